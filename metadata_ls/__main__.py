@@ -1,0 +1,5 @@
+import sys
+
+from metadata_ls.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The only layer that speaks the Language Server Protocol."""

@@ -1,0 +1,1 @@
+"""What Netron does with a metadata file."""

@@ -1,0 +1,1 @@
+"""Edits that keep a file's layout: insert, remove, format, sort and migrate."""

@@ -1,0 +1,1 @@
+"""JSON and JSON5 as they are typed; knows nothing of Netron."""

@@ -1,0 +1,1 @@
+"""Text, positions, edits and files; knows nothing of JSON."""

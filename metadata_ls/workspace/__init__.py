@@ -1,0 +1,1 @@
+"""Open documents, files on disk, configuration and the cross-framework index."""
