@@ -1,0 +1,16 @@
+"""Facts from the JavaScript and CSS beside a metadata file, read as text and never run."""
+
+from .facts import Category, DeclaredAttribute, DeclaredOperator, DeclaredType, EnumMember
+from .folder import Loader, open_loader
+from .source import Location
+
+__all__ = [
+    "Category",
+    "DeclaredAttribute",
+    "DeclaredOperator",
+    "DeclaredType",
+    "EnumMember",
+    "Loader",
+    "Location",
+    "open_loader",
+]

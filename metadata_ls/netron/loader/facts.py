@@ -1,0 +1,68 @@
+"""What the reader hands out. Locations, members and attributes are worked out on first use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from .source import Location, Span
+
+
+@dataclass(frozen=True)
+class _Named:
+    name: str
+    span: Span = field(repr=False)
+
+    @property
+    def location(self) -> Location:
+        return self.span.locate()
+
+
+@dataclass(frozen=True)
+class EnumMember(_Named):
+    value: int
+
+
+@dataclass(frozen=True)
+class DeclaredType(_Named):
+    """A type, named as a metadata file writes it."""
+
+    read_members: Callable[[], tuple[EnumMember, ...]] | None = field(repr=False)
+
+    @cached_property
+    def members(self) -> tuple[EnumMember, ...] | None:
+        """None for a class, table or message: a valid type, but no enum."""
+        return self.read_members() if self.read_members else None
+
+
+@dataclass(frozen=True)
+class DeclaredAttribute:
+    """An attribute, with type and default spelt as the framework's metadata file spells them."""
+
+    name: str
+    type: str | None
+    default: object = None
+    has_default: bool = False
+
+
+Attributes = tuple[DeclaredAttribute, ...]
+
+
+@dataclass(frozen=True)
+class DeclaredOperator(_Named):
+    """An operator, by the name that the loader looks up."""
+
+    read_attributes: Callable[[], Attributes | None] | None = field(repr=False)
+    version: int | str | None = None
+    number: int | None = None
+
+    @cached_property
+    def attributes(self) -> Attributes | None:
+        """None where they are not known."""
+        return self.read_attributes() if self.read_attributes else None
+
+
+@dataclass(frozen=True)
+class Category:
+    location: Location
+    fill: str | None  # A plain colour of the light theme.
+    dark_only: bool
