@@ -18,6 +18,7 @@ _PAIR = (
 _MEMBER = re.compile(_GAP + _PAIR)
 # Without groups, which make a long repeat slow.
 _ENUM_BODY = re.compile(_GAP + "(?:" + re.sub(r"\((?!\?)", "(?:", _PAIR) + ")*+")
+_LINE_END = re.compile(r"[ \t]*+(?:\n|//|\Z)")
 
 
 class Declaration(NamedTuple):
@@ -58,8 +59,12 @@ def declare(source: Source, head: re.Match[str], limit: int) -> Declaration | No
     code = source.code
     start = head.end()
     is_enum = head[2] == "{"
-    end = code.find("};" if is_enum else "\n};", start, limit)
+    closer = "};" if is_enum or code.startswith(" {};", start) else "\n};"
+    end = code.find(closer, start, limit)
     if end < 0 or (is_enum and not _ENUM_BODY.fullmatch(code, start, end)):
+        return None
+    # More code on the same line, as in a minified file, may declare what the scan cannot see.
+    if not _LINE_END.match(code, end + len(closer)):
         return None
     name_start = head.start(1) + head[1].rfind(".") + 1
     return Declaration(Span(source, name_start, head.end(1)), is_enum, start, end)

@@ -62,7 +62,6 @@ class DeclaredOperator(_Named):
 
 
 @dataclass(frozen=True)
-class Category:
-    location: Location
+class Category(_Named):
     fill: str | None  # A plain colour of the light theme.
     dark_only: bool

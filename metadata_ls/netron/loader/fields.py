@@ -23,7 +23,9 @@ _SCALARS = {
     "double": "float64",
 }
 _TABLE_FIELD = re.compile(r"\$\.(\w++) = reader\.(\w++)\(position([^()\n]*+)\);")
-_TABLE_ENUM = re.compile(r"\$\.(\w++) = (?:reader\.\w++\(json\.\w++, )?(\w++\.[\w.]++)[\[)]")
+_TABLE_ENUM = re.compile(
+    r"\$\.(\w++) = (?:reader\.\w++\(json\.\w++, )?([A-Za-z]\w*+\.[\w.]++)[\[)]"
+)
 _MESSAGE_FIELD = re.compile(r'case "(\w++)":\s++([^\n]*+)')
 _MESSAGE_VALUE = re.compile(r"(?:= |=> |push\()([\w.]++)\(([\w.]*+)")
 _MESSAGE_DEFAULT = re.compile(r"\n++(?:(?!prototype\.)\w++\.)++prototype\.(\w++) = ([^\n]*+)")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 class Spelling(NamedTuple):
     """How a metadata file writes a field's type and default."""
 
-    # "none" where the loader ignores defaults and the file has no habit of writing them.
+    # "none" where the schema's defaults are of no use in the file.
     defaults: Literal["none", "enums by name", "enums by number"] = "none"
     # Types that the file spells differently; None where the schema's type says too little.
     types: Mapping[str, str | None] = {}
@@ -47,6 +47,7 @@ class OperatorFields(NamedTuple):
 class Framework(NamedTuple):
     file_suffix: str  # Follows the framework's name in the file that holds the declarations.
     prefixes: tuple[str, ...]  # What the loader puts before a type, in the order it tries them.
+    root_table: str = ""  # A generated file that lacks it has been cut off.
     dotted: bool = False
     resolves_types: bool = True
     operators: tuple[OperatorEnum | OperatorUnion | OperatorFields, ...] = ()
@@ -63,7 +64,7 @@ PROTO = "-proto.js"
 SCRIPT = ".js"
 
 
-def _tflite_family(prefix: str) -> Framework:
+def _tflite_family(prefix: str, root_table: str) -> Framework:
     operators = OperatorEnum(
         f"{prefix}BuiltinOperator",
         (f"{prefix}BuiltinOptions", f"{prefix}BuiltinOptions2"),
@@ -82,6 +83,7 @@ def _tflite_family(prefix: str) -> Framework:
     return Framework(
         SCHEMA,
         (prefix,),
+        root_table=prefix + root_table,
         operators=(operators,),
         operators_complete=True,
         spelling=Spelling("enums by name"),
@@ -125,17 +127,19 @@ _TOSA_0_OPERATORS = OperatorEnum(
 _MEGENGINE = "mgb.serialization.fbs."
 
 FRAMEWORKS: Mapping[str, Framework] = {
-    "tflite": _tflite_family("tflite."),
-    "circle": _tflite_family("circle."),
+    "tflite": _tflite_family("tflite.", "ModelMetadata"),
+    "circle": _tflite_family("circle.", "Model"),
     "armnn": Framework(
         SCHEMA,
         ("armnnSerializer.",),
+        root_table="armnnSerializer.SerializedGraph",
         operators=(OperatorUnion("armnnSerializer.Layer", descriptor="descriptor"),),
         operators_complete=True,
     ),
     "mnn": Framework(
         SCHEMA,
         ("MNN.",),
+        root_table="MNN.Net",
         operators=(_MNN_OPERATORS,),
         operators_complete=True,
         flattens_tables=True,
@@ -151,6 +155,7 @@ FRAMEWORKS: Mapping[str, Framework] = {
     "mslite": Framework(
         SCHEMA,
         ("mindspore.schema.",),
+        root_table="mindspore.schema.MetaGraph",
         operators=(OperatorUnion("mindspore.schema.PrimitiveType"),),
         operators_complete=True,
         spelling=Spelling("enums by name", {"uint8[]": "ubyte[]"}),
@@ -158,23 +163,30 @@ FRAMEWORKS: Mapping[str, Framework] = {
     "megengine": Framework(
         SCHEMA,
         (f"{_MEGENGINE}param.", _MEGENGINE, f"{_MEGENGINE}v2."),
+        root_table=f"{_MEGENGINE}v2.Model",
         operators=(OperatorUnion(f"{_MEGENGINE}v2.OperatorParam"),),
         spelling=Spelling("enums by name", {"boolean": "bool"}, ("uint32", "int8")),
     ),
     "tosa": Framework(
         SCHEMA,
         ("tosa.v1.", "tosa.v0."),
+        root_table="tosa.v1.TosaGraph",
         resolves_types=False,
         operators=(
             _TOSA_0_OPERATORS,
             OperatorEnum("tosa.v1.Op", ("tosa.v1.Attribute",), "Attribute", version="1.0"),
         ),
         operators_complete=True,
+        # The file has the specification's types (`in_t`, `graph`), which these do not determine.
+        spelling=Spelling(
+            types=dict.fromkeys(("DType", "int16[]", "int32", "int32[]", "string", "uint8[]"))
+        ),
     ),
-    "dlc": Framework(SCHEMA, ("dlc.v3.", "dlc.v4.")),
+    "dlc": Framework(SCHEMA, ("dlc.v3.", "dlc.v4."), root_table="dlc.v4.Buffer"),
     "caffe": Framework(
         PROTO,
         ("caffe.",),
+        root_table="caffe.NetParameter",
         dotted=True,
         operators=(
             OperatorFields(
@@ -193,9 +205,10 @@ FRAMEWORKS: Mapping[str, Framework] = {
     "coreml": Framework(
         PROTO,
         ("CoreML.Specification.",),
+        root_table="CoreML.Specification.Model",
         dotted=True,
         operators=(OperatorFields("CoreML.Specification.NeuralNetworkLayer", "", True),),
-        spelling=Spelling("enums by name"),
+        # No defaults: in proto3 a zero stands for "not set", whatever the layer then uses.
         skipped_types=("WeightParams", "LSTMWeightParams"),
     ),
     "mlnet": Framework(SCRIPT, ("mlnet.",), dotted=True),

@@ -60,14 +60,15 @@ def _from_enum(
 
 
 def _from_union(schema: Schema, listing: OperatorUnion) -> list[DeclaredOperator]:
-    return [
-        DeclaredOperator(
-            last_part(table),
-            schema.declarations[table].span,
-            partial(_table_attributes, schema, table, listing.descriptor),
+    operators: dict[str, DeclaredOperator] = {}
+    for table in _union_tables(schema, listing.union):
+        name = last_part(table)
+        read = partial(_table_attributes, schema, table, listing.descriptor)
+        # Tables of one name in two namespaces share an entry, so neither tells its attributes.
+        operators[name] = DeclaredOperator(
+            name, schema.declarations[table].span, None if name in operators else read
         )
-        for table in _union_tables(schema, listing.union)
-    ]
+    return list(operators.values())
 
 
 def _from_fields(schema: Schema, listing: OperatorFields) -> list[DeclaredOperator]:

@@ -7,8 +7,8 @@ from functools import cached_property
 from .declarations import Declaration, resolve_types, scan_declarations
 from .facts import Attributes, DeclaredAttribute, DeclaredType
 from .fields import Field, message_fields, table_fields
-from .frameworks import PROTO, SCHEMA, Framework
-from .scripts import inline_enums, is_cut_off
+from .frameworks import PROTO, SCRIPT, Framework
+from .scripts import inline_enums, is_cut_off, is_loader
 from .source import Source
 
 # Far above any real operator; keeps tables that all nest one another from taking quadratic time.
@@ -90,8 +90,8 @@ class Schema:
         if value is None:
             return None
         if enum.name not in self._member_names:
-            names = {member.value: member.name for member in enum.members or ()}
-            self._member_names[enum.name] = dict(names.items())
+            members = enum.members or ()
+            self._member_names[enum.name] = {member.value: member.name for member in members}
         return self._member_names[enum.name].get(value)
 
     def _may_be_enum(self, field_name: str) -> bool:
@@ -115,17 +115,15 @@ def read_schema(framework: Framework, source: Source, script: Source | None) -> 
     declarations = scan_declarations(source, root)
     if declarations is None:
         return None
-    if framework.file_suffix == PROTO:
-        # Messages refer ahead, so a file cut between two of them leaves names dangling.
-        used = set(re.findall(rf"= ({root}\.[\w.]++)\(", source.code))
-        whole = all(name.rpartition(".")[0] in declarations for name in used)
-    elif framework.file_suffix == SCHEMA:
-        # The tables that the loader starts from come last.
-        calls = re.findall(r"schema\.([\w.]++)", script.code if script else "")
-        roots = {call.split(".")[-2] for call in calls if call.endswith((".create", ".decode"))}
-        whole = roots <= {last_part(name) for name in declarations}
-    else:
+    if framework.file_suffix == SCRIPT:
         inline = inline_enums(source, root)
-        whole = inline is not None and not is_cut_off(source)
-        declarations.update(inline or {})
-    return Schema(framework, declarations) if whole else None
+        if inline is None or is_cut_off(source):
+            return None
+        return Schema(framework, declarations | inline)
+    # A file cut between two declarations shows only by what is missing from it.
+    needed = {framework.root_table} if script and is_loader(script) else set()
+    if framework.file_suffix == PROTO:
+        decoders = set(re.findall(rf"= ({root}\.[\w.]++)\(", source.code))
+        needed.update(decoder.rpartition(".")[0] for decoder in decoders)
+        needed.update(re.findall(r"reader\.enum\(([\w.]++)", source.code))
+    return Schema(framework, declarations) if declarations.keys() >= needed else None

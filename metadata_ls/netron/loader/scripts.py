@@ -32,9 +32,13 @@ _TOKEN = (
 )
 
 
+def is_loader(script: Source) -> bool:
+    return ".ModelFactory = class" in script.code
+
+
 def is_cut_off(script: Source) -> bool:
     """A loader opens by declaring its factory and closes by exporting it."""
-    return ".ModelFactory = class" in script.code and "export const ModelFactory" not in script.code
+    return is_loader(script) and "export const ModelFactory" not in script.code
 
 
 def words(script: Source) -> frozenset[str]:

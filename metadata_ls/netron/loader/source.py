@@ -39,7 +39,8 @@ class Source:
     @cached_property
     def code(self) -> str:
         """The text with commented-out blocks blanked, offsets unchanged."""
-        if "*" not in self.text:
+        # A search for one character is much the faster, and most schemas have no "*".
+        if "*" not in self.text or "/*" not in self.text:
             return self.text
         # Only at the start of a line: elsewhere "/*" may lie in a string or a regular expression.
         return re.sub(r"(?s)\n[ \t]*+/\*.*?(?:\*/|\Z)", _blank_line, self.text)

@@ -45,6 +45,6 @@ def read_categories(source: Source) -> dict[str, Category] | None:
             return None
     spans = dark | light
     return {
-        name: Category(span.locate(), fills.get(name), name not in light)
+        name: Category(name, span, fills.get(name), name not in light)
         for name, span in sorted(spans.items())
     } or None
