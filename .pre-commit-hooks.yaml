@@ -1,0 +1,15 @@
+- id: metadata-ls-check
+  name: metadata-ls check
+  description: Find mistakes in Netron's *-metadata.json files.
+  entry: metadata-ls check
+  language: python
+  files: -metadata\.json5?$
+  require_serial: true
+
+- id: metadata-ls-format
+  name: metadata-ls format
+  description: Format Netron's *-metadata.json files, each in its own layout.
+  entry: metadata-ls format
+  language: python
+  files: -metadata\.json5?$
+  require_serial: true
