@@ -8,7 +8,8 @@ from typing import NamedTuple
 from .facts import DeclaredType, EnumMember
 from .source import Source, Span
 
-_GAP = r"(?:\s++|//[^\n]*+)*+"
+# Possessive repeats of a group need it atomic: before Python 3.11.5 they keep a failed attempt.
+_GAP = r"(?>\s++|//[^\n]*+)*+"
 _NUMBER = r"-?(?:0[xX][0-9a-fA-F]{1,16}|[0-9]{1,20})"
 # Either direction: `RED: 0`, `"RED": 0`, `0: 'Red'`, `'0': 'RED'`.
 _PAIR = (
@@ -17,7 +18,7 @@ _PAIR = (
 )
 _MEMBER = re.compile(_GAP + _PAIR)
 # Without groups, which make a long repeat slow.
-_ENUM_BODY = re.compile(_GAP + "(?:" + re.sub(r"\((?!\?)", "(?:", _PAIR) + ")*+")
+_ENUM_BODY = re.compile(_GAP + "(?>" + re.sub(r"\((?!\?)", "(?:", _PAIR) + ")*+")
 _LINE_END = re.compile(r"[ \t]*+(?:\n|//|\Z)")
 
 

@@ -28,7 +28,7 @@ _TABLE_ENUM = re.compile(
 )
 _MESSAGE_FIELD = re.compile(r'case "(\w++)":\s++([^\n]*+)')
 _MESSAGE_VALUE = re.compile(r"(?:= |=> |push\()([\w.]++)\(([\w.]*+)")
-_MESSAGE_DEFAULT = re.compile(r"\n++(?:(?!prototype\.)\w++\.)++prototype\.(\w++) = ([^\n]*+)")
+_MESSAGE_DEFAULT = re.compile(r"\n++[\w.]+\.prototype\.(\w++) = ([^\n]*+)")
 
 
 def table_fields(table: Declaration) -> list[Field] | None:

@@ -10,7 +10,7 @@ from .source import Source, Span
 
 # Each of these patterns serves one framework, so they are left to `re` to compile on first use.
 _STRING = r"'([^'\n]*+)'"
-_STRINGS = r"(?:\s*+'[^'\n]*+'\s*+,?)*+\s*+"
+_STRINGS = r"(?>\s*+'[^'\n]*+'\s*+,?)*+\s*+"
 _NCNN_ENUM = rf"\s*+\[\s*+'(\w++)',\s*+\[({_STRINGS})\]\s*+\],?"
 _TENGINE_CALL = r"\n[ \t]*+register\("
 _TENGINE_ARGUMENTS = (
@@ -27,8 +27,8 @@ _TENGINE_TYPES = {
 _UPPER_CASE_PARTS = frozenset({"2D", "L2", "LSH", "LSTM", "RNN", "SVDF"})
 # An unclosed quote still matches, so that no stretch of text is scanned twice.
 _TOKEN = (
-    r"""[\w$]++|//[^\n]*+|'(?:[^'\\\n]++|\\.)*+'?"""
-    r"""|"(?:[^"\\\n]++|\\.)*+"?|`(?:[^`\\\n]++|\\.)*+`?"""
+    r"""[\w$]++|//[^\n]*+|'(?>[^'\\\n]++|\\.)*+'?"""
+    r"""|"(?>[^"\\\n]++|\\.)*+"?|`(?>[^`\\\n]++|\\.)*+`?"""
 )
 
 
