@@ -1,0 +1,158 @@
+-- Started by editors/test, with metadata-ls on PATH and NETRON_FOLDER set.
+local here = vim.fs.dirname(vim.fs.abspath(arg[0]))
+local editor = dofile(here .. '/editor.lua')
+local netron = assert(vim.env.NETRON_FOLDER, 'NETRON_FOLDER is not set')
+
+vim.opt.runtimepath:append(vim.fs.dirname(here))
+editor.enable()
+vim.ui.select = function(items, _, choose)
+  choose(items[1], 1)
+end
+
+local scratch = vim.fn.tempname()
+assert(vim.system({ 'cp', '-R', here .. '/../../../examples', scratch }):wait().code == 0)
+
+local function write(name, lines)
+  local path = scratch .. '/' .. name
+  vim.fn.writefile(lines, path)
+  return path
+end
+
+local function equal(actual, expected)
+  assert(vim.deep_equal(actual, expected), ('expected %s, got %s'):format(vim.inspect(expected), vim.inspect(actual)))
+end
+
+local function contains(whole, part)
+  local found = type(whole) == 'table' and vim.list_contains(whole, part)
+    or type(whole) == 'string' and whole:find(part, 1, true)
+  assert(found, ('%s is not in %s'):format(part, vim.inspect(whole)))
+end
+
+local passed, failed = 0, 0
+local function test(name, body)
+  local ok, failure = xpcall(body, debug.traceback)
+  io.stdout:write(ok and 'ok  ' or 'FAILED  ', name, '\n', ok and '' or failure .. '\n')
+  passed, failed = passed + (ok and 1 or 0), failed + (ok and 0 or 1)
+end
+
+test('other JSON files are left alone', function()
+  vim.cmd('silent edit ' .. write('package.json', { '{}' }))
+  local other = vim.api.nvim_get_current_buf()
+  editor.await_diagnostics(function()
+    vim.cmd('silent edit ' .. write('empty-metadata.json5', { '[] // none yet' }))
+  end)
+  equal(vim.lsp.get_clients({ bufnr = other }), {})
+  equal(vim.diagnostic.get(0), {})
+end)
+
+test('mistakes are marked once, and follow the typing', function()
+  editor.open(scratch .. '/coreml-metadata.json')
+  equal(editor.marked('duplicate-operator'), { 'softmax', 'softmax' })
+  equal(editor.marked('unknown-key'), { 'inptus' })
+  equal(editor.marked('unknown-category'), { 'Pol' })
+  editor.go_to('"|softmax"')
+  editor.await_diagnostics(function()
+    vim.cmd('normal! cwsigmoid')
+  end)
+  equal(editor.marked('duplicate-operator'), {})
+end)
+
+test('a quick fix corrects a key', function()
+  editor.open(scratch .. '/coreml-metadata.json')
+  editor.go_to('"inp|tus"')
+  editor.quick_fix()
+  equal(vim.api.nvim_get_current_line(), '    "inputs": [')
+  equal(editor.marked('unknown-key'), {})
+end)
+
+test('formatting makes a sloppy entry like its neighbours', function()
+  editor.open(scratch .. '/tflite-metadata.json')
+  local tidy = editor.lines()
+  editor.go_to('|{ "name": "beta"')
+  vim.api.nvim_set_current_line('{"name":"beta",   "type":"float32","default":1}')
+  vim.lsp.buf.format({ timeout_ms = 60000 })
+  equal(editor.lines(), tidy)
+end)
+
+test('columns are right after non-ASCII text', function()
+  local line = '  { "description": "é😀 卷积", "name": "Conv2D", "category": "Layr" }'
+  editor.open(write('unicode-metadata.json', { '[', line, ']' }))
+  equal(editor.marked('unknown-category'), { 'Layr' })
+  editor.go_to('"|Conv2D"')
+  contains(editor.definitions(), 'coreml convolution')
+  editor.go_to('"|Layr"')
+  editor.quick_fix()
+  equal(vim.api.nvim_get_current_line(), (line:gsub('Layr', 'Layer')))
+  editor.go_to('"|Layer"')
+  equal(editor.complete('Pool'), (line:gsub('Layr', 'Pool')))
+end)
+
+test('settings reach the server', function()
+  editor.open(scratch .. '/coreml-metadata.json')
+  local settings = { ['metadata-ls'] = { rules = { ['duplicate-operator'] = 'off' } } }
+  editor.client():notify('workspace/didChangeConfiguration', { settings = settings })
+  editor.wait('the rule to go off', function()
+    return #editor.marked('duplicate-operator') == 0
+  end)
+end)
+
+local netron_files = vim.fn.glob(netron .. '/*-metadata.json', true, true)
+local duplicates = {
+  tengine = { 'Reshape', 'Reshape' },
+  tnn = { 'Exp', 'Exp', 'Exp', 'ROIPooling', 'ROIPooling', 'Sub', 'Sub' },
+}
+-- flux is empty, and gguf lists model architectures.
+local without_operators = { flux = true, gguf = true }
+
+test('Netron has 45 files', function()
+  equal(#netron_files, 45)
+end)
+
+for _, path in ipairs(netron_files) do
+  local framework = vim.fs.basename(path):match('(.*)%-metadata')
+  test("all four features in Netron's " .. framework, function()
+    editor.open(path)
+    equal(editor.marked('syntax-error'), {})
+    equal(editor.marked('duplicate-operator'), duplicates[framework] or {})
+    if without_operators[framework] then
+      return
+    end
+
+    editor.go_to('"name": "|')
+    contains(editor.hover():gsub('\\', ''), vim.api.nvim_get_current_line():match('"name": "([^"(]*)'))
+
+    local function has_definition()
+      return #editor.definitions() > 0
+    end
+    local common_operator = [[\c^ \{4,8}"name": "\zs[^"]*\(conv\|relu\|softmax\|pool\|dense\|concat\|normaliz\)]]
+    while vim.fn.search(common_operator, 'W') > 0 and not has_definition() do
+    end
+    assert(has_definition(), 'no common operator has a definition')
+
+    editor.go_to('"name": "|')
+    vim.fn.append(vim.fn.line('.') - 1, '    "category": "",')
+    editor.go_to('"category": "|",')
+    equal(editor.complete('Pool'), '    "category": "Pool",')
+  end)
+end
+
+test("tflite's Conv2D leads to its equivalents only", function()
+  editor.open(netron .. '/tflite-metadata.json')
+  editor.go_to('"name": "|Conv2D"')
+  local definitions = editor.definitions()
+  for _, expected in ipairs({
+    'coreml convolution',
+    'tengine Convolution',
+    'armnn Convolution2dLayer',
+    'mindir Conv2D',
+    'onnx Conv',
+    'pytorch aten::conv2d',
+  }) do
+    contains(definitions, expected)
+  end
+  local names = table.concat(definitions, ' '):lower()
+  assert(not names:find('conv3d') and not names:find('deconv'), names)
+end)
+
+io.stdout:write(('neovim: %d passed, %d failed\n'):format(passed, failed))
+vim.cmd(failed == 0 and 'qall!' or 'cquit!')

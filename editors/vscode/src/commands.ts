@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+import { isServed } from './documents';
+import { Reports } from './reports';
+import { compareRequest, fixAllRequest, migrateRequest, type RewriteRequest } from './requests';
+import type { Server } from './server';
+
+type EditorAction = (client: LanguageClient, editor: vscode.TextEditor, reports: Reports) => Promise<void>;
+
+function rewrite(request: RewriteRequest, wording: { changed: string; unchanged: string }): EditorAction {
+  return async (client, { document }, reports) => {
+    const version = document.version;
+    const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+    const { edits = [], notes = [] } = (await client.sendRequest(request, { textDocument })) ?? {};
+    const edit = new vscode.WorkspaceEdit();
+    edit.set(document.uri, await client.protocol2CodeConverter.asTextEdits(edits));
+    if (document.version !== version) {
+      void vscode.window.showWarningMessage('The file changed in the meantime. Run the command again.');
+    } else if (edits.length === 0) {
+      void announce(notes.length > 0 ? 'The file was left as it is.' : wording.unchanged, notes, reports);
+    } else if (await vscode.workspace.applyEdit(edit)) {
+      void announce(wording.changed, notes, reports);
+    } else {
+      void vscode.window.showErrorMessage('The file could not be edited.');
+    }
+  };
+}
+
+async function announce(outcome: string, notes: string[], reports: Reports): Promise<void> {
+  if (notes.length === 0) {
+    await vscode.window.showInformationMessage(outcome);
+  } else if (notes.length === 1) {
+    await vscode.window.showWarningMessage(`${outcome} ${notes[0]}`);
+  } else if (await vscode.window.showWarningMessage(`${outcome} There are ${notes.length} notes.`, 'Show Notes')) {
+    await reports.showText('metadata-ls notes', notes.join('\n'));
+  }
+}
+
+const compare: EditorAction = async (client, { document, selection }, reports) => {
+  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
+  const comparison = await client.sendRequest(compareRequest, place);
+  if (comparison === null) {
+    void vscode.window.showInformationMessage('Put the cursor in an operator to compare it.');
+  } else {
+    await reports.showMarkdown(comparison.name, comparison.markdown);
+  }
+};
+
+export function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.Disposable {
+  const reports = new Reports();
+  const inActiveEditor = (action: EditorAction) => async () => {
+    const editor = vscode.window.activeTextEditor;
+    if (editor === undefined || !isServed(editor.document)) {
+      void vscode.window.showInformationMessage('Open a Netron *-metadata.json file first.');
+      return;
+    }
+    const client = await server.runningClient();
+    if (client !== undefined) {
+      await action(client, editor, reports);
+    } else if (await vscode.window.showErrorMessage('The metadata-ls server is not running.', 'Restart')) {
+      await server.restart();
+    }
+  };
+  const commands = {
+    restart: () => server.restart(),
+    showLog: () => log.show(),
+    fixAll: inActiveEditor(rewrite(fixAllRequest, { changed: 'Applied the safe fixes.', unchanged: 'No safe fix to apply.' })),
+    migrate: inActiveEditor(rewrite(migrateRequest, { changed: 'Migrated the file.', unchanged: 'Nothing to migrate.' })),
+    compare: inActiveEditor(compare),
+  };
+  return vscode.Disposable.from(
+    reports,
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`metadata-ls.${name}`, run)),
+  );
+}

@@ -1,0 +1,38 @@
+// Chooses the server to run: the setting, else PATH, else the extension's own copy.
+import { mkdir } from 'node:fs/promises';
+import * as vscode from 'vscode';
+import { candidatesForSetting, candidatesOnPath, type Command } from './platform';
+import { PrivateEnvironment } from './privateEnvironment';
+import { host, Runner } from './programs';
+import { configuredPath } from './settings';
+
+export interface Launch {
+  command: Command;
+  folder: string;
+}
+
+/** Rejects with a message that tells the user what to do. */
+export async function locateServer(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<Launch> {
+  const storage = context.globalStorageUri.fsPath;
+  await mkdir(storage, { recursive: true });
+  // Relative paths and version managers' shims both let the working folder choose the program.
+  const workspace = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath : undefined;
+  const folder = workspace ?? storage;
+  const runner = new Runner(folder, log);
+
+  const setting = configuredPath();
+  const candidates = setting ? candidatesForSetting(host, setting, workspace) : candidatesOnPath(host, 'metadata-ls');
+  for (const program of candidates) {
+    const command = { program, args: [] };
+    if (await runner.isServer(command)) {
+      return { command, folder };
+    }
+  }
+  if (setting && candidates.length > 0) {
+    throw new Error(`"metadata-ls.path" is ${setting}, which is not a working metadata-ls. Correct or clear the setting.`);
+  }
+  if (setting) {
+    log.warn(`Ignoring "metadata-ls.path": ${setting} is relative, and no trusted folder is open.`);
+  }
+  return { command: await new PrivateEnvironment(context, log).ensure(), folder };
+}

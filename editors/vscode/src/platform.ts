@@ -1,0 +1,69 @@
+// Where programs live on each operating system. Free of I/O, so any platform can be tested on any other.
+import * as path from 'node:path';
+
+export interface Host {
+  platform: NodeJS.Platform;
+  env: NodeJS.ProcessEnv;
+  home: string;
+}
+
+export interface Command {
+  program: string;
+  args: string[];
+}
+
+function pathsOf(host: Host): path.PlatformPath {
+  return host.platform === 'win32' ? path.win32 : path.posix;
+}
+
+/** Windows can start only an .exe without a shell. */
+function withExecutableSuffix(host: Host, program: string): string {
+  return host.platform === 'win32' && !/\.exe$/i.test(program) ? `${program}.exe` : program;
+}
+
+/** The files that a bare program name may stand for, in PATH order. */
+export function candidatesOnPath(host: Host, name: string): string[] {
+  const paths = pathsOf(host);
+  const isWindows = host.platform === 'win32';
+  const variable = Object.keys(host.env).find((key) => (isWindows ? key.toUpperCase() : key) === 'PATH');
+  return (
+    (host.env[variable ?? 'PATH'] ?? '')
+      .split(paths.delimiter)
+      .map((folder) => (isWindows ? folder.replaceAll('"', '') : folder))
+      // A relative entry would let the open folder supply the program.
+      .filter((folder) => paths.isAbsolute(folder))
+      .map((folder) => paths.join(folder, withExecutableSuffix(host, name)))
+  );
+}
+
+/** The files that the `metadata-ls.path` setting may stand for. Without a workspace, relative ones are out. */
+export function candidatesForSetting(host: Host, setting: string, workspace: string | undefined): string[] {
+  const paths = pathsOf(host);
+  const expanded = setting.replace(/^~(?=[\\/])/, () => host.home).replace(/^\$\{workspaceFolder\}/, '.');
+  if (paths.basename(expanded) === expanded) {
+    return candidatesOnPath(host, expanded);
+  }
+  const program = withExecutableSuffix(host, expanded);
+  if (paths.isAbsolute(program)) {
+    return [paths.normalize(program)];
+  }
+  return workspace === undefined ? [] : [paths.join(workspace, program)];
+}
+
+/** Ways to start a Python that may be new enough, likeliest first. */
+export function pythonCandidates(host: Host): Command[] {
+  const onPath = (name: string, ...args: string[]) =>
+    candidatesOnPath(host, name).map((program) => ({ program, args }));
+  if (host.platform === 'win32') {
+    return [...onPath('py', '-3'), ...onPath('python'), ...onPath('python3')];
+  }
+  const versioned = [15, 14, 13, 12, 11].flatMap((minor) => onPath(`python3.${minor}`));
+  const plain = [...onPath('python3'), ...onPath('python')];
+  // Apple's python3 is too old, and starting it may open an installer dialog.
+  return host.platform === 'darwin' ? [...versioned, ...plain] : [...plain, ...versioned];
+}
+
+export function environmentPython(host: Host, environment: string): string {
+  const inside = host.platform === 'win32' ? ['Scripts', 'python.exe'] : ['bin', 'python'];
+  return pathsOf(host).join(environment, ...inside);
+}

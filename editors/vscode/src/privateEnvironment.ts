@@ -1,0 +1,128 @@
+// The extension's own copy of the server: the wheel it carries, installed in a virtual environment.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import { type Command, environmentPython, pythonCandidates } from './platform';
+import { host, Runner, withArgs } from './programs';
+
+const FOLDER_PREFIX = 'server-';
+const COMPLETE_MARKER = 'installed';
+const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+const OLDEST_PYTHON_MINOR = 11;
+
+const ALTERNATIVE = 'Or install the server yourself and set "metadata-ls.path".';
+const NO_PYTHON = `metadata-ls needs Python 3.${OLDEST_PYTHON_MINOR} or newer, and none is on PATH. Install it and restart VS Code. ${ALTERNATIVE}`;
+const NO_VENV = `metadata-ls could not create a Python environment. On Debian or Ubuntu, install python3-venv and retry. ${ALTERNATIVE}`;
+const PIP_FAILED = `metadata-ls could not install its server. Check that pip can reach PyPI and retry; the log has pip's output. ${ALTERNATIVE}`;
+const CANCELLED = 'Installing the metadata-ls server was cancelled.';
+
+function serverIn(environment: string): Command {
+  // -I keeps a metadata_ls folder in the workspace from being imported instead.
+  return { program: environmentPython(host, environment), args: ['-I', '-m', 'metadata_ls'] };
+}
+
+export class PrivateEnvironment {
+  private readonly storage: string;
+  private readonly runner: Runner;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.storage = context.globalStorageUri.fsPath;
+    this.runner = new Runner(this.storage, log);
+  }
+
+  /** The command that starts the server, which is installed first if it is missing, broken or outdated. */
+  async ensure(): Promise<Command> {
+    const wheel = await this.bundledWheel();
+    const prefix = await this.folderPrefix(wheel);
+    for (const name of await readdir(this.storage)) {
+      const environment = join(this.storage, name);
+      const isCurrent = name.startsWith(prefix) && existsSync(join(environment, COMPLETE_MARKER));
+      if (isCurrent && (await this.runner.isServer(serverIn(environment)))) {
+        return serverIn(environment);
+      }
+    }
+    const environment = await this.installWithProgress(wheel, prefix);
+    this.removeOutdated(prefix).catch((error) => this.log.warn(`Could not remove an old server: ${error}`));
+    return serverIn(environment);
+  }
+
+  private async bundledWheel(): Promise<string> {
+    const folder = this.context.asAbsolutePath('dist');
+    const name = (await readdir(folder)).find((file) => file.endsWith('.whl'));
+    if (name === undefined) {
+      throw new Error('This build of the metadata-ls extension carries no server. Set "metadata-ls.path".');
+    }
+    return join(folder, name);
+  }
+
+  /** Follows the wheel's content too: two builds from a checkout share a version number. */
+  private async folderPrefix(wheel: string): Promise<string> {
+    const hash = createHash('sha256').update(this.context.extension.packageJSON.version);
+    return `${FOLDER_PREFIX}${hash.update(await readFile(wheel)).digest('hex').slice(0, 8)}-`;
+  }
+
+  private async installWithProgress(wheel: string, prefix: string): Promise<string> {
+    // A folder per attempt, so that two windows can install at once without a lock.
+    const environment = await mkdtemp(join(this.storage, prefix));
+    const cancellation = new AbortController();
+    try {
+      await vscode.window.withProgress(
+        { location: vscode.ProgressLocation.Notification, title: 'Installing metadata-ls', cancellable: true },
+        async (progress, token) => {
+          token.onCancellationRequested(() => cancellation.abort());
+          progress.report({ message: 'creating a Python environment' });
+          await this.create(environment, cancellation.signal);
+          progress.report({ message: `${basename(wheel)} and its dependencies` });
+          await this.install(wheel, environment, cancellation.signal);
+        },
+      );
+      return environment;
+    } catch (error) {
+      await rm(environment, { recursive: true, force: true, maxRetries: 3 });
+      throw cancellation.signal.aborted ? new Error(CANCELLED) : error;
+    }
+  }
+
+  private async create(environment: string, signal: AbortSignal): Promise<void> {
+    let failure = NO_PYTHON;
+    for (const python of pythonCandidates(host)) {
+      signal.throwIfAborted();
+      const minor = /^Python 3\.(\d+)/.exec(await this.runner.version(python))?.[1];
+      if (Number(minor) >= OLDEST_PYTHON_MINOR) {
+        const create = withArgs(python, '-I', '-m', 'venv', '--clear', environment);
+        if ((await this.runner.run(create, { signal })) !== undefined) {
+          return;
+        }
+        failure = NO_VENV;
+      }
+    }
+    throw new Error(failure);
+  }
+
+  private async install(wheel: string, environment: string, signal: AbortSignal): Promise<void> {
+    const program = environmentPython(host, environment);
+    const args = ['-I', '-m', 'pip', 'install', '--no-input', '--no-user', '--disable-pip-version-check', wheel];
+    if ((await this.runner.run({ program, args }, { signal })) === undefined) {
+      throw new Error(PIP_FAILED);
+    }
+    await writeFile(join(environment, COMPLETE_MARKER), '');
+  }
+
+  private async removeOutdated(currentPrefix: string): Promise<void> {
+    for (const name of await readdir(this.storage)) {
+      const folder = join(this.storage, name);
+      // A recent folder of this version may be another window's.
+      const isOutdated = name.startsWith(currentPrefix)
+        ? Date.now() - (await stat(folder)).mtimeMs > ABANDONED_AFTER_MS
+        : name.startsWith(FOLDER_PREFIX);
+      if (isOutdated) {
+        await rm(folder, { recursive: true, force: true });
+      }
+    }
+  }
+}

@@ -1,0 +1,105 @@
+// Starts, restarts and stops the language server.
+import * as vscode from 'vscode';
+import { DidChangeConfigurationNotification, LanguageClient, State } from 'vscode-languageclient/node';
+import { SELECTOR } from './documents';
+import { locateServer } from './locate';
+import { commandLine } from './programs';
+import { PATH_SETTING, SECTION, serverSettings } from './settings';
+
+export class Server {
+  private client: LanguageClient | undefined;
+  private isWanted = false;
+  private pendingStarts = 0;
+  /** Starts and stops take turns, or two quick restarts would leave two servers. */
+  private lastTransition: Promise<void> = Promise.resolve();
+  private readonly stateChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangeState = this.stateChanged.event;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  get isStarting(): boolean {
+    return this.pendingStarts > 0 || this.client?.state === State.Starting;
+  }
+
+  /** The client once any start in progress is over, or undefined if the server is not running. */
+  async runningClient(): Promise<LanguageClient | undefined> {
+    await this.lastTransition;
+    return this.client?.isRunning() ? this.client : undefined;
+  }
+
+  /** Only the first call counts, so a failure is reported once rather than once per file. */
+  startOnce(): void {
+    if (!this.isWanted) {
+      void this.restart();
+    }
+  }
+
+  restart(): Promise<void> {
+    this.isWanted = true;
+    this.pendingStarts += 1;
+    this.stateChanged.fire();
+    this.lastTransition = this.lastTransition
+      .then(() => this.stop())
+      .then(() => this.start())
+      .catch((error: Error) => void this.reportFailure(error))
+      .finally(() => {
+        this.pendingStarts -= 1;
+        this.stateChanged.fire();
+      });
+    return this.lastTransition;
+  }
+
+  /** For when another executable may have become the right one. */
+  relocate(): void {
+    if (this.isWanted) {
+      void this.restart();
+    }
+  }
+
+  async sendSettings(): Promise<void> {
+    const client = await this.runningClient();
+    await client?.sendNotification(DidChangeConfigurationNotification.type, {
+      settings: { [SECTION]: serverSettings() },
+    });
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.dispose().catch((error) => this.log.warn(`The server did not stop cleanly: ${error}`));
+  }
+
+  private async start(): Promise<void> {
+    const { command, folder } = await locateServer(this.context, this.log);
+    this.log.info(`Starting ${commandLine(command)}`);
+    this.client = new LanguageClient(
+      SECTION,
+      'metadata-ls',
+      { command: command.program, args: [...command.args, '--stdio'], options: { cwd: folder } },
+      {
+        documentSelector: SELECTOR,
+        outputChannel: this.log,
+        initializationOptions: () => ({ ...serverSettings(), nodePictures: true }),
+      },
+    );
+    this.client.onDidChangeState(() => this.stateChanged.fire());
+    // The client shows its own message when this fails.
+    await this.client.start().catch((error) => this.log.error(`The server did not start: ${error}`));
+  }
+
+  private async reportFailure(error: Error): Promise<void> {
+    this.log.error(error.message);
+    const actions: Record<string, () => unknown> = {
+      Retry: () => this.restart(),
+      'Open Settings': () => vscode.commands.executeCommand('workbench.action.openSettings', PATH_SETTING),
+      'Show Log': () => this.log.show(),
+    };
+    const choice = await vscode.window.showErrorMessage(error.message, ...Object.keys(actions));
+    if (choice !== undefined) {
+      actions[choice]?.();
+    }
+  }
+}

@@ -1,0 +1,218 @@
+// A new user's path: Python is there, metadata-ls is not, and the extension has just been installed.
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { after, before } from 'node:test';
+import { createVSIX } from '@vscode/vsce';
+import { fromTestScript, Sandbox } from './sandbox';
+import { step } from './step';
+import { INSTALL_TIMEOUT_MS, until, type Workbench } from './workbench';
+
+const COREML = 'coreml-metadata.json';
+const TFLITE = 'tflite-metadata.json';
+
+const TIDY = `[
+  {
+    "name": "Tidy",
+    "category": "Layer",
+    "attributes": [
+      { "name": "transposed", "type": "boolean", "default": true }
+    ]
+  },
+  {
+    "name": "Sloppy",
+    "category": "Shape"
+  }
+]
+`;
+const FIXTURES = {
+  'dataset-metadata.json': '{\n  "title": "Flowers"\n}\n',
+  'sloppy-metadata.json': TIDY.replace('"name": "Sloppy",\n    "category": "Shape"', '"name":"Sloppy",   "category":"Shape"'),
+  'comma-metadata.json': TIDY.replace('"Shape"', '"Shape",'),
+  'armnn-metadata.json':
+    '[\n  {\n    "name": "InputLayer",\n    "schema": {\n      "category": "Data",\n      "bindings": [\n        { "name": "id" }\n      ]\n    }\n  }\n]\n',
+  'ncnn-metadata.json': TIDY,
+  '../elsewhere/mnn-metadata.json': '[{ "name": "Tidy", "description": "Found through a reference path." }]',
+};
+
+let sandbox: Sandbox;
+let workbench: Workbench;
+
+function feature(name: string, body: () => Promise<void>): void {
+  step(name, () => [sandbox, workbench], async () => {
+    await workbench.discardEditors();
+    await body();
+  });
+}
+
+async function openAt(fileName: string, marked: string): Promise<void> {
+  await workbench.openFile(fileName);
+  await workbench.goToMark(sandbox.read(fileName), marked);
+}
+
+function count(rows: string[], code: string): number {
+  return rows.filter((row) => row.includes(code)).length;
+}
+
+async function saveUntilTidy(fileName: string): Promise<void> {
+  await workbench.openFile(fileName);
+  await workbench.languageStatus('generic: 2 operators');
+  await workbench.run('View: Focus Active Editor Group');
+  await workbench.page.keyboard.press('Control+S');
+  await until(() => sandbox.read(fileName) === TIDY, () => `a tidy file, not ${sandbox.read(fileName)}`);
+  sandbox.write(fileName, FIXTURES[fileName as keyof typeof FIXTURES]);
+}
+
+before(async () => {
+  sandbox = new Sandbox({
+    '[netron-metadata]': { 'editor.formatOnSave': true, 'editor.codeActionsOnSave': { 'source.fixAll': 'explicit' } },
+  });
+  sandbox.provide('python3', `exec "${fromTestScript('PYTHON')}" "$@"`);
+  Object.entries(FIXTURES).forEach(([name, text]) => sandbox.write(name, text));
+  workbench = await sandbox.launch();
+});
+
+after(() => sandbox.dispose());
+
+feature('an unrelated file goes back to JSON, and installs nothing', async () => {
+  await workbench.openFile('dataset-metadata.json');
+  await workbench.statusBar('editor.mode', /^\s*JSON\s*$/).waitFor();
+  await workbench.run('Netron Metadata: Show Log');
+  await workbench.page.locator('.panel .output-view').waitFor();
+  assert.deepEqual(sandbox.privateEnvironments(), []);
+  await workbench.run('View: Hide Panel');
+});
+
+feature('the first metadata file installs the server, with progress', async () => {
+  await workbench.openFile(COREML);
+  await workbench.statusBar('editor.mode', 'Netron Metadata').waitFor();
+  await workbench.notification('Installing metadata-ls').waitFor();
+  await workbench.problems((rows) => rows.length > 0, INSTALL_TIMEOUT_MS);
+  assert.equal(sandbox.privateEnvironments().length, 1);
+});
+
+feature('each mistake is marked once', async () => {
+  await openAt(COREML, '"soft|max",\n    "description"');
+  const rows = await workbench.problems((found) => found.length > 0);
+  const counts = ['duplicate-operator', 'unknown-key', 'unknown-category'].map((code) => count(rows, code));
+  assert.deepEqual(counts, [2, 1, 1], 'one for each twin, the key and the category');
+  assert.equal(rows.length, 4);
+  const squiggles = workbench.editor(COREML).locator('.squiggly-error, .squiggly-warning, .squiggly-info');
+  await until(async () => (await squiggles.count()) === 4, 'four squiggles');
+  await workbench.screenshot('diagnostics.png', await workbench.hover('duplicate-operator'), squiggles.last());
+});
+
+feature('a quick fix corrects the misspelt key', async () => {
+  await openAt(COREML, '"inp|tus"');
+  await workbench.quickFix('inputs');
+  await workbench.waitForText(COREML, '"inputs": [');
+  await workbench.problems((rows) => rows.length === 3 && count(rows, 'unknown-key') === 0);
+});
+
+feature('a category is completed', async () => {
+  await openAt(COREML, '"category": |"Pol"');
+  await workbench.page.keyboard.press('Shift+End');
+  await workbench.page.keyboard.type('"');
+  await workbench.page.keyboard.press('Delete');
+  const pool = await workbench.suggestion('Pool');
+  await workbench.screenshot('completion.png', workbench.page.locator('.suggest-widget.visible'));
+  await pool.click();
+  await workbench.waitForText(COREML, '"category": "Pool"');
+  await workbench.problems((rows) => rows.length === 3 && count(rows, 'unknown-category') === 0);
+});
+
+feature('a type is completed', async () => {
+  await openAt(TFLITE, '"axis", "type": "int|32"');
+  await (await workbench.suggestion('int64')).click();
+  await workbench.waitForText(TFLITE, '"axis", "type": "int64", "default"');
+});
+
+feature("an operator's hover has its documentation and a picture of its node", async () => {
+  await openAt(TFLITE, '"Con|v2D"');
+  const hover = await workbench.hover('Slides a bank of filters');
+  const picture = hover.locator('img[src^="data:image/svg+xml"]');
+  await until(() => picture.evaluate((image: HTMLImageElement) => image.naturalWidth > 0), 'the picture to load');
+  await workbench.screenshot('hover.png', hover);
+});
+
+feature("F12 opens the operator in another framework's file", async () => {
+  await openAt(TFLITE, '"Fully|Connected"');
+  await workbench.page.keyboard.press('F12');
+  await workbench.editor(COREML).waitFor();
+  const line = sandbox.read(COREML).split('\n').findIndex((text) => text.includes('innerProduct')) + 1;
+  await workbench.statusBar('editor.selection', `Ln ${line},`).waitFor();
+});
+
+feature('the status item names the framework and counts its operators', async () => {
+  await workbench.openFile(TFLITE);
+  await workbench.languageStatus('tflite: 5 operators');
+});
+
+feature('saving formats', () => saveUntilTidy('sloppy-metadata.json'));
+
+feature('saving applies the safe fixes', () => saveUntilTidy('comma-metadata.json'));
+
+feature('the fix-all command', async () => {
+  await workbench.openFile('comma-metadata.json');
+  await workbench.problems((rows) => rows.length === 1);
+  await workbench.run('Netron Metadata: Apply All Safe Fixes');
+  await workbench.notification('Applied the safe fixes').waitFor();
+  await workbench.problems((rows) => rows.length === 0);
+});
+
+feature('the migrate command says what it dropped', async () => {
+  await workbench.openFile('armnn-metadata.json');
+  await workbench.problems((rows) => count(rows, 'legacy-layout') === 1);
+  await workbench.run('Netron Metadata: Migrate to the Current Layout');
+  await workbench.notification(/Migrated the file.*bindings/).waitFor();
+  await workbench.problems((rows) => count(rows, 'legacy-layout') === 0);
+});
+
+feature('the compare command shows a table', async () => {
+  await openAt(TFLITE, '"Con|v2D"');
+  await workbench.run('Netron Metadata: Compare Operator Across Frameworks');
+  const preview = workbench.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  await preview.locator('table', { hasText: 'Convolution' }).waitFor();
+  await workbench.page.locator('.tab', { hasText: TFLITE }).click();
+  await workbench.run('View: Close Editors in Other Groups');
+});
+
+feature('settings apply without a restart', async () => {
+  await workbench.openFile(COREML);
+  await workbench.problems((rows) => count(rows, 'duplicate-operator') === 2);
+  await openAt('ncnn-metadata.json', '"Ti|dy"');
+  const inlayHint = workbench.editor('ncnn-metadata.json').locator('.view-line [class*="dyn-rule"]').first();
+  await inlayHint.waitFor();
+
+  sandbox.setWorkspaceSettings({
+    'metadata-ls.rules': { 'duplicate-operator': 'off' },
+    'metadata-ls.referencePaths': ['../elsewhere'],
+    'metadata-ls.inlayHints': false,
+  });
+  await inlayHint.waitFor({ state: 'detached' });
+  await workbench.hover('Found through a reference path');
+  await workbench.problems((rows) => rows.length === 2 && count(rows, 'duplicate-operator') === 0);
+  assert.equal(sandbox.serverStarts().length, 1);
+});
+
+feature('a restart reuses the installed server', async () => {
+  const installed = sandbox.privateEnvironments();
+  await workbench.run('Netron Metadata: Restart Server');
+  await until(() => sandbox.serverStarts().length === 2, 'a second start');
+  await workbench.openFile(COREML);
+  await workbench.problems((rows) => count(rows, 'unknown-key') === 1);
+  assert.deepEqual(sandbox.privateEnvironments(), installed);
+  assert.doesNotMatch(sandbox.log(), /\[error\]|Traceback/);
+});
+
+feature('an update of the extension replaces the server', async () => {
+  const [outdated] = sandbox.privateEnvironments();
+  await sandbox.quit();
+  const packagePath = join(sandbox.root, 'update.vsix');
+  await createVSIX({ packagePath, version: '99.0.0', updatePackageJson: false, dependencies: false, allowMissingRepository: true });
+  sandbox.installExtension(packagePath);
+  workbench = await sandbox.launch();
+  await workbench.openFile(COREML);
+  await workbench.problems((rows) => rows.length > 0, INSTALL_TIMEOUT_MS);
+  await until(() => sandbox.privateEnvironments().length === 1, 'the old server to be removed');
+  assert.notEqual(sandbox.privateEnvironments()[0], outdated);
+});

@@ -1,0 +1,151 @@
+// Drives VS Code's window as a user would.
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Locator, Page } from 'playwright-core';
+
+const TIMEOUT_MS = 60_000;
+export const INSTALL_TIMEOUT_MS = 300_000;
+const ATTEMPT_MS = 3_000;
+const POLL_MS = 100;
+
+export async function until<T>(
+  probe: () => T | Promise<T>,
+  what: string | (() => string),
+  timeout = TIMEOUT_MS,
+): Promise<NonNullable<T>> {
+  for (const deadline = Date.now() + timeout; Date.now() < deadline; await delay(POLL_MS)) {
+    const result = await probe();
+    if (result) {
+      return result;
+    }
+  }
+  throw new Error(`Timed out waiting for ${typeof what === 'string' ? what : what()}`);
+}
+
+export class Workbench {
+  private constructor(readonly page: Page) {}
+
+  static async open(page: Page, url: string): Promise<Workbench> {
+    page.setDefaultTimeout(TIMEOUT_MS);
+    await page.goto(url);
+    await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+    return new Workbench(page);
+  }
+
+  /** Repeats an action until its result shows: a list or popup opened too early stays empty. */
+  async summon(result: Locator, action: () => Promise<void>): Promise<Locator> {
+    const shown = result.first();
+    await until(async () => {
+      await action();
+      return shown.waitFor({ timeout: ATTEMPT_MS }).then(() => true, () => false);
+    }, String(result));
+    return shown;
+  }
+
+  private async pick(query: string, row: string | RegExp): Promise<void> {
+    const input = this.page.locator('.quick-input-box input');
+    const focusedRow = this.page.locator('.quick-input-list .monaco-list-row.focused:visible', { hasText: row });
+    await this.summon(focusedRow, async () => {
+      await this.summon(input, () => this.page.keyboard.press('F1'));
+      await input.fill('', { timeout: ATTEMPT_MS }).then(() => input.fill(query, { timeout: ATTEMPT_MS })).catch(() => {});
+    });
+    await this.page.keyboard.press('Enter');
+  }
+
+  run(command: string): Promise<void> {
+    return this.pick(`>${command}`, command);
+  }
+
+  editor(fileName: string): Locator {
+    return this.page.locator(`.editor-instance > .monaco-editor[data-uri$="/${fileName}"]`);
+  }
+
+  async openFile(fileName: string): Promise<void> {
+    await this.pick(fileName, fileName);
+    await this.editor(fileName).and(this.page.locator('.focused')).waitFor();
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.pick(`:${line}:${column}`, new RegExp(`line ${line}\\b`));
+    await this.statusBar('editor.selection', `Ln ${line}, Col ${column}`).waitFor();
+  }
+
+  /** Puts the cursor where `|` stands in the first match of `marked` in the file's text. */
+  async goToMark(text: string, marked: string): Promise<void> {
+    const start = text.indexOf(marked.replace('|', ''));
+    if (start < 0) {
+      throw new Error(`${marked} is not in the file`);
+    }
+    const lines = text.slice(0, start + marked.indexOf('|')).split('\n');
+    await this.goTo(lines.length, (lines.at(-1) ?? '').length + 1);
+  }
+
+  async waitForText(fileName: string, text: string): Promise<void> {
+    await this.editor(fileName).locator('.view-line', { hasText: text }).first().waitFor();
+  }
+
+  async discardEditors(): Promise<void> {
+    await this.page.keyboard.press('Escape');
+    await this.run('Notifications: Clear All Notifications');
+    const tabs = this.page.locator('.tabs-container .tab');
+    for (let count = await tabs.count(); count > 0; count = await tabs.count()) {
+      await this.run('View: Revert and Close Editor');
+      await until(async () => (await tabs.count()) < count, 'the editor to close');
+    }
+  }
+
+  statusBar(id: string, text: string | RegExp): Locator {
+    return this.page.locator(`[id="status.${id}"]`, { hasText: text });
+  }
+
+  /** The rows of the Problems panel, once they satisfy the condition. */
+  async problems(condition: (rows: string[]) => boolean, timeout?: number): Promise<string[]> {
+    await this.run('View: Focus Problems');
+    let rows: string[] = [];
+    const problems = this.page.locator('.markers-panel .monaco-list-row[aria-level="2"]:visible');
+    await until(async () => condition((rows = await problems.allTextContents())), () => `problems other than ${rows}`, timeout);
+    await this.run('View: Hide Panel');
+    return rows;
+  }
+
+  hover(text: string): Promise<Locator> {
+    const hover = this.page.locator('.monaco-editor .monaco-hover:not(.hidden)', { hasText: text });
+    return this.summon(hover, () => this.run('Show or Focus Hover'));
+  }
+
+  suggestion(label: string): Promise<Locator> {
+    const row = this.page.locator('.suggest-widget.visible .monaco-list-row', {
+      has: this.page.getByText(label, { exact: true }),
+    });
+    return this.summon(row, () => this.run('Trigger Suggest'));
+  }
+
+  async quickFix(title: string | RegExp): Promise<void> {
+    const row = this.page.locator('.action-widget .monaco-list-row.action.focused', { hasText: title });
+    await this.summon(row, () => this.page.keyboard.press('Control+.'));
+    await this.page.keyboard.press('Enter');
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  languageStatus(text: string): Promise<Locator> {
+    const item = this.page.locator('.hover-language-status', { hasText: text });
+    return this.summon(item, () => this.page.locator('[id="status.languageStatus"]').click());
+  }
+
+  /** With SCREENSHOTS set to a folder, saves the editor from its top left corner to the end of these parts. */
+  async screenshot(name: string, ...parts: Locator[]): Promise<void> {
+    if (!process.env.SCREENSHOTS) {
+      return;
+    }
+    const margin = 12;
+    const corner = await this.page.locator('.editor-group-container.active').boundingBox();
+    const boxes = (await Promise.all(parts.map((part) => part.boundingBox()))).flatMap((box) => box ?? []);
+    const { x = 0, y = 0 } = corner ?? {};
+    const width = Math.max(...boxes.map((box) => box.x + box.width)) + margin - x;
+    const height = Math.max(...boxes.map((box) => box.y + box.height)) + margin - y;
+    await this.page.screenshot({ path: join(process.env.SCREENSHOTS, name), clip: { x, y, width, height } });
+  }
+}
