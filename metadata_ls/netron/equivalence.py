@@ -14,6 +14,7 @@ from metadata_ls.netron.names import (
     NameParts,
     fold,
     short_name,
+    shortest_stem,
     spelling_key,
     split_name,
     stems,
@@ -24,6 +25,8 @@ __all__ = ["concepts", "distance", "short_name"]
 
 # Its entries are model architectures.
 _WITHOUT_OPERATORS = "gguf"
+# The scope of a name whose framework is not given.
+_ANY = "*"
 _PYTORCH_CLASSES = "torch.nn."
 _SIDE_PACKAGES = frozenset({"compat", "distributed", "qat", "quantized", "Stablehlo"})
 # Each criterion of `distance` is one digit in this base.
@@ -77,6 +80,8 @@ def distance(framework: str, name: str, other_framework: str, other_name: str) -
         namespace_rank,
         # TorchScript also has `add` and `slice` for numbers, strings and lists.
         "(" in other_name and "Tensor" not in other_name.partition("(")[2],
+        # Among equals the shortest is the usual one: `Conv` before `NhwcConv`.
+        len(other.short),
     )
     key = 0
     for criterion in criteria:
@@ -98,7 +103,7 @@ def _likeness(name: str, meaning: _Meaning, other_name: str, other: _Meaning) ->
     short, other_short = short_name(name), short_name(other_name)
     if fold(short) == fold(other_short):
         return _Likeness.SAME_LETTERS
-    if fold(stems(short)[-1]) == fold(stems(other_short)[-1]):
+    if fold(shortest_stem(short)) == fold(shortest_stem(other_short)):
         return _Likeness.SAME_STEM
     return _Likeness.GENERAL if set(meaning.own).isdisjoint(other.own) else _Likeness.SYNONYM
 
@@ -133,41 +138,43 @@ class _Table:
             listed.setdefault((framework, _entry_key(name)), []).append(concept)
         self._meanings = {key: _expand(own, covers) for key, own in listed.items()}
 
-        # Someone who types `shortcut` means the one framework that has the word.
+        # Someone who types `shortcut` means the frameworks that have the word, whichever they are.
         guesses: dict[str, list[str]] = {}
         for (_, key), own in listed.items():
             if ("", key) not in listed:
-                guesses.setdefault(key, [key]).extend(own)
-        self._guesses = {key: _expand(own, covers) for key, own in guesses.items()}
+                guesses.setdefault(key, [key] if key.isalnum() else []).extend(own)
+        self._meanings |= {(_ANY, key): _expand(own, covers) for key, own in guesses.items()}
 
     def meaning(self, framework: str, name: str) -> _Meaning:
         if framework == _WITHOUT_OPERATORS:
             return _NO_MEANING
+        scope = self._follows.get(framework, framework) or _ANY
         namespace, short, _ = split_name(name)
-        scope = self._follows.get(framework, framework)
-        if namespace:
-            path = without_signature(name)
-            if exact := self._meanings.get((framework or "mlir", path)):
-                return exact
-            if self._is_unrelated_to_networks(framework, namespace):
-                return _only(f"mlir/{path}")
-            if framework in ("mlir", ""):
-                scope = self._follows.get(namespace, scope)
+        if not namespace:
+            return self._meaning_of_short_name(scope, short)
+        path = without_signature(name)
+        if exact := self._meanings.get((scope, path)):
+            return exact
+        if framework == "mlir" and self._is_unrelated_dialect(namespace):
+            return _only(f"mlir/{path}")
+        meaning = self._meaning_of_short_name(self._follows.get(namespace, scope), short)
+        if scope == _ANY and namespace.partition(".")[0] in self._unrelated_dialects:
+            # `layer.Conv` may be anyone's class, but `llvm.add` must still find itself.
+            return _Meaning(*((f"mlir/{path}", *found) for found in meaning))
+        return meaning
+
+    def _meaning_of_short_name(self, scope: str, short: str) -> _Meaning:
         key = ""
         for stem in stems(short):
             key = spelling_key(stem)
-            found = self._meanings.get((scope, key)) or self._meanings.get(("", key))
-            if found or (not scope and (found := self._guesses.get(key))):
+            if found := self._meanings.get((scope, key)) or self._meanings.get(("", key)):
                 return found
         return _only(key) if key else _NO_MEANING
 
-    def _is_unrelated_to_networks(self, framework: str, namespace: str) -> bool:
-        if framework == "":
-            return namespace.partition(".")[0] in self._unrelated_dialects
+    def _is_unrelated_dialect(self, namespace: str) -> bool:
         # A nested name such as `torch.constant.int` is about the dialect's own machinery.
-        return framework == "mlir" and (
-            namespace in self._unrelated_dialects
-            or ("." in namespace and namespace not in self._follows)
+        return namespace in self._unrelated_dialects or (
+            "." in namespace and namespace not in self._follows
         )
 
     def namespace_rank(self, framework: str, name: str, namespace: str) -> tuple[int, bool]:

@@ -1,6 +1,7 @@
 """How operator names are spelled: namespaces, overloads, case, separators and suffixes."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 # torch-mlir writes `aten::add.Tensor` as `torch.aten.add.Tensor`.
@@ -85,15 +86,18 @@ def _abbreviate(word: re.Match[str]) -> str:
     return _ABBREVIATIONS[word[0]]
 
 
-def stems(short: str) -> list[str]:
+def stems(short: str) -> Iterator[str]:
     """The name, then without up to two suffixes: `PadLayerV2`, `PadLayer`, `Pad`."""
-    found = [short]
+    yield short
     for _ in range(2):
         suffix = _SUFFIX.search(short, max(1, len(short) - _LONGEST_SUFFIX))
         if suffix is None:
-            break
+            return
         short = short[: suffix.start()].rstrip("_- ")
         if not fold(short):
-            break
-        found.append(short)
-    return found
+            return
+        yield short
+
+
+def shortest_stem(short: str) -> str:
+    return min(stems(short), key=len)
