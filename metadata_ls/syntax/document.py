@@ -1,0 +1,151 @@
+"""A file as segments, kept up to date by reading again only what an edit touches."""
+
+import re
+from typing import Any, NamedTuple
+
+from metadata_ls.syntax.parser import parse
+from metadata_ls.syntax.splitter import Role, Segment, read_head, split
+from metadata_ls.syntax.tree import JsonPath, Node
+from metadata_ls.syntax.values import decode_plain
+from metadata_ls.text.buffer import TextBuffer
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.offsets import Offsets
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import Steps, finish
+
+_LEADING_NAME = re.compile(r'\{[ \t\r\n]*"name"[ \t]*:[ \t]*("(?:[^"\\]++|\\.)*+")')
+
+
+class Change(NamedTuple):
+    removed: list[Segment]
+    added: list[Segment]
+
+
+class Document:
+    def __init__(self, buffer: TextBuffer, segments: list[Segment]) -> None:
+        self.buffer = buffer
+        self.segments = segments
+        """The head, the entries and the tail, which together cover the text."""
+        self._offsets = Offsets(segment.length for segment in segments)
+        self._far_sighted = {segment for segment in segments if segment.lookahead}
+        self._number(0, len(segments))
+
+    @classmethod
+    def parse(cls, text: str) -> "Document":
+        return finish(cls.parse_in_steps(text))
+
+    @classmethod
+    def parse_in_steps(cls, text: str) -> Steps["Document"]:
+        buffer = TextBuffer(text)
+        segments = [read_head(buffer)]
+        for segment in split(buffer, segments[0].length):
+            segments.append(segment)
+            yield
+        return cls(buffer, segments)
+
+    @property
+    def head(self) -> Segment:
+        return self.segments[0]
+
+    @property
+    def tail(self) -> Segment:
+        return self.segments[-1]
+
+    @property
+    def entries(self) -> list[Segment]:
+        return self.segments[1:-1]
+
+    @property
+    def is_array(self) -> bool:
+        return self.head.end > self.head.start
+
+    @property
+    def is_closed(self) -> bool:
+        return self.tail.end > self.tail.start
+
+    def origin(self, segment: Segment) -> int:
+        """The offset from which positions in the segment count."""
+        return self._offsets[segment.index]
+
+    def span(self, segment: Segment) -> Span:
+        origin = self._offsets[segment.index]
+        return Span(origin + segment.start, origin + segment.end)
+
+    def segment_at(self, offset: int) -> Segment:
+        return self.segments[self._offsets.find(offset)]
+
+    def text(self, segment: Segment) -> str:
+        origin = self.origin(segment)
+        return self.buffer.slice(origin, origin + segment.length)
+
+    def tree(self, entry: Segment) -> Node:
+        return entry.broken_tree or parse(self.text(entry))
+
+    def value(self, entry: Segment) -> Any:
+        if entry.value is None and entry.plain:
+            return decode_plain(self.text(entry), entry.start)[0]
+        return entry.value
+
+    def forget_values(self) -> None:
+        """Save memory in a file that is only looked into now and then."""
+        for segment in self.segments:
+            if segment.plain:
+                segment.value = None
+
+    def locate(self, entry: Segment, path: JsonPath, key: bool = False) -> Span:
+        """The span of the value or key at a path, or of the nearest thing that exists."""
+        origin = self.origin(entry)
+        if path == ("name",) and entry.plain and not key:
+            # The outline asks this of every entry, which would be slow with a tree each.
+            start = origin + entry.start
+            if match := _LEADING_NAME.match(self.buffer.slice(start, start + 200)):
+                return Span(*match.span(1)).shifted(start)
+        tree = self.tree(entry)
+        while True:
+            pair, node = tree.find_pair(path), tree.find(path)
+            if pair and (key or node is None):
+                return pair.key.span.shifted(origin)
+            if node:
+                return node.span.shifted(origin)
+            path = path[:-1]
+
+    def apply(self, edit: Edit) -> list[Change]:
+        # A segment peeks at the first token of the next one.
+        first = max(self._offsets.find(edit.start - 1) - 1, 0)
+        self.buffer.apply(edit)
+        growth = len(edit.text) - (edit.end - edit.start)
+        changes = [self._read_again(first, edit.end + growth, growth)]
+        affected = [
+            segment
+            for segment in self._far_sighted
+            if segment.index < first
+            and self._offsets[segment.index + 1] + segment.lookahead >= edit.start
+        ]
+        for segment in sorted(affected, key=lambda segment: -segment.index):
+            changes.append(self._read_again(segment.index, self.origin(segment) + 1, 0))
+        return changes
+
+    def _read_again(self, first: int, changed_until: int, growth: int) -> Change:
+        """Split from a segment on, until a boundary past the change meets an old one."""
+        added = [] if first else [read_head(self.buffer)]
+        offset = self._offsets[first] if first else added[0].length
+        stop = len(self.segments)
+        for segment in split(self.buffer, offset):
+            added.append(segment)
+            offset += segment.length
+            if offset >= changed_until and segment.role is Role.ENTRY:
+                old = self._offsets.find(offset - growth)
+                if old > first and self._offsets[old] == offset - growth:
+                    stop = old
+                    break
+        removed = self.segments[first:stop]
+        self.segments[first:stop] = added
+        self._offsets.replace(first, stop, (segment.length for segment in added))
+        self._number(first, stop if len(added) == len(removed) else len(self.segments))
+        self._far_sighted.difference_update(removed)
+        self._far_sighted.update(segment for segment in added if segment.lookahead)
+        return Change(removed, added)
+
+    def _number(self, first: int, stop: int) -> None:
+        for index, segment in enumerate(self.segments[first:stop], first):
+            segment.index = index

@@ -1,0 +1,255 @@
+"""A tolerant parser for one entry: it never raises on bad text, and complains once."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+
+from metadata_ls.syntax.scanner import Scanner
+from metadata_ls.syntax.tree import MAX_NESTING, Fault, Kind, Node, Pair
+
+_FIRST_KEY = re.compile(r'\{\s{0,200}"([^"\r\n]{0,200})"')
+_MORE_SCALARS = re.compile(r'(?:\s*,\s*(?:"[^"\r\n]*"|[\w.+-]+))++\s*\]')
+_LOOK_AHEAD = 4096
+
+
+class TooDeepError(Exception):
+    """The nesting limit is passed at the parser's offset."""
+
+
+class Parser(Scanner):
+    """Where a bracket is missing, indentation tells what was meant; failing that, the keys."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._enclosing: list[Node] = []
+
+    def entry(self) -> Node:
+        """The value at the current token, which is no comma and no closer."""
+        return self._element(None) or Node(Kind.WORD, self.at, self.at)
+
+    def missing_comma(self, after: int) -> None:
+        self.error(after - 1, after, "A comma is missing after this", self.text[after - 1] + ",")
+
+    def skip_stray(self) -> None:
+        char = self.text[self.at]
+        if char in ",:" or not self.errors:
+            self.error(self.at, self.at + 1, f"Unexpected `{char}`", "" if char == "," else None)
+        self.at += 1
+
+    def ends_the_file(self) -> bool:
+        """Whether the `]` here closes the file's array, rather than being one too many."""
+        probe = Scanner(self.text)
+        probe.at = self.at + 1
+        following = probe.peek()
+        self.look(probe.furthest)
+        return not following or following not in ",{}]" or not self._more_follows(probe)
+
+    def _more_follows(self, probe: Scanner) -> bool:
+        probe.at += 1
+        more = bool(probe.peek())
+        self.look(probe.furthest)
+        return more
+
+    def _container(self) -> Node:
+        kind = Kind.OBJECT if self.text[self.at] == "{" else Kind.ARRAY
+        self.at += 1
+        return self._fill(Node(kind, self.at - 1, self.at))
+
+    def _fill(self, node: Node) -> Node:
+        if len(self._enclosing) + 2 > MAX_NESTING:
+            raise TooDeepError
+        self._enclosing.append(node)
+        is_object = node.kind is Kind.OBJECT
+        closer = "}" if is_object else "]"
+        separated = not node.items
+        while (char := self.peek()) != closer:
+            if char == "," and not separated:
+                node.commas.append(self.at)
+                self.at += 1
+                separated = True
+            elif char and char in ",:":
+                self.skip_stray()
+            elif char and (self._in_object if is_object else self._in_array)(node, separated):
+                separated = False
+            else:
+                self._leave_unclosed(node, closer)
+                break
+        else:
+            if separated and node.commas:
+                comma = node.commas[-1]
+                self.note(Fault.JSON5, comma, comma + 1, "A trailing comma", "")
+            node.end = self.at = self.at + 1
+        self._enclosing.pop()
+        if is_object:
+            node.value = {pair.key.value: pair.value.value for pair in node.pairs if pair.value}
+        else:
+            node.value = [item.value for item in node.items]
+        return node
+
+    def _leave_unclosed(self, node: Node, closer: str) -> None:
+        node.open_until = self.at
+        # A comma after the last child belongs to the parent.
+        self.at = node.end
+        if not self.errors:
+            culprit = self._robbed_child(node) or node
+            name = "object" if culprit.kind is Kind.OBJECT else "list"
+            closer = "}" if culprit.kind is Kind.OBJECT else "]"
+            end = max([culprit.start + 1, *(span.end for span in culprit.child_spans()[-1:])])
+            self.error(end - 1, end, f"A `{closer}` is missing after this, to close the {name}")
+
+    def _robbed_child(self, node: Node) -> Node | None:
+        """The last child, if it was closed by a bracket that is indented like its parent's."""
+        child = node.pairs[-1].value if node.pairs else next(reversed(node.items), None)
+        if child and child.kind is node.kind and self._depth(child.end - 1, child.start) == -1:
+            return self._robbed_child(child) or child
+        return None
+
+    def _depth(self, offset: int, anchor: int) -> int | None:
+        """For a token that starts a line: 1, 0 or -1 as it is deeper than the anchor's line."""
+        own, other = self.indentation(offset), self.indentation(anchor)
+        if not own or not other or not own[1] or own[0] == other[0] == 0:
+            return None
+        return (own[0] > other[0]) - (own[0] < other[0])
+
+    def _in_array(self, node: Node, separated: bool) -> bool:
+        """Read one item; False if the text here belongs outside the array."""
+        if self.text[self.at] == "}":
+            return False
+        item = self._element(node)
+        if item is None:
+            return False
+        if not separated:
+            self.missing_comma(node.end)
+        node.items.append(item)
+        node.end = item.end
+        return True
+
+    def _element(self, array: Node | None) -> Node | None:
+        start = self.at
+        if self.text[start] in "{[":
+            return self._container()
+        node = self.scalar()
+        if not self.followed_by_colon():
+            return self._as_value(node)
+        self.at = start
+        if array is None or self._opens_member(array, node):
+            return self._unopened_object(node)
+        return None
+
+    def _opens_member(self, array: Node, key: Node) -> bool:
+        """A key in a list: is its `{` missing, rather than the list's `]`?"""
+        if (depth := self._depth(key.start, array.start)) is not None:
+            return depth > 0
+        return not array.items or _first_key(array.items[-1]) == key.value
+
+    def _unopened_object(self, key: Node) -> Node:
+        self.error(*key.span, "A `{` is missing before this key")
+        return self._fill(Node(Kind.OBJECT, key.start, key.start))
+
+    def _as_value(self, node: Node) -> Node:
+        if node.kind is Kind.WORD:
+            self.settle_word(node, as_key=False)
+        return node
+
+    def _in_object(self, node: Node, separated: bool) -> bool:
+        """Read one pair; False if the text here belongs outside the object."""
+        char = self.text[self.at]
+        last = node.pairs[-1] if node.pairs else None
+        if last and last.value and self._continues_list(node, last.value, char):
+            self._unopened_list(node, last, last.value)
+        elif char == "]":
+            if self._in_a_list() or self.ends_the_file():
+                return False
+            self.skip_stray()
+            node.end = self.at
+        elif char in "{[":
+            if char == "{" and self._depth(self.at, node.start) != 1:
+                return False
+            self.error(self.at, self.at + 1, f"Expected a key in quotes, found `{char}`")
+            node.end = self._container().end
+        else:
+            if not separated:
+                self.missing_comma(node.end)
+            pair = self._pair()
+            node.pairs.append(pair)
+            node.end = pair.span.end
+        return True
+
+    def _in_a_list(self) -> bool:
+        return any(node.kind is Kind.ARRAY for node in self._enclosing)
+
+    def _continues_list(self, node: Node, previous: Node, char: str) -> bool:
+        """Whether the previous value is the first item of a list that lacks its `[`."""
+        if previous.kind is Kind.ARRAY or previous.open_until is not None:
+            return False
+        if char == "]":
+            if (depth := self._depth(self.at, node.start)) is not None:
+                return depth > 0
+            return not self._in_a_list() and not self.ends_the_file()
+        if previous.kind is not Kind.OBJECT:
+            more = _MORE_SCALARS.match(self.text, previous.end, previous.end + _LOOK_AHEAD)
+            if more:
+                self.look(more.end())
+            return bool(more)
+        if char != "{":
+            return False
+        if (depth := self._depth(self.at, node.start)) is not None:
+            return depth > 0
+        self.look(self.at + 500)
+        following = _FIRST_KEY.match(self.text, self.at)
+        return following is not None and following[1] == _first_key(previous)
+
+    def _unopened_list(self, node: Node, pair: Pair, first: Node) -> None:
+        self.error(*pair.key.span, "A `[` is missing after this key")
+        self.at = first.end
+        pair.value = self._fill(Node(Kind.ARRAY, first.start, first.end, items=[first]))
+        node.end = pair.value.end
+
+    def _pair(self) -> Pair:
+        key = self.scalar(as_key=True)
+        if key.kind is Kind.WORD:
+            self.settle_word(key, as_key=True)
+        pair = Pair(key)
+        if self.peek() == ":":
+            pair.colon = self.at
+            self.at += 1
+        else:
+            self.error(*key.span, "A colon is missing after this key")
+        end = pair.span.end
+        pair.value = self._pair_value(pair)
+        if pair.value is None:
+            self.at = end
+            self.error(end - 1, end, "A value is missing after this")
+        return pair
+
+    def _pair_value(self, pair: Pair) -> Node | None:
+        char = self.peek()
+        start = self.at
+        if char in ",:]}":
+            return None
+        if char in "{[":
+            outside = pair.colon is None and self._depth(start, pair.key.start) is not None
+            return None if outside else self._container()
+        node = self.scalar()
+        if not self.followed_by_colon():
+            return self._as_value(node)
+        self.at = start
+        if pair.colon is not None and self._depth(start, pair.key.start) == 1:
+            return self._unopened_object(node)
+        return None
+
+
+def _first_key(node: Node) -> str | None:
+    return node.pairs[0].key.value if node.pairs else None
+
+
+@lru_cache(maxsize=32)
+def parse(text: str) -> Node:
+    """The tree of the first value in the text."""
+    parser = Parser(text)
+    while (char := parser.peek()) and char in ",:]}":
+        parser.at += 1
+    if char:
+        with suppress(TooDeepError):
+            return parser.entry()
+    return Node(Kind.WORD, parser.at, parser.at)

@@ -1,0 +1,230 @@
+"""Tokens of JSON and JSON5, with repairs for a missing quote."""
+
+import json
+import re
+
+from metadata_ls.syntax.tree import Fault, Kind, Node, Problem
+from metadata_ls.syntax.values import json5_number, json5_text, strict_number, to_token
+from metadata_ls.text.display import shown
+from metadata_ls.text.positions import LINE_END, Span, line_start
+
+JSON5_SPACES = "\v\f\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
+BLANKS = re.compile(r"[ \t\r\n]*")
+COMMENT = r"//[^\r\n\u2028\u2029]*|/\*(?s:.*?)(?:\*/|\Z)"
+
+_TRIVIA = re.compile(
+    rf"(?P<comment>{COMMENT})|(?P<space>[{JSON5_SPACES}]+)"
+    r"|(?<![^\r\n])(?P<marker><{7}|={7}|\|{7}|>{7})[^\r\n]*"
+)
+_TRIVIA_START = re.compile(rf"[/<=|>{JSON5_SPACES}]")
+_CONFLICT_END = re.compile(r"[\r\n]>{7}[^\r\n]*")
+_STRING_BODY = {quote: re.compile(rf"(?:[^{quote}\\\r\n]++|\\\r\n|\\(?s:.))*+") for quote in "\"'"}
+_WORD = re.compile(rf"(?:[^ \t\r\n,:\[\]{{}}\"'/{JSON5_SPACES}]++|/(?![/*]))++")
+_MAY_FOLLOW_TOKEN = re.compile(rf"[ \t\r\n,:\]}}/{JSON5_SPACES}]|\Z")
+_REST_OF_STRING = re.compile(r'((?:[^"\\\r\n]|\\.){0,4000}+)"(?=[ \t]*(?:[,:\]}\r\n]|\Z))')
+_LITERALS = {"true": True, "false": False, "null": None}
+_LOOK_AROUND = 8192
+
+
+class Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = 0
+        self.furthest = 0
+        """The last offset that any decision depended on."""
+        self.errors = 0
+        self._problems: dict[tuple[Fault, int], Problem] = {}
+        self._quiet = Span(0, -1)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(sorted(self._problems.values(), key=lambda problem: problem.span))
+
+    def note(
+        self, fault: Fault, start: int, end: int, detail: str = "", strict: str | None = None
+    ) -> None:
+        self._problems[fault, start] = Problem(fault, Span(start, end), detail, strict)
+
+    def error(self, start: int, end: int, detail: str, strict: str | None = None) -> None:
+        """Record a syntax error, unless its line has one: that is mostly a consequence."""
+        self.errors += 1
+        if not self._quiet.start <= start <= self._quiet.end:
+            self.note(Fault.SYNTAX, start, end, detail, strict)
+            line_end = LINE_END.search(self.text, start)
+            self._quiet = Span(
+                line_start(self.text, start), line_end.start() if line_end else len(self.text)
+            )
+
+    def look(self, offset: int) -> None:
+        self.furthest = max(self.furthest, offset)
+
+    def peek(self) -> str:
+        """Move to the next token and return its first character, or "" at the end."""
+        while True:
+            self.at = _end_of(BLANKS, self.text, self.at)
+            if not (_TRIVIA_START.match(self.text, self.at) and self._skip_trivia()):
+                self.look(self.at)
+                return self.text[self.at : self.at + 1]
+
+    def _skip_trivia(self) -> bool:
+        self.look(self.at + 7)
+        match = _TRIVIA.match(self.text, self.at)
+        if not match:
+            return False
+        start, self.at = match.span()
+        if match["space"]:
+            self.note(Fault.JSON5, start, self.at, f"The blank {shown(match[0][0])}", " ")
+        elif match["marker"]:
+            self._conflict(match)
+        elif match[0].startswith("/*") and not match[0].endswith("*/", 2):
+            self.error(start, start + 2, "This comment is never closed with `*/`")
+        else:
+            self.note(Fault.COMMENT, start, self.at, "A comment", "")
+        return True
+
+    def _conflict(self, marker: re.Match[str]) -> None:
+        if marker[0][0] in "=|":
+            # Both sides together are seldom JSON, so only the first is read.
+            closing = _CONFLICT_END.search(self.text, self.at, self.at + 32 * _LOOK_AROUND)
+            self.look(closing.end() if closing else self.at + 32 * _LOOK_AROUND)
+            self.at = closing.end() if closing else self.at
+        self.note(Fault.CONFLICT, *marker.span(), marker["marker"])
+
+    def scalar(self, as_key: bool = False) -> Node:
+        """The string, literal or word here. Faults of a word are left to `settle_word`."""
+        start = self.at
+        if self.text[start] in "\"'":
+            node = self._string(as_key)
+        else:
+            word = _WORD.match(self.text, start)
+            end = word.end() if word else start + 1
+            node = Node(Kind.WORD, start, end, self.text[start:end])
+        self.at = node.end
+        self.look(node.end + 1)
+        return node
+
+    def settle_word(self, node: Node, as_key: bool) -> None:
+        """Read a word as a bare key, a literal, or a string that lacks its opening quote."""
+        self.at = node.end
+        word = node.value
+        if as_key and self.followed_by_colon() and (name := _identifier(word)):
+            node.value = name
+            self.note(Fault.JSON5, *node.span, "A key without quotes", to_token(name))
+        elif not (self._lacks_opening_quote(node, as_key) or (not as_key and self._literal(node))):
+            wanted = "a key in quotes" if as_key else "a value"
+            meant = {"true": "true", "false": "false", "null": "null", "none": "null"}
+            strict = None if as_key else meant.get(word.lower())
+            self.error(*node.span, f"Expected {wanted}, found {shown(word, 30)}", strict)
+
+    def followed_by_colon(self) -> bool:
+        here = self.at
+        found = self.peek() == ":"
+        self.at = here
+        return found
+
+    def indentation(self, offset: int) -> tuple[int, bool] | None:
+        """How far the offset's line is indented, and whether the offset is first on it."""
+        floor = max(offset - _LOOK_AROUND, 0)
+        start = line_start(self.text, offset, floor)
+        if start == floor:
+            return None
+        first = _end_of(BLANKS, self.text, start)
+        return first - start, first == offset
+
+    def _literal(self, node: Node) -> bool:
+        word = node.value
+        if word in _LITERALS:
+            node.value = _LITERALS[word]
+        elif (number := strict_number(word)) is not None:
+            node.value = number
+        elif relaxed := json5_number(word):
+            node.value = relaxed[0]
+            self.note(Fault.JSON5, *node.span, f"The number {word[:30]}", relaxed[1])
+        else:
+            return False
+        node.kind = Kind.LITERAL
+        return True
+
+    def _lacks_opening_quote(self, node: Node, as_key: bool) -> bool:
+        word = node.value
+        is_literal = not as_key and (word in _LITERALS or json5_number(word))
+        if is_literal and self.peek_on_line() in ",]}/\r\n":
+            return False
+        rest = _REST_OF_STRING.match(self.text, node.start)
+        self.look(node.start + _LOOK_AROUND)
+        if not rest or rest[1].rstrip().endswith((",", ":", "[", "{")):
+            return False
+        node.kind, node.end, node.value = Kind.STRING, rest.end(), rest[1]
+        self.at = node.end
+        self.error(*node.span, "This string has no opening quote", f'"{rest[0]}')
+        return True
+
+    def peek_on_line(self) -> str:
+        self.look(self.at + 80)
+        return self.text[self.at : self.at + 80].lstrip(" \t")[:1]
+
+    def _string(self, as_key: bool) -> Node:
+        text, start = self.text, self.at
+        quote = text[start]
+        end = _end_of(_STRING_BODY[quote], text, start + 1)
+        self.look(end + 2)
+        body = text[start + 1 : end]
+        closed = text.startswith(quote, end)
+        if closed and _MAY_FOLLOW_TOKEN.match(text, end + 1):
+            return self._closed_string(start, end + 1)
+        # The quote that seemed to close it may open the next string.
+        own = _without_swallowed_syntax(body, as_key)
+        if closed and own == body:
+            return self._closed_string(start, end + 1)
+        node = Node(Kind.STRING, start, start + 1 + len(own), own)
+        self.error(*node.span, "This string has no closing quote", quote + own + quote)
+        return node
+
+    def _closed_string(self, start: int, end: int) -> Node:
+        token = self.text[start:end]
+        node = Node(Kind.STRING, start, end, token[1:-1])
+        if token[0] == '"':
+            if "\\" not in token and token.isprintable():
+                return node
+            try:
+                node.value = json.loads(token)
+            except ValueError:
+                detail = "A string with a raw control character or an escape that JSON lacks"
+            else:
+                return node
+        else:
+            detail = "A string in single quotes"
+        try:
+            node.value = json5_text(node.value)
+        except ValueError:
+            self.error(start, end, "This string has a backslash that starts no valid escape")
+        else:
+            self.note(Fault.JSON5, start, end, detail, to_token(node.value))
+        return node
+
+
+def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    match = pattern.match(text, start)
+    return match.end() if match else start
+
+
+def _identifier(word: str) -> str | None:
+    try:
+        name = json5_text(word) if "\\u" in word else word
+    except ValueError:
+        return None
+    return name if re.sub("[$\u200c\u200d]", "_", name).isidentifier() else None
+
+
+def _without_swallowed_syntax(body: str, as_key: bool) -> str:
+    """The part of an unclosed string that was meant as text."""
+    if as_key and ":" in body:
+        return body.partition(":")[0]
+    end = len(body.rstrip(" \t,:[]{}"))
+    # Brackets that belong to the text stay: "int32[]", "ffn.{N}".
+    if body.startswith("[]", end):
+        return body[: end + 2]
+    for opener, closer in ("[]", "{}"):
+        if body.startswith(closer, end) and body.count(opener, 0, end) > body.count(closer, 0, end):
+            return body[: end + 1]
+    return body[:end]

@@ -1,0 +1,108 @@
+"""The positioned tree of one entry. Offsets count from the start of the entry's segment."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from metadata_ls.text.positions import Span
+
+MAX_NESTING = 200
+
+JsonPath = tuple[str | int, ...]
+
+
+class Kind(Enum):
+    OBJECT = auto()
+    ARRAY = auto()
+    STRING = auto()
+    LITERAL = auto()
+    """A number, true, false or null."""
+    WORD = auto()
+    """Unquoted text: a JSON5 key, or something half typed."""
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    kind: Kind
+    start: int
+    end: int
+    value: Any = None
+    items: list["Node"] = field(default_factory=list)
+    pairs: list["Pair"] = field(default_factory=list)
+    commas: list[int] = field(default_factory=list)
+    open_until: int | None = None
+    """For a container whose closer is missing: where the next thing outside it starts."""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
+    def is_container(self) -> bool:
+        return self.kind is Kind.OBJECT or self.kind is Kind.ARRAY
+
+    def child_spans(self) -> list[Span]:
+        return [child.span for child in self.pairs or self.items]
+
+    def pair(self, key: str | int) -> "Pair | None":
+        """The last pair with this key, which is the one that JSON.parse keeps."""
+        return next((pair for pair in reversed(self.pairs) if pair.key.value == key), None)
+
+    def child(self, step: str | int) -> "Node | None":
+        if isinstance(step, int):
+            return self.items[step] if step < len(self.items) else None
+        pair = self.pair(step)
+        return pair.value if pair else None
+
+    def find(self, path: JsonPath) -> "Node | None":
+        node: Node | None = self
+        for step in path:
+            node = node.child(step) if node else None
+        return node
+
+    def find_pair(self, path: JsonPath) -> "Pair | None":
+        parent = self.find(path[:-1]) if path else None
+        return parent.pair(path[-1]) if parent else None
+
+    def walk(self, path: JsonPath = ()) -> Iterator[tuple[JsonPath, "Node"]]:
+        yield path, self
+        for index, item in enumerate(self.items):
+            yield from item.walk((*path, index))
+        for pair in self.pairs:
+            if pair.value:
+                yield from pair.value.walk((*path, pair.key.value))
+
+
+@dataclass(slots=True, eq=False)
+class Pair:
+    key: Node
+    colon: int | None = None
+    value: Node | None = None
+
+    @property
+    def span(self) -> Span:
+        if self.value:
+            return Span(self.key.start, self.value.end)
+        return Span(self.key.start, self.key.end if self.colon is None else self.colon + 1)
+
+
+class Fault(Enum):
+    SYNTAX = auto()
+    JSON5 = auto()
+    COMMENT = auto()
+    TITLE = auto()
+    BYTE_ORDER_MARK = auto()
+    CONFLICT = auto()
+    EMPTY = auto()
+    NESTING = auto()
+
+
+class Problem(NamedTuple):
+    """A place where the text is not strict JSON."""
+
+    fault: Fault
+    span: Span
+    detail: str = ""
+    strict: str | None = None
+    """What to write there in strict JSON, where that is known."""

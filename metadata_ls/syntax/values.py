@@ -1,0 +1,152 @@
+"""Values and their tokens, as JavaScript reads them."""
+
+import json
+import math
+import re
+from functools import lru_cache
+from typing import Any, NoReturn
+
+from metadata_ls.syntax.tree import MAX_NESTING
+
+STRICT_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+_JSON5_NUMBER = re.compile(
+    r"([+-]?)(?:0[xX]([0-9a-fA-F]+)|(Infinity|NaN)"
+    r"|(0|[1-9][0-9]*|(?=\.[0-9]))(?:\.([0-9]*))?([eE][+-]?[0-9]+)?)"
+)
+_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|\r\n|0[0-9]?|.)", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Longer integers are beyond a double anyway, and Python refuses to convert very long ones.
+_MAX_DIGITS = 400
+
+
+class _RepeatedKeyError(ValueError):
+    pass
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) != len(pairs):
+        raise _RepeatedKeyError
+    return value
+
+
+def _refuse(word: str) -> NoReturn:
+    raise ValueError(word)
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_refuse)
+
+
+def decode_plain(text: str, start: int) -> tuple[Any, int]:
+    """The value at an offset and its end, at the speed of C.
+
+    Raises ValueError for all that needs the tolerant parser: faults, JSON5, repeated keys,
+    giant integers and deep nesting.
+    """
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+    if (
+        end - start > MAX_NESTING
+        and text.count("{", start, end) + text.count("[", start, end) >= MAX_NESTING
+        and _too_deep(value)
+    ):
+        raise ValueError("nested too deeply")
+    return value, end
+
+
+def _too_deep(entry: Any) -> bool:
+    level = [entry]
+    for _ in range(MAX_NESTING - 1):
+        level = [
+            child
+            for value in level
+            if isinstance(value, dict | list)
+            for child in (value.values() if isinstance(value, dict) else value)
+        ]
+        if not level:
+            return False
+    return any(isinstance(value, dict | list) for value in level)
+
+
+def strict_number(token: str) -> int | float | None:
+    match = STRICT_NUMBER.fullmatch(token)
+    if not match:
+        return None
+    return float(token) if match[1] or match[2] or len(token) > _MAX_DIGITS else int(token)
+
+
+def json5_number(token: str) -> tuple[int | float, str | None] | None:
+    """The value of a JSON5 number and its strict spelling, if it has one."""
+    match = _JSON5_NUMBER.fullmatch(token)
+    if not match:
+        return None
+    sign, hexadecimal, word, whole, fraction, exponent = match.groups()
+    sign = sign.replace("+", "")
+    if word or (hexadecimal and len(hexadecimal) > _MAX_DIGITS):
+        return float(sign + (word or "inf")), None
+    if hexadecimal:
+        strict = sign + str(int(hexadecimal, 16))
+    else:
+        point = "" if fraction is None else "." + (fraction or "0")
+        strict = f"{sign}{whole or 0}{point}{exponent or ''}"
+    value = strict_number(strict)
+    return None if value is None else (value, strict)
+
+
+def json5_text(body: str) -> str:
+    """The text between the quotes of a JSON5 string. Raises ValueError on a bad escape."""
+    text = _ESCAPE.sub(lambda match: _json5_escape(match[0]), body)
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+
+
+@lru_cache(maxsize=4096)
+def _json5_escape(escape: str) -> str:
+    # json5 reads 25 kB a second, so it only ever sees one escape.
+    import json5
+
+    return str(json5.loads(f'"{escape}"'))
+
+
+def to_token(value: object) -> str:
+    """Strict JSON on one line that any UTF-8 file can hold."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def is_integer(value: object) -> bool:
+    return is_number(value) and (not isinstance(value, float) or value.is_integer())
+
+
+def is_finite(value: object) -> bool:
+    """Whether strict JSON can spell the value."""
+    if isinstance(value, dict | list):
+        return all(map(is_finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or math.isfinite(value)
+
+
+def is_truthy(value: object) -> bool:
+    """As in JavaScript, where empty lists and objects count."""
+    return isinstance(value, dict | list) or bool(value)
+
+
+def same_value(left: Any, right: Any) -> bool:
+    """Equality that keeps ``true`` apart from 1."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(same_value(left[k], right[k]) for k in left)
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(same_value, left, right))
+    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
+
+
+def json_type(value: object) -> str:
+    """The value's type as JSON Schema names it."""
+    if value is None:
+        return "null"
+    names = {bool: "boolean", str: "string", list: "array", dict: "object"}
+    return names.get(type(value), "number")

@@ -1,0 +1,111 @@
+"""Editable text whose edits and position look-ups do not depend on its length."""
+
+from itertools import islice
+
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.offsets import Offsets
+from metadata_ls.text.positions import LINE_END, Encoding, Position, count_line_ends, line_start
+
+_BLOCK_SIZE = 2048
+
+
+class TextBuffer:
+    """Text in small blocks, none of which ends between a CR and its LF."""
+
+    def __init__(self, text: str) -> None:
+        self._blocks = _cut(text)
+        self._offsets = Offsets(map(len, self._blocks))
+        self._lines = Offsets(map(count_line_ends, self._blocks))
+        self._columns: dict[Encoding, Offsets] = {Encoding.UTF32: self._offsets}
+
+    def __len__(self) -> int:
+        return self._offsets.total
+
+    @property
+    def text(self) -> str:
+        return "".join(self._blocks)
+
+    def slice(self, start: int, end: int) -> str:
+        first, last = self._offsets.find(start), self._offsets.find(end)
+        base = self._offsets[first]
+        return "".join(self._blocks[first : last + 1])[max(start - base, 0) : end - base]
+
+    def apply(self, edit: Edit) -> None:
+        # One character either side takes in a neighbour that could complete a CRLF.
+        first, stop = self._offsets.find(edit.start - 1), self._offsets.find(edit.end + 1) + 1
+        base = self._offsets[first]
+        old = "".join(self._blocks[first:stop])
+        blocks = _cut(old[: edit.start - base] + edit.text + old[edit.end - base :])
+        self._blocks[first:stop] = blocks
+        self._lines.replace(first, stop, map(count_line_ends, blocks))
+        for encoding, columns in self._columns.items():
+            columns.replace(first, stop, map(encoding.width, blocks))
+
+    def difference(self, text: str) -> Edit:
+        """One edit that turns the buffer into the text, leaving out equal blocks at both ends."""
+        start, kept, room = 0, 0, min(len(self), len(text))
+        for block in self._blocks:
+            if not text.startswith(block, start):
+                break
+            start += len(block)
+        for block in reversed(self._blocks):
+            if start + kept + len(block) > room or not text.endswith(block, 0, len(text) - kept):
+                break
+            kept += len(block)
+        return Edit(start, len(self) - kept, text[start : len(text) - kept])
+
+    def position(self, offset: int, encoding: Encoding = Encoding.UTF32) -> Position:
+        index = self._offsets.find(offset)
+        before = self._blocks[index][: offset - self._offsets[index]]
+        line = self._lines[index] + count_line_ends(before)
+        if start := line_start(before, len(before)):
+            return Position(line, encoding.width(before[start:]))
+        origin = self._columns_before(self.line_start(line), encoding)
+        return Position(line, self._columns_before(offset, encoding) - origin)
+
+    def offset(self, position: Position, encoding: Encoding = Encoding.UTF32) -> int:
+        """The offset of a position; one outside its line or the text is clamped."""
+        if position.line < 0:
+            return 0
+        start, end = self.line_start(position.line), self.line_end(position.line)
+        target = self._columns_before(start, encoding) + max(position.column, 0)
+        columns = self._columns_in(encoding)
+        index = columns.find(target)
+        within = encoding.fitting(self._blocks[index], target - columns[index])
+        return min(self._offsets[index] + within, end)
+
+    def line_start(self, line: int) -> int:
+        return self._line_break(line - 1)[1] if line > 0 else 0
+
+    def line_end(self, line: int) -> int:
+        return self._line_break(line)[0]
+
+    def _line_break(self, line: int) -> tuple[int, int]:
+        if line >= self._lines.total:
+            return len(self), len(self)
+        index = self._lines.find(line)
+        breaks = LINE_END.finditer(self._blocks[index])
+        match = next(islice(breaks, line - self._lines[index], None))
+        return self._offsets[index] + match.start(), self._offsets[index] + match.end()
+
+    def _columns_in(self, encoding: Encoding) -> Offsets:
+        if encoding not in self._columns:
+            self._columns[encoding] = Offsets(map(encoding.width, self._blocks))
+        return self._columns[encoding]
+
+    def _columns_before(self, offset: int, encoding: Encoding) -> int:
+        index = self._offsets.find(offset)
+        before = self._blocks[index][: offset - self._offsets[index]]
+        return self._columns_in(encoding)[index] + encoding.width(before)
+
+
+def _cut(text: str) -> list[str]:
+    blocks = []
+    start = 0
+    while len(text) - start > 2 * _BLOCK_SIZE:
+        end = start + _BLOCK_SIZE
+        end += text.startswith("\r\n", end - 1)
+        blocks.append(text[start:end])
+        start = end
+    blocks.append(text[start:])
+    return blocks

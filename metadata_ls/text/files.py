@@ -1,0 +1,104 @@
+"""Reading files as people save them, and replacing them without loss."""
+
+import codecs
+import errno
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+MAX_FILE_SIZE = 256 * 1024 * 1024
+BOM = "\ufeff"
+
+Signature = tuple[int, int, int, int] | None
+
+_MARKED = (
+    (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
+    (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
+    (codecs.BOM_UTF16_LE, "utf-16", "UTF-16"),
+    (codecs.BOM_UTF16_BE, "utf-16", "UTF-16"),
+)
+
+
+class FileTooLargeError(OSError):
+    def __init__(self, size: int) -> None:
+        limit = MAX_FILE_SIZE // 2**20
+        reason = f"The file is too large: {size / 2**20:,.1f} MB, and the size limit is {limit} MB"
+        super().__init__(errno.EFBIG, reason)
+
+
+class WrongEncoding(NamedTuple):
+    name: str
+    offset: int
+    """Of the first character that is not UTF-8."""
+
+
+class Decoded(NamedTuple):
+    text: str
+    wrong_encoding: WrongEncoding | None = None
+
+
+def decode(data: bytes) -> Decoded:
+    """The text, also of a file that is not UTF-8, so that it can still be checked."""
+    for mark, codec, name in _MARKED:
+        if data.startswith(mark):
+            return Decoded(data.decode(codec, "replace"), WrongEncoding(name, 0))
+    # JSON starts with ASCII, so the zero bytes give away UTF-16 that has no mark.
+    for zeros, others, codec in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
+        if data[zeros:4:2] == b"\0\0" and all(data[others:4:2]):
+            return Decoded(data.decode(codec, "replace"), WrongEncoding("UTF-16", 0))
+    try:
+        return Decoded(data.decode("utf-8"))
+    except UnicodeDecodeError as error:
+        valid = data[: error.start].decode("utf-8")
+        text = valid + data[error.start :].decode("cp1252", "replace")
+        return Decoded(text, WrongEncoding("Latin-1", len(valid)))
+
+
+def read(path: Path, limit: int = -1) -> Decoded:
+    """The file's text, or that of its first bytes. Raises OSError."""
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "Not a regular file")
+    if limit < 0 and status.st_size > MAX_FILE_SIZE:
+        raise FileTooLargeError(status.st_size)
+    with path.open("rb") as stream:
+        return decode(stream.read(limit))
+
+
+def signature(path: Path | str) -> Signature:
+    """Changes whenever the file or folder does; None if there is none."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def replace_atomically(path: Path, text: str) -> None:
+    """Write the whole text or nothing, through any symlink, keeping mode and owner."""
+    import tempfile
+
+    target = Path(os.path.realpath(path))
+    data = text.encode("utf-8")
+    if not target.exists():
+        target.write_bytes(data)
+        return
+    status = target.stat()
+    if not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "The file is read-only")
+    descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=".metadata-ls-")
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if hasattr(os, "chown"):
+            with suppress(PermissionError):
+                os.chown(temporary, status.st_uid, status.st_gid)
+        os.chmod(temporary, stat.S_IMODE(status.st_mode))
+        os.replace(temporary, target)
+    except BaseException:
+        os.unlink(temporary)
+        raise

@@ -1,0 +1,49 @@
+"""Running totals of a sequence of sizes that stay cheap to update."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+
+
+class Offsets:
+    """Where each item starts. Index ``len(items)`` holds the total.
+
+    An edit shifts every later start. The shift is only recorded, and applied to the starts
+    between two consecutive edits, so typing in one place costs the same in any file.
+    """
+
+    def __init__(self, sizes: Iterable[int] = ()) -> None:
+        self._starts = list(accumulate(sizes, initial=0))
+        self._last_exact = len(self._starts) - 1
+        self._shift = 0
+
+    def __getitem__(self, index: int) -> int:
+        return self._starts[index] + (self._shift if index > self._last_exact else 0)
+
+    @property
+    def total(self) -> int:
+        return self[len(self._starts) - 1]
+
+    def find(self, offset: int) -> int:
+        """The last item that starts at or before the offset."""
+        starts, split = self._starts, self._last_exact + 1
+        if split < len(starts) and offset >= starts[split] + self._shift:
+            after = bisect_right(starts, offset - self._shift, split)
+        else:
+            after = bisect_right(starts, offset, 0, split)
+        return max(0, min(after - 1, len(starts) - 2))
+
+    def replace(self, first: int, stop: int, sizes: Iterable[int]) -> None:
+        """Put items of these sizes in place of items ``first`` to ``stop - 1``."""
+        self._settle_through(stop)
+        starts = list(accumulate(sizes, initial=self._starts[first]))
+        self._shift += starts[-1] - self._starts[stop]
+        self._starts[first : stop + 1] = starts
+        self._last_exact = first + len(starts) - 1
+
+    def _settle_through(self, index: int) -> None:
+        shift = self._shift if index > self._last_exact else -self._shift
+        if shift:
+            low, high = sorted((index + 1, self._last_exact + 1))
+            self._starts[low:high] = [start + shift for start in self._starts[low:high]]
+        self._last_exact = index

@@ -1,0 +1,63 @@
+"""Spans, positions and the encodings in which columns are counted."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+# Only these end a line; str.splitlines knows more, some of them legal inside JSON strings.
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Span(NamedTuple):
+    """A range of code points; the end is excluded."""
+
+    start: int
+    end: int
+
+    def shifted(self, distance: int) -> "Span":
+        return Span(self.start + distance, self.end + distance)
+
+
+class Position(NamedTuple):
+    """A line and a column, both from 0."""
+
+    line: int
+    column: int
+
+
+class Encoding(StrEnum):
+    UTF8 = "utf-8"
+    UTF16 = "utf-16"
+    UTF32 = "utf-32"
+
+    def width(self, text: str) -> int:
+        """How many columns the text takes."""
+        if self is Encoding.UTF32 or text.isascii():
+            return len(text)
+        if self is Encoding.UTF8:
+            return len(text.encode("utf-8", "surrogatepass"))
+        return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+    def fitting(self, text: str, columns: int) -> int:
+        """How many whole code points of the text fit in so many columns."""
+        low, high = 0, min(columns, len(text))
+        if self.width(text[:high]) <= columns:
+            return high
+        while high - low > 1:
+            middle = (low + high) // 2
+            if self.width(text[:middle]) <= columns:
+                low = middle
+            else:
+                high = middle
+        return low
+
+
+def count_line_ends(text: str) -> int:
+    if "\r" not in text:
+        return text.count("\n")
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
+
+
+def line_start(text: str, offset: int, floor: int = 0) -> int:
+    """Where the offset's line starts, looking back no further than the floor."""
+    return max(text.rfind("\n", floor, offset), text.rfind("\r", floor, offset), floor - 1) + 1
