@@ -1,0 +1,326 @@
+"""One record per framework, read from the loaders of Netron 9.3.8."""
+
+import re
+from dataclasses import replace
+
+from metadata_ls.netron.traits import (
+    Defaults,
+    Dialect,
+    EnumDefault,
+    Generator,
+    Identity,
+    Looseness,
+    Marker,
+    Order,
+    Style,
+)
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_LIST = (Marker.LIST, Marker.LIST)
+_LIST_ON_INPUTS = (Marker.LIST, None)
+_VARIADIC = (Marker.VARIADIC, Marker.VARIADIC)
+_TENSORS = (Marker.TENSORS, Marker.TENSORS)
+_OPTION = (Marker.OPTION, Marker.OPTION)
+_ZERO_FOR_LIST = frozenset({Looseness.ZERO_FOR_LIST})
+_TEXT_FOR_ANYTHING = frozenset({Looseness.TEXT_FOR_ANYTHING})
+
+GENERIC = Dialect("", looks_up_identifier=True, hides_attributes=True, defaults=Defaults.EQUAL)
+
+_TFLITE = Dialect(
+    "tflite",
+    variadic_markers=_LIST_ON_INPUTS,
+    hides_attributes=True,
+    hides_inputs=True,
+    defaults=Defaults.EQUAL,
+    loose_defaults=_ZERO_FOR_LIST,
+    enum_default=EnumDefault.NAME,
+    generator=Generator("tflite-script.js", _set("type default")),
+)
+
+_RECORDS = (
+    Dialect(
+        "acuity",
+        own_keys=_set("constants"),
+        defaults=Defaults.EQUAL,
+        unstyled_categories=_set("reduce"),
+    ),
+    Dialect("armnn", variadic_markers=_LIST, retired_aliases=True),
+    Dialect("bigdl"),
+    Dialect(
+        "caffe",
+        variadic_markers=_VARIADIC,
+        optional_markers=(Marker.OPTION, None),
+        hides_attributes=True,
+        defaults=Defaults.EQUAL,
+        enum_default=EnumDefault.NUMBER,
+    ),
+    Dialect(
+        "caffe2",
+        own_keys=_set("status"),
+        variadic_markers=_VARIADIC,
+        optional_markers=_OPTION,
+        hides_attributes=True,
+        defaults=Defaults.EQUAL_AS_TEXT,
+        null_default_throws=True,
+        integer_type="int64",
+        style=Style.EXPANDED,
+    ),
+    replace(_TFLITE, name="circle", generator=Generator("circle-script.js", _set("type default"))),
+    Dialect(
+        "cntk",
+        own_keys=_set("identifier"),
+        looks_up_identifier=True,
+        variadic_markers=_TENSORS,
+        optional_markers=(Marker.OPTION, Marker.OPTIONAL),
+        hides_attributes=True,
+        defaults=Defaults.REPEATING,
+        enum_default=EnumDefault.NAME,
+    ),
+    Dialect(
+        "coreml",
+        variadic_markers=_TENSORS,
+        hides_attributes=True,
+        hides_inputs=True,
+        defaults=Defaults.EQUAL,
+        enum_default=EnumDefault.NAME,
+    ),
+    Dialect(
+        "darknet",
+        hides_attributes=True,
+        defaults=Defaults.INVERTED,
+        accepted_types=("string", "int32", "float32", "int32[]"),
+    ),
+    Dialect("dl4j", hides_attributes=True),
+    Dialect("dlc"),
+    Dialect(
+        "dnn", variadic_markers=(Marker.VARIADIC, None), optional_markers=(Marker.OPTION, None)
+    ),
+    Dialect(
+        "espdl",
+        own_keys=_set("module version"),
+        identity=Identity.MODULE_AND_NAME,
+        first_twin_wins=True,
+        home_module="espdl",
+        only_home_module=True,
+        variadic_markers=_LIST,
+    ),
+    Dialect("espresso", hides_attributes=True, defaults=Defaults.EQUAL),
+    Dialect("flux"),
+    Dialect(
+        "gguf",
+        own_keys=_set("family graph"),
+        absent_keys=_set("attributes inputs outputs category"),
+        describes_operators=False,
+        generator=Generator("gguf-script.js", _set("tensors")),
+        style=Style.BRACELESS_INLINE,
+    ),
+    Dialect(
+        "hailo",
+        own_keys=_set("label"),
+        hides_attributes=True,
+        integer_type="int64",
+        style=Style.EXPANDED,
+    ),
+    Dialect("kann"),
+    Dialect(
+        "keras",
+        own_keys=_set("module examples references"),
+        variadic_markers=_LIST_ON_INPUTS,
+        hides_attributes=True,
+        hides_inputs=True,
+        defaults=Defaults.BROADCAST,
+        generator=Generator("keras_script.py", _set("description examples references")),
+        style=Style.EXPANDED,
+    ),
+    Dialect("lasagne"),
+    Dialect(
+        "megengine",
+        own_keys=_set("varargs"),
+        positional_attributes=True,
+        loose_defaults=_ZERO_FOR_LIST,
+        own_types="bool",
+        generator=Generator("megengine-script.js", _set("type default")),
+    ),
+    Dialect("mindir"),
+    Dialect(
+        "mlir",
+        own_keys=_set(
+            "summary operands results regions successors traits"
+            " assemblyFormat hasCustomAssemblyFormat defaultDialect"
+        ),
+        absent_keys=_set("inputs outputs"),
+        throws_without_name=True,
+        positional_attributes=True,
+        constraint_types=True,
+        generator=Generator("mlir-script.js", keeps=_set("category")),
+        style=Style.NAME_AND_TYPE_INLINE,
+    ),
+    Dialect("mlnet", style=Style.EXPANDED),
+    Dialect("mnn", own_keys=_set("operator")),
+    Dialect(
+        "mslite",
+        loose_defaults=_ZERO_FOR_LIST,
+        own_types="ubyte",
+        generator=Generator("mslite-script.js", _set("type")),
+    ),
+    Dialect(
+        "mxnet",
+        variadic_markers=_TENSORS,
+        optional_markers=(Marker.OPTIONAL, Marker.OPTIONAL),
+        accepted_types=("boolean", "int32", "float32", "float64", "int32[]"),
+    ),
+    Dialect(
+        "ncnn",
+        own_keys=_set("identifier"),
+        looks_up_identifier=True,
+        positional_attributes=True,
+        attribute_names_are_labels=True,
+        variadic_markers=_TENSORS,
+        optional_markers=(Marker.OPTIONAL, Marker.OPTION),
+        omits_absent_inputs=True,
+        hides_attributes=True,
+        defaults=Defaults.EQUAL_AS_TEXT,
+        null_default_throws=True,
+    ),
+    Dialect(
+        "nnabla",
+        own_keys=_set("required"),
+        variadic_markers=_LIST,
+        defaults=Defaults.EQUAL,
+        loose_defaults=_TEXT_FOR_ANYTHING,
+        integer_type="int64",
+        unstyled_categories=_set("logic"),
+        generator=Generator("nnabla_script.py"),
+        style=Style.EXPANDED,
+    ),
+    Dialect("om", own_keys=_set("enum"), variadic_markers=(Marker.TENSORS, None)),
+    Dialect("onednn"),
+    Dialect(
+        "onnx",
+        own_keys=_set(
+            "module version status type_constraints examples required"
+            " inputs_range outputs_range min_input max_input min_output max_output"
+        ),
+        identity=Identity.MODULE_NAME_AND_VERSION,
+        first_twin_wins=True,
+        home_module="ai.onnx",
+        variadic_markers=_LIST,
+        type_variables=True,
+        defaults=Defaults.EQUAL,
+        own_types="sparse_tensor|type_proto",
+        integer_type="int64",
+        generator=Generator("onnx_script.py", keeps=_set("category")),
+        style=Style.EXPANDED,
+        order=Order.ONNX,
+    ),
+    Dialect(
+        "openvino",
+        own_keys=_set("status required"),
+        variadic_markers=_TENSORS,
+        hides_attributes=True,
+        defaults=Defaults.REPEATING,
+        accepted_types=(
+            *("string", "graph", "boolean", "int32", "int64"),
+            *("float32", "float64", "int32[]", "float32[]"),
+        ),
+        style=Style.EXPANDED,
+    ),
+    Dialect("paddle", defaults=Defaults.EQUAL),
+    Dialect(
+        "pytorch",
+        own_keys=_set("is_vararg"),
+        identity=Identity.NAME_BEFORE_SIGNATURE,
+        throws_without_name=True,
+        inputs_by_name=True,
+        hides_attributes=True,
+        hides_inputs=True,
+        defaults=Defaults.BROADCAST,
+        integer_type="int64",
+        order=Order.SIGNATURES_FIRST,
+    ),
+    Dialect("qnn"),
+    Dialect("rknn", variadic_markers=_LIST),
+    Dialect(
+        "sklearn",
+        loose_defaults=_TEXT_FOR_ANYTHING,
+        generator=Generator("sklearn_script.py", _set("description default")),
+        style=Style.EXPANDED,
+    ),
+    Dialect(
+        "tengine",
+        own_keys=_set("version"),
+        identity=Identity.NAME_AND_VERSION,
+        positional_attributes=True,
+        attribute_names_are_labels=True,
+        variadic_markers=_VARIADIC,
+        optional_markers=_OPTION,
+        hides_attributes=True,
+        defaults=Defaults.EQUAL_AS_TEXT,
+        null_default_throws=True,
+        reader_types=True,
+    ),
+    Dialect(
+        "tf",
+        own_keys=_set("summary typeAttr typeListAttr numberAttr minimum isRef"),
+        numbered_slot_types=True,
+        hides_attributes=True,
+        defaults=Defaults.EQUAL,
+        loose_defaults=frozenset({Looseness.TAGGED_OBJECTS}),
+        integer_type="int64",
+        generator=Generator("tf-script.js"),
+        style=Style.EXPANDED,
+        order=Order.CODE_POINT,
+    ),
+    _TFLITE,
+    Dialect(
+        "tnn",
+        own_keys=_set("identifier size"),
+        positional_attributes=True,
+        attribute_names_are_labels=True,
+        variadic_markers=(Marker.TENSORS, Marker.VARIADIC),
+        optional_markers=_OPTION,
+        hides_attributes=True,
+        defaults=Defaults.EQUAL_AS_TEXT,
+        null_default_throws=True,
+        accepted_types=("int32", "float32", "int32[]"),
+    ),
+    Dialect("torch", hides_attributes=True, defaults=Defaults.ANY),
+    Dialect(
+        "tosa",
+        own_keys=_set("version type_constraints"),
+        identity=Identity.NAME_AND_VERSION,
+        versions=("0.80", "1.0"),
+        hides_attributes=True,
+        defaults=Defaults.EQUAL,
+        own_types=r"\w+_t",
+        generator=Generator("tosa-script.js"),
+    ),
+    Dialect("tvm"),
+    Dialect("uff", variadic_markers=_LIST_ON_INPUTS, optional_markers=(Marker.OPTIONAL, None)),
+)
+
+DIALECTS = {dialect.name: dialect for dialect in _RECORDS}
+
+_FILE_NAME = re.compile(r"([^\s/\\]*)-metadata\.json5?(?!\w)")
+
+
+def is_metadata_name(file_name: str) -> bool:
+    return file_name.endswith(("-metadata.json", "-metadata.json5"))
+
+
+def framework_of(file_name: str, title: str = "") -> str:
+    """From the file's name, else from its title line; "" if neither has the usual form."""
+    prefixes = [match[1] for text in (file_name, title) if (match := _FILE_NAME.search(text))]
+    for prefix in prefixes:
+        # Copies get names such as "old-tflite-metadata.json".
+        if (last := re.split("[-_.]", prefix.lower())[-1]) in DIALECTS:
+            return last
+    return prefixes[0] if prefixes else ""
+
+
+def dialect_of(framework: str) -> Dialect:
+    return DIALECTS.get(framework, GENERIC)

@@ -1,0 +1,228 @@
+"""A metadata file: its document, its framework, and tables that follow every edit."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from metadata_ls.netron.dialects import dialect_of, framework_of
+from metadata_ls.netron.equivalence import concepts
+from metadata_ls.netron.loader import Loader, open_loader
+from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
+from metadata_ls.syntax.document import Change, Document
+from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.files import WrongEncoding
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import Steps, finish
+
+_K = TypeVar("_K", bound=Hashable)
+
+
+class Groups(Generic[_K]):
+    """Operators by the keys that a function gives them."""
+
+    def __init__(
+        self, keys: Callable[[Operator], Iterable[_K | None]], waiting: Iterable[Operator]
+    ) -> None:
+        self._keys = keys
+        self.waiting = dict.fromkeys(reversed(list(waiting)))
+        """Not yet added."""
+        self._groups: dict[_K, dict[Operator, None]] = {}
+        self._shared: set[_K] = set()
+
+    def __contains__(self, key: _K) -> bool:
+        return key in self._groups
+
+    def __iter__(self) -> Iterator[_K]:
+        return iter(self._groups)
+
+    def __getitem__(self, key: _K) -> list[Operator]:
+        """In file order."""
+        group = self._groups.get(key, ())
+        return sorted(group, key=lambda one: one.entry.index) if len(group) > 1 else list(group)
+
+    def clashes(self) -> Iterator[list[Operator]]:
+        return (self[key] for key in self._shared)
+
+    def add(self, operator: Operator) -> None:
+        for key in self._keys(operator):
+            if key is None:
+                continue
+            if key in self._groups:
+                self._groups[key][operator] = None
+                self._shared.add(key)
+            else:
+                self._groups[key] = {operator: None}
+
+    def remove(self, operator: Operator) -> None:
+        self.waiting.pop(operator, None)
+        for key in self._keys(operator):
+            if key is not None and (group := self._groups.get(key)):
+                group.pop(operator, None)
+                if len(group) < 2:
+                    self._shared.discard(key)
+                if not group:
+                    del self._groups[key]
+
+
+class MetadataFile:
+    def __init__(self, document: Document, name: str, path: Path | None = None) -> None:
+        """Use `parse` or `parse_in_steps`, which also fill the tables."""
+        self.document = document
+        self.name = name
+        self.path = path
+        self.wrong_encoding: WrongEncoding | None = None
+        self.saved_with_bom = False
+        """Editors keep the mark out of the text that they send."""
+        self.revision = 0
+        self.observers: list[Callable[[Change], None]] = []
+        self._start_over()
+
+    @classmethod
+    def parse(cls, text: str, name: str, path: Path | None = None) -> "MetadataFile":
+        return finish(cls.parse_in_steps(text, name, path))
+
+    @classmethod
+    def parse_in_steps(cls, text: str, name: str, path: Path | None) -> Steps["MetadataFile"]:
+        file = cls((yield from Document.parse_in_steps(text)), name, path)
+        for entry in file.document.entries:
+            file._add(entry)
+            yield
+        return file
+
+    def _start_over(self) -> None:
+        self.framework = framework = self._framework()
+        self.dialect = dialect = dialect_of(framework)
+        self._operators: dict[Segment, Operator] = {}
+        self.wrapped: set[Operator] = set()
+        self.flat_count = 0
+        self._type_counts: Counter[tuple[str, str]] | None = None
+        self._groups: dict[str, Groups[Hashable]] = {}
+        self._group_keys: dict[str, Callable[[Operator], Iterable[Hashable | None]]] = {
+            "key": lambda operator: (operator.key(dialect),),
+            "identifier": lambda operator: (operator.identifier,),
+            "name": lambda operator: (operator.lookup_name(dialect) or None,),
+            "concept": lambda operator: concepts(framework, operator.name),
+        }
+
+    def _framework(self) -> str:
+        head = self.document.head
+        return framework_of(self.name, self.document.text(head)[:4096] if head.start else "")
+
+    @property
+    def title(self) -> str:
+        """The framework, or failing that the file's name."""
+        return self.framework or self.name
+
+    @property
+    def is_json5(self) -> bool:
+        return self.name.endswith(".json5")
+
+    @property
+    def is_unrelated(self) -> bool:
+        """Whether the root is an object, rather than entries that lack their `[`."""
+        document = self.document
+        if document.is_array or document.is_closed or len(document.segments) < 3:
+            return False
+        return isinstance(document.value(document.segments[1]), dict)
+
+    def loader(self) -> Loader:
+        return open_loader(self.path.parent if self.path else None, self.framework)
+
+    @property
+    def operators(self) -> list[Operator]:
+        return [self._operators[entry] for entry in self.document.entries]
+
+    def operator(self, segment: Segment) -> Operator | None:
+        return self._operators.get(segment)
+
+    def body(self, operator: Operator) -> Body:
+        return Body(self.dialect, self.document.value(operator.entry))
+
+    def name_span(self, operator: Operator) -> Span:
+        return self.document.locate(operator.entry, ("name",))
+
+    def line(self, offset: int) -> int:
+        """From 1, as people count."""
+        return self.document.buffer.position(offset).line + 1
+
+    def by(self, table: str) -> Groups[Hashable]:
+        """Operators by ``key``, ``identifier``, ``name`` or ``concept``."""
+        groups = self._groups.get(table)
+        return groups if groups and not groups.waiting else finish(self.build(table))
+
+    def build(self, table: str) -> Steps[Groups[Hashable]]:
+        """`by`, in steps between which the file may change."""
+        if table not in self._groups:
+            self._groups[table] = Groups(self._group_keys[table], self._operators.values())
+        groups = self._groups[table]
+        while groups.waiting:
+            groups.add(groups.waiting.popitem()[0])
+            yield
+        return groups
+
+    def used_types(self, list_names: tuple[str, ...]) -> Counter[str]:
+        if self._type_counts is None:
+            self._type_counts = Counter()
+            for operator in self._operators.values():
+                self._type_counts.update(self._types_in(operator))
+        used: Counter[str] = Counter()
+        for (list_name, name), count in self._type_counts.items():
+            if count > 0 and list_name in list_names:
+                used[name] += count
+        return used
+
+    def _types_in(self, operator: Operator) -> list[tuple[str, str]]:
+        fields = self.body(operator).fields
+        return [
+            (list_name, name)
+            for list_name in MEMBER_LISTS
+            if isinstance(members := fields.get(list_name), list)
+            for member in members
+            if isinstance(member, dict) and isinstance(name := member.get("type"), str) and name
+        ]
+
+    def apply(self, edit: Edit) -> None:
+        """Edit a file whose values are in memory."""
+        self.revision += 1
+        changes = self.document.apply(edit)
+        head_changed = any(change.added[0].role is Role.HEAD for change in changes)
+        if head_changed and self._framework() != self.framework:
+            self._start_over()
+            for entry in self.document.entries:
+                self._add(entry)
+        else:
+            for change in changes:
+                for segment in change.removed:
+                    self._remove(segment)
+                for segment in change.added:
+                    self._add(segment)
+        for observer in self.observers:
+            for change in changes:
+                observer(change)
+
+    def _add(self, segment: Segment) -> None:
+        if segment.role is not Role.ENTRY:
+            return
+        operator = self._operators[segment] = Operator(segment, Body(self.dialect, segment.value))
+        self.flat_count += operator.flat
+        if operator.wrapped:
+            self.wrapped.add(operator)
+        for groups in self._groups.values():
+            groups.add(operator)
+        if self._type_counts is not None:
+            self._type_counts.update(self._types_in(operator))
+
+    def _remove(self, segment: Segment) -> None:
+        if not (operator := self._operators.pop(segment, None)):
+            return
+        self.flat_count -= operator.flat
+        self.wrapped.discard(operator)
+        for groups in self._groups.values():
+            groups.remove(operator)
+        if self._type_counts is not None and segment.value is not None:
+            for used in self._types_in(operator):
+                self._type_counts[used] -= 1
+                if self._type_counts[used] <= 0:
+                    del self._type_counts[used]

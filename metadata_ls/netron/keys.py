@@ -1,0 +1,153 @@
+"""Which keys belong where, read from the metadata schema, and which of them a loader uses."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from metadata_ls.netron.dialects import DIALECTS, GENERIC
+from metadata_ls.netron.schemas import Schema, load_schema
+from metadata_ls.netron.traits import Dialect, Marker
+from metadata_ls.syntax.tree import JsonPath
+
+WRAPPER = "schema"
+
+# The shared sidebar and documentation panel show these for any framework.
+_SHOWN_ANYWHERE = frozenset(
+    {"module", "version", "status", "summary", "examples", "references", "type_constraints"}
+    | {"inputs_range", "outputs_range"}
+)
+# Tolerated anywhere, since no loader reads them.
+_FOR_THE_RECORD = frozenset(
+    {"required", "minimum", "enum", "isRef", "is_vararg", "family"}
+    | {"min_input", "max_input", "min_output", "max_output"}
+    | {"position_encoding", "has_bias", "has_qk_norm", "has_gate", "has_sub_norm", "parallel"}
+)
+_PARTICULAR = frozenset().union(*(dialect.own_keys for dialect in DIALECTS.values()))
+_RENAMED = {
+    "since_version": "version",
+    "domain": "module",
+    "package": "module",
+    "support_level": "status",
+}
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    description: str
+    types: tuple[str, ...]
+    """JSON types; none if any value will do."""
+    values: tuple[Any, ...]
+    retired: bool
+    holds: str | None
+    """The place of the object, or of the objects in the list, that is this key's value."""
+
+
+@cache
+def keys_of(place: str) -> dict[str, Key]:
+    """The keys of a kind of object, which is named as in the schema's ``$defs``."""
+    properties = load_schema("metadata")["$defs"][place]["properties"]
+    return {name: _key(name, schema) for name, schema in properties.items()}
+
+
+def _key(name: str, schema: Schema) -> Key:
+    types = schema.get("type", "object" if "$ref" in schema else ())
+    reference = schema.get("items", schema).get("$ref")
+    return Key(
+        name,
+        schema["description"],
+        (types,) if isinstance(types, str) else tuple(types),
+        tuple(schema.get("enum") or schema.get("examples") or ()),
+        schema.get("deprecated", False),
+        reference and reference.rpartition("/")[2],
+    )
+
+
+def place_at(path: JsonPath) -> str | None:
+    """The kind of object that belongs at a path in an entry."""
+    place: str | None = "operator"
+    for step in path:
+        if place and isinstance(step, str):
+            key = keys_of(place).get(step)
+            place = key.holds if key else None
+    return place
+
+
+def key_at(path: JsonPath) -> Key | None:
+    place = place_at(path[:-1]) if path else None
+    return keys_of(place).get(path[-1]) if place and isinstance(path[-1], str) else None
+
+
+def list_name(path: JsonPath) -> str:
+    """The key of the innermost list on a path, such as ``inputs``."""
+    steps = zip(reversed(path[:-1]), reversed(path), strict=False)
+    return next((str(key) for key, index in steps if isinstance(index, int)), "")
+
+
+def successor(dialect: Dialect, name: str) -> str | None:
+    """Today's spelling of an entry's retired key."""
+    if name == "operator" and "identifier" in dialect.own_keys:
+        return "identifier"
+    return _RENAMED.get(name)
+
+
+def renamed_keys(dialect: Dialect) -> dict[str, str]:
+    return {old: new for old in (*_RENAMED, "operator") if (new := successor(dialect, old))}
+
+
+def is_foreign(dialect: Dialect, place: str, name: str) -> bool:
+    """Whether the key has a meaning in other frameworks only."""
+    if dialect is GENERIC or place not in ("operator", "attribute", "slot"):
+        return False
+    if place == "operator" and name in dialect.absent_keys:
+        return True
+    return (
+        name in _PARTICULAR
+        and name not in dialect.own_keys
+        and name not in _SHOWN_ANYWHERE
+        and name not in _FOR_THE_RECORD
+    )
+
+
+def has_effect(dialect: Dialect, path: JsonPath) -> bool:
+    """Whether this framework's loader, or the shared view, does anything with the key."""
+    key, place = key_at(path), place_at(path[:-1])
+    if not key or not place or key.retired or is_foreign(dialect, place, key.name):
+        return False
+    if key.name in _FOR_THE_RECORD or key.name == "operator":
+        return False
+    if key.name == "identifier":
+        return dialect.looks_up_identifier
+    if place == "attribute":
+        read = {"default": dialect.defaults.is_read, "visible": dialect.hides_attributes}
+        return read.get(key.name, key.name not in ("option", "optional"))
+    if place == "slot" and dialect is not GENERIC:
+        side = list_name(path)
+        read = {
+            "list": dialect.variadic(side) is Marker.LIST,
+            "optional": dialect.optional(side) is Marker.OPTIONAL,
+            "visible": side == "inputs" and dialect.hides_inputs,
+            "default": side == "inputs" and dialect.defaults.on_inputs,
+        }
+        return read.get(key.name, True)
+    return True
+
+
+def usual_keys(dialect: Dialect, path: JsonPath) -> list[Key]:
+    """The keys worth writing in the object at a path, in their customary order."""
+    place = place_at(path)
+    return [
+        key
+        for key in (keys_of(place).values() if place else ())
+        if key.name in dialect.own_keys or _is_usual(dialect, path, key)
+        if not key.retired
+    ]
+
+
+def _is_usual(dialect: Dialect, path: JsonPath, key: Key) -> bool:
+    place = place_at(path)
+    if key.name in _PARTICULAR and place in ("operator", "attribute", "slot"):
+        return False
+    # Authors record defaults also where the loader does not compare them.
+    always = place == "attribute" and key.name in ("default", "visible")
+    return always or has_effect(dialect, (*path, key.name))

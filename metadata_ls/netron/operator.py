@@ -1,0 +1,149 @@
+"""An entry as an operator, whichever layout it has."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from metadata_ls.netron.keys import WRAPPER, renamed_keys
+from metadata_ls.netron.traits import Dialect, Identity
+from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import is_number
+
+SLOT_LISTS = ("inputs", "outputs")
+MEMBER_LISTS = ("attributes", *SLOT_LISTS, "constants", "operands", "results")
+ALL_MEMBER_LISTS = (*MEMBER_LISTS, "regions", "successors")
+ATTRIBUTE_REFERENCES = {"typeAttr": "type", "typeListAttr": "type[]", "numberAttr": "int64"}
+"""The keys by which a tf slot names an attribute, and the type of that attribute."""
+
+
+class Member(NamedTuple):
+    """An attribute, input, output or the like."""
+
+    list_path: JsonPath
+    position: int
+    fields: dict[str, Any]
+
+    @property
+    def list_name(self) -> str:
+        return str(self.list_path[-1])
+
+    @property
+    def name(self) -> str:
+        return self.text("name")
+
+    def text(self, key: str) -> str:
+        value = self.fields.get(key)
+        return value if isinstance(value, str) else ""
+
+    def path(self, *keys: str) -> JsonPath:
+        return (*self.list_path, self.position, *keys)
+
+
+class Body:
+    """An entry's keys under today's names, with the wrapper lifted."""
+
+    __slots__ = ("_paths", "fields", "wrapped")
+
+    def __init__(self, dialect: Dialect, value: Any) -> None:
+        self.fields: dict[str, Any] = value if isinstance(value, dict) else {}
+        self._paths: dict[str, JsonPath] = {}
+        self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
+        if self.wrapped:
+            outer, renamed = self.fields, renamed_keys(dialect)
+            self.fields = {}
+            for prefix, level in (((WRAPPER,), outer[WRAPPER]), ((), outer)):
+                for key, content in level.items():
+                    self.fields[renamed.get(key, key)] = content
+                    self._paths[renamed.get(key, key)] = (*prefix, key)
+            del self.fields[WRAPPER]
+
+    def path(self, key: str) -> JsonPath:
+        """Where the key is, or would be written."""
+        return self._paths.get(key) or ((WRAPPER, key) if self.wrapped else (key,))
+
+    def text(self, key: str) -> str:
+        value = self.fields.get(key)
+        return value if isinstance(value, str) else ""
+
+    def members(self, *list_names: str) -> list[Member]:
+        members = []
+        for list_name in list_names:
+            items = self.fields.get(list_name)
+            if isinstance(items, list):
+                path = self.path(list_name)
+                members += [
+                    Member(path, position, item)
+                    for position, item in enumerate(items)
+                    if isinstance(item, dict)
+                ]
+        return members
+
+    def member_at(self, path: JsonPath) -> Member | None:
+        """The member that a path leads to or into."""
+        steps = path[1:] if path[:1] == (WRAPPER,) else path
+        if len(steps) < 2 or not isinstance(steps[0], str) or not isinstance(steps[1], int):
+            return None
+        return next((m for m in self.members(steps[0]) if m.position == steps[1]), None)
+
+
+class Operator:
+    """The little that file-wide checks and the index need to know of an entry."""
+
+    __slots__ = ("category", "entry", "flat", "identifier", "module", "name", "version", "wrapped")
+
+    def __init__(self, entry: Segment, body: Body) -> None:
+        fields = body.fields
+        self.entry = entry
+        self.name = body.text("name")
+        self.module = body.text("module")
+        self.category = body.text("category")
+        self.version = _scalar(fields.get("version"))
+        self.identifier = _scalar(fields.get("identifier"))
+        self.wrapped = body.wrapped
+        self.flat = not body.wrapped and not entry.broken and len(fields) > ("name" in fields)
+        """An entry with only a name is neither wrapped nor flat."""
+
+    def lookup_name(self, dialect: Dialect) -> str:
+        if dialect.identity is Identity.NAME_BEFORE_SIGNATURE:
+            return self.name.partition("(")[0]
+        return self.name
+
+    def key(self, dialect: Dialect) -> Hashable | None:
+        """Equal for entries of which Netron uses only one."""
+        if not self.name:
+            return None
+        if not dialect.is_versioned and not dialect.has_modules:
+            return self.lookup_name(dialect)
+        if self.entry.broken:
+            return None
+        if dialect.identity is Identity.MODULE_AND_NAME:
+            return self.name, self.module
+        if dialect.has_modules or dialect.versions:
+            return self.name, self.module if dialect.has_modules else "", self.version
+        return self.name, str(self.version or 0)
+
+    def label(self, dialect: Dialect) -> str:
+        """Tells the operator apart from its other versions."""
+        module = f"{self.module}::" if dialect.has_modules and self.module else ""
+        version = f"@{self.version}" if dialect.is_versioned and self.version is not None else ""
+        return module + self.lookup_name(dialect) + version
+
+    @property
+    def recency(self) -> float:
+        try:
+            return float(self.version or 0)
+        except (ValueError, OverflowError):
+            return 0
+
+
+def _scalar(value: Any) -> int | float | str | None:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if value is not None and (isinstance(value, str) or is_number(value)) else None
+
+
+def winner(dialect: Dialect, twins: list[Operator]) -> Operator:
+    """The entry that Netron uses, of several with one key in file order."""
+    if dialect.identity is Identity.MODULE_AND_NAME:
+        return max(twins, key=lambda twin: twin.recency)
+    return twins[0] if dialect.first_twin_wins else twins[-1]
