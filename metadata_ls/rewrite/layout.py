@@ -1,0 +1,77 @@
+"""How a file is laid out, learnt from the file itself."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.traits import Style
+
+Padding = tuple[str, str, str]
+"""The blanks after the opener, after each comma and before the closer."""
+
+SPACED: Padding = (" ", " ", " ")
+TIGHT: Padding = ("", " ", "")
+WIDE: Padding = ("   ", "   ", " ")
+
+_QUICK_SAMPLE = 64 * 1024
+THOROUGH_SAMPLE = 2 * 1024 * 1024
+
+_ENTRY_START = re.compile(r"[\r\n]([ \t]*)\{(?:[ \t]*[\r\n]+([ \t]*)[^\s}])?")
+_INLINE_LIST = re.compile(r'[^\\]": \[( *)[^\s\]{]')
+
+
+@dataclass(frozen=True)
+class Layout:
+    style: Style
+    indent: str = "  "
+    newline: str = "\n"
+    list_padding: Padding = WIDE
+
+    def line(self, level: int) -> str:
+        return self.newline + self.indent * level
+
+
+def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layout:
+    """By majority, so that one sloppy entry does not count; by the framework on a tie."""
+    document = file.document
+    sample = document.buffer.slice(0, sample_size)
+    entry_indents: Counter[str] = Counter()
+    indents = Counter({"  ": 0})
+    for entry in document.segments[1 : min(len(document.segments) - 1, 200)]:
+        origin = document.origin(entry)
+        if match := _ENTRY_START.match(sample, _line_break(sample, origin, origin + entry.start)):
+            outer, inner = match[1], match[2] or ""
+            entry_indents[outer] += 1
+            indents.update(unit for unit in (outer, inner[len(outer) :]) if unit)
+    depth = len(entry_indents.most_common(1)[0][0]) if entry_indents else 0
+    style = _style(sample, depth, file.dialect.style)
+    return Layout(style, indents.most_common(1)[0][0], _newline(sample), _padding(sample, style))
+
+
+def _line_break(text: str, start: int, end: int) -> int:
+    return max(text.rfind("\n", start, end), text.rfind("\r", start, end), start)
+
+
+def _style(sample: str, entry_depth: int, usual: Style) -> Style:
+    members = re.findall(rf"[\r\n][ \t]{{{entry_depth + 1},}}+\{{[ \t]*+([\r\n]|[^}}])", sample)
+    expanded = members.count("\n") + members.count("\r")
+    inline = len(members) - expanded
+    if usual not in (Style.COMPACT, Style.EXPANDED):
+        return Style.EXPANDED if expanded and not inline else usual
+    if inline == expanded:
+        return usual
+    return Style.COMPACT if inline > expanded else Style.EXPANDED
+
+
+def _newline(sample: str) -> str:
+    both = sample.count("\r\n")
+    counts = {"\n": sample.count("\n") - both, "\r\n": both, "\r": sample.count("\r") - both}
+    return max(counts, key=counts.__getitem__)
+
+
+def _padding(sample: str, style: Style) -> Padding:
+    if style is Style.BRACELESS_INLINE:
+        return TIGHT
+    votes = Counter(_INLINE_LIST.findall(sample))
+    return max((WIDE, TIGHT, SPACED), key=lambda padding: votes[padding[0]])

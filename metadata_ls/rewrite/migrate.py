@@ -1,0 +1,129 @@
+"""Turning a wrapped or JSON5 file into one that today's Netron reads."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import Loader
+from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
+from metadata_ls.rewrite.modernise import modernise
+from metadata_ls.rewrite.soundness import RefusedError, require_sound
+from metadata_ls.rewrite.spacing import lay_out
+from metadata_ls.rewrite.strict import strict_edit
+from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.syntax.tree import Fault, Kind, Node
+from metadata_ls.syntax.values import same_value, to_token
+from metadata_ls.text.display import printable, shortened, shown
+from metadata_ls.text.edits import Edit, narrowed
+from metadata_ls.text.steps import Steps
+
+
+class Note(NamedTuple):
+    line: int
+    text: str
+
+
+@dataclass
+class Migration:
+    edits: list[Edit] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    """What was dropped, or is left for the author to decide."""
+
+
+class _Text(str):
+    token: str
+
+
+class _Number(float):
+    token: str
+
+
+def migrate(file: MetadataFile) -> Steps[Migration]:
+    """Raises RefusedError."""
+    require_sound(file)
+    migration, loader = Migration(), file.loader()
+    layout = detect_layout(file, THOROUGH_SAMPLE)
+    for segment in file.document.segments:
+        rewritten = segment.role is Role.ENTRY and migrate_entry(
+            file, segment, loader, layout, migration
+        )
+        _make_strict(file, segment, rewritten, migration)
+        yield
+    if file.is_json5:
+        migration.notes.append(Note(1, f"Netron looks for {file.name[:-1]}; rename the file"))
+    migration.notes.sort(key=lambda note: note.line)
+    return migration
+
+
+def migrate_entry(
+    file: MetadataFile, entry: Segment, loader: Loader, layout: Layout, migration: Migration
+) -> bool:
+    """Add the entry's edit and notes, if it has anything retired. Raises RefusedError."""
+    document = file.document
+    value = document.value(entry)
+    if not isinstance(value, dict):
+        return False
+    plan = modernise(file.dialect, loader, value)
+    if not plan.conflicts and same_value(plan.value, value):
+        return False
+    line = file.line(document.locate(entry, ("name",)).start)
+    name = shown(value.get("name"))
+    if plan.conflicts:
+        raise RefusedError(f"in {name} on line {line}, {plan.conflicts[0]}; keep one of them")
+    text, tree = document.text(entry), document.tree(entry)
+    strict = {problem.span.start: problem.strict for problem in entry.problems}
+    notes = plan.notes + _repeated_keys(tree)
+    spelt = modernise(file.dialect, loader, _spelt(tree, text, strict)).value
+    new = lay_out(_dump(spelt), layout)
+    migration.edits += narrowed(text[entry.start : entry.end], new, document.span(entry).start)
+    migration.notes += [Note(line, f"{name}: {note}") for note in notes]
+    return True
+
+
+def _make_strict(file: MetadataFile, segment: Segment, rewritten: bool, into: Migration) -> None:
+    for problem in segment.problems:
+        span = problem.span.shifted(file.document.origin(segment))
+        if problem.strict is None:
+            raise RefusedError(
+                f"{problem.detail.lower()} on line {file.line(span.start)} has no spelling in JSON"
+            )
+        if problem.fault in (Fault.COMMENT, Fault.TITLE):
+            what = "comment" if problem.fault is Fault.COMMENT else "title line"
+            dropped = printable(shortened(file.document.buffer.slice(*span), 400))
+            into.notes.append(Note(file.line(span.start), f"dropped the {what} {dropped}"))
+        if not (rewritten and segment.start <= problem.span.start < segment.end):
+            edit = strict_edit(file.document, segment, problem)
+            # Neighbouring removals may both claim the blanks between them.
+            done = into.edits[-1].end if into.edits and into.edits[-1].start <= edit.start else 0
+            into.edits.append(edit._replace(start=max(edit.start, done)))
+
+
+def _repeated_keys(tree: Node) -> list[str]:
+    return [
+        f"dropped the repeated {shown(pair.key.value)}: {shown(pair.value.value)}"
+        for _, node in tree.walk()
+        for pair in node.pairs
+        if pair.value and not same_value(pair.value.value, node.value[pair.key.value])
+    ]
+
+
+def _spelt(node: Node, text: str, strict: dict[int, str | None]) -> Any:
+    """The node's value, with strings and numbers that remember their tokens."""
+    if node.kind is Kind.OBJECT:
+        return {p.key.value: _spelt(p.value, text, strict) for p in node.pairs if p.value}
+    if node.kind is Kind.ARRAY:
+        return [_spelt(item, text, strict) for item in node.items]
+    token = strict.get(node.start) or text[node.start : node.end]
+    if isinstance(node.value, str | float) or token == "-0":
+        value = _Text(node.value) if isinstance(node.value, str) else _Number(node.value)
+        value.token = token
+        return value
+    return node.value
+
+
+def _dump(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_token(k)}:{_dump(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_dump, value)) + "]"
+    return value.token if isinstance(value, _Text | _Number) else to_token(value)

@@ -1,0 +1,141 @@
+"""Turns the value of an entry from Netron's retired layout into today's."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from metadata_ls.netron.keys import WRAPPER, renamed_keys
+from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.operator import SLOT_LISTS
+from metadata_ls.netron.traits import Dialect, Marker
+from metadata_ls.netron.types import usual_spelling
+from metadata_ls.syntax.values import same_value
+from metadata_ls.text.display import shown
+
+Fields = dict[str, Any]
+
+
+@dataclass
+class Modernised:
+    value: Fields = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    """What was dropped, or is left for the author to decide."""
+    conflicts: list[str] = field(default_factory=list)
+    """Why the value must not be used."""
+
+
+def modernise(dialect: Dialect, loader: Loader, entry: Fields) -> Modernised:
+    result = Modernised()
+    wrapped = isinstance(entry.get(WRAPPER), dict)
+    result.value = fields = _lifted(dialect, entry, result.conflicts)
+    if "bindings" in fields:
+        result.notes.append(f'dropped "bindings": {shown(fields.pop("bindings"), 200)}')
+    if dialect.has_modules and fields.get("status") == "common" and "status" not in entry:
+        del fields["status"]
+    sources = _Sources(dialect, loader, fields.get("name"), result.notes, wrapped)
+    if isinstance(attributes := fields.get("attributes"), list):
+        fields["attributes"] = [new for old in attributes for new in sources.attributes(old)]
+    for side in SLOT_LISTS:
+        if isinstance(slots := fields.get(side), list):
+            if side == "inputs":
+                sources.check_leading_input(slots)
+            fields[side] = [
+                _remarked(dialect, side, sources.renamed(slot), result.notes) for slot in slots
+            ]
+    return result
+
+
+def todays_marker(dialect: Dialect, side: str, marker: Marker) -> Marker | None:
+    """What a marker in the retired ``option`` spelling becomes, if it changes."""
+    if marker is Marker.VARIADIC:
+        today = dialect.variadic(side)
+    elif marker is Marker.OPTION and not (side == "inputs" and dialect.omits_absent_inputs):
+        today = dialect.optional(side)
+    else:
+        today = None
+    return None if today is marker else today
+
+
+def _lifted(dialect: Dialect, entry: Fields, conflicts: list[str]) -> Fields:
+    renamed = renamed_keys(dialect)
+    pairs = [(key, value) for key, value in entry.items() if key == "name"]
+    for key, value in entry.items():
+        if key == WRAPPER and isinstance(value, dict):
+            pairs += value.items()
+        elif key != "name":
+            pairs.append((key, value))
+    fields: Fields = {}
+    for key, value in pairs:
+        key = renamed.get(key, key)
+        if not same_value(fields.setdefault(key, value), value):
+            conflicts.append(f"{shown(key)} is both {shown(fields[key])} and {shown(value)}")
+    return fields
+
+
+def _remarked(dialect: Dialect, side: str, slot: Any, notes: list[str]) -> Any:
+    if not isinstance(slot, dict):
+        return slot
+    for marker in (Marker.VARIADIC, Marker.OPTION):
+        if marker.is_on(slot) and (today := todays_marker(dialect, side, marker)):
+            former = slot.get(today.key, today.content)
+            if former not in (today.content, "Tensor"):
+                notes.append(f"{shown(slot.get('name'))}: {today} replaces {shown(former)}")
+            renamed = {today.key if key == marker.key else key: slot[key] for key in slot}
+            return renamed | {today.key: today.content}
+    return slot
+
+
+class _Sources:
+    """armnn's ``src`` and ``src_type``, which said where a member's value came from."""
+
+    def __init__(
+        self, dialect: Dialect, loader: Loader, operator: Any, notes: list[str], wrapped: bool
+    ) -> None:
+        self._dialect = dialect
+        self._loader = loader
+        self._operator = operator if isinstance(operator, str) else ""
+        self._notes = notes
+        self._has_aliases = wrapped and dialect.retired_aliases
+
+    def attributes(self, attribute: Any) -> list[Any]:
+        if not isinstance(attribute, dict):
+            return [attribute]
+        attribute = dict(attribute)
+        if isinstance(attribute.get("src"), list):
+            rest = {k: v for k, v in attribute.items() if k not in ("name", "type", "src")}
+            self._notes.append(
+                f"dropped the label {shown(attribute.get('name'))}: each of its sources"
+                f" {shown(attribute['src'], 200)} is now an attribute"
+            )
+            return [{"name": name, "type": "uint32", **rest} for name in attribute["src"]]
+        if "src_type" in attribute:
+            attribute["type"] = attribute.pop("src_type")
+        if self._has_aliases and isinstance(name := attribute.get("type"), str):
+            attribute["type"] = usual_spelling(self._dialect, name) or name
+        return [self.renamed(attribute)]
+
+    def renamed(self, member: Any) -> Any:
+        if not isinstance(member, dict) or not isinstance(member.get("src"), str):
+            return member
+        rest = {key: value for key, value in member.items() if key not in ("name", "src")}
+        source = member["src"]
+        name = member.get("name", source)
+        if name != source:
+            declared = [
+                attribute.name
+                for operator in (self._loader.operators or {}).get(self._operator, ())
+                for attribute in operator.attributes or ()
+            ]
+            chosen = name if name in declared and source not in declared else source
+            self._notes.append(
+                f'"src" {shown(source)} disagrees with "name" {shown(name)}; kept {shown(chosen)}'
+            )
+            name = chosen
+        return {"name": name, **rest}
+
+    def check_leading_input(self, inputs: list[Any]) -> None:
+        first = inputs[0] if inputs and isinstance(inputs[0], dict) else {}
+        if "src" in first and first["src"] != "input":
+            self._notes.append(
+                '"inputs" lists only weights, but is matched by position today;'
+                ' add a leading { "name": "input" } if the layer takes data'
+            )

@@ -1,0 +1,152 @@
+"""Putting entries in order without changing which of two twins Netron uses."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator
+from metadata_ls.netron.traits import Dialect, Order
+from metadata_ls.rewrite.soundness import require_sound
+from metadata_ls.syntax.scanner import COMMENT
+from metadata_ls.text.edits import Edit, narrowed
+
+SortKey = Callable[[Operator], Any]
+
+# JavaScript's localeCompare puts these, in this order, before digits and letters.
+_PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+_COLLATION = {ord(char): rank for rank, char in enumerate(_PUNCTUATION)}
+_SAME_LINE_COMMENTS = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))++(?=[ \t]*[\r\n])")
+_MOST_DISORDER = 0.1
+
+
+@lru_cache(maxsize=16384)
+def _locale(name: str) -> tuple[str, str]:
+    return name.lower().translate(_COLLATION), name.swapcase()
+
+
+def _sort_key(dialect: Dialect, order: Order) -> SortKey:
+    """Twins get equal keys, so that a stable sort keeps their order."""
+
+    def version(operator: Operator) -> float:
+        return operator.recency if dialect.is_versioned else 0
+
+    def signatures_first(operator: Operator) -> tuple[bool, str]:
+        name = operator.lookup_name(dialect)
+        return "::" not in name, name.partition(".")[0] if "::" in name else name
+
+    keys: dict[Order, SortKey] = {
+        Order.LOCALE: lambda operator: (_locale(operator.lookup_name(dialect)), version(operator)),
+        Order.CODE_POINT: lambda operator: (operator.lookup_name(dialect), version(operator)),
+        Order.ONNX: lambda operator: (f"{operator.name}:{operator.module}:", version(operator)),
+        Order.SIGNATURES_FIRST: signatures_first,
+    }
+    return keys[order]
+
+
+def _disorder(operators: list[Operator], key: SortKey) -> int:
+    return sum(left > right for left, right in pairwise(map(key, operators)))
+
+
+def _own_order(dialect: Dialect, operators: list[Operator]) -> SortKey:
+    """The framework's order, unless the file is plainly kept by code point."""
+    usual = _sort_key(dialect, dialect.order)
+    if dialect.order is not Order.LOCALE:
+        return usual
+    plain = _sort_key(dialect, Order.CODE_POINT)
+    disorder = _disorder(operators, plain)
+    is_plain = disorder <= _MOST_DISORDER * len(operators) and disorder < _disorder(
+        operators, usual
+    )
+    return plain if is_plain else usual
+
+
+def sort_edits(file: MetadataFile) -> list[Edit]:
+    """Raises RefusedError."""
+    require_sound(file)
+    operators = file.operators
+    ordered = sorted(operators, key=_own_order(file.dialect, operators))
+    return _rearranged(file, operators, _with_twins_in_place(file, ordered))
+
+
+def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
+    """Move one entry to its place, if the rest of the file is sorted or nearly so."""
+    operators, index = file.operators, operator.entry.index - 1
+    around = operators[max(index - 1, 0) : index + 2]
+    if not operator.name or not _disorder(around, _sort_key(file.dialect, file.dialect.order)):
+        return []
+    others = operators[:index] + operators[index + 1 :]
+    key = _own_order(file.dialect, others)
+    disorder = _disorder(others, key)
+    if len(others) < 2 or disorder > _MOST_DISORDER * len(others):
+        return []
+    place = bisect_right(others, key(operator), key=key)
+    ordered = [*others[:place], operator, *others[place:]]
+    if _disorder(ordered, key) >= _disorder(operators, key):
+        return []
+    if _with_twins_in_place(file, ordered) != ordered:
+        return []
+    require_sound(file)
+    return _rearranged(file, operators, ordered)
+
+
+def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Operator]:
+    """Entries linked by a shared key or identifier fill their new places in their old order."""
+    tables = ["key", "identifier"] if file.dialect.looks_up_identifier else ["key"]
+    linked: dict[Operator, set[Operator]] = {}
+    for table in tables:
+        for twins in file.by(table).clashes():
+            groups = {id(group): group for twin in twins if (group := linked.get(twin))}
+            merged = max(groups.values(), key=len, default=set())
+            newcomers = set(twins).union(*(g for g in groups.values() if g is not merged))
+            merged |= newcomers
+            linked.update(dict.fromkeys(newcomers, merged))
+    queues = {
+        key: iter(sorted(group, key=lambda twin: twin.entry.index))
+        for key, group in {id(group): group for group in linked.values()}.items()
+    }
+    return [next(queues[id(linked[one])]) if one in linked else one for one in ordered]
+
+
+class _Piece(NamedTuple):
+    """An entry with the comments that belong to it, around the place of its comma."""
+
+    body: str
+    comma: str
+    remark: str
+
+
+def _pieces(file: MetadataFile, first: int, stop: int) -> tuple[int, list[_Piece]]:
+    document = file.document
+    texts = [document.text(segment) for segment in document.segments[first + 1 : stop + 2]]
+    remarks = [match[0] if (match := _SAME_LINE_COMMENTS.match(text)) else "" for text in texts]
+    pieces = []
+    for index, text in enumerate(texts[:-1]):
+        comma = "," if text.endswith(",") else ""
+        body = text[len(remarks[index]) : len(text) - len(comma)]
+        pieces.append(_Piece(body, comma, remarks[index + 1]))
+    return document.origin(document.segments[first + 1]) + len(remarks[0]), pieces
+
+
+def _rearranged(file: MetadataFile, old: list[Operator], new: list[Operator]) -> list[Edit]:
+    moved = [index for index, operator in enumerate(new) if operator is not old[index]]
+    if not moved:
+        return []
+    first, stop = moved[0], moved[-1] + 1
+    start, pieces = _pieces(file, first, stop)
+    before = "".join(map("".join, pieces))
+    arrivals = [pieces[operator.entry.index - 1 - first] for operator in new[first:stop]]
+    # Blanks and commas stay in their places; entries and their comments move.
+    gaps = [piece.body[: -len(piece.body.lstrip(" \t\r\n"))] for piece in pieces]
+    following = file.document.buffer.slice(start + len(before), start + len(before) + 80)
+    after = []
+    for gap, next_gap, place, arrival in zip(
+        gaps, [*gaps[1:], following], pieces, arrivals, strict=True
+    ):
+        after += [gap, arrival.body.lstrip(" \t\r\n"), place.comma, arrival.remark]
+        if "//" in arrival.remark and not next_gap.lstrip(" \t").startswith(("\r", "\n")):
+            after.append("\n")
+    return narrowed(before, "".join(after), start)

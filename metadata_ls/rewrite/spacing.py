@@ -1,0 +1,100 @@
+"""The blanks that belong between the tokens of a value. Tokens are never changed."""
+
+import re
+from dataclasses import replace
+
+from metadata_ls.netron.traits import Style
+from metadata_ls.rewrite.layout import SPACED, WIDE, Layout, Padding
+from metadata_ls.syntax.scanner import COMMENT, JSON5_SPACES
+from metadata_ls.text.edits import Edit, apply_edits
+from metadata_ls.text.positions import LINE_END
+
+_BLANK = rf" \t\r\n{JSON5_SPACES}"
+_TOKEN = re.compile(
+    rf"""([{_BLANK}]*+)("(?:[^"\\]++|\\(?s:.))*+"|[][{{}},:]|'(?:[^'\\]++|\\(?s:.))*+'"""
+    rf"""|{COMMENT}|[^][{{}},:/{_BLANK}]++)"""
+)
+_OPENERS = ("{", "[")
+_CLOSERS = ("}", "]")
+
+
+def lay_out(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> str:
+    """One value of sound JSON, starting mid-line. An entry is at level 1."""
+    edits = respace(text, layout, level, in_list)
+    return apply_edits(text, edits).lstrip()
+
+
+def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> list[Edit]:
+    """Edits to the blanks before each token, for text that starts after a `[` or a comma."""
+    pairs = _TOKEN.findall(text)
+    tokens = [token for _, token in pairs]
+    closers = _closers(tokens)
+    edits = []
+    offset = 0
+    previous, after_line_comment = ",", False
+    padding: Padding | None = None
+    enclosing: list[tuple[Padding | None, bool]] = []
+    for index, (gap, token) in enumerate(pairs):
+        is_comment = token[0] == "/"
+        closes = token in _CLOSERS
+        if closes:
+            level = max(level - 1, 0)
+        if after_line_comment or (is_comment and LINE_END.search(gap)):
+            wanted = layout.line(level)
+        elif is_comment or previous == ":":
+            wanted = " "
+        elif token in (",", ":") or (closes and previous in _OPENERS):
+            wanted = ""
+        elif padding:
+            wanted = padding[2 if closes else previous == ","]
+        else:
+            wanted = layout.line(level)
+        if gap != wanted:
+            if wanted.startswith(layout.newline) and (own := LINE_END.search(gap)):
+                wanted = replace(layout, newline=own[0]).line(level)
+            if gap != wanted:
+                edits.append(Edit(offset, offset + len(gap), wanted))
+        offset += len(gap) + len(token)
+        after_line_comment = token.startswith("//")
+        if token in _OPENERS:
+            enclosing.append((padding, in_list))
+            if padding:
+                wide = layout.list_padding == WIDE
+                padding = layout.list_padding if token == "[" or wide else SPACED
+            elif level > 1:
+                content = tokens[index : closers.get(index, index) + 1]
+                padding = _padding_if_inline(content, layout, in_list)
+            level, in_list = level + 1, token == "["
+        elif closes and enclosing:
+            padding, in_list = enclosing.pop()
+        if not is_comment:
+            previous = token
+    return edits
+
+
+def _closers(tokens: list[str]) -> dict[int, int]:
+    closers, waiting = {}, []
+    for index, token in enumerate(tokens):
+        if token in _OPENERS:
+            waiting.append(index)
+        elif token in _CLOSERS and waiting:
+            closers[waiting.pop()] = index
+    return closers
+
+
+def _padding_if_inline(tokens: list[str], layout: Layout, in_list: bool) -> Padding | None:
+    is_object = tokens[0] == "{"
+    match layout.style:
+        case Style.COMPACT:
+            inline = is_object and in_list
+        case Style.NAME_AND_TYPE_INLINE:
+            inline = is_object and tokens[1:-1:4] in (['"name"', '"type"'], ['"type"'])
+        case Style.BRACELESS_INLINE if is_object:
+            inline = not any("{" in token or "}" in token for token in tokens[1:-1])
+        case Style.BRACELESS_INLINE:
+            inline = not any(token in _OPENERS for token in tokens[1:])
+        case _:
+            inline = False
+    if not inline or any(token[0] == "/" for token in tokens):
+        return None
+    return SPACED if is_object else layout.list_padding
