@@ -1,0 +1,74 @@
+"""Runs the checks on a file, and after an edit only on the entries that changed."""
+
+import logging
+from collections.abc import Callable
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules import registry
+from metadata_ls.rules.model import Context, Finding, Subject
+from metadata_ls.rules.readability import check_text
+from metadata_ls.syntax.document import Change
+from metadata_ls.syntax.splitter import Segment
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.config import Config
+
+_log = logging.getLogger(__name__)
+
+
+class Analysis:
+    def __init__(self, file: MetadataFile) -> None:
+        self.file = file
+        self.failed_checks: set[str] = set()
+        """The checks that raised. The others have still run."""
+        self._context: Context | None = None
+        self._unchecked: dict[Segment, None] = {}
+        self._found: dict[Segment, list[Finding]] = {}
+        file.observers.append(self._note)
+
+    def _note(self, change: Change) -> None:
+        for segment in change.removed:
+            self._unchecked.pop(segment, None)
+            self._found.pop(segment, None)
+        self._unchecked.update(dict.fromkeys(change.added))
+
+    def is_outdated(self, config: Config) -> bool:
+        """Whether the configuration or the loader has changed since the last run."""
+        return self._context != Context(self.file, self.file.loader(), config)
+
+    def run(self, config: Config) -> Steps[list[tuple[Segment, Finding]]]:
+        """May be dropped between steps, and run again after an edit."""
+        file = self.file
+        # Each framework has a Loader of its own, so this also notices a changed title line.
+        context = Context(file, file.loader(), config)
+        if context != self._context:
+            self._context, self._found = context, {}
+            self._unchecked = dict.fromkeys(file.document.segments)
+        while self._unchecked:
+            segment, _ = self._unchecked.popitem()
+            if findings := self._check(context, segment):
+                self._found[segment] = findings
+            yield
+        found = [(segment, one) for segment, some in self._found.items() for one in some]
+        for check in registry.FILE_CHECKS:
+            try:
+                found += check(context)
+            except Exception:
+                self._failed(check)
+        return found
+
+    def _check(self, context: Context, segment: Segment) -> list[Finding]:
+        findings = list(check_text(self.file, segment)) if segment.problems else []
+        operator = self.file.operator(segment)
+        if operator and not segment.broken:
+            subject = Subject(context, operator)
+            for check in registry.ENTRY_CHECKS:
+                try:
+                    findings += check(subject)
+                except Exception:
+                    self._failed(check)
+        return findings
+
+    def _failed(self, check: Callable[..., object]) -> None:
+        if check.__name__ not in self.failed_checks:
+            self.failed_checks.add(check.__name__)
+            _log.exception("The check %s failed on %s", check.__name__, self.file.name)

@@ -1,0 +1,154 @@
+"""Operators and attributes, against what the loader beside the file declares."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from metadata_ls.netron.declared import declared_attributes
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.operator import Member
+from metadata_ls.netron.types import usual_spelling
+from metadata_ls.rules.model import Context, Finding, Rule, Severity, Subject, at
+from metadata_ls.rules.remedies import guess
+from metadata_ls.rules.whitespace import cleaned
+from metadata_ls.syntax.splitter import Segment
+from metadata_ls.text.display import shown
+from metadata_ls.text.spelling import letters, nearest
+
+_READER = {"tengine.js": "register(1, 0, 'ReLU1', []);\nregister(2, 0, 'Elu', ['f']);\n"}
+_NEEDS_LOADER = "This needs the framework's schema or loader beside the file."
+
+MISSPELT_NAME = Rule(
+    "misspelt-name",
+    Severity.WARNING,
+    "The name of an operator or attribute nearly matches the loader's.",
+    f"Names must match exactly, case included, so this one is never used. {_NEEDS_LOADER}",
+    bad='[\n  { "name": "Relu1" }\n]',
+    good='[\n  { "name": "ReLU1" }\n]',
+    framework="tengine",
+    beside=_READER,
+)
+UNDECLARED_NAME = Rule(
+    "undeclared-name",
+    Severity.HINT,
+    "The loader declares no operator or attribute of this name.",
+    f"""It is probably left over from an older schema, as Netron's generators never prune.
+    {_NEEDS_LOADER}""",
+    bad='[\n  { "name": "Swish" }\n]',
+    good='[\n  { "name": "Elu" }\n]',
+    framework="tengine",
+    beside=_READER,
+)
+READER_TYPE_MISMATCH = Rule(
+    "reader-type-mismatch",
+    Severity.WARNING,
+    "The attribute's type is not the one that tengine's reader decodes.",
+    f"The reader decides the value, so one of the two is wrong. {_NEEDS_LOADER}",
+    bad='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "int32" }] }\n]',
+    good='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "float32" }] }\n]',
+    framework="tengine",
+    beside=_READER,
+)
+
+
+def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    """Of the whole file, since a near name is no slip if the file has the right one too."""
+    file, loader = context.file, context.loader
+    if not loader.operators or not loader.operators_complete:
+        return
+    names = file.by("name")
+    for name in map(str, names):
+        if name in loader.operators or name != cleaned(name):
+            continue
+        likely = _nearest_operator(loader, name)
+        taken = likely in names
+        lead = f"The {file.framework} loader"
+        if likely and (not taken or _loses_category(file, name, likely)):
+            remedy = "Merge it into that entry" if taken else "Rename it"
+            message = f"{lead} spells it {shown(likely)}, so it never uses this entry. {remedy}."
+            rule, fixes = MISSPELT_NAME, guess(("name",), None if taken else likely)
+        else:
+            message = f"{lead} declares no operator {shown(name)}; the entry may be left over."
+            rule, fixes = UNDECLARED_NAME, []
+        for operator in names[name]:
+            if not operator.entry.broken:
+                yield operator.entry, Finding(rule, at("name"), message, fixes)
+
+
+def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:
+    """Beside the right entry, one in another case is a mere leftover unless it has the colour."""
+    wrong, right = file.by("name")[name][-1], file.by("name")[right_name][-1]
+    return name.lower() == right_name.lower() and bool(wrong.category) and not right.category
+
+
+@lru_cache(maxsize=4096)
+def _nearest_operator(loader: Loader, name: str) -> str | None:
+    declared = loader.operators or {}
+    same = (one for one in declared if one.lower() == name.lower())
+    return next(same, None) or _slip_of(name, list(declared))
+
+
+def _slip_of(name: str, known: list[str]) -> str | None:
+    """A word that is one slip away, where the slip is not a number: Conv2D is no Conv3D."""
+    likely = nearest(name, known, 1 if len(name) > 5 else 0)
+    if likely and [c for c in name if c.isdigit()] == [c for c in likely if c.isdigit()]:
+        return likely
+    return None
+
+
+def check_attribute_names(subject: Subject) -> Iterator[Finding]:
+    if not subject.attributes or subject.dialect.attribute_names_are_labels:
+        return
+    declared = {one.name for one in declared_attributes(subject.loader, subject.operator)}
+    unused = sorted(declared - {attribute.name for attribute in subject.attributes})
+    for attribute in subject.attributes if declared else ():
+        name = attribute.name
+        if not name or name in declared or name != cleaned(name) or "src" in attribute.fields:
+            continue
+        lead = f"The {subject.file.framework} schema"
+        path = attribute.path("name")
+        if likely := _misspelt_attribute(name, unused):
+            message = (
+                f"{lead} spells it {shown(likely)}, so this attribute never matches. Rename it."
+            )
+            yield Finding(MISSPELT_NAME, at(*path), message, guess(path, likely))
+        else:
+            message = f"{lead} gives this operator no attribute {shown(name)}; it may be left over."
+            yield Finding(UNDECLARED_NAME, at(*path), message)
+
+
+def _misspelt_attribute(name: str, unused: list[str]) -> str | None:
+    if likely := _slip_of(name, unused):
+        return likely
+    return nearest(name, unused, 2) if len(letters(name)) > 11 else None
+
+
+def check_reader_types(subject: Subject) -> Iterator[Finding]:
+    if not subject.dialect.reader_types or not subject.attributes:
+        return
+    decoded = declared_attributes(subject.loader, subject.operator)
+    for attribute in subject.attributes:
+        read = decoded[attribute.position].type if attribute.position < len(decoded) else None
+        if read and _disagrees(subject, attribute, read):
+            path = attribute.path("type")
+            message = (
+                f"The reader in {subject.file.framework}.js decodes parameter {attribute.position}"
+                f" as {read}, so the value is not the {attribute.text('type')} that this says."
+                " Correct the type, or the reader."
+            )
+            yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read))
+
+
+def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:
+    name = attribute.text("type")
+    name = usual_spelling(subject.dialect, name) or name
+    kinds = [_kind(one) for one in (name, read)]
+    return None not in kinds and kinds[0] != kinds[1]
+
+
+def _kind(name: str) -> tuple[str, bool] | None:
+    """Width and sign do not count, and a flag is read as an integer."""
+    for word, kind in (("int", "int"), ("boolean", "int"), ("float", "float"), ("string", "text")):
+        if name.removeprefix("u").startswith(word):
+            return kind, name.endswith("[]")
+    return None

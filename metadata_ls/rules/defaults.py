@@ -1,0 +1,184 @@
+"""Defaults that can never equal the attribute's value."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from metadata_ls.netron.loader import DeclaredType
+from metadata_ls.netron.operator import Member
+from metadata_ls.netron.traits import Defaults, Dialect, EnumDefault, Looseness
+from metadata_ls.netron.types import SCALARS, item_type, usual_spelling
+from metadata_ls.rules.model import Finding, Fix, Rule, Severity, Subject, at
+from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key
+from metadata_ls.syntax.values import is_finite, is_integer, is_number
+from metadata_ls.text.display import listed, shown
+from metadata_ls.text.spelling import nearest
+
+
+def _entry(type_name: str, default: str) -> str:
+    attribute = f'{{ "name": "mode", "type": "{type_name}", "default": {default} }}'
+    return f'[\n  {{ "name": "Pool", "attributes": [{attribute}] }}\n]'
+
+
+DEFAULT_TYPE_MISMATCH = Rule(
+    "default-type-mismatch",
+    Severity.WARNING,
+    "The default does not fit the attribute's type.",
+    """It then never equals the value, so the attribute is never hidden. `null` makes the caffe2,
+    ncnn, tengine and tnn loaders throw, as does an unknown object in tf; those are errors. What
+    Netron's generators write is accepted in their files, such as `0` on a list in tflite and
+    Python expressions in nnabla.""",
+    bad=_entry("boolean", '"True"'),
+    good=_entry("boolean", "true"),
+)
+BAD_ENUM_DEFAULT = Rule(
+    "bad-enum-default",
+    Severity.WARNING,
+    "The default is no member of the enum, or is not written as this loader compares it.",
+    """tflite, circle, cntk and coreml compare the member's name, and caffe its number. This needs
+    the framework's schema or loader beside the file, and is silent without it.""",
+    bad=_entry("PoolingMode", '"Median"'),
+    good=_entry("PoolingMode", '"Mean"'),
+    framework="mlnet",
+    beside={
+        "mlnet.js": "const mlnet = {};\n\nmlnet.PoolingMode = {\n    Max: 0,\n    Mean: 1\n};\n"
+    },
+)
+
+_OBJECT_TAGS = ("type", "shape", "tensor")
+_NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
+
+
+def check_defaults(subject: Subject) -> Iterator[Finding]:
+    dialect = subject.dialect
+    for attribute in subject.attributes:
+        if "default" not in attribute.fields:
+            continue
+        default, name = attribute.fields["default"], attribute.text("type")
+        if default is None or (isinstance(default, dict) and _has_tagged_objects(dialect)):
+            yield from _check_throwing(dialect, attribute, default)
+            continue
+        if name not in SCALARS:
+            name = usual_spelling(dialect, name) or name
+        if item_type(name) in SCALARS:
+            if not fits(dialect, name, default):
+                yield _mismatch(dialect, attribute, name, default)
+        elif name and (declared := (subject.loader.types or {}).get(name)):
+            yield from _check_member(dialect, attribute, declared, default)
+
+
+def _has_tagged_objects(dialect: Dialect) -> bool:
+    return Looseness.TAGGED_OBJECTS in dialect.loose_defaults
+
+
+def _check_throwing(dialect: Dialect, attribute: Member, default: Any) -> Iterator[Finding]:
+    path = attribute.path("default")
+    lead = f"The {dialect.name} loader throws on"
+    if default is None and dialect.null_default_throws:
+        message = f"{lead} a null default as soon as the attribute has a value. Remove the default."
+        fixes = [remove_key(path, safe=True)]
+        yield Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, fixes, Severity.ERROR)
+    elif default is not None and default.get("type") not in _OBJECT_TAGS:
+        tags = listed([shown(tag) for tag in _OBJECT_TAGS], "or")
+        message = f'{lead} this default. Give it a "value" and a "type" of {tags}.'
+        yield Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, severity=Severity.ERROR)
+
+
+def fits(dialect: Dialect, name: str, value: Any) -> bool:
+    loose = dialect.loose_defaults
+    if isinstance(value, str) and Looseness.TEXT_FOR_ANYTHING in loose:
+        return True
+    if name.endswith("[]"):
+        if isinstance(value, list):
+            # A final null repeats the item before it.
+            items = value[:-1] if len(value) > 1 and value[-1] is None else value
+            return all(fits(dialect, name[:-2], item) for item in items)
+        if dialect.defaults is Defaults.BROADCAST:
+            return fits(dialect, name[:-2], value)
+        return Looseness.ZERO_FOR_LIST in loose and is_number(value) and value == 0
+    if name in ("boolean", "string"):
+        return isinstance(value, bool if name == "boolean" else str)
+    if "float" in name:
+        spelt = isinstance(value, str) and _has_tagged_objects(dialect)
+        return is_number(value) or bool(spelt and _NOT_A_NUMBER.fullmatch(value))
+    return is_integer(value) and (value >= 0 or not name.startswith("u"))
+
+
+def _mismatch(dialect: Dialect, attribute: Member, name: str, default: Any) -> Finding:
+    fixes = _repairs(dialect, attribute, name, default)
+    effect, severity = "so it never equals the value", None
+    if not dialect.defaults.is_read:
+        effect = "and misleads, although this loader does not compare defaults"
+    elif dialect.defaults is Defaults.EQUAL_AS_TEXT and fits(dialect, name, [default]):
+        effect, severity = "so it only equals a list of that one item", Severity.INFORMATION
+    remedy = fixes[0].title if fixes else "Correct the default or the type"
+    message = (
+        f"The default {shown(default)} does not fit the type {shown(attribute.text('type'))},"
+        f" {effect}. {remedy}."
+    )
+    return Finding(DEFAULT_TYPE_MISMATCH, at(*attribute.path("default")), message, fixes, severity)
+
+
+def _repairs(dialect: Dialect, attribute: Member, name: str, default: Any) -> list[Fix]:
+    path = attribute.path("default")
+    if name == "boolean" and not isinstance(default, dict | list):
+        meanings = {"true": True, "1": True, "false": False, "0": False}
+        meant = meanings.get(str(default).strip().lower())
+        return [] if meant is None else [change_to(path, meant, safe=True)]
+    if isinstance(default, str) and len(default) < 200:
+        try:
+            meant = json.loads(default.replace("(", "[").replace(")", "]"))
+        except ValueError:
+            return []
+        is_right = meant is not None and is_finite(meant) and fits(dialect, name, meant)
+        return [change_to(path, meant, safe=True)] if is_right else []
+    listed_type = f"{name}[]"
+    if isinstance(default, list) and fits(dialect, listed_type, default):
+        if (
+            listed_type in (dialect.accepted_types or (listed_type,))
+            and "size" not in dialect.own_keys
+        ):
+            fix = change_to(attribute.path("type"), listed_type, safe=False)
+            return [fix._replace(title=f'Change the type to "{listed_type}"')]
+    elif name.endswith("[]") and fits(dialect, name, [default]):
+        return [Fix("Put it in a list", False, lambda editor: editor.wrap_in_list(path))]
+    return []
+
+
+def _check_member(
+    dialect: Dialect, attribute: Member, declared: DeclaredType, default: Any
+) -> Iterator[Finding]:
+    if not declared.members:
+        return
+    path, wanted = attribute.path("default"), dialect.enum_default
+    by_name = {member.name: member for member in declared.members}
+    if isinstance(default, str):
+        member = by_name.get(default)
+    else:
+        member = next(
+            (m for m in declared.members if is_number(default) and m.value == default), None
+        )
+    if member is None:
+        likely_name = nearest(default, by_name) if isinstance(default, str) else None
+        likely: str | int | None = likely_name
+        if likely_name and wanted is EnumDefault.NUMBER:
+            likely = by_name[likely_name].value
+        some = [
+            f"{m.value} ({m.name})" if wanted is EnumDefault.NUMBER else shown(m.name)
+            for m in declared.members[:12]
+        ]
+        remedy = f"Use {listed(some + ['another'] * (len(by_name) > 12), 'or')}."
+        message = (
+            f"The default {shown(default)} is no member of {declared.name}, so it never equals the"
+            f" value. {did_you_mean(likely, remedy)}"
+        )
+        yield Finding(BAD_ENUM_DEFAULT, at(*path), message, guess(path, likely))
+    elif wanted is (EnumDefault.NUMBER if isinstance(default, str) else EnumDefault.NAME):
+        form = "number" if wanted is EnumDefault.NUMBER else "name"
+        right = member.value if wanted is EnumDefault.NUMBER else member.name
+        message = (
+            f"The {dialect.name} loader compares the member's {form}, so the default"
+            f" {shown(default)} never matches. Write {shown(right)}."
+        )
+        yield Finding(BAD_ENUM_DEFAULT, at(*path), message, [change_to(path, right, safe=True)])

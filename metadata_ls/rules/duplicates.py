@@ -1,0 +1,137 @@
+"""Operators, identifiers and attributes that replace one another."""
+
+from collections.abc import Iterator
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Member, Operator, winner
+from metadata_ls.rules.model import Context, Finding, Fix, Related, Rule, Severity, Subject, at
+from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.values import same_value
+from metadata_ls.text.display import counted, shown
+
+DUPLICATE_OPERATOR = Rule(
+    "duplicate-operator",
+    Severity.WARNING,
+    "Two entries have the same key, and Netron uses only one.",
+    """The key is the name, with these exceptions: onnx adds module and version, espdl the module,
+    tosa and tengine the version, and pytorch leaves out the argument list. The last entry wins;
+    in onnx the first, and in espdl the highest version. Removing the loser is safe where both
+    are equal.""",
+    bad='[\n  { "name": "Slice", "category": "Tensor" },\n  { "name": "Slice" }\n]',
+    good='[\n  { "name": "Slice", "category": "Tensor" },\n  { "name": "Split" }\n]',
+)
+DUPLICATE_IDENTIFIER = Rule(
+    "duplicate-identifier",
+    Severity.WARNING,
+    "Two operators have the same identifier.",
+    """ncnn and cntk look operators up by this number and find the last. tnn looks up by name, so
+    there the finding is information, and an operator may share its number with its `Quantized`
+    twin.""",
+    bad='[\n  { "name": "Bias", "identifier": 2 },\n  { "name": "BNLL", "identifier": 2 }\n]',
+    good='[\n  { "name": "Bias", "identifier": 2 },\n  { "name": "BNLL", "identifier": 3 }\n]',
+    framework="ncnn",
+)
+DUPLICATE_ATTRIBUTE = Rule(
+    "duplicate-attribute",
+    Severity.WARNING,
+    "An operator has two attributes of the same name.",
+    """The last one wins, and the documentation panel lists both. Where attributes are matched by
+    position (ncnn, tnn, tengine, megengine), rename one: removing it would shift the rest, so no
+    fix does. Empty names are placeholders and may repeat.""",
+    bad='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }, { "name": "axis" }] }\n]',
+    good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
+)
+
+_MOST_LINKS = 10
+
+
+def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    file = context.file
+    for twins in file.by("key").clashes():
+        used = winner(file.dialect, twins)
+        losers = [twin for twin in twins if twin is not used]
+        name = shown(used.lookup_name(file.dialect))
+        lead = f"Duplicate operator {name}:"
+        others = f"the one on line {_line(file, losers[0])}"
+        if len(losers) > 1:
+            others = counted(len(losers), "other")
+        links = [Related("Ignored by Netron", at("name"), t.entry) for t in losers[:_MOST_LINKS]]
+        message = f"{lead} Netron uses this entry and ignores {others}. Merge them, or rename one."
+        yield used.entry, Finding(DUPLICATE_OPERATOR, at("name"), message, related=links)
+        message = (
+            f"{lead} Netron ignores this entry and uses the one on line {_line(file, used)}."
+            " Merge them, or rename one."
+        )
+        links = [Related("Used by Netron", at("name"), used.entry)]
+        for loser in losers:
+            fixes = _removal(file, loser, used)
+            yield loser.entry, Finding(DUPLICATE_OPERATOR, at("name"), message, fixes, None, links)
+
+
+def _line(file: MetadataFile, operator: Operator) -> int:
+    return file.line(file.name_span(operator).start)
+
+
+def _removal(file: MetadataFile, loser: Operator, used: Operator) -> list[Fix]:
+    if loser.entry.broken or used.entry.broken:
+        return []
+    value = file.document.value
+    same = loser.entry.plain and same_value(value(loser.entry), value(used.entry))
+    return [Fix("Remove this ignored entry", same, lambda editor: editor.remove_entry())]
+
+
+def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    file, dialect = context.file, context.file.dialect
+    if not dialect.looks_up_identifier and "identifier" not in dialect.own_keys:
+        return
+    for twins in file.by("identifier").clashes():
+        names = {twin.name for twin in twins}
+        if not dialect.looks_up_identifier:
+            names = {name.removeprefix("Quantized") for name in names}
+        if len(names) < 2:
+            continue
+        for twin in twins:
+            other = twins[0] if twin is twins[-1] else twins[-1]
+            effect = "this loader goes by name, but one of them is probably wrong"
+            if dialect.looks_up_identifier:
+                effect = f"Netron takes this number for {shown(twins[-1].name)}"
+            message = (
+                f"The identifier {shown(twin.identifier)} also belongs to {shown(other.name)};"
+                f" {effect}. Give each its own."
+            )
+            place, other_place = (at(*file.body(one).path("identifier")) for one in (twin, other))
+            severity = None if dialect.looks_up_identifier else Severity.INFORMATION
+            links = [Related(f"Also {shown(other.name)}", other_place, other.entry)]
+            yield twin.entry, Finding(DUPLICATE_IDENTIFIER, place, message, (), severity, links)
+
+
+def check_attributes(subject: Subject) -> Iterator[Finding]:
+    lists = [subject.attributes]
+    if subject.dialect.inputs_by_name:
+        lists.append(subject.body.members("inputs"))
+    for members in lists:
+        earlier: dict[str, Member] = {}
+        for member in members if len(members) > 1 else ():
+            name = member.name
+            if name and name in earlier:
+                yield _repeated_member(subject, earlier[name], member)
+            earlier[name] = member
+
+
+def _repeated_member(subject: Subject, first: Member, second: Member) -> Finding:
+    lead = f"Duplicate {second.list_name[:-1]} {shown(second.name)}:"
+    same = same_value(first.fields, second.fields)
+    fixes = []
+    if subject.dialect.is_positional(second.list_name):
+        message = (
+            f"{lead} positions {first.position} and {second.position} have the same name."
+            " Rename one; removing it would shift the rest."
+        )
+    else:
+        effect = "repeats the earlier one" if same else "replaces the earlier one, which differs"
+        message = f"{lead} it {effect}, and the documentation panel lists both. Remove one."
+        path = second.path() if same else first.path()
+        title = "Remove this repeat" if same else "Remove the earlier, ignored one"
+        fixes = [Fix(title, same and subject.entry.plain, lambda editor: editor.remove(path))]
+    links = [Related(f"The earlier {shown(first.name)}", at(*first.path("name")))]
+    return Finding(DUPLICATE_ATTRIBUTE, at(*second.path("name")), message, fixes, None, links)

@@ -1,0 +1,169 @@
+"""Keys that Netron does not read, or reads only once."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from metadata_ls.netron.keys import (
+    is_foreign,
+    keys_of,
+    place_at,
+    successor,
+    usual_keys,
+)
+from metadata_ls.netron.types import is_usual, usual_spelling
+from metadata_ls.rules.model import Finding, Fix, Place, Related, Rule, Severity, Subject, at_key
+from metadata_ls.rules.remedies import did_you_mean, remove_key, rename_key
+from metadata_ls.rules.whitespace import cleaned
+from metadata_ls.syntax.tree import JsonPath, Node, Pair
+from metadata_ls.syntax.values import same_value
+from metadata_ls.text.display import shown
+from metadata_ls.text.spelling import letters, nearest
+
+UNKNOWN_KEY = Rule(
+    "unknown-key",
+    Severity.WARNING,
+    "Netron does not read this key.",
+    """The key is misspelt, retired, in the wrong object, or known to other frameworks only.
+    Renaming is safe where only blanks differ or the key has a successor; any other suggestion is
+    a guess.""",
+    bad='[\n  { "name": "Relu", "inptus": [{ "name": "x" }] }\n]',
+    good='[\n  { "name": "Relu", "inputs": [{ "name": "x" }] }\n]',
+)
+DUPLICATE_KEY = Rule(
+    "duplicate-key",
+    Severity.WARNING,
+    "An object has the same key twice.",
+    """`JSON.parse` keeps the last value and drops the others without a word. Removing the earlier
+    one is safe where both are equal.""",
+    bad='[\n  { "name": "Relu", "category": "Layer", "category": "Activation" }\n]',
+    good='[\n  { "name": "Relu", "category": "Activation" }\n]',
+)
+
+_OTHER_WORDS = {
+    "attrs": "attributes",
+    "params": "attributes",
+    "parameters": "attributes",
+    "doc": "description",
+    "docs": "description",
+    "value": "default",
+    "dtype": "type",
+}
+_HOMES = {
+    "operator": "on the entry",
+    "attribute": "on an attribute",
+    "slot": "on an input or output",
+}
+_MEMBER_PLACES = {"attributes": "attribute", "inputs": "slot", "outputs": "slot"}
+
+
+def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iterator[Finding]:
+    """The keys of an object that the schema does not have."""
+    place = place_at(path) or ""
+    for key in value:
+        if key in keys_of(place):
+            continue
+        # The parts of a gguf graph have changed from release to release.
+        if place in ("graph", "block") and subject.loader.mentions(key):
+            continue
+        likely = likely_key(subject, path, key, value)
+        home = next((text for other, text in _HOMES.items() if key in keys_of(other)), None)
+        fixes = [remove_key((*path, key), safe=False)]
+        if likely and likely not in value:
+            fixes.insert(0, rename_key((*path, key), likely, safe=cleaned(key) == likely))
+        remedy = did_you_mean(likely, f"It belongs {home}." if home else "Remove it.")
+        message = f"Unknown key {shown(key)}: Netron ignores it. {remedy}"
+        yield Finding(UNKNOWN_KEY, at_key(*path, key), message, fixes)
+
+
+def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]) -> str | None:
+    known = keys_of(place_at(path) or "operator")
+    if key in known:
+        return None
+    usual = [one.name for one in usual_keys(subject.dialect, path)]
+    names = [*usual, *(name for name, one in known.items() if not one.retired)]
+    word = letters(key)
+    if likely := nearest(key, names, 0) or nearest(key, names, 1) or nearest(key, usual):
+        return likely
+    if "type" in known and (is_usual(subject.dialect, key) or usual_spelling(subject.dialect, key)):
+        return "type"
+    if _OTHER_WORDS.get(word) in known:
+        return _OTHER_WORDS[word]
+    partial = (
+        name
+        for name in usual
+        if name not in value and len(word) > 3
+        if word.startswith(name) or word.endswith(name) or name.startswith(word)
+    )
+    return next(partial, None)
+
+
+def check_unread_keys(subject: Subject) -> Iterator[Finding]:
+    """Keys that the schema has, but for another framework or another time."""
+    unread = _unread_keys(subject, "operator")
+    for key in unread.intersection(subject.body.fields):
+        yield from _unread(subject, subject.body.path(key), subject.body.fields)
+    for members in (subject.attributes, subject.slots):
+        if members:
+            unread = _unread_keys(subject, _MEMBER_PLACES[members[0].list_name])
+            for member in members:
+                if not unread.isdisjoint(member.fields):
+                    for key in unread.intersection(member.fields):
+                        yield from _unread(subject, member.path(key), member.fields)
+
+
+_UNREAD: dict[tuple[str, str], frozenset[str]] = {}
+
+
+def _unread_keys(subject: Subject, place: str) -> frozenset[str]:
+    dialect = subject.dialect
+    if (dialect.name, place) not in _UNREAD:
+        _UNREAD[dialect.name, place] = frozenset(
+            name
+            for name, key in keys_of(place).items()
+            if name != "schema" and (key.retired or is_foreign(dialect, place, name))
+        )
+    return _UNREAD[dialect.name, place]
+
+
+def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Iterator[Finding]:
+    name, place = str(path[-1]), place_at(path[:-1]) or ""
+    key = keys_of(place).get(name)
+    today = successor(subject.dialect, name) if place == "operator" else None
+    if key and (key.retired or today):
+        if subject.body.wrapped:
+            return
+        remedy = f'Write "{today}".' if today else "`metadata-ls migrate` converts it."
+        message = f'"{name}" is a retired key: Netron ignores it. {remedy}'
+        fixes = [rename_key(path, today, safe=True)] if today and today not in siblings else []
+        yield Finding(UNKNOWN_KEY, at_key(*path), message, fixes)
+    elif not (name in subject.dialect.absent_keys and subject.loader.mentions(name)):
+        message = (
+            f'The {subject.dialect.name} loader ignores "{name}", which is a key of other'
+            " frameworks. Remove it."
+        )
+        yield Finding(UNKNOWN_KEY, at_key(*path), message, [remove_key(path, safe=False)])
+
+
+def check_repeated_keys(subject: Subject) -> Iterator[Finding]:
+    if subject.entry.plain:
+        return
+    for path, node in subject.file.document.tree(subject.entry).walk():
+        earlier: dict[str, int] = {}
+        for index, pair in enumerate(node.pairs):
+            if pair.key.value in earlier:
+                yield _repeated(path, node, earlier[pair.key.value], pair)
+            earlier[pair.key.value] = index
+
+
+def _repeated(path: JsonPath, parent: Node, earlier: int, pair: Pair) -> Finding:
+    first, name = parent.pairs[earlier], shown(pair.key.value)
+    lost = first.value and first.value.value
+    same = same_value(lost, pair.value and pair.value.value)
+    effect = "with the same value" if same else f"and Netron drops the earlier {shown(lost)}"
+    return Finding(
+        DUPLICATE_KEY,
+        Place((*path, pair.key.value), span=pair.key.span),
+        f"{name} is in this object twice, {effect}. Remove one.",
+        [Fix(f"Remove the earlier {name}", same, lambda e: e.remove_child(parent, earlier))],
+        related=[Related(f"The earlier {name}", Place(span=first.key.span))],
+    )

@@ -1,0 +1,117 @@
+"""What rules are made of, what they see, and what they find."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.editor import EntryEditor
+from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+from metadata_ls.workspace.config import Config
+
+
+class Severity(IntEnum):
+    """Numbered as in the protocol."""
+
+    ERROR = 1
+    WARNING = 2
+    INFORMATION = 3
+    HINT = 4
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    name: str
+    severity: Severity
+    """The usual one; a finding whose effect differs has its own."""
+    summary: str
+    explanation: str
+    bad: str = ""
+    """A file with this fault and no other; empty if the fault cannot be shown as text."""
+    good: str = ""
+    framework: str = "caffe"
+    beside: Mapping[str, str] = field(default_factory=dict)
+    """Files that the examples need in their folder."""
+
+
+class Fix(NamedTuple):
+    title: str
+    safe: bool
+    """It takes no guess and drops no information."""
+    edits: Callable[[EntryEditor], list[Edit]]
+
+
+class Place(NamedTuple):
+    """A value or key by its path, or a span within the segment."""
+
+    path: JsonPath = ()
+    on_key: bool = False
+    span: Span | None = None
+
+
+class Related(NamedTuple):
+    message: str
+    place: Place
+    segment: Segment | None = None
+    """None for the finding's own."""
+
+
+@dataclass(slots=True, eq=False)
+class Finding:
+    rule: Rule
+    place: Place
+    message: str
+    fixes: Iterable[Fix] = ()
+    severity: Severity | None = None
+    related: Iterable[Related] = ()
+    located: Span | None = None
+    """The place within the segment, once it has been looked up."""
+
+
+def at(*path: str | int) -> Place:
+    return Place(path)
+
+
+def at_key(*path: str | int) -> Place:
+    return Place(path, on_key=True)
+
+
+class Context(NamedTuple):
+    """What a check of the whole file sees."""
+
+    file: MetadataFile
+    loader: Loader
+    config: Config
+
+
+class Subject:
+    """What a check of one entry sees. Its findings are kept until the entry changes."""
+
+    __slots__ = (
+        *("attributes", "body", "config", "dialect", "entry"),
+        *("file", "loader", "operator", "slots", "value"),
+    )
+
+    def __init__(self, context: Context, operator: Operator) -> None:
+        self.file, self.loader, self.config = context
+        self.dialect = self.file.dialect
+        self.operator = operator
+        self.entry = operator.entry
+        self.value = self.file.document.value(self.entry)
+        self.body = body = self.file.body(operator)
+        self.attributes = body.members("attributes")
+        self.slots = body.members("inputs", "outputs")
+
+
+EntryCheck = Callable[[Subject], Iterable[Finding]]
+FileCheck = Callable[[Context], Iterable[tuple[Segment, Finding]]]

@@ -1,0 +1,172 @@
+"""Whether Netron can read the file at all."""
+
+from collections.abc import Iterator
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.strict import strict_edit
+from metadata_ls.rules.model import Context, Finding, Fix, Place, Rule, Severity
+from metadata_ls.rules.structure import WRONG_SHAPE
+from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.tree import MAX_NESTING, Fault, Problem
+from metadata_ls.syntax.values import json_type
+from metadata_ls.text.files import BOM, MAX_FILE_SIZE
+from metadata_ls.text.positions import Span
+
+_GOOD = '[\n  { "name": "Relu" }\n]'
+_FAILS = "so Netron cannot load the file and models of this format fail to open"
+
+SYNTAX_ERROR = Rule(
+    "syntax-error",
+    Severity.ERROR,
+    "The text is not JSON.",
+    """Netron reads the file with `JSON.parse`, so one fault makes every model of the format fail
+    to open. The entry with the fault gets no other checks; all other entries do. Where a comma or
+    quote seems to be missing, an unsafe fix adds it.""",
+    bad='[\n  { "name": "Relu" "category": "Activation" }\n]',
+    good='[\n  { "name": "Relu", "category": "Activation" }\n]',
+)
+NOT_STRICT_JSON = Rule(
+    "not-strict-json",
+    Severity.ERROR,
+    "The text is JSON5, which Netron cannot load.",
+    """Comments, trailing commas, single quotes, bare keys and hexadecimal numbers are understood
+    here, but not by Netron. The fix is safe, except that dropping a comment is not. A file named
+    `*-metadata.json5` is exempt; `metadata-ls migrate` converts it.""",
+    bad='[\n  { "name": "Relu" },\n]',
+    good=_GOOD,
+)
+TEXT_BEFORE_JSON = Rule(
+    "text-before-json",
+    Severity.ERROR,
+    "There is a title line above the array.",
+    """The rest of the file is checked as usual, and a title that names a metadata file tells the
+    framework. Removing the line is safe where it only repeats the file's name.""",
+    bad="source/caffe-metadata.json\n" + _GOOD,
+    good=_GOOD,
+)
+BYTE_ORDER_MARK = Rule(
+    "byte-order-mark",
+    Severity.ERROR,
+    "The file starts with a byte order mark.",
+    """Some Windows tools put U+FEFF in front of UTF-8. `JSON.parse` rejects it wherever the file
+    is read without a browser's help, as in Netron's desktop app and its tests.""",
+)
+WRONG_ENCODING = Rule(
+    "wrong-encoding",
+    Severity.ERROR,
+    "The file is not UTF-8.",
+    """Netron cannot load UTF-16, and shows Latin-1 letters as U+FFFD. Such a file is still
+    checked, but never rewritten. Save it as UTF-8.""",
+)
+EMPTY_FILE = Rule(
+    "empty-file",
+    Severity.ERROR,
+    "The file is empty.",
+    "An empty text is not JSON. A file without operators holds `[]`.",
+)
+MERGE_CONFLICT = Rule(
+    "merge-conflict",
+    Severity.ERROR,
+    "The file has merge-conflict markers.",
+    "The first side of each conflict is checked as usual; the other side is passed over.",
+    bad='[\n<<<<<<< ours\n  { "name": "Relu" }\n=======\n  { "name": "ReLU" }\n>>>>>>> theirs\n]',
+    good=_GOOD,
+)
+LIMIT_EXCEEDED = Rule(
+    "limit-exceeded",
+    Severity.ERROR,
+    "The file is too large or too deeply nested to check.",
+    f"""The limits are {MAX_FILE_SIZE // 2**20} MB and {MAX_NESTING} levels of nesting. Netron's
+    largest file has 9.4 MB, and its deepest has 7 levels.""",
+)
+
+_BOM_MESSAGE = (
+    "The file starts with a byte order mark (BOM), which JSON.parse rejects, so Netron's desktop"
+    " app cannot load it. Save it as UTF-8 without BOM."
+)
+
+
+def check_text(file: MetadataFile, segment: Segment) -> Iterator[Finding]:
+    in_conflict = any(problem.fault is Fault.CONFLICT for problem in segment.problems)
+    for problem in segment.problems:
+        if in_conflict and problem.fault is Fault.SYNTAX:
+            continue
+        if finding := _finding(file, problem):
+            yield finding
+
+
+def _finding(file: MetadataFile, problem: Problem) -> Finding | None:
+    def fix(title: str, safe: bool) -> list[Fix]:
+        if problem.strict is None:
+            return []
+        return [Fix(title, safe, lambda e: [strict_edit(e.file.document, e.entry, problem)])]
+
+    place = Place(span=problem.span)
+    match problem.fault:
+        case Fault.SYNTAX:
+            message = f"{problem.detail}, {_FAILS}."
+            return Finding(SYNTAX_ERROR, place, message, fix("Repair the syntax", False))
+        case Fault.JSON5 | Fault.COMMENT if not file.is_json5:
+            remedy = {"": "Remove it", None: "Write another value"}.get(
+                problem.strict, "Write it as strict JSON"
+            )
+            message = f"{problem.detail} is JSON5, not JSON, {_FAILS}. {remedy}."
+            return Finding(
+                NOT_STRICT_JSON, place, message, fix(remedy, problem.fault is Fault.JSON5)
+            )
+        case Fault.TITLE:
+            safe = problem.detail.endswith(file.name) and len(problem.detail.split()) == 1
+            message = f"There is text before the JSON, {_FAILS}. Remove this title line."
+            return Finding(TEXT_BEFORE_JSON, place, message, fix("Remove the title line", safe))
+        case Fault.BYTE_ORDER_MARK:
+            return Finding(BYTE_ORDER_MARK, place, _BOM_MESSAGE, fix("Remove the mark", True))
+        case Fault.CONFLICT if problem.detail.startswith("<"):
+            message = f"These are merge conflict markers, {_FAILS}. Resolve the conflict."
+            return Finding(MERGE_CONFLICT, place, message)
+        case Fault.EMPTY:
+            message = "The file is empty, which is not JSON. Write `[]` if there are no operators."
+            return Finding(EMPTY_FILE, place, message)
+        case Fault.NESTING:
+            message = (
+                f"The nesting is too deep: the limit is {MAX_NESTING} levels."
+                " The file is not checked from here on."
+            )
+            return Finding(LIMIT_EXCEEDED, place, message)
+    return None
+
+
+def check_encoding(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    file, document = context.file, context.file.document
+    if file.saved_with_bom and document.buffer.slice(0, 1) != BOM:
+        yield document.head, Finding(BYTE_ORDER_MARK, Place(span=Span(0, 0)), _BOM_MESSAGE)
+    if file.wrong_encoding:
+        name, offset = file.wrong_encoding
+        offset = min(offset, len(document.buffer))
+        effect = "garbles its accented letters" if name == "Latin-1" else "cannot load it"
+        message = f"The file is encoded as {name}, so Netron {effect}. Save it as UTF-8."
+        place = Place(span=Span(offset, min(offset + 1, len(document.buffer))))
+        yield document.head, Finding(WRONG_ENCODING, place, message)
+
+
+def check_brackets(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    """The file's own brackets, which no single segment can judge."""
+    document = context.file.document
+    first, last = document.segments[1], document.segments[-2]
+    if (document.is_array and document.is_closed) or document.tail.problems:
+        return
+    if document.is_array:
+        if not last.broken:
+            place = Place(span=Span(max(last.end - 1, 0), last.end))
+            message = f"The closing `]` is missing after this, {_FAILS}."
+            yield last, Finding(SYNTAX_ERROR, place, message)
+    elif first is not document.tail or document.is_closed:
+        place = Place(span=Span(first.start, first.start + 1))
+        if document.is_closed or first is not last:
+            message = f"The opening `[` is missing before this, {_FAILS}."
+            yield first, Finding(SYNTAX_ERROR, place, message)
+        elif not first.broken:
+            message = (
+                f"The top level is a JSON {json_type(document.value(first))}, not an array, so"
+                " Netron finds no operators in it. Put the entries in `[` and `]`."
+            )
+            yield first, Finding(WRONG_SHAPE, place, message)

@@ -1,0 +1,97 @@
+"""Names that point at nothing, and entries that nothing can reach."""
+
+from collections.abc import Iterator
+
+from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES
+from metadata_ls.netron.types import is_usual
+from metadata_ls.rules.model import Finding, Fix, Rule, Severity, Subject, at
+from metadata_ls.rules.remedies import did_you_mean, guess
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.display import listed, shown
+from metadata_ls.text.spelling import nearest
+
+DANGLING_REFERENCE = Rule(
+    "dangling-reference",
+    Severity.WARNING,
+    "A slot refers to an attribute or type variable that the entry does not declare.",
+    """In tf, `typeAttr`, `typeListAttr` and `numberAttr` name an attribute, which is then hidden
+    and may say how many connections the slot takes. In onnx, a slot's type is a variable of
+    `type_constraints`, unless it is written out like `tensor(int64)`.""",
+    bad='[\n  { "name": "Abs", "inputs": [{ "name": "x", "typeAttr": "T" }] }\n]',
+    good='[\n  {\n    "name": "Abs",\n    "attributes": [{ "name": "T", "type": "type" }],\n'
+    '    "inputs": [{ "name": "x", "typeAttr": "T" }]\n  }\n]',
+    framework="tf",
+)
+UNREACHABLE_OPERATOR = Rule(
+    "unreachable-operator",
+    Severity.WARNING,
+    "The entry's module or version keeps the loader from ever choosing it.",
+    """onnx and espdl entries need `module` and `version`, and espdl's module must be `espdl`. tosa
+    only selects the versions `"0.80"` and `"1.0"`.""",
+    bad='[\n  { "name": "Abs", "module": "ai.onnx" }\n]',
+    good='[\n  { "name": "Abs", "module": "ai.onnx", "version": 13 }\n]',
+    framework="onnx",
+)
+
+
+def check_references(subject: Subject) -> Iterator[Finding]:
+    if not subject.slots:
+        return
+    if subject.dialect.numbered_slot_types:
+        declared = {attribute.name for attribute in subject.attributes}
+        for slot in subject.slots:
+            for key in ATTRIBUTE_REFERENCES:
+                name = slot.fields.get(key)
+                if isinstance(name, str) and name not in declared:
+                    effect = (
+                        "hides nothing" if key == "typeAttr" else "cannot count its connections"
+                    )
+                    yield _dangling(slot.path(key), name, "attribute", declared, f"Netron {effect}")
+    if subject.dialect.type_variables:
+        declared = {one.text("type_param_str") for one in subject.body.members("type_constraints")}
+        for slot in subject.slots:
+            name = slot.text("type")
+            if name not in declared and name.isidentifier() and not is_usual(subject.dialect, name):
+                effect = "the documentation panel does not explain it"
+                yield _dangling(slot.path("type"), name, "type variable", declared, effect)
+
+
+def _dangling(path: JsonPath, name: str, kind: str, declared: set[str], effect: str) -> Finding:
+    names = sorted(declared - {""}) if len(declared) < 200 else []
+    likely = nearest(name, names, max(len(name) // 3, 1))
+    remedy = did_you_mean(likely, "Declare it, or name another.")
+    message = f"This entry declares no {kind} {shown(name)}, so {effect}. {remedy}"
+    return Finding(DANGLING_REFERENCE, at(*path), message, guess(path, likely))
+
+
+def check_reachable(subject: Subject) -> Iterator[Finding]:
+    dialect, body, operator = subject.dialect, subject.body, subject.operator
+    if not (dialect.has_modules or dialect.versions) or not operator.name:
+        return
+    lead = f"The {dialect.name} loader never chooses"
+    needed = ["module", "version"] if dialect.has_modules else ["version"]
+    # A retired spelling in a flat entry is reported as such.
+    retired = {"module": "domain", "version": "since_version"}
+    missing = [key for key in needed if key not in body.fields and retired[key] not in body.fields]
+    if missing and not body.wrapped:
+        keys = listed([shown(key) for key in missing])
+        fixes = []
+        if "module" in missing:
+            path, home = ("module",), dialect.home_module
+            title = f'Add "module": "{home}"'
+            fixes = [Fix(title, dialect.only_home_module, lambda e: e.add_key(path, home, "name"))]
+        message = f"{lead} an entry without {keys}. Add what is missing."
+        yield Finding(UNREACHABLE_OPERATOR, at("name"), message, fixes)
+    elif dialect.only_home_module and operator.module not in ("", dialect.home_module):
+        message = f'{lead} the module {shown(operator.module)}. Write "{dialect.home_module}".'
+        place = at(*body.path("module"))
+        yield Finding(UNREACHABLE_OPERATOR, place, message, guess(place.path, dialect.home_module))
+    elif (
+        dialect.versions
+        and isinstance(version := operator.version, str)
+        and version not in dialect.versions
+        and not subject.loader.mentions(version)
+    ):
+        choices = listed([shown(one) for one in dialect.versions], "or")
+        message = f"{lead} the version {shown(version)}. Use {choices}."
+        yield Finding(UNREACHABLE_OPERATOR, at(*body.path("version")), message)

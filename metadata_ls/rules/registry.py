@@ -1,0 +1,83 @@
+"""Every rule, and every check that reports them."""
+
+from metadata_ls.rules import (
+    categories,
+    declarations,
+    defaults,
+    duplicates,
+    keys,
+    legacy,
+    readability,
+    references,
+    slots,
+    structure,
+    types,
+    whitespace,
+)
+from metadata_ls.rules.model import EntryCheck, FileCheck
+
+RULES = {
+    rule.name: rule
+    for rule in (
+        readability.SYNTAX_ERROR,
+        readability.NOT_STRICT_JSON,
+        readability.TEXT_BEFORE_JSON,
+        readability.BYTE_ORDER_MARK,
+        readability.WRONG_ENCODING,
+        readability.EMPTY_FILE,
+        readability.MERGE_CONFLICT,
+        readability.LIMIT_EXCEEDED,
+        legacy.LEGACY_LAYOUT,
+        keys.UNKNOWN_KEY,
+        keys.DUPLICATE_KEY,
+        structure.WRONG_SHAPE,
+        structure.MISSING_NAME,
+        duplicates.DUPLICATE_OPERATOR,
+        duplicates.DUPLICATE_IDENTIFIER,
+        duplicates.DUPLICATE_ATTRIBUTE,
+        categories.UNKNOWN_CATEGORY,
+        categories.CATEGORY_CASE,
+        whitespace.STRAY_WHITESPACE,
+        whitespace.PROSE_IN_NAME,
+        types.UNKNOWN_TYPE,
+        types.REJECTED_TYPE,
+        types.TYPE_ALIAS,
+        types.UNRESOLVED_TYPE,
+        defaults.DEFAULT_TYPE_MISMATCH,
+        defaults.BAD_ENUM_DEFAULT,
+        slots.IGNORED_MARKER,
+        slots.SLOT_AFTER_VARIADIC,
+        references.DANGLING_REFERENCE,
+        references.UNREACHABLE_OPERATOR,
+        declarations.MISSPELT_NAME,
+        declarations.UNDECLARED_NAME,
+        declarations.READER_TYPE_MISMATCH,
+    )
+}
+RULE_NAMES = frozenset(RULES)
+
+ENTRY_CHECKS: tuple[EntryCheck, ...] = (
+    structure.check_structure,
+    structure.check_dialect_shapes,
+    keys.check_unread_keys,
+    keys.check_repeated_keys,
+    whitespace.check_whitespace,
+    categories.check_categories,
+    duplicates.check_attributes,
+    types.check_types,
+    defaults.check_defaults,
+    slots.check_slots,
+    references.check_references,
+    references.check_reachable,
+    declarations.check_attribute_names,
+    declarations.check_reader_types,
+)
+
+FILE_CHECKS: tuple[FileCheck, ...] = (
+    readability.check_encoding,
+    readability.check_brackets,
+    legacy.check_layout,
+    duplicates.check_operators,
+    duplicates.check_identifiers,
+    declarations.check_operator_names,
+)

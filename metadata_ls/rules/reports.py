@@ -1,0 +1,142 @@
+"""Findings as they are shown: with the user's severities, less the baseline, and placed."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.rewrite.editor import EntryEditor
+from metadata_ls.rules.analysis import Analysis
+from metadata_ls.rules.legacy import LEGACY_LAYOUT
+from metadata_ls.rules.model import Finding, Fix, Place, Severity
+from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.baseline import Baseline, Row
+from metadata_ls.workspace.config import DEFAULT_CONFIG, Config
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Which findings are wanted, and how loudly."""
+
+    config: Config = DEFAULT_CONFIG
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    """Severities from the editor's settings, which win over the configuration file."""
+    baseline: Baseline | None = None
+
+
+@dataclass(slots=True)
+class Report:
+    """Valid until the file changes."""
+
+    file: MetadataFile
+    segment: Segment
+    finding: Finding
+    severity: Severity
+
+    @property
+    def code(self) -> str:
+        return self.finding.rule.name
+
+    @property
+    def span(self) -> Span:
+        origin = self.file.document.origin(self.segment)
+        if self.finding.located is None:
+            self.finding.located = self._locate(self.segment, self.finding.place).shifted(-origin)
+        return self.finding.located.shifted(origin)
+
+    @property
+    def related(self) -> list[tuple[Span, str]]:
+        return [
+            (self._locate(link.segment or self.segment, link.place), link.message)
+            for link in self.finding.related
+        ]
+
+    @property
+    def message(self) -> str:
+        generator, path = self.file.dialect.generator, self.finding.place.path
+        key = next((step for step in reversed(path) if isinstance(step, str)), WRAPPER)
+        if not generator or key == WRAPPER or not generator.undoes(key):
+            return self.finding.message
+        return (
+            f"{self.finding.message} This file is generated, and a hand edit here is lost:"
+            f" change tools/{generator.script} or its source."
+        )
+
+    @property
+    def fixes(self) -> list[Fix]:
+        return [] if self.file.wrong_encoding else list(self.finding.fixes)
+
+    def fix(self, unsafe: bool) -> Fix | None:
+        """The one to apply without asking, which is the first or none."""
+        return next((fix for fix in self.fixes[:1] if fix.safe or unsafe), None)
+
+    def edits(self, fix: Fix) -> list[Edit]:
+        return fix.edits(EntryEditor(self.file, self.segment))
+
+    @property
+    def row(self) -> Row:
+        operator = self.file.operator(self.segment)
+        if not operator or (self.finding.rule is LEGACY_LAYOUT and not self.file.flat_count):
+            return Row(self.code, "", "")
+        value: Any = self.file.document.value(self.segment)
+        path = ""
+        for step in self.finding.place.path:
+            value = _child(value, step)
+            if isinstance(step, int):
+                name = value.get("name") if isinstance(value, dict) else None
+                path += f"[{name if name and isinstance(name, str) else step}]"
+            elif step != WRAPPER:
+                path += f".{step}"
+        return Row(self.code, operator.label(self.file.dialect), path.removeprefix("."))
+
+    def _locate(self, segment: Segment, place: Place) -> Span:
+        document = self.file.document
+        if place.span is not None or segment.role is not Role.ENTRY:
+            return (place.span or Span(0, 0)).shifted(document.origin(segment))
+        return document.locate(segment, place.path, place.on_key)
+
+
+def _child(value: Any, step: str | int) -> Any:
+    try:
+        return value[step]
+    except (LookupError, TypeError):
+        return None
+
+
+@dataclass
+class Verdict:
+    reports: list[Report]
+    """In the order of their entries."""
+    accepted: int = 0
+    """How many findings the baseline holds back."""
+    stale: Counter[Row] = field(default_factory=Counter)
+    """The baseline's rows that match no finding."""
+
+
+def judge(analysis: Analysis, policy: Policy) -> Steps[Verdict]:
+    """The one entry point of both the editor and the command line."""
+    file, config = analysis.file, policy.config
+    levels = {**config.rules, **dict.fromkeys(config.ignored_rules(file.path), "off")}
+    levels.update(policy.overrides)
+    reports = []
+    for segment, finding in (yield from analysis.run(config)):
+        level = levels.get(finding.rule.name)
+        if level != "off":
+            severity = Severity[level.upper()] if level else finding.severity
+            reports.append(Report(file, segment, finding, severity or finding.rule.severity))
+    reports.sort(key=lambda report: report.segment.index)
+    if not policy.baseline or not file.path:
+        return Verdict(reports)
+    rows = policy.baseline.rows(file.path)
+    new = []
+    for report in reports:
+        if rows[row := report.row] > 0:
+            rows[row] -= 1
+        else:
+            new.append(report)
+    return Verdict(new, len(reports) - len(new), +rows)

@@ -1,0 +1,147 @@
+"""Attribute types that Netron does not know, or does not accept."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from metadata_ls.netron.operator import Member
+from metadata_ls.netron.traits import Dialect
+from metadata_ls.netron.types import SCALARS, STRUCTURED, is_usual, item_type, usual_spelling
+from metadata_ls.rules.model import Finding, Rule, Severity, Subject, at
+from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.whitespace import cleaned, is_prose_type
+from metadata_ls.text.display import listed, shown
+from metadata_ls.text.spelling import nearest
+
+
+def _entry(type_name: str) -> str:
+    return (
+        f'[\n  {{ "name": "Pool", "attributes": [{{ "name": "mode", "type": "{type_name}" }}] }}\n]'
+    )
+
+
+UNKNOWN_TYPE = Rule(
+    "unknown-type",
+    Severity.WARNING,
+    "The attribute's type is none that Netron knows.",
+    """It is shown as a label, and the value is not converted. A capitalised name is taken for an
+    enum, which `unresolved-type` checks. `extra-types` accepts more.""",
+    bad=_entry("flaot32"),
+    good=_entry("float32"),
+)
+REJECTED_TYPE = Rule(
+    "rejected-type",
+    Severity.ERROR,
+    "This framework's loader throws on the type.",
+    """The tnn, darknet, mxnet and openvino loaders accept only a few types each, and a model that
+    uses the attribute fails to open. tnn also needs `size` with `int32[]`. No type at all is
+    always accepted.""",
+    bad=_entry("string"),
+    good=_entry("int32"),
+    framework="mxnet",
+)
+TYPE_ALIAS = Rule(
+    "type-alias",
+    Severity.INFORMATION,
+    "The type is an unusual spelling, or empty.",
+    "`int`, `float` and `bool` are only labels, so this is cosmetic.",
+    bad=_entry("bool"),
+    good=_entry("boolean"),
+)
+UNRESOLVED_TYPE = Rule(
+    "unresolved-type",
+    Severity.WARNING,
+    "The loader has no enum or class of this name.",
+    """The attribute's values then stay numbers. This needs the framework's schema or loader beside
+    the file, and is silent without it.""",
+    bad=_entry("PoolMode"),
+    good=_entry("PoolingMode"),
+    framework="mlnet",
+    beside={
+        "mlnet.js": "const mlnet = {};\n\nmlnet.PoolingMode = {\n    Max: 0,\n    Mean: 1\n};\n"
+    },
+)
+
+_is_usual = lru_cache(maxsize=4096)(is_usual)
+
+
+def check_types(subject: Subject) -> Iterator[Finding]:
+    dialect, extra = subject.dialect, subject.config.extra_types
+    for attribute in subject.attributes if not dialect.constraint_types else ():
+        name = attribute.fields.get("type")
+        if not isinstance(name, str):
+            continue
+        if not name:
+            path = attribute.path("type")
+            message = "The type is empty, which Netron takes as none. Choose one, or remove it."
+            yield Finding(TYPE_ALIAS, at(*path), message, [remove_key(path, safe=True)])
+        elif dialect.accepted_types:
+            if name not in extra:
+                yield from _check_accepted(subject, attribute, name)
+        elif _is_usual(dialect, name) or name in extra or item_type(name) in extra:
+            continue
+        elif name == cleaned(name) and not is_prose_type(name):
+            yield from _check_unusual(subject, attribute, name)
+
+
+def _check_accepted(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
+    dialect, path = subject.dialect, attribute.path("type")
+    accepted = dialect.accepted_types
+    effect = f"The {dialect.name} loader throws"
+    if name not in accepted:
+        certain = next(
+            (one for one in (cleaned(name), usual_spelling(dialect, name)) if one in accepted), None
+        )
+        likely = certain or (None if is_usual(dialect, name) else nearest(name, accepted))
+        remedy = did_you_mean(likely, f"Use {listed(list(accepted), 'or')}, or no type.")
+        message = f"{effect} on the type {shown(name)} when a model has this attribute. {remedy}"
+        fixes = [change_to(path, likely, safe=bool(certain))] if likely else []
+        yield Finding(REJECTED_TYPE, at(*path), message, [*fixes, remove_key(path, safe=False)])
+    elif "size" in dialect.own_keys and name == "int32[]" and "size" not in attribute.fields:
+        message = (
+            f'{effect} on int32[] without "size". Add the index of the parameter that holds the'
+            " list's length, as a string."
+        )
+        yield Finding(REJECTED_TYPE, at(*path), message)
+
+
+def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
+    dialect, path, item = subject.dialect, attribute.path("type"), item_type(name)
+    brackets = name[len(item) :]
+    declared = subject.loader.types
+    if declared and item in declared:
+        return
+    if usual := usual_spelling(dialect, name):
+        if subject.body.wrapped and dialect.retired_aliases:
+            return  # legacy-layout stands for it.
+        message = f'The type "{name}" is only a label to Netron; the usual spelling is "{usual}".'
+        yield Finding(TYPE_ALIAS, at(*path), message, [change_to(path, usual, safe=True)])
+    elif not _looks_declared(item) or _is_scalar_in_disguise(dialect, item):
+        likely = usual_spelling(dialect, item.lower()) or nearest(item, [*SCALARS, *STRUCTURED])
+        likely = likely or nearest(item, declared or ())
+        likely = likely and likely + brackets
+        remedy = did_you_mean(likely, "Use a type such as int32, float32, boolean or string.")
+        message = f"Unknown type {shown(name)}: Netron only shows it as a label. {remedy}"
+        yield Finding(UNKNOWN_TYPE, at(*path), message, guess(path, likely))
+    elif declared:
+        nested = [one for one in declared if one.endswith("." + item.rpartition(".")[2])]
+        likely = nested[0] if len(nested) == 1 else nearest(item, declared)
+        likely = likely and likely + brackets
+        remedy = did_you_mean(likely, "Use a type that it declares.")
+        message = (
+            f"The {dialect.name} loader declares no type {shown(item)}, so Netron cannot name its"
+            f" values. {remedy}"
+        )
+        yield Finding(UNRESOLVED_TYPE, at(*path), message, guess(path, likely))
+
+
+def _looks_declared(name: str) -> bool:
+    return name[:1].isupper() or "." in name
+
+
+@lru_cache(maxsize=4096)
+def _is_scalar_in_disguise(dialect: Dialect, name: str) -> bool:
+    """``Float32`` and ``Boolaen`` are no enums."""
+    lower = name.lower()
+    if lower in SCALARS or usual_spelling(dialect, lower):
+        return True
+    return 5 < len(name) < 10 and nearest(name, SCALARS, 1) is not None

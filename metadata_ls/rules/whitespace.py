@@ -1,0 +1,136 @@
+"""Names and types that hold more than a name or a type."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from metadata_ls.netron.operator import Member
+from metadata_ls.rules.model import Finding, Rule, Severity, Subject, at
+from metadata_ls.rules.remedies import change_to, guess, remove_key
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.display import shown
+
+STRAY_WHITESPACE = Rule(
+    "stray-whitespace",
+    Severity.WARNING,
+    "A name or type has blanks at its ends, or invisible characters.",
+    """Netron never trims, so `"axis "` does not match `axis`. Where the name is only a label, as
+    on inputs and on tnn's attributes, the finding is information.""",
+    bad='[\n  { "name": "Concat", "attributes": [{ "name": "axis " }] }\n]',
+    good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
+)
+PROSE_IN_NAME = Rule(
+    "prose-in-name",
+    Severity.WARNING,
+    "A name or type is a phrase.",
+    """Text copied from documentation, such as `"lo (hi)"` or `"a positive number"`, matches no
+    attribute and is no type. The labels of inputs and outputs may be phrases.""",
+    bad='[\n  { "name": "Clip", "attributes": [{ "name": "lo (hi)" }] }\n]',
+    good='[\n  { "name": "Clip", "attributes": [{ "name": "lo" }, { "name": "hi" }] }\n]',
+)
+
+_OTHER_LISTS = ("constants", "operands", "results", "regions", "successors")
+_PROSE = re.compile(r"[()]|\S +\S+ +\S")
+_TEMPLATE_ARGUMENTS = re.compile(r"<.*")
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*")
+_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def cleaned(text: str) -> str:
+    """Without invisible characters and without blanks at the ends."""
+    if text.isascii() and text.isprintable():
+        return text.strip()
+    kept = (
+        " " if char.isspace() else char
+        for char in text
+        if char.isspace()
+        or (unicodedata.category(char) not in ("Cf", "Cc") and char not in _FILLERS)
+    )
+    return "".join(kept).strip()
+
+
+def is_prose_type(name: str) -> bool:
+    """Blanks may stand inside a type's arguments, as in ``map(string, int64)``."""
+    return " " in _TYPE_ARGUMENTS.sub("", name)
+
+
+def check_whitespace(subject: Subject) -> Iterator[Finding]:
+    body, dialect = subject.body, subject.dialect
+    name = subject.operator.lookup_name(dialect)
+    if not name.isidentifier() or not name.isascii():
+        yield from _operator_name(subject, name)
+    if (module := subject.operator.module) and module != cleaned(module):
+        yield _stray(body.path("module"), module, dialect.has_modules)
+    for member in (*subject.attributes, *subject.slots, *body.members(*_OTHER_LISTS)):
+        name, type_name = member.text("name"), member.text("type")
+        if not (name.isidentifier() and name.isascii()):
+            yield from _member_name(subject, member, name)
+        if not (type_name.isidentifier() and type_name.isascii()):
+            yield from _member_type(subject, member, type_name)
+
+
+def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
+    path = subject.body.path("name")
+    if name != (clean := cleaned(name)):
+        signature = subject.operator.name[len(name) :]
+        yield _stray(path, name + signature, True, clean + signature)
+    elif " " in _TEMPLATE_ARGUMENTS.sub("", name):
+        message = (
+            f"The name {shown(name)} is a phrase, so no operator matches it. Use its real name."
+        )
+        yield Finding(PROSE_IN_NAME, at(*path), message)
+
+
+def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
+    dialect, path = subject.dialect, member.path("name")
+    is_attribute = member.list_name == "attributes"
+    looked_up = (
+        dialect.constraint_types
+        or (is_attribute and not dialect.attribute_names_are_labels)
+        or not dialect.is_positional(member.list_name)
+    )
+    if name != cleaned(name):
+        yield _stray(path, name, looked_up)
+    elif is_attribute and _PROSE.search(name) and "..." not in name:
+        effect = "it matches no attribute" if looked_up else "it makes a poor label"
+        message = f"The name {shown(name)} is prose, so {effect}. Move the rest to the description."
+        first = re.match(r"([\w.-]+) *\(", name)
+        severity = None if looked_up else Severity.INFORMATION
+        yield Finding(PROSE_IN_NAME, at(*path), message, guess(path, first and first[1]), severity)
+
+
+def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
+    dialect, path = subject.dialect, member.path("type")
+    is_attribute = member.list_name == "attributes"
+    if is_attribute and dialect.accepted_types:
+        return  # Any other type makes these loaders throw, which is the greater finding.
+    if dialect.constraint_types:
+        if name != name.strip():
+            yield _stray(path, name, False, name.strip())
+    elif name != cleaned(name):
+        yield _stray(path, name, is_attribute or dialect.type_variables)
+    elif is_prose_type(name) and name not in subject.config.extra_types:
+        message = (
+            f"The type {shown(name)} is prose, so Netron only shows it as a label."
+            " Use a type such as int32, and move the words to the description."
+        )
+        severity = None if is_attribute else Severity.INFORMATION
+        yield Finding(PROSE_IN_NAME, at(*path), message, [remove_key(path, safe=False)], severity)
+
+
+def _stray(path: JsonPath, text: str, looked_up: bool, clean: str | None = None) -> Finding:
+    clean = cleaned(text) if clean is None else clean
+    odd = next((char for char in text if char != " " and char not in clean), " ")
+    what = "a stray space"
+    if odd != " ":
+        what = f"an invisible {unicodedata.name(odd, 'character').lower()} (U+{ord(odd):04X})"
+    effect = (
+        "Netron does not trim it, so it never matches" if looked_up else "it shows in the label"
+    )
+    return Finding(
+        STRAY_WHITESPACE,
+        at(*path),
+        f"The {path[-1]} {shown(text)} has {what}; {effect}. Write {shown(clean)}.",
+        [change_to(path, clean, safe=True)] if clean else [],
+        None if looked_up else Severity.INFORMATION,
+    )

@@ -1,0 +1,80 @@
+"""The baseline file: findings that are known and accepted."""
+
+import json
+import os
+from collections import Counter
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from metadata_ls.netron.schemas import violations
+from metadata_ls.syntax.values import to_token
+from metadata_ls.text import files
+from metadata_ls.text.display import shown
+
+FORMAT_VERSION = 1
+
+
+class BaselineError(Exception):
+    """The message names the file and the cause."""
+
+
+class Row(NamedTuple):
+    """Identifies a finding without a line number, so that it survives other edits."""
+
+    rule: str
+    operator: str
+    path: str
+
+
+class Baseline:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.files: dict[str, Counter[Row]] = {}
+
+    def key(self, file: Path) -> str:
+        folder = os.path.realpath(self.path.parent)
+        return Path(
+            os.path.relpath(Path(os.path.realpath(file.parent), file.name), folder)
+        ).as_posix()
+
+    def rows(self, file: Path) -> Counter[Row]:
+        return Counter(self.files.get(self.key(file), ()))
+
+    def write(self) -> None:
+        """One row a line, sorted, so that changes read well in a diff."""
+        lines = [
+            "\n    " + to_token({"file": file, **row._asdict()} | ({"count": n} if n > 1 else {}))
+            for file, rows in sorted(self.files.items())
+            for row, n in sorted(rows.items())
+        ]
+        text = f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [{",".join(lines)}\n  ]\n}}\n'
+        files.replace_atomically(self.path, text)
+
+
+def read_baseline(path: Path) -> Baseline:
+    """The same object for as long as the file is unchanged. Raises BaselineError."""
+    return _read(path, files.signature(path))
+
+
+@lru_cache(maxsize=8)
+def _read(path: Path, _version: files.Signature) -> Baseline:
+    try:
+        content = json.loads(files.read(path).text.removeprefix(files.BOM))
+    except OSError as error:
+        raise BaselineError(f"cannot read the baseline {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise BaselineError(f"the baseline {path} is not JSON: {error}") from None
+    version = content.get("version") if isinstance(content, dict) else None
+    if version is not None and version != FORMAT_VERSION:
+        raise BaselineError(
+            f"the baseline {path} has format version {shown(version)}, and this release reads"
+            f" version {FORMAT_VERSION}; upgrade metadata-ls"
+        )
+    for fault in violations("baseline", content):
+        raise BaselineError(f"{path} is not a baseline file: {fault.json_path} has the wrong form")
+    baseline = Baseline(path)
+    for row in content["findings"]:
+        rows = baseline.files.setdefault(row["file"], Counter())
+        rows[Row(row["rule"], row["operator"], row["path"])] += int(row.get("count", 1))
+    return baseline

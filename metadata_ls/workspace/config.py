@@ -1,0 +1,152 @@
+"""``metadata-ls.toml`` or ``[tool.metadata-ls]``, the nearest one at or above a file."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from metadata_ls.netron.schemas import load_schema, violations
+from metadata_ls.text import files
+from metadata_ls.text.display import listed, shown
+from metadata_ls.text.spelling import nearest
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+LEVELS = ("error", "warning", "information", "hint", "off")
+_FILE_NAMES = ("metadata-ls.toml", "pyproject.toml")
+
+
+@dataclass(frozen=True, eq=False)
+class Config:
+    path: Path | None = None
+    rules: dict[str, str] = field(default_factory=dict)
+    per_file_ignores: dict[str, list[str]] = field(default_factory=dict)
+    exclude: tuple[str, ...] = ()
+    extra_categories: frozenset[str] = frozenset()
+    extra_types: frozenset[str] = frozenset()
+    baseline: Path | None = None
+    problems: tuple[str, ...] = ()
+    """What is wrong in the file; those parts are left out."""
+
+    def excludes(self, path: Path | None) -> bool:
+        return self._matches(self.exclude, path)
+
+    def ignored_rules(self, path: Path | None) -> list[str]:
+        return [
+            rule
+            for pattern, rules in self.per_file_ignores.items()
+            if self._matches((pattern,), path)
+            for rule in rules
+        ]
+
+    def _matches(self, patterns: tuple[str, ...], path: Path | None) -> bool:
+        if not patterns or not path or not self.path:
+            return False
+        return _compiled(patterns).match_file(os.path.relpath(path, self.path.parent))
+
+
+DEFAULT_CONFIG = Config()
+
+
+@lru_cache(maxsize=256)
+def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns)
+
+
+def find_config(path: Path | None, rule_names: frozenset[str]) -> Config:
+    """The same object for as long as the configuration file is unchanged."""
+    for folder in path.parents if path else ():
+        for name in _FILE_NAMES:
+            version = files.signature(os.path.join(folder, name))
+            if version and (config := _read(folder / name, version, rule_names)):
+                return config
+    return DEFAULT_CONFIG
+
+
+@lru_cache(maxsize=64)
+def _read(path: Path, _version: files.Signature, rule_names: frozenset[str]) -> Config | None:
+    import tomllib
+
+    is_shared = path.name == "pyproject.toml"
+    try:
+        text, wrong_encoding = files.read(path)
+        if is_shared and "metadata-ls" not in text:
+            return None
+        if wrong_encoding:
+            raise ValueError(f"it is encoded as {wrong_encoding.name}; save it as UTF-8")
+        table = tomllib.loads(text.removeprefix(files.BOM))
+    except (OSError, ValueError, RecursionError) as error:
+        if is_shared and isinstance(error, OSError):
+            return None
+        return Config(path, problems=(f"{path}: {getattr(error, 'strerror', error)}",))
+    if is_shared:
+        tools = table.get("tool")
+        if not isinstance(tools, dict) or "metadata-ls" not in tools:
+            return None
+        table = tools["metadata-ls"]
+    return _validated(path, table, rule_names)
+
+
+def _validated(path: Path, table: Any, rule_names: frozenset[str]) -> Config:
+    if not isinstance(table, dict):
+        return Config(path, problems=(f"{path}: tool.metadata-ls must be a table",))
+    problems = []
+    for key, problem in list(_faults(table, rule_names)):
+        problems.append(f"{path}: {problem}")
+        parent = table.get(key[0]) if len(key) > 1 else None
+        if isinstance(parent, dict):
+            parent.pop(key[1], None)
+        else:
+            table.pop(key[0], None)
+    return Config(
+        path,
+        table.get("rules", {}),
+        table.get("per-file-ignores", {}),
+        tuple(table.get("exclude", ())),
+        frozenset(name.lower() for name in table.get("extra-categories", ())),
+        frozenset(table.get("extra-types", ())),
+        path.parent / table["baseline"] if "baseline" in table else None,
+        tuple(problems),
+    )
+
+
+def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list[Any], str]]:
+    sound = set(table)
+    for error in violations("configuration", table):
+        key = list(error.absolute_path)
+        sound -= set(key[:1])
+        name = ".".join(str(step) for step in key if isinstance(step, str))
+        if error.validator == "additionalProperties":
+            known = load_schema("configuration")["properties"]
+            yield from (([bad], unknown("key", bad, known)) for bad in table if bad not in known)
+        elif error.validator == "enum":
+            yield key, f"{name} is {error.instance!r}; use {listed(list(LEVELS), 'or')}"
+        else:
+            wanted = {"array": "a list", "object": "a table"}.get(str(error.validator_value))
+            yield key, f"{name}: expected {wanted or 'a string'}, found {error.instance!r}"
+    for rule in table["rules"] if isinstance(table.get("rules"), dict) else ():
+        if rule not in rules:
+            yield ["rules", rule], unknown("rule", rule, rules)
+    ignores = table.get("per-file-ignores", {}) if "per-file-ignores" in sound else {}
+    for pattern, names in ignores.items():
+        for rule in set(names) - rules:
+            yield ["per-file-ignores", pattern], unknown("rule", rule, rules)
+    patterns = [(["per-file-ignores", pattern], pattern) for pattern in ignores]
+    patterns += (
+        [(["exclude"], pattern) for pattern in table["exclude"]] if "exclude" in sound else []
+    )
+    for key, pattern in patterns:
+        try:
+            _compiled((pattern,))
+        except ValueError:
+            yield key, f"{key[0]}: {shown(pattern)} is no valid pattern"
+
+
+def unknown(kind: str, name: str, known: Any) -> str:
+    likely = nearest(name, sorted(known))
+    return f"unknown {kind} {shown(name)}" + (f'; did you mean "{likely}"?' if likely else "")

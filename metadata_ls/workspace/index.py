@@ -1,0 +1,127 @@
+"""Every framework's file that is in reach, with open documents in place of those on disk."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from metadata_ls.netron.dialects import is_metadata_name
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.text import files
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.discovery import Finder, installed_netron, load_if_related
+
+Progress = Callable[[int, int, str], None]
+"""Called with the number of files done, the total, and the name of the next."""
+
+_log = logging.getLogger(__name__)
+
+
+@lru_cache(maxsize=4096)
+def _identity(path: Path, _version: files.Signature) -> str:
+    """One key for a file, however its path is spelt."""
+    return os.path.normcase(os.path.realpath(path))
+
+
+class Index:
+    def __init__(self, roots: Iterable[Path] = (), use_installed: bool = True) -> None:
+        self.roots = list(roots)
+        """Workspace folders and reference paths."""
+        self._use_installed = use_installed
+        self._finder = Finder()
+        self._viewers: list[MetadataFile] = []
+        self._open: dict[str, MetadataFile] = {}
+        self._on_disk: dict[str, tuple[files.Signature, MetadataFile | None]] = {}
+        self._below_roots: list[str] = []
+        self._beside: dict[Path, list[str]] = {}
+        self._installed: list[str] = []
+
+    def open(self, file: MetadataFile) -> None:
+        """A document without a path, such as an old revision, never stands in for a file."""
+        self._viewers.append(file)
+        if file.path and is_metadata_name(file.name):
+            key = _identity(file.path, files.signature(file.path))
+            self._open[key] = file
+            self._on_disk.pop(key, None)
+
+    def close(self, file: MetadataFile) -> None:
+        self._viewers.remove(file)
+        self._open = {key: other for key, other in self._open.items() if other is not file}
+
+    def refresh(self, progress: Progress | None = None) -> Steps[None]:
+        """Catch up with the disk; a stat for each file and folder if nothing has changed."""
+        below: list[Path] = []
+        for root in list(self.roots):
+            below += yield from self._finder.below(root)
+        homes = {file.path.parent: file.path for file in self._viewers if file.path}
+        beside = {folder: self._finder.beside(path) for folder, path in homes.items()}
+        wanted = [*below, *(path for paths in beside.values() for path in paths)]
+        keys = yield from self._load(wanted, progress)
+        self._below_roots = [keys[path] for path in below]
+        self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
+        installed: dict[Path, str] = {}
+        is_lonely = any(map(self._is_alone, self._viewers)) or not self._files(keys.values())
+        if self._use_installed and is_lonely and (package := installed_netron(self.roots)):
+            installed = yield from self._load(
+                self._finder.beside(package / "__init__.py"), progress
+            )
+        self._installed = list(installed.values())
+        for key in self._on_disk.keys() - {*keys.values(), *self._installed}:
+            del self._on_disk[key]
+
+    def _load(self, paths: list[Path], progress: Progress | None) -> Steps[dict[Path, str]]:
+        """Returns each path's identity."""
+        keys = {}
+        outdated: dict[str, tuple[Path, files.Signature]] = {}
+        for path in dict.fromkeys(paths):
+            version = files.signature(path)
+            key = keys[path] = _identity(path, version)
+            if key not in self._open and version != self._on_disk.get(key, (False,))[0]:
+                outdated.setdefault(key, (path, version))
+        for done, (key, (path, version)) in enumerate(outdated.items()):
+            if key in self._open:
+                continue
+            if progress:
+                progress(done, len(outdated), path.name)
+            try:
+                file = yield from load_if_related(path)
+            except OSError as error:
+                _log.warning("Cannot index %s: %s", path, error.strerror)
+                file = None
+            if file:
+                file.document.forget_values()
+                yield from file.build("concept")
+            self._on_disk[key] = version, file
+        return keys
+
+    def _files(self, keys: Iterable[str]) -> list[MetadataFile]:
+        found = (self._open.get(key) or self._on_disk.get(key, (None, None))[1] for key in keys)
+        return [file for file in dict.fromkeys(found) if file and not file.is_unrelated]
+
+    def _near(self, file: MetadataFile) -> tuple[list[MetadataFile], list[MetadataFile]]:
+        beside = self._beside.get(file.path.parent, []) if file.path else []
+        return self._files(beside), self._files(self._below_roots)
+
+    def _is_alone(self, file: MetadataFile) -> bool:
+        titles = {other.title for tier in self._near(file) for other in tier}
+        return not titles - {file.title}
+
+    def others(self, file: MetadataFile) -> list[MetadataFile]:
+        """The other frameworks' files, each framework from the nearest place that has it."""
+        installed = self._files(self._installed) if self._is_alone(file) else []
+        opened = [key for keys in self._beside.values() for key in keys] + list(self._open)
+        return _nearest_first([*self._near(file), installed, self._files(opened)], {file.title})
+
+    def everything(self) -> list[MetadataFile]:
+        beside = [key for keys in self._beside.values() for key in keys]
+        near = self._files([*self._below_roots, *self._open, *beside])
+        return _nearest_first([near, self._files(self._installed)], set())
+
+
+def _nearest_first(tiers: list[list[MetadataFile]], taken: set[str]) -> list[MetadataFile]:
+    chosen: list[MetadataFile] = []
+    for tier in tiers:
+        chosen += [file for file in tier if file.title not in taken]
+        taken = taken | {file.title for file in tier}
+    return chosen

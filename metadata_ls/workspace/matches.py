@@ -1,0 +1,74 @@
+"""The same operator in other files."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from metadata_ls.netron.categories import CATEGORIES
+from metadata_ls.netron.equivalence import concepts, distance
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Body, Operator, winner
+
+_distance = lru_cache(maxsize=8192)(distance)
+
+
+class Match(NamedTuple):
+    file: MetadataFile
+    operator: Operator
+
+    @property
+    def name(self) -> str:
+        return self.operator.lookup_name(self.file.dialect)
+
+    def body(self) -> Body:
+        return self.file.body(self.operator)
+
+
+def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
+    """Of entries with one name, in file order: the one that a current model gets."""
+    if len(versions) == 1:
+        return versions[0]
+    dialect = file.dialect
+
+    def rank(operator: Operator) -> tuple[bool, float]:
+        at_home = operator.module == dialect.home_module
+        return at_home, operator.recency if dialect.is_versioned else 0
+
+    best = max(map(rank, versions))
+    return winner(dialect, [operator for operator in versions if rank(operator) == best])
+
+
+def equivalents(framework: str, name: str, files: Iterable[MetadataFile]) -> list[Match]:
+    """Best match first, and only the newest version of each."""
+    wanted = concepts(framework, name)
+    matches = []
+    for file in files:
+        table = file.by("concept")
+        named: dict[str, dict[Operator, None]] = {}
+        for concept in wanted:
+            for operator in table[concept]:
+                named.setdefault(operator.lookup_name(file.dialect), {})[operator] = None
+        matches += [Match(file, newest(file, list(versions))) for versions in named.values()]
+    return sorted(
+        matches,
+        key=lambda match: (
+            _distance(framework, name, match.file.framework, match.operator.name),
+            match.file.title,
+            match.name,
+        ),
+    )
+
+
+def best_of_each(matches: list[Match]) -> list[Match]:
+    """The first match of each framework."""
+    best: dict[str, Match] = {}
+    for match in matches:
+        best.setdefault(match.file.title, match)
+    return list(best.values())
+
+
+def category_votes(matches: Iterable[Match]) -> Counter[str]:
+    """Each framework votes once, so that mlir's dialects and PyTorch's overloads do not decide."""
+    voters = best_of_each([m for m in matches if m.operator.category.lower() in CATEGORIES])
+    return Counter(CATEGORIES[match.operator.category.lower()].name for match in voters)
