@@ -1,0 +1,35 @@
+"""``metadata-ls format``."""
+
+from argparse import Namespace
+
+from metadata_ls.cli.console import CLEAN, FAILED, FOUND, say
+from metadata_ls.cli.rewriting import rewrite_files
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.format import format_edits
+from metadata_ls.rewrite.sort import sort_edits
+from metadata_ls.text.display import counted, printable
+from metadata_ls.text.edits import Edit, apply_edits, compose
+from metadata_ls.text.steps import finish
+
+
+def _formatted(file: MetadataFile) -> list[Edit]:
+    return finish(format_edits(file))
+
+
+def _formatted_and_sorted(file: MetadataFile) -> list[Edit]:
+    edits = _formatted(file)
+    text = apply_edits(file.document.buffer.text, edits)
+    return compose(edits, text, sort_edits(MetadataFile.parse(text, file.name) if edits else file))
+
+
+def run(arguments: Namespace) -> int:
+    write = not (arguments.check or arguments.diff)
+    plan = _formatted_and_sorted if arguments.sort else _formatted
+    tally = rewrite_files(arguments.paths, plan, write, arguments.diff)
+    for name in tally.changed if not arguments.diff else ():
+        print(f"{'Formatted' if write else 'Would format'} {printable(name)}")
+    verb = "formatted" if write else "would be formatted"
+    say(f"{counted(len(tally.changed), 'file')} {verb}, {tally.unchanged} unchanged.")
+    if tally.failed:
+        return FAILED
+    return FOUND if arguments.check and tally.changed else CLEAN

@@ -1,0 +1,127 @@
+"""The command line. Each command imports its own code, so that none pays for another."""
+
+import argparse
+import gc
+import io
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from metadata_ls import __version__
+from metadata_ls.cli.console import FAILED, UsageError, complain
+
+_EXAMPLES = """examples:
+  metadata-ls check source/                  report what Netron would ignore or fail on
+  metadata-ls check --fix --diff source/     preview the safe fixes
+  metadata-ls format --check source/         fail if a file is not in its own layout
+  metadata-ls migrate old-metadata.json      turn a wrapped or JSON5 file into today's form
+  metadata-ls compare Conv2D source/         one operator across frameworks
+  metadata-ls explain duplicate-operator     what a rule means
+  metadata-ls --stdio                        start the language server
+
+exit codes: 0 no error or warning, 1 some, 2 the command could not do its job"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="metadata-ls",
+        description="Language server and checker for Netron's *-metadata.json files.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"metadata-ls {__version__}")
+    parser.add_argument("--stdio", action="store_true", help="the same as the serve command")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, *flags: tuple[str, str]) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        for flag, meaning in flags:
+            sub.add_argument(flag, action="store_true", help=meaning)
+        return sub
+
+    diff = ("--diff", "print the changes instead of writing them")
+    check = command(
+        "check",
+        "report faults in files and folders",
+        ("--fix", "apply the safe fixes"),
+        ("--unsafe-fixes", "with --fix or --diff, also those that guess or drop something"),
+        diff,
+        ("--hints", "also show what is possibly stale"),
+        ("--exit-zero", "exit with 0 whatever is found"),
+    )
+    check.add_argument(
+        "--output-format", choices=("text", "json", "github", "sarif"), default="text"
+    )
+    check.add_argument("--baseline", metavar="FILE", help="leave out the findings in this file")
+    check.add_argument("--write-baseline", metavar="FILE", help="accept today's findings")
+    format_ = command(
+        "format",
+        "lay files out in their own style",
+        ("--check", "write nothing; exit with 1 if a file would change"),
+        diff,
+        ("--sort", "also sort the entries"),
+    )
+    migrate = command("migrate", "turn wrapped or JSON5 files into today's form", diff)
+    compare = command("compare", "show one operator across frameworks")
+    compare.add_argument("name", metavar="NAME", help="the operator, as any framework spells it")
+    compare.add_argument("--output-format", choices=("text", "json"), default="text")
+    for sub in (check, format_, migrate, compare):
+        sub.add_argument("paths", metavar="PATH", nargs="*", help="files or folders (default: .)")
+    explain = command(
+        "explain", "describe a rule, or list them", ("--markdown", "print the whole reference")
+    )
+    explain.add_argument("rule", metavar="RULE", nargs="?")
+    command("serve", "start the language server", ("--stdio", "the default and only transport"))
+    return parser
+
+
+def _arguments(argv: list[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(argv)
+    # argparse stops taking paths at the first flag after them.
+    if rest and (not hasattr(arguments, "paths") or any(one.startswith("-") for one in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        arguments.paths += rest
+    if not arguments.command and not arguments.stdio:
+        parser.error("a command is needed, such as check or serve")
+    return arguments
+
+
+def main(argv: list[str] | None = None) -> int:
+    logging.basicConfig(format="metadata-ls: %(message)s")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    was_collecting = gc.isenabled()
+    # Parsing makes many objects and few cycles; collecting would take a third of the time.
+    gc.disable()
+    try:
+        arguments = _arguments(argv)
+        if arguments.command in (None, "serve"):
+            from metadata_ls.lsp.server import serve
+
+            return serve()
+        code: int = import_module(f"metadata_ls.cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+        return code
+    except UsageError as error:
+        complain(str(error))
+        return FAILED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        if was_collecting:
+            gc.enable()

@@ -1,0 +1,27 @@
+"""``metadata-ls migrate``."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from metadata_ls.cli.console import CLEAN, FAILED, say
+from metadata_ls.cli.inputs import shown_path
+from metadata_ls.cli.rewriting import rewrite_files
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.migrate import migrate
+from metadata_ls.text.display import counted, printable
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.steps import finish
+
+
+def run(arguments: Namespace) -> int:
+    def plan(file: MetadataFile) -> list[Edit]:
+        migration = finish(migrate(file))
+        for line, text in migration.notes:
+            note = printable(f"{shown_path(file.path or Path(file.name))}:{line}: {text}")
+            (say if arguments.diff else print)(note)
+        return migration.edits
+
+    tally = rewrite_files(arguments.paths, plan, not arguments.diff, arguments.diff)
+    verb = "would be migrated" if arguments.diff else "migrated"
+    say(f"{counted(len(tally.changed), 'file')} {verb}, {tally.unchanged} unchanged.")
+    return FAILED if tally.failed else CLEAN

@@ -1,0 +1,135 @@
+"""Checking one file for the command line."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from metadata_ls.cli.inputs import Input
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules.analysis import Analysis
+from metadata_ls.rules.fixing import fix_all, is_fixable
+from metadata_ls.rules.model import Severity
+from metadata_ls.rules.readability import LIMIT_EXCEEDED
+from metadata_ls.rules.reports import Policy, Report, judge
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.files import BOM, FileTooLargeError, replace_atomically
+from metadata_ls.text.positions import Position
+from metadata_ls.text.steps import finish
+from metadata_ls.workspace.baseline import Baseline, Row
+
+_EXCERPT_BEFORE, _EXCERPT_LENGTH = 80, 160
+
+
+class Options(NamedTuple):
+    hints: bool = False
+    fix: bool = False
+    diff: bool = False
+    unsafe: bool = False
+    lists_rows: bool = False
+
+
+class Excerpt(NamedTuple):
+    """The source line, or a window onto a long one."""
+
+    before: str = ""
+    marked: str = ""
+    after: str = ""
+
+
+class Item(NamedTuple):
+    """A finding as plain data. Lines and columns count from 1, in code points."""
+
+    path: Path
+    start: Position
+    end: Position
+    code: str
+    severity: Severity
+    message: str
+    fixable: bool = False
+    """By ``--fix`` with the same flags."""
+    has_fix: bool = False
+    excerpt: Excerpt = Excerpt()
+
+
+@dataclass
+class Outcome:
+    path: Path
+    items: list[Item] = field(default_factory=list)
+    is_checked: bool = False
+    failure: str = ""
+    fixed: int = 0
+    diff: tuple[str, list[Edit]] | None = None
+    accepted: int = 0
+    stale: Counter[Row] = field(default_factory=Counter)
+    rows: Counter[Row] = field(default_factory=Counter)
+
+
+def check_file(item: Input, baseline: Baseline | None, options: Options) -> Outcome:
+    outcome = Outcome(item.path)
+    try:
+        if file := item.load():
+            _check(file, Policy(item.config, {}, baseline), options, outcome)
+    except FileTooLargeError as error:
+        place, message = Position(1, 1), f"{error.strerror}."
+        outcome.items = [
+            Item(item.path, place, place, LIMIT_EXCEEDED.name, Severity.ERROR, message)
+        ]
+    except OSError as error:
+        outcome.failure = f"cannot be read: {error.strerror}"
+    except MemoryError:
+        outcome.failure = "is too large for the memory that is available"
+    return outcome
+
+
+def _check(file: MetadataFile, policy: Policy, options: Options, outcome: Outcome) -> None:
+    analysis = Analysis(file)
+    if (options.fix or options.diff) and (
+        fixed := finish(fix_all(analysis, policy, options.unsafe))
+    ).edits:
+        if options.diff:
+            outcome.fixed, outcome.diff = fixed.count, (file.document.buffer.text, fixed.edits)
+        else:
+            try:
+                replace_atomically(outcome.path, fixed.file.document.buffer.text)
+            except OSError as error:
+                outcome.failure = f"cannot be written: {error.strerror}"
+            else:
+                outcome.fixed, analysis = fixed.count, Analysis(fixed.file)
+    verdict = finish(judge(analysis, policy))
+    reports = [one for one in verdict.reports if options.hints or one.severity is not Severity.HINT]
+    outcome.is_checked, outcome.accepted, outcome.stale = True, verdict.accepted, verdict.stale
+    outcome.items = sorted(
+        (_item(outcome.path, report, options.unsafe) for report in reports),
+        key=lambda item: (item.start, item.code),
+    )
+    if options.lists_rows:
+        outcome.rows = Counter(report.row for report in reports)
+    if analysis.failed_checks:
+        outcome.failure = (
+            f"is not fully checked: {', '.join(sorted(analysis.failed_checks))} failed"
+        )
+
+
+def _item(path: Path, report: Report, unsafe: bool) -> Item:
+    buffer, span = report.file.document.buffer, report.span
+    start, end = (buffer.position(offset) for offset in span)
+    # Editors do not count a byte order mark as a column.
+    mark = start.line == 0 and buffer.slice(0, 1) == BOM
+    first, last = (
+        Position(line + 1, max(column + 1 - (mark and line == 0), 1))
+        for line, column in (start, end)
+    )
+    line_start, line_end = span.start - start.column, buffer.line_end(start.line)
+    left = max(line_start, span.start - _EXCERPT_BEFORE)
+    right = min(line_end, left + _EXCERPT_LENGTH)
+    stop = max(min(span.end, right), span.start)
+    excerpt = Excerpt(
+        "…" * (left > line_start) + buffer.slice(left, span.start).removeprefix(BOM),
+        buffer.slice(span.start, stop),
+        buffer.slice(stop, right) + "…" * (right < line_end),
+    )
+    fixable, has_fix = is_fixable(report, unsafe), is_fixable(report, True)
+    return Item(
+        path, first, last, report.code, report.severity, report.message, fixable, has_fix, excerpt
+    )

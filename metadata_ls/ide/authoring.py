@@ -1,0 +1,165 @@
+"""Proposals for whole operators and members, from the loader and from other frameworks."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from metadata_ls.ide.catalogue import Catalogue, Known
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.netron.declared import declared_attributes
+from metadata_ls.netron.equivalence import concepts
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator
+from metadata_ls.netron.operator import Member
+from metadata_ls.netron.traits import Dialect
+from metadata_ls.netron.types import SCALARS, item_type, usual_spelling
+from metadata_ls.rules.defaults import fits
+from metadata_ls.syntax.values import is_finite
+from metadata_ls.text.display import counted, listed
+from metadata_ls.text.spelling import letters
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.matches import best_of_each, equivalents
+
+MOST_BORROWED = 200
+Fields = dict[str, Any]
+
+
+class Draft(NamedTuple):
+    fields: Fields
+    source: str
+
+
+def skeleton(dialect: Dialect, name: str) -> Fields:
+    """The least that the loader needs to find an entry."""
+    fields: Fields = {"name": name}
+    if dialect.has_modules:
+        fields |= {"module": dialect.home_module, "version": 1}
+    if dialect.versions:
+        fields["version"] = dialect.versions[-1]
+    if "graph" in dialect.own_keys:
+        fields["graph"] = {"input": [], "blocks": [], "output": []}
+    return fields
+
+
+def missing_operators(
+    file: MetadataFile, others: list[MetadataFile], catalogue: Catalogue, typed: str
+) -> Steps[list[Draft]]:
+    """First what the loader declares; then, matching what is typed, what others have."""
+    if not file.dialect.describes_operators:
+        return []
+    known = yield from catalogue.known(others)
+    drafts = []
+    covered: set[str] = set()
+    for name, versions in (file.loader().operators or {}).items():
+        present = {one.version or 0 for one in file.by("name")[name]}
+        for declared in versions:
+            if present and (declared.version is None or declared.version in present):
+                continue
+            own = concepts(file.framework, name)
+            covered.update(own)
+            drafts.append(_declared_entry(file, declared, known.get(own[0]) if own else None))
+            yield
+    have, wanted = (yield from file.build("concept")), letters(typed)
+    room, labels = MOST_BORROWED, {draft.fields["name"] for draft in drafts}
+    for concept, operator in known.items():
+        if not room:
+            break
+        if concept in have or concept in covered:
+            continue
+        name = next((one for one, key in operator.spellings.items() if wanted in key), "")
+        if name and name not in labels and name not in file.by("name"):
+            labels.add(name)
+            drafts.append(_borrowed_entry(file.dialect, name, operator))
+            room -= 1
+        yield
+    return drafts
+
+
+def _prefilled(dialect: Dialect, name: str, known: Known | None) -> Fields:
+    fields = skeleton(dialect, name)
+    if known and known.category:
+        fields["category"] = known.category
+    return fields
+
+
+def _declared_entry(file: MetadataFile, declared: DeclaredOperator, known: Known | None) -> Draft:
+    dialect = file.dialect
+    fields = _prefilled(dialect, declared.name, known)
+    if declared.version:
+        fields["version"] = declared.version
+    if declared.number is not None and "operator" in dialect.own_keys:
+        fields = {"name": declared.name, "operator": declared.number} | fields
+    if declared.attributes:
+        fields["attributes"] = [_declared_attribute(one) for one in declared.attributes]
+    return Draft(fields, f"declared by the {file.framework} loader")
+
+
+def _borrowed_entry(dialect: Dialect, name: str, known: Known) -> Draft:
+    fields = _prefilled(dialect, name, known)
+    if known.inputs and "inputs" not in dialect.absent_keys:
+        fields["inputs"] = [{"name": one} for one in known.inputs]
+    titles = [match.file.title for match in known.matches]
+    if len(titles) > 3:
+        titles[2:] = [counted(len(titles) - 2, "other")]
+    return Draft(fields, f"in {listed(titles)}")
+
+
+def _declared_attribute(declared: DeclaredAttribute) -> Fields:
+    fields: Fields = {"name": declared.name}
+    if declared.type:
+        fields["type"] = declared.type
+    if declared.has_default and declared.default is not None:
+        fields["default"] = declared.default
+    return fields
+
+
+def missing_members(cursor: Cursor, list_name: str, others: list[MetadataFile]) -> list[Draft]:
+    """The loader's attributes, then the members of the operator's equivalents."""
+    file, operator = cursor.file, cursor.operator
+    if operator is None:
+        return []
+    own = cursor.member
+    drafts: dict[str, Draft] = {}
+    if list_name == "attributes":
+        for declared in declared_attributes(file.loader(), operator):
+            source = f"declared by the {file.framework} loader"
+            drafts[declared.name] = Draft(_declared_attribute(declared), source)
+    alike = {"inputs": "operands", "outputs": "results", "operands": "inputs", "results": "outputs"}
+    for match in best_of_each(equivalents(file.framework, operator.name, others)):
+        for member in match.body().members(list_name, alike.get(list_name, "")):
+            if member.name.isidentifier() and member.name not in drafts:
+                fields = _carried_over(file.dialect, member)
+                drafts[member.name] = Draft(fields, f"from {match.file.title} {match.name}")
+    taken = {one.name for one in cursor.body.members(list_name) if one != own}
+    return [draft for name, draft in drafts.items() if name and name not in taken]
+
+
+def _carried_over(dialect: Dialect, member: Member) -> Fields:
+    """Another framework's enums mean nothing here, and some loaders throw on some types."""
+    fields: Fields = {"name": member.name}
+    name = usual_spelling(dialect, member.text("type")) or member.text("type")
+    if member.list_name != "attributes" or dialect.constraint_types:
+        return fields
+    default = member.fields.get("default")
+    has_default = default is not None and is_finite(default)
+    needs_size = "size" in dialect.own_keys and name.endswith("[]")
+    if not name:
+        return fields | (
+            {"default": default} if has_default and not isinstance(default, dict) else {}
+        )
+    if (
+        item_type(name) in SCALARS
+        and name in (dialect.accepted_types or (name,))
+        and not needs_size
+    ):
+        fields["type"] = name
+        if has_default and fits(dialect, name, default):
+            fields["default"] = default
+    return fields
+
+
+def member_fields(draft: Draft, present: Fields) -> Iterator[tuple[str, Any]]:
+    """The draft's keys besides the name that an object still lacks."""
+    same_type = present.get("type", draft.fields.get("type")) == draft.fields.get("type")
+    for key, value in draft.fields.items():
+        if key != "name" and key not in present and same_type:
+            yield key, value

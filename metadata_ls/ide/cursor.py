@@ -1,0 +1,158 @@
+"""What the cursor is on, or where it is about to add something."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.keys import WRAPPER, place_at
+from metadata_ls.netron.operator import Body, Member, Operator
+from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.syntax.tree import Fault, JsonPath, Kind, Node, Pair
+from metadata_ls.text.positions import Span
+
+
+class Spot(Enum):
+    KEY = auto()
+    VALUE = auto()
+    ITEM = auto()
+    """In a list inside an entry."""
+    ENTRY = auto()
+    """In the file's own list."""
+
+
+@dataclass
+class Cursor:
+    file: MetadataFile
+    offset: int
+    spot: Spot
+    segment: Segment
+    parent_path: JsonPath = ()
+    """Of the innermost object or list."""
+    parent: Node | None = None
+    pair: Pair | None = None
+    token: Node | None = None
+    """The key or scalar that the cursor touches."""
+
+    @property
+    def origin(self) -> int:
+        return self.file.document.origin(self.segment)
+
+    @property
+    def operator(self) -> Operator | None:
+        return None if self.spot is Spot.ENTRY else self.file.operator(self.segment)
+
+    @property
+    def body(self) -> Body:
+        value = None if self.spot is Spot.ENTRY else self.file.document.value(self.segment)
+        return Body(self.file.dialect, value)
+
+    @property
+    def key(self) -> str:
+        return str(self.pair.key.value) if self.pair else ""
+
+    @property
+    def path(self) -> JsonPath:
+        return (*self.parent_path, self.key)
+
+    @property
+    def place(self) -> str | None:
+        return place_at(self.parent_path)
+
+    @property
+    def member(self) -> Member | None:
+        return self.body.member_at(self.parent_path)
+
+    @property
+    def span(self) -> Span:
+        """Of the token, or the empty span at the cursor."""
+        return (
+            self.token.span.shifted(self.origin) if self.token else Span(self.offset, self.offset)
+        )
+
+    @property
+    def text(self) -> str:
+        return self.token.value if self.token and isinstance(self.token.value, str) else ""
+
+    def is_value_of(self, key: str, *places: str) -> bool:
+        return self.spot is Spot.VALUE and self.key == key and self.place in places
+
+    @property
+    def on_operator_name(self) -> bool:
+        return self.is_value_of("name", "operator") and self.parent_path in ((), (WRAPPER,))
+
+
+def cursor_at(file: MetadataFile, offset: int) -> Cursor | None:
+    """None in comments, outside the array, and between a key and its colon."""
+    document = file.document
+    segment = document.segment_at(offset)
+    local = offset - document.origin(segment)
+    if segment.role is Role.HEAD or _in_comment(file, segment, local):
+        return None
+    previous = document.segments[segment.index - 1]
+    if local <= segment.start and previous.role is Role.ENTRY:
+        # An entry that is being typed has no closing brace to say where it ends.
+        after = local + previous.length
+        if (previous.broken or after == previous.end) and _holds(document.tree(previous), after):
+            segment, local = previous, after
+    if segment.role is Role.TAIL:
+        is_inside = local <= segment.start and document.is_array
+        return Cursor(file, offset, Spot.ENTRY, segment) if is_inside else None
+    tree = document.tree(segment) if local >= segment.start else None
+    if tree is None or not _holds(tree, local):
+        return Cursor(file, offset, Spot.ENTRY, segment)
+    if not tree.is_container:
+        return Cursor(file, offset, Spot.ENTRY, segment, token=tree)
+    return _descend(Cursor(file, offset, Spot.ITEM, segment), tree, local)
+
+
+def _in_comment(file: MetadataFile, segment: Segment, local: int) -> bool:
+    for fault, (start, end), _, _ in segment.problems:
+        if fault is Fault.COMMENT and start < local <= end:
+            return local < end or file.document.text(segment).startswith("//", start)
+    return False
+
+
+def _holds(node: Node, local: int) -> bool:
+    if not node.is_container:
+        return node.start <= local <= node.end
+    if node.open_until is None:
+        return node.start < local < node.end
+    return node.start < local <= node.open_until
+
+
+def _descend(cursor: Cursor, node: Node, local: int) -> Cursor | None:
+    cursor.parent, cursor.pair = node, None
+    if node.kind is Kind.ARRAY:
+        cursor.spot = Spot.ITEM
+        for index, item in enumerate(node.items):
+            if _holds(item, local):
+                return _enter(cursor, index, item, local)
+        return cursor
+    cursor.spot = Spot.KEY
+    pair = next((pair for pair in reversed(node.pairs) if pair.key.start <= local), None)
+    if pair is None:
+        return cursor
+    if local <= pair.key.end:
+        cursor.pair, cursor.token = pair, pair.key
+        return cursor
+    if pair.colon is not None and local <= pair.colon:
+        return None
+    value = pair.value
+    if value is None:
+        is_past = pair.colon is None or any(pair.colon < comma < local for comma in node.commas)
+    else:
+        is_past = local > value.start and not _holds(value, local)
+    if is_past:
+        return cursor
+    cursor.spot, cursor.pair = Spot.VALUE, pair
+    return (
+        _enter(cursor, pair.key.value, value, local) if value and _holds(value, local) else cursor
+    )
+
+
+def _enter(cursor: Cursor, step: str | int, child: Node, local: int) -> Cursor | None:
+    if not child.is_container:
+        cursor.token = child
+        return cursor
+    cursor.parent_path = (*cursor.parent_path, step)
+    return _descend(cursor, child, local)

@@ -1,0 +1,201 @@
+"""What is under the cursor, and what Netron does with it."""
+
+from typing import NamedTuple
+
+from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.effects import effects
+from metadata_ls.ide.markup import Markup, paragraphs
+from metadata_ls.ide.picture import node_picture
+from metadata_ls.netron.categories import CATEGORIES
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.keys import has_effect, key_at, successor
+from metadata_ls.netron.loader import DeclaredType
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, ATTRIBUTE_REFERENCES, Body, Member
+from metadata_ls.netron.types import describe_type, item_type, usual_spelling
+from metadata_ls.text.display import listed, shown
+from metadata_ls.text.positions import Span
+from metadata_ls.workspace.matches import Match, best_of_each, equivalents
+
+_LISTS_IN_ORDER = ("inputs", "operands", "constants", "outputs", "results", "attributes", "regions")
+_MOST_MEMBERS = 40
+
+
+class Hover(NamedTuple):
+    text: str
+    span: Span
+
+
+def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover | None:
+    if cursor.token is None or cursor.spot not in (Spot.KEY, Spot.VALUE):
+        return None
+    if cursor.spot is Spot.KEY:
+        text = _key(cursor, markup)
+    elif cursor.on_operator_name:
+        text = _operator(cursor, others, markup)
+    elif cursor.is_value_of("category", "operator", "block"):
+        text = _category(cursor, markup)
+    elif cursor.is_value_of("type", "attribute", "slot", "typed"):
+        text = _type(cursor, markup)
+    elif cursor.key in ATTRIBUTE_REFERENCES and (target := named_attribute(cursor)):
+        text = _member(cursor, target, markup)
+    elif (member := cursor.member) and member.list_name in ALL_MEMBER_LISTS:
+        text = _member(cursor, member, markup)
+    else:
+        text = _key(cursor, markup) if key_at(cursor.path) else ""
+    return Hover(text, cursor.span) if text else None
+
+
+def named_attribute(cursor: Cursor) -> Member | None:
+    attributes = reversed(cursor.body.members("attributes"))
+    return next((member for member in attributes if member.name == cursor.text), None)
+
+
+def type_variable(cursor: Cursor) -> Member | None:
+    constraints = cursor.body.members("type_constraints")
+    return next((one for one in constraints if one.text("type_param_str") == cursor.text), None)
+
+
+def declared_type(file: MetadataFile, name: str) -> DeclaredType | None:
+    return (file.loader().types or {}).get(item_type(name)) if describe_type(name) is None else None
+
+
+def _operator(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> str:
+    file, body, operator = cursor.file, cursor.body, cursor.operator
+    if not operator or not operator.name:
+        return ""
+    name = operator.lookup_name(file.dialect)
+    matches = equivalents(file.framework, operator.name, others)
+    version = f"version {operator.version}" if operator.version is not None else ""
+    facts = (operator.category, file.framework, operator.module, version)
+    heading = [markup.strong(markup.code(name)), *(markup.text(fact) for fact in facts if fact)]
+    also = [
+        f"{markup.text(match.file.title)} {markup.code(match.name)}"
+        for match in best_of_each(matches)
+    ]
+    return paragraphs(
+        [
+            " · ".join(heading),
+            f"![node]({node_picture(file, operator)})"
+            if markup.pictures and markup.markdown
+            else "",
+            markup.block(operator.name) if name != operator.name else "",
+            _description(body, markup) or _borrowed_description(matches, markup),
+            *(_members(body, list_name, markup) for list_name in _LISTS_IN_ORDER),
+            f"{markup.strong('Also in')} {', '.join(also)}" if also else "",
+        ]
+    )
+
+
+def _description(body: Body, markup: Markup) -> str:
+    return paragraphs(markup.prose(body.text(key)) for key in ("summary", "description"))
+
+
+def _borrowed_description(matches: list[Match], markup: Markup) -> str:
+    for match in matches:
+        body = match.body()
+        if text := body.text("description") or body.text("summary"):
+            source = f"From {markup.text(match.file.title)} {markup.code(match.name)}:"
+            return paragraphs([source, markup.prose(text, 500)])
+    return ""
+
+
+def _members(body: Body, list_name: str, markup: Markup) -> str:
+    members = [member for member in body.members(list_name) if member.name]
+    lines = [f"- {_signature(member, markup)}" for member in members[:_MOST_MEMBERS]]
+    if len(members) > _MOST_MEMBERS:
+        lines.append(f"- and {len(members) - _MOST_MEMBERS} more")
+    return "\n".join([markup.strong(list_name.capitalize()), *lines]) if lines else ""
+
+
+def _signature(member: Member, markup: Markup) -> str:
+    text = markup.code(member.name or "(no name)")
+    if type_name := member.text("type") or member.text("typeAttr"):
+        text += f": {markup.code(type_name)}"
+    if "default" in member.fields:
+        text += f" = {markup.code(shown(member.fields['default']))}"
+    return text + (f" ({markup.text(option)})" if (option := member.text("option")) else "")
+
+
+def _member(cursor: Cursor, member: Member, markup: Markup) -> str:
+    owner = cursor.operator.lookup_name(cursor.file.dialect) if cursor.operator else ""
+    declared = declared_type(cursor.file, member.text("type"))
+    return paragraphs(
+        [
+            f"{_signature(member, markup)} · {member.list_name[:-1]} of {markup.code(owner)}",
+            markup.prose(member.text("description")),
+            markup.sentence(" ".join(effects(cursor.file.dialect, cursor.body, member))),
+            _enum(declared, markup) if declared and cursor.key == "default" else "",
+        ]
+    )
+
+
+def _key(cursor: Cursor, markup: Markup) -> str:
+    key, dialect = key_at(cursor.path), cursor.file.dialect
+    if not cursor.place or not cursor.key:
+        return ""
+    title = markup.strong(markup.code(cursor.key))
+    if key is None:
+        return paragraphs([title, "Netron does not know this key and ignores it."])
+    remark = ""
+    if key.retired or (cursor.place == "operator" and successor(dialect, key.name)):
+        remark = "Retired: today's Netron ignores this key. `metadata-ls migrate` converts it."
+    elif not has_effect(dialect, cursor.path):
+        remark = f"The {dialect.name or 'shared'} loader ignores this key."
+    elif key.name == "default" and cursor.place == "attribute" and dialect.defaults.is_read:
+        remark = dialect.defaults.value
+    return paragraphs([title, markup.sentence(key.description), markup.sentence(remark)])
+
+
+def _category(cursor: Cursor, markup: Markup) -> str:
+    key = cursor.text.lower()
+    known = CATEGORIES.get(key)
+    coloured = key in (cursor.file.loader().categories or CATEGORIES)
+    return paragraphs(
+        [
+            f"{markup.strong(markup.code(cursor.text or ' '))} · category",
+            markup.sentence(known.purpose) if known else "",
+            "It sets the colour of the node." if coloured else "Netron has no colour for it.",
+        ]
+    )
+
+
+def _type(cursor: Cursor, markup: Markup) -> str:
+    name, dialect = cursor.text, cursor.file.dialect
+    if not name:
+        return _key(cursor, markup)
+    title = f"{markup.strong(markup.code(name))} · type"
+    if variable := type_variable(cursor):
+        allowed = variable.fields.get("allowed_type_strs")
+        choices = [markup.code(str(one)) for one in allowed] if isinstance(allowed, list) else []
+        description = markup.prose(variable.text("description"))
+        return paragraphs([f"{title} variable", description, ", ".join(choices[:_MOST_MEMBERS])])
+    if dialect.constraint_types:
+        return paragraphs(
+            [title, "A TableGen constraint, by which the text parser reads the value."]
+        )
+    if declared := declared_type(cursor.file, name):
+        return paragraphs([title, _enum(declared, markup)])
+    meaning = describe_type(usual_spelling(dialect, name) or name)
+    remark = ""
+    if (
+        cursor.place == "attribute"
+        and dialect.accepted_types
+        and name not in dialect.accepted_types
+    ):
+        accepted = listed(list(dialect.accepted_types))
+        remark = f"The {dialect.name} loader throws on it; it accepts {accepted}."
+    elif cursor.place == "slot":
+        member = cursor.member
+        remark = " ".join(effects(dialect, cursor.body, member)) if member else ""
+        meaning = meaning or "On an input or output, the type is text for the documentation panel."
+    elif not meaning:
+        meaning = "If the loader has an enum of this name, values are shown by name; else a label."
+    return paragraphs([title, markup.sentence(meaning or ""), markup.sentence(remark)])
+
+
+def _enum(declared: DeclaredType, markup: Markup) -> str:
+    source = markup.code(declared.location.path.name)
+    if declared.members is None:
+        return f"A class of {source}, not an enum."
+    lines = [f"- {markup.code(one.name or ' ')} = {one.value}" for one in declared.members[:100]]
+    return "\n".join([f"An enum of {source}; Netron shows its values by name.", *lines])

@@ -1,0 +1,133 @@
+"""Definitions and references."""
+
+from typing import NamedTuple
+
+from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.hover import declared_type, named_attribute, type_variable
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import Location
+from metadata_ls.netron.operator import (
+    ATTRIBUTE_REFERENCES,
+    MEMBER_LISTS,
+    SLOT_LISTS,
+    Member,
+    Operator,
+)
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import is_number
+from metadata_ls.text.positions import Span
+from metadata_ls.text.spelling import letters
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.matches import equivalents
+
+MOST_REFERENCES = 5000
+
+
+class Site(NamedTuple):
+    file: MetadataFile
+    span: Span
+
+
+Target = Site | Location
+"""In a metadata file, or in the JavaScript or CSS beside it."""
+
+
+def needs_other_files(cursor: Cursor) -> bool:
+    return cursor.spot is Spot.VALUE and cursor.key == "name"
+
+
+def _site(file: MetadataFile, operator: Operator, path: JsonPath = ("name",)) -> Site:
+    return Site(file, file.document.locate(operator.entry, path))
+
+
+def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
+    file, operator = cursor.file, cursor.operator
+    if operator is None or cursor.token is None or cursor.spot is not Spot.VALUE:
+        return []
+    if cursor.on_operator_name:
+        return [_site(*match) for match in equivalents(file.framework, operator.name, others)]
+    if cursor.key == "category":
+        styled = (file.loader().categories or {}).get(cursor.text.lower())
+        return [styled.location] if styled else []
+    if cursor.key in ATTRIBUTE_REFERENCES and (attribute := named_attribute(cursor)):
+        return [_site(file, operator, attribute.path("name"))]
+    if cursor.is_value_of("type", "slot") and (variable := type_variable(cursor)):
+        return [_site(file, operator, variable.path("type_param_str"))]
+    member = cursor.member
+    if member and cursor.key == "name":
+        return [*_same_member(cursor, operator, member, others)]
+    declared = declared_type(file, member.text("type")) if member else None
+    if declared and cursor.key == "type":
+        return [declared.location]
+    if declared and cursor.key == "default":
+        value = cursor.token.value
+        members = declared.members or ()
+        return [m.location for m in members if value == (m.value if is_number(value) else m.name)]
+    return []
+
+
+def _same_member(
+    cursor: Cursor, operator: Operator, member: Member, others: list[MetadataFile]
+) -> list[Site]:
+    wanted = letters(member.name)
+    return [
+        _site(*match, other.path("name"))
+        for match in (equivalents(cursor.file.framework, operator.name, others) if wanted else ())
+        for other in match.body().members(member.list_name)
+        if letters(other.name) == wanted
+    ]
+
+
+def versions(file: MetadataFile, operator: Operator) -> list[Operator]:
+    """The entries that describe this operator, itself included."""
+    named = file.by("name")[operator.lookup_name(file.dialect)]
+    return [one for one in named if not file.dialect.has_modules or one.module == operator.module]
+
+
+def local_uses(cursor: Cursor) -> list[JsonPath]:
+    """For an attribute or type variable: its declaration, then what refers to it in the entry."""
+    body, name = cursor.body, cursor.text
+    slots = body.members(*SLOT_LISTS)
+    if cursor.is_value_of("name", "attribute") or cursor.key in ATTRIBUTE_REFERENCES:
+        declared = cursor.member if cursor.key == "name" else named_attribute(cursor)
+        uses = [s.path(key) for s in slots for key in ATTRIBUTE_REFERENCES if s.text(key) == name]
+        return [declared.path("name"), *uses] if declared else []
+    is_variable = cursor.is_value_of("type", "slot") or cursor.key == "type_param_str"
+    if is_variable and (variable := type_variable(cursor)):
+        uses = [slot.path("type") for slot in slots if slot.text("type") == name]
+        own = cursor.path if cursor.key == "type_param_str" else variable.path("type_param_str")
+        return [own, *uses]
+    return []
+
+
+def references(
+    cursor: Cursor, others: list[MetadataFile], with_declaration: bool
+) -> Steps[list[Site]]:
+    file, operator, name = cursor.file, cursor.operator, cursor.text
+    if operator is None or not name or cursor.spot is not Spot.VALUE:
+        return []
+    if cursor.on_operator_name:
+        named = file.by("name")[operator.lookup_name(file.dialect)]
+        sites = [_site(file, one) for one in named if with_declaration or one is not operator]
+        for match in equivalents(file.framework, operator.name, others):
+            sites += [_site(match.file, one) for one in versions(*match)]
+        return sites[:MOST_REFERENCES]
+    if paths := local_uses(cursor):
+        return [_site(file, operator, path) for path in paths[not with_declaration :]]
+    sites = []
+    for user in file.operators if cursor.key in ("type", "category") else ():
+        sites += [_site(file, user, path) for path in _uses(file, user, cursor.key, name)]
+        if len(sites) >= MOST_REFERENCES:
+            break
+        yield
+    return sites
+
+
+def _uses(file: MetadataFile, operator: Operator, key: str, name: str) -> list[JsonPath]:
+    body = file.body(operator)
+    if "graph" in body.fields:
+        nodes = file.document.tree(operator.entry).walk()
+        return [path for path, node in nodes if path[-1:] == (key,) and node.value == name]
+    if key == "category":
+        return [body.path(key)] if operator.category.lower() == name.lower() else []
+    return [one.path(key) for one in body.members(*MEMBER_LISTS) if one.text(key) == name]

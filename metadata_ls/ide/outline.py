@@ -1,0 +1,137 @@
+"""The shape of a file: outline, folding, selection and slot numbers."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
+from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.syntax.tree import Kind, Node
+from metadata_ls.text.display import printable, shortened
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import Steps
+
+# Past these, an answer has only the entries: editors stall on more, and ask after every edit.
+MOST_SYMBOLS = 20_000
+_LARGEST_FOLDED_IN_DEPTH = 1024 * 1024
+
+
+class Symbol(NamedTuple):
+    name: str
+    detail: str
+    list_name: str
+    """Empty for an operator."""
+    span: Span
+    name_span: Span
+    children: list["Symbol"]
+
+
+class _Shape(NamedTuple):
+    """Within the segment."""
+
+    members: list[Symbol]
+    containers: list[Span]
+
+
+_SHAPES: WeakKeyDictionary[Segment, _Shape] = WeakKeyDictionary()
+
+
+def _shape(file: MetadataFile, entry: Segment) -> _Shape:
+    if entry not in _SHAPES:
+        members, containers = [], []
+        for path, node in file.document.tree(entry).walk():
+            if node.is_container:
+                containers.append(node.span)
+            if len(path) > 1 and isinstance(path[-1], int) and "default" not in path:
+                members += _member(str(path[-2]), path[-1], node)
+        _SHAPES[entry] = _Shape(members, containers)
+    return _SHAPES[entry]
+
+
+def _member(list_name: str, position: int, node: Node) -> list[Symbol]:
+    name = node.child("name") or node.child("type_param_str")
+    if node.kind is not Kind.OBJECT or not name:
+        return []
+    type_name = node.value.get("type")
+    detail = f"{list_name.removesuffix('s')} {type_name if isinstance(type_name, str) else ''}"
+    label = _label(name.value) or f"({position})"
+    return [Symbol(label, _label(detail), list_name, node.span, name.span, [])]
+
+
+def _label(name: object) -> str:
+    return printable(shortened(name, 200)).strip() if isinstance(name, str) else ""
+
+
+def operator_symbol(file: MetadataFile, operator: Operator) -> Symbol:
+    version = f"v{operator.version}" if operator.version is not None else ""
+    detail = " ".join(part for part in (operator.category, operator.module, version) if part)
+    name = _label(operator.lookup_name(file.dialect)) or "(no name)"
+    span = file.document.span(operator.entry)
+    return Symbol(name, _label(detail), "", span, file.name_span(operator), [])
+
+
+def outline(file: MetadataFile) -> Steps[list[Symbol]]:
+    """Every operator; their members too, unless that makes too many."""
+    operators = [one for one in file.operators if isinstance(one.entry.value, dict)]
+    total = len(operators)
+    for operator in operators:
+        if total <= MOST_SYMBOLS:
+            total += len(file.body(operator).members(*ALL_MEMBER_LISTS))
+            yield
+    symbols = []
+    for operator in operators:
+        symbol, origin = operator_symbol(file, operator), file.document.origin(operator.entry)
+        for member in _shape(file, operator.entry).members if total <= MOST_SYMBOLS else ():
+            span, name_span = member.span.shifted(origin), member.name_span.shifted(origin)
+            symbol.children.append(member._replace(span=span, name_span=name_span))
+        symbols.append(symbol)
+        yield
+    return symbols
+
+
+def folds(file: MetadataFile) -> Steps[list[Span]]:
+    """Containers from bracket to bracket: all the entries, then what is inside them."""
+    document = file.document
+    spans = [document.span(entry) for entry in document.entries]
+    for entry in document.entries if len(document.buffer) <= _LARGEST_FOLDED_IN_DEPTH else ():
+        spans += [
+            span.shifted(document.origin(entry)) for span in _shape(file, entry).containers[1:]
+        ]
+        yield
+    return spans
+
+
+def selections(file: MetadataFile, offset: int) -> list[Span]:
+    """Ever wider spans around the offset."""
+    document = file.document
+    segment = document.segment_at(offset)
+    origin = document.origin(segment)
+    spans = [Span(0, len(document.buffer))]
+    node = document.tree(segment) if segment.role is Role.ENTRY else None
+    local = offset - origin
+    while node and node.start <= local <= node.end:
+        spans.append(node.span.shifted(origin))
+        if node.kind is Kind.STRING and node.start < local < node.end:
+            spans.append(Span(node.start + 1, node.end - 1).shifted(origin))
+        pair = next((one for one in node.pairs if one.span.start <= local <= one.span.end), None)
+        if pair:
+            spans.append(pair.span.shifted(origin))
+            node = pair.key if local <= pair.key.end else pair.value
+        else:
+            node = next((one for one in node.items if one.start <= local <= one.end), None)
+    return list(dict.fromkeys(reversed(spans)))
+
+
+def slot_numbers(file: MetadataFile, within: Span) -> Steps[list[tuple[int, int]]]:
+    """The offset and position of each attribute, where the position is its meaning."""
+    document, numbers = file.document, []
+    if not file.dialect.attribute_names_are_labels:
+        return []
+    first, last = document.segment_at(within.start), document.segment_at(within.end)
+    for segment in document.segments[first.index : last.index + 1]:
+        if operator := file.operator(segment):
+            attributes = document.tree(segment).find(file.body(operator).path("attributes"))
+            for position, item in enumerate(attributes.items if attributes else ()):
+                numbers.append((item.start + document.origin(segment), position))
+            yield
+    return [number for number in numbers if within.start <= number[0] <= within.end]

@@ -1,0 +1,167 @@
+"""Proposals for keys and for the values that Netron knows."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.hover import declared_type
+from metadata_ls.ide.insertion import CARET, ItemKind, Proposal
+from metadata_ls.netron.categories import CATEGORIES
+from metadata_ls.netron.dialects import GENERIC
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.keys import WRAPPER, Key, key_at, list_name, usual_keys
+from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
+from metadata_ls.netron.traits import EnumDefault, Marker
+from metadata_ls.netron.types import describe_type, offered_types, usual_spelling
+from metadata_ls.rules.whitespace import cleaned
+from metadata_ls.syntax.values import to_token
+from metadata_ls.text.display import counted
+from metadata_ls.workspace.config import Config
+from metadata_ls.workspace.matches import category_votes, equivalents
+
+MOST_TYPES = 300
+
+_EMPTY_VALUES = {
+    "string": f'"{CARET}"',
+    "array": f"[{CARET}]",
+    "object": f"{{{CARET}}}",
+    "integer": f"{CARET}0",
+    "number": f"{CARET}0",
+    "boolean": f"{CARET}true",
+}
+
+
+def keys(cursor: Cursor) -> Iterator[Proposal]:
+    if cursor.parent is None:
+        return
+    present = {pair.key.value for pair in cursor.parent.pairs if pair is not cursor.pair}
+    if cursor.parent_path in ((), (WRAPPER,)) and cursor.body.wrapped:
+        present |= {key for key in cursor.body.fields if cursor.body.path(key) != cursor.path}
+    has_value = cursor.pair is not None and cursor.pair.colon is not None
+    for key in usual_keys(cursor.file.dialect, cursor.parent_path):
+        if key.name not in present:
+            text = to_token(key.name) + ("" if has_value else f": {_empty_value(cursor, key)}")
+            yield Proposal(key.name, ItemKind.KEY, text, " | ".join(key.types), key.description)
+
+
+def _empty_value(cursor: Cursor, key: Key) -> str:
+    dialect = cursor.file.dialect
+    if key.name == "default":
+        name = cursor.member.text("type") if cursor.member else ""
+        kinds = {"boolean": "boolean", "int": "integer", "uint": "integer", "float": "number"}
+        kind = "array" if name.endswith("[]") else kinds.get(name.rstrip("0123456789"), "string")
+        return f"{CARET}false" if kind == "boolean" else _EMPTY_VALUES[kind]
+    if key.name == "visible":
+        return f"{CARET}false"
+    return _EMPTY_VALUES["string" if key.name == "version" and dialect.versions else key.types[0]]
+
+
+def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterable[Proposal]:
+    key = key_at(cursor.path)
+    if key is None:
+        return ()
+    if key.name == "category":
+        return _categories(cursor, others, config)
+    if cursor.is_value_of("type", "attribute"):
+        return _attribute_types(cursor, config)
+    if cursor.is_value_of("type", "slot", "typed"):
+        return _slot_types(cursor)
+    if key.name == "default":
+        return _defaults(cursor)
+    if key.name in ATTRIBUTE_REFERENCES:
+        attributes = cursor.body.members("attributes")
+        attributes.sort(key=lambda one: one.text("type") != ATTRIBUTE_REFERENCES[key.name])
+        return [
+            _value(one.name, ItemKind.MEMBER, one.text("type")) for one in attributes if one.name
+        ]
+    return map(_value, _listed_values(cursor, key))
+
+
+def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
+    dialect = cursor.file.dialect
+    if "boolean" in key.types:
+        return (False, True) if key.name == "visible" else (True, False)
+    if key.name == "version":
+        return reversed(dialect.versions)
+    if key.name == "module" and dialect.home_module:
+        return [dialect.home_module]
+    # Old files spell it this way in every framework; today most loaders ignore it.
+    is_read = dialect.variadic(list_name(cursor.path)) is Marker.VARIADIC
+    if key.name == "option" and not (is_read or dialect is GENERIC or cursor.body.wrapped):
+        return ["optional"]
+    return key.values
+
+
+def _value(
+    value: object, kind: ItemKind = ItemKind.VALUE, detail: str = "", documentation: str = ""
+) -> Proposal:
+    token = to_token(value)
+    return Proposal(value if isinstance(value, str) else token, kind, token, detail, documentation)
+
+
+def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterator[Proposal]:
+    votes: Counter[str] = Counter()
+    if cursor.operator and cursor.place == "operator":
+        votes = category_votes(equivalents(cursor.file.framework, cursor.operator.name, others))
+    styled = cursor.file.loader().categories or CATEGORIES
+    keys = [key for key in dict.fromkeys([*CATEGORIES, *styled]) if key in styled]
+    keys += sorted(config.extra_categories.difference(keys))
+    for key in sorted(keys, key=lambda key: -votes[key.capitalize()]):
+        name = key.capitalize()
+        purpose = CATEGORIES[key].purpose if key in CATEGORIES else "A category of this project."
+        detail = f"as in {counted(votes[name], 'other framework')}" if votes[name] else purpose
+        yield _value(name, ItemKind.CATEGORY, detail, purpose)
+
+
+def _used_types(cursor: Cursor, list_names: tuple[str, ...]) -> Counter[str]:
+    """Without the one that is being typed."""
+    used = cursor.file.used_types(list_names)
+    used[cursor.text] -= 1
+    return Counter(dict((+used).most_common(MOST_TYPES)))
+
+
+def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
+    file, dialect = cursor.file, cursor.file.dialect
+    used = _used_types(cursor, ("attributes",))
+    enums = {name: one for name, one in (file.loader().types or {}).items() if one.read_members}
+    names = [name for name, _ in used.most_common() if name == cleaned(name)]
+    if dialect.accepted_types:
+        names = [name for name in names if name in dialect.accepted_types]
+    if not dialect.constraint_types:
+        names += offered_types(dialect)
+    for name in dict.fromkeys([*names, *enums, *sorted(config.extra_types)]):
+        uses = f"used {counted(used[name], 'time')} here" if used[name] else ""
+        detail = ", ".join(part for part in ("enum" * (name in enums), uses) if part)
+        meaning = describe_type(usual_spelling(dialect, name) or name) or ""
+        yield _value(name, ItemKind.TYPE, detail, meaning)
+
+
+def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
+    dialect, side = cursor.file.dialect, list_name(cursor.path)
+    variables = {}
+    if not dialect.versions:
+        constraints = cursor.body.members("type_constraints")
+        variables = {one.text("type_param_str"): one.text("description") for one in constraints}
+    for name, description in variables.items():
+        if name:
+            yield _value(name, ItemKind.TYPE, "type variable", description)
+    if dialect.variadic(side) is Marker.TENSORS:
+        variables["Tensor[]"] = ""
+        yield _value("Tensor[]", ItemKind.TYPE, "variadic", "Takes all remaining connections.")
+    used = _used_types(cursor, SLOT_LISTS if side in SLOT_LISTS else ("operands", "results"))
+    for name, count in used.most_common():
+        # The variables of other entries would dangle here.
+        if name not in variables and not (dialect.type_variables and name.isidentifier()):
+            yield _value(name, ItemKind.TYPE, f"used {counted(count, 'time')} here")
+
+
+def _defaults(cursor: Cursor) -> Iterator[Proposal]:
+    name, dialect = cursor.member.text("type") if cursor.member else "", cursor.file.dialect
+    if name in ("boolean", "bool"):
+        yield from map(_value, (False, True))
+    declared = declared_type(cursor.file, name)
+    as_number = dialect.enum_default is EnumDefault.NUMBER or dialect.attribute_names_are_labels
+    for member in (declared.members if declared else None) or ():
+        if member.name:
+            token = to_token(member.value if as_number else member.name)
+            yield Proposal(member.name, ItemKind.ENUM_MEMBER, token, f"{name} {member.value}")

@@ -1,0 +1,84 @@
+"""Renaming within one file."""
+
+from typing import NamedTuple
+
+from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.navigation import local_uses, versions
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.editor import EntryEditor
+from metadata_ls.rules.whitespace import cleaned
+from metadata_ls.syntax.tree import Kind
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+
+
+class RenameError(Exception):
+    """The message says why the rename is refused."""
+
+
+class Renamable(NamedTuple):
+    span: Span
+    name: str
+
+
+def prepare_rename(cursor: Cursor) -> Renamable | None:
+    operator, token = cursor.operator, cursor.token
+    if not operator or not token or token.kind is not Kind.STRING or cursor.spot is not Spot.VALUE:
+        return None
+    start, end = cursor.span.start + 1, cursor.span.end - 1
+    if cursor.segment.broken:
+        raise RenameError("This entry has a syntax error; repair it first.")
+    if cursor.on_operator_name and operator.name:
+        name = operator.lookup_name(cursor.file.dialect)
+        # The argument list of a PyTorch signature stays.
+        return Renamable(Span(start, end if name == operator.name else start + len(name)), name)
+    is_label = cursor.key == "name" and cursor.member
+    return Renamable(Span(start, end), cursor.text) if is_label or local_uses(cursor) else None
+
+
+def rename(cursor: Cursor, new_name: str) -> list[Edit]:
+    """Raises RenameError."""
+    renamable, operator = prepare_rename(cursor), cursor.operator
+    if not renamable or not operator:
+        raise RenameError("Only operators, their members and type variables can be renamed.")
+    if not new_name or new_name != cleaned(new_name):
+        raise RenameError(
+            f"{shown(new_name)} is empty or has stray whitespace, so it never matches."
+        )
+    if new_name == renamable.name:
+        return []
+    if cursor.on_operator_name:
+        return _rename_operator(cursor, operator, new_name)
+    paths = local_uses(cursor) or [cursor.path]
+    declared = cursor.body.member_at(paths[0])
+    if declared and declared.list_name in ("attributes", "type_constraints"):
+        for sibling in cursor.body.members(declared.list_name):
+            if sibling.text(str(paths[0][-1])) == new_name:
+                what = "an attribute" if declared.list_name == "attributes" else "a type variable"
+                raise RenameError(f"This operator already has {what} {shown(new_name)}.")
+    editor = EntryEditor(cursor.file, operator.entry)
+    return [edit for path in paths for edit in editor.set_value(path, new_name)]
+
+
+def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[Edit]:
+    file, dialect = cursor.file, cursor.file.dialect
+    old = operator.lookup_name(dialect)
+    key = new_name.partition("(")[0] if old != operator.name else new_name
+    for other in file.by("name")[key] if key != old else ():
+        if not dialect.has_modules or other.module == operator.module:
+            line = file.line(file.name_span(other).start)
+            raise RenameError(
+                f"{shown(key)} already exists on line {line}; one would replace the other."
+            )
+    # Renaming is how a duplicate is told apart from its twin, so a twin keeps its name.
+    own_key = operator.key(dialect)
+    renamed = [v for v in versions(file, operator) if v is operator or v.key(dialect) != own_key]
+    return [
+        edit
+        for one in renamed
+        for edit in EntryEditor(file, one.entry).set_value(
+            file.body(one).path("name"),
+            new_name + (one.name[len(old) :] if key == new_name else ""),
+        )
+    ]

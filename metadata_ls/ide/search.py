@@ -1,0 +1,48 @@
+"""Fuzzy search for operators in all frameworks."""
+
+import heapq
+import re
+
+from metadata_ls.netron.equivalence import short_name
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.text.spelling import letters
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.matches import Match, newest
+
+MOST_RESULTS = 200
+
+
+def search(query: str, files: list[MetadataFile]) -> Steps[list[Match]]:
+    """Best first. A word that names a framework narrows the search to it."""
+    words = query[:200].lower().split()
+    for word in words:
+        named = [file for file in files if file.title == word]
+        if not named and len(words) > 1 and word == words[0]:
+            named = [file for file in files if file.title.startswith(word)]
+        if named:
+            files = named
+            words.remove(word)
+            break
+    wanted = letters("".join(words))
+    in_order = re.compile("".join(f"[^{char}]*+{char}" for char in map(re.escape, wanted)))
+    ranked = []
+    for number, file in enumerate(files):
+        for name in list(map(str, (yield from file.build("name")))):
+            if in_order.match(name.lower()):
+                ranked.append((_rank(wanted, name), len(name), name, file.title, number))
+                yield
+    best = heapq.nsmallest(MOST_RESULTS, ranked)
+    found = [(files[number], files[number].by("name")[name]) for _, _, name, _, number in best]
+    return [Match(file, newest(file, versions)) for file, versions in found if versions]
+
+
+def _rank(wanted: str, name: str) -> int:
+    whole = letters(name)
+    if wanted not in whole:
+        return 4
+    short = letters(short_name(name))
+    if wanted in (short, whole):
+        return 0
+    if short.startswith(wanted) or whole.startswith(wanted):
+        return 1
+    return 2 if wanted in short else 3

@@ -1,0 +1,56 @@
+"""Reports as the protocol's diagnostics."""
+
+import heapq
+
+from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.rules.model import Severity
+from metadata_ls.rules.readability import LIMIT_EXCEEDED
+from metadata_ls.rules.reports import Report
+from metadata_ls.text.files import FileTooLargeError
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import Steps
+
+MOST_DIAGNOSTICS = 1000
+SOURCE = "metadata-ls"
+
+
+def diagnostic(document: OpenDocument, report: Report) -> Json:
+    result = _plain(document, report.span, report.severity, report.code, report.message)
+    if related := report.related:
+        result["relatedInformation"] = [
+            {"location": {"uri": document.uri, "range": document.range(span)}, "message": message}
+            for span, message in related
+        ]
+    return result
+
+
+def diagnostics(document: OpenDocument, reports: list[Report]) -> Steps[list[Json]]:
+    """Of too many, the gravest, and a note that says so."""
+    if document.oversize:
+        message = f"{FileTooLargeError(document.oversize).strerror}."
+        return [_plain(document, Span(0, 0), Severity.ERROR, LIMIT_EXCEEDED.name, message)]
+    results = []
+    if len(reports) > MOST_DIAGNOSTICS:
+        message = (
+            f"Only the gravest {MOST_DIAGNOSTICS - 1:,} of {len(reports):,} findings are shown; the"
+            " limit keeps the editor quick. `metadata-ls check` lists the others too."
+        )
+        results.append(
+            _plain(document, Span(0, 0), Severity.INFORMATION, "too-many-findings", message)
+        )
+        reports = heapq.nsmallest(MOST_DIAGNOSTICS - 1, reports, key=lambda report: report.severity)
+    for report in reports:
+        results.append(diagnostic(document, report))
+        yield
+    return results
+
+
+def _plain(document: OpenDocument, span: Span, severity: Severity, code: str, message: str) -> Json:
+    return {
+        "range": document.range(span),
+        "severity": severity.value,
+        "code": code,
+        "source": SOURCE,
+        "message": message,
+    }

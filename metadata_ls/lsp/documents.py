@@ -1,0 +1,106 @@
+"""An open document, and its text in the protocol's coordinates."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.scheduling import drive
+from metadata_ls.lsp.uris import file_name, path_of
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules.analysis import Analysis
+from metadata_ls.text import files
+from metadata_ls.text.buffer import TextBuffer
+from metadata_ls.text.edits import Edit, in_order
+from metadata_ls.text.positions import Encoding, Position, Span
+from metadata_ls.text.steps import Steps
+
+_T = TypeVar("_T")
+
+
+class OutdatedError(JsonRpcException):
+    def __init__(self) -> None:
+        super().__init__("The document has changed.", types.LSPErrorCodes.ContentModified)
+
+
+def to_position(buffer: TextBuffer, offset: int, encoding: Encoding) -> Json:
+    line, character = buffer.position(offset, encoding)
+    return {"line": line, "character": character}
+
+
+def to_range(buffer: TextBuffer, span: Span, encoding: Encoding) -> Json:
+    start, end = (to_position(buffer, offset, encoding) for offset in span)
+    return {"start": start, "end": end}
+
+
+class OpenDocument:
+    def __init__(self, uri: str, version: int, text: str, encoding: Encoding) -> None:
+        self.uri = uri
+        """As the client spells it."""
+        self.version = version
+        self.encoding = encoding
+        self.oversize = len(text) if len(text) > files.MAX_FILE_SIZE else 0
+        """The length of a text that is past the size limit, and not kept."""
+        self.file = MetadataFile.parse("" if self.oversize else text, file_name(uri), path_of(uri))
+        self.analysis = Analysis(self.file)
+        self.publishing: asyncio.Task[None] | None = None
+
+    @property
+    def is_served(self) -> bool:
+        return not self.oversize and not self.file.is_unrelated
+
+    def note_saved_form(self) -> None:
+        """Editors decode the file, so only the disk shows a mark or another encoding."""
+        file = self.file
+        file.saved_with_bom, file.wrong_encoding = False, None
+        if file.path:
+            with suppress(OSError):
+                text, file.wrong_encoding = files.read(file.path)
+                file.saved_with_bom = text.startswith(files.BOM)
+
+    def change(self, event: types.TextDocumentContentChangeEvent) -> None:
+        if isinstance(event, types.TextDocumentContentChangePartial):
+            if not self.oversize:
+                self.file.apply(Edit(*self.span(event.range), event.text))
+        elif len(event.text) > files.MAX_FILE_SIZE:
+            self.oversize = len(event.text)
+        else:
+            self.oversize = 0
+            self.file.apply(self.file.document.buffer.difference(event.text))
+
+    async def run(self, steps: Steps[_T]) -> _T:
+        """In slices; raises OutdatedError if the text changes in between."""
+        revision = self.file.revision
+
+        async def pause() -> None:
+            await asyncio.sleep(0)
+            self.require(revision)
+
+        return await drive(steps, pause)
+
+    def require(self, revision: int) -> None:
+        if self.file.revision != revision:
+            raise OutdatedError
+
+    def offset(self, position: types.Position) -> int:
+        place = Position(position.line, position.character)
+        return self.file.document.buffer.offset(place, self.encoding)
+
+    def span(self, range_: types.Range) -> Span:
+        return Span(*sorted((self.offset(range_.start), self.offset(range_.end))))
+
+    def position(self, offset: int) -> Json:
+        return to_position(self.file.document.buffer, offset, self.encoding)
+
+    def range(self, span: Span) -> Json:
+        return to_range(self.file.document.buffer, span, self.encoding)
+
+    def text_edits(self, edits: Iterable[Edit]) -> list[Json]:
+        return [
+            {"range": self.range(Span(edit.start, edit.end)), "newText": edit.text}
+            for edit in in_order(edits)
+        ]

@@ -1,0 +1,108 @@
+"""What the client tells us."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lsprotocol import types
+
+from metadata_ls.lsp.client import SECTION, dig
+from metadata_ls.lsp.decoding import decode, prepare
+from metadata_ls.lsp.scheduling import drive, in_background
+from metadata_ls.lsp.session import Session
+from metadata_ls.lsp.uris import path_of
+from metadata_ls.text.steps import Steps
+
+_WATCHED = ("*-metadata.json", "*-metadata.json5", "metadata-ls.toml", "pyproject.toml")
+_WATCHED_LOADERS = ("*-schema.js", "*-proto.js", "grapher.css")
+
+
+def initialized(session: Session, _: Any) -> None:
+    if session.client.can("workspace.didChangeWatchedFiles.dynamicRegistration"):
+        watchers = [{"globPattern": f"**/{name}"} for name in (*_WATCHED, *_WATCHED_LOADERS)]
+        registration = {
+            "id": "metadata-ls-files",
+            "method": types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
+            "registerOptions": {"watchers": watchers},
+        }
+        params = {"registrations": [registration]}
+        session.connection.send_request(types.CLIENT_REGISTER_CAPABILITY, params)
+    in_background(drive(_prepare_for_typing()))
+
+
+def _prepare_for_typing() -> Steps[None]:
+    for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
+        prepare(kind)
+        yield
+
+
+def did_open(session: Session, params: Any) -> None:
+    session.open(decode(params, types.DidOpenTextDocumentParams).text_document)
+
+
+def did_change(session: Session, raw: Any) -> None:
+    params = decode(raw, types.DidChangeTextDocumentParams)
+    if document := session.opened(params.text_document.uri):
+        document.version = params.text_document.version
+        for event in params.content_changes:
+            document.change(event)
+        session.publish(document)
+
+
+def did_save(session: Session, params: Any) -> None:
+    if document := session.opened(
+        decode(params, types.DidSaveTextDocumentParams).text_document.uri
+    ):
+        before = document.file.saved_with_bom, document.file.wrong_encoding
+        document.note_saved_form()
+        if before != (document.file.saved_with_bom, document.file.wrong_encoding):
+            session.publish(document)
+    session.publish_outdated()
+
+
+def did_close(session: Session, params: Any) -> None:
+    session.close(decode(params, types.DidCloseTextDocumentParams).text_document.uri)
+
+
+def did_change_configuration(session: Session, params: Any) -> None:
+    def apply(settings: Any) -> None:
+        had_hints = session.settings.inlay_hints
+        session.configure(settings)
+        can_refresh = session.client.can("workspace.inlayHint.refreshSupport")
+        if can_refresh and had_hints != session.settings.inlay_hints:
+            session.connection.send_request(types.WORKSPACE_INLAY_HINT_REFRESH)
+
+    async def pull() -> None:
+        wanted = {"items": [{"section": SECTION}]}
+        reply = await session.connection.send_request_async(types.WORKSPACE_CONFIGURATION, wanted)
+        apply(reply[0] if isinstance(reply, list) and reply else None)
+
+    if settings := dig(params, "settings"):
+        apply(settings)
+    elif session.client.can("workspace.configuration"):
+        in_background(pull())
+
+
+def did_change_watched_files(session: Session, _: Any) -> None:
+    """Only a nudge: the disk says what has changed."""
+    session.indexer.start()
+    session.publish_outdated()
+
+
+def did_change_workspace_folders(session: Session, params: Any) -> None:
+    event = decode(params, types.DidChangeWorkspaceFoldersParams).event
+    removed = [path_of(folder.uri) for folder in event.removed]
+    added = [path for folder in event.added if (path := path_of(folder.uri))]
+    session.folders = [folder for folder in session.folders if folder not in removed] + added
+    session.roots_changed()
+
+
+NOTIFICATIONS: dict[str, Callable[[Session, Any], None]] = {
+    types.INITIALIZED: initialized,
+    types.TEXT_DOCUMENT_DID_OPEN: did_open,
+    types.TEXT_DOCUMENT_DID_CHANGE: did_change,
+    types.TEXT_DOCUMENT_DID_SAVE: did_save,
+    types.TEXT_DOCUMENT_DID_CLOSE: did_close,
+    types.WORKSPACE_DID_CHANGE_CONFIGURATION: did_change_configuration,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: did_change_watched_files,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: did_change_workspace_folders,
+}

@@ -1,0 +1,47 @@
+"""Running long work in slices, so that messages are read in between."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+from metadata_ls.text.steps import Steps
+
+_T = TypeVar("_T")
+_SLICE_SECONDS = 0.004
+_log = logging.getLogger(__name__)
+_tasks: set[asyncio.Task[None]] = set()
+
+
+async def _let_others_run() -> None:
+    await asyncio.sleep(0)
+
+
+async def drive(steps: Steps[_T], pause: Callable[[], Awaitable[None]] = _let_others_run) -> _T:
+    deadline = time.perf_counter() + _SLICE_SECONDS
+    try:
+        while True:
+            next(steps)
+            if time.perf_counter() > deadline:
+                await pause()
+                deadline = time.perf_counter() + _SLICE_SECONDS
+    except StopIteration as stop:
+        result: _T = stop.value
+        return result
+    finally:
+        steps.close()
+
+
+def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    """A failure is logged and takes nothing else down."""
+    task = asyncio.ensure_future(work)
+    _tasks.add(task)
+    task.add_done_callback(_finished)
+    return task
+
+
+def _finished(task: asyncio.Task[None]) -> None:
+    _tasks.discard(task)
+    if not task.cancelled() and (error := task.exception()):
+        _log.error("Background work failed", exc_info=error)

@@ -1,0 +1,173 @@
+"""The state of one editor's session: documents, settings, and their diagnostics."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from metadata_ls.ide.catalogue import Catalogue
+from metadata_ls.lsp.client import Client, Settings
+from metadata_ls.lsp.diagnostics import diagnostics
+from metadata_ls.lsp.documents import OpenDocument, OutdatedError
+from metadata_ls.lsp.indexing import Indexer
+from metadata_ls.lsp.protocol import Connection, Json
+from metadata_ls.lsp.scheduling import in_background
+from metadata_ls.lsp.uris import uri_key
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules.registry import RULE_NAMES
+from metadata_ls.rules.reports import Policy, Report, judge
+from metadata_ls.text.edits import Edit
+from metadata_ls.workspace.baseline import BaselineError, read_baseline
+from metadata_ls.workspace.config import find_config
+
+
+class Session:
+    def __init__(self, connection: Connection, has_unread_messages: Callable[[], bool]) -> None:
+        self.connection = connection
+        self.client = Client()
+        self.settings = Settings()
+        self.folders: list[Path] = []
+        self.indexer = Indexer(connection, self._wait_for_diagnostics)
+        self.catalogue = Catalogue()
+        self._has_unread_messages = has_unread_messages
+        self._documents: dict[tuple[str, ...], OpenDocument] = {}
+        self._published_under: dict[OpenDocument, Policy] = {}
+        self._complaints: set[str] = set()
+
+    def configure(self, given: Any) -> None:
+        self.settings, problems = self.settings.updated(given)
+        for problem in problems:
+            self.complain(f"in the settings, {problem}")
+        self.roots_changed()
+        self.publish_outdated()
+
+    def roots_changed(self) -> None:
+        base = self.folders[0] if self.folders else Path.cwd()
+        references = [base / os.path.expanduser(one) for one in self.settings.reference_paths]
+        for path in references:
+            if not os.path.exists(path):
+                self.complain(f"the reference path {path} does not exist")
+        self.indexer.index.roots = [Path(os.path.abspath(one)) for one in self.folders + references]
+        if self.indexer.index.roots or self._documents:
+            self.indexer.start()
+
+    def complain(self, message: str) -> None:
+        """Once, however often the cause is met."""
+        if message not in self._complaints:
+            self._complaints.add(message)
+            self.connection.show(message)
+
+    def open(self, item: types.TextDocumentItem) -> None:
+        self._forget(item.uri)
+        document = OpenDocument(item.uri, item.version, item.text, self.client.encoding)
+        document.note_saved_form()
+        self._documents[uri_key(item.uri)] = document
+        self.indexer.index.open(document.file)
+        self.publish(document)
+        self.indexer.start()
+
+    def close(self, uri: str) -> None:
+        if document := self._forget(uri):
+            self._send_diagnostics({"uri": document.uri, "diagnostics": []})
+            self.indexer.start()
+
+    def _forget(self, uri: str) -> OpenDocument | None:
+        document = self._documents.pop(uri_key(uri), None)
+        if document:
+            if document.publishing:
+                document.publishing.cancel()
+            self.indexer.index.close(document.file)
+            self._published_under.pop(document, None)
+        return document
+
+    def opened(self, uri: str) -> OpenDocument | None:
+        return self._documents.get(uri_key(uri))
+
+    def served(self, identifier: types.TextDocumentIdentifier) -> OpenDocument | None:
+        document = self.opened(identifier.uri)
+        return document if document and document.is_served else None
+
+    def uri_of(self, file: MetadataFile) -> str:
+        opened = (document.uri for document in self._documents.values() if document.file is file)
+        return next(opened, None) or (file.path.as_uri() if file.path else file.name)
+
+    async def others(self, document: OpenDocument, thorough: bool = False) -> list[MetadataFile]:
+        """The other frameworks' files. Raises OutdatedError if the wait outlasts the text."""
+        revision = document.file.revision
+        index = await self.indexer.ready(thorough)
+        document.require(revision)
+        return index.others(document.file)
+
+    def workspace_edit(self, document: OpenDocument, edits: list[Edit]) -> Json:
+        if not self.client.can("workspace.workspaceEdit.documentChanges"):
+            return {"changes": {document.uri: document.text_edits(edits)}}
+        identifier = {"uri": document.uri, "version": document.version}
+        return {
+            "documentChanges": [{"textDocument": identifier, "edits": document.text_edits(edits)}]
+        }
+
+    def policy(self, document: OpenDocument) -> Policy:
+        config, baseline = find_config(document.file.path, RULE_NAMES), None
+        for problem in config.problems:
+            self.complain(problem)
+        try:
+            baseline = read_baseline(config.baseline) if config.baseline else None
+        except BaselineError as error:
+            self.complain(str(error))
+        return Policy(config, self.settings.rules, baseline)
+
+    def is_checked(self, document: OpenDocument, policy: Policy) -> bool:
+        return document.is_served and not policy.config.excludes(document.file.path)
+
+    async def reports(self, document: OpenDocument, policy: Policy) -> list[Report]:
+        if not self.is_checked(document, policy):
+            return []
+        return (await document.run(judge(document.analysis, policy))).reports
+
+    def publish(self, document: OpenDocument) -> None:
+        if document.publishing:
+            document.publishing.cancel()
+        document.publishing = in_background(self._publish(document))
+
+    def publish_outdated(self) -> None:
+        """After a change to the settings, the configuration, the baseline or the loader."""
+        for document, old in self._published_under.items():
+            policy = self.policy(document)
+            if policy != old or (
+                self.is_checked(document, policy) and document.analysis.is_outdated(policy.config)
+            ):
+                self.publish(document)
+
+    async def _publish(self, document: OpenDocument) -> None:
+        # There is no timed debounce: waiting keystrokes are read first, and cancel this task.
+        await self._read_on()
+        policy = self._published_under[document] = self.policy(document)
+        with suppress(OutdatedError):
+            results = await document.run(
+                diagnostics(document, await self.reports(document, policy))
+            )
+            await self._read_on()
+            params = {"uri": document.uri, "version": document.version, "diagnostics": results}
+            self._send_diagnostics(params)
+
+    async def _read_on(self) -> None:
+        await asyncio.sleep(0)
+        while self._has_unread_messages():
+            await asyncio.sleep(0)
+
+    def _send_diagnostics(self, params: Json) -> None:
+        self.connection.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+    @property
+    def running_checks(self) -> list[asyncio.Task[None]]:
+        tasks = (document.publishing for document in self._documents.values())
+        return [task for task in tasks if task and not task.done()]
+
+    async def _wait_for_diagnostics(self) -> None:
+        await asyncio.sleep(0)
+        if checks := self.running_checks:
+            await asyncio.wait(checks)

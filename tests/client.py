@@ -1,0 +1,110 @@
+"""A bare client for the real server process, which can also send what no library would."""
+
+import json
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+
+TIMEOUT = 60
+
+
+class Client:
+    def __init__(self, command=(sys.executable, "-m", "metadata_ls", "--stdio"), **options):
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log, **options
+        )
+        self.unread = []
+        self._messages = queue.Queue()
+        self._last_id = 0
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self._log.close()
+
+    @property
+    def log(self):
+        self._log.seek(0)
+        return self._log.read().decode()
+
+    def _read(self):
+        while header := self.process.stdout.readline():
+            length = int(header.removeprefix(b"Content-Length:"))
+            self.process.stdout.readline()
+            self._messages.put(json.loads(self.process.stdout.read(length).decode()))
+        self._messages.put(None)
+
+    def write(self, data):
+        self.process.stdin.write(data)
+        self.process.stdin.flush()
+
+    def send(self, *messages):
+        """In one write, so that the server finds them all waiting."""
+        bodies = [
+            one if isinstance(one, bytes) else json.dumps({"jsonrpc": "2.0", **one}).encode()
+            for one in messages
+        ]
+        self.write(b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(one), one) for one in bodies))
+
+    def wait_for(self, wanted):
+        """The first message, read or not, that passes the test."""
+        for message in self.unread:
+            if wanted(message):
+                self.unread.remove(message)
+                return message
+        while not wanted(message := self._next()):
+            self.unread.append(message)
+        return message
+
+    def _next(self):
+        message = self._messages.get(timeout=TIMEOUT)
+        assert message is not None, f"the server has ended:\n{self.log}"
+        return message
+
+    def notify(self, method, params):
+        self.send({"method": method, "params": params})
+
+    def reply_to(self, id_):
+        return self.wait_for(lambda one: "method" not in one and one["id"] == id_)
+
+    def ask(self, method, params):
+        """The whole reply."""
+        self._last_id += 1
+        self.send({"id": self._last_id, "method": method, "params": params})
+        return self.reply_to(self._last_id)
+
+    def request(self, method, params):
+        reply = self.ask(method, params)
+        assert "error" not in reply, (reply, self.log)
+        return reply["result"]
+
+    def initialize(self, root=None, capabilities=None, **params):
+        uri = root.as_uri() if root else None
+        result = self.request(
+            "initialize", {"rootUri": uri, "capabilities": capabilities or {}, **params}
+        )
+        self.notify("initialized", {})
+        return result
+
+    def open(self, uri, text):
+        item = {"uri": uri, "languageId": "json", "version": 1, "text": text}
+        self.notify("textDocument/didOpen", {"textDocument": item})
+
+    def diagnostics(self, uri, version=1):
+        def wanted(message):
+            return message.get("method") == "textDocument/publishDiagnostics" and (
+                (message["params"]["uri"], message["params"].get("version")) == (uri, version)
+            )
+
+        return self.wait_for(wanted)["params"]["diagnostics"]
+
+    def at(self, method, uri, line, character, **params):
+        position = {"line": line, "character": character}
+        return self.request(method, {"textDocument": {"uri": uri}, "position": position, **params})
