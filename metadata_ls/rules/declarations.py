@@ -8,6 +8,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import usual_spelling
+from metadata_ls.rules.defaults import fits
 from metadata_ls.rules.model import Context, Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.remedies import guess
 from metadata_ls.rules.whitespace import cleaned
@@ -136,7 +137,10 @@ def check_reader_types(subject: Subject) -> Iterator[Finding]:
                 f" as {read}, so the value is not the {attribute.text('type')} that this says."
                 " Correct the type, or the reader."
             )
-            yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read))
+            # A type that the default does not fit would only trade one finding for another.
+            fields = attribute.fields
+            suits = "default" not in fields or fits(subject.dialect, read, fields["default"])
+            yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read) * suits)
 
 
 def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:

@@ -120,8 +120,8 @@ def _finding(file: MetadataFile, problem: Problem) -> Finding | None:
             return Finding(TEXT_BEFORE_JSON, place, message, fix("Remove the title line", safe))
         case Fault.BYTE_ORDER_MARK:
             return Finding(BYTE_ORDER_MARK, place, _BOM_MESSAGE, fix("Remove the mark", True))
-        case Fault.CONFLICT if problem.detail.startswith("<"):
-            message = f"These are merge conflict markers, {_FAILS}. Resolve the conflict."
+        case Fault.CONFLICT:
+            message = f"This is a merge conflict marker, {_FAILS}. Resolve the conflict."
             return Finding(MERGE_CONFLICT, place, message)
         case Fault.EMPTY:
             message = "The file is empty, which is not JSON. Write `[]` if there are no operators."

@@ -161,7 +161,7 @@ class _SegmentReader:
         try:
             end = decode_plain(self._text, start)[1]
         except ValueError as error:
-            if _ran_out(error, self._text) and not self._complete:
+            if self._ran_out(error) and not self._complete:
                 raise _StarvedError from None
             self._parser.look(getattr(error, "pos", start))
             node = self._parse(start, start + _OVERRUN)[1]
@@ -197,19 +197,7 @@ class _SegmentReader:
 
     def _irregular_entry(self, start: int, error: ValueError | None) -> Segment:
         next_entry = self._next_entry_by_indentation(start)
-        limit = None if next_entry is None else next_entry + _OVERRUN
-        if _ran_out(error, self._text):
-            indented = next_entry is not None and self._text[start - 1] in " \t"
-            if not self._complete and not (indented and len(self._text) > _STRICT_OVERRUN):
-                raise _StarvedError
-            limit = next_entry or start + _OVERRUN
-        parser, node = self._parse(start, limit)
-        if node.open_until is not None or (limit is not None and parser.furthest >= limit):
-            cut = self._cut(node, parser, next_entry)
-            if cut is not None:
-                parser, node = self._parse(start, cut)
-            elif limit is not None and parser.furthest >= limit:
-                parser, node = self._parse(start, None)
+        parser, node = self._parse_alone(start, next_entry, error)
         parser.text = self._text
         parser.furthest = self._parser.furthest
         errors_before = self._parser.errors
@@ -219,6 +207,33 @@ class _SegmentReader:
             segment.broken_tree = node
             self._absorb_debris(next_entry)
         return self._with_comma(segment)
+
+    def _parse_alone(
+        self, start: int, next_entry: int | None, error: ValueError | None
+    ) -> tuple[Parser, Node]:
+        """The entry, without the entries that follow it if it is never closed."""
+        limit = None if next_entry is None else next_entry + _OVERRUN
+        if self._ran_out(error):
+            indented = next_entry is not None and self._text[start - 1] in " \t"
+            if not self._complete and not (indented and len(self._text) > _STRICT_OVERRUN):
+                raise _StarvedError
+            self._parser.look(len(self._text) - 1)
+            if next_entry is not None:
+                return self._parse(start, next_entry)
+            limit = start + _OVERRUN
+        parser, node = self._parse(start, limit)
+        reached_limit = limit is not None and parser.furthest >= limit
+        if node.open_until is None and not reached_limit:
+            return parser, node
+        cut = self._cut(node, parser, next_entry)
+        return self._parse(start, cut) if cut or reached_limit else (parser, node)
+
+    def _ran_out(self, error: ValueError | None) -> bool:
+        """Whether strict JSON was fine until the window ended, perhaps within a word."""
+        margin = 0 if self._complete else len("false")
+        return isinstance(error, json.JSONDecodeError) and (
+            error.pos >= len(self._text) - margin or error.msg.startswith("Unterminated")
+        )
 
     def _parse(self, start: int, limit: int | None) -> tuple[Parser, Node]:
         parser = Parser(self._text[:limit])
@@ -300,10 +315,3 @@ class _SegmentReader:
 
 def _has_conflict(problems: tuple[Problem, ...]) -> bool:
     return any(problem.fault is Fault.CONFLICT for problem in problems)
-
-
-def _ran_out(error: ValueError | None, text: str) -> bool:
-    """Whether strict JSON was fine until the text ended."""
-    return isinstance(error, json.JSONDecodeError) and (
-        error.pos >= len(text) - 6 or error.msg.startswith("Unterminated")
-    )

@@ -1,0 +1,209 @@
+import json
+
+import pytest
+
+from metadata_ls.ide.insertion import CARET, ItemKind, Proposal
+from tests.support import completions, cursor, parse
+
+OTHERS = [
+    parse(
+        [
+            {
+                "name": "MaxPool",
+                "category": "Pool",
+                "inputs": [{"name": "data"}],
+                "attributes": [
+                    {"name": "size", "type": "int64", "default": 2},
+                    {"name": "mode", "type": "PadMode", "default": "SAME"},
+                ],
+            },
+            {"name": "Relu", "category": "Activation"},
+        ],
+        framework,
+    )
+    for framework in ("mindir", "om")
+]
+
+
+def offered(marked, framework="caffe", folder=None):
+    return completions(cursor(marked, framework, folder), OTHERS)
+
+
+@pytest.fixture(params=["flat", "wrapped"])
+def entry(request):
+    def build(inner):
+        inner = inner if request.param == "flat" else f'"schema": {{\n    {inner}\n    }}'
+        return f'[\n  {{\n    "name": "A",\n    {inner}\n  }},\n  {{ "name": "B" }}\n]'
+
+    return build
+
+
+@pytest.mark.parametrize(
+    "value",
+    ['"$0"', '"La$0"', '"P$0ool"', '$0"Pool"', '"Pool"$0', "$0", "La$0", '"La$0', '"$0', "'La$0'"],
+)
+@pytest.mark.parametrize(
+    ("rest", "whole"), [("", ""), (',\n"inputs": []',) * 2, ('\n"inputs": []', ',\n"inputs": []')]
+)
+def test_a_value_is_finished_however_it_was_begun(entry, value, rest, whole):
+    after = offered(entry(f'"category": {value}{rest}'))["Layer"]
+    assert after == entry(f'"category": "Layer"{whole}')
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("$0", '"category": ""'),
+        ('"$0"', '"category": ""'),
+        ('"cat$0', '"category": ""'),
+        ("cat$0", '"category": ""'),
+        ('"c$0x": "Pool"', '"category": "Pool"'),
+        ('"$0"\n"inputs": []', '"category": "",\n"inputs": []'),
+        ('"inputs": []\n"$0"', '"inputs": [],\n"category": ""'),
+        ('"inputs": []$0', '"inputs": [], "category": ""'),
+        ('"$0", "inputs": []', '"category": "", "inputs": []'),
+    ],
+)
+def test_a_key_comes_with_its_value_and_commas(entry, before, after):
+    assert offered(entry(before))["category"] == entry(after)
+
+
+def test_an_unclosed_string_in_a_compact_member(entry):
+    member = '"attributes": [{ "name": "k", "type": %s, "visible": false }]'
+    assert offered(entry(member % '"in$0'))["int32"] == entry(member % '"int32"')
+
+
+def test_an_entry_that_is_still_open():
+    text = '[\n  {\n    "name": "A",\n    "category": $0\n  {\n    "name": "B"\n  }\n]'
+    assert offered(text)["Pool"] == text.replace("$0", '"Pool"')
+
+
+@pytest.mark.parametrize(
+    ("framework", "inner", "wanted", "unwanted"),
+    [
+        (
+            "caffe",
+            '"inputs": [], $0',
+            "category attributes",
+            "name inputs operands identifier schema",
+        ),
+        ("mlir", "$0", "operands assemblyFormat summary", "inputs outputs"),
+        ("ncnn", "$0", "identifier", "version operator"),
+        ("onnx", "$0", "module version type_constraints", "since_version graph"),
+        ("caffe", '"inputs": [{ $0 }]', "name option", "list typeAttr default"),
+        ("tflite", '"inputs": [{ $0 }]', "list visible", "optional"),
+        ("tflite", '"outputs": [{ $0 }]', "name", "list visible"),
+        ("tf", '"inputs": [{ $0 }]', "typeAttr numberAttr", "list"),
+        ("tnn", '"attributes": [{ "name": "k", $0 }]', "type default size", "name src label"),
+        ("gguf", '"graph": { "blocks": [{ $0 }] }', "tensors category", "inputs"),
+        ("caffe", '"inputs": [{ "option": $0 }]', "optional variadic", ""),
+        ("caffe", '"attributes": [{ "visible": $0 }]', "true false", ""),
+        ("caffe", '"attributes": [{ "type": "boolean", "default": $0 }]', "true false", ""),
+        (
+            "mxnet",
+            '"attributes": [{ "type": "string" }, { "type": $0 }]',
+            "int32 int32[]",
+            "string int64",
+        ),
+        (
+            "onnx",
+            '"inputs": [{ "type": $0 }], "type_constraints": [{ "type_param_str": "T1" }]',
+            "T1",
+            "",
+        ),
+        ("tf", '"inputs": [{ "typeAttr": $0 }], "attributes": [{ "name": "T" }]', "T", ""),
+    ],
+)
+def test_what_is_offered_depends_on_place_and_framework(entry, framework, inner, wanted, unwanted):
+    labels = offered(entry(inner), framework).keys()
+    assert labels >= set(wanted.split())
+    assert labels.isdisjoint(unwanted.split())
+
+
+def test_nothing_is_offered_in_a_comment_or_a_description(entry):
+    assert offered(entry('// "cat$0')) == offered(entry('"description": "$0"')) == {}
+
+
+def test_the_file_s_own_types_come_first():
+    types = ["Mode", "Kind", "Kind", "fl$0"]
+    text = json.dumps([{"name": "A", "attributes": [{"name": "k", "type": one} for one in types]}])
+    labels = list(offered(text))
+    assert labels[:3] == ["Kind", "Mode", "boolean"]
+    assert "fl" not in labels and "float32[]" in labels
+
+
+def test_the_category_of_the_equivalents_comes_first():
+    assert next(iter(offered('[{"name": "max_pool", "category": "$0"}]'))) == "Pool"
+
+
+def test_enums_and_their_members_come_from_the_loader(netron_dir):
+    text = '[{"name": "Conv2D", "attributes": [{"name": "padding", "type": "%s", "default": %s}]}]'
+    assert "MirrorPadMode" in offered(text % ("$0", "0"), "tflite", netron_dir)
+    assert offered(text % ("Padding", "$0"), "tflite", netron_dir) == {
+        name: text % ("Padding", f'"{name}"') for name in ("SAME", "VALID")
+    }
+    pool = "PoolingParameter.PoolMethod"
+    assert offered(text % (pool, "$0"), "caffe", netron_dir)["AVE"] == text % (pool, "1")
+
+
+RELU = '  {\n    "name": "Relu",\n    "category": "Activation"\n  }'
+ONE = '  {\n    "name": "A",\n    "inputs": [\n      { "name": "x" }\n    ]\n  }'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("[$0]", f"[\n{RELU}\n]"),
+        (f"[\n$0\n{ONE}\n]", f"[\n{RELU},\n{ONE}\n]"),
+        (f"[\n{ONE}\n  $0\n]", f"[\n{ONE},\n{RELU}\n]"),
+        (f"[\n{ONE},\n  Re$0\n]", f"[\n{ONE},\n{RELU}\n]"),
+        (f'[\n{ONE},\n  "Re$0"\n{ONE}\n]', f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
+        (f"[\n{ONE},$0\n{ONE}\n]", f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
+        (f"[\n{ONE}$0,\n{ONE}\n]", f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
+        (f"[\n{ONE},\n  $0{ONE.lstrip()}\n]", f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
+    ],
+)
+def test_a_whole_entry_goes_between_entries(before, after):
+    assert offered(before)["Relu"] == after
+
+
+def test_a_new_entry_has_the_file_s_layout_and_what_the_loader_needs():
+    wrapped = offered('[{"name": "A", "schema": {}}, $0]')["MaxPool"]
+    body = {"category": "Pool", "inputs": [{"name": "data"}]}
+    assert json.loads(wrapped)[1] == {"name": "MaxPool", "schema": body}
+    skeleton = json.loads(offered("[$0]", "onnx")["new operator"])
+    assert skeleton == [{"name": "", "module": "ai.onnx", "version": 1}]
+
+
+def test_what_the_loader_declares_comes_first_and_what_the_file_has_is_left_out(netron_dir):
+    results = offered('[{"name": "Relu"}, $0]', "tflite", netron_dir)
+    assert "Relu" not in results and "MaxPool" not in list(results)[:100]
+    pool = json.loads(results["MaxPool2D"])[1]
+    assert pool["category"] == "Pool"
+    assert {"name": "padding", "type": "Padding", "default": "SAME"} in pool["attributes"]
+
+
+def test_the_same_names_complete_inside_name():
+    assert offered('[{"name": "Relu"}, {"name": "ma$0"}]') == {
+        "MaxPool": '[{"name": "Relu"}, {"name": "MaxPool"}]'
+    }
+
+
+def test_a_member_brings_the_type_and_default_that_mean_something_here():
+    text = '[{"name": "MaxPool", "attributes": [{ "name": %s }]}]'
+    assert offered(text % '"$0"') == {
+        "size": text % '"size", "type": "int64", "default": 2',
+        "mode": text % '"mode"',
+    }
+    assert offered(text % '"$0"', "tnn")["size"] == text % '"size"'
+    assert offered(text % '"$0", "type": "string"')["size"] == text % '"size", "type": "string"'
+
+
+def test_a_whole_member_goes_into_its_list():
+    text = '[\n  {\n    "name": "MaxPool",\n    "inputs": [%s]\n  }\n]'
+    assert offered(text % "$0")["data"] == text % '\n      { "name": "data" }\n    '
+
+
+def test_text_from_a_file_is_no_snippet_syntax():
+    proposal = Proposal("x", ItemKind.KEY, f'"${{a}}\\n": "{CARET}"')
+    assert proposal.snippet == '"\\${a}\\\\n": "$1"'

@@ -1,0 +1,80 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from metadata_ls.ide.hover import hover
+from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.picture import node_svg
+from tests.support import cursor, parse
+
+OTHERS = [parse([{"name": "Dense", "description": "Multiplies by weights."}], "keras")]
+BODY = {
+    "category": "Layer",
+    "inputs": [{"name": "x", "list": True}, {"name": "secret", "visible": False}],
+    "attributes": [
+        {"name": "units", "type": "int32", "default": 1, "description": "How many."},
+        {"name": "mode", "type": "Padding", "visible": False},
+    ],
+}
+FLAT = json.dumps([{"name": "FullyConnected", **BODY}])
+WRAPPED = json.dumps([{"name": "FullyConnected", "schema": BODY}])
+
+
+def text_at(text, word, framework="tflite", markdown=True, folder=None):
+    at = cursor(text.replace(f'"{word}', f'"$0{word}', 1), framework, folder)
+    return hover(at, OTHERS, Markup(markdown)).text
+
+
+@pytest.mark.parametrize("text", [FLAT, WRAPPED])
+@pytest.mark.parametrize(
+    ("framework", "word", "parts"),
+    [
+        (
+            "tflite",
+            "FullyC",
+            ["Layer", "`units`: `int32` = `1`", "From keras `Dense`", "Multiplies"],
+        ),
+        ("tflite", "units", ["How many.", "Matched by name", "equals the default"]),
+        ("ncnn", "units", ["position 0", "as text"]),
+        ("mnn", "units", ["does not read `default`"]),
+        ("darknet", "mode", ["inverts"]),
+        ("tflite", "x", ["position 0", "Variadic"]),
+        ("caffe", "x", ["ignores its variadic marker"]),
+        ("caffe", "list", ["The caffe loader ignores this key"]),
+        ("tflite", "category", ["colour"]),
+        ("tflite", "Layer", ["learned weights"]),
+        ("tflite", "int32", ["32-bit integer"]),
+        ("tnn", "Padding", ["throws"]),
+    ],
+)
+def test_hover_says_what_netron_does_here(text, framework, word, parts):
+    shown = text_at(text, word, framework)
+    assert [part for part in parts if part not in shown] == []
+
+
+def test_a_key_that_is_read_is_not_called_ignored():
+    assert "ignores" not in text_at(FLAT, "list")
+
+
+def test_plain_text_has_no_markup():
+    assert not {"*", "`"} & set(text_at(FLAT, "FullyC", markdown=False))
+
+
+def test_an_enum_lists_its_members(netron_dir):
+    assert "- `VALID` = 1" in text_at(FLAT, "Padding", folder=netron_dir)
+
+
+def test_text_from_the_file_stays_text():
+    description = "# [a](http://b) ![c](d) <img src=e> `<kept>`\n\n```\n````\n```"
+    shown = text_at(json.dumps([{"name": "A`*", "description": description}]), "A`")
+    assert "`` A`* ``" in shown
+    assert r"\# \[a\]\(http://b) !\[c\]\(d) \<img src=e\> `<kept>`" in shown
+
+
+def test_the_picture_shows_what_is_visible_and_escapes_it():
+    file = parse([{"name": "a.<b>&\x01\ud800", **BODY}], "tflite")
+    svg = ElementTree.fromstring(node_svg(file, file.operators[0]))
+    rows = ["".join(one.itertext()) for one in svg if one.tag.endswith("text")]
+    assert rows == ["<b>&\\u0001\\ud800", "x", "units = 1"]
+    assert "#335588" in [one.get("fill") for one in svg]

@@ -1,0 +1,169 @@
+import json
+import re
+
+import pytest
+
+from metadata_ls.syntax.document import Document
+from metadata_ls.syntax.tree import MAX_NESTING
+from metadata_ls.text.buffer import TextBuffer
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Encoding, Position
+from tests.strategies import SAMPLE
+from tests.support import findings, fixed, parse, reports
+
+VALUES = json.loads(SAMPLE.replace('"Relu"', '"Tanh"', 1))
+LAYOUTS = {
+    "compact": SAMPLE.replace('"Relu"', '"Tanh"', 1),
+    "expanded": json.dumps(VALUES, indent=2),
+    "tabs and CRLF": json.dumps(VALUES, indent="\t").replace("\n", "\r\n"),
+    "one line": json.dumps(VALUES),
+}
+
+
+@pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
+def test_one_missing_character_gives_one_error_there_and_spares_other_entries(text):
+    for match in re.finditer(r'"(?:[^"\\]|\\.)*"|[][{},:]', text):
+        for offset in {match.start(), match.end() - 1}:
+            broken = text[:offset] + text[offset + 1 :]
+            file = parse(broken)
+            errors = [one for one in reports(file) if one.severity.label == "error"]
+            assert [one.code for one in errors] == ["syntax-error"], broken
+            assert abs(file.line(errors[0].span.start) - file.line(offset)) <= 1, broken
+            sound = [entry.value for entry in file.document.entries if not entry.broken]
+            assert len([value for value in sound if value in VALUES]) >= 2, broken
+
+
+def big(count, indent=2):
+    entries = [{"name": f"Op{n}", "inputs": [{"name": "x" * 100}]} for n in range(count)]
+    return json.dumps(entries, indent=indent)
+
+
+@pytest.mark.parametrize("indent", [2, None])
+@pytest.mark.parametrize("typed", ['"', "{", "[", '{ "name": "New', '{ "name": "New", "inputs": ['])
+def test_something_left_open_at_the_top_does_not_swallow_the_file(typed, indent):
+    text = big(3000, indent)
+    text = "[" + ("\n  " if indent else "") + typed + ("" if indent else " ") + text[1:]
+    file = parse(text)
+    assert [report.code for report in reports(file)].count("syntax-error") >= 1
+    assert len([one for one in file.operators if one.name.startswith("Op")]) >= 2999
+
+
+def test_an_edit_reads_only_its_neighbourhood():
+    text = big(2000)
+    document = Document.parse(text)
+    offset = text.index("Op1000")
+    (change,) = document.apply(Edit(offset, offset, "x"))
+    assert [entry.value["name"] for entry in change.added] == ["Op999", "xOp1000"]
+
+
+def test_a_huge_entry_with_careless_indentation_is_still_one_entry():
+    members = ",\n".join(f'{{"name": "a{n}"}}' for n in range(30_000))
+    document = Document.parse(f'[\n{{"name": "A", "attributes": [\n{members}\n]}}\n]')
+    assert [len(entry.value["attributes"]) for entry in document.entries] == [30_000]
+
+
+@pytest.mark.parametrize(
+    ("text", "marked", "strict"),
+    [
+        ('[{"name": "A"},]', ",", '[{"name": "A"}]'),
+        ('[{"name": "A",}]', ",", '[{"name": "A"}]'),
+        ("""[{"name": 'A"b'}]""", """'A"b'""", '[{"name": "A\\"b"}]'),
+        ('[{name: "A"}]', "name", '[{"name": "A"}]'),
+        ('[{"name": "A", "version": 0x1F}]', "0x1F", '[{"name": "A", "version": 31}]'),
+        ('[{"name": "A", "summary": "a\tb"}]', '"a\tb"', '[{"name": "A", "summary": "a\\tb"}]'),
+        ('[\xa0{"name": "A"}]', "\xa0", '[ {"name": "A"}]'),
+    ],
+)
+def test_json5_is_reported_and_safely_fixed(text, marked, strict):
+    assert findings(text) == [("not-strict-json", "error", marked)]
+    assert fixed(text) == strict
+    assert findings(text, "caffe-metadata.json5") == []
+
+
+def test_dropping_comments_is_unsafe():
+    text = '// top\n[\n  // own line\n  { "name": "A" /* inline */ } // after\n]'
+    assert {code for code, _, _ in findings(text)} == {"not-strict-json"}
+    assert fixed(text) == text
+    assert fixed(text, unsafe=True) == '[\n  { "name": "A" }\n]'
+
+
+def test_nan_has_no_fix():
+    text = '[{"name": "A", "attributes": [{"name": "a", "default": NaN}]}]'
+    assert findings(text) == [("not-strict-json", "error", "NaN")]
+    assert fixed(text, unsafe=True) == text
+
+
+def test_a_title_line_is_one_finding_and_tells_the_framework():
+    text = 'netron/source/tengine-metadata.json\n\n[{"name": "A"}, {"name": "A", "version": 2}]'
+    assert findings(text, "copy.json") == [("text-before-json", "error", text.split("\n")[0])]
+    assert fixed(text, "tengine") == text[text.index("[") :]
+    assert fixed("Do not edit\n[]") == "Do not edit\n[]"
+
+
+@pytest.mark.parametrize(
+    ("name", "framework"),
+    [
+        ("onnx-metadata.json", "onnx"),
+        ("old-TFLite-metadata.json5", "tflite"),
+        ("mine-metadata.json", "mine"),
+        ("notes.json", ""),
+    ],
+)
+def test_the_framework_comes_from_the_name(name, framework):
+    assert parse("[]", name).framework == framework
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("", "empty-file"),
+        (" \n", "empty-file"),
+        ("\ufeff[]", "byte-order-mark"),
+        ('{"name": "A"}', "wrong-shape"),
+        ("42", "wrong-shape"),
+        ("[] x", "syntax-error"),
+        ("[" * (MAX_NESTING + 1) + "]" * (MAX_NESTING + 1), "limit-exceeded"),
+        ('[{"name": "A", "x": ' + "[" * 100_000, "limit-exceeded"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_file_that_is_no_list_of_entries_gets_one_finding(text, code):
+    assert [one[0] for one in findings(text)] == [code]
+
+
+def test_nesting_up_to_the_limit_is_fine():
+    depth = MAX_NESTING - 4
+    default = "[" * depth + "]" * depth
+    assert (
+        findings(f'[{{"name": "A", "attributes": [{{"name": "a", "default": {default}}}]}}]') == []
+    )
+
+
+def test_only_an_object_at_the_top_is_unrelated():
+    assert parse('{"title": "Iris", "licenses": []}', "dataset").is_unrelated
+    assert not parse('{"name": "A"}, {"name": "B"}]', "dataset").is_unrelated
+
+
+def test_huge_numbers_and_lone_surrogates_are_ordinary_values():
+    attributes = ", ".join(
+        f'{{"name": "a{n}", "type": "string", "default": {default}}}'
+        for n, default in enumerate(["9" * 5000, "9" * 399, "1e999", '["\\ud800"]'])
+    )
+    found = findings(
+        f'[{{"name": "\\udc00", "version": {"9" * 399}, "attributes": [{attributes}]}}]'
+    )
+    assert [one[0] for one in found] == ["default-type-mismatch"] * 4
+
+
+def test_only_lf_crlf_and_cr_end_a_line():
+    buffer = TextBuffer("a\u2028\x0c\x85b\r\nc\rd\né😀x")
+    assert buffer.position(7) == Position(1, 0)
+    assert [buffer.position(13, encoding).column for encoding in Encoding] == [6, 3, 2]
+
+
+@pytest.mark.parametrize(
+    ("position", "offset"),
+    [((0, 99), 2), ((1, 99), 6), ((9, 0), 6), ((-1, 5), 0), ((1, 1), 4), ((1, 2), 5)],
+)
+def test_positions_outside_the_text_or_inside_a_character_are_clamped(position, offset):
+    assert TextBuffer("ab\r\n😀d").offset(Position(*position), Encoding.UTF16) == offset
