@@ -57,7 +57,9 @@ class Settings:
             faults = {name: fault for name in rules if (fault := _fault(name, rules[name]))}
             settings = replace(settings, rules={k: rules[k] for k in rules if k not in faults})
             problems += faults.values()
-        elif rules:  # Lua cannot tell an empty table from an empty list.
+        elif rules == []:  # Lua cannot tell an empty table from an empty list.
+            settings = replace(settings, rules={})
+        elif rules is not None:
             problems.append("rules must map rule names to severities")
         paths = dig(given, "referencePaths")
         if isinstance(paths, list) and all(

@@ -15,11 +15,30 @@ _LARGEST_COORDINATE = 2**31 - 1
 @cache
 def _converter() -> Converter:
     converter = converters.get_converter()
+    converter.register_structure_hook(str, _string)
     converter.register_structure_hook(types.Position, _position)
+    # Clients pass on other tools' diagnostics, which we do not read and need not judge.
+    converter.register_structure_hook(types.Diagnostic, lambda value, _: value)
+    converter.register_structure_hook(types.TextDocumentContentChangeEvent, _change)
     for kind in vars(types).values():
         if isinstance(kind, type) and issubclass(kind, Enum):
             converter.register_structure_hook(kind, _member_or_value)
     return converter
+
+
+def _string(value: Any, _: type) -> str:
+    """cattrs would turn a null into the text "None"."""
+    if not isinstance(value, str):
+        raise TypeError(f"{type(value).__name__} is no string")
+    return value
+
+
+def _change(value: Any, _: object) -> types.TextDocumentContentChangeEvent:
+    text = _string(value["text"], str)
+    if (range_ := value.get("range")) is None:
+        return types.TextDocumentContentChangeWholeDocument(text)
+    start, end = (_position(range_[key], types.Position) for key in ("start", "end"))
+    return types.TextDocumentContentChangePartial(types.Range(start, end), text)
 
 
 def _position(value: Any, _: type) -> types.Position:

@@ -48,6 +48,17 @@ class OpenDocument:
         self.file = MetadataFile.parse("" if self.oversize else text, file_name(uri), path_of(uri))
         self.analysis = Analysis(self.file)
         self.publishing: asyncio.Task[None] | None = None
+        self._is_closed = False
+        self._saved_version: files.Signature = None
+        self.note_saved_form()
+
+    def close(self) -> None:
+        self._is_closed = True
+        if self.publishing:
+            self.publishing.cancel()
+        # Without these cycles a large file's memory is free at once, not at a rare full collection.
+        self.publishing = None
+        self.file.observers.clear()
 
     @property
     def is_served(self) -> bool:
@@ -56,24 +67,27 @@ class OpenDocument:
     def note_saved_form(self) -> None:
         """Editors decode the file, so only the disk shows a mark or another encoding."""
         file = self.file
-        file.saved_with_bom, file.wrong_encoding = False, None
-        if file.path:
+        if file.path and (version := files.signature(file.path)) != self._saved_version:
+            self._saved_version = version
+            file.saved_with_bom, file.wrong_encoding = False, None
             with suppress(OSError):
                 text, file.wrong_encoding = files.read(file.path)
                 file.saved_with_bom = text.startswith(files.BOM)
 
     def change(self, event: types.TextDocumentContentChangeEvent) -> None:
-        if isinstance(event, types.TextDocumentContentChangePartial):
-            if not self.oversize:
-                self.file.apply(Edit(*self.span(event.range), event.text))
-        elif len(event.text) > files.MAX_FILE_SIZE:
-            self.oversize = len(event.text)
+        buffer = self.file.document.buffer
+        if not isinstance(event, types.TextDocumentContentChangePartial):
+            edit = buffer.difference(event.text)
+        elif self.oversize:
+            return
         else:
-            self.oversize = 0
-            self.file.apply(self.file.document.buffer.difference(event.text))
+            edit = Edit(*self.span(event.range), event.text)
+        length = len(buffer) + len(edit.text) - (edit.end - edit.start)
+        self.oversize = length if length > files.MAX_FILE_SIZE else 0
+        self.file.apply(Edit(0, len(buffer), "") if self.oversize else edit)
 
     async def run(self, steps: Steps[_T]) -> _T:
-        """In slices; raises OutdatedError if the text changes in between."""
+        """In slices; raises OutdatedError if the text changes or is closed in between."""
         revision = self.file.revision
 
         async def pause() -> None:
@@ -83,7 +97,7 @@ class OpenDocument:
         return await drive(steps, pause)
 
     def require(self, revision: int) -> None:
-        if self.file.revision != revision:
+        if self._is_closed or self.file.revision != revision:
             raise OutdatedError
 
     def offset(self, position: types.Position) -> int:

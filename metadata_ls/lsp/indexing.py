@@ -1,6 +1,7 @@
 """Keeping the index fresh in the background, with progress."""
 
 import asyncio
+import logging
 import time
 import uuid
 from collections.abc import Awaitable, Callable
@@ -16,6 +17,7 @@ from metadata_ls.workspace.index import Index
 # Looking at the disk on behalf of hover and completion may take this share of the time.
 _SHARE_OF_TIME = 0.02
 _LONGEST_TRUST_SECONDS = 1.0
+_log = logging.getLogger(__name__)
 
 
 class Indexer:
@@ -26,37 +28,58 @@ class Indexer:
         self._connection = connection
         self._pause = pause
         self._task: asyncio.Task[None] | None = None
-        self._is_wanted = False
         self._trusted_until = 0.0
+        # Passes over the disk, numbered from 1.
+        self._begun = self._finished = self._wanted = 0
+        self._needed = 0
+        """The first pass that knows of the present roots and open documents."""
+        self._pass_ended = asyncio.Event()
 
-    def start(self) -> asyncio.Task[None]:
-        """Look at the disk, after any pass that is under way."""
-        self._is_wanted = True
-        if not self._task or self._task.done():
-            self._task = in_background(self._refresh())
-        return self._task
+    def invalidate(self) -> None:
+        """Nothing is answered from the index until it has looked at the disk again."""
+        self._needed = self._want_pass()
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
 
     async def ready(self, thorough: bool = True) -> Index:
         """The complete index. Without `thorough`, a very recent look at the disk will do."""
-        if thorough or time.monotonic() > self._trusted_until:
-            self.start()
-        if self._task and not self._task.done():
-            await asyncio.wait([self._task])
+        is_due = thorough or time.monotonic() > self._trusted_until
+        # Passes that later requests ask for are not waited for, or a busy client would get nothing.
+        own = self._want_pass() if is_due else 0
+        while self._finished < max(own, self._needed):
+            await self._pass_ended.wait()
         return self.index
 
-    async def _refresh(self) -> None:
-        while self._is_wanted:
+    def _want_pass(self) -> int:
+        """A pass under way may already be past the place that has changed, so it is the next."""
+        self._wanted = self._begun + 1
+        if not self._task or self._task.done():
+            self._task = in_background(self._run_passes())
+        return self._wanted
+
+    async def _run_passes(self) -> None:
+        while self._finished < self._wanted:
             await self._pause()
-            self._is_wanted = False
-            progress = _Progress(self._connection) if self.reports_progress else None
+            self._begun += 1
             started = time.monotonic()
-            try:
-                await drive(self.index.refresh(progress.report if progress else None), self._pause)
-            finally:
-                if progress:
-                    progress.end()
+            await self._refresh()
             trust = min((time.monotonic() - started) / _SHARE_OF_TIME, _LONGEST_TRUST_SECONDS)
             self._trusted_until = time.monotonic() + trust
+            self._finished = self._begun
+            self._pass_ended.set()
+            self._pass_ended.clear()
+
+    async def _refresh(self) -> None:
+        progress = _Progress(self._connection) if self.reports_progress else None
+        try:
+            await drive(self.index.refresh(progress.report if progress else None), self._pause)
+        except Exception:
+            _log.exception("Indexing failed")
+        finally:
+            if progress:
+                progress.end()
 
 
 class _Progress:

@@ -42,20 +42,10 @@ def did_open(session: Session, params: Any) -> None:
 def did_change(session: Session, raw: Any) -> None:
     params = decode(raw, types.DidChangeTextDocumentParams)
     if document := session.opened(params.text_document.uri):
-        document.version = params.text_document.version
-        for event in params.content_changes:
-            document.change(event)
-        session.publish(document)
+        session.change(document, params.text_document.version, params.content_changes)
 
 
-def did_save(session: Session, params: Any) -> None:
-    if document := session.opened(
-        decode(params, types.DidSaveTextDocumentParams).text_document.uri
-    ):
-        before = document.file.saved_with_bom, document.file.wrong_encoding
-        document.note_saved_form()
-        if before != (document.file.saved_with_bom, document.file.wrong_encoding):
-            session.publish(document)
+def did_save(session: Session, _: Any) -> None:
     session.publish_outdated()
 
 
@@ -76,15 +66,18 @@ def did_change_configuration(session: Session, params: Any) -> None:
         reply = await session.connection.send_request_async(types.WORKSPACE_CONFIGURATION, wanted)
         apply(reply[0] if isinstance(reply, list) and reply else None)
 
+    # A late answer to an earlier question must not undo newer settings.
+    if session.pulling_settings:
+        session.pulling_settings.cancel()
     if settings := dig(params, "settings"):
         apply(settings)
     elif session.client.can("workspace.configuration"):
-        in_background(pull())
+        session.pulling_settings = in_background(pull())
 
 
 def did_change_watched_files(session: Session, _: Any) -> None:
     """Only a nudge: the disk says what has changed."""
-    session.indexer.start()
+    session.indexer.invalidate()
     session.publish_outdated()
 
 

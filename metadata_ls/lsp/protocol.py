@@ -95,10 +95,7 @@ class Connection(JsonRPCProtocol):
     def dispatch(self, message: Json) -> None:
         method, id_, params = message.get("method"), message.get("id"), message.get("params")
         if method is None:
-            error = (
-                types.ResponseError(-32603, str(message["error"])) if "error" in message else None
-            )
-            self._handle_response(str(id_), message.get("result"), error)
+            self._take_reply(str(id_), message.get("result"), message.get("error"))
         elif id_ is not None:
             if refusal := self._refusal(method):
                 self.refuse(id_, refusal)
@@ -109,6 +106,12 @@ class Connection(JsonRPCProtocol):
                 self._handle_notification(method, SimpleNamespace(id=params["id"]))
         elif self.stage is Stage.RUNNING:
             self.handle_message(JsonRPCNotification(method, self.VERSION, params))
+
+    def _take_reply(self, id_: str, result: Any, error: Any) -> None:
+        # pygls keeps the client's requests, which are tasks, in the same table as ours.
+        if not asyncio.isfuture(self._request_futures.get(id_)):
+            failure = None if error is None else types.ResponseError(-32603, str(error))
+            self._handle_response(id_, result, failure)
 
     def _refusal(self, method: str) -> exceptions.JsonRpcException | None:
         if self.stage is Stage.SHUT_DOWN:
@@ -139,6 +142,8 @@ class Connection(JsonRPCProtocol):
 
     def _send_data(self, data: Any) -> None:
         fields = data if isinstance(data, dict) else attrs.asdict(data, recurse=False)
+        if fields.get("params", ()) is None:
+            del fields["params"]  # JSON-RPC allows no null there.
         body = _encoded({"jsonrpc": self.VERSION, **fields})
         try:
             if self._output and not self.is_broken:

@@ -71,7 +71,7 @@ async def _run(stdin: BinaryIO, stdout: BinaryIO) -> int:
 class _Server:
     def __init__(self, stdin: BinaryIO, stdout: BinaryIO) -> None:
         self._inbox = read_in_background(stdin)
-        self._is_ending = False
+        self._is_reading = True
         self._connection = connection = Connection.to(stdout)
         self._session = session = Session(connection, self._has_unread_messages)
         connection.on_request(types.INITIALIZE, self._initialize)
@@ -82,7 +82,7 @@ class _Server:
             connection.on_notification(method, partial(handler, session))
 
     def _has_unread_messages(self) -> bool:
-        return not self._is_ending and not self._inbox.empty()
+        return self._is_reading and not self._inbox.empty()
 
     async def run(self) -> int:
         connection = self._connection
@@ -107,10 +107,11 @@ class _Server:
         return 0
 
     async def _finish_work(self, cause: str | None) -> None:
-        self._is_ending = True
+        self._is_reading = False
         if work := [*self._connection.running_requests, *self._session.running_checks]:
             await asyncio.wait(work, timeout=_GRACE_SECONDS[cause])
         await self._cancel_requests()
+        self._is_reading = True
 
     async def _cancel_requests(self) -> None:
         if requests := self._connection.running_requests:
@@ -121,12 +122,12 @@ class _Server:
     async def _initialize(self, params: Any) -> Json:
         session = self._session
         self._connection.stage = Stage.RUNNING
-        self._is_ending = False
         session.client = client = Client(params)
         session.folders = _folders(params)
         session.indexer.reports_progress = client.can("window.workDoneProgress")
         session.configure(dig(params, "initializationOptions"))
-        in_background(self._poll(dig(params, "processId")))
+        in_background(self._watch_disk())
+        in_background(self._watch_editor(dig(params, "processId")))
         capabilities = CAPABILITIES | {"positionEncoding": client.encoding}
         return {
             "capabilities": capabilities,
@@ -135,17 +136,20 @@ class _Server:
 
     async def _shutdown(self, _: Any) -> None:
         self._connection.stage = Stage.SHUT_DOWN
+        self._session.stop()
 
-    async def _poll(self, editor: Any) -> None:
-        """For what no client need announce: a changed loader or configuration, and its own end."""
-        # In a container the editor's process is not visible to begin with.
-        watches_editor = type(editor) is int and _is_alive(editor)
-        while True:
+    async def _watch_disk(self) -> None:
+        """No client need announce a changed loader or configuration."""
+        while self._connection.stage is Stage.RUNNING:
+            self._session.publish_outdated()
             await asyncio.sleep(_POLL_SECONDS)
-            if watches_editor and not _is_alive(editor):
-                self._inbox.put_nowait(None)
-            elif self._connection.stage is Stage.RUNNING:
-                self._session.publish_outdated()
+
+    async def _watch_editor(self, process: Any) -> None:
+        # In a container the editor's process is not visible to begin with.
+        if type(process) is int and _is_alive(process):
+            while _is_alive(process):
+                await asyncio.sleep(_POLL_SECONDS)
+            self._inbox.put_nowait(None)
 
 
 def _folders(params: Any) -> list[Path]:

@@ -1,11 +1,12 @@
 """The state of one editor's session: documents, settings, and their diagnostics."""
 
 import asyncio
+import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 
@@ -18,11 +19,24 @@ from metadata_ls.lsp.protocol import Connection, Json
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.uris import uri_key
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import Loader
 from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.rules.reports import Policy, Report, judge
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.files import WrongEncoding
 from metadata_ls.workspace.baseline import BaselineError, read_baseline
 from metadata_ls.workspace.config import find_config
+
+_log = logging.getLogger(__name__)
+
+
+class _Circumstances(NamedTuple):
+    """All that a document's findings depend on, other than its text."""
+
+    policy: Policy
+    loader: Loader
+    saved_with_bom: bool
+    wrong_encoding: WrongEncoding | None
 
 
 class Session:
@@ -33,9 +47,10 @@ class Session:
         self.folders: list[Path] = []
         self.indexer = Indexer(connection, self._wait_for_diagnostics)
         self.catalogue = Catalogue()
+        self.pulling_settings: asyncio.Task[None] | None = None
         self._has_unread_messages = has_unread_messages
         self._documents: dict[tuple[str, ...], OpenDocument] = {}
-        self._published_under: dict[OpenDocument, Policy] = {}
+        self._published_under: dict[OpenDocument, _Circumstances] = {}
         self._complaints: set[str] = set()
 
     def configure(self, given: Any) -> None:
@@ -46,14 +61,15 @@ class Session:
         self.publish_outdated()
 
     def roots_changed(self) -> None:
-        base = self.folders[0] if self.folders else Path.cwd()
+        base = self.folders[0] if self.folders else Path()
         references = [base / os.path.expanduser(one) for one in self.settings.reference_paths]
         for path in references:
             if not os.path.exists(path):
                 self.complain(f"the reference path {path} does not exist")
-        self.indexer.index.roots = [Path(os.path.abspath(one)) for one in self.folders + references]
-        if self.indexer.index.roots or self._documents:
-            self.indexer.start()
+        roots = [Path(os.path.abspath(one)) for one in self.folders + references]
+        if roots != self.indexer.index.roots:
+            self.indexer.index.roots = roots
+            self.indexer.invalidate()
 
     def complain(self, message: str) -> None:
         """Once, however often the cause is met."""
@@ -62,27 +78,42 @@ class Session:
             self.connection.show(message)
 
     def open(self, item: types.TextDocumentItem) -> None:
-        self._forget(item.uri)
+        self.close(item.uri)
         document = OpenDocument(item.uri, item.version, item.text, self.client.encoding)
-        document.note_saved_form()
         self._documents[uri_key(item.uri)] = document
         self.indexer.index.open(document.file)
         self.publish(document)
-        self.indexer.start()
+        self.indexer.invalidate()
+
+    def change(
+        self,
+        document: OpenDocument,
+        version: int,
+        events: Iterable[types.TextDocumentContentChangeEvent],
+    ) -> None:
+        document.version = version
+        try:
+            for event in events:
+                document.change(event)
+        except Exception:
+            # Our text may now differ from the editor's, and an edit made from it would do damage.
+            self.close(document.uri)
+            self.connection.show(f"lost track of {document.file.name}; close it and open it again")
+            raise
+        self.publish(document)
 
     def close(self, uri: str) -> None:
-        if document := self._forget(uri):
-            self._send_diagnostics({"uri": document.uri, "diagnostics": []})
-            self.indexer.start()
-
-    def _forget(self, uri: str) -> OpenDocument | None:
-        document = self._documents.pop(uri_key(uri), None)
-        if document:
-            if document.publishing:
-                document.publishing.cancel()
-            self.indexer.index.close(document.file)
+        if document := self._documents.pop(uri_key(uri), None):
+            document.close()
             self._published_under.pop(document, None)
-        return document
+            self._send_diagnostics({"uri": document.uri, "diagnostics": []})
+            self.indexer.index.close(document.file)
+            self.indexer.invalidate()
+
+    def stop(self) -> None:
+        self.indexer.stop()
+        for check in self.running_checks:
+            check.cancel()
 
     def opened(self, uri: str) -> OpenDocument | None:
         return self._documents.get(uri_key(uri))
@@ -134,22 +165,26 @@ class Session:
         document.publishing = in_background(self._publish(document))
 
     def publish_outdated(self) -> None:
-        """After a change to the settings, the configuration, the baseline or the loader."""
+        """After a change to the settings, or to a file on disk that findings depend on."""
         for document, old in self._published_under.items():
-            policy = self.policy(document)
-            if policy != old or (
-                self.is_checked(document, policy) and document.analysis.is_outdated(policy.config)
-            ):
-                self.publish(document)
+            try:
+                document.note_saved_form()
+                if self._circumstances(document) != old:
+                    self.publish(document)
+            except Exception:
+                _log.exception("Cannot tell whether %s needs another check", document.file.name)
+
+    def _circumstances(self, document: OpenDocument) -> _Circumstances:
+        file, policy = document.file, self.policy(document)
+        return _Circumstances(policy, file.loader(), file.saved_with_bom, file.wrong_encoding)
 
     async def _publish(self, document: OpenDocument) -> None:
         # There is no timed debounce: waiting keystrokes are read first, and cancel this task.
         await self._read_on()
-        policy = self._published_under[document] = self.policy(document)
+        circumstances = self._published_under[document] = self._circumstances(document)
         with suppress(OutdatedError):
-            results = await document.run(
-                diagnostics(document, await self.reports(document, policy))
-            )
+            reports = await self.reports(document, circumstances.policy)
+            results = await document.run(diagnostics(document, reports))
             await self._read_on()
             params = {"uri": document.uri, "version": document.version, "diagnostics": results}
             self._send_diagnostics(params)

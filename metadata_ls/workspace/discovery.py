@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 _SKIPPED = frozenset({"node_modules", "site-packages", "__pycache__", ".git", ".hg", ".svn"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
-# A change in the same tick of the file system's clock would leave the time stamp as it is.
 _CLOCK_TICK_NS = 20_000_000
 _SNIFFED_BYTES = 64 * 1024
 
@@ -55,7 +54,8 @@ class Finder:
         if not os.path.isdir(root):
             return [root] if os.path.isfile(root) else []
         found: list[Path] = []
-        seen: set[str] = set()
+        # A link up and out of the root is a loop too, and would bring in all its neighbours.
+        seen = {_identity(str(folder)) for folder in Path(os.path.realpath(root)).parents}
         waiting = [(str(root), _ignores_above(root))]
         links: list[tuple[str, tuple[_Ignore, ...]]] = []
         while waiting or links:
@@ -83,8 +83,7 @@ class Finder:
             and old.ignores == _with_own(folder, inherited, old.has_own_ignore)
         ):
             return old
-        is_settled = version and abs(time.time_ns() - version[1]) > _CLOCK_TICK_NS
-        listing = self._listings[key] = _Listing(version if is_settled else None)
+        listing = self._listings[key] = _Listing(settled_signature(folder))
         try:
             entries = list(os.scandir(folder))
         except OSError as error:
@@ -104,6 +103,12 @@ class Finder:
                 listing.files.append(Path(entry.path))
         listing.files.sort()
         return listing
+
+
+def settled_signature(path: Path | str) -> files.Signature:
+    """None just after a change, when another could fall in the same tick and go unnoticed."""
+    version = files.signature(path)
+    return version if version and abs(time.time_ns() - version[1]) > _CLOCK_TICK_NS else None
 
 
 def _identity(folder: str) -> str:

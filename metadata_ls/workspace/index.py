@@ -10,7 +10,12 @@ from metadata_ls.netron.dialects import is_metadata_name
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.discovery import Finder, installed_netron, load_if_related
+from metadata_ls.workspace.discovery import (
+    Finder,
+    installed_netron,
+    load_if_related,
+    settled_signature,
+)
 
 Progress = Callable[[int, int, str], None]
 """Called with the number of files done, the total, and the name of the next."""
@@ -40,6 +45,9 @@ class Index:
     def open(self, file: MetadataFile) -> None:
         """A document without a path, such as an old revision, never stands in for a file."""
         self._viewers.append(file)
+        self._stand_in(file)
+
+    def _stand_in(self, file: MetadataFile) -> None:
         if file.path and is_metadata_name(file.name):
             key = _identity(file.path, files.signature(file.path))
             self._open[key] = file
@@ -47,21 +55,34 @@ class Index:
 
     def close(self, file: MetadataFile) -> None:
         self._viewers.remove(file)
-        self._open = {key: other for key, other in self._open.items() if other is not file}
+        # Through a link, the same file may be open a second time.
+        self._open.clear()
+        for other in self._viewers:
+            self._stand_in(other)
 
     def refresh(self, progress: Progress | None = None) -> Steps[None]:
         """Catch up with the disk; a stat for each file and folder if nothing has changed."""
+        opened = (file.path for file in self._open.values() if file.path)
+        unsaved = [path for path in opened if not os.path.lexists(path)]
         below: list[Path] = []
         for root in list(self.roots):
             below += yield from self._finder.below(root)
-        homes = {file.path.parent: file.path for file in self._viewers if file.path}
-        beside = {folder: self._finder.beside(path) for folder, path in homes.items()}
+            below += [path for path in unsaved if path.is_relative_to(root)]
+        viewers = [file for file in self._viewers if not file.is_unrelated]
+        homes = {file.path.parent: file.path for file in viewers if file.path}
+        beside = {
+            folder: self._finder.beside(path) + [one for one in unsaved if one.parent == folder]
+            for folder, path in homes.items()
+        }
         wanted = [*below, *(path for paths in beside.values() for path in paths)]
         keys = yield from self._load(wanted, progress)
         self._below_roots = [keys[path] for path in below]
         self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
         installed: dict[Path, str] = {}
-        is_lonely = any(map(self._is_alone, self._viewers)) or not self._files(keys.values())
+        # With nothing open, an empty workspace can still be searched.
+        is_lonely = any(map(self._is_alone, viewers)) or not (
+            self._viewers or self._files(keys.values())
+        )
         if self._use_installed and is_lonely and (package := installed_netron(self.roots)):
             installed = yield from self._load(
                 self._finder.beside(package / "__init__.py"), progress
@@ -73,26 +94,20 @@ class Index:
     def _load(self, paths: list[Path], progress: Progress | None) -> Steps[dict[Path, str]]:
         """Returns each path's identity."""
         keys = {}
-        outdated: dict[str, tuple[Path, files.Signature]] = {}
+        outdated: dict[str, Path] = {}
         for path in dict.fromkeys(paths):
             version = files.signature(path)
             key = keys[path] = _identity(path, version)
-            if key not in self._open and version != self._on_disk.get(key, (False,))[0]:
-                outdated.setdefault(key, (path, version))
-        for done, (key, (path, version)) in enumerate(outdated.items()):
-            if key in self._open:
-                continue
-            if progress:
-                progress(done, len(outdated), path.name)
-            try:
-                file = yield from load_if_related(path)
-            except OSError as error:
-                _log.warning("Cannot index %s: %s", path, error.strerror)
-                file = None
-            if file:
-                file.document.forget_values()
-                yield from file.build("concept")
-            self._on_disk[key] = version, file
+            if key not in self._on_disk or version != self._on_disk[key][0]:
+                outdated.setdefault(key, path)
+            yield
+        outdated = {key: path for key, path in outdated.items() if key not in self._open}
+        for done, (key, path) in enumerate(outdated.items()):
+            if key not in self._open:
+                if progress:
+                    progress(done, len(outdated), path.name)
+                version = settled_signature(path)
+                self._on_disk[key] = version, (yield from _read(path))
         return keys
 
     def _files(self, keys: Iterable[str]) -> list[MetadataFile]:
@@ -117,6 +132,21 @@ class Index:
         beside = [key for keys in self._beside.values() for key in keys]
         near = self._files([*self._below_roots, *self._open, *beside])
         return _nearest_first([near, self._files(self._installed)], set())
+
+
+def _read(path: Path) -> Steps[MetadataFile | None]:
+    """A file that cannot be read does not stop the others."""
+    try:
+        if file := (yield from load_if_related(path)):
+            file.document.forget_values()
+            yield from file.build("concept")
+    except OSError as error:
+        _log.warning("Cannot index %s: %s", path, error.strerror)
+    except Exception:
+        _log.exception("Cannot index %s", path)
+    else:
+        return file
+    return None
 
 
 def _nearest_first(tiers: list[list[MetadataFile]], taken: set[str]) -> list[MetadataFile]:
