@@ -1,0 +1,1 @@
+"""Compares metadata-ls with general JSON tools. Start it with `benchmarks/run`."""

@@ -1,0 +1,61 @@
+"""The command-line checkers."""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+
+from benchmarks.plan import Plan, require
+from benchmarks.tables import Row
+from benchmarks.workspaces import MLIR, SCHEMA, metadata_files
+
+_OURS = ("metadata-ls", "check")
+_CHECK_JSONSCHEMA = ("check-jsonschema", "--schemafile", str(SCHEMA))
+_BIOME = ("biome", "lint", "--colors=off")
+
+
+def _run(command: tuple[str, ...], workspace: Path, names: list[str]) -> tuple[str, float]:
+    started = time.perf_counter()
+    result = subprocess.run([*command, *names], cwd=workspace, capture_output=True, text=True)
+    seconds = time.perf_counter() - started
+    output = result.stdout + result.stderr
+    require(
+        result.returncode in (0, 1) and "Traceback (most" not in output,
+        f"{command[0]} failed\n{output[-2000:]}",
+    )
+    return output, seconds
+
+
+def _require_reading_to_the_end(workspace: Path) -> None:
+    """Each must find a fault at the very end of the largest file."""
+    path = workspace / MLIR.file_name
+    original = path.read_text("utf-8")
+    entries = original.rstrip().removesuffix("\n]")
+    path.write_text(entries + ',\n  { "summary": "a", "summary": "b" }\n]\n', "utf-8")
+    line = entries.count("\n") + 2
+    for command, evidence in (
+        (_OURS, f"{path.name}:{line}:"),
+        (_CHECK_JSONSCHEMA, "'name' is a required property"),
+        (_BIOME, f"{path.name}:{line}:"),
+    ):
+        output, _ = _run(command, workspace, [path.name])
+        require(evidence in output, f"{command[0]} did not report the fault\n{output[-2000:]}")
+    path.write_text(original, "utf-8")
+
+
+def check_rows(workspace: Path, plan: Plan) -> list[Row]:
+    # By default biome skips files over 1 MiB.
+    (workspace / "biome.json").write_text(json.dumps({"files": {"maxSize": 2**28}}))
+    _require_reading_to_the_end(workspace)
+    names = [path.name for path in metadata_files(workspace)]
+    runs = [
+        [_run(command, workspace, names)[1] for command in (_OURS, _CHECK_JSONSCHEMA, _BIOME)]
+        for _ in range(plan.starts)
+    ]
+    ours, check_jsonschema, biome = map(median, zip(*runs, strict=True))
+    label = f"`check` on all {len(names)} files, against"
+    return [
+        Row(f"{label} `check-jsonschema`", ours, check_jsonschema, 0.25),
+        Row(f"{label} `biome lint`", ours, biome),
+    ]

@@ -1,0 +1,106 @@
+"""A server process, and JSON-RPC over its standard streams."""
+
+import json
+import queue
+import re
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, NamedTuple, cast
+
+from benchmarks.plan import NoAnswerError
+
+Json = dict[str, Any]
+ANSWER_SECONDS = 60
+
+
+class Received(NamedTuple):
+    message: Json
+    time: float
+    """When its last byte arrived, so that decoding does not count against the server."""
+
+
+def _frame(message: Json) -> bytes:
+    body = json.dumps({"jsonrpc": "2.0", **message}, ensure_ascii=False).encode()
+    return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
+
+
+class Connection:
+    def __init__(self, command: Sequence[str], folder: Path) -> None:
+        self.has_finished_progress = False
+        self._name = command[0]
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self._inbox: queue.SimpleQueue[tuple[bytes, float] | None] = queue.SimpleQueue()
+        self.started = time.perf_counter()
+        self._process = subprocess.Popen(
+            command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log
+        )
+        self._input = cast(IO[bytes], self._process.stdin)
+        threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with suppress(BrokenPipeError):
+            self._input.close()
+        self._log.close()
+
+    @property
+    def log(self) -> str:
+        self._log.seek(0)
+        return self._log.read().decode(errors="replace")
+
+    def memory(self, peak: bool = False) -> int:
+        """Resident bytes."""
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        if not (found := re.search(rf"{'VmHWM' if peak else 'VmRSS'}:\s*(\d+) kB", status)):
+            raise self._ended()
+        return int(found[1]) * 1024
+
+    def send(self, *messages: Json) -> float:
+        """In one write. Returns when it began, so that encoding does not count either."""
+        data = b"".join(map(_frame, messages))
+        started = time.perf_counter()
+        try:
+            self._input.write(data)
+            self._input.flush()
+        except BrokenPipeError:
+            raise self._ended() from None
+        return started
+
+    def wait_for(self, is_wanted: Callable[[Json], bool]) -> Received:
+        """Drops what comes before, and agrees to whatever the server asks."""
+        deadline = time.monotonic() + ANSWER_SECONDS
+        while True:
+            try:
+                arrival = self._inbox.get(timeout=max(0, deadline - time.monotonic()))
+            except queue.Empty:
+                raise NoAnswerError(f"{self._name} gave no answer in {ANSWER_SECONDS} s") from None
+            if arrival is None:
+                raise self._ended()
+            message = json.loads(arrival[0])
+            if "method" in message and "id" in message:
+                self.send({"id": message["id"], "result": None})
+            elif message.get("method") == "$/progress":
+                self.has_finished_progress |= message["params"]["value"]["kind"] == "end"
+            elif is_wanted(message):
+                return Received(message, arrival[1])
+
+    def _read(self, output: IO[bytes]) -> None:
+        length = 0
+        with output:
+            for header in output:
+                if header.lower().startswith(b"content-length:"):
+                    length = int(header.partition(b":")[2])
+                elif not header.strip():
+                    body = output.read(length)
+                    if len(body) == length:
+                        self._inbox.put((body, time.perf_counter()))
+        self._inbox.put(None)
+
+    def _ended(self) -> NoAnswerError:
+        return NoAnswerError(f"{self._name} ended early\n{self.log[-2000:]}")

@@ -1,0 +1,67 @@
+"""Starting, opening, typing and checking, on Netron's files as they are."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.commands import check_rows
+from benchmarks.editor import OURS, PEER, Server
+from benchmarks.plan import Plan
+from benchmarks.tables import Row, comparison, megabytes
+from benchmarks.typist import slower_median, typist_for
+from benchmarks.workspaces import MLIR, TFLITE, Subject
+
+
+class _Session(NamedTuple):
+    keystroke_to: dict[str, float]
+    peak_memory: int
+
+
+def _type(server: Server, workspace: Path, subject: Subject, rounds: int) -> _Session:
+    with typist_for(server, workspace, subject) as typist:
+        typist.open()
+        typist.wait_for_index()
+        timings = {
+            "diagnostics": [typist.fault(typist.misspelt_key) for _ in range(rounds)],
+            "category completion": typist.category_completions(rounds),
+            "key completion": typist.key_completions(rounds),
+            "hover": [typist.hover() for _ in range(rounds)],
+        }
+        return _Session(
+            {answer: slower_median(times) for answer, times in timings.items()},
+            typist.editor.connection.memory(peak=True),
+        )
+
+
+def _start_and_open(server: Server, workspace: Path, starts: int) -> tuple[float, float]:
+    starting, opening = [], []
+    for _ in range(starts):
+        with typist_for(server, workspace, MLIR) as typist:
+            starting.append(typist.editor.start_seconds)
+            opening.append(typist.open())
+    return median(starting), median(opening)
+
+
+def _keystroke_rows(label: str, ours: _Session, peer: _Session, target: float) -> list[Row]:
+    return [
+        Row(f"{label}: keystroke to {answer}", seconds, peer.keystroke_to[answer], target)
+        for answer, seconds in ours.keystroke_to.items()
+    ]
+
+
+def run(workspace: Path, plan: Plan) -> Iterator[str]:
+    our_mlir, peer_mlir = (_type(one, workspace, MLIR, plan.rounds) for one in (OURS, PEER))
+    our_tflite, peer_tflite = (_type(one, workspace, TFLITE, plan.rounds) for one in (OURS, PEER))
+    our_start, our_open = _start_and_open(OURS, workspace, plan.starts)
+    peer_start, peer_open = _start_and_open(PEER, workspace, plan.starts)
+    memory = our_mlir.peak_memory, peer_mlir.peak_memory
+    rows = [
+        *_keystroke_rows("mlir (9.4 MB)", our_mlir, peer_mlir, 0.05),
+        Row("mlir: open to first diagnostics", our_open, peer_open, 1.0),
+        Row("mlir: peak memory, with the whole index built", *memory, 0.4, megabytes),
+        *_keystroke_rows("tflite (37 kB)", our_tflite, peer_tflite, 1.0),
+        Row("Start to the `initialize` reply", our_start, peer_start, 4.0),
+        *check_rows(workspace, plan),
+    ]
+    yield comparison("Everyday work", rows)

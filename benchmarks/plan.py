@@ -1,0 +1,30 @@
+"""How much to repeat, and how a run fails."""
+
+from typing import NamedTuple
+
+
+class Plan(NamedTuple):
+    starts: int
+    """Of a fresh server or command."""
+    rounds: int
+    """Of a keystroke and its undoing."""
+    slow_rounds: int
+    """The same, where an answer takes seconds."""
+    soak_edits: int
+
+
+FULL = Plan(starts=5, rounds=11, slow_rounds=3, soak_edits=10_000)
+QUICK = Plan(starts=1, rounds=3, slow_rounds=1, soak_edits=1_000)
+
+
+class BenchmarkError(Exception):
+    """No figure can be given."""
+
+
+class NoAnswerError(BenchmarkError):
+    """The server has ended or takes too long."""
+
+
+def require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise BenchmarkError(complaint)

@@ -1,0 +1,103 @@
+"""A long session of careless editing, which must leak nothing and leave nothing stale."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.document import Document, Edit, Place
+from benchmarks.editor import OURS, Editor
+from benchmarks.plan import Plan, require
+from benchmarks.tables import Row, comparison, megabytes, table
+from benchmarks.typist import typist_for
+from benchmarks.workspaces import MLIR
+
+_BURST = 10
+"""Edits in a row, which are then undone one by one."""
+_SAMPLES = 10
+_FLAT = 1.1
+_CHARACTERS = 'abcXY01 _.é😀"\\,:{}[]\n'
+_HALF_TYPED = (
+    '{ "name": "Half',
+    '{\n    "name": "Draft",\n    "category": "',
+    '"attributes": [ { "name": ',
+    '"category": "Activ",\n',
+    '{ "name": "Whole", "category": "Layer" },\n',
+    "/* ",
+)
+
+
+def _random_edit(document: Document, near: int, chance: random.Random) -> Edit:
+    line = min(near + chance.randrange(20), len(document.lines) - 2)
+    text = document.lines[line]
+    place = Place(line, chance.randint(0, len(text)))
+    match chance.choice(["insert", "insert", "delete", "delete line", "copy line", "half-type"]):
+        case "insert":
+            return Edit(place, "", chance.choice(_CHARACTERS))
+        case "delete":
+            return Edit(place, (text + "\n")[place.column :][: chance.randint(1, 12)], "")
+        case "delete line":
+            return Edit(Place(line, 0), text + "\n", "")
+        case "copy line":
+            return Edit(Place(line, 0), "", text + "\n")
+        case _:
+            return Edit(Place(line, 0), "", chance.choice(_HALF_TYPED))
+
+
+def _make(editor: Editor, document: Document, edit: Edit, chance: random.Random) -> None:
+    """Some edits get no time to be checked, as when typing is quick."""
+    change = document.apply(edit)
+    match chance.choice(["diagnostics", "hover", "completion", None, None]):
+        case "diagnostics":
+            editor.diagnostics(document, change)
+        case str(feature):
+            editor.ask_at(feature, document, edit.place.after(edit.new), change)
+        case _:
+            editor.connection.send(change)
+
+
+def _burst(editor: Editor, document: Document, chance: random.Random) -> list[Edit]:
+    near = chance.randrange(len(document.lines))
+    edits = []
+    for _ in range(_BURST):
+        edits.append(_random_edit(document, near, chance))
+        _make(editor, document, edits[-1], chance)
+    return edits
+
+
+def _require_as_fresh(editor: Editor, document: Document, last: Edit, workspace: Path) -> int:
+    """Returns the number of diagnostics after the last edit."""
+    final = editor.diagnostics(document, document.apply(last)).result
+    with Editor(OURS, workspace) as fresh:
+        expected = fresh.diagnostics(document, document.opening()).result
+    require(final == expected, "the final diagnostics differ from those of a fresh open")
+    return len(final)
+
+
+def run(workspace: Path, plan: Plan) -> Iterator[str]:
+    chance = random.Random(0)
+    memory = {}
+    with typist_for(OURS, workspace, MLIR) as typist:
+        editor, document = typist.editor, typist.document
+        usual = editor.diagnostics(document, document.opening()).result
+        typist.wait_for_index()
+        memory[0] = editor.connection.memory()
+        interval = plan.soak_edits // _SAMPLES
+        for count in range(2 * _BURST, plan.soak_edits + 1, 2 * _BURST):
+            first, *later = _burst(editor, document, chance)
+            for edit in reversed(later):
+                _make(editor, document, edit.undone(), chance)
+            restored = editor.diagnostics(document, document.apply(first.undone())).result
+            require(restored == usual, f"stale diagnostics after {count:,} edits, at {first.place}")
+            if count % interval == 0:
+                memory[count] = editor.connection.memory()
+        # Left in place, so that the comparison is of a damaged text.
+        _burst(editor, document, chance)
+        found = _require_as_fresh(editor, document, _random_edit(document, 0, chance), workspace)
+    yield table(
+        "Memory during a long session in mlir",
+        ["Edits", "Resident memory"],
+        ([f"{count:,}", megabytes(size)] for count, size in memory.items()),
+    )
+    growth = Row("Resident memory", memory[plan.soak_edits], memory[interval], _FLAT, megabytes)
+    yield comparison("Growth", [growth], (f"{plan.soak_edits:,} edits", f"{interval:,} edits"))
+    yield f"The final {found:,} diagnostics equal those of a fresh open."

@@ -1,0 +1,53 @@
+"""Figures as Markdown."""
+
+import os
+import platform
+import subprocess
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+
+def duration(seconds: float) -> str:
+    milliseconds = seconds * 1000
+    return f"{milliseconds:.1f} ms" if milliseconds < 100 else f"{milliseconds:,.0f} ms"
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:,.0f} MB"
+
+
+class Row(NamedTuple):
+    label: str
+    value: float
+    reference: float | str
+    """Or why there is none."""
+    target: float | None = None
+    """The highest ratio that will do."""
+    unit: Callable[[float], str] = duration
+
+    def cells(self) -> list[str]:
+        value = self.unit(self.value)
+        target = "" if self.target is None else f"{self.target:g}"
+        if isinstance(self.reference, str):
+            return [self.label, value, self.reference, "", target, "not compared"]
+        ratio = self.value / self.reference
+        verdict = "" if self.target is None else "met" if ratio <= self.target else "**missed**"
+        return [self.label, value, self.unit(self.reference), f"{ratio:.3g}", target, verdict]
+
+
+def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    rule = ["---", *["---:"] * (len(headings) - 1)]
+    lines = (f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
+    return "\n".join([f"### {title}", "", *lines])
+
+
+def comparison(title: str, rows: Iterable[Row], sides: tuple[str, str] = ("Ours", "Peer")) -> str:
+    return table(title, ["", *sides, "Ratio", "Target", "Result"], (row.cells() for row in rows))
+
+
+def machine() -> str:
+    node = subprocess.check_output(["node", "--version"], text=True).strip().removeprefix("v")
+    return (
+        f"{platform.system()} {platform.machine()}, {len(os.sched_getaffinity(0))} cores,"
+        f" Python {platform.python_version()}, Node {node}"
+    )

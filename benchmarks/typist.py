@@ -1,0 +1,144 @@
+"""Timed keystrokes in one entry. Every answer is checked against the edit before it counts."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.connection import Json
+from benchmarks.document import Document, Edit, Place
+from benchmarks.editor import Editor, Server
+from benchmarks.plan import require
+from benchmarks.workspaces import Subject
+
+# Quicker than anyone types, yet one keystroke's work is seldom billed to the next.
+_PAUSE_SECONDS = 0.05
+
+
+class Round(NamedTuple):
+    """Seconds for an edit, and for taking it back."""
+
+    typed: float
+    undone: float
+
+
+def medians(rounds: list[Round]) -> Round:
+    return Round(median(one.typed for one in rounds), median(one.undone for one in rounds))
+
+
+def slower_median(rounds: list[Round]) -> float:
+    """One median of both kinds would hide the slower kind."""
+    return max(medians(rounds))
+
+
+class Typist:
+    def __init__(self, editor: Editor, document: Document, operator: str) -> None:
+        self.editor = editor
+        self.document = document
+        self._operator = operator
+        self.entry = document.find(f'"name": "{operator}"')
+        """The start of the entry's first key."""
+        self._name = self.entry.after('"name": "')
+        self.misspelt_key = Edit(self.entry.after('"name'), "", "x")
+        """Only the schema tells the peer that this is a fault, so it proves that it validates."""
+        self._usual: list[Json] = []
+
+    def open(self) -> float:
+        """With a fault, to show that the first diagnostics are complete; then repairs it."""
+        document = self.document
+        document.apply(self.misspelt_key)
+        first, seconds = self.editor.diagnostics(document, document.opening())
+        repair = document.apply(self.misspelt_key.undone())
+        self._usual = self.editor.diagnostics(document, repair).result
+        self._require_fault(first)
+        return seconds
+
+    def wait_for_index(self) -> None:
+        if self.editor.server.has_index:
+            places = self.editor.ask_at("definition", self.document, self._name).result
+            require(places, f"no other framework has {self._operator}")
+
+    def fault(self, edit: Edit) -> Round:
+        apply = self.document.apply
+        return self._break_and_repair(lambda: apply(edit), lambda: apply(edit.undone()))
+
+    def whole_text(self, faulty: str) -> Round:
+        sound, replace = self.document.text, self.document.replace_text
+        return self._break_and_repair(lambda: replace(faulty), lambda: replace(sound))
+
+    def _break_and_repair(self, damage: Callable[[], Json], repair: Callable[[], Json]) -> Round:
+        time.sleep(_PAUSE_SECONDS)
+        broken = self.editor.diagnostics(self.document, damage())
+        self._require_fault(broken.result)
+        time.sleep(_PAUSE_SECONDS)
+        repaired = self.editor.diagnostics(self.document, repair())
+        require(repaired.result == self._usual, f"{self.editor.name} did not see the repair")
+        return Round(broken.seconds, repaired.seconds)
+
+    def _require_fault(self, diagnostics: list[Json]) -> None:
+        grave = {one["message"] for one in diagnostics if one["severity"] <= 2}
+        usual = {one["message"] for one in self._usual}
+        require(grave - usual, f"{self.editor.name} did not report the fault")
+
+    def hover(self) -> Round:
+        """On the operator's name, as a letter is added and removed."""
+        return self._in_string(self._hover, self._name, self._operator, "x")
+
+    def category_completions(self, rounds: int) -> list[Round]:
+        return self._completions(rounds, '"category": "', "P", "o", "Pool")
+
+    def key_completions(self, rounds: int) -> list[Round]:
+        return self._completions(rounds, '"', "a", "t", "attributes")
+
+    def _completions(
+        self, rounds: int, before: str, word: str, letter: str, wanted: str
+    ) -> list[Round]:
+        def complete(start: Place, text: str, change: Json) -> float:
+            answer = self.editor.ask_at("completion", self.document, start.after(text), change)
+            items = answer.result["items"] if isinstance(answer.result, dict) else answer.result
+            found = [item for item in items or () if item["label"].strip('"') == wanted]
+            require(found, f"{self.editor.name} did not offer {wanted}")
+            self._require_range(found[0]["textEdit"]["range"], start, text)
+            return answer.seconds
+
+        # In an entry of its own, so that the key is not there yet.
+        opening = f'"name": "{self._operator}2", {before}'
+        scaffold = Edit(self.entry, "", f'{opening}{word}" }}, {{ ')
+        self.editor.diagnostics(self.document, self.document.apply(scaffold))
+        start = self.entry.after(opening)
+        results = [self._in_string(complete, start, word, letter) for _ in range(rounds)]
+        self.editor.diagnostics(self.document, self.document.apply(scaffold.undone()))
+        return results
+
+    def _hover(self, start: Place, text: str, change: Json) -> float:
+        answer = self.editor.ask_at("hover", self.document, start.after(text[:-1]), change)
+        require(answer.result and answer.result["contents"], f"{self.editor.name} had no hover")
+        self._require_range(answer.result["range"], start, text)
+        return answer.seconds
+
+    def _in_string(
+        self, ask: Callable[[Place, str, Json], float], start: Place, text: str, letter: str
+    ) -> Round:
+        edit = Edit(start.after(text), "", letter)
+        time.sleep(_PAUSE_SECONDS)
+        typed = ask(start, text + letter, self.document.apply(edit))
+        time.sleep(_PAUSE_SECONDS)
+        return Round(typed, ask(start, text, self.document.apply(edit.undone())))
+
+    def _require_range(self, given: Json, start: Place, text: str) -> None:
+        """The string as it is now, with or without its quotes; a stale answer is a letter off."""
+        quote = Place(start.line, start.column - 1)
+        fitting = [self.document.range(start, text), self.document.range(quote, f'"{text}"')]
+        require(given in fitting, f"{self.editor.name} answered for {given}, not for {text!r}")
+
+
+@contextmanager
+def typist_for(
+    server: Server, workspace: Path, subject: Subject, text: str | None = None
+) -> Iterator[Typist]:
+    """With a fresh server, in which the file is not yet open."""
+    document = Document(workspace / subject.file_name, text)
+    with Editor(server, workspace) as editor:
+        yield Typist(editor, document, subject.operator)
