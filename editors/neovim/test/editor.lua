@@ -86,7 +86,7 @@ end
 local function request_at_cursor(method)
   local client = editor.client()
   local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  local response = assert(client:request_sync(method, params, TIMEOUT_MS, 0))
+  local response = assert(client:request_sync(method, params, TIMEOUT_MS, vim.api.nvim_get_current_buf()))
   assert(not response.err, vim.inspect(response.err))
   return response.result
 end

@@ -124,7 +124,7 @@ for _, path in ipairs(netron_files) do
     local function has_definition()
       return #editor.definitions() > 0
     end
-    local common_operator = [[\c^ \{4,8}"name": "\zs[^"]*\(conv\|relu\|softmax\|pool\|dense\|concat\|normaliz\)]]
+    local common_operator = [[\c^ \{4,8}"name": "\zs[^"]*\(conv\|relu\|softmax\|pool\|dense\|concat\|normaliz\|binariz\)]]
     while vim.fn.search(common_operator, 'W') > 0 and not has_definition() do
     end
     assert(has_definition(), 'no common operator has a definition')

@@ -31,7 +31,9 @@ async function announce(outcome: string, notes: string[], reports: Reports): Pro
     await vscode.window.showInformationMessage(outcome);
   } else if (notes.length === 1) {
     await vscode.window.showWarningMessage(`${outcome} ${notes[0]}`);
-  } else if (await vscode.window.showWarningMessage(`${outcome} There are ${notes.length} notes.`, 'Show Notes')) {
+  } else if (
+    await vscode.window.showWarningMessage(`${outcome} There are ${notes.length} notes.`, 'Show Notes')
+  ) {
     await reports.showText('metadata-ls notes', notes.join('\n'));
   }
 }
@@ -64,12 +66,18 @@ export function registerCommands(server: Server, log: vscode.LogOutputChannel): 
   const commands = {
     restart: () => server.restart(),
     showLog: () => log.show(),
-    fixAll: inActiveEditor(rewrite(fixAllRequest, { changed: 'Applied the safe fixes.', unchanged: 'No safe fix to apply.' })),
-    migrate: inActiveEditor(rewrite(migrateRequest, { changed: 'Migrated the file.', unchanged: 'Nothing to migrate.' })),
+    fixAll: inActiveEditor(
+      rewrite(fixAllRequest, { changed: 'Applied the safe fixes.', unchanged: 'No safe fix to apply.' }),
+    ),
+    migrate: inActiveEditor(
+      rewrite(migrateRequest, { changed: 'Migrated the file.', unchanged: 'Nothing to migrate.' }),
+    ),
     compare: inActiveEditor(compare),
   };
   return vscode.Disposable.from(
     reports,
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`metadata-ls.${name}`, run)),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`metadata-ls.${name}`, run),
+    ),
   );
 }

@@ -12,16 +12,23 @@ export interface Launch {
 }
 
 /** Rejects with a message that tells the user what to do. */
-export async function locateServer(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<Launch> {
+export async function locateServer(
+  context: vscode.ExtensionContext,
+  log: vscode.LogOutputChannel,
+): Promise<Launch> {
   const storage = context.globalStorageUri.fsPath;
   await mkdir(storage, { recursive: true });
   // Relative paths and version managers' shims both let the working folder choose the program.
-  const workspace = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath : undefined;
+  const workspace = vscode.workspace.isTrusted
+    ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath
+    : undefined;
   const folder = workspace ?? storage;
   const runner = new Runner(folder, log);
 
   const setting = configuredPath();
-  const candidates = setting ? candidatesForSetting(host, setting, workspace) : candidatesOnPath(host, 'metadata-ls');
+  const candidates = setting
+    ? candidatesForSetting(host, setting, workspace)
+    : candidatesOnPath(host, 'metadata-ls');
   for (const program of candidates) {
     const command = { program, args: [] };
     if (await runner.isServer(command)) {
@@ -29,7 +36,9 @@ export async function locateServer(context: vscode.ExtensionContext, log: vscode
     }
   }
   if (setting && candidates.length > 0) {
-    throw new Error(`"metadata-ls.path" is ${setting}, which is not a working metadata-ls. Correct or clear the setting.`);
+    throw new Error(
+      `"metadata-ls.path" is ${setting}, which is not a working metadata-ls. Correct or clear the setting.`,
+    );
   }
   if (setting) {
     log.warn(`Ignoring "metadata-ls.path": ${setting} is relative, and no trusted folder is open.`);

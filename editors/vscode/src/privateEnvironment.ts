@@ -63,7 +63,10 @@ export class PrivateEnvironment {
   /** Follows the wheel's content too: two builds from a checkout share a version number. */
   private async folderPrefix(wheel: string): Promise<string> {
     const hash = createHash('sha256').update(this.context.extension.packageJSON.version);
-    return `${FOLDER_PREFIX}${hash.update(await readFile(wheel)).digest('hex').slice(0, 8)}-`;
+    return `${FOLDER_PREFIX}${hash
+      .update(await readFile(wheel))
+      .digest('hex')
+      .slice(0, 8)}-`;
   }
 
   private async installWithProgress(wheel: string, prefix: string): Promise<string> {
@@ -72,7 +75,11 @@ export class PrivateEnvironment {
     const cancellation = new AbortController();
     try {
       await vscode.window.withProgress(
-        { location: vscode.ProgressLocation.Notification, title: 'Installing metadata-ls', cancellable: true },
+        {
+          location: vscode.ProgressLocation.Notification,
+          title: 'Installing metadata-ls',
+          cancellable: true,
+        },
         async (progress, token) => {
           token.onCancellationRequested(() => cancellation.abort());
           progress.report({ message: 'creating a Python environment' });
@@ -106,7 +113,16 @@ export class PrivateEnvironment {
 
   private async install(wheel: string, environment: string, signal: AbortSignal): Promise<void> {
     const program = environmentPython(host, environment);
-    const args = ['-I', '-m', 'pip', 'install', '--no-input', '--no-user', '--disable-pip-version-check', wheel];
+    const args = [
+      '-I',
+      '-m',
+      'pip',
+      'install',
+      '--no-input',
+      '--no-user',
+      '--disable-pip-version-check',
+      wheel,
+    ];
     if ((await this.runner.run({ program, args }, { signal })) === undefined) {
       throw new Error(PIP_FAILED);
     }

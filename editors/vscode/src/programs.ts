@@ -40,7 +40,10 @@ export class Runner {
   ) {}
 
   /** The standard output, or undefined if the program failed. */
-  async run(command: Command, limits: { signal?: AbortSignal; timeout?: number }): Promise<string | undefined> {
+  async run(
+    command: Command,
+    limits: { signal?: AbortSignal; timeout?: number },
+  ): Promise<string | undefined> {
     this.log.info(`Running ${commandLine(command)}`);
     try {
       const options = { ...limits, cwd: this.folder, windowsHide: true };

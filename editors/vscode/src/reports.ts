@@ -1,4 +1,4 @@
-// Read-only documents beside the editor, which close without asking to be saved.
+// Read-only documents, which close without asking to be saved.
 import * as vscode from 'vscode';
 
 const SCHEME = 'metadata-ls';
@@ -18,7 +18,7 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Dispo
   }
 
   async showMarkdown(title: string, markdown: string): Promise<void> {
-    await vscode.commands.executeCommand('markdown.showPreviewToSide', this.publish(`${title}.md`, markdown));
+    await vscode.commands.executeCommand('markdown.showPreview', this.publish(`${title}.md`, markdown));
   }
 
   dispose(): void {

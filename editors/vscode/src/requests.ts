@@ -30,5 +30,7 @@ export type RewriteRequest = RequestType<DocumentParams, Rewrite | null, void>;
 
 export const fixAllRequest: RewriteRequest = new RequestType('metadata-ls/fixAll');
 export const migrateRequest: RewriteRequest = new RequestType('metadata-ls/migrate');
-export const compareRequest = new RequestType<TextDocumentPositionParams, Comparison | null, void>('metadata-ls/compare');
+export const compareRequest = new RequestType<TextDocumentPositionParams, Comparison | null, void>(
+  'metadata-ls/compare',
+);
 export const statusRequest = new RequestType<DocumentParams, FileStatus | null, void>('metadata-ls/status');

@@ -17,7 +17,9 @@ export function createStatusItem(server: Server): vscode.Disposable {
     item.text = text;
     item.detail = detail;
     item.busy = server.isStarting;
-    item.severity = isFailure ? vscode.LanguageStatusSeverity.Error : vscode.LanguageStatusSeverity.Information;
+    item.severity = isFailure
+      ? vscode.LanguageStatusSeverity.Error
+      : vscode.LanguageStatusSeverity.Information;
     item.command = isFailure ? RESTART : SHOW_LOG;
   }
 

@@ -1,8 +1,8 @@
 // A new user's path: Python is there, metadata-ls is not, and the extension has just been installed.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
-import { createVSIX } from '@vscode/vsce';
 import { fromTestScript, Sandbox } from './sandbox';
 import { step } from './step';
 import { INSTALL_TIMEOUT_MS, until, type Workbench } from './workbench';
@@ -26,7 +26,10 @@ const TIDY = `[
 `;
 const FIXTURES = {
   'dataset-metadata.json': '{\n  "title": "Flowers"\n}\n',
-  'sloppy-metadata.json': TIDY.replace('"name": "Sloppy",\n    "category": "Shape"', '"name":"Sloppy",   "category":"Shape"'),
+  'sloppy-metadata.json': TIDY.replace(
+    '"name": "Sloppy",\n    "category": "Shape"',
+    '"name":"Sloppy",   "category":"Shape"',
+  ),
   'comma-metadata.json': TIDY.replace('"Shape"', '"Shape",'),
   'armnn-metadata.json':
     '[\n  {\n    "name": "InputLayer",\n    "schema": {\n      "category": "Data",\n      "bindings": [\n        { "name": "id" }\n      ]\n    }\n  }\n]\n',
@@ -38,10 +41,14 @@ let sandbox: Sandbox;
 let workbench: Workbench;
 
 function feature(name: string, body: () => Promise<void>): void {
-  step(name, () => [sandbox, workbench], async () => {
-    await workbench.discardEditors();
-    await body();
-  });
+  step(
+    name,
+    () => [sandbox, workbench],
+    async () => {
+      await workbench.discardEditors();
+      await body();
+    },
+  );
 }
 
 async function openAt(fileName: string, marked: string): Promise<void> {
@@ -58,13 +65,19 @@ async function saveUntilTidy(fileName: string): Promise<void> {
   await workbench.languageStatus('generic: 2 operators');
   await workbench.run('View: Focus Active Editor Group');
   await workbench.page.keyboard.press('Control+S');
-  await until(() => sandbox.read(fileName) === TIDY, () => `a tidy file, not ${sandbox.read(fileName)}`);
+  await until(
+    () => sandbox.read(fileName) === TIDY,
+    () => `a tidy file, not ${sandbox.read(fileName)}`,
+  );
   sandbox.write(fileName, FIXTURES[fileName as keyof typeof FIXTURES]);
 }
 
 before(async () => {
   sandbox = new Sandbox({
-    '[netron-metadata]': { 'editor.formatOnSave': true, 'editor.codeActionsOnSave': { 'source.fixAll': 'explicit' } },
+    '[netron-metadata]': {
+      'editor.formatOnSave': true,
+      'editor.codeActionsOnSave': { 'source.fixAll': 'explicit' },
+    },
   });
   sandbox.provide('python3', `exec "${fromTestScript('PYTHON')}" "$@"`);
   Object.entries(FIXTURES).forEach(([name, text]) => sandbox.write(name, text));
@@ -91,14 +104,18 @@ feature('the first metadata file installs the server, with progress', async () =
 });
 
 feature('each mistake is marked once', async () => {
-  await openAt(COREML, '"soft|max",\n    "description"');
+  await openAt(COREML, '"category": "Pol"\n  }|');
   const rows = await workbench.problems((found) => found.length > 0);
   const counts = ['duplicate-operator', 'unknown-key', 'unknown-category'].map((code) => count(rows, code));
   assert.deepEqual(counts, [2, 1, 1], 'one for each twin, the key and the category');
   assert.equal(rows.length, 4);
   const squiggles = workbench.editor(COREML).locator('.squiggly-error, .squiggly-warning, .squiggly-info');
   await until(async () => (await squiggles.count()) === 4, 'four squiggles');
-  await workbench.screenshot('diagnostics.png', await workbench.hover('duplicate-operator'), squiggles.last());
+  await workbench.run('View: Focus Active Editor Group');
+  await workbench.page.keyboard.press('Alt+F8');
+  const explanation = workbench.page.locator('.marker-widget', { hasText: 'ignores the one on line 3' });
+  await explanation.waitFor();
+  await workbench.screenshot('diagnostics.png', explanation);
 });
 
 feature('a quick fix corrects the misspelt key', async () => {
@@ -111,8 +128,8 @@ feature('a quick fix corrects the misspelt key', async () => {
 feature('a category is completed', async () => {
   await openAt(COREML, '"category": |"Pol"');
   await workbench.page.keyboard.press('Shift+End');
-  await workbench.page.keyboard.type('"');
   await workbench.page.keyboard.press('Delete');
+  await workbench.page.keyboard.type('"');
   const pool = await workbench.suggestion('Pool');
   await workbench.screenshot('completion.png', workbench.page.locator('.suggest-widget.visible'));
   await pool.click();
@@ -130,7 +147,10 @@ feature("an operator's hover has its documentation and a picture of its node", a
   await openAt(TFLITE, '"Con|v2D"');
   const hover = await workbench.hover('Slides a bank of filters');
   const picture = hover.locator('img[src^="data:image/svg+xml"]');
-  await until(() => picture.evaluate((image: HTMLImageElement) => image.naturalWidth > 0), 'the picture to load');
+  await until(
+    () => picture.evaluate((image: HTMLImageElement) => image.naturalWidth > 0),
+    'the picture to load',
+  );
   await workbench.screenshot('hover.png', hover);
 });
 
@@ -138,7 +158,11 @@ feature("F12 opens the operator in another framework's file", async () => {
   await openAt(TFLITE, '"Fully|Connected"');
   await workbench.page.keyboard.press('F12');
   await workbench.editor(COREML).waitFor();
-  const line = sandbox.read(COREML).split('\n').findIndex((text) => text.includes('innerProduct')) + 1;
+  const line =
+    sandbox
+      .read(COREML)
+      .split('\n')
+      .findIndex((text) => text.includes('innerProduct')) + 1;
   await workbench.statusBar('editor.selection', `Ln ${line},`).waitFor();
 });
 
@@ -173,7 +197,8 @@ feature('the compare command shows a table', async () => {
   const preview = workbench.page.frameLocator('iframe.webview').frameLocator('#active-frame');
   await preview.locator('table', { hasText: 'Convolution' }).waitFor();
   await workbench.page.locator('.tab', { hasText: TFLITE }).click();
-  await workbench.run('View: Close Editors in Other Groups');
+  await workbench.run('View: Close Other Editors in Group');
+  await workbench.page.locator('.tab', { hasText: 'Preview' }).waitFor({ state: 'detached' });
 });
 
 feature('settings apply without a restart', async () => {
@@ -208,7 +233,8 @@ feature('an update of the extension replaces the server', async () => {
   const [outdated] = sandbox.privateEnvironments();
   await sandbox.quit();
   const packagePath = join(sandbox.root, 'update.vsix');
-  await createVSIX({ packagePath, version: '99.0.0', updatePackageJson: false, dependencies: false, allowMissingRepository: true });
+  const options = ['--no-update-package-json', '--no-dependencies', '--allow-missing-repository'];
+  execFileSync('node_modules/.bin/vsce', ['package', '99.0.0', ...options, '--out', packagePath]);
   sandbox.installExtension(packagePath);
   workbench = await sandbox.launch();
   await workbench.openFile(COREML);

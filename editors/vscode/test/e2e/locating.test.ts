@@ -54,7 +54,8 @@ step('a Python without venv is told apart', current, async () => {
 
 step('a failed pip gives one message and leaves nothing behind', current, async () => {
   // Creates the environment, whose folder is the last argument, and takes its pip away.
-  const removePip = 'for last; do :; done; [ -d "$last" ] && /bin/rm -r "$last"/lib/*/site-packages/pip; exit 0';
+  const removePip =
+    'for last; do :; done; [ -d "$last" ] && /bin/rm -r "$last"/lib/*/site-packages/pip; exit 0';
   sandbox.provide('python3', `"${fromTestScript('PYTHON')}" "$@"; ${removePip}`);
   await retry();
   await expectOnlyMessage('could not install its server');
@@ -71,7 +72,11 @@ step('metadata-ls on PATH is used as it is', current, async () => {
 step("the workspace's executable runs only once the workspace is trusted", current, async () => {
   assert.ok(!existsSync(join(sandbox.workspace, 'tools/metadata-ls.ran')));
   await workbench.run('Workspaces: Manage Workspace Trust');
-  await workbench.page.locator('.workspace-trust-editor').getByRole('button', { name: /^Trust\b/ }).first().click();
+  await workbench.page
+    .locator('.workspace-trust-editor')
+    .getByRole('button', { name: /^Trust\b/ })
+    .first()
+    .click();
   await expectServer(join(sandbox.workspace, 'tools/metadata-ls'));
 });
 

@@ -11,6 +11,8 @@ export const BUILT_VSIX = resolve('metadata-ls.vsix');
 
 const QUIET_WORKBENCH = {
   'chat.disableAIFeatures': true,
+  'breadcrumbs.enabled': false,
+  'editor.hover.above': false,
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
   'files.autoSave': 'off',
@@ -23,6 +25,9 @@ const QUIET_WORKBENCH = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
 };
+const WINDOW = { viewport: { width: 1280, height: 800 } };
+// A hover gets a quarter of the editor's height.
+const WINDOW_FOR_SCREENSHOTS = { viewport: { width: 1400, height: 2000 }, deviceScaleFactor: 1.5 };
 const QUIET_BROWSER = [
   '--disable-background-networking',
   '--disable-component-update',
@@ -32,7 +37,9 @@ const QUIET_BROWSER = [
   '--no-first-run',
 ];
 
-export function fromTestScript(variable: 'CHROMIUM' | 'CODE_SERVER_PREFIX' | 'METADATA_LS' | 'PYTHON'): string {
+export function fromTestScript(
+  variable: 'CHROMIUM' | 'CODE_SERVER_PREFIX' | 'METADATA_LS' | 'PYTHON',
+): string {
   const value = process.env[variable];
   if (!value) {
     throw new Error(`${variable} is not set. Run editors/test vscode.`);
@@ -73,8 +80,13 @@ export class Sandbox {
     fs.cpSync(resolve('../../examples'), this.workspace, { recursive: true });
     fs.mkdirSync(this.bin);
     fs.mkdirSync(join(this.userData, 'User'), { recursive: true });
-    fs.writeFileSync(join(this.userData, 'User', 'settings.json'), JSON.stringify({ ...QUIET_WORKBENCH, ...userSettings }));
+    fs.writeFileSync(
+      join(this.userData, 'User', 'settings.json'),
+      JSON.stringify({ ...QUIET_WORKBENCH, ...userSettings }),
+    );
     this.installExtension(BUILT_VSIX);
+    // Being detached, code-server would outlive a Ctrl+C.
+    process.once('exit', () => this.killCodeServer());
   }
 
   installExtension(vsix: string): void {
@@ -121,7 +133,12 @@ export class Sandbox {
   }
 
   async launch({ trusted = true } = {}): Promise<Workbench> {
-    const args = ['--bind-addr=127.0.0.1:0', '--auth=none', '--disable-proxy', ...(trusted ? ['--disable-workspace-trust'] : [])];
+    const args = [
+      '--bind-addr=127.0.0.1:0',
+      '--auth=none',
+      '--disable-proxy',
+      ...(trusted ? ['--disable-workspace-trust'] : []),
+    ];
     this.codeServer = spawn(this.node, [...this.codeServerArgs, ...args], {
       env: this.env,
       detached: true,
@@ -130,25 +147,27 @@ export class Sandbox {
     let output = '';
     this.codeServer.stdout?.on('data', (data) => (output += data));
     this.codeServer.stderr?.on('data', (data) => (output += data));
-    const url = await until(() => /listening on (http:\S+)/.exec(output)?.[1], () => `code-server to listen:\n${output}`);
+    const url = await until(
+      () => /listening on (http:\S+)/.exec(output)?.[1],
+      () => `code-server to listen:\n${output}`,
+    );
 
     this.browser = await chromium.launch({ executablePath: fromTestScript('CHROMIUM'), args: QUIET_BROWSER });
-    const page = await this.browser.newPage({
-      viewport: { width: 1280, height: 800 },
-      deviceScaleFactor: process.env.SCREENSHOTS ? 2 : 1,
-    });
+    const page = await this.browser.newPage(process.env.SCREENSHOTS ? WINDOW_FOR_SCREENSHOTS : WINDOW);
     return Workbench.open(page, `${url}?folder=${encodeURIComponent(this.workspace)}`);
   }
 
   async quit(): Promise<void> {
     await this.browser?.close();
-    const codeServer = this.codeServer;
-    this.codeServer = undefined;
-    if (codeServer?.pid !== undefined && codeServer.exitCode === null) {
-      // Its process group holds the extension host and the language server.
-      process.kill(-codeServer.pid, 'SIGKILL');
-      await once(codeServer, 'exit');
+    if (this.codeServer !== undefined && this.killCodeServer()) {
+      await once(this.codeServer, 'exit');
     }
+  }
+
+  private killCodeServer(): boolean {
+    const { pid, exitCode, signalCode } = this.codeServer ?? {};
+    // Its process group holds the extension host and the language server.
+    return pid !== undefined && exitCode === null && signalCode === null && process.kill(-pid, 'SIGKILL');
   }
 
   async dispose(): Promise<void> {

@@ -37,17 +37,25 @@ export class Workbench {
     const shown = result.first();
     await until(async () => {
       await action();
-      return shown.waitFor({ timeout: ATTEMPT_MS }).then(() => true, () => false);
+      return shown.waitFor({ timeout: ATTEMPT_MS }).then(
+        () => true,
+        () => false,
+      );
     }, String(result));
     return shown;
   }
 
   private async pick(query: string, row: string | RegExp): Promise<void> {
     const input = this.page.locator('.quick-input-box input');
-    const focusedRow = this.page.locator('.quick-input-list .monaco-list-row.focused:visible', { hasText: row });
+    const focusedRow = this.page.locator('.quick-input-list .monaco-list-row.focused:visible', {
+      hasText: row,
+    });
     await this.summon(focusedRow, async () => {
       await this.summon(input, () => this.page.keyboard.press('F1'));
-      await input.fill('', { timeout: ATTEMPT_MS }).then(() => input.fill(query, { timeout: ATTEMPT_MS })).catch(() => {});
+      await input
+        .fill('', { timeout: ATTEMPT_MS })
+        .then(() => input.fill(query, { timeout: ATTEMPT_MS }))
+        .catch(() => {});
     });
     await this.page.keyboard.press('Enter');
   }
@@ -103,7 +111,11 @@ export class Workbench {
     await this.run('View: Focus Problems');
     let rows: string[] = [];
     const problems = this.page.locator('.markers-panel .monaco-list-row[aria-level="2"]:visible');
-    await until(async () => condition((rows = await problems.allTextContents())), () => `problems other than ${rows}`, timeout);
+    await until(
+      async () => condition((rows = await problems.allTextContents())),
+      () => `problems other than ${rows}`,
+      timeout,
+    );
     await this.run('View: Hide Panel');
     return rows;
   }
@@ -117,7 +129,10 @@ export class Workbench {
     const row = this.page.locator('.suggest-widget.visible .monaco-list-row', {
       has: this.page.getByText(label, { exact: true }),
     });
-    return this.summon(row, () => this.run('Trigger Suggest'));
+    return this.summon(row, async () => {
+      await this.page.keyboard.press('Escape');
+      await this.page.keyboard.press('Control+Space');
+    });
   }
 
   async quickFix(title: string | RegExp): Promise<void> {
@@ -146,6 +161,7 @@ export class Workbench {
     const { x = 0, y = 0 } = corner ?? {};
     const width = Math.max(...boxes.map((box) => box.x + box.width)) + margin - x;
     const height = Math.max(...boxes.map((box) => box.y + box.height)) + margin - y;
-    await this.page.screenshot({ path: join(process.env.SCREENSHOTS, name), clip: { x, y, width, height } });
+    const path = join(process.env.SCREENSHOTS, name);
+    await this.page.screenshot({ path, clip: { x, y, width, height }, animations: 'disabled' });
   }
 }

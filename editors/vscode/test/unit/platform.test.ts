@@ -10,7 +10,11 @@ import {
 
 const linux: Host = { platform: 'linux', env: { PATH: '/opt/my tools:/usr/bin' }, home: '/home/me' };
 const mac: Host = { platform: 'darwin', env: { PATH: '/usr/bin:/opt/homebrew/bin' }, home: '/Users/me' };
-const windows: Host = { platform: 'win32', env: { Path: 'C:\\Windows;"D:\\My Tools"' }, home: 'C:\\Users\\me' };
+const windows: Host = {
+  platform: 'win32',
+  env: { Path: 'C:\\Windows;"D:\\My Tools"' },
+  home: 'C:\\Users\\me',
+};
 
 test('PATH is searched in order', () => {
   assert.deepEqual(candidatesOnPath(linux, 'tool'), ['/opt/my tools/tool', '/usr/bin/tool']);
