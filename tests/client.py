@@ -6,20 +6,23 @@ import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import suppress
 
 TIMEOUT = 60
 
 
 class Client:
     def __init__(self, command=(sys.executable, "-m", "metadata_ls", "--stdio"), **options):
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        # Appending, since the server shares the file position that `log` moves.
+        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log, **options
         )
         self.unread = []
         self._messages = queue.Queue()
         self._last_id = 0
-        threading.Thread(target=self._read, daemon=True).start()
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
 
     def __enter__(self):
         return self
@@ -27,7 +30,10 @@ class Client:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-        self._log.close()
+        self._reader.join(TIMEOUT)
+        for stream in (self.process.stdin, self.process.stdout, self._log):
+            with suppress(OSError):
+                stream.close()
 
     @property
     def log(self):
@@ -74,11 +80,25 @@ class Client:
     def reply_to(self, id_):
         return self.wait_for(lambda one: "method" not in one and one["id"] == id_)
 
-    def ask(self, method, params):
-        """The whole reply."""
+    def begin(self, method, params):
+        """The id of a request whose reply is not waited for."""
         self._last_id += 1
         self.send({"id": self._last_id, "method": method, "params": params})
-        return self.reply_to(self._last_id)
+        return self._last_id
+
+    def ask(self, method, params):
+        """The whole reply."""
+        return self.reply_to(self.begin(method, params))
+
+    def catch_up(self):
+        """Returns once the server has read all that was sent."""
+        self.ask("no/such/method", {})
+
+    def next_call(self, method):
+        return self.wait_for(lambda one: one.get("method") == method)
+
+    def unread_calls(self, method):
+        return [one["params"] for one in self.unread if one.get("method") == method]
 
     def request(self, method, params):
         reply = self.ask(method, params)
@@ -96,6 +116,13 @@ class Client:
     def open(self, uri, text):
         item = {"uri": uri, "languageId": "json", "version": 1, "text": text}
         self.notify("textDocument/didOpen", {"textDocument": item})
+
+    def change(self, uri, version, *changes):
+        document = {"uri": uri, "version": version}
+        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+
+    def close(self, uri):
+        self.notify("textDocument/didClose", {"textDocument": {"uri": uri}})
 
     def diagnostics(self, uri, version=1):
         def wanted(message):

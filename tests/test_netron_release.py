@@ -39,7 +39,7 @@ def test_the_counts_per_rule(found):
         ("duplicate-attribute", "warning"): 8,
         ("duplicate-identifier", "information"): 6,
         ("duplicate-operator", "warning"): 9,
-        ("ignored-marker", "information"): 8,
+        ("ignored-marker", "information"): 2,
         ("ignored-marker", "warning"): 2,
         ("missing-name", "warning"): 6,
         ("misspelt-name", "warning"): 8,

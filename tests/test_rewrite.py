@@ -53,7 +53,8 @@ def test_an_expanded_file_stays_expanded(indent):
 
 
 def test_format_keeps_comments_and_the_title():
-    text = 'title\n[ // first\n// second\n{"name": "A", /* third */\n"inputs": [{"name": "x" // fourth\n}]}]'
+    text = 'title\n[ // first\n// second\n{"name": "A", /* third */\n'
+    text += '"inputs": [{"name": "x" // fourth\n}]}]'
     assert formatted(text) == (
         'title\n[ // first\n  // second\n  {\n    "name": "A", /* third */\n    "inputs": [\n'
         '      {\n        "name": "x" // fourth\n      }\n    ]\n  }\n]'
@@ -201,7 +202,7 @@ OLD = """source/tflite-metadata.json
     "schema": {
       "category": "Layer",
       "attributes": [
-        { "name": "epsilon", "type": "float32", "default": 1e-05, "description": "\\u00e9" },
+        { "name": "epsilon", "type": "float32", "default": 1e-05, "label": "\\u00e9" },
       ]
     }
   },
@@ -212,7 +213,7 @@ OLD = """source/tflite-metadata.json
 def test_migration_keeps_tokens_and_layout():
     assert migrated(OLD, "tflite")[0] == (
         '[\n  {\n    "name": "Conv2D",\n    "category": "Layer",\n    "attributes": [\n'
-        '      { "name": "epsilon", "type": "float32", "default": 1e-05, "description": "\\u00e9" }\n'
+        '      { "name": "epsilon", "type": "float32", "default": 1e-05, "label": "\\u00e9" }\n'
         "    ]\n  }\n]\n"
     )
 

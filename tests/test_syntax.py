@@ -121,6 +121,7 @@ def test_the_framework_comes_from_the_name(name, framework):
         ("\ufeff[]", "byte-order-mark"),
         ('{"name": "A"}', "wrong-shape"),
         ("42", "wrong-shape"),
+        ('{"name": "A"},', "syntax-error"),
         ("[] x", "syntax-error"),
         ("[" * (MAX_NESTING + 1) + "]" * (MAX_NESTING + 1), "limit-exceeded"),
         ('[{"name": "A", "x": ' + "[" * 100_000, "limit-exceeded"),

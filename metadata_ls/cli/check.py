@@ -5,9 +5,10 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say, with_progress
+from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
 from metadata_ls.cli.inputs import Input, find_inputs, shown_path
-from metadata_ls.cli.outcome import Item, Options, Outcome, check_file
+from metadata_ls.cli.outcome import Item, Options, Outcome
+from metadata_ls.cli.parallel import check_files
 from metadata_ls.cli.reporters import REPORTERS
 from metadata_ls.rules.model import Severity
 from metadata_ls.text.display import counted
@@ -29,8 +30,7 @@ def run(arguments: Namespace) -> int:
         new_baseline = _to_write(target) if target else None
     except BaselineError as error:
         raise UsageError(str(error)) from None
-    results = map(check_file, inputs.files, baselines, [options] * len(baselines))
-    outcomes = list(with_progress(results, len(baselines), "Checking"))
+    outcomes = check_files(inputs.files, baselines, options)
     items = [item for outcome in outcomes for item in outcome.items]
     if new_baseline:
         _write_baseline(new_baseline, outcomes)

@@ -129,14 +129,16 @@ def missing_members(cursor: Cursor, list_name: str, others: list[MetadataFile]) 
             if member.name.isidentifier() and member.name not in drafts:
                 fields = _carried_over(file.dialect, member)
                 drafts[member.name] = Draft(fields, f"from {match.file.title} {match.name}")
-    taken = {one.name for one in cursor.body.members(list_name) if one != own}
+    taken = {
+        one.name for one in cursor.body.members(list_name) if not own or one.path() != own.path()
+    }
     return [draft for name, draft in drafts.items() if name and name not in taken]
 
 
 def _carried_over(dialect: Dialect, member: Member) -> Fields:
     """Another framework's enums mean nothing here, and some loaders throw on some types."""
     fields: Fields = {"name": member.name}
-    name = usual_spelling(dialect, member.text("type")) or member.text("type")
+    name = usual_spelling(dialect, member.type) or member.type
     if member.list_name != "attributes" or dialect.constraint_types:
         return fields
     default = member.fields.get("default")

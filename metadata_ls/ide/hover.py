@@ -109,7 +109,7 @@ def _members(body: Body, list_name: str, markup: Markup) -> str:
 
 def _signature(member: Member, markup: Markup) -> str:
     text = markup.code(member.name or "(no name)")
-    if type_name := member.text("type") or member.text("typeAttr"):
+    if type_name := member.type or member.text("typeAttr"):
         text += f": {markup.code(type_name)}"
     if "default" in member.fields:
         text += f" = {markup.code(shown(member.fields['default']))}"
@@ -118,7 +118,7 @@ def _signature(member: Member, markup: Markup) -> str:
 
 def _member(cursor: Cursor, member: Member, markup: Markup) -> str:
     owner = cursor.operator.lookup_name(cursor.file.dialect) if cursor.operator else ""
-    declared = declared_type(cursor.file, member.text("type"))
+    declared = declared_type(cursor.file, member.type)
     return paragraphs(
         [
             f"{_signature(member, markup)} · {member.list_name[:-1]} of {markup.code(owner)}",

@@ -56,7 +56,7 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
     member = cursor.member
     if member and cursor.key == "name":
         return [*_same_member(cursor, operator, member, others)]
-    declared = declared_type(file, member.text("type")) if member else None
+    declared = declared_type(file, member.type) if member else None
     if declared and cursor.key == "type":
         return [declared.location]
     if declared and cursor.key == "default":
@@ -94,7 +94,7 @@ def local_uses(cursor: Cursor) -> list[JsonPath]:
         return [declared.path("name"), *uses] if declared else []
     is_variable = cursor.is_value_of("type", "slot") or cursor.key == "type_param_str"
     if is_variable and (variable := type_variable(cursor)):
-        uses = [slot.path("type") for slot in slots if slot.text("type") == name]
+        uses = [slot.path("type") for slot in slots if slot.type == name]
         own = cursor.path if cursor.key == "type_param_str" else variable.path("type_param_str")
         return [own, *uses]
     return []

@@ -10,7 +10,7 @@ from metadata_ls.text.display import printable, shortened, shown
 
 _MOST_ROWS = 10
 _TITLE_HEIGHT = 24
-_ROW_HEIGHT = 15
+_ROW_HEIGHT = 13
 _LONGEST_TITLE = 21
 _LIGHT_CATEGORIES = ("constant", "control")
 

@@ -47,7 +47,7 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
 def _empty_value(cursor: Cursor, key: Key) -> str:
     dialect = cursor.file.dialect
     if key.name == "default":
-        name = cursor.member.text("type") if cursor.member else ""
+        name = cursor.member.type if cursor.member else ""
         kinds = {"boolean": "boolean", "int": "integer", "uint": "integer", "float": "number"}
         kind = "array" if name.endswith("[]") else kinds.get(name.rstrip("0123456789"), "string")
         return f"{CARET}false" if kind == "boolean" else _EMPTY_VALUES[kind]
@@ -70,10 +70,8 @@ def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterab
         return _defaults(cursor)
     if key.name in ATTRIBUTE_REFERENCES:
         attributes = cursor.body.members("attributes")
-        attributes.sort(key=lambda one: one.text("type") != ATTRIBUTE_REFERENCES[key.name])
-        return [
-            _value(one.name, ItemKind.MEMBER, one.text("type")) for one in attributes if one.name
-        ]
+        attributes.sort(key=lambda one: one.type != ATTRIBUTE_REFERENCES[key.name])
+        return [_value(one.name, ItemKind.MEMBER, one.type) for one in attributes if one.name]
     return map(_value, _listed_values(cursor, key))
 
 
@@ -156,7 +154,7 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
 
 
 def _defaults(cursor: Cursor) -> Iterator[Proposal]:
-    name, dialect = cursor.member.text("type") if cursor.member else "", cursor.file.dialect
+    name, dialect = cursor.member.type if cursor.member else "", cursor.file.dialect
     if name in ("boolean", "bool"):
         yield from map(_value, (False, True))
     declared = declared_type(cursor.file, name)

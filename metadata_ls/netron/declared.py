@@ -13,5 +13,5 @@ def declaration(loader: Loader, operator: Operator) -> DeclaredOperator | None:
 
 
 def declared_attributes(loader: Loader, operator: Operator) -> tuple[DeclaredAttribute, ...]:
-    declared = declaration(loader, operator)
+    declared = declaration(loader, operator) if loader.operators else None
     return (declared.attributes if declared else None) or ()

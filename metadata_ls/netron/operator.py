@@ -1,7 +1,7 @@
 """An entry as an operator, whichever layout it has."""
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import Any
 
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.traits import Dialect, Identity
@@ -16,20 +16,21 @@ ATTRIBUTE_REFERENCES = {"typeAttr": "type", "typeListAttr": "type[]", "numberAtt
 """The keys by which a tf slot names an attribute, and the type of that attribute."""
 
 
-class Member(NamedTuple):
-    """An attribute, input, output or the like."""
+class Member:
+    """An attribute, input, output or the like. A name or type that is no string reads as ""."""
 
-    list_path: JsonPath
-    position: int
-    fields: dict[str, Any]
+    __slots__ = ("fields", "list_path", "name", "position", "type")
+
+    def __init__(self, list_path: JsonPath, position: int, fields: dict[str, Any]) -> None:
+        self.list_path = list_path
+        self.position = position
+        self.fields = fields
+        self.name = name if isinstance(name := fields.get("name"), str) else ""
+        self.type = name if isinstance(name := fields.get("type"), str) else ""
 
     @property
     def list_name(self) -> str:
         return str(self.list_path[-1])
-
-    @property
-    def name(self) -> str:
-        return self.text("name")
 
     def text(self, key: str) -> str:
         value = self.fields.get(key)
@@ -68,14 +69,11 @@ class Body:
     def members(self, *list_names: str) -> list[Member]:
         members = []
         for list_name in list_names:
-            items = self.fields.get(list_name)
-            if isinstance(items, list):
-                path = self.path(list_name)
-                members += [
-                    Member(path, position, item)
-                    for position, item in enumerate(items)
-                    if isinstance(item, dict)
-                ]
+            if list_name in self.fields and isinstance(items := self.fields[list_name], list):
+                path = self.path(list_name) if self.wrapped else (list_name,)
+                for position, item in enumerate(items):
+                    if isinstance(item, dict):
+                        members.append(Member(path, position, item))
         return members
 
     def member_at(self, path: JsonPath) -> Member | None:

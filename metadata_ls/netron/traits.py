@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
 
@@ -164,10 +165,10 @@ class Dialect:
             return self.positional_attributes
         return not (list_name == "inputs" and self.inputs_by_name)
 
-    @property
+    @cached_property
     def is_versioned(self) -> bool:
         return self.identity in (Identity.NAME_AND_VERSION, Identity.MODULE_NAME_AND_VERSION)
 
-    @property
+    @cached_property
     def has_modules(self) -> bool:
         return self.identity in (Identity.MODULE_AND_NAME, Identity.MODULE_NAME_AND_VERSION)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules import registry
-from metadata_ls.rules.model import Context, Finding, Subject
+from metadata_ls.rules.model import Context, Finding, Place, Subject
 from metadata_ls.rules.readability import check_text
 from metadata_ls.syntax.document import Change
 from metadata_ls.syntax.splitter import Segment
@@ -31,10 +31,6 @@ class Analysis:
             self._found.pop(segment, None)
         self._unchecked.update(dict.fromkeys(change.added))
 
-    def is_outdated(self, config: Config) -> bool:
-        """Whether the configuration or the loader has changed since the last run."""
-        return self._context != Context(self.file, self.file.loader(), config)
-
     def run(self, config: Config) -> Steps[list[tuple[Segment, Finding]]]:
         """May be dropped between steps, and run again after an edit."""
         file = self.file
@@ -44,11 +40,19 @@ class Analysis:
             self._context, self._found = context, {}
             self._unchecked = dict.fromkeys(file.document.segments)
         while self._unchecked:
+            # Another run may have started meanwhile, with a newer configuration or loader.
+            context = self._context or context
             segment, _ = self._unchecked.popitem()
             if findings := self._check(context, segment):
                 self._found[segment] = findings
             yield
-        found = [(segment, one) for segment, some in self._found.items() for one in some]
+        found = [
+            (segment, finding)
+            for segment, findings in self._found.items()
+            for finding in findings
+            # Without the file's brackets, a finding on those says it all.
+            if file.document.is_array or finding.place != Place()
+        ]
         for check in registry.FILE_CHECKS:
             try:
                 found += check(context)

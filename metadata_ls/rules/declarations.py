@@ -100,9 +100,11 @@ def _slip_of(name: str, known: list[str]) -> str | None:
 def check_attribute_names(subject: Subject) -> Iterator[Finding]:
     if not subject.attributes or subject.dialect.attribute_names_are_labels:
         return
-    declared = {one.name for one in declared_attributes(subject.loader, subject.operator)}
+    if not (known := declared_attributes(subject.loader, subject.operator)):
+        return
+    declared = {one.name for one in known}
     unused = sorted(declared - {attribute.name for attribute in subject.attributes})
-    for attribute in subject.attributes if declared else ():
+    for attribute in subject.attributes:
         name = attribute.name
         if not name or name in declared or name != cleaned(name) or "src" in attribute.fields:
             continue
@@ -144,7 +146,7 @@ def check_reader_types(subject: Subject) -> Iterator[Finding]:
 
 
 def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:
-    name = attribute.text("type")
+    name = attribute.type
     name = usual_spelling(subject.dialect, name) or name
     kinds = [_kind(one) for one in (name, read)]
     return None not in kinds and kinds[0] != kinds[1]

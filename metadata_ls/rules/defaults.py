@@ -55,7 +55,7 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
     for attribute in subject.attributes:
         if "default" not in attribute.fields:
             continue
-        default, name = attribute.fields["default"], attribute.text("type")
+        default, name = attribute.fields["default"], attribute.type
         if default is None or (isinstance(default, dict) and _has_tagged_objects(dialect)):
             yield from _check_throwing(dialect, attribute, default)
             continue

@@ -57,6 +57,8 @@ class Place(NamedTuple):
     path: JsonPath = ()
     on_key: bool = False
     span: Span | None = None
+    on_bracket: bool = False
+    """Only the opening bracket of the value."""
 
 
 class Related(NamedTuple):

@@ -161,7 +161,7 @@ def check_brackets(context: Context) -> Iterator[tuple[Segment, Finding]]:
             yield last, Finding(SYNTAX_ERROR, place, message)
     elif first is not document.tail or document.is_closed:
         place = Place(span=Span(first.start, first.start + 1))
-        if document.is_closed or first is not last:
+        if document.is_closed or first is not last or first.length > first.end:
             message = f"The opening `[` is missing before this, {_FAILS}."
             yield first, Finding(SYNTAX_ERROR, place, message)
         elif not first.broken:

@@ -50,7 +50,7 @@ def check_references(subject: Subject) -> Iterator[Finding]:
     if subject.dialect.type_variables:
         declared = {one.text("type_param_str") for one in subject.body.members("type_constraints")}
         for slot in subject.slots:
-            name = slot.text("type")
+            name = slot.type
             if name not in declared and name.isidentifier() and not is_usual(subject.dialect, name):
                 effect = "the documentation panel does not explain it"
                 yield _dangling(slot.path("type"), name, "type variable", declared, effect)

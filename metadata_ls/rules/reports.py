@@ -98,7 +98,8 @@ class Report:
         document = self.file.document
         if place.span is not None or segment.role is not Role.ENTRY:
             return (place.span or Span(0, 0)).shifted(document.origin(segment))
-        return document.locate(segment, place.path, place.on_key)
+        span = document.locate(segment, place.path, place.on_key)
+        return Span(span.start, span.start + 1) if place.on_bracket else span
 
 
 def _child(value: Any, step: str | int) -> Any:

@@ -82,6 +82,8 @@ def _is_excused(subject: Subject, slot: Member, marker: Marker, read: Marker | N
         return True  # legacy-layout stands for it.
     if marker is Marker.TENSORS and (read is None or dialect.defaults.on_inputs):
         return True  # An ordinary type.
+    if marker is Marker.OPTIONAL and dialect.inputs_by_name:
+        return True  # These are fields, which hold no position.
     if marker is Marker.OPTION and not todays_marker(dialect, side, marker):
         return True  # The documentation panel prints it.
     # The loader beside the file is of a release that spelt the marker this way.

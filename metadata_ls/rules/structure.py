@@ -13,7 +13,6 @@ from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_ke
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_integer, is_number, is_truthy, json_type
 from metadata_ls.text.display import listed, shown
-from metadata_ls.text.positions import Span
 from metadata_ls.text.spelling import nearest
 
 WRONG_SHAPE = Rule(
@@ -51,8 +50,6 @@ _THROWING_TEXT = ("category", "description", "summary")
 
 
 def check_structure(subject: Subject) -> Iterator[Finding]:
-    if not subject.file.document.is_array and not isinstance(subject.value, dict):
-        return
     reported: set[JsonPath] = set()
     for error in violations("entry", subject.value):
         path = tuple(error.absolute_path)
@@ -94,15 +91,16 @@ def check_dialect_shapes(subject: Subject) -> Iterator[Finding]:
 def _missing(
     subject: Subject, path: JsonPath, value: dict[str, Any], required: list[str]
 ) -> Iterator[Finding]:
-    node = subject.file.document.tree(subject.entry).find(path)
-    place = Place(path, span=Span(node.start, node.start + 1) if node else None)
+    place = Place(path, on_bracket=True)
     # A misspelling of the key is reported as such.
     misspelt = {likely_key(subject, path, key, value) for key in value}
     for key in required:
         if key in value or key in misspelt:
             continue
         if key == "name":
-            yield _nameless(subject, path, place)
+            # A signature's results have no names; older releases listed them all the same.
+            if not (list_name(path) == "outputs" and "::" in subject.operator.name):
+                yield _nameless(subject, path, place)
         else:
             throws = key == "allowed_type_strs"
             effect = (

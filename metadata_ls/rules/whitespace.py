@@ -30,6 +30,8 @@ PROSE_IN_NAME = Rule(
 )
 
 _OTHER_LISTS = ("constants", "operands", "results", "regions", "successors")
+# Finds a blank, a bracket or anything beyond printable ASCII, which few names have.
+_SUSPECT = re.compile(r"[^!-'*-~]").search
 _PROSE = re.compile(r"[()]|\S +\S+ +\S")
 _TEMPLATE_ARGUMENTS = re.compile(r"<.*")
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*")
@@ -56,17 +58,16 @@ def is_prose_type(name: str) -> bool:
 
 def check_whitespace(subject: Subject) -> Iterator[Finding]:
     body, dialect = subject.body, subject.dialect
-    name = subject.operator.lookup_name(dialect)
-    if not name.isidentifier() or not name.isascii():
+    if _SUSPECT(name := subject.operator.lookup_name(dialect)):
         yield from _operator_name(subject, name)
     if (module := subject.operator.module) and module != cleaned(module):
         yield _stray(body.path("module"), module, dialect.has_modules)
-    for member in (*subject.attributes, *subject.slots, *body.members(*_OTHER_LISTS)):
-        name, type_name = member.text("name"), member.text("type")
-        if not (name.isidentifier() and name.isascii()):
-            yield from _member_name(subject, member, name)
-        if not (type_name.isidentifier() and type_name.isascii()):
-            yield from _member_type(subject, member, type_name)
+    for members in (subject.attributes, subject.slots, body.members(*_OTHER_LISTS)):
+        for member in members:
+            if _SUSPECT(member.name):
+                yield from _member_name(subject, member, member.name)
+            if _SUSPECT(member.type):
+                yield from _member_type(subject, member, member.type)
 
 
 def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:

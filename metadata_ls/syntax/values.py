@@ -48,7 +48,7 @@ def decode_plain(text: str, start: int) -> tuple[Any, int]:
     except RecursionError:
         raise ValueError("nested too deeply") from None
     if (
-        end - start > MAX_NESTING
+        end - start >= 2 * MAX_NESTING
         and text.count("{", start, end) + text.count("[", start, end) >= MAX_NESTING
         and _too_deep(value)
     ):

@@ -164,6 +164,7 @@ def test_fine(check, framework, body):
     ("framework", "entry", "code", "severity"),
     [
         ("caffe", None, "wrong-shape", "error"),
+        ("pytorch", {"name": "a.B", "outputs": [{}]}, "missing-name", "warning"),
         ("caffe", "Relu", "wrong-shape", "warning"),
         ("caffe", {"category": "Layer"}, "missing-name", "warning"),
         ("caffe", {"name": None}, "missing-name", "warning"),
@@ -179,6 +180,11 @@ def test_fine(check, framework, body):
 )
 def test_fault_of_a_flat_entry(framework, entry, code, severity):
     assert [one[:2] for one in findings([entry], framework)] == [(code, severity)]
+
+
+def test_the_results_of_a_signature_need_no_names():
+    entry = {"name": "aten::a", "outputs": [{"type": "Tensor", "optional": True}]}
+    assert findings([entry], "pytorch") == []
 
 
 def test_a_repeated_key_is_marked_where_it_repeats():
