@@ -24,7 +24,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="benchmarks/run",
         description="Compare metadata-ls with general JSON tools and print Markdown tables.",
-        epilog="Needs Linux. Exits with 1 on a wrong or missing answer, not on a missed target.",
+        epilog="Needs Linux. Exits with 1 on a wrong or late answer, not on a missed target.",
     )
     parser.add_argument(
         "sections", nargs="*", metavar="section", help=f"{', '.join(SECTIONS)} (default: all)"

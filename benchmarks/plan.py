@@ -11,10 +11,12 @@ class Plan(NamedTuple):
     slow_rounds: int
     """The same, where an answer takes seconds."""
     soak_edits: int
+    soak_seconds: int
+    """After this, the soak reports on the edits that it has made."""
 
 
-FULL = Plan(starts=5, rounds=11, slow_rounds=3, soak_edits=10_000)
-QUICK = Plan(starts=1, rounds=3, slow_rounds=1, soak_edits=1_000)
+FULL = Plan(starts=5, rounds=11, slow_rounds=3, soak_edits=10_000, soak_seconds=240)
+QUICK = Plan(starts=1, rounds=3, slow_rounds=1, soak_edits=1_000, soak_seconds=30)
 
 
 class BenchmarkError(Exception):

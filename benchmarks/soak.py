@@ -1,13 +1,14 @@
 """A long session of careless editing, which must leak nothing and leave nothing stale."""
 
 import random
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.document import Document, Edit, Place
 from benchmarks.editor import OURS, Editor
 from benchmarks.plan import Plan, require
-from benchmarks.tables import Row, comparison, megabytes, table
+from benchmarks.tables import Row, comparison, duration, megabytes, table
 from benchmarks.typist import typist_for
 from benchmarks.workspaces import MLIR
 
@@ -75,29 +76,41 @@ def _require_as_fresh(editor: Editor, document: Document, last: Edit, workspace:
 
 def run(workspace: Path, plan: Plan) -> Iterator[str]:
     chance = random.Random(0)
-    memory = {}
+    interval = plan.soak_edits // _SAMPLES
+    count = 0
+    slowest = (0.0, 0)
     with typist_for(OURS, workspace, MLIR) as typist:
         editor, document = typist.editor, typist.document
         usual = editor.diagnostics(document, document.opening()).result
         typist.wait_for_index()
-        memory[0] = editor.connection.memory()
-        interval = plan.soak_edits // _SAMPLES
-        for count in range(2 * _BURST, plan.soak_edits + 1, 2 * _BURST):
+        memory = {0: editor.connection.memory()}
+        deadline = time.monotonic() + plan.soak_seconds
+        while count < plan.soak_edits and (started := time.monotonic()) < deadline:
             first, *later = _burst(editor, document, chance)
             for edit in reversed(later):
                 _make(editor, document, edit.undone(), chance)
             restored = editor.diagnostics(document, document.apply(first.undone())).result
+            count += 2 * _BURST
             require(restored == usual, f"stale diagnostics after {count:,} edits, at {first.place}")
+            slowest = max(slowest, (time.monotonic() - started, first.place.line + 1))
             if count % interval == 0:
                 memory[count] = editor.connection.memory()
+        memory[count] = editor.connection.memory()
         # Left in place, so that the comparison is of a damaged text.
         _burst(editor, document, chance)
         found = _require_as_fresh(editor, document, _random_edit(document, 0, chance), workspace)
     yield table(
         "Memory during a long session in mlir",
         ["Edits", "Resident memory"],
-        ([f"{count:,}", megabytes(size)] for count, size in memory.items()),
+        ([f"{edits:,}", megabytes(size)] for edits, size in memory.items()),
     )
-    growth = Row("Resident memory", memory[plan.soak_edits], memory[interval], _FLAT, megabytes)
-    yield comparison("Growth", [growth], (f"{plan.soak_edits:,} edits", f"{interval:,} edits"))
-    yield f"The final {found:,} diagnostics equal those of a fresh open."
+    yield (
+        f"The final {found:,} diagnostics equal those of a fresh open. The slowest {2 * _BURST}"
+        f" edits, near line {slowest[1]:,}, took {duration(slowest[0])}."
+    )
+    require(
+        count == plan.soak_edits,
+        f"only {count:,} of {plan.soak_edits:,} edits were made in {plan.soak_seconds} s",
+    )
+    growth = Row("Resident memory", memory[count], memory[interval], _FLAT, megabytes)
+    yield comparison("Growth", [growth], (f"{count:,} edits", f"{interval:,} edits"))
