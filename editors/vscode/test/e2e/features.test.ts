@@ -89,10 +89,7 @@ after(() => sandbox.dispose());
 feature('an unrelated file goes back to JSON, and installs nothing', async () => {
   await workbench.openFile('dataset-metadata.json');
   await workbench.statusBar('editor.mode', /^\s*JSON\s*$/).waitFor();
-  await workbench.run('Netron Metadata: Show Log');
-  await workbench.page.locator('.panel .output-view').waitFor();
   assert.deepEqual(sandbox.privateEnvironments(), []);
-  await workbench.run('View: Hide Panel');
 });
 
 feature('the first metadata file installs the server, with progress', async () => {
@@ -227,6 +224,12 @@ feature('a restart reuses the installed server', async () => {
   await workbench.problems((rows) => count(rows, 'unknown-key') === 1);
   assert.deepEqual(sandbox.privateEnvironments(), installed);
   assert.doesNotMatch(sandbox.log(), /\[error\]|Traceback/);
+});
+
+feature('the log names the server that was started', async () => {
+  const line = workbench.page.locator('.panel .output-view .view-line', { hasText: 'Starting' });
+  await workbench.summon(line, () => workbench.run('Netron Metadata: Show Log'));
+  await workbench.run('View: Hide Panel');
 });
 
 feature('an update of the extension replaces the server', async () => {

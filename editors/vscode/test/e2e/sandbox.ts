@@ -27,7 +27,7 @@ const QUIET_WORKBENCH = {
 };
 const WINDOW = { viewport: { width: 1280, height: 800 } };
 // A hover gets a quarter of the editor's height.
-const WINDOW_FOR_SCREENSHOTS = { viewport: { width: 1400, height: 2000 }, deviceScaleFactor: 1.5 };
+const WINDOW_FOR_SCREENSHOTS = { viewport: { width: 1310, height: 2000 }, deviceScaleFactor: 1.5 };
 const QUIET_BROWSER = [
   '--disable-background-networking',
   '--disable-component-update',

@@ -155,7 +155,7 @@ export class Workbench {
     if (!process.env.SCREENSHOTS) {
       return;
     }
-    const margin = 12;
+    const margin = 3;
     const corner = await this.page.locator('.editor-group-container.active').boundingBox();
     const boxes = (await Promise.all(parts.map((part) => part.boundingBox()))).flatMap((box) => box ?? []);
     const { x = 0, y = 0 } = corner ?? {};
