@@ -9,6 +9,7 @@ from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcInvalidParams
 
 _T = TypeVar("_T")
+_Change = types.TextDocumentContentChangePartial | types.TextDocumentContentChangeWholeDocument
 _LARGEST_COORDINATE = 2**31 - 1
 
 
@@ -19,7 +20,7 @@ def _converter() -> Converter:
     converter.register_structure_hook(types.Position, _position)
     # Clients pass on other tools' diagnostics, which we do not read and need not judge.
     converter.register_structure_hook(types.Diagnostic, lambda value, _: value)
-    converter.register_structure_hook(types.TextDocumentContentChangeEvent, _change)
+    converter.register_structure_hook(_Change, _change)
     for kind in vars(types).values():
         if isinstance(kind, type) and issubclass(kind, Enum):
             converter.register_structure_hook(kind, _member_or_value)
@@ -33,7 +34,7 @@ def _string(value: Any, _: type) -> str:
     return value
 
 
-def _change(value: Any, _: object) -> types.TextDocumentContentChangeEvent:
+def _change(value: Any, _: object) -> _Change:
     text = _string(value["text"], str)
     if (range_ := value.get("range")) is None:
         return types.TextDocumentContentChangeWholeDocument(text)

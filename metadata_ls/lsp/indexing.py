@@ -12,6 +12,7 @@ from lsprotocol import types
 
 from metadata_ls.lsp.protocol import Connection, Json
 from metadata_ls.lsp.scheduling import drive, in_background
+from metadata_ls.netron.file import MetadataFile
 from metadata_ls.workspace.index import Index
 
 # Looking at the disk on behalf of hover and completion may take this share of the time.
@@ -29,6 +30,7 @@ class Indexer:
         self._pause = pause
         self._task: asyncio.Task[None] | None = None
         self._trusted_until = 0.0
+        self._searches = 0
         # Passes over the disk, numbered from 1.
         self._begun = self._finished = self._wanted = 0
         self._needed = 0
@@ -52,6 +54,13 @@ class Indexer:
             await self._pass_ended.wait()
         return self.index
 
+    async def everything(self) -> list[MetadataFile]:
+        self._searches += 1
+        try:
+            return (await self.ready()).everything()
+        finally:
+            self._searches -= 1
+
     def _want_pass(self) -> int:
         """A pass under way may already be past the place that has changed, so it is the next."""
         self._wanted = self._begun + 1
@@ -73,8 +82,9 @@ class Indexer:
 
     async def _refresh(self) -> None:
         progress = _Progress(self._connection) if self.reports_progress else None
+        steps = self.index.refresh(progress.report if progress else None, self._searches > 0)
         try:
-            await drive(self.index.refresh(progress.report if progress else None), self._pause)
+            await drive(steps, self._pause)
         except Exception:
             _log.exception("Indexing failed")
         finally:

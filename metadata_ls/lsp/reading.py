@@ -64,28 +64,33 @@ async def _references(
     return [_location(session, site) for site in await document.run(steps)]
 
 
+def _symbols(
+    document: OpenDocument, symbol: outline.Symbol, parent: str, nested: bool
+) -> list[Json]:
+    fields: Json = {
+        "name": symbol.name,
+        "kind": _SYMBOL_KINDS.get(symbol.list_name, types.SymbolKind.Field),
+    }
+    range_ = document.range(symbol.span)
+    children = [
+        one for child in symbol.children for one in _symbols(document, child, symbol.name, nested)
+    ]
+    if not nested:
+        location = {"uri": document.uri, "range": range_}
+        return [fields | {"location": location, "containerName": parent}, *children]
+    fields |= {"detail": symbol.detail, "range": range_}
+    fields["selectionRange"] = document.range(symbol.name_span)
+    return [fields | {"children": children} if children else fields]
+
+
 @REQUESTS.on_document(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolParams)
 async def _outline(session: Session, document: OpenDocument, _: object) -> list[Json]:
     nested = session.client.can("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")
 
-    def converted(symbol: outline.Symbol, parent: str) -> list[Json]:
-        fields: Json = {
-            "name": symbol.name,
-            "kind": _SYMBOL_KINDS.get(symbol.list_name, types.SymbolKind.Field),
-        }
-        range_ = document.range(symbol.span)
-        children = [one for child in symbol.children for one in converted(child, symbol.name)]
-        if not nested:
-            location = {"uri": document.uri, "range": range_}
-            return [fields | {"location": location, "containerName": parent}, *children]
-        fields |= {"detail": symbol.detail, "range": range_}
-        fields["selectionRange"] = document.range(symbol.name_span)
-        return [fields | {"children": children} if children else fields]
-
     def steps() -> Steps[list[Json]]:
         symbols = []
         for symbol in (yield from outline.outline(document.file)):
-            symbols += converted(symbol, symbol.detail)
+            symbols += _symbols(document, symbol, symbol.detail, nested)
             yield
         return symbols
 
@@ -94,7 +99,7 @@ async def _outline(session: Session, document: OpenDocument, _: object) -> list[
 
 async def _workspace_symbols(session: Session, raw: Any) -> list[Json]:
     query = decode(raw, types.WorkspaceSymbolParams).query
-    matches = await drive(search.search(query, (await session.indexer.ready()).everything()))
+    matches = await drive(search.search(query, await session.indexer.everything()))
     symbols = [(match.file, outline.operator_symbol(*match)) for match in matches]
     return [
         {

@@ -60,8 +60,11 @@ class Index:
         for other in self._viewers:
             self._stand_in(other)
 
-    def refresh(self, progress: Progress | None = None) -> Steps[None]:
-        """Catch up with the disk; a stat for each file and folder if nothing has changed."""
+    def refresh(self, progress: Progress | None = None, for_search: bool = True) -> Steps[None]:
+        """Catch up with the disk; a stat for each file and folder if nothing has changed.
+
+        For a search, the installed package serves an empty workspace even with no document open.
+        """
         opened = (file.path for file in self._open.values() if file.path)
         unsaved = [path for path in opened if not os.path.lexists(path)]
         below: list[Path] = []
@@ -79,10 +82,9 @@ class Index:
         self._below_roots = [keys[path] for path in below]
         self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
         installed: dict[Path, str] = {}
-        # With nothing open, an empty workspace can still be searched.
-        is_lonely = any(map(self._is_alone, viewers)) or not (
-            self._viewers or self._files(keys.values())
-        )
+        # Between closing one file and opening the next, the package is neither read nor dropped.
+        fills_a_void = (for_search or self._installed) and not self._files(keys.values())
+        is_lonely = fills_a_void or any(map(self._is_alone, viewers))
         if self._use_installed and is_lonely and (package := installed_netron(self.roots)):
             installed = yield from self._load(
                 self._finder.beside(package / "__init__.py"), progress
