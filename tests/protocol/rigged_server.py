@@ -1,0 +1,88 @@
+"""The real server with faults and delays put in, each set off by an operator's or a file's name."""
+
+import asyncio
+import gc
+import sys
+
+from metadata_ls.cli.main import main
+from metadata_ls.ide import outline
+from metadata_ls.lsp import reading, server, session, transport
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules import registry
+from metadata_ls.text import files
+from metadata_ls.workspace import index
+
+SIZE_LIMIT = 100_000
+
+
+def replaces(owner, name):
+    """The new function gets the old one as its first argument."""
+    original = getattr(owner, name)
+    return lambda new: setattr(owner, name, lambda *arguments: new(original, *arguments))
+
+
+def has(file, name):
+    return name in file.by("name")
+
+
+def failing_check(subject):
+    if subject.operator.name == "FailingRule":
+        raise RuntimeError("a rule's fault")
+    return []
+
+
+async def leftovers(current, _):
+    return {
+        "futures": len(current.connection._request_futures),
+        "tasks": len(asyncio.all_tasks()),
+        "files": [one.name for one in gc.get_objects() if isinstance(one, MetadataFile)],
+    }
+
+
+async def unsendable(_, kind):
+    return {"set": {1}, "nan": float("nan")}[kind[0]]
+
+
+def rig():
+    registry.ENTRY_CHECKS = (failing_check, *registry.ENTRY_CHECKS)
+    reading.REQUESTS.update({"test/leftovers": leftovers, "test/unsendable": unsendable})
+    server.NOTIFICATIONS["test/fail"] = lambda *_: 1 / 0
+    server.NOTIFICATIONS["test/print"] = lambda *_: print("a stray print", flush=True)
+    files.MAX_FILE_SIZE, transport.MAX_MESSAGE_SIZE = SIZE_LIMIT, 2 * SIZE_LIMIT
+
+    @replaces(outline, "outline")
+    def _(original, file):
+        if has(file, "FailingOutline"):
+            raise RuntimeError(f"a handler's fault in {__file__}")
+        endless = has(file, "EndlessOutline")
+        while endless:
+            yield
+        return (yield from original(file))
+
+    @replaces(session, "judge")
+    def _(original, analysis, policy):
+        verdict = yield from original(analysis, policy)
+        while has(analysis.file, "EndlessCheck"):
+            yield
+        return verdict
+
+    @replaces(MetadataFile, "apply")
+    def _(original, file, edit):
+        if "FailingEdit" in edit.text:
+            raise RuntimeError("a parser's fault")
+        original(file, edit)
+
+    @replaces(index, "load_if_related")
+    def _(original, path):
+        if path.name == "failing-metadata.json":
+            raise RuntimeError("a parser's fault")
+        if path.name == "forbidden-metadata.json":
+            raise PermissionError(13, "Permission denied")
+        while path.with_suffix(".hold").exists():
+            yield
+        return (yield from original(path))
+
+
+if __name__ == "__main__":
+    rig()
+    sys.exit(main(["serve"]))

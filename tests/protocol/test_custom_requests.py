@@ -1,0 +1,56 @@
+"""The requests and options that the VS Code extension relies on."""
+
+import json
+
+from metadata_ls import __version__
+from tests.protocol.samples import about, entries, on_first_name
+
+
+def applied(line, edits):
+    for edit in reversed(edits):
+        start, end = (edit["range"][key]["character"] for key in ("start", "end"))
+        line = line[:start] + edit["newText"] + line[end:]
+    return line
+
+
+def test_status(server, uri):
+    server.open(uri, entries("A", "B"))
+    status = server.request("metadata-ls/status", about(uri))
+    assert status == {"framework": "caffe", "operators": 2, "version": __version__}
+
+
+def test_fix_all(server, uri):
+    text = '[{"name": "A", "category": "pool"},]'
+    server.open(uri, text)
+    edits = server.request("metadata-ls/fixAll", about(uri))["edits"]
+    assert applied(text, edits) == '[{"name": "A", "category": "Pool"}]'
+
+
+def test_migrate(server, uri):
+    text = '[{"name": "A", "schema": {"category": "Pool"}}]'
+    server.open(uri, text)
+    edits = server.request("metadata-ls/migrate", about(uri))["edits"]
+    assert json.loads(applied(text, edits)) == [{"name": "A", "category": "Pool"}]
+
+
+def test_migrate_says_why_it_refuses(server, uri):
+    server.open(uri, '[{"name": "A", "category": "Layer", "schema": {"category": "Pool"}}]')
+    result = server.request("metadata-ls/migrate", about(uri))
+    assert result["edits"] == []
+    assert "category" in result["notes"][0]
+
+
+def test_compare(server, uri):
+    server.open(uri, entries("ReLU"))
+    result = server.request("metadata-ls/compare", on_first_name(uri))
+    assert result["name"] == "ReLU"
+    assert "onnx" in result["markdown"]
+
+
+def test_node_pictures_on_request(spawn, uri):
+    client = spawn()
+    capabilities = {"textDocument": {"hover": {"contentFormat": ["markdown"]}}}
+    client.initialize(None, capabilities, initializationOptions={"nodePictures": True})
+    client.open(uri, entries("ReLU"))
+    hover = client.request("textDocument/hover", on_first_name(uri))
+    assert "](data:image/svg+xml" in hover["contents"]["value"]
