@@ -6,7 +6,7 @@ return {
   root_dir = function(buffer, on_dir)
     local path = vim.api.nvim_buf_get_name(buffer)
     if path:match('%-metadata%.json5?$') then
-      on_dir(vim.fs.root(buffer, { { 'metadata-ls.toml', '.git' } }) or vim.fs.dirname(path))
+      on_dir(vim.fs.root(buffer, { '.git', 'metadata-ls.toml' }) or vim.fs.dirname(path))
     end
   end,
 }
