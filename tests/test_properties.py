@@ -33,6 +33,7 @@ def sizes(request, monkeypatch):
     if request.param == "tiny":
         monkeypatch.setattr(buffer, "_BLOCK_SIZE", 5)
         monkeypatch.setattr(splitter, "_WINDOW", 16)
+        monkeypatch.setattr(splitter, "_SHARED_WINDOW", 100)
 
 
 def snapshot(file, analysis=None):

@@ -48,6 +48,18 @@ def test_something_left_open_at_the_top_does_not_swallow_the_file(typed, indent)
     assert len([one for one in file.operators if one.name.startswith("Op")]) >= 2999
 
 
+@pytest.mark.parametrize("indent", [2, None])
+def test_a_list_left_open_inside_an_entry_does_not_swallow_the_file(indent):
+    text = big(3000, indent)
+    end = text.index("]") + 1 + bool(indent)
+    file = parse(text[:end] + '"attributes": [ { "name": ' + text[end:])
+    assert len([one for one in file.operators if one.name.startswith("Op")]) == 3000
+
+
+def test_text_that_is_no_json_is_one_finding():
+    assert [one[0] for one in findings("hello world\n" * 1000)] == ["syntax-error"]
+
+
 def test_an_edit_reads_only_its_neighbourhood():
     text = big(2000)
     document = Document.parse(text)

@@ -129,7 +129,8 @@ def _item(path: Path, report: Report, unsafe: bool) -> Item:
         buffer.slice(span.start, stop),
         buffer.slice(stop, right) + "…" * (right < line_end),
     )
-    fixable, has_fix = is_fixable(report, unsafe), is_fixable(report, True)
+    fixable = is_fixable(report, unsafe)
+    has_fix = fixable or is_fixable(report, True)
     return Item(
         path, first, last, report.code, report.severity, report.message, fixable, has_fix, excerpt
     )

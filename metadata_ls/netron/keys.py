@@ -1,7 +1,7 @@
 """Which keys belong where, read from the metadata schema, and which of them a loader uses."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from metadata_ls.netron.dialects import DIALECTS, GENERIC
@@ -135,6 +135,11 @@ def has_effect(dialect: Dialect, path: JsonPath) -> bool:
 
 def usual_keys(dialect: Dialect, path: JsonPath) -> list[Key]:
     """The keys worth writing in the object at a path, in their customary order."""
+    return _usual_keys(dialect, tuple(0 if isinstance(step, int) else step for step in path))
+
+
+@lru_cache(maxsize=1024)
+def _usual_keys(dialect: Dialect, path: JsonPath) -> list[Key]:
     place = place_at(path)
     return [
         key

@@ -45,9 +45,10 @@ _ALIASES = {
 
 def item_type(name: str) -> str:
     """``int32`` for ``int32[]``."""
-    while name.endswith("[]"):
-        name = name[:-2]
-    return name
+    end = len(name)
+    while name.endswith("[]", 0, end):
+        end -= 2
+    return name[:end]
 
 
 def describe_type(name: str) -> str | None:

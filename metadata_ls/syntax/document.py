@@ -28,6 +28,7 @@ class Document:
         """The head, the entries and the tail, which together cover the text."""
         self._offsets = Offsets(segment.length for segment in segments)
         self._far_sighted = {segment for segment in segments if segment.lookahead}
+        self._last_read: tuple[Segment | None, str] = None, ""
         self._number(0, len(segments))
 
     @classmethod
@@ -75,8 +76,11 @@ class Document:
         return self.segments[self._offsets.find(offset)]
 
     def text(self, segment: Segment) -> str:
-        origin = self.origin(segment)
-        return self.buffer.slice(origin, origin + segment.length)
+        # Each of a large entry's many findings asks for it, and for the tree that it keys.
+        if self._last_read[0] is not segment:
+            origin = self.origin(segment)
+            self._last_read = segment, self.buffer.slice(origin, origin + segment.length)
+        return self._last_read[1]
 
     def tree(self, entry: Segment) -> Node:
         return entry.broken_tree or parse(self.text(entry))

@@ -8,7 +8,7 @@ from metadata_ls.syntax.scanner import Scanner
 from metadata_ls.syntax.tree import MAX_NESTING, Fault, Kind, Node, Pair
 
 _FIRST_KEY = re.compile(r'\{\s{0,200}"([^"\r\n]{0,200})"')
-_MORE_SCALARS = re.compile(r'(?:\s*,\s*(?:"[^"\r\n]*"|[\w.+-]+))++\s*\]')
+_MORE_SCALARS = re.compile(r'(?:\s*+,\s*+(?:"[^"\r\n]*+"?|[\w.+-]++)?)*+\s*+')
 _LOOK_AHEAD = 4096
 
 
@@ -188,9 +188,9 @@ class Parser(Scanner):
             return not self._in_a_list() and not self.ends_the_file()
         if previous.kind is not Kind.OBJECT:
             more = _MORE_SCALARS.match(self.text, previous.end, previous.end + _LOOK_AHEAD)
-            if more:
-                self.look(more.end())
-            return bool(more)
+            end = more.end() if more else previous.end
+            self.look(end)
+            return self.text.startswith("]", end)
         if char != "{":
             return False
         if (depth := self._depth(self.at, node.start)) is not None:

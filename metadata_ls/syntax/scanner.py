@@ -17,13 +17,16 @@ _TRIVIA = re.compile(
     r"|(?<![^\r\n])(?P<marker><{7}|={7}|\|{7}|>{7})[^\r\n]*"
 )
 _TRIVIA_START = re.compile(rf"[/<=|>{JSON5_SPACES}]")
-_CONFLICT_END = re.compile(r"[\r\n]>{7}[^\r\n]*")
+_NEXT_MARKER = re.compile(r"[\r\n](<{7}|={7}|\|{7}|>{7})[^\r\n]*")
 _STRING_BODY = {quote: re.compile(rf"(?:[^{quote}\\\r\n]++|\\\r\n|\\(?s:.))*+") for quote in "\"'"}
 _WORD = re.compile(rf"(?:[^ \t\r\n,:\[\]{{}}\"'/{JSON5_SPACES}]++|/(?![/*]))++")
 _MAY_FOLLOW_TOKEN = re.compile(rf"[ \t\r\n,:\]}}/{JSON5_SPACES}]|\Z")
-_REST_OF_STRING = re.compile(r'((?:[^"\\\r\n]|\\.){0,4000}+)"(?=[ \t]*(?:[,:\]}\r\n]|\Z))')
+_STRING_TEXT = r'(?:[^"\\\r\n]|\\.){0,4000}+'
+_REST_OF_STRING = re.compile(rf'({_STRING_TEXT})"(?=[ \t]*(?:[,:\]}}\r\n]|\Z))')
+_UP_TO_QUOTE = re.compile(rf'{_STRING_TEXT}(?:"[ \t]*)?')
 _LITERALS = {"true": True, "false": False, "null": None}
 _LOOK_AROUND = 8192
+_LONGEST_CONFLICT = 256 * 1024
 
 
 class Scanner:
@@ -85,9 +88,12 @@ class Scanner:
     def _conflict(self, marker: re.Match[str]) -> None:
         if marker[0][0] in "=|":
             # Both sides together are seldom JSON, so only the first is read.
-            closing = _CONFLICT_END.search(self.text, self.at, self.at + 32 * _LOOK_AROUND)
-            self.look(closing.end() if closing else self.at + 32 * _LOOK_AROUND)
-            self.at = closing.end() if closing else self.at
+            limit = self.at + _LONGEST_CONFLICT
+            closing = _NEXT_MARKER.search(self.text, self.at, limit)
+            if closing and marker[0][0] == "|" and closing[1][0] == "=":
+                closing = _NEXT_MARKER.search(self.text, closing.end(), limit)
+            self.look(closing.end() if closing else limit)
+            self.at = closing.end() if closing and closing[1][0] == ">" else self.at
         self.note(Fault.CONFLICT, *marker.span(), marker["marker"])
 
     def scalar(self, as_key: bool = False) -> Node:
@@ -148,10 +154,10 @@ class Scanner:
     def _lacks_opening_quote(self, node: Node, as_key: bool) -> bool:
         word = node.value
         is_literal = not as_key and (word in _LITERALS or json5_number(word))
-        if is_literal and self.peek_on_line() in ",]}/\r\n":
+        if is_literal and self._next_on_line() in ",]}/\r\n":
             return False
         rest = _REST_OF_STRING.match(self.text, node.start)
-        self.look(node.start + _LOOK_AROUND)
+        self.look(_end_of(_UP_TO_QUOTE, self.text, node.start) + 1)
         if not rest or rest[1].rstrip().endswith((",", ":", "[", "{")):
             return False
         node.kind, node.end, node.value = Kind.STRING, rest.end(), rest[1]
@@ -159,7 +165,7 @@ class Scanner:
         self.error(*node.span, "This string has no opening quote", f'"{rest[0]}')
         return True
 
-    def peek_on_line(self) -> str:
+    def _next_on_line(self) -> str:
         self.look(self.at + 80)
         return self.text[self.at : self.at + 80].lstrip(" \t")[:1]
 

@@ -19,14 +19,17 @@ from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.files import BOM
 from metadata_ls.text.positions import Span, line_start
 
-_WINDOW = 16 * 1024
+_SHARED_WINDOW = 32 * 1024
+_WINDOW = 2048
 # An unclosed list swallows the entries after it. It is given up this far past the line where
-# the next entry seems to start; strict JSON gets further, since it is read at the speed of C.
+# the next entry seems to start. It gets further while it is strict JSON, which is read at the
+# speed of C, and where indentation gives no such line.
 _OVERRUN = 32 * 1024
-_STRICT_OVERRUN = 256 * 1024
+_LONG_OVERRUN = 256 * 1024
 _TITLE_ROOM = 4096
 
 _COMMA_THEN_ENTRY = re.compile(r"[ \t\r\n]*+,(?=[ \t\r\n]*+\{)")
+_TEXT = re.compile(r"[^][{},/<=>|]*")
 _TITLE_END = (re.compile(r"(?<=[\r\n])[ \t]*+(?=[\[{])"), re.compile(r"(?=\[)"))
 
 
@@ -67,9 +70,10 @@ def split(buffer: TextBuffer, offset: int) -> Iterator[Segment]:
     base, window = offset, ""
     while True:
         segment = _well_formed_entry(window, offset - base)
-        if segment is None:
-            base, window = offset, buffer.slice(offset, offset + 2 * _WINDOW)
-            segment = _well_formed_entry(window, 0) or _any_segment(buffer, offset)
+        if segment is None and offset - base >= len(window) // 2:
+            base, window = offset, buffer.slice(offset, offset + _SHARED_WINDOW)
+            segment = _well_formed_entry(window, 0)
+        segment = segment or _any_segment(buffer, offset)
         yield segment
         if segment.role is Role.TAIL:
             return
@@ -203,29 +207,41 @@ class _SegmentReader:
         errors_before = self._parser.errors
         self._parser = parser
         segment = Segment(Role.ENTRY, node.end, start, node.end, node.value, plain=False)
+        if not node.is_container and self._token_after(node.end) not in ("", ",", "]"):
+            parser.missing_comma(node.end)
         if parser.errors > errors_before:
             segment.broken_tree = node
-            self._absorb_debris(next_entry)
+            if node.is_container:
+                self._absorb_debris(next_entry)
+            else:
+                self._absorb_text()
         return self._with_comma(segment)
 
     def _parse_alone(
         self, start: int, next_entry: int | None, error: ValueError | None
     ) -> tuple[Parser, Node]:
         """The entry, without the entries that follow it if it is never closed."""
-        limit = None if next_entry is None else next_entry + _OVERRUN
+        limit = getattr(error, "pos", start) + _LONG_OVERRUN
+        if next_entry is not None:
+            limit = next_entry + _OVERRUN
         if self._ran_out(error):
             indented = next_entry is not None and self._text[start - 1] in " \t"
-            if not self._complete and not (indented and len(self._text) > _STRICT_OVERRUN):
+            if not self._complete and not (indented and len(self._text) > _LONG_OVERRUN):
                 raise _StarvedError
             self._parser.look(len(self._text) - 1)
             if next_entry is not None:
                 return self._parse(start, next_entry)
-            limit = start + _OVERRUN
+            limit = start + _LONG_OVERRUN
         parser, node = self._parse(start, limit)
-        reached_limit = limit is not None and parser.furthest >= limit
+        reached_limit = parser.furthest >= limit
         if node.open_until is None and not reached_limit:
             return parser, node
-        cut = self._cut(node, parser, next_entry)
+        if next_entry is not None:
+            cut = next_entry if node.end > next_entry else None
+        else:
+            # Being cut short is the one error of a long entry that is sound.
+            is_faulty = self._ran_out(error) or parser.errors > self._parser.errors + 1
+            cut = _start_of_longest_open_list(node) if reached_limit and is_faulty else None
         return self._parse(start, cut) if cut or reached_limit else (parser, node)
 
     def _ran_out(self, error: ValueError | None) -> bool:
@@ -246,30 +262,21 @@ class _SegmentReader:
             raise _StarvedError
         return parser, node
 
-    def _cut(self, node: Node, parser: Parser, next_entry: int | None) -> int | None:
-        """Where an entry that ran on must end, if it took in entries that follow it."""
-        if next_entry is not None:
-            return next_entry if node.end > next_entry else None
-        if len(parser.text) == len(self._text):
-            return None
-        lists = [
-            child
-            for _, child in node.walk()
-            if child.kind is Kind.ARRAY and child.open_until is not None and child.items
-        ]
-        longest = max(lists, key=lambda child: len(child.items), default=None)
-        return longest.start + 1 if longest else None
-
     def _next_entry_by_indentation(self, start: int) -> int | None:
         """The end of the line before the next `{` or `]` that is indented no deeper."""
         indentation = self._parser.indentation(start)
         if not indentation or not indentation[1]:
             return None
-        shallow = re.compile(rf"(?:\r\n|\r|\n)[ \t]{{0,{indentation[0]}}}([{{\]\"])")
-        match = shallow.search(self._text, start)
+        shallow = rf"(?:\r\n|\r|\n)[ \t]{{0,{indentation[0]}}}"
+        # A first key that is no deeper than the brace shows that indentation means nothing here.
+        if unindented := re.compile(rf'\{{[ \t]*{shallow}"').match(self._text, start):
+            self._parser.look(unindented.end())
+            return None
+        match = re.compile(rf"{shallow}[{{\]]").search(self._text, start)
+        if not match and not self._complete and len(self._text) < _OVERRUN:
+            raise _StarvedError
         self._parser.look(match.end() if match else len(self._text) - 1)
-        # A key that is no deeper than the brace shows that indentation means nothing here.
-        return match.start() if match and match[1] != '"' else None
+        return match.start() if match else None
 
     def _absorb_debris(self, next_entry: int | None) -> None:
         """Keep what is left of an entry that closed too early from becoming entries."""
@@ -282,6 +289,13 @@ class _SegmentReader:
         on_same_line = content.startswith("{") and line_start(self._text, first) <= end
         if content and not on_same_line and not content.startswith(("/", "<", "=")):
             parser.at = end + len(debris.rstrip(" \t\r\n,"))
+
+    def _absorb_text(self) -> None:
+        """Text that is no JSON is one fault, up to the next thing that could be."""
+        parser = self._parser
+        if match := _TEXT.match(self._text, parser.at):
+            parser.look(match.end())
+            parser.at += len(match[0].rstrip(" \t\r\n"))
 
     def _with_comma(self, segment: Segment) -> Segment:
         parser = self._parser
@@ -311,6 +325,15 @@ class _SegmentReader:
         if segment.role is Role.HEAD or parser.errors or _has_conflict(parser.problems):
             segment.lookahead = max(parser.furthest + 1 - segment.length, 1)
         return segment
+
+
+def _start_of_longest_open_list(entry: Node) -> int | None:
+    lists = [
+        node
+        for _, node in entry.walk()
+        if node.kind is Kind.ARRAY and node.open_until is not None and node.items
+    ]
+    return max(lists, key=lambda node: len(node.items)).start + 1 if lists else None
 
 
 def _has_conflict(problems: tuple[Problem, ...]) -> bool:

@@ -33,6 +33,7 @@ class Node:
     commas: list[int] = field(default_factory=list)
     open_until: int | None = None
     """For a container whose closer is missing: where the next thing outside it starts."""
+    _by_key: dict[str | int, "Pair"] | None = None
 
     @property
     def span(self) -> Span:
@@ -47,7 +48,9 @@ class Node:
 
     def pair(self, key: str | int) -> "Pair | None":
         """The last pair with this key, which is the one that JSON.parse keeps."""
-        return next((pair for pair in reversed(self.pairs) if pair.key.value == key), None)
+        if self._by_key is None:
+            self._by_key = {pair.key.value: pair for pair in self.pairs}
+        return self._by_key.get(key)
 
     def child(self, step: str | int) -> "Node | None":
         if isinstance(step, int):

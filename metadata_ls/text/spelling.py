@@ -2,24 +2,29 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+
+_SEPARATORS = re.compile(r"[\W_]+")
 
 
 def letters(word: str) -> str:
     """Without case and separators."""
-    return re.sub(r"[\W_]+", "", word).lower()
+    return _SEPARATORS.sub("", word).lower()
+
+
+@lru_cache(maxsize=64)
+def _by_letters(words: tuple[str, ...]) -> dict[str, str]:
+    return {letters(word): word for word in reversed(words)}
 
 
 def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> str | None:
     """The closest known word within so many slips; by default about one in three letters."""
-    from rapidfuzz.distance import OSA
+    from rapidfuzz import distance, process
 
-    wanted = letters(word[:200])
+    wanted, words = letters(word[:200]), _by_letters(tuple(known))
     if most_slips is None:
         most_slips = min(max(len(wanted) // 3, len(wanted) > 2), 3)
-    best, fewest = None, most_slips + 1
-    for candidate in known:
-        if abs(len(candidate) - len(wanted)) <= most_slips + candidate.count("_") + 4:
-            slips = OSA.distance(wanted, letters(candidate), score_cutoff=most_slips)
-            if slips < fewest:
-                best, fewest = candidate, slips
-    return best
+    best = process.extractOne(
+        wanted, list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=most_slips
+    )
+    return words[best[0]] if best else None
