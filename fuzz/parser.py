@@ -54,7 +54,9 @@ def test_one_input(data: bytes) -> None:
     document = fresh.document
     is_strict = not any(one.problems for one in document.segments)
     if is_strict and document.is_array and document.is_closed:
-        assert [document.value(entry) for entry in document.entries] == json.loads(text, parse_int=number)
+        assert [document.value(entry) for entry in document.entries] == json.loads(
+            text, parse_int=number
+        )
     try:
         formatted = apply_edits(text, finish(format_edits(fresh)))
     except RefusedError:

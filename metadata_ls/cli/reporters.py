@@ -42,7 +42,7 @@ def _text(items: list[Item]) -> Iterator[str]:
 
 
 def _width(text: str) -> int:
-    if text.isascii():
+    if text.strip("…").isascii():
         return len(text)
     visible = [char for char in text if not unicodedata.combining(char)]
     return len(visible) + sum(unicodedata.east_asian_width(char) in "WF" for char in visible)

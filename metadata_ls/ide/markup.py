@@ -20,6 +20,8 @@ class Markup:
 
     def text(self, text: str) -> str:
         """On one line."""
+        if text.isalnum():
+            return text
         line = printable(" ".join(text.split()))
         return _SPECIAL.sub(r"\\\g<0>", line) if self.markdown else line
 
@@ -70,4 +72,4 @@ def paragraphs(blocks: Iterable[str | None]) -> str:
 
 
 def _longest_ticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
+    return max(map(len, re.findall("`+", text))) if "`" in text else 0

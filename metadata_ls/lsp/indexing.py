@@ -15,9 +15,9 @@ from metadata_ls.lsp.scheduling import drive, in_background
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.workspace.index import Index
 
-# Looking at the disk on behalf of hover and completion may take this share of the time.
-_SHARE_OF_TIME = 0.02
-_LONGEST_TRUST_SECONDS = 1.0
+# Looking at the disk unasked may take this share of the time.
+_SHARE_OF_TIME = 0.01
+_LONGEST_REST_SECONDS = 30.0
 _log = logging.getLogger(__name__)
 
 
@@ -29,7 +29,7 @@ class Indexer:
         self._connection = connection
         self._pause = pause
         self._task: asyncio.Task[None] | None = None
-        self._trusted_until = 0.0
+        self._rests_until = 0.0
         self._searches = 0
         # Passes over the disk, numbered from 1.
         self._begun = self._finished = self._wanted = 0
@@ -41,15 +41,19 @@ class Indexer:
         """Nothing is answered from the index until it has looked at the disk again."""
         self._needed = self._want_pass()
 
+    def poll(self) -> None:
+        """Keeps the index fresh enough for hover and completion, which do not wait for the disk."""
+        if self._begun and self._finished == self._wanted and time.monotonic() > self._rests_until:
+            self._want_pass()
+
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
 
     async def ready(self, thorough: bool = True) -> Index:
-        """The complete index. Without `thorough`, a very recent look at the disk will do."""
-        is_due = thorough or time.monotonic() > self._trusted_until
+        """The complete index. Without `thorough`, the last look at the disk will do."""
         # Passes that later requests ask for are not waited for, or a busy client would get nothing.
-        own = self._want_pass() if is_due else 0
+        own = self._want_pass() if thorough else 0
         while self._finished < max(own, self._needed):
             await self._pass_ended.wait()
         return self.index
@@ -72,10 +76,13 @@ class Indexer:
         while self._finished < self._wanted:
             await self._pause()
             self._begun += 1
-            started = time.monotonic()
+            started, files_read = time.monotonic(), self.index.files_read
             await self._refresh()
-            trust = min((time.monotonic() - started) / _SHARE_OF_TIME, _LONGEST_TRUST_SECONDS)
-            self._trusted_until = time.monotonic() + trust
+            # Reading files is no measure of what the next look will cost.
+            spent = 0 if self.index.files_read > files_read else time.monotonic() - started
+            self._rests_until = time.monotonic() + min(
+                spent / _SHARE_OF_TIME, _LONGEST_REST_SECONDS
+            )
             self._finished = self._begun
             self._pass_ended.set()
             self._pass_ended.clear()

@@ -12,7 +12,7 @@ import attrs
 from cattrs import BaseConverter
 from lsprotocol import types
 from pygls import exceptions
-from pygls.protocol import JsonRPCNotification, JsonRPCProtocol, JsonRPCRequestMessage
+from pygls.protocol import JsonRPCProtocol
 from pygls.server import JsonRPCServer
 
 from metadata_ls.text.display import well_formed
@@ -100,12 +100,12 @@ class Connection(JsonRPCProtocol):
             if refusal := self._refusal(method):
                 self.refuse(id_, refusal)
             else:
-                self.handle_message(JsonRPCRequestMessage(id_, method, self.VERSION, params))
+                self._handle_request(id_, method, params)
         elif method == types.CANCEL_REQUEST:
             if isinstance(params, dict) and isinstance(params.get("id"), int | str):
                 self._handle_notification(method, SimpleNamespace(id=params["id"]))
         elif self.stage is Stage.RUNNING:
-            self.handle_message(JsonRPCNotification(method, self.VERSION, params))
+            self._handle_notification(method, params)
 
     def _take_reply(self, id_: str, result: Any, error: Any) -> None:
         # pygls keeps the client's requests, which are tasks, in the same table as ours.

@@ -19,7 +19,7 @@ from metadata_ls.lsp.notifications import NOTIFICATIONS
 from metadata_ls.lsp.protocol import Connection, Json, Stage
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.session import Session
-from metadata_ls.lsp.transport import claim_stdio, read_in_background
+from metadata_ls.lsp.transport import Inbox, claim_stdio
 from metadata_ls.lsp.uris import path_of
 from metadata_ls.text.files import FileTooLargeError
 
@@ -70,10 +70,9 @@ async def _run(stdin: BinaryIO, stdout: BinaryIO) -> int:
 
 class _Server:
     def __init__(self, stdin: BinaryIO, stdout: BinaryIO) -> None:
-        self._inbox = read_in_background(stdin)
-        self._is_reading = True
+        self._inbox = Inbox(stdin)
         self._connection = connection = Connection.to(stdout)
-        self._session = session = Session(connection, self._has_unread_messages)
+        self._session = session = Session(connection, self._inbox)
         connection.on_request(types.INITIALIZE, self._initialize)
         connection.on_request(types.SHUTDOWN, self._shutdown)
         for method, answer in (reading.REQUESTS | writing.REQUESTS).items():
@@ -81,12 +80,9 @@ class _Server:
         for method, handler in NOTIFICATIONS.items():
             connection.on_notification(method, partial(handler, session))
 
-    def _has_unread_messages(self) -> bool:
-        return self._is_reading and not self._inbox.empty()
-
     async def run(self) -> int:
         connection = self._connection
-        while not connection.is_broken and (body := await self._inbox.get()) is not None:
+        while not connection.is_broken and (body := await self._inbox.next()) is not None:
             if isinstance(body, int):
                 reason = f"{FileTooLargeError(body).strerror}."
                 connection.refuse(None, JsonRpcInvalidRequest(message=reason))
@@ -107,11 +103,11 @@ class _Server:
         return 0
 
     async def _finish_work(self, cause: str | None) -> None:
-        self._is_reading = False
+        self._inbox.is_attended = False
         if work := [*self._connection.running_requests, *self._session.running_checks]:
             await asyncio.wait(work, timeout=_GRACE_SECONDS[cause])
         await self._cancel_requests()
-        self._is_reading = True
+        self._inbox.is_attended = True
 
     async def _cancel_requests(self) -> None:
         if requests := self._connection.running_requests:
@@ -142,6 +138,7 @@ class _Server:
         """No client need announce a changed loader or configuration."""
         while self._connection.stage is Stage.RUNNING:
             self._session.publish_outdated()
+            self._session.indexer.poll()
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _watch_editor(self, process: Any) -> None:
@@ -149,7 +146,7 @@ class _Server:
         if type(process) is int and _is_alive(process):
             while _is_alive(process):
                 await asyncio.sleep(_POLL_SECONDS)
-            self._inbox.put_nowait(None)
+            self._inbox.end()
 
 
 def _folders(params: Any) -> list[Path]:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.protocol import Connection, Json
 from metadata_ls.lsp.scheduling import in_background
+from metadata_ls.lsp.transport import Inbox
 from metadata_ls.lsp.uris import uri_key
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Loader
@@ -25,8 +26,10 @@ from metadata_ls.rules.reports import Policy, Report, judge
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import WrongEncoding
 from metadata_ls.workspace.baseline import BaselineError, read_baseline
-from metadata_ls.workspace.config import find_config
+from metadata_ls.workspace.config import Config, find_config
 
+_DEBOUNCE_SECONDS = 0.001
+_RECEIVING_SECONDS = 0.02
 _log = logging.getLogger(__name__)
 
 
@@ -40,15 +43,15 @@ class _Circumstances(NamedTuple):
 
 
 class Session:
-    def __init__(self, connection: Connection, has_unread_messages: Callable[[], bool]) -> None:
+    def __init__(self, connection: Connection, inbox: Inbox) -> None:
         self.connection = connection
         self.client = Client()
         self.settings = Settings()
         self.folders: list[Path] = []
-        self.indexer = Indexer(connection, self._wait_for_diagnostics)
+        self.indexer = Indexer(connection, self._wait_for_urgent_work)
         self.catalogue = Catalogue()
         self.pulling_settings: asyncio.Task[None] | None = None
-        self._has_unread_messages = has_unread_messages
+        self._inbox = inbox
         self._documents: dict[tuple[str, ...], OpenDocument] = {}
         self._published_under: dict[OpenDocument, _Circumstances] = {}
         self._complaints: set[str] = set()
@@ -151,6 +154,11 @@ class Session:
             self.complain(str(error))
         return Policy(config, self.settings.rules, baseline)
 
+    def recent_config(self, document: OpenDocument) -> Config:
+        """As of the last diagnostics, which spares a look at the disk."""
+        published = self._published_under.get(document)
+        return (published.policy if published else self.policy(document)).config
+
     def is_checked(self, document: OpenDocument, policy: Policy) -> bool:
         return document.is_served and not policy.config.excludes(document.file.path)
 
@@ -179,7 +187,8 @@ class Session:
         return _Circumstances(policy, file.loader(), file.saved_with_bom, file.wrong_encoding)
 
     async def _publish(self, document: OpenDocument) -> None:
-        # There is no timed debounce: waiting keystrokes are read first, and cancel this task.
+        # A request that comes with the keystroke goes first, and a further keystroke cancels this.
+        await asyncio.sleep(_DEBOUNCE_SECONDS)
         await self._read_on()
         circumstances = self._published_under[document] = self._circumstances(document)
         with suppress(OutdatedError):
@@ -191,7 +200,7 @@ class Session:
 
     async def _read_on(self) -> None:
         await asyncio.sleep(0)
-        while self._has_unread_messages():
+        while self._inbox.has_unread:
             await asyncio.sleep(0)
 
     def _send_diagnostics(self, params: Json) -> None:
@@ -202,7 +211,7 @@ class Session:
         tasks = (document.publishing for document in self._documents.values())
         return [task for task in tasks if task and not task.done()]
 
-    async def _wait_for_diagnostics(self) -> None:
-        await asyncio.sleep(0)
+    async def _wait_for_urgent_work(self) -> None:
+        await asyncio.sleep(_RECEIVING_SECONDS if self._inbox.is_receiving else 0)
         if checks := self.running_checks:
             await asyncio.wait(checks)

@@ -26,40 +26,59 @@ def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
     return streams
 
 
-def read_in_background(stream: BinaryIO) -> asyncio.Queue[Incoming]:
-    """pygls's own reader hops to a thread for every line, and knows one spelling of the header."""
-    loop = asyncio.get_running_loop()
-    queue: asyncio.Queue[Incoming] = asyncio.Queue()
+class Inbox:
+    """Reads on a thread. pygls's reader hops to one for every line, and is strict on headers."""
 
-    def pump() -> None:
+    def __init__(self, stream: BinaryIO) -> None:
+        self.is_receiving = False
+        """A body is coming in, each piece of which must wait for other Python code to pause."""
+        self.is_attended = True
+        self._stream = stream
+        self._loop = asyncio.get_running_loop()
+        self._queue: asyncio.Queue[Incoming] = asyncio.Queue()
+        threading.Thread(target=self._pump, name="stdin", daemon=True).start()
+
+    @property
+    def has_unread(self) -> bool:
+        return self.is_attended and not self._queue.empty()
+
+    async def next(self) -> Incoming:
+        return await self._queue.get()
+
+    def end(self) -> None:
+        self._queue.put_nowait(None)
+
+    def _pump(self) -> None:
         while True:
             try:
-                message = _read_message(stream)
+                message = self._read_message()
             except OSError:
                 message = None
             try:
-                loop.call_soon_threadsafe(queue.put_nowait, message)
+                self._loop.call_soon_threadsafe(self._queue.put_nowait, message)
             except RuntimeError:
                 return  # The server has ended.
+            self.is_receiving = False
             if message is None:
                 return
+            del message
 
-    threading.Thread(target=pump, name="stdin", daemon=True).start()
-    return queue
+    def _read_message(self) -> Incoming:
+        length = None
+        while line := self._stream.readline(_CHUNK):
+            # Searching finds the next header also behind the rest of a body that was too long.
+            if match := _CONTENT_LENGTH.search(line):
+                length = int(match[1])
+            elif length is not None and not line.strip():
+                self.is_receiving = True
+                return self._read_body(length)
+        return None
 
-
-def _read_message(stream: BinaryIO) -> Incoming:
-    length = None
-    while line := stream.readline(_CHUNK):
-        # Searching finds the next header also behind the rest of a body that was too long.
-        if match := _CONTENT_LENGTH.search(line):
-            length = int(match[1])
-        elif length is not None and not line.strip():
-            if length <= MAX_MESSAGE_SIZE:
-                body = stream.read(length)
-                return body if len(body) == length else None
-            left = length
-            while left and (chunk := stream.read(min(left, _CHUNK))):
-                left -= len(chunk)
-            return length
-    return None
+    def _read_body(self, length: int) -> Incoming:
+        if length <= MAX_MESSAGE_SIZE:
+            body = self._stream.read(length)
+            return body if len(body) == length else None
+        left = length
+        while left and (chunk := self._stream.read(min(left, _CHUNK))):
+            left -= len(chunk)
+        return length

@@ -42,7 +42,7 @@ async def _completion(
     session: Session, document: OpenDocument, cursor: Cursor, _: types.CompletionParams
 ) -> Json | None:
     others = await session.others(document) if completion.needs_other_files(cursor) else []
-    config = session.policy(document).config
+    config = session.recent_config(document)
     result = await document.run(completion.complete(cursor, others, session.catalogue, config))
     if result is None:
         return None

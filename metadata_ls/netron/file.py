@@ -75,6 +75,8 @@ class MetadataFile:
         self.wrong_encoding: WrongEncoding | None = None
         self.saved_with_bom = False
         """Editors keep the mark out of the text that they send."""
+        self.is_unrelated = self._has_object_root()
+        """Another tool's file, such as ``dataset-metadata.json``."""
         self.revision = 0
         self.observers: list[Callable[[Change], None]] = []
         self._start_over()
@@ -119,8 +121,7 @@ class MetadataFile:
     def is_json5(self) -> bool:
         return self.name.endswith(".json5")
 
-    @property
-    def is_unrelated(self) -> bool:
+    def _has_object_root(self) -> bool:
         """Whether the root is an object, rather than entries that lack their `[`."""
         document = self.document
         if document.is_array or document.is_closed or len(document.segments) < 3:
@@ -187,6 +188,7 @@ class MetadataFile:
         """Edit a file whose values are in memory."""
         self.revision += 1
         changes = self.document.apply(edit)
+        self.is_unrelated = self._has_object_root()
         head_changed = any(change.added[0].role is Role.HEAD for change in changes)
         if head_changed and self._framework() != self.framework:
             self._start_over()

@@ -1,5 +1,6 @@
 """Small edits to one entry that leave every other byte as it is."""
 
+from bisect import bisect_left
 from functools import cached_property
 
 from metadata_ls.netron.file import MetadataFile
@@ -50,7 +51,7 @@ class EntryEditor:
         return self.replace(Span(start, start), "[") + self.replace(Span(end, end), "]")
 
     def rename_key(self, path: JsonPath, name: str) -> list[Edit]:
-        pairs = [pair for pair in self._node(path[:-1]).pairs if pair.key.value == path[-1]]
+        pairs = self._node(path[:-1]).pairs_named(path[-1])
         return [edit for pair in pairs for edit in self.replace(pair.key.span, to_token(name))]
 
     def add_key(self, path: JsonPath, value: object, after: str | None = None) -> list[Edit]:
@@ -70,8 +71,10 @@ class EntryEditor:
         parent, step = self._node(path[:-1]), path[-1]
         if isinstance(step, int):
             return self.remove_child(parent, step)
-        keys = [pair.key.value for pair in parent.pairs]
-        return self.remove_child(parent, len(keys) - 1 - keys[::-1].index(step))
+        start = parent.pairs_named(step)[-1].key.start
+        return self.remove_child(
+            parent, bisect_left(parent.pairs, start, key=lambda p: p.key.start)
+        )
 
     def remove_child(self, parent: Node, index: int) -> list[Edit]:
         """With one comma, and without the comments around it."""

@@ -33,7 +33,7 @@ class Node:
     commas: list[int] = field(default_factory=list)
     open_until: int | None = None
     """For a container whose closer is missing: where the next thing outside it starts."""
-    _by_key: dict[str | int, "Pair"] | None = None
+    _by_key: dict[str | int, list["Pair"]] | None = None
 
     @property
     def span(self) -> Span:
@@ -48,9 +48,14 @@ class Node:
 
     def pair(self, key: str | int) -> "Pair | None":
         """The last pair with this key, which is the one that JSON.parse keeps."""
+        return next(reversed(self.pairs_named(key)), None)
+
+    def pairs_named(self, key: str | int) -> list["Pair"]:
         if self._by_key is None:
-            self._by_key = {pair.key.value: pair for pair in self.pairs}
-        return self._by_key.get(key)
+            self._by_key = {}
+            for pair in self.pairs:
+                self._by_key.setdefault(pair.key.value, []).append(pair)
+        return self._by_key.get(key, [])
 
     def child(self, step: str | int) -> "Node | None":
         if isinstance(step, int):

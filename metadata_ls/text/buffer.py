@@ -84,9 +84,12 @@ class TextBuffer:
         if line >= self._lines.total:
             return len(self), len(self)
         index = self._lines.find(line)
-        breaks = LINE_END.finditer(self._blocks[index])
-        match = next(islice(breaks, line - self._lines[index], None))
-        return self._offsets[index] + match.start(), self._offsets[index] + match.end()
+        block, skipped, base = self._blocks[index], line - self._lines[index], self._offsets[index]
+        if "\r" not in block:
+            end = base + len(block) - len(block.split("\n", skipped + 1)[-1])
+            return end - 1, end
+        match = next(islice(LINE_END.finditer(block), skipped, None))
+        return base + match.start(), base + match.end()
 
     def _columns_in(self, encoding: Encoding) -> Offsets:
         if encoding not in self._columns:

@@ -33,6 +33,7 @@ class Index:
     def __init__(self, roots: Iterable[Path] = (), use_installed: bool = True) -> None:
         self.roots = list(roots)
         """Workspace folders and reference paths."""
+        self.files_read = 0
         self._use_installed = use_installed
         self._finder = Finder()
         self._viewers: list[MetadataFile] = []
@@ -41,6 +42,7 @@ class Index:
         self._below_roots: list[str] = []
         self._beside: dict[Path, list[str]] = {}
         self._installed: list[str] = []
+        self._last_others: tuple[object, list[MetadataFile]] | None = None
 
     def open(self, file: MetadataFile) -> None:
         """A document without a path, such as an old revision, never stands in for a file."""
@@ -92,6 +94,7 @@ class Index:
         self._installed = list(installed.values())
         for key in self._on_disk.keys() - {*keys.values(), *self._installed}:
             del self._on_disk[key]
+        self._last_others = None
 
     def _load(self, paths: list[Path], progress: Progress | None) -> Steps[dict[Path, str]]:
         """Returns each path's identity."""
@@ -108,6 +111,7 @@ class Index:
             if key not in self._open:
                 if progress:
                     progress(done, len(outdated), path.name)
+                self.files_read += 1
                 version = settled_signature(path)
                 self._on_disk[key] = version, (yield from _read(path))
         return keys
@@ -126,9 +130,14 @@ class Index:
 
     def others(self, file: MetadataFile) -> list[MetadataFile]:
         """The other frameworks' files, each framework from the nearest place that has it."""
-        installed = self._files(self._installed) if self._is_alone(file) else []
-        opened = [key for keys in self._beside.values() for key in keys] + list(self._open)
-        return _nearest_first([*self._near(file), installed, self._files(opened)], {file.title})
+        # Hover and completion ask on every keystroke.
+        state = file, [(viewer, viewer.title, viewer.is_unrelated) for viewer in self._viewers]
+        if self._last_others is None or self._last_others[0] != state:
+            installed = self._files(self._installed) if self._is_alone(file) else []
+            opened = [key for keys in self._beside.values() for key in keys] + list(self._open)
+            tiers = [*self._near(file), installed, self._files(opened)]
+            self._last_others = state, _nearest_first(tiers, {file.title})
+        return self._last_others[1]
 
     def everything(self) -> list[MetadataFile]:
         beside = [key for keys in self._beside.values() for key in keys]

@@ -41,10 +41,20 @@ def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
 
 def equivalents(framework: str, name: str, files: Iterable[MetadataFile]) -> list[Match]:
     """Best match first, and only the newest version of each."""
+    return _equivalents(framework, name, tuple((file, file.revision) for file in files))
+
+
+# Small, because each result keeps its files alive.
+@lru_cache(maxsize=4)
+def _equivalents(
+    framework: str, name: str, revisions: tuple[tuple[MetadataFile, int], ...]
+) -> list[Match]:
     wanted = concepts(framework, name)
     matches = []
-    for file in files:
+    for file, _ in revisions:
         table = file.by("concept")
+        if not any(concept in table for concept in wanted):
+            continue
         named: dict[str, dict[Operator, None]] = {}
         for concept in wanted:
             for operator in table[concept]:
