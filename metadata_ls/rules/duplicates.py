@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Member, Operator, winner
+from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rules.model import Context, Finding, Fix, Related, Rule, Severity, Subject, at
 from metadata_ls.syntax.splitter import Segment
 from metadata_ls.syntax.values import same_value
@@ -57,14 +58,15 @@ def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
             others = counted(len(losers), "other")
         links = [Related("Ignored by Netron", at("name"), t.entry) for t in losers[:_MOST_LINKS]]
         message = f"{lead} Netron uses this entry and ignores {others}. Merge them, or rename one."
-        yield used.entry, Finding(DUPLICATE_OPERATOR, at("name"), message, related=links)
+        fixes = _removal(file, losers[0], used, "the ignored twin") if len(losers) == 1 else []
+        yield used.entry, Finding(DUPLICATE_OPERATOR, at("name"), message, fixes, None, links)
         message = (
             f"{lead} Netron ignores this entry and uses the one on line {_line(file, used)}."
             " Merge them, or rename one."
         )
         links = [Related("Used by Netron", at("name"), used.entry)]
         for loser in losers:
-            fixes = _removal(file, loser, used)
+            fixes = _removal(file, loser, used, "this ignored entry")
             yield loser.entry, Finding(DUPLICATE_OPERATOR, at("name"), message, fixes, None, links)
 
 
@@ -72,12 +74,12 @@ def _line(file: MetadataFile, operator: Operator) -> int:
     return file.line(file.name_span(operator).start)
 
 
-def _removal(file: MetadataFile, loser: Operator, used: Operator) -> list[Fix]:
+def _removal(file: MetadataFile, loser: Operator, used: Operator, what: str) -> list[Fix]:
     if loser.entry.broken or used.entry.broken:
         return []
     value = file.document.value
     same = loser.entry.plain and same_value(value(loser.entry), value(used.entry))
-    return [Fix("Remove this ignored entry", same, lambda editor: editor.remove_entry())]
+    return [Fix(f"Remove {what}", same, lambda _: EntryEditor(file, loser.entry).remove_entry())]
 
 
 def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
