@@ -52,6 +52,11 @@ def test_an_expanded_file_stays_expanded(indent):
     assert formatted(neat[: neat.rindex("},") + 2] + json.dumps(entries[1]) + "]") == neat
 
 
+def test_one_long_pasted_list_does_not_change_the_layout():
+    pasted = json.dumps([{"name": "B", "inputs": [{"name": "z"}] * 9}], indent=2)
+    assert formatted(f"[\n{NEAT},\n{NEAT},{pasted[1:]}").count('{ "name": "z" }') == 9
+
+
 def test_format_keeps_comments_and_the_title():
     text = 'title\n[ // first\n// second\n{"name": "A", /* third */\n'
     text += '"inputs": [{"name": "x" // fourth\n}]}]'
@@ -118,6 +123,7 @@ def test_comments_move_with_their_entry():
     [
         ("ABDEC", "C", "ABCDE"),
         ("EABCD", "E", "ABCDE"),
+        ("ADEFGHIJKLMNBC", "C", "ACDEFGHIJKLMNB"),
         ("ABCDE", "C", ""),
         ("ABDEC", "E", ""),
         ("DAEBC", "B", ""),
@@ -150,6 +156,7 @@ VARIADIC = {"inputs": [{"name": "x", "option": "variadic"}]}
             {"module": "d", "version": 7},
         ),
         ("caffe2", {"support_level": "default"}, {"status": "default"}),
+        ("keras", {"schema": {"package": "p"}}, {"module": "p"}),
         ("keras", {"package": "p"}, {"module": "p"}),
         ("ncnn", {"operator": 3}, {"identifier": 3}),
         ("mnn", {"operator": 3}, {"operator": 3}),

@@ -152,9 +152,14 @@ def test_nesting_up_to_the_limit_is_fine():
     )
 
 
+def test_a_title_may_share_its_line_with_the_bracket():
+    assert findings('data = [\n  {"name": "A"}\n]') == [("text-before-json", "error", "data =")]
+
+
 def test_only_an_object_at_the_top_is_unrelated():
     assert parse('{"title": "Iris", "licenses": []}', "dataset").is_unrelated
     assert not parse('{"name": "A"}, {"name": "B"}]', "dataset").is_unrelated
+    assert not parse('{"name": "A"}, {"name": "B"}', "dataset").is_unrelated
 
 
 def test_huge_numbers_and_lone_surrogates_are_ordinary_values():

@@ -17,9 +17,14 @@ def _formatted(file: MetadataFile) -> list[Edit]:
 
 
 def _formatted_and_sorted(file: MetadataFile) -> list[Edit]:
-    edits = _formatted(file)
-    text = apply_edits(file.document.buffer.text, edits)
-    return compose(edits, text, sort_edits(MetadataFile.parse(text, file.name) if edits else file))
+    edits: list[Edit] = []
+    # Sorting needs each entry on lines of its own, and may leave a comment's line end to tidy.
+    for plan in (_formatted, sort_edits, _formatted):
+        if more := plan(file):
+            text = file.document.buffer.text
+            edits = compose(edits, text, more)
+            file = MetadataFile.parse(apply_edits(text, more), file.name)
+    return edits
 
 
 def run(arguments: Namespace) -> int:

@@ -11,9 +11,10 @@ from metadata_ls.rules.reports import Report
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.matches import category_votes, equivalents
+from metadata_ls.workspace.matches import best_of_each, equivalents, leading_category
 
 _MOST_FIXES = 100
+_BEFORE_CATEGORY = ("name", "module", "version", "identifier", "operator")
 
 
 class Action(NamedTuple):
@@ -40,8 +41,7 @@ def quick_fixes(file: MetadataFile, reports: list[Report], within: Span) -> Step
     actions = []
     for report in near[:_MOST_FIXES]:
         for index, fix in enumerate(report.fixes):
-            preferred = index == 0 and (fix.safe or not fix.title.startswith("Remove"))
-            actions.append(Action(fix.title, report.edits(fix), report, preferred))
+            actions.append(Action(fix.title, report.edits(fix), report, index == 0 and fix.safe))
         yield
     return actions
 
@@ -53,25 +53,26 @@ def operator_at(file: MetadataFile, offset: int) -> Operator | None:
 
 
 def lacks_category(file: MetadataFile, operator: Operator) -> bool:
-    return file.dialect.describes_operators and "category" not in file.body(operator).fields
+    return file.dialect.describes_operators and file.body(operator).fields.get("category", "") == ""
 
 
 def category_action(
     file: MetadataFile, operator: Operator, others: list[MetadataFile]
 ) -> list[Action]:
-    votes = category_votes(equivalents(file.framework, operator.name, others))
-    if not votes or not lacks_category(file, operator):
+    matches = equivalents(file.framework, operator.name, others)
+    leader = leading_category(matches)
+    if not leader or not lacks_category(file, operator):
         return []
-    (category, count), body = votes.most_common(1)[0], file.body(operator)
-    path = body.path("category")
-    before = [
-        key for key in ("name", "module", "version", "identifier", "operator") if key in body.fields
-    ]
-    anchors = [body.path(key)[-1] for key in before if body.path(key)[:-1] == path[:-1]]
-    edits = EntryEditor(file, operator.entry).add_key(
-        path, category, str(anchors[-1]) if anchors else None
-    )
-    title = f'Set the category to "{category}" (as in {count} of {votes.total()} other frameworks)'
+    (category, count), body = leader, file.body(operator)
+    path, editor = body.path("category"), EntryEditor(file, operator.entry)
+    if "category" in body.fields:
+        edits = editor.set_value(path, category)
+    else:
+        beside = [body.path(key) for key in _BEFORE_CATEGORY if key in body.fields]
+        anchors = [str(one[-1]) for one in beside if one[:-1] == path[:-1]]
+        edits = editor.add_key(path, category, anchors[-1] if anchors else None)
+    total = len(best_of_each(matches))
+    title = f'Set the category to "{category}" (as in {count} of {total} other frameworks)'
     return [Action(title, edits)]
 
 

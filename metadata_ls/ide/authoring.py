@@ -1,5 +1,7 @@
 """Proposals for whole operators and members, from the loader and from other frameworks."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,6 +22,9 @@ from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.matches import best_of_each, equivalents
 
 MOST_BORROWED = 200
+_SENTINEL = re.compile("unknown$|reserved$|placeholderfor", re.IGNORECASE)
+_UNDECLARED = "; not declared by this loader"
+_ALIKE = {"inputs": "operands", "outputs": "results", "operands": "inputs", "results": "outputs"}
 Fields = dict[str, Any]
 
 
@@ -49,8 +54,13 @@ def missing_operators(
     known = yield from catalogue.known(others)
     drafts = []
     covered: set[str] = set()
-    for name, versions in (file.loader().operators or {}).items():
-        present = {one.version or 0 for one in file.by("name")[name]}
+    loader, names = file.loader(), file.by("name")
+    # An entry in the wrong case is to be renamed, not doubled.
+    miscased = {str(one).lower() for one in names} if loader.operators else set()
+    for name, versions in (loader.operators or {}).items():
+        if _SENTINEL.match(name) or (name not in names and name.lower() in miscased):
+            continue
+        present = {one.version or 0 for one in names[name]}
         for declared in versions:
             if present and (declared.version is None or declared.version in present):
                 continue
@@ -66,12 +76,15 @@ def missing_operators(
         if concept in have or concept in covered:
             continue
         name = next((one for one, key in operator.spellings.items() if wanted in key), "")
-        if name and name not in labels and name not in file.by("name"):
+        if name and name not in labels and name not in names:
             labels.add(name)
-            drafts.append(_borrowed_entry(file.dialect, name, operator))
+            draft = _borrowed_entry(file.dialect, name, operator)
+            drafts.append(
+                draft._replace(source=draft.source + _UNDECLARED * loader.operators_complete)
+            )
             room -= 1
         yield
-    return drafts
+    return sorted(drafts, key=lambda draft: not letters(draft.fields["name"]).startswith(wanted))
 
 
 def _prefilled(dialect: Dialect, name: str, known: Known | None) -> Fields:
@@ -123,16 +136,28 @@ def missing_members(cursor: Cursor, list_name: str, others: list[MetadataFile]) 
         for declared in declared_attributes(file.loader(), operator):
             source = f"declared by the {file.framework} loader"
             drafts[declared.name] = Draft(_declared_attribute(declared), source)
-    alike = {"inputs": "operands", "outputs": "results", "operands": "inputs", "results": "outputs"}
+    position = own.position if own else _items_before(cursor)
+    remark = _UNDECLARED if drafts else ""
+    borrowed: dict[str, Draft] = {}
+    votes: Counter[str] = Counter()
+    votes_here: Counter[str] = Counter()
     for match in best_of_each(equivalents(file.framework, operator.name, others)):
-        for member in match.body().members(list_name, alike.get(list_name, "")):
+        for member in match.body().members(list_name, _ALIKE.get(list_name, "")):
             if member.name.isidentifier() and member.name not in drafts:
-                fields = _carried_over(file.dialect, member)
-                drafts[member.name] = Draft(fields, f"from {match.file.title} {match.name}")
-    taken = {
-        one.name for one in cursor.body.members(list_name) if not own or one.path() != own.path()
-    }
+                source = f"from {match.file.title} {match.name}{remark}"
+                borrowed.setdefault(member.name, Draft(_carried_over(file.dialect, member), source))
+                votes[member.name] += 1
+                votes_here[member.name] += list_name != "attributes" and member.position == position
+    for name in sorted(borrowed, key=lambda name: (-votes_here[name], -votes[name])):
+        drafts[name] = borrowed[name]
+    members = cursor.body.members(list_name)
+    taken = {one.name for one in members if not own or one.path() != own.path()}
     return [draft for name, draft in drafts.items() if name and name not in taken]
+
+
+def _items_before(cursor: Cursor) -> int:
+    items = cursor.parent.items if cursor.parent else []
+    return sum(item.end <= cursor.span.start - cursor.origin for item in items)
 
 
 def _carried_over(dialect: Dialect, member: Member) -> Fields:

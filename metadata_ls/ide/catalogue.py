@@ -8,9 +8,10 @@ from metadata_ls.netron.equivalence import short_name
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.matches import Match, category_votes, newest
+from metadata_ls.workspace.matches import Match, leading_category, newest
 
 _MOST_WITNESSES = 12
+_SHARE_FOR_CATEGORY = 1 / 3
 
 
 @dataclass
@@ -27,7 +28,9 @@ class Known:
 
     @cached_property
     def category(self) -> str | None:
-        return next((name for name, _ in category_votes(self.matches).most_common(1)), None)
+        """Most frameworks leave arithmetic without one, so a stray vote is not enough."""
+        name, votes = leading_category(self.matches) or (None, 0)
+        return name if votes >= _SHARE_FOR_CATEGORY * len(self.matches) else None
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:

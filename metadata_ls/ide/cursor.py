@@ -129,25 +129,29 @@ def _descend(cursor: Cursor, node: Node, local: int) -> Cursor | None:
                 return _enter(cursor, index, item, local)
         return cursor
     cursor.spot = Spot.KEY
-    pair = next((pair for pair in reversed(node.pairs) if pair.key.start <= local), None)
-    if pair is None:
+    begun = [pair for pair in node.pairs if pair.key.start <= local]
+    # Right before a key, a value that is missing or being typed there is meant.
+    if len(begun) > 1 and begun[-1].key.start == local:
+        earlier = begun[-2]
+        if earlier.span.end == local or _awaits_value(node, earlier, local):
+            begun.pop()
+    if not begun:
         return cursor
+    pair, value = begun[-1], begun[-1].value
     if local <= pair.key.end:
         cursor.pair, cursor.token = pair, pair.key
-        return cursor
-    if pair.colon is not None and local <= pair.colon:
+    elif pair.colon is not None and local <= pair.colon:
         return None
-    value = pair.value
-    if value is None:
-        is_past = pair.colon is None or any(pair.colon < comma < local for comma in node.commas)
-    else:
-        is_past = local > value.start and not _holds(value, local)
-    if is_past:
-        return cursor
-    cursor.spot, cursor.pair = Spot.VALUE, pair
-    return (
-        _enter(cursor, pair.key.value, value, local) if value and _holds(value, local) else cursor
-    )
+    elif value and _holds(value, local):
+        cursor.spot, cursor.pair = Spot.VALUE, pair
+        return _enter(cursor, pair.key.value, value, local)
+    elif local <= value.start if value else _awaits_value(node, pair, local):
+        cursor.spot, cursor.pair = Spot.VALUE, pair
+    return cursor
+
+
+def _awaits_value(parent: Node, pair: Pair, local: int) -> bool:
+    return not pair.value and not any(pair.key.end <= comma < local for comma in parent.commas)
 
 
 def _enter(cursor: Cursor, step: str | int, child: Node, local: int) -> Cursor | None:

@@ -68,13 +68,17 @@ def insertion_at(cursor: Cursor, layout: Layout | None = None, level: int = 1) -
             return None
         span = Span(cursor.offset, value.end + cursor.origin)
         prefix = buffer.slice(cursor.offset, value.start + cursor.origin)
-    covered = buffer.slice(*span)
-    if "\n" in covered or "\r" in covered or prefix.strip():
+    if prefix.strip():
         return None
-    before, after = (
-        buffer.slice(max(span.start - 200, 0), span.start),
-        buffer.slice(span.end, span.end + 1),
-    )
+    if cursor.pair and cursor.spot is Spot.VALUE and cursor.pair.colon is None:
+        span, prefix = Span(cursor.pair.key.end + cursor.origin, span.end), ": "
+    covered = buffer.slice(*span)
+    if "\n" in covered or "\r" in covered:
+        return None
+    before = buffer.slice(max(span.start - 200, 0), span.start)
+    following = buffer.slice(span.end, span.end + 200)
+    after = following.lstrip(" \t")[:1]
+    gap = len(following) - len(following.lstrip(" \t"))
     if not prefix and before.endswith((":", ",")) and layout is None:
         prefix = " " if cursor.token is None else ""
     comma_at, needs_comma = _commas(cursor, span)
@@ -86,8 +90,9 @@ def insertion_at(cursor: Cursor, layout: Layout | None = None, level: int = 1) -
         else:
             prefix = layout.line(level)
         if after in ("{", "]"):
-            suffix += layout.line(level - (after == "]"))
-    elif needs_comma and after == '"':
+            indent = layout.indent * (level - (after == "]"))
+            suffix += layout.newline + indent[gap:]
+    elif needs_comma and after == '"' and not gap:
         suffix += " "
     comma = None if comma_at is None else Edit(comma_at, comma_at, ",")
     if comma and comma.start == span.start:

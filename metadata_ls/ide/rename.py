@@ -1,10 +1,11 @@
 """Renaming within one file."""
 
+import re
 from typing import NamedTuple
 
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.navigation import local_uses, versions
-from metadata_ls.netron.operator import Operator
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
 from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.tree import Kind
@@ -50,6 +51,8 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
         return []
     if cursor.on_operator_name:
         return _rename_operator(cursor, operator, new_name)
+    if cursor.file.dialect.constraint_types:
+        return _rename_parsed_member(cursor, operator, new_name)
     paths = local_uses(cursor) or [cursor.path]
     declared = cursor.body.member_at(paths[0])
     if declared and declared.list_name in ("attributes", "type_constraints"):
@@ -61,15 +64,34 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
     return [edit for path in paths for edit in editor.set_value(path, new_name)]
 
 
+def _rename_parsed_member(cursor: Cursor, operator: Operator, new_name: str) -> list[Edit]:
+    """In mlir all members share one namespace, which the assembly format and the traits use."""
+    body, editor = cursor.body, EntryEditor(cursor.file, operator.entry)
+    if not re.fullmatch(r"\w+", new_name, re.ASCII):
+        raise RenameError(f"An assembly format cannot refer to {shown(new_name)}.")
+    if any(member.name == new_name for member in body.members(*ALL_MEMBER_LISTS)):
+        raise RenameError(f"This operator already has a member {shown(new_name)}.")
+    name = re.escape(cursor.text)
+    mention = re.compile(rf"""(?<=\$){name}\b|(?<=['"]){name}(?=['"])""")
+    texts = {body.path("assemblyFormat"): body.text("assemblyFormat")}
+    texts |= {trait.path("type"): trait.type for trait in body.members("traits")}
+    edits = editor.set_value(cursor.path, new_name)
+    for path, text in texts.items():
+        if cursor.text and mention.search(text):
+            edits += editor.set_value(path, mention.sub(new_name, text))
+    return edits
+
+
 def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[Edit]:
     file, dialect = cursor.file, cursor.file.dialect
     old = operator.lookup_name(dialect)
-    key = new_name.partition("(")[0] if old != operator.name else new_name
-    for other in file.by("name")[key] if key != old else ():
+    if old != operator.name and "(" in new_name:
+        raise RenameError("Give the name without an argument list; the entry keeps its own.")
+    for other in file.by("name")[new_name]:
         if not dialect.has_modules or other.module == operator.module:
             line = file.line(file.name_span(other).start)
             raise RenameError(
-                f"{shown(key)} already exists on line {line}; one would replace the other."
+                f"{shown(new_name)} already exists on line {line}; one would replace the other."
             )
     # Renaming is how a duplicate is told apart from its twin, so a twin keeps its name.
     own_key = operator.key(dialect)
@@ -79,6 +101,6 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
         for one in renamed
         for edit in EntryEditor(file, one.entry).set_value(
             file.body(one).path("name"),
-            new_name + (one.name[len(old) :] if key == new_name else ""),
+            new_name + one.name[len(old) :],
         )
     ]

@@ -126,7 +126,9 @@ class MetadataFile:
         document = self.document
         if document.is_array or document.is_closed or len(document.segments) < 3:
             return False
-        return isinstance(document.value(document.segments[1]), dict)
+        first = document.segments[1]
+        has_comma = first.length > first.end and not first.broken and len(document.segments) > 3
+        return isinstance(document.value(first), dict) and not has_comma
 
     def loader(self) -> Loader:
         return open_loader(self.path.parent if self.path else None, self.framework)

@@ -43,10 +43,11 @@ class Member:
 class Body:
     """An entry's keys under today's names, with the wrapper lifted."""
 
-    __slots__ = ("_paths", "fields", "wrapped")
+    __slots__ = ("_names", "_paths", "fields", "wrapped")
 
     def __init__(self, dialect: Dialect, value: Any) -> None:
         self.fields: dict[str, Any] = value if isinstance(value, dict) else {}
+        self._names: dict[str, set[str]] = {}
         self._paths: dict[str, JsonPath] = {}
         self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
         if self.wrapped:
@@ -75,6 +76,11 @@ class Body:
                     if isinstance(item, dict):
                         members.append(Member(path, position, item))
         return members
+
+    def member_names(self, list_name: str) -> set[str]:
+        if list_name not in self._names:
+            self._names[list_name] = {member.name for member in self.members(list_name)}
+        return self._names[list_name]
 
     def member_at(self, path: JsonPath) -> Member | None:
         """The member that a path leads to or into."""

@@ -41,9 +41,12 @@ class Defaults(Enum):
 
     IGNORED = "This loader does not read `default`."
     EQUAL = "Hidden on the node while its value equals the default."
+    IDENTICAL = "Hidden on the node while its value equals the default, if that is no list."
     EQUAL_AS_TEXT = "Hidden on the node while its value, as text, equals the default."
     REPEATING = "Hidden on the node while its value equals the default; a final null repeats."
-    BROADCAST = "Hidden on the node while its value, or each of its items, equals the default."
+    BROADCAST = (
+        "Hidden on the node while its value, or each item, equals a default that is no list."
+    )
     ANY = "Hidden on the node whatever its value, because it has a default."
     INVERTED = "Drawn on the node only while its value equals the default: this loader inverts it."
 
@@ -145,6 +148,8 @@ class Dialect:
     integer_type: str = "int32"
     retired_aliases: bool = False
     """The wrapped layout spelt types as ``int``, ``uint``, ``float`` and ``bool``."""
+    raw_parameters: bool = False
+    """A value is a number or text until its type converts it, and is never a boolean."""
     reader_types: bool = False
     """The loader decodes parameters by a type list of its own."""
     unstyled_categories: frozenset[str] = frozenset()

@@ -59,7 +59,12 @@ class EntryEditor:
         parent = self._node(path[:-1])
         text = f"{to_token(path[-1])}: {to_token(value)}"
         if not parent.pairs:
-            return self.replace(Span(parent.start + 1, parent.start + 1), f" {text} ")
+            inside = self._text[parent.start + 1 : parent.end - 1]
+            if inside.startswith(("\r", "\n")) and not inside.strip():
+                text = inside + detect_layout(self.file).indent + text
+            else:
+                text = f" {text}" + " " * (not inside)
+            return self.replace(Span(parent.start + 1, parent.start + 1), text)
         anchor = parent.pair(after) if after else None
         start, end = (anchor or parent.pairs[0]).span
         gap = self._text[self._blanks_before(start) : start] or " "

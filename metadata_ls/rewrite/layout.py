@@ -54,7 +54,9 @@ def _line_break(text: str, start: int, end: int) -> int:
 
 
 def _style(sample: str, entry_depth: int, usual: Style) -> Style:
-    members = re.findall(rf"[\r\n][ \t]{{{entry_depth + 1},}}+\{{[ \t]*+([\r\n]|[^}}])", sample)
+    # Only the first member of each list votes, so that one long list does not decide.
+    opening = r"\[[ \t]*+(?:\r\n|\r|\n)" if usual in (Style.COMPACT, Style.EXPANDED) else r"[\r\n]"
+    members = re.findall(rf"{opening}[ \t]{{{entry_depth + 1},}}+\{{[ \t]*+([\r\n]|[^}}])", sample)
     expanded = members.count("\n") + members.count("\r")
     inline = len(members) - expanded
     if usual not in (Style.COMPACT, Style.EXPANDED):

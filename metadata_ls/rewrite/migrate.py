@@ -15,6 +15,7 @@ from metadata_ls.syntax.tree import Fault, Kind, Node
 from metadata_ls.syntax.values import same_value, to_token
 from metadata_ls.text.display import printable, shortened, shown
 from metadata_ls.text.edits import Edit, narrowed
+from metadata_ls.text.positions import LINE_END
 from metadata_ls.text.steps import Steps
 
 
@@ -74,7 +75,9 @@ def migrate_entry(
     strict = {problem.span.start: problem.strict for problem in entry.problems}
     notes = plan.notes + _repeated_keys(tree)
     spelt = modernise(file.dialect, loader, _spelt(tree, text, strict)).value
-    new = lay_out(_dump(spelt), layout)
+    new = _dump(spelt)
+    if LINE_END.search(text, 0, entry.end):
+        new = lay_out(new, layout)
     migration.edits += narrowed(text[entry.start : entry.end], new, document.span(entry).start)
     migration.notes += [Note(line, f"{name}: {note}") for note in notes]
     return True
@@ -123,7 +126,7 @@ def _spelt(node: Node, text: str, strict: dict[int, str | None]) -> Any:
 
 def _dump(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ",".join(f"{to_token(k)}:{_dump(v)}" for k, v in value.items()) + "}"
+        return "{" + ", ".join(f"{to_token(k)}: {_dump(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ",".join(map(_dump, value)) + "]"
+        return "[" + ", ".join(map(_dump, value)) + "]"
     return value.token if isinstance(value, _Text | _Number) else to_token(value)

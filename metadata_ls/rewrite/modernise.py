@@ -1,5 +1,6 @@
 """Turns the value of an entry from Netron's retired layout into today's."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,7 +40,8 @@ def modernise(dialect: Dialect, loader: Loader, entry: Fields) -> Modernised:
             if side == "inputs":
                 sources.check_leading_input(slots)
             fields[side] = [
-                _remarked(dialect, side, sources.renamed(slot), result.notes) for slot in slots
+                _remarked(dialect, side, sources.renamed(slot), slot is slots[-1], result.notes)
+                for slot in slots
             ]
     return result
 
@@ -57,21 +59,23 @@ def todays_marker(dialect: Dialect, side: str, marker: Marker) -> Marker | None:
 
 def _lifted(dialect: Dialect, entry: Fields, conflicts: list[str]) -> Fields:
     renamed = renamed_keys(dialect)
-    pairs = [(key, value) for key, value in entry.items() if key == "name"]
-    for key, value in entry.items():
-        if key == WRAPPER and isinstance(value, dict):
-            pairs += value.items()
-        elif key != "name":
-            pairs.append((key, value))
-    fields: Fields = {}
-    for key, value in pairs:
+    fields: Fields = {"name": entry["name"]} if "name" in entry else {}
+    for key, value in _unwrapped(entry):
         key = renamed.get(key, key)
         if not same_value(fields.setdefault(key, value), value):
             conflicts.append(f"{shown(key)} is both {shown(fields[key])} and {shown(value)}")
     return fields
 
 
-def _remarked(dialect: Dialect, side: str, slot: Any, notes: list[str]) -> Any:
+def _unwrapped(entry: Fields) -> Iterator[tuple[str, Any]]:
+    for key, value in entry.items():
+        if key == WRAPPER and isinstance(value, dict):
+            yield from _unwrapped(value)
+        else:
+            yield key, value
+
+
+def _remarked(dialect: Dialect, side: str, slot: Any, is_last: bool, notes: list[str]) -> Any:
     if not isinstance(slot, dict):
         return slot
     for marker in (Marker.VARIADIC, Marker.OPTION):
@@ -79,6 +83,8 @@ def _remarked(dialect: Dialect, side: str, slot: Any, notes: list[str]) -> Any:
             former = slot.get(today.key, today.content)
             if former not in (today.content, "Tensor"):
                 notes.append(f"{shown(slot.get('name'))}: {today} replaces {shown(former)}")
+            if marker is Marker.VARIADIC and not is_last:
+                notes.append(f"{shown(slot.get('name'))} is variadic, so later {side} stay empty")
             renamed = {today.key if key == marker.key else key: slot[key] for key in slot}
             return renamed | {today.key: today.content}
     return slot
@@ -101,12 +107,13 @@ class _Sources:
             return [attribute]
         attribute = dict(attribute)
         if isinstance(attribute.get("src"), list):
+            kind = attribute.pop("src_type", "uint32")
             rest = {k: v for k, v in attribute.items() if k not in ("name", "type", "src")}
             self._notes.append(
                 f"dropped the label {shown(attribute.get('name'))}: each of its sources"
                 f" {shown(attribute['src'], 200)} is now an attribute"
             )
-            return [{"name": name, "type": "uint32", **rest} for name in attribute["src"]]
+            return [{"name": name, "type": kind, **rest} for name in attribute["src"]]
         if "src_type" in attribute:
             attribute["type"] = attribute.pop("src_type")
         if self._has_aliases and isinstance(name := attribute.get("type"), str):

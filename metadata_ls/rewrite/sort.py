@@ -21,6 +21,7 @@ _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _COLLATION = {ord(char): rank for rank, char in enumerate(_PUNCTUATION)}
 _SAME_LINE_COMMENTS = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))++(?=[ \t]*[\r\n])")
 _MOST_DISORDER = 0.1
+_NEIGHBOURS = 20
 
 
 @lru_cache(maxsize=16384)
@@ -75,22 +76,39 @@ def sort_edits(file: MetadataFile) -> list[Edit]:
 def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
     """Move one entry to its place, if the rest of the file is sorted or nearly so."""
     operators, index = file.operators, operator.entry.index - 1
-    around = operators[max(index - 1, 0) : index + 2]
+    around = operators[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
     if not operator.name or not _disorder(around, _sort_key(file.dialect, file.dialect.order)):
         return []
     others = operators[:index] + operators[index + 1 :]
     key = _own_order(file.dialect, others)
-    disorder = _disorder(others, key)
-    if len(others) < 2 or disorder > _MOST_DISORDER * len(others):
+    in_place = _longest_run(others, key)
+    if len(in_place) < 2 or len(others) - len(in_place) > _MOST_DISORDER * len(others):
         return []
-    place = bisect_right(others, key(operator), key=key)
+    if len(_longest_run(operators, key)) > len(in_place):
+        return []
+    before = bisect_right(in_place, key(operator), key=key)
+    place = others.index(in_place[before - 1]) + 1 if before else 0
     ordered = [*others[:place], operator, *others[place:]]
-    if _disorder(ordered, key) >= _disorder(operators, key):
-        return []
     if _with_twins_in_place(file, ordered) != ordered:
         return []
     require_sound(file)
     return _rearranged(file, operators, ordered)
+
+
+def _longest_run(operators: list[Operator], key: SortKey) -> list[Operator]:
+    """As many of the entries as are already in order among themselves."""
+    last_keys: list[Any] = []
+    last_of_length: list[Operator] = []
+    previous: dict[Operator, Operator | None] = {}
+    for operator in operators:
+        length = bisect_right(last_keys, own := key(operator))
+        previous[operator] = last_of_length[length - 1] if length else None
+        last_keys[length : length + 1], last_of_length[length : length + 1] = [own], [operator]
+    run, link = [], next(reversed(last_of_length), None)
+    while link:
+        run.append(link)
+        link = previous[link]
+    return run[::-1]
 
 
 def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Operator]:

@@ -11,6 +11,7 @@ from metadata_ls.netron.traits import Defaults, Dialect, EnumDefault, Looseness
 from metadata_ls.netron.types import SCALARS, item_type, usual_spelling
 from metadata_ls.rules.model import Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key
+from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_finite, is_integer, is_number
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
@@ -52,7 +53,7 @@ _NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
 
 def check_defaults(subject: Subject) -> Iterator[Finding]:
     dialect = subject.dialect
-    for attribute in subject.attributes:
+    for attribute in subject.parameters:
         if "default" not in attribute.fields:
             continue
         default, name = attribute.fields["default"], attribute.type
@@ -64,8 +65,15 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         if item_type(name) in SCALARS:
             if not fits(dialect, name, default):
                 yield _mismatch(dialect, attribute, name, default)
-        elif name and (declared := (subject.loader.types or {}).get(name)):
-            yield from _check_member(dialect, attribute, declared, default)
+        elif name and (declared := (subject.loader.types or {}).get(item_type(name))):
+            path = attribute.path("default")
+            if not name.endswith("[]"):
+                yield from _check_member(dialect, path, declared, default, dialect.enum_default)
+            elif isinstance(default, list):
+                # A list of enums is never converted, so neither form is the wrong one.
+                for index, item in enumerate(default):
+                    either = EnumDefault.EITHER
+                    yield from _check_member(dialect, (*path, index), declared, item, either)
 
 
 def _has_tagged_objects(dialect: Dialect) -> bool:
@@ -110,14 +118,37 @@ def _mismatch(dialect: Dialect, attribute: Member, name: str, default: Any) -> F
     effect, severity = "so it never equals the value", None
     if not dialect.defaults.is_read:
         effect = "and misleads, although this loader does not compare defaults"
-    elif dialect.defaults is Defaults.EQUAL_AS_TEXT and fits(dialect, name, [default]):
-        effect, severity = "so it only equals a list of that one item", Severity.INFORMATION
+    elif dialect.defaults is Defaults.ANY:
+        effect = "and misleads, although any default hides the attribute in this loader"
+    elif dialect.raw_parameters and name == "boolean" and is_number(default):
+        effect, severity = (
+            "but this loader has no booleans, so it is the type that is off",
+            Severity.INFORMATION,
+        )
+        fixes = guess(attribute.path("type"), "int32")
+    elif dialect.defaults is Defaults.EQUAL_AS_TEXT and _matches_as_text(dialect, name, default):
+        effect, severity = (
+            "and only matches because this loader compares text",
+            Severity.INFORMATION,
+        )
     remedy = fixes[0].title if fixes else "Correct the default or the type"
     message = (
-        f"The default {shown(default)} does not fit the type {shown(attribute.text('type'))},"
+        f"The default {shown(default)} does not fit the type {shown(attribute.type)},"
         f" {effect}. {remedy}."
     )
     return Finding(DEFAULT_TYPE_MISMATCH, at(*attribute.path("default")), message, fixes, severity)
+
+
+def _matches_as_text(dialect: Dialect, name: str, default: Any) -> bool:
+    """Whether a value of the type reads the same in JavaScript, where [1, 2] is "1,2"."""
+    if not isinstance(default, str):
+        return fits(dialect, name, [default])
+    if not re.fullmatch(r"true|false|-?[0-9]{1,20}(\.[0-9]*[1-9])?(,-?[0-9]{1,20})*", default):
+        return False
+    try:
+        return fits(dialect, name, json.loads(f"[{default}]" if name.endswith("[]") else default))
+    except ValueError:
+        return False
 
 
 def _repairs(dialect: Dialect, attribute: Member, name: str, default: Any) -> list[Fix]:
@@ -125,7 +156,7 @@ def _repairs(dialect: Dialect, attribute: Member, name: str, default: Any) -> li
     if name == "boolean" and not isinstance(default, dict | list):
         meanings = {"true": True, "1": True, "false": False, "0": False}
         meant = meanings.get(str(default).strip().lower())
-        return [] if meant is None else [change_to(path, meant, safe=True)]
+        return [] if meant is None else [change_to(path, meant, not dialect.raw_parameters)]
     if isinstance(default, str) and len(default) < 200:
         try:
             meant = json.loads(default.replace("(", "[").replace(")", "]"))
@@ -147,11 +178,10 @@ def _repairs(dialect: Dialect, attribute: Member, name: str, default: Any) -> li
 
 
 def _check_member(
-    dialect: Dialect, attribute: Member, declared: DeclaredType, default: Any
+    dialect: Dialect, path: JsonPath, declared: DeclaredType, default: Any, wanted: EnumDefault
 ) -> Iterator[Finding]:
     if not declared.members:
         return
-    path, wanted = attribute.path("default"), dialect.enum_default
     by_name = {member.name: member for member in declared.members}
     if isinstance(default, str):
         member = by_name.get(default)

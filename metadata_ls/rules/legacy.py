@@ -1,17 +1,19 @@
 """The retired ``schema`` wrapper."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from metadata_ls.netron.keys import WRAPPER
-from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rewrite.layout import detect_layout
-from metadata_ls.rewrite.migrate import Migration, migrate_entry
+from metadata_ls.rewrite.migrate import Migration, migrate, migrate_entry
 from metadata_ls.rewrite.modernise import modernise
-from metadata_ls.rules.model import Context, Finding, Fix, Rule, Severity, at_key
+from metadata_ls.rules.model import Context, Finding, Fix, LateFixes, Rule, Severity, at_key
+from metadata_ls.rules.readability import is_safe_to_replace
 from metadata_ls.syntax.splitter import Segment
 from metadata_ls.text.display import counted
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.steps import finish
 
 LEGACY_LAYOUT = Rule(
     "legacy-layout",
@@ -31,8 +33,8 @@ _EFFECT = "Netron ignores all that is inside, so there is no colour, label or do
 def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
     wrapped = sorted(
-        (operator for operator in file.wrapped if not operator.entry.broken),
-        key=lambda operator: operator.entry.index,
+        (operator.entry for operator in file.wrapped if not operator.entry.broken),
+        key=lambda entry: entry.index,
     )
     if wrapped and not file.flat_count:
         count = counted(len(wrapped), "entry", "entries")
@@ -40,34 +42,44 @@ def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
             f'This file uses the retired "schema" wrapper ({count}).'
             f" {_EFFECT}. Run `metadata-ls migrate`."
         )
-        fixes = _Lifting(context, wrapped, "Migrate the file to the flat layout")
-        yield wrapped[0].entry, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+        fixes = LateFixes(partial(_migration, context, wrapped))
+        yield wrapped[0], Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
         return
     message = f'This entry uses the retired "schema" wrapper. {_EFFECT}. Move the keys up.'
-    for operator in wrapped:
-        fixes = _Lifting(context, [operator], "Migrate this entry to the flat layout")
-        yield operator.entry, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+    for entry in wrapped:
+        fixes = LateFixes(partial(_lifting, context, [entry], "this entry"))
+        yield entry, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
 
 
-class _Lifting:
-    """The fix, if there is one. Finding that out takes too long to do on each keystroke."""
+def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
+    """All that the migrate command does; where that would lose more, only the wrappers."""
+    file, lifting = context.file, _lifting(context, entries, "the file")
+    is_lossless = all(
+        is_safe_to_replace(file, problem)
+        for segment in file.document.segments
+        for problem in segment.problems
+    )
+    if file.is_json5 or not is_lossless or not (file.document.is_array and file.document.is_closed):
+        return lifting
+    return [fix._replace(edits=lambda _: finish(migrate(file)).edits) for fix in lifting]
 
-    def __init__(self, context: Context, operators: list[Operator], title: str) -> None:
-        self._context = context
-        self._entries = [operator.entry for operator in operators]
-        self._title = title
 
-    def __iter__(self) -> Iterator[Fix]:
-        file, loader, _ = self._context
-        plans = [modernise(file.dialect, loader, file.document.value(e)) for e in self._entries]
-        problems = [problem for entry in self._entries for problem in entry.problems]
-        if any(plan.conflicts for plan in plans) or any(p.strict is None for p in problems):
-            return
-        safe = not any(plan.notes for plan in plans) and all(e.plain for e in self._entries)
-        yield Fix(self._title, safe, self._edits)
+def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
+    file, loader, _ = context
+    plans = [modernise(file.dialect, loader, file.document.value(entry)) for entry in entries]
+    problems = [problem for entry in entries for problem in entry.problems]
+    if any(plan.conflicts for plan in plans) or any(one.strict is None for one in problems):
+        return []
 
-    def _edits(self, editor: EntryEditor) -> list[Edit]:
-        migration, layout = Migration(), detect_layout(editor.file)
-        for entry in self._entries:
-            migrate_entry(editor.file, entry, self._context.loader, layout, migration)
+    def edits(_: EntryEditor) -> list[Edit]:
+        migration, layout = Migration(), detect_layout(file)
+        for entry in entries:
+            migrate_entry(file, entry, loader, layout, migration)
         return migration.edits
+
+    title = f"Migrate {what} to the flat layout"
+    if notes := sum(len(plan.notes) for plan in plans):
+        title += (
+            f" (drops or leaves open {counted(notes, 'thing')}; see `metadata-ls migrate --diff`)"
+        )
+    return [Fix(title, not notes and all(entry.plain for entry in entries), edits)]

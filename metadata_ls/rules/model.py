@@ -1,13 +1,13 @@
 """What rules are made of, what they see, and what they find."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Loader
-from metadata_ls.netron.operator import Operator
+from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.syntax.splitter import Segment
 from metadata_ls.syntax.tree import JsonPath
@@ -49,6 +49,16 @@ class Fix(NamedTuple):
     safe: bool
     """It takes no guess and drops no information."""
     edits: Callable[[EntryEditor], list[Edit]]
+
+
+class LateFixes:
+    """Fixes that are worked out when someone asks: they are costly, or depend on other entries."""
+
+    def __init__(self, find: Callable[[], Iterable[Fix]]) -> None:
+        self._find = find
+
+    def __iter__(self) -> Iterator[Fix]:
+        return iter(self._find())
 
 
 class Place(NamedTuple):
@@ -113,6 +123,13 @@ class Subject:
         self.body = body = self.file.body(operator)
         self.attributes = body.members("attributes")
         self.slots = body.members("inputs", "outputs")
+
+    @property
+    def parameters(self) -> list[Member]:
+        """What has a type and a default: the attributes, and the fields of a PyTorch class."""
+        if self.dialect.inputs_by_name and "::" not in self.operator.name:
+            return self.attributes + self.body.members("inputs")
+        return self.attributes
 
 
 EntryCheck = Callable[[Subject], Iterable[Finding]]

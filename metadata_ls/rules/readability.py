@@ -95,8 +95,15 @@ def check_text(file: MetadataFile, segment: Segment) -> Iterator[Finding]:
             yield finding
 
 
+def is_safe_to_replace(file: MetadataFile, problem: Problem) -> bool:
+    if problem.fault is Fault.TITLE:
+        return problem.detail.endswith(file.name) and len(problem.detail.split()) == 1
+    return problem.fault in (Fault.JSON5, Fault.BYTE_ORDER_MARK) and problem.strict is not None
+
+
 def _finding(file: MetadataFile, problem: Problem) -> Finding | None:
-    def fix(title: str, safe: bool) -> list[Fix]:
+    def fix(title: str) -> list[Fix]:
+        safe = is_safe_to_replace(file, problem)
         if problem.strict is None:
             return []
         return [Fix(title, safe, lambda e: [strict_edit(e.file.document, e.entry, problem)])]
@@ -105,21 +112,18 @@ def _finding(file: MetadataFile, problem: Problem) -> Finding | None:
     match problem.fault:
         case Fault.SYNTAX:
             message = f"{problem.detail}, {_FAILS}."
-            return Finding(SYNTAX_ERROR, place, message, fix("Repair the syntax", False))
+            return Finding(SYNTAX_ERROR, place, message, fix("Repair the syntax"))
         case Fault.JSON5 | Fault.COMMENT if not file.is_json5:
             remedy = {"": "Remove it", None: "Write another value"}.get(
                 problem.strict, "Write it as strict JSON"
             )
             message = f"{problem.detail} is JSON5, not JSON, {_FAILS}. {remedy}."
-            return Finding(
-                NOT_STRICT_JSON, place, message, fix(remedy, problem.fault is Fault.JSON5)
-            )
+            return Finding(NOT_STRICT_JSON, place, message, fix(remedy))
         case Fault.TITLE:
-            safe = problem.detail.endswith(file.name) and len(problem.detail.split()) == 1
             message = f"There is text before the JSON, {_FAILS}. Remove this title line."
-            return Finding(TEXT_BEFORE_JSON, place, message, fix("Remove the title line", safe))
+            return Finding(TEXT_BEFORE_JSON, place, message, fix("Remove the title line"))
         case Fault.BYTE_ORDER_MARK:
-            return Finding(BYTE_ORDER_MARK, place, _BOM_MESSAGE, fix("Remove the mark", True))
+            return Finding(BYTE_ORDER_MARK, place, _BOM_MESSAGE, fix("Remove the mark"))
         case Fault.CONFLICT:
             message = f"This is a merge conflict marker, {_FAILS}. Resolve the conflict."
             return Finding(MERGE_CONFLICT, place, message)

@@ -38,11 +38,19 @@ def check_references(subject: Subject) -> Iterator[Finding]:
     if not subject.slots:
         return
     if subject.dialect.numbered_slot_types:
-        declared = {attribute.name for attribute in subject.attributes}
+        types = {attribute.name: attribute.type for attribute in subject.attributes}
+        declared = set(types)
         for slot in subject.slots:
-            for key in ATTRIBUTE_REFERENCES:
-                name = slot.fields.get(key)
-                if isinstance(name, str) and name not in declared:
+            for key, wanted in ATTRIBUTE_REFERENCES.items():
+                if not isinstance(name := slot.fields.get(key), str):
+                    continue
+                if name in types and _is_other_type(subject, types[name], wanted):
+                    message = (
+                        f'"{key}" must name an attribute of type {wanted}, but {shown(name)} is'
+                        f" {shown(types[name])}, so Netron misreads it. Name another."
+                    )
+                    yield Finding(DANGLING_REFERENCE, at(*slot.path(key)), message)
+                elif name not in types:
                     effect = (
                         "hides nothing" if key == "typeAttr" else "cannot count its connections"
                     )
@@ -54,6 +62,15 @@ def check_references(subject: Subject) -> Iterator[Finding]:
             if name not in declared and name.isidentifier() and not is_usual(subject.dialect, name):
                 effect = "the documentation panel does not explain it"
                 yield _dangling(slot.path("type"), name, "type variable", declared, effect)
+
+
+def _is_other_type(subject: Subject, name: str, wanted: str) -> bool:
+    """An unknown type is reported as such, and any integer can count."""
+    return (
+        name != wanted
+        and is_usual(subject.dialect, name)
+        and not (wanted == "int64" and name == "int32")
+    )
 
 
 def _dangling(path: JsonPath, name: str, kind: str, declared: set[str], effect: str) -> Finding:

@@ -8,7 +8,7 @@ from metadata_ls.netron.traits import Dialect, Marker
 from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rewrite.modernise import todays_marker
 from metadata_ls.rules.model import Finding, Fix, Related, Rule, Severity, Subject, at, at_key
-from metadata_ls.rules.remedies import remove_key
+from metadata_ls.rules.remedies import guess, remove_key
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 
@@ -47,6 +47,12 @@ def check_slots(subject: Subject) -> Iterator[Finding]:
         fields, side = slot.fields, slot.list_name
         if side in greedy:
             yield _after_variadic(greedy[side], slot)
+        if dialect.variadic(side) is Marker.TENSORS and slot.type == "tensor[]":
+            path = slot.path("type")
+            message = (
+                f'The {dialect.name} loader only takes "Tensor[]" for variadic. Capitalise it.'
+            )
+            yield Finding(IGNORED_MARKER, at(*path), message, guess(path, "Tensor[]"))
         if "list" in fields or "option" in fields or "optional" in fields or _is_tensors(slot):
             if (marker := dialect.variadic(side)) and marker.is_on(fields):
                 greedy.setdefault(side, slot)
@@ -73,7 +79,8 @@ def _check_markers(subject: Subject, slot: Member) -> Iterator[Finding]:
             continue
         for marker in markers:
             if marker.is_on(slot.fields) and not _is_excused(subject, slot, marker, read):
-                yield _ignored(dialect, slot, marker, read)
+                is_last = slot.position == len(subject.body.fields[side]) - 1
+                yield _ignored(dialect, slot, marker, read, is_last)
 
 
 def _is_excused(subject: Subject, slot: Member, marker: Marker, read: Marker | None) -> bool:
@@ -98,7 +105,9 @@ def _is_excused(subject: Subject, slot: Member, marker: Marker, read: Marker | N
     )
 
 
-def _ignored(dialect: Dialect, slot: Member, marker: Marker, read: Marker | None) -> Finding:
+def _ignored(
+    dialect: Dialect, slot: Member, marker: Marker, read: Marker | None, is_last: bool
+) -> Finding:
     side, path = slot.list_name, slot.path(marker.key)
     severity, better = None, read
     if marker in _VARIADIC:
@@ -109,6 +118,9 @@ def _ignored(dialect: Dialect, slot: Member, marker: Marker, read: Marker | None
         effect = "the documentation panel does not mark the slot as optional"
         severity, better = Severity.INFORMATION, Marker.OPTION
     fixes = _respelling(slot, marker, better) if better else [remove_key(path, safe=False)]
+    if marker in _VARIADIC and not is_last:
+        # Once it works, the marker leaves the later slots empty.
+        fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = f"Write {better}." if better else f"It has no variadic {side}; remove it."
     if dialect.numbered_slot_types and marker in _VARIADIC:
         remedy = 'Use "numberAttr" or "typeListAttr".'

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from metadata_ls.netron.dialects import GENERIC
-from metadata_ls.netron.keys import WRAPPER, key_at, list_name, place_at
+from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, place_at
 from metadata_ls.netron.schemas import violations
 from metadata_ls.rules.keys import likely_key, unknown_key
 from metadata_ls.rules.model import Finding, Fix, Place, Rule, Severity, Subject, at
@@ -21,7 +21,7 @@ WRONG_SHAPE = Rule(
     "A value has the wrong JSON type, or a required key is missing.",
     """Netron checks no types. It ignores or misreads most wrong values: `"visible": "false"`
     hides nothing. It throws on some, which makes the finding an error: a category or description
-    that is not a string, a `null` entry or member, and an object in place of a list.""",
+    that is not a string, and a `null` entry or member.""",
     bad='[\n  { "name": "Relu", "attributes": [{ "name": "engine", "visible": "false" }] }\n]',
     good='[\n  { "name": "Relu", "attributes": [{ "name": "engine", "visible": false }] }\n]',
 )
@@ -46,6 +46,8 @@ _TYPE_WORDS = {
     "null": "null",
 }
 _WORD_MEANINGS = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False}
+_NO_SIZE = "Netron then shows an empty list and drops every later parameter"
+_NAMED_PLACES = ("attribute", "slot", "constant", "typed", "block")
 _THROWING_TEXT = ("category", "description", "summary")
 
 
@@ -76,8 +78,13 @@ def check_dialect_shapes(subject: Subject) -> Iterator[Finding]:
     if "version" in fields and dialect.is_versioned | dialect.has_modules:
         version = fields["version"]
         if is_integer(version) if dialect.versions else isinstance(version, str):
-            wanted = "string" if dialect.versions else "integer"
-            yield _wrong_type(subject, subject.body.path("version"), version, [wanted])
+            yield _wrong_type(subject, subject.body.path("version"), version, [])
+    for attribute in subject.attributes if "size" in dialect.own_keys else ():
+        if isinstance(size := attribute.fields.get("size"), str) and not re.fullmatch(
+            "[0-9]+", size
+        ):
+            message = f'"size" must be the index of a parameter, not {shown(size)}; {_NO_SIZE}.'
+            yield Finding(WRONG_SHAPE, at(*attribute.path("size")), message)
     if not dialect.attribute_names_are_labels and not dialect.constraint_types:
         for attribute in subject.attributes:
             if attribute.fields.get("name") == "":
@@ -137,14 +144,19 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     step = path[-1] if path else 0
     if step == "name" and value is None:
         return _nameless(subject, path[:-1], at(*path))
+    versions = subject.dialect.versions
+    if step == "version" and (subject.dialect.is_versioned or subject.dialect.has_modules):
+        expected = ["string" if versions else "integer"]
     what = shown(step) if isinstance(step, str) else "An entry"
     if path and isinstance(step, int):
         what = f'An item of "{list_name(path)}"'
     wanted = listed([_TYPE_WORDS[name] for name in expected], "or")
     found = _TYPE_WORDS[json_type(value)] if isinstance(value, dict | list) else shown(value)
     throws = _throws(subject, path, value)
-    effect = "Netron throws on it" if throws else _misreading(step, value)
+    effect = "Netron throws on it" if throws else _misreading(subject, path, value, expected)
     fixes = _conversions(path, value, expected)
+    if step == "version" and versions:
+        fixes = [change_to(path, one, safe=True) for one in versions if float(one) == value]
     remedy = fixes[0].title if fixes else f"Write {wanted}"
     message = f"{what} must be {wanted}, not {found}; {effect}. {remedy}."
     return Finding(WRONG_SHAPE, at(*path), message, fixes, Severity.ERROR if throws else None)
@@ -156,18 +168,21 @@ def _throws(subject: Subject, path: JsonPath, value: Any) -> bool:
     step = path[-1]
     if isinstance(step, int):
         return value is None and place_at(path) is not None
-    if step in ("inputs", "outputs"):
-        return is_truthy(value) and not isinstance(value, str)
     if step == "type":
         return is_truthy(value) and list_name(path) == "attributes"
     return step == "allowed_type_strs" or (step in _THROWING_TEXT and is_truthy(value))
 
 
-def _misreading(step: str | int, value: Any) -> str:
+def _misreading(subject: Subject, path: JsonPath, value: Any, expected: list[str]) -> str:
+    step = path[-1] if path else 0
+    if "array" in expected and is_truthy(value):
+        return "Netron ignores it, or throws where the loader walks through it"
+    if isinstance(step, str) and not has_effect(subject.dialect, path):
+        return "this loader does not read it, so it only misleads"
     if step == "visible":
-        return "only false hides, so Netron shows it"
+        return "only false counts, so Netron takes it for true"
     if step == "size":
-        return "Netron then shows an empty list and drops every later parameter"
+        return _NO_SIZE
     if step == "list" and is_truthy(value):
         return "Netron takes it for true"
     return "Netron ignores or misreads it"
@@ -197,6 +212,3 @@ def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:
     if "array" in expected and isinstance(value, dict) and "name" in value and path[-1] != WRAPPER:
         return [Fix("Put it in a list", True, lambda editor: editor.wrap_in_list(path))]
     return []
-
-
-_NAMED_PLACES = ("attribute", "slot", "constant", "typed", "block")

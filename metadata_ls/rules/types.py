@@ -66,7 +66,7 @@ _is_usual = lru_cache(maxsize=4096)(is_usual)
 
 def check_types(subject: Subject) -> Iterator[Finding]:
     dialect, extra = subject.dialect, subject.config.extra_types
-    for attribute in subject.attributes if not dialect.constraint_types else ():
+    for attribute in subject.parameters if not dialect.constraint_types else ():
         name = attribute.fields.get("type")
         if not isinstance(name, str):
             continue
@@ -114,7 +114,9 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
         if subject.body.wrapped and dialect.retired_aliases:
             return  # legacy-layout stands for it.
         message = f'The type "{name}" is only a label to Netron; the usual spelling is "{usual}".'
-        yield Finding(TYPE_ALIAS, at(*path), message, [change_to(path, usual, safe=True)])
+        # Where the type converts the value, a list type throws on a scalar.
+        safe = not (dialect.raw_parameters and brackets)
+        yield Finding(TYPE_ALIAS, at(*path), message, [change_to(path, usual, safe)])
     elif not _looks_declared(item) or _is_scalar_in_disguise(dialect, item):
         likely = usual_spelling(dialect, item.lower()) or nearest(item, [*SCALARS, *STRUCTURED])
         likely = likely or nearest(item, declared or ())

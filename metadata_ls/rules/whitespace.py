@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from metadata_ls.netron.operator import Member
-from metadata_ls.rules.model import Finding, Rule, Severity, Subject, at
+from metadata_ls.rules.model import Finding, Fix, LateFixes, Rule, Severity, Subject, at
 from metadata_ls.rules.remedies import change_to, guess, remove_key
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
@@ -74,7 +74,11 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
     path = subject.body.path("name")
     if name != (clean := cleaned(name)):
         signature = subject.operator.name[len(name) :]
-        yield _stray(path, name + signature, True, clean + signature)
+        # Asked when the fix is wanted, as the other entries may have changed by then.
+        file = subject.file
+        yield _stray(
+            path, name + signature, True, clean + signature, lambda: clean in file.by("name")
+        )
     elif " " in _TEMPLATE_ARGUMENTS.sub("", name):
         message = (
             f"The name {shown(name)} is a phrase, so no operator matches it. Use its real name."
@@ -91,7 +95,12 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
         or not dialect.is_positional(member.list_name)
     )
     if name != cleaned(name):
-        yield _stray(path, name, looked_up)
+        body, clean = subject.body, cleaned(name)
+
+        def is_taken() -> bool:
+            return looked_up and clean in body.member_names(member.list_name)
+
+        yield _stray(path, name, looked_up, clean, is_taken)
     elif is_attribute and _PROSE.search(name) and "..." not in name:
         effect = "it matches no attribute" if looked_up else "it makes a poor label"
         message = f"The name {shown(name)} is prose, so {effect}. Move the rest to the description."
@@ -119,8 +128,20 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
         yield Finding(PROSE_IN_NAME, at(*path), message, [remove_key(path, safe=False)], severity)
 
 
-def _stray(path: JsonPath, text: str, looked_up: bool, clean: str | None = None) -> Finding:
+def _stray(
+    path: JsonPath,
+    text: str,
+    looked_up: bool,
+    clean: str | None = None,
+    is_taken: Callable[[], bool] = bool,
+) -> Finding:
     clean = cleaned(text) if clean is None else clean
+
+    def fixes() -> list[Fix]:
+        # A working twin would be replaced, and a blank inside the name would still not match.
+        safe = not is_taken() and not (looked_up and clean.count(" ") > text.strip().count(" "))
+        return [change_to(path, clean, safe)] if clean else []
+
     odd = next((char for char in text if char != " " and char not in clean), " ")
     what = "a stray space"
     if odd != " ":
@@ -132,6 +153,6 @@ def _stray(path: JsonPath, text: str, looked_up: bool, clean: str | None = None)
         STRAY_WHITESPACE,
         at(*path),
         f"The {path[-1]} {shown(text)} has {what}; {effect}. Write {shown(clean)}.",
-        [change_to(path, clean, safe=True)] if clean else [],
+        LateFixes(fixes),
         None if looked_up else Severity.INFORMATION,
     )

@@ -24,6 +24,8 @@ _MAY_FOLLOW_TOKEN = re.compile(rf"[ \t\r\n,:\]}}/{JSON5_SPACES}]|\Z")
 _STRING_TEXT = r'(?:[^"\\\r\n]|\\.){0,4000}+'
 _REST_OF_STRING = re.compile(rf'({_STRING_TEXT})"(?=[ \t]*(?:[,:\]}}\r\n]|\Z))')
 _UP_TO_QUOTE = re.compile(rf'{_STRING_TEXT}(?:"[ \t]*)?')
+_LIST_SUFFIX = re.compile(r"(?<=\w)(?:\[\]?)+")
+_REST_OF_KEY = re.compile(r'\w{1,80}"[ \t]{0,8}:')
 _LITERALS = {"true": True, "false": False, "null": None}
 _LOOK_AROUND = 8192
 _LONGEST_CONFLICT = 256 * 1024
@@ -117,6 +119,10 @@ class Scanner:
             node.value = name
             self.note(Fault.JSON5, *node.span, "A key without quotes", to_token(name))
         elif not (self._lacks_opening_quote(node, as_key) or (not as_key and self._literal(node))):
+            if not as_key and (brackets := _LIST_SUFFIX.match(self.text, node.end)):
+                node.end = self.at = brackets.end()
+                node.value += brackets[0]
+                self.look(node.end + 1)
             wanted = "a key in quotes" if as_key else "a value"
             meant = {"true": "true", "false": "false", "null": "null", "none": "null"}
             strict = None if as_key else meant.get(word.lower())
@@ -180,7 +186,8 @@ class Scanner:
             return self._closed_string(start, end + 1)
         # The quote that seemed to close it may open the next string.
         own = _without_swallowed_syntax(body, as_key)
-        if closed and own == body:
+        self.look(end + 100 if closed else end)
+        if closed and own == body and not _REST_OF_KEY.match(text, end + 1):
             return self._closed_string(start, end + 1)
         node = Node(Kind.STRING, start, start + 1 + len(own), own)
         self.error(*node.span, "This string has no closing quote", quote + own + quote)
@@ -228,8 +235,8 @@ def _without_swallowed_syntax(body: str, as_key: bool) -> str:
         return body.partition(":")[0]
     end = len(body.rstrip(" \t,:[]{}"))
     # Brackets that belong to the text stay: "int32[]", "ffn.{N}".
-    if body.startswith("[]", end):
-        return body[: end + 2]
+    if brackets := _LIST_SUFFIX.match(body, end):
+        return body[: brackets.end()]
     for opener, closer in ("[]", "{}"):
         if body.startswith(closer, end) and body.count(opener, 0, end) > body.count(closer, 0, end):
             return body[: end + 1]

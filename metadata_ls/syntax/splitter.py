@@ -30,7 +30,11 @@ _TITLE_ROOM = 4096
 
 _COMMA_THEN_ENTRY = re.compile(r"[ \t\r\n]*+,(?=[ \t\r\n]*+\{)")
 _TEXT = re.compile(r"[^][{},/<=>|]*")
-_TITLE_END = (re.compile(r"(?<=[\r\n])[ \t]*+(?=[\[{])"), re.compile(r"(?=\[)"))
+# A bracket that starts or ends a line or opens entries; failing that, any.
+_TITLE_END = (
+    re.compile(r"(?<=[\r\n])[ \t]*+(?=[\[{])|(?=\[[ \t]*[\r\n{])"),
+    re.compile(r"(?=\[)"),
+)
 
 
 class Role(Enum):

@@ -82,3 +82,9 @@ def category_votes(matches: Iterable[Match]) -> Counter[str]:
     """Each framework votes once, so that mlir's dialects and PyTorch's overloads do not decide."""
     voters = best_of_each([m for m in matches if m.operator.category.lower() in CATEGORIES])
     return Counter(CATEGORIES[match.operator.category.lower()].name for match in voters)
+
+
+def leading_category(matches: Iterable[Match]) -> tuple[str, int] | None:
+    """The category with the most votes, and their number; None on a tie."""
+    top = category_votes(matches).most_common(2)
+    return top[0] if top and (len(top) == 1 or top[0][1] > top[1][1]) else None

@@ -49,6 +49,11 @@ def test_the_diff_is_what_would_be_written(run, write, flags, count):
     assert patched(text, diff) == path.read_text() != text
 
 
+def test_a_sorted_file_is_formatted(run, write):
+    write(NAME, '[\n  {"name":"B"} // b\n  ,{"name":"A"}\n]')
+    assert run("format", "--sort").code == run("format", "--sort", "--check").code == 0
+
+
 def test_a_faulty_file_is_left_alone_and_the_others_are_formatted(run, write):
     faulty, other = write("a-metadata.json", '[\n{"name":"A"'), write(NAME, '[{"name":"A"}]')
     code, _, err = run("format")

@@ -68,9 +68,16 @@ def test_a_key_comes_with_its_value_and_commas(entry, before, after):
     assert offered(entry(before))["category"] == entry(after)
 
 
-def test_an_unclosed_string_in_a_compact_member(entry):
+@pytest.mark.parametrize("typed", ['"in$0', '"int32[$0', "int32[]$0", "int32[$0]", '"int32[$0]"'])
+def test_a_half_typed_type_in_a_compact_member(entry, typed):
     member = '"attributes": [{ "name": "k", "type": %s, "visible": false }]'
-    assert offered(entry(member % '"in$0'))["int32"] == entry(member % '"int32"')
+    assert offered(entry(member % typed))["int32"] == entry(member % '"int32"')
+
+
+@pytest.mark.parametrize("typed", ['"type" $0, ', '"type": $0', '"type": "$0', '"type" "i$0", '])
+def test_a_value_brings_the_colon_or_comma_that_it_needs(entry, typed):
+    member = '"attributes": [{ "name": "k", %s"visible": false }]'
+    assert offered(entry(member % typed))["int32"] == entry(member % '"type": "int32", ')
 
 
 def test_an_entry_that_is_still_open():
@@ -159,6 +166,7 @@ ONE = '  {\n    "name": "A",\n    "inputs": [\n      { "name": "x" }\n    ]\n  }
         (f"[\n{ONE},\n  Re$0\n]", f"[\n{ONE},\n{RELU}\n]"),
         (f'[\n{ONE},\n  "Re$0"\n{ONE}\n]', f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
         (f"[\n{ONE},$0\n{ONE}\n]", f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
+        (f"[\n{ONE},\n$0{ONE}\n]", f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
         (f"[\n{ONE}$0,\n{ONE}\n]", f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
         (f"[\n{ONE},\n  $0{ONE.lstrip()}\n]", f"[\n{ONE},\n{RELU},\n{ONE}\n]"),
     ],
@@ -181,6 +189,32 @@ def test_what_the_loader_declares_comes_first_and_what_the_file_has_is_left_out(
     pool = json.loads(results["MaxPool2D"])[1]
     assert pool["category"] == "Pool"
     assert {"name": "padding", "type": "Padding", "default": "SAME"} in pool["attributes"]
+
+
+def test_placeholders_and_miscased_operators_are_not_offered(netron_dir):
+    results = offered('[{"name": "PLUGIN"}, $0]', "mnn", netron_dir)
+    assert "Pooling" in results and "Plugin" not in results
+    assert "UNKNOWN" not in offered("[$0]", "tosa", netron_dir)
+
+
+def test_members_and_categories_go_by_agreement():
+    lists = {"om": ["X", "W"], "dlc": ["in", "filter"], "qnn": ["in", "filter"], "uff": ["in"]}
+    others = [
+        parse(
+            [
+                {
+                    "name": "Conv",
+                    "category": "Data" * (name == "om"),
+                    "inputs": [{"name": n} for n in names],
+                }
+            ],
+            name,
+        )
+        for name, names in lists.items()
+    ]
+    second = cursor('[{"name": "Conv", "inputs": [{"name": "data"}, $0]}]')
+    assert list(completions(second, others))[:3] == ["filter", "W", "in"]
+    assert "category" not in completions(cursor("[$0]"), others)["Conv"]
 
 
 def test_the_same_names_complete_inside_name():

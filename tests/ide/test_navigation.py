@@ -133,6 +133,23 @@ def test_an_operator_is_renamed_with_its_versions_but_not_its_twin():
     assert renamed([{"name": "A"}, {"name": "A"}], "A", "B", "caffe") == ["B", "A"]
 
 
+def test_an_mlir_member_is_renamed_in_its_format_and_traits():
+    entry = {
+        "name": "a.b",
+        "operands": [{"name": "lhs"}, {"name": "lhs2"}],
+        "traits": [{"type": "Same<['lhs', 'lhs2']>"}],
+        "assemblyFormat": "$lhs `,` $lhs2",
+    }
+    at = cursor(marked([entry], "lhs"), "mlir")
+    (after,) = json.loads(apply_edits(at.file.document.buffer.text, rename(at, "x")))
+    assert (after["assemblyFormat"], after["traits"]) == (
+        "$x `,` $lhs2",
+        [{"type": "Same<['x', 'lhs2']>"}],
+    )
+    with pytest.raises(RenameError, match="already has"):
+        rename(at, "lhs2")
+
+
 def test_a_signature_keeps_its_arguments():
     entries = [{"name": "aten::a(int x)"}]
     assert prepare_rename(cursor(marked(entries, "aten"), "pytorch")).name == "aten::a"
@@ -205,6 +222,11 @@ def test_search_is_bounded():
 @pytest.mark.parametrize(
     ("before", "after"),
     [
+        ('[{"name": "Conv2D", "category": ""}]', '[{"name": "Conv2D", "category": "Layer"}]'),
+        (
+            '[{"name": "Conv2D", "schema": {\n}}]',
+            '[{"name": "Conv2D", "schema": {\n  "category": "Layer"\n}}]',
+        ),
         (
             '[\n  {\n    "name": "Conv2D"\n  }\n]',
             '[\n  {\n    "name": "Conv2D",\n    "category": "Layer"\n  }\n]',

@@ -1,5 +1,6 @@
 import pytest
 
+from metadata_ls.text.edits import apply_edits
 from tests.support import fixed, parse, reports
 
 
@@ -51,9 +52,19 @@ SAFE = [
         '[{"name": "A", "module": "espdl", "version": 1}]',
     ),
     ("caffe", "\ufeff[]", "[]"),
+    ("tosa", entry('"version": 0.80'), entry('"version": "0.80"')),
+    ("caffe", 'caffe-metadata.json\n[{"name": "A", "schema": {}},]', '[{"name": "A"}]'),
 ]
 
 UNSAFE = [
+    ("caffe", '[{"name": "A"},{"name": "A "}]', '[{"name": "A"}]'),
+    (
+        "caffe",
+        entry('"attributes": [{"name": "a"},{"name": "a "}]'),
+        entry('"attributes": [{"name": "a"}]'),
+    ),
+    ("caffe", slot('"list": true }, { "name": "y"'), slot('"option": "variadic" }, { "name": "y"')),
+    ("ncnn", attribute('"type": "float[]"'), attribute('"type": "float32[]"')),
     ("caffe", entry('"inptus": []'), entry('"inputs": []')),
     ("caffe", attribute('"default_val": 1'), attribute('"default": 1')),
     ("caffe", attribute('"int32": "int32"'), attribute('"type": "int32"')),
@@ -87,6 +98,13 @@ def test_unsafe_fix(framework, before, after):
 def test_no_fix_removes_a_positional_slot(framework):
     text = entry('"attributes": [{"name": "a"}, {"name": "a"}, null, {}], "inputs": [null, {}]')
     assert fixed(text, framework, unsafe=True) == text
+
+
+def test_the_legacy_fix_of_a_whole_file_is_the_migration():
+    file = parse('caffe-metadata.json\n[{"name": "A", "schema": {"category": "Pool"}}]')
+    (report,) = [one for one in reports(file) if one.code == "legacy-layout"]
+    after = apply_edits(file.document.buffer.text, report.edits(report.fixes[0]))
+    assert after == '[{"name": "A", "category": "Pool"}]'
 
 
 def test_the_legacy_fix_is_safe_only_if_it_drops_nothing():

@@ -20,6 +20,7 @@ CASES = [
     ("tflite", conv(default="SAME"), []),
     ("tflite", conv(type="Paddding"), [("unresolved-type", "warning")]),
     ("tflite", conv(default="same"), [("bad-enum-default", "warning")]),
+    ("tflite", conv(type="Padding[]", default=["SAME", "NO"]), [("bad-enum-default", "warning")]),
     ("tflite", conv(default=0), [("bad-enum-default", "warning")]),
     ("tflite", conv(name="paddng"), [("misspelt-name", "warning")]),
     ("tflite", conv(name="colour"), [("undeclared-name", "hint")]),
