@@ -198,14 +198,15 @@ def test_any_completion_leaves_valid_json_valid(text):
 def test_every_feature_answers_at_every_offset_of_a_truncated_entry():
     start, end = gen.SAMPLE.index("{"), gen.SAMPLE.index(',\n  {\n    "name": "Relu"')
     answers = 0
-    for cut in range(start, end, 2):
+    for cut in range(start, end):
         text = gen.SAMPLE[:cut] + gen.SAMPLE[end + 1 :]
         file = parse(text, "tnn")
         assert [symbol.name for symbol in finish(outline.outline(file))][-2:] == ["Relu", "Relu"]
         assert finish(outline.folds(file))
         finish(outline.slot_numbers(file, Span(0, len(text))))
         finish(actions.quick_fixes(file, reports(file), Span(0, len(text))))
-        for offset in {*range(max(cut - 12, 0), cut + 4), *range(cut % 7, cut, 7)}:
+        # Every cut is probed where it is, and every tenth from the start.
+        for offset in range(max(cut - 12, 0) if cut % 10 else 0, cut + 4):
             assert outline.selections(file, offset)[-1] == (0, len(text))
             if at := cursor_at(file, offset):
                 answers += bool(completions(at, OTHERS)) + bool(hover.hover(at, OTHERS, Markup()))
