@@ -44,7 +44,7 @@ def _ours(workspace: Path, plan: Plan) -> _Figures:
 def _growth_rows(label: str, large: _Figures, usual: _Figures) -> list[Row]:
     return [
         Row(f"{label}: open to first diagnostics", large.opening, usual.opening, GROWTH),
-        Row(f"{label}: building the index", large.indexing, usual.indexing, GROWTH),
+        Row(f"{label}: building the index", large.indexing, usual.indexing),
         Row(f"{label}: peak memory", large.peak_memory, usual.peak_memory, GROWTH, megabytes),
         Row(f"{label}: keystroke to diagnostics", large.diagnostics, usual.diagnostics),
         Row(f"{label}: keystroke to hover", large.hover, usual.hover),

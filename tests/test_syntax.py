@@ -56,6 +56,20 @@ def test_a_list_left_open_inside_an_entry_does_not_swallow_the_file(indent):
     assert len([one for one in file.operators if one.name.startswith("Op")]) == 3000
 
 
+@pytest.mark.parametrize("indent", ["  ", "    "])
+@pytest.mark.parametrize("rest", ['"category": "', '"inputs": [', '"category": "Pool"'])
+def test_an_open_entry_in_the_first_column_does_not_swallow_the_file(indent, rest):
+    file = parse(f'[\n{{\n{indent}"name": "New",\n{indent}{rest}' + big(3000)[1:])
+    assert len([one for one in file.operators if one.name.startswith("Op")]) == 3000
+
+
+@pytest.mark.parametrize("typed", ["/* ", "] x", '] "', '\n{ "name": "New", "inputs": ['])
+def test_stray_text_between_entries_spares_the_entries_below(typed):
+    file = parse(big(50).replace("},\n  {", f"}},\n  {typed}\n  {{", 1))
+    assert len([one for one in file.operators if one.name.startswith("Op")]) == 50
+    assert [one.code for one in reports(file)] == ["syntax-error"]
+
+
 def test_text_that_is_no_json_is_one_finding():
     assert [one[0] for one in findings("hello world\n" * 1000)] == ["syntax-error"]
 

@@ -42,7 +42,10 @@ class Parser(Scanner):
         probe.at = self.at + 1
         following = probe.peek()
         self.look(probe.furthest)
-        return not following or following not in ",{}]" or not self._more_follows(probe)
+        is_indented = (self.indentation(self.at) or (0, False))[0] > 0
+        if following and (following in ",{}]" or is_indented):
+            return not self._more_follows(probe)
+        return True
 
     def _more_follows(self, probe: Scanner) -> bool:
         probe.at += 1
@@ -163,7 +166,8 @@ class Parser(Scanner):
             self.skip_stray()
             node.end = self.at
         elif char in "{[":
-            if char == "{" and self._depth(self.at, node.start) != 1:
+            anchor = node.pairs[0].key.start if node.pairs else node.start
+            if char == "{" and self._depth(self.at, anchor) != 1:
                 return False
             self.error(self.at, self.at + 1, f"Expected a key in quotes, found `{char}`")
             node.end = self._container().end

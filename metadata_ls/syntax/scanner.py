@@ -10,10 +10,11 @@ from metadata_ls.text.positions import LINE_END, Span, line_start
 
 JSON5_SPACES = "\v\f\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 BLANKS = re.compile(r"[ \t\r\n]*")
-COMMENT = r"//[^\r\n\u2028\u2029]*|/\*(?s:.*?)(?:\*/|\Z)"
+_LINE_COMMENT = r"//[^\r\n\u2028\u2029]*"
+COMMENT = rf"{_LINE_COMMENT}|/\*(?s:.*?)\*/"
 
 _TRIVIA = re.compile(
-    rf"(?P<comment>{COMMENT})|(?P<space>[{JSON5_SPACES}]+)"
+    rf"{_LINE_COMMENT}|/\*|(?P<space>[{JSON5_SPACES}]+)"
     r"|(?<![^\r\n])(?P<marker><{7}|={7}|\|{7}|>{7})[^\r\n]*"
 )
 _TRIVIA_START = re.compile(rf"[/<=|>{JSON5_SPACES}]")
@@ -28,7 +29,8 @@ _LIST_SUFFIX = re.compile(r"(?<=\w)(?:\[\]?)+")
 _REST_OF_KEY = re.compile(r'\w{1,80}"[ \t]{0,8}:')
 _LITERALS = {"true": True, "false": False, "null": None}
 _LOOK_AROUND = 8192
-_LONGEST_CONFLICT = 256 * 1024
+# How far the end of a comment or of a merge conflict is looked for.
+_LONGEST_SKIP = 256 * 1024
 
 
 class Scanner:
@@ -81,16 +83,29 @@ class Scanner:
             self.note(Fault.JSON5, start, self.at, f"The blank {shown(match[0][0])}", " ")
         elif match["marker"]:
             self._conflict(match)
-        elif match[0].startswith("/*") and not match[0].endswith("*/", 2):
-            self.error(start, start + 2, "This comment is never closed with `*/`")
+        elif match[0] == "/*":
+            self._block_comment(start)
         else:
             self.note(Fault.COMMENT, start, self.at, "A comment", "")
         return True
 
+    def _block_comment(self, start: int) -> None:
+        """One that is not closed takes only its line, so that the entries below keep working."""
+        limit = start + _LONGEST_SKIP
+        closer = self.text.find("*/", self.at, limit)
+        self.look(limit if closer < 0 else closer + 2)
+        if closer < 0:
+            self.error(start, self.at, "This comment is never closed with `*/`")
+            line_end = LINE_END.search(self.text, self.at, limit)
+            self.at = line_end.start() if line_end else self.at
+        else:
+            self.at = closer + 2
+            self.note(Fault.COMMENT, start, self.at, "A comment", "")
+
     def _conflict(self, marker: re.Match[str]) -> None:
         if marker[0][0] in "=|":
             # Both sides together are seldom JSON, so only the first is read.
-            limit = self.at + _LONGEST_CONFLICT
+            limit = self.at + _LONGEST_SKIP
             closing = _NEXT_MARKER.search(self.text, self.at, limit)
             if closing and marker[0][0] == "|" and closing[1][0] == "=":
                 closing = _NEXT_MARKER.search(self.text, closing.end(), limit)

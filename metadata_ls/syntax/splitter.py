@@ -27,8 +27,10 @@ _WINDOW = 2048
 _OVERRUN = 32 * 1024
 _LONG_OVERRUN = 256 * 1024
 _TITLE_ROOM = 4096
+_USUAL_INDENTATION = 2
 
 _COMMA_THEN_ENTRY = re.compile(r"[ \t\r\n]*+,(?=[ \t\r\n]*+\{)")
+_FIRST_KEY_LINE = re.compile(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
 _TEXT = re.compile(r"[^][{},/<=>|]*")
 # A bracket that starts or ends a line or opens entries; failing that, any.
 _TITLE_END = (
@@ -169,11 +171,11 @@ class _SegmentReader:
         try:
             end = decode_plain(self._text, start)[1]
         except ValueError as error:
-            if self._ran_out(error) and not self._complete:
+            if self._ran_out(error) and not self._complete and len(self._text) < _LONG_OVERRUN:
                 raise _StarvedError from None
-            self._parser.look(getattr(error, "pos", start))
+            self._parser.look(min(getattr(error, "pos", start), len(self._text) - 1))
             node = self._parse(start, start + _OVERRUN)[1]
-            if node.open_until is not None:
+            if node.open_until is not None or node.end >= start + _OVERRUN:
                 return False
             end = node.end
         return self._token_after(end) in (",", "]")
@@ -241,11 +243,12 @@ class _SegmentReader:
         if node.open_until is None and not reached_limit:
             return parser, node
         if next_entry is not None:
-            cut = next_entry if node.end > next_entry else None
+            cut = next_entry if reached_limit or node.end > next_entry else None
+        # Being cut short is the one error of a long entry that is sound.
+        elif reached_limit and (self._ran_out(error) or parser.errors > self._parser.errors + 1):
+            cut = _start_of_longest_open_list(node) or limit
         else:
-            # Being cut short is the one error of a long entry that is sound.
-            is_faulty = self._ran_out(error) or parser.errors > self._parser.errors + 1
-            cut = _start_of_longest_open_list(node) if reached_limit and is_faulty else None
+            cut = None
         return self._parse(start, cut) if cut or reached_limit else (parser, node)
 
     def _ran_out(self, error: ValueError | None) -> bool:
@@ -267,16 +270,20 @@ class _SegmentReader:
         return parser, node
 
     def _next_entry_by_indentation(self, start: int) -> int | None:
-        """The end of the line before the next `{` or `]` that is indented no deeper."""
-        indentation = self._parser.indentation(start)
-        if not indentation or not indentation[1]:
+        """The end of the line before the next `{` or `]` that is left of the entry's keys."""
+        depth = (self._parser.indentation(start) or (-1, False))[0]
+        if first_key := _FIRST_KEY_LINE.match(self._text, start):
+            self._parser.look(first_key.end())
+            # A key that is no deeper than the brace shows that indentation means nothing here.
+            if len(first_key[1]) <= max(depth, 0):
+                return None
+            # A new entry is often begun in the first column, left of all the others.
+            depth = len(first_key[1]) - (depth != 0)
+        elif depth == 0:
+            depth = _USUAL_INDENTATION
+        if depth < 0:
             return None
-        shallow = rf"(?:\r\n|\r|\n)[ \t]{{0,{indentation[0]}}}"
-        # A first key that is no deeper than the brace shows that indentation means nothing here.
-        if unindented := re.compile(rf'\{{[ \t]*{shallow}"').match(self._text, start):
-            self._parser.look(unindented.end())
-            return None
-        match = re.compile(rf"{shallow}[{{\]]").search(self._text, start)
+        match = re.compile(rf"(?:\r\n|\r|\n)[ \t]{{0,{depth}}}[{{\]]").search(self._text, start)
         if not match and not self._complete and len(self._text) < _OVERRUN:
             raise _StarvedError
         self._parser.look(match.end() if match else len(self._text) - 1)
