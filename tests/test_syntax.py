@@ -149,6 +149,7 @@ def test_the_framework_comes_from_the_name(name, framework):
         ("42", "wrong-shape"),
         ('{"name": "A"},', "syntax-error"),
         ("[] x", "syntax-error"),
+        ('[{"name": "A", "summary": "' + '\\"' * 500_000, "syntax-error"),
         ("[" * (MAX_NESTING + 1) + "]" * (MAX_NESTING + 1), "limit-exceeded"),
         ('[{"name": "A", "x": ' + "[" * 100_000, "limit-exceeded"),
     ],
