@@ -149,7 +149,6 @@ def test_the_framework_comes_from_the_name(name, framework):
         ("42", "wrong-shape"),
         ('{"name": "A"},', "syntax-error"),
         ("[] x", "syntax-error"),
-        ('[{"name": "A", "summary": "' + '\\"' * 500_000, "syntax-error"),
         ("[" * (MAX_NESTING + 1) + "]" * (MAX_NESTING + 1), "limit-exceeded"),
         ('[{"name": "A", "x": ' + "[" * 100_000, "limit-exceeded"),
     ],
@@ -157,6 +156,11 @@ def test_the_framework_comes_from_the_name(name, framework):
 )
 def test_a_file_that_is_no_list_of_entries_gets_one_finding(text, code):
     assert [one[0] for one in findings(text)] == [code]
+
+
+def test_a_megabyte_of_escaped_quotes_that_never_ends_is_one_error():
+    file = parse('[{"name": "A", "summary": "' + '\\"' * 500_000)
+    assert [one.code for one in reports(file)] == ["syntax-error"]
 
 
 def test_nesting_up_to_the_limit_is_fine():

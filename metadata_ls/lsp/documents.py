@@ -71,8 +71,7 @@ class OpenDocument:
             self._saved_version = version
             file.saved_with_bom, file.wrong_encoding = False, None
             with suppress(OSError):
-                text, file.wrong_encoding = files.read(file.path)
-                file.saved_with_bom = text.startswith(files.BOM)
+                file.saved_with_bom, file.wrong_encoding = files.saved_form(file.path)
 
     def change(self, event: types.TextDocumentContentChangeEvent) -> None:
         buffer = self.file.document.buffer

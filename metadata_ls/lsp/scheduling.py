@@ -1,9 +1,11 @@
 """Running long work in slices, so that messages are read in between."""
 
 import asyncio
+import gc
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from metadata_ls.text.steps import Steps
@@ -31,6 +33,19 @@ async def drive(steps: Steps[_T], pause: Callable[[], Awaitable[None]] = _let_ot
         return result
     finally:
         steps.close()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For parsing, which makes many objects and no cycles."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        # Moves the new objects to the oldest generation, where they are seldom walked.
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()
 
 
 def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

@@ -16,7 +16,7 @@ from metadata_ls.lsp.diagnostics import diagnostics
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.protocol import Connection, Json
-from metadata_ls.lsp.scheduling import in_background
+from metadata_ls.lsp.scheduling import collector_paused, in_background
 from metadata_ls.lsp.transport import Inbox
 from metadata_ls.lsp.uris import uri_key
 from metadata_ls.netron.file import MetadataFile
@@ -82,7 +82,8 @@ class Session:
 
     def open(self, item: types.TextDocumentItem) -> None:
         self.close(item.uri)
-        document = OpenDocument(item.uri, item.version, item.text, self.client.encoding)
+        with collector_paused():
+            document = OpenDocument(item.uri, item.version, item.text, self.client.encoding)
         self._documents[uri_key(item.uri)] = document
         self.indexer.index.open(document.file)
         self.publish(document)

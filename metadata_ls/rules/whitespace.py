@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.model import Finding, Fix, LateFixes, Rule, Severity, Subject, at
@@ -62,12 +63,32 @@ def check_whitespace(subject: Subject) -> Iterator[Finding]:
         yield from _operator_name(subject, name)
     if (module := subject.operator.module) and module != cleaned(module):
         yield _stray(body.path("module"), module, dialect.has_modules)
-    for members in (subject.attributes, subject.slots, body.members(*_OTHER_LISTS)):
+    # TableGen constraints are full of blanks and brackets; only their ends matter.
+    suspect_type = _has_blank_ends if dialect.constraint_types else _SUSPECT
+    others = body.members(*_OTHER_LISTS) if _has_suspects(body.fields) else []
+    for members in (subject.attributes, subject.slots, others):
         for member in members:
             if _SUSPECT(member.name):
                 yield from _member_name(subject, member, member.name)
-            if _SUSPECT(member.type):
+            if suspect_type(member.type):
                 yield from _member_type(subject, member, member.type)
+
+
+def _has_blank_ends(text: str) -> bool:
+    return text != text.strip()
+
+
+def _has_suspects(fields: dict[str, Any]) -> bool:
+    """A quick look, as mlir has 30,000 such members and hardly ever a fault in one."""
+    for list_name in _OTHER_LISTS:
+        if list_name in fields:
+            try:
+                for member in fields[list_name]:
+                    if _SUSPECT(member["name"]) or member["type"] != member["type"].strip():
+                        return True
+            except (TypeError, KeyError, AttributeError):
+                return True
+    return False
 
 
 def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:

@@ -245,11 +245,11 @@ class _SegmentReader:
         cut = None
         if next_entry is not None:
             cut = next_entry if reached_limit or node.end > next_entry else None
+        elif reached_limit and self._ran_out(error):
+            cut = _start_of_longest_open_list(node)
         # Being cut short is the one error of a long entry that is sound.
         elif reached_limit and parser.errors > self._parser.errors + 1:
             cut = _start_of_longest_open_list(node) or limit
-        elif reached_limit and self._ran_out(error):
-            cut = _start_of_longest_open_list(node)
         return self._parse(start, cut) if cut or reached_limit else (parser, node)
 
     def _ran_out(self, error: ValueError | None) -> bool:

@@ -13,6 +13,7 @@ BOM = "\ufeff"
 
 Signature = tuple[int, int, int, int] | None
 
+_PIECE = 64 * 1024
 _MARKED = (
     (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
     (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
@@ -65,6 +66,22 @@ def read(path: Path, limit: int = -1) -> Decoded:
         raise FileTooLargeError(status.st_size)
     with path.open("rb") as stream:
         return decode(stream.read(limit))
+
+
+def saved_form(path: Path) -> tuple[bool, WrongEncoding | None]:
+    """Whether the file has a byte order mark, and whether it is not UTF-8. Raises OSError."""
+    start = read(path, len(codecs.BOM_UTF32_LE)).text
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    is_utf8 = True
+    with path.open("rb") as stream:
+        try:
+            # In pieces, which spares two copies of a large file.
+            while is_utf8 and (piece := stream.read(_PIECE)):
+                is_utf8 = "\0" not in decoder.decode(piece)[:4]
+            decoder.decode(b"", final=True)
+        except UnicodeDecodeError:
+            is_utf8 = False
+    return start.startswith(BOM), None if is_utf8 else read(path).wrong_encoding
 
 
 def signature(path: Path | str) -> Signature:

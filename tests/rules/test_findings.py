@@ -117,6 +117,14 @@ FAULTS = [
     ("pytorch", inputs({"type": "int64", "default": 0.5}), MISMATCH, "warning", "0.5"),
     ("ncnn", attribute(type="float32", default="0.5"), MISMATCH, "information", '"0.5"'),
     ("ncnn", attribute(type="boolean", default=0), MISMATCH, "information", "0"),
+    (
+        "mlir",
+        {"results": [{"name": "r", "type": "I1 "}]},
+        "stray-whitespace",
+        "information",
+        '"I1 "',
+    ),
+    ("acuity", {"constants": [{"name": "w "}]}, "stray-whitespace", "information", '"w "'),
     ("tosa", {"version": "0.8"}, "unreachable-operator", "warning", '"0.8"'),
     ("espdl", {"module": "esp", "version": 1}, "unreachable-operator", "warning", '"esp"'),
 ]
