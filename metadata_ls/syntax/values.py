@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NoReturn
 
 from metadata_ls.syntax.tree import MAX_NESTING
+from metadata_ls.text.display import SURROGATE
 
 STRICT_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 _JSON5_NUMBER = re.compile(
@@ -14,7 +15,6 @@ _JSON5_NUMBER = re.compile(
     r"|(0|[1-9][0-9]*|(?=\.[0-9]))(?:\.([0-9]*))?([eE][+-]?[0-9]+)?)"
 )
 _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|\r\n|0[0-9]?|.)", re.DOTALL)
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # Longer integers are beyond a double anyway, and Python refuses to convert very long ones.
 _MAX_DIGITS = 400
 
@@ -112,7 +112,7 @@ def _json5_escape(escape: str) -> str:
 def to_token(value: object) -> str:
     """Strict JSON on one line that any UTF-8 file can hold."""
     text = json.dumps(value, ensure_ascii=False)
-    return _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def is_number(value: object) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
@@ -28,7 +28,7 @@ def shown(value: object, length: int = 60) -> str:
 
 def well_formed(text: str) -> str:
     """With U+FFFD for each lone surrogate, which UTF-8 cannot hold."""
-    return _SURROGATE.sub("\ufffd", text)
+    return SURROGATE.sub("\ufffd", text)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
