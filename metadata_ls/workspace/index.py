@@ -57,6 +57,7 @@ class Index:
 
     def close(self, file: MetadataFile) -> None:
         self._viewers.remove(file)
+        self._last_others = None
         # Through a link, the same file may be open a second time.
         self._open.clear()
         for other in self._viewers:

@@ -32,6 +32,9 @@ def failing_check(subject):
 
 
 async def leftovers(current, _):
+    # A pass of the index that is under way holds the documents that were open when it began.
+    await current.indexer.ready()
+    gc.collect()
     return {
         "futures": len(current.connection._request_futures),
         "tasks": len(asyncio.all_tasks()),
