@@ -7,6 +7,7 @@ import textwrap
 from argparse import Namespace
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain
 from metadata_ls.cli.inputs import existing
@@ -15,7 +16,7 @@ from metadata_ls.text.display import printable, shown, well_formed
 from metadata_ls.text.spelling import nearest
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.index import Index
-from metadata_ls.workspace.matches import equivalents
+from metadata_ls.workspace.matches import operators_like
 
 _NARROWEST_COLUMN = 24
 
@@ -27,10 +28,10 @@ def run(arguments: Namespace) -> int:
     if not files:
         where = ", ".join(arguments.paths) or "this folder, and no netron package is installed"
         raise UsageError(f"no *-metadata.json file found in {where}")
-    comparison = compare(equivalents("", arguments.name, files))
+    comparison = compare(operators_like(arguments.name, files))
     if arguments.output_format == "json":
-        rows = json.dumps([row._asdict() for row in comparison.rows], indent=2, ensure_ascii=False)
-        print(json.dumps(json.loads(well_formed(rows)), indent=2))
+        rows = [{k: _encodable(v) for k, v in row._asdict().items()} for row in comparison.rows]
+        print(json.dumps(rows, indent=2))
     elif comparison.rows:
         _print_table(comparison)
     if comparison.rows:
@@ -39,6 +40,12 @@ def run(arguments: Namespace) -> int:
     advice = f"; did you mean {shown(likely)}?" if likely else ""
     complain(f"no framework has an operator like {shown(arguments.name)}{advice}")
     return FOUND
+
+
+def _encodable(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_encodable(item) for item in value]
+    return well_formed(value) if isinstance(value, str) else value
 
 
 def _print_table(comparison: Comparison) -> None:

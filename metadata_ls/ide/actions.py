@@ -59,7 +59,7 @@ def lacks_category(file: MetadataFile, operator: Operator) -> bool:
 def category_action(
     file: MetadataFile, operator: Operator, others: list[MetadataFile]
 ) -> list[Action]:
-    matches = equivalents(file.framework, operator.name, others)
+    matches = equivalents(file, operator, others)
     leader = leading_category(matches)
     if not leader or not lacks_category(file, operator):
         return []

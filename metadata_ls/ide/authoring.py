@@ -24,7 +24,6 @@ from metadata_ls.workspace.matches import best_of_each, equivalents
 MOST_BORROWED = 200
 _SENTINEL = re.compile("unknown$|reserved$|placeholderfor", re.IGNORECASE)
 _UNDECLARED = "; not declared by this loader"
-_ALIKE = {"inputs": "operands", "outputs": "results", "operands": "inputs", "results": "outputs"}
 Fields = dict[str, Any]
 
 
@@ -141,8 +140,8 @@ def missing_members(cursor: Cursor, list_name: str, others: list[MetadataFile]) 
     borrowed: dict[str, Draft] = {}
     votes: Counter[str] = Counter()
     votes_here: Counter[str] = Counter()
-    for match in best_of_each(equivalents(file.framework, operator.name, others)):
-        for member in match.body().members(list_name, _ALIKE.get(list_name, "")):
+    for match in best_of_each(equivalents(file, operator, others)):
+        for member in match.members(list_name):
             if member.name.isidentifier() and member.name not in drafts:
                 source = f"from {match.file.title} {match.name}{remark}"
                 borrowed.setdefault(member.name, Draft(_carried_over(file.dialect, member), source))

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from metadata_ls.netron.equivalence import short_name
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.names import short_name
 from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.matches import Match, leading_category, newest

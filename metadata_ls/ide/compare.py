@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from metadata_ls.ide.markup import Markup
-from metadata_ls.workspace.matches import Match, best_of_each, category_votes
+from metadata_ls.workspace.matches import Match, best_of_each, leading_category
 
 HEADINGS = ("File", "Name", "Category", "Inputs", "Attributes")
 DISAGREES = "*"
@@ -27,31 +27,34 @@ class Row(NamedTuple):
 
 class Comparison(NamedTuple):
     rows: list[Row]
-    usual_category: str | None
+    usual_category: str
+    """Empty on a tie."""
 
     @property
     def legend(self) -> str:
         if not any(row.category_disagrees for row in self.rows):
             return ""
+        if not self.usual_category:
+            return f"{DISAGREES} these categories disagree, and none is used most"
         return f"{DISAGREES} disagrees with the most used category, {self.usual_category}"
 
 
 def compare(matches: list[Match]) -> Comparison:
     """One row for each framework, with its best match."""
     chosen = best_of_each(matches)
-    usual = next((name for name, _ in category_votes(chosen).most_common(1)), None)
+    usual, _ = leading_category(chosen) or ("", 0)
+    is_disputed = len({match.operator.category.lower() for match in chosen} - {""}) > 1
     rows = []
     for match in sorted(chosen, key=lambda match: match.file.title):
         file, operator, body = match.file, match.operator, match.body()
-        category = operator.category or None
         rows.append(
             Row(
                 file.title,
                 str(file.path or file.name),
                 file.line(file.name_span(operator).start),
                 match.name,
-                category,
-                bool(category and usual and category.lower() != usual.lower()),
+                operator.category or None,
+                is_disputed and operator.category.lower() not in ("", usual.lower()),
                 [member.name for member in body.members("inputs", "operands", "constants")],
                 [member.name for member in body.members("attributes") if member.name],
             )

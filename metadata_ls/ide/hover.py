@@ -64,7 +64,7 @@ def _operator(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> str
     if not operator or not operator.name:
         return ""
     name = operator.lookup_name(file.dialect)
-    matches = equivalents(file.framework, operator.name, others)
+    matches = equivalents(file, operator, others)
     version = f"version {operator.version}" if operator.version is not None else ""
     facts = (operator.category, file.framework, operator.module, version)
     heading = [markup.strong(markup.code(name)), *(markup.text(fact) for fact in facts if fact)]

@@ -45,7 +45,7 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
     if operator is None or cursor.token is None or cursor.spot is not Spot.VALUE:
         return []
     if cursor.on_operator_name:
-        return [_site(*match) for match in equivalents(file.framework, operator.name, others)]
+        return [_site(*match) for match in equivalents(file, operator, others)]
     if cursor.key == "category":
         styled = (file.loader().categories or {}).get(cursor.text.lower())
         return [styled.location] if styled else []
@@ -72,8 +72,8 @@ def _same_member(
     wanted = letters(member.name)
     return [
         _site(*match, other.path("name"))
-        for match in (equivalents(cursor.file.framework, operator.name, others) if wanted else ())
-        for other in match.body().members(member.list_name)
+        for match in (equivalents(cursor.file, operator, others) if wanted else ())
+        for other in match.members(member.list_name)
         if letters(other.name) == wanted
     ]
 
@@ -109,7 +109,7 @@ def references(
     if cursor.on_operator_name:
         named = file.by("name")[operator.lookup_name(file.dialect)]
         sites = [_site(file, one) for one in named if with_declaration or one is not operator]
-        for match in equivalents(file.framework, operator.name, others):
+        for match in equivalents(file, operator, others):
             sites += [_site(match.file, one) for one in versions(*match)]
         return sites[:MOST_REFERENCES]
     if paths := local_uses(cursor):

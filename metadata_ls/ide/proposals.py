@@ -100,7 +100,7 @@ def _value(
 def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterator[Proposal]:
     votes: Counter[str] = Counter()
     if cursor.operator and cursor.place == "operator":
-        votes = category_votes(equivalents(cursor.file.framework, cursor.operator.name, others))
+        votes = category_votes(equivalents(cursor.file, cursor.operator, others))
     styled = cursor.file.loader().categories or CATEGORIES
     keys = [key for key in dict.fromkeys([*CATEGORIES, *styled]) if key in styled]
     keys += sorted(config.extra_categories.difference(keys))

@@ -3,8 +3,8 @@
 import heapq
 import re
 
-from metadata_ls.netron.equivalence import short_name
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.names import short_name
 from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.matches import Match, newest

@@ -172,10 +172,7 @@ async def _compare(
     if not (operator := operator_at(file, document.offset(params.position))):
         return None
     own = Match(file, operator)
-    matches = [
-        own,
-        *equivalents(file.framework, operator.name, await session.others(document, True)),
-    ]
+    matches = [own, *equivalents(file, operator, await session.others(document, True))]
     return {"name": own.name, "markdown": compare.as_markdown(own.name, compare.compare(matches))}
 
 

@@ -21,8 +21,6 @@ from metadata_ls.netron.names import (
     without_signature,
 )
 
-__all__ = ["concepts", "distance", "short_name"]
-
 # Its entries are model architectures.
 _WITHOUT_OPERATORS = "gguf"
 # The scope of a name whose framework is not given.
@@ -78,10 +76,10 @@ def distance(framework: str, name: str, other_framework: str, other_name: str) -
         likeness,
         _generality_gap(meaning, other_meaning) if likeness is _Likeness.GENERAL else 0,
         namespace_rank,
-        # TorchScript also has `add` and `slice` for numbers, strings and lists.
-        "(" in other_name and "Tensor" not in other_name.partition("(")[2],
         # Among equals the shortest is the usual one: `Conv` before `NhwcConv`.
         len(other.short),
+        not other.overload.startswith("Tensor"),
+        len(other.overload),
     )
     key = 0
     for criterion in criteria:
@@ -90,7 +88,7 @@ def distance(framework: str, name: str, other_framework: str, other_name: str) -
 
 
 def _form(parts: NameParts) -> _Form:
-    if parts.overload.endswith("out"):
+    if "out" in parts.overload.split("_"):
         return _Form.OUT_OVERLOAD
     if parts.short.endswith("_") or (parts.namespace and parts.short.startswith("_")):
         return _Form.IN_PLACE_OR_PRIVATE

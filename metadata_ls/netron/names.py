@@ -63,6 +63,14 @@ def short_name(name: str) -> str:
     return split_name(name).short
 
 
+def torchscript_name(name: str) -> NameParts | None:
+    """The same for `aten::add.int(int a, int b) -> int` and torch-mlir's `torch.aten.add.int`."""
+    if "::" not in name and not _TORCH_MLIR.match(name):
+        return None
+    parts = split_name(name)
+    return parts._replace(namespace=parts.namespace.removeprefix("torch."))
+
+
 def without_signature(name: str) -> str:
     return name.partition("(")[0].strip()
 

@@ -1,5 +1,6 @@
 """The same operator in other files."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
@@ -8,9 +9,12 @@ from typing import NamedTuple
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.equivalence import concepts, distance
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.operator import Body, Operator, winner
+from metadata_ls.netron.names import torchscript_name
+from metadata_ls.netron.operator import Body, Member, Operator, winner
 
 _distance = lru_cache(maxsize=8192)(distance)
+_MAY_BE_TENSOR = re.compile(r"Tensor|\bAny\b|Variadic|\.\.\.")
+_ALIKE = {"inputs": "operands", "outputs": "results", "operands": "inputs", "results": "outputs"}
 
 
 class Match(NamedTuple):
@@ -23,6 +27,21 @@ class Match(NamedTuple):
 
     def body(self) -> Body:
         return self.file.body(self.operator)
+
+    def members(self, list_name: str) -> list[Member]:
+        """Of a list that another framework may call by another name."""
+        return self.body().members(list_name, _ALIKE.get(list_name, ""))
+
+    def is_builtin(self) -> bool:
+        """TorchScript also has Python's `split` and `add`, for strings, numbers and lists."""
+        name = self.operator.name
+        if not torchscript_name(name):
+            return False
+        if "->" in name:
+            types = name.partition("(")[2]
+        else:
+            types = " ".join(one.type for one in self.body().members("operands", "results"))
+        return bool(types.strip()) and not _MAY_BE_TENSOR.search(types)
 
 
 def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
@@ -39,15 +58,29 @@ def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
     return winner(dialect, [operator for operator in versions if rank(operator) == best])
 
 
-def equivalents(framework: str, name: str, files: Iterable[MetadataFile]) -> list[Match]:
+def equivalents(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
     """Best match first, and only the newest version of each."""
-    return _equivalents(framework, name, tuple((file, file.revision) for file in files))
+    is_builtin = Match(file, operator).is_builtin()
+    return _equivalents(file.framework, operator.name, is_builtin, _revisions(others))
+
+
+def operators_like(name: str, files: list[MetadataFile]) -> list[Match]:
+    """`equivalents` of a name that may be from any framework."""
+    matches = _equivalents("", name, False, _revisions(files))
+    builtins = [match for match in matches if match.is_builtin()]
+    # `aten::add` is the name of a builtin, but whoever types it means the tensor operator.
+    is_exact = builtins and (parts := torchscript_name(name)) and parts.overload
+    return builtins if is_exact else [one for one in matches if one not in builtins] or builtins
+
+
+def _revisions(files: list[MetadataFile]) -> tuple[tuple[MetadataFile, int], ...]:
+    return tuple((file, file.revision) for file in files)
 
 
 # Small, because each result keeps its files alive.
 @lru_cache(maxsize=4)
 def _equivalents(
-    framework: str, name: str, revisions: tuple[tuple[MetadataFile, int], ...]
+    framework: str, name: str, is_builtin: bool, revisions: tuple[tuple[MetadataFile, int], ...]
 ) -> list[Match]:
     wanted = concepts(framework, name)
     matches = []
@@ -60,8 +93,14 @@ def _equivalents(
             for operator in table[concept]:
                 named.setdefault(operator.lookup_name(file.dialect), {})[operator] = None
         matches += [Match(file, newest(file, list(versions))) for versions in named.values()]
+    twin = torchscript_name(name)
     return sorted(
-        matches,
+        (
+            match
+            for match in matches
+            if not (is_builtin or match.is_builtin())
+            or (twin and twin == torchscript_name(match.name))
+        ),
         key=lambda match: (
             _distance(framework, name, match.file.framework, match.operator.name),
             match.file.title,

@@ -85,3 +85,29 @@ def test_compare_marks_the_category_that_disagrees(run, write):
     assert [row["category_disagrees"] for row in rows] == [False, False, True]
     code, _, err = run("compare", "Dnese")
     assert code == 1 and 'did you mean "Dense"' in err
+
+
+def test_compare_marks_both_sides_of_a_tie_and_prints_valid_unicode(run, write):
+    write("om-metadata.json", [{"name": "A", "category": "Data", "inputs": [{"name": "\ud800"}]}])
+    write("uff-metadata.json", [{"name": "A", "category": "Pool"}])
+    write("dnn-metadata.json", [{"name": "A"}])
+    rows = json.loads(run("compare", "A", "--output-format", "json").out)
+    assert [row["category_disagrees"] for row in rows] == [False, True, True]
+    assert rows[1]["inputs"] == ["\ufffd"]
+    assert "none is used most" in run("compare", "A").out
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("add", ["Add", "aten::add.Tensor"]),
+        ("aten::add", ["Add", "aten::add.Tensor"]),
+        ("aten::add.str", ["aten::add.str"]),
+    ],
+)
+def test_compare_shows_a_builtin_only_by_its_full_name(run, write, name, expected):
+    overloads = ["(int a) -> int", ".str(str a) -> str", ".Tensor(Tensor a) -> Tensor"]
+    write("pytorch-metadata.json", [{"name": f"aten::add{one}"} for one in overloads])
+    write("om-metadata.json", [{"name": "Add"}])
+    rows = json.loads(run("compare", name, "--output-format", "json").out)
+    assert [row["name"] for row in rows] == expected

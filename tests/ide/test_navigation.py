@@ -56,6 +56,35 @@ def test_definition_gives_the_newest_version_and_overloads_last():
     assert navigation.definitions(cursor(marked([{"name": "Softmax"}], "Soft")), OTHERS) == []
 
 
+SPLITS = {
+    "onnx": [onnx("Split", 1, inputs=[{"name": "input"}])],
+    "pytorch": [
+        {"name": "aten::split.str(str self) -> str[]"},
+        {"name": "aten::split.Tensor(Tensor self) -> Tensor[]"},
+    ],
+    "mlir": [
+        {"name": "torch.aten.split.str", "operands": [{"name": "self", "type": "TorchString"}]},
+        {"name": "torch.aten.split.sizes", "operands": [{"name": "input", "type": "TorchTensor"}]},
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("framework", "word", "expected"),
+    [
+        ("onnx", "Split", [("pytorch", 1), ("mlir", 1)]),
+        ("pytorch", "aten::split.str", [("mlir", 0)]),
+        ("mlir", "torch.aten.split.str", [("pytorch", 0)]),
+        ("onnx", 'input"', [("mlir", 1)]),
+        ("mlir", 'input"', [("onnx", 0)]),
+    ],
+)
+def test_definition_keeps_tensor_operators_apart_from_builtins(framework, word, expected):
+    others = [parse(entries, name) for name, entries in SPLITS.items() if name != framework]
+    at = cursor(marked(SPLITS[framework], word), framework)
+    assert [one[:2] for one in names(navigation.definitions(at, others))] == expected
+
+
 def test_definition_of_an_attribute_in_the_equivalents():
     at = cursor(marked([{"name": "Conv2D", "attributes": [{"name": "Strides"}]}], "Strides"))
     assert names(navigation.definitions(at, OTHERS)) == [("onnx", 1, '"strides"')]
