@@ -33,7 +33,10 @@ class Inputs:
 
 def shown_path(path: Path) -> str:
     """Relative to the current folder where it lies below."""
-    here = Path.cwd()
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:
+        return str(path)
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 

@@ -5,6 +5,7 @@ import gc
 import io
 import logging
 import os
+import re
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -28,8 +29,22 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
+    def reject(self, argument: str) -> NoReturn:
+        from metadata_ls.text.spelling import nearest
 
-def _parser() -> argparse.ArgumentParser:
+        flags = re.findall(r"--[\w-]+", self.format_usage()) if argument.startswith("-") else []
+        likely = nearest(argument.partition("=")[0], flags)
+        self.error(f"unrecognized argument {argument}" + f"; did you mean {likely}?" * bool(likely))
+
+
+def _file_name(text: str) -> str:
+    """An unset shell variable must not pass for a flag that was left out."""
+    if not text:
+        raise argparse.ArgumentTypeError("the file name is empty")
+    return text
+
+
+def _parser() -> _Parser:
     parser = _Parser(
         prog="metadata-ls",
         description="Language server and checker for Netron's *-metadata.json files.",
@@ -39,11 +54,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"metadata-ls {__version__}")
     parser.add_argument("--stdio", action="store_true", help="the same as the serve command")
-    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    parser.set_defaults(parser=parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str, *flags: tuple[str, str]) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.set_defaults(parser=sub)
         for flag, meaning in flags:
             sub.add_argument(flag, action="store_true", help=meaning)
         return sub
@@ -59,10 +75,16 @@ def _parser() -> argparse.ArgumentParser:
         ("--exit-zero", "exit with 0 whatever is found"),
     )
     check.add_argument(
-        "--output-format", choices=("text", "json", "github", "sarif"), default="text"
+        "--output-format",
+        choices=("text", "json", "github", "sarif"),
+        default="text",
+        help="how to print the findings (default: text)",
     )
-    check.add_argument("--baseline", metavar="FILE", help="leave out the findings in this file")
-    check.add_argument("--write-baseline", metavar="FILE", help="accept today's findings")
+    for flag, meaning in (
+        ("--baseline", "leave out the findings in this file"),
+        ("--write-baseline", "accept today's findings, and list them in this file"),
+    ):
+        check.add_argument(flag, metavar="FILE", type=_file_name, help=meaning)
     format_ = command(
         "format",
         "lay files out in their own style",
@@ -80,7 +102,11 @@ def _parser() -> argparse.ArgumentParser:
         "explain", "describe a rule, or list them", ("--markdown", "print the whole reference")
     )
     explain.add_argument("rule", metavar="RULE", nargs="?")
-    command("serve", "start the language server", ("--stdio", "the default and only transport"))
+    serve = command(
+        "serve", "start the language server", ("--stdio", "the default and only transport")
+    )
+    for sub in (parser, serve):
+        sub.add_argument("--clientProcessId", help=argparse.SUPPRESS)
     return parser
 
 
@@ -88,13 +114,22 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     parser = _parser()
     arguments, rest = parser.parse_known_args(argv)
     # argparse stops taking paths at the first flag after them.
-    if rest and (not hasattr(arguments, "paths") or any(one.startswith("-") for one in rest)):
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    for one in rest:
+        if one.startswith("-") or not hasattr(arguments, "paths"):
+            arguments.parser.reject(one)
     if rest:
         arguments.paths += rest
     if not arguments.command and not arguments.stdio:
         parser.error("a command is needed, such as check or serve")
     return arguments
+
+
+def _flush_or_drop_output() -> None:
+    """Output that cannot be written would fail once more as Python exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -107,6 +142,8 @@ def main(argv: list[str] | None = None) -> int:
     gc.disable()
     try:
         arguments = _arguments(argv)
+        if sys.stdout is None:
+            raise UsageError("standard output is closed")
         if arguments.command in (None, "serve"):
             from metadata_ls.lsp.server import serve
 
@@ -117,8 +154,10 @@ def main(argv: list[str] | None = None) -> int:
     except UsageError as error:
         complain(str(error))
         return FAILED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            complain(": ".join(str(part) for part in (error.filename, error.strerror) if part))
+        _flush_or_drop_output()
         return FAILED
     except KeyboardInterrupt:
         return 130

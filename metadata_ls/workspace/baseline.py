@@ -61,6 +61,10 @@ def read_baseline(path: Path) -> Baseline:
 def _read(path: Path, _version: files.Signature) -> Baseline:
     try:
         content = json.loads(files.read(path).text.removeprefix(files.BOM))
+    except FileNotFoundError:
+        raise BaselineError(
+            f"the baseline {path} does not exist; `metadata-ls check --write-baseline` makes one"
+        ) from None
     except OSError as error:
         raise BaselineError(f"cannot read the baseline {path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
@@ -72,7 +76,8 @@ def _read(path: Path, _version: files.Signature) -> Baseline:
             f" version {FORMAT_VERSION}; upgrade metadata-ls"
         )
     for fault in violations("baseline", content):
-        raise BaselineError(f"{path} is not a baseline file: {fault.json_path} has the wrong form")
+        place = fault.json_path.removeprefix("$").removeprefix(".") or "its top level"
+        raise BaselineError(f"{path} is not a baseline file: {place} has the wrong form")
     baseline = Baseline(path)
     for row in content["findings"]:
         rows = baseline.files.setdefault(row["file"], Counter())

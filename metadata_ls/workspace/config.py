@@ -1,7 +1,7 @@
 """``metadata-ls.toml`` or ``[tool.metadata-ls]``, the nearest one at or above a file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -147,6 +147,11 @@ def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list
             yield key, f"{key[0]}: {shown(pattern)} is no valid pattern"
 
 
-def unknown(kind: str, name: str, known: Any) -> str:
+def unknown(kind: str, name: str, known: Collection[str]) -> str:
     likely = nearest(name, sorted(known))
-    return f"unknown {kind} {shown(name)}" + (f'; did you mean "{likely}"?' if likely else "")
+    remedy = f"use {listed(sorted(known), 'or')}"
+    if likely:
+        remedy = f'did you mean "{likely}"?'
+    elif kind == "rule":
+        remedy = "`metadata-ls explain` lists the rules"
+    return f"unknown {kind} {shown(name)}; {remedy}"

@@ -45,6 +45,8 @@ def test_the_nearest_configuration_wins_and_sets_severities(check, write):
         ('rules.unknown-typ = "off"', 'unknown rule "unknown-typ"'),
         ('rules.unknown-type = "loud"', "rules.unknown-type is 'loud'"),
         ('per-file-ignores.x = ["nope"]', 'unknown rule "nope"'),
+        ("ignore = []", 'unknown key "ignore"; use baseline, exclude'),
+        ('baseline = "none.json"', "--write-baseline` makes one"),
         ('exclude = "x"', "exclude: expected a list"),
         ("exclude = [2026-01-01]", "exclude: expected a string"),
         ("rules = [", "metadata-ls.toml: "),

@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import subprocess
@@ -194,3 +195,37 @@ def test_diff_previews_and_writes_nothing(run, write):
     assert '-  { "name": "A",  "category": "pool"' in out
     assert '+  { "name": "A",  "category": "Pool"' in out
     assert path.read_bytes().decode() == FIXABLE
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["--fxi"], "did you mean --fix? (see `metadata-ls check --help`)"),
+        (["--baseline", ""], "the file name is empty"),
+        (["--write-baseline", ""], "the file name is empty"),
+    ],
+)
+def test_a_bad_flag_is_explained(check, write, arguments, reason):
+    write(NAME, FAULTY)
+    code, _, err = check(*arguments)
+    assert code == 2 and reason in err
+
+
+def test_output_that_cannot_be_written_is_a_failure(check, write, monkeypatch):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write(NAME, FAULTY)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys.stdout, "write", refuse)
+        assert check()[::2] == (2, "metadata-ls: No space left on device\n")
+        patch.setattr(sys, "stdout", None)
+        assert check()[::2] == (2, "metadata-ls: standard output is closed\n")
+
+
+def test_the_current_folder_may_be_gone(run, write, tmp_path, monkeypatch):
+    path, gone = write(NAME, FAULTY), tmp_path / "gone"
+    gone.mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    assert run("check", str(path)).out.startswith(str(path))
