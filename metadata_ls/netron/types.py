@@ -33,7 +33,7 @@ STRUCTURED = {
     "complex": "A complex number.",
 }
 
-_ALIASES = {
+ALIASES = {
     "bool": "boolean",
     "uint": "uint32",
     "float": "float32",
@@ -67,7 +67,7 @@ def is_usual(dialect: Dialect, name: str) -> bool:
 def usual_spelling(dialect: Dialect, name: str) -> str | None:
     """``float32[]`` for ``float[]``; None for a name that is no alias."""
     item = item_type(name)
-    usual = dialect.integer_type if item in ("int", "integer") else _ALIASES.get(item)
+    usual = dialect.integer_type if item in ("int", "integer") else ALIASES.get(item)
     return usual and usual + name[len(item) :]
 
 

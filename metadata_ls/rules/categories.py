@@ -77,6 +77,9 @@ def _check(subject: Subject, path: JsonPath, category: str) -> Iterator[Finding]
         starts = (name for name in names if len(key) > 3 and key[:4] == name[:4].lower())
         likely = nearest(category, names) or next(starts, None)
         remedy = did_you_mean(likely, f"Use {listed(sorted(names), 'or')}.")
-        message = f"Unknown category {shown(category)}: the node gets no colour. {remedy}"
+        effect = "the node gets no colour"
+        if key.partition(" ")[0] in coloured:
+            effect = "only its first word gives the colour"
+        message = f"Unknown category {shown(category)}: {effect}. {remedy}"
         severity = Severity.HINT if key in subject.dialect.unstyled_categories else None
         yield Finding(UNKNOWN_CATEGORY, at(*path), message, guess(path, likely), severity)

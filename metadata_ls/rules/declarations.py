@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from metadata_ls.netron.declared import declared_attributes
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.loader import DeclaredAttribute, Loader
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import usual_spelling
 from metadata_ls.rules.defaults import fits
 from metadata_ls.rules.model import Context, Finding, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import guess
-from metadata_ls.rules.whitespace import cleaned
+from metadata_ls.rules.remedies import guess, slip_of
+from metadata_ls.rules.whitespace import is_sound_name
 from metadata_ls.syntax.splitter import Segment
 from metadata_ls.text.display import shown
 from metadata_ls.text.spelling import letters, nearest
@@ -43,8 +43,9 @@ UNDECLARED_NAME = Rule(
 READER_TYPE_MISMATCH = Rule(
     "reader-type-mismatch",
     Severity.WARNING,
-    "The attribute's type is not the one that tengine's reader decodes.",
-    f"The reader decides the value, so one of the two is wrong. {_NEEDS_LOADER}",
+    "The attribute's type is not the one that the loader decodes.",
+    f"""In tengine the reader decides the value, so one of the two is wrong. Elsewhere, another enum
+    than the schema's gives the values wrong names. {_NEEDS_LOADER}""",
     bad='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "int32" }] }\n]',
     good='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "float32" }] }\n]',
     framework="tengine",
@@ -55,14 +56,17 @@ READER_TYPE_MISMATCH = Rule(
 def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
     """Of the whole file, since a near name is no slip if the file has the right one too."""
     file, loader = context.file, context.loader
-    if not loader.operators or not loader.operators_complete:
+    if not loader.operators:
         return
     names = file.by("name")
     for name in map(str, names):
-        if name in loader.operators or name != cleaned(name):
+        if name in loader.operators or not is_sound_name(name):
             continue
         likely = _nearest_operator(loader, name)
         taken = likely in names
+        # Where models may bring operators of their own, only a near miss is suspect.
+        if not loader.operators_complete and (not likely or taken or loader.mentions(name)):
+            continue
         lead = f"The {file.framework} loader"
         if likely and (not taken or _loses_category(file, name, likely)):
             remedy = "Merge it into that entry" if taken else "Rename it"
@@ -86,15 +90,7 @@ def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:
 def _nearest_operator(loader: Loader, name: str) -> str | None:
     declared = loader.operators or {}
     same = (one for one in declared if one.lower() == name.lower())
-    return next(same, None) or _slip_of(name, list(declared))
-
-
-def _slip_of(name: str, known: list[str]) -> str | None:
-    """A word that is one slip away, where the slip is not a number: Conv2D is no Conv3D."""
-    likely = nearest(name, known, 1 if len(name) > 5 else 0)
-    if likely and [c for c in name if c.isdigit()] == [c for c in likely if c.isdigit()]:
-        return likely
-    return None
+    return next(same, None) or slip_of(name, declared)
 
 
 def check_attribute_names(subject: Subject) -> Iterator[Finding]:
@@ -106,7 +102,7 @@ def check_attribute_names(subject: Subject) -> Iterator[Finding]:
     unused = sorted(declared - {attribute.name for attribute in subject.attributes})
     for attribute in subject.attributes:
         name = attribute.name
-        if not name or name in declared or name != cleaned(name) or "src" in attribute.fields:
+        if not name or name in declared or not is_sound_name(name) or "src" in attribute.fields:
             continue
         lead = f"The {subject.file.framework} schema"
         path = attribute.path("name")
@@ -121,15 +117,35 @@ def check_attribute_names(subject: Subject) -> Iterator[Finding]:
 
 
 def _misspelt_attribute(name: str, unused: list[str]) -> str | None:
-    if likely := _slip_of(name, unused):
+    if likely := slip_of(name, unused):
         return likely
     return nearest(name, unused, 2) if len(letters(name)) > 11 else None
 
 
 def check_reader_types(subject: Subject) -> Iterator[Finding]:
-    if not subject.dialect.reader_types or not subject.attributes:
-        return
-    decoded = declared_attributes(subject.loader, subject.operator)
+    if subject.attributes and (decoded := declared_attributes(subject.loader, subject.operator)):
+        yield from (_by_position if subject.dialect.reader_types else _by_name)(subject, decoded)
+
+
+def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
+    types, in_schema = subject.loader.types or {}, {one.name: one.type for one in decoded}
+    for attribute in subject.attributes:
+        written, read = attribute.type, in_schema.get(attribute.name) or ""
+        if written == read or written not in types or read not in types:
+            continue
+        used, right = (
+            {(one.value, one.name) for one in types[name].members or ()} for name in (written, read)
+        )
+        if used and not right <= used:
+            path = attribute.path("type")
+            message = (
+                f"The {subject.file.framework} schema has another enum for {shown(attribute.name)},"
+                f" so Netron gives its values the wrong names. Write {shown(read)}."
+            )
+            yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read))
+
+
+def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
     for attribute in subject.attributes:
         read = decoded[attribute.position].type if attribute.position < len(decoded) else None
         if read and _disagrees(subject, attribute, read):

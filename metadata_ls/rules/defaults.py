@@ -1,10 +1,12 @@
 """Defaults that can never equal the attribute's value."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from metadata_ls.netron.dialects import GENERIC
 from metadata_ls.netron.loader import DeclaredType
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.traits import Defaults, Dialect, EnumDefault, Looseness
@@ -48,6 +50,12 @@ BAD_ENUM_DEFAULT = Rule(
 )
 
 _OBJECT_TAGS = ("type", "shape", "tensor")
+# JavaScript rounds the ends of the 64-bit ranges, so those stay open.
+_RANGES: dict[str, tuple[float, float]] = {
+    **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32)},
+    **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32)},
+    "uint64": (0, math.inf),
+}
 _NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
 
 
@@ -57,9 +65,14 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         if "default" not in attribute.fields:
             continue
         default, name = attribute.fields["default"], attribute.type
-        if default is None or (isinstance(default, dict) and _has_tagged_objects(dialect)):
-            yield from _check_throwing(dialect, attribute, default)
+        if default is None:
+            if dialect.null_default_throws:
+                yield _throwing_null(dialect, attribute.path("default"))
             continue
+        if isinstance(default, dict | list) and _has_tagged_objects(dialect):
+            yield from _check_tags(dialect, attribute.path("default"), default)
+            if isinstance(default, dict):
+                continue
         if name not in SCALARS:
             name = usual_spelling(dialect, name) or name
         if item_type(name) in SCALARS:
@@ -69,28 +82,40 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
             path = attribute.path("default")
             if not name.endswith("[]"):
                 yield from _check_member(dialect, path, declared, default, dialect.enum_default)
-            elif isinstance(default, list):
+            elif isinstance(default, list | str):
                 # A list of enums is never converted, so neither form is the wrong one.
-                for index, item in enumerate(default):
-                    either = EnumDefault.EITHER
-                    yield from _check_member(dialect, (*path, index), declared, item, either)
+                for place, item in _items(path, default):
+                    yield from _check_member(dialect, place, declared, item, EnumDefault.EITHER)
+
+
+def _items(path: JsonPath, default: Any) -> list[tuple[JsonPath, Any]]:
+    if isinstance(default, list):
+        return [((*path, index), item) for index, item in enumerate(default)]
+    return [(path, default)]
 
 
 def _has_tagged_objects(dialect: Dialect) -> bool:
     return Looseness.TAGGED_OBJECTS in dialect.loose_defaults
 
 
-def _check_throwing(dialect: Dialect, attribute: Member, default: Any) -> Iterator[Finding]:
-    path = attribute.path("default")
-    lead = f"The {dialect.name} loader throws on"
-    if default is None and dialect.null_default_throws:
-        message = f"{lead} a null default as soon as the attribute has a value. Remove the default."
-        fixes = [remove_key(path, safe=True)]
-        yield Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, fixes, Severity.ERROR)
-    elif default is not None and default.get("type") not in _OBJECT_TAGS:
-        tags = listed([shown(tag) for tag in _OBJECT_TAGS], "or")
-        message = f'{lead} this default. Give it a "value" and a "type" of {tags}.'
-        yield Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, severity=Severity.ERROR)
+def _throwing_null(dialect: Dialect, path: JsonPath) -> Finding:
+    message = (
+        f"The {dialect.name} loader throws on a null default as soon as the attribute has a value."
+        " Remove the default."
+    )
+    fixes = [remove_key(path, safe=True)]
+    return Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, fixes, Severity.ERROR)
+
+
+def _check_tags(dialect: Dialect, path: JsonPath, default: Any) -> Iterator[Finding]:
+    for place, item in _items(path, default):
+        if isinstance(item, dict) and item.get("type") not in _OBJECT_TAGS:
+            tags = listed([shown(tag) for tag in _OBJECT_TAGS], "or")
+            message = (
+                f"The {dialect.name} loader throws on this default."
+                f' Give it a "value" and a "type" of {tags}.'
+            )
+            yield Finding(DEFAULT_TYPE_MISMATCH, at(*place), message, severity=Severity.ERROR)
 
 
 def fits(dialect: Dialect, name: str, value: Any) -> bool:
@@ -99,8 +124,8 @@ def fits(dialect: Dialect, name: str, value: Any) -> bool:
         return True
     if name.endswith("[]"):
         if isinstance(value, list):
-            # A final null repeats the item before it.
-            items = value[:-1] if len(value) > 1 and value[-1] is None else value
+            repeats = len(value) > 1 and value[-1] is None and _may_repeat(dialect)
+            items = value[:-1] if repeats else value
             return all(fits(dialect, name[:-2], item) for item in items)
         if dialect.defaults is Defaults.BROADCAST:
             return fits(dialect, name[:-2], value)
@@ -110,14 +135,22 @@ def fits(dialect: Dialect, name: str, value: Any) -> bool:
     if "float" in name:
         spelt = isinstance(value, str) and _has_tagged_objects(dialect)
         return is_number(value) or bool(spelt and _NOT_A_NUMBER.fullmatch(value))
-    return is_integer(value) and (value >= 0 or not name.startswith("u"))
+    lowest, highest = _RANGES.get(name, (-math.inf, math.inf))
+    return is_integer(value) and bool(lowest <= value <= highest)
+
+
+def _may_repeat(dialect: Dialect) -> bool:
+    """Whether a final null, which stands for more of the item before it, does no harm."""
+    return dialect is GENERIC or dialect.defaults in (Defaults.REPEATING, Defaults.IGNORED)
 
 
 def _mismatch(dialect: Dialect, attribute: Member, name: str, default: Any) -> Finding:
     fixes = _repairs(dialect, attribute, name, default)
-    effect, severity = "so it never equals the value", None
+    effect, severity = "so it never equals the value and hides nothing", None
     if not dialect.defaults.is_read:
         effect = "and misleads, although this loader does not compare defaults"
+    elif dialect.defaults is Defaults.INVERTED:
+        effect = "so it never equals the value, which in this loader keeps it off the node"
     elif dialect.defaults is Defaults.ANY:
         effect = "and misleads, although any default hides the attribute in this loader"
     elif dialect.raw_parameters and name == "boolean" and is_number(default):

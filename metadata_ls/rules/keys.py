@@ -1,15 +1,18 @@
 """Keys that Netron does not read, or reads only once."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from metadata_ls.netron.keys import (
     is_foreign,
     keys_of,
+    list_name,
     place_at,
     successor,
     usual_keys,
 )
+from metadata_ls.netron.traits import Dialect
 from metadata_ls.netron.types import is_usual, usual_spelling
 from metadata_ls.rules.model import Finding, Fix, Place, Related, Rule, Severity, Subject, at_key
 from metadata_ls.rules.remedies import did_you_mean, remove_key, rename_key
@@ -47,7 +50,9 @@ _OTHER_WORDS = {
     "docs": "description",
     "value": "default",
     "dtype": "type",
+    "visibility": "visible",
 }
+_VARIADIC_WORDS = ("variadic", "isvariadic", "repeated", "vararg", "varargs")
 _HOMES = {
     "operator": "on the entry",
     "attribute": "on an attribute",
@@ -66,13 +71,22 @@ def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iter
         if place in ("graph", "block") and subject.loader.mentions(key):
             continue
         likely = likely_key(subject, path, key, value)
-        home = next((text for other, text in _HOMES.items() if key in keys_of(other)), None)
         fixes = [remove_key((*path, key), safe=False)]
         if likely and likely not in value:
             fixes.insert(0, rename_key((*path, key), likely, safe=cleaned(key) == likely))
-        remedy = did_you_mean(likely, f"It belongs {home}." if home else "Remove it.")
+        remedy = did_you_mean(likely, _remedy_without_guess(subject.dialect, path, key))
+        if likely in value:
+            remedy = f"{shown(likely)} is here already; merge the two."
         message = f"Unknown key {shown(key)}: Netron ignores it. {remedy}"
         yield Finding(UNKNOWN_KEY, at_key(*path, key), message, fixes)
+
+
+def _remedy_without_guess(dialect: Dialect, path: JsonPath, key: str) -> str:
+    if place_at(path) == "slot" and letters(key) in _VARIADIC_WORDS:
+        marker = dialect.variadic(list_name(path))
+        return f"This loader's marker is {marker}." if marker else "Remove it."
+    home = next((text for other, text in _HOMES.items() if key in keys_of(other)), None)
+    return f"It belongs {home}." if home else "Remove it."
 
 
 def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]) -> str | None:
@@ -99,30 +113,25 @@ def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]
 
 def check_unread_keys(subject: Subject) -> Iterator[Finding]:
     """Keys that the schema has, but for another framework or another time."""
-    unread = _unread_keys(subject, "operator")
+    unread = _unread_keys(subject.dialect, "operator")
     for key in unread.intersection(subject.body.fields):
         yield from _unread(subject, subject.body.path(key), subject.body.fields)
     for members in (subject.attributes, subject.slots):
         if members:
-            unread = _unread_keys(subject, _MEMBER_PLACES[members[0].list_name])
+            unread = _unread_keys(subject.dialect, _MEMBER_PLACES[members[0].list_name])
             for member in members:
                 if not unread.isdisjoint(member.fields):
                     for key in unread.intersection(member.fields):
                         yield from _unread(subject, member.path(key), member.fields)
 
 
-_UNREAD: dict[tuple[str, str], frozenset[str]] = {}
-
-
-def _unread_keys(subject: Subject, place: str) -> frozenset[str]:
-    dialect = subject.dialect
-    if (dialect.name, place) not in _UNREAD:
-        _UNREAD[dialect.name, place] = frozenset(
-            name
-            for name, key in keys_of(place).items()
-            if name != "schema" and (key.retired or is_foreign(dialect, place, name))
-        )
-    return _UNREAD[dialect.name, place]
+@cache
+def _unread_keys(dialect: Dialect, place: str) -> frozenset[str]:
+    return frozenset(
+        name
+        for name, key in keys_of(place).items()
+        if name != "schema" and (key.retired or is_foreign(dialect, place, name))
+    )
 
 
 def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Iterator[Finding]:

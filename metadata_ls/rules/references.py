@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from metadata_ls.netron.dialects import GENERIC
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES
 from metadata_ls.netron.types import is_usual
 from metadata_ls.rules.model import Finding, Fix, Rule, Severity, Subject, at
@@ -37,7 +38,7 @@ UNREACHABLE_OPERATOR = Rule(
 def check_references(subject: Subject) -> Iterator[Finding]:
     if not subject.slots:
         return
-    if subject.dialect.numbered_slot_types:
+    if subject.dialect.numbered_slot_types or subject.dialect is GENERIC:
         types = {attribute.name: attribute.type for attribute in subject.attributes}
         declared = set(types)
         for slot in subject.slots:

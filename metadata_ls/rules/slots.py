@@ -9,8 +9,10 @@ from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rewrite.modernise import todays_marker
 from metadata_ls.rules.model import Finding, Fix, Related, Rule, Severity, Subject, at, at_key
 from metadata_ls.rules.remedies import guess, remove_key
+from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.spelling import nearest
 
 IGNORED_MARKER = Rule(
     "ignored-marker",
@@ -47,10 +49,11 @@ def check_slots(subject: Subject) -> Iterator[Finding]:
         fields, side = slot.fields, slot.list_name
         if side in greedy:
             yield _after_variadic(greedy[side], slot)
-        if dialect.variadic(side) is Marker.TENSORS and slot.type == "tensor[]":
+        if dialect.variadic(side) is Marker.TENSORS and _is_nearly_tensors(slot.type):
             path = slot.path("type")
             message = (
-                f'The {dialect.name} loader only takes "Tensor[]" for variadic. Capitalise it.'
+                f"The {dialect.name} loader does not take {shown(slot.type)} for variadic, so the"
+                ' slot gets one connection. Write "Tensor[]".'
             )
             yield Finding(IGNORED_MARKER, at(*path), message, guess(path, "Tensor[]"))
         if "list" in fields or "option" in fields or "optional" in fields or _is_tensors(slot):
@@ -61,6 +64,12 @@ def check_slots(subject: Subject) -> Iterator[Finding]:
 
 def _is_tensors(slot: Member) -> bool:
     return slot.fields.get("type") == "Tensor[]"
+
+
+def _is_nearly_tensors(name: str) -> bool:
+    if name == Marker.TENSORS.content or "[" not in name or name != cleaned(name):
+        return False
+    return not any(map(str.isdigit, name)) and nearest(name, ["Tensor"], 1) is not None
 
 
 def _after_variadic(greedy: Member, slot: Member) -> Finding:

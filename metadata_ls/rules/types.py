@@ -1,13 +1,21 @@
 """Attribute types that Netron does not know, or does not accept."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from metadata_ls.netron.operator import Member
-from metadata_ls.netron.traits import Dialect
-from metadata_ls.netron.types import SCALARS, STRUCTURED, is_usual, item_type, usual_spelling
+from metadata_ls.netron.traits import Dialect, Marker
+from metadata_ls.netron.types import (
+    ALIASES,
+    SCALARS,
+    STRUCTURED,
+    is_usual,
+    item_type,
+    usual_spelling,
+)
 from metadata_ls.rules.model import Finding, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key, slip_of
 from metadata_ls.rules.whitespace import cleaned, is_prose_type
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
@@ -24,7 +32,8 @@ UNKNOWN_TYPE = Rule(
     Severity.WARNING,
     "The attribute's type is none that Netron knows.",
     """It is shown as a label, and the value is not converted. A capitalised name is taken for an
-    enum, which `unresolved-type` checks. `extra-types` accepts more.""",
+    enum, which `unresolved-type` checks. The type of an input or output is free text, so there
+    only a slip of the pen is reported, as information. `extra-types` accepts more.""",
     bad=_entry("flaot32"),
     good=_entry("float32"),
 )
@@ -62,6 +71,12 @@ UNRESOLVED_TYPE = Rule(
 )
 
 _is_usual = lru_cache(maxsize=4096)(is_usual)
+_PLAIN_WORDS = (*SCALARS, *ALIASES, "integer")
+# As other languages write a list: List[int], list(int), []int32, ints; or with broken brackets.
+_LIST_OF = re.compile(
+    r"(?i:list|array|vector|sequence|tuple)[(<\[](\w+)[)>\]]|\[\](\w+)|\[(\w+)\]"
+    r"|(\w+) *(?:\[ *[0-9]*\]?|\])|(int|float|string)s"
+)
 
 
 def check_types(subject: Subject) -> Iterator[Finding]:
@@ -81,6 +96,30 @@ def check_types(subject: Subject) -> Iterator[Finding]:
             continue
         elif name == cleaned(name) and not is_prose_type(name):
             yield from _check_unusual(subject, attribute, name)
+    if not dialect.type_variables and not dialect.inputs_by_name:
+        for slot in subject.slots:
+            if slot.type and (likely := _slip_in_label(slot.type)) and slot.type not in extra:
+                yield from _mislabelled(dialect, slot, likely)
+
+
+@lru_cache(maxsize=4096)
+def _slip_in_label(name: str) -> str | None:
+    item = item_type(name)
+    if len(item) < 5 or not item.isalnum() or item.lower() in (*_PLAIN_WORDS, "tensor"):
+        return None
+    likely = slip_of(item, (*SCALARS, "Tensor"))
+    return likely and likely + name[len(item) :]
+
+
+def _mislabelled(dialect: Dialect, slot: Member, likely: str) -> Iterator[Finding]:
+    if likely == Marker.TENSORS.content and dialect.variadic(slot.list_name) is Marker.TENSORS:
+        return  # ignored-marker is the greater finding.
+    path = slot.path("type")
+    message = (
+        f"Unknown type {shown(slot.type)}: the documentation panel shows it as it is."
+        f" Did you mean {shown(likely)}?"
+    )
+    yield Finding(UNKNOWN_TYPE, at(*path), message, guess(path, likely), Severity.INFORMATION)
 
 
 def _check_accepted(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
@@ -91,7 +130,8 @@ def _check_accepted(subject: Subject, attribute: Member, name: str) -> Iterator[
         certain = next(
             (one for one in (cleaned(name), usual_spelling(dialect, name)) if one in accepted), None
         )
-        likely = certain or (None if is_usual(dialect, name) else nearest(name, accepted))
+        likely = certain or (None if is_usual(dialect, name) else _likely_type(dialect, name))
+        likely = likely if likely in accepted else None
         remedy = did_you_mean(likely, f"Use {listed(list(accepted), 'or')}, or no type.")
         message = f"{effect} on the type {shown(name)} when a model has this attribute. {remedy}"
         fixes = [change_to(path, likely, safe=bool(certain))] if likely else []
@@ -118,14 +158,13 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
         safe = not (dialect.raw_parameters and brackets)
         yield Finding(TYPE_ALIAS, at(*path), message, [change_to(path, usual, safe)])
     elif not _looks_declared(item) or _is_scalar_in_disguise(dialect, item):
-        likely = usual_spelling(dialect, item.lower()) or nearest(item, [*SCALARS, *STRUCTURED])
-        likely = likely or nearest(item, declared or ())
-        likely = likely and likely + brackets
+        likely = _likely_type(dialect, name, declared or ())
         remedy = did_you_mean(likely, "Use a type such as int32, float32, boolean or string.")
         message = f"Unknown type {shown(name)}: Netron only shows it as a label. {remedy}"
         yield Finding(UNKNOWN_TYPE, at(*path), message, guess(path, likely))
     elif declared:
-        nested = [one for one in declared if one.endswith("." + item.rpartition(".")[2])]
+        last = item.rpartition(".")[2]
+        nested = [one for one in declared if one.rpartition(".")[2] == last]
         likely = nested[0] if len(nested) == 1 else nearest(item, declared)
         likely = likely and likely + brackets
         remedy = did_you_mean(likely, "Use a type that it declares.")
@@ -136,8 +175,18 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
         yield Finding(UNRESOLVED_TYPE, at(*path), message, guess(path, likely))
 
 
+def _likely_type(dialect: Dialect, name: str, declared: Iterable[str] = ()) -> str | None:
+    item = item_type(name)
+    brackets = name[len(item) :]
+    if match := _LIST_OF.fullmatch(item):
+        item, brackets = match[match.lastindex or 0], brackets + "[]"
+    word = nearest(item, (*_PLAIN_WORDS, "int", *STRUCTURED))
+    likely = (usual_spelling(dialect, word) or word) if word else nearest(item, declared)
+    return likely and likely + brackets
+
+
 def _looks_declared(name: str) -> bool:
-    return name[:1].isupper() or "." in name
+    return (name[:1].isupper() or "." in name) and not _LIST_OF.fullmatch(name)
 
 
 @lru_cache(maxsize=4096)
@@ -146,4 +195,4 @@ def _is_scalar_in_disguise(dialect: Dialect, name: str) -> bool:
     lower = name.lower()
     if lower in SCALARS or usual_spelling(dialect, lower):
         return True
-    return 5 < len(name) < 10 and nearest(name, SCALARS, 1) is not None
+    return 4 < len(name) < 10 and nearest(name, _PLAIN_WORDS, 1) is not None

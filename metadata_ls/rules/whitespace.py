@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from metadata_ls.netron.dialects import GENERIC
 from metadata_ls.netron.operator import Member
+from metadata_ls.netron.traits import Dialect, Marker
 from metadata_ls.rules.model import Finding, Fix, LateFixes, Rule, Severity, Subject, at
 from metadata_ls.rules.remedies import change_to, guess, remove_key
 from metadata_ls.syntax.tree import JsonPath
@@ -25,18 +27,25 @@ PROSE_IN_NAME = Rule(
     Severity.WARNING,
     "A name or type is a phrase.",
     """Text copied from documentation, such as `"lo (hi)"` or `"a positive number"`, matches no
-    attribute and is no type. The labels of inputs and outputs may be phrases.""",
+    attribute and is no type; nor does a name with a blank, a comma or quotes. The labels of inputs
+    and outputs may be phrases.""",
     bad='[\n  { "name": "Clip", "attributes": [{ "name": "lo (hi)" }] }\n]',
     good='[\n  { "name": "Clip", "attributes": [{ "name": "lo" }, { "name": "hi" }] }\n]',
 )
 
 _OTHER_LISTS = ("constants", "operands", "results", "regions", "successors")
-# Finds a blank, a bracket or anything beyond printable ASCII, which few names have.
-_SUSPECT = re.compile(r"[^!-'*-~]").search
+# Finds a blank, punctuation or anything beyond ASCII, which few names have.
+_SUSPECT = re.compile(r"[^\w.*\[\]-]", re.ASCII).search
+_SUSPECT_OPERATOR = re.compile(r"[^!-~]").search
 _PROSE = re.compile(r"[()]|\S +\S+ +\S")
+_NO_IDENTIFIER = re.compile(r"""[ ,()`'"]|:$""")
 _TEMPLATE_ARGUMENTS = re.compile(r"<.*")
-_TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*")
-_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*| *\[ *\]$")
+# Invisible, although Unicode files them under letters, marks and symbols.
+_FILLERS = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    r"\U000e0100-\U000e01ef]"
+)
 
 
 def cleaned(text: str) -> str:
@@ -45,9 +54,8 @@ def cleaned(text: str) -> str:
         return text.strip()
     kept = (
         " " if char.isspace() else char
-        for char in text
-        if char.isspace()
-        or (unicodedata.category(char) not in ("Cf", "Cc") and char not in _FILLERS)
+        for char in _FILLERS.sub("", text)
+        if char.isspace() or unicodedata.category(char) not in ("Cf", "Cc")
     )
     return "".join(kept).strip()
 
@@ -57,9 +65,14 @@ def is_prose_type(name: str) -> bool:
     return " " in _TYPE_ARGUMENTS.sub("", name)
 
 
+def is_sound_name(name: str) -> bool:
+    """Whether a name that is looked up gets no finding here."""
+    return name == cleaned(name) and not _NO_IDENTIFIER.search(name)
+
+
 def check_whitespace(subject: Subject) -> Iterator[Finding]:
     body, dialect = subject.body, subject.dialect
-    if _SUSPECT(name := subject.operator.lookup_name(dialect)):
+    if _SUSPECT_OPERATOR(name := subject.operator.lookup_name(dialect)):
         yield from _operator_name(subject, name)
     if (module := subject.operator.module) and module != cleaned(module):
         yield _stray(body.path("module"), module, dialect.has_modules)
@@ -122,12 +135,18 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
             return looked_up and clean in body.member_names(member.list_name)
 
         yield _stray(path, name, looked_up, clean, is_taken)
-    elif is_attribute and _PROSE.search(name) and "..." not in name:
+    elif is_attribute and "..." not in name and _is_prose_name(dialect, name):
         effect = "it matches no attribute" if looked_up else "it makes a poor label"
         message = f"The name {shown(name)} is prose, so {effect}. Move the rest to the description."
-        first = re.match(r"([\w.-]+) *\(", name)
+        first = re.match(r"""[`'"]?([\w.-]+)(?: *\(|[`'":]$)""", name)
         severity = None if looked_up else Severity.INFORMATION
         yield Finding(PROSE_IN_NAME, at(*path), message, guess(path, first and first[1]), severity)
+
+
+def _is_prose_name(dialect: Dialect, name: str) -> bool:
+    """Two words make a fair label, and an unknown framework's names may be labels."""
+    may_be_label = dialect.attribute_names_are_labels or dialect is GENERIC
+    return bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
 
 
 def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
@@ -139,7 +158,11 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
         if name != name.strip():
             yield _stray(path, name, False, name.strip())
     elif name != cleaned(name):
-        yield _stray(path, name, is_attribute or dialect.type_variables)
+        is_marker = (
+            dialect.variadic(member.list_name) is Marker.TENSORS
+            and cleaned(name) == Marker.TENSORS.content
+        )
+        yield _stray(path, name, is_attribute or dialect.type_variables or is_marker)
     elif is_prose_type(name) and name not in subject.config.extra_types:
         message = (
             f"The type {shown(name)} is prose, so Netron only shows it as a label."

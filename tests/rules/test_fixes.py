@@ -70,6 +70,9 @@ UNSAFE = [
     ("caffe", attribute('"int32": "int32"'), attribute('"type": "int32"')),
     ("caffe", attribute('"default": 1, "default": 2'), attribute('"default": 2')),
     ("caffe", attribute('"visible": "no"'), attribute('"visible": false')),
+    ("caffe", attribute('"type": "int32["'), attribute('"type": "int32[]"')),
+    ("caffe", attribute('"type": "list(float)"'), attribute('"type": "float32[]"')),
+    ("mxnet", attribute('"type": "int32 []"'), attribute('"type": "int32[]"')),
     ("caffe", attribute('"type": "flaot32[]"'), attribute('"type": "float32[]"')),
     (
         "caffe",
@@ -98,6 +101,19 @@ def test_unsafe_fix(framework, before, after):
 def test_no_fix_removes_a_positional_slot(framework):
     text = entry('"attributes": [{"name": "a"}, {"name": "a"}, null, {}], "inputs": [null, {}]')
     assert fixed(text, framework, unsafe=True) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (slot('"variadic": true'), 'marker is "option": "variadic"'),
+        (entry('"inputs": [], "inptus": []'), '"inputs" is here already'),
+        (entry('"category": "Layer Norm"'), "only its first word"),
+    ],
+)
+def test_the_message_fits_the_case(text, words):
+    (report,) = reports(parse(text))
+    assert words in report.message
 
 
 def test_the_legacy_fix_of_a_whole_file_is_the_migration():

@@ -32,6 +32,15 @@ CASES = [
         [{"name": "Conv2d", "category": "Layer"}, {"name": "Conv2D"}],
         [("misspelt-name", "warning")],
     ),
+    ("tflite", conv(type="Padding[]", default="SAME"), []),
+    ("tflite", conv(type="Padding[]", default="NO"), [("bad-enum-default", "warning")]),
+    ("tflite", conv(type="TensorType"), [("reader-type-mismatch", "warning")]),
+    ("tflite", [{"name": "SVFD"}], [("misspelt-name", "warning")]),
+    ("tflite", [{"name": "Asin"}], [("undeclared-name", "hint")]),
+    ("caffe", [{"name": "Poooling"}], [("misspelt-name", "warning")]),
+    ("caffe", [{"name": "ReLU6"}, {"name": "MyLayer"}, {"name": "Splice"}, {"name": "Slice"}], []),
+    ("coreml", [{"name": "innerproduct"}], [("misspelt-name", "warning")]),
+    ("coreml", [{"name": "scaler"}, {"name": "nonMaximumSuppression"}], []),
     ("caffe", pooling(0), []),
     ("caffe", pooling("MAX"), [("bad-enum-default", "warning")]),
     ("caffe", pooling(77), [("bad-enum-default", "warning")]),
@@ -58,6 +67,15 @@ def test_silent_where_the_loader_is_not_recognised(tmp_path, framework, entries,
 def test_the_wrong_form_of_an_enum_default_is_fixed_safely(netron_dir):
     assert '"default": 1' in fixed(pooling("AVE"), "caffe", netron_dir)
     assert '"default": "VALID"' in fixed(conv(default=1), "tflite", netron_dir)
+
+
+def test_a_phrase_is_reported_once(netron_dir):
+    found = findings(conv(name="padding (optional)"), "tflite", netron_dir)
+    assert [one[0] for one in found] == ["prose-in-name"]
+
+
+def test_a_type_loses_the_loader_s_prefix(netron_dir):
+    assert '"Padding"' in fixed(conv(type="tflite.Padding"), "tflite", netron_dir, unsafe=True)
 
 
 def test_the_style_sheet_says_which_categories_have_a_colour(netron_dir, tmp_path):
