@@ -151,6 +151,8 @@ def test_the_framework_comes_from_the_name(name, framework):
         ("[] x", "syntax-error"),
         ("[" * (MAX_NESTING + 1) + "]" * (MAX_NESTING + 1), "limit-exceeded"),
         ('[{"name": "A", "x": ' + "[" * 100_000, "limit-exceeded"),
+        ("[" + "{" * 100_000, "limit-exceeded"),
+        ("[\n" + "  {\n" * MAX_NESTING, "limit-exceeded"),
     ],
     ids=lambda value: value[:12],
 )
@@ -161,6 +163,13 @@ def test_a_file_that_is_no_list_of_entries_gets_one_finding(text, code):
 def test_a_megabyte_of_escaped_quotes_that_never_ends_is_one_error():
     file = parse('[{"name": "A", "summary": "' + '\\"' * 500_000)
     assert [one.code for one in reports(file)] == ["syntax-error"]
+
+
+def test_a_repeated_key_does_not_make_a_long_entry_a_syntax_error():
+    members = ", ".join(f'{{"name": "a{n}", "description": "{"x" * 1000}"}}' for n in range(300))
+    first = '{"name": "first", "name": "first"}'
+    file = parse(f'[{{"name": "A", "attributes": [{first}, {members}]}}]')
+    assert [one.code for one in reports(file)] == ["duplicate-key"]
 
 
 def test_nesting_up_to_the_limit_is_fine():

@@ -9,6 +9,7 @@ from metadata_ls.syntax.tree import MAX_NESTING, Fault, Kind, Node, Pair
 
 _FIRST_KEY = re.compile(r'\{\s{0,200}"([^"\r\n]{0,200})"')
 _MORE_SCALARS = re.compile(r'(?:\s*+,\s*+(?:"[^"\r\n]*+"?|[\w.+-]++)?)*+\s*+')
+_OPENERS = re.compile(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
 _LOOK_AHEAD = 4096
 
 
@@ -168,6 +169,7 @@ class Parser(Scanner):
         elif char in "{[":
             anchor = node.pairs[0].key.start if node.pairs else node.start
             if char == "{" and self._depth(self.at, anchor) != 1:
+                self._refuse_deep_run(node.start)
                 return False
             self.error(self.at, self.at + 1, f"Expected a key in quotes, found `{char}`")
             node.end = self._container().end
@@ -178,6 +180,14 @@ class Parser(Scanner):
             node.pairs.append(pair)
             node.end = pair.span.end
         return True
+
+    def _refuse_deep_run(self, start: int) -> None:
+        """Each `{` of a run ends the object before it, so the run's depth would go unnoticed."""
+        if run := _OPENERS.match(self.text, start):
+            self.look(run.end())
+            if run[0].count("{") + run[0].count("[") == MAX_NESTING:
+                self.at = start + len(run[0].rstrip(" \t\r\n"))
+                raise TooDeepError
 
     def _in_a_list(self) -> bool:
         return any(node.kind is Kind.ARRAY for node in self._enclosing)

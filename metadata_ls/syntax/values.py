@@ -20,7 +20,8 @@ _MAX_DIGITS = 400
 
 
 class _RepeatedKeyError(ValueError):
-    pass
+    pos = 0
+    """How far the text is strict JSON all the same, named as in JSONDecodeError."""
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -35,6 +36,7 @@ def _refuse(word: str) -> NoReturn:
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_refuse)
+_DECODER_WITH_REPEATS = json.JSONDecoder(parse_constant=_refuse)
 
 
 def decode_plain(text: str, start: int) -> tuple[Any, int]:
@@ -44,7 +46,11 @@ def decode_plain(text: str, start: int) -> tuple[Any, int]:
     giant integers and deep nesting.
     """
     try:
-        value, end = _DECODER.raw_decode(text, start)
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except _RepeatedKeyError as error:
+            error.pos = _DECODER_WITH_REPEATS.raw_decode(text, start)[1]
+            raise
     except RecursionError:
         raise ValueError("nested too deeply") from None
     if (
