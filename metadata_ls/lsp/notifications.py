@@ -7,10 +7,10 @@ from lsprotocol import types
 
 from metadata_ls.lsp.client import SECTION, dig
 from metadata_ls.lsp.decoding import decode, prepare
-from metadata_ls.lsp.scheduling import drive, in_background
+from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.session import Session
 from metadata_ls.lsp.uris import path_of
-from metadata_ls.text.steps import Steps
+from metadata_ls.netron.schemas import prepare_validation
 
 _WATCHED = ("*-metadata.json", "*-metadata.json5", "metadata-ls.toml", "pyproject.toml")
 _WATCHED_LOADERS = ("*-schema.js", "*-proto.js", "grapher.css")
@@ -26,13 +26,15 @@ def initialized(session: Session, _: Any) -> None:
         }
         params = {"registrations": [registration]}
         session.connection.send_request(types.CLIENT_REGISTER_CAPABILITY, params)
-    in_background(drive(_prepare_for_typing()))
+    in_background(_prepare_for_typing(session))
 
 
-def _prepare_for_typing() -> Steps[None]:
+async def _prepare_for_typing(session: Session) -> None:
+    """Pays at leisure what the first keystroke and the first fault would have to."""
     for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
         prepare(kind)
-        yield
+        await session.wait_for_urgent_work()
+    prepare_validation("entry")
 
 
 def did_open(session: Session, params: Any) -> None:

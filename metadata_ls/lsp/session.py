@@ -48,7 +48,7 @@ class Session:
         self.client = Client()
         self.settings = Settings()
         self.folders: list[Path] = []
-        self.indexer = Indexer(connection, self._wait_for_urgent_work)
+        self.indexer = Indexer(connection, self.wait_for_urgent_work)
         self.catalogue = Catalogue()
         self.pulling_settings: asyncio.Task[None] | None = None
         self._inbox = inbox
@@ -212,7 +212,7 @@ class Session:
         tasks = (document.publishing for document in self._documents.values())
         return [task for task in tasks if task and not task.done()]
 
-    async def _wait_for_urgent_work(self) -> None:
+    async def wait_for_urgent_work(self) -> None:
         await asyncio.sleep(_RECEIVING_SECONDS if self._inbox.is_receiving else 0)
         if checks := self.running_checks:
             await asyncio.wait(checks)

@@ -41,6 +41,12 @@ def violations(name: str, value: object) -> Iterator["ValidationError"]:
     return _validator(name).iter_errors(value)  # type: ignore[arg-type]
 
 
+def prepare_validation(name: str) -> None:
+    """Import the validators now, which takes a tenth of a second."""
+    _quick_test(name)
+    _validator(name)
+
+
 @cache
 def _quick_test(name: str) -> Callable[[Any], bool]:
     import jsonschema_rs
