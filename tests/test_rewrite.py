@@ -118,6 +118,20 @@ def test_comments_move_with_their_entry():
     assert apply_edits(text, sort_edits(parse(text))) == expected
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("heading", ["// Head", "// One\n  // Two", "/* Head */"])
+def test_a_heading_stays_set_off_and_in_its_place(newline, heading):
+    a, b, c = (f'// {name}\n  {{\n    "name": "{name}"\n  }}' for name in "ABC")
+    before, after = (
+        f"[\n  {heading}\n\n  {x},\n  {y},\n\n  {heading}\n\n  {z}\n]".replace("\n", newline)
+        for x, y, z in ((c, b, a), (a, b, c))
+    )
+    assert formatted(before.replace(newline * 2, newline * 3)) == before
+    assert apply_edits(before, sort_edits(parse(before))) == after
+    bare = f'[\n  {heading}\n\n  {{\n    "name": "A"\n  }}\n]'.replace("\n", newline)
+    assert formatted(bare) == bare
+
+
 @pytest.mark.parametrize(
     ("names", "moved", "expected"),
     [

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
 from metadata_ls.netron.traits import Dialect, Order
+from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.soundness import require_sound
+from metadata_ls.rewrite.spacing import BLANK_LINE
 from metadata_ls.syntax.scanner import COMMENT
 from metadata_ls.text.edits import Edit, narrowed
 
@@ -20,6 +22,8 @@ SortKey = Callable[[Operator], Any]
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _COLLATION = {ord(char): rank for rank, char in enumerate(_PUNCTUATION)}
 _SAME_LINE_COMMENTS = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))++(?=[ \t]*[\r\n])")
+# Blanks, and headings: comments that a blank line sets off from the entry below.
+_GAP = re.compile(rf"(?:(?:[ \t\r\n]*+(?>{COMMENT}))+(?={BLANK_LINE}))?[ \t\r\n]*")
 _MOST_DISORDER = 0.1
 _NEIGHBOURS = 20
 
@@ -132,6 +136,7 @@ def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Op
 class _Piece(NamedTuple):
     """An entry with the comments that belong to it, around the place of its comma."""
 
+    gap: str
     body: str
     comma: str
     remark: str
@@ -144,8 +149,9 @@ def _pieces(file: MetadataFile, first: int, stop: int) -> tuple[int, list[_Piece
     pieces = []
     for index, text in enumerate(texts[:-1]):
         comma = "," if text.endswith(",") else ""
-        body = text[len(remarks[index]) : len(text) - len(comma)]
-        pieces.append(_Piece(body, comma, remarks[index + 1]))
+        rest = text[len(remarks[index]) : len(text) - len(comma)]
+        gap = match[0] if (match := _GAP.match(rest)) else ""
+        pieces.append(_Piece(gap, rest[len(gap) :], comma, remarks[index + 1]))
     return document.origin(document.segments[first + 1]) + len(remarks[0]), pieces
 
 
@@ -157,14 +163,12 @@ def _rearranged(file: MetadataFile, old: list[Operator], new: list[Operator]) ->
     start, pieces = _pieces(file, first, stop)
     before = "".join(map("".join, pieces))
     arrivals = [pieces[operator.entry.index - 1 - first] for operator in new[first:stop]]
-    # Blanks and commas stay in their places; entries and their comments move.
-    gaps = [piece.body[: -len(piece.body.lstrip(" \t\r\n"))] for piece in pieces]
     following = file.document.buffer.slice(start + len(before), start + len(before) + 80)
+    next_gaps = [*(piece.gap for piece in pieces[1:]), following]
     after = []
-    for gap, next_gap, place, arrival in zip(
-        gaps, [*gaps[1:], following], pieces, arrivals, strict=True
-    ):
-        after += [gap, arrival.body.lstrip(" \t\r\n"), place.comma, arrival.remark]
+    for place, next_gap, arrival in zip(pieces, next_gaps, arrivals, strict=True):
+        # Gaps and commas stay in their places; entries and their comments move.
+        after += [place.gap, arrival.body, place.comma, arrival.remark]
         if "//" in arrival.remark and not next_gap.lstrip(" \t").startswith(("\r", "\n")):
-            after.append("\n")
+            after.append(detect_layout(file).newline)
     return narrowed(before, "".join(after), start)

@@ -1,7 +1,6 @@
 """The blanks that belong between the tokens of a value. Tokens are never changed."""
 
 import re
-from dataclasses import replace
 
 from metadata_ls.netron.traits import Style
 from metadata_ls.rewrite.layout import SPACED, WIDE, Layout, Padding
@@ -14,6 +13,7 @@ _TOKEN = re.compile(
     rf"""([{_BLANK}]*+)("(?:[^"\\]++|\\(?s:.))*+"|[][{{}},:]|'(?:[^'\\]++|\\(?s:.))*+'"""
     rf"""|{COMMENT}|[^][{{}},:/{_BLANK}]++)"""
 )
+BLANK_LINE = rf"(?:[ \t]*+(?>{LINE_END.pattern})){{2}}"
 _OPENERS = ("{", "[")
 _CLOSERS = ("}", "]")
 
@@ -31,7 +31,7 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
     closers = _closers(tokens)
     edits = []
     offset = 0
-    previous, after_line_comment = ",", False
+    previous, last_comment = ",", ""
     padding: Padding | None = None
     enclosing: list[tuple[Padding | None, bool]] = []
     for index, (gap, token) in enumerate(pairs):
@@ -39,7 +39,7 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
         closes = token in _CLOSERS
         if closes:
             level = max(level - 1, 0)
-        if after_line_comment or (is_comment and LINE_END.search(gap)):
+        if last_comment.startswith("//") or (is_comment and LINE_END.search(gap)):
             wanted = layout.line(level)
         elif is_comment or previous == ":":
             wanted = " "
@@ -51,11 +51,14 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
             wanted = layout.line(level)
         if gap != wanted:
             if wanted.startswith(layout.newline) and (own := LINE_END.search(gap)):
-                wanted = replace(layout, newline=own[0]).line(level)
+                # A blank line shows that a comment between entries is a heading.
+                sets_off = level == 1 and (is_comment or (last_comment and token == "{"))
+                lines = 2 if sets_off and re.match(BLANK_LINE, gap) else 1
+                wanted = own[0] * lines + layout.indent * level
             if gap != wanted:
                 edits.append(Edit(offset, offset + len(gap), wanted))
         offset += len(gap) + len(token)
-        after_line_comment = token.startswith("//")
+        last_comment = token if is_comment else ""
         if token in _OPENERS:
             enclosing.append((padding, in_list))
             if padding:
