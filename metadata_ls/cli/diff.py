@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Iterator
-from difflib import unified_diff
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 
 from metadata_ls.text.display import printable
 from metadata_ls.text.edits import Edit, apply_edits, in_order
@@ -11,7 +11,9 @@ from metadata_ls.text.edits import Edit, apply_edits, in_order
 _CONTEXT = 3
 _MOST_LINES_TO_ALIGN = 1500
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_HUNK = re.compile(r"([-+])([0-9]+)")
+
+_Change = tuple[str, int, int, int, int]
+"""As difflib has it: a kind, a range of old lines and one of new lines."""
 
 
 def print_diff(name: str, text: str, edits: list[Edit]) -> None:
@@ -28,33 +30,45 @@ def _hunks(text: str, edits: list[Edit]) -> Iterator[str]:
         lines_before += text.count("\n", done, start)
         old = _LINE.findall(text, start, end)
         new = _LINE.findall(apply_edits(text[start:end], (edit.shifted(-start) for edit in group)))
-        shifts = {"-": lines_before, "+": lines_before + growth}
-        for line in _compared(old, new):
-            if line.startswith("@@"):
-                yield _renumbered(line, shifts)
-            else:
-                yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
+        for hunk in _compared(old, new):
+            (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
+            removed = _range(lines_before + old_start, old_end - old_start)
+            added = _range(lines_before + growth + new_start, new_end - new_start)
+            yield f"@@ -{removed} +{added} @@\n"
+            for kind, old_start, old_end, new_start, new_end in hunk:
+                yield from _marked(" " if kind == "equal" else "-", old[old_start:old_end])
+                if kind != "equal":
+                    yield from _marked("+", new[new_start:new_end])
         done, growth = start, growth + len(new) - len(old)
 
 
-def _renumbered(header: str, shifts: dict[str, int]) -> str:
-    return _HUNK.sub(lambda match: f"{match[1]}{int(match[2]) + shifts[match[1]]}", header)
+def _range(lines_before: int, length: int) -> str:
+    return f"{lines_before + bool(length)},{length}"
 
 
-def _compared(old: list[str], new: list[str]) -> list[str]:
-    if max(len(old), len(new)) <= _MOST_LINES_TO_ALIGN:
-        return list(unified_diff(old, new, n=_CONTEXT))[2:]
-    shared = min(len(old), len(new), _CONTEXT)
-    head = next((n for n in range(shared) if old[n] != new[n]), shared)
-    room = min(len(old) - head, len(new) - head, _CONTEXT)
+def _marked(mark: str, lines: list[str]) -> Iterator[str]:
+    for line in lines:
+        yield mark + (line if line.endswith("\n") else line + "\n\\ No newline at end of file\n")
+
+
+def _compared(old: list[str], new: list[str]) -> Iterable[Sequence[_Change]]:
+    shared = min(len(old), len(new))
+    room = min(shared, _CONTEXT)
     tail = next((n for n in range(room) if old[-1 - n] != new[-1 - n]), room)
-    return [
-        f"@@ -1,{len(old)} +1,{len(new)} @@\n",
-        *(" " + line for line in old[:head]),
-        *("-" + line for line in old[head : len(old) - tail]),
-        *("+" + line for line in new[head : len(new) - tail]),
-        *(" " + line for line in old[len(old) - tail :]),
-    ]
+    room = min(shared - tail, _CONTEXT)
+    head = next((n for n in range(room) if old[n] != new[n]), room)
+    old_end, new_end = len(old) - tail, len(new) - tail
+    if max(len(old), len(new)) > _MOST_LINES_TO_ALIGN:
+        middle = ("replace", head, old_end, head, new_end)
+        return [
+            [("equal", 0, head, 0, head), middle, ("equal", old_end, len(old), new_end, len(new))]
+        ]
+    # Numbers stand for the context, so that it only matches itself. Otherwise a change among like
+    # lines may slide over it, and `patch` takes a hunk without context for the end of the file.
+    before, after = range(head), range(head, head + tail)
+    return SequenceMatcher(
+        None, [*before, *old[head:old_end], *after], [*before, *new[head:new_end], *after]
+    ).get_grouped_opcodes(_CONTEXT)
 
 
 def _neighbourhoods(text: str, edits: list[Edit]) -> Iterator[tuple[int, int, list[Edit]]]:
