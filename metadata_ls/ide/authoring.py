@@ -11,7 +11,7 @@ from metadata_ls.netron.declared import declared_attributes
 from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator
-from metadata_ls.netron.operator import Member
+from metadata_ls.netron.operator import SLOT_LISTS, Member
 from metadata_ls.netron.traits import Dialect
 from metadata_ls.netron.types import SCALARS, item_type, usual_spelling
 from metadata_ls.rules.defaults import fits
@@ -19,7 +19,7 @@ from metadata_ls.syntax.values import is_finite
 from metadata_ls.text.display import counted, listed
 from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.matches import best_of_each, equivalents
+from metadata_ls.workspace.matches import Match, best_of_each, equivalents
 
 MOST_BORROWED = 200
 _SENTINEL = re.compile("unknown$|reserved$|placeholderfor", re.IGNORECASE)
@@ -72,9 +72,11 @@ def missing_operators(
     for concept, operator in known.items():
         if not room:
             break
-        if concept in have or concept in covered:
+        if concept in have or concept in covered or next(iter(operator.spellings)) in names:
             continue
-        name = next((one for one, key in operator.spellings.items() if wanted in key), "")
+        # A spelling may mean another operator here, as PyTorch's `gather` does.
+        spellings = (one for one, key in operator.spellings.items() if wanted in key)
+        name = next((one for one in spellings if concept in concepts(file.framework, one)), "")
         if name and name not in labels and name not in names:
             labels.add(name)
             draft = _borrowed_entry(file.dialect, name, operator)
@@ -108,7 +110,7 @@ def _declared_entry(file: MetadataFile, declared: DeclaredOperator, known: Known
 def _borrowed_entry(dialect: Dialect, name: str, known: Known) -> Draft:
     fields = _prefilled(dialect, name, known)
     if known.inputs and "inputs" not in dialect.absent_keys:
-        fields["inputs"] = [{"name": one} for one in known.inputs]
+        fields["inputs"] = [_carried_over(dialect, *one) for one in known.inputs]
     titles = [match.file.title for match in known.matches]
     if len(titles) > 3:
         titles[2:] = [counted(len(titles) - 2, "other")]
@@ -144,7 +146,8 @@ def missing_members(cursor: Cursor, list_name: str, others: list[MetadataFile]) 
         for member in match.members(list_name):
             if member.name.isidentifier() and member.name not in drafts:
                 source = f"from {match.file.title} {match.name}{remark}"
-                borrowed.setdefault(member.name, Draft(_carried_over(file.dialect, member), source))
+                fields = _carried_over(file.dialect, match, member)
+                borrowed.setdefault(member.name, Draft(fields, source))
                 votes[member.name] += 1
                 votes_here[member.name] += list_name != "attributes" and member.position == position
     for name in sorted(borrowed, key=lambda name: (-votes_here[name], -votes[name])):
@@ -159,12 +162,17 @@ def _items_before(cursor: Cursor) -> int:
     return sum(item.end <= cursor.span.start - cursor.origin for item in items)
 
 
-def _carried_over(dialect: Dialect, member: Member) -> Fields:
+def _carried_over(dialect: Dialect, source: Match, member: Member) -> Fields:
     """Another framework's enums mean nothing here, and some loaders throw on some types."""
     fields: Fields = {"name": member.name}
-    name = usual_spelling(dialect, member.type) or member.type
-    if member.list_name != "attributes" or dialect.constraint_types:
+    if (side := member.list_name) in SLOT_LISTS:
+        # Without its marker, some loaders drop all connections of a list but the first.
+        theirs, ours = source.file.dialect.variadic(side), dialect.variadic(side)
+        if theirs and ours and theirs.is_on(member.fields):
+            fields[ours.key] = ours.content
+    if side != "attributes" or dialect.constraint_types:
         return fields
+    name = usual_spelling(dialect, member.type) or member.type
     default = member.fields.get("default")
     has_default = default is not None and is_finite(default)
     needs_size = "size" in dialect.own_keys and name.endswith("[]")

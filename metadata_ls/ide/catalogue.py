@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from metadata_ls.netron.equivalence import concepts, is_private
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.names import short_name
+from metadata_ls.netron.operator import Member
 from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.matches import Match, leading_category, newest
@@ -24,7 +26,8 @@ class Known:
     def spellings(self) -> dict[str, str]:
         """Most used first, each with its letters."""
         names = Counter(short_name(match.operator.name) for match in self.matches)
-        return {name: letters(name) for name, _ in names.most_common()}
+        ranked = sorted(names, key=lambda name: (name.startswith("_"), -names[name]))
+        return {name: letters(name) for name in ranked}
 
     @cached_property
     def category(self) -> str | None:
@@ -33,16 +36,26 @@ class Known:
         return name if votes >= _SHARE_FOR_CATEGORY * len(self.matches) else None
 
     @cached_property
-    def inputs(self) -> tuple[str, ...]:
-        """The most used list of input names."""
-        lists = Counter(
-            names
-            for match in self.matches[:_MOST_WITNESSES]
-            if match.file.dialect.is_positional("inputs")
-            and (names := tuple(member.name for member in match.body().members("inputs")))
-            and all(name.isidentifier() for name in names)
-        )
-        return next((names for names, _ in lists.most_common(1)), ())
+    def inputs(self) -> list[tuple[Match, Member]]:
+        """The inputs of the first framework with the most used list of names."""
+        lists: dict[tuple[str, ...], list[Match]] = {}
+        for match in self.matches[:_MOST_WITNESSES]:
+            names = tuple(member.name for member in match.body().members("inputs"))
+            is_usable = names and all(map(str.isidentifier, names))
+            if is_usable and match.file.dialect.is_positional("inputs"):
+                lists.setdefault(names, []).append(match)
+        usual = max(lists.values(), key=len, default=[])
+        return [(match, one) for match in usual[:1] for one in match.body().members("inputs")]
+
+
+def _witness(file: MetadataFile, concept: str) -> Match | None:
+    """The plainest name. onnx's `Conv` stands for `Conv3D` too, but is no way to spell it."""
+    operators = file.by("concept")[concept]
+    for plainest in sorted(operators, key=lambda one: len(one.lookup_name(file.dialect))):
+        if concepts(file.framework, plainest.name)[0] == concept:
+            versions = [one for one in operators if one.name == plainest.name]
+            return Match(file, newest(file, versions))
+    return None
 
 
 class Catalogue:
@@ -59,12 +72,9 @@ class Catalogue:
             known: dict[str, Known] = {}
             for file in others:
                 table = yield from file.build("concept")
-                for concept in list(table):
-                    if versions := table[concept]:
-                        plainest = min(versions, key=lambda one: len(one.lookup_name(file.dialect)))
-                        same = [one for one in versions if one.name == plainest.name]
-                        match = Match(file, newest(file, same))
-                        known.setdefault(str(concept), Known()).matches.append(match)
+                for concept in list(map(str, table)):
+                    if not is_private(concept) and (match := _witness(file, concept)):
+                        known.setdefault(concept, Known()).matches.append(match)
                     yield
             ranked = sorted(known.items(), key=lambda item: (-len(item[1].matches), item[0]))
             self._sources, self._known = sources, dict(ranked)

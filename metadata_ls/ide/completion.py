@@ -62,7 +62,7 @@ def complete(
         drafts = missing_members(cursor, _member_list(cursor), others)
         items = [_object(draft, ItemKind.MEMBER, layout, level) for draft in drafts]
         items.append(_skeleton({"name": ""}, layout, level, _member_list(cursor)[:-1]))
-    elif cursor.is_value_of("name", "attribute", "slot", "typed", "constant"):
+    elif cursor.on_member_name:
         drafts = missing_members(cursor, list_name(cursor.path), others)
         items = [_member_name(cursor, draft) for draft in drafts]
     elif cursor.spot is Spot.KEY:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.keys import WRAPPER, place_at
+from metadata_ls.netron.keys import place_at
 from metadata_ls.netron.operator import Body, Member, Operator
 from metadata_ls.syntax.splitter import Role, Segment
 from metadata_ls.syntax.tree import Fault, JsonPath, Kind, Node, Pair
@@ -78,7 +78,13 @@ class Cursor:
 
     @property
     def on_operator_name(self) -> bool:
-        return self.is_value_of("name", "operator") and self.parent_path in ((), (WRAPPER,))
+        if not self.is_value_of("name", "operator"):
+            return False
+        return self.path in (("name",), self.body.path("name"))
+
+    @property
+    def on_member_name(self) -> bool:
+        return self.is_value_of("name", "attribute", "slot", "typed", "constant")
 
 
 def cursor_at(file: MetadataFile, offset: int) -> Cursor | None:

@@ -24,6 +24,8 @@ def _attribute_effects(dialect: Dialect, body: Body, member: Member) -> list[str
     fields = member.fields
     if dialect.attribute_names_are_labels:
         found = [f"Matched by position {member.position}; the name is only a label."]
+    elif dialect.positional_attributes:
+        found = [f"Matched by name, or by position {member.position}, so it must keep its place."]
     else:
         found = ["Matched by name."]
     if fields.get("visible") is False:

@@ -6,12 +6,13 @@ from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.effects import effects
 from metadata_ls.ide.markup import Markup, paragraphs
 from metadata_ls.ide.picture import node_picture
+from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.keys import has_effect, key_at, successor
+from metadata_ls.netron.keys import has_effect, key_at, list_name, successor
 from metadata_ls.netron.loader import DeclaredType
-from metadata_ls.netron.operator import ALL_MEMBER_LISTS, ATTRIBUTE_REFERENCES, Body, Member
-from metadata_ls.netron.types import describe_type, item_type, usual_spelling
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Body, Member
+from metadata_ls.netron.types import describe_type, usual_spelling
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.matches import Match, best_of_each, equivalents
@@ -26,7 +27,7 @@ class Hover(NamedTuple):
 
 
 def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover | None:
-    if cursor.token is None or cursor.spot not in (Spot.KEY, Spot.VALUE):
+    if cursor.token is None or cursor.spot is Spot.ENTRY:
         return None
     if cursor.spot is Spot.KEY:
         text = _key(cursor, markup)
@@ -34,29 +35,17 @@ def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover |
         text = _operator(cursor, others, markup)
     elif cursor.is_value_of("category", "operator", "block"):
         text = _category(cursor, markup)
+    elif variable := type_variable(cursor):
+        text = _type_variable(variable, markup)
     elif cursor.is_value_of("type", "attribute", "slot", "typed"):
         text = _type(cursor, markup)
-    elif cursor.key in ATTRIBUTE_REFERENCES and (target := named_attribute(cursor)):
+    elif target := named_attribute(cursor):
         text = _member(cursor, target, markup)
     elif (member := cursor.member) and member.list_name in ALL_MEMBER_LISTS:
         text = _member(cursor, member, markup)
     else:
         text = _key(cursor, markup) if key_at(cursor.path) else ""
     return Hover(text, cursor.span) if text else None
-
-
-def named_attribute(cursor: Cursor) -> Member | None:
-    attributes = reversed(cursor.body.members("attributes"))
-    return next((member for member in attributes if member.name == cursor.text), None)
-
-
-def type_variable(cursor: Cursor) -> Member | None:
-    constraints = cursor.body.members("type_constraints")
-    return next((one for one in constraints if one.text("type_param_str") == cursor.text), None)
-
-
-def declared_type(file: MetadataFile, name: str) -> DeclaredType | None:
-    return (file.loader().types or {}).get(item_type(name)) if describe_type(name) is None else None
 
 
 def _operator(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> str:
@@ -118,7 +107,7 @@ def _signature(member: Member, markup: Markup) -> str:
 
 def _member(cursor: Cursor, member: Member, markup: Markup) -> str:
     owner = cursor.operator.lookup_name(cursor.file.dialect) if cursor.operator else ""
-    declared = declared_type(cursor.file, member.type)
+    declared = declared_type(cursor)
     return paragraphs(
         [
             f"{_signature(member, markup)} · {member.list_name[:-1]} of {markup.code(owner)}",
@@ -159,21 +148,28 @@ def _category(cursor: Cursor, markup: Markup) -> str:
     )
 
 
+def _type_variable(variable: Member, markup: Markup) -> str:
+    allowed = variable.fields.get("allowed_type_strs")
+    choices = [markup.code(str(one)) for one in allowed] if isinstance(allowed, list) else []
+    return paragraphs(
+        [
+            f"{markup.strong(markup.code(variable.text('type_param_str')))} · type variable",
+            markup.prose(variable.text("description")),
+            ", ".join(choices[:_MOST_MEMBERS]),
+        ]
+    )
+
+
 def _type(cursor: Cursor, markup: Markup) -> str:
     name, dialect = cursor.text, cursor.file.dialect
     if not name:
         return _key(cursor, markup)
     title = f"{markup.strong(markup.code(name))} · type"
-    if variable := type_variable(cursor):
-        allowed = variable.fields.get("allowed_type_strs")
-        choices = [markup.code(str(one)) for one in allowed] if isinstance(allowed, list) else []
-        description = markup.prose(variable.text("description"))
-        return paragraphs([f"{title} variable", description, ", ".join(choices[:_MOST_MEMBERS])])
     if dialect.constraint_types:
         return paragraphs(
             [title, "A TableGen constraint, by which the text parser reads the value."]
         )
-    if declared := declared_type(cursor.file, name):
+    if declared := declared_type(cursor):
         return paragraphs([title, _enum(declared, markup)])
     meaning = describe_type(usual_spelling(dialect, name) or name)
     remark = ""
@@ -187,7 +183,9 @@ def _type(cursor: Cursor, markup: Markup) -> str:
     elif cursor.place == "slot":
         member = cursor.member
         remark = " ".join(effects(dialect, cursor.body, member)) if member else ""
-        meaning = meaning or "On an input or output, the type is text for the documentation panel."
+        marker = dialect.variadic(list_name(cursor.path))
+        if not (meaning or (marker and marker.is_on({"type": name}))):
+            meaning = "On an input or output, the type is text for the documentation panel."
     elif not meaning:
         meaning = "If the loader has an enum of this name, values are shown by name; else a label."
     return paragraphs([title, markup.sentence(meaning or ""), markup.sentence(remark)])

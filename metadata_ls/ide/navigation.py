@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.ide.hover import declared_type, named_attribute, type_variable
+from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Location
 from metadata_ls.netron.operator import (
+    ALL_MEMBER_LISTS,
     ATTRIBUTE_REFERENCES,
-    MEMBER_LISTS,
     SLOT_LISTS,
     Member,
     Operator,
@@ -49,14 +49,14 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
     if cursor.key == "category":
         styled = (file.loader().categories or {}).get(cursor.text.lower())
         return [styled.location] if styled else []
-    if cursor.key in ATTRIBUTE_REFERENCES and (attribute := named_attribute(cursor)):
+    if attribute := named_attribute(cursor):
         return [_site(file, operator, attribute.path("name"))]
-    if cursor.is_value_of("type", "slot") and (variable := type_variable(cursor)):
+    if variable := type_variable(cursor):
         return [_site(file, operator, variable.path("type_param_str"))]
     member = cursor.member
-    if member and cursor.key == "name":
+    if member and cursor.on_member_name:
         return [*_same_member(cursor, operator, member, others)]
-    declared = declared_type(file, member.type) if member else None
+    declared = declared_type(cursor)
     if declared and cursor.key == "type":
         return [declared.location]
     if declared and cursor.key == "default":
@@ -87,13 +87,13 @@ def versions(file: MetadataFile, operator: Operator) -> list[Operator]:
 def local_uses(cursor: Cursor) -> list[JsonPath]:
     """For an attribute or type variable: its declaration, then what refers to it in the entry."""
     body, name = cursor.body, cursor.text
-    slots = body.members(*SLOT_LISTS)
-    if cursor.is_value_of("name", "attribute") or cursor.key in ATTRIBUTE_REFERENCES:
-        declared = cursor.member if cursor.key == "name" else named_attribute(cursor)
+    # A key that is absent reads as "", but refers to nothing.
+    slots = body.members(*SLOT_LISTS) if name else []
+    declared = cursor.member if cursor.is_value_of("name", "attribute") else named_attribute(cursor)
+    if declared:
         uses = [s.path(key) for s in slots for key in ATTRIBUTE_REFERENCES if s.text(key) == name]
-        return [declared.path("name"), *uses] if declared else []
-    is_variable = cursor.is_value_of("type", "slot") or cursor.key == "type_param_str"
-    if is_variable and (variable := type_variable(cursor)):
+        return [declared.path("name"), *uses]
+    if variable := type_variable(cursor):
         uses = [slot.path("type") for slot in slots if slot.type == name]
         own = cursor.path if cursor.key == "type_param_str" else variable.path("type_param_str")
         return [own, *uses]
@@ -130,4 +130,4 @@ def _uses(file: MetadataFile, operator: Operator, key: str, name: str) -> list[J
         return [path for path, node in nodes if path[-1:] == (key,) and node.value == name]
     if key == "category":
         return [body.path(key)] if operator.category.lower() == name.lower() else []
-    return [one.path(key) for one in body.members(*MEMBER_LISTS) if one.text(key) == name]
+    return [one.path(key) for one in body.members(*ALL_MEMBER_LISTS) if one.text(key) == name]

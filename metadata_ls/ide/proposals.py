@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.hover import declared_type
 from metadata_ls.ide.insertion import CARET, ItemKind, Proposal
+from metadata_ls.ide.referents import declared_type
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.dialects import GENERIC
 from metadata_ls.netron.file import MetadataFile
@@ -19,7 +19,7 @@ from metadata_ls.text.display import counted
 from metadata_ls.workspace.config import Config
 from metadata_ls.workspace.matches import category_votes, equivalents
 
-MOST_TYPES = 300
+MOST_USED = 300
 
 _EMPTY_VALUES = {
     "string": f'"{CARET}"',
@@ -44,10 +44,15 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
             yield Proposal(key.name, ItemKind.KEY, text, " | ".join(key.types), key.description)
 
 
+def _member_type(cursor: Cursor) -> str:
+    name = cursor.member.type if cursor.member else ""
+    return usual_spelling(cursor.file.dialect, name) or name
+
+
 def _empty_value(cursor: Cursor, key: Key) -> str:
     dialect = cursor.file.dialect
     if key.name == "default":
-        name = cursor.member.type if cursor.member else ""
+        name = _member_type(cursor)
         kinds = {"boolean": "boolean", "int": "integer", "uint": "integer", "float": "number"}
         kind = "array" if name.endswith("[]") else kinds.get(name.rstrip("0123456789"), "string")
         return f"{CARET}false" if kind == "boolean" else _EMPTY_VALUES[kind]
@@ -81,8 +86,11 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
         return (False, True) if key.name == "visible" else (True, False)
     if key.name == "version":
         return reversed(dialect.versions)
-    if key.name == "module" and dialect.home_module:
-        return [dialect.home_module]
+    if key.name == "module":
+        others = () if dialect.only_home_module else cursor.file.operators
+        used = Counter(one.module for one in others if one is not cursor.operator)
+        modules = [dialect.home_module, *(name for name, _ in used.most_common(MOST_USED))]
+        return filter(None, dict.fromkeys(modules))
     # Old files spell it this way in every framework; today most loaders ignore it.
     is_read = dialect.variadic(list_name(cursor.path)) is Marker.VARIADIC
     if key.name == "option" and not (is_read or dialect is GENERIC or cursor.body.wrapped):
@@ -115,7 +123,7 @@ def _used_types(cursor: Cursor, list_names: tuple[str, ...]) -> Counter[str]:
     """Without the one that is being typed."""
     used = cursor.file.used_types(list_names)
     used[cursor.text] -= 1
-    return Counter(dict((+used).most_common(MOST_TYPES)))
+    return Counter(dict((+used).most_common(MOST_USED)))
 
 
 def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
@@ -154,10 +162,10 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
 
 
 def _defaults(cursor: Cursor) -> Iterator[Proposal]:
-    name, dialect = cursor.member.type if cursor.member else "", cursor.file.dialect
-    if name in ("boolean", "bool"):
+    name, dialect = _member_type(cursor), cursor.file.dialect
+    if name == "boolean":
         yield from map(_value, (False, True))
-    declared = declared_type(cursor.file, name)
+    declared = declared_type(cursor)
     as_number = dialect.enum_default is EnumDefault.NUMBER or dialect.attribute_names_are_labels
     for member in (declared.members if declared else None) or ():
         if member.name:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.navigation import local_uses, versions
+from metadata_ls.netron.keys import list_name
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
+from metadata_ls.netron.traits import Identity
 from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.tree import Kind
@@ -30,12 +32,15 @@ def prepare_rename(cursor: Cursor) -> Renamable | None:
     start, end = cursor.span.start + 1, cursor.span.end - 1
     if cursor.segment.broken:
         raise RenameError("This entry has a syntax error; repair it first.")
+    used = cursor.file.document.tree(cursor.segment).find(cursor.path)
+    if not used or used.span != token.span:
+        raise RenameError("A repeated key replaces this value; remove one of them first.")
     if cursor.on_operator_name and operator.name:
         name = operator.lookup_name(cursor.file.dialect)
         # The argument list of a PyTorch signature stays.
         return Renamable(Span(start, end if name == operator.name else start + len(name)), name)
-    is_label = cursor.key == "name" and cursor.member
-    return Renamable(Span(start, end), cursor.text) if is_label or local_uses(cursor) else None
+    is_renamable = cursor.on_member_name or local_uses(cursor)
+    return Renamable(Span(start, end), cursor.text) if is_renamable else None
 
 
 def rename(cursor: Cursor, new_name: str) -> list[Edit]:
@@ -54,12 +59,9 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
     if cursor.file.dialect.constraint_types:
         return _rename_parsed_member(cursor, operator, new_name)
     paths = local_uses(cursor) or [cursor.path]
-    declared = cursor.body.member_at(paths[0])
-    if declared and declared.list_name in ("attributes", "type_constraints"):
-        for sibling in cursor.body.members(declared.list_name):
-            if sibling.text(str(paths[0][-1])) == new_name:
-                what = "an attribute" if declared.list_name == "attributes" else "a type variable"
-                raise RenameError(f"This operator already has {what} {shown(new_name)}.")
+    siblings, key = list_name(paths[0]), str(paths[0][-1])
+    if any(one.text(key) == new_name for one in cursor.body.members(siblings)):
+        raise RenameError(f"This operator already has {shown(new_name)} in its {siblings}.")
     editor = EntryEditor(cursor.file, operator.entry)
     return [edit for path in paths for edit in editor.set_value(path, new_name)]
 
@@ -87,8 +89,9 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
     old = operator.lookup_name(dialect)
     if old != operator.name and "(" in new_name:
         raise RenameError("Give the name without an argument list; the entry keeps its own.")
-    for other in file.by("name")[new_name]:
-        if not dialect.has_modules or other.module == operator.module:
+    has_signatures = dialect.identity is Identity.NAME_BEFORE_SIGNATURE
+    for other in file.by("name")[new_name.partition("(")[0] if has_signatures else new_name]:
+        if other is not operator and (not dialect.has_modules or other.module == operator.module):
             line = file.line(file.name_span(other).start)
             raise RenameError(
                 f"{shown(new_name)} already exists on line {line}; one would replace the other."
@@ -100,7 +103,6 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
         edit
         for one in renamed
         for edit in EntryEditor(file, one.entry).set_value(
-            file.body(one).path("name"),
-            new_name + one.name[len(old) :],
+            file.body(one).path("name"), new_name + one.name[len(old) :]
         )
     ]

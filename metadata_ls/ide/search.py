@@ -14,12 +14,10 @@ MOST_RESULTS = 200
 
 def search(query: str, files: list[MetadataFile]) -> Steps[list[Match]]:
     """Best first. A word that names a framework narrows the search to it."""
-    words = query[:200].lower().split()
+    typed = query[:200].split()
+    words = [word.lower() for word in typed]
     for word in words:
-        named = [file for file in files if file.title == word]
-        if not named and len(words) > 1 and word == words[0]:
-            named = [file for file in files if file.title.startswith(word)]
-        if named:
+        if named := [file for file in files if file.title == word]:
             files = named
             words.remove(word)
             break
@@ -29,10 +27,11 @@ def search(query: str, files: list[MetadataFile]) -> Steps[list[Match]]:
     for number, file in enumerate(files):
         for name in list(map(str, (yield from file.build("name")))):
             if in_order.match(name.lower()):
-                ranked.append((_rank(wanted, name), len(name), name, file.title, number))
+                rank = _rank(wanted, name), len(name), name not in typed
+                ranked.append((rank, name, file.title, number))
                 yield
     best = heapq.nsmallest(MOST_RESULTS, ranked)
-    found = [(files[number], files[number].by("name")[name]) for _, _, name, _, number in best]
+    found = [(files[number], files[number].by("name")[name]) for _, name, _, number in best]
     return [Match(file, newest(file, versions)) for file, versions in found if versions]
 
 

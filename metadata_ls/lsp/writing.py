@@ -98,9 +98,8 @@ async def _code_actions(
         found += [(QUICK_FIX, fix) for fix in fixes]
     if wanted(REWRITE) and (operator := actions.operator_at(file, span.start)):
         others = await session.others(document) if actions.lacks_category(file, operator) else []
-        offers = actions.category_action(file, operator, others) + actions.sort_action(
-            file, operator
-        )
+        offers = actions.category_action(file, operator, others)
+        offers += actions.sort_action(file, operator)
         found += [(REWRITE, offer) for offer in offers]
     kind = f"{FIX_ALL}.metadata-ls" if f"{FIX_ALL}.metadata-ls" in asked else FIX_ALL
     is_worth_it = asked or (found and len(file.document.buffer) <= _LARGEST_FIXED_UNASKED)

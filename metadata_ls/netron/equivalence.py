@@ -63,6 +63,11 @@ def concepts(framework: str, name: str) -> tuple[str, ...]:
     return _table().meaning(framework, name).with_covered
 
 
+def is_private(concept: str) -> bool:
+    """Whether the concept is one framework's alone."""
+    return "/" in concept
+
+
 def distance(framework: str, name: str, other_framework: str, other_name: str) -> int:
     """The sort key of the other operator among this one's equivalents: the best match is lowest."""
     table = _table()

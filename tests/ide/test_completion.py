@@ -217,6 +217,47 @@ def test_members_and_categories_go_by_agreement():
     assert "category" not in completions(cursor("[$0]"), others)["Conv"]
 
 
+def test_a_name_is_not_offered_where_it_would_mean_another_operator():
+    others = [
+        parse([{"name": "aten::gather"}], "pytorch"),
+        parse([{"name": "llvm.add"}], "mlir"),
+        parse([{"name": "Slice"}], "onnx"),
+        parse([{"name": "Subtensor"}], "megengine"),
+    ]
+    at = cursor('[{"name": "Gather"}, {"name": "Add"}, {"name": "Slice"}, $0]')
+    assert list(completions(at, others)) == ["new operator"]
+
+
+@pytest.mark.parametrize(
+    ("framework", "marker"),
+    [("tengine", {"option": "variadic"}), ("coreml", {"type": "Tensor[]"}), ("mnn", {})],
+)
+def test_a_variadic_input_brings_the_marker_that_this_loader_reads(framework, marker):
+    others = [parse([{"name": "Concat", "inputs": [{"name": "xs", "list": True}]}], "tflite")]
+    expected = [{"name": "Concat", "inputs": [{"name": "xs", **marker}]}]
+    for text, label in [
+        ("[$0]", "Concat"),
+        ('[{"name": "Concat", "inputs": [$0]}]', "xs"),
+        ('[{"name": "Concat", "inputs": [{"name": "$0"}]}]', "xs"),
+    ]:
+        assert json.loads(completions(cursor(text, framework), others)[label]) == expected
+
+
+@pytest.mark.parametrize(
+    ("framework", "modules"),
+    [("onnx", ["ai.onnx", "b", "a"]), ("keras", ["b", "a"]), ("espdl", ["espdl"])],
+)
+def test_the_file_s_modules_are_offered(framework, modules):
+    text = json.dumps([{"name": "A", "module": one} for one in ("a", "b", "b", "c$0")])
+    assert list(offered(text, framework)) == modules
+
+
+@pytest.mark.parametrize(("kind", "value"), [("bool", "false"), ("double", "0"), ("int[]", "[]")])
+def test_an_empty_default_fits_the_type(kind, value):
+    text = '[{"name": "A", "attributes": [{"type": "%s", %s}]}]'
+    assert offered(text % (kind, "$0"))["default"] == text % (kind, f'"default": {value}')
+
+
 def test_the_same_names_complete_inside_name():
     assert offered('[{"name": "Relu"}, {"name": "ma$0"}]') == {
         "MaxPool": '[{"name": "Relu"}, {"name": "MaxPool"}]'

@@ -37,6 +37,7 @@ def text_at(text, word, framework="tflite", markdown=True, folder=None):
         ),
         ("tflite", "units", ["How many.", "Matched by name", "equals the default"]),
         ("ncnn", "units", ["position 0", "as text"]),
+        ("megengine", "units", ["by name, or by position 0"]),
         ("mnn", "units", ["does not read `default`"]),
         ("darknet", "mode", ["inverts"]),
         ("tflite", "x", ["position 0", "Variadic"]),
@@ -63,6 +64,23 @@ def test_plain_text_has_no_markup():
 
 def test_an_enum_lists_its_members(netron_dir):
     assert "- `VALID` = 1" in text_at(FLAT, "Padding", folder=netron_dir)
+
+
+def test_a_slot_s_type_is_not_looked_up_in_the_loader(netron_dir):
+    text = '[{"name": "A", "inputs": [{"name": "x", "type": "Tensor[]"}]}]'
+    shown = text_at(text, "Tensor", "coreml", folder=netron_dir)
+    assert "Variadic" in shown and "documentation" not in shown
+
+
+@pytest.mark.parametrize(
+    ("inner", "part"),
+    [
+        ('"attributes": [{"name": "k", "default": ["a"]}]', "attribute of"),
+        ('"type_constraints": [{"type_param_str": "a", "allowed_type_strs": ["b"]}]', "`b`"),
+    ],
+)
+def test_hover_inside_a_default_and_on_a_type_variable_s_declaration(inner, part):
+    assert part in text_at(f'[{{"name": "A", {inner}}}]', 'a"', "onnx")
 
 
 def test_text_from_the_file_stays_text():

@@ -189,7 +189,7 @@ def test_a_signature_keeps_its_arguments():
     ("word", "new_name", "reason"),
     [
         ("A", "B", "already exists on line"),
-        ("T", "N", "already has an attribute"),
+        ("T", "N", 'already has "N" in its attributes'),
         ("A", "C ", "whitespace"),
         ("inputs", "x", "Only operators"),
     ],
@@ -197,6 +197,27 @@ def test_a_signature_keeps_its_arguments():
 def test_rename_refuses_with_the_reason(word, new_name, reason):
     with pytest.raises(RenameError, match=reason):
         renamed([*TF, {"name": "B"}], word, new_name, "tf")
+
+
+@pytest.mark.parametrize(
+    ("text", "new_name", "reason"),
+    [
+        ('{"name": "A", "inputs": [{"name": "$0x"}, {"name": "y"}]}', "y", "in its inputs"),
+        ('{"name": "$0A"}, {"name": "aten::a(int x)"}', "aten::a(str x)", "already exists"),
+        ('{"name": "A", "attributes": [{"default": {"name": "$0x"}}]}', "y", "Only operators"),
+        ('{"name": "A", "inputs": [{"name": "$0x"}], "inputs": []}', "y", "repeated key"),
+        ('{"name": "A", "schema": {"name": "$0B"}}', "C", "Only operators"),
+        ('{"inputs": [{}], "type_constraints": [{"type_param_str": "$0"}]}', "T", "Only operators"),
+    ],
+)
+def test_rename_refuses_hidden_clashes_and_what_is_no_name(text, new_name, reason):
+    with pytest.raises(RenameError, match=reason):
+        rename(cursor(f"[{text}]", "pytorch"), new_name)
+
+
+def test_an_attribute_without_a_name_can_be_given_one():
+    text = '[{"name": "A", "inputs": [{"name": "x"}], "attributes": [{"name": "%s"}]}]'
+    assert apply_edits(text % "", rename(cursor(text % "$0", "ncnn"), "k")) == text % "k"
 
 
 def test_the_outline_sheds_members_before_operators(monkeypatch):
@@ -241,6 +262,17 @@ def test_search(query, expected):
     assert [
         match.name for match in finish(search.search(query, [COREML, ONNX]))
     ] == expected.split()
+
+
+def test_a_word_that_only_begins_a_framework_s_name_does_not_narrow():
+    files = [parse([{"name": "Add"}], "onednn"), parse([{"name": "OneHot"}], "tf")]
+    assert [match.name for match in finish(search.search("one hot", files))] == ["OneHot"]
+
+
+@pytest.mark.parametrize("name", ["RELU", "Relu", "relu"])
+def test_search_puts_the_exact_spelling_first(name):
+    file = parse([{"name": one} for one in ("RELU", "Relu", "relu")])
+    assert finish(search.search(name, [file]))[0].name == name
 
 
 def test_search_is_bounded():
