@@ -23,7 +23,8 @@ MISSPELT_NAME = Rule(
     "misspelt-name",
     Severity.WARNING,
     "The name of an operator or attribute nearly matches the loader's.",
-    f"Names must match exactly, case included, so this one is never used. {_NEEDS_LOADER}",
+    f"""Names must match exactly, case included, so this one is never used. A difference in a
+    number, as between `Conv2D` and `Conv3D`, is not taken for a slip. {_NEEDS_LOADER}""",
     bad='[\n  { "name": "Relu1" }\n]',
     good='[\n  { "name": "ReLU1" }\n]',
     framework="tengine",
