@@ -52,6 +52,7 @@ def test_one_input(data: bytes) -> None:
     assert state(edited) == state(Analysis(fresh))
 
     document = fresh.document
+    assert all(repr(document.tree(one).value) == repr(one.value) for one in document.entries)
     is_strict = not any(one.problems for one in document.segments)
     if is_strict and document.is_array and document.is_closed:
         assert [document.value(entry) for entry in document.entries] == json.loads(

@@ -11,7 +11,7 @@ from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.sort import sort_edits
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.discovery import load
+from metadata_ls.workspace.loading import load
 from tests.support import fixed, parse, reports
 
 

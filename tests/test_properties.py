@@ -82,6 +82,8 @@ def test_a_whole_text_change_gives_what_a_fresh_parse_gives(sizes, old, new):
 def test_any_text_parses_and_is_faulted_exactly_if_json_refuses_it(sizes, text):
     file = parse(text, "other")
     assert sum(segment.length for segment in file.document.segments) == len(text)
+    for entry in file.document.entries:
+        assert repr(file.document.tree(entry).value) == repr(entry.value)
     unreadable = {"syntax-error", "not-strict-json", "text-before-json", "byte-order-mark"}
     codes = {report.code for report in reports(file)}
     assert bool(codes & (unreadable | {"empty-file", "merge-conflict"})) != is_json(text)
@@ -92,7 +94,7 @@ def test_the_parser_agrees_with_json(sizes, text):
     document = Document.parse(text)
     assert not any(segment.problems for segment in document.segments)
     assert same_value([document.value(entry) for entry in document.entries], json.loads(text))
-    assert same_value(parse_tree(text).value, json.loads(text))
+    assert same_value(parse_tree(text, text.index("[")).value, json.loads(text))
 
 
 @st.composite

@@ -172,12 +172,29 @@ def test_a_repeated_key_does_not_make_a_long_entry_a_syntax_error():
     assert [one.code for one in reports(file)] == ["duplicate-key"]
 
 
-def test_nesting_up_to_the_limit_is_fine():
-    depth = MAX_NESTING - 4
-    default = "[" * depth + "]" * depth
-    assert (
-        findings(f'[{{"name": "A", "attributes": [{{"name": "a", "default": {default}}}]}}]') == []
-    )
+@pytest.mark.parametrize(("opener", "closer"), [("[", "]"), ("{", "}"), ('{"a":', "}")])
+def test_the_bracket_that_passes_the_nesting_limit_is_marked(opener, closer):
+    file = parse("[\n" + f"{opener}\n" * 1000 + "1" + closer * 1000 + "]")
+    (report,) = reports(file)
+    assert file.document.buffer.position(report.span.start) == (MAX_NESTING, 0)
+
+
+def test_findings_after_a_stray_bracket_keep_their_places_and_fixes():
+    found = findings('[\n  {"name": "A"},\n  [ {"name": "B", "x": 1}\n]')
+    assert found == [("syntax-error", "error", "["), ("unknown-key", "warning", '"x"')]
+
+
+@pytest.mark.parametrize(("opener", "closer"), [("[", "]"), ('{"a": ', "}")])
+def test_nesting_is_read_up_to_the_limit_and_refused_past_it(opener, closer):
+    def codes(depth):
+        default = opener * (depth - 4) + "1" + closer * (depth - 4)
+        attribute = f'{{"name": "a", "default": {default}}}'
+        # The finding makes the tolerant parser read the entry too.
+        text = f'[{{"name": "A", "category": "pool", "attributes": [{attribute}]}}]'
+        return [one[0] for one in findings(text)]
+
+    assert codes(MAX_NESTING) == ["category-case"]
+    assert codes(MAX_NESTING + 1) == codes(100_000) == ["limit-exceeded"]
 
 
 def test_a_title_may_share_its_line_with_the_bracket():

@@ -10,7 +10,8 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import Config, find_config
-from metadata_ls.workspace.discovery import Finder, load, load_if_related
+from metadata_ls.workspace.discovery import Finder
+from metadata_ls.workspace.loading import load, load_if_related
 
 
 class Input(NamedTuple):

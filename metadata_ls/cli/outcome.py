@@ -13,7 +13,7 @@ from metadata_ls.rules.model import Severity
 from metadata_ls.rules.readability import LIMIT_EXCEEDED
 from metadata_ls.rules.reports import Policy, Report, judge
 from metadata_ls.text.edits import Edit
-from metadata_ls.text.files import BOM, FileTooLargeError, replace_atomically
+from metadata_ls.text.files import BOM, LimitError, replace_atomically
 from metadata_ls.text.positions import Position
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.baseline import Baseline, Row
@@ -70,7 +70,7 @@ def check_file(item: Input, baseline: Baseline | None, options: Options) -> Outc
     try:
         if file := item.load():
             _check(file, Policy(item.config, {}, baseline), options, outcome)
-    except FileTooLargeError as error:
+    except LimitError as error:
         place, message = Position(1, 1), f"{error.strerror}."
         outcome.items = [
             Item(item.path, place, place, LIMIT_EXCEEDED.name, Severity.ERROR, message)

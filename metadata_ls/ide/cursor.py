@@ -6,7 +6,7 @@ from enum import Enum, auto
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import place_at
 from metadata_ls.netron.operator import Body, Member, Operator
-from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Fault, JsonPath, Kind, Node, Pair
 from metadata_ls.text.positions import Span
 

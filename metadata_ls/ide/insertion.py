@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.rewrite.layout import Layout
-from metadata_ls.syntax.splitter import Role
+from metadata_ls.syntax.segment import Role
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
-from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Kind, Node
 from metadata_ls.text.display import printable, shortened
 from metadata_ls.text.positions import Span

@@ -38,7 +38,7 @@ _TFLITE = Dialect(
     defaults=Defaults.IDENTICAL,
     loose_defaults=_ZERO_FOR_LIST,
     enum_default=EnumDefault.NAME,
-    generator=Generator("tflite-script.js", _set("type default")),
+    generator=Generator("tflite-script.js", _set("type default"), only_in="attributes"),
 )
 
 _RECORDS = (
@@ -69,7 +69,11 @@ _RECORDS = (
         integer_type="int64",
         style=Style.EXPANDED,
     ),
-    replace(_TFLITE, name="circle", generator=Generator("circle-script.js", _set("type default"))),
+    replace(
+        _TFLITE,
+        name="circle",
+        generator=Generator("circle-script.js", _set("type default"), only_in="attributes"),
+    ),
     Dialect(
         "cntk",
         own_keys=_set("identifier"),
@@ -143,7 +147,7 @@ _RECORDS = (
         positional_attributes=True,
         loose_defaults=_ZERO_FOR_LIST,
         own_types="bool",
-        generator=Generator("megengine-script.js", _set("type default")),
+        generator=Generator("megengine-script.js", _set("type default"), only_in="attributes"),
     ),
     Dialect("mindir"),
     Dialect(
@@ -165,7 +169,7 @@ _RECORDS = (
         "mslite",
         loose_defaults=_ZERO_FOR_LIST,
         own_types="ubyte",
-        generator=Generator("mslite-script.js", _set("type")),
+        generator=Generator("mslite-script.js", _set("type"), only_in="attributes"),
     ),
     Dialect(
         "mxnet",

@@ -10,7 +10,7 @@ from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.loader import Loader, open_loader
 from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
 from metadata_ls.syntax.document import Change, Document
-from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import WrongEncoding
 from metadata_ls.text.positions import Span

@@ -5,7 +5,7 @@ from typing import Any
 
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.traits import Dialect, Identity
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_number
 

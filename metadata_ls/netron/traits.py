@@ -98,8 +98,14 @@ class Generator:
     """The keys that it writes; None for all."""
     keeps: frozenset[str] = frozenset()
 
-    def undoes(self, key: str) -> bool:
-        return key not in self.keeps if self.overwrites is None else key in self.overwrites
+    only_in: str = ""
+    """The one list in whose members it writes, if it leaves the others alone."""
+
+    def undoes(self, keys: list[str]) -> bool:
+        """Whether it overwrites the value that these keys lead to from the entry."""
+        if self.overwrites is None:
+            return keys[-1] not in self.keeps
+        return keys[-1] in self.overwrites and self.only_in in ("", keys[0])
 
 
 @dataclass(frozen=True, eq=False)

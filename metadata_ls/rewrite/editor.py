@@ -6,7 +6,7 @@ from functools import cached_property
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.spacing import lay_out
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath, Node
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.edits import Edit

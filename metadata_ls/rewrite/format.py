@@ -4,7 +4,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, detect_layout
 from metadata_ls.rewrite.soundness import require_sound
 from metadata_ls.rewrite.spacing import respace
-from metadata_ls.syntax.splitter import Role
+from metadata_ls.syntax.segment import Role
 from metadata_ls.text.edits import Edit, apply_edits, narrowed
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps

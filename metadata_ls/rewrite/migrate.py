@@ -10,7 +10,7 @@ from metadata_ls.rewrite.modernise import modernise
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.rewrite.strict import strict_edit
-from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Fault, Kind, Node
 from metadata_ls.syntax.values import same_value, to_token
 from metadata_ls.text.display import printable, shortened, shown

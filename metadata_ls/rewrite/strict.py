@@ -1,7 +1,7 @@
 """Replacing what strict JSON does not allow."""
 
 from metadata_ls.syntax.document import Document
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import Fault, Problem
 from metadata_ls.text.edits import Edit
 

@@ -8,7 +8,7 @@ from metadata_ls.rules import registry
 from metadata_ls.rules.model import Context, Finding, Place, Subject
 from metadata_ls.rules.readability import check_text
 from metadata_ls.syntax.document import Change
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 

@@ -12,7 +12,7 @@ from metadata_ls.rules.defaults import fits
 from metadata_ls.rules.model import Context, Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.remedies import guess, slip_of
 from metadata_ls.rules.whitespace import is_sound_name
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown
 from metadata_ls.text.spelling import letters, nearest
 

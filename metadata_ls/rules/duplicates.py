@@ -6,7 +6,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Member, Operator, winner
 from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rules.model import Context, Finding, Fix, Related, Rule, Severity, Subject, at
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import counted, shown
 

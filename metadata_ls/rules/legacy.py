@@ -10,7 +10,7 @@ from metadata_ls.rewrite.migrate import Migration, migrate, migrate_entry
 from metadata_ls.rewrite.modernise import modernise
 from metadata_ls.rules.model import Context, Finding, Fix, LateFixes, Rule, Severity, at_key
 from metadata_ls.rules.readability import is_safe_to_replace
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import counted
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import finish

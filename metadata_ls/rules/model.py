@@ -9,7 +9,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.rewrite.editor import EntryEditor
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span

@@ -6,7 +6,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.strict import strict_edit
 from metadata_ls.rules.model import Context, Finding, Fix, Place, Rule, Severity
 from metadata_ls.rules.structure import WRONG_SHAPE
-from metadata_ls.syntax.splitter import Segment
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import MAX_NESTING, Fault, Problem
 from metadata_ls.syntax.values import json_type
 from metadata_ls.text.files import BOM, MAX_FILE_SIZE

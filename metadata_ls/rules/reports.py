@@ -11,7 +11,7 @@ from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rules.analysis import Analysis
 from metadata_ls.rules.legacy import LEGACY_LAYOUT
 from metadata_ls.rules.model import Finding, Fix, Place, Severity
-from metadata_ls.syntax.splitter import Role, Segment
+from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
@@ -59,8 +59,8 @@ class Report:
     @property
     def message(self) -> str:
         generator, path = self.file.dialect.generator, self.finding.place.path
-        key = next((step for step in reversed(path) if isinstance(step, str)), WRAPPER)
-        if not generator or key == WRAPPER or not generator.undoes(key):
+        keys = [step for step in path if isinstance(step, str) and step != WRAPPER]
+        if not generator or not keys or not generator.undoes(keys):
             return self.finding.message
         return (
             f"{self.finding.message} This file is generated, and a hand edit here is lost:"

@@ -4,7 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from metadata_ls.syntax.parser import parse
-from metadata_ls.syntax.splitter import Role, Segment, read_head, split
+from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.syntax.splitter import read_head, split
 from metadata_ls.syntax.tree import JsonPath, Node
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.buffer import TextBuffer
@@ -83,7 +84,7 @@ class Document:
         return self._last_read[1]
 
     def tree(self, entry: Segment) -> Node:
-        return entry.broken_tree or parse(self.text(entry))
+        return entry.broken_tree or parse(self.text(entry), entry.start)
 
     def value(self, entry: Segment) -> Any:
         if entry.value is None and entry.plain:

@@ -1,7 +1,7 @@
 """A tolerant parser for one entry: it never raises on bad text, and complains once."""
 
 import re
-from contextlib import suppress
+import sys
 from functools import lru_cache
 
 from metadata_ls.syntax.scanner import Scanner
@@ -12,9 +12,14 @@ _MORE_SCALARS = re.compile(r'(?:\s*+,\s*+(?:"[^"\r\n]*+"?|[\w.+-]++)?)*+\s*+')
 _OPENERS = re.compile(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
 _LOOK_AHEAD = 4096
 
+# A level of nesting takes five calls, so Python's own limit would be met before ours.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 10 * MAX_NESTING))
+
 
 class TooDeepError(Exception):
-    """The nesting limit is passed at the parser's offset."""
+    def __init__(self, offset: int) -> None:
+        self.offset = offset
+        """Of the bracket that passes the nesting limit."""
 
 
 class Parser(Scanner):
@@ -61,7 +66,7 @@ class Parser(Scanner):
 
     def _fill(self, node: Node) -> Node:
         if len(self._enclosing) + 2 > MAX_NESTING:
-            raise TooDeepError
+            raise TooDeepError(node.start)
         self._enclosing.append(node)
         is_object = node.kind is Kind.OBJECT
         closer = "}" if is_object else "]"
@@ -186,8 +191,7 @@ class Parser(Scanner):
         if run := _OPENERS.match(self.text, start):
             self.look(run.end())
             if run[0].count("{") + run[0].count("[") == MAX_NESTING:
-                self.at = start + len(run[0].rstrip(" \t\r\n"))
-                raise TooDeepError
+                raise TooDeepError(start + len(run[0].rstrip(" \t\r\n")) - 1)
 
     def _in_a_list(self) -> bool:
         return any(node.kind is Kind.ARRAY for node in self._enclosing)
@@ -258,12 +262,8 @@ def _first_key(node: Node) -> str | None:
 
 
 @lru_cache(maxsize=32)
-def parse(text: str) -> Node:
-    """The tree of the first value in the text."""
+def parse(text: str, start: int) -> Node:
+    """The tree of the value at an offset."""
     parser = Parser(text)
-    while (char := parser.peek()) and char in ",:]}":
-        parser.at += 1
-    if char:
-        with suppress(TooDeepError):
-            return parser.entry()
-    return Node(Kind.WORD, parser.at, parser.at)
+    parser.at = start
+    return parser.entry()

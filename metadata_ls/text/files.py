@@ -22,11 +22,19 @@ _MARKED = (
 )
 
 
-class FileTooLargeError(OSError):
+class LimitError(OSError):
+    """The file is refused without being read whole."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(errno.EFBIG, reason)
+
+
+class FileTooLargeError(LimitError):
     def __init__(self, size: int) -> None:
         limit = MAX_FILE_SIZE // 2**20
-        reason = f"The file is too large: {size / 2**20:,.1f} MB, and the size limit is {limit} MB"
-        super().__init__(errno.EFBIG, reason)
+        super().__init__(
+            f"The file is too large: {size / 2**20:,.1f} MB, and the size limit is {limit} MB"
+        )
 
 
 class WrongEncoding(NamedTuple):

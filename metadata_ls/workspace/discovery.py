@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from metadata_ls.netron.dialects import is_metadata_name
-from metadata_ls.netron.file import MetadataFile
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 _SKIPPED = frozenset({"node_modules", "site-packages", "__pycache__", ".git", ".hg", ".svn"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _CLOCK_TICK_NS = 20_000_000
-_SNIFFED_BYTES = 64 * 1024
 
 
 class _Ignore(NamedTuple):
@@ -163,25 +161,6 @@ def _patterns(ignore: _Ignore) -> "GitIgnoreSpec":
             with suppress(ValueError):
                 patterns += GitIgnoreSpec.from_lines([line])
     return patterns
-
-
-def load(path: Path) -> Steps[MetadataFile]:
-    """Raises OSError."""
-    text, wrong_encoding = files.read(path)
-    yield
-    file = yield from MetadataFile.parse_in_steps(text, path.name, path)
-    file.wrong_encoding = wrong_encoding
-    return file
-
-
-def load_if_related(path: Path) -> Steps[MetadataFile | None]:
-    """None for another tool's file of such a name, which is not read whole if it is large."""
-    if path.stat().st_size > _SNIFFED_BYTES:
-        start = files.read(path, _SNIFFED_BYTES).text.lstrip(f"{files.BOM} \t\r\n")
-        if start.startswith("{") and MetadataFile.parse(start, path.name).is_unrelated:
-            return None
-    file = yield from load(path)
-    return None if file.is_unrelated else file
 
 
 def installed_netron(roots: list[Path]) -> Path | None:

@@ -10,12 +10,8 @@ from metadata_ls.netron.dialects import is_metadata_name
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.discovery import (
-    Finder,
-    installed_netron,
-    load_if_related,
-    settled_signature,
-)
+from metadata_ls.workspace.discovery import Finder, installed_netron, settled_signature
+from metadata_ls.workspace.loading import load_if_related
 
 Progress = Callable[[int, int, str], None]
 """Called with the number of files done, the total, and the name of the next."""

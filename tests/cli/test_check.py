@@ -151,6 +151,12 @@ def test_a_file_past_the_size_limit_is_refused_unread(check, write):
     assert row["code"] == "limit-exceeded" and "256 MB" in row["message"]
 
 
+def test_a_large_file_that_starts_too_deep_is_refused_from_its_start(check, write):
+    os.truncate(write(NAME, "[\n" + '{"a": ' * 1000), MAX_FILE_SIZE)
+    (row,) = json.loads(check().out)
+    assert row["code"] == "limit-exceeded" and "nesting is too deep on line 2" in row["message"]
+
+
 def test_an_unreadable_file_does_not_stop_the_others(check, write, tmp_path):
     (tmp_path / "a-metadata.json").symlink_to("a-metadata.json")
     write(NAME, FAULTY)

@@ -138,6 +138,7 @@ def test_the_legacy_fix_is_safe_only_if_it_drops_nothing():
         ("tf", entry('"category": "Math"'), True),
         ("mlir", entry('"category": "Math"'), False),
         ("tflite", attribute('"type": "flaot32"'), True),
+        ("tflite", entry('"inputs": [{"name": "x", "type": 1}]'), False),
         ("tflite", attribute('"visible": "no"'), False),
         ("caffe", attribute('"type": "flaot32"'), False),
     ],

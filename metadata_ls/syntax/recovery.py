@@ -1,0 +1,271 @@
+"""Finds where one segment ends, in any text: an unclosed entry does not swallow the next."""
+
+import json
+import re
+
+from metadata_ls.syntax.parser import Parser, TooDeepError
+from metadata_ls.syntax.scanner import Scanner
+from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.syntax.tree import Fault, Kind, Node, Problem
+from metadata_ls.syntax.values import decode_plain
+from metadata_ls.text.files import BOM
+from metadata_ls.text.positions import Span, line_start
+
+# An unclosed list swallows the entries after it. It is given up this far past the line where
+# the next entry seems to start. It gets further while it is strict JSON, which is read at the
+# speed of C, and where indentation gives no such line.
+_OVERRUN = 32 * 1024
+_LONG_OVERRUN = 256 * 1024
+_TITLE_ROOM = 4096
+_USUAL_INDENTATION = 2
+
+_FIRST_KEY_LINE = re.compile(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
+_TEXT = re.compile(r"[^][{},/<=>|]*")
+# A bracket that starts or ends a line or opens entries; failing that, any.
+_TITLE_END = (
+    re.compile(r"(?<=[\r\n])[ \t]*+(?=[\[{])|(?=\[[ \t]*[\r\n{])"),
+    re.compile(r"(?=\[)"),
+)
+
+
+class StarvedError(Exception):
+    """The window ended before the segment did."""
+
+
+class SegmentReader:
+    """Reads the segment at the start of a window onto the rest of the file."""
+
+    def __init__(self, window: str, rest: int) -> None:
+        self._text = window
+        self._rest = rest
+        self._complete = len(window) == rest
+        self._parser = Parser(window)
+
+    def head(self) -> Segment:
+        """Through the opening bracket, or up to the first value if there is no bracket."""
+        parser = self._parser
+        if self._text.startswith(BOM):
+            parser.note(Fault.BYTE_ORDER_MARK, 0, 1, strict="")
+            parser.at = 1
+        char = parser.peek()
+        if not char:
+            parser.note(Fault.EMPTY, 0, 0)
+        elif char not in "[{":
+            self._skip_title()
+        start = parser.at
+        parser.at += self._text.startswith("[", start)
+        return self._finish(Segment(Role.HEAD, parser.at, start, parser.at))
+
+    def _skip_title(self) -> None:
+        parser, start = self._parser, self._parser.at
+        parser.look(start + _TITLE_ROOM)
+        for pattern in _TITLE_END:
+            if match := pattern.search(self._text, start, start + _TITLE_ROOM):
+                title = self._text[start : match.end()].rstrip()
+                if not title.startswith('"') or "\n" in self._text[start : match.end()]:
+                    parser.note(Fault.TITLE, start, start + len(title), title, "")
+                    parser.at = match.end()
+                    return
+
+    def entry_or_tail(self) -> Segment:
+        parser = self._parser
+        try:
+            while (char := parser.peek()) and self._is_stray(char):
+                parser.skip_stray()
+            return self._tail(closed=bool(char)) if char in ("", "]") else self._entry()
+        except TooDeepError as error:
+            problem = Problem(Fault.NESTING, Span(error.offset, error.offset + 1))
+            return Segment(Role.TAIL, self._rest, 0, 0, plain=False, problems=(problem,))
+
+    def _is_stray(self, char: str) -> bool:
+        if char == "]":
+            return not self._parser.ends_the_file()
+        if char == "[":
+            return self._token_after(self._parser.at + 1) == "{" and not self._list_is_an_item()
+        return char in ",:}"
+
+    def _list_is_an_item(self) -> bool:
+        """Whether the `[` here has a `]` of its own, rather than taking the file's."""
+        start = self._parser.at
+        try:
+            end = decode_plain(self._text, start)[1]
+        except ValueError as error:
+            if self._ran_out(error) and not self._complete and len(self._text) < _LONG_OVERRUN:
+                raise StarvedError from None
+            self._parser.look(min(getattr(error, "pos", start), len(self._text) - 1))
+            node = self._parse(start, start + _OVERRUN)[1]
+            if node.open_until is not None or node.end >= start + _OVERRUN:
+                return False
+            end = node.end
+        return self._token_after(end) in (",", "]")
+
+    def _token_after(self, offset: int) -> str:
+        probe = Scanner(self._text)
+        probe.at = offset
+        following = probe.peek()
+        self._parser.look(probe.furthest)
+        return following
+
+    def _tail(self, closed: bool) -> Segment:
+        parser, start = self._parser, self._parser.at
+        parser.at += closed
+        if parser.peek():
+            parser.error(parser.at, parser.at + 1, "There is text after the closing `]`")
+        return self._finish(Segment(Role.TAIL, self._rest, start, start + closed))
+
+    def _entry(self) -> Segment:
+        parser, start = self._parser, self._parser.at
+        try:
+            value, end = decode_plain(self._text, start)
+        except ValueError as error:
+            return self._irregular_entry(start, error)
+        if not isinstance(value, dict) and self._token_after(end) not in ("", ",", "]"):
+            return self._irregular_entry(start, None)
+        parser.at = end
+        return self._with_comma(Segment(Role.ENTRY, end, start, end, value))
+
+    def _irregular_entry(self, start: int, error: ValueError | None) -> Segment:
+        next_entry = self._next_entry_by_indentation(start)
+        parser, node = self._parse_alone(start, next_entry, error)
+        parser.text = self._text
+        parser.furthest = self._parser.furthest
+        errors_before = self._parser.errors
+        self._parser = parser
+        segment = Segment(Role.ENTRY, node.end, start, node.end, node.value, plain=False)
+        if not node.is_container and self._token_after(node.end) not in ("", ",", "]"):
+            parser.missing_comma(node.end)
+        if parser.errors > errors_before:
+            segment.broken_tree = node
+            if node.is_container:
+                self._absorb_debris(next_entry)
+            else:
+                self._absorb_text()
+        return self._with_comma(segment)
+
+    def _parse_alone(
+        self, start: int, next_entry: int | None, error: ValueError | None
+    ) -> tuple[Parser, Node]:
+        """The entry, without the entries that follow it if it is never closed."""
+        limit = getattr(error, "pos", start) + _LONG_OVERRUN
+        if next_entry is not None:
+            limit = next_entry + _OVERRUN
+        if self._ran_out(error):
+            indented = next_entry is not None and self._text[start - 1] in " \t"
+            if not self._complete and not (indented and len(self._text) > _LONG_OVERRUN):
+                raise StarvedError
+            self._parser.look(len(self._text) - 1)
+            if next_entry is not None:
+                return self._parse(start, next_entry)
+            limit = start + _LONG_OVERRUN
+        parser, node = self._parse(start, limit)
+        reached_limit = parser.furthest >= limit
+        if node.open_until is None and not reached_limit:
+            return parser, node
+        cut = None
+        if next_entry is not None:
+            cut = next_entry if reached_limit or node.end > next_entry else None
+        elif reached_limit and self._ran_out(error):
+            cut = _start_of_longest_open_list(node)
+        # Being cut short is the one error of a long entry that is sound.
+        elif reached_limit and parser.errors > self._parser.errors + 1:
+            cut = _start_of_longest_open_list(node) or limit
+        return self._parse(start, cut) if cut or reached_limit else (parser, node)
+
+    def _ran_out(self, error: ValueError | None) -> bool:
+        """Whether strict JSON was fine until the window ended, perhaps within a word."""
+        margin = 0 if self._complete else len("false")
+        return isinstance(error, json.JSONDecodeError) and (
+            error.pos >= len(self._text) - margin or error.msg.startswith("Unterminated")
+        )
+
+    def _parse(self, start: int, limit: int | None) -> tuple[Parser, Node]:
+        parser = Parser(self._text[:limit])
+        while parser.peek() and parser.at < start:
+            parser.skip_stray()
+        node = parser.entry()
+        self._parser.look(parser.furthest)
+        cut_short = limit is not None and limit <= len(self._text)
+        if parser.furthest >= len(self._text) and not self._complete and not cut_short:
+            raise StarvedError
+        return parser, node
+
+    def _next_entry_by_indentation(self, start: int) -> int | None:
+        """The end of the line before the next `{` or `]` that is left of the entry's keys."""
+        depth = (self._parser.indentation(start) or (-1, False))[0]
+        if first_key := _FIRST_KEY_LINE.match(self._text, start):
+            self._parser.look(first_key.end())
+            # A key that is no deeper than the brace shows that indentation means nothing here.
+            if len(first_key[1]) <= max(depth, 0):
+                return None
+            # A new entry is often begun in the first column, left of all the others.
+            depth = len(first_key[1]) - (depth != 0)
+        elif depth == 0:
+            depth = _USUAL_INDENTATION
+        if depth < 0:
+            return None
+        match = re.compile(rf"(?:\r\n|\r|\n)[ \t]{{0,{depth}}}[{{\]]").search(self._text, start)
+        if not match and not self._complete and len(self._text) < _OVERRUN:
+            raise StarvedError
+        self._parser.look(match.end() if match else len(self._text) - 1)
+        return match.start() if match else None
+
+    def _absorb_debris(self, next_entry: int | None) -> None:
+        """Keep what is left of an entry that closed too early from becoming entries."""
+        parser, end = self._parser, self._parser.at
+        if next_entry is None or end >= next_entry:
+            return
+        debris = self._text[end:next_entry]
+        content = debris.lstrip(" \t\r\n,")
+        first = next_entry - len(content)
+        on_same_line = content.startswith("{") and line_start(self._text, first) <= end
+        if content and not on_same_line and not content.startswith(("/", "<", "=")):
+            parser.at = end + len(debris.rstrip(" \t\r\n,"))
+
+    def _absorb_text(self) -> None:
+        """Text that is no JSON is one fault, up to the next thing that could be."""
+        parser = self._parser
+        if match := _TEXT.match(self._text, parser.at):
+            parser.look(match.end())
+            parser.at += len(match[0].rstrip(" \t\r\n"))
+
+    def _with_comma(self, segment: Segment) -> Segment:
+        parser = self._parser
+        end = parser.at
+        while parser.peek() == "}":
+            parser.skip_stray()
+            end = parser.at
+        if parser.peek() == ",":
+            end = parser.at = parser.at + 1
+            if parser.peek() == "]" and parser.ends_the_file() and not segment.broken:
+                parser.note(Fault.JSON5, end - 1, end, "A trailing comma", "")
+        elif parser.peek() not in ("", "]") and not parser.errors:
+            parser.missing_comma(end)
+        segment.length = end
+        return self._finish(segment)
+
+    def _finish(self, segment: Segment) -> Segment:
+        parser = self._parser
+        if parser.furthest >= len(self._text) and not self._complete:
+            raise StarvedError
+        # What lies beyond the segment is reported by the next one.
+        segment.problems = tuple(
+            problem
+            for problem in parser.problems
+            if problem.span.start < segment.length or problem.fault is Fault.EMPTY
+        )
+        if segment.role is Role.HEAD or parser.errors or _has_conflict(parser.problems):
+            segment.lookahead = max(parser.furthest + 1 - segment.length, 1)
+        return segment
+
+
+def _start_of_longest_open_list(entry: Node) -> int | None:
+    lists = [
+        node
+        for _, node in entry.walk()
+        if node.kind is Kind.ARRAY and node.open_until is not None and node.items
+    ]
+    return max(lists, key=lambda node: len(node.items)).start + 1 if lists else None
+
+
+def _has_conflict(problems: tuple[Problem, ...]) -> bool:
+    return any(problem.fault is Fault.CONFLICT for problem in problems)

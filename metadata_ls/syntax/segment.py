@@ -1,0 +1,38 @@
+"""The pieces of a file: the head, one segment per entry, and the tail.
+
+An entry's segment runs from just after the previous comma through its own comma.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from metadata_ls.syntax.tree import Node, Problem
+
+
+class Role(Enum):
+    HEAD = auto()
+    ENTRY = auto()
+    TAIL = auto()
+
+
+@dataclass(slots=True, eq=False, weakref_slot=True)
+class Segment:
+    role: Role
+    length: int
+    start: int
+    """Of the entry's value, or of the head's or tail's bracket, within the segment."""
+    end: int
+    value: Any = None
+    plain: bool = True
+    """Strict JSON without repeated keys."""
+    problems: tuple[Problem, ...] = ()
+    broken_tree: Node | None = None
+    """Kept for an entry with a syntax error, whose repair depended on the text after it."""
+    lookahead: int = 0
+    """How far past its end a repair looked."""
+    index: int = 0
+
+    @property
+    def broken(self) -> bool:
+        return self.broken_tree is not None
