@@ -1,13 +1,13 @@
 """Starting, opening, typing and checking, on Netron's files as they are."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 from benchmarks.commands import check_rows
 from benchmarks.editor import OURS, PEER, Server
-from benchmarks.plan import Plan
+from benchmarks.plan import Plan, in_turns
 from benchmarks.tables import Row, comparison, megabytes
 from benchmarks.typist import slower_median, typist_for
 from benchmarks.workspaces import MLIR, TFLITE, Subject
@@ -34,13 +34,9 @@ def _type(server: Server, workspace: Path, subject: Subject, rounds: int) -> _Se
         )
 
 
-def _start_and_open(server: Server, workspace: Path, starts: int) -> tuple[float, float]:
-    starting, opening = [], []
-    for _ in range(starts):
-        with typist_for(server, workspace, MLIR) as typist:
-            starting.append(typist.editor.start_seconds)
-            opening.append(typist.open())
-    return median(starting), median(opening)
+def _start_and_open(server: Server, workspace: Path) -> tuple[float, float]:
+    with typist_for(server, workspace, MLIR) as typist:
+        return typist.editor.start_seconds, typist.open()
 
 
 def _keystroke_rows(label: str, ours: _Session, peer: _Session, target: float) -> list[Row]:
@@ -53,8 +49,9 @@ def _keystroke_rows(label: str, ours: _Session, peer: _Session, target: float) -
 def run(workspace: Path, plan: Plan) -> Iterator[str]:
     our_mlir, peer_mlir = (_type(one, workspace, MLIR, plan.rounds) for one in (OURS, PEER))
     our_tflite, peer_tflite = (_type(one, workspace, TFLITE, plan.rounds) for one in (OURS, PEER))
-    our_start, our_open = _start_and_open(OURS, workspace, plan.starts)
-    peer_start, peer_open = _start_and_open(PEER, workspace, plan.starts)
+    (our_start, our_open), (peer_start, peer_open) = in_turns(
+        [partial(_start_and_open, server, workspace) for server in (OURS, PEER)], plan.starts
+    )
     memory = our_mlir.peak_memory, peer_mlir.peak_memory
     rows = [
         *_keystroke_rows("mlir (9.4 MB)", our_mlir, peer_mlir, 0.05),

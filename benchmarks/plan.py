@@ -1,5 +1,7 @@
 """How much to repeat, and how a run fails."""
 
+from collections.abc import Callable, Sequence
+from statistics import median
 from typing import NamedTuple
 
 
@@ -15,8 +17,16 @@ class Plan(NamedTuple):
     """After this, the soak reports on the edits that it has made."""
 
 
-FULL = Plan(starts=5, rounds=11, slow_rounds=3, soak_edits=10_000, soak_seconds=240)
+FULL = Plan(starts=9, rounds=11, slow_rounds=3, soak_edits=10_000, soak_seconds=240)
 QUICK = Plan(starts=1, rounds=3, slow_rounds=1, soak_edits=1_000, soak_seconds=30)
+
+
+def in_turns(trials: Sequence[Callable[[], Sequence[float]]], times: int) -> list[list[float]]:
+    """The medians of each trial's figures. Taking turns spreads the machine's slow spells."""
+    turns = [[trial() for trial in trials] for _ in range(times)]
+    return [
+        [median(figure) for figure in zip(*runs, strict=True)] for runs in zip(*turns, strict=True)
+    ]
 
 
 class BenchmarkError(Exception):

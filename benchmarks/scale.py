@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 from benchmarks.editor import OURS, PEER, Server
-from benchmarks.plan import NoAnswerError, Plan
+from benchmarks.plan import NoAnswerError, Plan, in_turns
 from benchmarks.tables import Row, comparison, megabytes
 from benchmarks.typist import slower_median, typist_for
 from benchmarks.workspaces import GROWTH, MLIR, with_large_mlir, with_many_files
@@ -34,11 +34,6 @@ def _session(server: Server, workspace: Path, rounds: int) -> _Figures:
         hover = slower_median([typist.hover() for _ in range(rounds)])
         memory = typist.editor.connection.memory(peak=True)
     return _Figures(opening, indexing, memory, diagnostics, hover)
-
-
-def _ours(workspace: Path, plan: Plan) -> _Figures:
-    sessions = [_session(OURS, workspace, plan.slow_rounds) for _ in range(plan.slow_rounds)]
-    return _Figures(*map(median, zip(*sessions, strict=True)))
 
 
 def _growth_rows(label: str, large: _Figures, usual: _Figures) -> list[Row]:
@@ -71,8 +66,10 @@ def run(workspace: Path, plan: Plan) -> Iterator[str]:
         "94 MB file": with_large_mlir(workspace.with_name("large")),
         "450 files": with_many_files(workspace.with_name("many")),
     }
-    usual = _ours(workspace, plan)
-    ours = {label: _ours(folder, plan) for label, folder in workspaces.items()}
+    folders = [workspace, *workspaces.values()]
+    trials = [partial(_session, OURS, folder, plan.slow_rounds) for folder in folders]
+    usual, *larger = (_Figures(*figures) for figures in in_turns(trials, plan.starts))
+    ours = dict(zip(workspaces, larger, strict=True))
     growth = [row for label in ours for row in _growth_rows(label, ours[label], usual)]
     yield comparison("Growth at ten times the size", growth, ("Ten times", "Usual size"))
     rows = [row for name in ours for row in _peer_rows(name, ours[name], workspaces[name], plan)]

@@ -65,7 +65,8 @@ class Analysis:
         operator = self.file.operator(segment)
         if operator and not segment.broken:
             subject = Subject(context, operator)
-            for check in registry.ENTRY_CHECKS:
+            has_members = subject.attributes or subject.slots
+            for check in registry.ENTRY_CHECKS + (registry.MEMBER_CHECKS if has_members else ()):
                 try:
                     findings += check(subject)
                 except Exception:

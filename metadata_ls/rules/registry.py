@@ -63,12 +63,16 @@ ENTRY_CHECKS: tuple[EntryCheck, ...] = (
     keys.check_repeated_keys,
     whitespace.check_whitespace,
     categories.check_categories,
+    references.check_reachable,
+)
+
+# Entry checks that find nothing without an attribute, input or output, which half of mlir lacks.
+MEMBER_CHECKS: tuple[EntryCheck, ...] = (
     duplicates.check_attributes,
     types.check_types,
     defaults.check_defaults,
     slots.check_slots,
     references.check_references,
-    references.check_reachable,
     declarations.check_attribute_names,
     declarations.check_reader_types,
 )
