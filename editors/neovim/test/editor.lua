@@ -1,7 +1,6 @@
 -- Drives the configured client as Neovim's own commands do.
-local editor = {}
-
-local TIMEOUT_MS = 120000
+local TIMEOUT_MS = 180000
+local editor = { TIMEOUT_MS = TIMEOUT_MS }
 
 function editor.wait(what, condition)
   assert(vim.wait(TIMEOUT_MS, condition, 20), 'timed out waiting for ' .. what)

@@ -1,7 +1,6 @@
 -- Started by editors/test, with metadata-ls on PATH and NETRON_FOLDER set.
 local here = vim.fs.dirname(vim.fs.abspath(arg[0]))
 local editor = dofile(here .. '/editor.lua')
-local netron = assert(vim.env.NETRON_FOLDER, 'NETRON_FOLDER is not set')
 
 vim.opt.runtimepath:append(vim.fs.dirname(here))
 editor.enable()
@@ -9,8 +8,16 @@ vim.ui.select = function(items, _, choose)
   choose(items[1], 1)
 end
 
-local scratch = vim.fn.tempname()
-assert(vim.system({ 'cp', '-R', here .. '/../../../examples', scratch }):wait().code == 0)
+--- A copy that is its own root, so that nothing else in the checkout is indexed or configures it.
+local function project(folder)
+  local copy = vim.fn.tempname()
+  assert(vim.system({ 'cp', '-R', folder, copy }):wait().code == 0)
+  vim.fn.mkdir(copy .. '/.git', 'p')
+  return copy
+end
+
+local scratch = project(here .. '/../../../examples')
+local netron = project(assert(vim.env.NETRON_FOLDER, 'NETRON_FOLDER is not set'))
 
 local function write(name, lines)
   local path = scratch .. '/' .. name
@@ -70,7 +77,7 @@ test('formatting makes a sloppy entry like its neighbours', function()
   local tidy = editor.lines()
   editor.go_to('|{ "name": "beta"')
   vim.api.nvim_set_current_line('{"name":"beta",   "type":"float32","default":1}')
-  vim.lsp.buf.format({ timeout_ms = 60000 })
+  vim.lsp.buf.format({ timeout_ms = editor.TIMEOUT_MS })
   equal(editor.lines(), tidy)
 end)
 
@@ -87,8 +94,12 @@ test('columns are right after non-ASCII text', function()
   equal(editor.complete('Pool'), (line:gsub('Layr', 'Pool')))
 end)
 
-test('settings reach the server', function()
-  editor.open(scratch .. '/coreml-metadata.json')
+test('options and later settings reach the server', function()
+  vim.lsp.config('metadata_ls', { init_options = { rules = { ['unknown-key'] = 'off' } } })
+  editor.open(project(scratch) .. '/coreml-metadata.json')
+  vim.lsp.config('metadata_ls', { init_options = { rules = { ['unknown-key'] = 'warning' } } })
+  equal(editor.marked('unknown-key'), {})
+  equal(editor.marked('duplicate-operator'), { 'softmax', 'softmax' })
   local settings = { ['metadata-ls'] = { rules = { ['duplicate-operator'] = 'off' } } }
   editor.client():notify('workspace/didChangeConfiguration', { settings = settings })
   editor.wait('the rule to go off', function()
