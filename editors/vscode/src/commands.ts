@@ -1,11 +1,20 @@
 import * as vscode from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import { type LanguageClient, LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import { isServed } from './documents';
 import { Reports } from './reports';
 import { compareRequest, fixAllRequest, migrateRequest, type RewriteRequest } from './requests';
 import type { Server } from './server';
 
 type EditorAction = (client: LanguageClient, editor: vscode.TextEditor, reports: Reports) => Promise<void>;
+
+const OUTDATED = 'The file changed in the meantime. Run the command again.';
+
+function explainOutdated(error: unknown): void {
+  if (!(error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified)) {
+    throw error;
+  }
+  void vscode.window.showWarningMessage(OUTDATED);
+}
 
 function rewrite(request: RewriteRequest, wording: { changed: string; unchanged: string }): EditorAction {
   return async (client, { document }, reports) => {
@@ -15,7 +24,7 @@ function rewrite(request: RewriteRequest, wording: { changed: string; unchanged:
     const edit = new vscode.WorkspaceEdit();
     edit.set(document.uri, await client.protocol2CodeConverter.asTextEdits(edits));
     if (document.version !== version) {
-      void vscode.window.showWarningMessage('The file changed in the meantime. Run the command again.');
+      void vscode.window.showWarningMessage(OUTDATED);
     } else if (edits.length === 0) {
       void announce(notes.length > 0 ? 'The file was left as it is.' : wording.unchanged, notes, reports);
     } else if (await vscode.workspace.applyEdit(edit)) {
@@ -58,7 +67,7 @@ export function registerCommands(server: Server, log: vscode.LogOutputChannel): 
     }
     const client = await server.runningClient();
     if (client !== undefined) {
-      await action(client, editor, reports);
+      await action(client, editor, reports).catch(explainOutdated);
     } else if (await vscode.window.showErrorMessage('The metadata-ls server is not running.', 'Restart')) {
       await server.restart();
     }

@@ -1,4 +1,5 @@
 // Chooses the server to run: the setting, else PATH, else the extension's own copy.
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { candidatesForSetting, candidatesOnPath, type Command } from './platform';
@@ -22,7 +23,8 @@ export async function locateServer(
   const workspace = vscode.workspace.isTrusted
     ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath
     : undefined;
-  const folder = workspace ?? storage;
+  // A workspace may list a folder that is gone, and nothing can start there.
+  const folder = workspace !== undefined && existsSync(workspace) ? workspace : storage;
   const runner = new Runner(folder, log);
 
   const setting = configuredPath();

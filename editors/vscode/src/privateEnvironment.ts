@@ -1,7 +1,7 @@
 // The extension's own copy of the server: the wheel it carries, installed in a virtual environment.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { type Command, environmentPython, pythonCandidates } from './platform';
@@ -9,7 +9,8 @@ import { host, Runner, withArgs } from './programs';
 
 const FOLDER_PREFIX = 'server-';
 const COMPLETE_MARKER = 'installed';
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+const HOUR_MS = 60 * 60 * 1000;
+const ABANDONED_AFTER_MS = 7 * 24 * HOUR_MS;
 const OLDEST_PYTHON_MINOR = 11;
 
 const ALTERNATIVE = 'Or install the server yourself and set "metadata-ls.path".';
@@ -21,6 +22,16 @@ const CANCELLED = 'Installing the metadata-ls server was cancelled.';
 function serverIn(environment: string): Command {
   // -I keeps a metadata_ls folder in the workspace from being imported instead.
   return { program: environmentPython(host, environment), args: ['-I', '-m', 'metadata_ls'] };
+}
+
+let heartbeat: NodeJS.Timeout | undefined;
+
+/** Tells other windows, which may run another version of the extension, not to remove it. */
+async function markInUse(environment: string): Promise<void> {
+  const touch = () => utimes(environment, new Date(), new Date()).catch(() => {});
+  clearInterval(heartbeat);
+  heartbeat = setInterval(touch, HOUR_MS).unref();
+  await touch();
 }
 
 export class PrivateEnvironment {
@@ -39,16 +50,21 @@ export class PrivateEnvironment {
   async ensure(): Promise<Command> {
     const wheel = await this.bundledWheel();
     const prefix = await this.folderPrefix(wheel);
+    const environment = (await this.findInstalled(prefix)) ?? (await this.installWithProgress(wheel, prefix));
+    await markInUse(environment);
+    this.removeAbandoned().catch((error) => this.log.warn(`Could not look for old servers: ${error}`));
+    return serverIn(environment);
+  }
+
+  private async findInstalled(prefix: string): Promise<string | undefined> {
     for (const name of await readdir(this.storage)) {
       const environment = join(this.storage, name);
       const isCurrent = name.startsWith(prefix) && existsSync(join(environment, COMPLETE_MARKER));
       if (isCurrent && (await this.runner.isServer(serverIn(environment)))) {
-        return serverIn(environment);
+        return environment;
       }
     }
-    const environment = await this.installWithProgress(wheel, prefix);
-    this.removeOutdated(prefix).catch((error) => this.log.warn(`Could not remove an old server: ${error}`));
-    return serverIn(environment);
+    return undefined;
   }
 
   private async bundledWheel(): Promise<string> {
@@ -90,7 +106,7 @@ export class PrivateEnvironment {
       );
       return environment;
     } catch (error) {
-      await rm(environment, { recursive: true, force: true, maxRetries: 3 });
+      await this.remove(environment);
       throw cancellation.signal.aborted ? new Error(CANCELLED) : error;
     }
   }
@@ -123,22 +139,30 @@ export class PrivateEnvironment {
       '--disable-pip-version-check',
       wheel,
     ];
-    if ((await this.runner.run({ program, args }, { signal })) === undefined) {
+    const output = await this.runner.run({ program, args }, { signal });
+    // pip's own configuration can make it succeed by installing somewhere else.
+    if (output === undefined || !(await this.runner.isServer(serverIn(environment)))) {
       throw new Error(PIP_FAILED);
     }
     await writeFile(join(environment, COMPLETE_MARKER), '');
   }
 
-  private async removeOutdated(currentPrefix: string): Promise<void> {
+  private async removeAbandoned(): Promise<void> {
     for (const name of await readdir(this.storage)) {
       const folder = join(this.storage, name);
-      // A recent folder of this version may be another window's.
-      const isOutdated = name.startsWith(currentPrefix)
-        ? Date.now() - (await stat(folder)).mtimeMs > ABANDONED_AFTER_MS
-        : name.startsWith(FOLDER_PREFIX);
-      if (isOutdated) {
-        await rm(folder, { recursive: true, force: true });
+      if (name.startsWith(FOLDER_PREFIX) && Date.now() - (await stat(folder)).mtimeMs > ABANDONED_AFTER_MS) {
+        await this.remove(folder);
       }
+    }
+  }
+
+  /** May fail halfway: Windows locks files in use, and a cancelled install may still be writing. */
+  private async remove(environment: string): Promise<void> {
+    try {
+      await rm(join(environment, COMPLETE_MARKER), { force: true });
+      await rm(environment, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      this.log.warn(`Could not remove ${environment}: ${error}`);
     }
   }
 }

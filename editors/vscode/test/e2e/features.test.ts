@@ -1,6 +1,7 @@
 // A new user's path: Python is there, metadata-ls is not, and the extension has just been installed.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
 import { fromTestScript, Sandbox } from './sandbox';
@@ -31,6 +32,7 @@ const FIXTURES = {
     '"name":"Sloppy",   "category":"Shape"',
   ),
   'comma-metadata.json': TIDY.replace('"Shape"', '"Shape",'),
+  'unfixed-metadata.json': TIDY.replace('"Shape"', '"Shape",'),
   'armnn-metadata.json':
     '[\n  {\n    "name": "InputLayer",\n    "schema": {\n      "category": "Data",\n      "bindings": [\n        { "name": "id" }\n      ]\n    }\n  }\n]\n',
   'ncnn-metadata.json': TIDY,
@@ -60,6 +62,12 @@ function count(rows: string[], code: string): number {
   return rows.filter((row) => row.includes(code)).length;
 }
 
+async function restart(): Promise<void> {
+  const starts = sandbox.serverStarts().length;
+  await workbench.run('Netron Metadata: Restart Server');
+  await until(() => sandbox.serverStarts().length > starts, 'another start');
+}
+
 async function saveUntilTidy(fileName: string): Promise<void> {
   await workbench.openFile(fileName);
   await workbench.languageStatus('generic: 2 operators');
@@ -69,7 +77,7 @@ async function saveUntilTidy(fileName: string): Promise<void> {
     () => sandbox.read(fileName) === TIDY,
     () => `a tidy file, not ${sandbox.read(fileName)}`,
   );
-  sandbox.write(fileName, FIXTURES[fileName as keyof typeof FIXTURES]);
+  await workbench.page.locator('.tab.dirty').waitFor({ state: 'detached' });
 }
 
 before(async () => {
@@ -117,6 +125,8 @@ feature('each mistake is marked once', async () => {
 
 feature('a quick fix corrects the misspelt key', async () => {
   await openAt(COREML, '"inp|tus"');
+  // Diagnostics that arrive later would cancel the menu.
+  await workbench.editor(COREML).locator('.squiggly-warning').first().waitFor();
   await workbench.quickFix('inputs');
   await workbench.waitForText(COREML, '"inputs": [');
   await workbench.problems((rows) => rows.length === 3 && count(rows, 'unknown-key') === 0);
@@ -163,6 +173,11 @@ feature("F12 opens the operator in another framework's file", async () => {
   await workbench.statusBar('editor.selection', `Ln ${line},`).waitFor();
 });
 
+feature('the symbol search narrows to the framework that follows the name', async () => {
+  await workbench.pick('#conv caffe', /Convolution.*caffe-metadata/);
+  await workbench.editor('caffe-metadata.json').waitFor();
+});
+
 feature('the status item names the framework and counts its operators', async () => {
   await workbench.openFile(TFLITE);
   await workbench.languageStatus('tflite: 5 operators');
@@ -173,7 +188,7 @@ feature('saving formats', () => saveUntilTidy('sloppy-metadata.json'));
 feature('saving applies the safe fixes', () => saveUntilTidy('comma-metadata.json'));
 
 feature('the fix-all command', async () => {
-  await workbench.openFile('comma-metadata.json');
+  await workbench.openFile('unfixed-metadata.json');
   await workbench.problems((rows) => rows.length === 1);
   await workbench.run('Netron Metadata: Apply All Safe Fixes');
   await workbench.notification('Applied the safe fixes').waitFor();
@@ -218,22 +233,25 @@ feature('settings apply without a restart', async () => {
 
 feature('a restart reuses the installed server', async () => {
   const installed = sandbox.privateEnvironments();
-  await workbench.run('Netron Metadata: Restart Server');
-  await until(() => sandbox.serverStarts().length === 2, 'a second start');
+  assert.doesNotMatch(sandbox.log(), /\[error\]/);
+  await restart();
   await workbench.openFile(COREML);
   await workbench.problems((rows) => count(rows, 'unknown-key') === 1);
   assert.deepEqual(sandbox.privateEnvironments(), installed);
-  assert.doesNotMatch(sandbox.log(), /\[error\]|Traceback/);
+  // Not [error]: the client kills a server that takes two seconds to exit, and logs that.
+  assert.doesNotMatch(sandbox.log(), /Traceback/);
 });
 
-feature('the log names the server that was started', async () => {
-  const line = workbench.page.locator('.panel .output-view .view-line', { hasText: 'Starting' });
-  await workbench.summon(line, () => workbench.run('Netron Metadata: Show Log'));
-  await workbench.run('View: Hide Panel');
+feature('the log is shown', async () => {
+  await workbench.run('Netron Metadata: Show Log');
+  // Only the lines in sight are in the page, and which those are depends on when the log was read.
+  const lines = workbench.page.locator('.panel .output-view .view-line');
+  await lines.filter({ hasText: /metadata[-_]ls/ }).first().waitFor();
+  await workbench.hidePanel();
 });
 
-feature('an update of the extension replaces the server', async () => {
-  const [outdated] = sandbox.privateEnvironments();
+feature('an update installs a new server, and removes the old one once no window uses it', async () => {
+  const [outdated = ''] = sandbox.privateEnvironments();
   await sandbox.quit();
   const packagePath = join(sandbox.root, 'update.vsix');
   const options = ['--no-update-package-json', '--no-dependencies', '--allow-missing-repository'];
@@ -242,6 +260,14 @@ feature('an update of the extension replaces the server', async () => {
   workbench = await sandbox.launch();
   await workbench.openFile(COREML);
   await workbench.problems((rows) => rows.length > 0, INSTALL_TIMEOUT_MS);
-  await until(() => sandbox.privateEnvironments().length === 1, 'the old server to be removed');
-  assert.notEqual(sandbox.privateEnvironments()[0], outdated);
+  const [current = ''] = sandbox.privateEnvironments().filter((folder) => folder !== outdated);
+  await until(() => sandbox.serverStarts().at(-1)?.startsWith(current), 'the new server to start');
+  assert.ok(existsSync(join(outdated, 'installed')), 'a window that was not reloaded still runs it');
+
+  const [interrupted, underWay] = [`${current}-interrupted`, `${current}-under-way`];
+  [interrupted, underWay].forEach((folder) => mkdirSync(folder));
+  [outdated, interrupted, current].forEach((folder) => utimesSync(folder, 0, 0));
+  await restart();
+  await until(() => !existsSync(outdated) && !existsSync(interrupted), 'the unused folders to go');
+  assert.deepEqual(sandbox.privateEnvironments().sort(), [current, underWay]);
 });

@@ -52,15 +52,20 @@ step('a Python without venv is told apart', current, async () => {
   await expectOnlyMessage('install python3-venv');
 });
 
-step('a failed pip gives one message and leaves nothing behind', current, async () => {
-  // Creates the environment, whose folder is the last argument, and takes its pip away.
-  const removePip =
-    'for last; do :; done; [ -d "$last" ] && /bin/rm -r "$last"/lib/*/site-packages/pip; exit 0';
-  sandbox.provide('python3', `"${fromTestScript('PYTHON')}" "$@"; ${removePip}`);
-  await retry();
-  await expectOnlyMessage('could not install its server');
-  assert.deepEqual(sandbox.privateEnvironments(), []);
-});
+for (const [outcome, status] of Object.entries({ fails: 1, 'installs nothing': 0 })) {
+  step(`a pip that ${outcome} gives one message and leaves nothing behind`, current, async () => {
+    // Creates the environment, whose folder is the last argument, with a pip that only exits.
+    const create = `"${fromTestScript('PYTHON')}" "$@" --without-pip; for last; do :; done`;
+    const addPip = `cd "$last"/lib/*/site-packages && echo 'exit(${status})' >pip.py`;
+    sandbox.provide('python3', `[ "$1" = --version ] && echo Python 3.12.3 && exit; ${create}; ${addPip}`);
+    const attempts = () => sandbox.log().split('could not install its server').length;
+    const earlier = attempts();
+    await retry();
+    await until(() => attempts() > earlier, 'the install to fail');
+    await expectOnlyMessage('could not install its server');
+    assert.deepEqual(sandbox.privateEnvironments(), []);
+  });
+}
 
 step('metadata-ls on PATH is used as it is', current, async () => {
   sandbox.provide('metadata-ls', RUN_SERVER);

@@ -21,6 +21,8 @@ const QUIET_WORKBENCH = {
   'security.workspace.trust.startupPrompt': 'never',
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.editor.enablePreview': false,
+  // A view or editor that takes the focus late would close the palette just before Enter.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
@@ -78,6 +80,8 @@ export class Sandbox {
 
   constructor(userSettings: object = {}) {
     fs.cpSync(resolve('../../examples'), this.workspace, { recursive: true });
+    // A change to a file is noticed more surely than a file in a new folder.
+    this.setWorkspaceSettings({});
     fs.mkdirSync(this.bin);
     fs.mkdirSync(join(this.userData, 'User'), { recursive: true });
     fs.writeFileSync(
@@ -113,7 +117,8 @@ export class Sandbox {
   }
 
   privateEnvironments(): string[] {
-    return fs.existsSync(this.storage) ? fs.readdirSync(this.storage) : [];
+    const names = fs.existsSync(this.storage) ? fs.readdirSync(this.storage) : [];
+    return names.map((name) => join(this.storage, name));
   }
 
   /** What the extension has logged, over all windows. */

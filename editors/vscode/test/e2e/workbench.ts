@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
 
-const TIMEOUT_MS = 60_000;
-export const INSTALL_TIMEOUT_MS = 300_000;
-const ATTEMPT_MS = 3_000;
+const TIMEOUT_MS = 180_000;
+export const INSTALL_TIMEOUT_MS = 600_000;
+const FIRST_ATTEMPT_MS = 3_000;
 const POLL_MS = 100;
 
 export async function until<T>(
@@ -35,9 +35,12 @@ export class Workbench {
   /** Repeats an action until its result shows: a list or popup opened too early stays empty. */
   async summon(result: Locator, action: () => Promise<void>): Promise<Locator> {
     const shown = result.first();
+    let timeout = FIRST_ATTEMPT_MS / 2;
     await until(async () => {
       await action();
-      return shown.waitFor({ timeout: ATTEMPT_MS }).then(
+      // Each attempt undoes the last, so a slow machine needs ever longer ones.
+      timeout *= 2;
+      return shown.waitFor({ timeout }).then(
         () => true,
         () => false,
       );
@@ -45,19 +48,20 @@ export class Workbench {
     return shown;
   }
 
-  private async pick(query: string, row: string | RegExp): Promise<void> {
+  /** Takes the first row of the palette for this query, once that row has the given text. */
+  async pick(query: string, row: string | RegExp): Promise<void> {
     const input = this.page.locator('.quick-input-box input');
     const focusedRow = this.page.locator('.quick-input-list .monaco-list-row.focused:visible', {
       hasText: row,
     });
     await this.summon(focusedRow, async () => {
       await this.summon(input, () => this.page.keyboard.press('F1'));
-      await input
-        .fill('', { timeout: ATTEMPT_MS })
-        .then(() => input.fill(query, { timeout: ATTEMPT_MS }))
-        .catch(() => {});
+      await input.fill('');
+      await input.fill(query);
     });
-    await this.page.keyboard.press('Enter');
+    // On the input itself, wherever the focus has gone meanwhile.
+    await input.press('Enter');
+    await input.waitFor({ state: 'hidden' });
   }
 
   run(command: string): Promise<void> {
@@ -100,6 +104,8 @@ export class Workbench {
       await this.run('View: Revert and Close Editor');
       await until(async () => (await tabs.count()) < count, 'the editor to close');
     }
+    // Or the next test could take the closed files' problems for its own.
+    await this.page.locator('[id="status.problems"][aria-label^="No Problems"]').waitFor();
   }
 
   statusBar(id: string, text: string | RegExp): Locator {
@@ -109,20 +115,30 @@ export class Workbench {
   /** The rows of the Problems panel, once they satisfy the condition. */
   async problems(condition: (rows: string[]) => boolean, timeout?: number): Promise<string[]> {
     await this.run('View: Focus Problems');
+    const panel = this.page.locator('.markers-panel');
+    await panel.waitFor();
     let rows: string[] = [];
-    const problems = this.page.locator('.markers-panel .monaco-list-row[aria-level="2"]:visible');
+    const problems = panel.locator('.monaco-list-row[aria-level="2"]:visible');
     await until(
       async () => condition((rows = await problems.allTextContents())),
       () => `problems other than ${rows}`,
       timeout,
     );
-    await this.run('View: Hide Panel');
+    await this.hidePanel();
     return rows;
+  }
+
+  async hidePanel(): Promise<void> {
+    await this.run('View: Hide Panel');
+    await this.page.locator('.part.panel').waitFor({ state: 'hidden' });
   }
 
   hover(text: string): Promise<Locator> {
     const hover = this.page.locator('.monaco-editor .monaco-hover:not(.hidden)', { hasText: text });
-    return this.summon(hover, () => this.run('Show or Focus Hover'));
+    return this.summon(hover, async () => {
+      await this.page.keyboard.press('Escape');
+      await this.run('Show or Focus Hover');
+    });
   }
 
   suggestion(label: string): Promise<Locator> {
@@ -137,7 +153,11 @@ export class Workbench {
 
   async quickFix(title: string | RegExp): Promise<void> {
     const row = this.page.locator('.action-widget .monaco-list-row.action.focused', { hasText: title });
-    await this.summon(row, () => this.page.keyboard.press('Control+.'));
+    await this.summon(row, async () => {
+      // In a menu that opened late, Ctrl+. would apply the fix unseen.
+      await this.page.keyboard.press('Escape');
+      await this.page.keyboard.press('Control+.');
+    });
     await this.page.keyboard.press('Enter');
   }
 
