@@ -242,6 +242,7 @@ feature('a restart reuses the installed server', async () => {
   assert.doesNotMatch(sandbox.log(), /Traceback/);
 });
 
+// Not among the first: in a window's first seconds VS Code may drop the request to show a log.
 feature('the log is shown', async () => {
   await workbench.run('Netron Metadata: Show Log');
   // Only the lines in sight are in the page, and which those are depends on when the log was read.
