@@ -33,6 +33,30 @@ def test_one_missing_character_gives_one_error_there_and_spares_other_entries(te
             assert len([value for value in sound if value in VALUES]) >= 2, broken
 
 
+@pytest.mark.parametrize(
+    "text", ["aten::relu(Tensor x) -> Tensor", "Note: it is slow", "As in a model:", "[A: b](c)"]
+)
+def test_a_string_with_punctuation_that_lacks_its_opening_quote(text):
+    sound = json.dumps([{"name": "A", "summary": text}, {"name": "B"}], indent=2)
+    broken = sound.replace(f'"{text}', text)
+    assert findings(broken) == [("syntax-error", "error", f'{text}"')]
+    assert fixed(broken, unsafe=True) == sound
+
+
+@pytest.mark.parametrize("missing", ['{"description"', '{"class_name"'])
+def test_a_missing_brace_within_one_line_is_told_by_what_follows(missing):
+    members = [{"name": "a", "default": {"class_name": "Z"}}, {"description": "d", "name": "b"}]
+    sound = json.dumps([{"name": "A", "attributes": [*members, {"name": "c"}]}, {"name": "B"}])
+    file = parse(sound.replace(missing, missing[1:]))
+    assert [one.code for one in reports(file)] == ["syntax-error"]
+    assert [entry.value for entry in file.document.entries] == json.loads(sound)
+
+
+def test_nothing_is_safely_fixed_beside_a_syntax_error():
+    text = '[{"name": "A", "summary": Note: it is slow}]'
+    assert fixed(text) == text
+
+
 def big(count, indent=2):
     entries = [{"name": f"Op{n}", "inputs": [{"name": "x" * 100}]} for n in range(count)]
     return json.dumps(entries, indent=indent)

@@ -13,7 +13,7 @@ from metadata_ls.rules.model import Severity
 from metadata_ls.rules.readability import LIMIT_EXCEEDED
 from metadata_ls.rules.reports import Policy, Report, judge
 from metadata_ls.text.edits import Edit
-from metadata_ls.text.files import BOM, LimitError, replace_atomically
+from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, replace_atomically
 from metadata_ls.text.positions import Position
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.baseline import Baseline, Row
@@ -78,7 +78,7 @@ def check_file(item: Input, baseline: Baseline | None, options: Options) -> Outc
     except OSError as error:
         outcome.failure = f"cannot be read: {error.strerror}"
     except MemoryError:
-        outcome.failure = "is too large for the memory that is available"
+        outcome.failure = f"is {OUT_OF_MEMORY}"
     return outcome
 
 

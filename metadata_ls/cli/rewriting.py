@@ -9,7 +9,7 @@ from metadata_ls.cli.inputs import find_inputs, shown_path
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.text.edits import Edit, apply_edits
-from metadata_ls.text.files import replace_atomically
+from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
 
 
 @dataclass
@@ -38,6 +38,9 @@ def rewrite_files(
                 replace_atomically(item.path, apply_edits(text, edits))
         except (OSError, RefusedError) as error:
             complain(f"{name} is left alone: {getattr(error, 'strerror', error)}")
+            tally.failed = True
+        except MemoryError:
+            complain(f"{name} is left alone: it is {OUT_OF_MEMORY}")
             tally.failed = True
         else:
             tally.changed.append(name)

@@ -16,6 +16,7 @@ from pygls.protocol import JsonRPCProtocol
 from pygls.server import JsonRPCServer
 
 from metadata_ls.text.display import well_formed
+from metadata_ls.text.files import OUT_OF_MEMORY
 
 Json = dict[str, Any]
 
@@ -63,6 +64,8 @@ class Connection(JsonRPCProtocol):
                 handler(params)
             except exceptions.JsonRpcInvalidParams as error:
                 _log.warning("Ignoring %s: %s", method, error.message)
+            except MemoryError:
+                self.show(f"the document is {OUT_OF_MEMORY}")
             except Exception:
                 _log.exception("%s failed", method)
 
@@ -79,6 +82,9 @@ class Connection(JsonRPCProtocol):
             message = json.loads(body.decode("utf-8", "surrogatepass"))
         except (ValueError, RecursionError):
             self.refuse(None, exceptions.JsonRpcParseError())
+            return None
+        except MemoryError:
+            self.refuse_unread(f"A message of {len(body) / 2**20:,.0f} MB is {OUT_OF_MEMORY}")
             return None
         if isinstance(message, dict):
             id_ = message.get("id")
@@ -124,6 +130,11 @@ class Connection(JsonRPCProtocol):
 
     def refuse(self, id_: int | str | None, error: exceptions.JsonRpcException) -> None:
         self._send_data({"id": id_, "error": {"code": error.code, "message": error.message}})
+
+    def refuse_unread(self, reason: str) -> None:
+        """The message may be a notification, whose sender expects no reply, so tell the user."""
+        self.refuse(None, exceptions.JsonRpcInvalidRequest(message=f"{reason}."))
+        self.show(f"{reason}.")
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
         self.notify(types.WINDOW_SHOW_MESSAGE, {"type": kind, "message": f"metadata-ls: {message}"})

@@ -15,6 +15,7 @@ from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.requests import Requests
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.session import Session
+from metadata_ls.text.files import BOM
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.matches import Match, equivalents
 
@@ -38,7 +39,12 @@ async def _hover(
 def _location(session: Session, target: navigation.Target) -> Json:
     encoding = session.client.encoding
     if isinstance(target, navigation.Site):
-        range_ = to_range(target.file.document.buffer, target.span, encoding)
+        buffer = target.file.document.buffer
+        range_ = to_range(buffer, target.span, encoding)
+        # An editor drops the mark when it opens the file.
+        if buffer.slice(0, 1) == BOM and not session.document_of(target.file):
+            for position in range_.values():
+                position["character"] -= encoding.width(BOM) * (position["line"] == 0)
         return {"uri": session.uri_of(target.file), "range": range_}
     start, end = (
         {"line": target.line, "character": encoding.width(target.line_text[:column])}

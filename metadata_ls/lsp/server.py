@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidRequest
 
 from metadata_ls import __version__
 from metadata_ls.lsp import reading, writing
@@ -84,9 +83,7 @@ class _Server:
         connection = self._connection
         while not connection.is_broken and (body := await self._inbox.next()) is not None:
             if isinstance(body, int):
-                reason = f"{FileTooLargeError(body).strerror}."
-                connection.refuse(None, JsonRpcInvalidRequest(message=reason))
-                connection.show(reason)
+                connection.refuse_unread(str(FileTooLargeError(body).strerror))
             elif message := connection.parse(body):
                 del body
                 if message.get("method") == types.EXIT:

@@ -126,9 +126,13 @@ class Session:
         document = self.opened(identifier.uri)
         return document if document and document.is_served else None
 
+    def document_of(self, file: MetadataFile) -> OpenDocument | None:
+        return next((one for one in self._documents.values() if one.file is file), None)
+
     def uri_of(self, file: MetadataFile) -> str:
-        opened = (document.uri for document in self._documents.values() if document.file is file)
-        return next(opened, None) or (file.path.as_uri() if file.path else file.name)
+        if document := self.document_of(file):
+            return document.uri
+        return file.path.as_uri() if file.path else file.name
 
     async def others(self, document: OpenDocument, thorough: bool = False) -> list[MetadataFile]:
         """The other frameworks' files. Raises OutdatedError if the wait outlasts the text."""

@@ -315,7 +315,9 @@ _FILE_NAME = re.compile(r"([^\s/\\]*)-metadata\.json5?(?!\w)")
 
 
 def is_metadata_name(file_name: str) -> bool:
-    return file_name.endswith(("-metadata.json", "-metadata.json5"))
+    # Emacs's lock files and macOS's companion files add only these prefixes to the name.
+    is_companion = file_name.startswith((".#", "._"))
+    return file_name.endswith(("-metadata.json", "-metadata.json5")) and not is_companion
 
 
 def framework_of(file_name: str, title: str = "") -> str:

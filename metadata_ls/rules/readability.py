@@ -91,7 +91,7 @@ def check_text(file: MetadataFile, segment: Segment) -> Iterator[Finding]:
     for problem in segment.problems:
         if in_conflict and problem.fault is Fault.SYNTAX:
             continue
-        if finding := _finding(file, problem):
+        if finding := _finding(file, problem, segment.broken):
             yield finding
 
 
@@ -101,9 +101,10 @@ def is_safe_to_replace(file: MetadataFile, problem: Problem) -> bool:
     return problem.fault in (Fault.JSON5, Fault.BYTE_ORDER_MARK) and problem.strict is not None
 
 
-def _finding(file: MetadataFile, problem: Problem) -> Finding | None:
+def _finding(file: MetadataFile, problem: Problem, is_broken: bool) -> Finding | None:
     def fix(title: str) -> list[Fix]:
-        safe = is_safe_to_replace(file, problem)
+        # Beside a syntax error, what looks like JSON5 may be the inside of a string.
+        safe = is_safe_to_replace(file, problem) and not is_broken
         if problem.strict is None:
             return []
         return [Fix(title, safe, lambda e: [strict_edit(e.file.document, e.entry, problem)])]

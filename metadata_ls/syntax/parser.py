@@ -6,9 +6,12 @@ from functools import lru_cache
 
 from metadata_ls.syntax.scanner import Scanner
 from metadata_ls.syntax.tree import MAX_NESTING, Fault, Kind, Node, Pair
+from metadata_ls.syntax.values import decode_plain
 
 _FIRST_KEY = re.compile(r'\{\s{0,200}"([^"\r\n]{0,200})"')
 _MORE_SCALARS = re.compile(r'(?:\s*+,\s*+(?:"[^"\r\n]*+"?|[\w.+-]++)?)*+\s*+')
+_OBJECT_GOES_ON = re.compile(r'\s*+(?:\}|,\s*+")')
+_MARKDOWN_LINK = re.compile(r'\[[^][\'"/\r\n]{1,200}\]\(')
 _OPENERS = re.compile(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
 _LOOK_AHEAD = 4096
 
@@ -149,7 +152,9 @@ class Parser(Scanner):
         """A key in a list: is its `{` missing, rather than the list's `]`?"""
         if (depth := self._depth(key.start, array.start)) is not None:
             return depth > 0
-        return not array.items or _first_key(array.items[-1]) == key.value
+        if not array.items or _first_key(array.items[-1]) == key.value:
+            return True
+        return array.items[-1].kind is Kind.OBJECT and self._would_be_a_value("[{", key.start)
 
     def _unopened_object(self, key: Node) -> Node:
         self.error(*key.span, "A `{` is missing before this key")
@@ -245,16 +250,35 @@ class Parser(Scanner):
         start = self.at
         if char in ",:]}":
             return None
+        if char == "[" and self.text[start + 1 : start + 2].isalpha():
+            self.look(start + 300)
+            node = Node(Kind.WORD, start, start + 1, char)
+            if _MARKDOWN_LINK.match(self.text, start) and self.lacks_opening_quote(node, False):
+                return node
         if char in "{[":
             outside = pair.colon is None and self._depth(start, pair.key.start) is not None
             return None if outside else self._container()
         node = self.scalar()
         if not self.followed_by_colon():
             return self._as_value(node)
+        depth = self._depth(start, pair.key.start)
+        if depth is None and node.kind is Kind.WORD and self.lacks_opening_quote(node, False):
+            return node
         self.at = start
-        if pair.colon is not None and self._depth(start, pair.key.start) == 1:
+        if pair.colon is None:
+            return None
+        if depth == 1 or (depth is None and self._would_be_a_value("{", start)):
             return self._unopened_object(node)
         return None
+
+    def _would_be_a_value(self, openers: str, start: int) -> bool:
+        """Whether these brackets make the text strict JSON, after which its object goes on."""
+        text = openers + self.text[start : start + _LOOK_AHEAD]
+        self.look(min(start + _LOOK_AHEAD, len(self.text)))
+        try:
+            return _OBJECT_GOES_ON.match(text, decode_plain(text, 0)[1]) is not None
+        except ValueError:
+            return False
 
 
 def _first_key(node: Node) -> str | None:

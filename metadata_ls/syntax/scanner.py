@@ -20,11 +20,11 @@ _TRIVIA = re.compile(
 _TRIVIA_START = re.compile(rf"[/<=|>{JSON5_SPACES}]")
 _NEXT_MARKER = re.compile(r"[\r\n](<{7}|={7}|\|{7}|>{7})[^\r\n]*")
 _STRING_BODY = {quote: re.compile(rf"(?:[^{quote}\\\r\n]++|\\\r\n|\\(?s:.))*+") for quote in "\"'"}
-_WORD = re.compile(rf"(?:[^ \t\r\n,:\[\]{{}}\"'/{JSON5_SPACES}]++|/(?![/*]))++")
+_WORD = re.compile(rf"(?:[^ \t\r\n,:\[\]{{}}\"'/{JSON5_SPACES}]++|/(?![/*])|::)++")
 _MAY_FOLLOW_TOKEN = re.compile(rf"[ \t\r\n,:\]}}/{JSON5_SPACES}]|\Z")
-_STRING_TEXT = r'(?:[^"\\\r\n]|\\.){0,4000}+'
-_REST_OF_STRING = re.compile(rf'({_STRING_TEXT})"(?=[ \t]*(?:[,:\]}}\r\n]|\Z))')
-_UP_TO_QUOTE = re.compile(rf'{_STRING_TEXT}(?:"[ \t]*)?')
+_UP_TO_QUOTE = re.compile(r'(?:[^"\\\r\n]++|\\.)*+')
+_CLOSING_QUOTE = re.compile(r'"[ \t]{0,80}+(?:(?P<ends_line>,?[\r\n]|\Z)|[,:\]}])')
+_LONGEST_UNOPENED_STRING = 4000
 _LIST_SUFFIX = re.compile(r"(?<=\w)(?:\[\]?)+")
 _REST_OF_KEY = re.compile(r'\w{1,80}"[ \t]{0,8}:')
 _LITERALS = {"true": True, "false": False, "null": None}
@@ -133,7 +133,7 @@ class Scanner:
         if as_key and self.followed_by_colon() and (name := _identifier(word)):
             node.value = name
             self.note(Fault.JSON5, *node.span, "A key without quotes", to_token(name))
-        elif not (self._lacks_opening_quote(node, as_key) or (not as_key and self._literal(node))):
+        elif not (self.lacks_opening_quote(node, as_key) or (not as_key and self._literal(node))):
             if not as_key and (brackets := _LIST_SUFFIX.match(self.text, node.end)):
                 node.end = self.at = brackets.end()
                 node.value += brackets[0]
@@ -172,18 +172,25 @@ class Scanner:
         node.kind = Kind.LITERAL
         return True
 
-    def _lacks_opening_quote(self, node: Node, as_key: bool) -> bool:
-        word = node.value
+    def lacks_opening_quote(self, node: Node, as_key: bool) -> bool:
+        """If so, the word becomes the whole string."""
+        word, text = node.value, self.text
         is_literal = not as_key and (word in _LITERALS or json5_number(word))
         if is_literal and self._next_on_line() in ",]}/\r\n":
             return False
-        rest = _REST_OF_STRING.match(self.text, node.start)
-        self.look(_end_of(_UP_TO_QUOTE, self.text, node.start) + 1)
-        if not rest or rest[1].rstrip().endswith((",", ":", "[", "{")):
+        match = _UP_TO_QUOTE.match(text, node.start, node.start + _LONGEST_UNOPENED_STRING)
+        end = match.end() if match else node.start
+        self.look(end + 100)
+        if not (quote := _CLOSING_QUOTE.match(text, end)):
             return False
-        node.kind, node.end, node.value = Kind.STRING, rest.end(), rest[1]
+        # After such punctuation the quote opens the next string, unless nothing follows it.
+        body = text[node.start : end]
+        ends_with_colon = body.endswith(":") and quote["ends_line"] is not None
+        if body.rstrip().endswith((",", ":", "[", "{")) and not ends_with_colon:
+            return False
+        node.kind, node.end, node.value = Kind.STRING, end + 1, body
         self.at = node.end
-        self.error(*node.span, "This string has no opening quote", f'"{rest[0]}')
+        self.error(*node.span, "This string has no opening quote", f'"{body}"')
         return True
 
     def _next_on_line(self) -> str:

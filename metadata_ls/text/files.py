@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 MAX_FILE_SIZE = 256 * 1024 * 1024
 BOM = "\ufeff"
+OUT_OF_MEMORY = "too large for the memory that is available"
 
 Signature = tuple[int, int, int, int] | None
 

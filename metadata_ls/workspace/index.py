@@ -150,6 +150,8 @@ def _read(path: Path) -> Steps[MetadataFile | None]:
             yield from file.build("concept")
     except OSError as error:
         _log.warning("Cannot index %s: %s", path, error.strerror)
+    except MemoryError:
+        _log.warning("Cannot index %s: it is %s", path, files.OUT_OF_MEMORY)
     except Exception:
         _log.exception("Cannot index %s", path)
     else:

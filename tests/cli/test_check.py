@@ -157,6 +157,24 @@ def test_a_large_file_that_starts_too_deep_is_refused_from_its_start(check, writ
     assert row["code"] == "limit-exceeded" and "nesting is too deep on line 2" in row["message"]
 
 
+def test_an_editors_lock_and_a_macs_companion_are_passed_over(check, write, tmp_path):
+    write(NAME, "[]")
+    write(f"._{NAME}", b"\0\5\x16\7\xff")
+    (tmp_path / f".#{NAME}").symlink_to("user.1234")
+    assert check()[:3] == (0, "[]\n", "")
+
+
+@pytest.mark.parametrize("command", ["check", "format", "migrate"])
+def test_running_out_of_memory_is_named_in_one_line(run, write, monkeypatch, command):
+    def decode(_):
+        raise MemoryError
+
+    write(NAME, "[]")
+    monkeypatch.setattr("metadata_ls.text.files.decode", decode)
+    result = run(command)
+    assert result.code == 2 and "too large for the memory" in result.err
+
+
 def test_an_unreadable_file_does_not_stop_the_others(check, write, tmp_path):
     (tmp_path / "a-metadata.json").symlink_to("a-metadata.json")
     write(NAME, FAULTY)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.protocol import rigged_server
-from tests.protocol.samples import codes, definitions, entries, on_first_name, write
+from tests.protocol.samples import codes, definitions, entries, on_first_name, span, write
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links and pipes")
 
@@ -169,6 +169,13 @@ def test_unreadable_files_do_not_stop_the_others(workspace):
     (root / "wide-metadata.json").write_text(entries("Relu"), encoding="utf-16")
     assert workspace.reached() == ["onnx", "wide", "zz"]
     assert "forbidden-metadata.json: Permission denied" in workspace.client.log
+
+
+def test_a_mark_in_a_closed_file_is_no_column(server, uri, tmp_path):
+    (tmp_path / "onnx-metadata.json").write_text('[{"name": "Relu"}]', encoding="utf-8-sig")
+    server.open(uri, entries("ReLU"))
+    [location] = server.request("textDocument/definition", on_first_name(uri))
+    assert location["range"] == span(0, 10, 0, 16)
 
 
 def test_the_installed_package_serves_only_while_no_other_framework_is_in_reach(
