@@ -259,3 +259,11 @@ def test_netron_itself_reads_a_migrated_file(netron_dir, tmp_path):
 
     assert seen_by_netron('[{"name": "Conv2D", "schema": {"category": "Layer"}}]') == [None, None]
     assert seen_by_netron(migrated(OLD, "tflite")[0]) == ["Layer", 1e-05]
+
+
+@pytest.mark.parametrize("framework", ["gguf", "mlir"])
+def test_members_that_a_style_expands_itself_do_not_change_the_style(framework):
+    text = '[{"name": "a", "graph": {"type": "a"}, "inputs": [{"name": {}}]}]'
+    once = formatted(text, framework)
+    assert '{ "type": "a" }' in once
+    assert formatted(once, framework) == once

@@ -130,6 +130,11 @@ def test_json5_is_reported_and_safely_fixed(text, marked, strict):
     assert findings(text, "caffe-metadata.json5") == []
 
 
+def test_a_number_before_a_json5_blank_is_no_unopened_string():
+    file = parse('[{"name": "A", "version": 1\xa0, "summary":/**/"]"}]', "caffe-metadata.json5")
+    assert reports(file) == []
+
+
 def test_dropping_comments_is_unsafe():
     text = '// top\n[\n  // own line\n  { "name": "A" /* inline */ } // after\n]'
     assert {code for code, _, _ in findings(text)} == {"not-strict-json"}

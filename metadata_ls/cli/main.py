@@ -147,7 +147,7 @@ def main(argv: list[str] | None = None) -> int:
         if arguments.command in (None, "serve"):
             from metadata_ls.lsp.server import serve
 
-            return serve()
+            serve()
         code: int = import_module(f"metadata_ls.cli.{arguments.command}").run(arguments)
         sys.stdout.flush()
         return code

@@ -12,7 +12,7 @@ from metadata_ls.workspace.matches import Match, newest
 MOST_RESULTS = 200
 
 
-def search(query: str, files: list[MetadataFile]) -> Steps[list[Match]]:
+def search(query: str, files: list[MetadataFile], most: int = MOST_RESULTS) -> Steps[list[Match]]:
     """Best first. A word that names a framework narrows the search to it."""
     typed = query[:200].split()
     words = [word.lower() for word in typed]
@@ -30,7 +30,7 @@ def search(query: str, files: list[MetadataFile]) -> Steps[list[Match]]:
                 rank = _rank(wanted, name), len(name), name not in typed
                 ranked.append((rank, name, file.title, number))
                 yield
-    best = heapq.nsmallest(MOST_RESULTS, ranked)
+    best = heapq.nsmallest(most, ranked)
     found = [(files[number], files[number].by("name")[name]) for _, name, _, number in best]
     return [Match(file, newest(file, versions)) for file, versions in found if versions]
 

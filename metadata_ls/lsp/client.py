@@ -29,6 +29,7 @@ class Client:
         preferred = next((one for one in formats if one in ("markdown", "plaintext")), None)
         pictures = dig(params, "initializationOptions.nodePictures") is True
         self.hover_markup = Markup(preferred == "markdown", pictures)
+        self.searches_first_word = dig(params, "initializationOptions.searchesFirstWord") is True
 
     def can(self, path: str) -> bool:
         return bool(dig(self._capabilities, path))

@@ -19,6 +19,9 @@ from metadata_ls.text.files import BOM
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.matches import Match, equivalents
 
+_MOST_TO_NARROW = 1000
+_MOST_OF_A_FRAMEWORK = 20_000
+
 REQUESTS = Requests()
 
 _SYMBOL_KINDS = {"": types.SymbolKind.Class, "attributes": types.SymbolKind.Property}
@@ -105,17 +108,25 @@ async def _outline(session: Session, document: OpenDocument, _: object) -> list[
 
 async def _workspace_symbols(session: Session, raw: Any) -> list[Json]:
     query = decode(raw, types.WorkspaceSymbolParams).query
-    matches = await drive(search.search(query, await session.indexer.everything()))
-    symbols = [(match.file, outline.operator_symbol(*match)) for match in matches]
-    return [
-        {
-            "name": symbol.name,
+    files = await session.indexer.everything()
+    most, prefix = search.MOST_RESULTS, ""
+    if session.client.searches_first_word:
+        # The client looks for the whole query in the names, so it needs all that could match.
+        most = _MOST_TO_NARROW
+        if any(file.title == query.lower() for file in files):
+            most, prefix = _MOST_OF_A_FRAMEWORK, f"{query.lower()} "
+
+    def symbol_of(match: Match) -> Json:
+        symbol = outline.operator_symbol(*match)
+        return {
+            "name": prefix + symbol.name,
             "kind": _SYMBOL_KINDS[""],
-            "containerName": file.title,
-            "location": _location(session, navigation.Site(file, symbol.name_span)),
+            "containerName": match.file.title,
+            "location": _location(session, navigation.Site(match.file, symbol.name_span)),
         }
-        for file, symbol in symbols
-    ]
+
+    # In one go, since any of the files may change during a pause.
+    return [symbol_of(match) for match in await drive(search.search(query, files, most))]
 
 
 REQUESTS[types.WORKSPACE_SYMBOL] = _workspace_symbols

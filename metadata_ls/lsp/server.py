@@ -7,7 +7,7 @@ import os
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
 from lsprotocol import types
 
@@ -50,8 +50,8 @@ CAPABILITIES: Json = {
 }
 
 
-def serve() -> int:
-    """Talk to a client on standard input and output. Returns the exit code."""
+def serve() -> NoReturn:
+    """Talk to a client on standard input and output, and end the process."""
     streams = claim_stdio()
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     # Full collections walk every value of the open files, which would stall a keystroke.
@@ -60,7 +60,11 @@ def serve() -> int:
     gc.enable()
     # The thread that reads input should not wait long for a slice of work to end.
     sys.setswitchinterval(0.001)
-    return asyncio.run(_run(*streams))
+    code = asyncio.run(_run(*streams))
+    # Freeing the index object by object can take longer than an editor waits before it kills.
+    sys.stdout.flush()
+    logging.shutdown()
+    os._exit(code)
 
 
 async def _run(stdin: BinaryIO, stdout: BinaryIO) -> int:

@@ -19,6 +19,10 @@ THOROUGH_SAMPLE = 2 * 1024 * 1024
 
 _ENTRY_START = re.compile(r"[\r\n]([ \t]*)\{(?:[ \t]*[\r\n]+([ \t]*)[^\s}])?")
 _INLINE_LIST = re.compile(r'[^\\]": \[( *)[^\s\]{]')
+_INLINE_CONTENT = {
+    Style.BRACELESS_INLINE: r"[^{}/]*+\}",
+    Style.NAME_AND_TYPE_INLINE: r'\s*+"name": "[^"]*+",\s*+"type": "[^"]*+"\s*+\}',
+}
 
 
 @dataclass(frozen=True)
@@ -54,13 +58,16 @@ def _line_break(text: str, start: int, end: int) -> int:
 
 
 def _style(sample: str, entry_depth: int, usual: Style) -> Style:
+    member = rf"[ \t]{{{entry_depth + 1},}}+\{{[ \t]*+"
+    if usual in _INLINE_CONTENT:
+        # These styles expand some members themselves, so only the others tell anything.
+        is_expanded = re.search(rf"[\r\n]{member}[\r\n]{_INLINE_CONTENT[usual]}", sample)
+        is_inline = is_expanded and re.search(rf"[\r\n]{member}[^}}\r\n]", sample)
+        return Style.EXPANDED if is_expanded and not is_inline else usual
     # Only the first member of each list votes, so that one long list does not decide.
-    opening = r"\[[ \t]*+(?:\r\n|\r|\n)" if usual in (Style.COMPACT, Style.EXPANDED) else r"[\r\n]"
-    members = re.findall(rf"{opening}[ \t]{{{entry_depth + 1},}}+\{{[ \t]*+([\r\n]|[^}}])", sample)
+    members = re.findall(rf"\[[ \t]*+(?:\r\n|\r|\n){member}([^}}])", sample)
     expanded = members.count("\n") + members.count("\r")
     inline = len(members) - expanded
-    if usual not in (Style.COMPACT, Style.EXPANDED):
-        return Style.EXPANDED if expanded and not inline else usual
     if inline == expanded:
         return usual
     return Style.COMPACT if inline > expanded else Style.EXPANDED

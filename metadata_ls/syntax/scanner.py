@@ -24,6 +24,7 @@ _WORD = re.compile(rf"(?:[^ \t\r\n,:\[\]{{}}\"'/{JSON5_SPACES}]++|/(?![/*])|::)+
 _MAY_FOLLOW_TOKEN = re.compile(rf"[ \t\r\n,:\]}}/{JSON5_SPACES}]|\Z")
 _UP_TO_QUOTE = re.compile(r'(?:[^"\\\r\n]++|\\.)*+')
 _CLOSING_QUOTE = re.compile(r'"[ \t]{0,80}+(?:(?P<ends_line>,?[\r\n]|\Z)|[,:\]}])')
+_END_OF_VALUE = re.compile(rf"[ \t{JSON5_SPACES}]*+(?:[,\]}}/\r\n]|\Z)")
 _LONGEST_UNOPENED_STRING = 4000
 _LIST_SUFFIX = re.compile(r"(?<=\w)(?:\[\]?)+")
 _REST_OF_KEY = re.compile(r'\w{1,80}"[ \t]{0,8}:')
@@ -176,7 +177,7 @@ class Scanner:
         """If so, the word becomes the whole string."""
         word, text = node.value, self.text
         is_literal = not as_key and (word in _LITERALS or json5_number(word))
-        if is_literal and self._next_on_line() in ",]}/\r\n":
+        if is_literal and self._value_ends_here():
             return False
         match = _UP_TO_QUOTE.match(text, node.start, node.start + _LONGEST_UNOPENED_STRING)
         end = match.end() if match else node.start
@@ -193,9 +194,9 @@ class Scanner:
         self.error(*node.span, "This string has no opening quote", f'"{body}"')
         return True
 
-    def _next_on_line(self) -> str:
+    def _value_ends_here(self) -> bool:
         self.look(self.at + 80)
-        return self.text[self.at : self.at + 80].lstrip(" \t")[:1]
+        return _END_OF_VALUE.match(self.text, self.at, self.at + 80) is not None
 
     def _string(self, as_key: bool) -> Node:
         text, start = self.text, self.at

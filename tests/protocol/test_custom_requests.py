@@ -3,7 +3,7 @@
 import json
 
 from metadata_ls import __version__
-from tests.protocol.samples import about, entries, on_first_name
+from tests.protocol.samples import about, entries, on_first_name, write
 
 
 def applied(line, edits):
@@ -45,6 +45,16 @@ def test_compare(server, uri):
     result = server.request("metadata-ls/compare", on_first_name(uri))
     assert result["name"] == "ReLU"
     assert "onnx" in result["markdown"]
+
+
+def test_a_client_that_sends_only_the_first_word_gets_a_whole_framework(spawn, tmp_path):
+    names = [f"Op{number}" for number in range(1200)]
+    write(tmp_path / "tnn-metadata.json", *names)
+    client = spawn()
+    client.initialize(tmp_path, initializationOptions={"searchesFirstWord": True})
+    found = client.request("workspace/symbol", {"query": "TNN"})
+    assert [one["name"] for one in found] == [f"tnn {name}" for name in names]
+    assert client.request("workspace/symbol", {"query": "op7"})[0]["name"] == "Op7"
 
 
 def test_node_pictures_on_request(spawn, uri):

@@ -82,7 +82,11 @@ export class Server {
       {
         documentSelector: SELECTOR,
         outputChannel: this.log,
-        initializationOptions: () => ({ ...serverSettings(), nodePictures: true }),
+        initializationOptions: () => ({
+          ...serverSettings(),
+          nodePictures: true,
+          searchesFirstWord: true,
+        }),
       },
     );
     this.client.onDidChangeState(() => this.stateChanged.fire());

@@ -178,6 +178,11 @@ feature('the symbol search narrows to the framework that follows the name', asyn
   await workbench.editor('caffe-metadata.json').waitFor();
 });
 
+feature('the symbol search narrows to the framework that comes first', async () => {
+  await workbench.pick('#coreml conv', /convolution.*coreml-metadata/);
+  await workbench.editor('coreml-metadata.json').waitFor();
+});
+
 feature('the status item names the framework and counts its operators', async () => {
   await workbench.openFile(TFLITE);
   await workbench.languageStatus('tflite: 5 operators');
