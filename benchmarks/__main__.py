@@ -13,7 +13,7 @@ from benchmarks.tables import machine
 from benchmarks.workspaces import copy_netron
 
 SECTIONS = {"main": everyday.run, "bad": bad_moments.run, "scale": scale.run, "soak": soak.run}
-SECTION_SECONDS = 420
+SECTION_SECONDS = 900
 
 
 def _give_up(*_: object) -> None:

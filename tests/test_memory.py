@@ -1,11 +1,13 @@
-"""A closed document's memory is free at once, without the collector or a pass of the index."""
+"""Texts that are no longer needed are let go at once."""
 
 import gc
+import json
 import weakref
 
 import pytest
 
 from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.reports import Policy, judge
 from metadata_ls.text.positions import Encoding
 from metadata_ls.text.steps import finish
@@ -34,3 +36,19 @@ def test_a_closed_document_is_freed(tmp_path, without_collector):
     index.close(document.file)
     del document
     assert file() is None
+
+
+def test_the_index_drops_a_file_that_is_opened_while_it_is_read(tmp_path):
+    path = tmp_path / "caffe-metadata.json"
+    path.write_text(json.dumps([{"name": f"A{number}"} for number in range(100)]))
+    index = Index([tmp_path], use_installed=False)
+    steps = index.refresh()
+    while not index.files_read:
+        next(steps)
+    opened = MetadataFile.parse("[]", path.name, path)
+    index.open(opened)
+    assert len(list(steps)) < 100
+    assert index.everything() == [opened]
+    index.close(opened)
+    finish(index.refresh())
+    assert [len(file.operators) for file in index.everything()] == [100]

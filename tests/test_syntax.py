@@ -106,6 +106,13 @@ def test_an_edit_reads_only_its_neighbourhood():
     assert [entry.value["name"] for entry in change.added] == ["Op999", "xOp1000"]
 
 
+def test_an_open_list_in_the_first_column_is_repaired_from_its_neighbourhood():
+    text = big(3000).replace("  {\n", '  {\n"attributes": [ { "name": ', 1)
+    first, *others = Document.parse(text).entries
+    assert first.lookahead < len(text) // 10
+    assert [entry.broken for entry in others] == [False] * 2999
+
+
 def test_a_huge_entry_with_careless_indentation_is_still_one_entry():
     members = ",\n".join(f'{{"name": "a{n}"}}' for n in range(30_000))
     document = Document.parse(f'[\n{{"name": "A", "attributes": [\n{members}\n]}}\n]')

@@ -194,11 +194,11 @@ class SegmentReader:
         depth = (self._parser.indentation(start) or (-1, False))[0]
         if first_key := _FIRST_KEY_LINE.match(self._text, start):
             self._parser.look(first_key.end())
-            # A key that is no deeper than the brace shows that indentation means nothing here.
-            if len(first_key[1]) <= max(depth, 0):
+            # A key that is level with the brace shows that indentation means nothing here.
+            if len(first_key[1]) == max(depth, 0):
                 return None
-            # A new entry is often begun in the first column, left of all the others.
-            depth = len(first_key[1]) - (depth != 0)
+            # A new entry or key is often begun in the first column, left of all the others.
+            depth = max(len(first_key[1]) - (depth != 0), depth)
         elif depth == 0:
             depth = _USUAL_INDENTATION
         if depth < 0:

@@ -110,8 +110,21 @@ class Index:
                     progress(done, len(outdated), path.name)
                 self.files_read += 1
                 version = settled_signature(path)
-                self._on_disk[key] = version, (yield from _read(path))
+                file = yield from self._read_unless_opened(key, path)
+                if key not in self._open:
+                    self._on_disk[key] = version, file
         return keys
+
+    def _read_unless_opened(self, key: str, path: Path) -> Steps[MetadataFile | None]:
+        """Editors start the server and then open a file, which may be the one being read."""
+        steps = _read(path)
+        try:
+            while key not in self._open:
+                yield next(steps)
+        except StopIteration as stop:
+            file: MetadataFile | None = stop.value
+            return file
+        return None
 
     def _files(self, keys: Iterable[str]) -> list[MetadataFile]:
         found = (self._open.get(key) or self._on_disk.get(key, (None, None))[1] for key in keys)
