@@ -7,12 +7,11 @@ import textwrap
 from argparse import Namespace
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
 
 from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain
 from metadata_ls.cli.inputs import existing
 from metadata_ls.ide.compare import HEADINGS, Comparison, compare
-from metadata_ls.text.display import printable, shown, well_formed
+from metadata_ls.text.display import all_well_formed, printable, shown
 from metadata_ls.text.spelling import nearest
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.index import Index
@@ -30,7 +29,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError(f"no *-metadata.json file found in {where}")
     comparison = compare(operators_like(arguments.name, files))
     if arguments.output_format == "json":
-        rows = [{k: _encodable(v) for k, v in row._asdict().items()} for row in comparison.rows]
+        rows = [all_well_formed(row._asdict()) for row in comparison.rows]
         print(json.dumps(rows, indent=2))
     elif comparison.rows:
         _print_table(comparison)
@@ -40,12 +39,6 @@ def run(arguments: Namespace) -> int:
     advice = f"; did you mean {shown(likely)}?" if likely else ""
     complain(f"no framework has an operator like {shown(arguments.name)}{advice}")
     return FOUND
-
-
-def _encodable(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_encodable(item) for item in value]
-    return well_formed(value) if isinstance(value, str) else value
 
 
 def _print_table(comparison: Comparison) -> None:

@@ -59,9 +59,8 @@ def lacks_category(file: MetadataFile, operator: Operator) -> bool:
 def category_action(
     file: MetadataFile, operator: Operator, others: list[MetadataFile]
 ) -> list[Action]:
-    matches = equivalents(file, operator, others)
-    leader = leading_category(matches)
-    if not leader or not lacks_category(file, operator):
+    matches = equivalents(file, operator, others) if lacks_category(file, operator) else []
+    if not (leader := leading_category(matches)):
         return []
     (category, count), body = leader, file.body(operator)
     path, editor = body.path("category"), EntryEditor(file, operator.entry)

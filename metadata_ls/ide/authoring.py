@@ -13,7 +13,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator
 from metadata_ls.netron.operator import SLOT_LISTS, Member
 from metadata_ls.netron.traits import Dialect
-from metadata_ls.netron.types import SCALARS, item_type, usual_spelling
+from metadata_ls.netron.types import SCALARS, item_type, unaliased
 from metadata_ls.rules.defaults import fits
 from metadata_ls.syntax.values import is_finite
 from metadata_ls.text.display import counted, listed
@@ -172,7 +172,7 @@ def _carried_over(dialect: Dialect, source: Match, member: Member) -> Fields:
             fields[ours.key] = ours.content
     if side != "attributes" or dialect.constraint_types:
         return fields
-    name = usual_spelling(dialect, member.type) or member.type
+    name = unaliased(dialect, member.type)
     default = member.fields.get("default")
     has_default = default is not None and is_finite(default)
     needs_size = "size" in dialect.own_keys and name.endswith("[]")

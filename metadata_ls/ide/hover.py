@@ -12,7 +12,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import has_effect, key_at, list_name, successor
 from metadata_ls.netron.loader import DeclaredType
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Body, Member
-from metadata_ls.netron.types import describe_type, usual_spelling
+from metadata_ls.netron.types import describe_type, unaliased
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.matches import Match, best_of_each, equivalents
@@ -171,7 +171,7 @@ def _type(cursor: Cursor, markup: Markup) -> str:
         )
     if declared := declared_type(cursor):
         return paragraphs([title, _enum(declared, markup)])
-    meaning = describe_type(usual_spelling(dialect, name) or name)
+    meaning = describe_type(unaliased(dialect, name))
     remark = ""
     if (
         cursor.place == "attribute"

@@ -12,7 +12,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER, Key, key_at, list_name, usual_keys
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
 from metadata_ls.netron.traits import EnumDefault, Marker
-from metadata_ls.netron.types import describe_type, offered_types, usual_spelling
+from metadata_ls.netron.types import describe_type, offered_types, unaliased
 from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.display import counted
@@ -46,7 +46,7 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
 
 def _member_type(cursor: Cursor) -> str:
     name = cursor.member.type if cursor.member else ""
-    return usual_spelling(cursor.file.dialect, name) or name
+    return unaliased(cursor.file.dialect, name)
 
 
 def _empty_value(cursor: Cursor, key: Key) -> str:
@@ -138,7 +138,7 @@ def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
     for name in dict.fromkeys([*names, *enums, *sorted(config.extra_types)]):
         uses = f"used {counted(used[name], 'time')} here" if used[name] else ""
         detail = ", ".join(part for part in ("enum" * (name in enums), uses) if part)
-        meaning = describe_type(usual_spelling(dialect, name) or name) or ""
+        meaning = describe_type(unaliased(dialect, name)) or ""
         yield _value(name, ItemKind.TYPE, detail, meaning)
 
 

@@ -7,7 +7,6 @@ from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.navigation import local_uses, versions
 from metadata_ls.netron.keys import list_name
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
-from metadata_ls.netron.traits import Identity
 from metadata_ls.rewrite.editor import EntryEditor
 from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.tree import Kind
@@ -89,8 +88,7 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
     old = operator.lookup_name(dialect)
     if old != operator.name and "(" in new_name:
         raise RenameError("Give the name without an argument list; the entry keeps its own.")
-    has_signatures = dialect.identity is Identity.NAME_BEFORE_SIGNATURE
-    for other in file.by("name")[new_name.partition("(")[0] if has_signatures else new_name]:
+    for other in file.by("name")[dialect.lookup_name(new_name)]:
         if other is not operator and (not dialect.has_modules or other.module == operator.module):
             line = file.line(file.name_span(other).start)
             raise RenameError(

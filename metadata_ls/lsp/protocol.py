@@ -15,7 +15,7 @@ from pygls import exceptions
 from pygls.protocol import JsonRPCProtocol
 from pygls.server import JsonRPCServer
 
-from metadata_ls.text.display import well_formed
+from metadata_ls.text.display import all_well_formed
 from metadata_ls.text.files import OUT_OF_MEMORY
 
 Json = dict[str, Any]
@@ -174,13 +174,5 @@ def _encoded(message: Json) -> bytes:
     try:
         return json.dumps(message, ensure_ascii=False, **options).encode()
     except UnicodeEncodeError:
-        return json.dumps(_without_lone_surrogates(message), **options).encode()
-
-
-def _without_lone_surrogates(value: Any) -> Any:
-    """Neovim rejects them. Edits keep theirs, since they are the document's own text."""
-    if isinstance(value, dict):
-        return {k: v if k == "newText" else _without_lone_surrogates(v) for k, v in value.items()}
-    if isinstance(value, list):
-        return [_without_lone_surrogates(item) for item in value]
-    return well_formed(value) if isinstance(value, str) else value
+        # Neovim rejects lone surrogates. Edits keep theirs, since they are the document's own text.
+        return json.dumps(all_well_formed(message, except_under="newText"), **options).encode()

@@ -127,8 +127,8 @@ class MetadataFile:
         if document.is_array or document.is_closed or len(document.segments) < 3:
             return False
         first = document.segments[1]
-        has_comma = first.length > first.end and not first.broken and len(document.segments) > 3
-        return isinstance(document.value(first), dict) and not has_comma
+        is_one_of_many = first.has_comma and len(document.segments) > 3
+        return isinstance(document.value(first), dict) and not is_one_of_many
 
     def loader(self) -> Loader:
         return open_loader(self.path.parent if self.path else None, self.framework)

@@ -108,9 +108,7 @@ class Operator:
         """An entry with only a name is neither wrapped nor flat."""
 
     def lookup_name(self, dialect: Dialect) -> str:
-        if dialect.identity is Identity.NAME_BEFORE_SIGNATURE:
-            return self.name.partition("(")[0]
-        return self.name
+        return dialect.lookup_name(self.name)
 
     def key(self, dialect: Dialect) -> Hashable | None:
         """Equal for entries of which Netron uses only one."""

@@ -176,6 +176,10 @@ class Dialect:
             return self.positional_attributes
         return not (list_name == "inputs" and self.inputs_by_name)
 
+    def lookup_name(self, name: str) -> str:
+        """The part of an entry's name by which the loader finds it."""
+        return name.partition("(")[0] if self.identity is Identity.NAME_BEFORE_SIGNATURE else name
+
     @cached_property
     def is_versioned(self) -> bool:
         return self.identity in (Identity.NAME_AND_VERSION, Identity.MODULE_NAME_AND_VERSION)

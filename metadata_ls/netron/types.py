@@ -71,5 +71,9 @@ def usual_spelling(dialect: Dialect, name: str) -> str | None:
     return usual and usual + name[len(item) :]
 
 
+def unaliased(dialect: Dialect, name: str) -> str:
+    return usual_spelling(dialect, name) or name
+
+
 def offered_types(dialect: Dialect) -> list[str]:
     return list(dialect.accepted_types) or [*SCALARS, *(f"{name}[]" for name in SCALARS)]

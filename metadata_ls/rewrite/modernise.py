@@ -8,7 +8,7 @@ from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.netron.traits import Dialect, Marker
-from metadata_ls.netron.types import usual_spelling
+from metadata_ls.netron.types import unaliased
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import shown
 
@@ -117,7 +117,7 @@ class _Sources:
         if "src_type" in attribute:
             attribute["type"] = attribute.pop("src_type")
         if self._has_aliases and isinstance(name := attribute.get("type"), str):
-            attribute["type"] = usual_spelling(self._dialect, name) or name
+            attribute["type"] = unaliased(self._dialect, name)
         return [self.renamed(attribute)]
 
     def renamed(self, member: Any) -> Any:

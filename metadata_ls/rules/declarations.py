@@ -7,7 +7,7 @@ from metadata_ls.netron.declared import declared_attributes
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import DeclaredAttribute, Loader
 from metadata_ls.netron.operator import Member
-from metadata_ls.netron.types import usual_spelling
+from metadata_ls.netron.types import unaliased
 from metadata_ls.rules.defaults import fits
 from metadata_ls.rules.model import Context, Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.remedies import guess, slip_of
@@ -164,7 +164,7 @@ def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> It
 
 def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:
     name = attribute.type
-    name = usual_spelling(subject.dialect, name) or name
+    name = unaliased(subject.dialect, name)
     kinds = [_kind(one) for one in (name, read)]
     return None not in kinds and kinds[0] != kinds[1]
 

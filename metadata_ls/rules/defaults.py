@@ -10,7 +10,7 @@ from metadata_ls.netron.dialects import GENERIC
 from metadata_ls.netron.loader import DeclaredType
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.traits import Defaults, Dialect, EnumDefault, Looseness
-from metadata_ls.netron.types import SCALARS, item_type, usual_spelling
+from metadata_ls.netron.types import SCALARS, item_type, unaliased
 from metadata_ls.rules.model import Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key
 from metadata_ls.syntax.tree import JsonPath
@@ -74,7 +74,7 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
             if isinstance(default, dict):
                 continue
         if name not in SCALARS:
-            name = usual_spelling(dialect, name) or name
+            name = unaliased(dialect, name)
         if item_type(name) in SCALARS:
             if not fits(dialect, name, default):
                 yield _mismatch(dialect, attribute, name, default)

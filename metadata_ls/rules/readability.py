@@ -166,8 +166,7 @@ def check_brackets(context: Context) -> Iterator[tuple[Segment, Finding]]:
             yield last, Finding(SYNTAX_ERROR, place, message)
     elif first is not document.tail or document.is_closed:
         place = Place(span=Span(first.start, first.start + 1))
-        has_comma = first.length > first.end and not first.broken
-        if document.is_closed or first is not last or has_comma:
+        if document.is_closed or first is not last or first.has_comma:
             message = f"The opening `[` is missing before this, {_FAILS}."
             yield first, Finding(SYNTAX_ERROR, place, message)
         elif not first.broken:

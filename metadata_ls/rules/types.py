@@ -12,6 +12,7 @@ from metadata_ls.netron.types import (
     STRUCTURED,
     is_usual,
     item_type,
+    unaliased,
     usual_spelling,
 )
 from metadata_ls.rules.model import Finding, Rule, Severity, Subject, at
@@ -181,7 +182,7 @@ def _likely_type(dialect: Dialect, name: str, declared: Iterable[str] = ()) -> s
     if match := _LIST_OF.fullmatch(item):
         item, brackets = match[match.lastindex or 0], brackets + "[]"
     word = nearest(item, (*_PLAIN_WORDS, "int", *STRUCTURED))
-    likely = (usual_spelling(dialect, word) or word) if word else nearest(item, declared)
+    likely = unaliased(dialect, word) if word else nearest(item, declared)
     return likely and likely + brackets
 
 

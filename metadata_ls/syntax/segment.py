@@ -36,3 +36,8 @@ class Segment:
     @property
     def broken(self) -> bool:
         return self.broken_tree is not None
+
+    @property
+    def has_comma(self) -> bool:
+        """Of a sound entry; what follows a broken one's value may be debris."""
+        return self.length > self.end and not self.broken

@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Any
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -29,6 +30,18 @@ def shown(value: object, length: int = 60) -> str:
 def well_formed(text: str) -> str:
     """With U+FFFD for each lone surrogate, which UTF-8 cannot hold."""
     return SURROGATE.sub("\ufffd", text)
+
+
+def all_well_formed(value: Any, except_under: str | None = None) -> Any:
+    """`well_formed` for every string in JSON data, other than the values of one key."""
+    if isinstance(value, dict):
+        return {
+            key: item if key == except_under else all_well_formed(item, except_under)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [all_well_formed(item, except_under) for item in value]
+    return well_formed(value) if isinstance(value, str) else value
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
