@@ -12,8 +12,8 @@ with atheris.instrument_imports(include=["metadata_ls"]):
     from metadata_ls.netron.file import MetadataFile
     from metadata_ls.rewrite.format import format_edits
     from metadata_ls.rewrite.soundness import RefusedError
-    from metadata_ls.rules.analysis import Analysis
-    from metadata_ls.rules.reports import Policy, judge
+    from metadata_ls.rules.engine.policy import Policy, judge
+    from metadata_ls.rules.engine.runner import Analysis
     from metadata_ls.text.edits import Edit, apply_edits
     from metadata_ls.text.files import decode
     from metadata_ls.text.steps import finish

@@ -8,7 +8,7 @@ import pytest
 
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.reports import Policy, judge
+from metadata_ls.rules.engine.policy import Policy, judge
 from metadata_ls.text.positions import Encoding
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.index import Index

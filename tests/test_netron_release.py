@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from metadata_ls.netron.dialects import DIALECTS
+from metadata_ls.netron.frameworks import FRAMEWORKS
 from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.sort import sort_edits
@@ -18,7 +18,7 @@ from tests.support import fixed, parse, reports
 @pytest.fixture(scope="module")
 def files(netron_dir):
     loaded = [finish(load(path)) for path in netron_dir.glob("*-metadata.json")]
-    return {file.framework: file for file in loaded}
+    return {file.framework_name: file for file in loaded}
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def found(files):
 
 def test_every_framework_has_a_record(files):
     assert len(files) == 45
-    assert files.keys() <= DIALECTS.keys()
+    assert files.keys() <= FRAMEWORKS.keys()
 
 
 def test_the_counts_per_rule(found):
@@ -59,7 +59,9 @@ def test_the_counts_per_rule(found):
 
 def test_the_duplicate_operators(found):
     twins = Counter(
-        (one.file.framework, one.row.operator) for one in found if one.code == "duplicate-operator"
+        (one.file.framework_name, one.row.operator)
+        for one in found
+        if one.code == "duplicate-operator"
     )
     assert twins == {
         ("tengine", "Reshape"): 2,
@@ -73,7 +75,7 @@ def test_the_duplicate_operators(found):
 def test_all_fixes_settle_and_keep_every_slot(files, netron_dir, framework):
     text = files[framework].document.buffer.text
     after = json.loads(fixed(text, framework, netron_dir))
-    lists = ["inputs", "outputs"] + ["attributes"] * DIALECTS[framework].positional_attributes
+    lists = ["inputs", "outputs"] + ["attributes"] * FRAMEWORKS[framework].positional_attributes
     sizes = [
         [[len(one.get(key, ())) for key in lists] for one in v] for v in (json.loads(text), after)
     ]

@@ -13,7 +13,7 @@ from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.sort import sort_edits
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.analysis import Analysis
+from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.syntax import splitter
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.parser import parse as parse_tree

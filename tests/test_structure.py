@@ -10,12 +10,24 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from metadata_ls.netron.categories import CATEGORIES
-from metadata_ls.netron.dialects import DIALECTS
+from metadata_ls.netron.frameworks import FRAMEWORKS
 from metadata_ls.netron.keys import keys_of
 from metadata_ls.netron.schemas import load_schema
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["text", "syntax", "netron", "rewrite", "workspace", "rules", "ide", "lsp", "cli"]
+LAYERS = [
+    "text",
+    "syntax",
+    "embedded",
+    "netron",
+    "rewrite",
+    "workspace",
+    "rules",
+    "runtime",
+    "ide",
+    "lsp",
+    "cli",
+]
 
 
 def imports(layer):
@@ -38,7 +50,7 @@ def test_a_layer_imports_only_from_those_before_it(layer):
 def test_check_does_not_import_the_protocol_libraries():
     script = (
         "import sys; from metadata_ls.cli.main import main; main(['check', 'examples']);"
-        "sys.exit('lsprotocol' in sys.modules or 'metadata_ls.cli.check' not in sys.modules)"
+        "sys.exit('lsprotocol' in sys.modules or 'metadata_ls.rules' not in sys.modules)"
     )
     assert (
         subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).returncode
@@ -73,7 +85,7 @@ def test_the_schema_serves_other_tools_as_it_is():
 
 def test_the_records_and_the_schema_agree():
     known = {name for place in ("operator", "attribute", "slot") for name in keys_of(place)}
-    assert all(one.own_keys | one.absent_keys <= known for one in DIALECTS.values())
+    assert all(one.own_keys | one.absent_keys <= known for one in FRAMEWORKS.values())
     assert {
         name.lower() for name in keys_of("operator")["category"].values
     } == CATEGORIES.keys() - {"custom"}

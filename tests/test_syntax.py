@@ -172,7 +172,7 @@ def test_a_title_line_is_one_finding_and_tells_the_framework():
     ],
 )
 def test_the_framework_comes_from_the_name(name, framework):
-    assert parse("[]", name).framework == framework
+    assert parse("[]", name).framework_name == framework
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from metadata_ls.cli.console import UsageError, complain, say
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.registry import RULE_NAMES
+from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import Config, find_config
 from metadata_ls.workspace.discovery import Finder

@@ -148,7 +148,7 @@ def main(argv: list[str] | None = None) -> int:
             from metadata_ls.lsp.server import serve
 
             serve()
-        code: int = import_module(f"metadata_ls.cli.{arguments.command}").run(arguments)
+        code: int = import_module(f"metadata_ls.cli.commands.{arguments.command}").run(arguments)
         sys.stdout.flush()
         return code
     except UsageError as error:

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 
 from metadata_ls.cli.console import with_progress
+from metadata_ls.cli.file_check import Options, Outcome, check_file
 from metadata_ls.cli.inputs import Input
-from metadata_ls.cli.outcome import Options, Outcome, check_file
 from metadata_ls.text.files import signature
 from metadata_ls.workspace.baseline import Baseline
 

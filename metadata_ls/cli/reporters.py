@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from metadata_ls import __version__
 from metadata_ls.cli.console import uses_colour
+from metadata_ls.cli.file_check import Item
 from metadata_ls.cli.inputs import shown_path
-from metadata_ls.cli.outcome import Item
-from metadata_ls.rules.model import Severity
-from metadata_ls.rules.registry import RULES
+from metadata_ls.rules.engine.registry import RULES
+from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.text.display import printable, well_formed
 
 _COLOURS = {Severity.ERROR: 31, Severity.WARNING: 33, Severity.INFORMATION: 34, Severity.HINT: 36}

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from metadata_ls.cli.console import complain, with_progress
-from metadata_ls.cli.diff import print_diff
 from metadata_ls.cli.inputs import find_inputs, shown_path
+from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.text.edits import Edit, apply_edits

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
-from metadata_ls.rewrite.editor import EntryEditor
+from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.sort import move_edits
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.reports import Report
+from metadata_ls.rules.engine.policy import Report
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
@@ -53,7 +53,9 @@ def operator_at(file: MetadataFile, offset: int) -> Operator | None:
 
 
 def lacks_category(file: MetadataFile, operator: Operator) -> bool:
-    return file.dialect.describes_operators and file.body(operator).fields.get("category", "") == ""
+    return (
+        file.framework.describes_operators and file.body(operator).fields.get("category", "") == ""
+    )
 
 
 def category_action(

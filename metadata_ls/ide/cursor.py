@@ -44,7 +44,7 @@ class Cursor:
     @property
     def body(self) -> Body:
         value = None if self.spot is Spot.ENTRY else self.file.document.value(self.segment)
-        return Body(self.file.dialect, value)
+        return Body(self.file.framework, value)
 
     @property
     def key(self) -> str:

@@ -52,10 +52,10 @@ def _operator(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> str
     file, body, operator = cursor.file, cursor.body, cursor.operator
     if not operator or not operator.name:
         return ""
-    name = operator.lookup_name(file.dialect)
+    name = operator.lookup_name(file.framework)
     matches = equivalents(file, operator, others)
     version = f"version {operator.version}" if operator.version is not None else ""
-    facts = (operator.category, file.framework, operator.module, version)
+    facts = (operator.category, file.framework_name, operator.module, version)
     heading = [markup.strong(markup.code(name)), *(markup.text(fact) for fact in facts if fact)]
     also = [
         f"{markup.text(match.file.title)} {markup.code(match.name)}"
@@ -106,39 +106,39 @@ def _signature(member: Member, markup: Markup) -> str:
 
 
 def _member(cursor: Cursor, member: Member, markup: Markup) -> str:
-    owner = cursor.operator.lookup_name(cursor.file.dialect) if cursor.operator else ""
+    owner = cursor.operator.lookup_name(cursor.file.framework) if cursor.operator else ""
     declared = declared_type(cursor)
     return paragraphs(
         [
             f"{_signature(member, markup)} · {member.list_name[:-1]} of {markup.code(owner)}",
             markup.prose(member.text("description")),
-            markup.sentence(" ".join(effects(cursor.file.dialect, cursor.body, member))),
+            markup.sentence(" ".join(effects(cursor.file.framework, cursor.body, member))),
             _enum(declared, markup) if declared and cursor.key == "default" else "",
         ]
     )
 
 
 def _key(cursor: Cursor, markup: Markup) -> str:
-    key, dialect = key_at(cursor.path), cursor.file.dialect
+    key, framework = key_at(cursor.path), cursor.file.framework
     if not cursor.place or not cursor.key:
         return ""
     title = markup.strong(markup.code(cursor.key))
     if key is None:
         return paragraphs([title, "Netron does not know this key and ignores it."])
     remark = ""
-    if key.retired or (cursor.place == "operator" and successor(dialect, key.name)):
+    if key.retired or (cursor.place == "operator" and successor(framework, key.name)):
         remark = "Retired: today's Netron ignores this key. `metadata-ls migrate` converts it."
-    elif not has_effect(dialect, cursor.path):
-        remark = f"The {dialect.name or 'shared'} loader ignores this key."
-    elif key.name == "default" and cursor.place == "attribute" and dialect.defaults.is_read:
-        remark = dialect.defaults.value
+    elif not has_effect(framework, cursor.path):
+        remark = f"The {framework.name or 'shared'} loader ignores this key."
+    elif key.name == "default" and cursor.place == "attribute" and framework.defaults.is_read:
+        remark = framework.defaults.value
     return paragraphs([title, markup.sentence(key.description), markup.sentence(remark)])
 
 
 def _category(cursor: Cursor, markup: Markup) -> str:
     key = cursor.text.lower()
     known = CATEGORIES.get(key)
-    coloured = key in (cursor.file.loader().categories or CATEGORIES)
+    coloured = key in (cursor.file.loader.categories or CATEGORIES)
     return paragraphs(
         [
             f"{markup.strong(markup.code(cursor.text or ' '))} · category",
@@ -161,29 +161,29 @@ def _type_variable(variable: Member, markup: Markup) -> str:
 
 
 def _type(cursor: Cursor, markup: Markup) -> str:
-    name, dialect = cursor.text, cursor.file.dialect
+    name, framework = cursor.text, cursor.file.framework
     if not name:
         return _key(cursor, markup)
     title = f"{markup.strong(markup.code(name))} · type"
-    if dialect.constraint_types:
+    if framework.constraint_types:
         return paragraphs(
             [title, "A TableGen constraint, by which the text parser reads the value."]
         )
     if declared := declared_type(cursor):
         return paragraphs([title, _enum(declared, markup)])
-    meaning = describe_type(unaliased(dialect, name))
+    meaning = describe_type(unaliased(framework, name))
     remark = ""
     if (
         cursor.place == "attribute"
-        and dialect.accepted_types
-        and name not in dialect.accepted_types
+        and framework.accepted_types
+        and name not in framework.accepted_types
     ):
-        accepted = listed(list(dialect.accepted_types))
-        remark = f"The {dialect.name} loader throws on it; it accepts {accepted}."
+        accepted = listed(list(framework.accepted_types))
+        remark = f"The {framework.name} loader throws on it; it accepts {accepted}."
     elif cursor.place == "slot":
         member = cursor.member
-        remark = " ".join(effects(dialect, cursor.body, member)) if member else ""
-        marker = dialect.variadic(list_name(cursor.path))
+        remark = " ".join(effects(framework, cursor.body, member)) if member else ""
+        marker = framework.variadic(list_name(cursor.path))
         if not (meaning or (marker and marker.is_on({"type": name}))):
             meaning = "On an input or output, the type is text for the documentation panel."
     elif not meaning:

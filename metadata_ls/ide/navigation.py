@@ -47,7 +47,7 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
     if cursor.on_operator_name:
         return [_site(*match) for match in equivalents(file, operator, others)]
     if cursor.key == "category":
-        styled = (file.loader().categories or {}).get(cursor.text.lower())
+        styled = (file.loader.categories or {}).get(cursor.text.lower())
         return [styled.location] if styled else []
     if attribute := named_attribute(cursor):
         return [_site(file, operator, attribute.path("name"))]
@@ -80,8 +80,8 @@ def _same_member(
 
 def versions(file: MetadataFile, operator: Operator) -> list[Operator]:
     """The entries that describe this operator, itself included."""
-    named = file.by("name")[operator.lookup_name(file.dialect)]
-    return [one for one in named if not file.dialect.has_modules or one.module == operator.module]
+    named = file.by("name")[operator.lookup_name(file.framework)]
+    return [one for one in named if not file.framework.has_modules or one.module == operator.module]
 
 
 def local_uses(cursor: Cursor) -> list[JsonPath]:
@@ -107,7 +107,7 @@ def references(
     if operator is None or not name or cursor.spot is not Spot.VALUE:
         return []
     if cursor.on_operator_name:
-        named = file.by("name")[operator.lookup_name(file.dialect)]
+        named = file.by("name")[operator.lookup_name(file.framework)]
         sites = [_site(file, one) for one in named if with_declaration or one is not operator]
         for match in equivalents(file, operator, others):
             sites += [_site(match.file, one) for one in versions(*match)]

@@ -65,7 +65,7 @@ def _label(name: object) -> str:
 def operator_symbol(file: MetadataFile, operator: Operator) -> Symbol:
     version = f"v{operator.version}" if operator.version is not None else ""
     detail = " ".join(part for part in (operator.category, operator.module, version) if part)
-    name = _label(operator.lookup_name(file.dialect)) or "(no name)"
+    name = _label(operator.lookup_name(file.framework)) or "(no name)"
     span = file.document.span(operator.entry)
     return Symbol(name, _label(detail), "", span, file.name_span(operator), [])
 
@@ -125,7 +125,7 @@ def selections(file: MetadataFile, offset: int) -> list[Span]:
 def slot_numbers(file: MetadataFile, within: Span) -> Steps[list[tuple[int, int]]]:
     """The offset and position of each attribute, where the position is its meaning."""
     document, numbers = file.document, []
-    if not file.dialect.attribute_names_are_labels:
+    if not file.framework.attribute_names_are_labels:
         return []
     first, last = document.segment_at(within.start), document.segment_at(within.end)
     for segment in document.segments[first.index : last.index + 1]:

@@ -21,7 +21,7 @@ def node_picture(file: MetadataFile, operator: Operator) -> str:
 
 
 def node_svg(file: MetadataFile, operator: Operator) -> str:
-    title, rows = _title(operator.lookup_name(file.dialect)), _rows(file, operator)
+    title, rows = _title(operator.lookup_name(file.framework)), _rows(file, operator)
     widths = [len(name) * 6.6 + len(value) * 6 for name, value in rows]
     width = round(max(len(title) * 7.6, 40, *widths)) + 18
     height = _TITLE_HEIGHT + (len(rows) * _ROW_HEIGHT + 8 if rows else 0)
@@ -51,22 +51,22 @@ def _title(name: str) -> str:
 
 def _colour(file: MetadataFile, operator: Operator) -> str:
     key = operator.category.lower()
-    if styled := file.loader().categories:
+    if styled := file.loader.categories:
         return (styled[key].fill if key in styled else None) or DEFAULT_COLOUR
     return CATEGORIES[key].colour if key in CATEGORIES else DEFAULT_COLOUR
 
 
 def _rows(file: MetadataFile, operator: Operator) -> list[tuple[str, str]]:
-    body, dialect = file.body(operator), file.dialect
+    body, framework = file.body(operator), file.framework
 
     def visible(members: list[Member], can_hide: bool) -> list[Member]:
         return [
             m for m in members if m.name and not (can_hide and m.fields.get("visible") is False)
         ]
 
-    inputs = visible(body.members("inputs", "operands", "constants"), dialect.hides_inputs)
+    inputs = visible(body.members("inputs", "operands", "constants"), framework.hides_inputs)
     rows = [(member.name, "") for member in inputs]
-    for member in visible(body.members("attributes"), dialect.hides_attributes):
+    for member in visible(body.members("attributes"), framework.hides_attributes):
         value = shown(member.fields["default"], 12) if "default" in member.fields else "…"
         rows.append((member.name, " = " + value))
     if len(rows) > _MOST_ROWS:

@@ -19,7 +19,7 @@ def type_variable(cursor: Cursor) -> Member | None:
     ):
         return None
     # Where versions are strings, the key holds the names of profiles.
-    constraints = [] if cursor.file.dialect.versions else cursor.body.members("type_constraints")
+    constraints = [] if cursor.file.framework.versions else cursor.body.members("type_constraints")
     return next((one for one in constraints if one.text("type_param_str") == cursor.text), None)
 
 
@@ -28,4 +28,4 @@ def declared_type(cursor: Cursor) -> DeclaredType | None:
     member = cursor.member
     if not member or member.list_name != "attributes" or describe_type(member.type):
         return None
-    return (cursor.file.loader().types or {}).get(item_type(member.type))
+    return (cursor.file.loader.types or {}).get(item_type(member.type))

@@ -7,7 +7,7 @@ from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.navigation import local_uses, versions
 from metadata_ls.netron.keys import list_name
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
-from metadata_ls.rewrite.editor import EntryEditor
+from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.tree import Kind
 from metadata_ls.text.display import shown
@@ -35,7 +35,7 @@ def prepare_rename(cursor: Cursor) -> Renamable | None:
     if not used or used.span != token.span:
         raise RenameError("A repeated key replaces this value; remove one of them first.")
     if cursor.on_operator_name and operator.name:
-        name = operator.lookup_name(cursor.file.dialect)
+        name = operator.lookup_name(cursor.file.framework)
         # The argument list of a PyTorch signature stays.
         return Renamable(Span(start, end if name == operator.name else start + len(name)), name)
     is_renamable = cursor.on_member_name or local_uses(cursor)
@@ -55,7 +55,7 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
         return []
     if cursor.on_operator_name:
         return _rename_operator(cursor, operator, new_name)
-    if cursor.file.dialect.constraint_types:
+    if cursor.file.framework.constraint_types:
         return _rename_parsed_member(cursor, operator, new_name)
     paths = local_uses(cursor) or [cursor.path]
     siblings, key = list_name(paths[0]), str(paths[0][-1])
@@ -84,19 +84,19 @@ def _rename_parsed_member(cursor: Cursor, operator: Operator, new_name: str) -> 
 
 
 def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[Edit]:
-    file, dialect = cursor.file, cursor.file.dialect
-    old = operator.lookup_name(dialect)
+    file, framework = cursor.file, cursor.file.framework
+    old = operator.lookup_name(framework)
     if old != operator.name and "(" in new_name:
         raise RenameError("Give the name without an argument list; the entry keeps its own.")
-    for other in file.by("name")[dialect.lookup_name(new_name)]:
-        if other is not operator and (not dialect.has_modules or other.module == operator.module):
+    for other in file.by("name")[framework.lookup_name(new_name)]:
+        if other is not operator and (not framework.has_modules or other.module == operator.module):
             line = file.line(file.name_span(other).start)
             raise RenameError(
                 f"{shown(new_name)} already exists on line {line}; one would replace the other."
             )
     # Renaming is how a duplicate is told apart from its twin, so a twin keeps its name.
-    own_key = operator.key(dialect)
-    renamed = [v for v in versions(file, operator) if v is operator or v.key(dialect) != own_key]
+    own_key = operator.key(framework)
+    renamed = [v for v in versions(file, operator) if v is operator or v.key(framework) != own_key]
     return [
         edit
         for one in renamed

@@ -4,9 +4,9 @@ import heapq
 
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
-from metadata_ls.rules.model import Severity
-from metadata_ls.rules.readability import LIMIT_EXCEEDED
-from metadata_ls.rules.reports import Report
+from metadata_ls.rules.engine.policy import Report
+from metadata_ls.rules.engine.rule import Severity
+from metadata_ls.rules.json_syntax import LIMIT_EXCEEDED
 from metadata_ls.text.files import FileTooLargeError
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps

@@ -12,7 +12,7 @@ from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.uris import file_name, path_of
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.analysis import Analysis
+from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text import files
 from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.edits import Edit, in_order

@@ -197,7 +197,7 @@ async def _compare(
 async def _status(_session: Session, document: OpenDocument, _: object) -> Json:
     count = len(document.file.document.segments) - 2
     return {
-        "framework": document.file.dialect.name or None,
+        "framework": document.file.framework.name or None,
         "operators": count,
         "version": __version__,
     }

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 
-from metadata_ls.ide.catalogue import Catalogue
+from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.lsp.client import Client, Settings
 from metadata_ls.lsp.diagnostics import diagnostics
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
@@ -21,8 +21,8 @@ from metadata_ls.lsp.transport import Inbox
 from metadata_ls.lsp.uris import uri_key
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Loader
-from metadata_ls.rules.registry import RULE_NAMES
-from metadata_ls.rules.reports import Policy, Report, judge
+from metadata_ls.rules.engine.policy import Policy, Report, judge
+from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import WrongEncoding
 from metadata_ls.workspace.baseline import BaselineError, read_baseline
@@ -189,7 +189,7 @@ class Session:
 
     def _circumstances(self, document: OpenDocument) -> _Circumstances:
         file, policy = document.file, self.policy(document)
-        return _Circumstances(policy, file.loader(), file.saved_with_bom, file.wrong_encoding)
+        return _Circumstances(policy, file.loader, file.saved_with_bom, file.wrong_encoding)
 
     async def _publish(self, document: OpenDocument) -> None:
         # A request that comes with the keystroke goes first, and a further keystroke cancels this.

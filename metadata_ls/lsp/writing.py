@@ -3,9 +3,10 @@
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from metadata_ls.ide import actions, completion, rename
+from metadata_ls.ide import actions, rename
+from metadata_ls.ide.completion import complete as completion
+from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.insertion import ItemKind, Proposal
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
@@ -14,7 +15,7 @@ from metadata_ls.lsp.session import Session
 from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.fixing import fix_all
+from metadata_ls.rules.engine.fixing import fix_all
 from metadata_ls.text.display import printable
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span

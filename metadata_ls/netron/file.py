@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from metadata_ls.netron.dialects import dialect_of, framework_of
 from metadata_ls.netron.equivalence import concepts
+from metadata_ls.netron.frameworks import framework_name_in, framework_named
 from metadata_ls.netron.loader import Loader, open_loader
 from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
 from metadata_ls.syntax.document import Change, Document
@@ -94,28 +94,28 @@ class MetadataFile:
         return file
 
     def _start_over(self) -> None:
-        self.framework = framework = self._framework()
-        self.dialect = dialect = dialect_of(framework)
+        self.framework_name = framework_name = self._framework_name()
+        self.framework = framework = framework_named(framework_name)
         self._operators: dict[Segment, Operator] = {}
         self.wrapped: set[Operator] = set()
         self.flat_count = 0
         self._type_counts: Counter[tuple[str, str]] | None = None
         self._groups: dict[str, Groups[Hashable]] = {}
         self._group_keys: dict[str, Callable[[Operator], Iterable[Hashable | None]]] = {
-            "key": lambda operator: (operator.key(dialect),),
+            "key": lambda operator: (operator.key(framework),),
             "identifier": lambda operator: (operator.identifier,),
-            "name": lambda operator: (operator.lookup_name(dialect) or None,),
-            "concept": lambda operator: concepts(framework, operator.name),
+            "name": lambda operator: (operator.lookup_name(framework) or None,),
+            "concept": lambda operator: concepts(framework_name, operator.name),
         }
 
-    def _framework(self) -> str:
+    def _framework_name(self) -> str:
         head = self.document.head
-        return framework_of(self.name, self.document.text(head)[:4096] if head.start else "")
+        return framework_name_in(self.name, self.document.text(head)[:4096] if head.start else "")
 
     @property
     def title(self) -> str:
         """The framework, or failing that the file's name."""
-        return self.framework or self.name
+        return self.framework_name or self.name
 
     @property
     def is_json5(self) -> bool:
@@ -130,8 +130,9 @@ class MetadataFile:
         is_one_of_many = first.has_comma and len(document.segments) > 3
         return isinstance(document.value(first), dict) and not is_one_of_many
 
+    @property
     def loader(self) -> Loader:
-        return open_loader(self.path.parent if self.path else None, self.framework)
+        return open_loader(self.path.parent if self.path else None, self.framework_name)
 
     @property
     def operators(self) -> list[Operator]:
@@ -141,7 +142,7 @@ class MetadataFile:
         return self._operators.get(segment)
 
     def body(self, operator: Operator) -> Body:
-        return Body(self.dialect, self.document.value(operator.entry))
+        return Body(self.framework, self.document.value(operator.entry))
 
     def name_span(self, operator: Operator) -> Span:
         return self.document.locate(operator.entry, ("name",))
@@ -192,7 +193,7 @@ class MetadataFile:
         changes = self.document.apply(edit)
         self.is_unrelated = self._has_object_root()
         head_changed = any(change.added[0].role is Role.HEAD for change in changes)
-        if head_changed and self._framework() != self.framework:
+        if head_changed and self._framework_name() != self.framework_name:
             self._start_over()
             for entry in self.document.entries:
                 self._add(entry)
@@ -209,7 +210,7 @@ class MetadataFile:
     def _add(self, segment: Segment) -> None:
         if segment.role is not Role.ENTRY:
             return
-        operator = self._operators[segment] = Operator(segment, Body(self.dialect, segment.value))
+        operator = self._operators[segment] = Operator(segment, Body(self.framework, segment.value))
         self.flat_count += operator.flat
         if operator.wrapped:
             self.wrapped.add(operator)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from metadata_ls.netron.dialects import DIALECTS, GENERIC
+from metadata_ls.netron.framework import Framework, Marker
+from metadata_ls.netron.frameworks import FRAMEWORKS, GENERIC
 from metadata_ls.netron.schemas import Schema, load_schema
-from metadata_ls.netron.traits import Dialect, Marker
 from metadata_ls.syntax.tree import JsonPath
 
 WRAPPER = "schema"
@@ -22,7 +22,7 @@ _FOR_THE_RECORD = frozenset(
     | {"min_input", "max_input", "min_output", "max_output"}
     | {"position_encoding", "has_bias", "has_qk_norm", "has_gate", "has_sub_norm", "parallel"}
 )
-_PARTICULAR = frozenset().union(*(dialect.own_keys for dialect in DIALECTS.values()))
+_PARTICULAR = frozenset().union(*(framework.own_keys for framework in FRAMEWORKS.values()))
 _RENAMED = {
     "since_version": "version",
     "domain": "module",
@@ -84,75 +84,75 @@ def list_name(path: JsonPath) -> str:
     return next((str(key) for key, index in steps if isinstance(index, int)), "")
 
 
-def successor(dialect: Dialect, name: str) -> str | None:
+def successor(framework: Framework, name: str) -> str | None:
     """Today's spelling of an entry's retired key."""
-    if name == "operator" and "identifier" in dialect.own_keys:
+    if name == "operator" and "identifier" in framework.own_keys:
         return "identifier"
     return _RENAMED.get(name)
 
 
-def renamed_keys(dialect: Dialect) -> dict[str, str]:
-    return {old: new for old in (*_RENAMED, "operator") if (new := successor(dialect, old))}
+def renamed_keys(framework: Framework) -> dict[str, str]:
+    return {old: new for old in (*_RENAMED, "operator") if (new := successor(framework, old))}
 
 
-def is_foreign(dialect: Dialect, place: str, name: str) -> bool:
+def is_foreign(framework: Framework, place: str, name: str) -> bool:
     """Whether the key has a meaning in other frameworks only."""
-    if dialect is GENERIC or place not in ("operator", "attribute", "slot"):
+    if framework is GENERIC or place not in ("operator", "attribute", "slot"):
         return False
-    if place == "operator" and name in dialect.absent_keys:
+    if place == "operator" and name in framework.absent_keys:
         return True
     return (
         name in _PARTICULAR
-        and name not in dialect.own_keys
+        and name not in framework.own_keys
         and name not in _SHOWN_ANYWHERE
         and name not in _FOR_THE_RECORD
     )
 
 
-def has_effect(dialect: Dialect, path: JsonPath) -> bool:
+def has_effect(framework: Framework, path: JsonPath) -> bool:
     """Whether this framework's loader, or the shared view, does anything with the key."""
     key, place = key_at(path), place_at(path[:-1])
-    if not key or not place or key.retired or is_foreign(dialect, place, key.name):
+    if not key or not place or key.retired or is_foreign(framework, place, key.name):
         return False
     if key.name in _FOR_THE_RECORD or key.name == "operator":
         return False
     if key.name == "identifier":
-        return dialect.looks_up_identifier
+        return framework.looks_up_identifier
     if place == "attribute":
-        read = {"default": dialect.defaults.is_read, "visible": dialect.hides_attributes}
+        read = {"default": framework.defaults.is_read, "visible": framework.hides_attributes}
         return read.get(key.name, key.name not in ("option", "optional"))
-    if place == "slot" and dialect is not GENERIC:
+    if place == "slot" and framework is not GENERIC:
         side = list_name(path)
         read = {
-            "list": dialect.variadic(side) is Marker.LIST,
-            "optional": dialect.optional(side) is Marker.OPTIONAL,
-            "visible": side == "inputs" and dialect.hides_inputs,
-            "default": side == "inputs" and dialect.defaults.on_inputs,
+            "list": framework.variadic(side) is Marker.LIST,
+            "optional": framework.optional(side) is Marker.OPTIONAL,
+            "visible": side == "inputs" and framework.hides_inputs,
+            "default": side == "inputs" and framework.defaults.on_inputs,
         }
         return read.get(key.name, True)
     return True
 
 
-def usual_keys(dialect: Dialect, path: JsonPath) -> list[Key]:
+def usual_keys(framework: Framework, path: JsonPath) -> list[Key]:
     """The keys worth writing in the object at a path, in their customary order."""
-    return _usual_keys(dialect, tuple(0 if isinstance(step, int) else step for step in path))
+    return _usual_keys(framework, tuple(0 if isinstance(step, int) else step for step in path))
 
 
 @lru_cache(maxsize=1024)
-def _usual_keys(dialect: Dialect, path: JsonPath) -> list[Key]:
+def _usual_keys(framework: Framework, path: JsonPath) -> list[Key]:
     place = place_at(path)
     return [
         key
         for key in (keys_of(place).values() if place else ())
-        if key.name in dialect.own_keys or _is_usual(dialect, path, key)
+        if key.name in framework.own_keys or _is_usual(framework, path, key)
         if not key.retired
     ]
 
 
-def _is_usual(dialect: Dialect, path: JsonPath, key: Key) -> bool:
+def _is_usual(framework: Framework, path: JsonPath, key: Key) -> bool:
     place = place_at(path)
     if key.name in _PARTICULAR and place in ("operator", "attribute", "slot"):
         return False
     # Authors record defaults also where the loader does not compare them.
     always = place == "attribute" and key.name in ("default", "visible")
-    return always or has_effect(dialect, (*path, key.name))
+    return always or has_effect(framework, (*path, key.name))

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
+from metadata_ls.netron.framework import Framework, Identity
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
-from metadata_ls.netron.traits import Dialect, Identity
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_number
@@ -45,13 +45,13 @@ class Body:
 
     __slots__ = ("_names", "_paths", "fields", "wrapped")
 
-    def __init__(self, dialect: Dialect, value: Any) -> None:
+    def __init__(self, framework: Framework, value: Any) -> None:
         self.fields: dict[str, Any] = value if isinstance(value, dict) else {}
         self._names: dict[str, set[str]] = {}
         self._paths: dict[str, JsonPath] = {}
         self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
         if self.wrapped:
-            outer, renamed = self.fields, renamed_keys(dialect)
+            outer, renamed = self.fields, renamed_keys(framework)
             self.fields = {}
             for prefix, level in (((WRAPPER,), outer[WRAPPER]), ((), outer)):
                 for key, content in level.items():
@@ -107,28 +107,28 @@ class Operator:
         self.flat = not body.wrapped and not entry.broken and len(fields) > ("name" in fields)
         """An entry with only a name is neither wrapped nor flat."""
 
-    def lookup_name(self, dialect: Dialect) -> str:
-        return dialect.lookup_name(self.name)
+    def lookup_name(self, framework: Framework) -> str:
+        return framework.lookup_name(self.name)
 
-    def key(self, dialect: Dialect) -> Hashable | None:
+    def key(self, framework: Framework) -> Hashable | None:
         """Equal for entries of which Netron uses only one."""
         if not self.name:
             return None
-        if not dialect.is_versioned and not dialect.has_modules:
-            return self.lookup_name(dialect)
+        if not framework.is_versioned and not framework.has_modules:
+            return self.lookup_name(framework)
         if self.entry.broken:
             return None
-        if dialect.identity is Identity.MODULE_AND_NAME:
+        if framework.identity is Identity.MODULE_AND_NAME:
             return self.name, self.module
-        if dialect.has_modules or dialect.versions:
-            return self.name, self.module if dialect.has_modules else "", self.version
+        if framework.has_modules or framework.versions:
+            return self.name, self.module if framework.has_modules else "", self.version
         return self.name, str(self.version or 0)
 
-    def label(self, dialect: Dialect) -> str:
+    def label(self, framework: Framework) -> str:
         """Tells the operator apart from its other versions."""
-        module = f"{self.module}::" if dialect.has_modules and self.module else ""
-        version = f"@{self.version}" if dialect.is_versioned and self.version is not None else ""
-        return module + self.lookup_name(dialect) + version
+        module = f"{self.module}::" if framework.has_modules and self.module else ""
+        version = f"@{self.version}" if framework.is_versioned and self.version is not None else ""
+        return module + self.lookup_name(framework) + version
 
     @property
     def recency(self) -> float:
@@ -144,8 +144,8 @@ def _scalar(value: Any) -> int | float | str | None:
     return value if value is not None and (isinstance(value, str) or is_number(value)) else None
 
 
-def winner(dialect: Dialect, twins: list[Operator]) -> Operator:
+def winner(framework: Framework, twins: list[Operator]) -> Operator:
     """The entry that Netron uses, of several with one key in file order."""
-    if dialect.identity is Identity.MODULE_AND_NAME:
+    if framework.identity is Identity.MODULE_AND_NAME:
         return max(twins, key=lambda twin: twin.recency)
-    return twins[0] if dialect.first_twin_wins else twins[-1]
+    return twins[0] if framework.first_twin_wins else twins[-1]

@@ -2,7 +2,7 @@
 
 import re
 
-from metadata_ls.netron.traits import Dialect
+from metadata_ls.netron.framework import Framework
 
 SCALARS = {
     "boolean": "true or false.",
@@ -57,23 +57,23 @@ def describe_type(name: str) -> str | None:
     return f"A list. Each item: {meaning}" if meaning and item != name else meaning
 
 
-def is_usual(dialect: Dialect, name: str) -> bool:
+def is_usual(framework: Framework, name: str) -> bool:
     item = item_type(name)
     if item in SCALARS or item in STRUCTURED:
         return True
-    return bool(dialect.own_types and re.fullmatch(dialect.own_types, item))
+    return bool(framework.own_types and re.fullmatch(framework.own_types, item))
 
 
-def usual_spelling(dialect: Dialect, name: str) -> str | None:
+def usual_spelling(framework: Framework, name: str) -> str | None:
     """``float32[]`` for ``float[]``; None for a name that is no alias."""
     item = item_type(name)
-    usual = dialect.integer_type if item in ("int", "integer") else ALIASES.get(item)
+    usual = framework.integer_type if item in ("int", "integer") else ALIASES.get(item)
     return usual and usual + name[len(item) :]
 
 
-def unaliased(dialect: Dialect, name: str) -> str:
-    return usual_spelling(dialect, name) or name
+def unaliased(framework: Framework, name: str) -> str:
+    return usual_spelling(framework, name) or name
 
 
-def offered_types(dialect: Dialect) -> list[str]:
-    return list(dialect.accepted_types) or [*SCALARS, *(f"{name}[]" for name in SCALARS)]
+def offered_types(framework: Framework) -> list[str]:
+    return list(framework.accepted_types) or [*SCALARS, *(f"{name}[]" for name in SCALARS)]

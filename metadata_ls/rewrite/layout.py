@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.traits import Style
+from metadata_ls.netron.framework import Style
 
 Padding = tuple[str, str, str]
 """The blanks after the opener, after each comma and before the closer."""
@@ -49,7 +49,7 @@ def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layou
             entry_indents[outer] += 1
             indents.update(unit for unit in (outer, inner[len(outer) :]) if unit)
     depth = len(entry_indents.most_common(1)[0][0]) if entry_indents else 0
-    style = _style(sample, depth, file.dialect.style)
+    style = _style(sample, depth, file.framework.style)
     return Layout(style, indents.most_common(1)[0][0], _newline(sample), _padding(sample, style))
 
 

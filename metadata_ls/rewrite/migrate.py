@@ -42,7 +42,7 @@ class _Number(float):
 def migrate(file: MetadataFile) -> Steps[Migration]:
     """Raises RefusedError."""
     require_sound(file)
-    migration, loader = Migration(), file.loader()
+    migration, loader = Migration(), file.loader
     layout = detect_layout(file, THOROUGH_SAMPLE)
     for segment in file.document.segments:
         rewritten = segment.role is Role.ENTRY and migrate_entry(
@@ -64,7 +64,7 @@ def migrate_entry(
     value = document.value(entry)
     if not isinstance(value, dict):
         return False
-    plan = modernise(file.dialect, loader, value)
+    plan = modernise(file.framework, loader, value)
     if not plan.conflicts and same_value(plan.value, value):
         return False
     line = file.line(document.locate(entry, ("name",)).start)
@@ -74,7 +74,7 @@ def migrate_entry(
     text, tree = document.text(entry), document.tree(entry)
     strict = {problem.span.start: problem.strict for problem in entry.problems}
     notes = plan.notes + _repeated_keys(tree)
-    spelt = modernise(file.dialect, loader, _spelt(tree, text, strict)).value
+    spelt = modernise(file.framework, loader, _spelt(tree, text, strict)).value
     new = _dump(spelt)
     if LINE_END.search(text, 0, entry.end):
         new = lay_out(new, layout)

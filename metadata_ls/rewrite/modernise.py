@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from metadata_ls.netron.framework import Framework, Marker
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import SLOT_LISTS
-from metadata_ls.netron.traits import Dialect, Marker
 from metadata_ls.netron.types import unaliased
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import shown
@@ -24,15 +24,15 @@ class Modernised:
     """Why the value must not be used."""
 
 
-def modernise(dialect: Dialect, loader: Loader, entry: Fields) -> Modernised:
+def modernise(framework: Framework, loader: Loader, entry: Fields) -> Modernised:
     result = Modernised()
     wrapped = isinstance(entry.get(WRAPPER), dict)
-    result.value = fields = _lifted(dialect, entry, result.conflicts)
+    result.value = fields = _lifted(framework, entry, result.conflicts)
     if "bindings" in fields:
         result.notes.append(f'dropped "bindings": {shown(fields.pop("bindings"), 200)}')
-    if dialect.has_modules and fields.get("status") == "common" and "status" not in entry:
+    if framework.has_modules and fields.get("status") == "common" and "status" not in entry:
         del fields["status"]
-    sources = _Sources(dialect, loader, fields.get("name"), result.notes, wrapped)
+    sources = _Sources(framework, loader, fields.get("name"), result.notes, wrapped)
     if isinstance(attributes := fields.get("attributes"), list):
         fields["attributes"] = [new for old in attributes for new in sources.attributes(old)]
     for side in SLOT_LISTS:
@@ -40,25 +40,25 @@ def modernise(dialect: Dialect, loader: Loader, entry: Fields) -> Modernised:
             if side == "inputs":
                 sources.check_leading_input(slots)
             fields[side] = [
-                _remarked(dialect, side, sources.renamed(slot), slot is slots[-1], result.notes)
+                _remarked(framework, side, sources.renamed(slot), slot is slots[-1], result.notes)
                 for slot in slots
             ]
     return result
 
 
-def todays_marker(dialect: Dialect, side: str, marker: Marker) -> Marker | None:
+def todays_marker(framework: Framework, side: str, marker: Marker) -> Marker | None:
     """What a marker in the retired ``option`` spelling becomes, if it changes."""
     if marker is Marker.VARIADIC:
-        today = dialect.variadic(side)
-    elif marker is Marker.OPTION and not (side == "inputs" and dialect.omits_absent_inputs):
-        today = dialect.optional(side)
+        today = framework.variadic(side)
+    elif marker is Marker.OPTION and not (side == "inputs" and framework.omits_absent_inputs):
+        today = framework.optional(side)
     else:
         today = None
     return None if today is marker else today
 
 
-def _lifted(dialect: Dialect, entry: Fields, conflicts: list[str]) -> Fields:
-    renamed = renamed_keys(dialect)
+def _lifted(framework: Framework, entry: Fields, conflicts: list[str]) -> Fields:
+    renamed = renamed_keys(framework)
     fields: Fields = {"name": entry["name"]} if "name" in entry else {}
     for key, value in _unwrapped(entry):
         key = renamed.get(key, key)
@@ -75,11 +75,11 @@ def _unwrapped(entry: Fields) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _remarked(dialect: Dialect, side: str, slot: Any, is_last: bool, notes: list[str]) -> Any:
+def _remarked(framework: Framework, side: str, slot: Any, is_last: bool, notes: list[str]) -> Any:
     if not isinstance(slot, dict):
         return slot
     for marker in (Marker.VARIADIC, Marker.OPTION):
-        if marker.is_on(slot) and (today := todays_marker(dialect, side, marker)):
+        if marker.is_on(slot) and (today := todays_marker(framework, side, marker)):
             former = slot.get(today.key, today.content)
             if former not in (today.content, "Tensor"):
                 notes.append(f"{shown(slot.get('name'))}: {today} replaces {shown(former)}")
@@ -94,13 +94,13 @@ class _Sources:
     """armnn's ``src`` and ``src_type``, which said where a member's value came from."""
 
     def __init__(
-        self, dialect: Dialect, loader: Loader, operator: Any, notes: list[str], wrapped: bool
+        self, framework: Framework, loader: Loader, operator: Any, notes: list[str], wrapped: bool
     ) -> None:
-        self._dialect = dialect
+        self._framework = framework
         self._loader = loader
         self._operator = operator if isinstance(operator, str) else ""
         self._notes = notes
-        self._has_aliases = wrapped and dialect.retired_aliases
+        self._has_aliases = wrapped and framework.retired_aliases
 
     def attributes(self, attribute: Any) -> list[Any]:
         if not isinstance(attribute, dict):
@@ -117,7 +117,7 @@ class _Sources:
         if "src_type" in attribute:
             attribute["type"] = attribute.pop("src_type")
         if self._has_aliases and isinstance(name := attribute.get("type"), str):
-            attribute["type"] = unaliased(self._dialect, name)
+            attribute["type"] = unaliased(self._framework, name)
         return [self.renamed(attribute)]
 
     def renamed(self, member: Any) -> Any:

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.framework import Framework, Order
 from metadata_ls.netron.operator import Operator
-from metadata_ls.netron.traits import Dialect, Order
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.soundness import require_sound
 from metadata_ls.rewrite.spacing import BLANK_LINE
@@ -33,19 +33,22 @@ def _locale(name: str) -> tuple[str, str]:
     return name.lower().translate(_COLLATION), name.swapcase()
 
 
-def _sort_key(dialect: Dialect, order: Order) -> SortKey:
+def _sort_key(framework: Framework, order: Order) -> SortKey:
     """Twins get equal keys, so that a stable sort keeps their order."""
 
     def version(operator: Operator) -> float:
-        return operator.recency if dialect.is_versioned else 0
+        return operator.recency if framework.is_versioned else 0
 
     def signatures_first(operator: Operator) -> tuple[bool, str]:
-        name = operator.lookup_name(dialect)
+        name = operator.lookup_name(framework)
         return "::" not in name, name.partition(".")[0] if "::" in name else name
 
     keys: dict[Order, SortKey] = {
-        Order.LOCALE: lambda operator: (_locale(operator.lookup_name(dialect)), version(operator)),
-        Order.CODE_POINT: lambda operator: (operator.lookup_name(dialect), version(operator)),
+        Order.LOCALE: lambda operator: (
+            _locale(operator.lookup_name(framework)),
+            version(operator),
+        ),
+        Order.CODE_POINT: lambda operator: (operator.lookup_name(framework), version(operator)),
         Order.ONNX: lambda operator: (f"{operator.name}:{operator.module}:", version(operator)),
         Order.SIGNATURES_FIRST: signatures_first,
     }
@@ -56,12 +59,12 @@ def _disorder(operators: list[Operator], key: SortKey) -> int:
     return sum(left > right for left, right in pairwise(map(key, operators)))
 
 
-def _own_order(dialect: Dialect, operators: list[Operator]) -> SortKey:
+def _own_order(framework: Framework, operators: list[Operator]) -> SortKey:
     """The framework's order, unless the file is plainly kept by code point."""
-    usual = _sort_key(dialect, dialect.order)
-    if dialect.order is not Order.LOCALE:
+    usual = _sort_key(framework, framework.order)
+    if framework.order is not Order.LOCALE:
         return usual
-    plain = _sort_key(dialect, Order.CODE_POINT)
+    plain = _sort_key(framework, Order.CODE_POINT)
     disorder = _disorder(operators, plain)
     is_plain = disorder <= _MOST_DISORDER * len(operators) and disorder < _disorder(
         operators, usual
@@ -73,7 +76,7 @@ def sort_edits(file: MetadataFile) -> list[Edit]:
     """Raises RefusedError."""
     require_sound(file)
     operators = file.operators
-    ordered = sorted(operators, key=_own_order(file.dialect, operators))
+    ordered = sorted(operators, key=_own_order(file.framework, operators))
     return _rearranged(file, operators, _with_twins_in_place(file, ordered))
 
 
@@ -81,10 +84,10 @@ def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
     """Move one entry to its place, if the rest of the file is sorted or nearly so."""
     operators, index = file.operators, operator.entry.index - 1
     around = operators[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
-    if not operator.name or not _disorder(around, _sort_key(file.dialect, file.dialect.order)):
+    if not operator.name or not _disorder(around, _sort_key(file.framework, file.framework.order)):
         return []
     others = operators[:index] + operators[index + 1 :]
-    key = _own_order(file.dialect, others)
+    key = _own_order(file.framework, others)
     in_place = _longest_run(others, key)
     if len(in_place) < 2 or len(others) - len(in_place) > _MOST_DISORDER * len(others):
         return []
@@ -117,7 +120,7 @@ def _longest_run(operators: list[Operator], key: SortKey) -> list[Operator]:
 
 def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Operator]:
     """Entries linked by a shared key or identifier fill their new places in their old order."""
-    tables = ["key", "identifier"] if file.dialect.looks_up_identifier else ["key"]
+    tables = ["key", "identifier"] if file.framework.looks_up_identifier else ["key"]
     linked: dict[Operator, set[Operator]] = {}
     for table in tables:
         for twins in file.by(table).clashes():

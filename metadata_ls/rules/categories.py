@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from metadata_ls.netron.categories import CATEGORIES
-from metadata_ls.rules.model import Finding, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.whitespace import STRAY_WHITESPACE, cleaned
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import listed, shown
@@ -81,5 +81,5 @@ def _check(subject: Subject, path: JsonPath, category: str) -> Iterator[Finding]
         if key.partition(" ")[0] in coloured:
             effect = "only its first word gives the colour"
         message = f"Unknown category {shown(category)}: {effect}. {remedy}"
-        severity = Severity.HINT if key in subject.dialect.unstyled_categories else None
+        severity = Severity.HINT if key in subject.framework.unstyled_categories else None
         yield Finding(UNKNOWN_CATEGORY, at(*path), message, guess(path, likely), severity)

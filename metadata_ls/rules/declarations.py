@@ -9,8 +9,8 @@ from metadata_ls.netron.loader import DeclaredAttribute, Loader
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import unaliased
 from metadata_ls.rules.defaults import fits
-from metadata_ls.rules.model import Context, Finding, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import guess, slip_of
+from metadata_ls.rules.engine.fixes import guess, slip_of
+from metadata_ls.rules.engine.rule import Context, Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.whitespace import is_sound_name
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown
@@ -68,7 +68,7 @@ def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
         # Where models may bring operators of their own, only a near miss is suspect.
         if not loader.operators_complete and (not likely or taken or loader.mentions(name)):
             continue
-        lead = f"The {file.framework} loader"
+        lead = f"The {file.framework_name} loader"
         if likely and (not taken or _loses_category(file, name, likely)):
             remedy = "Merge it into that entry" if taken else "Rename it"
             message = f"{lead} spells it {shown(likely)}, so it never uses this entry. {remedy}."
@@ -95,7 +95,7 @@ def _nearest_operator(loader: Loader, name: str) -> str | None:
 
 
 def check_attribute_names(subject: Subject) -> Iterator[Finding]:
-    if not subject.attributes or subject.dialect.attribute_names_are_labels:
+    if not subject.attributes or subject.framework.attribute_names_are_labels:
         return
     if not (known := declared_attributes(subject.loader, subject.operator)):
         return
@@ -105,7 +105,7 @@ def check_attribute_names(subject: Subject) -> Iterator[Finding]:
         name = attribute.name
         if not name or name in declared or not is_sound_name(name) or "src" in attribute.fields:
             continue
-        lead = f"The {subject.file.framework} schema"
+        lead = f"The {subject.file.framework_name} schema"
         path = attribute.path("name")
         if likely := _misspelt_attribute(name, unused):
             message = (
@@ -125,7 +125,7 @@ def _misspelt_attribute(name: str, unused: list[str]) -> str | None:
 
 def check_reader_types(subject: Subject) -> Iterator[Finding]:
     if subject.attributes and (decoded := declared_attributes(subject.loader, subject.operator)):
-        yield from (_by_position if subject.dialect.reader_types else _by_name)(subject, decoded)
+        yield from (_by_position if subject.framework.reader_types else _by_name)(subject, decoded)
 
 
 def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
@@ -140,8 +140,9 @@ def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterat
         if used and not right <= used:
             path = attribute.path("type")
             message = (
-                f"The {subject.file.framework} schema has another enum for {shown(attribute.name)},"
-                f" so Netron gives its values the wrong names. Write {shown(read)}."
+                f"The {subject.file.framework_name} schema has another enum for"
+                f" {shown(attribute.name)}, so Netron gives its values the wrong names."
+                f" Write {shown(read)}."
             )
             yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read))
 
@@ -152,19 +153,19 @@ def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> It
         if read and _disagrees(subject, attribute, read):
             path = attribute.path("type")
             message = (
-                f"The reader in {subject.file.framework}.js decodes parameter {attribute.position}"
-                f" as {read}, so the value is not the {attribute.text('type')} that this says."
-                " Correct the type, or the reader."
+                f"The reader in {subject.file.framework_name}.js decodes parameter"
+                f" {attribute.position} as {read}, so the value is not the {attribute.type} that"
+                " this says. Correct the type, or the reader."
             )
             # A type that the default does not fit would only trade one finding for another.
             fields = attribute.fields
-            suits = "default" not in fields or fits(subject.dialect, read, fields["default"])
+            suits = "default" not in fields or fits(subject.framework, read, fields["default"])
             yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read) * suits)
 
 
 def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:
     name = attribute.type
-    name = unaliased(subject.dialect, name)
+    name = unaliased(subject.framework, name)
     kinds = [_kind(one) for one in (name, read)]
     return None not in kinds and kinds[0] != kinds[1]
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from metadata_ls.netron.dialects import GENERIC
+from metadata_ls.netron.framework import Defaults, EnumDefault, Framework, Looseness
+from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.loader import DeclaredType
 from metadata_ls.netron.operator import Member
-from metadata_ls.netron.traits import Defaults, Dialect, EnumDefault, Looseness
 from metadata_ls.netron.types import SCALARS, item_type, unaliased
-from metadata_ls.rules.model import Finding, Fix, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.engine.rule import Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_finite, is_integer, is_number
 from metadata_ls.text.display import listed, shown
@@ -60,32 +60,32 @@ _NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
 
 
 def check_defaults(subject: Subject) -> Iterator[Finding]:
-    dialect = subject.dialect
+    framework = subject.framework
     for attribute in subject.parameters:
         if "default" not in attribute.fields:
             continue
         default, name = attribute.fields["default"], attribute.type
         if default is None:
-            if dialect.null_default_throws:
-                yield _throwing_null(dialect, attribute.path("default"))
+            if framework.null_default_throws:
+                yield _throwing_null(framework, attribute.path("default"))
             continue
-        if isinstance(default, dict | list) and _has_tagged_objects(dialect):
-            yield from _check_tags(dialect, attribute.path("default"), default)
+        if isinstance(default, dict | list) and _has_tagged_objects(framework):
+            yield from _check_tags(framework, attribute.path("default"), default)
             if isinstance(default, dict):
                 continue
         if name not in SCALARS:
-            name = unaliased(dialect, name)
+            name = unaliased(framework, name)
         if item_type(name) in SCALARS:
-            if not fits(dialect, name, default):
-                yield _mismatch(dialect, attribute, name, default)
+            if not fits(framework, name, default):
+                yield _mismatch(framework, attribute, name, default)
         elif name and (declared := (subject.loader.types or {}).get(item_type(name))):
             path = attribute.path("default")
             if not name.endswith("[]"):
-                yield from _check_member(dialect, path, declared, default, dialect.enum_default)
+                yield from _check_member(framework, path, declared, default, framework.enum_default)
             elif isinstance(default, list | str):
                 # A list of enums is never converted, so neither form is the wrong one.
                 for place, item in _items(path, default):
-                    yield from _check_member(dialect, place, declared, item, EnumDefault.EITHER)
+                    yield from _check_member(framework, place, declared, item, EnumDefault.EITHER)
 
 
 def _items(path: JsonPath, default: Any) -> list[tuple[JsonPath, Any]]:
@@ -94,72 +94,74 @@ def _items(path: JsonPath, default: Any) -> list[tuple[JsonPath, Any]]:
     return [(path, default)]
 
 
-def _has_tagged_objects(dialect: Dialect) -> bool:
-    return Looseness.TAGGED_OBJECTS in dialect.loose_defaults
+def _has_tagged_objects(framework: Framework) -> bool:
+    return Looseness.TAGGED_OBJECTS in framework.loose_defaults
 
 
-def _throwing_null(dialect: Dialect, path: JsonPath) -> Finding:
+def _throwing_null(framework: Framework, path: JsonPath) -> Finding:
     message = (
-        f"The {dialect.name} loader throws on a null default as soon as the attribute has a value."
-        " Remove the default."
+        f"The {framework.name} loader throws on a null default as soon as the attribute has a"
+        " value. Remove the default."
     )
     fixes = [remove_key(path, safe=True)]
     return Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, fixes, Severity.ERROR)
 
 
-def _check_tags(dialect: Dialect, path: JsonPath, default: Any) -> Iterator[Finding]:
+def _check_tags(framework: Framework, path: JsonPath, default: Any) -> Iterator[Finding]:
     for place, item in _items(path, default):
         if isinstance(item, dict) and item.get("type") not in _OBJECT_TAGS:
             tags = listed([shown(tag) for tag in _OBJECT_TAGS], "or")
             message = (
-                f"The {dialect.name} loader throws on this default."
+                f"The {framework.name} loader throws on this default."
                 f' Give it a "value" and a "type" of {tags}.'
             )
             yield Finding(DEFAULT_TYPE_MISMATCH, at(*place), message, severity=Severity.ERROR)
 
 
-def fits(dialect: Dialect, name: str, value: Any) -> bool:
-    loose = dialect.loose_defaults
+def fits(framework: Framework, name: str, value: Any) -> bool:
+    loose = framework.loose_defaults
     if isinstance(value, str) and Looseness.TEXT_FOR_ANYTHING in loose:
         return True
     if name.endswith("[]"):
         if isinstance(value, list):
-            repeats = len(value) > 1 and value[-1] is None and _may_repeat(dialect)
+            repeats = len(value) > 1 and value[-1] is None and _may_repeat(framework)
             items = value[:-1] if repeats else value
-            return all(fits(dialect, name[:-2], item) for item in items)
-        if dialect.defaults is Defaults.BROADCAST:
-            return fits(dialect, name[:-2], value)
+            return all(fits(framework, name[:-2], item) for item in items)
+        if framework.defaults is Defaults.BROADCAST:
+            return fits(framework, name[:-2], value)
         return Looseness.ZERO_FOR_LIST in loose and is_number(value) and value == 0
     if name in ("boolean", "string"):
         return isinstance(value, bool if name == "boolean" else str)
     if "float" in name:
-        spelt = isinstance(value, str) and _has_tagged_objects(dialect)
+        spelt = isinstance(value, str) and _has_tagged_objects(framework)
         return is_number(value) or bool(spelt and _NOT_A_NUMBER.fullmatch(value))
     lowest, highest = _RANGES.get(name, (-math.inf, math.inf))
     return is_integer(value) and bool(lowest <= value <= highest)
 
 
-def _may_repeat(dialect: Dialect) -> bool:
+def _may_repeat(framework: Framework) -> bool:
     """Whether a final null, which stands for more of the item before it, does no harm."""
-    return dialect is GENERIC or dialect.defaults in (Defaults.REPEATING, Defaults.IGNORED)
+    return framework is GENERIC or framework.defaults in (Defaults.REPEATING, Defaults.IGNORED)
 
 
-def _mismatch(dialect: Dialect, attribute: Member, name: str, default: Any) -> Finding:
-    fixes = _repairs(dialect, attribute, name, default)
+def _mismatch(framework: Framework, attribute: Member, name: str, default: Any) -> Finding:
+    fixes = _repairs(framework, attribute, name, default)
     effect, severity = "so it never equals the value and hides nothing", None
-    if not dialect.defaults.is_read:
+    if not framework.defaults.is_read:
         effect = "and misleads, although this loader does not compare defaults"
-    elif dialect.defaults is Defaults.INVERTED:
+    elif framework.defaults is Defaults.INVERTED:
         effect = "so it never equals the value, which in this loader keeps it off the node"
-    elif dialect.defaults is Defaults.ANY:
+    elif framework.defaults is Defaults.ANY:
         effect = "and misleads, although any default hides the attribute in this loader"
-    elif dialect.raw_parameters and name == "boolean" and is_number(default):
+    elif framework.raw_parameters and name == "boolean" and is_number(default):
         effect, severity = (
             "but this loader has no booleans, so it is the type that is off",
             Severity.INFORMATION,
         )
         fixes = guess(attribute.path("type"), "int32")
-    elif dialect.defaults is Defaults.EQUAL_AS_TEXT and _matches_as_text(dialect, name, default):
+    elif framework.defaults is Defaults.EQUAL_AS_TEXT and _matches_as_text(
+        framework, name, default
+    ):
         effect, severity = (
             "and only matches because this loader compares text",
             Severity.INFORMATION,
@@ -172,46 +174,46 @@ def _mismatch(dialect: Dialect, attribute: Member, name: str, default: Any) -> F
     return Finding(DEFAULT_TYPE_MISMATCH, at(*attribute.path("default")), message, fixes, severity)
 
 
-def _matches_as_text(dialect: Dialect, name: str, default: Any) -> bool:
+def _matches_as_text(framework: Framework, name: str, default: Any) -> bool:
     """Whether a value of the type reads the same in JavaScript, where [1, 2] is "1,2"."""
     if not isinstance(default, str):
-        return fits(dialect, name, [default])
+        return fits(framework, name, [default])
     if not re.fullmatch(r"true|false|-?[0-9]{1,20}(\.[0-9]*[1-9])?(,-?[0-9]{1,20})*", default):
         return False
     try:
-        return fits(dialect, name, json.loads(f"[{default}]" if name.endswith("[]") else default))
+        return fits(framework, name, json.loads(f"[{default}]" if name.endswith("[]") else default))
     except ValueError:
         return False
 
 
-def _repairs(dialect: Dialect, attribute: Member, name: str, default: Any) -> list[Fix]:
+def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -> list[Fix]:
     path = attribute.path("default")
     if name == "boolean" and not isinstance(default, dict | list):
         meanings = {"true": True, "1": True, "false": False, "0": False}
         meant = meanings.get(str(default).strip().lower())
-        return [] if meant is None else [change_to(path, meant, not dialect.raw_parameters)]
+        return [] if meant is None else [change_to(path, meant, not framework.raw_parameters)]
     if isinstance(default, str) and len(default) < 200:
         try:
             meant = json.loads(default.replace("(", "[").replace(")", "]"))
         except ValueError:
             return []
-        is_right = meant is not None and is_finite(meant) and fits(dialect, name, meant)
+        is_right = meant is not None and is_finite(meant) and fits(framework, name, meant)
         return [change_to(path, meant, safe=True)] if is_right else []
     listed_type = f"{name}[]"
-    if isinstance(default, list) and fits(dialect, listed_type, default):
+    if isinstance(default, list) and fits(framework, listed_type, default):
         if (
-            listed_type in (dialect.accepted_types or (listed_type,))
-            and "size" not in dialect.own_keys
+            listed_type in (framework.accepted_types or (listed_type,))
+            and "size" not in framework.own_keys
         ):
             fix = change_to(attribute.path("type"), listed_type, safe=False)
             return [fix._replace(title=f'Change the type to "{listed_type}"')]
-    elif name.endswith("[]") and fits(dialect, name, [default]):
+    elif name.endswith("[]") and fits(framework, name, [default]):
         return [Fix("Put it in a list", False, lambda editor: editor.wrap_in_list(path))]
     return []
 
 
 def _check_member(
-    dialect: Dialect, path: JsonPath, declared: DeclaredType, default: Any, wanted: EnumDefault
+    framework: Framework, path: JsonPath, declared: DeclaredType, default: Any, wanted: EnumDefault
 ) -> Iterator[Finding]:
     if not declared.members:
         return
@@ -241,7 +243,7 @@ def _check_member(
         form = "number" if wanted is EnumDefault.NUMBER else "name"
         right = member.value if wanted is EnumDefault.NUMBER else member.name
         message = (
-            f"The {dialect.name} loader compares the member's {form}, so the default"
+            f"The {framework.name} loader compares the member's {form}, so the default"
             f" {shown(default)} never matches. Write {shown(right)}."
         )
         yield Finding(BAD_ENUM_DEFAULT, at(*path), message, [change_to(path, right, safe=True)])

@@ -4,8 +4,17 @@ from collections.abc import Iterator
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Member, Operator, winner
-from metadata_ls.rewrite.editor import EntryEditor
-from metadata_ls.rules.model import Context, Finding, Fix, Related, Rule, Severity, Subject, at
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rules.engine.rule import (
+    Context,
+    Finding,
+    Fix,
+    Related,
+    Rule,
+    Severity,
+    Subject,
+    at,
+)
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import counted, shown
@@ -49,9 +58,9 @@ _MOST_LINKS = 10
 def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
     for twins in file.by("key").clashes():
-        used = winner(file.dialect, twins)
+        used = winner(file.framework, twins)
         losers = [twin for twin in twins if twin is not used]
-        name = shown(used.lookup_name(file.dialect))
+        name = shown(used.lookup_name(file.framework))
         lead = f"Duplicate operator {name}:"
         others = f"the one on line {_line(file, losers[0])}"
         if len(losers) > 1:
@@ -83,33 +92,33 @@ def _removal(file: MetadataFile, loser: Operator, used: Operator, what: str) -> 
 
 
 def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    file, dialect = context.file, context.file.dialect
-    if not dialect.looks_up_identifier and "identifier" not in dialect.own_keys:
+    file, framework = context.file, context.file.framework
+    if not framework.looks_up_identifier and "identifier" not in framework.own_keys:
         return
     for twins in file.by("identifier").clashes():
         names = {twin.name for twin in twins}
-        if not dialect.looks_up_identifier:
+        if not framework.looks_up_identifier:
             names = {name.removeprefix("Quantized") for name in names}
         if len(names) < 2:
             continue
         for twin in twins:
             other = twins[0] if twin is twins[-1] else twins[-1]
             effect = "this loader goes by name, but one of them is probably wrong"
-            if dialect.looks_up_identifier:
+            if framework.looks_up_identifier:
                 effect = f"Netron takes this number for {shown(twins[-1].name)}"
             message = (
                 f"The identifier {shown(twin.identifier)} also belongs to {shown(other.name)};"
                 f" {effect}. Give each its own."
             )
             place, other_place = (at(*file.body(one).path("identifier")) for one in (twin, other))
-            severity = None if dialect.looks_up_identifier else Severity.INFORMATION
+            severity = None if framework.looks_up_identifier else Severity.INFORMATION
             links = [Related(f"Also {shown(other.name)}", other_place, other.entry)]
             yield twin.entry, Finding(DUPLICATE_IDENTIFIER, place, message, (), severity, links)
 
 
 def check_attributes(subject: Subject) -> Iterator[Finding]:
     lists = [subject.attributes]
-    if subject.dialect.inputs_by_name:
+    if subject.framework.inputs_by_name:
         lists.append(subject.body.members("inputs"))
     for members in lists:
         earlier: dict[str, Member] = {}
@@ -124,7 +133,7 @@ def _repeated_member(subject: Subject, first: Member, second: Member) -> Finding
     lead = f"Duplicate {second.list_name[:-1]} {shown(second.name)}:"
     same = same_value(first.fields, second.fields)
     fixes = []
-    if subject.dialect.is_positional(second.list_name):
+    if subject.framework.is_positional(second.list_name):
         message = (
             f"{lead} positions {first.position} and {second.position} have the same name."
             " Rename one; removing it would shift the rest."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.keys import (
     is_foreign,
     keys_of,
@@ -12,10 +13,18 @@ from metadata_ls.netron.keys import (
     successor,
     usual_keys,
 )
-from metadata_ls.netron.traits import Dialect
 from metadata_ls.netron.types import is_usual, usual_spelling
-from metadata_ls.rules.model import Finding, Fix, Place, Related, Rule, Severity, Subject, at_key
-from metadata_ls.rules.remedies import did_you_mean, remove_key, rename_key
+from metadata_ls.rules.engine.fixes import did_you_mean, remove_key, rename_key
+from metadata_ls.rules.engine.rule import (
+    Finding,
+    Fix,
+    Place,
+    Related,
+    Rule,
+    Severity,
+    Subject,
+    at_key,
+)
 from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.tree import JsonPath, Node, Pair
 from metadata_ls.syntax.values import same_value
@@ -74,16 +83,16 @@ def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iter
         fixes = [remove_key((*path, key), safe=False)]
         if likely and likely not in value:
             fixes.insert(0, rename_key((*path, key), likely, safe=cleaned(key) == likely))
-        remedy = did_you_mean(likely, _remedy_without_guess(subject.dialect, path, key))
+        remedy = did_you_mean(likely, _remedy_without_guess(subject.framework, path, key))
         if likely in value:
             remedy = f"{shown(likely)} is here already; merge the two."
         message = f"Unknown key {shown(key)}: Netron ignores it. {remedy}"
         yield Finding(UNKNOWN_KEY, at_key(*path, key), message, fixes)
 
 
-def _remedy_without_guess(dialect: Dialect, path: JsonPath, key: str) -> str:
+def _remedy_without_guess(framework: Framework, path: JsonPath, key: str) -> str:
     if place_at(path) == "slot" and letters(key) in _VARIADIC_WORDS:
-        marker = dialect.variadic(list_name(path))
+        marker = framework.variadic(list_name(path))
         return f"This loader's marker is {marker}." if marker else "Remove it."
     home = next((text for other, text in _HOMES.items() if key in keys_of(other)), None)
     return f"It belongs {home}." if home else "Remove it."
@@ -93,12 +102,14 @@ def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]
     known = keys_of(place_at(path) or "operator")
     if key in known:
         return None
-    usual = [one.name for one in usual_keys(subject.dialect, path)]
+    usual = [one.name for one in usual_keys(subject.framework, path)]
     names = [*usual, *(name for name, one in known.items() if not one.retired)]
     word = letters(key)
     if likely := nearest(key, names, 0) or nearest(key, names, 1) or nearest(key, usual):
         return likely
-    if "type" in known and (is_usual(subject.dialect, key) or usual_spelling(subject.dialect, key)):
+    if "type" in known and (
+        is_usual(subject.framework, key) or usual_spelling(subject.framework, key)
+    ):
         return "type"
     if _OTHER_WORDS.get(word) in known:
         return _OTHER_WORDS[word]
@@ -113,12 +124,12 @@ def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]
 
 def check_unread_keys(subject: Subject) -> Iterator[Finding]:
     """Keys that the schema has, but for another framework or another time."""
-    unread = _unread_keys(subject.dialect, "operator")
+    unread = _unread_keys(subject.framework, "operator")
     for key in unread.intersection(subject.body.fields):
         yield from _unread(subject, subject.body.path(key), subject.body.fields)
     for members in (subject.attributes, subject.slots):
         if members:
-            unread = _unread_keys(subject.dialect, _MEMBER_PLACES[members[0].list_name])
+            unread = _unread_keys(subject.framework, _MEMBER_PLACES[members[0].list_name])
             for member in members:
                 if not unread.isdisjoint(member.fields):
                     for key in unread.intersection(member.fields):
@@ -126,18 +137,18 @@ def check_unread_keys(subject: Subject) -> Iterator[Finding]:
 
 
 @cache
-def _unread_keys(dialect: Dialect, place: str) -> frozenset[str]:
+def _unread_keys(framework: Framework, place: str) -> frozenset[str]:
     return frozenset(
         name
         for name, key in keys_of(place).items()
-        if name != "schema" and (key.retired or is_foreign(dialect, place, name))
+        if name != "schema" and (key.retired or is_foreign(framework, place, name))
     )
 
 
 def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Iterator[Finding]:
     name, place = str(path[-1]), place_at(path[:-1]) or ""
     key = keys_of(place).get(name)
-    today = successor(subject.dialect, name) if place == "operator" else None
+    today = successor(subject.framework, name) if place == "operator" else None
     if key and (key.retired or today):
         if subject.body.wrapped:
             return
@@ -145,9 +156,9 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
         message = f'"{name}" is a retired key: Netron ignores it. {remedy}'
         fixes = [rename_key(path, today, safe=True)] if today and today not in siblings else []
         yield Finding(UNKNOWN_KEY, at_key(*path), message, fixes)
-    elif not (name in subject.dialect.absent_keys and subject.loader.mentions(name)):
+    elif not (name in subject.framework.absent_keys and subject.loader.mentions(name)):
         message = (
-            f'The {subject.dialect.name} loader ignores "{name}", which is a key of other'
+            f'The {subject.framework.name} loader ignores "{name}", which is a key of other'
             " frameworks. Remove it."
         )
         yield Finding(UNKNOWN_KEY, at_key(*path), message, [remove_key(path, safe=False)])

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from metadata_ls.netron.dialects import GENERIC
+from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES
 from metadata_ls.netron.types import is_usual
-from metadata_ls.rules.model import Finding, Fix, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import did_you_mean, guess
+from metadata_ls.rules.engine.fixes import did_you_mean, guess
+from metadata_ls.rules.engine.rule import Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
@@ -38,7 +38,7 @@ UNREACHABLE_OPERATOR = Rule(
 def check_references(subject: Subject) -> Iterator[Finding]:
     if not subject.slots:
         return
-    if subject.dialect.numbered_slot_types or subject.dialect is GENERIC:
+    if subject.framework.numbered_slot_types or subject.framework is GENERIC:
         types = {attribute.name: attribute.type for attribute in subject.attributes}
         declared = set(types)
         for slot in subject.slots:
@@ -56,11 +56,15 @@ def check_references(subject: Subject) -> Iterator[Finding]:
                         "hides nothing" if key == "typeAttr" else "cannot count its connections"
                     )
                     yield _dangling(slot.path(key), name, "attribute", declared, f"Netron {effect}")
-    if subject.dialect.type_variables:
+    if subject.framework.type_variables:
         declared = {one.text("type_param_str") for one in subject.body.members("type_constraints")}
         for slot in subject.slots:
             name = slot.type
-            if name not in declared and name.isidentifier() and not is_usual(subject.dialect, name):
+            if (
+                name not in declared
+                and name.isidentifier()
+                and not is_usual(subject.framework, name)
+            ):
                 effect = "the documentation panel does not explain it"
                 yield _dangling(slot.path("type"), name, "type variable", declared, effect)
 
@@ -69,7 +73,7 @@ def _is_other_type(subject: Subject, name: str, wanted: str) -> bool:
     """An unknown type is reported as such, and any integer can count."""
     return (
         name != wanted
-        and is_usual(subject.dialect, name)
+        and is_usual(subject.framework, name)
         and not (wanted == "int64" and name == "int32")
     )
 
@@ -83,11 +87,11 @@ def _dangling(path: JsonPath, name: str, kind: str, declared: set[str], effect: 
 
 
 def check_reachable(subject: Subject) -> Iterator[Finding]:
-    dialect, body, operator = subject.dialect, subject.body, subject.operator
-    if not (dialect.has_modules or dialect.versions) or not operator.name:
+    framework, body, operator = subject.framework, subject.body, subject.operator
+    if not (framework.has_modules or framework.versions) or not operator.name:
         return
-    lead = f"The {dialect.name} loader never chooses"
-    needed = ["module", "version"] if dialect.has_modules else ["version"]
+    lead = f"The {framework.name} loader never chooses"
+    needed = ["module", "version"] if framework.has_modules else ["version"]
     # A retired spelling in a flat entry is reported as such.
     retired = {"module": "domain", "version": "since_version"}
     missing = [key for key in needed if key not in body.fields and retired[key] not in body.fields]
@@ -95,21 +99,25 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
         keys = listed([shown(key) for key in missing])
         fixes = []
         if "module" in missing:
-            path, home = ("module",), dialect.home_module
+            path, home = ("module",), framework.home_module
             title = f'Add "module": "{home}"'
-            fixes = [Fix(title, dialect.only_home_module, lambda e: e.add_key(path, home, "name"))]
+            fixes = [
+                Fix(title, framework.only_home_module, lambda e: e.add_key(path, home, "name"))
+            ]
         message = f"{lead} an entry without {keys}. Add what is missing."
         yield Finding(UNREACHABLE_OPERATOR, at("name"), message, fixes)
-    elif dialect.only_home_module and operator.module not in ("", dialect.home_module):
-        message = f'{lead} the module {shown(operator.module)}. Write "{dialect.home_module}".'
+    elif framework.only_home_module and operator.module not in ("", framework.home_module):
+        message = f'{lead} the module {shown(operator.module)}. Write "{framework.home_module}".'
         place = at(*body.path("module"))
-        yield Finding(UNREACHABLE_OPERATOR, place, message, guess(place.path, dialect.home_module))
+        yield Finding(
+            UNREACHABLE_OPERATOR, place, message, guess(place.path, framework.home_module)
+        )
     elif (
-        dialect.versions
+        framework.versions
         and isinstance(version := operator.version, str)
-        and version not in dialect.versions
+        and version not in framework.versions
         and not subject.loader.mentions(version)
     ):
-        choices = listed([shown(one) for one in dialect.versions], "or")
+        choices = listed([shown(one) for one in framework.versions], "or")
         message = f"{lead} the version {shown(version)}. Use {choices}."
         yield Finding(UNREACHABLE_OPERATOR, at(*body.path("version")), message)

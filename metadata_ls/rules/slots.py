@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from metadata_ls.netron.dialects import GENERIC
+from metadata_ls.netron.framework import Framework, Marker
+from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.operator import Member
-from metadata_ls.netron.traits import Dialect, Marker
-from metadata_ls.rewrite.editor import EntryEditor
+from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.modernise import todays_marker
-from metadata_ls.rules.model import Finding, Fix, Related, Rule, Severity, Subject, at, at_key
-from metadata_ls.rules.remedies import guess, remove_key
+from metadata_ls.rules.engine.fixes import guess, remove_key
+from metadata_ls.rules.engine.rule import Finding, Fix, Related, Rule, Severity, Subject, at, at_key
 from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
@@ -41,23 +41,23 @@ _OPTIONAL = (Marker.OPTION, Marker.OPTIONAL)
 
 
 def check_slots(subject: Subject) -> Iterator[Finding]:
-    dialect = subject.dialect
-    if dialect is GENERIC:
+    framework = subject.framework
+    if framework is GENERIC:
         return
     greedy: dict[str, Member] = {}
     for slot in subject.slots:
         fields, side = slot.fields, slot.list_name
         if side in greedy:
             yield _after_variadic(greedy[side], slot)
-        if dialect.variadic(side) is Marker.TENSORS and _is_nearly_tensors(slot.type):
+        if framework.variadic(side) is Marker.TENSORS and _is_nearly_tensors(slot.type):
             path = slot.path("type")
             message = (
-                f"The {dialect.name} loader does not take {shown(slot.type)} for variadic, so the"
+                f"The {framework.name} loader does not take {shown(slot.type)} for variadic, so the"
                 ' slot gets one connection. Write "Tensor[]".'
             )
             yield Finding(IGNORED_MARKER, at(*path), message, guess(path, "Tensor[]"))
         if "list" in fields or "option" in fields or "optional" in fields or _is_tensors(slot):
-            if (marker := dialect.variadic(side)) and marker.is_on(fields):
+            if (marker := framework.variadic(side)) and marker.is_on(fields):
                 greedy.setdefault(side, slot)
             yield from _check_markers(subject, slot)
 
@@ -82,40 +82,43 @@ def _after_variadic(greedy: Member, slot: Member) -> Finding:
 
 
 def _check_markers(subject: Subject, slot: Member) -> Iterator[Finding]:
-    dialect, side = subject.dialect, slot.list_name
-    for markers, read in ((_VARIADIC, dialect.variadic(side)), (_OPTIONAL, dialect.optional(side))):
+    framework, side = subject.framework, slot.list_name
+    for markers, read in (
+        (_VARIADIC, framework.variadic(side)),
+        (_OPTIONAL, framework.optional(side)),
+    ):
         if read and read.is_on(slot.fields):
             continue
         for marker in markers:
             if marker.is_on(slot.fields) and not _is_excused(subject, slot, marker, read):
                 is_last = slot.position == len(subject.body.fields[side]) - 1
-                yield _ignored(dialect, slot, marker, read, is_last)
+                yield _ignored(framework, slot, marker, read, is_last)
 
 
 def _is_excused(subject: Subject, slot: Member, marker: Marker, read: Marker | None) -> bool:
-    dialect, side, loader = subject.dialect, slot.list_name, subject.loader
-    if subject.body.wrapped and todays_marker(dialect, side, marker):
+    framework, side, loader = subject.framework, slot.list_name, subject.loader
+    if subject.body.wrapped and todays_marker(framework, side, marker):
         return True  # legacy-layout stands for it.
-    if marker is Marker.TENSORS and (read is None or dialect.defaults.on_inputs):
+    if marker is Marker.TENSORS and (read is None or framework.defaults.on_inputs):
         return True  # An ordinary type.
-    if marker is Marker.OPTIONAL and dialect.inputs_by_name:
+    if marker is Marker.OPTIONAL and framework.inputs_by_name:
         return True  # These are fields, which hold no position.
-    if marker is Marker.OPTION and not todays_marker(dialect, side, marker):
+    if marker is Marker.OPTION and not todays_marker(framework, side, marker):
         return True  # The documentation panel prints it.
     # The loader beside the file is of a release that spelt the marker this way.
     if marker is Marker.VARIADIC and loader.mentions("variadic"):
-        return Marker.VARIADIC not in dialect.variadic_markers or not (
+        return Marker.VARIADIC not in framework.variadic_markers or not (
             read is None or loader.mentions(read.content if read is Marker.TENSORS else read.key)
         )
     return (
         marker is Marker.OPTION
-        and Marker.OPTION not in dialect.optional_markers
+        and Marker.OPTION not in framework.optional_markers
         and (loader.mentions("option"))
     )
 
 
 def _ignored(
-    dialect: Dialect, slot: Member, marker: Marker, read: Marker | None, is_last: bool
+    framework: Framework, slot: Member, marker: Marker, read: Marker | None, is_last: bool
 ) -> Finding:
     side, path = slot.list_name, slot.path(marker.key)
     severity, better = None, read
@@ -131,9 +134,9 @@ def _ignored(
         # Once it works, the marker leaves the later slots empty.
         fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = f"Write {better}." if better else f"It has no variadic {side}; remove it."
-    if dialect.numbered_slot_types and marker in _VARIADIC:
+    if framework.numbered_slot_types and marker in _VARIADIC:
         remedy = 'Use "numberAttr" or "typeListAttr".'
-    message = f"The {dialect.name} loader ignores {marker} on {side}, so {effect}. {remedy}"
+    message = f"The {framework.name} loader ignores {marker} on {side}, so {effect}. {remedy}"
     return Finding(IGNORED_MARKER, at_key(*path), message, fixes, severity)
 
 

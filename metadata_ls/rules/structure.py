@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from metadata_ls.netron.dialects import GENERIC
+from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, place_at
 from metadata_ls.netron.schemas import violations
+from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.engine.rule import Finding, Fix, Place, Rule, Severity, Subject, at
 from metadata_ls.rules.keys import likely_key, unknown_key
-from metadata_ls.rules.model import Finding, Fix, Place, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_integer, is_number, is_truthy, json_type
 from metadata_ls.text.display import listed, shown
@@ -70,26 +70,26 @@ def check_structure(subject: Subject) -> Iterator[Finding]:
             )
 
 
-def check_dialect_shapes(subject: Subject) -> Iterator[Finding]:
+def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
     """What the schema must allow for the sake of some other framework."""
-    dialect, fields = subject.dialect, subject.body.fields
+    framework, fields = subject.framework, subject.body.fields
     if fields.get("name") == "":
         yield _nameless(subject, (), at(*subject.body.path("name")))
-    if "version" in fields and dialect.is_versioned | dialect.has_modules:
+    if "version" in fields and framework.is_versioned | framework.has_modules:
         version = fields["version"]
-        if is_integer(version) if dialect.versions else isinstance(version, str):
+        if is_integer(version) if framework.versions else isinstance(version, str):
             yield _wrong_type(subject, subject.body.path("version"), version, [])
-    for attribute in subject.attributes if "size" in dialect.own_keys else ():
+    for attribute in subject.attributes if "size" in framework.own_keys else ():
         if isinstance(size := attribute.fields.get("size"), str) and not re.fullmatch(
             "[0-9]+", size
         ):
             message = f'"size" must be the index of a parameter, not {shown(size)}; {_NO_SIZE}.'
             yield Finding(WRONG_SHAPE, at(*attribute.path("size")), message)
-    if not dialect.attribute_names_are_labels and not dialect.constraint_types:
+    if not framework.attribute_names_are_labels and not framework.constraint_types:
         for attribute in subject.attributes:
             if attribute.fields.get("name") == "":
                 yield _nameless(subject, attribute.path(), at(*attribute.path("name")))
-    if not dialect.numbered_slot_types and dialect is not GENERIC:
+    if not framework.numbered_slot_types and framework is not GENERIC:
         for slot in subject.slots:
             if is_integer(slot.fields.get("type")):
                 yield _wrong_type(subject, slot.path("type"), slot.fields["type"], ["string"])
@@ -118,12 +118,12 @@ def _missing(
 
 
 def _nameless(subject: Subject, path: JsonPath, place: Place) -> Finding:
-    holder, dialect = list_name(path), subject.dialect
-    throws = not holder and dialect.throws_without_name and subject.body.fields.get("name") != ""
+    holder, framework = list_name(path), subject.framework
+    throws = not holder and framework.throws_without_name and subject.body.fields.get("name") != ""
     if not holder:
         effect = "this loader throws" if throws else "no operator ever matches it"
         message = f"This entry has no name, so {effect}. Give it one."
-    elif holder == "attributes" and not dialect.attribute_names_are_labels:
+    elif holder == "attributes" and not framework.attribute_names_are_labels:
         message = "This attribute has no name, so it never matches. Give it one, or remove it."
     else:
         message = (
@@ -144,8 +144,8 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     step = path[-1] if path else 0
     if step == "name" and value is None:
         return _nameless(subject, path[:-1], at(*path))
-    versions = subject.dialect.versions
-    if step == "version" and (subject.dialect.is_versioned or subject.dialect.has_modules):
+    versions = subject.framework.versions
+    if step == "version" and (subject.framework.is_versioned or subject.framework.has_modules):
         expected = ["string" if versions else "integer"]
     what = shown(step) if isinstance(step, str) else "An entry"
     if path and isinstance(step, int):
@@ -164,7 +164,7 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
 
 def _throws(subject: Subject, path: JsonPath, value: Any) -> bool:
     if not path or path == ("name",):
-        return value is None or subject.dialect.throws_without_name
+        return value is None or subject.framework.throws_without_name
     step = path[-1]
     if isinstance(step, int):
         return value is None and place_at(path) is not None
@@ -177,7 +177,7 @@ def _misreading(subject: Subject, path: JsonPath, value: Any, expected: list[str
     step = path[-1] if path else 0
     if "array" in expected and is_truthy(value):
         return "Netron ignores it, or throws where the loader walks through it"
-    if isinstance(step, str) and not has_effect(subject.dialect, path):
+    if isinstance(step, str) and not has_effect(subject.framework, path):
         return "this loader does not read it, so it only misleads"
     if step == "visible":
         return "only false counts, so Netron takes it for true"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from metadata_ls.netron.framework import Framework, Marker
 from metadata_ls.netron.operator import Member
-from metadata_ls.netron.traits import Dialect, Marker
 from metadata_ls.netron.types import (
     ALIASES,
     SCALARS,
@@ -15,8 +15,8 @@ from metadata_ls.netron.types import (
     unaliased,
     usual_spelling,
 )
-from metadata_ls.rules.model import Finding, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import change_to, did_you_mean, guess, remove_key, slip_of
+from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key, slip_of
+from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.whitespace import cleaned, is_prose_type
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
@@ -81,8 +81,8 @@ _LIST_OF = re.compile(
 
 
 def check_types(subject: Subject) -> Iterator[Finding]:
-    dialect, extra = subject.dialect, subject.config.extra_types
-    for attribute in subject.parameters if not dialect.constraint_types else ():
+    framework, extra = subject.framework, subject.config.extra_types
+    for attribute in subject.parameters if not framework.constraint_types else ():
         name = attribute.fields.get("type")
         if not isinstance(name, str):
             continue
@@ -90,17 +90,17 @@ def check_types(subject: Subject) -> Iterator[Finding]:
             path = attribute.path("type")
             message = "The type is empty, which Netron takes as none. Choose one, or remove it."
             yield Finding(TYPE_ALIAS, at(*path), message, [remove_key(path, safe=True)])
-        elif dialect.accepted_types:
+        elif framework.accepted_types:
             if name not in extra:
                 yield from _check_accepted(subject, attribute, name)
-        elif _is_usual(dialect, name) or name in extra or item_type(name) in extra:
+        elif _is_usual(framework, name) or name in extra or item_type(name) in extra:
             continue
         elif name == cleaned(name) and not is_prose_type(name):
             yield from _check_unusual(subject, attribute, name)
-    if not dialect.type_variables and not dialect.inputs_by_name:
+    if not framework.type_variables and not framework.inputs_by_name:
         for slot in subject.slots:
             if slot.type and (likely := _slip_in_label(slot.type)) and slot.type not in extra:
-                yield from _mislabelled(dialect, slot, likely)
+                yield from _mislabelled(framework, slot, likely)
 
 
 @lru_cache(maxsize=4096)
@@ -112,8 +112,8 @@ def _slip_in_label(name: str) -> str | None:
     return likely and likely + name[len(item) :]
 
 
-def _mislabelled(dialect: Dialect, slot: Member, likely: str) -> Iterator[Finding]:
-    if likely == Marker.TENSORS.content and dialect.variadic(slot.list_name) is Marker.TENSORS:
+def _mislabelled(framework: Framework, slot: Member, likely: str) -> Iterator[Finding]:
+    if likely == Marker.TENSORS.content and framework.variadic(slot.list_name) is Marker.TENSORS:
         return  # ignored-marker is the greater finding.
     path = slot.path("type")
     message = (
@@ -124,20 +124,21 @@ def _mislabelled(dialect: Dialect, slot: Member, likely: str) -> Iterator[Findin
 
 
 def _check_accepted(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
-    dialect, path = subject.dialect, attribute.path("type")
-    accepted = dialect.accepted_types
-    effect = f"The {dialect.name} loader throws"
+    framework, path = subject.framework, attribute.path("type")
+    accepted = framework.accepted_types
+    effect = f"The {framework.name} loader throws"
     if name not in accepted:
         certain = next(
-            (one for one in (cleaned(name), usual_spelling(dialect, name)) if one in accepted), None
+            (one for one in (cleaned(name), usual_spelling(framework, name)) if one in accepted),
+            None,
         )
-        likely = certain or (None if is_usual(dialect, name) else _likely_type(dialect, name))
+        likely = certain or (None if is_usual(framework, name) else _likely_type(framework, name))
         likely = likely if likely in accepted else None
         remedy = did_you_mean(likely, f"Use {listed(list(accepted), 'or')}, or no type.")
         message = f"{effect} on the type {shown(name)} when a model has this attribute. {remedy}"
         fixes = [change_to(path, likely, safe=bool(certain))] if likely else []
         yield Finding(REJECTED_TYPE, at(*path), message, [*fixes, remove_key(path, safe=False)])
-    elif "size" in dialect.own_keys and name == "int32[]" and "size" not in attribute.fields:
+    elif "size" in framework.own_keys and name == "int32[]" and "size" not in attribute.fields:
         message = (
             f'{effect} on int32[] without "size". Add the index of the parameter that holds the'
             " list's length, as a string."
@@ -146,20 +147,20 @@ def _check_accepted(subject: Subject, attribute: Member, name: str) -> Iterator[
 
 
 def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
-    dialect, path, item = subject.dialect, attribute.path("type"), item_type(name)
+    framework, path, item = subject.framework, attribute.path("type"), item_type(name)
     brackets = name[len(item) :]
     declared = subject.loader.types
     if declared and item in declared:
         return
-    if usual := usual_spelling(dialect, name):
-        if subject.body.wrapped and dialect.retired_aliases:
+    if usual := usual_spelling(framework, name):
+        if subject.body.wrapped and framework.retired_aliases:
             return  # legacy-layout stands for it.
         message = f'The type "{name}" is only a label to Netron; the usual spelling is "{usual}".'
         # Where the type converts the value, a list type throws on a scalar.
-        safe = not (dialect.raw_parameters and brackets)
+        safe = not (framework.raw_parameters and brackets)
         yield Finding(TYPE_ALIAS, at(*path), message, [change_to(path, usual, safe)])
-    elif not _looks_declared(item) or _is_scalar_in_disguise(dialect, item):
-        likely = _likely_type(dialect, name, declared or ())
+    elif not _looks_declared(item) or _is_scalar_in_disguise(framework, item):
+        likely = _likely_type(framework, name, declared or ())
         remedy = did_you_mean(likely, "Use a type such as int32, float32, boolean or string.")
         message = f"Unknown type {shown(name)}: Netron only shows it as a label. {remedy}"
         yield Finding(UNKNOWN_TYPE, at(*path), message, guess(path, likely))
@@ -170,19 +171,19 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
         likely = likely and likely + brackets
         remedy = did_you_mean(likely, "Use a type that it declares.")
         message = (
-            f"The {dialect.name} loader declares no type {shown(item)}, so Netron cannot name its"
+            f"The {framework.name} loader declares no type {shown(item)}, so Netron cannot name its"
             f" values. {remedy}"
         )
         yield Finding(UNRESOLVED_TYPE, at(*path), message, guess(path, likely))
 
 
-def _likely_type(dialect: Dialect, name: str, declared: Iterable[str] = ()) -> str | None:
+def _likely_type(framework: Framework, name: str, declared: Iterable[str] = ()) -> str | None:
     item = item_type(name)
     brackets = name[len(item) :]
     if match := _LIST_OF.fullmatch(item):
         item, brackets = match[match.lastindex or 0], brackets + "[]"
     word = nearest(item, (*_PLAIN_WORDS, "int", *STRUCTURED))
-    likely = unaliased(dialect, word) if word else nearest(item, declared)
+    likely = unaliased(framework, word) if word else nearest(item, declared)
     return likely and likely + brackets
 
 
@@ -191,9 +192,9 @@ def _looks_declared(name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _is_scalar_in_disguise(dialect: Dialect, name: str) -> bool:
+def _is_scalar_in_disguise(framework: Framework, name: str) -> bool:
     """``Float32`` and ``Boolaen`` are no enums."""
     lower = name.lower()
-    if lower in SCALARS or usual_spelling(dialect, lower):
+    if lower in SCALARS or usual_spelling(framework, lower):
         return True
     return 4 < len(name) < 10 and nearest(name, _PLAIN_WORDS, 1) is not None

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from metadata_ls.netron.dialects import GENERIC
+from metadata_ls.netron.framework import Framework, Marker
+from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.operator import Member
-from metadata_ls.netron.traits import Dialect, Marker
-from metadata_ls.rules.model import Finding, Fix, LateFixes, Rule, Severity, Subject, at
-from metadata_ls.rules.remedies import change_to, guess, remove_key
+from metadata_ls.rules.engine.fixes import change_to, guess, remove_key
+from metadata_ls.rules.engine.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
 
@@ -71,13 +71,13 @@ def is_sound_name(name: str) -> bool:
 
 
 def check_whitespace(subject: Subject) -> Iterator[Finding]:
-    body, dialect = subject.body, subject.dialect
-    if _SUSPECT_OPERATOR(name := subject.operator.lookup_name(dialect)):
+    body, framework = subject.body, subject.framework
+    if _SUSPECT_OPERATOR(name := subject.operator.lookup_name(framework)):
         yield from _operator_name(subject, name)
     if (module := subject.operator.module) and module != cleaned(module):
-        yield _stray(body.path("module"), module, dialect.has_modules)
+        yield _stray(body.path("module"), module, framework.has_modules)
     # TableGen constraints are full of blanks and brackets; only their ends matter.
-    suspect_type = _has_blank_ends if dialect.constraint_types else _SUSPECT
+    suspect_type = _has_blank_ends if framework.constraint_types else _SUSPECT
     others = body.members(*_OTHER_LISTS) if _has_suspects(body.fields) else []
     for members in (subject.attributes, subject.slots, others):
         for member in members:
@@ -121,12 +121,12 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
 
 
 def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
-    dialect, path = subject.dialect, member.path("name")
+    framework, path = subject.framework, member.path("name")
     is_attribute = member.list_name == "attributes"
     looked_up = (
-        dialect.constraint_types
-        or (is_attribute and not dialect.attribute_names_are_labels)
-        or not dialect.is_positional(member.list_name)
+        framework.constraint_types
+        or (is_attribute and not framework.attribute_names_are_labels)
+        or not framework.is_positional(member.list_name)
     )
     if name != cleaned(name):
         body, clean = subject.body, cleaned(name)
@@ -135,7 +135,7 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
             return looked_up and clean in body.member_names(member.list_name)
 
         yield _stray(path, name, looked_up, clean, is_taken)
-    elif is_attribute and "..." not in name and _is_prose_name(dialect, name):
+    elif is_attribute and "..." not in name and _is_prose_name(framework, name):
         effect = "it matches no attribute" if looked_up else "it makes a poor label"
         message = f"The name {shown(name)} is prose, so {effect}. Move the rest to the description."
         first = re.match(r"""[`'"]?([\w.-]+)(?: *\(|[`'":]$)""", name)
@@ -143,26 +143,26 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
         yield Finding(PROSE_IN_NAME, at(*path), message, guess(path, first and first[1]), severity)
 
 
-def _is_prose_name(dialect: Dialect, name: str) -> bool:
+def _is_prose_name(framework: Framework, name: str) -> bool:
     """Two words make a fair label, and an unknown framework's names may be labels."""
-    may_be_label = dialect.attribute_names_are_labels or dialect is GENERIC
+    may_be_label = framework.attribute_names_are_labels or framework is GENERIC
     return bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
 
 
 def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
-    dialect, path = subject.dialect, member.path("type")
+    framework, path = subject.framework, member.path("type")
     is_attribute = member.list_name == "attributes"
-    if is_attribute and dialect.accepted_types:
+    if is_attribute and framework.accepted_types:
         return  # Any other type makes these loaders throw, which is the greater finding.
-    if dialect.constraint_types:
+    if framework.constraint_types:
         if name != name.strip():
             yield _stray(path, name, False, name.strip())
     elif name != cleaned(name):
         is_marker = (
-            dialect.variadic(member.list_name) is Marker.TENSORS
+            framework.variadic(member.list_name) is Marker.TENSORS
             and cleaned(name) == Marker.TENSORS.content
         )
-        yield _stray(path, name, is_attribute or dialect.type_variables or is_marker)
+        yield _stray(path, name, is_attribute or framework.type_variables or is_marker)
     elif is_prose_type(name) and name not in subject.config.extra_types:
         message = (
             f"The type {shown(name)} is prose, so Netron only shows it as a label."

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from metadata_ls.netron.dialects import is_metadata_name
+from metadata_ls.netron.frameworks import is_metadata_name
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
 

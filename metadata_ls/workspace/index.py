@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from metadata_ls.netron.dialects import is_metadata_name
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.frameworks import is_metadata_name
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.discovery import Finder, installed_netron, settled_signature

@@ -23,7 +23,7 @@ class Match(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.operator.lookup_name(self.file.dialect)
+        return self.operator.lookup_name(self.file.framework)
 
     def body(self) -> Body:
         return self.file.body(self.operator)
@@ -48,20 +48,20 @@ def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
     """Of entries with one name, in file order: the one that a current model gets."""
     if len(versions) == 1:
         return versions[0]
-    dialect = file.dialect
+    framework = file.framework
 
     def rank(operator: Operator) -> tuple[bool, float]:
-        at_home = operator.module == dialect.home_module
-        return at_home, operator.recency if dialect.is_versioned else 0
+        at_home = operator.module == framework.home_module
+        return at_home, operator.recency if framework.is_versioned else 0
 
     best = max(map(rank, versions))
-    return winner(dialect, [operator for operator in versions if rank(operator) == best])
+    return winner(framework, [operator for operator in versions if rank(operator) == best])
 
 
 def equivalents(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
     """Best match first, and only the newest version of each."""
     is_builtin = Match(file, operator).is_builtin()
-    return _equivalents(file.framework, operator.name, is_builtin, _revisions(others))
+    return _equivalents(file.framework_name, operator.name, is_builtin, _revisions(others))
 
 
 def operators_like(name: str, files: list[MetadataFile]) -> list[Match]:
@@ -91,7 +91,7 @@ def _equivalents(
         named: dict[str, dict[Operator, None]] = {}
         for concept in wanted:
             for operator in table[concept]:
-                named.setdefault(operator.lookup_name(file.dialect), {})[operator] = None
+                named.setdefault(operator.lookup_name(file.framework), {})[operator] = None
         matches += [Match(file, newest(file, list(versions))) for versions in named.values()]
     twin = torchscript_name(name)
     return sorted(
@@ -102,7 +102,7 @@ def _equivalents(
             or (twin and twin == torchscript_name(match.name))
         ),
         key=lambda match: (
-            _distance(framework, name, match.file.framework, match.operator.name),
+            _distance(framework, name, match.file.framework_name, match.operator.name),
             match.file.title,
             match.name,
         ),

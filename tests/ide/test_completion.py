@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from metadata_ls.ide.insertion import CARET, ItemKind, Proposal
+from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal
 from tests.support import completions, cursor, parse
 
 OTHERS = [

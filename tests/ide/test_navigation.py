@@ -37,7 +37,7 @@ def marked(entries, word):
 def names(sites):
     return [
         (
-            file.framework,
+            file.framework_name,
             file.document.segment_at(span.start).index - 1,
             file.document.buffer.slice(*span),
         )

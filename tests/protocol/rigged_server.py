@@ -8,7 +8,7 @@ from metadata_ls.cli.main import main
 from metadata_ls.ide import outline
 from metadata_ls.lsp import reading, server, session, transport
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules import registry
+from metadata_ls.rules.engine import registry
 from metadata_ls.text import files
 from metadata_ls.workspace import index
 

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from metadata_ls.ide.catalogue import Catalogue, Known
+from metadata_ls.ide.completion.catalogue import Catalogue, Known
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.netron.declared import declared_attributes
 from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator
 from metadata_ls.netron.operator import SLOT_LISTS, Member
-from metadata_ls.netron.traits import Dialect
 from metadata_ls.netron.types import SCALARS, item_type, unaliased
 from metadata_ls.rules.defaults import fits
 from metadata_ls.syntax.values import is_finite
@@ -32,14 +32,14 @@ class Draft(NamedTuple):
     source: str
 
 
-def skeleton(dialect: Dialect, name: str) -> Fields:
+def skeleton(framework: Framework, name: str) -> Fields:
     """The least that the loader needs to find an entry."""
     fields: Fields = {"name": name}
-    if dialect.has_modules:
-        fields |= {"module": dialect.home_module, "version": 1}
-    if dialect.versions:
-        fields["version"] = dialect.versions[-1]
-    if "graph" in dialect.own_keys:
+    if framework.has_modules:
+        fields |= {"module": framework.home_module, "version": 1}
+    if framework.versions:
+        fields["version"] = framework.versions[-1]
+    if "graph" in framework.own_keys:
         fields["graph"] = {"input": [], "blocks": [], "output": []}
     return fields
 
@@ -48,12 +48,12 @@ def missing_operators(
     file: MetadataFile, others: list[MetadataFile], catalogue: Catalogue, typed: str
 ) -> Steps[list[Draft]]:
     """First what the loader declares; then, matching what is typed, what others have."""
-    if not file.dialect.describes_operators:
+    if not file.framework.describes_operators:
         return []
     known = yield from catalogue.known(others)
     drafts = []
     covered: set[str] = set()
-    loader, names = file.loader(), file.by("name")
+    loader, names = file.loader, file.by("name")
     # An entry in the wrong case is to be renamed, not doubled.
     miscased = {str(one).lower() for one in names} if loader.operators else set()
     for name, versions in (loader.operators or {}).items():
@@ -63,7 +63,7 @@ def missing_operators(
         for declared in versions:
             if present and (declared.version is None or declared.version in present):
                 continue
-            own = concepts(file.framework, name)
+            own = concepts(file.framework_name, name)
             covered.update(own)
             drafts.append(_declared_entry(file, declared, known.get(own[0]) if own else None))
             yield
@@ -76,10 +76,10 @@ def missing_operators(
             continue
         # A spelling may mean another operator here, as PyTorch's `gather` does.
         spellings = (one for one, key in operator.spellings.items() if wanted in key)
-        name = next((one for one in spellings if concept in concepts(file.framework, one)), "")
+        name = next((one for one in spellings if concept in concepts(file.framework_name, one)), "")
         if name and name not in labels and name not in names:
             labels.add(name)
-            draft = _borrowed_entry(file.dialect, name, operator)
+            draft = _borrowed_entry(file.framework, name, operator)
             drafts.append(
                 draft._replace(source=draft.source + _UNDECLARED * loader.operators_complete)
             )
@@ -88,29 +88,29 @@ def missing_operators(
     return sorted(drafts, key=lambda draft: not letters(draft.fields["name"]).startswith(wanted))
 
 
-def _prefilled(dialect: Dialect, name: str, known: Known | None) -> Fields:
-    fields = skeleton(dialect, name)
+def _prefilled(framework: Framework, name: str, known: Known | None) -> Fields:
+    fields = skeleton(framework, name)
     if known and known.category:
         fields["category"] = known.category
     return fields
 
 
 def _declared_entry(file: MetadataFile, declared: DeclaredOperator, known: Known | None) -> Draft:
-    dialect = file.dialect
-    fields = _prefilled(dialect, declared.name, known)
+    framework = file.framework
+    fields = _prefilled(framework, declared.name, known)
     if declared.version:
         fields["version"] = declared.version
-    if declared.number is not None and "operator" in dialect.own_keys:
+    if declared.number is not None and "operator" in framework.own_keys:
         fields = {"name": declared.name, "operator": declared.number} | fields
     if declared.attributes:
         fields["attributes"] = [_declared_attribute(one) for one in declared.attributes]
-    return Draft(fields, f"declared by the {file.framework} loader")
+    return Draft(fields, f"declared by the {file.framework_name} loader")
 
 
-def _borrowed_entry(dialect: Dialect, name: str, known: Known) -> Draft:
-    fields = _prefilled(dialect, name, known)
-    if known.inputs and "inputs" not in dialect.absent_keys:
-        fields["inputs"] = [_carried_over(dialect, *one) for one in known.inputs]
+def _borrowed_entry(framework: Framework, name: str, known: Known) -> Draft:
+    fields = _prefilled(framework, name, known)
+    if known.inputs and "inputs" not in framework.absent_keys:
+        fields["inputs"] = [_carried_over(framework, *one) for one in known.inputs]
     titles = [match.file.title for match in known.matches]
     if len(titles) > 3:
         titles[2:] = [counted(len(titles) - 2, "other")]
@@ -134,8 +134,8 @@ def missing_members(cursor: Cursor, list_name: str, others: list[MetadataFile]) 
     own = cursor.member
     drafts: dict[str, Draft] = {}
     if list_name == "attributes":
-        for declared in declared_attributes(file.loader(), operator):
-            source = f"declared by the {file.framework} loader"
+        for declared in declared_attributes(file.loader, operator):
+            source = f"declared by the {file.framework_name} loader"
             drafts[declared.name] = Draft(_declared_attribute(declared), source)
     position = own.position if own else _items_before(cursor)
     remark = _UNDECLARED if drafts else ""
@@ -146,7 +146,7 @@ def missing_members(cursor: Cursor, list_name: str, others: list[MetadataFile]) 
         for member in match.members(list_name):
             if member.name.isidentifier() and member.name not in drafts:
                 source = f"from {match.file.title} {match.name}{remark}"
-                fields = _carried_over(file.dialect, match, member)
+                fields = _carried_over(file.framework, match, member)
                 borrowed.setdefault(member.name, Draft(fields, source))
                 votes[member.name] += 1
                 votes_here[member.name] += list_name != "attributes" and member.position == position
@@ -162,31 +162,31 @@ def _items_before(cursor: Cursor) -> int:
     return sum(item.end <= cursor.span.start - cursor.origin for item in items)
 
 
-def _carried_over(dialect: Dialect, source: Match, member: Member) -> Fields:
+def _carried_over(framework: Framework, source: Match, member: Member) -> Fields:
     """Another framework's enums mean nothing here, and some loaders throw on some types."""
     fields: Fields = {"name": member.name}
     if (side := member.list_name) in SLOT_LISTS:
         # Without its marker, some loaders drop all connections of a list but the first.
-        theirs, ours = source.file.dialect.variadic(side), dialect.variadic(side)
+        theirs, ours = source.file.framework.variadic(side), framework.variadic(side)
         if theirs and ours and theirs.is_on(member.fields):
             fields[ours.key] = ours.content
-    if side != "attributes" or dialect.constraint_types:
+    if side != "attributes" or framework.constraint_types:
         return fields
-    name = unaliased(dialect, member.type)
+    name = unaliased(framework, member.type)
     default = member.fields.get("default")
     has_default = default is not None and is_finite(default)
-    needs_size = "size" in dialect.own_keys and name.endswith("[]")
+    needs_size = "size" in framework.own_keys and name.endswith("[]")
     if not name:
         return fields | (
             {"default": default} if has_default and not isinstance(default, dict) else {}
         )
     if (
         item_type(name) in SCALARS
-        and name in (dialect.accepted_types or (name,))
+        and name in (framework.accepted_types or (name,))
         and not needs_size
     ):
         fields["type"] = name
-        if has_default and fits(dialect, name, default):
+        if has_default and fits(framework, name, default):
             fields["default"] = default
     return fields
 

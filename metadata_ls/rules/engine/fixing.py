@@ -4,9 +4,9 @@ from bisect import bisect_left, insort
 from dataclasses import dataclass, field
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.analysis import Analysis
-from metadata_ls.rules.model import Severity
-from metadata_ls.rules.reports import Policy, Report, judge
+from metadata_ls.rules.engine.policy import Policy, Report, judge
+from metadata_ls.rules.engine.rule import Severity
+from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text.edits import Edit, apply_edits, compose
 from metadata_ls.text.steps import Steps
 

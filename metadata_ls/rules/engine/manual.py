@@ -2,8 +2,8 @@
 
 import textwrap
 
-from metadata_ls.rules.model import Rule
-from metadata_ls.rules.registry import RULES
+from metadata_ls.rules.engine.registry import RULES
+from metadata_ls.rules.engine.rule import Rule
 
 _INTRODUCTION = """# Rules
 

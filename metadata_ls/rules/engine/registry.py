@@ -5,29 +5,29 @@ from metadata_ls.rules import (
     declarations,
     defaults,
     duplicates,
+    json_syntax,
     keys,
-    legacy,
-    readability,
+    legacy_layout,
     references,
     slots,
     structure,
     types,
     whitespace,
 )
-from metadata_ls.rules.model import EntryCheck, FileCheck
+from metadata_ls.rules.engine.rule import EntryCheck, FileCheck
 
 RULES = {
     rule.name: rule
     for rule in (
-        readability.SYNTAX_ERROR,
-        readability.NOT_STRICT_JSON,
-        readability.TEXT_BEFORE_JSON,
-        readability.BYTE_ORDER_MARK,
-        readability.WRONG_ENCODING,
-        readability.EMPTY_FILE,
-        readability.MERGE_CONFLICT,
-        readability.LIMIT_EXCEEDED,
-        legacy.LEGACY_LAYOUT,
+        json_syntax.SYNTAX_ERROR,
+        json_syntax.NOT_STRICT_JSON,
+        json_syntax.TEXT_BEFORE_JSON,
+        json_syntax.BYTE_ORDER_MARK,
+        json_syntax.WRONG_ENCODING,
+        json_syntax.EMPTY_FILE,
+        json_syntax.MERGE_CONFLICT,
+        json_syntax.LIMIT_EXCEEDED,
+        legacy_layout.LEGACY_LAYOUT,
         keys.UNKNOWN_KEY,
         keys.DUPLICATE_KEY,
         structure.WRONG_SHAPE,
@@ -58,7 +58,7 @@ RULE_NAMES = frozenset(RULES)
 
 ENTRY_CHECKS: tuple[EntryCheck, ...] = (
     structure.check_structure,
-    structure.check_dialect_shapes,
+    structure.check_framework_shapes,
     keys.check_unread_keys,
     keys.check_repeated_keys,
     whitespace.check_whitespace,
@@ -78,9 +78,9 @@ MEMBER_CHECKS: tuple[EntryCheck, ...] = (
 )
 
 FILE_CHECKS: tuple[FileCheck, ...] = (
-    readability.check_encoding,
-    readability.check_brackets,
-    legacy.check_layout,
+    json_syntax.check_encoding,
+    json_syntax.check_brackets,
+    legacy_layout.check_layout,
     duplicates.check_operators,
     duplicates.check_identifiers,
     declarations.check_operator_names,

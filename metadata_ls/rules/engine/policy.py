@@ -7,10 +7,10 @@ from typing import Any
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER
-from metadata_ls.rewrite.editor import EntryEditor
-from metadata_ls.rules.analysis import Analysis
-from metadata_ls.rules.legacy import LEGACY_LAYOUT
-from metadata_ls.rules.model import Finding, Fix, Place, Severity
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rules.engine.rule import Finding, Fix, Place, Severity
+from metadata_ls.rules.engine.runner import Analysis
+from metadata_ls.rules.legacy_layout import LEGACY_LAYOUT
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
@@ -58,7 +58,7 @@ class Report:
 
     @property
     def message(self) -> str:
-        generator, path = self.file.dialect.generator, self.finding.place.path
+        generator, path = self.file.framework.generator, self.finding.place.path
         keys = [step for step in path if isinstance(step, str) and step != WRAPPER]
         if not generator or not keys or not generator.undoes(keys):
             return self.finding.message
@@ -92,7 +92,7 @@ class Report:
                 path += f"[{name if name and isinstance(name, str) else step}]"
             elif step != WRAPPER:
                 path += f".{step}"
-        return Row(self.code, operator.label(self.file.dialect), path.removeprefix("."))
+        return Row(self.code, operator.label(self.file.framework), path.removeprefix("."))
 
     def _locate(self, segment: Segment, place: Place) -> Span:
         document = self.file.document

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from metadata_ls.cli.inputs import Input
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.analysis import Analysis
-from metadata_ls.rules.fixing import fix_all, is_fixable
-from metadata_ls.rules.model import Severity
-from metadata_ls.rules.readability import LIMIT_EXCEEDED
-from metadata_ls.rules.reports import Policy, Report, judge
+from metadata_ls.rules.engine.fixing import fix_all, is_fixable
+from metadata_ls.rules.engine.policy import Policy, Report, judge
+from metadata_ls.rules.engine.rule import Severity
+from metadata_ls.rules.engine.runner import Analysis
+from metadata_ls.rules.json_syntax import LIMIT_EXCEEDED
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, replace_atomically
 from metadata_ls.text.positions import Position

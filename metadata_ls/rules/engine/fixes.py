@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from metadata_ls.rules.model import Fix
+from metadata_ls.rules.engine.rule import Fix
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
 from metadata_ls.text.spelling import letters, nearest

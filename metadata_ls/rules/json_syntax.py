@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.strict import strict_edit
-from metadata_ls.rules.model import Context, Finding, Fix, Place, Rule, Severity
+from metadata_ls.rules.engine.rule import Context, Finding, Fix, Place, Rule, Severity
 from metadata_ls.rules.structure import WRONG_SHAPE
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import MAX_NESTING, Fault, Problem

@@ -1,4 +1,4 @@
-"""The ways in which Netron's loaders differ. `dialects` says which loader has which."""
+"""The ways in which Netron's loaders differ. `frameworks.py` says which loader has which."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -109,7 +109,7 @@ class Generator:
 
 
 @dataclass(frozen=True, eq=False)
-class Dialect:
+class Framework:
     """How one framework's loader reads its file. The defaults are the shared loader's."""
 
     name: str

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.insertion import CARET, ItemKind, Proposal
 from metadata_ls.ide.referents import declared_type
 from metadata_ls.netron.categories import CATEGORIES
-from metadata_ls.netron.dialects import GENERIC
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.framework import EnumDefault, Marker
+from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.keys import WRAPPER, Key, key_at, list_name, usual_keys
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
-from metadata_ls.netron.traits import EnumDefault, Marker
 from metadata_ls.netron.types import describe_type, offered_types, unaliased
 from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.values import to_token
@@ -38,7 +38,7 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
     if cursor.parent_path in ((), (WRAPPER,)) and cursor.body.wrapped:
         present |= {key for key in cursor.body.fields if cursor.body.path(key) != cursor.path}
     has_value = cursor.pair is not None and cursor.pair.colon is not None
-    for key in usual_keys(cursor.file.dialect, cursor.parent_path):
+    for key in usual_keys(cursor.file.framework, cursor.parent_path):
         if key.name not in present:
             text = to_token(key.name) + ("" if has_value else f": {_empty_value(cursor, key)}")
             yield Proposal(key.name, ItemKind.KEY, text, " | ".join(key.types), key.description)
@@ -46,11 +46,11 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
 
 def _member_type(cursor: Cursor) -> str:
     name = cursor.member.type if cursor.member else ""
-    return unaliased(cursor.file.dialect, name)
+    return unaliased(cursor.file.framework, name)
 
 
 def _empty_value(cursor: Cursor, key: Key) -> str:
-    dialect = cursor.file.dialect
+    framework = cursor.file.framework
     if key.name == "default":
         name = _member_type(cursor)
         kinds = {"boolean": "boolean", "int": "integer", "uint": "integer", "float": "number"}
@@ -58,7 +58,7 @@ def _empty_value(cursor: Cursor, key: Key) -> str:
         return f"{CARET}false" if kind == "boolean" else _EMPTY_VALUES[kind]
     if key.name == "visible":
         return f"{CARET}false"
-    return _EMPTY_VALUES["string" if key.name == "version" and dialect.versions else key.types[0]]
+    return _EMPTY_VALUES["string" if key.name == "version" and framework.versions else key.types[0]]
 
 
 def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterable[Proposal]:
@@ -81,19 +81,19 @@ def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterab
 
 
 def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
-    dialect = cursor.file.dialect
+    framework = cursor.file.framework
     if "boolean" in key.types:
         return (False, True) if key.name == "visible" else (True, False)
     if key.name == "version":
-        return reversed(dialect.versions)
+        return reversed(framework.versions)
     if key.name == "module":
-        others = () if dialect.only_home_module else cursor.file.operators
+        others = () if framework.only_home_module else cursor.file.operators
         used = Counter(one.module for one in others if one is not cursor.operator)
-        modules = [dialect.home_module, *(name for name, _ in used.most_common(MOST_USED))]
+        modules = [framework.home_module, *(name for name, _ in used.most_common(MOST_USED))]
         return filter(None, dict.fromkeys(modules))
     # Old files spell it this way in every framework; today most loaders ignore it.
-    is_read = dialect.variadic(list_name(cursor.path)) is Marker.VARIADIC
-    if key.name == "option" and not (is_read or dialect is GENERIC or cursor.body.wrapped):
+    is_read = framework.variadic(list_name(cursor.path)) is Marker.VARIADIC
+    if key.name == "option" and not (is_read or framework is GENERIC or cursor.body.wrapped):
         return ["optional"]
     return key.values
 
@@ -109,7 +109,7 @@ def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> I
     votes: Counter[str] = Counter()
     if cursor.operator and cursor.place == "operator":
         votes = category_votes(equivalents(cursor.file, cursor.operator, others))
-    styled = cursor.file.loader().categories or CATEGORIES
+    styled = cursor.file.loader.categories or CATEGORIES
     keys = [key for key in dict.fromkeys([*CATEGORIES, *styled]) if key in styled]
     keys += sorted(config.extra_categories.difference(keys))
     for key in sorted(keys, key=lambda key: -votes[key.capitalize()]):
@@ -127,46 +127,46 @@ def _used_types(cursor: Cursor, list_names: tuple[str, ...]) -> Counter[str]:
 
 
 def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
-    file, dialect = cursor.file, cursor.file.dialect
+    file, framework = cursor.file, cursor.file.framework
     used = _used_types(cursor, ("attributes",))
-    enums = {name: one for name, one in (file.loader().types or {}).items() if one.read_members}
+    enums = {name: one for name, one in (file.loader.types or {}).items() if one.read_members}
     names = [name for name, _ in used.most_common() if name == cleaned(name)]
-    if dialect.accepted_types:
-        names = [name for name in names if name in dialect.accepted_types]
-    if not dialect.constraint_types:
-        names += offered_types(dialect)
+    if framework.accepted_types:
+        names = [name for name in names if name in framework.accepted_types]
+    if not framework.constraint_types:
+        names += offered_types(framework)
     for name in dict.fromkeys([*names, *enums, *sorted(config.extra_types)]):
         uses = f"used {counted(used[name], 'time')} here" if used[name] else ""
         detail = ", ".join(part for part in ("enum" * (name in enums), uses) if part)
-        meaning = describe_type(unaliased(dialect, name)) or ""
+        meaning = describe_type(unaliased(framework, name)) or ""
         yield _value(name, ItemKind.TYPE, detail, meaning)
 
 
 def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
-    dialect, side = cursor.file.dialect, list_name(cursor.path)
+    framework, side = cursor.file.framework, list_name(cursor.path)
     variables = {}
-    if not dialect.versions:
+    if not framework.versions:
         constraints = cursor.body.members("type_constraints")
         variables = {one.text("type_param_str"): one.text("description") for one in constraints}
     for name, description in variables.items():
         if name:
             yield _value(name, ItemKind.TYPE, "type variable", description)
-    if dialect.variadic(side) is Marker.TENSORS:
+    if framework.variadic(side) is Marker.TENSORS:
         variables["Tensor[]"] = ""
         yield _value("Tensor[]", ItemKind.TYPE, "variadic", "Takes all remaining connections.")
     used = _used_types(cursor, SLOT_LISTS if side in SLOT_LISTS else ("operands", "results"))
     for name, count in used.most_common():
         # The variables of other entries would dangle here.
-        if name not in variables and not (dialect.type_variables and name.isidentifier()):
+        if name not in variables and not (framework.type_variables and name.isidentifier()):
             yield _value(name, ItemKind.TYPE, f"used {counted(count, 'time')} here")
 
 
 def _defaults(cursor: Cursor) -> Iterator[Proposal]:
-    name, dialect = _member_type(cursor), cursor.file.dialect
+    name, framework = _member_type(cursor), cursor.file.framework
     if name == "boolean":
         yield from map(_value, (False, True))
     declared = declared_type(cursor)
-    as_number = dialect.enum_default is EnumDefault.NUMBER or dialect.attribute_names_are_labels
+    as_number = framework.enum_default is EnumDefault.NUMBER or framework.attribute_names_are_labels
     for member in (declared.members if declared else None) or ():
         if member.name:
             token = to_token(member.value if as_number else member.name)

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from metadata_ls.netron.traits import (
+from metadata_ls.netron.framework import (
     Defaults,
-    Dialect,
     EnumDefault,
+    Framework,
     Generator,
     Identity,
     Looseness,
@@ -28,9 +28,9 @@ _OPTION = (Marker.OPTION, Marker.OPTION)
 _ZERO_FOR_LIST = frozenset({Looseness.ZERO_FOR_LIST})
 _TEXT_FOR_ANYTHING = frozenset({Looseness.TEXT_FOR_ANYTHING})
 
-GENERIC = Dialect("", looks_up_identifier=True, hides_attributes=True, defaults=Defaults.EQUAL)
+GENERIC = Framework("", looks_up_identifier=True, hides_attributes=True, defaults=Defaults.EQUAL)
 
-_TFLITE = Dialect(
+_TFLITE = Framework(
     "tflite",
     variadic_markers=_LIST_ON_INPUTS,
     hides_attributes=True,
@@ -42,15 +42,15 @@ _TFLITE = Dialect(
 )
 
 _RECORDS = (
-    Dialect(
+    Framework(
         "acuity",
         own_keys=_set("constants"),
         defaults=Defaults.IDENTICAL,
         unstyled_categories=_set("reduce"),
     ),
-    Dialect("armnn", variadic_markers=_LIST, retired_aliases=True),
-    Dialect("bigdl"),
-    Dialect(
+    Framework("armnn", variadic_markers=_LIST, retired_aliases=True),
+    Framework("bigdl"),
+    Framework(
         "caffe",
         variadic_markers=_VARIADIC,
         optional_markers=(Marker.OPTION, None),
@@ -58,7 +58,7 @@ _RECORDS = (
         defaults=Defaults.EQUAL,
         enum_default=EnumDefault.NUMBER,
     ),
-    Dialect(
+    Framework(
         "caffe2",
         own_keys=_set("status"),
         variadic_markers=_VARIADIC,
@@ -74,7 +74,7 @@ _RECORDS = (
         name="circle",
         generator=Generator("circle-script.js", _set("type default"), only_in="attributes"),
     ),
-    Dialect(
+    Framework(
         "cntk",
         own_keys=_set("identifier"),
         looks_up_identifier=True,
@@ -84,7 +84,7 @@ _RECORDS = (
         defaults=Defaults.REPEATING,
         enum_default=EnumDefault.NAME,
     ),
-    Dialect(
+    Framework(
         "coreml",
         variadic_markers=_TENSORS,
         hides_attributes=True,
@@ -92,18 +92,18 @@ _RECORDS = (
         defaults=Defaults.EQUAL,
         enum_default=EnumDefault.NAME,
     ),
-    Dialect(
+    Framework(
         "darknet",
         hides_attributes=True,
         defaults=Defaults.INVERTED,
         accepted_types=("string", "int32", "float32", "int32[]"),
     ),
-    Dialect("dl4j", hides_attributes=True),
-    Dialect("dlc"),
-    Dialect(
+    Framework("dl4j", hides_attributes=True),
+    Framework("dlc"),
+    Framework(
         "dnn", variadic_markers=(Marker.VARIADIC, None), optional_markers=(Marker.OPTION, None)
     ),
-    Dialect(
+    Framework(
         "espdl",
         own_keys=_set("module version"),
         identity=Identity.MODULE_AND_NAME,
@@ -112,9 +112,9 @@ _RECORDS = (
         only_home_module=True,
         variadic_markers=_LIST,
     ),
-    Dialect("espresso", hides_attributes=True, defaults=Defaults.EQUAL),
-    Dialect("flux"),
-    Dialect(
+    Framework("espresso", hides_attributes=True, defaults=Defaults.EQUAL),
+    Framework("flux"),
+    Framework(
         "gguf",
         own_keys=_set("family graph"),
         absent_keys=_set("attributes inputs outputs category"),
@@ -122,15 +122,15 @@ _RECORDS = (
         generator=Generator("gguf-script.js", _set("tensors")),
         style=Style.BRACELESS_INLINE,
     ),
-    Dialect(
+    Framework(
         "hailo",
         own_keys=_set("label"),
         hides_attributes=True,
         integer_type="int64",
         style=Style.EXPANDED,
     ),
-    Dialect("kann"),
-    Dialect(
+    Framework("kann"),
+    Framework(
         "keras",
         own_keys=_set("module examples references"),
         variadic_markers=_LIST_ON_INPUTS,
@@ -140,8 +140,8 @@ _RECORDS = (
         generator=Generator("keras_script.py", _set("description examples references")),
         style=Style.EXPANDED,
     ),
-    Dialect("lasagne"),
-    Dialect(
+    Framework("lasagne"),
+    Framework(
         "megengine",
         own_keys=_set("varargs"),
         positional_attributes=True,
@@ -149,8 +149,8 @@ _RECORDS = (
         own_types="bool",
         generator=Generator("megengine-script.js", _set("type default"), only_in="attributes"),
     ),
-    Dialect("mindir"),
-    Dialect(
+    Framework("mindir"),
+    Framework(
         "mlir",
         own_keys=_set(
             "summary operands results regions successors traits"
@@ -163,21 +163,21 @@ _RECORDS = (
         generator=Generator("mlir-script.js", keeps=_set("category")),
         style=Style.NAME_AND_TYPE_INLINE,
     ),
-    Dialect("mlnet", style=Style.EXPANDED),
-    Dialect("mnn", own_keys=_set("operator")),
-    Dialect(
+    Framework("mlnet", style=Style.EXPANDED),
+    Framework("mnn", own_keys=_set("operator")),
+    Framework(
         "mslite",
         loose_defaults=_ZERO_FOR_LIST,
         own_types="ubyte",
         generator=Generator("mslite-script.js", _set("type"), only_in="attributes"),
     ),
-    Dialect(
+    Framework(
         "mxnet",
         variadic_markers=_TENSORS,
         optional_markers=(Marker.OPTIONAL, Marker.OPTIONAL),
         accepted_types=("boolean", "int32", "float32", "float64", "int32[]"),
     ),
-    Dialect(
+    Framework(
         "ncnn",
         own_keys=_set("identifier"),
         looks_up_identifier=True,
@@ -191,7 +191,7 @@ _RECORDS = (
         raw_parameters=True,
         null_default_throws=True,
     ),
-    Dialect(
+    Framework(
         "nnabla",
         own_keys=_set("required"),
         variadic_markers=_LIST,
@@ -202,9 +202,9 @@ _RECORDS = (
         generator=Generator("nnabla_script.py"),
         style=Style.EXPANDED,
     ),
-    Dialect("om", own_keys=_set("enum"), variadic_markers=(Marker.TENSORS, None)),
-    Dialect("onednn"),
-    Dialect(
+    Framework("om", own_keys=_set("enum"), variadic_markers=(Marker.TENSORS, None)),
+    Framework("onednn"),
+    Framework(
         "onnx",
         own_keys=_set(
             "module version status type_constraints examples required"
@@ -222,7 +222,7 @@ _RECORDS = (
         style=Style.EXPANDED,
         order=Order.ONNX,
     ),
-    Dialect(
+    Framework(
         "openvino",
         own_keys=_set("status required"),
         variadic_markers=_TENSORS,
@@ -234,8 +234,8 @@ _RECORDS = (
         ),
         style=Style.EXPANDED,
     ),
-    Dialect("paddle", defaults=Defaults.EQUAL),
-    Dialect(
+    Framework("paddle", defaults=Defaults.EQUAL),
+    Framework(
         "pytorch",
         own_keys=_set("is_vararg"),
         identity=Identity.NAME_BEFORE_SIGNATURE,
@@ -247,15 +247,15 @@ _RECORDS = (
         integer_type="int64",
         order=Order.SIGNATURES_FIRST,
     ),
-    Dialect("qnn"),
-    Dialect("rknn", variadic_markers=_LIST),
-    Dialect(
+    Framework("qnn"),
+    Framework("rknn", variadic_markers=_LIST),
+    Framework(
         "sklearn",
         loose_defaults=_TEXT_FOR_ANYTHING,
         generator=Generator("sklearn_script.py", _set("description default")),
         style=Style.EXPANDED,
     ),
-    Dialect(
+    Framework(
         "tengine",
         own_keys=_set("version"),
         identity=Identity.NAME_AND_VERSION,
@@ -268,7 +268,7 @@ _RECORDS = (
         null_default_throws=True,
         reader_types=True,
     ),
-    Dialect(
+    Framework(
         "tf",
         own_keys=_set("summary typeAttr typeListAttr numberAttr minimum isRef"),
         numbered_slot_types=True,
@@ -281,7 +281,7 @@ _RECORDS = (
         order=Order.CODE_POINT,
     ),
     _TFLITE,
-    Dialect(
+    Framework(
         "tnn",
         own_keys=_set("identifier size"),
         positional_attributes=True,
@@ -294,8 +294,8 @@ _RECORDS = (
         null_default_throws=True,
         accepted_types=("int32", "float32", "int32[]"),
     ),
-    Dialect("torch", hides_attributes=True, defaults=Defaults.ANY),
-    Dialect(
+    Framework("torch", hides_attributes=True, defaults=Defaults.ANY),
+    Framework(
         "tosa",
         own_keys=_set("version type_constraints"),
         identity=Identity.NAME_AND_VERSION,
@@ -305,11 +305,11 @@ _RECORDS = (
         own_types=r"\w+_t",
         generator=Generator("tosa-script.js"),
     ),
-    Dialect("tvm"),
-    Dialect("uff", variadic_markers=_LIST_ON_INPUTS, optional_markers=(Marker.OPTIONAL, None)),
+    Framework("tvm"),
+    Framework("uff", variadic_markers=_LIST_ON_INPUTS, optional_markers=(Marker.OPTIONAL, None)),
 )
 
-DIALECTS = {dialect.name: dialect for dialect in _RECORDS}
+FRAMEWORKS = {framework.name: framework for framework in _RECORDS}
 
 _FILE_NAME = re.compile(r"([^\s/\\]*)-metadata\.json5?(?!\w)")
 
@@ -320,15 +320,15 @@ def is_metadata_name(file_name: str) -> bool:
     return file_name.endswith(("-metadata.json", "-metadata.json5")) and not is_companion
 
 
-def framework_of(file_name: str, title: str = "") -> str:
+def framework_name_in(file_name: str, title: str = "") -> str:
     """From the file's name, else from its title line; "" if neither has the usual form."""
     prefixes = [match[1] for text in (file_name, title) if (match := _FILE_NAME.search(text))]
     for prefix in prefixes:
         # Copies get names such as "old-tflite-metadata.json".
-        if (last := re.split("[-_.]", prefix.lower())[-1]) in DIALECTS:
+        if (last := re.split("[-_.]", prefix.lower())[-1]) in FRAMEWORKS:
             return last
     return prefixes[0] if prefixes else ""
 
 
-def dialect_of(framework: str) -> Dialect:
-    return DIALECTS.get(framework, GENERIC)
+def framework_named(name: str) -> Framework:
+    return FRAMEWORKS.get(name, GENERIC)

@@ -6,11 +6,11 @@ from collections import Counter
 from pathlib import Path
 
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
+from metadata_ls.cli.file_check import Item, Options, Outcome
 from metadata_ls.cli.inputs import Input, find_inputs, shown_path
-from metadata_ls.cli.outcome import Item, Options, Outcome
 from metadata_ls.cli.parallel import check_files
 from metadata_ls.cli.reporters import REPORTERS
-from metadata_ls.rules.model import Severity
+from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.text.display import counted
 from metadata_ls.workspace.baseline import Baseline, BaselineError, Row, read_baseline
 
@@ -74,7 +74,7 @@ def _write_baseline(baseline: Baseline, outcomes: list[Outcome]) -> None:
 def _report(arguments: Namespace, outcomes: list[Outcome], items: list[Item]) -> None:
     fixed = sum(outcome.fixed for outcome in outcomes)
     if arguments.diff:
-        from metadata_ls.cli.diff import print_diff
+        from metadata_ls.cli.unified_diff import print_diff
 
         for outcome in outcomes:
             if outcome.diff:

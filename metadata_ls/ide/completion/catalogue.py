@@ -42,7 +42,7 @@ class Known:
         for match in self.matches[:_MOST_WITNESSES]:
             names = tuple(member.name for member in match.body().members("inputs"))
             is_usable = names and all(map(str.isidentifier, names))
-            if is_usable and match.file.dialect.is_positional("inputs"):
+            if is_usable and match.file.framework.is_positional("inputs"):
                 lists.setdefault(names, []).append(match)
         usual = max(lists.values(), key=len, default=[])
         return [(match, one) for match in usual[:1] for one in match.body().members("inputs")]
@@ -51,8 +51,8 @@ class Known:
 def _witness(file: MetadataFile, concept: str) -> Match | None:
     """The plainest name. onnx's `Conv` stands for `Conv3D` too, but is no way to spell it."""
     operators = file.by("concept")[concept]
-    for plainest in sorted(operators, key=lambda one: len(one.lookup_name(file.dialect))):
-        if concepts(file.framework, plainest.name)[0] == concept:
+    for plainest in sorted(operators, key=lambda one: len(one.lookup_name(file.framework))):
+        if concepts(file.framework_name, plainest.name)[0] == concept:
             versions = [one for one in operators if one.name == plainest.name]
             return Match(file, newest(file, versions))
     return None

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from metadata_ls.netron.keys import WRAPPER
-from metadata_ls.rewrite.editor import EntryEditor
+from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.migrate import Migration, migrate, migrate_entry
 from metadata_ls.rewrite.modernise import modernise
-from metadata_ls.rules.model import Context, Finding, Fix, LateFixes, Rule, Severity, at_key
-from metadata_ls.rules.readability import is_safe_to_replace
+from metadata_ls.rules.engine.rule import Context, Finding, Fix, LateFixes, Rule, Severity, at_key
+from metadata_ls.rules.json_syntax import is_safe_to_replace
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import counted
 from metadata_ls.text.edits import Edit
@@ -66,7 +66,7 @@ def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
 
 def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
     file, loader, _ = context
-    plans = [modernise(file.dialect, loader, file.document.value(entry)) for entry in entries]
+    plans = [modernise(file.framework, loader, file.document.value(entry)) for entry in entries]
     problems = [problem for entry in entries for problem in entry.problems]
     if any(plan.conflicts for plan in plans) or any(one.strict is None for one in problems):
         return []

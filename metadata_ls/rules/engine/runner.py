@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules import registry
-from metadata_ls.rules.model import Context, Finding, Place, Subject
-from metadata_ls.rules.readability import check_text
+from metadata_ls.rules.engine import registry
+from metadata_ls.rules.engine.rule import Context, Finding, Place, Subject
+from metadata_ls.rules.json_syntax import check_text
 from metadata_ls.syntax.document import Change
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
@@ -35,7 +35,7 @@ class Analysis:
         """May be dropped between steps, and run again after an edit."""
         file = self.file
         # Each framework has a Loader of its own, so this also notices a changed title line.
-        context = Context(file, file.loader(), config)
+        context = Context(file, file.loader, config)
         if context != self._context:
             self._context, self._found = context, {}
             self._unchecked = dict.fromkeys(file.document.segments)

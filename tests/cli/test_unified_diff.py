@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from metadata_ls.cli import diff
+from metadata_ls.cli import unified_diff as diff
 from metadata_ls.text.edits import Edit, apply_edits
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member, Operator
-from metadata_ls.rewrite.editor import EntryEditor
+from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.edits import Edit
@@ -110,13 +110,13 @@ class Subject:
     """What a check of one entry sees. Its findings are kept until the entry changes."""
 
     __slots__ = (
-        *("attributes", "body", "config", "dialect", "entry"),
+        *("attributes", "body", "config", "framework", "entry"),
         *("file", "loader", "operator", "slots", "value"),
     )
 
     def __init__(self, context: Context, operator: Operator) -> None:
         self.file, self.loader, self.config = context
-        self.dialect = self.file.dialect
+        self.framework = self.file.framework
         self.operator = operator
         self.entry = operator.entry
         self.value = self.file.document.value(self.entry)
@@ -127,7 +127,7 @@ class Subject:
     @property
     def parameters(self) -> list[Member]:
         """What has a type and a default: the attributes, and the fields of a PyTorch class."""
-        if self.dialect.inputs_by_name and "::" not in self.operator.name:
+        if self.framework.inputs_by_name and "::" not in self.operator.name:
             return self.attributes + self.body.members("inputs")
         return self.attributes
 

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from metadata_ls.ide import proposals
-from metadata_ls.ide.authoring import (
+from metadata_ls.ide.completion import keys_and_values
+from metadata_ls.ide.completion.catalogue import Catalogue
+from metadata_ls.ide.completion.drafts import (
     Draft,
     member_fields,
     missing_members,
     missing_operators,
     skeleton,
 )
-from metadata_ls.ide.catalogue import Catalogue
+from metadata_ls.ide.completion.rendering import CARET, Insertion, ItemKind, Proposal, insertion_at
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.ide.insertion import CARET, Insertion, ItemKind, Proposal, insertion_at
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER, list_name
 from metadata_ls.netron.operator import MEMBER_LISTS
@@ -55,7 +55,7 @@ def complete(
         drafts = yield from missing_operators(cursor.file, others, catalogue, typed)
         if layout:
             items = [_entry(cursor.file, draft, layout) for draft in drafts]
-            items.append(_skeleton(skeleton(cursor.file.dialect, ""), layout, level, "operator"))
+            items.append(_skeleton(skeleton(cursor.file.framework, ""), layout, level, "operator"))
         else:
             items = _names(cursor, drafts)
     elif layout:
@@ -66,9 +66,9 @@ def complete(
         drafts = missing_members(cursor, list_name(cursor.path), others)
         items = [_member_name(cursor, draft) for draft in drafts]
     elif cursor.spot is Spot.KEY:
-        items = list(proposals.keys(cursor))
+        items = list(keys_and_values.keys(cursor))
     elif cursor.spot is Spot.VALUE:
-        items = list(proposals.values(cursor, others, config))
+        items = list(keys_and_values.values(cursor, others, config))
     finished = [replace(one, text=insertion.prefix + one.text + insertion.suffix) for one in items]
     return Completions(insertion, finished, depends_on_typing=names_operator)
 
