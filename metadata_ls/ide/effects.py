@@ -37,7 +37,7 @@ def _attribute_effects(framework: Framework, body: Body, member: Member) -> list
             found.append("This loader ignores `visible`.")
     if "default" in fields:
         found.append(framework.defaults.value)
-    for slot in body.members(*SLOT_LISTS) if framework.numbered_slot_types else ():
+    for slot in body.members(*SLOT_LISTS) if framework.slots_name_attributes else ():
         if any(slot.fields.get(key) == member.name for key in ATTRIBUTE_REFERENCES):
             return [*found, "Hidden on the node, because an input or output refers to it."]
     return found
@@ -49,9 +49,9 @@ def _slot_effects(framework: Framework, member: Member) -> list[str]:
     found = []
     if variadic and variadic.is_on(fields):
         found.append("Variadic: it takes all remaining connections.")
-    elif framework.numbered_slot_types and ("numberAttr" in fields or "typeListAttr" in fields):
+    elif framework.slots_name_attributes and ("numberAttr" in fields or "typeListAttr" in fields):
         found.append("Takes as many connections as the attribute that it names says.")
-    elif framework.name and (Marker.LIST.is_on(fields) or Marker.VARIADIC.is_on(fields)):
+    elif framework.is_known and (Marker.LIST.is_on(fields) or Marker.VARIADIC.is_on(fields)):
         found.append("This loader ignores its variadic marker.")
     if optional and optional.is_on(fields):
         found.append("Optional: left out when the model has nothing for it.")

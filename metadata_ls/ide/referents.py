@@ -18,8 +18,9 @@ def type_variable(cursor: Cursor) -> Member | None:
         cursor.is_value_of("type", "slot") or cursor.key == "type_param_str"
     ):
         return None
-    # Where versions are strings, the key holds the names of profiles.
-    constraints = [] if cursor.file.framework.versions else cursor.body.members("type_constraints")
+    if cursor.file.framework.constraints_are_profiles:
+        return None
+    constraints = cursor.body.members("type_constraints")
     return next((one for one in constraints if one.text("type_param_str") == cursor.text), None)
 
 

@@ -5,6 +5,8 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
+from metadata_ls.netron.schema_shape import SchemaShape
+
 
 class Identity(Enum):
     """What makes two entries the same operator."""
@@ -68,6 +70,8 @@ class Looseness(Enum):
 
 
 class EnumDefault(Enum):
+    """Whether a default names the member of an enum, or gives its number."""
+
     NAME = auto()
     NUMBER = auto()
     EITHER = auto()
@@ -83,6 +87,8 @@ class Style(Enum):
 
 
 class Order(Enum):
+    """How the entries of a file are sorted."""
+
     LOCALE = auto()
     CODE_POINT = auto()
     ONNX = auto()
@@ -94,10 +100,11 @@ class Generator:
     """The script that writes a file, and the hand edits that it undoes."""
 
     script: str
+    """Its name in Netron's ``tools/``."""
     overwrites: frozenset[str] | None = None
     """The keys that it writes; None for all."""
     keeps: frozenset[str] = frozenset()
-
+    """Where it writes all keys: those that it carries over from the file."""
     only_in: str = ""
     """The one list in whose members it writes, if it leaves the others alone."""
 
@@ -110,59 +117,112 @@ class Generator:
 
 @dataclass(frozen=True, eq=False)
 class Framework:
-    """How one framework's loader reads its file. The defaults are the shared loader's."""
+    """All that we know of one framework. The defaults are the shared loader's."""
 
     name: str
+    """As in ``NAME-metadata.json``; empty for a framework of which nothing is known."""
+    is_known: bool = True
+    """False where the other fields are only guesses, so that no message may rest on them."""
+
+    # Keys
     own_keys: frozenset[str] = frozenset()
     """Keys that this framework uses and most others do not."""
     absent_keys: frozenset[str] = frozenset()
-
-    identity: Identity = Identity.NAME
-    first_twin_wins: bool = False
+    """Keys of an entry that most frameworks use and this one does not."""
+    number_key: str | None = None
+    """The key that holds an operator's number in the model format, if entries record it."""
     looks_up_identifier: bool = False
-    throws_without_name: bool = False
-    home_module: str | None = None
-    only_home_module: bool = False
-    versions: tuple[str, ...] = ()
-    """Where versions are strings: the only ones that are ever selected."""
+    """The loader finds operators by ``identifier`` as well as by name."""
+    number_twin_prefix: str = ""
+    """An operator shares its number with the one whose name has this prefix more."""
     describes_operators: bool = True
+    """Entries are operators, which may have equivalents in other frameworks."""
+    has_graphs: bool = False
+    """An entry is a model architecture, whose ``graph`` lists its blocks."""
 
+    # Which entry is chosen
+    identity: Identity = Identity.NAME
+    """What makes two entries the same operator."""
+    first_twin_wins: bool = False
+    """Of two entries for one operator the loader uses the first, not the last."""
+    throws_without_name: bool = False
+    """One nameless entry stops every model from opening."""
+    home_module: str | None = None
+    """The ``module`` of the framework's standard operators."""
+    only_home_module: bool = False
+    """An entry of another module is never chosen."""
+    text_versions: tuple[str, ...] = ()
+    """Where a ``version`` is a string, not an integer: the only ones that are ever chosen."""
+
+    # Members
     positional_attributes: bool = False
+    """Attributes are matched by their place in the list, so none may move."""
     attribute_names_are_labels: bool = False
+    """An attribute's name is only shown; it need match nothing in the model."""
     inputs_by_name: bool = False
+    """``inputs`` are the fields of a class, matched by name."""
     variadic_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """For inputs and for outputs."""
+    """What makes an input, and an output, take all remaining connections."""
     optional_markers: tuple[Marker | None, Marker | None] = (None, None)
+    """What leaves an input, and an output, out when the model has nothing for it."""
     omits_absent_inputs: bool = False
     """Inputs are optional without a marker, although the loader knows one."""
     type_variables: bool = False
+    """The type of an input or output names one of the entry's ``type_constraints``."""
+    constraints_are_profiles: bool = False
+    """``type_constraints`` lists profiles, to which no member's type refers."""
     numbered_slot_types: bool = False
+    """The type of an input or output is the number of a data type."""
+    slots_name_attributes: bool = False
+    """An input or output takes its type or its count from an attribute that it names."""
 
+    # What is hidden on the node
     hides_attributes: bool = False
+    """``"visible": false`` hides an attribute."""
     hides_inputs: bool = False
+    """``"visible": false`` hides an input."""
     defaults: Defaults = Defaults.IGNORED
+    """How an attribute's value is compared with its ``default``."""
     null_default_throws: bool = False
+    """The loader turns the default into text, which fails for ``null``."""
     loose_defaults: frozenset[Looseness] = frozenset()
+    """Defaults that do not fit their type and are normal here."""
     enum_default: EnumDefault = EnumDefault.EITHER
+    """The form in which the default of an enum can match."""
 
+    # Attribute types
     accepted_types: tuple[str, ...] = ()
-    """Where the loader throws on all others."""
+    """The types that the loader converts, where it throws on all others."""
+    lists_need_size: bool = False
+    """A list's ``size`` names the parameter that holds its length; the loader throws without."""
     own_types: str | None = None
     """A pattern for further type names that are normal here."""
     constraint_types: bool = False
     """Types are TableGen constraints, with a grammar of their own."""
     integer_type: str = "int32"
+    """What ``int`` stands for."""
     retired_aliases: bool = False
     """The wrapped layout spelt types as ``int``, ``uint``, ``float`` and ``bool``."""
     raw_parameters: bool = False
     """A value is a number or text until its type converts it, and is never a boolean."""
-    reader_types: bool = False
-    """The loader decodes parameters by a type list of its own."""
-    unstyled_categories: frozenset[str] = frozenset()
 
+    # What the JavaScript beside the file declares
+    schema: SchemaShape | None = None
+    """Where its enums, tables and operators are declared, if as classes and objects."""
+    enum_lists: bool = False
+    """The loader has a map from each enum's name to the list of its members."""
+    reader_types: bool = False
+    """The loader registers each operator with the types by which it decodes the parameters."""
+
+    # The file
+    unstyled_categories: frozenset[str] = frozenset()
+    """Categories, in lower case, that the file uses on purpose although they have no colour."""
     generator: Generator | None = None
+    """The script that writes the file, unless it is written by hand."""
     style: Style = Style.COMPACT
+    """The layout of Netron's own file."""
     order: Order = Order.LOCALE
+    """How its entries are sorted."""
 
     def variadic(self, side: str) -> Marker | None:
         return self.variadic_markers[side == "outputs"]

@@ -14,6 +14,16 @@ from metadata_ls.netron.framework import (
     Order,
     Style,
 )
+from metadata_ls.netron.schema_shape import (
+    FLATBUFFERS,
+    LOADER,
+    PROTOBUF,
+    OperatorEnum,
+    OperatorFields,
+    OperatorUnion,
+    SchemaShape,
+    Spelling,
+)
 
 
 def _set(words: str) -> frozenset[str]:
@@ -28,7 +38,39 @@ _OPTION = (Marker.OPTION, Marker.OPTION)
 _ZERO_FOR_LIST = frozenset({Looseness.ZERO_FOR_LIST})
 _TEXT_FOR_ANYTHING = frozenset({Looseness.TEXT_FOR_ANYTHING})
 
-GENERIC = Framework("", looks_up_identifier=True, hides_attributes=True, defaults=Defaults.EQUAL)
+GENERIC = Framework(
+    "",
+    is_known=False,
+    looks_up_identifier=True,
+    slots_name_attributes=True,
+    hides_attributes=True,
+    defaults=Defaults.EQUAL,
+)
+
+_TFLITE_SCHEMA = SchemaShape(
+    FLATBUFFERS,
+    root_table="Model",
+    operators=(
+        OperatorEnum(
+            "BuiltinOperator",
+            ("BuiltinOptions", "BuiltinOptions2"),
+            "Options",
+            {
+                "Conv3DOptions": "CONV_3D_TRANSPOSE",
+                "L2NormOptions": "L2_NORMALIZATION",
+                "MaximumMinimumOptions": "MAXIMUM MINIMUM",
+                "Pool2DOptions": "AVERAGE_POOL_2D L2_POOL_2D MAX_POOL_2D",
+                "RandomOptions": "MULTINOMIAL RANDOM_STANDARD_NORMAL RANDOM_UNIFORM",
+                "ReducerOptions": "MEAN REDUCE_ALL REDUCE_ANY REDUCE_MAX REDUCE_MIN REDUCE_PROD"
+                " SUM",
+                "SequenceRNNOptions": "UNIDIRECTIONAL_SEQUENCE_RNN",
+            },
+            pascal_case=True,
+        ),
+    ),
+    operators_complete=True,
+    spelling=Spelling("enums by name"),
+)
 
 _TFLITE = Framework(
     "tflite",
@@ -38,6 +80,7 @@ _TFLITE = Framework(
     defaults=Defaults.IDENTICAL,
     loose_defaults=_ZERO_FOR_LIST,
     enum_default=EnumDefault.NAME,
+    schema=_TFLITE_SCHEMA._replace(root_table="ModelMetadata"),
     generator=Generator("tflite-script.js", _set("type default"), only_in="attributes"),
 )
 
@@ -48,7 +91,17 @@ _RECORDS = (
         defaults=Defaults.IDENTICAL,
         unstyled_categories=_set("reduce"),
     ),
-    Framework("armnn", variadic_markers=_LIST, retired_aliases=True),
+    Framework(
+        "armnn",
+        variadic_markers=_LIST,
+        retired_aliases=True,
+        schema=SchemaShape(
+            FLATBUFFERS,
+            root_table="SerializedGraph",
+            operators=(OperatorUnion("Layer", descriptor="descriptor"),),
+            operators_complete=True,
+        ),
+    ),
     Framework("bigdl"),
     Framework(
         "caffe",
@@ -57,6 +110,24 @@ _RECORDS = (
         hides_attributes=True,
         defaults=Defaults.EQUAL,
         enum_default=EnumDefault.NUMBER,
+        schema=SchemaShape(
+            PROTOBUF,
+            root_table="NetParameter",
+            dotted=True,
+            operators=(
+                OperatorFields(
+                    "LayerParameter",
+                    "Parameter",
+                    named_by_field=False,
+                    shared_tables={
+                        "LossParameter": "",
+                        "RecurrentParameter": "LSTM RNN",
+                        "TransformationParameter": "",
+                    },
+                ),
+            ),
+            spelling=Spelling("enums by number"),
+        ),
     ),
     Framework(
         "caffe2",
@@ -72,17 +143,20 @@ _RECORDS = (
     replace(
         _TFLITE,
         name="circle",
+        schema=_TFLITE_SCHEMA,
         generator=Generator("circle-script.js", _set("type default"), only_in="attributes"),
     ),
     Framework(
         "cntk",
         own_keys=_set("identifier"),
+        number_key="identifier",
         looks_up_identifier=True,
         variadic_markers=_TENSORS,
         optional_markers=(Marker.OPTION, Marker.OPTIONAL),
         hides_attributes=True,
         defaults=Defaults.REPEATING,
         enum_default=EnumDefault.NAME,
+        schema=SchemaShape(LOADER, ("", "proto.")),
     ),
     Framework(
         "coreml",
@@ -91,6 +165,17 @@ _RECORDS = (
         hides_inputs=True,
         defaults=Defaults.EQUAL,
         enum_default=EnumDefault.NAME,
+        # No defaults: in proto3 a zero stands for "not set", whatever the layer then uses.
+        schema=SchemaShape(
+            PROTOBUF,
+            ("Specification.",),
+            root_table="Specification.Model",
+            dotted=True,
+            operators=(
+                OperatorFields("Specification.NeuralNetworkLayer", "", named_by_field=True),
+            ),
+            skipped_types=("WeightParams", "LSTMWeightParams"),
+        ),
     ),
     Framework(
         "darknet",
@@ -99,7 +184,7 @@ _RECORDS = (
         accepted_types=("string", "int32", "float32", "int32[]"),
     ),
     Framework("dl4j", hides_attributes=True),
-    Framework("dlc"),
+    Framework("dlc", schema=SchemaShape(FLATBUFFERS, ("v3.", "v4."), root_table="v4.Buffer")),
     Framework(
         "dnn", variadic_markers=(Marker.VARIADIC, None), optional_markers=(Marker.OPTION, None)
     ),
@@ -119,6 +204,7 @@ _RECORDS = (
         own_keys=_set("family graph"),
         absent_keys=_set("attributes inputs outputs category"),
         describes_operators=False,
+        has_graphs=True,
         generator=Generator("gguf-script.js", _set("tensors")),
         style=Style.BRACELESS_INLINE,
     ),
@@ -147,6 +233,13 @@ _RECORDS = (
         positional_attributes=True,
         loose_defaults=_ZERO_FOR_LIST,
         own_types="bool",
+        schema=SchemaShape(
+            FLATBUFFERS,
+            ("serialization.fbs.param.", "serialization.fbs.", "serialization.fbs.v2."),
+            root_table="serialization.fbs.v2.Model",
+            operators=(OperatorUnion("serialization.fbs.v2.OperatorParam"),),
+            spelling=Spelling("enums by name", {"boolean": "bool"}, ("uint32", "int8")),
+        ),
         generator=Generator("megengine-script.js", _set("type default"), only_in="attributes"),
     ),
     Framework("mindir"),
@@ -163,12 +256,57 @@ _RECORDS = (
         generator=Generator("mlir-script.js", keeps=_set("category")),
         style=Style.NAME_AND_TYPE_INLINE,
     ),
-    Framework("mlnet", style=Style.EXPANDED),
-    Framework("mnn", own_keys=_set("operator")),
+    Framework("mlnet", schema=SchemaShape(LOADER, dotted=True), style=Style.EXPANDED),
+    Framework(
+        "mnn",
+        own_keys=_set("operator"),
+        number_key="operator",
+        schema=SchemaShape(
+            FLATBUFFERS,
+            root_table="Net",
+            operators=(
+                OperatorEnum(
+                    "OpType",
+                    ("OpParameter",),
+                    "Param",
+                    {
+                        "": "Gather GatherV2 While",
+                        "ArgMax": "ArgMin",
+                        "Axis": "Concat Softmax",
+                        "Convolution2D": "Convolution ConvolutionDepthwise Deconvolution"
+                        " DeconvolutionDepthwise",
+                        "DepthSpaceParam": "DepthToSpace SpaceToDepth",
+                        "PadParam": "Padding",
+                        "Pool": "Pooling",
+                        "Pool3D": "Pooling3D",
+                        "TensorConvertInfo": "ConvertTensor",
+                    },
+                ),
+            ),
+            operators_complete=True,
+            flattens_tables=True,
+            skipped_fields={
+                "BatchNorm": "slopeData meanData varData biasData",
+                "Convolution2D": "weight bias quanParameter symmetricQuan",
+                "InnerProduct": "weight bias quanParameter",
+                "Normalize": "scale",
+                "PRelu": "slopeCount",
+                "Scale": "scaleData biasData",
+            },
+        ),
+    ),
     Framework(
         "mslite",
         loose_defaults=_ZERO_FOR_LIST,
         own_types="ubyte",
+        schema=SchemaShape(
+            FLATBUFFERS,
+            ("schema.",),
+            root_table="schema.MetaGraph",
+            operators=(OperatorUnion("schema.PrimitiveType"),),
+            operators_complete=True,
+            spelling=Spelling("enums by name", {"uint8[]": "ubyte[]"}),
+        ),
         generator=Generator("mslite-script.js", _set("type"), only_in="attributes"),
     ),
     Framework(
@@ -180,6 +318,7 @@ _RECORDS = (
     Framework(
         "ncnn",
         own_keys=_set("identifier"),
+        number_key="identifier",
         looks_up_identifier=True,
         positional_attributes=True,
         attribute_names_are_labels=True,
@@ -190,6 +329,7 @@ _RECORDS = (
         defaults=Defaults.EQUAL_AS_TEXT,
         raw_parameters=True,
         null_default_throws=True,
+        enum_lists=True,
     ),
     Framework(
         "nnabla",
@@ -272,6 +412,7 @@ _RECORDS = (
         "tf",
         own_keys=_set("summary typeAttr typeListAttr numberAttr minimum isRef"),
         numbered_slot_types=True,
+        slots_name_attributes=True,
         hides_attributes=True,
         defaults=Defaults.EQUAL,
         loose_defaults=frozenset({Looseness.TAGGED_OBJECTS}),
@@ -284,6 +425,8 @@ _RECORDS = (
     Framework(
         "tnn",
         own_keys=_set("identifier size"),
+        number_key="identifier",
+        number_twin_prefix="Quantized",
         positional_attributes=True,
         attribute_names_are_labels=True,
         variadic_markers=(Marker.TENSORS, Marker.VARIADIC),
@@ -293,16 +436,47 @@ _RECORDS = (
         raw_parameters=True,
         null_default_throws=True,
         accepted_types=("int32", "float32", "int32[]"),
+        lists_need_size=True,
     ),
     Framework("torch", hides_attributes=True, defaults=Defaults.ANY),
     Framework(
         "tosa",
         own_keys=_set("version type_constraints"),
         identity=Identity.NAME_AND_VERSION,
-        versions=("0.80", "1.0"),
+        text_versions=("0.80", "1.0"),
+        constraints_are_profiles=True,
         hides_attributes=True,
         defaults=Defaults.IDENTICAL,
         own_types=r"\w+_t",
+        schema=SchemaShape(
+            FLATBUFFERS,
+            ("v1.", "v0."),
+            root_table="v1.TosaGraph",
+            resolves_types=False,
+            operators=(
+                OperatorEnum(
+                    "v0.Op",
+                    ("v0.Attribute",),
+                    "Attribute",
+                    {
+                        "AxisAttribute": "ARGMAX CONCAT DIM REDUCE_ALL REDUCE_ANY REDUCE_MAX"
+                        " REDUCE_MIN REDUCE_PRODUCT REDUCE_SUM REVERSE",
+                        "ConvAttribute": "CONV2D CONV3D DEPTHWISE_CONV2D",
+                        "FFTAttribute": "FFT2D",
+                        "PoolAttribute": "AVG_POOL2D MAX_POOL2D",
+                        "RFFTAttribute": "RFFT2D",
+                        "TransposeConvAttribute": "TRANSPOSE_CONV2D",
+                    },
+                    version="0.80",
+                ),
+                OperatorEnum("v1.Op", ("v1.Attribute",), "Attribute", version="1.0"),
+            ),
+            operators_complete=True,
+            # The file has the specification's types (`in_t`), which these do not determine.
+            spelling=Spelling(
+                types=dict.fromkeys(("DType", "int16[]", "int32", "int32[]", "string", "uint8[]"))
+            ),
+        ),
         generator=Generator("tosa-script.js"),
     ),
     Framework("tvm"),

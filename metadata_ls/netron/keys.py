@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from metadata_ls.netron.framework import Framework, Marker
-from metadata_ls.netron.frameworks import FRAMEWORKS, GENERIC
-from metadata_ls.netron.schemas import Schema, load_schema
+from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.schemas import JsonSchema, load_schema
 from metadata_ls.syntax.tree import JsonPath
 
 WRAPPER = "schema"
@@ -50,7 +50,7 @@ def keys_of(place: str) -> dict[str, Key]:
     return {name: _key(name, schema) for name, schema in properties.items()}
 
 
-def _key(name: str, schema: Schema) -> Key:
+def _key(name: str, schema: JsonSchema) -> Key:
     types = schema.get("type", "object" if "$ref" in schema else ())
     reference = schema.get("items", schema).get("$ref")
     return Key(
@@ -86,7 +86,7 @@ def list_name(path: JsonPath) -> str:
 
 def successor(framework: Framework, name: str) -> str | None:
     """Today's spelling of an entry's retired key."""
-    if name == "operator" and "identifier" in framework.own_keys:
+    if name == "operator" and framework.number_key == "identifier":
         return "identifier"
     return _RENAMED.get(name)
 
@@ -97,7 +97,7 @@ def renamed_keys(framework: Framework) -> dict[str, str]:
 
 def is_foreign(framework: Framework, place: str, name: str) -> bool:
     """Whether the key has a meaning in other frameworks only."""
-    if framework is GENERIC or place not in ("operator", "attribute", "slot"):
+    if not framework.is_known or place not in ("operator", "attribute", "slot"):
         return False
     if place == "operator" and name in framework.absent_keys:
         return True
@@ -121,7 +121,7 @@ def has_effect(framework: Framework, path: JsonPath) -> bool:
     if place == "attribute":
         read = {"default": framework.defaults.is_read, "visible": framework.hides_attributes}
         return read.get(key.name, key.name not in ("option", "optional"))
-    if place == "slot" and framework is not GENERIC:
+    if place == "slot" and framework.is_known:
         side = list_name(path)
         read = {
             "list": framework.variadic(side) is Marker.LIST,

@@ -120,7 +120,7 @@ class Operator:
             return None
         if framework.identity is Identity.MODULE_AND_NAME:
             return self.name, self.module
-        if framework.has_modules or framework.versions:
+        if framework.has_modules or framework.text_versions:
             return self.name, self.module if framework.has_modules else "", self.version
         return self.name, str(self.version or 0)
 

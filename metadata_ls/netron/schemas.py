@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
     from jsonschema.protocols import Validator
 
-Schema = dict[str, Any]
+JsonSchema = dict[str, Any]
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the schemas inside the package; a checkout has them beside it.
@@ -18,12 +18,12 @@ _FOLDER = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.
 
 
 @cache
-def load_schema(name: str) -> Schema:
+def load_schema(name: str) -> JsonSchema:
     """``metadata``, ``configuration`` or ``baseline``; ``entry`` is one item of the first."""
     if name == "entry":
         definitions = load_schema("metadata")["$defs"]
         return {**definitions["entry"], "$defs": definitions}
-    schema: Schema = json.loads((_FOLDER / f"{name}.schema.json").read_bytes())
+    schema: JsonSchema = json.loads((_FOLDER / f"{name}.schema.json").read_bytes())
     return schema
 
 

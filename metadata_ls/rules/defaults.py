@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from metadata_ls.netron.framework import Defaults, EnumDefault, Framework, Looseness
-from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.loader import DeclaredType
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import SCALARS, item_type, unaliased
@@ -141,7 +140,7 @@ def fits(framework: Framework, name: str, value: Any) -> bool:
 
 def _may_repeat(framework: Framework) -> bool:
     """Whether a final null, which stands for more of the item before it, does no harm."""
-    return framework is GENERIC or framework.defaults in (Defaults.REPEATING, Defaults.IGNORED)
+    return not framework.is_known or framework.defaults in (Defaults.REPEATING, Defaults.IGNORED)
 
 
 def _mismatch(framework: Framework, attribute: Member, name: str, default: Any) -> Finding:
@@ -203,7 +202,7 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
     if isinstance(default, list) and fits(framework, listed_type, default):
         if (
             listed_type in (framework.accepted_types or (listed_type,))
-            and "size" not in framework.own_keys
+            and not framework.lists_need_size
         ):
             fix = change_to(attribute.path("type"), listed_type, safe=False)
             return [fix._replace(title=f'Change the type to "{listed_type}"')]

@@ -93,12 +93,10 @@ def _removal(file: MetadataFile, loser: Operator, used: Operator, what: str) -> 
 
 def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file, framework = context.file, context.file.framework
-    if not framework.looks_up_identifier and "identifier" not in framework.own_keys:
+    if not framework.looks_up_identifier and framework.number_key != "identifier":
         return
     for twins in file.by("identifier").clashes():
-        names = {twin.name for twin in twins}
-        if not framework.looks_up_identifier:
-            names = {name.removeprefix("Quantized") for name in names}
+        names = {twin.name.removeprefix(framework.number_twin_prefix) for twin in twins}
         if len(names) < 2:
             continue
         for twin in twins:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES
 from metadata_ls.netron.types import is_usual
 from metadata_ls.rules.engine.fixes import did_you_mean, guess
@@ -38,7 +37,7 @@ UNREACHABLE_OPERATOR = Rule(
 def check_references(subject: Subject) -> Iterator[Finding]:
     if not subject.slots:
         return
-    if subject.framework.numbered_slot_types or subject.framework is GENERIC:
+    if subject.framework.slots_name_attributes:
         types = {attribute.name: attribute.type for attribute in subject.attributes}
         declared = set(types)
         for slot in subject.slots:
@@ -88,7 +87,7 @@ def _dangling(path: JsonPath, name: str, kind: str, declared: set[str], effect: 
 
 def check_reachable(subject: Subject) -> Iterator[Finding]:
     framework, body, operator = subject.framework, subject.body, subject.operator
-    if not (framework.has_modules or framework.versions) or not operator.name:
+    if not (framework.has_modules or framework.text_versions) or not operator.name:
         return
     lead = f"The {framework.name} loader never chooses"
     needed = ["module", "version"] if framework.has_modules else ["version"]
@@ -113,11 +112,11 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
             UNREACHABLE_OPERATOR, place, message, guess(place.path, framework.home_module)
         )
     elif (
-        framework.versions
+        framework.text_versions
         and isinstance(version := operator.version, str)
-        and version not in framework.versions
+        and version not in framework.text_versions
         and not subject.loader.mentions(version)
     ):
-        choices = listed([shown(one) for one in framework.versions], "or")
+        choices = listed([shown(one) for one in framework.text_versions], "or")
         message = f"{lead} the version {shown(version)}. Use {choices}."
         yield Finding(UNREACHABLE_OPERATOR, at(*body.path("version")), message)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from metadata_ls.netron.framework import Framework, Marker
-from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.modernise import todays_marker
@@ -42,7 +41,7 @@ _OPTIONAL = (Marker.OPTION, Marker.OPTIONAL)
 
 def check_slots(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
-    if framework is GENERIC:
+    if not framework.is_known:
         return
     greedy: dict[str, Member] = {}
     for slot in subject.slots:
@@ -134,7 +133,7 @@ def _ignored(
         # Once it works, the marker leaves the later slots empty.
         fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = f"Write {better}." if better else f"It has no variadic {side}; remove it."
-    if framework.numbered_slot_types and marker in _VARIADIC:
+    if framework.slots_name_attributes and marker in _VARIADIC:
         remedy = 'Use "numberAttr" or "typeListAttr".'
     message = f"The {framework.name} loader ignores {marker} on {side}, so {effect}. {remedy}"
     return Finding(IGNORED_MARKER, at_key(*path), message, fixes, severity)

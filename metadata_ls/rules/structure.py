@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, place_at
 from metadata_ls.netron.schemas import violations
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
@@ -77,9 +76,9 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
         yield _nameless(subject, (), at(*subject.body.path("name")))
     if "version" in fields and framework.is_versioned | framework.has_modules:
         version = fields["version"]
-        if is_integer(version) if framework.versions else isinstance(version, str):
+        if is_integer(version) if framework.text_versions else isinstance(version, str):
             yield _wrong_type(subject, subject.body.path("version"), version, [])
-    for attribute in subject.attributes if "size" in framework.own_keys else ():
+    for attribute in subject.attributes if framework.lists_need_size else ():
         if isinstance(size := attribute.fields.get("size"), str) and not re.fullmatch(
             "[0-9]+", size
         ):
@@ -89,7 +88,7 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
         for attribute in subject.attributes:
             if attribute.fields.get("name") == "":
                 yield _nameless(subject, attribute.path(), at(*attribute.path("name")))
-    if not framework.numbered_slot_types and framework is not GENERIC:
+    if framework.is_known and not framework.numbered_slot_types:
         for slot in subject.slots:
             if is_integer(slot.fields.get("type")):
                 yield _wrong_type(subject, slot.path("type"), slot.fields["type"], ["string"])
@@ -144,7 +143,7 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     step = path[-1] if path else 0
     if step == "name" and value is None:
         return _nameless(subject, path[:-1], at(*path))
-    versions = subject.framework.versions
+    versions = subject.framework.text_versions
     if step == "version" and (subject.framework.is_versioned or subject.framework.has_modules):
         expected = ["string" if versions else "integer"]
     what = shown(step) if isinstance(step, str) else "An entry"

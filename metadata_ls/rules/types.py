@@ -138,7 +138,7 @@ def _check_accepted(subject: Subject, attribute: Member, name: str) -> Iterator[
         message = f"{effect} on the type {shown(name)} when a model has this attribute. {remedy}"
         fixes = [change_to(path, likely, safe=bool(certain))] if likely else []
         yield Finding(REJECTED_TYPE, at(*path), message, [*fixes, remove_key(path, safe=False)])
-    elif "size" in framework.own_keys and name == "int32[]" and "size" not in attribute.fields:
+    elif framework.lists_need_size and name == "int32[]" and "size" not in attribute.fields:
         message = (
             f'{effect} on int32[] without "size". Add the index of the parameter that holds the'
             " list's length, as a string."

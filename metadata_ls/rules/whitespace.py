@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from metadata_ls.netron.framework import Framework, Marker
-from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.engine.fixes import change_to, guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
@@ -145,7 +144,7 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
 
 def _is_prose_name(framework: Framework, name: str) -> bool:
     """Two words make a fair label, and an unknown framework's names may be labels."""
-    may_be_label = framework.attribute_names_are_labels or framework is GENERIC
+    may_be_label = framework.attribute_names_are_labels or not framework.is_known
     return bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
 
 

@@ -37,9 +37,9 @@ def skeleton(framework: Framework, name: str) -> Fields:
     fields: Fields = {"name": name}
     if framework.has_modules:
         fields |= {"module": framework.home_module, "version": 1}
-    if framework.versions:
-        fields["version"] = framework.versions[-1]
-    if "graph" in framework.own_keys:
+    if framework.text_versions:
+        fields["version"] = framework.text_versions[-1]
+    if framework.has_graphs:
         fields["graph"] = {"input": [], "blocks": [], "output": []}
     return fields
 
@@ -100,8 +100,8 @@ def _declared_entry(file: MetadataFile, declared: DeclaredOperator, known: Known
     fields = _prefilled(framework, declared.name, known)
     if declared.version:
         fields["version"] = declared.version
-    if declared.number is not None and "operator" in framework.own_keys:
-        fields = {"name": declared.name, "operator": declared.number} | fields
+    if declared.number is not None and framework.number_key:
+        fields = {"name": declared.name, framework.number_key: declared.number} | fields
     if declared.attributes:
         fields["attributes"] = [_declared_attribute(one) for one in declared.attributes]
     return Draft(fields, f"declared by the {file.framework_name} loader")
@@ -175,7 +175,7 @@ def _carried_over(framework: Framework, source: Match, member: Member) -> Fields
     name = unaliased(framework, member.type)
     default = member.fields.get("default")
     has_default = default is not None and is_finite(default)
-    needs_size = "size" in framework.own_keys and name.endswith("[]")
+    needs_size = framework.lists_need_size and name.endswith("[]")
     if not name:
         return fields | (
             {"default": default} if has_default and not isinstance(default, dict) else {}

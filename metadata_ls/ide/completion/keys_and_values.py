@@ -9,7 +9,6 @@ from metadata_ls.ide.referents import declared_type
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import EnumDefault, Marker
-from metadata_ls.netron.frameworks import GENERIC
 from metadata_ls.netron.keys import WRAPPER, Key, key_at, list_name, usual_keys
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
 from metadata_ls.netron.types import describe_type, offered_types, unaliased
@@ -58,7 +57,9 @@ def _empty_value(cursor: Cursor, key: Key) -> str:
         return f"{CARET}false" if kind == "boolean" else _EMPTY_VALUES[kind]
     if key.name == "visible":
         return f"{CARET}false"
-    return _EMPTY_VALUES["string" if key.name == "version" and framework.versions else key.types[0]]
+    return _EMPTY_VALUES[
+        "string" if key.name == "version" and framework.text_versions else key.types[0]
+    ]
 
 
 def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterable[Proposal]:
@@ -85,7 +86,7 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
     if "boolean" in key.types:
         return (False, True) if key.name == "visible" else (True, False)
     if key.name == "version":
-        return reversed(framework.versions)
+        return reversed(framework.text_versions)
     if key.name == "module":
         others = () if framework.only_home_module else cursor.file.operators
         used = Counter(one.module for one in others if one is not cursor.operator)
@@ -93,7 +94,7 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
         return filter(None, dict.fromkeys(modules))
     # Old files spell it this way in every framework; today most loaders ignore it.
     is_read = framework.variadic(list_name(cursor.path)) is Marker.VARIADIC
-    if key.name == "option" and not (is_read or framework is GENERIC or cursor.body.wrapped):
+    if key.name == "option" and framework.is_known and not (is_read or cursor.body.wrapped):
         return ["optional"]
     return key.values
 
@@ -145,7 +146,7 @@ def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
 def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
     framework, side = cursor.file.framework, list_name(cursor.path)
     variables = {}
-    if not framework.versions:
+    if not framework.constraints_are_profiles:
         constraints = cursor.body.members("type_constraints")
         variables = {one.text("type_param_str"): one.text("description") for one in constraints}
     for name, description in variables.items():
