@@ -9,16 +9,26 @@ from metadata_ls.ide.cursor import cursor_at
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine.fixing import fix_all
 from metadata_ls.rules.engine.policy import Policy, judge
+from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG
+from metadata_ls.workspace.workspace import Workspace
+
+
+def workspace(roots=()):
+    return Workspace(RULE_NAMES, roots, use_installed=False)
+
+
+def open_loader(folder, framework):
+    return workspace().loaders(folder and Path(folder, "any-metadata.json")).loader(framework)
 
 
 def parse(text, framework="caffe", folder=None):
     name = framework if "." in framework else f"{framework}-metadata.json"
     text = text if isinstance(text, str) else json.dumps(text, indent=2)
-    return MetadataFile.parse(text, name, Path(folder, name) if folder else None)
+    return workspace().parse(text, name, Path(folder, name) if folder else None)
 
 
 def reports(file, analysis=None):
@@ -43,7 +53,7 @@ def _try_fix(file, report, fix, count_before):
     after = apply_edits(text, report.edits(fix))
     if is_json(text):
         assert is_json(after), after
-    again = MetadataFile.parse(after, file.name, file.path)
+    again = MetadataFile.parse(after, file.name, file.path, file.loaders)
     assert len([one for one in reports(again) if one.code == report.code]) < count_before, after
 
 

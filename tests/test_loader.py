@@ -5,8 +5,9 @@ import time
 
 import pytest
 
-from metadata_ls.netron.loader import DeclaredAttribute, Loader, open_loader
-from metadata_ls.netron.loader.source import MAX_FILE_BYTES
+from metadata_ls.netron.loader import DeclaredAttribute
+from metadata_ls.workspace.loading import MAX_LOADER_SIZE
+from tests.support import open_loader
 
 
 def enum(name, *members):
@@ -135,7 +136,7 @@ def load(tmp_path):
     def load(name, content=None):
         content = SAMPLES[name] if content is None else content
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return Loader(tmp_path, re.split("[-.]", name)[0])
+        return open_loader(tmp_path, re.split("[-.]", name)[0])
 
     return load
 
@@ -295,27 +296,12 @@ def test_absent_and_unreadable_files(tmp_path):
     if hasattr(os, "mkfifo"):
         os.mkfifo(tmp_path / "grapher.css")
     with (tmp_path / "mnn-schema.js").open("wb") as file:
-        file.write(MNN.encode().ljust(MAX_FILE_BYTES + 1))
+        file.write(MNN.encode().ljust(MAX_LOADER_SIZE + 1))
     for folder in (None, tmp_path, tmp_path / "absent"):
         for framework in ("tflite", "mnn", "tengine", "ncnn", "unheard-of", "nul\0"):
             loader = open_loader(folder, framework)
             assert knows_nothing(loader)
             assert not loader.mentions("x")
-            assert not loader.stale()
-
-
-def test_a_loader_is_kept_until_its_files_change(tmp_path):
-    path = tmp_path / "tflite-schema.js"
-    for change, known in [
-        (lambda: path.write_text(TFLITE), True),
-        (lambda: path.write_text(TFLITE + "\n"), True),
-        (path.unlink, False),
-    ]:
-        before = open_loader(tmp_path, "tflite")
-        assert open_loader(tmp_path, "tflite") is before
-        change()
-        assert before.stale()
-        assert (open_loader(tmp_path, "tflite").types is not None) == known
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine.policy import Policy, judge
 from metadata_ls.text.positions import Encoding
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.index import Index
+from tests.support import workspace
 
 
 @pytest.fixture
@@ -25,8 +25,9 @@ def without_collector():
 
 def test_a_closed_document_is_freed(tmp_path, without_collector):
     uri = (tmp_path / "caffe-metadata.json").as_uri()
-    document = OpenDocument(uri, 1, '[{"name": "A"}, {"name": "A", "inptus": []}]', Encoding.UTF16)
-    index = Index(use_installed=False)
+    text, owner = '[{"name": "A"}, {"name": "A", "inptus": []}]', workspace()
+    document = OpenDocument(uri, 1, text, Encoding.UTF16, owner)
+    index = owner.index
     index.open(document.file)
     finish(index.refresh())
     assert index.others(document.file) == []
@@ -41,7 +42,7 @@ def test_a_closed_document_is_freed(tmp_path, without_collector):
 def test_the_index_drops_a_file_that_is_opened_while_it_is_read(tmp_path):
     path = tmp_path / "caffe-metadata.json"
     path.write_text(json.dumps([{"name": f"A{number}"} for number in range(100)]))
-    index = Index([tmp_path], use_installed=False)
+    index = workspace([tmp_path]).index
     steps = index.refresh()
     while not index.files_read:
         next(steps)

@@ -11,13 +11,12 @@ from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.sort import sort_edits
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.loading import load
-from tests.support import fixed, parse, reports
+from tests.support import fixed, parse, reports, workspace
 
 
 @pytest.fixture(scope="module")
 def files(netron_dir):
-    loaded = [finish(load(path)) for path in netron_dir.glob("*-metadata.json")]
+    loaded = [finish(workspace().load(path)) for path in netron_dir.glob("*-metadata.json")]
     return {file.framework_name: file for file in loaded}
 
 

@@ -16,17 +16,8 @@ from metadata_ls.netron.schemas import load_schema
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "text",
-    "syntax",
-    "embedded",
-    "netron",
-    "rewrite",
-    "workspace",
-    "rules",
-    "runtime",
-    "ide",
-    "lsp",
-    "cli",
+    *("text", "syntax", "embedded", "netron", "rewrite", "workspace"),
+    *("rules", "runtime", "ide", "lsp", "cli"),
 ]
 
 

@@ -9,24 +9,31 @@ from metadata_ls.cli.console import UsageError, complain, say
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.config import Config, find_config
+from metadata_ls.workspace.config import Config
 from metadata_ls.workspace.discovery import Finder
-from metadata_ls.workspace.loading import load, load_if_related
+from metadata_ls.workspace.workspace import Workspace
 
 
 class Input(NamedTuple):
     path: Path
     """Absolute."""
     is_named: bool
-    config: Config
+    workspace: Workspace
+
+    @property
+    def config(self) -> Config:
+        return self.workspace.config(self.path)
 
     def load(self) -> MetadataFile | None:
         """None for another tool's file, unless it was asked for by name. Raises OSError."""
-        return finish(load(self.path)) if self.is_named else finish(load_if_related(self.path))
+        if self.is_named:
+            return finish(self.workspace.load(self.path))
+        return finish(self.workspace.load_if_related(self.path))
 
 
 @dataclass
 class Inputs:
+    workspace: Workspace
     files: list[Input] = field(default_factory=list)
     is_complete: bool = True
     """No folder was unreadable."""
@@ -62,13 +69,13 @@ def find_inputs(names: list[str]) -> Inputs:
         complain(f"cannot read {shown_path(Path(folder))}: {error.strerror}")
     if not found:
         raise UsageError(f"no *-metadata.json file found in {', '.join(names) or 'this folder'}")
-    inputs = Inputs(is_complete=not finder.unreadable)
+    inputs = Inputs(Workspace(RULE_NAMES), is_complete=not finder.unreadable)
     for path, is_named in found.values():
-        config = find_config(path, RULE_NAMES)
+        config = inputs.workspace.config(path)
         if config.problems:
             raise UsageError(config.problems[0])
         if not config.excludes(path):
-            inputs.files.append(Input(path, is_named, config))
+            inputs.files.append(Input(path, is_named, inputs.workspace))
         elif is_named:
             say(f"{shown_path(path)}: excluded by {config.path}")
     return inputs

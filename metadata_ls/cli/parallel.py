@@ -15,6 +15,12 @@ _SMALLEST_SHARED_BYTES = 2 * 1024 * 1024
 _MOST_PROCESSES = 4
 
 _Job = tuple[Input, Baseline | None, Options]
+_inherited: list[_Job] = []
+"""In a worker: all the jobs. Forking hands them over with their workspace, which they share."""
+
+
+def _do_job(index: int) -> Outcome:
+    return check_file(*_inherited[index])
 
 
 def check_files(
@@ -39,13 +45,13 @@ def _in_processes(jobs: list[_Job], count: int) -> Iterator[Outcome]:
     from multiprocessing import get_context
 
     try:
-        pool = ProcessPoolExecutor(count, get_context("fork"))
+        pool = ProcessPoolExecutor(count, get_context("fork"), _inherited.extend, (jobs,))
     except (OSError, NotImplementedError):
         # Some sandboxes have no semaphores.
         yield from (check_file(*job) for job in jobs)
         return
     try:
-        for future in as_completed([pool.submit(check_file, *job) for job in jobs]):
+        for future in as_completed([pool.submit(_do_job, index) for index in range(len(jobs))]):
             yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)

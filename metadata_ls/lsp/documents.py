@@ -11,13 +11,13 @@ from pygls.exceptions import JsonRpcException
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.uris import file_name, path_of
-from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text import files
 from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.edits import Edit, in_order
 from metadata_ls.text.positions import Encoding, Position, Span
 from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.workspace import Workspace
 
 _T = TypeVar("_T")
 
@@ -38,14 +38,16 @@ def to_range(buffer: TextBuffer, span: Span, encoding: Encoding) -> Json:
 
 
 class OpenDocument:
-    def __init__(self, uri: str, version: int, text: str, encoding: Encoding) -> None:
+    def __init__(
+        self, uri: str, version: int, text: str, encoding: Encoding, workspace: Workspace
+    ) -> None:
         self.uri = uri
         """As the client spells it."""
         self.version = version
         self.encoding = encoding
         self.oversize = len(text) if len(text) > files.MAX_FILE_SIZE else 0
         """The length of a text that is past the size limit, and not kept."""
-        self.file = MetadataFile.parse("" if self.oversize else text, file_name(uri), path_of(uri))
+        self.file = workspace.parse("" if self.oversize else text, file_name(uri), path_of(uri))
         self.analysis = Analysis(self.file)
         self.publishing: asyncio.Task[None] | None = None
         self._is_closed = False

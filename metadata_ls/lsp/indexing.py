@@ -22,9 +22,11 @@ _log = logging.getLogger(__name__)
 
 
 class Indexer:
-    def __init__(self, connection: Connection, pause: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, index: Index, connection: Connection, pause: Callable[[], Awaitable[None]]
+    ) -> None:
         """`pause` returns once more urgent work is done."""
-        self.index = Index()
+        self.index = index
         self.reports_progress = False
         self._connection = connection
         self._pause = pause

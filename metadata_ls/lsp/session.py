@@ -25,8 +25,9 @@ from metadata_ls.rules.engine.policy import Policy, Report, judge
 from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import WrongEncoding
-from metadata_ls.workspace.baseline import BaselineError, read_baseline
-from metadata_ls.workspace.config import Config, find_config
+from metadata_ls.workspace.baseline import BaselineError
+from metadata_ls.workspace.config import Config
+from metadata_ls.workspace.workspace import Workspace
 
 _DEBOUNCE_SECONDS = 0.001
 _RECEIVING_SECONDS = 0.02
@@ -48,7 +49,8 @@ class Session:
         self.client = Client()
         self.settings = Settings()
         self.folders: list[Path] = []
-        self.indexer = Indexer(connection, self.wait_for_urgent_work)
+        self.workspace = Workspace(RULE_NAMES)
+        self.indexer = Indexer(self.workspace.index, connection, self.wait_for_urgent_work)
         self.catalogue = Catalogue()
         self.pulling_settings: asyncio.Task[None] | None = None
         self._inbox = inbox
@@ -82,8 +84,11 @@ class Session:
 
     def open(self, item: types.TextDocumentItem) -> None:
         self.close(item.uri)
+        self.publish_outdated()
         with collector_paused():
-            document = OpenDocument(item.uri, item.version, item.text, self.client.encoding)
+            document = OpenDocument(
+                item.uri, item.version, item.text, self.client.encoding, self.workspace
+            )
         self._documents[uri_key(item.uri)] = document
         self.indexer.index.open(document.file)
         self.publish(document)
@@ -150,11 +155,11 @@ class Session:
         }
 
     def policy(self, document: OpenDocument) -> Policy:
-        config, baseline = find_config(document.file.path, RULE_NAMES), None
+        config, baseline = self.workspace.config(document.file.path), None
         for problem in config.problems:
             self.complain(problem)
         try:
-            baseline = read_baseline(config.baseline) if config.baseline else None
+            baseline = self.workspace.baseline(config.baseline) if config.baseline else None
         except BaselineError as error:
             self.complain(str(error))
         return Policy(config, self.settings.rules, baseline)
@@ -179,6 +184,7 @@ class Session:
 
     def publish_outdated(self) -> None:
         """After a change to the settings, or to a file on disk that findings depend on."""
+        self.workspace.look_again()
         for document, old in self._published_under.items():
             try:
                 document.note_saved_form()

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.frameworks import framework_name_in, framework_named
-from metadata_ls.netron.loader import Loader, open_loader
+from metadata_ls.netron.loader import Loader, LoaderFolder
 from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
 from metadata_ls.syntax.document import Change, Document
 from metadata_ls.syntax.segment import Role, Segment
@@ -67,11 +67,14 @@ class Groups(Generic[_K]):
 
 
 class MetadataFile:
-    def __init__(self, document: Document, name: str, path: Path | None = None) -> None:
+    def __init__(
+        self, document: Document, name: str, path: Path | None, loaders: LoaderFolder
+    ) -> None:
         """Use `parse` or `parse_in_steps`, which also fill the tables."""
         self.document = document
         self.name = name
         self.path = path
+        self.loaders = loaders
         self.wrong_encoding: WrongEncoding | None = None
         self.saved_with_bom = False
         """Editors keep the mark out of the text that they send."""
@@ -82,12 +85,16 @@ class MetadataFile:
         self._start_over()
 
     @classmethod
-    def parse(cls, text: str, name: str, path: Path | None = None) -> "MetadataFile":
-        return finish(cls.parse_in_steps(text, name, path))
+    def parse(
+        cls, text: str, name: str, path: Path | None = None, loaders: LoaderFolder | None = None
+    ) -> "MetadataFile":
+        return finish(cls.parse_in_steps(text, name, path, loaders or LoaderFolder()))
 
     @classmethod
-    def parse_in_steps(cls, text: str, name: str, path: Path | None) -> Steps["MetadataFile"]:
-        file = cls((yield from Document.parse_in_steps(text)), name, path)
+    def parse_in_steps(
+        cls, text: str, name: str, path: Path | None, loaders: LoaderFolder
+    ) -> Steps["MetadataFile"]:
+        file = cls((yield from Document.parse_in_steps(text)), name, path, loaders)
         for entry in file.document.entries:
             file._add(entry)
             yield
@@ -132,7 +139,7 @@ class MetadataFile:
 
     @property
     def loader(self) -> Loader:
-        return open_loader(self.path.parent if self.path else None, self.framework_name)
+        return self.loaders.loader(self.framework_name)
 
     @property
     def operators(self) -> list[Operator]:

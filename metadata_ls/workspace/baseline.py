@@ -3,7 +3,6 @@
 import json
 import os
 from collections import Counter
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from metadata_ls.netron.schemas import violations
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text import files
 from metadata_ls.text.display import shown
+from metadata_ls.workspace.cache import Watch
 
 FORMAT_VERSION = 1
 
@@ -52,13 +52,9 @@ class Baseline:
         files.replace_atomically(self.path, text)
 
 
-def read_baseline(path: Path) -> Baseline:
-    """The same object for as long as the file is unchanged. Raises BaselineError."""
-    return _read(path, files.signature(path))
-
-
-@lru_cache(maxsize=8)
-def _read(path: Path, _version: files.Signature) -> Baseline:
+def read_baseline(path: Path, watch: Watch) -> Baseline:
+    """Raises BaselineError."""
+    watch.add(path)
     try:
         content = json.loads(files.read(path).text.removeprefix(files.BOM))
     except FileNotFoundError:

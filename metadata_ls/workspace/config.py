@@ -11,6 +11,7 @@ from metadata_ls.netron.schemas import load_schema, violations
 from metadata_ls.text import files
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
+from metadata_ls.workspace.cache import Watch
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -58,18 +59,15 @@ def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
     return GitIgnoreSpec.from_lines(patterns)
 
 
-def find_config(path: Path | None, rule_names: frozenset[str]) -> Config:
-    """The same object for as long as the configuration file is unchanged."""
-    for folder in path.parents if path else ():
-        for name in _FILE_NAMES:
-            version = files.signature(os.path.join(folder, name))
-            if version and (config := _read(folder / name, version, rule_names)):
-                return config
-    return DEFAULT_CONFIG
+def read_config(rule_names: frozenset[str], folder: Path, watch: Watch) -> Config | None:
+    """The configuration in this very folder, if it has one."""
+    for name in _FILE_NAMES:
+        if watch.add(folder / name) and (config := _read(folder / name, rule_names)):
+            return config
+    return None
 
 
-@lru_cache(maxsize=64)
-def _read(path: Path, _version: files.Signature, rule_names: frozenset[str]) -> Config | None:
+def _read(path: Path, rule_names: frozenset[str]) -> Config | None:
     import tomllib
 
     is_shared = path.name == "pyproject.toml"

@@ -3,38 +3,44 @@
 import logging
 import os
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from pathlib import Path
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks import is_metadata_name
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.discovery import Finder, installed_netron, settled_signature
-from metadata_ls.workspace.loading import load_if_related
+from metadata_ls.workspace.cache import Cache, Watch
+from metadata_ls.workspace.discovery import Finder, installed_netron
 
+Load = Callable[[Path], Steps[MetadataFile | None]]
 Progress = Callable[[int, int, str], None]
 """Called with the number of files done, the total, and the name of the next."""
 
 _log = logging.getLogger(__name__)
 
 
-@lru_cache(maxsize=4096)
-def _identity(path: Path, _version: files.Signature) -> str:
+def _identity(path: Path) -> str:
     """One key for a file, however its path is spelt."""
     return os.path.normcase(os.path.realpath(path))
 
 
+def _watched_identity(path: Path, watch: Watch) -> str:
+    watch.add(path)
+    return _identity(path)
+
+
 class Index:
-    def __init__(self, roots: Iterable[Path] = (), use_installed: bool = True) -> None:
+    def __init__(self, load: Load, roots: Iterable[Path], use_installed: bool) -> None:
         self.roots = list(roots)
         """Workspace folders and reference paths."""
         self.files_read = 0
+        self.open_documents: list[MetadataFile] = []
+        self._load_file = load
         self._use_installed = use_installed
         self._finder = Finder()
-        self._viewers: list[MetadataFile] = []
         self._open: dict[str, MetadataFile] = {}
-        self._on_disk: dict[str, tuple[files.Signature, MetadataFile | None]] = {}
+        self._on_disk: dict[str, tuple[Watch, MetadataFile | None]] = {}
+        self._identities: Cache[Path, str] = Cache(_watched_identity)
         self._below_roots: list[str] = []
         self._beside: dict[Path, list[str]] = {}
         self._installed: list[str] = []
@@ -42,21 +48,21 @@ class Index:
 
     def open(self, file: MetadataFile) -> None:
         """A document without a path, such as an old revision, never stands in for a file."""
-        self._viewers.append(file)
+        self.open_documents.append(file)
         self._stand_in(file)
 
     def _stand_in(self, file: MetadataFile) -> None:
         if file.path and is_metadata_name(file.name):
-            key = _identity(file.path, files.signature(file.path))
+            key = _identity(file.path)
             self._open[key] = file
             self._on_disk.pop(key, None)
 
     def close(self, file: MetadataFile) -> None:
-        self._viewers.remove(file)
+        self.open_documents.remove(file)
         self._last_others = None
         # Through a link, the same file may be open a second time.
         self._open.clear()
-        for other in self._viewers:
+        for other in self.open_documents:
             self._stand_in(other)
 
     def refresh(self, progress: Progress | None = None, for_search: bool = True) -> Steps[None]:
@@ -70,20 +76,21 @@ class Index:
         for root in list(self.roots):
             below += yield from self._finder.below(root)
             below += [path for path in unsaved if path.is_relative_to(root)]
-        viewers = [file for file in self._viewers if not file.is_unrelated]
-        homes = {file.path.parent: file.path for file in viewers if file.path}
+        documents = [file for file in self.open_documents if not file.is_unrelated]
+        homes = {file.path.parent: file.path for file in documents if file.path}
         beside = {
             folder: self._finder.beside(path) + [one for one in unsaved if one.parent == folder]
             for folder, path in homes.items()
         }
         wanted = [*below, *(path for paths in beside.values() for path in paths)]
+        self._identities.drop_changed()
         keys = yield from self._load(wanted, progress)
         self._below_roots = [keys[path] for path in below]
         self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
         installed: dict[Path, str] = {}
         # Between closing one file and opening the next, the package is neither read nor dropped.
         fills_a_void = (for_search or self._installed) and not self._files(keys.values())
-        is_lonely = fills_a_void or any(map(self._is_alone, viewers))
+        is_lonely = fills_a_void or any(map(self._is_alone, documents))
         if self._use_installed and is_lonely and (package := installed_netron(self.roots)):
             installed = yield from self._load(
                 self._finder.beside(package / "__init__.py"), progress
@@ -98,9 +105,8 @@ class Index:
         keys = {}
         outdated: dict[str, Path] = {}
         for path in dict.fromkeys(paths):
-            version = files.signature(path)
-            key = keys[path] = _identity(path, version)
-            if key not in self._on_disk or version != self._on_disk[key][0]:
+            key = keys[path] = self._identities[path]
+            if key not in self._on_disk or self._on_disk[key][0].has_changed():
                 outdated.setdefault(key, path)
             yield
         outdated = {key: path for key, path in outdated.items() if key not in self._open}
@@ -109,15 +115,16 @@ class Index:
                 if progress:
                     progress(done, len(outdated), path.name)
                 self.files_read += 1
-                version = settled_signature(path)
+                watch = Watch()
+                watch.add(path)
                 file = yield from self._read_unless_opened(key, path)
                 if key not in self._open:
-                    self._on_disk[key] = version, file
+                    self._on_disk[key] = watch, file
         return keys
 
     def _read_unless_opened(self, key: str, path: Path) -> Steps[MetadataFile | None]:
         """Editors start the server and then open a file, which may be the one being read."""
-        steps = _read(path)
+        steps = _read(self._load_file, path)
         try:
             while key not in self._open:
                 yield next(steps)
@@ -141,7 +148,10 @@ class Index:
     def others(self, file: MetadataFile) -> list[MetadataFile]:
         """The other frameworks' files, each framework from the nearest place that has it."""
         # Hover and completion ask on every keystroke.
-        state = file, [(viewer, viewer.title, viewer.is_unrelated) for viewer in self._viewers]
+        state = (
+            file,
+            [(document, document.title, document.is_unrelated) for document in self.open_documents],
+        )
         if self._last_others is None or self._last_others[0] != state:
             installed = self._files(self._installed) if self._is_alone(file) else []
             opened = [key for keys in self._beside.values() for key in keys] + list(self._open)
@@ -155,10 +165,10 @@ class Index:
         return _nearest_first([near, self._files(self._installed)], set())
 
 
-def _read(path: Path) -> Steps[MetadataFile | None]:
+def _read(load: Load, path: Path) -> Steps[MetadataFile | None]:
     """A file that cannot be read does not stop the others."""
     try:
-        if file := (yield from load_if_related(path)):
+        if file := (yield from load(path)):
             file.document.forget_values()
             yield from file.build("concept")
     except OSError as error:

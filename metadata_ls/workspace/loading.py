@@ -1,37 +1,49 @@
-"""Reading a metadata file from disk, and telling from its start when that is not worth it."""
+"""Reading metadata files and loaders, and telling early when that is not worth it."""
 
 from pathlib import Path
 
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import LoaderFolder
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.tree import MAX_NESTING, Fault
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
 
+MAX_LOADER_SIZE = 32 * 1024 * 1024
 _SNIFFED_BYTES = 64 * 1024
 # A smaller file is read in no time, and then also gets the findings above its deep place.
 _SLOW_TO_READ = 16 * 1024 * 1024
 
 
-def load(path: Path) -> Steps[MetadataFile]:
+def load(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile]:
     """Raises OSError."""
     if _SLOW_TO_READ < path.stat().st_size <= files.MAX_FILE_SIZE:
         _refuse_a_deep_start(path)
     text, wrong_encoding = files.read(path)
     yield
-    file = yield from MetadataFile.parse_in_steps(text, path.name, path)
+    file = yield from MetadataFile.parse_in_steps(text, path.name, path, loaders)
     file.wrong_encoding = wrong_encoding
     return file
 
 
-def load_if_related(path: Path) -> Steps[MetadataFile | None]:
+def load_if_related(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile | None]:
     """None for another tool's file of such a name, which is not read whole if it is large."""
     if path.stat().st_size > _SNIFFED_BYTES:
         start = files.read(path, _SNIFFED_BYTES).text.lstrip(f"{files.BOM} \t\r\n")
         if start.startswith("{") and MetadataFile.parse(start, path.name).is_unrelated:
             return None
-    file = yield from load(path)
+    file = yield from load(path, loaders)
     return None if file.is_unrelated else file
+
+
+def read_loader_file(path: Path) -> bytes | None:
+    """None unless it is a readable regular file of a sane size. Opening a FIFO would block."""
+    try:
+        if path.is_file() and path.stat().st_size <= MAX_LOADER_SIZE:
+            return path.read_bytes()
+    except OSError:
+        pass
+    return None
 
 
 def _refuse_a_deep_start(path: Path) -> None:

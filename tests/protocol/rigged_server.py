@@ -10,7 +10,7 @@ from metadata_ls.lsp import reading, server, session, transport
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine import registry
 from metadata_ls.text import files
-from metadata_ls.workspace import index
+from metadata_ls.workspace import loading
 
 SIZE_LIMIT = 100_000
 
@@ -75,15 +75,15 @@ def rig():
             raise RuntimeError("a parser's fault")
         original(file, edit)
 
-    @replaces(index, "load_if_related")
-    def _(original, path):
+    @replaces(loading, "load_if_related")
+    def _(original, path, loaders):
         if path.name == "failing-metadata.json":
             raise RuntimeError("a parser's fault")
         if path.name == "forbidden-metadata.json":
             raise PermissionError(13, "Permission denied")
         while path.with_suffix(".hold").exists():
             yield
-        return (yield from original(path))
+        return (yield from original(path, loaders))
 
 
 if __name__ == "__main__":

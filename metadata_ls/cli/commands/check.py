@@ -12,7 +12,8 @@ from metadata_ls.cli.parallel import check_files
 from metadata_ls.cli.reporters import REPORTERS
 from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.text.display import counted
-from metadata_ls.workspace.baseline import Baseline, BaselineError, Row, read_baseline
+from metadata_ls.workspace.baseline import Baseline, BaselineError, Row
+from metadata_ls.workspace.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:
@@ -27,7 +28,7 @@ def run(arguments: Namespace) -> int:
     )
     try:
         baselines = [None if target else _baseline(arguments, item) for item in inputs.files]
-        new_baseline = _to_write(target) if target else None
+        new_baseline = _to_write(inputs.workspace, target) if target else None
     except BaselineError as error:
         raise UsageError(str(error)) from None
     outcomes = check_files(inputs.files, baselines, options)
@@ -49,14 +50,14 @@ def run(arguments: Namespace) -> int:
 
 def _baseline(arguments: Namespace, item: Input) -> Baseline | None:
     path = Path(os.path.abspath(arguments.baseline)) if arguments.baseline else item.config.baseline
-    return read_baseline(path) if path else None
+    return item.workspace.baseline(path) if path else None
 
 
-def _to_write(path: Path) -> Baseline:
+def _to_write(workspace: Workspace, path: Path) -> Baseline:
     """With the rows of an existing baseline, since this run may not cover all its files."""
     baseline = Baseline(path)
     if os.path.exists(path) and os.path.getsize(path):
-        old = read_baseline(path).files
+        old = workspace.baseline(path).files
         baseline.files = {name: old[name] for name in old if os.path.exists(path.parent / name)}
     return baseline
 

@@ -11,17 +11,18 @@ from pathlib import Path
 from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain
 from metadata_ls.cli.inputs import existing
 from metadata_ls.ide.compare import HEADINGS, Comparison, compare
+from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.display import all_well_formed, printable, shown
 from metadata_ls.text.spelling import nearest
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.index import Index
 from metadata_ls.workspace.matches import operators_like
+from metadata_ls.workspace.workspace import Workspace
 
 _NARROWEST_COLUMN = 24
 
 
 def run(arguments: Namespace) -> int:
-    index = Index(existing(arguments.paths), use_installed=not arguments.paths)
+    index = Workspace(RULE_NAMES, existing(arguments.paths), not arguments.paths).index
     finish(index.refresh())
     files = index.everything()
     if not files:

@@ -1,7 +1,7 @@
 """Facts from the JavaScript and CSS beside a metadata file, read as text and never run."""
 
 from .facts import Category, DeclaredAttribute, DeclaredOperator, DeclaredType, EnumMember
-from .folder import Loader, open_loader
+from .folder import Loader, LoaderFolder
 from .source import Location
 
 __all__ = [
@@ -11,6 +11,6 @@ __all__ = [
     "DeclaredType",
     "EnumMember",
     "Loader",
+    "LoaderFolder",
     "Location",
-    "open_loader",
 ]

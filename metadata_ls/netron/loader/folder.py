@@ -1,7 +1,7 @@
-"""The files beside a metadata file: read on demand, kept until they change."""
+"""The files beside a metadata file: read on demand."""
 
-from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from .facts import Category, DeclaredOperator, DeclaredType
@@ -9,7 +9,7 @@ from .frameworks import FRAMEWORKS, SCRIPT
 from .operators import schema_operators
 from .schema import Schema, read_schema
 from .scripts import ncnn_types, tengine_operators, words
-from .source import Source, Stamp, read_source, stamp
+from .source import Source
 from .stylesheet import read_categories
 
 _STYLESHEET = "grapher.css"
@@ -21,15 +21,10 @@ _OPERATOR_READERS = {"tengine": tengine_operators}
 class Loader:
     """Facts for one framework in one folder. None means that the files do not tell."""
 
-    def __init__(self, folder: Path | None, framework: str) -> None:
+    def __init__(self, folder: "LoaderFolder", framework: str) -> None:
         self._folder = folder
         self._name = framework
         self._framework = FRAMEWORKS.get(framework)
-        names = {_STYLESHEET, framework + SCRIPT}
-        if self._framework:
-            names.add(framework + self._framework.file_suffix)
-        paths = [folder / name for name in names] if folder else []
-        self._stamps = {path: stamp(path) for path in paths}
 
     @cached_property
     def types(self) -> Mapping[str, DeclaredType] | None:
@@ -62,18 +57,11 @@ class Loader:
     @cached_property
     def categories(self) -> Mapping[str, Category] | None:
         """By lower-case name."""
-        if self._folder is None:
-            return None
-        path = self._folder / _STYLESHEET
-        return _shared_categories(path, self._stamps[path])
+        return self._folder.categories
 
     def mentions(self, word: str) -> bool:
         """Whether the loader has the word as a whole identifier or string literal."""
         return word in self._words
-
-    def stale(self) -> bool:
-        """Whether a file that this may read has changed, appeared or vanished since it was made."""
-        return any(stamp(path) != before for path, before in self._stamps.items())
 
     @cached_property
     def _words(self) -> frozenset[str]:
@@ -92,25 +80,30 @@ class Loader:
         return read_schema(self._framework, source, self._script) if source else None
 
     def _read(self, suffix: str) -> Source | None:
-        return read_source(self._folder / (self._name + suffix)) if self._folder else None
+        return self._folder.source(self._name + suffix)
 
 
-@lru_cache(maxsize=16)
-def _shared_categories(path: Path, version: Stamp | None) -> Mapping[str, Category] | None:
-    """All frameworks of a folder share one stylesheet; `version` only keys the cache."""
-    source = read_source(path) if version else None
-    return read_categories(source) if source else None
+class LoaderFolder:
+    """The loaders beside a file. `read` gives the bytes of one of the folder's files."""
 
+    def __init__(
+        self, path: Path = Path(), read: Callable[[str], bytes | None] = lambda _: None
+    ) -> None:
+        self._path = path
+        self._read = read
+        self._loaders: dict[str, Loader] = {}
 
-@lru_cache(maxsize=256)
-def _slot(folder: Path | None, framework: str) -> list[Loader]:
-    """A cache cell whose content can be replaced, which `lru_cache` itself does not allow."""
-    return [Loader(folder, framework)]
+    def loader(self, framework: str) -> Loader:
+        if framework not in self._loaders:
+            self._loaders[framework] = Loader(self, framework)
+        return self._loaders[framework]
 
+    def source(self, name: str) -> Source | None:
+        data = self._read(name)
+        return None if data is None else Source(self._path / name, data)
 
-def open_loader(folder: Path | None, framework: str) -> Loader:
-    """The same Loader as last time, unless its files have changed."""
-    slot = _slot(folder, framework)
-    if slot[0].stale():
-        slot[0] = Loader(folder, framework)
-    return slot[0]
+    @cached_property
+    def categories(self) -> Mapping[str, Category] | None:
+        """All frameworks of a folder share one style sheet."""
+        source = self.source(_STYLESHEET)
+        return read_categories(source) if source else None

@@ -1,17 +1,11 @@
-"""Reading a file safely, and turning offsets in it into locations."""
+"""A file's text, and turning offsets in it into locations."""
 
-import os
 import re
-import stat
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
-
-MAX_FILE_BYTES = 32 * 1024 * 1024
-
-Stamp = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -68,24 +62,3 @@ class Span(NamedTuple):
 
 def _blank_line(match: re.Match[str]) -> str:
     return "\n".ljust(len(match[0]))
-
-
-def read_source(path: Path) -> Source | None:
-    """The file's text, or None unless it is a readable regular file of a sane size."""
-    try:
-        status = path.stat()
-        # Checked before opening, as opening a FIFO blocks.
-        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
-            return None
-        return Source(path, path.read_bytes())
-    except (OSError, ValueError):
-        return None
-
-
-def stamp(path: Path) -> Stamp | None:
-    """A value that changes when the file does; None when there is no file."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_mode

@@ -34,7 +34,9 @@ def fix_all(analysis: Analysis, policy: Policy, unsafe: bool = False) -> Steps[F
         text = file.document.buffer.text
         fixed.edits, fixed.count = compose(fixed.edits, text, edits), fixed.count + count
         text = apply_edits(text, edits)
-        fixed.file = yield from MetadataFile.parse_in_steps(text, file.name, file.path)
+        fixed.file = yield from MetadataFile.parse_in_steps(
+            text, file.name, file.path, file.loaders
+        )
         analysis = Analysis(fixed.file)
     return fixed
 

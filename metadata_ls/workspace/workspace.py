@@ -1,0 +1,71 @@
+"""The one owner of the disk: configuration, baselines, loaders and the index."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import LoaderFolder
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace import loading
+from metadata_ls.workspace.baseline import Baseline, read_baseline
+from metadata_ls.workspace.cache import Cache, Watch
+from metadata_ls.workspace.config import DEFAULT_CONFIG, Config, read_config
+from metadata_ls.workspace.index import Index
+
+
+class Workspace:
+    """Answers from memory, as of the last `look_again`, so a keystroke touches no file."""
+
+    def __init__(
+        self, rule_names: frozenset[str], roots: Iterable[Path] = (), use_installed: bool = True
+    ) -> None:
+        self.index = Index(self.load_if_related, roots, use_installed)
+        self._configs = Cache(partial(read_config, rule_names))
+        self._baselines = Cache(read_baseline)
+        self._loaders = Cache(_open_loaders)
+
+    def config(self, path: Path | None) -> Config:
+        """The nearest configuration at or above a file."""
+        for folder in path.parents if path else ():
+            if config := self._configs[folder]:
+                return config
+        return DEFAULT_CONFIG
+
+    def baseline(self, path: Path) -> Baseline:
+        """Raises BaselineError."""
+        return self._baselines[path]
+
+    def loaders(self, path: Path | None) -> LoaderFolder:
+        """Those beside a file."""
+        return self._loaders[path.parent] if path else LoaderFolder()
+
+    def parse(self, text: str, name: str, path: Path | None) -> MetadataFile:
+        """A file whose text comes from an editor."""
+        return MetadataFile.parse(text, name, path, self.loaders(path))
+
+    def load(self, path: Path) -> Steps[MetadataFile]:
+        """Raises OSError."""
+        return loading.load(path, self.loaders(path))
+
+    def load_if_related(self, path: Path) -> Steps[MetadataFile | None]:
+        """None for another tool's file. Raises OSError."""
+        return loading.load_if_related(path, self.loaders(path))
+
+    def look_again(self) -> None:
+        """Forget what has changed on disk, and what no open document needs."""
+        opened = self.index.open_documents
+        homes = {file.path.parent for file in opened if file.path}
+        self._loaders.keep_only(lambda folder: folder in homes)
+        self._configs.keep_only(lambda folder: any(home.is_relative_to(folder) for home in homes))
+        for cache in (self._configs, self._baselines, self._loaders):
+            cache.drop_changed()
+        for file in opened:
+            file.loaders = self.loaders(file.path)
+
+
+def _open_loaders(folder: Path, watch: Watch) -> LoaderFolder:
+    def read(name: str) -> bytes | None:
+        return loading.read_loader_file(folder / name) if watch.add(folder / name) else None
+
+    return LoaderFolder(folder, read)
