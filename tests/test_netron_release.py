@@ -1,7 +1,8 @@
 """The right answers on the 45 files of the pinned Netron release."""
 
 import json
-from collections import Counter
+import os
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,8 @@ from metadata_ls.rewrite.sort import sort_edits
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
 from tests.support import fixed, parse, reports, workspace
+
+SNAPSHOT = Path(__file__).parent / "snapshots" / "netron-findings.txt"
 
 
 @pytest.fixture(scope="module")
@@ -30,44 +33,16 @@ def test_every_framework_has_a_record(files):
     assert files.keys() <= FRAMEWORKS.keys()
 
 
-def test_the_counts_per_rule(found):
-    assert Counter((one.code, one.severity.label) for one in found) == {
-        ("category-case", "information"): 1,
-        ("default-type-mismatch", "information"): 1,
-        ("default-type-mismatch", "warning"): 21,
-        ("duplicate-attribute", "warning"): 8,
-        ("duplicate-identifier", "information"): 6,
-        ("duplicate-operator", "warning"): 9,
-        ("ignored-marker", "information"): 2,
-        ("ignored-marker", "warning"): 2,
-        ("missing-name", "warning"): 6,
-        ("misspelt-name", "warning"): 8,
-        ("prose-in-name", "warning"): 5,
-        ("reader-type-mismatch", "warning"): 5,
-        ("slot-after-variadic", "warning"): 2,
-        ("stray-whitespace", "information"): 29,
-        ("stray-whitespace", "warning"): 1,
-        ("type-alias", "information"): 3,
-        ("undeclared-name", "hint"): 216,
-        ("unknown-category", "hint"): 31,
-        ("unknown-key", "warning"): 1,
-        ("unresolved-type", "warning"): 3,
-        ("wrong-shape", "warning"): 1,
-    }
-
-
-def test_the_duplicate_operators(found):
-    twins = Counter(
-        (one.file.framework_name, one.row.operator)
-        for one in found
-        if one.code == "duplicate-operator"
-    )
-    assert twins == {
-        ("tengine", "Reshape"): 2,
-        ("tnn", "Exp"): 3,
-        ("tnn", "ROIPooling"): 2,
-        ("tnn", "Sub"): 2,
-    }
+def test_the_findings_are_those_of_the_snapshot(found):
+    """Confirm each changed line in Netron's loader, then run with UPDATE_SNAPSHOTS=1."""
+    lines = []
+    for report in sorted(found, key=lambda report: report.file.name):
+        rule, operator, path = report.row
+        where = f"{report.file.name}:{report.file.line(report.span.start)}"
+        lines.append(f"{where} {report.severity.label} {rule} {operator} {path}".rstrip())
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        SNAPSHOT.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    assert lines == SNAPSHOT.read_text(encoding="utf-8").splitlines()
 
 
 @pytest.mark.parametrize("framework", ["tnn", "tengine", "darknet", "openvino", "mslite"])

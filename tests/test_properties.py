@@ -17,7 +17,7 @@ from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.syntax import splitter
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.parser import parse as parse_tree
-from metadata_ls.syntax.tree import Fault
+from metadata_ls.syntax.tree import ProblemKind
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text import buffer
 from metadata_ls.text.edits import Edit, apply_edits, compose
@@ -126,8 +126,8 @@ def json5_texts(draw):
 @given(json5_texts())
 def test_the_parser_agrees_with_json5(sizes, text):
     document = Document.parse(text)
-    faults = {problem.fault for segment in document.segments for problem in segment.problems}
-    assert faults <= {Fault.JSON5, Fault.COMMENT}
+    faults = {problem.kind for segment in document.segments for problem in segment.problems}
+    assert faults <= {ProblemKind.JSON5, ProblemKind.COMMENT}
     assert same_value([document.value(entry) for entry in document.entries], json5.loads(text))
 
 

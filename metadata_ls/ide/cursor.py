@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.keys import place_at
+from metadata_ls.netron.keys import shape_at
 from metadata_ls.netron.operator import Body, Member, Operator
 from metadata_ls.syntax.segment import Role, Segment
-from metadata_ls.syntax.tree import Fault, JsonPath, Kind, Node, Pair
+from metadata_ls.syntax.tree import JsonPath, Kind, Node, Pair, ProblemKind
 from metadata_ls.text.positions import Span
 
 
@@ -55,8 +55,8 @@ class Cursor:
         return (*self.parent_path, self.key)
 
     @property
-    def place(self) -> str | None:
-        return place_at(self.parent_path)
+    def shape(self) -> str | None:
+        return shape_at(self.parent_path)
 
     @property
     def member(self) -> Member | None:
@@ -73,8 +73,8 @@ class Cursor:
     def text(self) -> str:
         return self.token.value if self.token and isinstance(self.token.value, str) else ""
 
-    def is_value_of(self, key: str, *places: str) -> bool:
-        return self.spot is Spot.VALUE and self.key == key and self.place in places
+    def is_value_of(self, key: str, *shapes: str) -> bool:
+        return self.spot is Spot.VALUE and self.key == key and self.shape in shapes
 
     @property
     def on_operator_name(self) -> bool:
@@ -113,7 +113,7 @@ def cursor_at(file: MetadataFile, offset: int) -> Cursor | None:
 
 def _in_comment(file: MetadataFile, segment: Segment, local: int) -> bool:
     for fault, (start, end), _, _ in segment.problems:
-        if fault is Fault.COMMENT and start < local <= end:
+        if fault is ProblemKind.COMMENT and start < local <= end:
             return local < end or file.document.text(segment).startswith("//", start)
     return False
 

@@ -120,17 +120,17 @@ def _member(cursor: Cursor, member: Member, markup: Markup) -> str:
 
 def _key(cursor: Cursor, markup: Markup) -> str:
     key, framework = key_at(cursor.path), cursor.file.framework
-    if not cursor.place or not cursor.key:
+    if not cursor.shape or not cursor.key:
         return ""
     title = markup.strong(markup.code(cursor.key))
     if key is None:
         return paragraphs([title, "Netron does not know this key and ignores it."])
     remark = ""
-    if key.retired or (cursor.place == "operator" and successor(framework, key.name)):
+    if key.retired or (cursor.shape == "operator" and successor(framework, key.name)):
         remark = "Retired: today's Netron ignores this key. `metadata-ls migrate` converts it."
     elif not has_effect(framework, cursor.path):
         remark = f"The {framework.name or 'shared'} loader ignores this key."
-    elif key.name == "default" and cursor.place == "attribute" and framework.defaults.is_read:
+    elif key.name == "default" and cursor.shape == "attribute" and framework.defaults.is_read:
         remark = framework.defaults.value
     return paragraphs([title, markup.sentence(key.description), markup.sentence(remark)])
 
@@ -174,13 +174,13 @@ def _type(cursor: Cursor, markup: Markup) -> str:
     meaning = describe_type(unaliased(framework, name))
     remark = ""
     if (
-        cursor.place == "attribute"
+        cursor.shape == "attribute"
         and framework.accepted_types
         and name not in framework.accepted_types
     ):
         accepted = listed(list(framework.accepted_types))
         remark = f"The {framework.name} loader throws on it; it accepts {accepted}."
-    elif cursor.place == "slot":
+    elif cursor.shape == "slot":
         member = cursor.member
         remark = " ".join(effects(framework, cursor.body, member)) if member else ""
         marker = framework.variadic(list_name(cursor.path))

@@ -8,10 +8,10 @@ from metadata_ls.ide.navigation import local_uses, versions
 from metadata_ls.netron.keys import list_name
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
-from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.tree import Kind
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.positions import Span
 
 

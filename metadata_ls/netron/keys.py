@@ -40,13 +40,13 @@ class Key:
     values: tuple[Any, ...]
     retired: bool
     holds: str | None
-    """The place of the object, or of the objects in the list, that is this key's value."""
+    """The shape of the object, or of the objects in the list, that is this key's value."""
 
 
 @cache
-def keys_of(place: str) -> dict[str, Key]:
-    """The keys of a kind of object, which is named as in the schema's ``$defs``."""
-    properties = load_schema("metadata")["$defs"][place]["properties"]
+def keys_of(shape: str) -> dict[str, Key]:
+    """A shape is a kind of object, named as in the schema's ``$defs``."""
+    properties = load_schema("metadata")["$defs"][shape]["properties"]
     return {name: _key(name, schema) for name, schema in properties.items()}
 
 
@@ -63,19 +63,19 @@ def _key(name: str, schema: JsonSchema) -> Key:
     )
 
 
-def place_at(path: JsonPath) -> str | None:
-    """The kind of object that belongs at a path in an entry."""
-    place: str | None = "operator"
+def shape_at(path: JsonPath) -> str | None:
+    """The shape of the object that belongs at a path in an entry."""
+    shape: str | None = "operator"
     for step in path:
-        if place and isinstance(step, str):
-            key = keys_of(place).get(step)
-            place = key.holds if key else None
-    return place
+        if shape and isinstance(step, str):
+            key = keys_of(shape).get(step)
+            shape = key.holds if key else None
+    return shape
 
 
 def key_at(path: JsonPath) -> Key | None:
-    place = place_at(path[:-1]) if path else None
-    return keys_of(place).get(path[-1]) if place and isinstance(path[-1], str) else None
+    shape = shape_at(path[:-1]) if path else None
+    return keys_of(shape).get(path[-1]) if shape and isinstance(path[-1], str) else None
 
 
 def list_name(path: JsonPath) -> str:
@@ -95,11 +95,11 @@ def renamed_keys(framework: Framework) -> dict[str, str]:
     return {old: new for old in (*_RENAMED, "operator") if (new := successor(framework, old))}
 
 
-def is_foreign(framework: Framework, place: str, name: str) -> bool:
+def is_foreign(framework: Framework, shape: str, name: str) -> bool:
     """Whether the key has a meaning in other frameworks only."""
-    if not framework.is_known or place not in ("operator", "attribute", "slot"):
+    if not framework.is_known or shape not in ("operator", "attribute", "slot"):
         return False
-    if place == "operator" and name in framework.absent_keys:
+    if shape == "operator" and name in framework.absent_keys:
         return True
     return (
         name in _PARTICULAR
@@ -111,17 +111,17 @@ def is_foreign(framework: Framework, place: str, name: str) -> bool:
 
 def has_effect(framework: Framework, path: JsonPath) -> bool:
     """Whether this framework's loader, or the shared view, does anything with the key."""
-    key, place = key_at(path), place_at(path[:-1])
-    if not key or not place or key.retired or is_foreign(framework, place, key.name):
+    key, shape = key_at(path), shape_at(path[:-1])
+    if not key or not shape or key.retired or is_foreign(framework, shape, key.name):
         return False
     if key.name in _FOR_THE_RECORD or key.name == "operator":
         return False
     if key.name == "identifier":
         return framework.looks_up_identifier
-    if place == "attribute":
+    if shape == "attribute":
         read = {"default": framework.defaults.is_read, "visible": framework.hides_attributes}
         return read.get(key.name, key.name not in ("option", "optional"))
-    if place == "slot" and framework.is_known:
+    if shape == "slot" and framework.is_known:
         side = list_name(path)
         read = {
             "list": framework.variadic(side) is Marker.LIST,
@@ -140,19 +140,19 @@ def usual_keys(framework: Framework, path: JsonPath) -> list[Key]:
 
 @lru_cache(maxsize=1024)
 def _usual_keys(framework: Framework, path: JsonPath) -> list[Key]:
-    place = place_at(path)
+    shape = shape_at(path)
     return [
         key
-        for key in (keys_of(place).values() if place else ())
+        for key in (keys_of(shape).values() if shape else ())
         if key.name in framework.own_keys or _is_usual(framework, path, key)
         if not key.retired
     ]
 
 
 def _is_usual(framework: Framework, path: JsonPath, key: Key) -> bool:
-    place = place_at(path)
-    if key.name in _PARTICULAR and place in ("operator", "attribute", "slot"):
+    shape = shape_at(path)
+    if key.name in _PARTICULAR and shape in ("operator", "attribute", "slot"):
         return False
     # Authors record defaults also where the loader does not compare them.
-    always = place == "attribute" and key.name in ("default", "visible")
+    always = shape == "attribute" and key.name in ("default", "visible")
     return always or has_effect(framework, (*path, key.name))

@@ -11,7 +11,7 @@ from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.rewrite.strict import strict_edit
 from metadata_ls.syntax.segment import Role, Segment
-from metadata_ls.syntax.tree import Fault, Kind, Node
+from metadata_ls.syntax.tree import Kind, Node, ProblemKind
 from metadata_ls.syntax.values import same_value, to_token
 from metadata_ls.text.display import printable, shortened, shown
 from metadata_ls.text.edits import Edit, narrowed
@@ -90,8 +90,8 @@ def _make_strict(file: MetadataFile, segment: Segment, rewritten: bool, into: Mi
             raise RefusedError(
                 f"{problem.detail.lower()} on line {file.line(span.start)} has no spelling in JSON"
             )
-        if problem.fault in (Fault.COMMENT, Fault.TITLE):
-            what = "comment" if problem.fault is Fault.COMMENT else "title line"
+        if problem.kind in (ProblemKind.COMMENT, ProblemKind.TITLE):
+            what = "comment" if problem.kind is ProblemKind.COMMENT else "title line"
             dropped = printable(shortened(file.document.buffer.slice(*span), 400))
             into.notes.append(Note(file.line(span.start), f"dropped the {what} {dropped}"))
         if not (rewritten and segment.start <= problem.span.start < segment.end):

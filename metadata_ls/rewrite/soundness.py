@@ -1,12 +1,12 @@
 """Whether a file may be rewritten as a whole."""
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.syntax.tree import Fault
+from metadata_ls.syntax.tree import ProblemKind
 
 _OBSTACLES = {
-    Fault.SYNTAX: "a syntax error",
-    Fault.CONFLICT: "merge-conflict markers",
-    Fault.NESTING: "nesting beyond the limit",
+    ProblemKind.SYNTAX: "a syntax error",
+    ProblemKind.CONFLICT: "merge-conflict markers",
+    ProblemKind.NESTING: "nesting beyond the limit",
 }
 
 
@@ -24,11 +24,11 @@ def require_sound(file: MetadataFile) -> None:
     document = file.document
     for segment in document.segments:
         for problem in segment.problems:
-            if problem.fault is Fault.EMPTY:
+            if problem.kind is ProblemKind.EMPTY:
                 raise RefusedError("it is empty")
-            if obstacle := _OBSTACLES.get(problem.fault):
+            if obstacle := _OBSTACLES.get(problem.kind):
                 line = file.line(document.origin(segment) + problem.span.start)
-                detail = f" ({problem.detail})" if problem.fault is Fault.SYNTAX else ""
+                detail = f" ({problem.detail})" if problem.kind is ProblemKind.SYNTAX else ""
                 raise RefusedError(f"it has {obstacle} on line {line}{detail}")
     if not document.is_array:
         raise RefusedError("its top level is not an array")

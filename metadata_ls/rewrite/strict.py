@@ -2,7 +2,7 @@
 
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.segment import Segment
-from metadata_ls.syntax.tree import Fault, Problem
+from metadata_ls.syntax.tree import Problem, ProblemKind
 from metadata_ls.text.edits import Edit
 
 _LOOK_AROUND = 400
@@ -11,7 +11,7 @@ _LOOK_AROUND = 400
 def strict_edit(document: Document, segment: Segment, problem: Problem) -> Edit:
     """For a problem that has a strict spelling. A comment takes its blanks or its line along."""
     start, end = problem.span.shifted(document.origin(segment))
-    if problem.fault in (Fault.COMMENT, Fault.TITLE):
+    if problem.kind in (ProblemKind.COMMENT, ProblemKind.TITLE):
         before = document.buffer.slice(max(start - _LOOK_AROUND, 0), start)
         after = document.buffer.slice(end, end + _LOOK_AROUND)
         kept = before.rstrip(" \t")

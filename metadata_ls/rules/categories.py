@@ -6,9 +6,10 @@ from typing import Any
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at
-from metadata_ls.rules.whitespace import STRAY_WHITESPACE, cleaned
+from metadata_ls.rules.whitespace import STRAY_WHITESPACE
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import listed, shown
+from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.spelling import nearest
 
 UNKNOWN_CATEGORY = Rule(

@@ -11,7 +11,7 @@ from metadata_ls.netron.types import unaliased
 from metadata_ls.rules.defaults import fits
 from metadata_ls.rules.engine.fixes import guess, slip_of
 from metadata_ls.rules.engine.rule import Context, Finding, Rule, Severity, Subject, at
-from metadata_ls.rules.whitespace import is_sound_name
+from metadata_ls.rules.prose import is_sound_name
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown
 from metadata_ls.text.spelling import letters, nearest

@@ -7,7 +7,7 @@ from metadata_ls.rewrite.strict import strict_edit
 from metadata_ls.rules.engine.rule import Context, Finding, Fix, Place, Rule, Severity
 from metadata_ls.rules.structure import WRONG_SHAPE
 from metadata_ls.syntax.segment import Segment
-from metadata_ls.syntax.tree import MAX_NESTING, Fault, Problem
+from metadata_ls.syntax.tree import MAX_NESTING, Problem, ProblemKind
 from metadata_ls.syntax.values import json_type
 from metadata_ls.text.files import BOM, MAX_FILE_SIZE
 from metadata_ls.text.positions import Span
@@ -87,18 +87,21 @@ _BOM_MESSAGE = (
 
 
 def check_text(file: MetadataFile, segment: Segment) -> Iterator[Finding]:
-    in_conflict = any(problem.fault is Fault.CONFLICT for problem in segment.problems)
+    in_conflict = any(problem.kind is ProblemKind.CONFLICT for problem in segment.problems)
     for problem in segment.problems:
-        if in_conflict and problem.fault is Fault.SYNTAX:
+        if in_conflict and problem.kind is ProblemKind.SYNTAX:
             continue
         if finding := _finding(file, problem, segment.broken):
             yield finding
 
 
 def is_safe_to_replace(file: MetadataFile, problem: Problem) -> bool:
-    if problem.fault is Fault.TITLE:
+    if problem.kind is ProblemKind.TITLE:
         return problem.detail.endswith(file.name) and len(problem.detail.split()) == 1
-    return problem.fault in (Fault.JSON5, Fault.BYTE_ORDER_MARK) and problem.strict is not None
+    return (
+        problem.kind in (ProblemKind.JSON5, ProblemKind.BYTE_ORDER_MARK)
+        and problem.strict is not None
+    )
 
 
 def _finding(file: MetadataFile, problem: Problem, is_broken: bool) -> Finding | None:
@@ -110,28 +113,28 @@ def _finding(file: MetadataFile, problem: Problem, is_broken: bool) -> Finding |
         return [Fix(title, safe, lambda e: [strict_edit(e.file.document, e.entry, problem)])]
 
     place = Place(span=problem.span)
-    match problem.fault:
-        case Fault.SYNTAX:
+    match problem.kind:
+        case ProblemKind.SYNTAX:
             message = f"{problem.detail}, {_FAILS}."
             return Finding(SYNTAX_ERROR, place, message, fix("Repair the syntax"))
-        case Fault.JSON5 | Fault.COMMENT if not file.is_json5:
+        case ProblemKind.JSON5 | ProblemKind.COMMENT if not file.is_json5:
             remedy = {"": "Remove it", None: "Write another value"}.get(
                 problem.strict, "Write it as strict JSON"
             )
             message = f"{problem.detail} is JSON5, not JSON, {_FAILS}. {remedy}."
             return Finding(NOT_STRICT_JSON, place, message, fix(remedy))
-        case Fault.TITLE:
+        case ProblemKind.TITLE:
             message = f"There is text before the JSON, {_FAILS}. Remove this title line."
             return Finding(TEXT_BEFORE_JSON, place, message, fix("Remove the title line"))
-        case Fault.BYTE_ORDER_MARK:
+        case ProblemKind.BYTE_ORDER_MARK:
             return Finding(BYTE_ORDER_MARK, place, _BOM_MESSAGE, fix("Remove the mark"))
-        case Fault.CONFLICT:
+        case ProblemKind.CONFLICT:
             message = f"This is a merge conflict marker, {_FAILS}. Resolve the conflict."
             return Finding(MERGE_CONFLICT, place, message)
-        case Fault.EMPTY:
+        case ProblemKind.EMPTY:
             message = "The file is empty, which is not JSON. Write `[]` if there are no operators."
             return Finding(EMPTY_FILE, place, message)
-        case Fault.NESTING:
+        case ProblemKind.NESTING:
             message = (
                 f"The nesting is too deep: the limit is {MAX_NESTING} levels."
                 " The file is not checked from here on."

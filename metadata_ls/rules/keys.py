@@ -9,7 +9,7 @@ from metadata_ls.netron.keys import (
     is_foreign,
     keys_of,
     list_name,
-    place_at,
+    shape_at,
     successor,
     usual_keys,
 )
@@ -25,10 +25,10 @@ from metadata_ls.rules.engine.rule import (
     Subject,
     at_key,
 )
-from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.tree import JsonPath, Node, Pair
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import shown
+from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.spelling import letters, nearest
 
 UNKNOWN_KEY = Rule(
@@ -67,17 +67,17 @@ _HOMES = {
     "attribute": "on an attribute",
     "slot": "on an input or output",
 }
-_MEMBER_PLACES = {"attributes": "attribute", "inputs": "slot", "outputs": "slot"}
+_MEMBER_SHAPES = {"attributes": "attribute", "inputs": "slot", "outputs": "slot"}
 
 
 def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iterator[Finding]:
     """The keys of an object that the schema does not have."""
-    place = place_at(path) or ""
+    shape = shape_at(path) or ""
     for key in value:
-        if key in keys_of(place):
+        if key in keys_of(shape):
             continue
         # The parts of a gguf graph have changed from release to release.
-        if place in ("graph", "block") and subject.loader.mentions(key):
+        if shape in ("graph", "block") and subject.loader.mentions(key):
             continue
         likely = likely_key(subject, path, key, value)
         fixes = [remove_key((*path, key), safe=False)]
@@ -91,7 +91,7 @@ def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iter
 
 
 def _remedy_without_guess(framework: Framework, path: JsonPath, key: str) -> str:
-    if place_at(path) == "slot" and letters(key) in _VARIADIC_WORDS:
+    if shape_at(path) == "slot" and letters(key) in _VARIADIC_WORDS:
         marker = framework.variadic(list_name(path))
         return f"This loader's marker is {marker}." if marker else "Remove it."
     home = next((text for other, text in _HOMES.items() if key in keys_of(other)), None)
@@ -99,7 +99,7 @@ def _remedy_without_guess(framework: Framework, path: JsonPath, key: str) -> str
 
 
 def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]) -> str | None:
-    known = keys_of(place_at(path) or "operator")
+    known = keys_of(shape_at(path) or "operator")
     if key in known:
         return None
     usual = [one.name for one in usual_keys(subject.framework, path)]
@@ -129,7 +129,7 @@ def check_unread_keys(subject: Subject) -> Iterator[Finding]:
         yield from _unread(subject, subject.body.path(key), subject.body.fields)
     for members in (subject.attributes, subject.slots):
         if members:
-            unread = _unread_keys(subject.framework, _MEMBER_PLACES[members[0].list_name])
+            unread = _unread_keys(subject.framework, _MEMBER_SHAPES[members[0].list_name])
             for member in members:
                 if not unread.isdisjoint(member.fields):
                     for key in unread.intersection(member.fields):
@@ -137,18 +137,18 @@ def check_unread_keys(subject: Subject) -> Iterator[Finding]:
 
 
 @cache
-def _unread_keys(framework: Framework, place: str) -> frozenset[str]:
+def _unread_keys(framework: Framework, shape: str) -> frozenset[str]:
     return frozenset(
         name
-        for name, key in keys_of(place).items()
-        if name != "schema" and (key.retired or is_foreign(framework, place, name))
+        for name, key in keys_of(shape).items()
+        if name != "schema" and (key.retired or is_foreign(framework, shape, name))
     )
 
 
 def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Iterator[Finding]:
-    name, place = str(path[-1]), place_at(path[:-1]) or ""
-    key = keys_of(place).get(name)
-    today = successor(subject.framework, name) if place == "operator" else None
+    name, shape = str(path[-1]), shape_at(path[:-1]) or ""
+    key = keys_of(shape).get(name)
+    today = successor(subject.framework, name) if shape == "operator" else None
     if key and (key.retired or today):
         if subject.body.wrapped:
             return

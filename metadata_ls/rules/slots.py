@@ -8,9 +8,9 @@ from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.modernise import todays_marker
 from metadata_ls.rules.engine.fixes import guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Fix, Related, Rule, Severity, Subject, at, at_key
-from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.spelling import nearest
 
 IGNORED_MARKER = Rule(

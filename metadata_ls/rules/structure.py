@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, place_at
+from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, shape_at
 from metadata_ls.netron.schemas import violations
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Fix, Place, Rule, Severity, Subject, at
@@ -46,7 +46,7 @@ _TYPE_WORDS = {
 }
 _WORD_MEANINGS = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False}
 _NO_SIZE = "Netron then shows an empty list and drops every later parameter"
-_NAMED_PLACES = ("attribute", "slot", "constant", "typed", "block")
+_NAMED_SHAPES = ("attribute", "slot", "constant", "typed", "block")
 _THROWING_TEXT = ("category", "description", "summary")
 
 
@@ -166,7 +166,7 @@ def _throws(subject: Subject, path: JsonPath, value: Any) -> bool:
         return value is None or subject.framework.throws_without_name
     step = path[-1]
     if isinstance(step, int):
-        return value is None and place_at(path) is not None
+        return value is None and shape_at(path) is not None
     if step == "type":
         return is_truthy(value) and list_name(path) == "attributes"
     return step == "allowed_type_strs" or (step in _THROWING_TEXT and is_truthy(value))
@@ -202,7 +202,7 @@ def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,15}", value):
         if {"integer", "number"} & set(expected):
             return [change_to(path, int(value), safe=True)]
-    elif isinstance(value, str) and "object" in expected and place_at(path) in _NAMED_PLACES:
+    elif isinstance(value, str) and "object" in expected and shape_at(path) in _NAMED_SHAPES:
         return [change_to(path, {"name": value}, safe=True)]
     if "string" in expected and is_integer(value):
         return [change_to(path, str(int(value)), safe=path[-1] == "size")]

@@ -1,4 +1,4 @@
-"""Names and types that hold more than a name or a type."""
+"""Names and types with stray blanks or invisible characters."""
 
 import re
 import unicodedata
@@ -7,10 +7,11 @@ from typing import Any
 
 from metadata_ls.netron.framework import Framework, Marker
 from metadata_ls.netron.operator import Member
-from metadata_ls.rules.engine.fixes import change_to, guess, remove_key
+from metadata_ls.rules.engine.fixes import change_to
 from metadata_ls.rules.engine.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
+from metadata_ls.text.invisible import cleaned
 
 STRAY_WHITESPACE = Rule(
     "stray-whitespace",
@@ -21,52 +22,11 @@ STRAY_WHITESPACE = Rule(
     bad='[\n  { "name": "Concat", "attributes": [{ "name": "axis " }] }\n]',
     good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
 )
-PROSE_IN_NAME = Rule(
-    "prose-in-name",
-    Severity.WARNING,
-    "A name or type is a phrase.",
-    """Text copied from documentation, such as `"lo (hi)"` or `"a positive number"`, matches no
-    attribute and is no type; nor does a name with a blank, a comma or quotes. The labels of inputs
-    and outputs may be phrases.""",
-    bad='[\n  { "name": "Clip", "attributes": [{ "name": "lo (hi)" }] }\n]',
-    good='[\n  { "name": "Clip", "attributes": [{ "name": "lo" }, { "name": "hi" }] }\n]',
-)
 
 _OTHER_LISTS = ("constants", "operands", "results", "regions", "successors")
 # Finds a blank, punctuation or anything beyond ASCII, which few names have.
 _SUSPECT = re.compile(r"[^\w.*\[\]-]", re.ASCII).search
 _SUSPECT_OPERATOR = re.compile(r"[^!-~]").search
-_PROSE = re.compile(r"[()]|\S +\S+ +\S")
-_NO_IDENTIFIER = re.compile(r"""[ ,()`'"]|:$""")
-_TEMPLATE_ARGUMENTS = re.compile(r"<.*")
-_TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*| *\[ *\]$")
-# Invisible, although Unicode files them under letters, marks and symbols.
-_FILLERS = re.compile(
-    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
-    r"\U000e0100-\U000e01ef]"
-)
-
-
-def cleaned(text: str) -> str:
-    """Without invisible characters and without blanks at the ends."""
-    if text.isascii() and text.isprintable():
-        return text.strip()
-    kept = (
-        " " if char.isspace() else char
-        for char in _FILLERS.sub("", text)
-        if char.isspace() or unicodedata.category(char) not in ("Cf", "Cc")
-    )
-    return "".join(kept).strip()
-
-
-def is_prose_type(name: str) -> bool:
-    """Blanks may stand inside a type's arguments, as in ``map(string, int64)``."""
-    return " " in _TYPE_ARGUMENTS.sub("", name)
-
-
-def is_sound_name(name: str) -> bool:
-    """Whether a name that is looked up gets no finding here."""
-    return name == cleaned(name) and not _NO_IDENTIFIER.search(name)
 
 
 def check_whitespace(subject: Subject) -> Iterator[Finding]:
@@ -112,21 +72,20 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
         yield _stray(
             path, name + signature, True, clean + signature, lambda: clean in file.by("name")
         )
-    elif " " in _TEMPLATE_ARGUMENTS.sub("", name):
-        message = (
-            f"The name {shown(name)} is a phrase, so no operator matches it. Use its real name."
-        )
-        yield Finding(PROSE_IN_NAME, at(*path), message)
+
+
+def is_looked_up(framework: Framework, list_name: str) -> bool:
+    """Whether Netron finds the members of this list by name, rather than only showing it."""
+    return (
+        framework.constraint_types
+        or (list_name == "attributes" and not framework.attribute_names_are_labels)
+        or not framework.is_positional(list_name)
+    )
 
 
 def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
     framework, path = subject.framework, member.path("name")
-    is_attribute = member.list_name == "attributes"
-    looked_up = (
-        framework.constraint_types
-        or (is_attribute and not framework.attribute_names_are_labels)
-        or not framework.is_positional(member.list_name)
-    )
+    looked_up = is_looked_up(framework, member.list_name)
     if name != cleaned(name):
         body, clean = subject.body, cleaned(name)
 
@@ -134,18 +93,6 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
             return looked_up and clean in body.member_names(member.list_name)
 
         yield _stray(path, name, looked_up, clean, is_taken)
-    elif is_attribute and "..." not in name and _is_prose_name(framework, name):
-        effect = "it matches no attribute" if looked_up else "it makes a poor label"
-        message = f"The name {shown(name)} is prose, so {effect}. Move the rest to the description."
-        first = re.match(r"""[`'"]?([\w.-]+)(?: *\(|[`'":]$)""", name)
-        severity = None if looked_up else Severity.INFORMATION
-        yield Finding(PROSE_IN_NAME, at(*path), message, guess(path, first and first[1]), severity)
-
-
-def _is_prose_name(framework: Framework, name: str) -> bool:
-    """Two words make a fair label, and an unknown framework's names may be labels."""
-    may_be_label = framework.attribute_names_are_labels or not framework.is_known
-    return bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
 
 
 def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
@@ -162,13 +109,6 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
             and cleaned(name) == Marker.TENSORS.content
         )
         yield _stray(path, name, is_attribute or framework.type_variables or is_marker)
-    elif is_prose_type(name) and name not in subject.config.extra_types:
-        message = (
-            f"The type {shown(name)} is prose, so Netron only shows it as a label."
-            " Use a type such as int32, and move the words to the description."
-        )
-        severity = None if is_attribute else Severity.INFORMATION
-        yield Finding(PROSE_IN_NAME, at(*path), message, [remove_key(path, safe=False)], severity)
 
 
 def _stray(

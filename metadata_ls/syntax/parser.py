@@ -5,7 +5,7 @@ import sys
 from functools import lru_cache
 
 from metadata_ls.syntax.scanner import Scanner
-from metadata_ls.syntax.tree import MAX_NESTING, Fault, Kind, Node, Pair
+from metadata_ls.syntax.tree import MAX_NESTING, Kind, Node, Pair, ProblemKind
 from metadata_ls.syntax.values import decode_plain
 
 _FIRST_KEY = re.compile(r'\{\s{0,200}"([^"\r\n]{0,200})"')
@@ -89,7 +89,7 @@ class Parser(Scanner):
         else:
             if separated and node.commas:
                 comma = node.commas[-1]
-                self.note(Fault.JSON5, comma, comma + 1, "A trailing comma", "")
+                self.note(ProblemKind.JSON5, comma, comma + 1, "A trailing comma", "")
             node.end = self.at = self.at + 1
         self._enclosing.pop()
         if is_object:

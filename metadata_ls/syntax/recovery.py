@@ -6,7 +6,7 @@ import re
 from metadata_ls.syntax.parser import Parser, TooDeepError
 from metadata_ls.syntax.scanner import Scanner
 from metadata_ls.syntax.segment import Role, Segment
-from metadata_ls.syntax.tree import Fault, Kind, Node, Problem
+from metadata_ls.syntax.tree import Kind, Node, Problem, ProblemKind
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.files import BOM
 from metadata_ls.text.positions import Span, line_start
@@ -45,11 +45,11 @@ class SegmentReader:
         """Through the opening bracket, or up to the first value if there is no bracket."""
         parser = self._parser
         if self._text.startswith(BOM):
-            parser.note(Fault.BYTE_ORDER_MARK, 0, 1, strict="")
+            parser.note(ProblemKind.BYTE_ORDER_MARK, 0, 1, strict="")
             parser.at = 1
         char = parser.peek()
         if not char:
-            parser.note(Fault.EMPTY, 0, 0)
+            parser.note(ProblemKind.EMPTY, 0, 0)
         elif char not in "[{":
             self._skip_title()
         start = parser.at
@@ -63,7 +63,7 @@ class SegmentReader:
             if match := pattern.search(self._text, start, start + _TITLE_ROOM):
                 title = self._text[start : match.end()].rstrip()
                 if not title.startswith('"') or "\n" in self._text[start : match.end()]:
-                    parser.note(Fault.TITLE, start, start + len(title), title, "")
+                    parser.note(ProblemKind.TITLE, start, start + len(title), title, "")
                     parser.at = match.end()
                     return
 
@@ -74,7 +74,7 @@ class SegmentReader:
                 parser.skip_stray()
             return self._tail(closed=bool(char)) if char in ("", "]") else self._entry()
         except TooDeepError as error:
-            problem = Problem(Fault.NESTING, Span(error.offset, error.offset + 1))
+            problem = Problem(ProblemKind.NESTING, Span(error.offset, error.offset + 1))
             return Segment(Role.TAIL, self._rest, 0, 0, plain=False, problems=(problem,))
 
     def _is_stray(self, char: str) -> bool:
@@ -237,7 +237,7 @@ class SegmentReader:
         if parser.peek() == ",":
             end = parser.at = parser.at + 1
             if parser.peek() == "]" and parser.ends_the_file() and not segment.broken:
-                parser.note(Fault.JSON5, end - 1, end, "A trailing comma", "")
+                parser.note(ProblemKind.JSON5, end - 1, end, "A trailing comma", "")
         elif parser.peek() not in ("", "]") and not parser.errors:
             parser.missing_comma(end)
         segment.length = end
@@ -251,7 +251,7 @@ class SegmentReader:
         segment.problems = tuple(
             problem
             for problem in parser.problems
-            if problem.span.start < segment.length or problem.fault is Fault.EMPTY
+            if problem.span.start < segment.length or problem.kind is ProblemKind.EMPTY
         )
         if segment.role is Role.HEAD or parser.errors or _has_conflict(parser.problems):
             segment.lookahead = max(parser.furthest + 1 - segment.length, 1)
@@ -268,4 +268,4 @@ def _start_of_longest_open_list(entry: Node) -> int | None:
 
 
 def _has_conflict(problems: tuple[Problem, ...]) -> bool:
-    return any(problem.fault is Fault.CONFLICT for problem in problems)
+    return any(problem.kind is ProblemKind.CONFLICT for problem in problems)

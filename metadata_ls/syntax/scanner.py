@@ -3,7 +3,7 @@
 import json
 import re
 
-from metadata_ls.syntax.tree import Fault, Kind, Node, Problem
+from metadata_ls.syntax.tree import Kind, Node, Problem, ProblemKind
 from metadata_ls.syntax.values import json5_number, json5_text, strict_number, to_token
 from metadata_ls.text.display import shown
 from metadata_ls.text.positions import LINE_END, Span, line_start
@@ -41,7 +41,7 @@ class Scanner:
         self.furthest = 0
         """The last offset that any decision depended on."""
         self.errors = 0
-        self._problems: dict[tuple[Fault, int], Problem] = {}
+        self._problems: dict[tuple[ProblemKind, int], Problem] = {}
         self._quiet = Span(0, -1)
 
     @property
@@ -49,15 +49,15 @@ class Scanner:
         return tuple(sorted(self._problems.values(), key=lambda problem: problem.span))
 
     def note(
-        self, fault: Fault, start: int, end: int, detail: str = "", strict: str | None = None
+        self, kind: ProblemKind, start: int, end: int, detail: str = "", strict: str | None = None
     ) -> None:
-        self._problems[fault, start] = Problem(fault, Span(start, end), detail, strict)
+        self._problems[kind, start] = Problem(kind, Span(start, end), detail, strict)
 
     def error(self, start: int, end: int, detail: str, strict: str | None = None) -> None:
         """Record a syntax error, unless its line has one: that is mostly a consequence."""
         self.errors += 1
         if not self._quiet.start <= start <= self._quiet.end:
-            self.note(Fault.SYNTAX, start, end, detail, strict)
+            self.note(ProblemKind.SYNTAX, start, end, detail, strict)
             line_end = LINE_END.search(self.text, start)
             self._quiet = Span(
                 line_start(self.text, start), line_end.start() if line_end else len(self.text)
@@ -81,13 +81,13 @@ class Scanner:
             return False
         start, self.at = match.span()
         if match["space"]:
-            self.note(Fault.JSON5, start, self.at, f"The blank {shown(match[0][0])}", " ")
+            self.note(ProblemKind.JSON5, start, self.at, f"The blank {shown(match[0][0])}", " ")
         elif match["marker"]:
             self._conflict(match)
         elif match[0] == "/*":
             self._block_comment(start)
         else:
-            self.note(Fault.COMMENT, start, self.at, "A comment", "")
+            self.note(ProblemKind.COMMENT, start, self.at, "A comment", "")
         return True
 
     def _block_comment(self, start: int) -> None:
@@ -101,7 +101,7 @@ class Scanner:
             self.at = line_end.start() if line_end else self.at
         else:
             self.at = closer + 2
-            self.note(Fault.COMMENT, start, self.at, "A comment", "")
+            self.note(ProblemKind.COMMENT, start, self.at, "A comment", "")
 
     def _conflict(self, marker: re.Match[str]) -> None:
         if marker[0][0] in "=|":
@@ -112,7 +112,7 @@ class Scanner:
                 closing = _NEXT_MARKER.search(self.text, closing.end(), limit)
             self.look(closing.end() if closing else limit)
             self.at = closing.end() if closing and closing[1][0] == ">" else self.at
-        self.note(Fault.CONFLICT, *marker.span(), marker["marker"])
+        self.note(ProblemKind.CONFLICT, *marker.span(), marker["marker"])
 
     def scalar(self, as_key: bool = False) -> Node:
         """The string, literal or word here. Faults of a word are left to `settle_word`."""
@@ -133,7 +133,7 @@ class Scanner:
         word = node.value
         if as_key and self.followed_by_colon() and (name := _identifier(word)):
             node.value = name
-            self.note(Fault.JSON5, *node.span, "A key without quotes", to_token(name))
+            self.note(ProblemKind.JSON5, *node.span, "A key without quotes", to_token(name))
         elif not (self.lacks_opening_quote(node, as_key) or (not as_key and self._literal(node))):
             if not as_key and (brackets := _LIST_SUFFIX.match(self.text, node.end)):
                 node.end = self.at = brackets.end()
@@ -167,7 +167,7 @@ class Scanner:
             node.value = number
         elif relaxed := json5_number(word):
             node.value = relaxed[0]
-            self.note(Fault.JSON5, *node.span, f"The number {word[:30]}", relaxed[1])
+            self.note(ProblemKind.JSON5, *node.span, f"The number {word[:30]}", relaxed[1])
         else:
             return False
         node.kind = Kind.LITERAL
@@ -235,7 +235,7 @@ class Scanner:
         except ValueError:
             self.error(start, end, "This string has a backslash that starts no valid escape")
         else:
-            self.note(Fault.JSON5, start, end, detail, to_token(node.value))
+            self.note(ProblemKind.JSON5, start, end, detail, to_token(node.value))
         return node
 
 

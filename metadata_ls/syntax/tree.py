@@ -95,7 +95,7 @@ class Pair:
         return Span(self.key.start, self.key.end if self.colon is None else self.colon + 1)
 
 
-class Fault(Enum):
+class ProblemKind(Enum):
     SYNTAX = auto()
     JSON5 = auto()
     COMMENT = auto()
@@ -109,7 +109,7 @@ class Fault(Enum):
 class Problem(NamedTuple):
     """A place where the text is not strict JSON."""
 
-    fault: Fault
+    kind: ProblemKind
     span: Span
     detail: str = ""
     strict: str | None = None

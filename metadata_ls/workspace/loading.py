@@ -5,7 +5,7 @@ from pathlib import Path
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import LoaderFolder
 from metadata_ls.syntax.document import Document
-from metadata_ls.syntax.tree import MAX_NESTING, Fault
+from metadata_ls.syntax.tree import MAX_NESTING, ProblemKind
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
 
@@ -49,7 +49,7 @@ def read_loader_file(path: Path) -> bytes | None:
 def _refuse_a_deep_start(path: Path) -> None:
     start = Document.parse(files.read(path, _SNIFFED_BYTES).text)
     for problem in start.tail.problems:
-        if problem.fault is Fault.NESTING:
+        if problem.kind is ProblemKind.NESTING:
             line = start.buffer.position(start.origin(start.tail) + problem.span.start).line + 1
             raise files.LimitError(
                 f"The nesting is too deep on line {line}: the limit is {MAX_NESTING} levels"

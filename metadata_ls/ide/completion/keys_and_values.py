@@ -12,9 +12,9 @@ from metadata_ls.netron.framework import EnumDefault, Marker
 from metadata_ls.netron.keys import WRAPPER, Key, key_at, list_name, usual_keys
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
 from metadata_ls.netron.types import describe_type, offered_types, unaliased
-from metadata_ls.rules.whitespace import cleaned
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.display import counted
+from metadata_ls.text.invisible import cleaned
 from metadata_ls.workspace.config import Config
 from metadata_ls.workspace.matches import category_votes, equivalents
 
@@ -108,7 +108,7 @@ def _value(
 
 def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterator[Proposal]:
     votes: Counter[str] = Counter()
-    if cursor.operator and cursor.place == "operator":
+    if cursor.operator and cursor.shape == "operator":
         votes = category_votes(equivalents(cursor.file, cursor.operator, others))
     styled = cursor.file.loader.categories or CATEGORIES
     keys = [key for key in dict.fromkeys([*CATEGORIES, *styled]) if key in styled]

@@ -26,8 +26,8 @@ def fix_all(analysis: Analysis, policy: Policy, unsafe: bool = False) -> Steps[F
     """Leaves the analysed file as it is. Hints are never fixed in bulk."""
     fixed = Fixed(analysis.file)
     for _ in range(_MOST_ROUNDS):
-        verdict = yield from judge(analysis, policy)
-        edits, count = yield from _compatible_edits(verdict.reports, unsafe)
+        found = yield from judge(analysis, policy)
+        edits, count = yield from _compatible_edits(found.reports, unsafe)
         if not edits:
             break
         file = fixed.file

@@ -31,7 +31,7 @@ class Policy:
 
 @dataclass(slots=True)
 class Report:
-    """Valid until the file changes."""
+    """A finding as it is shown. Valid until the file changes."""
 
     file: MetadataFile
     segment: Segment
@@ -110,7 +110,7 @@ def _child(value: Any, step: str | int) -> Any:
 
 
 @dataclass
-class Verdict:
+class FileReports:
     reports: list[Report]
     """In the order of their entries."""
     accepted: int = 0
@@ -119,7 +119,7 @@ class Verdict:
     """The baseline's rows that match no finding."""
 
 
-def judge(analysis: Analysis, policy: Policy) -> Steps[Verdict]:
+def judge(analysis: Analysis, policy: Policy) -> Steps[FileReports]:
     """The one entry point of both the editor and the command line."""
     file, config = analysis.file, policy.config
     levels = {**config.rules, **dict.fromkeys(config.ignored_rules(file.path), "off")}
@@ -132,7 +132,7 @@ def judge(analysis: Analysis, policy: Policy) -> Steps[Verdict]:
             reports.append(Report(file, segment, finding, severity or finding.rule.severity))
     reports.sort(key=lambda report: report.segment.index)
     if not policy.baseline or not file.path:
-        return Verdict(reports)
+        return FileReports(reports)
     rows = policy.baseline.rows(file.path)
     new = []
     for report in reports:
@@ -140,4 +140,4 @@ def judge(analysis: Analysis, policy: Policy) -> Steps[Verdict]:
             rows[row] -= 1
         else:
             new.append(report)
-    return Verdict(new, len(reports) - len(new), +rows)
+    return FileReports(new, len(reports) - len(new), +rows)

@@ -8,6 +8,7 @@ from metadata_ls.rules import (
     json_syntax,
     keys,
     legacy_layout,
+    prose,
     references,
     slots,
     structure,
@@ -38,7 +39,7 @@ RULES = {
         categories.UNKNOWN_CATEGORY,
         categories.CATEGORY_CASE,
         whitespace.STRAY_WHITESPACE,
-        whitespace.PROSE_IN_NAME,
+        prose.PROSE_IN_NAME,
         types.UNKNOWN_TYPE,
         types.REJECTED_TYPE,
         types.TYPE_ALIAS,
@@ -62,6 +63,7 @@ ENTRY_CHECKS: tuple[EntryCheck, ...] = (
     keys.check_unread_keys,
     keys.check_repeated_keys,
     whitespace.check_whitespace,
+    prose.check_operator_name,
     categories.check_categories,
     references.check_reachable,
 )
@@ -69,6 +71,7 @@ ENTRY_CHECKS: tuple[EntryCheck, ...] = (
 # Entry checks that find nothing without an attribute, input or output, which half of mlir lacks.
 MEMBER_CHECKS: tuple[EntryCheck, ...] = (
     duplicates.check_attributes,
+    prose.check_members,
     types.check_types,
     defaults.check_defaults,
     slots.check_slots,
