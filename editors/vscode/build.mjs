@@ -29,7 +29,10 @@ const { metafile } = await build({
 });
 writeFileSync('dist/third-party-licences.txt', licencesOf(Object.keys(metafile.inputs)).join('\n\n'));
 copyFileSync(join(repository, 'LICENSE'), 'LICENSE');
-execFileSync(python, ['-m', 'pip', 'wheel', '--quiet', '--no-deps', '--wheel-dir', 'dist', repository], {
-  stdio: 'inherit',
-});
+// Most tests bring a server of their own, and the wheel is the slow part.
+if (!process.argv.includes('--without-server')) {
+  execFileSync(python, ['-m', 'pip', 'wheel', '--quiet', '--no-deps', '--wheel-dir', 'dist', repository], {
+    stdio: 'inherit',
+  });
+}
 await createVSIX({ packagePath: 'metadata-ls.vsix', dependencies: false, allowMissingRepository: true });

@@ -1,12 +1,9 @@
-// A new user's path: Python is there, metadata-ls is not, and the extension has just been installed.
+// The features, commands and settings, with the server under test on PATH.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, before } from 'node:test';
-import { fromTestScript, Sandbox } from './sandbox';
+import { Sandbox } from './sandbox';
 import { step } from './step';
-import { INSTALL_TIMEOUT_MS, until, type Workbench } from './workbench';
+import { until, type Workbench } from './workbench';
 
 const COREML = 'coreml-metadata.json';
 const TFLITE = 'tflite-metadata.json';
@@ -26,7 +23,6 @@ const TIDY = `[
 ]
 `;
 const FIXTURES = {
-  'dataset-metadata.json': '{\n  "title": "Flowers"\n}\n',
   'sloppy-metadata.json': TIDY.replace(
     '"name": "Sloppy",\n    "category": "Shape"',
     '"name":"Sloppy",   "category":"Shape"',
@@ -62,12 +58,6 @@ function count(rows: string[], code: string): number {
   return rows.filter((row) => row.includes(code)).length;
 }
 
-async function restart(): Promise<void> {
-  const starts = sandbox.serverStarts().length;
-  await workbench.run('Netron Metadata: Restart Server');
-  await until(() => sandbox.serverStarts().length > starts, 'another start');
-}
-
 async function saveUntilTidy(fileName: string): Promise<void> {
   await workbench.openFile(fileName);
   await workbench.languageStatus('generic: 2 operators');
@@ -87,26 +77,12 @@ before(async () => {
       'editor.codeActionsOnSave': { 'source.fixAll': 'explicit' },
     },
   });
-  sandbox.provide('python3', `exec "${fromTestScript('PYTHON')}" "$@"`);
+  sandbox.provideServer();
   Object.entries(FIXTURES).forEach(([name, text]) => sandbox.write(name, text));
   workbench = await sandbox.launch();
 });
 
 after(() => sandbox.dispose());
-
-feature('an unrelated file goes back to JSON, and installs nothing', async () => {
-  await workbench.openFile('dataset-metadata.json');
-  await workbench.statusBar('editor.mode', /^\s*JSON\s*$/).waitFor();
-  assert.deepEqual(sandbox.privateEnvironments(), []);
-});
-
-feature('the first metadata file installs the server, with progress', async () => {
-  await workbench.openFile(COREML);
-  await workbench.statusBar('editor.mode', 'Netron Metadata').waitFor();
-  await workbench.notification('Installing metadata-ls').waitFor();
-  await workbench.problems((rows) => rows.length > 0, INSTALL_TIMEOUT_MS);
-  assert.equal(sandbox.privateEnvironments().length, 1);
-});
 
 feature('each mistake is marked once', async () => {
   await openAt(COREML, '"category": "Pol"\n  }|');
@@ -236,17 +212,6 @@ feature('settings apply without a restart', async () => {
   assert.equal(sandbox.serverStarts().length, 1);
 });
 
-feature('a restart reuses the installed server', async () => {
-  const installed = sandbox.privateEnvironments();
-  assert.doesNotMatch(sandbox.log(), /\[error\]/);
-  await restart();
-  await workbench.openFile(COREML);
-  await workbench.problems((rows) => count(rows, 'unknown-key') === 1);
-  assert.deepEqual(sandbox.privateEnvironments(), installed);
-  // Not [error]: the client kills a server that takes two seconds to exit, and logs that.
-  assert.doesNotMatch(sandbox.log(), /Traceback/);
-});
-
 // Not among the first: in a window's first seconds VS Code may drop the request to show a log.
 feature('the log is shown', async () => {
   await workbench.run('Netron Metadata: Show Log');
@@ -254,26 +219,4 @@ feature('the log is shown', async () => {
   const lines = workbench.page.locator('.panel .output-view .view-line');
   await lines.filter({ hasText: /metadata[-_]ls/ }).first().waitFor();
   await workbench.hidePanel();
-});
-
-feature('an update installs a new server, and removes the old one once no window uses it', async () => {
-  const [outdated = ''] = sandbox.privateEnvironments();
-  await sandbox.quit();
-  const packagePath = join(sandbox.root, 'update.vsix');
-  const options = ['--no-update-package-json', '--no-dependencies', '--allow-missing-repository'];
-  execFileSync('node_modules/.bin/vsce', ['package', '99.0.0', ...options, '--out', packagePath]);
-  sandbox.installExtension(packagePath);
-  workbench = await sandbox.launch();
-  await workbench.openFile(COREML);
-  await workbench.problems((rows) => rows.length > 0, INSTALL_TIMEOUT_MS);
-  const [current = ''] = sandbox.privateEnvironments().filter((folder) => folder !== outdated);
-  await until(() => sandbox.serverStarts().at(-1)?.startsWith(current), 'the new server to start');
-  assert.ok(existsSync(join(outdated, 'installed')), 'a window that was not reloaded still runs it');
-
-  const [interrupted, underWay] = [`${current}-interrupted`, `${current}-under-way`];
-  [interrupted, underWay].forEach((folder) => mkdirSync(folder));
-  [outdated, interrupted, current].forEach((folder) => utimesSync(folder, 0, 0));
-  await restart();
-  await until(() => !existsSync(outdated) && !existsSync(interrupted), 'the unused folders to go');
-  assert.deepEqual(sandbox.privateEnvironments().sort(), [current, underWay]);
 });

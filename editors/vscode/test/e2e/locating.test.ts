@@ -68,7 +68,7 @@ for (const [outcome, status] of Object.entries({ fails: 1, 'installs nothing': 0
 }
 
 step('metadata-ls on PATH is used as it is', current, async () => {
-  sandbox.provide('metadata-ls', RUN_SERVER);
+  sandbox.provideServer();
   await retry();
   await expectServer(join(sandbox.bin, 'metadata-ls'));
   assert.deepEqual(sandbox.privateEnvironments(), []);

@@ -102,6 +102,11 @@ export class Sandbox {
     fs.writeFileSync(join(this.bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   }
 
+  /** Puts the server under test on the editor's PATH, so that the extension installs none. */
+  provideServer(): void {
+    this.provide('metadata-ls', `exec "${fromTestScript('METADATA_LS')}" "$@"`);
+  }
+
   write(name: string, text: string, mode = 0o644): void {
     const file = join(this.workspace, name);
     fs.mkdirSync(dirname(file), { recursive: true });
