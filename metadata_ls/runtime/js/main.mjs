@@ -1,0 +1,46 @@
+// Opens models with Netron's own code, without a browser: `node main.mjs NETRON_FOLDER`.
+//
+// Each line of stdin and stdout is one JSON message. The parent sends { path, views }. Before the
+// answer, { model }, any number of { asset } ask it for a metadata file's text, and it replies with
+// a string, or null for Netron's own. The process ends with its stdin, and so with its parent.
+
+import * as readline from 'node:readline';
+import { Netron } from './netron.mjs';
+
+const lines = readline.createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+
+async function receive() {
+    const line = await lines.next();
+    if (line.done) {
+        process.exit(0);
+    }
+    return JSON.parse(line.value);
+}
+
+/** @param {object} message */
+function send(message) {
+    process.stdout.write(`${JSON.stringify(message)}\n`);
+}
+
+/** A loader that does not await one request must not get the reply to another. */
+let lastReply = Promise.resolve(/** @type {string | null} */ (null));
+
+/** @param {string} asset */
+function askForMetadata(asset) {
+    lastReply = lastReply.then(() => {
+        send({ asset });
+        return receive();
+    });
+    return lastReply;
+}
+
+// Whatever a loader prints must stay out of the messages.
+globalThis.console = new console.Console(process.stderr);
+
+const netron = await Netron.load(process.argv[2] ?? '.');
+for (;;) {
+    const { path, views } = await receive();
+    const model = await netron.open(path, askForMetadata, views);
+    await lastReply;
+    send({ model });
+}

@@ -1,0 +1,109 @@
+// Every node of an opened model, as plain data. `runtime/opened.py` explains the fields.
+
+import { messageOf } from './views.mjs';
+
+const NODE_TYPES = new Set(['object', 'object[]', 'function[]']);
+const GRAPH_TYPES = new Set(['graph', 'graph[]', 'function']);
+const LONGEST_TEXT = 200;
+const LONGEST_LIST = 64;
+
+/** @param {any} value @returns {any[]} */
+function listOf(value) {
+    return Array.isArray(value) ? value : [];
+}
+
+/** @param {unknown} value */
+function textOrNull(value) {
+    return value === undefined || value === null ? null : String(value);
+}
+
+/** Nodes also hang in chains, in the bodies of functions, and in arguments. @param {any} model */
+function collectNodes(model) {
+    const nodes = new Set();
+    const graphs = new Set([...listOf(model.modules ?? model.graphs), ...listOf(model.functions)]);
+    /** @param {any} node */
+    const visit = (node) => {
+        if (!node?.type || typeof node.type !== 'object' || nodes.has(node)) {
+            return;
+        }
+        nodes.add(node);
+        graphs.add(node.type);
+        for (const argument of [node.inputs, node.attributes, node.blocks].flatMap(listOf)) {
+            if (NODE_TYPES.has(argument?.type)) {
+                [argument.value].flat().forEach(visit);
+            } else if (GRAPH_TYPES.has(argument?.type)) {
+                [argument.value].flat().forEach((graph) => graphs.add(graph));
+            }
+        }
+        [...listOf(node.chain), node.inner].forEach(visit);
+    };
+    // A Set's loop also reaches what is added on the way.
+    for (const graph of graphs) {
+        listOf(graph?.nodes).forEach(visit);
+    }
+    return [...nodes];
+}
+
+/** @param {unknown} value @returns {unknown} */
+function plainValue(value) {
+    if (Array.isArray(value)) {
+        const items = value.length <= LONGEST_LIST ? value.map((item) => Array.isArray(item) ? null : plainValue(item)) : [null];
+        return items.includes(null) ? null : items;
+    }
+    switch (typeof value) {
+        case 'bigint': return Number(value);
+        case 'string': return value.slice(0, LONGEST_TEXT);
+        case 'number':
+        case 'boolean': return value;
+        default: return null;
+    }
+}
+
+/** @param {any} argument @param {boolean} isAttribute @param {any} Formatter */
+function describeArgument(argument, isAttribute, Formatter) {
+    const { name, type, value, visible } = argument ?? {};
+    const described = { name: textOrNull(name), type: textOrNull(type), visible: visible !== false };
+    const values = listOf(value).filter((item) => typeof item?.name === 'string' && 'initializer' in item);
+    const isTyped = Boolean(type) && !String(type).endsWith('*');
+    if (!isAttribute && (!isTyped || values.length > 0)) {
+        const connections = listOf(value).filter(Boolean);
+        return {
+            ...described,
+            connections: connections.map((item) => String(item.name ?? '')),
+            weights: connections.filter((item) => item.initializer).length
+        };
+    }
+    let text;
+    try {
+        text = String(new Formatter(value, type).toString());
+    } catch (error) {
+        text = `ERROR: ${messageOf(error)}`;
+    }
+    return { ...described, text: text.slice(0, LONGEST_TEXT), value: plainValue(value) };
+}
+
+/**
+ * @param {any} model @param {any} Formatter
+ * @param {import('./marks.mjs').Marks} marks @param {import('./views.mjs').Views | null} views
+ */
+export function describeNodes(model, Formatter, marks, views) {
+    const nodes = collectNodes(model);
+    // A picture includes inner nodes, so all marks go before the first is drawn.
+    const entries = nodes.map((node) => marks.take(node.type));
+    return nodes.map((node, index) => ({
+        name: String(node.name ?? ''),
+        type_name: String(node.type.name),
+        identifier: textOrNull(node.type.identifier),
+        module: textOrNull(node.type.module),
+        version: textOrNull(node.type.version),
+        category: textOrNull(node.type.category || null),
+        has_body: listOf(node.type.nodes).length > 0,
+        entry: entries[index],
+        inputs: listOf(node.inputs).map((one) => describeArgument(one, false, Formatter)),
+        outputs: listOf(node.outputs).map((one) => describeArgument(one, false, Formatter)),
+        attributes: listOf(node.attributes).map((one) => describeArgument(one, true, Formatter)),
+        picture: views?.picture(node),
+        sidebar: views?.sidebar(node),
+        documentation: views?.documentation(node)
+    }));
+}

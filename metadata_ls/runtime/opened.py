@@ -1,0 +1,90 @@
+"""What Netron made of a model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The entry that Netron chose for a node."""
+
+    file: str
+    path: tuple[Any, ...]
+    """The entry's index in the file, and for gguf the keys and index of the block in it."""
+
+
+@dataclass(frozen=True)
+class Argument:
+    """An input, output or attribute of a node."""
+
+    name: str | None
+    type: str | None
+    visible: bool
+    connections: tuple[str, ...] | None = None
+    """The names of the tensors, or None for plain data."""
+    weights: int = 0
+    """How many of the connections are weights."""
+    text: str | None = None
+    """Plain data as Netron prints it, cut at 200 characters."""
+    value: Any = None
+    """Plain data that is a number, a string, a boolean or a short list of those."""
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    text: str
+    """What follows the name: `` = 1``, or a weight's shape."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A node's box in the graph, with attributes switched on."""
+
+    title: str = ""
+    classes: tuple[str, ...] = ()
+    """The title's CSS classes, which give it its colour."""
+    rows: tuple[Row, ...] = ()
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    lines: tuple[str, ...] = ()
+    """Its text, which may hold HTML."""
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    type_name: str
+    identifier: str | None
+    """The operator's full name, where the loader shortens ``type_name``."""
+    module: str | None
+    version: str | None
+    category: str | None
+    has_body: bool
+    """The type is a function or a group of the model's own."""
+    entry: Origin | None
+    inputs: tuple[Argument, ...]
+    outputs: tuple[Argument, ...]
+    attributes: tuple[Argument, ...]
+    picture: Picture | None = None
+    sidebar: Panel | None = None
+    documentation: Panel | None = None
+    """None also where Netron offers none."""
+
+
+@dataclass(frozen=True)
+class OpenedModel:
+    loader: str
+    """The name of the script that opened the model, or that was tried last."""
+    format: str = ""
+    nodes: tuple[Node, ...] = ()
+    error: str | None = None
+    """Why the model did not open."""
+    faults: tuple[str, ...] = ()
+    """Errors that the loader reported and carried on from."""
+    metadata_files: tuple[str, ...] = ()
+    """The names of the metadata files that were read."""
