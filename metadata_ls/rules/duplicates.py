@@ -29,6 +29,7 @@ DUPLICATE_OPERATOR = Rule(
     are equal.""",
     bad='[\n  { "name": "Slice", "category": "Tensor" },\n  { "name": "Slice" }\n]',
     good='[\n  { "name": "Slice", "category": "Tensor" },\n  { "name": "Split" }\n]',
+    is_grouped=False,
 )
 DUPLICATE_IDENTIFIER = Rule(
     "duplicate-identifier",
@@ -40,6 +41,7 @@ DUPLICATE_IDENTIFIER = Rule(
     bad='[\n  { "name": "Bias", "identifier": 2 },\n  { "name": "BNLL", "identifier": 2 }\n]',
     good='[\n  { "name": "Bias", "identifier": 2 },\n  { "name": "BNLL", "identifier": 3 }\n]',
     framework="ncnn",
+    is_grouped=False,
 )
 DUPLICATE_ATTRIBUTE = Rule(
     "duplicate-attribute",
@@ -50,6 +52,7 @@ DUPLICATE_ATTRIBUTE = Rule(
     fix does. Empty names are placeholders and may repeat.""",
     bad='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }, { "name": "axis" }] }\n]',
     good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
+    is_grouped=False,
 )
 
 _MOST_LINKS = 10

@@ -24,6 +24,7 @@ SYNTAX_ERROR = Rule(
     quote seems to be missing, an unsafe fix adds it.""",
     bad='[\n  { "name": "Relu" "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
+    is_grouped=False,
 )
 NOT_STRICT_JSON = Rule(
     "not-strict-json",
@@ -71,6 +72,7 @@ MERGE_CONFLICT = Rule(
     "The first side of each conflict is checked as usual; the other side is passed over.",
     bad='[\n<<<<<<< ours\n  { "name": "Relu" }\n=======\n  { "name": "ReLU" }\n>>>>>>> theirs\n]',
     good=_GOOD,
+    is_grouped=False,
 )
 LIMIT_EXCEEDED = Rule(
     "limit-exceeded",

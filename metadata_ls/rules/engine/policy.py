@@ -1,7 +1,7 @@
 """Findings as they are shown: with the user's severities, less the baseline, and placed."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,11 +12,14 @@ from metadata_ls.rules.engine.rule import Finding, Fix, Place, Severity
 from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.rules.legacy_layout import LEGACY_LAYOUT
 from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.text.display import counted
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.baseline import Baseline, Row
 from metadata_ls.workspace.config import DEFAULT_CONFIG, Config
+
+_MOST_LINKS = 50
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Report:
     segment: Segment
     finding: Finding
     severity: Severity
+    others: Sequence["Report"] = ()
+    """The further reports that this one stands for; see `grouping`."""
 
     @property
     def code(self) -> str:
@@ -51,6 +56,8 @@ class Report:
 
     @property
     def related(self) -> list[tuple[Span, str]]:
+        if self.others:
+            return [(other.span, "Also here") for other in self.others[:_MOST_LINKS]]
         return [
             (self._locate(link.segment or self.segment, link.place), link.message)
             for link in self.finding.related
@@ -58,14 +65,27 @@ class Report:
 
     @property
     def message(self) -> str:
+        message = self.finding.message
+        if self.others:
+            message = f"{self.finding.cause or message} {self._extent()}"
         generator, path = self.file.framework.generator, self.finding.place.path
         keys = [step for step in path if isinstance(step, str) and step != WRAPPER]
         if not generator or not keys or not generator.undoes(keys):
-            return self.finding.message
+            return message
         return (
-            f"{self.finding.message} This file is generated, and a hand edit here is lost:"
+            f"{message} This file is generated, and a hand edit here is lost:"
             f" change tools/{generator.script} or its source."
         )
+
+    @property
+    def occurrences(self) -> list["Report"]:
+        return [self, *self.others]
+
+    def _extent(self) -> str:
+        count = len(self.occurrences)
+        entries = len({report.segment for report in self.occurrences})
+        where = counted(entries, "entry", "entries")
+        return f"Found in {where}." if count == entries else f"Found {count:,} times in {where}."
 
     @property
     def fixes(self) -> list[Fix]:

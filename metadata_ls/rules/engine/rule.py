@@ -42,6 +42,8 @@ class Rule:
     framework: str = "caffe"
     beside: Mapping[str, str] = field(default_factory=dict)
     """Files that the examples need in their folder."""
+    is_grouped: bool = True
+    """False where each finding is a fault of its own, however many read alike."""
 
 
 class Fix(NamedTuple):
@@ -86,6 +88,8 @@ class Finding:
     fixes: Iterable[Fix] = ()
     severity: Severity | None = None
     related: Iterable[Related] = ()
+    cause: str = ""
+    """What to say of many such findings at once, if the message tells them apart, as by a name."""
     located: Span | None = None
     """The place within the segment, once it has been looked up."""
 
