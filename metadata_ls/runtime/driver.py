@@ -1,48 +1,103 @@
-"""A Node process that opens models with Netron's own loaders."""
+"""A Node process that opens models with Netron's own loaders, within limits."""
 
 import contextlib
 import json
-import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping
+import threading
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import cattrs
 
+from metadata_ls.runtime.installation import NodeProgram, find_node, node_environment
 from metadata_ls.runtime.opened import OpenedModel
 
 SCRIPT = Path(__file__).with_name("js") / "main.mjs"
+_OUT_OF_MEMORY = "out of memory"
+"""As both V8 and `js/watchdog.mjs` put it."""
 
 
 class DriverError(Exception):
-    """Netron could not be run. A model that does not open is no such error."""
+    """Netron was stopped, or could not be run. A model that does not open is no such error."""
+
+
+class Limits(NamedTuple):
+    seconds: float = 120
+    """For opening one model once."""
+    megabytes: int = 4096
+
+
+DEFAULT_LIMITS = Limits()
+
+
+class Texts(Protocol):
+    def get(self, name: str, /) -> str | None:
+        """A metadata file's text, by the name under which Netron asks for it."""
 
 
 class Driver:
     """Runs the Netron in ``folder``. Each model is opened as if by a fresh process."""
 
-    def __init__(self, folder: Path, node: str = "node") -> None:
-        program = shutil.which(node)
-        if not program:
-            raise DriverError("Node.js was not found. Install Node.js 20.19 or newer.")
+    def __init__(
+        self, folder: Path, node: NodeProgram | None = None, limits: Limits = DEFAULT_LIMITS
+    ) -> None:
+        """Raises MissingError."""
+        self.folder = folder.absolute()
+        self._node = node or find_node()
+        self._limits = limits
+        self._is_cancelled = False
+        self._start()
+
+    def _start(self) -> None:
+        # The one worker is the watchdog; `js/main.mjs` leaves no way to start another.
+        permissions = [self._node.permission_flag, "--allow-fs-read=*", "--allow-worker"]
+        megabytes = str(self._limits.megabytes)
+        options = [*permissions, f"--max-old-space-size={megabytes}", "--no-warnings"]
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [program, SCRIPT, folder.absolute()],
+            [self._node.path, *options, SCRIPT, self.folder, megabytes],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,
+            env=node_environment(),
         )
 
-    def open(self, model: Path, metadata: Mapping[str, str], views: bool = False) -> OpenedModel:
-        """Opens a file or folder.
+    def open(
+        self, model: Path, metadata: Texts, views: bool = False, pictures: bool = False
+    ) -> OpenedModel:
+        """Opens a file or folder. After a DriverError the next model gets a new process.
 
-        ``metadata`` gives texts by file name, and is only asked for those that the loader wants;
-        Netron's own file stands in for a missing one. ``views`` also draws every node.
+        ``metadata`` is only asked for the files that the loader wants; Netron's own file stands in
+        for a missing one. ``pictures`` draws every node's box, and ``views`` its panels too.
         """
+        if self._process.poll() is not None and not self._is_cancelled:
+            self.close()
+            self._start()
+        is_late = threading.Event()
+
+        def stop() -> None:
+            is_late.set()
+            self._process.kill()
+
+        timer = threading.Timer(self._limits.seconds, stop)
+        timer.start()
+        try:
+            request = {"path": str(model.absolute()), "views": views, "pictures": pictures}
+            return self._converse(request, metadata)
+        except EOFError:
+            raise DriverError(self._cause_of_end(is_late.is_set())) from None
+        except BaseException:
+            # The process is in the middle of this model, and would take the next for a reply.
+            self._process.kill()
+            self._process.wait()
+            raise
+        finally:
+            timer.cancel()
+
+    def _converse(self, request: dict[str, Any], metadata: Texts) -> OpenedModel:
         asked: dict[str, None] = {}
-        message = self._exchange({"path": str(model.absolute()), "views": views})
+        message = self._exchange(request)
         while "asset" in message:
             asked[message["asset"]] = None
             message = self._exchange(metadata.get(message["asset"]))
@@ -54,16 +109,32 @@ class Driver:
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
         line = self._process.stdout.readline()
-        if not line:
-            raise DriverError(f"Netron stopped: {self._last_error()}")
+        if not line.endswith(b"\n"):
+            raise EOFError
         return json.loads(line)
 
-    def _last_error(self) -> str:
+    def _cause_of_end(self, is_late: bool) -> str:
         status = self._process.wait()
         self._stderr.seek(0)
-        lines = self._stderr.read().decode(errors="replace").splitlines()
-        errors = [line.strip() for line in lines if "Error" in line or "ERROR" in line]
-        return errors[-1] if errors else f"Node.js ended with status {status}."
+        output = self._stderr.read().decode(errors="replace")
+        if is_late:
+            return (
+                f"Netron took longer than the limit of {self._limits.seconds:g} seconds."
+                " Use a smaller model, or raise --time-limit."
+            )
+        if _OUT_OF_MEMORY in output:
+            return (
+                f"Netron needs more than the limit of {self._limits.megabytes:,} MB of memory."
+                " Use a smaller model, or raise --memory-limit."
+            )
+        errors = [line.strip() for line in output.splitlines() if "Error" in line]
+        cause = errors[-1] if errors else f"Node.js ended with status {status}"
+        return f"The Netron in {self.folder} stopped ({cause}). Use a release from 7.8 on."
+
+    def cancel(self) -> None:
+        """Makes this and every later `open` fail at once. Any thread may call it."""
+        self._is_cancelled = True
+        self._process.kill()
 
     def close(self) -> None:
         self._process.kill()

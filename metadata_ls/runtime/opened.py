@@ -86,5 +86,7 @@ class OpenedModel:
     """Why the model did not open."""
     faults: tuple[str, ...] = ()
     """Errors that the loader reported and carried on from."""
+    files: tuple[str, ...] = ()
+    """The model's own files that Netron opened, relative to its folder and with slashes."""
     metadata_files: tuple[str, ...] = ()
     """The names of the metadata files that were read."""

@@ -1,10 +1,11 @@
-// Opens models with Netron's own code, without a browser: `node main.mjs NETRON_FOLDER`.
+// Opens models with Netron's own code, without a browser: `node main.mjs NETRON_FOLDER MEGABYTES`.
 //
-// Each line of stdin and stdout is one JSON message. The parent sends { path, views }. Before the
-// answer, { model }, any number of { asset } ask it for a metadata file's text, and it replies with
-// a string, or null for Netron's own. The process ends with its stdin, and so with its parent.
+// Each line of stdin and stdout is one JSON message. The parent sends { path, views, pictures }.
+// Before the answer, { model }, any number of { asset } ask it for a metadata file's text, and it
+// replies with a string, or null for Netron's own.
 
 import * as readline from 'node:readline';
+import { confine } from './confinement.mjs';
 import { Netron } from './netron.mjs';
 
 const lines = readline.createInterface({ input: process.stdin })[Symbol.asyncIterator]();
@@ -37,10 +38,12 @@ function askForMetadata(asset) {
 // Whatever a loader prints must stay out of the messages.
 globalThis.console = new console.Console(process.stderr);
 
-const netron = await Netron.load(process.argv[2] ?? '.');
+const [folder = '.', megabytes] = process.argv.slice(2);
+await confine(folder, Number(megabytes));
+const netron = await Netron.load(folder);
 for (;;) {
-    const { path, views } = await receive();
-    const model = await netron.open(path, askForMetadata, views);
+    const { path, views, pictures } = await receive();
+    const model = await netron.open(path, askForMetadata, { views, pictures });
     await lastReply;
     send({ model });
 }

@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Marks } from './marks.mjs';
+import { ModelFiles } from './files.mjs';
 import { describeNodes } from './nodes.mjs';
 import { Views, messageOf } from './views.mjs';
 
@@ -35,71 +36,58 @@ export class Netron {
         Reflect.deleteProperty(globalThis, 'window');
         const zip = await importModule(folder, 'zip');
         await zip.Archive.import?.();
-        return new Netron(folder, published.view, await importModule(folder, 'base'));
+        return new Netron(folder, published.view);
     }
 
-    /** @param {string} folder @param {any} view @param {any} base */
-    constructor(folder, view, base) {
+    /** @param {string} folder @param {any} view */
+    constructor(folder, view) {
         this.folder = folder;
         this.view = view;
-        this.base = base;
     }
 
     /**
      * @param {string} location A model's file or folder.
      * @param {(name: string) => Promise<string | null>} metadata
-     * @param {boolean} withViews Also draw each node, its sidebar and its documentation.
+     * @param {{ views: boolean, pictures: boolean }} wanted Each node's box and panels, or only its box.
      */
-    async open(location, metadata, withViews) {
+    async open(location, metadata, wanted) {
         parsedMetadata.clear();
         const marks = new Marks();
         const host = new Host(this, metadata, marks);
+        const files = new ModelFiles(location);
+        let outcome;
         try {
             const service = new this.view.ModelFactoryService(host);
-            const model = await service.open(this.context(host, location));
-            const views = withViews ? new Views(this.view, model) : null;
-            const nodes = describeNodes(model, this.view.Formatter, marks, views);
-            return { loader: host.loader, format: model.format, nodes, faults: host.faults };
+            const model = await service.open(contextOf(host, files));
+            const views = wanted.views || wanted.pictures ? new Views(this.view, model) : null;
+            const nodes = describeNodes(model, this.view.Formatter, marks, views, wanted.views);
+            outcome = { format: model.format, nodes };
         } catch (error) {
-            return { loader: host.loader, error: messageOf(error), faults: host.faults };
+            outcome = { error: messageOf(error) };
         }
+        return { ...outcome, loader: host.loader, faults: host.faults, files: [...files.opened] };
     }
+}
 
-    /** @param {string} file */
-    stream(file) {
-        return new this.base.BinaryStream(new Uint8Array(fs.readFileSync(file)));
-    }
-
-    /** @param {Host} host @param {string} location */
-    context(host, location) {
-        const isFolder = fs.statSync(location).isDirectory();
-        const entries = new Map();
-        if (isFolder) {
-            for (const name of fs.readdirSync(location, { recursive: true, encoding: 'utf-8' })) {
-                const file = path.join(location, name);
-                if (fs.statSync(file).isFile()) {
-                    entries.set(file.split(path.sep).join('/'), this.stream(file));
-                }
-            }
-        }
-        /** @param {string} name @param {string | null} encoding @param {string | null} [base] */
-        const fetch = async (name, encoding, base) => {
-            const file = path.join(isFolder ? location : path.dirname(location), base ?? '', name);
-            return encoding ? fs.readFileSync(file, 'utf-8') : this.stream(file);
-        };
-        return {
-            identifier: path.basename(location),
-            stream: isFolder ? null : this.stream(location),
-            entries,
-            fetch,
-            asset: host.asset.bind(host),
-            require: host.require.bind(host),
-            error: host.exception.bind(host),
-            // Before 9.0 one method fetched both, and a null base meant Netron's own folder.
-            /** @type {typeof fetch} */
-            request: (name, encoding, base) => base === null ? host.asset(name) : fetch(name, encoding, base)
-        };
-    }
+/** @param {Host} host @param {ModelFiles} files */
+function contextOf(host, files) {
+    /** @param {string} name @param {string | null} encoding @param {string | null} [base] */
+    const fetch = async (name, encoding, base) => {
+        const stream = files.open(path.posix.join(base ?? '', name));
+        return encoding ? new TextDecoder(encoding).decode(stream.peek()) : stream;
+    };
+    return {
+        identifier: files.name,
+        stream: files.isFolder ? null : files.open(files.name),
+        entries: files.entries(),
+        fetch,
+        asset: host.asset.bind(host),
+        require: host.require.bind(host),
+        error: host.exception.bind(host),
+        // Before 9.0 one method fetched both, and a null base meant Netron's own folder.
+        /** @type {typeof fetch} */
+        request: (name, encoding, base) => base === null ? host.asset(name) : fetch(name, encoding, base)
+    };
 }
 
 class Host {

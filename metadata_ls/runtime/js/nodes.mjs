@@ -85,8 +85,9 @@ function describeArgument(argument, isAttribute, Formatter) {
 /**
  * @param {any} model @param {any} Formatter
  * @param {import('./marks.mjs').Marks} marks @param {import('./views.mjs').Views | null} views
+ * @param {boolean} withPanels
  */
-export function describeNodes(model, Formatter, marks, views) {
+export function describeNodes(model, Formatter, marks, views, withPanels) {
     const nodes = collectNodes(model);
     // A picture includes inner nodes, so all marks go before the first is drawn.
     const entries = nodes.map((node) => marks.take(node.type));
@@ -103,7 +104,7 @@ export function describeNodes(model, Formatter, marks, views) {
         outputs: listOf(node.outputs).map((one) => describeArgument(one, false, Formatter)),
         attributes: listOf(node.attributes).map((one) => describeArgument(one, true, Formatter)),
         picture: views?.picture(node),
-        sidebar: views?.sidebar(node),
-        documentation: views?.documentation(node)
+        sidebar: withPanels ? views?.sidebar(node) : null,
+        documentation: withPanels ? views?.documentation(node) : null
     }));
 }

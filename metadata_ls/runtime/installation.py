@@ -1,0 +1,101 @@
+"""Finding the Node.js and the Netron that may be run. A project has no say in either."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from datetime import date, timedelta
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import NamedTuple
+
+_OLDEST_NODE = (20, 6)
+_DAYS_UNTIL_EXPIRY = 180
+_INSTALL_NODE = "Install Node.js 20.6 or newer, and put it on PATH."
+_ASK_NODE = "JSON.stringify([process.versions.node, [...process.allowedNodeEnvironmentFlags]])"
+
+
+class MissingError(Exception):
+    """Netron cannot be run. The message names the cause and the remedy."""
+
+
+class NoNetronError(MissingError):
+    """The netron package is not installed."""
+
+
+class NodeProgram(NamedTuple):
+    path: str
+    permission_flag: str
+    """Turns on the permission model, under which all that is not allowed is refused."""
+
+
+def node_environment() -> dict[str, str]:
+    """Without NODE_OPTIONS and its like, which could load code or lift a limit."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("NODE_")}
+    # VS Code's own Node is its Electron program.
+    return kept | {"ELECTRON_RUN_AS_NODE": "1"}
+
+
+def find_node(fallback: str | None = None) -> NodeProgram:
+    """The first that is new enough: on PATH, else the one that an editor brings."""
+    # A relative entry of PATH, or on Windows a bare name, would let the current folder supply it.
+    name = "node.exe" if os.name == "nt" else "node"
+    paths = [os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder)]
+    cause = "Node.js was not found."
+    for path in filter(shutil.which, [*paths, fallback] if fallback else paths):
+        try:
+            version, flags = _ask_node(path)
+        except (OSError, ValueError, subprocess.SubprocessError):
+            cause = f"{path} does not run."
+            continue
+        if tuple(map(int, version.split(".")[:2])) >= _OLDEST_NODE:
+            flag = "--permission" if "--permission" in flags else "--experimental-permission"
+            return NodeProgram(path, flag)
+        cause = f"Node.js {version} is too old."
+    raise MissingError(f"{cause} {_INSTALL_NODE}")
+
+
+def _ask_node(path: str) -> tuple[str, list[str]]:
+    answer = subprocess.check_output(
+        [path, "-p", _ASK_NODE],
+        stdin=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=node_environment(),
+        timeout=60,
+    )
+    version, flags = json.loads(answer)
+    return version, flags
+
+
+def find_netron(checkout: Path | None = None) -> Path:
+    """The folder of Netron's scripts: in the checkout that the user names, else the package."""
+    if checkout:
+        for folder in (checkout / "source", checkout):
+            if (folder / "view.js").is_file():
+                return folder.absolute()
+        raise MissingError(f"{checkout} has no view.js. Name a checkout of Netron, or its source.")
+    # `python -m` puts the current folder first, whose `netron` may be anybody's.
+    installed = sys.path if sys.flags.safe_path else sys.path[1:]
+    PathFinder.invalidate_caches()
+    spec = PathFinder.find_spec("netron", [one for one in installed if os.path.isabs(one)])
+    if not spec or not spec.origin:
+        command = subprocess.list2cmdline([sys.executable, "-m", "pip", "install", "netron"])
+        raise NoNetronError(f"The netron package is not installed. Run `{command}`.")
+    return Path(spec.origin).parent
+
+
+def expiry_notice(netron: Path, today: date) -> str | None:
+    """A release shows no model in the browser after 180 days. That is its author's choice."""
+    page = (netron / "index.html").read_text("utf-8")
+    released = re.search(r'<meta name="date" content="(\d{4}-\d\d-\d\d)', page)
+    if not released:
+        return None
+    last_day = date.fromisoformat(released[1]) + timedelta(_DAYS_UNTIL_EXPIRY)
+    if today < last_day:
+        return None
+    return (
+        f"From {last_day}, this Netron asks to be updated instead of showing a model."
+        " Upgrade the netron package, or use a checkout of Netron."
+    )
