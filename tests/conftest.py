@@ -1,8 +1,13 @@
 import importlib.util
+import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from metadata_ls.runtime.driver import Driver
+from tests.conformance.netron import Netron
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
@@ -14,3 +19,16 @@ settings.load_profile("seeded")
 def netron_dir():
     """The folder of the pinned netron package: 45 metadata files and their loaders."""
     return Path(importlib.util.find_spec("netron").origin).parent
+
+
+@pytest.fixture(scope="session")
+def needs_node():
+    if not shutil.which("node") and "CI" not in os.environ:
+        pytest.skip("needs Node")
+
+
+@pytest.fixture(scope="session")
+def netron(needs_node, netron_dir, tmp_path_factory):
+    """The pinned release, running in one process for all tests."""
+    with Driver(netron_dir) as driver:
+        yield Netron(driver, netron_dir, tmp_path_factory.mktemp("models"))
