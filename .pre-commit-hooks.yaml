@@ -1,7 +1,7 @@
 - id: metadata-ls-check
   name: metadata-ls check
   description: Find mistakes in Netron's *-metadata.json files.
-  entry: metadata-ls check
+  entry: metadata-ls check --skip-unrelated
   language: python
   files: -metadata\.json5?$
   require_serial: true
@@ -9,7 +9,7 @@
 - id: metadata-ls-format
   name: metadata-ls format
   description: Format Netron's *-metadata.json files, each in its own layout.
-  entry: metadata-ls format
+  entry: metadata-ls format --skip-unrelated
   language: python
   files: -metadata\.json5?$
   require_serial: true

@@ -1,4 +1,4 @@
-"""Messages, colour and progress on the terminal."""
+"""Messages, colour, tables and progress. rich is imported only for a terminal, as it is slow to."""
 
 import os
 import sys
@@ -10,9 +10,12 @@ from metadata_ls.text.display import printable
 
 CLEAN, FOUND, FAILED = 0, 1, 2
 
+Line = list[tuple[str, str]]
+"""Pieces of printable text, each with a style as rich names it."""
+
 _T = TypeVar("_T")
 _QUIET_SECONDS = 0.3
-_CLEAR_LINE = "\r\x1b[K"
+_WIDEST_PIPED_LIST = 24
 
 
 class UsageError(Exception):
@@ -21,30 +24,75 @@ class UsageError(Exception):
 
 def say(message: str) -> None:
     """On standard error, which leaves standard output to reports and diffs."""
-    print(_CLEAR_LINE * sys.stderr.isatty() + printable(message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def complain(message: str) -> None:
     say(f"metadata-ls: {message}")
 
 
-def uses_colour() -> bool:
+def _uses_colour() -> bool:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     return bool(os.environ.get("FORCE_COLOR")) or sys.stdout.isatty()
 
 
+def print_lines(lines: Iterable[Line]) -> None:
+    if _uses_colour():
+        from rich.console import Console
+        from rich.text import Text
+
+        console = Console(force_terminal=True, soft_wrap=True)
+        for line in lines:
+            console.print(Text.assemble(*line))
+    else:
+        for line in lines:
+            print("".join(text for text, _ in line))
+
+
+def print_table(rows: list[list[str]], whole_columns: int) -> None:
+    """The first row is the heading. The columns after the whole ones hold lists, which may wrap."""
+    rows = [[printable(cell) for cell in row] for row in rows]
+    if sys.stdout.isatty():
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(box=None, pad_edge=False)
+        for number, heading in enumerate(rows[0]):
+            table.add_column(Text(heading), no_wrap=number < whole_columns, overflow="fold")
+        for row in rows[1:]:
+            table.add_row(*map(Text, row))
+        Console().print(table)
+    else:
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        widths[whole_columns:] = [min(one, _WIDEST_PIPED_LIST) for one in widths[whole_columns:]]
+        for row in rows:
+            print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
 def with_progress(items: Iterable[_T], total: int, verb: str) -> Iterator[_T]:
-    """Counts the items on a terminal, once the run turns out to be long."""
-    started, is_terminal = time.monotonic(), sys.stderr.isatty()
-    for done, item in enumerate(items):
-        if is_terminal and time.monotonic() - started > _QUIET_SECONDS:
-            print(
-                f"{_CLEAR_LINE}{verb} {done + 1}/{total} files\r",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+    """Shows a bar on a terminal, once the run turns out to be long."""
+    started, rest = time.monotonic(), iter(items)
+    for done, item in enumerate(rest, 1):
         yield item
-    if is_terminal:
-        print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+        if done < total and sys.stderr.isatty() and time.monotonic() - started > _QUIET_SECONDS:
+            yield from _with_bar(rest, done, total, verb)
+
+
+def _with_bar(rest: Iterator[_T], done: int, total: int, verb: str) -> Iterator[_T]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    with Progress(
+        verb,
+        BarColumn(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as progress:
+        task = progress.add_task(verb, total=total, completed=done)
+        for item in rest:
+            yield item
+            progress.advance(task)

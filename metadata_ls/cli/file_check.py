@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from metadata_ls.cli.inputs import Input
+from metadata_ls.cli.inputs import InputFile
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine.fixing import fix_all, is_fixable
 from metadata_ls.rules.engine.policy import Policy, Report, judge
@@ -21,7 +21,7 @@ from metadata_ls.workspace.baseline import Baseline, Row
 _EXCERPT_BEFORE, _EXCERPT_LENGTH = 80, 160
 
 
-class Options(NamedTuple):
+class CheckOptions(NamedTuple):
     hints: bool = False
     fix: bool = False
     diff: bool = False
@@ -37,7 +37,7 @@ class Excerpt(NamedTuple):
     after: str = ""
 
 
-class Item(NamedTuple):
+class PlacedFinding(NamedTuple):
     """A finding as plain data. Lines and columns count from 1, in code points."""
 
     path: Path
@@ -53,9 +53,9 @@ class Item(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class CheckedFile:
     path: Path
-    items: list[Item] = field(default_factory=list)
+    findings: list[PlacedFinding] = field(default_factory=list)
     is_checked: bool = False
     failure: str = ""
     fixed: int = 0
@@ -65,53 +65,54 @@ class Outcome:
     rows: Counter[Row] = field(default_factory=Counter)
 
 
-def check_file(item: Input, baseline: Baseline | None, options: Options) -> Outcome:
-    outcome = Outcome(item.path)
+def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptions) -> CheckedFile:
+    checked = CheckedFile(source.path)
     try:
-        if file := item.load():
-            _check(file, Policy(item.config, {}, baseline), options, outcome)
+        if file := source.load():
+            _check(file, Policy(source.config, {}, baseline), options, checked)
     except LimitError as error:
         place, message = Position(1, 1), f"{error.strerror}."
-        outcome.items = [
-            Item(item.path, place, place, LIMIT_EXCEEDED.name, Severity.ERROR, message)
+        checked.findings = [
+            PlacedFinding(source.path, place, place, LIMIT_EXCEEDED.name, Severity.ERROR, message)
         ]
     except OSError as error:
-        outcome.failure = f"cannot be read: {error.strerror}"
+        checked.failure = f"cannot be read: {error.strerror}"
     except MemoryError:
-        outcome.failure = f"is {OUT_OF_MEMORY}"
-    return outcome
+        checked.failure = f"is {OUT_OF_MEMORY}"
+    return checked
 
 
-def _check(file: MetadataFile, policy: Policy, options: Options, outcome: Outcome) -> None:
+def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: CheckedFile) -> None:
     analysis = Analysis(file)
     if (options.fix or options.diff) and (
         fixed := finish(fix_all(analysis, policy, options.unsafe))
     ).edits:
+        old_text = file.document.buffer.text
         if options.diff:
-            outcome.fixed, outcome.diff = fixed.count, (file.document.buffer.text, fixed.edits)
+            checked.fixed, checked.diff = fixed.count, (old_text, fixed.edits)
         else:
             try:
-                replace_atomically(outcome.path, fixed.file.document.buffer.text)
+                replace_atomically(checked.path, fixed.file.document.buffer.text, old_text)
             except OSError as error:
-                outcome.failure = f"cannot be written: {error.strerror}"
+                checked.failure = f"cannot be written: {error.strerror}"
             else:
-                outcome.fixed, analysis = fixed.count, Analysis(fixed.file)
+                checked.fixed, analysis = fixed.count, Analysis(fixed.file)
     verdict = finish(judge(analysis, policy))
     reports = [one for one in verdict.reports if options.hints or one.severity is not Severity.HINT]
-    outcome.is_checked, outcome.accepted, outcome.stale = True, verdict.accepted, verdict.stale
-    outcome.items = sorted(
-        (_item(outcome.path, report, options.unsafe) for report in reports),
-        key=lambda item: (item.start, item.code),
+    checked.is_checked, checked.accepted, checked.stale = True, verdict.accepted, verdict.stale
+    checked.findings = sorted(
+        (_placed(checked.path, report, options.unsafe) for report in reports),
+        key=lambda finding: (finding.start, finding.code),
     )
     if options.lists_rows:
-        outcome.rows = Counter(report.row for report in reports)
+        checked.rows = Counter(report.row for report in reports)
     if analysis.failed_checks:
-        outcome.failure = (
+        checked.failure = (
             f"is not fully checked: {', '.join(sorted(analysis.failed_checks))} failed"
         )
 
 
-def _item(path: Path, report: Report, unsafe: bool) -> Item:
+def _placed(path: Path, report: Report, unsafe: bool) -> PlacedFinding:
     buffer, span = report.file.document.buffer, report.span
     start, end = (buffer.position(offset) for offset in span)
     # Editors do not count a byte order mark as a column.
@@ -125,12 +126,12 @@ def _item(path: Path, report: Report, unsafe: bool) -> Item:
     right = min(line_end, left + _EXCERPT_LENGTH)
     stop = max(min(span.end, right), span.start)
     excerpt = Excerpt(
-        "…" * (left > line_start) + buffer.slice(left, span.start).removeprefix(BOM),
+        ("…" if left > line_start else "") + buffer.slice(left, span.start).removeprefix(BOM),
         buffer.slice(span.start, stop),
-        buffer.slice(stop, right) + "…" * (right < line_end),
+        buffer.slice(stop, right) + ("…" if right < line_end else ""),
     )
     fixable = is_fixable(report, unsafe)
     has_fix = fixable or is_fixable(report, True)
-    return Item(
+    return PlacedFinding(
         path, first, last, report.code, report.severity, report.message, fixable, has_fix, excerpt
     )

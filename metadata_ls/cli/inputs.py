@@ -1,6 +1,9 @@
 """The files that a command works on."""
 
+import glob
 import os
+from argparse import Namespace
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -14,10 +17,10 @@ from metadata_ls.workspace.discovery import Finder
 from metadata_ls.workspace.workspace import Workspace
 
 
-class Input(NamedTuple):
+class InputFile(NamedTuple):
     path: Path
     """Absolute."""
-    is_named: bool
+    even_if_unrelated: bool
     workspace: Workspace
 
     @property
@@ -26,7 +29,7 @@ class Input(NamedTuple):
 
     def load(self) -> MetadataFile | None:
         """None for another tool's file, unless it was asked for by name. Raises OSError."""
-        if self.is_named:
+        if self.even_if_unrelated:
             return finish(self.workspace.load(self.path))
         return finish(self.workspace.load_if_related(self.path))
 
@@ -34,29 +37,40 @@ class Input(NamedTuple):
 @dataclass
 class Inputs:
     workspace: Workspace
-    files: list[Input] = field(default_factory=list)
+    files: list[InputFile] = field(default_factory=list)
     is_complete: bool = True
     """No folder was unreadable."""
 
 
 def shown_path(path: Path) -> str:
-    """Relative to the current folder where it lies below."""
-    try:
-        here = Path.cwd()
-    except FileNotFoundError:
-        return str(path)
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+    """Relative to the current folder where it lies below. GitHub and `patch` need slashes."""
+    with suppress(FileNotFoundError, ValueError):
+        path = path.relative_to(Path.cwd())
+    return path.as_posix()
+
+
+def absolute(name: str) -> Path:
+    """The file that the system means: `link/..` lies above the link's target."""
+    parts = Path(name).parts
+    if ".." not in parts:
+        return Path(os.path.abspath(name))
+    after_last = len(parts) - parts[::-1].index("..")
+    return Path(os.path.realpath(Path(*parts[:after_last])), *parts[after_last:])
 
 
 def existing(names: list[str]) -> list[Path]:
-    for name in names:
-        if not os.path.lexists(name):
+    """Expands `*` and `?`, which Windows's shells leave to the program."""
+    paths: list[Path] = []
+    for name in names or ["."]:
+        matches = [name] if os.path.lexists(name) else glob.glob(name.replace("[", "[[]"))
+        if not matches:
             raise UsageError(f"{name}: no such file or folder")
-    return [Path(os.path.abspath(name)) for name in names or ["."]]
+        paths += map(absolute, sorted(matches))
+    return paths
 
 
-def find_inputs(names: list[str]) -> Inputs:
-    finder = Finder()
+def find_inputs(arguments: Namespace) -> Inputs:
+    names, finder = arguments.paths, Finder()
     found: dict[str, tuple[Path, bool]] = {}
     for root in existing(names):
         is_named = not os.path.isdir(root)
@@ -75,7 +89,8 @@ def find_inputs(names: list[str]) -> Inputs:
         if config.problems:
             raise UsageError(config.problems[0])
         if not config.excludes(path):
-            inputs.files.append(Input(path, is_named, inputs.workspace))
+            even_if_unrelated = is_named and not arguments.skip_unrelated
+            inputs.files.append(InputFile(path, even_if_unrelated, inputs.workspace))
         elif is_named:
             say(f"{shown_path(path)}: excluded by {config.path}")
     return inputs

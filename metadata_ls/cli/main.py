@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from metadata_ls import __version__
 from metadata_ls.cli.console import FAILED, UsageError, complain
+from metadata_ls.cli.termination import Terminated, raising_on_sigterm
 
 _EXAMPLES = """examples:
   metadata-ls check source/                  report what Netron would ignore or fail on
@@ -34,7 +35,8 @@ class _Parser(argparse.ArgumentParser):
 
         flags = re.findall(r"--[\w-]+", self.format_usage()) if argument.startswith("-") else []
         likely = nearest(argument.partition("=")[0], flags)
-        self.error(f"unrecognized argument {argument}" + f"; did you mean {likely}?" * bool(likely))
+        advice = f"; did you mean {likely}?" if likely else ""
+        self.error(f"unrecognized argument {argument}{advice}")
 
 
 def _file_name(text: str) -> str:
@@ -96,6 +98,12 @@ def _parser() -> _Parser:
     compare = command("compare", "show one operator across frameworks")
     compare.add_argument("name", metavar="NAME", help="the operator, as any framework spells it")
     compare.add_argument("--output-format", choices=("text", "json"), default="text")
+    for sub in (check, format_, migrate):
+        sub.add_argument(
+            "--skip-unrelated",
+            action="store_true",
+            help="pass over other tools' files even if they are named",
+        )
     for sub in (check, format_, migrate, compare):
         sub.add_argument("paths", metavar="PATH", nargs="*", help="files or folders (default: .)")
     explain = command(
@@ -136,7 +144,9 @@ def main(argv: list[str] | None = None) -> int:
     logging.basicConfig(format="metadata-ls: %(message)s")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would otherwise write its legacy code page to pipes and files.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     was_collecting = gc.isenabled()
     # Parsing makes many objects and few cycles; collecting would take a third of the time.
     gc.disable()
@@ -148,7 +158,9 @@ def main(argv: list[str] | None = None) -> int:
             from metadata_ls.lsp.server import serve
 
             serve()
-        code: int = import_module(f"metadata_ls.cli.commands.{arguments.command}").run(arguments)
+        with raising_on_sigterm():
+            command = import_module(f"metadata_ls.cli.commands.{arguments.command}")
+            code: int = command.run(arguments)
         sys.stdout.flush()
         return code
     except UsageError as error:
@@ -158,6 +170,9 @@ def main(argv: list[str] | None = None) -> int:
         if not isinstance(error, BrokenPipeError):
             complain(": ".join(str(part) for part in (error.filename, error.strerror) if part))
         _flush_or_drop_output()
+        return FAILED
+    except Terminated:
+        complain("stopped by SIGTERM")
         return FAILED
     except KeyboardInterrupt:
         return 130

@@ -1,44 +1,52 @@
 """Findings as text, JSON, GitHub annotations or SARIF."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
 from metadata_ls import __version__
-from metadata_ls.cli.console import uses_colour
-from metadata_ls.cli.file_check import Item
+from metadata_ls.cli.console import Line, print_lines
+from metadata_ls.cli.file_check import PlacedFinding
 from metadata_ls.cli.inputs import shown_path
+from metadata_ls.rules.engine import manual
 from metadata_ls.rules.engine.registry import RULES
 from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.text.display import printable, well_formed
 
-_COLOURS = {Severity.ERROR: 31, Severity.WARNING: 33, Severity.INFORMATION: 34, Severity.HINT: 36}
+_STYLES = {
+    Severity.ERROR: "bold red",
+    Severity.WARNING: "bold yellow",
+    Severity.INFORMATION: "bold blue",
+    Severity.HINT: "bold cyan",
+}
 
 
-def _names(items: list[Item]) -> dict[Path, str]:
-    return {path: shown_path(path) for path in {item.path for item in items}}
+def _names(findings: list[PlacedFinding]) -> dict[Path, str]:
+    return {path: shown_path(path) for path in {finding.path for finding in findings}}
 
 
-def _text(items: list[Item]) -> Iterator[str]:
-    coloured, names = uses_colour(), _names(items)
+def _print_text(findings: list[PlacedFinding]) -> None:
+    names = _names(findings)
+    print_lines(line for one in findings for line in _text_lines(one, names[one.path]))
 
-    def paint(text: str, style: str) -> str:
-        return f"\x1b[{style}m{text}\x1b[0m" if coloured else text
 
-    for item in items:
-        style = f"1;{_COLOURS[item.severity]}"
-        place = f"{printable(names[item.path])}:{item.start.line}:{item.start.column}:"
-        label = paint(f"{item.severity.label}[{item.code}]", style)
-        yield f"{paint(place, '1')} {label} {printable(item.message)}"
-        before, marked, after = (printable(part.replace("\t", "    ")) for part in item.excerpt)
-        if before or marked or after:
-            number = f"{item.start.line:>5}"
-            carets = " " * _width(before) + paint("^" * max(_width(marked), 1), style)
-            yield f"{paint(number + ' |', '2')} {before}{marked}{after}"
-            yield f"{paint(' ' * len(number) + ' |', '2')} {carets}"
-        yield ""
+def _text_lines(finding: PlacedFinding, name: str) -> Iterator[Line]:
+    style = _STYLES[finding.severity]
+    yield [
+        (f"{printable(name)}:{finding.start.line}:{finding.start.column}: ", "bold"),
+        (f"{finding.severity.label}[{finding.code}]", style),
+        (f" {printable(finding.message)}", ""),
+    ]
+    before, marked, after = (printable(part.replace("\t", "    ")) for part in finding.excerpt)
+    if before or marked or after:
+        number = f"{finding.start.line:>5}"
+        yield [(f"{number} | ", "dim"), (before + marked + after, "")]
+        carets = " " * _width(before) + "^" * max(_width(marked), 1)
+        yield [(" " * len(number) + " | ", "dim"), (carets, style)]
+    yield []
 
 
 def _width(text: str) -> int:
@@ -48,41 +56,48 @@ def _width(text: str) -> int:
     return len(visible) + sum(unicodedata.east_asian_width(char) in "WF" for char in visible)
 
 
-def _json(items: list[Item]) -> Iterator[str]:
+def _print_json(findings: list[PlacedFinding]) -> None:
     rows = [
         json.dumps(
             {
-                "path": well_formed(str(item.path)),
-                "line": item.start.line,
-                "column": item.start.column,
-                "end_line": item.end.line,
-                "end_column": item.end.column,
-                "code": item.code,
-                "severity": item.severity.label,
-                "message": well_formed(item.message),
-                "fixable": item.fixable,
+                "path": well_formed(str(finding.path)),
+                "line": finding.start.line,
+                "column": finding.start.column,
+                "end_line": finding.end.line,
+                "end_column": finding.end.column,
+                "code": finding.code,
+                "severity": finding.severity.label,
+                "message": well_formed(finding.message),
+                "fixable": finding.fixable,
             }
         )
-        for item in items
+        for finding in findings
     ]
-    yield "[\n  " + ",\n  ".join(rows) + "\n]" if rows else "[]"
+    print("[\n  " + ",\n  ".join(rows) + "\n]" if rows else "[]")
 
 
-def _github(items: list[Item]) -> Iterator[str]:
+def _print_github(findings: list[PlacedFinding]) -> None:
     def escaped(text: str, also: str = "") -> str:
-        return well_formed(text).translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n" + also})
+        encoded = text.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n" + also})
+        return printable(well_formed(encoded))
 
-    names = _names(items)
-    for item in items:
-        level = item.severity.label if item.severity <= Severity.WARNING else "notice"
-        yield (
-            f"::{level} file={escaped(names[item.path], ':,')},line={item.start.line},"
-            f"col={item.start.column},endLine={item.end.line},endColumn={item.end.column},"
-            f"title={item.code}::{escaped(printable(item.message))}"
+    names = _names(findings)
+    for finding in findings:
+        level = finding.severity.label if finding.severity <= Severity.WARNING else "notice"
+        print(
+            f"::{level} file={escaped(names[finding.path], ':,')},line={finding.start.line},"
+            f"col={finding.start.column},endLine={finding.end.line},endColumn={finding.end.column},"
+            f"title={finding.code}::{escaped(printable(finding.message))}"
         )
 
 
-def _sarif(items: list[Item]) -> Iterator[str]:
+def _sarif_message(text: str) -> dict[str, str]:
+    """SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
+    text = re.sub(r"\[([^][]*)\](?=\()", r"\\[\1\\]", well_formed(text))
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def _print_sarif(findings: list[PlacedFinding]) -> None:
     def level(severity: Severity) -> str:
         return severity.label if severity <= Severity.WARNING else "note"
 
@@ -94,46 +109,47 @@ def _sarif(items: list[Item]) -> Iterator[str]:
             else quote(path.as_posix(), errors="surrogateescape")
         )
 
-    uris = {path: uri(name) for path, name in _names(items).items()}
+    uris = {path: uri(name) for path, name in _names(findings).items()}
     rules = [
         {
             "id": rule.name,
-            "shortDescription": {"text": rule.summary},
-            "fullDescription": {"text": " ".join(rule.explanation.split())},
+            "shortDescription": _sarif_message(rule.summary),
+            "fullDescription": _sarif_message(" ".join(rule.explanation.split())),
+            "help": _sarif_message(manual.explain(rule)),
             "defaultConfiguration": {"level": level(rule.severity)},
         }
         for rule in RULES.values()
     ]
     results = [
         {
-            "ruleId": item.code,
-            "level": level(item.severity),
-            "message": {"text": well_formed(item.message)},
+            "ruleId": finding.code,
+            "level": level(finding.severity),
+            "message": _sarif_message(finding.message),
             "locations": [
                 {
                     "physicalLocation": {
-                        "artifactLocation": {"uri": uris[item.path]},
+                        "artifactLocation": {"uri": uris[finding.path]},
                         "region": {
-                            "startLine": item.start.line,
-                            "startColumn": item.start.column,
-                            "endLine": item.end.line,
-                            "endColumn": item.end.column,
+                            "startLine": finding.start.line,
+                            "startColumn": finding.start.column,
+                            "endLine": finding.end.line,
+                            "endColumn": finding.end.column,
                         },
                     }
                 }
             ],
         }
-        for item in items
+        for finding in findings
     ]
     driver = {"name": "metadata-ls", "version": __version__, "rules": rules}
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    yield json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]})
+    print(json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}))
 
 
-REPORTERS: dict[str, Callable[[list[Item]], Iterator[str]]] = {
-    "text": _text,
-    "json": _json,
-    "github": _github,
-    "sarif": _sarif,
+REPORTERS: dict[str, Callable[[list[PlacedFinding]], None]] = {
+    "text": _print_text,
+    "json": _print_json,
+    "github": _print_github,
+    "sarif": _print_sarif,
 }

@@ -1,5 +1,6 @@
 """What the commands that rewrite files have in common."""
 
+from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,37 +14,40 @@ from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
 
 
 @dataclass
-class Tally:
+class RewrittenFiles:
     changed: list[str]
     unchanged: int = 0
     failed: bool = False
 
 
 def rewrite_files(
-    paths: list[str], plan: Callable[[MetadataFile], list[Edit]], write: bool, diff: bool
-) -> Tally:
+    arguments: Namespace, plan: Callable[[MetadataFile], list[Edit]], write: bool
+) -> RewrittenFiles:
     """One file that is refused or unreadable does not stop the others."""
-    inputs = find_inputs(paths)
-    tally = Tally([], failed=not inputs.is_complete)
-    for item in with_progress(inputs.files, len(inputs.files), "Reading"):
-        name = shown_path(item.path)
+    inputs = find_inputs(arguments)
+    rewritten = RewrittenFiles([], failed=not inputs.is_complete)
+    diffs = []
+    for source in with_progress(inputs.files, len(inputs.files), "Reading"):
+        name = shown_path(source.path)
         try:
-            if (file := item.load()) is None:
+            if (file := source.load()) is None:
                 continue
             if not (edits := plan(file)):
-                tally.unchanged += 1
+                rewritten.unchanged += 1
                 continue
             text = file.document.buffer.text
             if write:
-                replace_atomically(item.path, apply_edits(text, edits))
+                replace_atomically(source.path, apply_edits(text, edits), text)
         except (OSError, RefusedError) as error:
             complain(f"{name} is left alone: {getattr(error, 'strerror', error)}")
-            tally.failed = True
+            rewritten.failed = True
         except MemoryError:
             complain(f"{name} is left alone: it is {OUT_OF_MEMORY}")
-            tally.failed = True
+            rewritten.failed = True
         else:
-            tally.changed.append(name)
-            if diff:
-                print_diff(name, text, edits)
-    return tally
+            rewritten.changed.append(name)
+            if arguments.diff:
+                diffs.append((name, text, edits))
+    for diff in diffs:
+        print_diff(*diff)
+    return rewritten

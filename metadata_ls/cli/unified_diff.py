@@ -5,10 +5,12 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
+from metadata_ls.cli.console import print_lines
 from metadata_ls.text.display import printable
 from metadata_ls.text.edits import Edit, apply_edits, in_order
 
 _CONTEXT = 3
+_STYLES = {"-": "red", "+": "green", "@": "cyan"}
 _MOST_LINES_TO_ALIGN = 1500
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -18,10 +20,14 @@ _Change = tuple[str, int, int, int, int]
 
 def print_diff(name: str, text: str, edits: list[Edit]) -> None:
     diff = f"--- {printable(name)}\n+++ {printable(name)}\n" + "".join(_hunks(text, edits))
-    # As bytes, so that the file's own line ends and encoding survive.
-    sys.stdout.flush()
-    sys.stdout.buffer.write(diff.encode("utf-8", "backslashreplace"))
-    sys.stdout.buffer.flush()
+    if sys.stdout.isatty():
+        lines = re.split("\r?\n", diff)[:-1]
+        print_lines([(printable(one.expandtabs()), _STYLES.get(one[:1], ""))] for one in lines)
+    else:
+        # As bytes, so that the file's own line ends survive and the diff applies.
+        sys.stdout.flush()
+        sys.stdout.buffer.write(diff.encode("utf-8", "backslashreplace"))
+        sys.stdout.buffer.flush()
 
 
 def _hunks(text: str, edits: list[Edit]) -> Iterator[str]:

@@ -102,29 +102,37 @@ def signature(path: Path | str) -> Signature:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def replace_atomically(path: Path, text: str) -> None:
-    """Write the whole text or nothing, through any symlink, keeping mode and owner."""
-    import tempfile
+def replace_atomically(path: Path, text: str, old_text: str | None) -> None:
+    """Write the whole text or nothing, through any symlink, keeping mode and owner.
 
+    `old_text` is what was read from the file, or None if there was none. Raises OSError, also if
+    the file has changed since.
+    """
     target = Path(os.path.realpath(path))
-    data = text.encode("utf-8")
-    if not target.exists():
-        target.write_bytes(data)
-        return
-    status = target.stat()
-    if not os.access(target, os.W_OK):
+    if target.exists() and not target.is_file():
+        raise OSError(errno.EINVAL, "Not a regular file")
+    if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "The file is read-only")
-    descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=".metadata-ls-")
+    temporary = target.with_name(f".metadata-ls-{os.urandom(8).hex()}")
     try:
-        with os.fdopen(descriptor, "wb") as stream:
-            stream.write(data)
+        with temporary.open("xb") as stream:
+            if target.exists():
+                _copy_owner_and_mode(target, temporary)
+            stream.write(text.encode("utf-8"))
             stream.flush()
             os.fsync(stream.fileno())
-        if hasattr(os, "chown"):
-            with suppress(PermissionError):
-                os.chown(temporary, status.st_uid, status.st_gid)
-        os.chmod(temporary, stat.S_IMODE(status.st_mode))
+        expected = None if old_text is None else old_text.encode("utf-8")
+        # Last of all, as editors take no lock and writing may have taken a while.
+        if (target.read_bytes() if target.exists() else None) != expected:
+            raise OSError(errno.EAGAIN, "The file has changed since it was read; try again")
         os.replace(temporary, target)
-    except BaseException:
-        os.unlink(temporary)
-        raise
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _copy_owner_and_mode(source: Path, target: Path) -> None:
+    status = source.stat()
+    if hasattr(os, "chown"):
+        with suppress(PermissionError):
+            os.chown(target, status.st_uid, status.st_gid)
+    os.chmod(target, stat.S_IMODE(status.st_mode))

@@ -3,6 +3,7 @@
 import json
 import os
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,15 +29,21 @@ class Row(NamedTuple):
 
 
 class Baseline:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, saved_text: str | None = None) -> None:
         self.path = path
+        self.saved_text = saved_text
+        """None if there is no file yet."""
         self.files: dict[str, Counter[Row]] = {}
 
     def key(self, file: Path) -> str:
-        folder = os.path.realpath(self.path.parent)
-        return Path(
-            os.path.relpath(Path(os.path.realpath(file.parent), file.name), folder)
-        ).as_posix()
+        path = Path(os.path.realpath(file.parent), file.name)
+        # No relative path leads to another of Windows's drives.
+        with suppress(ValueError):
+            path = Path(os.path.relpath(path, os.path.realpath(self.path.parent)))
+        return path.as_posix()
+
+    def file(self, key: str) -> Path:
+        return Path(os.path.normpath(Path(os.path.realpath(self.path.parent), key)))
 
     def rows(self, file: Path) -> Counter[Row]:
         return Counter(self.files.get(self.key(file), ()))
@@ -49,14 +56,15 @@ class Baseline:
             for row, n in sorted(rows.items())
         ]
         text = f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [{",".join(lines)}\n  ]\n}}\n'
-        files.replace_atomically(self.path, text)
+        files.replace_atomically(self.path, text, self.saved_text)
 
 
 def read_baseline(path: Path, watch: Watch) -> Baseline:
     """Raises BaselineError."""
     watch.add(path)
     try:
-        content = json.loads(files.read(path).text.removeprefix(files.BOM))
+        text = files.read(path).text
+        content = json.loads(text.removeprefix(files.BOM))
     except FileNotFoundError:
         raise BaselineError(
             f"the baseline {path} does not exist; `metadata-ls check --write-baseline` makes one"
@@ -74,7 +82,7 @@ def read_baseline(path: Path, watch: Watch) -> Baseline:
     for fault in violations("baseline", content):
         place = fault.json_path.removeprefix("$").removeprefix(".") or "its top level"
         raise BaselineError(f"{path} is not a baseline file: {place} has the wrong form")
-    baseline = Baseline(path)
+    baseline = Baseline(path, text)
     for row in content["findings"]:
         rows = baseline.files.setdefault(row["file"], Counter())
         rows[Row(row["rule"], row["operator"], row["path"])] += int(row.get("count", 1))

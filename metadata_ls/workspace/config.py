@@ -1,6 +1,7 @@
 """``metadata-ls.toml`` or ``[tool.metadata-ls]``, the nearest one at or above a file."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -141,7 +142,7 @@ def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list
     for key, pattern in patterns:
         try:
             _compiled((pattern,))
-        except ValueError:
+        except (ValueError, re.error):
             yield key, f"{key[0]}: {shown(pattern)} is no valid pattern"
 
 

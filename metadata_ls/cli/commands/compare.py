@@ -1,24 +1,18 @@
 """``metadata-ls compare``."""
 
 import json
-import shutil
-import sys
-import textwrap
 from argparse import Namespace
-from itertools import zip_longest
 from pathlib import Path
 
-from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain
+from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain, print_table
 from metadata_ls.cli.inputs import existing
 from metadata_ls.ide.compare import HEADINGS, Comparison, compare
 from metadata_ls.rules.engine.registry import RULE_NAMES
-from metadata_ls.text.display import all_well_formed, printable, shown
+from metadata_ls.text.display import all_well_formed, shown
 from metadata_ls.text.spelling import nearest
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.matches import operators_like
 from metadata_ls.workspace.workspace import Workspace
-
-_NARROWEST_COLUMN = 24
 
 
 def run(arguments: Namespace) -> int:
@@ -43,19 +37,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _print_table(comparison: Comparison) -> None:
-    rows = [list(HEADINGS)]
-    rows += [list(map(printable, row.cells(Path(row.path).name))) for row in comparison.rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    # The two lists are wrapped to fit a terminal; in a pipe each row stays on one line.
-    room = shutil.get_terminal_size().columns - sum(widths[:3]) - 2 * len(widths)
-    widths[3] = min(widths[3], max(room // 3, _NARROWEST_COLUMN))
-    widths[4] = max(room - widths[3], _NARROWEST_COLUMN)
-    for row in rows:
-        cells = [
-            textwrap.wrap(cell, width) if sys.stdout.isatty() else [cell]
-            for cell, width in zip(row, widths, strict=True)
-        ]
-        for line in zip_longest(*cells, fillvalue=""):
-            print("  ".join(map(str.ljust, line, widths)).rstrip())
+    rows = [list(row.cells(Path(row.path).name)) for row in comparison.rows]
+    print_table([list(HEADINGS), *rows], whole_columns=3)
     if comparison.legend:
         print(f"\n{comparison.legend}")

@@ -30,11 +30,11 @@ def _formatted_and_sorted(file: MetadataFile) -> list[Edit]:
 def run(arguments: Namespace) -> int:
     write = not (arguments.check or arguments.diff)
     plan = _formatted_and_sorted if arguments.sort else _formatted
-    tally = rewrite_files(arguments.paths, plan, write, arguments.diff)
-    for name in tally.changed if not arguments.diff else ():
+    rewritten = rewrite_files(arguments, plan, write)
+    for name in rewritten.changed if not arguments.diff else ():
         print(f"{'Formatted' if write else 'Would format'} {printable(name)}")
     verb = "formatted" if write else "would be formatted"
-    say(f"{counted(len(tally.changed), 'file')} {verb}, {tally.unchanged} unchanged.")
-    if tally.failed:
+    say(f"{counted(len(rewritten.changed), 'file')} {verb}, {rewritten.unchanged} unchanged.")
+    if rewritten.failed:
         return FAILED
-    return FOUND if arguments.check and tally.changed else CLEAN
+    return FOUND if arguments.check and rewritten.changed else CLEAN

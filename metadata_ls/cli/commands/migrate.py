@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> int:
             (say if arguments.diff else print)(note)
         return migration.edits
 
-    tally = rewrite_files(arguments.paths, plan, not arguments.diff, arguments.diff)
+    rewritten = rewrite_files(arguments, plan, not arguments.diff)
     verb = "would be migrated" if arguments.diff else "migrated"
-    say(f"{counted(len(tally.changed), 'file')} {verb}, {tally.unchanged} unchanged.")
-    return FAILED if tally.failed else CLEAN
+    say(f"{counted(len(rewritten.changed), 'file')} {verb}, {rewritten.unchanged} unchanged.")
+    return FAILED if rewritten.failed else CLEAN

@@ -1,0 +1,25 @@
+"""SIGTERM as an exception, so that workers are ended and temporary files removed."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+
+class Terminated(SystemExit):
+    """Passes the guard around each check, and ends a worker without a traceback."""
+
+
+def _raise(*_: object) -> NoReturn:
+    # A second signal must not cut the tidying short.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise Terminated
+
+
+@contextmanager
+def raising_on_sigterm() -> Iterator[None]:
+    before = signal.signal(signal.SIGTERM, _raise)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,99 @@
+"""Checking many files on several cores."""
+
+import os
+import signal
+import sys
+from collections.abc import Generator
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Any
+
+from metadata_ls.cli.console import UsageError, with_progress
+from metadata_ls.cli.file_check import CheckedFile, CheckOptions, check_file
+from metadata_ls.cli.inputs import InputFile
+from metadata_ls.workspace.baseline import Baseline
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+# Below this much work beside the largest file, starting processes costs more than it saves.
+_SMALLEST_SHARED_BYTES = 2 * 1024 * 1024
+_MOST_WORKERS = 4
+
+_Job = tuple[InputFile, Baseline | None, CheckOptions]
+
+
+def check_files(
+    files: list[InputFile], baselines: list[Baseline | None], options: CheckOptions
+) -> list[CheckedFile]:
+    """In the order of the files."""
+    sizes = {file.path: _size(file) for file in files}
+    jobs = [(file, baseline, options) for file, baseline in zip(files, baselines, strict=True)]
+    # Only Linux forks safely, and a process that starts afresh must import everything again.
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    if cores > 1 and sum(sizes.values()) - max(sizes.values(), default=0) > _SMALLEST_SHARED_BYTES:
+        jobs.sort(key=lambda job: -sizes[job[0].path])
+        results = _in_workers(jobs, min(cores, _MOST_WORKERS, len(jobs)))
+    else:
+        results = (check_file(*job) for job in jobs)
+    with closing(results):
+        checked = {one.path: one for one in with_progress(results, len(jobs), "Checking")}
+    return [checked[file.path] for file in files]
+
+
+def _size(file: InputFile) -> int:
+    return os.path.getsize(file.path) if os.path.isfile(file.path) else 0
+
+
+def _in_workers(jobs: list[_Job], count: int) -> Generator[CheckedFile, None, None]:
+    """Each worker has a pipe of its own.
+
+    The standard pools share one, and wait for ever if a worker is killed as it writes to it.
+    """
+    from multiprocessing import connection, get_context
+
+    context, waiting = get_context("fork"), list(reversed(range(len(jobs))))
+    workers = []
+    pipes: list[Any] = []
+    try:
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            pipes.append(ours)
+            ours.send(waiting.pop())
+            worker = context.Process(target=_work, args=(jobs, theirs, pipes))
+            worker.start()
+            workers.append(worker)
+            theirs.close()
+        while pipes:
+            pipe: Any = connection.wait(pipes)[0]
+            try:
+                result = pipe.recv()
+                if waiting:
+                    pipe.send(waiting.pop())
+                else:
+                    pipes.remove(pipe)
+                    pipe.close()
+            except (EOFError, OSError):
+                raise UsageError(
+                    "a worker process was killed, perhaps for lack of memory;"
+                    " not all files are checked"
+                ) from None
+            yield result
+    finally:
+        for worker in workers:
+            worker.terminate()
+        for pipe in pipes:
+            pipe.close()
+        for worker in workers:
+            worker.join()
+
+
+def _work(jobs: list[_Job], pipe: "Connection", parents_pipes: list["Connection"]) -> None:
+    """Forking hands over the jobs with their workspace, so only their numbers are sent."""
+    # Ctrl+C reaches the parent too, which then ends the workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(EOFError, OSError):
+        # With these open, the worker would not notice that its parent is gone.
+        for inherited in parents_pipes:
+            inherited.close()
+        while True:
+            pipe.send(check_file(*jobs[pipe.recv()]))
