@@ -43,7 +43,8 @@ class Client:
     def _read(self):
         while header := self.process.stdout.readline():
             length = int(header.removeprefix(b"Content-Length:"))
-            self.process.stdout.readline()
+            while self.process.stdout.readline().strip():
+                pass
             self._messages.put(json.loads(self.process.stdout.read(length).decode()))
         self._messages.put(None)
 

@@ -1,15 +1,13 @@
-"""What the client can do, and what its user has set."""
+"""What the client says of itself in `initialize`."""
 
-from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from metadata_ls.ide.markup import Markup
-from metadata_ls.rules.engine.registry import RULE_NAMES
-from metadata_ls.text.display import listed, shown
-from metadata_ls.text.positions import Encoding
-from metadata_ls.workspace.config import LEVELS, unknown
+from lsprotocol import types
 
-SECTION = "metadata-ls"
+from metadata_ls.ide.markup import Markup
+from metadata_ls.lsp.uris import path_of
+from metadata_ls.text.positions import Encoding
 
 
 def dig(value: Any, path: str) -> Any:
@@ -23,13 +21,17 @@ class Client:
 
     def __init__(self, params: Any = None) -> None:
         self._capabilities = dig(params, "capabilities")
+        self.options = dig(params, "initializationOptions")
+        self.folders = _folders(params)
+        process = dig(params, "processId")
+        self.process_id = process if type(process) is int else None
         offered = (one for one in self.choices("general.positionEncodings") if one in [*Encoding])
         self.encoding = Encoding(next(offered, Encoding.UTF16))
         formats = self.choices("textDocument.hover.contentFormat")
         preferred = next((one for one in formats if one in ("markdown", "plaintext")), None)
-        pictures = dig(params, "initializationOptions.nodePictures") is True
+        pictures = dig(self.options, "nodePictures") is True
         self.hover_markup = Markup(preferred == "markdown", pictures)
-        self.searches_first_word = dig(params, "initializationOptions.searchesFirstWord") is True
+        self.searches_first_word = dig(self.options, "searchesFirstWord") is True
 
     def can(self, path: str) -> bool:
         return bool(dig(self._capabilities, path))
@@ -42,43 +44,22 @@ class Client:
         value = dig(self._capabilities, path)
         return value if type(value) is int and value > 0 else None
 
-
-@dataclass(frozen=True)
-class Settings:
-    rules: dict[str, str] = field(default_factory=dict)
-    reference_paths: tuple[str, ...] = ()
-    inlay_hints: bool = True
-
-    def updated(self, given: Any) -> tuple["Settings", list[str]]:
-        """With the keys that are given and valid, and what is wrong with the others."""
-        given = dig(given, SECTION) or given
-        settings = self
-        problems: list[str] = []
-        if isinstance(rules := dig(given, "rules"), dict):
-            faults = {name: fault for name in rules if (fault := _fault(name, rules[name]))}
-            settings = replace(settings, rules={k: rules[k] for k in rules if k not in faults})
-            problems += faults.values()
-        elif rules == []:  # Lua cannot tell an empty table from an empty list.
-            settings = replace(settings, rules={})
-        elif rules is not None:
-            problems.append("rules must map rule names to severities")
-        paths = dig(given, "referencePaths")
-        if isinstance(paths, list) and all(
-            isinstance(one, str) and "\0" not in one for one in paths
-        ):
-            settings = replace(settings, reference_paths=tuple(filter(None, paths)))
-        elif paths:
-            problems.append("referencePaths must be a list of paths")
-        if isinstance(hints := dig(given, "inlayHints"), bool):
-            settings = replace(settings, inlay_hints=hints)
-        elif hints is not None:
-            problems.append("inlayHints must be true or false")
-        return settings, problems
+    def for_pygls(self) -> types.InitializeParams:
+        """The capabilities on which pygls bases ours. It would refuse all over one odd value."""
+        rename = types.RenameClientCapabilities(
+            prepare_support=self.can("textDocument.rename.prepareSupport")
+        )
+        capabilities = types.ClientCapabilities(
+            text_document=types.TextDocumentClientCapabilities(rename=rename),
+            general=types.GeneralClientCapabilities(position_encodings=[self.encoding.value]),
+        )
+        return types.InitializeParams(capabilities)
 
 
-def _fault(rule: str, level: Any) -> str | None:
-    if rule not in RULE_NAMES:
-        return unknown("rule", rule, RULE_NAMES)
-    if level not in LEVELS:
-        return f"rules.{rule} is {shown(level)}; use {listed(list(LEVELS), 'or')}"
-    return None
+def _folders(params: Any) -> list[Path]:
+    folders = dig(params, "workspaceFolders")
+    uris = [dig(folder, "uri") for folder in folders] if isinstance(folders, list) else []
+    paths = [path_of(uri) for uri in uris or [dig(params, "rootUri")] if isinstance(uri, str)]
+    if not paths and isinstance(root := dig(params, "rootPath"), str) and root:
+        paths = [Path(root)]
+    return [path for path in paths if path]

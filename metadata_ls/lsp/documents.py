@@ -1,7 +1,7 @@
-"""An open document, and its text in the protocol's coordinates."""
+"""The open documents, and their text in the protocol's coordinates."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
@@ -10,7 +10,9 @@ from pygls.exceptions import JsonRpcException
 
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
-from metadata_ls.lsp.uris import file_name, path_of
+from metadata_ls.lsp.uris import file_name, path_of, uri_key
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules.engine.policy import Policy, Report, judge
 from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text import files
 from metadata_ls.text.buffer import TextBuffer
@@ -49,22 +51,26 @@ class OpenDocument:
         """The length of a text that is past the size limit, and not kept."""
         self.file = workspace.parse("" if self.oversize else text, file_name(uri), path_of(uri))
         self.analysis = Analysis(self.file)
-        self.publishing: asyncio.Task[None] | None = None
         self._is_closed = False
         self._saved_version: files.Signature = None
         self.note_saved_form()
 
     def close(self) -> None:
         self._is_closed = True
-        if self.publishing:
-            self.publishing.cancel()
-        # Without these cycles a large file's memory is free at once, not at a rare full collection.
-        self.publishing = None
+        # Without this cycle a large file's memory is free at once, not at a rare full collection.
         self.file.observers.clear()
 
     @property
     def is_served(self) -> bool:
         return not self.oversize and not self.file.is_unrelated
+
+    def is_checked(self, policy: Policy) -> bool:
+        return self.is_served and not policy.config.excludes(self.file.path)
+
+    async def reports(self, policy: Policy) -> list[Report]:
+        if not self.is_checked(policy):
+            return []
+        return (await self.run(judge(self.analysis, policy))).reports
 
     def note_saved_form(self) -> None:
         """Editors decode the file, so only the disk shows a mark or another encoding."""
@@ -119,3 +125,30 @@ class OpenDocument:
             {"range": self.range(Span(edit.start, edit.end)), "newText": edit.text}
             for edit in in_order(edits)
         ]
+
+
+class Documents:
+    """By URI, however the client spells it."""
+
+    def __init__(self) -> None:
+        self._open: dict[tuple[str, ...], OpenDocument] = {}
+
+    def __iter__(self) -> Iterator[OpenDocument]:
+        return iter(self._open.values())
+
+    def add(self, document: OpenDocument) -> None:
+        self._open[uri_key(document.uri)] = document
+
+    def get(self, uri: str) -> OpenDocument | None:
+        return self._open.get(uri_key(uri))
+
+    def pop(self, uri: str) -> OpenDocument | None:
+        return self._open.pop(uri_key(uri), None)
+
+    def of(self, file: MetadataFile) -> OpenDocument | None:
+        return next((document for document in self if document.file is file), None)
+
+    def uri_of(self, file: MetadataFile) -> str:
+        if document := self.of(file):
+            return document.uri
+        return file.path.as_uri() if file.path else file.name

@@ -5,12 +5,11 @@ import logging
 import time
 import uuid
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
-from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.progress import Progress
 
-from metadata_ls.lsp.protocol import Connection, Json
 from metadata_ls.lsp.scheduling import drive, in_background
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.workspace.index import Index
@@ -22,13 +21,11 @@ _log = logging.getLogger(__name__)
 
 
 class Indexer:
-    def __init__(
-        self, index: Index, connection: Connection, pause: Callable[[], Awaitable[None]]
-    ) -> None:
+    def __init__(self, index: Index, pause: Callable[[], Awaitable[None]]) -> None:
         """`pause` returns once more urgent work is done."""
         self.index = index
-        self.reports_progress = False
-        self._connection = connection
+        self.progress: Progress | None = None
+        """If the client shows it."""
         self._pause = pause
         self._task: asyncio.Task[None] | None = None
         self._rests_until = 0.0
@@ -90,7 +87,7 @@ class Indexer:
             self._pass_ended.clear()
 
     async def _refresh(self) -> None:
-        progress = _Progress(self._connection) if self.reports_progress else None
+        progress = _ProgressBar(self.progress) if self.progress else None
         steps = self.index.refresh(progress.report if progress else None, self._searches > 0)
         try:
             await drive(steps, self._pause)
@@ -101,36 +98,37 @@ class Indexer:
                 progress.end()
 
 
-class _Progress:
+class _ProgressBar:
     """Shown only if there is a file to read, and only once the client has agreed."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._token: str | None = None
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._token = ""
         self._has_begun = False
         self._has_ended = False
         self._percentage = 0
 
     def report(self, done: int, total: int, name: str) -> None:
         self._percentage = max(self._percentage, 100 * done // total)
-        if self._token is None:
+        if not self._token:
             self._token = str(uuid.uuid4())
-            method, params = types.WINDOW_WORK_DONE_PROGRESS_CREATE, {"token": self._token}
-            self._connection.send_request(method, params).add_done_callback(self._begin)
+            in_background(self._begin())
         elif self._has_begun:
-            self._send({"kind": "report", "message": name, "percentage": self._percentage})
+            report = types.WorkDoneProgressReport(message=name, percentage=self._percentage)
+            self._progress.report(self._token, report)
 
-    def _begin(self, reply: Future[Any]) -> None:
-        if not reply.cancelled() and not reply.exception():
-            self._has_begun = True
-            self._send({"kind": "begin", "title": "Indexing metadata files", "percentage": 0})
-            if self._has_ended:
-                self.end()
+    async def _begin(self) -> None:
+        try:
+            await self._progress.create_async(self._token)
+        except JsonRpcException:
+            return
+        self._has_begun = True
+        begin = types.WorkDoneProgressBegin("Indexing metadata files", percentage=0)
+        self._progress.begin(self._token, begin)
+        if self._has_ended:
+            self.end()
 
     def end(self) -> None:
         self._has_ended = True
         if self._has_begun:
-            self._send({"kind": "end"})
-
-    def _send(self, value: Json) -> None:
-        self._connection.notify(types.PROGRESS, {"token": self._token, "value": value})
+            self._progress.end(self._token, types.WorkDoneProgressEnd())

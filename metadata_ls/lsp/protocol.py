@@ -1,178 +1,152 @@
-"""JSON-RPC on pygls, with the lifecycle, and with a reply to every request."""
+"""pygls's protocol, made to keep the lifecycle and to reply to every request."""
 
 import asyncio
-import json
 import logging
-from collections.abc import Awaitable, Callable
-from enum import Enum, auto
-from types import SimpleNamespace
-from typing import Any, BinaryIO
+from typing import Any
 
-import attrs
-from cattrs import BaseConverter
+from cattrs import Converter
 from lsprotocol import types
 from pygls import exceptions
-from pygls.protocol import JsonRPCProtocol
-from pygls.server import JsonRPCServer
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import (
+    JsonRPCNotification,
+    JsonRPCRequestMessage,
+    JsonRPCResponseMessage,
+    LanguageServerProtocol,
+)
 
-from metadata_ls.text.display import all_well_formed
-from metadata_ls.text.files import OUT_OF_MEMORY
+from metadata_ls.lsp.client import Client
+from metadata_ls.lsp.converter import sendable
 
 Json = dict[str, Any]
 
+# pygls's own handlers keep a second copy of each text, split it on every edit, and leave a future
+# behind on every call.
+_HANDLED_BY_US_ALONE = (
+    types.INITIALIZED,
+    types.SET_TRACE,
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS,
+)
+_FAILED = exceptions.JsonRpcInternalError(message="The request failed; see the server's log.")
 _log = logging.getLogger(__name__)
 
 
-class Stage(Enum):
-    NEW = auto()
-    RUNNING = auto()
-    SHUT_DOWN = auto()
-
-
-class Connection(JsonRPCProtocol):
-    """Results are plain camelCase data: lsprotocol's types take three times as long to send."""
-
-    def __init__(self, server: JsonRPCServer, converter: Any) -> None:
+class Protocol(LanguageServerProtocol):
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
         super().__init__(server, converter)
-        self.stage = Stage.NEW
-        self.is_broken = False
-        self._output: BinaryIO | None = None
+        self.client = Client()
+        self.is_initialized = False
+        self.is_shut_down = False
+        self.custom_params: dict[str, type] = {}
+        self.unanswered: dict[int | str | None, asyncio.Future[None]] = {}
+        """The client's requests that are under way, each done once it has its reply."""
+        for method in _HANDLED_BY_US_ALONE:
+            del self.fm.builtin_features[method]
 
-    @classmethod
-    def to(cls, output: BinaryIO) -> "Connection":
-        connection = _QuietServer(cls, BaseConverter).protocol  # type: ignore[arg-type]
-        assert isinstance(connection, Connection)
-        connection._output = output
-        return connection
+    def get_message_type(self, method: str) -> type[Any] | None:
+        """None, so that what we send may be plain data, which takes a third of the time."""
+        return None
 
-    def on_request(self, method: str, handler: Callable[[Any], Awaitable[Any]]) -> None:
-        async def guarded(params: Any) -> Any:
-            try:
-                return await handler(params)
-            except exceptions.JsonRpcException:
-                raise
-            except Exception as error:
-                _log.exception("%s failed", method)
-                message = f"{method} failed ({type(error).__name__}); see the server's log."
-                raise exceptions.JsonRpcInternalError(message=message) from error
+    def structure_message(self, data: Json) -> Json:
+        """pygls calls this for every object in a message, and takes a nested one for a message."""
+        return data
 
-        self.fm.add_builtin_feature(method, guarded)
-
-    def on_notification(self, method: str, handler: Callable[[Any], None]) -> None:
-        def guarded(params: Any) -> None:
-            try:
-                handler(params)
-            except exceptions.JsonRpcInvalidParams as error:
-                _log.warning("Ignoring %s: %s", method, error.message)
-            except MemoryError:
-                self.show(f"the document is {OUT_OF_MEMORY}")
-            except Exception:
-                _log.exception("%s failed", method)
-
-        self.fm.add_builtin_feature(method, guarded)
-
-    @property
-    def running_requests(self) -> list[asyncio.Future[Any]]:
-        futures: list[object] = list(self._request_futures.values())
-        return [future for future in futures if isinstance(future, asyncio.Future)]
-
-    def parse(self, body: bytes) -> Json | None:
-        """The message, or None after a reply that says what is wrong with it."""
-        try:
-            message = json.loads(body.decode("utf-8", "surrogatepass"))
-        except (ValueError, RecursionError):
-            self.refuse(None, exceptions.JsonRpcParseError())
-            return None
-        except MemoryError:
-            self.refuse_unread(f"A message of {len(body) / 2**20:,.0f} MB is {OUT_OF_MEMORY}")
-            return None
-        if isinstance(message, dict):
-            id_ = message.get("id")
-            id_is_valid = id_ is None or type(id_) in (int, str)
-            is_reply = "method" not in message and ("result" in message or "error" in message)
-            is_call = isinstance(message.get("method"), str)
-            if message.get("jsonrpc") == self.VERSION and id_is_valid and (is_reply or is_call):
-                return message
-            self.refuse(id_ if id_is_valid else None, exceptions.JsonRpcInvalidRequest())
-        else:
+    def handle_message(self, message: Any) -> None:
+        fields = message if isinstance(message, dict) else {}
+        id_, method = fields.get("id"), fields.get("method")
+        is_reply = method is None and ("result" in fields or "error" in fields)
+        if id_ is not None and type(id_) not in (int, str):
             self.refuse(None, exceptions.JsonRpcInvalidRequest())
-        return None
+        elif fields.get("jsonrpc") != self.VERSION or not (is_reply or isinstance(method, str)):
+            self.refuse(id_, exceptions.JsonRpcInvalidRequest())
+        elif is_reply:
+            self._take_reply(id_, fields.get("result"), fields.get("error"))
+        elif id_ is None:
+            self._take_notification(str(method), fields.get("params"))
+        else:
+            self._take_request(id_, str(method), fields.get("params"))
 
-    def dispatch(self, message: Json) -> None:
-        method, id_, params = message.get("method"), message.get("id"), message.get("params")
-        if method is None:
-            self._take_reply(str(id_), message.get("result"), message.get("error"))
-        elif id_ is not None:
-            if refusal := self._refusal(method):
-                self.refuse(id_, refusal)
-            else:
-                self._handle_request(id_, method, params)
-        elif method == types.CANCEL_REQUEST:
-            if isinstance(params, dict) and isinstance(params.get("id"), int | str):
-                self._handle_notification(method, SimpleNamespace(id=params["id"]))
-        elif self.stage is Stage.RUNNING:
-            self._handle_notification(method, params)
+    def _take_reply(self, id_: int | str | None, result: Any, error: Any) -> None:
+        # pygls keeps the client's requests in the same table as ours.
+        if id_ is None or id_ in self.unanswered:
+            return
+        if error is None:
+            super().handle_message(JsonRPCResponseMessage(id_, self.VERSION, result))
+        else:
+            refusal = types.ResponseError(types.LSPErrorCodes.RequestFailed, str(error))
+            super().handle_message(types.ResponseErrorMessage(id_, refusal))  # type: ignore[arg-type]
 
-    def _take_reply(self, id_: str, result: Any, error: Any) -> None:
-        # pygls keeps the client's requests, which are tasks, in the same table as ours.
-        if not asyncio.isfuture(self._request_futures.get(id_)):
-            failure = None if error is None else types.ResponseError(-32603, str(error))
-            self._handle_response(id_, result, failure)
+    def _take_request(self, id_: int | str, method: str, raw: Any) -> None:
+        try:
+            self._advance_lifecycle(method)
+            params = self._params(method, raw)
+        except exceptions.JsonRpcException as error:
+            self.refuse(id_, error)
+            return
+        self.unanswered[id_] = asyncio.get_running_loop().create_future()
+        super().handle_message(JsonRPCRequestMessage(id_, method, self.VERSION, params))
 
-    def _refusal(self, method: str) -> exceptions.JsonRpcException | None:
-        if self.stage is Stage.SHUT_DOWN:
-            return exceptions.JsonRpcInvalidRequest(message="The server has been shut down.")
-        if method == types.INITIALIZE and self.stage is Stage.RUNNING:
-            return exceptions.JsonRpcInvalidRequest(message="The server is already initialized.")
-        if method != types.INITIALIZE and self.stage is Stage.NEW:
-            return exceptions.JsonRpcServerNotInitialized()
-        return None
+    def _take_notification(self, method: str, raw: Any) -> None:
+        if not self.is_initialized and method != types.EXIT:
+            return
+        try:
+            params = self._params(method, raw)
+        except exceptions.JsonRpcInvalidParams as error:
+            _log.warning("Ignoring %s: %s", method, error.message)
+            return
+        super().handle_message(JsonRPCNotification(method, self.VERSION, params))
 
-    def refuse(self, id_: int | str | None, error: exceptions.JsonRpcException) -> None:
-        self._send_data({"id": id_, "error": {"code": error.code, "message": error.message}})
+    def _advance_lifecycle(self, method: str) -> None:
+        if self.is_shut_down:
+            raise exceptions.JsonRpcInvalidRequest(message="The server has been shut down.")
+        if method == types.INITIALIZE and self.is_initialized:
+            raise exceptions.JsonRpcInvalidRequest(message="The server is already initialized.")
+        if method != types.INITIALIZE and not self.is_initialized:
+            raise exceptions.JsonRpcServerNotInitialized
+        self.is_initialized, self.is_shut_down = True, method == types.SHUTDOWN
 
-    def refuse_unread(self, reason: str) -> None:
-        """The message may be a notification, whose sender expects no reply, so tell the user."""
-        self.refuse(None, exceptions.JsonRpcInvalidRequest(message=f"{reason}."))
-        self.show(f"{reason}.")
+    def _params(self, method: str, raw: Any) -> Any:
+        if method == types.INITIALIZE:
+            self.client = Client(raw)
+            return self.client.for_pygls()
+        kind: Any = self.custom_params.get(method)
+        is_served = method in self.fm.features or method in self.fm.builtin_features
+        if method in types.METHOD_TO_TYPES and (is_served or method == types.CANCEL_REQUEST):
+            kind = types.METHOD_TO_TYPES[method][2]
+        if kind is None:
+            return raw
+        try:
+            return self.fm.converter.structure({} if raw is None else raw, kind)
+        except Exception as error:
+            message = f"These are no valid {kind.__name__}."
+            raise exceptions.JsonRpcInvalidParams(message=message) from error
 
-    def show(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
-        self.notify(types.WINDOW_SHOW_MESSAGE, {"type": kind, "message": f"metadata-ls: {message}"})
+    def cancel_requests(self) -> None:
+        for id_ in list(self.unanswered):
+            self._take_notification(types.CANCEL_REQUEST, {"id": id_})
+
+    def refuse(self, id_: Any, error: exceptions.JsonRpcException) -> None:
+        self._send_response(id_, error=error.to_response_error())
 
     def _send_response(
         self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None
     ) -> None:
-        if error:
-            self._send_data({"id": msg_id, "error": {"code": error.code, "message": error.message}})
-            return
+        """The one private member of pygls that we use, as it has no public way to reply.
+
+        Without it, 11 of the 13 malformed messages in test_messages.py get no reply, nor does a
+        result that is no JSON, and a failed request's reply holds a traceback.
+        """
+        if waiting := self.unanswered.pop(msg_id, None):
+            waiting.set_result(None)
+        if error and error.code == _FAILED.code:
+            _log.exception("Request %s failed", msg_id)
+            error = _FAILED.to_response_error()
         try:
-            self._send_data({"id": msg_id, "result": result})
+            result = sendable(result, self.fm.converter)
         except (TypeError, ValueError, RecursionError):
             _log.exception("Cannot send the result of request %s", msg_id)
-            self.refuse(msg_id, exceptions.JsonRpcInternalError())
-
-    def _send_data(self, data: Any) -> None:
-        fields = data if isinstance(data, dict) else attrs.asdict(data, recurse=False)
-        if fields.get("params", ()) is None:
-            del fields["params"]  # JSON-RPC allows no null there.
-        body = _encoded({"jsonrpc": self.VERSION, **fields})
-        try:
-            if self._output and not self.is_broken:
-                self._output.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
-                self._output.flush()
-        except OSError:
-            self.is_broken = True
-
-
-class _QuietServer(JsonRPCServer):
-    def report_server_error(self, error: Exception, source: Any) -> None:
-        """The guards around the handlers have logged whatever was worth it."""
-
-
-def _encoded(message: Json) -> bytes:
-    options: Json = {"allow_nan": False, "separators": (",", ":")}
-    try:
-        return json.dumps(message, ensure_ascii=False, **options).encode()
-    except UnicodeEncodeError:
-        # Neovim rejects lone surrogates. Edits keep theirs, since they are the document's own text.
-        return json.dumps(all_well_formed(message, except_under="newText"), **options).encode()
+            error = _FAILED.to_response_error()
+        super()._send_response(msg_id, result, error)

@@ -1,172 +1,160 @@
-"""The server's life, from the first message to the exit code."""
+"""The language server, with the state that its handlers share."""
 
 import asyncio
-import gc
 import logging
 import os
 import sys
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 from lsprotocol import types
+from pygls import exceptions
+from pygls.lsp.server import LanguageServer
 
 from metadata_ls import __version__
-from metadata_ls.lsp import reading, writing
-from metadata_ls.lsp.client import Client, dig
-from metadata_ls.lsp.notifications import NOTIFICATIONS
-from metadata_ls.lsp.protocol import Connection, Json, Stage
-from metadata_ls.lsp.scheduling import in_background
-from metadata_ls.lsp.session import Session
-from metadata_ls.lsp.transport import Inbox, claim_stdio
-from metadata_ls.lsp.uris import path_of
-from metadata_ls.text.files import FileTooLargeError
+from metadata_ls.ide.completion.catalogue import Catalogue
+from metadata_ls.lsp.client import Client
+from metadata_ls.lsp.converter import make_converter
+from metadata_ls.lsp.documents import Documents, OpenDocument
+from metadata_ls.lsp.indexing import Indexer
+from metadata_ls.lsp.protocol import Json, Protocol
+from metadata_ls.lsp.publishing import Publisher
+from metadata_ls.lsp.settings import Settings
+from metadata_ls.lsp.streams import TolerantInput
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules.engine.policy import Policy
+from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.files import OUT_OF_MEMORY, FileTooLargeError
+from metadata_ls.workspace.baseline import BaselineError
+from metadata_ls.workspace.workspace import Workspace
 
-_POLL_SECONDS = 1.0
-_GRACE_SECONDS = {types.SHUTDOWN: 10.0, None: 2.0}
+_RECEIVING_SECONDS = 0.02
+_GRACE_SECONDS = 2.0
+_log = logging.getLogger(__name__)
 
-CAPABILITIES: Json = {
-    "textDocumentSync": {
-        "openClose": True,
-        "change": types.TextDocumentSyncKind.Incremental,
-        "save": {"includeText": False},
-    },
-    "completionProvider": {"triggerCharacters": ['"']},
-    "hoverProvider": True,
-    "definitionProvider": True,
-    "referencesProvider": True,
-    "documentSymbolProvider": True,
-    "workspaceSymbolProvider": True,
-    "foldingRangeProvider": True,
-    "selectionRangeProvider": True,
-    "inlayHintProvider": True,
-    "renameProvider": {"prepareProvider": True},
-    "codeActionProvider": {
-        "codeActionKinds": [writing.QUICK_FIX, writing.REWRITE, writing.FIX_ALL]
-    },
-    "documentFormattingProvider": True,
-    "documentRangeFormattingProvider": True,
-    "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
-}
+
+class MetadataServer(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self, stdin: BinaryIO) -> None:
+        super().__init__(
+            "metadata-ls", __version__, protocol_cls=Protocol, converter_factory=make_converter
+        )
+        self.input = TolerantInput(stdin, self._before_end_of_input)
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.disk = Workspace(RULE_NAMES)
+        """pygls has taken the name `workspace` for its document store, which we do not use."""
+        self.documents = Documents()
+        self.settings = Settings()
+        self.pulling_settings: asyncio.Task[None] | None = None
+        self.folders: list[Path] = []
+        self.publisher = Publisher(self.protocol, self.policy)
+        self.indexer = Indexer(self.disk.index, self.wait_for_urgent_work)
+        self.catalogue = Catalogue()
+        self._complaints: set[str] = set()
+
+    @property
+    def client(self) -> Client:
+        return self.protocol.client
+
+    def custom_request(self, method: str, params: type) -> Callable[[Any], Any]:
+        """Like `feature`, for a request of our own, whose parameters have the given form."""
+        self.protocol.custom_params[method] = params
+        return self.feature(method)
+
+    def policy(self, document: OpenDocument) -> Policy:
+        config, baseline = self.disk.config(document.file.path), None
+        for problem in config.problems:
+            self.complain(problem)
+        try:
+            baseline = self.disk.baseline(config.baseline) if config.baseline else None
+        except BaselineError as error:
+            self.complain(str(error))
+        return Policy(config, self.settings.rules, baseline)
+
+    def look_at_disk(self) -> None:
+        """Check again the documents whose loader, configuration or baseline has changed."""
+        self.disk.look_again()
+        self.publisher.publish_outdated()
+
+    async def others(self, document: OpenDocument, thorough: bool = False) -> list[MetadataFile]:
+        """The other frameworks' files. Raises OutdatedError if the wait outlasts the text."""
+        revision = document.file.revision
+        index = await self.indexer.ready(thorough)
+        document.require(revision)
+        return index.others(document.file)
+
+    def workspace_edit(self, document: OpenDocument, edits: list[Edit]) -> Json:
+        if not self.client.can("workspace.workspaceEdit.documentChanges"):
+            return {"changes": {document.uri: document.text_edits(edits)}}
+        identifier = {"uri": document.uri, "version": document.version}
+        return {
+            "documentChanges": [{"textDocument": identifier, "edits": document.text_edits(edits)}]
+        }
+
+    def show(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, f"metadata-ls: {message}"))
+
+    def complain(self, message: str) -> None:
+        """Once, however often the cause is met."""
+        if message not in self._complaints:
+            self._complaints.add(message)
+            self.show(message)
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """pygls calls this while it handles the cause, of which `error` may be only a summary."""
+        cause = sys.exception()
+        if isinstance(cause, BrokenPipeError):
+            self.end_process(0)
+        elif source is exceptions.JsonRpcException and self.input.skipped_size:
+            self._refuse_unread(f"{FileTooLargeError(self.input.skipped_size).strerror}.")
+        elif isinstance(cause, MemoryError):
+            self._refuse_unread(f"The document is {OUT_OF_MEMORY}.")
+        elif source is exceptions.JsonRpcException and isinstance(
+            cause, ValueError | RecursionError
+        ):
+            self.protocol.refuse(None, exceptions.JsonRpcParseError())
+        elif source is not exceptions.FeatureRequestError:
+            _log.exception("A notification failed")
+
+    def _refuse_unread(self, reason: str) -> None:
+        """The message may be a notification, whose sender expects no reply, so tell the user."""
+        self.protocol.refuse(None, exceptions.JsonRpcInvalidRequest(message=reason))
+        self.show(reason)
+
+    async def wait_for_urgent_work(self) -> None:
+        """Background work calls this between its slices."""
+        await asyncio.sleep(_RECEIVING_SECONDS if self.input.is_receiving else 0)
+        if checks := self.publisher.running_checks:
+            await asyncio.wait(checks)
+
+    async def finish_work(self, seconds: float) -> None:
+        """Gives the other requests and the checks so long to end."""
+        own = self.protocol.msg_id
+        requests = [reply for id_, reply in self.protocol.unanswered.items() if id_ != own]
+        if work := [*requests, *self.publisher.running_checks]:
+            await asyncio.wait(work, timeout=seconds)
+
+    async def cancel_requests(self) -> None:
+        self.protocol.cancel_requests()
+        await self.finish_work(0.1)
+
+    def _before_end_of_input(self) -> None:
+        """On the thread that reads: pygls stops at once, and would leave requests unanswered."""
+        if self.loop:
+            asyncio.run_coroutine_threadsafe(self.finish_work(_GRACE_SECONDS), self.loop).result()
+            asyncio.run_coroutine_threadsafe(self.cancel_requests(), self.loop).result()
+
+    def end_process(self, code: int) -> NoReturn:
+        # Freeing the index object by object can take longer than an editor waits before it kills.
+        sys.stdout.flush()
+        logging.shutdown()
+        os._exit(code)
 
 
 def serve() -> NoReturn:
-    """Talk to a client on standard input and output, and end the process."""
-    streams = claim_stdio()
-    logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    # Full collections walk every value of the open files, which would stall a keystroke.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 50)
-    gc.enable()
-    # The thread that reads input should not wait long for a slice of work to end.
-    sys.setswitchinterval(0.001)
-    code = asyncio.run(_run(*streams))
-    # Freeing the index object by object can take longer than an editor waits before it kills.
-    sys.stdout.flush()
-    logging.shutdown()
-    os._exit(code)
+    from metadata_ls.lsp import start
 
-
-async def _run(stdin: BinaryIO, stdout: BinaryIO) -> int:
-    return await _Server(stdin, stdout).run()
-
-
-class _Server:
-    def __init__(self, stdin: BinaryIO, stdout: BinaryIO) -> None:
-        self._inbox = Inbox(stdin)
-        self._connection = connection = Connection.to(stdout)
-        self._session = session = Session(connection, self._inbox)
-        connection.on_request(types.INITIALIZE, self._initialize)
-        connection.on_request(types.SHUTDOWN, self._shutdown)
-        for method, answer in (reading.REQUESTS | writing.REQUESTS).items():
-            connection.on_request(method, partial(answer, session))
-        for method, handler in NOTIFICATIONS.items():
-            connection.on_notification(method, partial(handler, session))
-
-    async def run(self) -> int:
-        connection = self._connection
-        while not connection.is_broken and (body := await self._inbox.next()) is not None:
-            if isinstance(body, int):
-                connection.refuse_unread(str(FileTooLargeError(body).strerror))
-            elif message := connection.parse(body):
-                del body
-                if message.get("method") == types.EXIT:
-                    await self._cancel_requests()
-                    return 0 if connection.stage is Stage.SHUT_DOWN else 1
-                if message.get("method") == types.SHUTDOWN:
-                    await self._finish_work(types.SHUTDOWN)
-                connection.dispatch(message)
-                del message
-                # A request starts on the text as it is now, before the next change is read.
-                await asyncio.sleep(0)
-                await asyncio.sleep(0)
-        await self._finish_work(None)
-        return 0
-
-    async def _finish_work(self, cause: str | None) -> None:
-        self._inbox.is_attended = False
-        if work := [*self._connection.running_requests, *self._session.running_checks]:
-            await asyncio.wait(work, timeout=_GRACE_SECONDS[cause])
-        await self._cancel_requests()
-        self._inbox.is_attended = True
-
-    async def _cancel_requests(self) -> None:
-        if requests := self._connection.running_requests:
-            for request in requests:
-                request.cancel()
-            await asyncio.wait(requests)
-
-    async def _initialize(self, params: Any) -> Json:
-        session = self._session
-        self._connection.stage = Stage.RUNNING
-        session.client = client = Client(params)
-        session.folders = _folders(params)
-        session.indexer.reports_progress = client.can("window.workDoneProgress")
-        session.configure(dig(params, "initializationOptions"))
-        in_background(self._watch_disk())
-        in_background(self._watch_editor(dig(params, "processId")))
-        capabilities = CAPABILITIES | {"positionEncoding": client.encoding}
-        return {
-            "capabilities": capabilities,
-            "serverInfo": {"name": "metadata-ls", "version": __version__},
-        }
-
-    async def _shutdown(self, _: Any) -> None:
-        self._connection.stage = Stage.SHUT_DOWN
-        self._session.stop()
-
-    async def _watch_disk(self) -> None:
-        """No client need announce a changed loader or configuration."""
-        while self._connection.stage is Stage.RUNNING:
-            self._session.publish_outdated()
-            self._session.indexer.poll()
-            await asyncio.sleep(_POLL_SECONDS)
-
-    async def _watch_editor(self, process: Any) -> None:
-        # In a container the editor's process is not visible to begin with.
-        if type(process) is int and _is_alive(process):
-            while _is_alive(process):
-                await asyncio.sleep(_POLL_SECONDS)
-            self._inbox.end()
-
-
-def _folders(params: Any) -> list[Path]:
-    folders = dig(params, "workspaceFolders")
-    uris = [dig(folder, "uri") for folder in folders] if isinstance(folders, list) else []
-    paths = [path_of(uri) for uri in uris or [dig(params, "rootUri")] if isinstance(uri, str)]
-    if not paths and isinstance(root := dig(params, "rootPath"), str) and root:
-        paths = [Path(root)]
-    return [path for path in paths if path]
-
-
-def _is_alive(process: int) -> bool:
-    """False on Windows, where the probe would end the process."""
-    if os.name == "nt" or process <= 0:
-        return False
-    try:
-        os.kill(process, 0)
-    except PermissionError:
-        return True
-    except (OSError, OverflowError):
-        return False
-    return True
+    start.serve()

@@ -3,19 +3,21 @@
 import os
 import re
 from pathlib import Path
-from urllib.parse import unquote_to_bytes
+from urllib.parse import unquote_to_bytes, urlsplit
 
-_PARTS = re.compile(r"(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(.*)", re.DOTALL)
 _DRIVE = re.compile(r"/[A-Za-z]:")
 
 
 def _split(uri: str) -> tuple[str, str, str, str]:
-    match = _PARTS.fullmatch(uri)
-    scheme, host, path, rest = match.groups("") if match else ("", "", uri, "")
-    path = os.fsdecode(unquote_to_bytes(path.encode("utf-8", "surrogatepass")))
+    try:
+        parts = urlsplit(uri)
+    except ValueError:
+        return "", "", uri, ""
+    path = os.fsdecode(unquote_to_bytes(parts.path.encode("utf-8", "surrogatepass")))
     if _DRIVE.match(path):
         path = path[:2].lower() + path[2:]
-    return scheme.lower(), "" if host.lower() == "localhost" else host, path, rest
+    host = "" if parts.netloc.lower() == "localhost" else parts.netloc
+    return parts.scheme, host, path, f"{parts.query}#{parts.fragment}"
 
 
 def uri_key(uri: str) -> tuple[str, ...]:

@@ -6,11 +6,15 @@ from contextlib import ExitStack, contextmanager
 import pytest
 import pytest_lsp
 from lsprotocol import types
+from pygls.protocol import default_converter
 
 from tests.client import Client
 from tests.protocol import rigged_server
 from tests.protocol.editor import Editor, make_client
 from tests.protocol.samples import write
+
+_KINDS = {"codeActionKind": {"valueSet": []}}
+ACTION_LITERALS = {"textDocument": {"codeAction": {"codeActionLiteralSupport": _KINDS}}}
 
 
 @pytest.fixture
@@ -41,7 +45,7 @@ class _SharedClient(Client):
 @pytest.fixture(scope="session")
 def _shared_server():
     with _SharedClient() as client:
-        client.initialize()
+        client.initialize(None, ACTION_LITERALS)
         yield client
 
 
@@ -54,7 +58,7 @@ def _shared_rigged_server():
 
 @pytest.fixture
 def server(_shared_server):
-    """Behind a bare client that has declared nothing."""
+    """Behind a bare client that has declared only that it knows code actions."""
     with _shared_server.borrowed() as client:
         yield client
 
@@ -82,7 +86,7 @@ def uri(tmp_path):
 async def language_client(client: pytest_lsp.LanguageClient, request):
     client.profile = request.param
     capabilities = (
-        types.ClientCapabilities()
+        default_converter().structure(ACTION_LITERALS, types.ClientCapabilities)
         if request.param == "minimal"
         else pytest_lsp.client_capabilities(request.param)
     )
@@ -94,7 +98,7 @@ async def language_client(client: pytest_lsp.LanguageClient, request):
 
 @pytest.fixture
 def editor(language_client, tmp_path):
-    """Each real editor's capabilities in turn, and then none."""
+    """Each real editor's capabilities in turn, and then next to none."""
     editor = Editor(language_client, tmp_path)
     yield editor
     editor.reset()

@@ -6,7 +6,8 @@ import sys
 
 from metadata_ls.cli.main import main
 from metadata_ls.ide import outline
-from metadata_ls.lsp import reading, server, session, transport
+from metadata_ls.lsp import documents, streams
+from metadata_ls.lsp.handlers import lifecycle
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine import registry
 from metadata_ls.text import files
@@ -31,27 +32,32 @@ def failing_check(subject):
     return []
 
 
-async def leftovers(current, _):
+async def leftovers(ls, _):
     # A pass of the index that is under way holds the documents that were open when it began.
-    await current.indexer.ready()
+    await ls.indexer.ready()
     gc.collect()
     return {
-        "futures": len(current.connection._request_futures),
+        "futures": len(ls.protocol._request_futures),
         "tasks": len(asyncio.all_tasks()),
         "files": [one.name for one in gc.get_objects() if isinstance(one, MetadataFile)],
     }
 
 
-async def unsendable(_, kind):
+async def unsendable(kind):
     return {"set": {1}, "nan": float("nan")}[kind[0]]
+
+
+def register(server):
+    server.feature("test/leftovers")(leftovers)
+    server.feature("test/unsendable")(unsendable)
+    server.feature("test/fail")(lambda _: 1 / 0)
+    server.feature("test/print")(lambda _: print("a stray print", flush=True))
 
 
 def rig():
     registry.ENTRY_CHECKS = (failing_check, *registry.ENTRY_CHECKS)
-    reading.REQUESTS.update({"test/leftovers": leftovers, "test/unsendable": unsendable})
-    server.NOTIFICATIONS["test/fail"] = lambda *_: 1 / 0
-    server.NOTIFICATIONS["test/print"] = lambda *_: print("a stray print", flush=True)
-    files.MAX_FILE_SIZE, transport.MAX_MESSAGE_SIZE = SIZE_LIMIT, 2 * SIZE_LIMIT
+    lifecycle.FEATURES.append(register)
+    files.MAX_FILE_SIZE, streams.MAX_MESSAGE_SIZE = SIZE_LIMIT, 2 * SIZE_LIMIT
 
     @replaces(outline, "outline")
     def _(original, file):
@@ -62,7 +68,7 @@ def rig():
             yield
         return (yield from original(file))
 
-    @replaces(session, "judge")
+    @replaces(documents, "judge")
     def _(original, analysis, policy):
         verdict = yield from original(analysis, policy)
         while has(analysis.file, "EndlessCheck"):

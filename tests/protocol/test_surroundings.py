@@ -71,6 +71,7 @@ def test_watchers_are_registered_and_a_refusal_is_borne(asked):
 
 
 def test_settings_are_asked_for_and_a_late_answer_is_dropped(asked, uri):
+    asked.next_call("workspace/configuration")  # The question at the start.
     requests = []
     for _ in range(2):
         asked.notify("workspace/didChangeConfiguration", {"settings": None})

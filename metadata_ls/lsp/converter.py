@@ -1,0 +1,93 @@
+"""Between JSON and lsprotocol's types, forgiving what real clients get wrong."""
+
+import json
+from enum import Enum
+from functools import partial
+from typing import Any
+
+import attrs
+from cattrs import Converter
+from lsprotocol import converters, types
+from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, JsonRPCResponseMessage
+
+from metadata_ls.text.display import SURROGATE, all_well_formed
+
+_Change = types.TextDocumentContentChangePartial | types.TextDocumentContentChangeWholeDocument
+_MESSAGES = (
+    JsonRPCNotification,
+    JsonRPCRequestMessage,
+    JsonRPCResponseMessage,
+    types.ResponseErrorMessage,
+)
+_LARGEST_COORDINATE = 2**31 - 1
+
+
+def make_converter() -> Converter:
+    converter = converters.get_converter()
+    converter.register_structure_hook(str, _string)
+    converter.register_structure_hook(types.Position, _position)
+    # Clients pass on other tools' diagnostics, which we do not read and need not judge.
+    converter.register_structure_hook(types.Diagnostic, lambda value, _: value)
+    converter.register_structure_hook(_Change, _change)
+    # Only these enums come in. A value that lsprotocol lacks must not spoil the whole message.
+    for kind in (types.CompletionTriggerKind, types.CodeActionTriggerKind, types.FileChangeType):
+        converter.register_structure_hook(kind, _member_or_value)
+    for message in _MESSAGES:
+        converter.register_unstructure_hook(message, partial(_with_plain_data, converter))
+    return converter
+
+
+def _string(value: Any, _: type) -> str:
+    """cattrs would turn a null into the text "None"."""
+    if not isinstance(value, str):
+        raise TypeError(f"{type(value).__name__} is no string")
+    return value
+
+
+def _change(value: Any, _: object) -> _Change:
+    text = _string(value["text"], str)
+    if (range_ := value.get("range")) is None:
+        return types.TextDocumentContentChangeWholeDocument(text)
+    start, end = (_position(range_[key], types.Position) for key in ("start", "end"))
+    return types.TextDocumentContentChangePartial(types.Range(start, end), text)
+
+
+def _position(value: Any, _: type) -> types.Position:
+    line, character = (
+        min(max(int(value[k]), 0), _LARGEST_COORDINATE) for k in ("line", "character")
+    )
+    return types.Position(line, character)
+
+
+def _member_or_value(value: Any, kind: type[Enum]) -> Any:
+    try:
+        return kind(value)
+    except ValueError:
+        return value
+
+
+def sendable(data: Any, converter: Converter) -> Any:
+    """Neovim rejects lone surrogates. Edits keep theirs, since they are the document's own text.
+
+    Raises TypeError or ValueError if the data is no JSON.
+    """
+
+    def typed(value: Any) -> Any:
+        if not attrs.has(type(value)):
+            raise TypeError(f"{type(value).__name__} is no JSON")
+        return converter.unstructure(value)
+
+    text = json.dumps(data, ensure_ascii=False, allow_nan=False, default=typed)
+    if text.isascii() or not SURROGATE.search(text):
+        return data
+    return all_well_formed(json.loads(text), except_under="newText")
+
+
+def _with_plain_data(converter: Converter, message: Any) -> dict[str, Any]:
+    """cattrs would walk through all of a large result, only to copy it."""
+    fields = attrs.asdict(message, recurse=False)
+    if fields.get("params") is None:
+        fields.pop("params", None)  # JSON-RPC allows no null there.
+    else:
+        fields["params"] = sendable(fields["params"], converter)
+    return fields

@@ -1,0 +1,1 @@
+"""What the server does with each message. Each module registers the features that it serves."""

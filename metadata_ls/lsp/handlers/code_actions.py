@@ -1,0 +1,95 @@
+"""Quick fixes, actions on an entry, and fixing all."""
+
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from metadata_ls.ide import actions
+from metadata_ls.lsp.diagnostics import diagnostic
+from metadata_ls.lsp.documents import OpenDocument, OutdatedError
+from metadata_ls.lsp.handlers.adapters import on_document
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.rules.engine.fixing import fix_all
+from metadata_ls.text.edits import Edit
+
+QUICK_FIX, REWRITE, FIX_ALL = "quickfix", "refactor.rewrite", "source.fixAll"
+_LITERALS = "textDocument.codeAction.codeActionLiteralSupport"
+_APPLY_EDIT = "metadata-ls.applyEdit"
+# Editors ask for actions at every cursor move, and fixing all means checking the file again.
+_LARGEST_FIXED_UNASKED = 200_000
+
+
+def register(server: MetadataServer) -> None:
+    options = None
+    if server.client.can(_LITERALS):
+        options = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, REWRITE, FIX_ALL])
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(_code_actions)
+    server.custom_request("metadata-ls/fixAll", types.DocumentSymbolParams)(_fix_all)
+    server.command(_APPLY_EDIT)(_apply_edit)
+
+
+@on_document
+async def _code_actions(
+    server: MetadataServer, document: OpenDocument, params: types.CodeActionParams
+) -> list[Json]:
+    file, span, only = document.file, document.span(params.range), params.context.only
+    asked = [str(getattr(kind, "value", kind)) for kind in only or ()]
+
+    def wanted(kind: str) -> bool:
+        return not asked or any(f"{kind}.".startswith(f"{one}.") or not one for one in asked)
+
+    found: list[tuple[str, actions.Action]] = []
+    if wanted(QUICK_FIX):
+        reports = await document.reports(server.policy(document))
+        fixes = await document.run(actions.quick_fixes(file, reports, span))
+        found += [(QUICK_FIX, fix) for fix in fixes]
+    if wanted(REWRITE) and (operator := actions.operator_at(file, span.start)):
+        others = await server.others(document) if actions.lacks_category(file, operator) else []
+        offers = actions.category_action(file, operator, others)
+        offers += actions.sort_action(file, operator)
+        found += [(REWRITE, offer) for offer in offers]
+    kind = f"{FIX_ALL}.metadata-ls" if f"{FIX_ALL}.metadata-ls" in asked else FIX_ALL
+    is_worth_it = asked or (found and len(file.document.buffer) <= _LARGEST_FIXED_UNASKED)
+    if wanted(kind) and is_worth_it and (edits := await _safe_fixes(server, document)):
+        found.append((kind, actions.Action("Apply all safe fixes", edits)))
+    return [_offer(server, document, kind, action) for kind, action in found]
+
+
+def _offer(
+    server: MetadataServer, document: OpenDocument, kind: str, action: actions.Action
+) -> Json:
+    edit = server.workspace_edit(document, action.edits)
+    if not server.client.can(_LITERALS):
+        arguments = [document.uri, document.version, edit]
+        return {"title": action.title, "command": _APPLY_EDIT, "arguments": arguments}
+    offer: Json = {"title": action.title, "kind": kind, "edit": edit}
+    if action.report:
+        offer["diagnostics"] = [diagnostic(document, action.report)]
+    if action.preferred:
+        offer["isPreferred"] = True
+    return offer
+
+
+async def _apply_edit(ls: MetadataServer, uri: str, version: int, edit: dict[str, Any]) -> None:
+    """For a client that knows actions only as commands."""
+    document = ls.documents.get(uri)
+    if not document or document.version != version:
+        raise OutdatedError
+    if not ls.client.can("workspace.applyEdit"):
+        message = "This editor lets no server edit a file. Run `metadata-ls check --fix`."
+        raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
+    await ls.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, {"edit": edit})
+
+
+async def _safe_fixes(server: MetadataServer, document: OpenDocument) -> list[Edit]:
+    policy = server.policy(document)
+    if not document.is_checked(policy):
+        return []
+    return (await document.run(fix_all(document.analysis, policy))).edits
+
+
+@on_document
+async def _fix_all(server: MetadataServer, document: OpenDocument, _: object) -> Json:
+    return {"edits": document.text_edits(await _safe_fixes(server, document)), "notes": []}

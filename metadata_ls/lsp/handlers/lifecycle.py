@@ -1,0 +1,107 @@
+"""From `initialize` to `exit`."""
+
+import asyncio
+import os
+
+from lsprotocol import types
+
+from metadata_ls.lsp.handlers import (
+    code_actions,
+    compare,
+    completion,
+    hover,
+    navigation,
+    rename,
+    rewriting,
+    structure,
+    surroundings,
+    symbols,
+    synchronization,
+)
+from metadata_ls.lsp.scheduling import in_background
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.netron.schemas import prepare_validation
+
+FEATURES = [
+    code_actions.register,
+    compare.register,
+    completion.register,
+    hover.register,
+    navigation.register,
+    rename.register,
+    rewriting.register,
+    structure.register,
+    surroundings.register,
+    symbols.register,
+    synchronization.register,
+]
+
+_GRACE_SECONDS = 10.0
+# An editor opens its first document right after the start, and that goes first.
+_SETTLING_SECONDS = 0.05
+
+
+def register(server: MetadataServer) -> None:
+    server.feature(types.INITIALIZE)(_initialize)
+    server.feature(types.INITIALIZED)(_initialized)
+    server.feature(types.SHUTDOWN)(_shutdown)
+    server.feature(types.EXIT)(_exit)
+
+
+def _initialize(ls: MetadataServer, _: object) -> None:
+    """Features are registered only now, since their options depend on what the client can do."""
+    ls.loop = asyncio.get_running_loop()
+    if ls.client.can("window.workDoneProgress"):
+        ls.indexer.progress = ls.work_done_progress
+    for register_feature in FEATURES:
+        register_feature(ls)
+    in_background(_end_with_editor(ls))
+
+
+def _initialized(ls: MetadataServer, _: object) -> None:
+    surroundings.ask_client(ls)
+    in_background(_prepare_for_typing(ls))
+
+
+async def _prepare_for_typing(server: MetadataServer) -> None:
+    """Pays at leisure what the first keystroke and the first fault would have to."""
+    await asyncio.sleep(_SETTLING_SECONDS)
+    for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
+        await server.wait_for_urgent_work()
+        server.protocol.fm.converter.get_structure_hook(kind)
+    await server.wait_for_urgent_work()
+    prepare_validation("entry")
+
+
+async def _shutdown(ls: MetadataServer, _: object) -> None:
+    await ls.finish_work(_GRACE_SECONDS)
+    ls.indexer.stop()
+    for check in ls.publisher.running_checks:
+        check.cancel()
+
+
+async def _exit(ls: MetadataServer, _: object) -> None:
+    await ls.cancel_requests()
+    # pygls would swallow the exit code.
+    ls.end_process(0 if ls.protocol.is_shut_down else 1)
+
+
+async def _end_with_editor(server: MetadataServer) -> None:
+    # In a container the editor's process is not visible to begin with.
+    if (process := server.client.process_id) and _is_alive(process):
+        while _is_alive(process):
+            await asyncio.sleep(surroundings.POLL_SECONDS)
+        server.end_process(0)
+
+
+def _is_alive(process: int) -> bool:
+    """False on Windows, where the probe would end the process."""
+    if os.name == "nt" or process <= 0:
+        return False
+    try:
+        os.kill(process, 0)
+    except PermissionError:
+        return True
+    except (OSError, OverflowError):
+        return False
+    return True

@@ -1,0 +1,50 @@
+"""Definitions and references."""
+
+from lsprotocol import types
+
+from metadata_ls.ide import navigation
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.lsp.documents import OpenDocument, to_range
+from metadata_ls.lsp.handlers.adapters import at_cursor
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.text.files import BOM
+
+
+def register(server: MetadataServer) -> None:
+    server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
+    server.feature(types.TEXT_DOCUMENT_REFERENCES)(_references)
+
+
+def location(server: MetadataServer, target: navigation.Target) -> Json:
+    encoding = server.client.encoding
+    if isinstance(target, navigation.Site):
+        buffer = target.file.document.buffer
+        range_ = to_range(buffer, target.span, encoding)
+        # An editor drops the mark when it opens the file.
+        if buffer.slice(0, 1) == BOM and not server.documents.of(target.file):
+            for position in range_.values():
+                position["character"] -= encoding.width(BOM) * (position["line"] == 0)
+        return {"uri": server.documents.uri_of(target.file), "range": range_}
+    start, end = (
+        {"line": target.line, "character": encoding.width(target.line_text[:column])}
+        for column in (target.column, target.column + target.length)
+    )
+    return {"uri": target.path.as_uri(), "range": {"start": start, "end": end}}
+
+
+@at_cursor
+async def _definition(
+    server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
+) -> list[Json]:
+    others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
+    return [location(server, target) for target in navigation.definitions(cursor, others)]
+
+
+@at_cursor
+async def _references(
+    server: MetadataServer, document: OpenDocument, cursor: Cursor, params: types.ReferenceParams
+) -> list[Json]:
+    others = await server.others(document, True) if cursor.on_operator_name else []
+    steps = navigation.references(cursor, others, params.context.include_declaration)
+    return [location(server, site) for site in await document.run(steps)]

@@ -1,0 +1,78 @@
+"""The outline, and the search for operators in all frameworks."""
+
+from lsprotocol import types
+
+from metadata_ls.ide import navigation, outline, search
+from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.lsp.handlers.adapters import on_document
+from metadata_ls.lsp.handlers.navigation import location
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.scheduling import drive
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.matches import Match
+
+_MOST_TO_NARROW = 1000
+_MOST_OF_A_FRAMEWORK = 20_000
+_SYMBOL_KINDS = {"": types.SymbolKind.Class, "attributes": types.SymbolKind.Property}
+
+
+def register(server: MetadataServer) -> None:
+    server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(_outline)
+    server.feature(types.WORKSPACE_SYMBOL)(_workspace_symbols)
+
+
+def _symbols(
+    document: OpenDocument, symbol: outline.Symbol, parent: str, nested: bool
+) -> list[Json]:
+    fields: Json = {
+        "name": symbol.name,
+        "kind": _SYMBOL_KINDS.get(symbol.list_name, types.SymbolKind.Field),
+    }
+    range_ = document.range(symbol.span)
+    children = [
+        one for child in symbol.children for one in _symbols(document, child, symbol.name, nested)
+    ]
+    if not nested:
+        location = {"uri": document.uri, "range": range_}
+        return [fields | {"location": location, "containerName": parent}, *children]
+    fields |= {"detail": symbol.detail, "range": range_}
+    fields["selectionRange"] = document.range(symbol.name_span)
+    return [fields | {"children": children} if children else fields]
+
+
+@on_document
+async def _outline(server: MetadataServer, document: OpenDocument, _: object) -> list[Json]:
+    nested = server.client.can("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")
+
+    def steps() -> Steps[list[Json]]:
+        symbols = []
+        for symbol in (yield from outline.outline(document.file)):
+            symbols += _symbols(document, symbol, symbol.detail, nested)
+            yield
+        return symbols
+
+    return await document.run(steps())
+
+
+async def _workspace_symbols(ls: MetadataServer, params: types.WorkspaceSymbolParams) -> list[Json]:
+    query = params.query
+    files = await ls.indexer.everything()
+    most, prefix = search.MOST_RESULTS, ""
+    if ls.client.searches_first_word:
+        # The client looks for the whole query in the names, so it needs all that could match.
+        most = _MOST_TO_NARROW
+        if any(file.title == query.lower() for file in files):
+            most, prefix = _MOST_OF_A_FRAMEWORK, f"{query.lower()} "
+
+    def symbol_of(match: Match) -> Json:
+        symbol = outline.operator_symbol(*match)
+        return {
+            "name": prefix + symbol.name,
+            "kind": _SYMBOL_KINDS[""],
+            "containerName": match.file.title,
+            "location": location(ls, navigation.Site(match.file, symbol.name_span)),
+        }
+
+    # In one go, since any of the files may change during a pause.
+    return [symbol_of(match) for match in await drive(search.search(query, files, most))]

@@ -1,0 +1,57 @@
+"""Documents that the editor opens, changes, saves and closes."""
+
+from lsprotocol import types
+
+from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.lsp.scheduling import collector_paused
+from metadata_ls.lsp.server import MetadataServer
+
+
+def register(server: MetadataServer) -> None:
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_did_open)
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_did_change)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE, types.SaveOptions(include_text=False))(_did_save)
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_did_close)
+
+
+def _did_open(ls: MetadataServer, params: types.DidOpenTextDocumentParams) -> None:
+    item = params.text_document
+    _close(ls, item.uri)
+    ls.look_at_disk()
+    with collector_paused():
+        document = OpenDocument(item.uri, item.version, item.text, ls.client.encoding, ls.disk)
+    ls.documents.add(document)
+    ls.disk.index.open(document.file)
+    ls.publisher.publish(document, at_once=True)
+    ls.indexer.invalidate()
+
+
+def _did_change(ls: MetadataServer, params: types.DidChangeTextDocumentParams) -> None:
+    if not (document := ls.documents.get(params.text_document.uri)):
+        return
+    document.version = params.text_document.version
+    try:
+        for change in params.content_changes:
+            document.change(change)
+    except Exception:
+        # Our text may now differ from the editor's, and an edit made from it would do damage.
+        _close(ls, document.uri)
+        ls.show(f"lost track of {document.file.name}; close it and open it again")
+        raise
+    ls.publisher.publish(document)
+
+
+def _did_save(ls: MetadataServer, _: object) -> None:
+    ls.look_at_disk()
+
+
+def _did_close(ls: MetadataServer, params: types.DidCloseTextDocumentParams) -> None:
+    _close(ls, params.text_document.uri)
+
+
+def _close(server: MetadataServer, uri: str) -> None:
+    if document := server.documents.pop(uri):
+        document.close()
+        server.publisher.withdraw(document)
+        server.disk.index.close(document.file)
+        server.indexer.invalidate()

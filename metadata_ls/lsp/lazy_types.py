@@ -1,0 +1,50 @@
+"""Importing lsprotocol without building the classes that we never use.
+
+attrs takes half a second for its 554 classes, which is most of the server's start. A session needs
+about fifty of them, so each is finished when it is first used.
+"""
+
+from typing import Any
+
+import attrs
+
+
+class _FinishOnUse:
+    """Stands in for a member that attrs will write."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        from lsprotocol import types
+
+        for name in _FIRST_USES:
+            delattr(owner, name)
+        # Without slots, attrs changes the class itself, which others already refer to.
+        attrs.resolve_types(attrs.define(owner, slots=False), vars(types))
+        return getattr(owner if instance is None else instance, self._name)
+
+
+# Making an instance, and asking for the fields, as cattrs does.
+_FIRST_USES = ("__init__", "__attrs_attrs__")
+
+
+def _put_off(kind: type) -> type:
+    for name in _FIRST_USES:
+        setattr(kind, name, _FinishOnUse(name))
+    return kind
+
+
+def import_lsprotocol() -> None:
+    """Call this before anything else imports lsprotocol."""
+    define, attrs.define = attrs.define, _put_off  # type: ignore[assignment]
+    try:
+        from lsprotocol import types
+    finally:
+        attrs.define = define
+    from lsprotocol import converters
+
+    # The first converter resolves the annotations of all listed classes, which would finish them.
+    listed, types.ALL_TYPES_MAP = types.ALL_TYPES_MAP, {}
+    converters.get_converter()
+    types.ALL_TYPES_MAP = listed

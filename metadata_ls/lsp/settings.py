@@ -1,0 +1,52 @@
+"""What the user has set in the editor."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from metadata_ls.lsp.client import dig
+from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.text.display import listed, shown
+from metadata_ls.workspace.config import LEVELS, unknown
+
+SECTION = "metadata-ls"
+
+
+@dataclass(frozen=True)
+class Settings:
+    rules: dict[str, str] = field(default_factory=dict)
+    reference_paths: tuple[str, ...] = ()
+    inlay_hints: bool = True
+
+    def updated(self, given: Any) -> tuple["Settings", list[str]]:
+        """With the keys that are given and valid, and what is wrong with the others."""
+        given = dig(given, SECTION) or given
+        settings = self
+        problems: list[str] = []
+        if isinstance(rules := dig(given, "rules"), dict):
+            faults = {name: fault for name in rules if (fault := _fault(name, rules[name]))}
+            settings = replace(settings, rules={k: rules[k] for k in rules if k not in faults})
+            problems += faults.values()
+        elif rules == []:  # Lua cannot tell an empty table from an empty list.
+            settings = replace(settings, rules={})
+        elif rules is not None:
+            problems.append("rules must map rule names to severities")
+        paths = dig(given, "referencePaths")
+        if isinstance(paths, list) and all(
+            isinstance(one, str) and "\0" not in one for one in paths
+        ):
+            settings = replace(settings, reference_paths=tuple(filter(None, paths)))
+        elif paths:
+            problems.append("referencePaths must be a list of paths")
+        if isinstance(hints := dig(given, "inlayHints"), bool):
+            settings = replace(settings, inlay_hints=hints)
+        elif hints is not None:
+            problems.append("inlayHints must be true or false")
+        return settings, problems
+
+
+def _fault(rule: str, level: Any) -> str | None:
+    if rule not in RULE_NAMES:
+        return unknown("rule", rule, RULE_NAMES)
+    if level not in LEVELS:
+        return f"rules.{rule} is {shown(level)}; use {listed(list(LEVELS), 'or')}"
+    return None

@@ -1,0 +1,29 @@
+"""Starting the server on standard input and output."""
+
+import gc
+import logging
+import sys
+from typing import NoReturn
+
+from metadata_ls.lsp.lazy_types import import_lsprotocol
+from metadata_ls.lsp.streams import claim_stdio
+
+
+def serve() -> NoReturn:
+    stdin, stdout = claim_stdio()
+    import_lsprotocol()
+    from metadata_ls.lsp.handlers import lifecycle
+    from metadata_ls.lsp.server import MetadataServer
+
+    # pygls logs whole messages, and what matters of its errors reaches `report_server_error`.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    server = MetadataServer(stdin)
+    lifecycle.register(server)
+    # Full collections walk every value of the open files, which would stall a keystroke.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 50)
+    gc.enable()
+    # The thread that reads input should not wait long for a slice of work to end.
+    sys.setswitchinterval(0.001)
+    server.start_io(server.input, stdout)  # type: ignore[arg-type]
+    server.end_process(0)
