@@ -3,10 +3,10 @@
 import json
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
-from statistics import median
 
-from benchmarks.plan import Plan, require
+from benchmarks.plan import Plan, in_turns, require
 from benchmarks.tables import Row
 from benchmarks.workspaces import MLIR, SCHEMA, metadata_files
 
@@ -25,6 +25,10 @@ def _run(command: tuple[str, ...], workspace: Path, names: list[str]) -> tuple[s
         f"{command[0]} failed\n{output[-2000:]}",
     )
     return output, seconds
+
+
+def _seconds(command: tuple[str, ...], workspace: Path, names: list[str]) -> tuple[float]:
+    return (_run(command, workspace, names)[1],)
 
 
 def _require_reading_to_the_end(workspace: Path) -> None:
@@ -49,13 +53,39 @@ def check_rows(workspace: Path, plan: Plan) -> list[Row]:
     (workspace / "biome.json").write_text(json.dumps({"files": {"maxSize": 2**28}}))
     _require_reading_to_the_end(workspace)
     names = [path.name for path in metadata_files(workspace)]
-    runs = [
-        [_run(command, workspace, names)[1] for command in (_OURS, _CHECK_JSONSCHEMA, _BIOME)]
-        for _ in range(plan.starts)
-    ]
-    ours, check_jsonschema, biome = map(median, zip(*runs, strict=True))
+    commands = _OURS, _CHECK_JSONSCHEMA, _BIOME
+    trials = [partial(_seconds, command, workspace, names) for command in commands]
+    [ours], [check_jsonschema], [biome] = in_turns(trials, plan.starts)
     label = f"`check` on all {len(names)} files, against"
     return [
         Row(f"{label} `check-jsonschema`", ours, check_jsonschema, 0.25),
         Row(f"{label} `biome lint`", ours, biome),
+    ]
+
+
+def rewrite_rows(workspace: Path, plan: Plan) -> list[Row]:
+    """`check --fix` and `diff` on mlir, against a plain `check` of it."""
+    path, regenerated = workspace / MLIR.file_name, workspace / f"new-{MLIR.file_name}"
+    original = path.read_text("utf-8")
+    faulty = original.replace('"category": "Layer"', '"category": "layer"', 1)
+    # As after a new release of MLIR: another order, and changes all over the file.
+    entries = json.loads(original)[::-1]
+    for entry in entries[::10]:
+        entry["summary"] = "Changed."
+    regenerated.write_text(json.dumps(entries, indent=2), "utf-8")
+
+    def fix() -> tuple[float]:
+        path.write_text(faulty, "utf-8")
+        output, seconds = _run((*_OURS, "--fix"), workspace, [path.name])
+        require("Fixed 1." in output, f"--fix did not make the one fix\n{output[-2000:]}")
+        require(path.read_text("utf-8") == original, "--fix did not restore the file")
+        return (seconds,)
+
+    check = partial(_seconds, _OURS, workspace, [path.name])
+    diff = partial(_seconds, ("metadata-ls", "diff"), workspace, [path.name, regenerated.name])
+    [fixing], [diffing], [checking] = in_turns([fix, diff, check], plan.starts)
+    regenerated.unlink()
+    return [
+        Row("`check --fix` with one fix in mlir, against `check`", fixing, checking, 1.5),
+        Row("`diff` of a regenerated mlir, against `check`", diffing, checking, 3.0),
     ]

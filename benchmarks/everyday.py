@@ -1,16 +1,20 @@
 """Starting, opening, typing and checking, on Netron's files as they are."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
-from benchmarks.commands import check_rows
+from benchmarks.commands import check_rows, rewrite_rows
 from benchmarks.editor import OURS, PEER, Server
 from benchmarks.plan import Plan, in_turns
 from benchmarks.tables import Row, comparison, megabytes
 from benchmarks.typist import slower_median, typist_for
 from benchmarks.workspaces import MLIR, TFLITE, Subject
+
+_IDLE_SECONDS = 2
 
 
 class _Session(NamedTuple):
@@ -39,6 +43,20 @@ def _start_and_open(server: Server, workspace: Path) -> tuple[float, float]:
         return typist.editor.start_seconds, typist.open()
 
 
+def _start_to_diagnostics(server: Server, workspace: Path) -> tuple[float]:
+    with typist_for(server, workspace, TFLITE) as typist:
+        return (typist.open_since_start(),)
+
+
+def _first_and_later_completion(workspace: Path) -> tuple[float, float]:
+    with typist_for(OURS, workspace, TFLITE) as typist:
+        typist.open()
+        typist.wait_for_index()
+        time.sleep(_IDLE_SECONDS)
+        first, *later = (typist.operator_completion() for _ in range(6))
+        return first, median(later)
+
+
 def _keystroke_rows(label: str, ours: _Session, peer: _Session, target: float) -> list[Row]:
     return [
         Row(f"{label}: keystroke to {answer}", seconds, peer.keystroke_to[answer], target)
@@ -52,13 +70,23 @@ def run(workspace: Path, plan: Plan) -> Iterator[str]:
     (our_start, our_open), (peer_start, peer_open) = in_turns(
         [partial(_start_and_open, server, workspace) for server in (OURS, PEER)], plan.starts
     )
+    [our_first], [peer_first] = in_turns(
+        [partial(_start_to_diagnostics, server, workspace) for server in (OURS, PEER)], plan.starts
+    )
     memory = our_mlir.peak_memory, peer_mlir.peak_memory
     rows = [
-        *_keystroke_rows("mlir (9.4 MB)", our_mlir, peer_mlir, 0.05),
+        *_keystroke_rows("mlir (9.4 MB)", our_mlir, peer_mlir, 0.01),
         Row("mlir: open to first diagnostics", our_open, peer_open, 1.0),
         Row("mlir: peak memory, with the whole index built", *memory, 0.4, megabytes),
         *_keystroke_rows("tflite (37 kB)", our_tflite, peer_tflite, 1.0),
         Row("Start to the `initialize` reply", our_start, peer_start, 4.0),
+        Row("tflite: start of the process to first diagnostics", our_first, peer_first, 1.5),
         *check_rows(workspace, plan),
     ]
     yield comparison("Everyday work", rows)
+    [completions] = in_turns([partial(_first_and_later_completion, workspace)], plan.starts)
+    rows = [
+        Row("First operator completion after a rest, against a later one", *completions, 2.0),
+        *rewrite_rows(workspace, plan),
+    ]
+    yield comparison("Against our own", rows, ("This", "That"))

@@ -55,6 +55,21 @@ class Typist:
         self._require_fault(first)
         return seconds
 
+    def open_since_start(self) -> float:
+        """The file as it is, timed from the start of the server's process."""
+        self._usual = self.editor.diagnostics(self.document, self.document.opening()).result
+        seconds = time.perf_counter() - self.editor.connection.started
+        self.fault(self.misspelt_key)
+        return seconds
+
+    def operator_completion(self) -> float:
+        """Of a whole operator, before the entry."""
+        place = Place(self.entry.line - 1, 0)
+        time.sleep(_PAUSE_SECONDS)
+        answer = self.editor.ask_at("completion", self.document, place)
+        require(len(answer.result["items"]) > 1, f"{self.editor.name} offered no operator")
+        return answer.seconds
+
     def wait_for_index(self) -> None:
         if self.editor.server.has_index:
             places = self.editor.ask_at("definition", self.document, self._name).result
