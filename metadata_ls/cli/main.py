@@ -155,7 +155,7 @@ def main(argv: list[str] | None = None) -> int:
         if sys.stdout is None:
             raise UsageError("standard output is closed")
         if arguments.command in (None, "serve"):
-            from metadata_ls.lsp.server import serve
+            from metadata_ls.lsp.start import serve
 
             serve()
         with raising_on_sigterm():

@@ -152,9 +152,3 @@ class MetadataServer(LanguageServer):
         sys.stdout.flush()
         logging.shutdown()
         os._exit(code)
-
-
-def serve() -> NoReturn:
-    from metadata_ls.lsp import start
-
-    start.serve()
