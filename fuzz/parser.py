@@ -15,7 +15,6 @@ with atheris.instrument_imports(include=["metadata_ls"]):
     from metadata_ls.rules.engine.policy import Policy, judge
     from metadata_ls.rules.engine.runner import Analysis
     from metadata_ls.text.edits import Edit, apply_edits
-    from metadata_ls.text.files import decode
     from metadata_ls.text.steps import finish
 
 NAME = "tnn-metadata.json"
@@ -42,7 +41,7 @@ def test_one_input(data: bytes) -> None:
     if len(data) < 2:
         return
     start = data[0] % (len(HOST) + 1)
-    edit = Edit(start, min(start + data[1], len(HOST)), decode(data[2:]).text)
+    edit = Edit(start, min(start + data[1], len(HOST)), data[2:].decode("utf-8", "replace"))
     text = apply_edits(HOST, [edit])
 
     edited = Analysis(MetadataFile.parse(HOST, NAME))

@@ -11,9 +11,9 @@ from metadata_ls.rules.engine.fixing import fix_all, is_fixable
 from metadata_ls.rules.engine.policy import Policy, Report, judge
 from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.rules.engine.runner import Analysis
-from metadata_ls.rules.json_syntax import LIMIT_EXCEEDED
+from metadata_ls.rules.json_syntax import LIMIT_EXCEEDED, WRONG_ENCODING
 from metadata_ls.text.edits import Edit
-from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, replace_atomically
+from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, NotUtf8Error, replace_atomically
 from metadata_ls.text.positions import Position
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.baseline import Baseline, Row
@@ -57,6 +57,8 @@ class CheckedFile:
     path: Path
     findings: list[PlacedFinding] = field(default_factory=list)
     is_checked: bool = False
+    is_unrelated: bool = False
+    """Another tool's file, which is checked because it was named, but never fixed."""
     failure: str = ""
     fixed: int = 0
     diff: tuple[str, list[Edit]] | None = None
@@ -66,10 +68,14 @@ class CheckedFile:
 
 
 def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptions) -> CheckedFile:
-    checked = CheckedFile(source.path)
+    checked, policy = CheckedFile(source.path), Policy(source.config, {}, baseline)
     try:
         if file := source.load():
-            _check(file, Policy(source.config, {}, baseline), options, checked)
+            _check(file, policy, options, checked)
+    except NotUtf8Error as error:
+        start = source.workspace.parse(f"{error.valid_start}\ufffd", source.path.name, source.path)
+        start.wrong_encoding = error.place
+        _check(start, policy, options._replace(fix=False, diff=False), checked)
     except LimitError as error:
         place, message = Position(1, 1), f"{error.strerror}."
         checked.findings = [
@@ -84,9 +90,9 @@ def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptio
 
 def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: CheckedFile) -> None:
     analysis = Analysis(file)
-    if (options.fix or options.diff) and (
-        fixed := finish(fix_all(analysis, policy, options.unsafe))
-    ).edits:
+    checked.is_unrelated = not file.wrong_encoding and file.is_unrelated
+    is_to_be_fixed = (options.fix or options.diff) and not checked.is_unrelated
+    if is_to_be_fixed and (fixed := finish(fix_all(analysis, policy, options.unsafe))).edits:
         old_text = file.document.buffer.text
         if options.diff:
             checked.fixed, checked.diff = fixed.count, (old_text, fixed.edits)
@@ -99,6 +105,10 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
                 checked.fixed, analysis = fixed.count, Analysis(fixed.file)
     verdict = finish(judge(analysis, policy))
     reports = [one for one in verdict.reports if options.hints or one.severity is not Severity.HINT]
+    if file.wrong_encoding:
+        # The text stops at the wrong byte, which is all that can be said of it.
+        reports = [one for one in reports if one.code == WRONG_ENCODING.name]
+        verdict.stale.clear()
     checked.is_checked, checked.accepted, checked.stale = True, verdict.accepted, verdict.stale
     checked.findings = sorted(
         (_placed(checked.path, report, options.unsafe) for report in reports),
@@ -130,8 +140,8 @@ def _placed(path: Path, report: Report, unsafe: bool) -> PlacedFinding:
         buffer.slice(span.start, stop),
         buffer.slice(stop, right) + ("…" if right < line_end else ""),
     )
-    fixable = is_fixable(report, unsafe)
-    has_fix = fixable or is_fixable(report, True)
+    has_fix = not report.file.is_unrelated and is_fixable(report, True)
+    fixable = has_fix and is_fixable(report, unsafe)
     return PlacedFinding(
         path, first, last, report.code, report.severity, report.message, fixable, has_fix, excerpt
     )

@@ -13,8 +13,10 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import Config
-from metadata_ls.workspace.discovery import Finder
+from metadata_ls.workspace.finder import Finder
 from metadata_ls.workspace.workspace import Workspace
+
+UNRELATED = "it looks like another tool's file; if it is Netron's, give --framework"
 
 
 class InputFile(NamedTuple):

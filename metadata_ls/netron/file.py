@@ -9,6 +9,7 @@ from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.frameworks import framework_name_in, framework_named
 from metadata_ls.netron.loader import Loader, LoaderFolder
 from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
+from metadata_ls.netron.recognition import describes_something_else, has_object_root
 from metadata_ls.syntax.document import Change, Document
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.text.edits import Edit
@@ -78,8 +79,8 @@ class MetadataFile:
         self.wrong_encoding: WrongEncoding | None = None
         self.saved_with_bom = False
         """Editors keep the mark out of the text that they send."""
-        self.is_unrelated = self._has_object_root()
-        """Another tool's file, such as ``dataset-metadata.json``."""
+        self._looks_unrelated = True
+        self._looked_at_revision: int | None = None
         self.revision = 0
         self.observers: list[Callable[[Change], None]] = []
         self._start_over()
@@ -128,14 +129,18 @@ class MetadataFile:
     def is_json5(self) -> bool:
         return self.name.endswith(".json5")
 
-    def _has_object_root(self) -> bool:
-        """Whether the root is an object, rather than entries that lack their `[`."""
-        document = self.document
-        if document.is_array or document.is_closed or len(document.segments) < 3:
-            return False
-        first = document.segments[1]
-        is_one_of_many = first.has_comma and len(document.segments) > 3
-        return isinstance(document.value(first), dict) and not is_one_of_many
+    @property
+    def is_unrelated(self) -> bool:
+        """Whether it is another tool's file, such as ``dataset-metadata.json``."""
+        has_object = has_object_root(self.document)
+        if self.framework.is_known and not has_object:
+            self._looks_unrelated, self._looked_at_revision = False, None
+        elif self._looked_at_revision != self.revision:
+            # In doubt, a file that is being typed stays what it was.
+            in_doubt = self._looks_unrelated and not self.framework.is_known
+            self._looks_unrelated = describes_something_else(self.document, in_doubt)
+            self._looked_at_revision = self.revision
+        return self._looks_unrelated and (has_object or not self.loader.mentions("ModelFactory"))
 
     @property
     def loader(self) -> Loader:
@@ -198,7 +203,6 @@ class MetadataFile:
         """Edit a file whose values are in memory."""
         self.revision += 1
         changes = self.document.apply(edit)
-        self.is_unrelated = self._has_object_root()
         head_changed = any(change.added[0].role is Role.HEAD for change in changes)
         if head_changed and self._framework_name() != self.framework_name:
             self._start_over()

@@ -16,7 +16,7 @@ class RefusedError(Exception):
 
 def require_utf8(file: MetadataFile) -> None:
     if file.wrong_encoding:
-        raise RefusedError(f"it is encoded as {file.wrong_encoding.name}; save it as UTF-8 first")
+        raise RefusedError("it is not UTF-8; save it as UTF-8 first")
 
 
 def require_sound(file: MetadataFile) -> None:

@@ -56,8 +56,9 @@ WRONG_ENCODING = Rule(
     "wrong-encoding",
     Severity.ERROR,
     "The file is not UTF-8.",
-    """Netron cannot load UTF-16, and shows Latin-1 letters as U+FFFD. Such a file is still
-    checked, but never rewritten. Save it as UTF-8.""",
+    """Netron reads the file as UTF-8. It shows U+FFFD for other bytes inside a string, and cannot
+    load the file if they stand elsewhere, as in UTF-16. The command line reports only the first
+    such byte, and neither checks nor rewrites the file until it is saved as UTF-8.""",
 )
 EMPTY_FILE = Rule(
     "empty-file",
@@ -150,10 +151,11 @@ def check_encoding(context: Context) -> Iterator[tuple[Segment, Finding]]:
     if file.saved_with_bom and document.buffer.slice(0, 1) != BOM:
         yield document.head, Finding(BYTE_ORDER_MARK, Place(span=Span(0, 0)), _BOM_MESSAGE)
     if file.wrong_encoding:
-        name, offset = file.wrong_encoding
-        offset = min(offset, len(document.buffer))
-        effect = "garbles its accented letters" if name == "Latin-1" else "cannot load it"
-        message = f"The file is encoded as {name}, so Netron {effect}. Save it as UTF-8."
+        offset = min(file.wrong_encoding.offset, len(document.buffer))
+        message = (
+            f"The file is not UTF-8 here (byte 0x{file.wrong_encoding.byte:02X}), so Netron"
+            " garbles the text or cannot load it. Save the file as UTF-8."
+        )
         place = Place(span=Span(offset, min(offset + 1, len(document.buffer))))
         yield document.head, Finding(WRONG_ENCODING, place, message)
 

@@ -1,6 +1,5 @@
-"""Reading files as people save them, and replacing them without loss."""
+"""Reading files, and replacing them without loss."""
 
-import codecs
 import errno
 import os
 import stat
@@ -13,14 +12,6 @@ BOM = "\ufeff"
 OUT_OF_MEMORY = "too large for the memory that is available"
 
 Signature = tuple[int, int, int, int] | None
-
-_PIECE = 64 * 1024
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16", "UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16", "UTF-16"),
-)
 
 
 class LimitError(OSError):
@@ -39,58 +30,53 @@ class FileTooLargeError(LimitError):
 
 
 class WrongEncoding(NamedTuple):
-    name: str
     offset: int
-    """Of the first character that is not UTF-8."""
+    """Of the first byte that is not UTF-8, in characters."""
+    byte: int
 
 
-class Decoded(NamedTuple):
-    text: str
-    wrong_encoding: WrongEncoding | None = None
+class NotUtf8Error(OSError):
+    def __init__(self, error: UnicodeDecodeError) -> None:
+        self.valid_start = error.object[: error.start].decode("utf-8")
+        self.place = WrongEncoding(len(self.valid_start), error.object[error.start])
+        line = self.valid_start.count("\n") + 1
+        super().__init__(errno.EILSEQ, f"The text is not UTF-8 on line {line}; save it as UTF-8")
 
 
-def decode(data: bytes) -> Decoded:
-    """The text, also of a file that is not UTF-8, so that it can still be checked."""
-    for mark, codec, name in _MARKED:
-        if data.startswith(mark):
-            return Decoded(data.decode(codec, "replace"), WrongEncoding(name, 0))
-    # JSON starts with ASCII, so the zero bytes give away UTF-16 that has no mark.
-    for zeros, others, codec in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-        if data[zeros:4:2] == b"\0\0" and all(data[others:4:2]):
-            return Decoded(data.decode(codec, "replace"), WrongEncoding("UTF-16", 0))
+def read(path: Path) -> str:
+    """Raises OSError."""
+    _require_regular_file(path)
+    if (size := path.stat().st_size) > MAX_FILE_SIZE:
+        raise FileTooLargeError(size)
+    return decode(path.read_bytes())
+
+
+def decode(data: bytes) -> str:
     try:
-        return Decoded(data.decode("utf-8"))
+        return data.decode("utf-8")
     except UnicodeDecodeError as error:
-        valid = data[: error.start].decode("utf-8")
-        text = valid + data[error.start :].decode("cp1252", "replace")
-        return Decoded(text, WrongEncoding("Latin-1", len(valid)))
+        raise NotUtf8Error(error) from None
 
 
-def read(path: Path, limit: int = -1) -> Decoded:
-    """The file's text, or that of its first bytes. Raises OSError."""
-    status = path.stat()
-    if not stat.S_ISREG(status.st_mode):
-        raise OSError(errno.EINVAL, "Not a regular file")
-    if limit < 0 and status.st_size > MAX_FILE_SIZE:
-        raise FileTooLargeError(status.st_size)
+def read_start(path: Path, size: int) -> str:
+    """For a first look, which may end inside a character. Raises OSError."""
+    _require_regular_file(path)
     with path.open("rb") as stream:
-        return decode(stream.read(limit))
+        return stream.read(size).decode("utf-8", "replace")
+
+
+def _require_regular_file(path: Path) -> None:
+    """Opening a FIFO would block."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise OSError(errno.EINVAL, "Not a regular file")
 
 
 def saved_form(path: Path) -> tuple[bool, WrongEncoding | None]:
-    """Whether the file has a byte order mark, and whether it is not UTF-8. Raises OSError."""
-    start = read(path, len(codecs.BOM_UTF32_LE)).text
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    is_utf8 = True
-    with path.open("rb") as stream:
-        try:
-            # In pieces, which spares two copies of a large file.
-            while is_utf8 and (piece := stream.read(_PIECE)):
-                is_utf8 = "\0" not in decoder.decode(piece)[:4]
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError:
-            is_utf8 = False
-    return start.startswith(BOM), None if is_utf8 else read(path).wrong_encoding
+    """Whether the file has a byte order mark, and where it is not UTF-8. Raises OSError."""
+    try:
+        return read(path).startswith(BOM), None
+    except NotUtf8Error as error:
+        return error.valid_start.startswith(BOM), error.place
 
 
 def signature(path: Path | str) -> Signature:
@@ -109,10 +95,10 @@ def replace_atomically(path: Path, text: str, old_text: str | None) -> None:
     the file has changed since.
     """
     target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
-        raise OSError(errno.EINVAL, "Not a regular file")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, "The file is read-only")
+    if target.exists():
+        _require_regular_file(target)
+        if not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "The file is read-only")
     temporary = target.with_name(f".metadata-ls-{os.urandom(8).hex()}")
     try:
         with temporary.open("xb") as stream:

@@ -63,7 +63,7 @@ def read_baseline(path: Path, watch: Watch) -> Baseline:
     """Raises BaselineError."""
     watch.add(path)
     try:
-        text = files.read(path).text
+        text = files.read(path)
         content = json.loads(text.removeprefix(files.BOM))
     except FileNotFoundError:
         raise BaselineError(

@@ -73,14 +73,13 @@ def _read(path: Path, rule_names: frozenset[str]) -> Config | None:
 
     is_shared = path.name == "pyproject.toml"
     try:
-        text, wrong_encoding = files.read(path)
+        text = files.read(path)
         if is_shared and "metadata-ls" not in text:
             return None
-        if wrong_encoding:
-            raise ValueError(f"it is encoded as {wrong_encoding.name}; save it as UTF-8")
         table = tomllib.loads(text.removeprefix(files.BOM))
     except (OSError, ValueError, RecursionError) as error:
-        if is_shared and isinstance(error, OSError):
+        is_ours = isinstance(error, files.NotUtf8Error) and b"metadata-ls" in path.read_bytes()
+        if is_shared and isinstance(error, OSError) and not is_ours:
             return None
         return Config(path, problems=(f"{path}: {getattr(error, 'strerror', error)}",))
     if is_shared:

@@ -10,7 +10,8 @@ from metadata_ls.netron.frameworks import is_metadata_name
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.cache import Cache, Watch
-from metadata_ls.workspace.discovery import Finder, installed_netron
+from metadata_ls.workspace.finder import Finder
+from metadata_ls.workspace.installed import installed_netron
 
 Load = Callable[[Path], Steps[MetadataFile | None]]
 Progress = Callable[[int, int, str], None]

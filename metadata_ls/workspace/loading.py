@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.frameworks import framework_name_in, framework_named
 from metadata_ls.netron.loader import LoaderFolder
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.tree import MAX_NESTING, ProblemKind
@@ -19,21 +20,30 @@ def load(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile]:
     """Raises OSError."""
     if _SLOW_TO_READ < path.stat().st_size <= files.MAX_FILE_SIZE:
         _refuse_a_deep_start(path)
-    text, wrong_encoding = files.read(path)
+    text = files.read(path)
     yield
-    file = yield from MetadataFile.parse_in_steps(text, path.name, path, loaders)
-    file.wrong_encoding = wrong_encoding
-    return file
+    return (yield from MetadataFile.parse_in_steps(text, path.name, path, loaders))
 
 
 def load_if_related(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile | None]:
     """None for another tool's file of such a name, which is not read whole if it is large."""
-    if path.stat().st_size > _SNIFFED_BYTES:
-        start = files.read(path, _SNIFFED_BYTES).text.lstrip(f"{files.BOM} \t\r\n")
-        if start.startswith("{") and MetadataFile.parse(start, path.name).is_unrelated:
+    if path.stat().st_size > _SNIFFED_BYTES and _starts_unrelated(path, loaders):
+        return None
+    try:
+        file = yield from load(path, loaders)
+    except files.NotUtf8Error:
+        if _starts_unrelated(path, loaders):
             return None
-    file = yield from load(path, loaders)
+        raise
     return None if file.is_unrelated else file
+
+
+def _starts_unrelated(path: Path, loaders: LoaderFolder) -> bool:
+    start = files.read_start(path, _SNIFFED_BYTES)
+    is_array = start.lstrip(f"{files.BOM} \t\r\n").startswith("[")
+    if is_array and framework_named(framework_name_in(path.name)).is_known:
+        return False
+    return MetadataFile.parse(start, path.name, path, loaders).is_unrelated
 
 
 def read_loader_file(path: Path) -> bytes | None:
@@ -47,7 +57,7 @@ def read_loader_file(path: Path) -> bytes | None:
 
 
 def _refuse_a_deep_start(path: Path) -> None:
-    start = Document.parse(files.read(path, _SNIFFED_BYTES).text)
+    start = Document.parse(files.read_start(path, _SNIFFED_BYTES))
     for problem in start.tail.problems:
         if problem.kind is ProblemKind.NESTING:
             line = start.buffer.position(start.origin(start.tail) + problem.span.start).line + 1

@@ -132,9 +132,6 @@ def test_folders_skip_what_is_not_ours_and_named_files_are_always_checked(check,
         (FAULTY.replace("\n", "\r\n").encode(), [], ""),
         (FAULTY.replace("\n", "\r").replace("  ", "\t\t").rstrip().encode(), [], ""),
         (FAULTY.encode("utf-8-sig"), ["byte-order-mark"], "BOM"),
-        (FAULTY.encode("utf-16"), ["wrong-encoding"], "UTF-16"),
-        (FAULTY.encode("utf-16-be"), ["wrong-encoding"], "UTF-16"),
-        (FAULTY.replace("😀", "ü").encode("latin-1"), ["wrong-encoding"], "Latin-1"),
     ],
 )
 def test_files_as_people_save_them(check, write, content, extra, word):
@@ -143,6 +140,33 @@ def test_files_as_people_save_them(check, write, content, extra, word):
     assert (last["code"], last["line"], last["column"]) == ("unknown-category", 2, 31)
     assert [row["code"] for row in others] == extra
     assert all(word in row["message"] and "UTF-8" in row["message"] for row in others)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word", "place"),
+    [
+        ("latin-1", "Café", (2, 32)),
+        ("shift-jis", "表示", (2, 29)),
+        ("utf-16", "Pool", (1, 1)),
+        ("utf-32", "Pool", (1, 1)),
+    ],
+)
+def test_another_encoding_is_one_finding_at_the_first_wrong_byte(
+    check, write, encoding, word, place
+):
+    write(NAME, f'[\n{{ "name": "A", "category": "{word}" }}]'.encode(encoding))
+    result = check("--fix")
+    (row,) = json.loads(result.out)
+    assert (row["code"], (row["line"], row["column"]), result.code) == ("wrong-encoding", place, 1)
+    assert "Save the file as UTF-8" in row["message"]
+
+
+@pytest.mark.parametrize("name", ["metadata-ls.toml", "pyproject.toml", "known.json"])
+def test_settings_in_another_encoding_are_refused_by_line(check, write, name):
+    write(NAME, "[]")
+    write(name, "\n# Café\n[tool.metadata-ls]".encode("latin-1"))
+    code, _, err = check("--baseline", "known.json")
+    assert code == 2 and f"{name}: The text is not UTF-8 on line 2" in err
 
 
 def test_a_file_past_the_size_limit_is_refused_unread(check, write):

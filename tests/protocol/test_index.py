@@ -167,7 +167,8 @@ def test_unreadable_files_do_not_stop_the_others(workspace):
     (root / "dataset-metadata.json").write_text('{"name": "Relu"}')
     (root / "huge-metadata.json").write_text(entries("Relu") + " " * rigged_server.SIZE_LIMIT)
     (root / "wide-metadata.json").write_text(entries("Relu"), encoding="utf-16")
-    assert workspace.reached() == ["onnx", "wide", "zz"]
+    assert workspace.reached() == ["onnx", "zz"]
+    assert "wide-metadata.json: The text is not UTF-8" in workspace.client.log
     assert "forbidden-metadata.json: Permission denied" in workspace.client.log
 
 

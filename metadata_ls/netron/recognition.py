@@ -1,0 +1,90 @@
+"""Telling Netron's files by their content from the many others named `*-metadata.json`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from metadata_ls.netron.categories import CATEGORIES
+from metadata_ls.netron.keys import WRAPPER, keys_of
+from metadata_ls.netron.operator import MEMBER_LISTS
+from metadata_ls.syntax.document import Document
+from metadata_ls.text.spelling import nearest
+
+_SAMPLED_ENTRIES = 20
+_SAMPLED_MEMBERS = 5
+_STRONG_SIGN = 2
+# Hardly any other format has these.
+_TELLING_KEYS = frozenset(
+    {"assemblyFormat", "hasCustomAssemblyFormat", "type_constraints", "since_version"}
+    | {"support_level", "operands", "min_input", "max_input"}
+)
+
+
+def has_object_root(document: Document) -> bool:
+    """Whether the root is an object, rather than entries that lack their `[`."""
+    if document.is_array or document.is_closed or len(document.segments) < 3:
+        return False
+    first = document.segments[1]
+    is_one_of_many = first.has_comma and len(document.segments) > 3
+    return isinstance(document.value(first), dict) and not is_one_of_many
+
+
+def describes_something_else(document: Document, in_doubt: bool) -> bool:
+    """Whether most entries are plainly no operators.
+
+    `in_doubt` is the answer for what could be either another tool's whole file or the first
+    keystrokes of ours: a lone string, or an object that has only a name and the like.
+    """
+    entries = document.segments[1 : min(_SAMPLED_ENTRIES + 1, len(document.segments) - 1)]
+    values = [document.value(entry) for entry in entries]
+    if not entries:
+        return False
+    if has_object_root(document):
+        likeness = _likeness(values[0])
+        is_half_typed = entries[0].broken and "name" in values[0]
+        return likeness < 0 or (likeness == 0 and in_doubt and not is_half_typed)
+    if len(values) == 1 and isinstance(values[0], str) and not entries[0].broken:
+        return in_doubt
+    likenesses = [
+        _likeness(value) if isinstance(value, dict) else 0 if entry.broken else -1
+        for entry, value in zip(entries, values, strict=True)
+    ]
+    foreign = [likeness for likeness in likenesses if likeness < 0]
+    return len(foreign) > len(likenesses) / 2 and max(likenesses) < _STRONG_SIGN
+
+
+def _likeness(entry: dict[str, Any]) -> int:
+    """The signs of an operator, less the keys that no operator has."""
+    fields, likeness = entry, 0
+    if isinstance(inner := entry.get(WRAPPER), dict):
+        # The name stands outside the wrapper; inside, it is a table's column.
+        likeness -= "name" in inner
+        fields = inner | entry
+    elif WRAPPER in entry:
+        likeness -= 1
+    likeness -= len(_strangers(fields, keys_of("operator")))
+    if "name" not in fields and likeness < 0:
+        return likeness
+    category, graph = fields.get("category"), fields.get("graph")
+    if isinstance(category, str) and category.lower() in CATEGORIES:
+        likeness += _STRONG_SIGN
+    if not _TELLING_KEYS.isdisjoint(fields) or (isinstance(graph, dict) and "blocks" in graph):
+        likeness += _STRONG_SIGN
+    return likeness + sum(_members_likeness(fields.get(name)) for name in MEMBER_LISTS)
+
+
+def _members_likeness(members: Any) -> int:
+    if not isinstance(members, list):
+        return 0
+    objects = [one for one in members[:_SAMPLED_MEMBERS] if isinstance(one, dict)]
+    known = keys_of("attribute") | keys_of("slot")
+    if any("name" in member and not _strangers(member, known) for member in objects):
+        return 1
+    return -1 if any("name" not in one and _strangers(one, known) for one in objects) else 0
+
+
+def _strangers(fields: dict[str, Any], known: Iterable[str]) -> list[str]:
+    """Unknown keys, other than slips of the pen beside a name, and a key not yet typed."""
+    unknown = [key for key in fields if key and key not in known]
+    if "name" in fields or any(nearest(key, ["name"]) for key in unknown):
+        return [key for key in unknown if not nearest(key, known)]
+    return unknown

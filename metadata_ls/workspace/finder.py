@@ -1,0 +1,150 @@
+"""Finding metadata files in folders."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from metadata_ls.netron.frameworks import is_metadata_name
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.cache import Watch
+from metadata_ls.workspace.ignores import Ignores, Patterns, ask_git
+
+_SKIPPED = frozenset({"node_modules", "site-packages", "__pycache__", ".git", ".hg", ".svn"})
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+
+
+class _Listing(NamedTuple):
+    """What matters in one folder."""
+
+    files: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    has_gitignore: bool = False
+    is_repository: bool = False
+    is_environment: bool = False
+
+
+@dataclass
+class _Walk:
+    """What was found below a root, and all that it depends on."""
+
+    found: list[Path] = field(default_factory=list)
+    listings: dict[str, _Listing] = field(default_factory=dict)
+    ignore_files: Watch = field(default_factory=Watch)
+
+
+class Finder:
+    """Looking again costs one stat for each folder, until a change could bear on the result."""
+
+    def __init__(self) -> None:
+        self._listings: dict[str, tuple[Watch, _Listing]] = {}
+        self._walks: dict[Path, _Walk] = {}
+        self.unreadable: dict[str, OSError] = {}
+
+    def beside(self, path: Path) -> list[Path]:
+        """The files in a file's folder, also where git ignores them."""
+        return [Path(file) for file in self._list(str(path.parent)).files]
+
+    def below(self, root: Path) -> Steps[list[Path]]:
+        """Skips dependencies, environments and what git ignores, unless the root is one."""
+        if not os.path.isdir(root):
+            return [root] if os.path.isfile(root) else []
+        if root not in self._walks or (yield from self._is_outdated(self._walks[root])):
+            self._walks[root] = yield from self._walk(root)
+        return sorted(self._walks[root].found)
+
+    def _is_outdated(self, walk: _Walk) -> Steps[bool]:
+        for folder, listing in walk.listings.items():
+            if self._list(folder) != listing:
+                return True
+            yield
+        return walk.ignore_files.has_changed()
+
+    def _walk(self, root: Path) -> Steps[_Walk]:
+        walk = _Walk()
+        # A link up and out of the root is a loop too, and would bring in all its neighbours.
+        seen = {_identity(str(folder)) for folder in Path(os.path.realpath(root)).parents}
+        waiting = [(str(root), (yield from _ignores_from_above(root, walk.ignore_files)))]
+        links: list[tuple[str, Ignores]] = []
+        while waiting or links:
+            # Links come last, so that a folder is found under its own name.
+            folder, ignores = (waiting or links).pop()
+            if (identity := _identity(folder)) in seen:
+                continue
+            seen.add(identity)
+            listing = walk.listings[folder] = self._list(folder)
+            if listing.is_environment and folder != str(root):
+                continue
+            if listing.has_gitignore:
+                walk.ignore_files.add(os.path.join(folder, ".gitignore"))
+            if listing.is_repository:
+                ignores = (yield from ask_git(folder, walk.ignore_files)) or Patterns()
+            if listing.has_gitignore and isinstance(ignores, Patterns):
+                ignores = ignores.with_those_in(folder)
+            walk.found += [Path(file) for file in listing.files if not ignores.hides(file, False)]
+            for child in listing.folders:
+                if not ignores.hides(child, True):
+                    (links if os.path.islink(child) else waiting).append((child, ignores))
+            yield
+        return walk
+
+    def _list(self, folder: str) -> _Listing:
+        if folder not in self._listings or self._listings[folder][0].has_changed():
+            watch = Watch()
+            watch.add(folder)
+            try:
+                self._listings[folder] = watch, _read_listing(folder)
+            except OSError as error:
+                self._listings[folder] = watch, _Listing()
+                self.unreadable[folder] = error
+        return self._listings[folder][1]
+
+
+def _read_listing(folder: str) -> _Listing:
+    files, folders, names = [], [], set()
+    for entry in os.scandir(folder):
+        names.add(entry.name)
+        if _is_folder(entry):
+            if entry.name not in _SKIPPED:
+                folders.append(entry.path)
+        elif is_metadata_name(entry.name):
+            files.append(entry.path)
+    return _Listing(
+        tuple(sorted(files)),
+        tuple(sorted(folders)),
+        has_gitignore=".gitignore" in names,
+        is_repository=".git" in names,
+        is_environment=not names.isdisjoint(_ENVIRONMENT_MARKS),
+    )
+
+
+def _ignores_from_above(root: Path, watch: Watch) -> Steps[Ignores]:
+    """Those of a repository that the root lies in, unless they ignore the root."""
+    real = Path(os.path.realpath(root))
+    folders = [real, *real.parents]
+    top = next((n for n, folder in enumerate(folders) if os.path.exists(folder / ".git")), 0)
+    above = folders[top:0:-1]
+    for folder in above:
+        watch.add(folder / ".gitignore")
+    if above and (listing := (yield from ask_git(str(root), watch))):
+        return listing
+    patterns = Patterns()
+    for folder in above if real == root else ():
+        patterns = patterns.with_those_in(str(folder))
+    is_ignored = any(patterns.hides(str(folder), True) for folder in folders[:top])
+    return Patterns() if is_ignored else patterns
+
+
+def _identity(folder: str) -> str:
+    try:
+        status = os.stat(folder)
+    except OSError:
+        return folder
+    return f"{status.st_dev}:{status.st_ino}" if status.st_ino else os.path.realpath(folder)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    with suppress(OSError):
+        return entry.is_dir()
+    return False

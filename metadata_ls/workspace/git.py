@@ -1,0 +1,72 @@
+"""Asking git, without letting a repository's configuration run anything."""
+
+import os
+import time
+from pathlib import Path
+
+from metadata_ls.text.steps import Steps
+
+_TIME_LIMIT_SECONDS = 60
+_STEP_SECONDS = 0.002
+# Of git's variables, only those that say where the user's settings are and what git may look at.
+# A hook's others, such as GIT_DIR, describe a repository as seen from another folder.
+_KEPT_VARIABLES = ("GIT_CONFIG", "GIT_CEILING", "GIT_DISCOVERY", "GIT_EXEC_PATH")
+# A partial clone fetches what it lacks, through whatever command its configuration names.
+_NO_FETCHING = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
+
+
+class GitError(Exception):
+    """The message is git's reason, on one line."""
+
+
+def git(folder: Path | str, *arguments: str) -> Steps[bytes]:
+    """The output of a command that only reads and applies no filter. Raises GitError."""
+    import subprocess
+
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith(_KEPT_VARIABLES)
+    }
+    deadline = time.monotonic() + _TIME_LIMIT_SECONDS
+    try:
+        process = subprocess.Popen(
+            [_program(), "-C", folder, "-c", "core.fsmonitor=", *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=environment | _NO_FETCHING,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except OSError as error:
+        raise GitError(f"git cannot be started: {error.strerror}") from None
+    try:
+        while time.monotonic() < deadline:
+            try:
+                output, errors = process.communicate(timeout=_STEP_SECONDS)
+            except subprocess.TimeoutExpired:
+                yield
+            else:
+                if process.returncode:
+                    reason = errors.decode("utf-8", "replace").partition("\n")[0]
+                    raise GitError(reason.removeprefix("fatal: "))
+                return output
+        raise GitError(f"git did not answer within {_TIME_LIMIT_SECONDS} seconds")
+    finally:
+        with process:
+            process.kill()
+
+
+def git_paths(folder: Path | str, command: str, *arguments: str) -> Steps[list[str]]:
+    """The paths that a command lists, from the folder and with slashes. Raises GitError."""
+    output = yield from git(folder, command, "-z", *arguments)
+    return [os.fsdecode(path) for path in output.split(b"\0")[:-1]]
+
+
+def _program() -> str:
+    """Never one in the current folder, where Windows and `shutil.which` would look first."""
+    name = "git.exe" if os.name == "nt" else "git"
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        if os.path.isfile(path := os.path.join(folder, name)):
+            return path
+    raise GitError("git is not installed, or not on PATH")

@@ -1,0 +1,115 @@
+"""What git ignores: by its own word in a repository, and else by the `.gitignore` files."""
+
+import os
+import re
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from metadata_ls.text import files
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.cache import Watch
+from metadata_ls.workspace.git import GitError, git, git_paths
+
+if TYPE_CHECKING:
+    from pathspec import Pattern
+
+# pathspec does not know these.
+_CHARACTER_CLASSES = {
+    "[:alnum:]": "a-zA-Z0-9",
+    "[:alpha:]": "a-zA-Z",
+    "[:digit:]": "0-9",
+    "[:lower:]": "a-z",
+    "[:upper:]": "A-Z",
+    "[:xdigit:]": "0-9a-fA-F",
+}
+
+
+class GitListing(NamedTuple):
+    """Git's answers about everything below a folder, other than nested repositories."""
+
+    folder: str
+    metadata_files: frozenset[str]
+    ignored_folders: frozenset[str]
+
+    def hides(self, path: str, is_folder: bool) -> bool:
+        relative = _relative(path, self.folder)
+        if is_folder:
+            # To git, a link to a folder is a file.
+            return f"{relative}/" in self.ignored_folders or os.path.islink(path)
+        return _folded(relative) not in self.metadata_files
+
+
+class _Pattern(NamedTuple):
+    folder: str
+    compiled: "Pattern"
+    is_anchored: bool
+    slashes: int | None
+    """How many the paths have that it matches; None for any number."""
+
+
+class Patterns(NamedTuple):
+    """Those of the `.gitignore` files on the way to a folder."""
+
+    patterns: tuple[_Pattern, ...] = ()
+
+    def with_those_in(self, folder: str) -> "Patterns":
+        from pathspec import GitIgnoreSpec
+
+        try:
+            lines = files.read(Path(folder, ".gitignore")).removeprefix(files.BOM).splitlines()
+        except OSError:
+            return self
+        added = []
+        for line in lines:
+            is_anchored = "/" in line.rstrip("/ ")
+            slashes = None if "**" in line else line.strip("!/ ").count("/")
+            # `d/**` is what lies in `d`, but pathspec would take `d` itself too.
+            line = re.sub(r"/\*\*$", "/**/?*", line)
+            line = re.sub(r"\[:\w+:\]", lambda name: _CHARACTER_CLASSES.get(name[0], ""), line)
+            # Git passes over a malformed pattern, and pathspec raises.
+            with suppress(ValueError, re.error):
+                for compiled in GitIgnoreSpec.from_lines([line]).patterns:
+                    added.append(_Pattern(folder, compiled, is_anchored, slashes))
+        return Patterns((*self.patterns, *added))
+
+    def hides(self, path: str, is_folder: bool) -> bool:
+        """The last pattern that matches decides. One that matches only a parent does not count."""
+        for folder, compiled, is_anchored, slashes in reversed(self.patterns):
+            name = _relative(path, folder) if is_anchored else os.path.basename(path)
+            is_as_deep = slashes in (None, name.count("/"))
+            if is_as_deep and compiled.match_file(f"{name}/" if is_folder else name):
+                return bool(compiled.include)
+        return False
+
+
+Ignores = GitListing | Patterns
+
+
+def ask_git(folder: str, watch: Watch) -> Steps[GitListing | None]:
+    """None where git is missing, refuses the repository, or ignores the folder itself."""
+    try:
+        state = ("--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
+        for path in (yield from git(folder, "rev-parse", *state)).splitlines():
+            watch.add(os.path.join(folder, os.fsdecode(path)))
+        untracked = ("ls-files", "--others", "--exclude-standard")
+        ignored = yield from git_paths(folder, *untracked, "--ignored", "--directory")
+        if ignored == ["./"]:
+            return None
+        seen = yield from git_paths(folder, *untracked, "--cached", "*-metadata.json*")
+    except GitError:
+        return None
+    # A folder whose files are listed too is not ignored itself, and may yet get one of ours.
+    parents = {path.rstrip("/").rpartition("/")[0] + "/" for path in ignored}
+    folders = {path for path in ignored if path.endswith("/")} - parents
+    return GitListing(folder, frozenset(map(_folded, seen)), frozenset(folders))
+
+
+def _relative(path: str, folder: str) -> str:
+    return path[len(folder) :].replace(os.sep, "/").lstrip("/")
+
+
+def _folded(path: str) -> str:
+    """On macOS and Windows, git's spelling of a name need not be the disk's."""
+    return unicodedata.normalize("NFC", path).lower()

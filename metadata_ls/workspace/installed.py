@@ -1,0 +1,25 @@
+"""Locating an installed netron package."""
+
+import importlib.util
+import os
+from contextlib import suppress
+from pathlib import Path
+
+
+def installed_netron(roots: list[Path]) -> Path | None:
+    """The folder of a netron package, which is located and never imported."""
+    with suppress(ImportError, ValueError):
+        spec = importlib.util.find_spec("netron")
+        if spec and spec.origin and spec.submodule_search_locations:
+            return Path(spec.origin).parent
+    # An editor may run the server from a private environment, while netron is in the user's.
+    environments = [root / name for root in roots for name in (".venv", "venv")]
+    environments += [
+        Path(os.environ[v]) for v in ("VIRTUAL_ENV", "CONDA_PREFIX") if v in os.environ
+    ]
+    for environment in environments:
+        for pattern in ("lib/python*/site-packages/netron", "Lib/site-packages/netron"):
+            with suppress(OSError):
+                if found := next(environment.glob(pattern), None):
+                    return found
+    return None
