@@ -6,10 +6,12 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from threading import Event
 from typing import Any, BinaryIO, NoReturn
 
 from lsprotocol import types
 from pygls import exceptions
+from pygls.io_ import StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 
 from metadata_ls import __version__
@@ -21,7 +23,7 @@ from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.publishing import Publisher
 from metadata_ls.lsp.settings import Settings
-from metadata_ls.lsp.streams import TolerantInput
+from metadata_ls.lsp.streams import Inbox
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine.policy import Policy
 from metadata_ls.rules.engine.registry import RULE_NAMES
@@ -42,7 +44,7 @@ class MetadataServer(LanguageServer):
         super().__init__(
             "metadata-ls", __version__, protocol_cls=Protocol, converter_factory=make_converter
         )
-        self.input = TolerantInput(stdin, self._before_end_of_input)
+        self.inbox = Inbox(stdin)
         self.loop: asyncio.AbstractEventLoop | None = None
         self.disk = Workspace(RULE_NAMES)
         """pygls has taken the name `workspace` for its document store, which we do not use."""
@@ -54,6 +56,15 @@ class MetadataServer(LanguageServer):
         self.indexer = Indexer(self.disk.index, self.wait_for_urgent_work)
         self.catalogue = Catalogue()
         self._complaints: set[str] = set()
+
+    async def serve(self, stdout: BinaryIO) -> NoReturn:
+        self.protocol.set_writer(StdoutWriter(stdout))
+        self.inbox.start()
+        await run_async(Event(), self.inbox, self.protocol, error_handler=self.report_server_error)
+        # The input has ended. A client that only pipes messages in still wants its replies.
+        await self.finish_work(_GRACE_SECONDS)
+        await self.cancel_requests()
+        self.end_process(0)
 
     @property
     def client(self) -> Client:
@@ -108,8 +119,8 @@ class MetadataServer(LanguageServer):
         cause = sys.exception()
         if isinstance(cause, BrokenPipeError):
             self.end_process(0)
-        elif source is exceptions.JsonRpcException and self.input.skipped_size:
-            self._refuse_unread(f"{FileTooLargeError(self.input.skipped_size).strerror}.")
+        elif source is exceptions.JsonRpcException and self.inbox.skipped_size:
+            self._refuse_unread(f"{FileTooLargeError(self.inbox.skipped_size).strerror}.")
         elif isinstance(cause, MemoryError):
             self._refuse_unread(f"The document is {OUT_OF_MEMORY}.")
         elif source is exceptions.JsonRpcException and isinstance(
@@ -126,7 +137,7 @@ class MetadataServer(LanguageServer):
 
     async def wait_for_urgent_work(self) -> None:
         """Background work calls this between its slices."""
-        await asyncio.sleep(_RECEIVING_SECONDS if self.input.is_receiving else 0)
+        await asyncio.sleep(_RECEIVING_SECONDS if self.inbox.is_receiving else 0)
         if checks := self.publisher.running_checks:
             await asyncio.wait(checks)
 
@@ -140,12 +151,6 @@ class MetadataServer(LanguageServer):
     async def cancel_requests(self) -> None:
         self.protocol.cancel_requests()
         await self.finish_work(0.1)
-
-    def _before_end_of_input(self) -> None:
-        """On the thread that reads: pygls stops at once, and would leave requests unanswered."""
-        if self.loop:
-            asyncio.run_coroutine_threadsafe(self.finish_work(_GRACE_SECONDS), self.loop).result()
-            asyncio.run_coroutine_threadsafe(self.cancel_requests(), self.loop).result()
 
     def end_process(self, code: int) -> NoReturn:
         # Freeing the index object by object can take longer than an editor waits before it kills.

@@ -1,5 +1,6 @@
 """Starting the server on standard input and output."""
 
+import asyncio
 import gc
 import logging
 import sys
@@ -25,5 +26,4 @@ def serve() -> NoReturn:
     gc.enable()
     # The thread that reads input should not wait long for a slice of work to end.
     sys.setswitchinterval(0.001)
-    server.start_io(server.input, stdout)  # type: ignore[arg-type]
-    server.end_process(0)
+    asyncio.run(server.serve(stdout))

@@ -1,9 +1,10 @@
 """The streams to the client."""
 
+import asyncio
 import os
 import re
 import sys
-from collections.abc import Callable
+import threading
 from typing import BinaryIO
 
 from metadata_ls.text.files import MAX_FILE_SIZE
@@ -14,6 +15,9 @@ _CONTENT_LENGTH = re.compile(rb"content-length[ \t]*:[ \t]*([0-9]{1,18})[ \t]*\r
 _CHUNK = 1024 * 1024
 _NO_JSON = b" "
 
+_Incoming = bytes | int | None
+"""A message's body, the size of one that was too large to keep, or None at the end of input."""
+
 
 def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
     """From here on a stray print lands on standard error."""
@@ -23,34 +27,56 @@ def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
     return streams
 
 
-class TolerantInput:
-    """Shows pygls the one spelling of a header that it knows, and skips what is too large."""
+class Inbox:
+    """What pygls reads from: whole messages, under the one spelling of a header that it knows.
 
-    def __init__(self, stream: BinaryIO, before_end: Callable[[], None]) -> None:
+    pygls's own reader goes to a thread and back three times for each message, which doubles the
+    time of a hover on a busy machine.
+    """
+
+    def __init__(self, stream: BinaryIO) -> None:
         self.is_receiving = False
+        """A body is coming in, each piece of which must wait for other Python code to pause."""
         self.skipped_size = 0
         """Of the last message, if it was too large. pygls then gets a body that is no JSON."""
         self._stream = stream
-        self._before_end = before_end
+        self._queue: asyncio.Queue[_Incoming] = asyncio.Queue()
         self._body = b""
 
-    def readline(self) -> bytes:
+    def start(self) -> None:
+        arguments = [asyncio.get_running_loop()]
+        threading.Thread(target=self._pump, args=arguments, name="stdin", daemon=True).start()
+
+    async def readline(self) -> bytes:
         if self._body:
             return b"\r\n"
-        body = self._read_message()
-        if body is None:
-            self.is_receiving = False
-            self._before_end()
+        # A request starts on the text as it is now, before the next change is read.
+        await asyncio.sleep(0)
+        await asyncio.sleep(0)
+        if (message := await self._queue.get()) is None:
             return b""
-        # pygls passes over an empty body without a reply.
-        self._body = body or _NO_JSON
+        if isinstance(message, int):
+            self.skipped_size, self._body = message, _NO_JSON
+        else:
+            # pygls would pass over an empty body without a reply.
+            self.skipped_size, self._body = 0, message or _NO_JSON
         return b"Content-Length: %d\r\n" % len(self._body)
 
-    def read(self, _length: int) -> bytes:
-        body, self._body, self.is_receiving = self._body, b"", False
+    async def readexactly(self, n: int) -> bytes:
+        body, self._body = self._body, b""
         return body
 
-    def _read_message(self) -> bytes | None:
+    def _pump(self, loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            while (message := self._read_message()) is not None:
+                loop.call_soon_threadsafe(self._queue.put_nowait, message)
+                self.is_receiving = False
+                del message
+        finally:
+            self.is_receiving = False
+            loop.call_soon_threadsafe(self._queue.put_nowait, None)
+
+    def _read_message(self) -> _Incoming:
         length = None
         while line := self._stream.readline(_CHUNK):
             # Searching finds the next header also behind the rest of a body that was too long.
@@ -61,12 +87,11 @@ class TolerantInput:
                 return self._read_body(length)
         return None
 
-    def _read_body(self, length: int) -> bytes | None:
+    def _read_body(self, length: int) -> _Incoming:
         if length <= MAX_MESSAGE_SIZE:
-            self.skipped_size = 0
             body = self._stream.read(length)
             return body if len(body) == length else None
-        self.skipped_size = length
-        while length and (chunk := self._stream.read(min(length, _CHUNK))):
-            length -= len(chunk)
-        return _NO_JSON
+        left = length
+        while left and (chunk := self._stream.read(min(left, _CHUNK))):
+            left -= len(chunk)
+        return length
