@@ -8,6 +8,7 @@ from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.sort import move_edits
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules.engine.policy import Report
+from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
@@ -41,13 +42,49 @@ def quick_fixes(file: MetadataFile, reports: list[Report], within: Span) -> Step
     actions = []
     for report in near[:_MOST_FIXES]:
         for index, fix in enumerate(report.fixes):
-            actions.append(Action(fix.title, report.edits(fix), report, index == 0 and fix.safe))
+            edits = report.edits(fix)
+            title = _naming_the_entry(fix.title, report, edits)
+            actions.append(Action(title, edits, report, index == 0 and fix.safe))
         yield
     return actions
 
 
+def _naming_the_entry(title: str, report: Report, edits: list[Edit]) -> str:
+    """Unless the fix reaches into other entries too."""
+    file, entry = report.file, report.segment
+    operator = file.operator(entry)
+    if not operator or not operator.name or shown(operator.name) in title:
+        return title
+    origin = file.document.origin(entry)
+    # Removing the last entry takes the comma before it.
+    if not all(origin - 1 <= one.start and one.end <= origin + entry.length for one in edits):
+        return title
+    if "this entry" in title:
+        return title.replace("this entry", _shown_name(file, operator), 1)
+    return f"{title} (in {_shown_name(file, operator)})"
+
+
+def _shown_name(file: MetadataFile, operator: Operator) -> str:
+    return shown(operator.label(file.framework))
+
+
 def operator_at(file: MetadataFile, offset: int) -> Operator | None:
-    segment = file.document.segment_at(offset)
+    """The entry that the cursor is in, or else the nearest on its line."""
+    document, buffer = file.document, file.document.buffer
+    line = buffer.position(offset).line
+    index = document.segment_at(offset).index
+    distances = {}
+    for segment in document.segments[max(index - 1, 0) : index + 1]:
+        start, end = document.span(segment)
+        if (
+            file.operator(segment)
+            and start <= buffer.line_end(line)
+            and buffer.line_start(line) <= end
+        ):
+            distances[segment] = max(start - offset, offset - end, 0)
+    if not distances:
+        return None
+    segment = min(distances, key=distances.__getitem__)
     operator = file.operator(segment)
     return operator if operator and operator.name and not segment.broken else None
 
@@ -73,7 +110,10 @@ def category_action(
         anchors = [str(one[-1]) for one in beside if one[:-1] == path[:-1]]
         edits = editor.add_key(path, category, anchors[-1] if anchors else None)
     total = len(best_of_each(matches))
-    title = f'Set the category to "{category}" (as in {count} of {total} other frameworks)'
+    title = (
+        f'Set the category of {_shown_name(file, operator)} to "{category}"'
+        f" (as in {count} of {total} other frameworks)"
+    )
     return [Action(title, edits)]
 
 
@@ -82,4 +122,5 @@ def sort_action(file: MetadataFile, operator: Operator) -> list[Action]:
         edits = move_edits(file, operator)
     except RefusedError:
         return []
-    return [Action("Move this entry to its sorted place", edits)] if edits else []
+    title = f"Move {_shown_name(file, operator)} to its sorted place"
+    return [Action(title, edits)] if edits else []
