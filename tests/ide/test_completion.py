@@ -2,8 +2,12 @@ import json
 
 import pytest
 
-from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal
-from tests.support import completions, cursor, parse
+from metadata_ls.ide.completion.catalogue import Catalogue
+from metadata_ls.ide.completion.complete import complete, completion_cursor
+from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
+from metadata_ls.text.steps import finish
+from metadata_ls.workspace.config import DEFAULT_CONFIG
+from tests.support import completions, cursor, is_json, parse
 
 OTHERS = [
     parse(
@@ -32,7 +36,9 @@ def offered(marked, framework="caffe", folder=None):
 @pytest.fixture(params=["flat", "wrapped"])
 def entry(request):
     def build(inner):
-        inner = inner if request.param == "flat" else f'"schema": {{\n    {inner}\n    }}'
+        if request.param == "wrapped":
+            inner = '"schema": {\n  ' + inner.replace("\n", "\n  ") + "\n}"
+        inner = inner.replace("\n", "\n    ")
         return f'[\n  {{\n    "name": "A",\n    {inner}\n  }},\n  {{ "name": "B" }}\n]'
 
     return build
@@ -60,7 +66,8 @@ def test_a_value_is_finished_however_it_was_begun(entry, value, rest, whole):
         ('"c$0x": "Pool"', '"category": "Pool"'),
         ('"$0"\n"inputs": []', '"category": "",\n"inputs": []'),
         ('"inputs": []\n"$0"', '"inputs": [],\n"category": ""'),
-        ('"inputs": []$0', '"inputs": [], "category": ""'),
+        ('"inputs": []$0', '"inputs": [],\n"category": ""'),
+        ('"inputs": [],\n\t\t"$0"', '"inputs": [],\n"category": ""'),
         ('"$0", "inputs": []', '"category": "", "inputs": []'),
     ],
 )
@@ -160,7 +167,9 @@ ONE = '  {\n    "name": "A",\n    "inputs": [\n      { "name": "x" }\n    ]\n  }
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("[$0]", f"[\n{RELU}\n]"),
+        ("[\n$0\n]", f"[\n{RELU}\n]"),
+        (f"[\n{ONE},\n\t\t$0  \n]", f"[\n{ONE},\n{RELU}\n]"),
+        (f"[\n{ONE},\n  $0]", f"[\n{ONE},\n{RELU}\n]"),
         (f"[\n$0\n{ONE}\n]", f"[\n{RELU},\n{ONE}\n]"),
         (f"[\n{ONE}\n  $0\n]", f"[\n{ONE},\n{RELU}\n]"),
         (f"[\n{ONE},\n  Re$0\n]", f"[\n{ONE},\n{RELU}\n]"),
@@ -264,13 +273,13 @@ def test_the_same_names_complete_inside_name():
     }
 
 
-def test_a_member_brings_the_type_and_default_that_mean_something_here():
+def test_a_member_brings_a_type_that_means_something_here_and_no_default():
     text = '[{"name": "MaxPool", "attributes": [{ "name": %s }]}]'
     assert offered(text % '"$0"') == {
-        "size": text % '"size", "type": "int64", "default": 2',
+        "size": text % '"size", "type": "int64"',
         "mode": text % '"mode"',
     }
-    assert offered(text % '"$0"', "tnn")["size"] == text % '"size"'
+    assert offered(text % '"$0"', "darknet")["size"] == text % '"size"'
     assert offered(text % '"$0", "type": "string"')["size"] == text % '"size", "type": "string"'
 
 
@@ -279,6 +288,100 @@ def test_a_whole_member_goes_into_its_list():
     assert offered(text % "$0")["data"] == text % '\n      { "name": "data" }\n    '
 
 
+@pytest.mark.parametrize("framework", ["ncnn", "tnn", "tengine", "mlir"])
+def test_positional_attributes_get_no_foreign_names(framework):
+    assert list(offered('[{"name": "MaxPool", "attributes": [$0]}]', framework)) == [
+        "new attribute"
+    ]
+
+
+def test_where_the_loader_declares_the_attributes_no_others_are_offered(netron_dir):
+    text = '[{"name": "MaxPool2D", "attributes": [{"name": "$0"}]}]'
+    labels = list(offered(text, "tflite", netron_dir))
+    assert labels[0] == "padding" and "size" not in labels
+
+
+def test_a_declared_positional_attribute_is_offered_only_at_its_place(netron_dir):
+    text = '[{"name": "Pooling", "attributes": [%s$0]}]'
+    names = ["mode", "pad_h", "pad_w"]
+    for count, name in enumerate(names):
+        written = "".join(f'{{"name": "{one}"}}, ' for one in names[:count])
+        labels = list(offered(text % written, "megengine", netron_dir))
+        assert labels == [name, "new attribute"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"name": "Relu$0"}]',
+        '[{"name": "relu"}, {"name": "Relu$0"}]',
+        '[{"name": "Relu"}, {"name": "Relu$0"}]',
+        '[{"name": "Rectifier"}, Relu$0]',
+        '[{"name": "ReluLayer"}, "Relu$0"]',
+    ],
+)
+def test_the_very_name_that_is_typed_comes_first(text):
+    others = [*OTHERS, parse([{"name": "Relu6"}], "dlc"), parse([{"name": "Relu6"}], "qnn")]
+    others += [parse([{"name": "Relu6"}], "uff")]
+    labels = list(completions(cursor(text), others))
+    assert labels[0] == "Relu" and "Relu6" in labels
+
+
+def test_a_name_that_nobody_has_goes_into_an_empty_entry():
+    assert json.loads(offered('[{"name": "A"}, Mine$0]')["Mine (new operator)"])[1] == {
+        "name": "Mine"
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["$0", "$0\n", "R$0", '"$0', '"R$0"', "[$0", "[$0]", "[Re$0]\n", "{$0", "{$0}", '{"$0"}'],
+)
+def test_a_new_file_offers_a_starter_from_the_first_keystroke(text):
+    at = completion_cursor(parse(text.replace("$0", ""), "myfw"), text.index("$0"))
+    results = completions(at, OTHERS)
+    assert results["Relu"] == f"[\n{RELU}\n]\n"
+    assert all(is_json(one) for one in results.values())
+    assert any("new operator" in label for label in results)
+
+
+@pytest.mark.parametrize("typed", ["{$0}", "{$0", '{"$0"}', '{"na$0', "{ na$0 }"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"[\n  %s\n{ONE}\n]", f'[\n  {{\n    "name": ""\n  }},\n{ONE}\n]'),
+        (f"[\n{ONE}\n  %s\n]", f'[\n{ONE},\n  {{\n    "name": ""\n  }}\n]'),
+        (
+            "[\n" + ONE.replace('"x" }', '"x" }\n      %s') + "\n]",
+            "[\n" + ONE.replace('"x" }', '"x" },\n      { "name": "" }') + "\n]",
+        ),
+        (
+            f"[\n{ONE},\n" + ONE.replace("[", "[\n      %s") + "\n]",
+            f"[\n{ONE},\n" + ONE.replace("[", '[\n      { "name": "" },') + "\n]",
+        ),
+    ],
+)
+def test_the_first_key_in_new_braces_lays_them_out_and_closes_them(typed, before, after):
+    assert offered(before % typed)["name"] == after
+
+
+@pytest.mark.parametrize("typed", ["[$0]", "[$0", '["$0"]', "[ da$0"])
+@pytest.mark.parametrize(("rest", "comma"), [("", ""), ('\n    "category": "Pool"', ",")])
+def test_the_first_member_in_new_brackets_closes_them(typed, rest, comma):
+    text = '[\n  {\n    "name": "MaxPool",\n    "inputs": %s' + rest + "\n  }\n]"
+    assert offered(text % typed)["data"] == text % f'[\n      {{ "name": "data" }}\n    ]{comma}'
+
+
+def test_a_key_leads_on_where_it_has_values_to_offer():
+    def leading(text):
+        items = finish(complete(cursor(text), [], Catalogue(), DEFAULT_CONFIG)).items
+        return {item.label for item in items if item.leads_on}
+
+    assert leading("[{$0}, {}]") == {"name", "category", "attributes", "inputs", "outputs"}
+    assert leading('[{"attributes": [{"name": "k", $0}]}]') == {"type"}
+
+
 def test_text_from_a_file_is_no_snippet_syntax():
     proposal = Proposal("x", ItemKind.KEY, f'"${{a}}\\n": "{CARET}"')
-    assert proposal.snippet == '"\\${a}\\\\n": "$1"'
+    assert proposal.snippet() == '"\\${a}\\\\n": "${1}"'
+    assert Proposal("x", ItemKind.KEY, selected("$a}")).snippet() == "${1:\\$a\\}}"

@@ -23,7 +23,10 @@ def accept(document, item):
     assert edit.range.start.line == edit.range.end.line
     assert edit.range.start <= document.cursor <= edit.range.end
     if item.insert_text_format == types.InsertTextFormat.Snippet:
-        edit = types.TextEdit(edit.range, edit.new_text.replace("$1", ""))
+        text = edit.new_text.replace("${1}", "")
+        if item.insert_text_mode != types.InsertTextMode.AsIs:
+            text = text.replace("\n", "\n  ")
+        edit = types.TextEdit(edit.range, text)
     return document.apply([edit, *(item.additional_text_edits or ())])
 
 
@@ -51,7 +54,7 @@ async def test_only_an_editor_that_knows_snippets_gets_one(editor):
     item = await offered(document, "new operator")
     knows_snippets = editor.profile in ("visual-studio-code", "neovim")
     assert (item.insert_text_format == types.InsertTextFormat.Snippet) == knows_snippets
-    assert ("$1" in item.text_edit.new_text) == knows_snippets
+    assert ("${1}" in item.text_edit.new_text) == knows_snippets
     assert [one["name"] for one in json.loads(accept(document, item))] == ["A", ""]
 
 
@@ -60,7 +63,7 @@ async def test_completing_another_frameworks_operator(editor, newline):
     write(editor.folder / "onnx-metadata.json", "Softmax")
     document = editor.open('[\n  {\n    "name": "A"\n  }\n  $0\n]'.replace("\n", newline))
     after = accept(document, await offered(document, "Softmax"))
-    assert after.split(newline)[3:7] == ["  },", "  {", '    "name": "Softmax"', "  }"]
+    assert after.splitlines()[3:7] == ["  },", "  {", '    "name": "Softmax"', "  }"]
 
 
 @NEWLINES

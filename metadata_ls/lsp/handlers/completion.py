@@ -3,10 +3,11 @@
 from lsprotocol import types
 
 from metadata_ls.ide.completion import complete as completion
-from metadata_ls.ide.completion.rendering import ItemKind, Proposal
-from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.completion.complete import Completions
+from metadata_ls.ide.completion.insertion import leading_blanks, line_before
+from metadata_ls.ide.completion.rendering import ItemKind
+from metadata_ls.lsp.client import Client, dig
 from metadata_ls.lsp.documents import OpenDocument
-from metadata_ls.lsp.handlers.adapters import at_cursor
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.text.display import printable
@@ -25,49 +26,59 @@ _ITEM = "textDocument.completion.completionItem"
 
 
 def register(server: MetadataServer) -> None:
-    options = types.CompletionOptions(trigger_characters=['"'])
+    options = types.CompletionOptions(trigger_characters=['"', "[", "{"])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, options)(_completion)
 
 
-@at_cursor
-async def _completion(
-    server: MetadataServer, document: OpenDocument, cursor: Cursor, _: types.CompletionParams
-) -> Json | None:
-    others = await server.others(document) if completion.needs_other_files(cursor) else []
-    config = server.disk.config(document.file.path)
-    result = await document.run(completion.complete(cursor, others, server.catalogue, config))
+async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Json | None:
+    document = ls.documents.get(params.text_document.uri)
+    if not document or document.oversize:
+        return None
+    cursor = completion.completion_cursor(document.file, document.offset(params.position))
+    is_after_quote = params.context and params.context.trigger_character == '"'
+    if not cursor or (is_after_quote and completion.has_just_closed_a_string(cursor)):
+        return None
+    others = await ls.others(document) if completion.needs_other_files(cursor) else []
+    config = ls.disk.config(document.file.path)
+    result = await document.run(completion.complete(cursor, others, ls.catalogue, config))
     if result is None:
         return None
-    insertion = result.insertion
-    range_ = document.range(insertion.span)
-    shared = (
-        {"additionalTextEdits": document.text_edits([insertion.comma])} if insertion.comma else {}
-    )
-    items = [
-        {
-            "label": printable(item.label),
-            "kind": _ITEM_KINDS[item.kind],
-            "sortText": f"{rank:05}",
-            "filterText": insertion.typed_lead + item.label,
-            **({"detail": printable(item.detail)} if item.detail else {}),
-            **({"documentation": item.documentation} if item.documentation else {}),
-            **_edit(server, item, range_),
-            **shared,
-        }
-        for rank, item in enumerate(result.items)
-    ]
+    items = _items(ls.client, document, cursor.offset, result)
     return {"isIncomplete": result.depends_on_typing, "items": items}
 
 
-def _edit(server: MetadataServer, item: Proposal, range_: Json) -> Json:
-    as_is = types.InsertTextMode.AsIs
-    keeps_indentation = as_is in server.client.choices(f"{_ITEM}.insertTextModeSupport.valueSet")
-    text = item.snippet if server.client.can(f"{_ITEM}.snippetSupport") else None
-    fields: Json = {"insertTextFormat": types.InsertTextFormat.Snippet} if text else {}
-    if keeps_indentation:
-        fields["insertTextMode"] = as_is
-    elif text and "\n" in text:
-        # The client indents a snippet's further lines like its first.
-        last_line = text.rpartition("\n")[2]
-        text = text.replace("\n" + last_line[: -len(last_line.lstrip())], "\n")
-    return fields | {"textEdit": {"range": range_, "newText": text or item.plain_text}}
+def _items(client: Client, document: OpenDocument, offset: int, result: Completions) -> list[Json]:
+    insertion, buffer = result.insertion, document.file.document.buffer
+    range_ = document.range(insertion.span)
+    shared: Json = {}
+    if insertion.comma:
+        shared["additionalTextEdits"] = document.text_edits([insertion.comma])
+    if replaced := buffer.slice(offset, insertion.span.end):
+        # For Neovim, which ignores the end of the range.
+        shared["data"] = {"replacedAfterCursor": replaced}
+    added_indent = leading_blanks(line_before(buffer, insertion.span.start))
+    if types.InsertTextMode.AsIs in client.choices(f"{_ITEM}.insertTextModeSupport.valueSet"):
+        shared["insertTextMode"], added_indent = types.InsertTextMode.AsIs, ""
+    takes_snippets = client.can(f"{_ITEM}.snippetSupport")
+    suggest_command = dig(client.options, "suggestCommand")
+    items = []
+    for rank, proposal in enumerate(result.items):
+        item = shared | {
+            "label": printable(proposal.label),
+            "kind": _ITEM_KINDS[proposal.kind],
+            "sortText": f"{rank:05}",
+            "filterText": insertion.filter_text(proposal),
+        }
+        if proposal.detail:
+            item["detail"] = printable(proposal.detail)
+        if proposal.documentation:
+            item["documentation"] = proposal.documentation
+        if takes_snippets and proposal.needs_snippet:
+            item["insertTextFormat"] = types.InsertTextFormat.Snippet
+            item["textEdit"] = {"range": range_, "newText": proposal.snippet(added_indent)}
+            if proposal.leads_on and isinstance(suggest_command, str):
+                item["command"] = {"title": "Suggest", "command": suggest_command}
+        else:
+            item["textEdit"] = {"range": range_, "newText": proposal.plain_text}
+        items.append(item)
+    return items

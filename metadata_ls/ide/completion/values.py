@@ -1,15 +1,15 @@
-"""Proposals for keys and for the values that Netron knows."""
+"""Proposals for the values that Netron knows."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal
+from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.referents import declared_type
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import EnumDefault, Marker
-from metadata_ls.netron.keys import WRAPPER, Key, key_at, list_name, usual_keys
+from metadata_ls.netron.keys import Key, key_at, list_name
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
 from metadata_ls.netron.types import describe_type, offered_types, unaliased
 from metadata_ls.syntax.values import to_token
@@ -20,46 +20,10 @@ from metadata_ls.workspace.matches import category_votes, equivalents
 
 MOST_USED = 300
 
-_EMPTY_VALUES = {
-    "string": f'"{CARET}"',
-    "array": f"[{CARET}]",
-    "object": f"{{{CARET}}}",
-    "integer": f"{CARET}0",
-    "number": f"{CARET}0",
-    "boolean": f"{CARET}true",
-}
 
-
-def keys(cursor: Cursor) -> Iterator[Proposal]:
-    if cursor.parent is None:
-        return
-    present = {pair.key.value for pair in cursor.parent.pairs if pair is not cursor.pair}
-    if cursor.parent_path in ((), (WRAPPER,)) and cursor.body.wrapped:
-        present |= {key for key in cursor.body.fields if cursor.body.path(key) != cursor.path}
-    has_value = cursor.pair is not None and cursor.pair.colon is not None
-    for key in usual_keys(cursor.file.framework, cursor.parent_path):
-        if key.name not in present:
-            text = to_token(key.name) + ("" if has_value else f": {_empty_value(cursor, key)}")
-            yield Proposal(key.name, ItemKind.KEY, text, " | ".join(key.types), key.description)
-
-
-def _member_type(cursor: Cursor) -> str:
+def member_type(cursor: Cursor) -> str:
     name = cursor.member.type if cursor.member else ""
     return unaliased(cursor.file.framework, name)
-
-
-def _empty_value(cursor: Cursor, key: Key) -> str:
-    framework = cursor.file.framework
-    if key.name == "default":
-        name = _member_type(cursor)
-        kinds = {"boolean": "boolean", "int": "integer", "uint": "integer", "float": "number"}
-        kind = "array" if name.endswith("[]") else kinds.get(name.rstrip("0123456789"), "string")
-        return f"{CARET}false" if kind == "boolean" else _EMPTY_VALUES[kind]
-    if key.name == "visible":
-        return f"{CARET}false"
-    return _EMPTY_VALUES[
-        "string" if key.name == "version" and framework.text_versions else key.types[0]
-    ]
 
 
 def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterable[Proposal]:
@@ -137,10 +101,11 @@ def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
     if not framework.constraint_types:
         names += offered_types(framework)
     for name in dict.fromkeys([*names, *enums, *sorted(config.extra_types)]):
-        uses = f"used {counted(used[name], 'time')} here" if used[name] else ""
-        detail = ", ".join(part for part in ("enum" * (name in enums), uses) if part)
+        remarks = ["enum"] if name in enums else []
+        if used[name]:
+            remarks.append(f"used {counted(used[name], 'time')} here")
         meaning = describe_type(unaliased(framework, name)) or ""
-        yield _value(name, ItemKind.TYPE, detail, meaning)
+        yield _value(name, ItemKind.TYPE, ", ".join(remarks), meaning)
 
 
 def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
@@ -163,7 +128,7 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
 
 
 def _defaults(cursor: Cursor) -> Iterator[Proposal]:
-    name, framework = _member_type(cursor), cursor.file.framework
+    name, framework = member_type(cursor), cursor.file.framework
     if name == "boolean":
         yield from map(_value, (False, True))
     declared = declared_type(cursor)

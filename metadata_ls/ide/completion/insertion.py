@@ -1,0 +1,218 @@
+"""Fitting a proposal into the text around it: commas, colons, brackets and line breaks."""
+
+import re
+from dataclasses import dataclass, replace
+
+from metadata_ls.ide.completion.rendering import Proposal
+from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.rewrite.layout import Layout
+from metadata_ls.rewrite.spacing import lay_out
+from metadata_ls.syntax.segment import Role
+from metadata_ls.syntax.tree import Kind, Node
+from metadata_ls.text.buffer import TextBuffer
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import LINE_END, Span, line_start
+
+_BLANKS = " \t"
+_NEARBY = 500
+_LEAD = re.compile(r"""[ \t]*["']?""")
+
+
+@dataclass(frozen=True)
+class Insertion:
+    """What all proposals at one cursor share."""
+
+    span: Span
+    """On one line, and around the cursor."""
+    prefix: str = ""
+    suffix: str = ""
+    comma: Edit | None = None
+    """The comma that the previous sibling needs, where it does not touch the span."""
+    typed_lead: str = ""
+    """What the span starts with that is no part of a name, for the editor's filter."""
+
+    def around(self, proposal: Proposal) -> Proposal:
+        return replace(proposal, text=self.prefix + proposal.text + self.suffix)
+
+    def filter_text(self, proposal: Proposal) -> str:
+        """Editors hide an item unless this matches the span up to the cursor."""
+        quote = self.typed_lead[-1] if self.typed_lead.endswith(('"', "'")) else ""
+        return self.typed_lead + proposal.label + quote
+
+
+def line_before(buffer: TextBuffer, offset: int) -> str:
+    """Of a very long line, only the end."""
+    return LINE_END.split(buffer.slice(max(offset - _NEARBY, 0), offset))[-1]
+
+
+def line_after(buffer: TextBuffer, offset: int) -> str:
+    return LINE_END.split(buffer.slice(offset, offset + _NEARBY))[0]
+
+
+def leading_blanks(text: str) -> str:
+    return text[: len(text) - len(text.lstrip(_BLANKS))]
+
+
+def own_indent(cursor: Cursor, local: int) -> str | None:
+    """The indentation of what starts at this offset in the entry; None unless it starts a line."""
+    text = cursor.file.document.text(cursor.segment)
+    start = line_start(text, local)
+    return text[start:local] if start and not text[start:local].strip() else None
+
+
+def for_value(cursor: Cursor) -> Insertion | None:
+    """None if the value is a list or object, or lies on another line."""
+    buffer, span, prefix = cursor.file.document.buffer, cursor.span, ""
+    assert cursor.pair
+    if (value := cursor.pair.value) and cursor.token is None:
+        span = Span(cursor.offset, value.end + cursor.origin)
+        prefix = buffer.slice(cursor.offset, value.start + cursor.origin)
+        if value.is_container or prefix.strip():
+            return None
+    if cursor.pair.colon is None:
+        span, prefix = Span(cursor.pair.key.end + cursor.origin, span.end), ": "
+    return _finished(cursor, _in_line(cursor, span, prefix))
+
+
+def for_key(cursor: Cursor, layout: Layout) -> Insertion | None:
+    """On a line of its own if the other keys are."""
+    parent, span = cursor.parent, cursor.span
+    assert parent
+    if cursor.pair and cursor.pair.colon is not None:
+        return _finished(cursor, _in_line(cursor, span))
+    level = len(cursor.parent_path) + 1
+    is_in_list = not cursor.parent_path or isinstance(cursor.parent_path[-1], int)
+    sample = lay_out('{"name": 0}', layout, level, is_in_list)
+    padding = sample[1 : sample.index('"')], sample[sample.index("0") + 1 : -1]
+    if filled := _filling(cursor, *padding):
+        return _finished(cursor, filled)
+    others = [pair.key.start for pair in parent.pairs if pair is not cursor.pair]
+    indent = own_indent(cursor, others[0]) if others else None
+    if not others and own_indent(cursor, span.start - cursor.origin) is not None:
+        indent = layout.indent * (level + 1)
+    if indent is None:
+        return _finished(cursor, _in_line(cursor, span))
+    return _finished(cursor, _on_own_line(cursor, layout.newline, indent, layout.indent * level))
+
+
+def for_object(cursor: Cursor, layout: Layout, level: int) -> Insertion | None:
+    """For a whole entry, which is at level 1, or a whole member."""
+    insertion = _filling(cursor, layout.line(level), layout.line(level - 1)) or _on_own_line(
+        cursor, layout.newline, layout.indent * level, layout.indent * (level - 1)
+    )
+    return _finished(cursor, insertion)
+
+
+def _in_line(cursor: Cursor, span: Span, prefix: str = "") -> Insertion:
+    buffer = cursor.file.document.buffer
+    if not prefix and cursor.token is None and line_before(buffer, span.start).endswith((":", ",")):
+        prefix = " "
+    comma, needs_comma = _commas(cursor, span)
+    suffix = ""
+    if needs_comma:
+        suffix = ", " if line_after(buffer, span.end).startswith('"') else ","
+    return Insertion(span, prefix, suffix, comma)
+
+
+def _on_own_line(cursor: Cursor, newline: str, indent: str, closer_indent: str) -> Insertion:
+    buffer = cursor.file.document.buffer
+    start, end = cursor.span
+    before, after = line_before(buffer, start), line_after(buffer, end)
+    comma, needs_comma = _commas(cursor, cursor.span)
+    suffix = "," if needs_comma else ""
+    following = after.lstrip(_BLANKS)[:1]
+    is_last = following in ("]", "}")
+    if is_last or following in ("{", '"'):
+        suffix += newline + (closer_indent if is_last else indent)
+    if following != "/":
+        end += len(leading_blanks(after))
+    if before.strip():
+        prefix = newline + indent
+    elif indent.startswith(before) and not is_last:
+        prefix = indent[len(before) :]
+    else:
+        # Editors repeat what is left of the indentation on each line of a snippet.
+        start, prefix = start - len(before), indent
+    return Insertion(Span(start, end), prefix, suffix, comma)
+
+
+def _filling(cursor: Cursor, after_opener: str, before_closer: str) -> Insertion | None:
+    """For the first content of new brackets, which brings the closer and its comma."""
+    parent, buffer = cursor.parent, cursor.file.document.buffer
+    if parent is None or len(parent.child_spans()) > (cursor.token is not None):
+        return None
+    start, end = cursor.span
+    opener_end, closer = (
+        parent.start + 1 + cursor.origin,
+        "}" if parent.kind is Kind.OBJECT else "]",
+    )
+    gap, after = buffer.slice(opener_end, start), line_after(buffer, end)
+    if gap.strip(_BLANKS):
+        return None
+    if after.lstrip(_BLANKS).startswith(closer) and parent.open_until is None:
+        end += after.index(closer) + 1
+    elif parent.open_until is None or after.strip():
+        return None
+    comma, needs_comma = _commas(_on_container(cursor, parent), parent.span.shifted(cursor.origin))
+    suffix = before_closer + closer + ("," if needs_comma else "")
+    return Insertion(Span(opener_end, end), after_opener, suffix, comma)
+
+
+def _on_container(cursor: Cursor, container: Node) -> Cursor:
+    """The cursor one level further out, with its container as the token."""
+    path, tree = cursor.parent_path, cursor.file.document.tree(cursor.segment)
+    if not path:
+        return Cursor(cursor.file, cursor.offset, Spot.ENTRY, cursor.segment, token=container)
+    parent, pair = tree.find(path[:-1]), tree.find_pair(path)
+    spot = Spot.VALUE if pair else Spot.ITEM
+    return replace(cursor, spot=spot, parent_path=path[:-1], parent=parent, pair=pair)
+
+
+def _finished(cursor: Cursor, insertion: Insertion) -> Insertion | None:
+    covered = cursor.file.document.buffer.slice(*insertion.span)
+    if LINE_END.search(covered):
+        return None
+    if insertion.comma and insertion.comma.start == insertion.span.start:
+        insertion = replace(insertion, prefix="," + (insertion.prefix or " "), comma=None)
+    lead = _LEAD.match(covered, 0, cursor.offset - insertion.span.start)
+    return replace(insertion, typed_lead=lead[0] if lead else "")
+
+
+def _commas(cursor: Cursor, span: Span) -> tuple[Edit | None, bool]:
+    """The comma that is missing before the span, and whether one is missing after it."""
+    if cursor.parent:
+        offset, is_missing_after = _commas_inside(cursor, cursor.parent, span)
+    else:
+        offset, is_missing_after = _commas_between_entries(cursor)
+    return None if offset is None else Edit(offset, offset, ","), is_missing_after
+
+
+def _commas_inside(cursor: Cursor, parent: Node, span: Span) -> tuple[int | None, bool]:
+    start, end = span.shifted(-cursor.origin)
+    if cursor.pair:
+        start, end = cursor.pair.key.start, max(end, cursor.pair.span.end)
+    siblings = parent.child_spans()
+    previous = next((one for one in reversed(siblings) if one.end <= start), None)
+    following = next((one for one in siblings if one.start >= end), None)
+    comma_at = None
+    if previous and not any(previous.end <= comma < start for comma in parent.commas):
+        comma_at = previous.end + cursor.origin
+    only_renames = cursor.spot is Spot.KEY and cursor.pair and cursor.pair.colon is not None
+    if following is None or only_renames:
+        return comma_at, False
+    return comma_at, not any(end <= comma < following.start for comma in parent.commas)
+
+
+def _commas_between_entries(cursor: Cursor) -> tuple[int | None, bool]:
+    document, segment = cursor.file.document, cursor.segment
+    has_comma = segment.role is Role.ENTRY and document.text(segment).endswith(",")
+    is_last = segment.index >= len(document.segments) - 2
+    if cursor.token is None and cursor.offset > document.span(segment).start:
+        return document.span(segment).end, not has_comma and not is_last
+    previous = document.segments[segment.index - 1]
+    comma_at = None
+    if previous.role is Role.ENTRY and not document.text(previous).endswith(","):
+        comma_at = document.span(previous).end
+    if cursor.token is None:
+        return comma_at, segment.role is Role.ENTRY
+    return comma_at, not has_comma and not is_last

@@ -1,0 +1,60 @@
+"""Proposals for keys, each with an empty value of its kind."""
+
+from collections.abc import Iterator
+
+from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
+from metadata_ls.ide.completion.values import member_type
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.referents import declared_type
+from metadata_ls.netron.keys import WRAPPER, Key, usual_keys
+from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, MEMBER_LISTS
+from metadata_ls.syntax.values import to_token
+
+_EMPTY_VALUES = {
+    "string": f'"{CARET}"',
+    "array": f"[{CARET}]",
+    "object": f"{{{CARET}}}",
+    "integer": selected("0"),
+    "number": selected("0"),
+    "boolean": selected("true"),
+}
+_JSON_TYPES = {"boolean": "boolean", "int": "integer", "uint": "integer", "float": "number"}
+_WITH_PROPOSALS = {"name", "type", "module", "version", *MEMBER_LISTS, *ATTRIBUTE_REFERENCES}
+
+
+def keys(cursor: Cursor) -> Iterator[Proposal]:
+    assert cursor.parent
+    present = {pair.key.value for pair in cursor.parent.pairs if pair is not cursor.pair}
+    if cursor.parent_path in ((), (WRAPPER,)) and cursor.body.wrapped:
+        present |= {key for key in cursor.body.fields if cursor.body.path(key) != cursor.path}
+    has_value = cursor.pair is not None and cursor.pair.colon is not None
+    for key in usual_keys(cursor.file.framework, cursor.parent_path):
+        if key.name in present:
+            continue
+        detail = " | ".join(key.types)
+        proposal = Proposal(key.name, ItemKind.KEY, to_token(key.name), detail, key.description)
+        if not has_value:
+            value = _empty_value(cursor, key)
+            proposal.text += f": {value}"
+            proposal.leads_on = CARET in value and _has_proposals(cursor, key)
+        yield proposal
+
+
+def _empty_value(cursor: Cursor, key: Key) -> str:
+    if key.name == "default":
+        name = member_type(cursor)
+        kind = "array" if name.endswith("[]") else _JSON_TYPES.get(name.rstrip("0123456789"))
+    elif key.name == "version" and cursor.file.framework.text_versions:
+        kind = "string"
+    else:
+        kind = key.types[0]
+    if kind == "boolean" and key.name in ("default", "visible"):
+        return selected("false")
+    return _EMPTY_VALUES[kind or "string"]
+
+
+def _has_proposals(cursor: Cursor, key: Key) -> bool:
+    if key.name == "default":
+        declared = declared_type(cursor)
+        return bool(declared and declared.members)
+    return key.name in _WITH_PROPOSALS or bool(key.values) or key.types[0] == "object"
