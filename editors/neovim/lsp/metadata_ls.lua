@@ -1,3 +1,35 @@
+-- The server names this command in a completion that leads to another.
+local SUGGEST = 'metadata-ls.suggest'
+
+-- Neovim replaces text only up to the cursor. The server says what else an item replaces, such as
+-- the closing quote.
+local function remove_replaced_text()
+  local item = vim.tbl_get(vim.v.completed_item, 'user_data', 'nvim', 'lsp', 'completion_item')
+  local replaced = item and vim.tbl_get(item, 'data', 'replacedAfterCursor')
+  local row, column = unpack(vim.api.nvim_win_get_cursor(0))
+  if replaced and vim.startswith(vim.api.nvim_get_current_line():sub(column + 1), replaced) then
+    vim.api.nvim_buf_set_text(0, row - 1, column, row - 1, column + #replaced, {})
+  end
+end
+
+local function set_up_completion(client, buffer)
+  vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
+  -- A list that opens by itself must not insert anything by itself.
+  local flags = vim.split(vim.go.completeopt, ',', { trimempty = true })
+  local waiting = vim.list_contains(flags, 'noinsert') and 'noinsert' or 'noselect'
+  for _, flag in ipairs({ 'menuone', 'fuzzy', 'nosort', waiting }) do
+    if not vim.list_contains(flags, flag) then
+      table.insert(flags, flag)
+    end
+  end
+  vim.bo[buffer].completeopt = table.concat(flags, ',')
+  vim.api.nvim_create_autocmd('CompleteDonePre', {
+    group = vim.api.nvim_create_augroup('metadata_ls.completion.' .. buffer, {}),
+    buffer = buffer,
+    callback = remove_replaced_text,
+  })
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'metadata-ls', '--stdio' },
@@ -9,4 +41,12 @@ return {
       on_dir(vim.fs.root(buffer, { '.git', 'metadata-ls.toml' }) or vim.fs.dirname(path))
     end
   end,
+  init_options = { suggestCommand = SUGGEST },
+  commands = {
+    [SUGGEST] = function()
+      -- Once the accepted item is in place and its list has closed.
+      vim.schedule(vim.lsp.completion.get)
+    end,
+  },
+  on_attach = set_up_completion,
 }

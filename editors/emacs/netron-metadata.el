@@ -1,0 +1,54 @@
+;;; netron-metadata.el --- Edit Netron's *-metadata.json files  -*- lexical-binding: t -*-
+
+;; Package-Requires: ((emacs "29.1"))
+
+;;; Commentary:
+
+;; A major mode of their own, so that Eglot starts metadata-ls for these files and for no other JSON.
+
+;;; Code:
+
+(require 'eglot)
+(require 'js)
+
+(defun netron-metadata--enter-empty-value (start)
+  "Move into the empty string, list or object that the completion from START left, if any."
+  (when (or (looking-back "\\(\"\"\\|\\[\\]\\|{}\\),?" start)
+            (save-excursion (re-search-backward "\"name\": \\(\"\"\\)" start t)))
+    (goto-char (1- (match-end 1)))))
+
+(defun netron-metadata-completion-at-point ()
+  "Eglot's completion, which then enters an empty value and lists what fits there."
+  (when-let* ((completion (eglot-completion-at-point))
+              (finish (plist-get (nthcdr 3 completion) :exit-function))
+              (start (line-beginning-position)))
+    (plist-put (nthcdr 3 completion) :exit-function
+               (lambda (candidate status)
+                 (funcall finish candidate status)
+                 (when (and (memq status '(finished exact))
+                            (netron-metadata--enter-empty-value start))
+                   (run-at-time 0 nil #'completion-help-at-point))))
+    completion))
+
+(defun netron-metadata--use-completion ()
+  "Put our completion before Eglot's own while Eglot manages the buffer."
+  (if (eglot-managed-p)
+      (add-hook 'completion-at-point-functions #'netron-metadata-completion-at-point -10 t)
+    (remove-hook 'completion-at-point-functions #'netron-metadata-completion-at-point t)))
+
+;;;###autoload
+(define-derived-mode netron-metadata-mode js-json-mode "Netron"
+  "Major mode for Netron's operator metadata."
+  (setq-local js-indent-level 2
+              indent-tabs-mode nil
+              completion-ignore-case t)
+  (add-hook 'eglot-managed-mode-hook #'netron-metadata--use-completion nil t)
+  (eglot-ensure))
+
+;;;###autoload
+(add-to-list 'auto-mode-alist '("-metadata\\.json5?\\'" . netron-metadata-mode))
+(add-to-list 'eglot-server-programs
+             '((netron-metadata-mode :language-id "json") . ("metadata-ls" "--stdio")))
+
+(provide 'netron-metadata)
+;;; netron-metadata.el ends here

@@ -1,0 +1,173 @@
+"""What is typed in every editor, and what the file must then hold.
+
+Run as a script, it prints the table as JSON for the drivers that are not in Python.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+
+CARET = "‸"
+ASK = ("ask", "")
+"""The editor's key for completion."""
+
+
+def press(text):
+    return "type", text
+
+
+def choose(label):
+    """Selects and accepts an item of a list that is open, or that opens by itself."""
+    return "choose", label
+
+
+def see(label):
+    return "see", label
+
+
+@dataclass
+class Case:
+    name: str
+    before: str
+    steps: list
+    after: str
+    framework: str = "caffe"
+    needs_snippets: bool = False
+
+
+# Beside the files of the cases, as the source of operators and members.
+OTHER_FILES = {
+    f"{framework}-metadata.json": json.dumps(
+        [
+            {
+                "name": "Conv",
+                "category": "Layer",
+                "attributes": [{"name": "group", "type": "int32", "default": 1}],
+                "inputs": [{"name": "data"}, {"name": "filter"}],
+            },
+            {"name": "Relu", "category": "Activation"},
+        ]
+    )
+    for framework in ("mindir", "om")
+}
+
+FIRST = """  {
+    "name": "First",
+    "inputs": [
+      { "name": "x" }
+    ]
+  }"""
+LAST = '  {\n    "name": "Last"\n  }'
+CONV = """  {
+    "name": "Conv",
+    "category": "Layer",
+    "inputs": [
+      { "name": "data" },
+      { "name": "filter" }
+    ]
+  }"""
+GROUP = '{ "name": "group", "type": "int32" }'
+ATTRIBUTES = f'"attributes": [\n      {GROUP}\n    ]'
+POOL = '"category": "Pool"'
+
+
+def between(text):
+    return f"[\n{FIRST},\n{text}\n{LAST}\n]\n"
+
+
+def entry(text, name="Conv"):
+    return between(f'  {{\n    "name": "{name}",\n    {text}\n  }},')
+
+
+def member(text):
+    return entry(f'"attributes": [\n      {text}\n    ]')
+
+
+def values():
+    for begun in ('"‸"', '"‸', '"Po‸l"', '"Po‸', '‸"Po"', "‸", "Po‸"):
+        steps = [ASK, choose("Pool")]
+        yield Case(f"value {begun}", entry(f'"category": {begun}'), steps, entry(POOL))
+    steps = [press('"'), choose("Layer")]
+    yield Case("value typed", entry('"category": ‸'), steps, entry('"category": "Layer"'))
+    steps = [press('"'), see("Layer"), press("Po"), choose("Pool")]
+    yield Case("value narrowed", entry('"category": ‸'), steps, entry(POOL))
+    line = '{ "name": "é😀", "type": %s, "visible": false }'
+    steps = [ASK, choose("float32[]")]
+    yield Case("value mid-line", member(line % '"floa‸t"'), steps, member(line % '"float32[]"'))
+
+
+def keys():
+    for begun in ('"‸"', '"cat‸"', '"cat‸', "cat‸", "‸"):
+        steps = [ASK, choose("category"), choose("Layer")]
+        yield Case(f"key {begun}", entry(begun), steps, entry('"category": "Layer"'))
+    steps = [ASK, choose("category")]
+    yield Case("key renamed", entry('"cat‸gory": "Pool"'), steps, entry(POOL))
+    steps = [press('"'), choose("attributes"), choose("group")]
+    yield Case("key then member", entry("‸"), steps, entry(ATTRIBUTES))
+    steps = [ASK, choose("category"), choose("Layer")]
+    after = entry('"description": "",\n    "category": "Layer",\n    "outputs": []')
+    before = entry('"description": ""\n    "cat‸"\n    "outputs": []')
+    yield Case("key without commas", before, steps, after)
+    for kind, typed in (("int32", "5"), ("boolean", "true")):
+        start = f'{{ "name": "k", "type": "{kind}", '
+        steps = [ASK, choose("default"), press(typed)]
+        after = member(f'{start}"default": {typed} }}')
+        yield Case(f"key default {kind}", member(start + '"def‸" }'), steps, after, "caffe", True)
+
+
+def members():
+    for begun in ("[‸]", "[‸", '["‸"]', "[gr‸]", "[\n      ‸\n    ]"):
+        steps = [ASK, choose("group")]
+        yield Case(f"member {begun!r}", entry(f'"attributes": {begun}'), steps, entry(ATTRIBUTES))
+    steps = [press("["), choose("group")]
+    yield Case("member typed", entry('"attributes": ‸'), steps, entry(ATTRIBUTES))
+    steps = [press("{"), choose("name"), choose("group")]
+    after = member(f'{{ "name": "k" }},\n      {GROUP}')
+    yield Case("member by braces", member('{ "name": "k" }\n      ‸'), steps, after)
+    steps = [ASK, choose("group")]
+    yield Case("member name", member('{ "name": "gr‸p" }'), steps, member(GROUP))
+
+
+def operators():
+    for begun in ("  Conv‸", '  "Co‸"', '  "Co‸', "  ‸", "‸", "        Co‸"):
+        steps = [ASK, choose("Conv")]
+        yield Case(f"operator {begun!r}", between(begun), steps, between(CONV + ","))
+    before, after = f"[\n{FIRST}‸\n]\n", f"[\n{FIRST},\n{CONV}\n]\n"
+    yield Case("operator last", before, [press("\n"), ASK, choose("Conv")], after)
+    yield Case("operator on the line of another", before, [ASK, choose("Conv")], after)
+    relu = between('  {\n    "name": "Relu"\n  },')
+    steps = [press("{"), choose("name"), choose("Relu")]
+    yield Case("operator by braces", between("  ‸"), steps, relu)
+    yield Case(
+        "operator empty", between("  ‸"), [ASK, choose("new operator"), choose("Relu")], relu
+    )
+    before, after = entry(POOL, "Re‸u"), entry(POOL, "Relu")
+    yield Case("operator name", before, [ASK, choose("Relu")], after)
+
+
+def starters():
+    after = f"[\n{CONV}\n]\n"
+    for key in '[{"':
+        yield Case(f"starter {key}", "‸", [press(key), choose("Conv")], after, "myfw")
+    steps = [ASK, choose("new operator"), choose("Relu")]
+    yield Case("starter empty", "‸", steps, '[\n  {\n    "name": "Relu"\n  }\n]\n', "myfw")
+
+
+def table():
+    """Each case with its own file, and its caret as a line and a column in characters, from 1."""
+    rows = []
+    for index, case in enumerate([*values(), *keys(), *members(), *operators(), *starters()]):
+        lines = case.before.partition(CARET)[0].split("\n")
+        rows.append(
+            asdict(case)
+            | {
+                "file": f"case{index:02}/{case.framework}-metadata.json",
+                "before": case.before.replace(CARET, ""),
+                "line": len(lines),
+                "lead": lines[-1],
+            }
+        )
+    return rows
+
+
+if __name__ == "__main__":
+    print(json.dumps({"otherFiles": OTHER_FILES, "cases": table()}))
