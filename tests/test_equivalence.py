@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metadata_ls.netron.equivalence import concepts, distance
+from metadata_ls.netron.equivalence import concepts, relation
 from metadata_ls.netron.names import short_name, spelling_key, stems, without_signature
 
 # Each line is a group whose members all match each other.
@@ -62,6 +62,9 @@ tflite/LSTM coreml/uniDirectionalLSTM armnn/LstmLayer pytorch/aten::lstm.input
 keras/Embedding ncnn/Embed mslite/EmbeddingLookup
 tflite/Quantize onnx/QuantizeLinear tf/QuantizeV2
 onnx/NonMaxSuppression coreml/nonMaximumSuppression pytorch/torchvision::nms
+ncnn/Power mnn/Power openvino/Power tnn/Pow
+onnx/Pow mlir/stablehlo.power tnn/Pow
+onnx/Scan mlir/onnx.Scan
 onnx/LabelEncoder sklearn/sklearn.preprocessing.LabelEncoder
 """
 
@@ -97,6 +100,23 @@ keras/LSTM keras/LSTMCell coreml/biDirectionalLSTM keras/GRU
 onnx/Reshape pytorch/aten::view.dtype
 onnx/Gather tf/GatherNd pytorch/aten::gather mlir/torch.aten.gather
     megengine/megengine.distributed.functional.gather
+onnx/Pow ncnn/Power mnn/Power om/Power
+ncnn/Normalize tflite/Normalize circle/Normalize
+onnx/Scan mlir/tm_tensor.scan mlir/iree_linalg_ext.scan
+caffe/Scale paddle/scale caffe2/Scale onnx/Scale
+ncnn/Threshold pytorch/aten::threshold
+"""
+
+# A catch-all, then what it covers, and with a minus what it does not.
+CATCH_ALLS = """
+ncnn/BinaryOp onnx/Add tf/RealDiv onnx/Pow -onnx/Equal -onnx/Abs -caffe/Eltwise -mnn/BinaryOp
+mnn/BinaryOp onnx/Equal tf/SquaredDifference
+caffe/Eltwise onnx/Add onnx/Sum onnx/Max -tf/Max -onnx/Div
+ncnn/UnaryOp onnx/Sqrt pytorch/aten::neg -onnx/Relu
+ncnn/Reduction tf/Max onnx/ReduceMean -onnx/Max -mnn/Reduction
+mslite/Activation onnx/Relu tflite/Logistic pytorch/aten::silu -onnx/Softmax -keras/Activation
+ncnn/Pooling onnx/MaxPool tflite/AveragePool2D onnx/GlobalAveragePool -keras/MaxPooling3D
+    -caffe/Pooling -armnn/Pooling2dLayer
 """
 
 
@@ -231,18 +251,22 @@ def test_model_architectures_are_no_operators(corpus):
     "ranking",
     groups("""
 tflite/Conv2D mindir/Conv2D pytorch/aten::conv2d pytorch/torch.nn.modules.conv.Conv2d
-    mlir/tosa.conv2d mlir/tfl.conv_2d mslite/Conv2DFusion tengine/Convolution onnx/Conv
-    pytorch/aten::conv2d.padding pytorch/aten::_convolution pytorch/quantized::conv2d
+    mlir/tosa.conv2d mlir/tfl.conv_2d tengine/Convolution onnx/Conv
+    pytorch/aten::_convolution pytorch/quantized::conv2d
+tflite/Conv2D pytorch/aten::conv2d pytorch/aten::conv2d.padding pytorch/aten::convolution
 tflite/MaxPool2D keras/MaxPooling2D onnx/MaxPool onnx/NhwcMaxPool caffe/Pooling
 onnx/Conv caffe2/Conv caffe/Convolution keras/Conv2D keras/Conv3D
-tflite/Add cntk/Plus pytorch/aten::add.Tensor pytorch/aten::add.Scalar pytorch/aten::add_.Tensor
-    pytorch/aten::add.out mlir/arith.addf
+tflite/Add mslite/AddFusion mslite/Add pytorch/aten::add.Tensor pytorch/aten::add.Scalar cntk/Plus
+    pytorch/aten::add_.Tensor pytorch/aten::add.out mlir/arith.addf ncnn/BinaryOp ncnn/Eltwise
+pytorch/aten::add.Scalar mlir/torch.aten.add.Scalar mlir/torch.aten.add.Tensor
+onnx/Transpose pytorch/aten::permute pytorch/aten::transpose.int
+onnx/Split pytorch/aten::split.Tensor pytorch/aten::chunk
 """),
     ids=lambda ranking: ranking[0],
 )
 def test_better_matches_come_first(ranking):
     source, *others = map(operator, ranking)
-    distances = [distance(*source, *other) for other in others]
+    distances = [relation(*source, *other)[:2] for other in others]
     assert distances == sorted(set(distances))
 
 
@@ -256,35 +280,54 @@ NAMES = st.text() | st.lists(st.sampled_from([*".:_( ", "aten", "torch", "V2", "
 def test_any_text_is_accepted(framework, name, other_framework, other_name):
     assert short_name(name) in name
     assert all(concepts(framework, name))
-    assert distance(framework, name, other_framework, other_name) >= 0
+    shares = not set(concepts(framework, name)).isdisjoint(concepts(other_framework, other_name))
+    found = relation(framework, name, other_framework, other_name)
+    assert found is None or found.is_catch_all or shares
 
 
 @pytest.mark.parametrize("unit", ["V1", "Layer", "_", "a.", "::", "torch.aten.", "convolutio", " "])
-def test_long_names_take_linear_time(unit):
-    """Anything quadratic would take hours."""
-    name = unit * 200_000 + "!"
-    assert distance("mlir", name, "", name + "?") >= 0
+def test_a_very_long_name_is_its_own_equivalent_and_no_one_else_s(unit):
+    name = "Q" + unit * 20_000 + "q"
+    assert match(f"a/{name}", f"b/{name}")
+    assert not match(f"a/{name}", f"b/{name}x")
 
 
 def test_every_qualified_entry_names_an_existing_operator(corpus, synonyms):
-    entries = [
-        (framework, name)
-        for spellings in synonyms["same"].values()
-        for frameworks, name in (operator(label) for label in spellings.split() if "/" in label)
-        for framework in frameworks.split(",")
-    ]
+    """In one of its frameworks at least: the others may have an operator that Netron lacks."""
+    labels = [label for spellings in synonyms["same"].values() for label in spellings.split()]
     for framework, names in synonyms["distinct"].items():
-        entries += [(framework, name) for name in names.split()]
+        labels += [f"{framework}/{name}" for name in names.split()]
     keys = {
         framework: {spelling_key(stem) for name in names for stem in stems(short_name(name))}
         for framework, names in corpus.items()
     }
+
+    def exists(framework, name):
+        is_short = short_name(name) == name
+        return name in corpus[framework] or (is_short and spelling_key(name) in keys[framework])
+
+    entries = [operator(label) for label in labels if "/" in label]
     assert [
-        (framework, name)
-        for framework, name in entries
-        if name not in corpus[framework]
-        and (short_name(name) != name or spelling_key(name) not in keys[framework])
+        (frameworks, name)
+        for frameworks, name in entries
+        if not any(exists(framework, name) for framework in frameworks.split(","))
     ] == []
+
+
+def test_every_catch_all_and_mode_is_some_framework_s_operator(corpus, synonyms):
+    known = {one for owner, names in corpus.items() for n in names for one in concepts(owner, n)}
+    names = [label.rpartition(",")[2] for label in synonyms["catch_alls"]]
+    names += " ".join(synonyms["catch_alls"].values()).split()
+    labels = [name if "/" in name else f"other/{name}" for name in names]
+    assert {label for label in labels if known.isdisjoint(concepts(*operator(label)))} == set()
+
+
+@pytest.mark.parametrize("group", groups(CATCH_ALLS), ids=lambda group: group[0])
+def test_a_catch_all_covers_only_its_modes(group):
+    wide, *labels = group
+    found = {label: relation(*operator(label.lstrip("-")), *operator(wide)) for label in labels}
+    covered = [label for label, kin in found.items() if kin and kin.is_catch_all]
+    assert covered == [label for label in labels if not label.startswith("-")]
 
 
 def test_no_synonym_is_also_a_concept_or_listed_twice(synonyms):
@@ -309,4 +352,5 @@ def test_general_operators_cover_concepts_not_synonyms(synonyms):
 def test_every_listed_dialect_exists(corpus, synonyms):
     namespaces = {name.rpartition(".")[0] for name in corpus["mlir"]}
     dialects = namespaces | {namespace.partition(".")[0] for namespace in namespaces}
-    assert set(" ".join(synonyms["mlir"].values()).split()) - dialects == set()
+    mlir = synonyms["frameworks"]["mlir"]
+    assert set(" ".join([*mlir["places"], mlir["unrelated"]]).split()) - dialects == set()

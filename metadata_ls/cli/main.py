@@ -97,6 +97,7 @@ def _parser() -> _Parser:
     migrate = command("migrate", "turn wrapped or JSON5 files into today's form", diff)
     compare = command("compare", "show one operator across frameworks")
     compare.add_argument("name", metavar="NAME", help="the operator, as any framework spells it")
+    compare.add_argument("--members", action="store_true", help="line up its inputs and attributes")
     compare.add_argument("--output-format", choices=("text", "json"), default="text")
     for sub in (check, format_, migrate):
         sub.add_argument(

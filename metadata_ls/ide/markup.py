@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from metadata_ls.text.display import printable, shortened
 
@@ -32,6 +33,11 @@ class Markup:
         ticks = "`" * (_longest_ticks(line) + 1)
         pad = " " if "`" in line else ""
         return ticks + pad + line + pad + ticks
+
+    def link(self, markup: str, address: str | None) -> str:
+        if not self.markdown or not address:
+            return markup
+        return f"[{markup}]({quote(address, safe='%/:?#=&+,;@~')})"
 
     def strong(self, markup: str) -> str:
         return f"**{markup}**" if self.markdown else markup

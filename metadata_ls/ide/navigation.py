@@ -1,31 +1,23 @@
 """Definitions and references."""
 
-from typing import NamedTuple
-
 from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.equivalents import ranked
 from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
+from metadata_ls.ide.sites import Site, member_site, operator_site
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Location
 from metadata_ls.netron.operator import (
     ALL_MEMBER_LISTS,
     ATTRIBUTE_REFERENCES,
     SLOT_LISTS,
-    Member,
     Operator,
 )
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_number
-from metadata_ls.text.positions import Span
-from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.matches import equivalents
+from metadata_ls.workspace.matches import Match, relatives
 
 MOST_REFERENCES = 5000
-
-
-class Site(NamedTuple):
-    file: MetadataFile
-    span: Span
 
 
 Target = Site | Location
@@ -36,26 +28,22 @@ def needs_other_files(cursor: Cursor) -> bool:
     return cursor.spot is Spot.VALUE and cursor.key == "name"
 
 
-def _site(file: MetadataFile, operator: Operator, path: JsonPath = ("name",)) -> Site:
-    return Site(file, file.document.locate(operator.entry, path))
-
-
 def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
     file, operator = cursor.file, cursor.operator
     if operator is None or cursor.token is None or cursor.spot is not Spot.VALUE:
         return []
     if cursor.on_operator_name:
-        return [_site(*match) for match in equivalents(file, operator, others)]
+        return [one.site for one in ranked(Match(file, operator), None, others)]
     if cursor.key == "category":
         styled = (file.loader.categories or {}).get(cursor.text.lower())
         return [styled.location] if styled else []
     if attribute := named_attribute(cursor):
-        return [_site(file, operator, attribute.path("name"))]
+        return [operator_site(file, operator, attribute.path("name"))]
     if variable := type_variable(cursor):
-        return [_site(file, operator, variable.path("type_param_str"))]
+        return [operator_site(file, operator, variable.path("type_param_str"))]
     member = cursor.member
     if member and cursor.on_member_name:
-        return [*_same_member(cursor, operator, member, others)]
+        return [one.site for one in ranked(Match(file, operator), member, others)]
     declared = declared_type(cursor)
     if declared and cursor.key == "type":
         return [declared.location]
@@ -64,18 +52,6 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
         members = declared.members or ()
         return [m.location for m in members if value == (m.value if is_number(value) else m.name)]
     return []
-
-
-def _same_member(
-    cursor: Cursor, operator: Operator, member: Member, others: list[MetadataFile]
-) -> list[Site]:
-    wanted = letters(member.name)
-    return [
-        _site(*match, other.path("name"))
-        for match in (equivalents(cursor.file, operator, others) if wanted else ())
-        for other in match.members(member.list_name)
-        if letters(other.name) == wanted
-    ]
 
 
 def versions(file: MetadataFile, operator: Operator) -> list[Operator]:
@@ -108,15 +84,22 @@ def references(
         return []
     if cursor.on_operator_name:
         named = file.by("name")[operator.lookup_name(file.framework)]
-        sites = [_site(file, one) for one in named if with_declaration or one is not operator]
-        for match in equivalents(file, operator, others):
-            sites += [_site(match.file, one) for one in versions(*match)]
+        sites = [
+            operator_site(file, one) for one in named if with_declaration or one is not operator
+        ]
+        for match in relatives(file, operator, others).everything:
+            sites += [operator_site(match.file, one) for one in versions(*match)]
         return sites[:MOST_REFERENCES]
+    if (member := cursor.member) and cursor.on_member_name:
+        paths = local_uses(cursor) or [member.path("name")]
+        sites = [operator_site(file, operator, path) for path in paths[not with_declaration :]]
+        same = relatives(file, operator, others).all_members(Match(file, operator), member)
+        return sites + [member_site(*one) for one in same[:MOST_REFERENCES]]
     if paths := local_uses(cursor):
-        return [_site(file, operator, path) for path in paths[not with_declaration :]]
+        return [operator_site(file, operator, path) for path in paths[not with_declaration :]]
     sites = []
     for user in file.operators if cursor.key in ("type", "category") else ():
-        sites += [_site(file, user, path) for path in _uses(file, user, cursor.key, name)]
+        sites += [operator_site(file, user, path) for path in _uses(file, user, cursor.key, name)]
         if len(sites) >= MOST_REFERENCES:
             break
         yield

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from metadata_ls.netron.categories import CATEGORIES
-from metadata_ls.netron.equivalence import concepts, distance
+from metadata_ls.netron.equivalence import Relation, related_concepts, relation
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.members import SIDES, Role, counterparts, roles
 from metadata_ls.netron.names import torchscript_name
 from metadata_ls.netron.operator import Body, Member, Operator, winner
 
-_distance = lru_cache(maxsize=8192)(distance)
+_T = TypeVar("_T")
+
+MOST_PLACES = 55
+"""Of a definition."""
 _MAY_BE_TENSOR = re.compile(r"Tensor|\bAny\b|Variadic|\.\.\.")
 _ALIKE = {"inputs": "operands", "outputs": "results", "operands": "inputs", "results": "outputs"}
 
@@ -31,6 +34,10 @@ class Match(NamedTuple):
     def members(self, list_name: str) -> list[Member]:
         """Of a list that another framework may call by another name."""
         return self.body().members(list_name, _ALIKE.get(list_name, ""))
+
+    def roles(self) -> list[Role]:
+        members, ordered = self.body().members(*SIDES), self.file.framework.is_positional("inputs")
+        return roles(self.file.framework_name, self.operator.name, members, ordered)
 
     def is_builtin(self) -> bool:
         """TorchScript also has Python's `split` and `add`, for strings, numbers and lists."""
@@ -58,55 +65,108 @@ def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
     return winner(framework, [operator for operator in versions if rank(operator) == best])
 
 
-def equivalents(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
-    """Best match first, and only the newest version of each."""
+def _rank(match: Match, kin: Relation) -> tuple[bool, bool, tuple[int, ...], str]:
+    home = match.file.framework.home_module
+    is_extension = bool(home and match.operator.module and match.operator.module != home)
+    return kin.is_catch_all, is_extension, kin.distance, match.file.title
+
+
+class Relatives:
+    """An operator's counterparts in other files: best first, each in its newest version."""
+
+    def __init__(self, found: list[tuple[Match, Relation]]) -> None:
+        self._found = sorted(found, key=lambda one: _rank(*one))
+        self.equivalents = [match for match, kin in self._found if not kin.is_catch_all]
+        self.catch_alls = [match for match, kin in self._found if kin.is_catch_all]
+        """Wider operators that have this one as a mode. What they say does not hold for it."""
+
+    @property
+    def everything(self) -> list[Match]:
+        return self.equivalents + self.catch_alls
+
+    def best(self) -> list[Match]:
+        """Each framework's best match, or one for each of its main namespaces."""
+        best = [match for match, _ in self._first_of_each_place(lambda match: [match])]
+        return best or best_of_each(self.everything)[:MOST_PLACES]
+
+    def best_members(self, own: Match, member: Member) -> list[tuple[Match, list[Member]]]:
+        """As `best`, of those that have the member: once, or once for each axis."""
+        return self._first_of_each_place(_member_finder(own, member))
+
+    def all_members(self, own: Match, member: Member) -> list[tuple[Match, Member]]:
+        find = _member_finder(own, member)
+        return [(match, same) for match in self.everything for same in find(match)]
+
+    def _first_of_each_place(
+        self, find: Callable[[Match], list[_T]]
+    ) -> list[tuple[Match, list[_T]]]:
+        first: dict[tuple[str, str], tuple[Match, list[_T]]] = {}
+        served: set[str] = set()
+        for match, kin in self._found:
+            title = match.file.title
+            if kin.place is None or (title, kin.place) in first:
+                continue
+            if not (kin.is_catch_all and title in served) and (found := find(match)):
+                first[title, kin.place] = match, found
+                served.add(title)
+        return list(first.values())[:MOST_PLACES]
+
+
+def _member_finder(own: Match, member: Member) -> Callable[[Match], list[Member]]:
+    own_roles = own.roles()
+    same = [role for role in own_roles if role.member.path() == member.path()]
+    return lambda match: [
+        other.member for role in same for other in counterparts(role, own_roles, match.roles())
+    ]
+
+
+def relatives(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> Relatives:
     is_builtin = Match(file, operator).is_builtin()
-    return _equivalents(file.framework_name, operator.name, is_builtin, _revisions(others))
-
-
-def operators_like(name: str, files: list[MetadataFile]) -> list[Match]:
-    """`equivalents` of a name that may be from any framework."""
-    matches = _equivalents("", name, False, _revisions(files))
-    builtins = [match for match in matches if match.is_builtin()]
-    # `aten::add` is the name of a builtin, but whoever types it means the tensor operator.
-    is_exact = builtins and (parts := torchscript_name(name)) and parts.overload
-    return builtins if is_exact else [one for one in matches if one not in builtins] or builtins
-
-
-def _revisions(files: list[MetadataFile]) -> tuple[tuple[MetadataFile, int], ...]:
-    return tuple((file, file.revision) for file in files)
-
-
-# Small, because each result keeps its files alive.
-@lru_cache(maxsize=4)
-def _equivalents(
-    framework: str, name: str, is_builtin: bool, revisions: tuple[tuple[MetadataFile, int], ...]
-) -> list[Match]:
-    wanted = concepts(framework, name)
-    matches = []
-    for file, _ in revisions:
-        table = file.by("concept")
-        if not any(concept in table for concept in wanted):
-            continue
-        named: dict[str, dict[Operator, None]] = {}
-        for concept in wanted:
-            for operator in table[concept]:
-                named.setdefault(operator.lookup_name(file.framework), {})[operator] = None
-        matches += [Match(file, newest(file, list(versions))) for versions in named.values()]
-    twin = torchscript_name(name)
-    return sorted(
-        (
-            match
-            for match in matches
+    twin = torchscript_name(operator.name)
+    return Relatives(
+        [
+            (match, kin)
+            for match, kin in _related(file.framework_name, operator.name, others)
             if not (is_builtin or match.is_builtin())
             or (twin and twin == torchscript_name(match.name))
-        ),
-        key=lambda match: (
-            _distance(framework, name, match.file.framework_name, match.operator.name),
-            match.file.title,
-            match.name,
-        ),
+        ]
     )
+
+
+def equivalents(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
+    """The operators that may lend this one a category, a description or members."""
+    return relatives(file, operator, others).equivalents
+
+
+def operators_like(name: str, files: list[MetadataFile]) -> Relatives:
+    """`relatives` of a name that may be from any framework."""
+    found = list(_related("", name, files))
+    twin = torchscript_name(name)
+    tensor_operators = [one for one in found if not one[0].is_builtin()]
+    builtins = [
+        (match, kin)
+        for match, kin in found
+        if twin and twin == torchscript_name(match.name) and match.is_builtin()
+    ]
+    # `aten::add` is the name of a builtin, but whoever types it means the tensor operator.
+    is_exact = builtins and twin and twin.overload
+    return Relatives(builtins if is_exact else tensor_operators or builtins)
+
+
+def _related(
+    framework: str, name: str, files: list[MetadataFile]
+) -> Iterator[tuple[Match, Relation]]:
+    wanted = related_concepts(framework, name)
+    for file in files:
+        table = file.by("concept")
+        named: dict[str, dict[Operator, None]] = {}
+        for concept in wanted:
+            if concept in table:
+                for operator in table[concept]:
+                    named.setdefault(operator.lookup_name(file.framework), {})[operator] = None
+        for other_name in sorted(named):
+            if kin := relation(framework, name, file.framework_name, other_name):
+                yield Match(file, newest(file, list(named[other_name]))), kin
 
 
 def best_of_each(matches: list[Match]) -> list[Match]:

@@ -45,14 +45,15 @@ def names(sites):
     ]
 
 
-def test_definition_gives_the_newest_version_and_overloads_last():
+def test_definition_gives_the_newest_version_and_leaves_overloads_to_references():
     at = cursor(marked([{"name": "Conv2D"}], "Conv2D"), "tflite")
     assert names(navigation.definitions(at, OTHERS)) == [
         ("pytorch", 1, '"aten::conv2d(int a)"'),
         ("coreml", 0, '"convolution"'),
         ("onnx", 1, '"Conv"'),
-        ("pytorch", 0, '"aten::conv2d.padding(int a)"'),
     ]
+    everything = names(finish(navigation.references(at, OTHERS, False)))
+    assert ("pytorch", 0, '"aten::conv2d.padding(int a)"') in everything
     assert navigation.definitions(cursor(marked([{"name": "Softmax"}], "Soft")), OTHERS) == []
 
 

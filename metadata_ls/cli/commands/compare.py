@@ -2,11 +2,20 @@
 
 import json
 from argparse import Namespace
-from pathlib import Path
+from typing import Any
 
 from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain, print_table
 from metadata_ls.cli.inputs import existing
-from metadata_ls.ide.compare import HEADINGS, Comparison, compare
+from metadata_ls.ide.compare import (
+    Comparison,
+    Table,
+    cell_text,
+    compare,
+    line_up,
+    member_table,
+    operator_table,
+)
+from metadata_ls.ide.sites import member_site
 from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.display import all_well_formed, shown
 from metadata_ls.text.spelling import nearest
@@ -22,12 +31,14 @@ def run(arguments: Namespace) -> int:
     if not files:
         where = ", ".join(arguments.paths) or "this folder, and no netron package is installed"
         raise UsageError(f"no *-metadata.json file found in {where}")
-    comparison = compare(operators_like(arguments.name, files))
+    found = operators_like(arguments.name, files)
+    comparison = compare(found.equivalents, found.catch_alls)
     if arguments.output_format == "json":
-        rows = [all_well_formed(row._asdict()) for row in comparison.rows]
-        print(json.dumps(rows, indent=2))
+        print(json.dumps(all_well_formed(_as_json(comparison, arguments.members)), indent=2))
+    elif comparison.rows and arguments.members:
+        _print(member_table(comparison))
     elif comparison.rows:
-        _print_table(comparison)
+        _print(operator_table(comparison, with_file_names=True))
     if comparison.rows:
         return CLEAN
     likely = nearest(arguments.name, (str(name) for file in files for name in file.by("name")))
@@ -36,8 +47,40 @@ def run(arguments: Namespace) -> int:
     return FOUND
 
 
-def _print_table(comparison: Comparison) -> None:
-    rows = [list(row.cells(Path(row.path).name)) for row in comparison.rows]
-    print_table([list(HEADINGS), *rows], whole_columns=3)
-    if comparison.legend:
-        print(f"\n{comparison.legend}")
+def _as_json(comparison: Comparison, with_members: bool) -> list[dict[str, Any]]:
+    groups = line_up(comparison) if with_members else []
+    rows = []
+    for row in comparison.rows:
+        match, file = row.match, row.match.file
+        fields: dict[str, Any] = {
+            "framework": file.title,
+            "path": str(file.path or file.name),
+            "line": row.site.line,
+            "name": match.name,
+            "category": match.operator.category or None,
+            "category_disagrees": row.category_disagrees,
+            "catch_all": row.is_catch_all,
+            "inputs": row.inputs,
+            "attributes": row.attributes,
+        }
+        if with_members:
+            fields["members"] = [
+                {
+                    "name": role.member.name,
+                    "list": role.member.list_name,
+                    "line": member_site(match, role.member).line,
+                    "group": number,
+                    "usual_name": group.label,
+                }
+                for number, group in enumerate(groups)
+                for role in group.found.get(match, ())
+            ]
+        rows.append(fields)
+    return rows
+
+
+def _print(table: Table) -> None:
+    rows = [list(map(cell_text, row)) for row in table.rows]
+    print_table([list(table.headings), *rows], whole_columns=3)
+    if table.notes:
+        print("", *table.notes, sep="\n")

@@ -1,18 +1,21 @@
-"""One operator across frameworks."""
+"""One operator across frameworks: as tables, and as a ranked list to pick from."""
 
 from lsprotocol import types
 
-from metadata_ls.ide import compare
+from metadata_ls.ide import compare, equivalents
 from metadata_ls.ide.actions import operator_at
+from metadata_ls.ide.cursor import cursor_at
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import on_document
+from metadata_ls.lsp.handlers.navigation import location
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
-from metadata_ls.workspace.matches import Match, equivalents
+from metadata_ls.workspace.matches import Match, relatives
 
 
 def register(server: MetadataServer) -> None:
     server.custom_request("metadata-ls/compare", types.HoverParams)(_compare)
+    server.custom_request("metadata-ls/equivalents", types.HoverParams)(_equivalents)
 
 
 @on_document
@@ -23,5 +26,53 @@ async def _compare(
     if not (operator := operator_at(file, document.offset(params.position))):
         return None
     own = Match(file, operator)
-    matches = [own, *equivalents(file, operator, await server.others(document, True))]
-    return {"name": own.name, "markdown": compare.as_markdown(own.name, compare.compare(matches))}
+    found = relatives(file, operator, await server.others(document, True))
+    comparison = compare.compare([own, *found.equivalents], found.catch_alls)
+    tables = [compare.operator_table(comparison), compare.member_table(comparison)]
+    tables = [table for table in tables if table.rows]
+
+    def cell_json(cell: compare.Cell) -> list[Json]:
+        if isinstance(cell, str):
+            return [{"text": cell}]
+        return [{"text": text, "location": location(server, site)} for text, site in cell]
+
+    return {
+        "name": own.name,
+        "markdown": compare.as_markdown(own.name, tables),
+        "tables": [
+            {
+                "title": table.title,
+                "headings": list(table.headings),
+                "rows": [list(map(cell_json, row)) for row in table.rows],
+                "notes": table.notes,
+            }
+            for table in tables
+        ],
+    }
+
+
+@on_document
+async def _equivalents(
+    server: MetadataServer, document: OpenDocument, params: types.HoverParams
+) -> Json | None:
+    file, offset = document.file, document.offset(params.position)
+    if not (operator := operator_at(file, offset)):
+        return None
+    own, cursor = Match(file, operator), cursor_at(file, offset)
+    member = cursor.member if cursor and cursor.member and cursor.member.name else None
+    found = equivalents.ranked(own, member, await server.others(document, True))
+    return {
+        "name": own.name,
+        "member": member.name if member else None,
+        "equivalents": [
+            {
+                "framework": one.match.file.title,
+                "name": one.match.name,
+                "member": one.member.name if one.member else None,
+                "category": one.match.operator.category or None,
+                "catchAll": one.is_catch_all,
+                "location": location(server, one.site),
+            }
+            for one in found
+        ],
+    }

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from metadata_ls.ide import navigation
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.sites import Site
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.handlers.adapters import at_cursor
 from metadata_ls.lsp.protocol import Json
@@ -18,7 +19,7 @@ def register(server: MetadataServer) -> None:
 
 def location(server: MetadataServer, target: navigation.Target) -> Json:
     encoding = server.client.encoding
-    if isinstance(target, navigation.Site):
+    if isinstance(target, Site):
         buffer = target.file.document.buffer
         range_ = to_range(buffer, target.span, encoding)
         # An editor drops the mark when it opens the file.
@@ -45,6 +46,6 @@ async def _definition(
 async def _references(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, params: types.ReferenceParams
 ) -> list[Json]:
-    others = await server.others(document, True) if cursor.on_operator_name else []
+    others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
     steps = navigation.references(cursor, others, params.context.include_declaration)
     return [location(server, site) for site in await document.run(steps)]

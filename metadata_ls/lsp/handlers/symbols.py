@@ -2,7 +2,8 @@
 
 from lsprotocol import types
 
-from metadata_ls.ide import navigation, outline, search
+from metadata_ls.ide import outline, search
+from metadata_ls.ide.sites import Site
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.handlers.navigation import location
@@ -71,7 +72,7 @@ async def _workspace_symbols(ls: MetadataServer, params: types.WorkspaceSymbolPa
             "name": prefix + symbol.name,
             "kind": _SYMBOL_KINDS[""],
             "containerName": match.file.title,
-            "location": location(ls, navigation.Site(match.file, symbol.name_span)),
+            "location": location(ls, Site(match.file, symbol.name_span)),
         }
 
     # In one go, since any of the files may change during a pause.

@@ -1,0 +1,32 @@
+"""Places in metadata files."""
+
+from typing import NamedTuple
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Member, Operator
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.positions import Span
+from metadata_ls.workspace.matches import Match
+
+
+class Site(NamedTuple):
+    file: MetadataFile
+    span: Span
+
+    @property
+    def line(self) -> int:
+        return self.file.line(self.span.start)
+
+
+def operator_site(file: MetadataFile, operator: Operator, path: JsonPath = ("name",)) -> Site:
+    return Site(file, file.document.locate(operator.entry, path))
+
+
+def member_site(match: Match, member: Member) -> Site:
+    return operator_site(*match, member.path("name"))
+
+
+def link_to(site: Site) -> str | None:
+    """None for a document that is not saved."""
+    path = site.file.path
+    return f"{path.as_uri()}#L{site.line}" if path and path.is_absolute() else None
