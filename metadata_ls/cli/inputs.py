@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from metadata_ls.cli.console import UsageError, complain, say
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.model_names import is_model_name
 from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import Config
@@ -72,10 +73,17 @@ def existing(names: list[str]) -> list[Path]:
 
 
 def find_inputs(arguments: Namespace) -> Inputs:
-    names, finder = arguments.paths, Finder()
+    return inputs_in(arguments.paths, skip_unrelated=arguments.skip_unrelated)
+
+
+def inputs_in(names: list[str], skip_unrelated: bool = False, may_be_empty: bool = False) -> Inputs:
+    finder = Finder()
     found: dict[str, tuple[Path, bool]] = {}
     for root in existing(names):
         is_named = not os.path.isdir(root)
+        if names and is_model_name(root.name, is_folder=not is_named):
+            model = shown_path(root)
+            raise UsageError(f"{model} is a model, not metadata; run `metadata-ls inspect {model}`")
         paths = [root] if is_named else finish(finder.below(root))
         # A file that is reached twice is taken once, under its own name rather than a link's.
         for path in sorted(paths, key=os.path.islink):
@@ -83,7 +91,7 @@ def find_inputs(arguments: Namespace) -> Inputs:
             found[os.path.realpath(path)] = first, is_named or was_named
     for folder, error in finder.unreadable.items():
         complain(f"cannot read {shown_path(Path(folder))}: {error.strerror}")
-    if not found:
+    if not found and not may_be_empty:
         raise UsageError(f"no *-metadata.json file found in {', '.join(names) or 'this folder'}")
     inputs = Inputs(Workspace(RULE_NAMES), is_complete=not finder.unreadable)
     for path, is_named in found.values():
@@ -91,7 +99,7 @@ def find_inputs(arguments: Namespace) -> Inputs:
         if config.problems:
             raise UsageError(config.problems[0])
         if not config.excludes(path):
-            even_if_unrelated = is_named and not arguments.skip_unrelated
+            even_if_unrelated = is_named and not skip_unrelated
             inputs.files.append(InputFile(path, even_if_unrelated, inputs.workspace))
         elif is_named:
             say(f"{shown_path(path)}: excluded by {config.path}")

@@ -102,6 +102,21 @@ def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
     return _rearranged(file, operators, ordered)
 
 
+def sorted_places(file: MetadataFile, newcomers: list[Operator]) -> dict[Operator, int]:
+    """In their order, how many of the file's entries come before each.
+
+    In a file that is only partly sorted, the longest run of entries that are in order decides.
+    """
+    operators = file.operators
+    key = _own_order(file.framework, operators)
+    in_place = _longest_run(operators, key)
+    places = {}
+    for operator in sorted(newcomers, key=key):
+        before = bisect_right(in_place, key(operator), key=key)
+        places[operator] = in_place[before - 1].entry.index if before else 0
+    return places
+
+
 def _longest_run(operators: list[Operator], key: SortKey) -> list[Operator]:
     """As many of the entries as are already in order among themselves."""
     last_keys: list[Any] = []
