@@ -127,13 +127,13 @@ def json5_texts(draw):
 def test_the_parser_agrees_with_json5(sizes, text):
     document = Document.parse(text)
     faults = {problem.kind for segment in document.segments for problem in segment.problems}
-    assert faults <= {ProblemKind.JSON5, ProblemKind.COMMENT}
+    assert faults <= {ProblemKind.JSON5, ProblemKind.BACKSLASH, ProblemKind.COMMENT}
     assert same_value([document.value(entry) for entry in document.entries], json5.loads(text))
 
 
 @given(json5_texts().filter(lambda text: "Infinity" not in text))
 def test_json5_migrates_to_the_same_values_in_strict_json(text):
-    after = apply_edits(text, finish(migrate(parse(text))).edits)
+    after = apply_edits(text, finish(migrate(parse(text, "caffe-metadata.json5"))).edits)
     assert same_value(json.loads(after), json5.loads(text))
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from metadata_ls.cli.inputs import InputFile
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.engine.fixing import fix_all, is_fixable
+from metadata_ls.rules.engine.fixing import Fixed, fix_all, with_safe_hints, without_hints
+from metadata_ls.rules.engine.grouping import grouped
 from metadata_ls.rules.engine.policy import Policy, Report, judge
 from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.rules.engine.runner import Analysis
@@ -92,7 +93,7 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
     analysis = Analysis(file)
     checked.is_unrelated = not file.wrong_encoding and file.is_unrelated
     is_to_be_fixed = (options.fix or options.diff) and not checked.is_unrelated
-    if is_to_be_fixed and (fixed := finish(fix_all(analysis, policy, options.unsafe))).edits:
+    if is_to_be_fixed and (fixed := _fix(analysis, policy, options)).edits:
         old_text = file.document.buffer.text
         if options.diff:
             checked.fixed, checked.diff = fixed.count, (old_text, fixed.edits)
@@ -102,7 +103,7 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
             except OSError as error:
                 checked.failure = f"cannot be written: {error.strerror}"
             else:
-                checked.fixed, analysis = fixed.count, Analysis(fixed.file)
+                checked.fixed, analysis = fixed.count, fixed.analysis
     verdict = finish(judge(analysis, policy))
     reports = [one for one in verdict.reports if options.hints or one.severity is not Severity.HINT]
     if file.wrong_encoding:
@@ -110,8 +111,14 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
         reports = [one for one in reports if one.code == WRONG_ENCODING.name]
         verdict.stale.clear()
     checked.is_checked, checked.accepted, checked.stale = True, verdict.accepted, verdict.stale
+    # Only trying tells whether a fix passes the guard.
+    fixable = [] if checked.is_unrelated or options.lists_rows else reports
+    asked = widest = _try_fixes(analysis, policy, options, fixable)
+    if not options.unsafe:
+        left = [report for report in fixable if not asked.settles(report)]
+        widest = _try_fixes(analysis, policy, options._replace(unsafe=True), left)
     checked.findings = sorted(
-        (_placed(checked.path, report, options.unsafe) for report in reports),
+        (_placed(checked.path, report, asked, widest) for report in grouped(reports)),
         key=lambda finding: (finding.start, finding.code),
     )
     if options.lists_rows:
@@ -122,7 +129,20 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
         )
 
 
-def _placed(path: Path, report: Report, unsafe: bool) -> PlacedFinding:
+def _fix(analysis: Analysis, policy: Policy, options: CheckOptions) -> Fixed:
+    selection = with_safe_hints if options.hints else without_hints
+    return finish(fix_all(analysis, policy, options.unsafe, selection))
+
+
+def _try_fixes(
+    analysis: Analysis, policy: Policy, options: CheckOptions, reports: list[Report]
+) -> Fixed:
+    if not any(report.fix(options.unsafe) for report in reports):
+        return Fixed(analysis)
+    return _fix(analysis, policy, options)
+
+
+def _placed(path: Path, report: Report, asked: Fixed, widest: Fixed) -> PlacedFinding:
     buffer, span = report.file.document.buffer, report.span
     start, end = (buffer.position(offset) for offset in span)
     # Editors do not count a byte order mark as a column.
@@ -140,8 +160,8 @@ def _placed(path: Path, report: Report, unsafe: bool) -> PlacedFinding:
         buffer.slice(span.start, stop),
         buffer.slice(stop, right) + ("…" if right < line_end else ""),
     )
-    has_fix = not report.file.is_unrelated and is_fixable(report, True)
-    fixable = has_fix and is_fixable(report, unsafe)
+    has_fix = not report.file.is_unrelated and widest.settles(report)
+    fixable = has_fix and asked.settles(report)
     return PlacedFinding(
         path, first, last, report.code, report.severity, report.message, fixable, has_fix, excerpt
     )

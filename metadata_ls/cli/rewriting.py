@@ -1,16 +1,26 @@
 """What the commands that rewrite files have in common."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from metadata_ls.cli.console import complain, with_progress
 from metadata_ls.cli.inputs import find_inputs, shown_path
 from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.engine.guard import require_harmless
+from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
+from metadata_ls.text.steps import finish
+
+
+class Plan(NamedTuple):
+    edits: list[Edit]
+    drops: Sequence[Drop] = ()
 
 
 @dataclass
@@ -21,7 +31,7 @@ class RewrittenFiles:
 
 
 def rewrite_files(
-    arguments: Namespace, plan: Callable[[MetadataFile], list[Edit]], write: bool
+    arguments: Namespace, plan: Callable[[MetadataFile], Plan], write: bool
 ) -> RewrittenFiles:
     """One file that is refused or unreadable does not stop the others."""
     inputs = find_inputs(arguments)
@@ -32,9 +42,11 @@ def rewrite_files(
         try:
             if (file := source.load()) is None:
                 continue
-            if not (edits := plan(file)):
+            edits, drops = plan(file)
+            if not edits:
                 rewritten.unchanged += 1
                 continue
+            finish(require_harmless(Analysis(file), source.config, edits, drops))
             text = file.document.buffer.text
             if write:
                 replace_atomically(source.path, apply_edits(text, edits), text)

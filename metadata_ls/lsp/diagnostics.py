@@ -4,6 +4,7 @@ import heapq
 
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
+from metadata_ls.rules.engine.grouping import grouped
 from metadata_ls.rules.engine.policy import Report
 from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.rules.json_syntax import LIMIT_EXCEEDED
@@ -30,7 +31,7 @@ def diagnostics(document: OpenDocument, reports: list[Report]) -> Steps[list[Jso
     if document.oversize:
         message = f"{FileTooLargeError(document.oversize).strerror}."
         return [_plain(document, Span(0, 0), Severity.ERROR, LIMIT_EXCEEDED.name, message)]
-    results = []
+    reports, results = grouped(reports), []
     if len(reports) > MOST_DIAGNOSTICS:
         message = (
             f"Only the gravest {MOST_DIAGNOSTICS - 1:,} of {len(reports):,} findings are shown; the"

@@ -1,5 +1,6 @@
 """A metadata file: its document, its framework, and tables that follow every edit."""
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import Path
@@ -97,6 +98,16 @@ class MetadataFile:
     ) -> Steps["MetadataFile"]:
         file = cls((yield from Document.parse_in_steps(text)), name, path, loaders)
         for entry in file.document.entries:
+            file._add(entry)
+            yield
+        return file
+
+    def copy_with(self, document: Document) -> Steps["MetadataFile"]:
+        """The same file with a document of its own, to try edits on."""
+        file = copy.copy(self)
+        file.document, file.observers = document, []
+        file._start_over()
+        for entry in document.entries:
             file._add(entry)
             yield
         return file

@@ -1,27 +1,39 @@
 """Small edits to one entry that leave every other byte as it is."""
 
+import re
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.content import ENTRY, Drop, words_outside
 from metadata_ls.rewrite.layout import detect_layout
-from metadata_ls.rewrite.spacing import lay_out
+from metadata_ls.rewrite.spacing import lay_out, on_one_line
+from metadata_ls.rewrite.strict import strict_drop, strict_edit
 from metadata_ls.syntax.segment import Segment
-from metadata_ls.syntax.tree import JsonPath, Node
+from metadata_ls.syntax.tree import JsonPath, Node, Problem, ProblemKind
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.edits import Edit
-from metadata_ls.text.positions import Span
+from metadata_ls.text.positions import LINE_END, Span
 
 _BLANKS = " \t\r\n"
+_WORD_CHARACTER = re.compile(r"\w")
 
 
 class EntryEditor:
-    """Paths must exist in the entry. Edits count from the start of the file."""
+    """Paths must exist in the entry. Edits count from the start of the file.
+
+    The editor records what it was asked to replace, and the guard lets a fix lose nothing else.
+    """
 
     def __init__(self, file: MetadataFile, entry: Segment) -> None:
         self.file = file
         self.entry = entry
         self._origin = file.document.origin(entry)
+        self.drops: list[Drop] = []
+        self.deletes = False
+        """Whether something was taken out, with nothing in its place."""
 
     @cached_property
     def _text(self) -> str:
@@ -38,11 +50,39 @@ class EntryEditor:
         return node
 
     def replace(self, span: Span, text: str) -> list[Edit]:
+        """A comment within the span is not given up, nor a string whose meaning is in doubt."""
+        start, end = span
+        while start and _WORD_CHARACTER.match(self._text, start - 1):
+            start -= 1
+        while _WORD_CHARACTER.match(self._text, end):
+            end += 1
+        kept = [ProblemKind.COMMENT]
+        if not self.file.is_json5:
+            kept.append(ProblemKind.BACKSLASH)
+        words = words_outside(self.file.document, Span(start, end).shifted(self._origin), *kept)
+        self.drops.append(Drop(self._origin + span.start, words))
         return [Edit(*span.shifted(self._origin), text)]
+
+    def make_strict(self, problem: Problem) -> list[Edit]:
+        self.drops.append(strict_drop(self.file, self.entry, problem))
+        if problem.kind in (ProblemKind.COMMENT, ProblemKind.TITLE):
+            self.deletes = True
+        return [strict_edit(self.file, self.entry, problem)]
+
+    def on(self, entry: Segment, edit: Callable[["EntryEditor"], list[Edit]]) -> list[Edit]:
+        """Edit another entry as part of the same fix."""
+        other = EntryEditor(self.file, entry)
+        edits = edit(other)
+        self.drops += other.drops
+        self.deletes = self.deletes or other.deletes
+        return edits
 
     def set_value(self, path: JsonPath, value: object) -> list[Edit]:
         token = to_token(value)
-        if isinstance(value, dict):
+        own = self._text[self.entry.start : self.entry.end]
+        if isinstance(value, dict) and not LINE_END.search(own):
+            token = on_one_line(token, own)
+        elif isinstance(value, dict):
             token = lay_out(token, detect_layout(self.file), len(path) + 1, in_list=True)
         return self.replace(self._node(path).span, token)
 
@@ -63,7 +103,7 @@ class EntryEditor:
             if inside.startswith(("\r", "\n")) and not inside.strip():
                 text = inside + detect_layout(self.file).indent + text
             else:
-                text = f" {text}" + " " * (not inside)
+                text = f" {text}" + ("" if inside else " ")
             return self.replace(Span(parent.start + 1, parent.start + 1), text)
         anchor = parent.pair(after) if after else None
         start, end = (anchor or parent.pairs[0]).span
@@ -83,6 +123,7 @@ class EntryEditor:
 
     def remove_child(self, parent: Node, index: int) -> list[Edit]:
         """With one comma, and without the comments around it."""
+        self.deletes = True
         start, end = (parent.pairs or parent.items)[index].span
         edits = []
         if parent.commas:
@@ -95,11 +136,27 @@ class EntryEditor:
 
     def remove_entry(self) -> list[Edit]:
         entry, document = self.entry, self.file.document
+        self.deletes = True
+        self.drops.append(Drop(document.span(entry).start, Counter([ENTRY])))
         start = entry.start if self._text[: entry.start].strip(_BLANKS) else 0
         edits = self.replace(Span(start, entry.length), "")
         if not self._text.endswith(",") and entry.index > 1:
             comma = self._origin - 1
-            edits += [Edit(comma, comma + 1, "")] * (document.buffer.slice(comma, comma + 1) == ",")
+            if document.buffer.slice(comma, comma + 1) == ",":
+                edits.append(Edit(comma, comma + 1, ""))
+        return edits
+
+    def split_object(self, node: Node, index: int) -> list[Edit]:
+        """Close the object before one of its pairs, and open another."""
+        end, start = node.pairs[index - 1].span.end, node.pairs[index].key.start
+        before = self._text[self._blanks_before(node.start) : node.start]
+        line = LINE_END.search(before)
+        lead = line[0] + LINE_END.split(before)[-1] if line else " "
+        is_expanded = LINE_END.search(self._text, node.start, node.pairs[0].key.start)
+        edits = self.replace(Span(end, end), f"{lead if is_expanded else ' '}}},{lead}{{")
+        for comma in node.commas:
+            if end <= comma < start:
+                edits += self.replace(Span(comma, comma + 1), "")
         return edits
 
     def _blanks_before(self, offset: int) -> int:

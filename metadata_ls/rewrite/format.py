@@ -1,34 +1,58 @@
 """Formatting a file in its own layout."""
 
+from dataclasses import replace
+
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, detect_layout
+from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
 from metadata_ls.rewrite.soundness import require_sound
 from metadata_ls.rewrite.spacing import respace
+from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.segment import Role
-from metadata_ls.text.edits import Edit, apply_edits, narrowed
-from metadata_ls.text.positions import Span
+from metadata_ls.text.edits import Edit, apply_edits, compose, narrowed
+from metadata_ls.text.positions import LINE_END, Span
 from metadata_ls.text.steps import Steps
 
 # Editors apply edits one by one, which takes minutes for a file that was on one line.
 _MOST_EDITS_PER_ENTRY = 12
+_MOST_PASSES = 4
 
 
 def format_edits(file: MetadataFile, within: Span | None = None) -> Steps[list[Edit]]:
     """For the whole file, or the entries that touch a span. Raises RefusedError."""
     require_sound(file)
-    document = file.document
-    if len(document.segments) == 2:
-        return []
     layout = detect_layout(file, THOROUGH_SAMPLE)
+    edits = more = yield from _respaced(file.document, layout, within)
+    # In a file of mixed layouts, formatting can tip the vote, and the next run would start over.
+    for _ in range(_MOST_PASSES):
+        if within or not more:
+            break
+        text = apply_edits(file.document.buffer.text, more)
+        file = yield from file.copy_with((yield from Document.parse_in_steps(text)))
+        used, layout = layout, detect_layout(file, THOROUGH_SAMPLE)
+        if layout == used:
+            break
+        more = yield from _respaced(file.document, layout, None)
+        edits = compose(edits, text, more)
+    return edits
+
+
+def _respaced(document: Document, layout: Layout, within: Span | None) -> Steps[list[Edit]]:
     edits: list[Edit] = []
-    for segment in document.segments[1:]:
+    for segment in document.segments[1:] if document.entries else ():
         span = document.span(segment)
         if within and (span.end <= within.start or span.start >= max(within.end, within.start + 1)):
             continue
         text = document.text(segment)
         if segment.role is Role.TAIL:
             text = text[: segment.end]
-        local = respace(text, layout)
+        indent = layout.line_entry_indent
+        is_one_line = not LINE_END.search(text, segment.start, segment.end)
+        if indent is not None and is_one_line and segment.role is Role.ENTRY:
+            # Such lines are often aligned in columns, so their inside stays as it is.
+            around = respace(text, replace(layout, indent=indent))
+            local = [edit for edit in around if not segment.start < edit.end < segment.end]
+        else:
+            local = respace(text, layout)
         if len(local) > _MOST_EDITS_PER_ENTRY:
             local = narrowed(text, apply_edits(text, local))
         edits += (edit.shifted(document.origin(segment)) for edit in local)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import Style
+from metadata_ls.text.positions import LINE_END
 
 Padding = tuple[str, str, str]
 """The blanks after the opener, after each comma and before the closer."""
@@ -19,6 +20,7 @@ THOROUGH_SAMPLE = 2 * 1024 * 1024
 
 _ENTRY_START = re.compile(r"[\r\n]([ \t]*)\{(?:[ \t]*[\r\n]+([ \t]*)[^\s}])?")
 _INLINE_LIST = re.compile(r'[^\\]": \[( *)[^\s\]{]')
+_UP_TO_COMMENT = r'(?:[^{}"/]++|"(?:[^"\\]++|\\.)*+")*+/'
 _INLINE_CONTENT = {
     Style.BRACELESS_INLINE: r"[^{}/]*+\}",
     Style.NAME_AND_TYPE_INLINE: r'\s*+"name": "[^"]*+",\s*+"type": "[^"]*+"\s*+\}',
@@ -31,6 +33,8 @@ class Layout:
     indent: str = "  "
     newline: str = "\n"
     list_padding: Padding = WIDE
+    line_entry_indent: str | None = None
+    """Where most entries are one line each: the blanks before them."""
 
     def line(self, level: int) -> str:
         return self.newline + self.indent * level
@@ -41,16 +45,24 @@ def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layou
     document = file.document
     sample = document.buffer.slice(0, sample_size)
     entry_indents: Counter[str] = Counter()
+    line_entry_indents: Counter[str] = Counter()
     indents = Counter({"  ": 0})
-    for entry in document.segments[1 : min(len(document.segments) - 1, 200)]:
+    entries = document.segments[1 : min(len(document.segments) - 1, 200)]
+    for entry in entries:
         origin = document.origin(entry)
         if match := _ENTRY_START.match(sample, _line_break(sample, origin, origin + entry.start)):
             outer, inner = match[1], match[2] or ""
             entry_indents[outer] += 1
+            if not LINE_END.search(sample, origin + entry.start, origin + entry.end):
+                line_entry_indents[outer] += 1
             indents.update(unit for unit in (outer, inner[len(outer) :]) if unit)
     depth = len(entry_indents.most_common(1)[0][0]) if entry_indents else 0
     style = _style(sample, depth, file.framework.style)
-    return Layout(style, indents.most_common(1)[0][0], _newline(sample), _padding(sample, style))
+    line_entry_indent = None
+    if 2 * line_entry_indents.total() > len(entries):
+        line_entry_indent = line_entry_indents.most_common(1)[0][0]
+    indent = indents.most_common(1)[0][0]
+    return Layout(style, indent, _newline(sample), _padding(sample, style), line_entry_indent)
 
 
 def _line_break(text: str, start: int, end: int) -> int:
@@ -65,7 +77,8 @@ def _style(sample: str, entry_depth: int, usual: Style) -> Style:
         is_inline = is_expanded and re.search(rf"[\r\n]{member}[^}}\r\n]", sample)
         return Style.EXPANDED if is_expanded and not is_inline else usual
     # Only the first member of each list votes, so that one long list does not decide.
-    members = re.findall(rf"\[[ \t]*+(?:\r\n|\r|\n){member}([^}}])", sample)
+    # One with a comment has no choice but to be expanded.
+    members = re.findall(rf"\[[ \t]*+(?:\r\n|\r|\n){member}(?!{_UP_TO_COMMENT})([^}}])", sample)
     expanded = members.count("\n") + members.count("\r")
     inline = len(members) - expanded
     if inline == expanded:

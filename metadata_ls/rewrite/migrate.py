@@ -1,15 +1,20 @@
 """Turning a wrapped or JSON5 file into one that today's Netron reads."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.framework import Marker
+from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.types import ALIASES
+from metadata_ls.rewrite.content import Drop, words_in, words_outside
 from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
 from metadata_ls.rewrite.modernise import modernise
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
-from metadata_ls.rewrite.spacing import lay_out
-from metadata_ls.rewrite.strict import strict_edit
+from metadata_ls.rewrite.spacing import lay_out, on_one_line
+from metadata_ls.rewrite.strict import strict_drop, strict_edit, strict_spelling
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Kind, Node, ProblemKind
 from metadata_ls.syntax.values import same_value, to_token
@@ -17,6 +22,12 @@ from metadata_ls.text.display import printable, shortened, shown
 from metadata_ls.text.edits import Edit, narrowed
 from metadata_ls.text.positions import LINE_END
 from metadata_ls.text.steps import Steps
+
+_RETIRED_WORDS = (
+    *(WRAPPER, "bindings", "src", "src_type", "status", "common", "name", "type"),
+    *ALIASES,
+    *(f"{marker.key} {to_token(marker.content)}" for marker in Marker),
+)
 
 
 class Note(NamedTuple):
@@ -29,6 +40,7 @@ class Migration:
     edits: list[Edit] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     """What was dropped, or is left for the author to decide."""
+    drops: list[Drop] = field(default_factory=list)
 
 
 class _Text(str):
@@ -72,45 +84,70 @@ def migrate_entry(
     if plan.conflicts:
         raise RefusedError(f"in {name} on line {line}, {plan.conflicts[0]}; keep one of them")
     text, tree = document.text(entry), document.tree(entry)
-    strict = {problem.span.start: problem.strict for problem in entry.problems}
-    notes = plan.notes + _repeated_keys(tree)
+    strict = {
+        problem.span.start: spelling.token
+        for problem in entry.problems
+        if (spelling := strict_spelling(file, entry, problem))
+    }
+    repeats = _repeated_pairs(tree)
+    notes = plan.notes + [
+        f"dropped the repeated {shown(key)}: {shown(lost.value)}"
+        for key, lost, kept in repeats
+        if not same_value(lost.value, kept)
+    ]
     spelt = modernise(file.framework, loader, _spelt(tree, text, strict)).value
     new = _dump(spelt)
-    if LINE_END.search(text, 0, entry.end):
+    old = text[entry.start : entry.end]
+    if layout.line_entry_indent is not None and not LINE_END.search(old):
+        new = on_one_line(new, old)
+    elif LINE_END.search(text, 0, entry.end):
         new = lay_out(new, layout)
-    migration.edits += narrowed(text[entry.start : entry.end], new, document.span(entry).start)
+    migration.edits += narrowed(old, new, document.span(entry).start)
     migration.notes += [Note(line, f"{name}: {note}") for note in notes]
+    # Besides retired words and what the notes name, only repeats go, such as a second name.
+    said = [to_token(plan.dropped), *(text[lost.start : lost.end] for _, lost, _ in repeats)]
+    may_go = words_in(" ".join([*_RETIRED_WORDS, *renamed_keys(file.framework), *said, new]))
+    words = words_outside(document, document.span(entry), ProblemKind.COMMENT)
+    gone = Counter({word: count for word, count in words.items() if word in may_go})
+    migration.drops.append(Drop(document.span(entry).start, gone))
     return True
 
 
 def _make_strict(file: MetadataFile, segment: Segment, rewritten: bool, into: Migration) -> None:
     for problem in segment.problems:
         span = problem.span.shifted(file.document.origin(segment))
-        if problem.strict is None:
+        if not (spelling := strict_spelling(file, segment, problem)):
             raise RefusedError(
                 f"{problem.detail.lower()} on line {file.line(span.start)} has no spelling in JSON"
             )
+        into.drops.append(strict_drop(file, segment, problem))
+        if spelling.is_guess:
+            note = (
+                f"guessed which backslashes are text: {printable(shortened(spelling.token, 400))}"
+            )
+            into.notes.append(Note(file.line(span.start), note))
         if problem.kind in (ProblemKind.COMMENT, ProblemKind.TITLE):
             what = "comment" if problem.kind is ProblemKind.COMMENT else "title line"
             dropped = printable(shortened(file.document.buffer.slice(*span), 400))
             into.notes.append(Note(file.line(span.start), f"dropped the {what} {dropped}"))
         if not (rewritten and segment.start <= problem.span.start < segment.end):
-            edit = strict_edit(file.document, segment, problem)
+            edit = strict_edit(file, segment, problem)
             # Neighbouring removals may both claim the blanks between them.
             done = into.edits[-1].end if into.edits and into.edits[-1].start <= edit.start else 0
             into.edits.append(edit._replace(start=max(edit.start, done)))
 
 
-def _repeated_keys(tree: Node) -> list[str]:
+def _repeated_pairs(tree: Node) -> list[tuple[str, Node, Any]]:
+    """The key, the value that a later one hides, and that later one."""
     return [
-        f"dropped the repeated {shown(pair.key.value)}: {shown(pair.value.value)}"
+        (pair.key.value, pair.value, node.value[pair.key.value])
         for _, node in tree.walk()
         for pair in node.pairs
-        if pair.value and not same_value(pair.value.value, node.value[pair.key.value])
+        if pair.value and pair is not node.pair(pair.key.value)
     ]
 
 
-def _spelt(node: Node, text: str, strict: dict[int, str | None]) -> Any:
+def _spelt(node: Node, text: str, strict: dict[int, str]) -> Any:
     """The node's value, with strings and numbers that remember their tokens."""
     if node.kind is Kind.OBJECT:
         return {p.key.value: _spelt(p.value, text, strict) for p in node.pairs if p.value}

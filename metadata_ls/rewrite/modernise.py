@@ -20,8 +20,14 @@ class Modernised:
     value: Fields = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """What was dropped, or is left for the author to decide."""
+    dropped: list[Any] = field(default_factory=list)
+    """The values that go on purpose; the guard lets no other go."""
     conflicts: list[str] = field(default_factory=list)
     """Why the value must not be used."""
+
+    def drop(self, note: str, *values: Any) -> None:
+        self.notes.append(note)
+        self.dropped += values
 
 
 def modernise(framework: Framework, loader: Loader, entry: Fields) -> Modernised:
@@ -29,10 +35,11 @@ def modernise(framework: Framework, loader: Loader, entry: Fields) -> Modernised
     wrapped = isinstance(entry.get(WRAPPER), dict)
     result.value = fields = _lifted(framework, entry, result.conflicts)
     if "bindings" in fields:
-        result.notes.append(f'dropped "bindings": {shown(fields.pop("bindings"), 200)}')
+        bindings = fields.pop("bindings")
+        result.drop(f'dropped "bindings": {shown(bindings, 200)}', bindings)
     if framework.has_modules and fields.get("status") == "common" and "status" not in entry:
         del fields["status"]
-    sources = _Sources(framework, loader, fields.get("name"), result.notes, wrapped)
+    sources = _Sources(framework, loader, fields.get("name"), result, wrapped)
     if isinstance(attributes := fields.get("attributes"), list):
         fields["attributes"] = [new for old in attributes for new in sources.attributes(old)]
     for side in SLOT_LISTS:
@@ -40,7 +47,7 @@ def modernise(framework: Framework, loader: Loader, entry: Fields) -> Modernised
             if side == "inputs":
                 sources.check_leading_input(slots)
             fields[side] = [
-                _remarked(framework, side, sources.renamed(slot), slot is slots[-1], result.notes)
+                _remarked(framework, side, sources.renamed(slot), slot is slots[-1], result)
                 for slot in slots
             ]
     return result
@@ -75,16 +82,17 @@ def _unwrapped(entry: Fields) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _remarked(framework: Framework, side: str, slot: Any, is_last: bool, notes: list[str]) -> Any:
+def _remarked(framework: Framework, side: str, slot: Any, is_last: bool, result: Modernised) -> Any:
     if not isinstance(slot, dict):
         return slot
     for marker in (Marker.VARIADIC, Marker.OPTION):
         if marker.is_on(slot) and (today := todays_marker(framework, side, marker)):
             former = slot.get(today.key, today.content)
             if former not in (today.content, "Tensor"):
-                notes.append(f"{shown(slot.get('name'))}: {today} replaces {shown(former)}")
+                result.drop(f"{shown(slot.get('name'))}: {today} replaces {shown(former)}", former)
             if marker is Marker.VARIADIC and not is_last:
-                notes.append(f"{shown(slot.get('name'))} is variadic, so later {side} stay empty")
+                note = f"{shown(slot.get('name'))} is variadic, so later {side} stay empty"
+                result.notes.append(note)
             renamed = {today.key if key == marker.key else key: slot[key] for key in slot}
             return renamed | {today.key: today.content}
     return slot
@@ -94,12 +102,12 @@ class _Sources:
     """armnn's ``src`` and ``src_type``, which said where a member's value came from."""
 
     def __init__(
-        self, framework: Framework, loader: Loader, operator: Any, notes: list[str], wrapped: bool
+        self, framework: Framework, loader: Loader, operator: Any, result: Modernised, wrapped: bool
     ) -> None:
         self._framework = framework
         self._loader = loader
         self._operator = operator if isinstance(operator, str) else ""
-        self._notes = notes
+        self._result = result
         self._has_aliases = wrapped and framework.retired_aliases
 
     def attributes(self, attribute: Any) -> list[Any]:
@@ -109,12 +117,15 @@ class _Sources:
         if isinstance(attribute.get("src"), list):
             kind = attribute.pop("src_type", "uint32")
             rest = {k: v for k, v in attribute.items() if k not in ("name", "type", "src")}
-            self._notes.append(
+            self._result.drop(
                 f"dropped the label {shown(attribute.get('name'))}: each of its sources"
-                f" {shown(attribute['src'], 200)} is now an attribute"
+                f" {shown(attribute['src'], 200)} is now an attribute",
+                attribute,
             )
             return [{"name": name, "type": kind, **rest} for name in attribute["src"]]
         if "src_type" in attribute:
+            # Beside a source's type, "type" only named the conversion to text.
+            self._result.dropped.append(attribute.get("type"))
             attribute["type"] = attribute.pop("src_type")
         if self._has_aliases and isinstance(name := attribute.get("type"), str):
             attribute["type"] = unaliased(self._framework, name)
@@ -133,8 +144,10 @@ class _Sources:
                 for attribute in operator.attributes or ()
             ]
             chosen = name if name in declared and source not in declared else source
-            self._notes.append(
-                f'"src" {shown(source)} disagrees with "name" {shown(name)}; kept {shown(chosen)}'
+            self._result.drop(
+                f'"src" {shown(source)} disagrees with "name" {shown(name)}; kept {shown(chosen)}',
+                source,
+                name,
             )
             name = chosen
         return {"name": name, **rest}
@@ -142,7 +155,7 @@ class _Sources:
     def check_leading_input(self, inputs: list[Any]) -> None:
         first = inputs[0] if inputs and isinstance(inputs[0], dict) else {}
         if "src" in first and first["src"] != "input":
-            self._notes.append(
+            self._result.notes.append(
                 '"inputs" lists only weights, but is matched by position today;'
                 ' add a leading { "name": "input" } if the layer takes data'
             )

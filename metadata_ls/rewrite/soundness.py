@@ -1,13 +1,17 @@
 """Whether a file may be rewritten as a whole."""
 
+import re
+
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.syntax.tree import ProblemKind
 
 _OBSTACLES = {
     ProblemKind.SYNTAX: "a syntax error",
     ProblemKind.CONFLICT: "merge-conflict markers",
+    ProblemKind.LFS_POINTER: "a Git LFS pointer in place of its content",
     ProblemKind.NESTING: "nesting beyond the limit",
 }
+_MERGE_MARKER = re.compile(r"[\r\n](?:<{7}|={7}|>{7})")
 
 
 class RefusedError(Exception):
@@ -17,6 +21,16 @@ class RefusedError(Exception):
 def require_utf8(file: MetadataFile) -> None:
     if file.wrong_encoding:
         raise RefusedError("it is not UTF-8; save it as UTF-8 first")
+
+
+def has_merge_markers(file: MetadataFile) -> bool:
+    """Also where a comment or a syntax error hides them from the parser."""
+    document = file.document
+    return any(
+        _MERGE_MARKER.search("\n" + document.text(segment))
+        for segment in document.segments
+        if segment.problems
+    )
 
 
 def require_sound(file: MetadataFile) -> None:

@@ -24,6 +24,20 @@ def lay_out(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
     return apply_edits(text, edits).lstrip()
 
 
+def on_one_line(text: str, model: str) -> str:
+    """One value of strict JSON, spaced as the model is."""
+    bare = "".join(gap + token[0] for gap, token in _TOKEN.findall(model))
+    pieces, previous = [], ""
+    for _, token in _TOKEN.findall(text):
+        if token in _CLOSERS:
+            is_spaced = previous not in _OPENERS and f" {token}" in bare
+        else:
+            is_spaced = previous in (*_OPENERS, ",", ":") and f"{previous} " in bare
+        pieces.append(f" {token}" if is_spaced else token)
+        previous = token
+    return "".join(pieces)
+
+
 def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> list[Edit]:
     """Edits to the blanks before each token, for text that starts after a `[` or a comma."""
     pairs = _TOKEN.findall(text)

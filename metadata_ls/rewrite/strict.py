@@ -1,6 +1,10 @@
 """Replacing what strict JSON does not allow."""
 
-from metadata_ls.syntax.document import Document
+from collections import Counter
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.content import Drop, content_of
+from metadata_ls.syntax.backslashes import Spelling, literal_spelling
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import Problem, ProblemKind
 from metadata_ls.text.edits import Edit
@@ -8,8 +12,31 @@ from metadata_ls.text.edits import Edit
 _LOOK_AROUND = 400
 
 
-def strict_edit(document: Document, segment: Segment, problem: Problem) -> Edit:
+def strict_spelling(file: MetadataFile, segment: Segment, problem: Problem) -> Spelling | None:
+    """What to write in place of the problem, if that is known."""
+    if _is_literal(file, problem):
+        start, end = problem.span
+        return literal_spelling(file.document.text(segment)[start + 1 : end - 1])
+    return None if problem.strict is None else Spelling(problem.strict)
+
+
+def _is_literal(file: MetadataFile, problem: Problem) -> bool:
+    """Only the author of a JSON5 file means JSON5's escapes."""
+    return problem.kind is ProblemKind.BACKSLASH and not file.is_json5
+
+
+def strict_drop(file: MetadataFile, segment: Segment, problem: Problem) -> Drop:
+    """A string keeps its words, unless it has JSON5's escapes; anything else is given up."""
+    span = problem.span.shifted(file.document.origin(segment))
+    is_string = file.document.buffer.slice(span.start, span.start + 1) in ("'", '"')
+    if is_string and (problem.kind is not ProblemKind.BACKSLASH or _is_literal(file, problem)):
+        return Drop(span.start, Counter())
+    return Drop(span.start, content_of(file.document, span))
+
+
+def strict_edit(file: MetadataFile, segment: Segment, problem: Problem) -> Edit:
     """For a problem that has a strict spelling. A comment takes its blanks or its line along."""
+    document, spelling = file.document, strict_spelling(file, segment, problem)
     start, end = problem.span.shifted(document.origin(segment))
     if problem.kind in (ProblemKind.COMMENT, ProblemKind.TITLE):
         before = document.buffer.slice(max(start - _LOOK_AROUND, 0), start)
@@ -22,4 +49,4 @@ def strict_edit(document: Document, segment: Segment, problem: Problem) -> Edit:
             if kept[-1] in "\r\n":
                 kept = kept[: -2 if kept.endswith("\r\n") else -1]
             start -= len(before) - len(kept)
-    return Edit(start, end, problem.strict or "")
+    return Edit(start, end, spelling.token if spelling else "")

@@ -56,6 +56,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "uint64": (0, math.inf),
 }
 _NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
+_STRING_OR_PARENTHESIS = re.compile(r'"(?:[^"\\]|\\.)*"|[()]')
 
 
 def check_defaults(subject: Subject) -> Iterator[Finding]:
@@ -193,7 +194,7 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
         return [] if meant is None else [change_to(path, meant, not framework.raw_parameters)]
     if isinstance(default, str) and len(default) < 200:
         try:
-            meant = json.loads(default.replace("(", "[").replace(")", "]"))
+            meant = json.loads(_STRING_OR_PARENTHESIS.sub(_as_bracket, default))
         except ValueError:
             return []
         is_right = meant is not None and is_finite(meant) and fits(framework, name, meant)
@@ -209,6 +210,11 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
     elif name.endswith("[]") and fits(framework, name, [default]):
         return [Fix("Put it in a list", False, lambda editor: editor.wrap_in_list(path))]
     return []
+
+
+def _as_bracket(match: re.Match[str]) -> str:
+    """A Python tuple becomes a list, and the text of its strings stays."""
+    return {"(": "[", ")": "]"}.get(match[0], match[0])
 
 
 def _check_member(

@@ -91,7 +91,7 @@ def _removal(file: MetadataFile, loser: Operator, used: Operator, what: str) -> 
         return []
     value = file.document.value
     same = loser.entry.plain and same_value(value(loser.entry), value(used.entry))
-    return [Fix(f"Remove {what}", same, lambda _: EntryEditor(file, loser.entry).remove_entry())]
+    return [Fix(f"Remove {what}", same, lambda e: e.on(loser.entry, EntryEditor.remove_entry))]
 
 
 def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:

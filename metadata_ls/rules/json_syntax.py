@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.strict import strict_edit
+from metadata_ls.rewrite.strict import strict_spelling
+from metadata_ls.rules.engine.fixes import start_new_object
 from metadata_ls.rules.engine.rule import Context, Finding, Fix, Place, Rule, Severity
 from metadata_ls.rules.structure import WRONG_SHAPE
 from metadata_ls.syntax.segment import Segment
@@ -31,8 +32,10 @@ NOT_STRICT_JSON = Rule(
     Severity.ERROR,
     "The text is JSON5, which Netron cannot load.",
     """Comments, trailing commas, single quotes, bare keys and hexadecimal numbers are understood
-    here, but not by Netron. The fix is safe, except that dropping a comment is not. A file named
-    `*-metadata.json5` is exempt; `metadata-ls migrate` converts it.""",
+    here, but not by Netron. The fix is safe, except that dropping a comment is not. A backslash
+    that starts no JSON escape, as in `\\alpha` or `\\d+`, is taken for text and doubled. A file
+    named `*-metadata.json5` is exempt, and there it is an escape; `metadata-ls migrate` converts
+    such a file.""",
     bad='[\n  { "name": "Relu" },\n]',
     good=_GOOD,
 )
@@ -83,6 +86,8 @@ LIMIT_EXCEEDED = Rule(
     largest file has 9.4 MB, and its deepest has 7 levels.""",
 )
 
+_RESPELT = (ProblemKind.JSON5, ProblemKind.BACKSLASH, ProblemKind.BYTE_ORDER_MARK)
+_BARE_BACKSLASH = "This string has a backslash that starts no valid escape"
 _BOM_MESSAGE = (
     "The file starts with a byte order mark (BOM), which JSON.parse rejects, so Netron's desktop"
     " app cannot load it. Save it as UTF-8 without BOM."
@@ -94,32 +99,40 @@ def check_text(file: MetadataFile, segment: Segment) -> Iterator[Finding]:
     for problem in segment.problems:
         if in_conflict and problem.kind is ProblemKind.SYNTAX:
             continue
-        if finding := _finding(file, problem, segment.broken):
+        if finding := _finding(file, segment, problem):
             yield finding
 
 
-def is_safe_to_replace(file: MetadataFile, problem: Problem) -> bool:
+def is_safe_to_replace(file: MetadataFile, segment: Segment, problem: Problem) -> bool:
     if problem.kind is ProblemKind.TITLE:
         return problem.detail.endswith(file.name) and len(problem.detail.split()) == 1
-    return (
-        problem.kind in (ProblemKind.JSON5, ProblemKind.BYTE_ORDER_MARK)
-        and problem.strict is not None
-    )
+    spelling = strict_spelling(file, segment, problem)
+    return problem.kind in _RESPELT and spelling is not None and not spelling.is_guess
 
 
-def _finding(file: MetadataFile, problem: Problem, is_broken: bool) -> Finding | None:
+def _finding(file: MetadataFile, segment: Segment, problem: Problem) -> Finding | None:
     def fix(title: str) -> list[Fix]:
-        # Beside a syntax error, what looks like JSON5 may be the inside of a string.
-        safe = is_safe_to_replace(file, problem) and not is_broken
-        if problem.strict is None:
+        if not strict_spelling(file, segment, problem):
             return []
-        return [Fix(title, safe, lambda e: [strict_edit(e.file.document, e.entry, problem)])]
+        # Beside a syntax error, what looks like JSON5 may be the inside of a string.
+        safe = is_safe_to_replace(file, segment, problem) and not segment.broken
+        return [Fix(title, safe, lambda editor: editor.make_strict(problem))]
 
     place = Place(span=problem.span)
     match problem.kind:
         case ProblemKind.SYNTAX:
             message = f"{problem.detail}, {_FAILS}."
-            return Finding(SYNTAX_ERROR, place, message, fix("Repair the syntax"))
+            finding = Finding(SYNTAX_ERROR, place, message, fix("Repair the syntax"))
+            return _lost_boundary(segment, problem) or finding
+        case ProblemKind.BACKSLASH if not file.is_json5:
+            rule = SYNTAX_ERROR if problem.strict is None else NOT_STRICT_JSON
+            message = f"{_BARE_BACKSLASH}, {_FAILS}. Double the backslashes."
+            return Finding(rule, place, message, fix("Double the backslashes"))
+        case ProblemKind.BACKSLASH if problem.strict is None:
+            return Finding(SYNTAX_ERROR, place, f"{_BARE_BACKSLASH}, {_FAILS}. Double it.")
+        case ProblemKind.LFS_POINTER:
+            message = f"This is a Git LFS pointer, not the content, {_FAILS}. Run `git lfs pull`."
+            return Finding(SYNTAX_ERROR, place, message)
         case ProblemKind.JSON5 | ProblemKind.COMMENT if not file.is_json5:
             remedy = {"": "Remove it", None: "Write another value"}.get(
                 problem.strict, "Write it as strict JSON"
@@ -132,7 +145,10 @@ def _finding(file: MetadataFile, problem: Problem, is_broken: bool) -> Finding |
         case ProblemKind.BYTE_ORDER_MARK:
             return Finding(BYTE_ORDER_MARK, place, _BOM_MESSAGE, fix("Remove the mark"))
         case ProblemKind.CONFLICT:
-            message = f"This is a merge conflict marker, {_FAILS}. Resolve the conflict."
+            message = (
+                f"This is a merge conflict marker, {_FAILS}. Resolve the conflict; until then,"
+                " nothing is fixed in bulk."
+            )
             return Finding(MERGE_CONFLICT, place, message)
         case ProblemKind.EMPTY:
             message = "The file is empty, which is not JSON. Write `[]` if there are no operators."
@@ -143,6 +159,20 @@ def _finding(file: MetadataFile, problem: Problem, is_broken: bool) -> Finding |
                 " The file is not checked from here on."
             )
             return Finding(LIMIT_EXCEEDED, place, message)
+    return None
+
+
+def _lost_boundary(segment: Segment, problem: Problem) -> Finding | None:
+    """What looks like a missing comma before a second name is a missing `}, {`."""
+    if not segment.broken_tree or not (problem.strict or "").endswith(","):
+        return None
+    for path, node in segment.broken_tree.walk():
+        index = node.second_object() if not path or isinstance(path[-1], int) else None
+        if index and node.pairs[index - 1].span.end == problem.span.end:
+            what = "item" if path else "entry"
+            message = f'A second "name" starts a new {what}, but `}}, {{` is missing, {_FAILS}.'
+            fixes = [start_new_object(node, index, what)]
+            return Finding(SYNTAX_ERROR, Place(span=problem.span), message, fixes)
     return None
 
 

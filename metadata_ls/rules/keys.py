@@ -14,7 +14,7 @@ from metadata_ls.netron.keys import (
     usual_keys,
 )
 from metadata_ls.netron.types import is_usual, usual_spelling
-from metadata_ls.rules.engine.fixes import did_you_mean, remove_key, rename_key
+from metadata_ls.rules.engine.fixes import did_you_mean, remove_key, rename_key, start_new_object
 from metadata_ls.rules.engine.rule import (
     Finding,
     Fix,
@@ -46,7 +46,8 @@ DUPLICATE_KEY = Rule(
     Severity.WARNING,
     "An object has the same key twice.",
     """`JSON.parse` keeps the last value and drops the others without a word. Removing the earlier
-    one is safe where both are equal.""",
+    one is safe where both are equal. A second `name` is taken for a new entry or member that has
+    lost its `}, {`, and the fix puts those back.""",
     bad='[\n  { "name": "Relu", "category": "Layer", "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
 )
@@ -168,11 +169,41 @@ def check_repeated_keys(subject: Subject) -> Iterator[Finding]:
     if subject.entry.plain:
         return
     for path, node in subject.file.document.tree(subject.entry).walk():
+        is_item = not path or isinstance(path[-1], int)
+        if is_item and (index := node.second_object()) and not _only_name_repeats(node):
+            yield _joined(path, node, index)
+            continue
         earlier: dict[str, int] = {}
         for index, pair in enumerate(node.pairs):
             if pair.key.value in earlier:
                 yield _repeated(path, node, earlier[pair.key.value], pair)
             earlier[pair.key.value] = index
+
+
+def _only_name_repeats(node: Node) -> bool:
+    """As after a line was written twice."""
+    names = [pair.value and pair.value.value for pair in node.pairs_named("name")]
+    is_alone = len(node.pairs) - len(node.value) == len(names) - 1
+    return is_alone and all(same_value(name, names[0]) for name in names)
+
+
+def _joined(path: JsonPath, node: Node, index: int) -> Finding:
+    """Removing the repeats would remove the first of the two objects."""
+    first, second = node.pairs_named("name")[:2]
+    lost, what = shown(first.value and first.value.value), "item" if path else "entry"
+    message = (
+        f'"name" is in this object twice, and Netron drops the earlier {lost}. If a new {what}'
+        " starts here, `}, {` is missing; otherwise remove one."
+    )
+    fixes = [start_new_object(node, index, what)]
+    if len(node.pairs) - len(node.value) == 1:
+        earlier = node.pairs.index(first)
+        fixes.append(
+            Fix('Remove the earlier "name"', False, lambda e: e.remove_child(node, earlier))
+        )
+    related = [Related('The earlier "name"', Place(span=first.key.span))]
+    place = Place((*path, "name"), span=second.key.span)
+    return Finding(DUPLICATE_KEY, place, message, fixes, related=related)
 
 
 def _repeated(path: JsonPath, parent: Node, earlier: int, pair: Pair) -> Finding:

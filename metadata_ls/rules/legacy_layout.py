@@ -55,13 +55,22 @@ def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
     """All that the migrate command does; where that would lose more, only the wrappers."""
     file, lifting = context.file, _lifting(context, entries, "the file")
     is_lossless = all(
-        is_safe_to_replace(file, problem)
+        is_safe_to_replace(file, segment, problem)
         for segment in file.document.segments
         for problem in segment.problems
     )
     if file.is_json5 or not is_lossless or not (file.document.is_array and file.document.is_closed):
         return lifting
-    return [fix._replace(edits=lambda _: finish(migrate(file)).edits) for fix in lifting]
+    return [
+        fix._replace(edits=lambda editor: _recorded(editor, finish(migrate(file))))
+        for fix in lifting
+    ]
+
+
+def _recorded(editor: EntryEditor, migration: Migration) -> list[Edit]:
+    editor.drops += migration.drops
+    editor.deletes = bool(migration.notes)
+    return migration.edits
 
 
 def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
@@ -71,11 +80,11 @@ def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
     if any(plan.conflicts for plan in plans) or any(one.strict is None for one in problems):
         return []
 
-    def edits(_: EntryEditor) -> list[Edit]:
+    def edits(editor: EntryEditor) -> list[Edit]:
         migration, layout = Migration(), detect_layout(file)
         for entry in entries:
             migrate_entry(file, entry, loader, layout, migration)
-        return migration.edits
+        return _recorded(editor, migration)
 
     title = f"Migrate {what} to the flat layout"
     if notes := sum(len(plan.notes) for plan in plans):

@@ -45,6 +45,14 @@ class Document:
             yield
         return cls(buffer, segments)
 
+    def copy(self) -> Steps["Document"]:
+        """One that can be edited on its own. The values are shared, as nothing changes them."""
+        buffer, segments = TextBuffer(self.buffer.text), []
+        for segment in self.segments:
+            segments.append(segment.copy())
+            yield
+        return Document(buffer, segments)
+
     @property
     def head(self) -> Segment:
         return self.segments[0]

@@ -20,6 +20,7 @@ _TITLE_ROOM = 4096
 _USUAL_INDENTATION = 2
 
 _FIRST_KEY_LINE = re.compile(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
+_LFS_POINTER = re.compile(r"(version https://git-lfs\S{0,99})(?:\s{1,2}\w\S{0,99} \S{1,99}){0,20}")
 _TEXT = re.compile(r"[^][{},/<=>|]*")
 # A bracket that starts or ends a line or opens entries; failing that, any.
 _TITLE_END = (
@@ -50,6 +51,10 @@ class SegmentReader:
         char = parser.peek()
         if not char:
             parser.note(ProblemKind.EMPTY, 0, 0)
+        elif pointer := _LFS_POINTER.match(self._text, parser.at):
+            parser.note(ProblemKind.LFS_POINTER, *pointer.span(1))
+            parser.at = pointer.end()
+            parser.look(parser.at + _TITLE_ROOM)
         elif char not in "[{":
             self._skip_title()
         start = parser.at

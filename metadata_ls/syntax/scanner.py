@@ -3,6 +3,7 @@
 import json
 import re
 
+from metadata_ls.syntax.backslashes import has_bare_backslash, literal_spelling
 from metadata_ls.syntax.tree import Kind, Node, Problem, ProblemKind
 from metadata_ls.syntax.values import json5_number, json5_text, strict_number, to_token
 from metadata_ls.text.display import shown
@@ -29,6 +30,7 @@ _LONGEST_UNOPENED_STRING = 4000
 _LIST_SUFFIX = re.compile(r"(?<=\w)(?:\[\]?)+")
 _REST_OF_KEY = re.compile(r'\w{1,80}"[ \t]{0,8}:')
 _LITERALS = {"true": True, "false": False, "null": None}
+_BARE_BACKSLASH = "A string with a bare backslash"
 _LOOK_AROUND = 8192
 # How far the end of a comment or of a merge conflict is looked for.
 _LONGEST_SKIP = 256 * 1024
@@ -230,12 +232,16 @@ class Scanner:
                 return node
         else:
             detail = "A string in single quotes"
+        body = node.value
         try:
-            node.value = json5_text(node.value)
+            node.value = json5_text(body)
         except ValueError:
-            self.error(start, end, "This string has a backslash that starts no valid escape")
+            self.note(ProblemKind.BACKSLASH, start, end, _BARE_BACKSLASH)
+            return node
+        if has_bare_backslash(body):
+            self.note(ProblemKind.BACKSLASH, start, end, _BARE_BACKSLASH, to_token(node.value))
         else:
-            self.note(ProblemKind.JSON5, start, end, detail, to_token(node.value))
+            self.note(ProblemKind.JSON5, start, end, detail, literal_spelling(body).token)
         return node
 
 

@@ -33,6 +33,21 @@ class Segment:
     """How far past its end a repair looked."""
     index: int = 0
 
+    def copy(self) -> "Segment":
+        # dataclasses.replace takes five times as long.
+        return Segment(
+            self.role,
+            self.length,
+            self.start,
+            self.end,
+            self.value,
+            self.plain,
+            self.problems,
+            self.broken_tree,
+            self.lookahead,
+            self.index,
+        )
+
     @property
     def broken(self) -> bool:
         return self.broken_tree is not None

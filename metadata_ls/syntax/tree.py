@@ -63,6 +63,20 @@ class Node:
         pair = self.pair(step)
         return pair.value if pair else None
 
+    def second_object(self) -> int | None:
+        """The index of the pair with which a second object starts, as a second `name` tells."""
+        if len(self.pairs_named("name")) < 2:
+            return None
+        seen: set[str] = set()
+        repeats = []
+        for index, pair in enumerate(self.pairs):
+            if pair.key.value in seen:
+                repeats.append(index)
+            seen.add(pair.key.value)
+        if self.pairs[0].key.value == "name":
+            return self.pairs.index(self.pairs_named("name")[1])
+        return repeats[0]
+
     def find(self, path: JsonPath) -> "Node | None":
         node: Node | None = self
         for step in path:
@@ -98,10 +112,13 @@ class Pair:
 class ProblemKind(Enum):
     SYNTAX = auto()
     JSON5 = auto()
+    BACKSLASH = auto()
+    """A string with a backslash that starts no escape of JSON's. `strict` is JSON5's reading."""
     COMMENT = auto()
     TITLE = auto()
     BYTE_ORDER_MARK = auto()
     CONFLICT = auto()
+    LFS_POINTER = auto()
     EMPTY = auto()
     NESTING = auto()
 

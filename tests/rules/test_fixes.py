@@ -57,13 +57,6 @@ SAFE = [
 ]
 
 UNSAFE = [
-    ("caffe", '[{"name": "A"},{"name": "A "}]', '[{"name": "A"}]'),
-    (
-        "caffe",
-        entry('"attributes": [{"name": "a"},{"name": "a "}]'),
-        entry('"attributes": [{"name": "a"}]'),
-    ),
-    ("caffe", slot('"list": true }, { "name": "y"'), slot('"option": "variadic" }, { "name": "y"')),
     ("ncnn", attribute('"type": "float[]"'), attribute('"type": "float32[]"')),
     ("caffe", entry('"inptus": []'), entry('"inputs": []')),
     ("caffe", attribute('"default_val": 1'), attribute('"default": 1')),

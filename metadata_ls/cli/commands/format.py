@@ -3,10 +3,11 @@
 from argparse import Namespace
 
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, say
-from metadata_ls.cli.rewriting import rewrite_files
+from metadata_ls.cli.rewriting import Plan, rewrite_files
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.sort import sort_edits
+from metadata_ls.syntax.document import Document
 from metadata_ls.text.display import counted, printable
 from metadata_ls.text.edits import Edit, apply_edits, compose
 from metadata_ls.text.steps import finish
@@ -23,14 +24,14 @@ def _formatted_and_sorted(file: MetadataFile) -> list[Edit]:
         if more := plan(file):
             text = file.document.buffer.text
             edits = compose(edits, text, more)
-            file = MetadataFile.parse(apply_edits(text, more), file.name)
+            file = finish(file.copy_with(Document.parse(apply_edits(text, more))))
     return edits
 
 
 def run(arguments: Namespace) -> int:
     write = not (arguments.check or arguments.diff)
     plan = _formatted_and_sorted if arguments.sort else _formatted
-    rewritten = rewrite_files(arguments, plan, write)
+    rewritten = rewrite_files(arguments, lambda file: Plan(plan(file)), write)
     for name in rewritten.changed if not arguments.diff else ():
         print(f"{'Formatted' if write else 'Would format'} {printable(name)}")
     verb = "formatted" if write else "would be formatted"

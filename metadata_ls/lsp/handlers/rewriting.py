@@ -9,6 +9,7 @@ from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.engine.guard import require_harmless
 from metadata_ls.text.positions import Span
 
 
@@ -33,19 +34,25 @@ async def _format_range(
 async def _formatted(
     server: MetadataServer, document: OpenDocument, within: Span | None
 ) -> list[Json] | None:
-    if not document.is_checked(server.policy(document)):
+    if not document.is_checked(policy := server.policy(document)):
         return None
     try:
-        return document.text_edits(await document.run(format_edits(document.file, within)))
+        edits = await document.run(format_edits(document.file, within))
+        await document.run(require_harmless(document.analysis, policy.config, edits))
+        return document.text_edits(edits)
     except RefusedError as error:
         server.show(f"{document.file.name} is not formatted: {error}.")
         return None
 
 
 @on_document
-async def _migrate(_server: MetadataServer, document: OpenDocument, _: object) -> Json:
+async def _migrate(server: MetadataServer, document: OpenDocument, _: object) -> Json:
     try:
         migration = await document.run(migrate(document.file))
+        config = server.policy(document).config
+        await document.run(
+            require_harmless(document.analysis, config, migration.edits, migration.drops)
+        )
     except RefusedError as error:
         return {"edits": [], "notes": [f"Not migrated: {error}."]}
     notes = [f"Line {line}: {text}" for line, text in migration.notes]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from metadata_ls.rules.engine.rule import Fix
-from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.tree import JsonPath, Node
 from metadata_ls.text.display import shown
 from metadata_ls.text.spelling import letters, nearest
 
@@ -22,6 +22,10 @@ def rename_key(path: JsonPath, name: str, safe: bool) -> Fix:
 
 def remove_key(path: JsonPath, safe: bool) -> Fix:
     return Fix(f"Remove {shown(path[-1])}", safe, lambda editor: editor.remove(path))
+
+
+def start_new_object(node: Node, index: int, what: str) -> Fix:
+    return Fix(f"Start a new {what} here", False, lambda editor: editor.split_object(node, index))
 
 
 def slip_of(name: str, known: Iterable[str]) -> str | None:

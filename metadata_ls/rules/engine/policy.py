@@ -9,7 +9,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rules.engine.rule import Finding, Fix, Place, Severity
-from metadata_ls.rules.engine.runner import Analysis
+from metadata_ls.rules.engine.runner import Analysis, Findings
 from metadata_ls.rules.legacy_layout import LEGACY_LAYOUT
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.text.display import counted
@@ -141,11 +141,15 @@ class FileReports:
 
 def judge(analysis: Analysis, policy: Policy) -> Steps[FileReports]:
     """The one entry point of both the editor and the command line."""
-    file, config = analysis.file, policy.config
+    return apply_policy(analysis.file, (yield from analysis.run(policy.config)), policy)
+
+
+def apply_policy(file: MetadataFile, findings: Findings, policy: Policy) -> FileReports:
+    config = policy.config
     levels = {**config.rules, **dict.fromkeys(config.ignored_rules(file.path), "off")}
     levels.update(policy.overrides)
     reports = []
-    for segment, finding in (yield from analysis.run(config)):
+    for segment, finding in findings:
         level = levels.get(finding.rule.name)
         if level != "off":
             severity = Severity[level.upper()] if level else finding.severity

@@ -14,6 +14,8 @@ from metadata_ls.workspace.config import Config
 
 _log = logging.getLogger(__name__)
 
+Findings = list[tuple[Segment, Finding]]
+
 
 class Analysis:
     def __init__(self, file: MetadataFile) -> None:
@@ -25,13 +27,27 @@ class Analysis:
         self._found: dict[Segment, list[Finding]] = {}
         file.observers.append(self._note)
 
+    def copy(self) -> Steps["Analysis"]:
+        """Of a copy of the file. Entries without findings are not checked again."""
+        document = yield from self.file.document.copy()
+        copy = Analysis((yield from self.file.copy_with(document)))
+        copy.failed_checks = self.failed_checks
+        if self._context:
+            # Findings and their fixes refer to the file in which they were found.
+            segments = document.segments
+            copy._context = self._context._replace(file=copy.file)
+            copy._unchecked = {
+                segments[one.index]: None for one in (*self._unchecked, *self._found)
+            }
+        return copy
+
     def _note(self, change: Change) -> None:
         for segment in change.removed:
             self._unchecked.pop(segment, None)
             self._found.pop(segment, None)
         self._unchecked.update(dict.fromkeys(change.added))
 
-    def run(self, config: Config) -> Steps[list[tuple[Segment, Finding]]]:
+    def run(self, config: Config) -> Steps[Findings]:
         """May be dropped between steps, and run again after an edit."""
         file = self.file
         # Each framework has a Loader of its own, so this also notices a changed title line.
