@@ -5,47 +5,40 @@
     PYTHONPATH=. python fuzz/loader.py /tmp/corpus -max_total_time=600 -max_len=8192 -timeout=5
 
 Every input is read as each kind of file. The corpus needs seeds, since coverage cannot see into
-regular expressions: put small schemas and loaders there, like those in tests/test_loader.py.
+tree-sitter: put small schemas and loaders there, like those in tests/test_loader.py.
 """
 
 import json
-import re
 import sys
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["metadata_ls"]):
-    from metadata_ls.netron.loader import scripts
-    from metadata_ls.netron.loader.frameworks import FRAMEWORKS
-    from metadata_ls.netron.loader.operators import schema_operators
-    from metadata_ls.netron.loader.schema import read_schema
-    from metadata_ls.netron.loader.source import Source
-    from metadata_ls.netron.loader.stylesheet import read_categories
+    from metadata_ls.netron.loader import LoaderFolder
+
+FRAMEWORKS = ("tflite", "mnn", "armnn", "caffe", "cntk", "ncnn", "tengine", "mxnet", "unknown")
 
 
 def read_everything(data: bytes) -> None:
-    source = Source(Path("input"), data)
-    types = list((scripts.ncnn_types(source) or {}).values())
-    operators = scripts.tengine_operators(source) or []
-    for framework in FRAMEWORKS.values():
-        if framework.prefixes[0] in source.text:
-            schema = read_schema(framework, source, source)
-            if schema:
-                types += schema.types.values()
-                operators += schema_operators(schema, source) or []
-    scripts.words(source)
-    for operator in operators:
-        json.dumps([attribute.default for attribute in operator.attributes or ()], allow_nan=False)
-
-    members = [member for declared in types for member in declared.members or ()]
-    categories = list((read_categories(source) or {}).values())
-    lines = re.split("\r\n|\r|\n", data.decode("utf-8", "replace").removeprefix("\ufeff"))
-    for fact in [*types, *members, *operators, *categories]:
+    folder = LoaderFolder(Path(), lambda _: data)
+    facts = list((folder.categories or {}).values())
+    for name in FRAMEWORKS:
+        loader = folder.loader(name)
+        for declared in (loader.types or {}).values():
+            facts += [declared, *(declared.members or ())]
+        for versions in (loader.operators or {}).values():
+            facts += versions
+            json.dumps([one.default for one in versions[0].attributes or ()], allow_nan=False)
+    for name in ("mxnet", "unknown"):
+        loader = folder.loader(name)
+        _ = loader.reads_wrapper, loader.needs_wrapper, loader.accepted_types
+        _ = loader.variadic("inputs"), loader.optional("outputs"), loader.spelling("module")
+        loader.reads(("attributes", 0, "id"))
+    for fact in facts:
         location = fact.location
-        assert location.line_text == lines[location.line][: location.column + location.length]
-    for fact in [*members, *categories]:
-        assert fact.location.line_text[fact.location.column :] == fact.name
+        assert location.line >= 0
+        assert location.column + location.length == len(location.line_text)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,10 @@ class Marker(Enum):
         return f'"{self.key}": ' + ("true" if self.content is True else f'"{self.content}"')
 
 
+VARIADIC_MARKERS = (Marker.LIST, Marker.VARIADIC, Marker.TENSORS)
+OPTIONAL_MARKERS = (Marker.OPTION, Marker.OPTIONAL)
+
+
 class Defaults(Enum):
     """What a loader does with ``default``, in words for the reader."""
 

@@ -80,7 +80,7 @@ _TFLITE = Framework(
     defaults=Defaults.IDENTICAL,
     loose_defaults=_ZERO_FOR_LIST,
     enum_default=EnumDefault.NAME,
-    schema=_TFLITE_SCHEMA._replace(root_table="ModelMetadata"),
+    schema=_TFLITE_SCHEMA,
     generator=Generator("tflite-script.js", _set("type default"), only_in="attributes"),
 )
 
@@ -143,7 +143,6 @@ _RECORDS = (
     replace(
         _TFLITE,
         name="circle",
-        schema=_TFLITE_SCHEMA,
         generator=Generator("circle-script.js", _set("type default"), only_in="attributes"),
     ),
     Framework(

@@ -50,6 +50,13 @@ def keys_of(shape: str) -> dict[str, Key]:
     return {name: _key(name, schema) for name, schema in properties.items()}
 
 
+@cache
+def all_keys() -> frozenset[str]:
+    """Those of every shape."""
+    shapes = load_schema("metadata")["$defs"].values()
+    return frozenset(name for shape in shapes for name in shape.get("properties", ()))
+
+
 def _key(name: str, schema: JsonSchema) -> Key:
     types = schema.get("type", "object" if "$ref" in schema else ())
     reference = schema.get("items", schema).get("$ref")

@@ -1,15 +1,15 @@
-"""Facts from the JavaScript and CSS beside a metadata file, read as text and never run."""
+"""Facts from the JavaScript and CSS beside a metadata file, which are parsed and never run."""
 
-from .facts import Category, DeclaredAttribute, DeclaredOperator, DeclaredType, EnumMember
-from .folder import Loader, LoaderFolder
-from .source import Location
+from .facts import DeclaredAttribute, DeclaredOperator, DeclaredType, EnumMember, Evidence, Location
+from .folder import LoaderFolder
+from .loader import Loader
 
 __all__ = [
-    "Category",
     "DeclaredAttribute",
     "DeclaredOperator",
     "DeclaredType",
     "EnumMember",
+    "Evidence",
     "Loader",
     "LoaderFolder",
     "Location",

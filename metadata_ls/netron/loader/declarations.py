@@ -1,99 +1,196 @@
-"""The classes and enums that a script assigns to dotted names."""
+"""The classes and enums that a script assigns to dotted names, and their attributes."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from functools import partial
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from .facts import DeclaredType, EnumMember
-from .source import Source, Span
+from metadata_ls.netron.schema_shape import LOADER, PROTOBUF, SchemaShape
 
-# Possessive repeats of a group need it atomic: before Python 3.11.5 they keep a failed attempt.
-_GAP = r"(?>\s++|//[^\n]*+)*+"
-_NUMBER = r"-?(?:0[xX][0-9a-fA-F]{1,16}|[0-9]{1,20})"
-# Either direction: `RED: 0`, `"RED": 0`, `0: 'Red'`, `'0': 'RED'`.
-_PAIR = (
-    rf"""(?:["']?([A-Za-z_$][\w$]*+)["']?: *+({_NUMBER})"""
-    rf"""|["']?({_NUMBER})["']?: *+["']([^"'\n]*+)["']){_GAP}(?:,{_GAP}|\Z)"""
-)
-_MEMBER = re.compile(_GAP + _PAIR)
-# Without groups, which make a long repeat slow.
-_ENUM_BODY = re.compile(_GAP + "(?>" + re.sub(r"\((?!\?)", "(?:", _PAIR) + ")*+")
-_LINE_END = re.compile(r"[ \t]*+(?:\n|//|\Z)")
+from .facts import Attributes, DeclaredAttribute, DeclaredType, EnumMember, Location
+from .fields import Field, message_fields, table_fields
+from .script import Script, dotted, field, find, kind, literal, parts, text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# Far above any real operator; keeps tables that all nest one another from taking quadratic time.
+_MAX_FLATTENED_FIELDS = 500
 
 
-class Declaration(NamedTuple):
-    """A class or enum; `start` and `end` enclose its body, `span` the last part of its name."""
+class Declarations:
+    def __init__(self, shape: SchemaShape, script: Script) -> None:
+        self.shape = shape
+        self.script = script
+        self._assignments = {
+            dotted(field(one, "left")): one for one in _assignments(script, shape.file_suffix)
+        }
+        self._names = [name for name in self._assignments if self._is_type(name)]
+        self.root = max(self._possible_roots(), key=lambda root: len(self._reached(root)))
+        """What stands before every name: ``tflite.``, or in older releases ``$root.tflite.``."""
+        self._prefixes = [self.root + namespace for namespace in shape.namespaces]
+        self.types = {
+            name: self._declared(name, full_name)
+            for name, full_name in self._reached(self.root).items()
+        }
+        self._fields: dict[str, list[Field] | None] = {}
+        self._attributes: dict[str, Attributes | None] = {}
+        self._member_names: dict[str, dict[object, str]] = {}
 
-    span: Span
-    is_enum: bool
-    start: int
-    end: int
+    def value(self, full_name: str) -> Node | None:
+        return field(self._assignments.get(full_name), "right")
 
-    @property
-    def body(self) -> str:
-        return self.span.source.code[self.start : self.end]
+    def _is_type(self, name: str) -> bool:
+        if "." not in name or ".prototype." in name or name.startswith("this."):
+            return False
+        value = self.value(name)
+        if value and value.type == "object":
+            return bool(parts(value))  # Else a namespace.
+        return kind(value) in ("class", "function_expression", "call_expression")
 
+    def _possible_roots(self) -> Iterator[str]:
+        for depth in (2, 1):
+            starts = Counter(".".join(name.split(".")[:depth]) + "." for name in self._names)
+            yield max(starts, key=starts.__getitem__, default="")
 
-def scan_declarations(source: Source, root: str) -> dict[str, Declaration] | None:
-    """Everything assigned to `root.*` in column 0, by full name; None if any of it is odd."""
-    code = source.code
-    heads = list(re.finditer(rf"\n({root}\.[\w.]++) *+= *+(class\b|\{{)?", code))
-    limits = [head.start() for head in heads[1:]] + [len(code)]
-    declarations = {}
-    for head, limit in zip(heads, limits, strict=False):
-        name, opener = head.groups()
-        start = head.end()
-        if ".prototype." in name or code.startswith(("};", f"{name} || {{}};"), start):
-            continue  # A field's default, or a namespace.
-        declaration = declare(source, head, limit) if opener else None
-        if declaration is None:
+    def _reached(self, root: str) -> dict[str, str]:
+        """Full names by the type that leads to them; the first namespace that fits wins."""
+        reached: dict[str, str] = {}
+        for namespace in self.shape.namespaces:
+            for full_name in self._names:
+                name = full_name.removeprefix(root + namespace)
+                if name != full_name and (self.shape.dotted or "." not in name):
+                    reached.setdefault(name, full_name)
+        return reached
+
+    def _declared(self, name: str, full_name: str) -> DeclaredType:
+        is_enum = kind(self.value(full_name)) == "object"
+        members = partial(self.members, full_name) if is_enum else None
+        return DeclaredType(name, partial(self.locate, full_name), members)
+
+    def locate(self, full_name: str) -> Location:
+        return self.script.locate(parts(self._assignments[full_name])[0])
+
+    def members(self, enum: str) -> tuple[EnumMember, ...] | None:
+        """From pairs in either direction, ``RED: 0`` or ``0: 'Red'``; None if there are others."""
+        members: dict[str, EnumMember] = {}
+        for pair in parts(self.value(enum)):
+            key, value = field(pair, "key"), field(pair, "value")
+            name, number = text(key).strip("'\""), literal(value)
+            if isinstance(number, str) and re.fullmatch("-?[0-9]{1,20}", name):
+                key, name, number = value, number, int(name)
+            if not key or not isinstance(number, int | float):
+                return None
+            if name not in members:
+                members[name] = EnumMember(name, partial(self.script.locate, key), int(number))
+        return tuple(members.values())
+
+    def fields(self, table: str) -> list[Field] | None:
+        if table not in self._fields:
+            self._fields[table] = self._read_fields(table)
+        return self._fields[table]
+
+    def _read_fields(self, table: str) -> list[Field] | None:
+        if not (declaration := self.value(table)):
             return None
-        declarations[name] = declaration
-    # A file that was cut off ends inside a statement.
-    last_line = code[code.rfind("\n", 0, len(code.rstrip())) :].strip()
-    return declarations if declarations and last_line.endswith(";") else None
+        if self.shape.file_suffix != PROTOBUF:
+            return table_fields(declaration)
+        fields = message_fields(declaration)
+        return fields and [
+            one._replace(default=literal(self.value(f"{table}.prototype.{one.name}")))
+            for one in fields
+        ]
 
+    def attributes(self, table: str) -> Attributes | None:
+        if table not in self._attributes:
+            fields = self._shown_fields(table)
+            self._attributes[table] = (
+                None if fields is None else tuple(self._attribute(one) for one in fields)
+            )
+        return self._attributes[table]
 
-def declare(source: Source, head: re.Match[str], limit: int) -> Declaration | None:
-    """The declaration whose name and opener are the groups of `head`, if it closes by `limit`."""
-    code = source.code
-    start = head.end()
-    is_enum = head[2] == "{"
-    closer = "};" if is_enum or code.startswith(" {};", start) else "\n};"
-    end = code.find(closer, start, limit)
-    if end < 0 or (is_enum and not _ENUM_BODY.fullmatch(code, start, end)):
+    def _shown_fields(self, table: str) -> list[Field] | None:
+        shape = self.shape
+        shown: dict[str, Field] = {}
+        tables = [table]
+        count = 0
+        for current in tables:
+            fields = self.fields(current)
+            count += len(fields or ())
+            if fields is None or (current != table and count > _MAX_FLATTENED_FIELDS):
+                return None
+            skipped = shape.skipped_fields.get(last_part(current), "").split()
+            for one in fields:
+                reference = one.reference or ""
+                if one.name in skipped or last_part(reference) in shape.skipped_types:
+                    continue
+                is_table = reference and not one.scalar and not one.repeated
+                if not (is_table and shape.flattens_tables):
+                    shown.setdefault(one.name, one)
+                elif len(tables) > _MAX_FLATTENED_FIELDS:
+                    return None
+                elif reference not in tables:
+                    tables.append(reference)
+        return list(shown.values())
+
+    def _attribute(self, one: Field) -> DeclaredAttribute:
+        spelling = self.shape.spelling
+        type_name, default = one.scalar, one.default
+        if one.reference:
+            declared = self._type_of(one.reference)
+            type_name = declared.name if declared else None
+            if spelling.defaults == "enums by name":
+                default = self._member_name(declared, default) if declared else None
+        elif type_name in spelling.enum_storage and self._may_be_enum(one.name):
+            type_name = default = None
+        if type_name:
+            type_name += "[]" if one.repeated else ""
+            type_name = spelling.types.get(type_name, type_name)
+        if spelling.defaults == "none":
+            default = None
+        return DeclaredAttribute(one.name, type_name, default, default is not None)
+
+    def _type_of(self, full_name: str) -> DeclaredType | None:
+        for prefix in self._prefixes:
+            if full_name.startswith(prefix) and full_name[len(prefix) :] in self.types:
+                return self.types[full_name[len(prefix) :]]
         return None
-    # More code on the same line, as in a minified file, may declare what the scan cannot see.
-    if not _LINE_END.match(code, end + len(closer)):
-        return None
-    name_start = head.start(1) + head[1].rfind(".") + 1
-    return Declaration(Span(source, name_start, head.end(1)), is_enum, start, end)
+
+    def _member_name(self, enum: DeclaredType, value: object) -> str | None:
+        if value is None:
+            return None
+        if enum.name not in self._member_names:
+            members = enum.members or ()
+            self._member_names[enum.name] = {member.value: member.name for member in members}
+        return self._member_names[enum.name].get(value)
+
+    def _may_be_enum(self, field_name: str) -> bool:
+        """Whether the field's name ends like some enum's, as `pad_mode` does like `PoolMode`."""
+        name = field_name.lower().rstrip("_")
+        return any(name[start:] in self._enum_endings for start in range(-min(len(name), 30), 0))
+
+    @cached_property
+    def _enum_endings(self) -> set[str]:
+        enums = (name for name, declared in self.types.items() if declared.read_members)
+        return {word.lower() for name in enums for word in re.findall("[A-Z][a-z]++$", name)}
 
 
-def enum_members(enum: Declaration) -> tuple[EnumMember, ...]:
-    source = enum.span.source
-    members: dict[str, EnumMember] = {}
-    position = enum.start
-    while match := _MEMBER.match(source.code, position, enum.end):
-        position = match.end()
-        name_group, number = (1, match[2]) if match[1] else (4, match[3])
-        name = match[name_group]
-        if name not in members:
-            value = int(number, 16 if "x" in number.lower() else 10)
-            members[name] = EnumMember(name, Span(source, *match.span(name_group)), value)
-    return tuple(members.values())
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2]
 
 
-def resolve_types(
-    declarations: Mapping[str, Declaration], prefixes: tuple[str, ...], dotted: bool
-) -> dict[str, DeclaredType]:
-    """The declarations by the name that reaches them; the first prefix that fits wins."""
-    types = {}
-    for prefix in prefixes:
-        for full_name, declaration in declarations.items():
-            name = full_name[len(prefix) :]
-            if full_name.startswith(prefix) and name not in types and (dotted or "." not in name):
-                members = partial(enum_members, declaration) if declaration.is_enum else None
-                types[name] = DeclaredType(name, declaration.span, members)
-    return types
+def _assignments(script: Script, file_suffix: str) -> list[Node]:
+    if file_suffix == LOADER:
+        return find(script.root, "(assignment_expression right: [(class) (object)])")
+    # A generated file has them all at the top, which saves a walk through its whole tree.
+    found, waiting = [], parts(script.root)[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.type == "assignment_expression":
+            found.append(node)
+        elif node.type in ("expression_statement", "sequence_expression"):
+            waiting += parts(node)[::-1]
+    return found

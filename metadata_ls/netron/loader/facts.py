@@ -2,19 +2,39 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
+from pathlib import Path
 
-from .source import Location, Span
+
+class Evidence(Enum):
+    """Whether the Netron beside a file reads something in it."""
+
+    READ = auto()
+    UNREAD = auto()
+    UNCLEAR = auto()
+    """There is a loader, and we cannot tell: say less, and offer no safe fix."""
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where a name stands, counted from 0 in code points."""
+
+    path: Path
+    line: int
+    column: int
+    length: int
+    line_text: str  # The line up to the end of the name.
 
 
 @dataclass(frozen=True)
 class _Named:
     name: str
-    span: Span = field(repr=False)
+    locate: Callable[[], Location] = field(repr=False)
 
     @property
     def location(self) -> Location:
-        return self.span.locate()
+        return self.locate()
 
 
 @dataclass(frozen=True)
@@ -26,7 +46,7 @@ class EnumMember(_Named):
 class DeclaredType(_Named):
     """A type, named as a metadata file writes it."""
 
-    read_members: Callable[[], tuple[EnumMember, ...]] | None = field(repr=False)
+    read_members: Callable[[], tuple[EnumMember, ...] | None] | None = field(repr=False)
 
     @cached_property
     def members(self) -> tuple[EnumMember, ...] | None:
@@ -62,6 +82,6 @@ class DeclaredOperator(_Named):
 
 
 @dataclass(frozen=True)
-class Category(_Named):
+class StyledCategory(_Named):
     fill: str | None  # A plain colour of the light theme.
     dark_only: bool

@@ -1,10 +1,13 @@
-"""The fields of a generated FlatBuffers table or protobuf message."""
+"""The fields of a generated FlatBuffers table or protobuf message, and the tables of a union."""
 
-import math
-import re
-from typing import NamedTuple
+from __future__ import annotations
 
-from .declarations import Declaration
+from typing import TYPE_CHECKING, NamedTuple
+
+from .script import Literal, arguments, dotted, field, find, kind, last_name, literal, parts, text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 
 class Field(NamedTuple):
@@ -12,7 +15,7 @@ class Field(NamedTuple):
     scalar: str | None  # "int32", "boolean" and so on.
     reference: str | None  # The full name of a table, message or enum.
     repeated: bool
-    default: bool | int | float | str | None
+    default: Literal = None
 
 
 _SCALARS = {
@@ -22,81 +25,81 @@ _SCALARS = {
     "float": "float32",
     "double": "float64",
 }
-_TABLE_FIELD = re.compile(r"\$\.(\w++) = reader\.(\w++)\(position([^()\n]*+)\);")
-_TABLE_ENUM = re.compile(
-    r"\$\.(\w++) = (?:reader\.\w++\(json\.\w++, )?([A-Za-z]\w*+\.[\w.]++)[\[)]"
-)
-_MESSAGE_FIELD = re.compile(r'case "(\w++)":\s++([^\n]*+)')
-_MESSAGE_VALUE = re.compile(r"(?:= |=> |push\()([\w.]++)\(([\w.]*+)")
-_MESSAGE_DEFAULT = re.compile(r"\n++[\w.]+\.prototype\.(\w++) = ([^\n]*+)")
 
 
-def table_fields(table: Declaration) -> list[Field] | None:
+def _method(declaration: Node, name: str) -> Node | None:
+    members = parts(field(declaration, "body"))
+    return next((one for one in members if text(field(one, "name")) == name), None)
+
+
+def _assigned(method: Node | None) -> dict[str, Node | None]:
+    return {
+        last_name(field(one, "left")): field(one, "right")
+        for one in (find(method, "(assignment_expression)") if method else ())
+    }
+
+
+def _declared_name(node: Node | None) -> str | None:
+    """The table or enum that a decoder, or an argument of one, names."""
+    name = dotted(node).removesuffix(".decodeText").removesuffix(".decode")
+    return name if "." in name else None
+
+
+def table_fields(table: Node) -> list[Field] | None:
     """None when a field is decoded in an unknown way."""
-    binary, _, text = table.body.partition("static decodeText(")
-    found = _TABLE_FIELD.findall(binary)
-    if len(found) != binary.count("$.") or "return $;" not in binary:
+    if not (decoder := _method(table, "decode")):
         return None
     # The binary decoder reads an enum as a plain integer; only the text decoder names it.
-    enums = dict(_TABLE_ENUM.findall(text))
+    from_text = _assigned(_method(table, "decodeText"))
     fields = []
-    for name, method, rest in found:
-        arguments = rest.split(", ")
-        last = arguments[-1]
-        method = method.removesuffix("_")
+    for name, call in _assigned(decoder).items():
+        if not (given := arguments(call)):
+            return None
+        method = last_name(field(call, "function")).removesuffix("_")
+        enum = _enum_in(from_text.get(name))
         if method in _SCALARS:
-            default = _literal(last) if len(arguments) == 3 else None
-            fields.append(Field(name, _SCALARS[method], enums.get(name), False, default))
-        elif method in ("table", "tables", "struct", "structs") and len(arguments) > 2:
-            fields.append(Field(name, None, arguments[2], method.endswith("s"), None))
+            default = literal(given[2]) if len(given) == 3 else None
+            fields.append(Field(name, _SCALARS[method], enum, False, default))
+        elif method.startswith(("table", "struct")) and len(given) > 2:
+            repeated = method not in ("table", "struct")
+            fields.append(Field(name, None, _declared_name(given[2]), repeated))
+        elif method in ("array", "typedArray"):
+            item = text(given[-1]).removesuffix("Array").lower()
+            fields.append(Field(name, _SCALARS.get(item), enum, True))
         else:
-            item = last.removesuffix("Array").lower() if method == "array" else method[:-1]
-            fields.append(Field(name, _SCALARS.get(item), enums.get(name), True, None))
+            fields.append(Field(name, _SCALARS.get(method[:-1]), enum, True))
     return fields
 
 
-def message_fields(message: Declaration) -> list[Field] | None:
+def _enum_in(value: Node | None) -> str | None:
+    if kind(value) == "subscript_expression":
+        return _declared_name(field(value, "object"))
+    given = arguments(value)
+    return _declared_name(given[1]) if len(given) == 2 else None
+
+
+def message_fields(message: Node) -> list[Field] | None:
     """None without a text decoder, which is the only one that names enums."""
-    _, found, text = message.body.partition("static decodeText(")
-    if not found:
+    if not (decoder := _method(message, "decodeText")):
         return None
-    defaults = _message_defaults(message)
     fields = []
-    for name, statement in _MESSAGE_FIELD.findall(text):
+    for case in find(decoder, "(switch_case)"):
+        calls = {last_name(field(one, "function")): one for one in find(case, "(call_expression)")}
         scalar = reference = None
-        value = _MESSAGE_VALUE.search(statement)
-        if value and not statement.startswith("reader.entry("):
-            call, argument = value.groups()
-            if call == "reader.enum":
-                reference = argument
-            elif call.endswith(".decodeText"):
-                reference = call.removesuffix(".decodeText")
-            else:
-                scalar = _SCALARS.get(call.removeprefix("reader."))
-        repeated = not statement.startswith(f"message.{name} = ")
-        fields.append(Field(name, scalar, reference, repeated, _literal(defaults.get(name, ""))))
+        if "entry" in calls:
+            pass  # A map, for which a metadata file has no type.
+        elif "enum" in calls:
+            reference = _declared_name(next(iter(arguments(calls["enum"])), None))
+        elif "decodeText" in calls:
+            reference = _declared_name(field(calls["decodeText"], "function"))
+        else:
+            scalar = next((_SCALARS[name] for name in calls if name in _SCALARS), None)
+        repeated = not calls.keys().isdisjoint(("array", "push", "entry"))
+        fields.append(Field(str(literal(field(case, "value"))), scalar, reference, repeated))
     return fields
 
 
-def _message_defaults(message: Declaration) -> dict[str, str]:
-    """The assignments to the prototype that directly follow the class."""
-    code = message.span.source.code
-    defaults = {}
-    position = message.end + len("\n};")
-    while match := _MESSAGE_DEFAULT.match(code, position):
-        defaults[match[1]] = match[2].removesuffix(";")
-        position = match.end()
-    return defaults
-
-
-def _literal(text: str) -> bool | int | float | str | None:
-    """The value of a JavaScript literal, or None if strict JSON has none for it."""
-    if text in ("true", "false"):
-        return text == "true"
-    if re.fullmatch(r'"[^"\\]*+"', text):
-        return text[1:-1]
-    if re.fullmatch(r"-?[0-9]{1,20}n?", text):
-        return int(text.removesuffix("n"))
-    if re.fullmatch(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:e[-+]?[0-9]{1,3})?", text):
-        return float(text) if math.isfinite(float(text)) else None
-    return None
+def union_tables(union: Node) -> list[str]:
+    decoder = _method(union, "decode")
+    calls = find(decoder, "(call_expression)") if decoder else []
+    return list(dict.fromkeys(_declared_name(field(call, "function")) or "" for call in calls))

@@ -1,50 +1,75 @@
-"""The categories that `grapher.css` styles."""
+"""The categories that Netron's style sheet colours."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from .facts import Category
-from .source import Source, Span
+import tinycss2
+from tinycss2.color3 import RGBA, parse_color
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_BLOCK_EDGE = re.compile(r"([^{}]*+)([{}]|\Z)")
-# Netron lower-cases the category, so a selector with capitals never applies.
-_SELECTOR = re.compile(r"\.node-item-type-([a-z0-9_-]++)(?!\w)(\s++path\s*+(?:,|\Z))?")
-_DARK = re.compile(r"prefers-color-scheme\s*+:\s*+dark")
-_FILL = re.compile(r"(?<![\w-])fill\s*+:([^;]*+)")
-_COLOUR = re.compile(
-    r"#(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})"
-    r"|rgb\( *+[0-9]{1,3} *+, *+[0-9]{1,3} *+, *+[0-9]{1,3} *+\)"
-)
+from .facts import Location, StyledCategory
+
+# The second is from before Netron 4.
+_PREFIXES = ("node-item-type-", "node-item-operator-")
 
 
-def read_categories(source: Source) -> dict[str, Category] | None:
-    """Categories by lower-case name; None if there are none or the braces do not balance."""
-    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), source.text)
-    light: dict[str, Span] = {}
-    dark: dict[str, Span] = {}
-    fills: dict[str, str | None] = {}
-    open_blocks: list[tuple[bool, list[re.Match[str]]]] = []
-    for edge in _BLOCK_EDGE.finditer(text):
-        content, brace = edge.groups()
-        if brace == "{":
-            in_dark = bool(open_blocks and open_blocks[-1][0]) or bool(_DARK.search(content))
-            open_blocks.append((in_dark, list(_SELECTOR.finditer(text, *edge.span(1)))))
-        elif brace == "}":
-            if not open_blocks:
-                return None
-            in_dark, selectors = open_blocks.pop()
-            values = _FILL.findall(content) if selectors and not in_dark else []
-            colour = _COLOUR.fullmatch(values[-1].strip()) if values else None
-            for selector in selectors:
-                name, span = selector[1], Span(source, *selector.span(1))
-                (dark if in_dark else light).setdefault(name, span)
-                if values and selector[2]:
-                    light[name] = span
-                    fills[name] = colour[0] if colour else None
-        elif open_blocks or content.strip():
-            return None
-    spans = dark | light
-    return {
-        name: Category(name, span, fills.get(name), name not in light)
-        for name, span in sorted(spans.items())
-    } or None
+def read_categories(path: Path, data: bytes) -> dict[str, StyledCategory] | None:
+    """By lower-case name; None if there are none."""
+    text = data.decode("utf-8-sig", "replace")
+    categories: dict[str, StyledCategory] = {}
+    # The light theme comes first, so a category that is new after it is of the dark one only.
+    for is_dark, rule in sorted(_rules(text), key=lambda found: found[0]):
+        for name, token, is_on_shape in _classes(rule.prelude):
+            fills = _fills(rule) if is_on_shape and not is_dark else []
+            if fills or name not in categories:
+                locate = partial(_locate, path, text, token, name)
+                fill = fills[-1] if fills else None
+                categories[name] = StyledCategory(name, locate, fill, is_dark)
+    return dict(sorted(categories.items())) or None
+
+
+def _rules(text: str) -> Iterator[tuple[bool, Any]]:
+    """Each rule, and whether it is for the dark theme."""
+    waiting = [(False, tinycss2.parse_stylesheet(text))]
+    for is_dark, rules in waiting:
+        for rule in rules:
+            if rule.type == "qualified-rule":
+                yield is_dark, rule
+            elif rule.type == "at-rule" and rule.content:
+                terms = (term for part in rule.prelude for term in getattr(part, "content", ()))
+                asks_for_dark = any(term.type == "ident" and term.value == "dark" for term in terms)
+                waiting.append((is_dark or asks_for_dark, tinycss2.parse_rule_list(rule.content)))
+
+
+def _classes(prelude: list[Any]) -> Iterator[tuple[str, Any, bool]]:
+    """Each category in the selectors, its token, and whether the node's shape is what is styled."""
+    tokens = [token for token in prelude if token.type not in ("whitespace", "comment")]
+    words = [token.value if token.type in ("ident", "literal") else "" for token in tokens]
+    for index, word in enumerate(words):
+        for prefix in _PREFIXES:
+            # Netron lower-cases the category, so a selector with capitals never applies.
+            if word.startswith(prefix) and word.islower() and words[index - 1] == ".":
+                is_on_shape = words[index + 1 : index + 3] in (["path"], ["path", ","])
+                yield word.removeprefix(prefix), tokens[index], is_on_shape
+
+
+def _fills(rule: Any) -> list[str | None]:
+    """None stands for a fill that is no plain colour."""
+    fills: list[str | None] = []
+    for one in tinycss2.parse_blocks_contents(rule.content):
+        if one.type == "declaration" and one.lower_name == "fill":
+            colour = parse_color(tinycss2.serialize(one.value))
+            fills.append(_hexadecimal(colour) if isinstance(colour, RGBA) else None)
+    return fills
+
+
+def _hexadecimal(colour: RGBA) -> str:
+    return "#" + "".join(f"{round(min(max(part, 0), 1) * 255):02x}" for part in colour[:3])
+
+
+def _locate(path: Path, text: str, token: Any, name: str) -> Location:
+    line = re.split("\r\n|[\r\n\f]", text)[token.source_line - 1]
+    end = token.source_column - 1 + len(token.value)
+    return Location(path, token.source_line - 1, end - len(name), len(name), line[:end])

@@ -1,0 +1,305 @@
+"""Which part of the metadata an expression in a loader may hold.
+
+An expression is followed backwards, through variables, fields, parameters and results, to where
+the script gets its metadata. A list and its items count as one value, and the order of statements
+is ignored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from metadata_ls.netron.keys import WRAPPER, all_keys, key_at
+
+from .script import (
+    CLASSES,
+    FUNCTIONS,
+    Script,
+    ancestors,
+    arguments,
+    dotted,
+    enclosing,
+    field,
+    find,
+    kind,
+    last_name,
+    literal,
+    name_of,
+    parent,
+    parts,
+    text,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Keys = tuple[str, ...]
+"""The keys that lead from an entry to a value, such as ``("inputs", "name")``."""
+
+
+class _Step(NamedTuple):
+    """A value that is found by taking `keys` of `node`; no node stands for the metadata."""
+
+    node: Node | None
+    keys: Keys = ()
+
+
+# The methods by which loaders ask for an entry or one of its members.
+_LOOKUPS: dict[str, Keys] = {
+    "type": (),
+    "getSchema": (),
+    "attribute": ("attributes",),
+    "getAttributeSchema": ("attributes",),
+    "input": ("inputs",),
+    "getInputSchema": ("inputs",),
+}
+_GIVE_RECEIVER = {"at", "concat", "filter", "find", "get", "pop", "shift", "slice", "values"}
+_GIVE_ARGUMENTS = {"assign", "call", "concat", "from", "structuredClone", "values", "Map", "Set"}
+_STORE_ARGUMENT = {"add", "push", "set", "unshift"}
+_SCOPES = {*FUNCTIONS, "for_in_statement", "for_statement", "program", "statement_block"}
+_VARIABLES = {"identifier", "shorthand_property_identifier"}
+_CONTAINERS = {"array", "await_expression", "spread_element"}
+_MOST_KEYS = 4
+_MOST_STEPS = 3000
+
+
+class Flow:
+    def __init__(self, script: Script, is_viewer: bool = False) -> None:
+        """The viewer's scripts get an entry as a node's ``type``, or once its ``metadata``."""
+        self._script = script
+        self._is_viewer = is_viewer
+        self._steps: dict[Node, list[_Step]] = {}
+        self._names: dict[tuple[Node, str], tuple[list[Node], bool]] = {}
+
+    def origins(self, node: Node | None) -> set[Keys]:
+        """Empty if it is something else, or if the trail is lost."""
+        found: set[Keys] = set()
+        waiting = [_Step(node)] if node else []
+        seen = set(waiting)
+        for current, keys in waiting:
+            if current is None:
+                path = tuple(key for key in keys if key != WRAPPER and not key.isdigit())
+                if not path or key_at(path):
+                    found.add(path)
+                continue
+            for step in self._back(current, keys):
+                if step not in seen and len(seen) < _MOST_STEPS and _is_plausible(step.keys):
+                    seen.add(step)
+                    waiting.append(step)
+        return found
+
+    def holders(self, key: str) -> Iterator[tuple[Node, Node]]:
+        """Each expression that reads the key, with the value of which it reads it."""
+        for name in self._script.occurrences(key):
+            if name.type == "string_fragment":
+                name = parent(name) or name
+            if not (use := parent(name)):
+                continue
+            holders: list[Node | None] = []
+            if use.type in ("member_expression", "subscript_expression"):
+                if name.type != "identifier" and not _is_assigned(use):
+                    holders = [field(use, "object")]
+            elif name.type == "shorthand_property_identifier_pattern" or (
+                use.type == "pair_pattern" and field(use, "key") == name
+            ):
+                holders = [next(one for one in ancestors(name) if one.type == "object_pattern")]
+            elif name.type == "string" and text(field(use, "operator")) == "in":
+                holders = [field(use, "right")]
+            elif name.type == "string" and use.type == "arguments":
+                callee = field(parent(use), "function")
+                if "hasOwn" in dotted(callee):
+                    holders = [parts(use)[0] if parts(use)[0] != name else field(callee, "object")]
+            yield from ((use, holder) for holder in holders if holder)
+
+    def keys_read_of(self, variable: Node) -> set[str]:
+        uses = (parent(use) for use in self._uses(variable))
+        return {last_name(use) for use in uses if kind(use) == "member_expression"}
+
+    def _back(self, node: Node, keys: Keys) -> Iterator[_Step]:
+        """One step towards where ``node[keys...]`` comes from."""
+        if node.type == "object":
+            for part in parts(node):
+                if part.type == "spread_element":
+                    yield _Step(part, keys)
+                elif keys and text(field(part, "key") or part).strip("'\"") == keys[0]:
+                    yield _Step(field(part, "value") or part, keys[1:])
+        elif node.type == "array" and keys and keys[0].isdigit():
+            yield from (_Step(item, keys[1:]) for item in parts(node)[int(keys[0][:9]) :][:1])
+        else:
+            if node not in self._steps:
+                self._steps[node] = list(self._sources(node))
+            yield from (_Step(step.node, step.keys + keys) for step in self._steps[node])
+
+    def _sources(self, node: Node) -> Iterator[_Step]:
+        operator = text(field(node, "operator"))
+        if node.type in _VARIABLES:
+            for use in self._uses(node):
+                yield from self._bound_to(use)
+                yield from _stored_in(use)
+        elif node.type == "object_pattern":
+            yield from self._bound_to(node)
+        elif node.type == "member_expression":
+            yield from self._member(node)
+        elif node.type == "subscript_expression":
+            key = literal(field(node, "index"))
+            yield from _steps([field(node, "object")], (key,) if isinstance(key, str) else ())
+        elif node.type in ("call_expression", "new_expression"):
+            yield from self._result(node)
+        elif node.type == "ternary_expression":
+            yield from _steps([field(node, "consequence"), field(node, "alternative")])
+        elif node.type in _CONTAINERS or operator in ("||", "??"):
+            yield from _steps(parts(node))
+        elif operator == "&&" or node.type in ("assignment_expression", "sequence_expression"):
+            yield from _steps(parts(node)[-1:])
+
+    def _member(self, node: Node) -> Iterator[_Step]:
+        holder, key = field(node, "object"), last_name(node)
+        if self._is_viewer and key in ("type", "metadata") and last_name(holder).endswith("node"):
+            yield _Step(None)
+        elif kind(holder) == "this":
+            for use in self._script.occurrences(key, enclosing(node, CLASSES)):
+                if (member := parent(use)) and member.type == "method_definition":
+                    yield from _results(member)
+                elif member and dotted(member) == f"this.{key}":
+                    yield from _stored_in(member)
+        else:
+            yield from _steps([holder], (key,))
+
+    def _result(self, call: Node) -> Iterator[_Step]:
+        callee = field(call, "function") or field(call, "constructor")
+        name, given = last_name(callee), arguments(call)
+        if dotted(callee) == "JSON.parse":
+            if self._parses_metadata(call):
+                yield _Step(None)
+        elif name in _LOOKUPS and given and kind(callee) == "member_expression":
+            yield _Step(None, _LOOKUPS[name])
+        elif name in _GIVE_RECEIVER or name in _GIVE_ARGUMENTS:
+            yield from _steps([field(callee, "object")] if name in _GIVE_RECEIVER else [])
+            yield from _steps(given if name in _GIVE_ARGUMENTS else [])
+        elif name in ("map", "flatMap", "then"):
+            yield from (step for function in given for step in _results(function))
+        elif call.type == "call_expression":
+            for use in self._script.occurrences(name):
+                definition = parent(use)
+                if definition and field(definition, "name") == use:
+                    yield from _results(field(definition, "value") or definition)
+
+    def _parses_metadata(self, call: Node) -> bool:
+        """Loaders also parse models that are JSON."""
+        around = enclosing(call, CLASSES) or self._script.root
+        if name_of(around) == "Metadata" or around.type == "program":
+            return True
+        function = enclosing(call, FUNCTIONS) or around
+        return any(text(one)[:-1].endswith("-metadata.json") for one in find(function, "(string)"))
+
+    def _uses(self, variable: Node) -> list[Node]:
+        """Every mention of the variable, but not those of its namesakes."""
+        name, scope = text(variable), self._scope(variable)
+        return [use for use in self._named(scope, name)[0] if self._scope(use) == scope]
+
+    def _scope(self, variable: Node) -> Node:
+        name = text(variable)
+        scopes = (one for one in ancestors(variable) if one.type in _SCOPES)
+        return next((one for one in scopes if self._named(one, name)[1]), self._script.root)
+
+    def _named(self, scope: Node, name: str) -> tuple[list[Node], bool]:
+        """The variables of this name within a scope, and whether the scope declares one."""
+        if (scope, name) not in self._names:
+            found = self._script.occurrences(name, scope)
+            uses = [one for one in found if one.type.removesuffix("_pattern") in _VARIABLES]
+            self._names[scope, name] = uses, any(_declaring_scope(use) == scope for use in uses)
+        return self._names[scope, name]
+
+    def _bound_to(self, name: Node) -> Iterator[_Step]:
+        """What a declaration, a loop or a call gives to a name or a pattern."""
+        pattern, keys = _whole_pattern(name)
+        if not (owner := parent(pattern)):
+            return
+        if owner.type == "variable_declarator" and field(owner, "name") == pattern:
+            yield from _steps([field(owner, "value")], keys)
+        elif field(owner, "left") == pattern and (keys or owner.type == "for_in_statement"):
+            yield from _steps([field(owner, "right")], keys)
+        elif owner.type == "formal_parameters" and (function := parent(owner)):
+            yield from self._passed_to(function, parts(owner).index(pattern), keys)
+        elif field(owner, "parameter") == pattern:
+            yield from self._passed_to(owner, 0, keys)
+
+    def _passed_to(self, function: Node, position: int, keys: Keys) -> Iterator[_Step]:
+        if kind(parent(function)) == "arguments":
+            receiver = field(field(parent(parent(function)), "function"), "object")
+            yield from _steps([receiver] if position == 0 else [], keys)
+            return
+        name = name_of(function)
+        if name == "constructor":
+            name = name_of(enclosing(function, CLASSES))
+            if name == "Metadata" and position == 0:
+                yield _Step(None, keys)
+        for use in self._script.occurrences(name):
+            callee = parent(use) if use.type == "property_identifier" else use
+            call = parent(callee)
+            if callee in (field(call, "function"), field(call, "constructor")):
+                yield from _steps(arguments(call)[position : position + 1], keys)
+
+
+def _is_plausible(keys: Keys) -> bool:
+    """One key that metadata never has may be that of an object which carries it."""
+    foreign = [key for key in keys if key not in all_keys() and not key.isdigit()]
+    return len(keys) <= _MOST_KEYS and len(foreign) < 2
+
+
+def _steps(nodes: list[Node] | list[Node | None], keys: Keys = ()) -> Iterator[_Step]:
+    return (_Step(node, keys) for node in nodes if node)
+
+
+def _is_assigned(target: Node) -> bool:
+    return kind(parent(target)) == "assignment_expression" and parts(parent(target))[0] == target
+
+
+def _stored_in(target: Node) -> Iterator[_Step]:
+    """``target = x``, ``target[key] = x``, ``target.push(x)`` and the like."""
+    while (owner := parent(target)) and owner.type == "subscript_expression":
+        if field(owner, "object") != target:
+            return
+        target = owner
+    if kind(owner).endswith("assignment_expression") and field(owner, "left") == target:
+        yield from _steps([field(owner, "right")])
+    elif kind(owner) == "member_expression" and last_name(owner) in _STORE_ARGUMENT:
+        yield from _steps(arguments(parent(owner))[-1:])
+
+
+def _results(function: Node) -> Iterator[_Step]:
+    if function.type not in FUNCTIONS or not (body := field(function, "body")):
+        return
+    if body.type != "statement_block":
+        yield _Step(body)
+    for statement in find(body, "(return_statement)"):
+        if enclosing(statement, FUNCTIONS) == function:
+            yield from _steps(parts(statement))
+
+
+def _whole_pattern(name: Node) -> tuple[Node, Keys]:
+    """The outermost pattern around a name that is being declared, and the keys down to the name."""
+    keys: Keys = (text(name),) if name.type == "shorthand_property_identifier_pattern" else ()
+    while (owner := parent(name)) and owner.type.endswith("_pattern"):
+        if field(owner, "right") == name:
+            break  # A default value.
+        if owner.type == "pair_pattern":
+            keys = (text(field(owner, "key")).strip("'\""), *keys)
+        elif owner.type == "array_pattern":
+            before = owner.children[: owner.children.index(name)] if name in owner.children else []
+            keys = (str(sum(one.type == "," for one in before)), *keys)
+        name = owner
+    return name, keys
+
+
+def _declaring_scope(name: Node) -> Node | None:
+    pattern = _whole_pattern(name)[0]
+    owner = parent(pattern)
+    is_declared = (
+        kind(owner) == "formal_parameters"
+        or field(owner, "parameter") == pattern
+        or (kind(owner) == "variable_declarator" and field(owner, "name") == pattern)
+        or (kind(owner) == "for_in_statement" and field(owner, "left") == pattern)
+    )
+    return enclosing(pattern, _SCOPES) if is_declared else None

@@ -1,0 +1,183 @@
+"""A JavaScript file as a syntax tree, and the few ways in which we read its nodes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .facts import Location
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node, Query
+
+Literal = bool | int | float | str | None
+
+FUNCTIONS = {"arrow_function", "function_declaration", "function_expression", "method_definition"}
+CLASSES = {"class", "class_declaration"}
+
+
+class Script:
+    """Parsed when first needed. Comments, quotes and layout never show in what it hands out."""
+
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path = path
+        self.data = data
+
+    @cached_property
+    def root(self) -> Node:
+        from tree_sitter import Parser
+
+        return Parser(_javascript()).parse(self.data).root_node
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.root.has_error
+
+    def occurrences(self, word: str, within: Node | None = None) -> Iterator[Node]:
+        """The names, and the contents of strings, that are exactly this word.
+
+        The bytes serve as the tree's index, so a file that lacks the word is not even parsed.
+        """
+        wanted = word.encode(errors="replace")
+        start, end = within.byte_range if within else (0, len(self.data))
+        while wanted and (found := self.data.find(wanted, start, end)) >= 0:
+            start = found + len(wanted)
+            node = self.root.descendant_for_byte_range(found, start)
+            if node and node.is_named and not node.is_extra and node.byte_range == (found, start):
+                yield node
+
+    def mentions(self, word: str) -> bool:
+        return any(self.occurrences(word))
+
+    def locate(self, node: Node) -> Location:
+        """Of a name, of the last part of a dotted one, or of what stands between quotes."""
+        node = field(node, "property") or node
+        start, end = node.byte_range
+        if node.type == "string":
+            start, end = start + 1, end - 1
+        lines = self.data[:end].splitlines()
+        line = lines[-1].decode("utf-8-sig", "replace")
+        length = len(self.data[start:end].decode(errors="replace"))
+        return Location(self.path, len(lines) - 1, len(line) - length, length, line)
+
+
+@cache
+def _javascript() -> Language:
+    import tree_sitter_javascript
+    from tree_sitter import Language
+
+    return Language(tree_sitter_javascript.language())
+
+
+@cache
+def _query(pattern: str) -> Query:
+    from tree_sitter import Query
+
+    return Query(_javascript(), f"{pattern} @found")
+
+
+def find(within: Node, pattern: str) -> list[Node]:
+    """What matches a tree-sitter pattern such as ``(switch_case)``, in the order of the text."""
+    from tree_sitter import QueryCursor
+
+    found = QueryCursor(_query(pattern)).captures(within).get("found", [])
+    return sorted(found, key=lambda node: node.start_byte)
+
+
+def kind(node: Node | None) -> str:
+    return node.type if node else ""
+
+
+def text(node: Node | None) -> str:
+    return node.text.decode(errors="replace") if node and node.text else ""
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The items of a list, the statements of a block, and so on."""
+    return [_bare(child) for child in node.named_children if not child.is_extra] if node else []
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    child = node.child_by_field_name(name) if node else None
+    return _bare(child) if child else None
+
+
+def _bare(node: Node) -> Node:
+    while node.type == "parenthesized_expression" and not node.has_error:
+        node = next(child for child in node.named_children if not child.is_extra)
+    return node
+
+
+def parent(node: Node | None) -> Node | None:
+    return next(ancestors(node), None)
+
+
+def ancestors(node: Node | None) -> Iterator[Node]:
+    while node := node.parent if node else None:
+        if node.type != "parenthesized_expression":
+            yield node
+
+
+def enclosing(node: Node, kinds: set[str]) -> Node | None:
+    return next((one for one in ancestors(node) if one.type in kinds), None)
+
+
+def name_of(definition: Node | None) -> str:
+    """A function's or class's own name, or the one to which it is assigned."""
+    owner = parent(definition)
+    name = field(definition, "name") or field(owner, "name")
+    return text(name) or last_name(field(owner, "left"))
+
+
+def arguments(call: Node | None) -> list[Node]:
+    return parts(field(call, "arguments"))
+
+
+def dotted(node: Node | None) -> str:
+    """``a.b.c``; empty for anything but names and dots."""
+    names = []
+    while kind(node) == "member_expression":
+        names.append(text(field(node, "property")))
+        node = field(node, "object")
+    return ".".join([text(node), *reversed(names)]) if kind(node) in ("identifier", "this") else ""
+
+
+def last_name(node: Node | None) -> str:
+    """``c`` for ``f().c`` and for ``c``."""
+    return text(node if kind(node) == "identifier" else field(node, "property"))
+
+
+def literal(node: Node | None) -> Literal:
+    """The value of a string, number or boolean; None if JSON has none for it."""
+    source, operator = text(node), text(field(node, "operator"))
+    if kind(node) in ("true", "false"):
+        return source == "true"
+    if kind(node) in ("string", "template_string"):
+        is_plain = all(part.type == "string_fragment" for part in parts(node))
+        return source[1:-1] if is_plain else None
+    if kind(node) == "number":
+        return _number(source)
+    if operator in ("-", "!") and kind(operand := field(node, "argument")) == "number":
+        number = _number(text(operand))
+        if number is not None:
+            return -number if operator == "-" else not number
+    return None
+
+
+def _number(source: str) -> int | float | None:
+    with suppress(ValueError):
+        return int(source.removesuffix("n"), 0)
+    with suppress(ValueError):
+        return number if math.isfinite(number := float(source)) else None
+    return None
+
+
+def strings(array: Node | None) -> list[str] | None:
+    """None unless it is a list of nothing but strings."""
+    values = [literal(item) for item in parts(array)]
+    texts = [value for value in values if isinstance(value, str)]
+    return texts if kind(array) == "array" and texts == values else None

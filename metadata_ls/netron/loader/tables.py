@@ -1,0 +1,98 @@
+"""Tables that stand in the hand-written loaders rather than in a generated schema."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from .facts import Attributes, DeclaredAttribute, DeclaredOperator, DeclaredType, EnumMember
+from .script import Script, ancestors, arguments, field, find, kind, literal, parent, parts, strings
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_READER_TYPES = {
+    "i": "int32",
+    "f": "float32",
+    "i[]": "int32[]",
+    "f[]": "float32[]",
+    "boolean": "boolean",
+    "string": "string",
+}
+_UPPER_CASE_PARTS = ["2D", "L2", "LSH", "LSTM", "RNN", "SVDF"]
+_TABLES = ("switch_body", "array", "object")
+
+
+def listed_enums(script: Script) -> dict[str, DeclaredType] | None:
+    """The ``new Map([['Colour', ['Red', 'Green']]])`` in ``_enum``; a value is an index."""
+    for name in script.occurrences("_enum"):
+        for table in find(parent(parent(name)) or name, "(new_expression)"):
+            rows = [parts(row) for given in arguments(table) for row in parts(given)]
+            if rows and all(len(row) == 2 and strings(row[1]) for row in rows):
+                types = [_listed_enum(script, *row) for row in rows]
+                return {declared.name: declared for declared in types}
+    return None
+
+
+def _listed_enum(script: Script, name: Node, names: Node) -> DeclaredType:
+    members = tuple(
+        EnumMember(str(literal(member)), partial(script.locate, member), index)
+        for index, member in enumerate(parts(names))
+    )
+    return DeclaredType(str(literal(name)), partial(script.locate, name), lambda: members)
+
+
+def registered_operators(script: Script) -> list[DeclaredOperator] | None:
+    """From calls of ``register(index, version, name, types)``, which once had no version."""
+    operators = {}
+    for use in script.occurrences("register"):
+        if kind(call := parent(use)) != "call_expression":
+            continue
+        if len(given := arguments(call)) not in (3, 4):
+            return None
+        index, name = literal(given[0]), literal(given[-2])
+        version = literal(given[1]) if len(given) == 4 else 0
+        # The reader iterates over what it is given, so a bare string counts letter by letter.
+        bare = literal(given[-1])
+        codes = list(bare) if isinstance(bare, str) else strings(given[-1])
+        if not isinstance(name, str) or not isinstance(version, int) or codes is None:
+            return None
+        locate = partial(script.locate, given[-2])
+        operators[index, version] = DeclaredOperator(
+            name, locate, partial(_parameters, codes), version
+        )
+    return list(operators.values()) or None
+
+
+def _parameters(codes: list[str]) -> Attributes:
+    return tuple(DeclaredAttribute("", _READER_TYPES.get(code)) for code in codes)
+
+
+def pascal_case_namer(script: Script | None) -> Callable[[str], str]:
+    """How tflite and circle turn a `BuiltinOperator` member into the name they look up."""
+    kept = _UPPER_CASE_PARTS
+    for name in script.occurrences("upperCase") if script else ():
+        for given in arguments(field(parent(name), "value")):
+            kept = strings(given) or kept
+    # Older loaders do not split this one name.
+    splits_mat_mul = script is None or script.mentions("BATCH_MAT_MUL")
+
+    def rename(member: str) -> str:
+        if member == "BATCH_MATMUL" and splits_mat_mul:
+            member = "BATCH_MAT_MUL"
+        words = member.split("_")
+        return "".join(word if word in kept else word[:1] + word[1:].lower() for word in words)
+
+    return rename
+
+
+def fused_activations(script: Script) -> list[DeclaredOperator]:
+    """The names under which tflite and circle look up an activation fused into another node."""
+    for name in script.occurrences("ReluN1To1"):
+        table = next((one for one in ancestors(name) if one.type in _TABLES), name)
+        return [
+            DeclaredOperator(str(literal(one)), partial(script.locate, one), None)
+            for one in find(table, "(string)")
+        ]
+    return []

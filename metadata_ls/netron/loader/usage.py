@@ -1,0 +1,175 @@
+"""What one script does with the metadata: the keys and markers it reads, the types it accepts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from metadata_ls.netron.framework import Marker
+from metadata_ls.netron.keys import WRAPPER, all_keys
+
+from .facts import Evidence
+from .flow import Flow, Keys
+from .script import (
+    CLASSES,
+    Script,
+    ancestors,
+    enclosing,
+    field,
+    find,
+    kind,
+    last_name,
+    literal,
+    name_of,
+    parent,
+    parts,
+    text,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_STATEMENTS = ("_statement", "_declaration")
+
+
+class Usage:
+    def __init__(self, script: Script, is_viewer: bool = False) -> None:
+        self._script = script
+        self._is_viewer = is_viewer
+        self._flow = Flow(script, is_viewer)
+        self.reads = cache(self._find_reads)
+
+    def _find_reads(self, keys: Keys) -> Evidence:
+        """Whether it reads the last key of the object to which the others lead."""
+        home, key, evidence = keys[:-1], keys[-1], Evidence.UNREAD
+        for use, holder in self._flow.holders(key):
+            # Most of the viewer handles a model's own attributes, which have many of our keys.
+            is_elsewhere = self._is_viewer and not _handles_entries(use)
+            if is_elsewhere and (home or not self._may_be_metadata(holder, key)):
+                continue
+            if self._is_viewer and _is_only_copied(use, key):
+                continue
+            origins = self._flow.origins(holder)
+            if any(_is_same_object(origin, home) for origin in origins):
+                return Evidence.READ
+            if not origins and not is_elsewhere and self._may_be_metadata(holder, key):
+                evidence = Evidence.UNCLEAR
+        return evidence
+
+    def falls_back_on(self, old: str, new: str) -> bool:
+        """Whether it reads a retired key of an entry as it loads it, or beside its successor."""
+        statements = {_statement(use) for use in self._uses_on_entry(new)}
+        uses = self._uses_on_entry(old)
+        return any(_handles_entries(use) or _statement(use) in statements for use in uses)
+
+    def _uses_on_entry(self, key: str) -> list[Node]:
+        flow = self._flow
+        return [use for use, holder in flow.holders(key) if () in flow.origins(holder)]
+
+    def _may_be_metadata(self, holder: Node, key: str) -> bool:
+        """Of a value whose trail is lost: whether it is used as only a part of an entry can be."""
+        if holder.type == "identifier":
+            others = self._flow.keys_read_of(holder) - {key, "hasOwnProperty"}
+            if key == WRAPPER and "name" not in others:
+                return False
+            return len(others - all_keys()) * 2 <= len(others & all_keys())
+        if holder.type == "member_expression":
+            return last_name(holder).strip("_") in {*all_keys(), "metadata"}
+        return holder.type in ("call_expression", "subscript_expression")
+
+    def reads_marker(self, side: str, marker: Marker) -> Evidence:
+        if marker.content is True:
+            return self.reads((side, marker.key))
+        for value in self._compared_with(marker.content):
+            origins = self._flow.origins(value)
+            if (side, marker.key) in origins:
+                return Evidence.READ
+            # Nothing but a slot is compared with these words, though we may not see which.
+            if last_name(value) == marker.key and not any(marker.key in one for one in origins):
+                return Evidence.READ if marker.key == "option" else Evidence.UNCLEAR
+        return Evidence.UNREAD
+
+    def _compared_with(self, word: str) -> Iterator[Node]:
+        for content in self._script.occurrences(word):
+            string = parent(content)
+            if kind(test := parent(string)) == "binary_expression":
+                yield from (side for side in parts(test) if side != string)
+            elif kind(test) == "switch_case" and (value := field(parent(parent(test)), "value")):
+                yield value
+
+    @cached_property
+    def needs_wrapper(self) -> bool:
+        """Whether it reads the wrapper, and does not fall back on the entry itself."""
+        uses = self._uses_on_entry(WRAPPER)
+        return bool(uses) and not any(map(_has_alternative, uses))
+
+    @cached_property
+    def accepted_types(self) -> tuple[str, ...] | None:
+        """The cases of its switch on an attribute's type, if it throws on all others.
+
+        Empty if it does not throw, and None if we cannot tell.
+        """
+        found = None
+        for value in self._compared_with("int32"):
+            if ("attributes", "type") not in self._flow.origins(value):
+                continue
+            statement = _statement(value)
+            if statement.type != "switch_statement" and find(statement, "(throw_statement)"):
+                return None
+            cases = parts(field(statement, "body"))
+            if any(case.type == "switch_default" and _throws(case) for case in cases):
+                labels = (literal(field(case, "value")) for case in cases)
+                return tuple(label for label in labels if label and isinstance(label, str))
+            found = ()
+        return found
+
+    def indexes_attributes(self) -> bool:
+        """Whether it picks an attribute by its position, and never asks for one by name."""
+        if any(self._flow.holders("attribute")):
+            return False
+        return any(
+            ("attributes",) in self._flow.origins(field(subscript, "object"))
+            for subscript in find(self._script.root, "(subscript_expression)")
+        )
+
+
+def _is_same_object(origin: Keys, home: Keys) -> bool:
+    """Below the entry, a step by a computed key, as in ``graph[part]``, leaves no trace."""
+    return origin == home or (bool(origin) and origin[0] in home[:1] and set(origin) <= set(home))
+
+
+def _statement(node: Node) -> Node:
+    return next((one for one in ancestors(node) if one.type.endswith(_STATEMENTS)), node)
+
+
+def _handles_entries(use: Node) -> bool:
+    owner = name_of(enclosing(use, CLASSES))
+    return "Metadata" in owner or "Documentation" in owner
+
+
+def _is_only_copied(use: Node, key: str) -> bool:
+    """As in ``if (source.key) { target.key = source.key; }``."""
+    statement = _statement(use)
+    while kind(statement) in ("if_statement", "statement_block", "expression_statement"):
+        inner = [field(statement, "consequence")] if statement.type == "if_statement" else []
+        inner = inner or [*parts(statement)]
+        if len(inner) != 1 or not inner[0]:
+            return False
+        statement = inner[0]
+    return {last_name(side) for side in parts(statement)} == {key}
+
+
+def _has_alternative(use: Node) -> bool:
+    """As in ``entry.schema || entry``."""
+    owner = parent(use)
+    if text(field(owner, "operator")) in ("||", "??"):
+        return True
+    return kind(owner) == "spread_element" or bool(field(owner, "alternative"))
+
+
+def _throws(case: Node) -> bool:
+    statements = parts(case)
+    while statements and statements[0].type == "statement_block":
+        statements = parts(statements[0])
+    return any(statement.type == "throw_statement" for statement in statements)
