@@ -157,6 +157,10 @@ class Framework:
     """An entry of another module is never chosen."""
     text_versions: tuple[str, ...] = ()
     """Where a ``version`` is a string, not an integer: the only ones that are ever chosen."""
+    class_packages: tuple[str, ...] = ()
+    """Where entries name Python classes: how operators' names start. The rest are a model's."""
+    passes_over_custom_operators: bool = False
+    """The node of a custom operator takes no name, colour or inputs from an entry."""
 
     # Members
     positional_attributes: bool = False

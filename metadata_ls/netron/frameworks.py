@@ -74,6 +74,7 @@ _TFLITE_SCHEMA = SchemaShape(
 
 _TFLITE = Framework(
     "tflite",
+    passes_over_custom_operators=True,
     variadic_markers=_LIST_ON_INPUTS,
     hides_attributes=True,
     hides_inputs=True,
@@ -376,6 +377,7 @@ _RECORDS = (
     Framework("paddle", defaults=Defaults.EQUAL),
     Framework(
         "pytorch",
+        class_packages=("torch.nn.", "torch.ao.nn."),
         own_keys=_set("is_vararg"),
         identity=Identity.NAME_BEFORE_SIGNATURE,
         throws_without_name=True,
@@ -390,6 +392,7 @@ _RECORDS = (
     Framework("rknn", variadic_markers=_LIST),
     Framework(
         "sklearn",
+        class_packages=("sklearn.", "lightgbm."),
         loose_defaults=_TEXT_FOR_ANYTHING,
         generator=Generator("sklearn_script.py", _set("description default")),
         style=Style.EXPANDED,
