@@ -23,7 +23,7 @@ MOST_BORROWED = 200
 _SENTINEL = re.compile("unknown$|reserved$|placeholderfor", re.IGNORECASE)
 
 
-class _Candidate(NamedTuple):
+class OperatorDraft(NamedTuple):
     name: str
     known: Known | None
     declared: DeclaredOperator | None = None
@@ -96,7 +96,7 @@ def names(
     candidates = yield from _candidates(cursor, typed, others, catalogue)
     # Or Enter would turn the name of a further version into a longer one.
     if _rivals(cursor, "name", typed) and all(one.name != typed for one in candidates):
-        candidates.insert(0, _Candidate(typed, None))
+        candidates.insert(0, OperatorDraft(typed, None))
     sources = {one.name: one.source(file) for one in candidates}
     return [Proposal(name, ItemKind.OPERATOR, to_token(name), why) for name, why in sources.items()]
 
@@ -108,7 +108,7 @@ def _rivals(cursor: Cursor, table: str, key: str) -> list[Operator]:
 
 def _candidates(
     cursor: Cursor, typed: str, others: list[MetadataFile], catalogue: Catalogue
-) -> Steps[list[_Candidate]]:
+) -> Steps[list[OperatorDraft]]:
     file, wanted = cursor.file, letters(typed)
     if not file.framework.describes_operators:
         return []
@@ -119,13 +119,13 @@ def _candidates(
         candidates += _exact(cursor, typed, others, known)
     candidates += yield from _borrowed(cursor, wanted, known, [one.name for one in candidates])
 
-    def rank(one: _Candidate) -> tuple[bool, bool]:
+    def rank(one: OperatorDraft) -> tuple[bool, bool]:
         return one.name != typed, not letters(one.name).startswith(wanted)
 
     return sorted(candidates, key=rank)
 
 
-def _declared(cursor: Cursor, known: dict[str, Known]) -> Steps[list[_Candidate]]:
+def _declared(cursor: Cursor, known: dict[str, Known]) -> Steps[list[OperatorDraft]]:
     """What the loader declares and the file lacks."""
     file, candidates = cursor.file, []
     if not (operators := file.loader.operators):
@@ -140,31 +140,31 @@ def _declared(cursor: Cursor, known: dict[str, Known]) -> Steps[list[_Candidate]
         for declared in versions:
             if not present or not (declared.version is None or declared.version in present):
                 own = concepts(file.framework_name, name)
-                candidates.append(_Candidate(name, known.get(own[0]) if own else None, declared))
+                candidates.append(OperatorDraft(name, known.get(own[0]) if own else None, declared))
         yield
     return candidates
 
 
 def _exact(
     cursor: Cursor, typed: str, others: list[MetadataFile], known: dict[str, Known]
-) -> list[_Candidate]:
+) -> list[OperatorDraft]:
     """The very name that is typed, if another framework has it: even beside a synonym here."""
     if not typed or _rivals(cursor, "name", typed):
         return []
     for concept in concepts(cursor.file.framework_name, typed):
         namesakes = (one for other in others for one in other.by("concept")[concept])
         if concept in known and any(short_name(one.name) == typed for one in namesakes):
-            return [_Candidate(typed, known[concept])]
+            return [OperatorDraft(typed, known[concept])]
     return []
 
 
 def _borrowed(
     cursor: Cursor, wanted: str, known: dict[str, Known], offered: list[str]
-) -> Steps[list[_Candidate]]:
+) -> Steps[list[OperatorDraft]]:
     """Other frameworks' operators that match the typing, and have no equivalent here yet."""
     framework_name, taken = cursor.file.framework_name, set(offered)
     covered = {concept for name in offered for concept in concepts(framework_name, name)}
-    candidates: list[_Candidate] = []
+    candidates: list[OperatorDraft] = []
     for concept, operator in known.items():
         if len(candidates) == MOST_BORROWED:
             break
@@ -178,5 +178,5 @@ def _borrowed(
         name = next((one for one in spellings if concept in concepts(framework_name, one)), "")
         if name and name not in taken and not _rivals(cursor, "name", name):
             taken.add(name)
-            candidates.append(_Candidate(name, operator))
+            candidates.append(OperatorDraft(name, operator))
     return candidates
