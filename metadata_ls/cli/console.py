@@ -1,12 +1,13 @@
-"""Messages, colour, tables and progress. rich is imported only for a terminal, as it is slow to."""
+"""Messages, colour, tables and progress. Only a terminal pays for importing rich."""
 
+import json
 import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from metadata_ls.text.display import printable
+from metadata_ls.text.display import all_well_formed, printable
 
 CLEAN, FOUND, FAILED = 0, 1, 2
 
@@ -48,6 +49,12 @@ def print_lines(lines: Iterable[Line]) -> None:
     else:
         for line in lines:
             print("".join(text for text, _ in line))
+
+
+def print_json_rows(rows: Iterable[dict[str, object]]) -> None:
+    """An array with one row a line."""
+    lines = [json.dumps(all_well_formed(row)) for row in rows]
+    print("[\n  " + ",\n  ".join(lines) + "\n]" if lines else "[]")
 
 
 def print_table(rows: list[list[str]], whole_columns: int) -> None:

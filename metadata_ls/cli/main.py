@@ -20,6 +20,7 @@ _EXAMPLES = """examples:
   metadata-ls format --check source/         fail if a file is not in its own layout
   metadata-ls migrate old-metadata.json      turn a wrapped or JSON5 file into today's form
   metadata-ls compare Conv2D source/         one operator across frameworks
+  metadata-ls diff --base origin/main        what a change does to each operator
   metadata-ls explain duplicate-operator     what a rule means
   metadata-ls --stdio                        start the language server
 
@@ -107,6 +108,11 @@ def _parser() -> _Parser:
         )
     for sub in (check, format_, migrate, compare):
         sub.add_argument("paths", metavar="PATH", nargs="*", help="files or folders (default: .)")
+    diff_ = command("diff", "tell what a change does, operator by operator")
+    diff_.usage = "%(prog)s [--output-format FORMAT] (OLD NEW | --base REV [PATH ...])"
+    diff_.add_argument("paths", metavar="PATH", nargs="*", help="files or folders")
+    diff_.add_argument("--base", metavar="REV", help="compare with this git revision")
+    diff_.add_argument("--output-format", choices=("text", "markdown", "json"), default="text")
     explain = command(
         "explain", "describe a rule, or list them", ("--markdown", "print the whole reference")
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from metadata_ls import __version__
-from metadata_ls.cli.console import Line, print_lines
+from metadata_ls.cli.console import Line, print_json_rows, print_lines
 from metadata_ls.cli.file_check import PlacedFinding
 from metadata_ls.cli.inputs import shown_path
 from metadata_ls.rules.engine import manual
@@ -57,23 +57,20 @@ def _width(text: str) -> int:
 
 
 def _print_json(findings: list[PlacedFinding]) -> None:
-    rows = [
-        json.dumps(
-            {
-                "path": well_formed(str(finding.path)),
-                "line": finding.start.line,
-                "column": finding.start.column,
-                "end_line": finding.end.line,
-                "end_column": finding.end.column,
-                "code": finding.code,
-                "severity": finding.severity.label,
-                "message": well_formed(finding.message),
-                "fixable": finding.fixable,
-            }
-        )
+    print_json_rows(
+        {
+            "path": str(finding.path),
+            "line": finding.start.line,
+            "column": finding.start.column,
+            "end_line": finding.end.line,
+            "end_column": finding.end.column,
+            "code": finding.code,
+            "severity": finding.severity.label,
+            "message": finding.message,
+            "fixable": finding.fixable,
+        }
         for finding in findings
-    ]
-    print("[\n  " + ",\n  ".join(rows) + "\n]" if rows else "[]")
+    )
 
 
 def _print_github(findings: list[PlacedFinding]) -> None:

@@ -1,0 +1,165 @@
+"""What `diff` found, as text, Markdown or JSON."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from metadata_ls.cli.console import Line, print_json_rows, print_lines
+from metadata_ls.cli.inputs import shown_path
+from metadata_ls.ide.changes import ChangedOperator, Difference, Kind, Shifts
+from metadata_ls.ide.markup import Markup
+from metadata_ls.syntax.values import is_finite
+from metadata_ls.text.display import counted, listed, printable, shortened
+
+_MARKS: dict[Kind, tuple[str, str]] = {
+    "added": ("+", "green"),
+    "removed": ("-", "red"),
+    "changed": ("~", "yellow"),
+}
+_VALUE_LENGTH = 70
+# A comment on GitHub holds 65,536 characters, and nobody reads that many.
+_MOST_MARKDOWN_BYTES = 30_000
+_MOST_MARKDOWN_LINES_AN_OPERATOR = 20
+_MOST_MARKDOWN_FAILURES = 10
+
+_Quote = Callable[[str], str]
+"""Makes text from a file harmless in the output."""
+
+
+class ChangedFile(NamedTuple):
+    path: Path
+    note: str
+    """Says so if the file is new or deleted."""
+    operators: list[ChangedOperator]
+
+
+def _summary(changed: list[ChangedFile], failures: list[str]) -> str:
+    operators = [operator for file in changed for operator in file.operators]
+    if not operators:
+        return "No operator differs in the other files." if failures else "No operator differs."
+    kinds = Counter(operator.kind for operator in operators)
+    counts = listed([f"{kinds[kind]:,} {kind}" for kind in _MARKS if kinds[kind]])
+    summary = f"Operators in {counted(len(changed), 'file')}: {counts}."
+    if shifting := sum(operator.shifts_positions for operator in operators):
+        summary += f" Positions shift in {counted(shifting, 'operator')}."
+    return summary
+
+
+def _file_title(file: ChangedFile, quote: _Quote) -> str:
+    return quote(shown_path(file.path)) + (f" ({file.note})" if file.note else "")
+
+
+def _operator_title(operator: ChangedOperator, quote: _Quote) -> str:
+    title = quote(operator.label) if operator.label else "an entry without a name"
+    return f"{title} (shadowed by another entry)" if operator.is_shadowed else title
+
+
+def _described(difference: Difference, quote: _Quote) -> str:
+    old, new = (json.dumps(one, ensure_ascii=False) for one in (difference.old, difference.new))
+    start = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+    if difference.kind != "changed":
+        values = [old if difference.kind == "removed" else new]
+    elif start > _VALUE_LENGTH * 2 // 3:
+        # Long texts are shown from just before the place where they part.
+        values = ["…" + value[start - _VALUE_LENGTH // 3 :] for value in (old, new)]
+    else:
+        values = [old, new]
+    shown = " → ".join(quote(shortened(value, _VALUE_LENGTH)) for value in values)
+    return f"{quote(difference.field)}: {shown}"
+
+
+def _consequence(shifts: Shifts, quote: _Quote) -> str:
+    if shifts.first[0].new is None:
+        names = [quote(shift.name or '""') for shift in shifts.first]
+        effect = "a variadic member takes all remaining values, which changes those of"
+    else:
+        names = [f"{quote(shift.name)} ({shift.old} → {shift.new})" for shift in shifts.first]
+        effect = "Netron goes by position, so other values now get the labels"
+    if shifts.more:
+        names.append(f"{shifts.more:,} more")
+    return f"{effect} {listed(names)}"
+
+
+def _text_lines(file: ChangedFile) -> Iterator[Line]:
+    yield [(_file_title(file, printable), "bold")]
+    for operator in file.operators:
+        mark, style = _MARKS[operator.kind]
+        yield [(f"  {mark} {_operator_title(operator, printable)}", style)]
+        for difference in operator.differences if operator.kind == "changed" else ():
+            mark, style = _MARKS[difference.kind]
+            yield [(f"      {mark} ", style), (_described(difference, printable), "")]
+            if difference.shifts:
+                consequence = _consequence(difference.shifts, printable)
+                yield [("        warning: positions shift", "bold red"), (f": {consequence}.", "")]
+    yield []
+
+
+def _print_text(changed: list[ChangedFile], failures: list[str]) -> None:
+    print_lines(line for file in changed for line in _text_lines(file))
+    if changed or not failures:
+        print(_summary(changed, failures))
+
+
+def _markdown_item(operator: ChangedOperator, quote: _Quote) -> str:
+    lines = [f"- {operator.kind.capitalize()} {_operator_title(operator, quote)}"]
+    differences = sorted(operator.differences, key=lambda one: not one.shifts)
+    for difference in differences[:_MOST_MARKDOWN_LINES_AN_OPERATOR]:
+        if difference.field:
+            lines.append(f"  - {difference.kind} {_described(difference, quote)}")
+        if difference.shifts:
+            lines.append(f"    - **Positions shift:** {_consequence(difference.shifts, quote)}.")
+    if (more := len(differences) - _MOST_MARKDOWN_LINES_AN_OPERATOR) > 0:
+        lines.append(f"  - and {more:,} more")
+    return "\n".join(lines)
+
+
+def _print_markdown(changed: list[ChangedFile], failures: list[str]) -> None:
+    """Text from a file is code here, in which no markup, mention or link takes effect."""
+
+    def quote(text: str) -> str:
+        return Markup().code(shortened(printable(text), 120))
+
+    parts = [f"**{_summary(changed, failures)}**\n"]
+    parts += [f"Not compared: {quote(one)}\n" for one in failures[:_MOST_MARKDOWN_FAILURES]]
+    # What may not fit is what matters least.
+    items = sorted(
+        ((file, operator) for file in changed for operator in file.operators),
+        key=lambda item: (not item[1].shifts_positions, item[1].kind == "added"),
+    )
+    room = _MOST_MARKDOWN_BYTES - len("\n".join(parts).encode())
+    sections: dict[str, list[str]] = {}
+    for file, operator in items:
+        heading, item = f"### {_file_title(file, quote)}\n", _markdown_item(operator, quote)
+        room -= len((item if heading in sections else f"{heading}\n\n{item}").encode()) + 1
+        if room < 0:
+            break
+        sections.setdefault(heading, []).append(item)
+    parts += ["\n".join([heading, *section, ""]) for heading, section in sections.items()]
+    if left_out := len(items) - sum(map(len, sections.values())):
+        parts.append(f"{counted(left_out, 'more operator')} left out; the text output has all.\n")
+    print("\n".join(parts), end="")
+
+
+def _print_json(changed: list[ChangedFile], _: list[str]) -> None:
+    def strict(value: Any) -> Any:
+        return value if is_finite(value) else json.dumps(value)
+
+    print_json_rows(
+        {
+            "path": str(file.path),
+            "operator": operator.label,
+            "change": difference.kind,
+            "field": difference.field or None,
+            "old": strict(difference.old),
+            "new": strict(difference.new),
+            "shifts_positions": bool(difference.shifts),
+        }
+        for file in changed
+        for operator in file.operators
+        for difference in operator.differences
+    )
+
+
+CHANGE_REPORTERS = {"text": _print_text, "markdown": _print_markdown, "json": _print_json}
