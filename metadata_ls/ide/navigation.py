@@ -1,10 +1,12 @@
 """Definitions and references."""
 
+from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.equivalents import ranked
 from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
 from metadata_ls.ide.sites import Site, member_site, operator_site
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.graphs import graph_nodes
 from metadata_ls.netron.loader import Location
 from metadata_ls.netron.operator import (
     ALL_MEMBER_LISTS,
@@ -80,6 +82,8 @@ def references(
     cursor: Cursor, others: list[MetadataFile], with_declaration: bool
 ) -> Steps[list[Site]]:
     file, operator, name = cursor.file, cursor.operator, cursor.text
+    if word := graphs.word_at(cursor):
+        return graphs.uses(cursor, word)[:MOST_REFERENCES]
     if operator is None or not name or cursor.spot is not Spot.VALUE:
         return []
     if cursor.on_operator_name:
@@ -108,9 +112,8 @@ def references(
 
 def _uses(file: MetadataFile, operator: Operator, key: str, name: str) -> list[JsonPath]:
     body = file.body(operator)
-    if "graph" in body.fields:
-        nodes = file.document.tree(operator.entry).walk()
-        return [path for path, node in nodes if path[-1:] == (key,) and node.value == name]
+    if file.framework.has_graphs:
+        return [(*one.path, key) for one in graph_nodes(body) if one.text(key) == name]
     if key == "category":
         return [body.path(key)] if operator.category.lower() == name.lower() else []
     return [one.path(key) for one in body.members(*ALL_MEMBER_LISTS) if one.text(key) == name]

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.frameworks import framework_name_in, framework_named
+from metadata_ls.netron.graphs import graph_words
 from metadata_ls.netron.loader import Loader, LoaderFolder
 from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
 from metadata_ls.netron.recognition import describes_something_else, has_object_root
@@ -43,6 +44,9 @@ class Groups(Generic[_K]):
         """In file order."""
         group = self._groups.get(key, ())
         return sorted(group, key=lambda one: one.entry.index) if len(group) > 1 else list(group)
+
+    def count(self, key: _K) -> int:
+        return len(self._groups.get(key, ()))
 
     def clashes(self) -> Iterator[list[Operator]]:
         return (self[key] for key in self._shared)
@@ -124,6 +128,7 @@ class MetadataFile:
             "key": lambda operator: (operator.key(framework),),
             "identifier": lambda operator: (operator.identifier,),
             "name": lambda operator: (operator.lookup_name(framework) or None,),
+            "graph word": lambda operator: graph_words(Body(framework, operator.entry.value)),
             "concept": lambda operator: concepts(framework_name, operator.name),
         }
 
@@ -175,7 +180,7 @@ class MetadataFile:
         return self.document.buffer.position(offset).line + 1
 
     def by(self, table: str) -> Groups[Hashable]:
-        """Operators by ``key``, ``identifier``, ``name`` or ``concept``."""
+        """Operators by ``key``, ``identifier``, ``name``, ``concept`` or ``graph word``."""
         groups = self._groups.get(table)
         return groups if groups and not groups.waiting else finish(self.build(table))
 

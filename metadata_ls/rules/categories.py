@@ -1,9 +1,9 @@
 """Categories that give no colour, or are spelt oddly."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from metadata_ls.netron.categories import CATEGORIES
+from metadata_ls.netron.graphs import graph_nodes
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.whitespace import STRAY_WHITESPACE
@@ -36,18 +36,9 @@ def check_categories(subject: Subject) -> Iterator[Finding]:
     fields = subject.body.fields
     if isinstance(category := fields.get("category"), str):
         yield from _check(subject, subject.body.path("category"), category)
-    if "graph" in fields:
-        for path, category in _block_categories(subject.body.path("graph"), fields["graph"]):
-            yield from _check(subject, path, category)
-
-
-def _block_categories(path: JsonPath, graph: Any) -> Iterator[tuple[JsonPath, str]]:
-    for key, part in graph.items() if isinstance(graph, dict) else ():
-        if key in ("encoder", "decoder"):
-            yield from _block_categories((*path, key), part)
-        for index, block in enumerate(part if isinstance(part, list) else ()):
-            if isinstance(block, dict) and isinstance(block.get("category"), str):
-                yield (*path, key, index, "category"), block["category"]
+    for node in graph_nodes(subject.body) if subject.framework.has_graphs else ():
+        if isinstance(category := node.fields.get("category"), str):
+            yield from _check(subject, (*node.path, "category"), category)
 
 
 def _check(subject: Subject, path: JsonPath, category: str) -> Iterator[Finding]:

@@ -34,7 +34,7 @@ def check_whitespace(subject: Subject) -> Iterator[Finding]:
     if _SUSPECT_OPERATOR(name := subject.operator.lookup_name(framework)):
         yield from _operator_name(subject, name)
     if (module := subject.operator.module) and module != cleaned(module):
-        yield _stray(body.path("module"), module, framework.has_modules)
+        yield stray(body.path("module"), module, framework.has_modules)
     # TableGen constraints are full of blanks and brackets; only their ends matter.
     suspect_type = _has_blank_ends if framework.constraint_types else _SUSPECT
     others = body.members(*_OTHER_LISTS) if _has_suspects(body.fields) else []
@@ -69,7 +69,7 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
         signature = subject.operator.name[len(name) :]
         # Asked when the fix is wanted, as the other entries may have changed by then.
         file = subject.file
-        yield _stray(
+        yield stray(
             path, name + signature, True, clean + signature, lambda: clean in file.by("name")
         )
 
@@ -92,7 +92,7 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
         def is_taken() -> bool:
             return looked_up and clean in body.member_names(member.list_name)
 
-        yield _stray(path, name, looked_up, clean, is_taken)
+        yield stray(path, name, looked_up, clean, is_taken)
 
 
 def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
@@ -102,16 +102,16 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
         return  # Any other type makes these loaders throw, which is the greater finding.
     if framework.constraint_types:
         if name != name.strip():
-            yield _stray(path, name, False, name.strip())
+            yield stray(path, name, False, name.strip())
     elif name != cleaned(name):
         is_marker = (
             framework.variadic(member.list_name) is Marker.TENSORS
             and cleaned(name) == Marker.TENSORS.content
         )
-        yield _stray(path, name, is_attribute or framework.type_variables or is_marker)
+        yield stray(path, name, is_attribute or framework.type_variables or is_marker)
 
 
-def _stray(
+def stray(
     path: JsonPath,
     text: str,
     looked_up: bool,

@@ -17,6 +17,17 @@ def _by_letters(words: tuple[str, ...]) -> dict[str, str]:
     return {letters(word): word for word in reversed(words)}
 
 
+def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
+    """The known words, nearest first, whatever their case and separators."""
+    from rapidfuzz import distance, process
+
+    words = _by_letters(known)
+    found = process.extract(
+        letters(word[:200]), list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=1
+    )
+    return [words[near] for near, _, _ in found]
+
+
 def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> str | None:
     """The closest known word within so many slips; by default about one in three letters."""
     from rapidfuzz import distance, process

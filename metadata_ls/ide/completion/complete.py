@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from metadata_ls.ide.completion import insertion, keys, members, operators, values
+from metadata_ls.ide.completion import graphs, insertion, keys, members, operators, values
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.insertion import Insertion
 from metadata_ls.ide.completion.rendering import Proposal
@@ -49,6 +49,16 @@ def complete(
         place = start.insertion(layout) if start else insertion.for_object(cursor, layout, 1)
         typed = start.typed if start else operators.typed_name(cursor)
         items = yield from operators.entries(cursor, typed, others, catalogue, layout)
+        if file.framework.has_graphs:
+            items = graphs.architectures(cursor, typed, layout) + items
+    elif cursor.spot is Spot.ITEM and graphs.is_in_section(cursor):
+        layout, level = detect_layout(file), len(cursor.parent_path) + 2
+        place = insertion.for_object(cursor, layout, level)
+        items = graphs.whole_nodes(cursor, layout, level)
+    elif (in_node := graphs.in_node(cursor)) is not None:
+        is_item = cursor.spot is Spot.ITEM
+        place = insertion.for_list_item(cursor) if is_item else insertion.for_value(cursor)
+        items = in_node
     elif cursor.spot is Spot.ITEM:
         if not members.is_in_member_list(cursor):
             return None

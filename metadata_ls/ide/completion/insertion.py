@@ -60,6 +60,11 @@ def own_indent(cursor: Cursor, local: int) -> str | None:
     return text[start:local] if start and not text[start:local].strip() else None
 
 
+def for_list_item(cursor: Cursor) -> Insertion | None:
+    """Of a plain value in a list."""
+    return _finished(cursor, _in_line(cursor, cursor.span, ""))
+
+
 def for_value(cursor: Cursor) -> Insertion | None:
     """None if the value is a list or object, or lies on another line."""
     buffer, span, prefix = cursor.file.document.buffer, cursor.span, ""

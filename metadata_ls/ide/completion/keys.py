@@ -6,6 +6,7 @@ from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, sele
 from metadata_ls.ide.completion.values import member_type
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.referents import declared_type
+from metadata_ls.netron.graphs import SECTIONS
 from metadata_ls.netron.keys import WRAPPER, Key, usual_keys
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, MEMBER_LISTS
 from metadata_ls.syntax.values import to_token
@@ -19,7 +20,16 @@ _EMPTY_VALUES = {
     "boolean": selected("true"),
 }
 _JSON_TYPES = {"boolean": "boolean", "int": "integer", "uint": "integer", "float": "number"}
-_WITH_PROPOSALS = {"name", "type", "module", "version", *MEMBER_LISTS, *ATTRIBUTE_REFERENCES}
+_WITH_PROPOSALS = {
+    "name",
+    "type",
+    "module",
+    "version",
+    *MEMBER_LISTS,
+    *ATTRIBUTE_REFERENCES,
+    *SECTIONS,
+    "tensors",
+}
 
 
 def keys(cursor: Cursor) -> Iterator[Proposal]:

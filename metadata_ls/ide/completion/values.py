@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from metadata_ls.ide.completion.graphs import usual_category
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.referents import declared_type
@@ -77,7 +78,8 @@ def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> I
     styled = cursor.file.loader.categories or CATEGORIES
     keys = [key for key in dict.fromkeys([*CATEGORIES, *styled]) if key in styled]
     keys += sorted(config.extra_categories.difference(keys))
-    for key in sorted(keys, key=lambda key: -votes[key.capitalize()]):
+    of_type = usual_category(cursor).lower()
+    for key in sorted(keys, key=lambda key: (key != of_type, -votes[key.capitalize()])):
         name = key.capitalize()
         purpose = CATEGORIES[key].purpose if key in CATEGORIES else "A category of this project."
         detail = f"as in {counted(votes[name], 'other framework')}" if votes[name] else purpose

@@ -16,6 +16,7 @@ from .operators import schema_operators
 from .script import Script, kind, parts
 from .tables import listed_enums, registered_operators
 from .usage import Usage
+from .wiring import TODAYS_WIRING, Wiring, read_wiring
 
 if TYPE_CHECKING:
     from .folder import LoaderFolder
@@ -117,6 +118,11 @@ class Loader:
     def categories(self) -> Mapping[str, StyledCategory] | None:
         """By lower-case name."""
         return self._folder.categories
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        """Of a framework whose entries are graphs."""
+        return read_wiring(self.script) if self.script else TODAYS_WIRING
 
     # What it reads
 

@@ -5,6 +5,7 @@ from metadata_ls.rules import (
     declarations,
     defaults,
     duplicates,
+    graphs,
     json_syntax,
     keys,
     legacy_layout,
@@ -53,6 +54,8 @@ RULES = {
         declarations.MISSPELT_NAME,
         declarations.UNDECLARED_NAME,
         declarations.READER_TYPE_MISMATCH,
+        graphs.SHADOWED_NODE,
+        graphs.MISSPELT_NODE,
     )
 }
 RULE_NAMES = frozenset(RULES)
@@ -66,6 +69,7 @@ ENTRY_CHECKS: tuple[EntryCheck, ...] = (
     prose.check_operator_name,
     categories.check_categories,
     references.check_reachable,
+    graphs.check_nodes,
 )
 
 # Entry checks that find nothing without an attribute, input or output, which half of mlir lacks.
@@ -87,4 +91,5 @@ FILE_CHECKS: tuple[FileCheck, ...] = (
     duplicates.check_operators,
     duplicates.check_identifiers,
     declarations.check_operator_names,
+    graphs.check_spelling,
 )

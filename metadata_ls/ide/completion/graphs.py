@@ -1,0 +1,167 @@
+"""Proposals in gguf's graphs, taken from the file's other architectures."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from metadata_ls.ide.completion.insertion import own_indent
+from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.graphs import node_at
+from metadata_ls.netron.graphs import PARTS, SECTIONS, GraphNode, graph_nodes
+from metadata_ls.netron.keys import shape_at
+from metadata_ls.rewrite.layout import Layout, detect_layout
+from metadata_ls.rewrite.new_entry import entry_text
+from metadata_ls.rewrite.spacing import lay_out
+from metadata_ls.syntax.values import is_finite, to_token
+from metadata_ls.text.display import counted, shortened
+from metadata_ls.text.spelling import letters
+
+_MOST_NODES = 300
+_MOST_FORMS_OF_A_NODE = 3
+_MOST_ARCHITECTURES = 25
+
+
+def is_in_section(cursor: Cursor) -> bool:
+    path = cursor.parent_path
+    is_section = len(path) > 1 and path[-1] in SECTIONS and shape_at(path) == "block"
+    return cursor.file.framework.has_graphs and is_section
+
+
+def architectures(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
+    """Copies, whose name is selected. Most new architectures differ little from an old one."""
+    file, wanted = cursor.file, letters(typed)
+    models = [one for one in file.operators if one.name and wanted in letters(one.name)]
+    models.sort(key=lambda one: not letters(one.name).startswith(wanted))
+    items = []
+    for model in models[:_MOST_ARCHITECTURES]:
+        body = file.body(model)
+        if not model.entry.broken and is_finite(body.fields) and graph_nodes(body):
+            text = entry_text(file, {"name": ""} | _without_name(body.fields), layout)
+            name = selected(to_token(f"{model.name}-new")[1:-1])
+            text = text.replace('""', f'"{name}"', 1)
+            items.append(
+                Proposal(model.name, ItemKind.OPERATOR, text, "a new architecture like it")
+            )
+    return items
+
+
+def whole_nodes(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
+    """Those that this architecture lacks, the most used first."""
+    *_, holder, section = cursor.parent_path
+    taken = _taken(cursor, holder if holder in PARTS else "")
+    forms: dict[str, list[GraphNode]] = {}
+    for node in _all_nodes(cursor):
+        if node.section == section and node.name and taken.isdisjoint([node.name, *node.tensors]):
+            forms.setdefault(repr(node.fields), []).append(node)
+    items: list[Proposal] = []
+    offered: Counter[str] = Counter()
+    for nodes in sorted(forms.values(), key=len, reverse=True)[:_MOST_NODES]:
+        node = nodes[0]
+        offered[node.name] += 1
+        if offered[node.name] <= _MOST_FORMS_OF_A_NODE and is_finite(node.fields):
+            text = lay_out(to_token(node.fields), layout, level, in_list=True)
+            detail = f"{node.text('type')} {_usage(len(nodes))}".strip()
+            whole = shortened(to_token(node.fields), 400)
+            items.append(Proposal(node.name, ItemKind.MEMBER, text, detail, whole))
+    empty = lay_out('{"name": ""}', layout, level, in_list=True).replace('""', f'"{CARET}"')
+    return [*items, Proposal("new node", ItemKind.SKELETON, empty, "empty", leads_on=True)]
+
+
+def in_node(cursor: Cursor) -> list[Proposal] | None:
+    """None unless the cursor is on a node's name or type, or among its tensors."""
+    if not (node := node_at(cursor)):
+        return None
+    if cursor.parent_path == (*node.path, "tensors"):
+        return _tensors(cursor, node)
+    if cursor.is_value_of("name", "block"):
+        return _names(cursor, node)
+    return _types(cursor, node) if cursor.is_value_of("type", "block") else None
+
+
+def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
+    """Each is followed by its usual type and category, where the node has no type yet."""
+    taken = _taken(cursor, node.part, node) | set(node.tensors)
+    by_name: dict[str, list[GraphNode]] = {}
+    for other in _all_nodes(cursor):
+        if other.section == node.section and other.name and other.name not in taken:
+            by_name.setdefault(other.name, []).append(other)
+    items = []
+    for name, namesakes in sorted(by_name.items(), key=lambda item: -len(item[1]))[:_MOST_NODES]:
+        type_name = node.text("type") or _commonest(one.text("type") for one in namesakes)
+        usual = {"type": type_name, "category": _category(namesakes, type_name)}
+        text = _followed_by(cursor, name, {} if "type" in node.fields else usual)
+        items.append(Proposal(name, ItemKind.MEMBER, text, _usage(len(namesakes))))
+    return items
+
+
+def _types(cursor: Cursor, node: GraphNode) -> list[Proposal]:
+    """Those of the node's namesakes first. Each brings its category, where the node has none."""
+    others = _all_nodes(cursor)
+    uses = Counter(one.text("type") for one in others)
+    of_namesakes = Counter(one.text("type") for one in others if one.name == node.name)
+    known = {*uses, *cursor.file.loader.wiring.attributes} - {""}
+    items = []
+    for name in sorted(known, key=lambda one: (-of_namesakes[one], -uses[one], one))[:_MOST_NODES]:
+        text = _followed_by(cursor, name, {"category": _category(others, name)})
+        items.append(Proposal(name, ItemKind.TYPE, text, _usage(uses[name])))
+    return items
+
+
+def _tensors(cursor: Cursor, node: GraphNode) -> list[Proposal]:
+    """Those of the node's namesakes first, and none that the architecture has elsewhere."""
+    others = _all_nodes(cursor)
+    uses = Counter(tensor for one in others for tensor in one.tensors)
+    of_namesakes = Counter(t for one in others if one.name == node.name for t in one.tensors)
+    free = uses.keys() - _taken(cursor, node.part, node) - (set(node.tensors) - {cursor.text})
+    ranked = sorted(free, key=lambda one: (-of_namesakes[one], -uses[one], one))[:_MOST_NODES]
+    return [Proposal(one, ItemKind.VALUE, to_token(one), _usage(uses[one])) for one in ranked]
+
+
+def usual_category(cursor: Cursor) -> str:
+    """Of the type of the node that the cursor is in, if it is in one."""
+    node = node_at(cursor)
+    return _category(_all_nodes(cursor), node.text("type")) if node else ""
+
+
+def _all_nodes(cursor: Cursor) -> list[GraphNode]:
+    """Of the whole file, without the one that is being typed."""
+    file, path = cursor.file, cursor.parent_path
+    return [
+        node
+        for operator in file.operators
+        for node in graph_nodes(file.body(operator))
+        if operator is not cursor.operator or path[: len(node.path)] != node.path
+    ]
+
+
+def _taken(cursor: Cursor, part: str | int, own: GraphNode | None = None) -> set[str]:
+    nodes = [one for one in graph_nodes(cursor.body) if one.part == part]
+    others = [one for one in nodes if not own or one.path != own.path]
+    return {word for one in others for word in (one.name, *one.tensors)}
+
+
+def _category(nodes: list[GraphNode], type_name: str) -> str:
+    return _commonest(one.text("category") for one in nodes if one.text("type") == type_name)
+
+
+def _commonest(words: Iterable[str]) -> str:
+    return next((word for word, _ in Counter(words).most_common(1)), "")
+
+
+def _followed_by(cursor: Cursor, value: str, more: dict[str, str]) -> str:
+    """The value, then those of the further keys that the node lacks."""
+    assert cursor.parent and cursor.pair
+    indent = own_indent(cursor, cursor.pair.key.start)
+    gap = " " if indent is None else detect_layout(cursor.file).newline + indent
+    lacking = {key: text for key, text in more.items() if text and not cursor.parent.pair(key)}
+    pairs = (f"{to_token(key)}: {to_token(text)}" for key, text in lacking.items())
+    return f",{gap}".join([to_token(value), *pairs])
+
+
+def _without_name(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key != "name"}
+
+
+def _usage(count: int) -> str:
+    return f"used {counted(count, 'time')} here" if count else "known to the loader"

@@ -1,0 +1,73 @@
+"""The graph of a gguf architecture: its nodes, and the words that they are made of."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from metadata_ls.netron.operator import Body
+from metadata_ls.syntax.tree import JsonPath
+
+PARTS = ("encoder", "decoder")
+SECTIONS = ("input", "blocks", "output")
+REPEATED_SECTION = "blocks"
+
+
+class Word(NamedTuple):
+    """A node's ``name``, its ``type``, or one of its ``tensors``."""
+
+    key: str
+    text: str
+
+
+class GraphNode(NamedTuple):
+    path: JsonPath
+    part: str
+    """One of PARTS, or empty for the graph's own sections."""
+    section: str
+    fields: dict[str, Any]
+
+    def text(self, key: str) -> str:
+        value = self.fields.get(key)
+        return value if isinstance(value, str) else ""
+
+    @property
+    def name(self) -> str:
+        return self.text("name")
+
+    def words(self) -> Iterator[tuple[JsonPath, Word]]:
+        for key in ("name", "type"):
+            if text := self.text(key):
+                yield (*self.path, key), Word(key, text)
+        tensors = self.fields.get("tensors")
+        for index, tensor in enumerate(tensors if isinstance(tensors, list) else ()):
+            if tensor and isinstance(tensor, str):
+                yield (*self.path, "tensors", index), Word("tensors", tensor)
+
+    @property
+    def tensors(self) -> list[str]:
+        return [word.text for _, word in self.words() if word.key == "tensors"]
+
+
+def graph_nodes(body: Body) -> list[GraphNode]:
+    """In the order in which the loader registers them, so that a later one replaces an earlier."""
+    graph = body.fields.get("graph")
+    if not isinstance(graph, dict):
+        return []
+    nodes = _nodes_of_part(body.path("graph"), "", graph)
+    for part in PARTS:
+        if isinstance(graph.get(part), dict):
+            nodes += _nodes_of_part((*body.path("graph"), part), part, graph[part])
+    return nodes
+
+
+def _nodes_of_part(path: JsonPath, part: str, sections: dict[str, Any]) -> list[GraphNode]:
+    return [
+        GraphNode((*path, section, index), part, section, fields)
+        for section in SECTIONS
+        if isinstance(sections.get(section), list)
+        for index, fields in enumerate(sections[section])
+        if isinstance(fields, dict)
+    ]
+
+
+def graph_words(body: Body) -> set[Word]:
+    return {word for node in graph_nodes(body) for _, word in node.words()}

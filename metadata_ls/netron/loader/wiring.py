@@ -1,0 +1,114 @@
+"""The names and types that the gguf loader knows of itself."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from .script import Script, field, find, kind, last_name, literal, name_of, parent, parts, text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_NODE_NAME = re.compile(r"[a-z]\w+(\.\w+)*")
+
+
+class Wiring(NamedTuple):
+    connected: frozenset[str]
+    """Names by which it connects a node to others."""
+    routed: frozenset[str]
+    """Names and tensors that it looks for while it sorts a model's tensors into nodes."""
+    attributes: Mapping[str, tuple[str, ...]]
+    """By type: what a node shows unless it has a list of its own."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Netron 9.3.8's, for a file that has no loader beside it.
+TODAYS_WIRING = Wiring(
+    connected=_words(
+        "attention attn_norm attn_output attn_output_norm attn_post_norm attn_res_score "
+        "attn_resid_scale attn_ve_gate channel_mix cross_attention cross_attn_norm "
+        "decision.field_norm decision.hidden_norm decision.option_norm "
+        "decision.option_summary_norm decision.proj_global decision.proj_memory "
+        "decision.proj_option_context decision.proj_option_lexical "
+        "decision.proj_option_question decision.proj_question decision.scales decision.scorer "
+        "decision.scorer_out engram exp_probs_b exp_probs_b_vl ffn_down ffn_down_exps "
+        "ffn_down_shexp ffn_effort_steer ffn_gate ffn_gate_exps ffn_gate_inp ffn_gate_shexp "
+        "ffn_gate_up ffn_gate_up_exps ffn_latent_down ffn_latent_norm ffn_latent_up ffn_norm "
+        "ffn_post_conv ffn_post_norm ffn_post_norm_1 ffn_post_norm_2 ffn_pre_conv "
+        "ffn_pre_norm_2 ffn_res_score ffn_resid_scale ffn_up ffn_up_exps ffn_up_shexp hc_attn "
+        "hc_ffn inp_gate layer_out_scale layer_output_norm loop_attn_ctrl loop_ffn_ctrl mudd "
+        "nextn.eh_proj nextn.embed_tokens nextn.enorm nextn.hnorm nextn.shared_head_head "
+        "nextn.shared_head_norm output per_layer_model_proj per_layer_proj_norm "
+        "per_layer_token_embd ple post_norm proj ssm time_mix token_types value_embd"
+    ),
+    routed=_words(
+        "attn_k attn_q attn_qkv attn_v output_norm position_embd rope_freqs token_embd "
+        "token_embd_norm"
+    ),
+    attributes={
+        "RMS_NORM": ("epsilon",),
+        "LAYER_NORM": ("epsilon",),
+        "MULTI_HEAD_ATTENTION": (
+            "head_count",
+            "head_count_kv",
+            "key_length",
+            "value_length",
+            "sliding_window",
+        ),
+        "MULTI_LATENT_ATTENTION": (
+            "head_count",
+            "head_count_kv",
+            "q_lora_rank",
+            "kv_lora_rank",
+            "key_length_mla",
+            "value_length_mla",
+        ),
+        "CROSS_ATTENTION": ("head_count", "head_count_kv", "key_length", "value_length"),
+        "ROPE_FREQS": (
+            "dimension_count",
+            "freq_base",
+            "scaling_type",
+            "scaling_factor",
+            "original_context_length",
+        ),
+        "MAMBA": ("state_size", "conv_kernel", "inner_size", "time_step_rank"),
+        "MAMBA2": ("state_size", "conv_kernel", "inner_size", "group_count"),
+        "CONV_1D": ("l_cache",),
+    },
+)
+
+
+def read_wiring(script: Script) -> Wiring:
+    classes = {name_of(one): one for one in find(script.root, "(class)")}
+    graph, context = classes.get("Graph"), classes.get("Context")
+    return Wiring(_names_in(graph), _names_in(context), _attributes_in(context))
+
+
+def _names_in(definition: "Node | None") -> frozenset[str]:
+    strings = find(definition, "(string)") if definition else []
+    names = (str(literal(one)) for one in strings if _is_looked_up(one))
+    return frozenset(filter(_NODE_NAME.fullmatch, names))
+
+
+def _is_looked_up(string: "Node") -> bool:
+    """As in ``has('ssm')``, ``['attention', 'ssm']`` and ``layer.name === 'value_embd'``."""
+    user = parent(string)
+    if kind(user) == "binary_expression":
+        return "name" in (last_name(field(user, side)) for side in ("left", "right"))
+    return kind(user) == "array" or kind(parent(user)) == "call_expression"
+
+
+def _attributes_in(definition: "Node | None") -> dict[str, tuple[str, ...]]:
+    """From rows such as ``['RMS_NORM', [{ key: '...', name: 'epsilon' }]]``."""
+    attributes = {}
+    for row in find(definition, "(array (string) (array (object)))") if definition else ():
+        type_name, shown = parts(row)[:2]
+        attributes[str(literal(type_name))] = tuple(
+            str(literal(field(pair, "value")))
+            for pair in find(shown, "(pair)")
+            if (literal(key := field(pair, "key")) or text(key)) == "name"
+        )
+    return attributes

@@ -1,0 +1,103 @@
+"""Completion, hover and navigation in gguf's graphs."""
+
+import json
+
+import pytest
+
+from metadata_ls.ide.hover import hover
+from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.navigation import references
+from metadata_ls.ide.outline import outline
+from metadata_ls.text.steps import finish
+from tests.support import completions, cursor, parse
+
+NORM = {"name": "attn_norm", "type": "RMS_NORM", "category": "Normalization"}
+ATTENTION = {"name": "attention", "type": "MULTI_HEAD_ATTENTION", "tensors": ["attn_q", "attn_k"]}
+LAMP = {"name": "lamp", "type": "GLOW", "category": "Layer", "tensors": ["wick"]}
+EMBEDDING = {"name": "token_embd", "type": "EMBEDDING"}
+OTHERS = [
+    {"name": "ant", "family": "decoder", "graph": {"input": [EMBEDDING], "blocks": [LAMP, NORM]}},
+    {"name": "bee", "graph": {"blocks": [NORM, ATTENTION]}},
+    {"name": "cat", "graph": {"blocks": [NORM, ATTENTION]}},
+]
+
+
+def with_blocks(marked):
+    own = f'{{ "name": "new", "graph": {{ "blocks": [{marked}] }} }}'
+    return f"{json.dumps(OTHERS, indent=2)[:-2]},\n  {own}\n]"
+
+
+def offered(marked):
+    """For each label, the blocks once it is accepted."""
+    texts = completions(cursor(with_blocks(marked), "gguf"))
+    return {label: json.loads(text)[-1]["graph"]["blocks"] for label, text in texts.items()}
+
+
+def test_whole_nodes_of_the_section_the_most_used_first():
+    found = offered("$0")
+    assert list(found) == ["attn_norm", "attention", "lamp", "new node"]
+    assert found["attention"] == [ATTENTION]
+
+
+@pytest.mark.parametrize("present", ["attention", "attn_q"])
+def test_no_node_that_the_architecture_has(present):
+    assert list(offered(f'{{ "name": "{present}" }}, $0')) == ["attn_norm", "lamp", "new node"]
+
+
+def test_a_name_brings_its_type_and_category():
+    assert offered('{ "name": "at$0" }')["attn_norm"] == [NORM]
+    assert offered('{ "name": "$0", "type": "ADD" }')["lamp"] == [{"name": "lamp", "type": "ADD"}]
+
+
+def test_the_namesakes_type_comes_first_and_brings_its_category():
+    found = offered('{ "name": "lamp", "type": "$0" }')
+    assert next(iter(found.values())) == [{"name": "lamp", "type": "GLOW", "category": "Layer"}]
+    assert found["MAMBA"] == [{"name": "lamp", "type": "MAMBA"}]
+
+
+def test_the_category_follows_the_type():
+    found = offered('{ "name": "x", "type": "RMS_NORM", "category": "$0" }')
+    assert next(iter(found)) == "Normalization"
+
+
+@pytest.mark.parametrize("typed", ["$0", '"$0"', '"w$0"'])
+def test_the_namesakes_tensors_come_first(typed):
+    found = offered(f'{{ "name": "lamp", "tensors": ["attn_k", {typed}] }}')
+    assert list(found) == ["wick", "attn_q"]
+    assert found["wick"][0]["tensors"] == ["attn_k", "wick"]
+
+
+def test_a_new_architecture_from_an_existing_one():
+    text = f"{json.dumps(OTHERS, indent=2)[:-2]},\n  an$0\n]"
+    after = json.loads(completions(cursor(text, "gguf"))["ant"])
+    assert after == [*OTHERS, OTHERS[0] | {"name": "ant-new"}]
+
+
+def on(word):
+    return cursor(json.dumps(OTHERS, indent=2).replace(f'"{word}"', f'"$0{word}"', 1), "gguf")
+
+
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [
+        ("ant", ["family decoder", "Input token_embd", "Blocks lamp, attn_norm"]),
+        ("attn_norm", ["connects the node by it", "epsilon", "2 other architectures bee, cat"]),
+        ("lamp", ["lamp, wick", "has no connections", "No other architecture"]),
+        ("attn_q", ["go to the node attention", "1 other architecture cat"]),
+        ("MULTI_HEAD_ATTENTION", ["the node's title", "head_count"]),
+    ],
+)
+def test_hover(word, parts):
+    text = hover(on(word), [], Markup(markdown=False)).text
+    assert [part for part in parts if part not in text] == []
+
+
+@pytest.mark.parametrize(("word", "count"), [("attn_norm", 3), ("attn_k", 2), ("GLOW", 1)])
+def test_references_reach_every_architecture(word, count):
+    sites = finish(references(on(word), [], True))
+    assert [one.file.document.buffer.slice(*one.span) for one in sites] == [f'"{word}"'] * count
+
+
+def test_the_outline_has_the_nodes():
+    first, *_ = finish(outline(parse(OTHERS, "gguf")))
+    assert [one.name for one in first.children] == ["token_embd", "lamp", "attn_norm"]
