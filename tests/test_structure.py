@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -80,3 +81,53 @@ def test_the_records_and_the_schema_agree():
     assert {
         name.lower() for name in keys_of("operator")["category"].values
     } == CATEGORIES.keys() - {"custom"}
+
+
+def nodes_in(*layers):
+    for layer in layers:
+        for path in (ROOT / "metadata_ls" / layer).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                yield path.relative_to(ROOT / "metadata_ls").as_posix(), node
+
+
+DISK_MODULES = {"os", "io", "glob", "shutil", "socket", "subprocess", "tempfile"}
+DISK_CALLS = {
+    *("open", "stat", "exists", "is_file", "is_dir", "iterdir", "glob", "rglob", "resolve"),
+    *("read_text", "read_bytes", "write_text", "write_bytes", "signature", "replace_atomically"),
+}
+READ_THE_PACKAGES_OWN_DATA = {"netron/schemas.py", "netron/synonyms.py"}
+
+
+def test_what_is_known_of_netron_the_rules_and_the_features_do_no_io():
+    touching = set()
+    for name, node in nodes_in("syntax", "embedded", "netron", "rewrite", "rules", "ide"):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            modules = [node.module] if isinstance(node, ast.ImportFrom) else []
+            modules += [alias.name for alias in node.names]
+            if DISK_MODULES.intersection(modules) or "files" in modules:
+                touching.add(name)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in DISK_CALLS:
+            touching.add(name)
+    assert touching == READ_THE_PACKAGES_OWN_DATA
+
+
+def test_no_module_level_cache_holds_a_file():
+    """In a process of its own, where no other test's files are about."""
+    result = subprocess.run(
+        [sys.executable, "-m", "tests.leftovers"], cwd=ROOT, capture_output=True, text=True
+    )
+    assert (result.stdout, result.stderr) == ("in use: Document Loader MetadataFile\nleft:\n", "")
+
+
+def test_at_most_one_private_member_of_pygls_is_used():
+    from pygls.lsp.server import LanguageServer
+
+    server = LanguageServer("any", "0")
+    owners = (server, server.protocol, server.protocol.fm, server.work_done_progress)
+    private = {name for owner in owners for name in dir(owner) if re.match("_[a-z]", name)}
+    used = {
+        node.attr
+        for _, node in nodes_in("lsp")
+        if isinstance(node, ast.Attribute) and node.attr in private
+    }
+    assert used == {"_send_response"}
