@@ -21,6 +21,8 @@ _EXAMPLES = """examples:
   metadata-ls migrate old-metadata.json      turn a wrapped or JSON5 file into today's form
   metadata-ls compare Conv2D source/         one operator across frameworks
   metadata-ls diff --base origin/main        what a change does to each operator
+  metadata-ls inspect --add model.onnx       write the entries that a model lacks
+  metadata-ls preview model.onnx             see the model in Netron while you edit
   metadata-ls explain duplicate-operator     what a rule means
   metadata-ls --stdio                        start the language server
 
@@ -45,6 +47,23 @@ def _file_name(text: str) -> str:
     if not text:
         raise argparse.ArgumentTypeError("the file name is empty")
     return text
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= 1_000_000:
+        raise argparse.ArgumentTypeError(f"{text!r} is no whole number from 1 to 1,000,000")
+    return int(text)
+
+
+def _add_netron_options(sub: argparse.ArgumentParser) -> None:
+    for flag, meaning in (
+        ("--metadata", "where the metadata files are (default: .)"),
+        ("--netron", "run this checkout of Netron instead of the installed package"),
+    ):
+        sub.add_argument(flag, metavar="DIR", type=_file_name, help=meaning)
+    for flag, unit, default in (("--time-limit", "SECONDS", 120), ("--memory-limit", "MB", 4096)):
+        meaning = f"for opening a model (default: {default})"
+        sub.add_argument(flag, metavar=unit, type=_positive, default=default, help=meaning)
 
 
 def _parser() -> _Parser:
@@ -113,6 +132,22 @@ def _parser() -> _Parser:
     diff_.add_argument("paths", metavar="PATH", nargs="*", help="files or folders")
     diff_.add_argument("--base", metavar="REV", help="compare with this git revision")
     diff_.add_argument("--output-format", choices=("text", "markdown", "json"), default="text")
+    inspect = command(
+        "inspect",
+        "open models with Netron, and list what the metadata leaves bare",
+        ("--add", "write the missing entries"),
+        ("--diff", "print the missing entries as a diff instead"),
+    )
+    inspect.add_argument("paths", metavar="MODEL", nargs="+", help="files or folders")
+    inspect.add_argument("--output-format", choices=("text", "json"), default="text")
+    preview = command(
+        "preview",
+        "show a model in Netron, and redraw it when the metadata changes",
+        ("--no-browser", "only print the address"),
+    )
+    preview.add_argument("model", metavar="MODEL", type=_file_name, help="a file or folder")
+    for sub in (inspect, preview):
+        _add_netron_options(sub)
     explain = command(
         "explain", "describe a rule, or list them", ("--markdown", "print the whole reference")
     )

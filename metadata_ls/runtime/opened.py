@@ -61,6 +61,8 @@ class Node:
     type_name: str
     identifier: str | None
     """The operator's full name, where the loader shortens ``type_name``."""
+    looked_up: str | None
+    """The name or number by which the shared loader was asked for the entry, if it was."""
     module: str | None
     version: str | None
     category: str | None
@@ -81,6 +83,8 @@ class OpenedModel:
     loader: str
     """The name of the script that opened the model, or that was tried last."""
     format: str = ""
+    graphs: tuple[str, ...] = ()
+    """Their names."""
     nodes: tuple[Node, ...] = ()
     error: str | None = None
     """Why the model did not open."""

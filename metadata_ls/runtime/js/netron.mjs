@@ -5,7 +5,7 @@ import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Marks } from './marks.mjs';
 import { ModelFiles } from './files.mjs';
-import { describeNodes } from './nodes.mjs';
+import { LOOKED_UP, describeNodes } from './nodes.mjs';
 import { Views, messageOf } from './views.mjs';
 
 // Loaders keep parsed metadata in a static field `_metadata` of classes that they do not export.
@@ -25,6 +25,16 @@ function importModule(folder, id) {
     return import(pathToFileURL(path.join(folder, `${id}.js`)).href);
 }
 
+/** Some loaders show another name than the one that they look up. @param {any} Metadata The shared loader's. */
+function recordLookups(Metadata) {
+    const find = Metadata.prototype.type;
+    /** @param {unknown} name */
+    Metadata.prototype.type = function (name) {
+        const type = find.call(this, name);
+        return type && Object.assign(type, { [LOOKED_UP]: name });
+    };
+}
+
 export class Netron {
 
     /** @param {string} folder */
@@ -36,6 +46,7 @@ export class Netron {
         Reflect.deleteProperty(globalThis, 'window');
         const zip = await importModule(folder, 'zip');
         await zip.Archive.import?.();
+        recordLookups(published.view.Metadata);
         return new Netron(folder, published.view);
     }
 
@@ -61,7 +72,8 @@ export class Netron {
             const model = await service.open(contextOf(host, files));
             const views = wanted.views || wanted.pictures ? new Views(this.view, model) : null;
             const nodes = describeNodes(model, this.view.Formatter, marks, views, wanted.views);
-            outcome = { format: model.format, nodes };
+            const graphs = Array.from(model.modules ?? model.graphs ?? [], (graph) => String(graph.name ?? ''));
+            outcome = { format: model.format, graphs, nodes };
         } catch (error) {
             outcome = { error: messageOf(error) };
         }

@@ -2,6 +2,7 @@
 
 import { messageOf } from './views.mjs';
 
+export const LOOKED_UP = Symbol('looked up');
 const NODE_TYPES = new Set(['object', 'object[]', 'function[]']);
 const GRAPH_TYPES = new Set(['graph', 'graph[]', 'function']);
 const LONGEST_TEXT = 200;
@@ -95,6 +96,7 @@ export function describeNodes(model, Formatter, marks, views, withPanels) {
         name: String(node.name ?? ''),
         type_name: String(node.type.name),
         identifier: textOrNull(node.type.identifier),
+        looked_up: textOrNull(node.type[LOOKED_UP]),
         module: textOrNull(node.type.module),
         version: textOrNull(node.type.version),
         category: textOrNull(node.type.category || null),

@@ -1,0 +1,162 @@
+"""``metadata-ls inspect``."""
+
+import gc
+import json
+from argparse import Namespace
+from pathlib import Path
+from typing import NamedTuple
+
+from metadata_ls.cli.console import (
+    CLEAN,
+    FAILED,
+    FOUND,
+    Line,
+    UsageError,
+    complain,
+    print_lines,
+    say,
+    with_progress,
+)
+from metadata_ls.cli.inputs import absolute, existing, shown_path
+from metadata_ls.cli.netron_setup import edited_metadata, running_netron
+from metadata_ls.cli.unified_diff import print_diff
+from metadata_ls.ide.inspection.adding import harmless_additions
+from metadata_ls.ide.inspection.report import PlacedGap, Reporter
+from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.engine.runner import Analysis
+from metadata_ls.runtime.driver import Driver, DriverError
+from metadata_ls.runtime.failures import ModelError
+from metadata_ls.runtime.gaps import Gap, Survey
+from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.runtime.survey import survey
+from metadata_ls.text.display import all_well_formed, counted, printable
+from metadata_ls.text.edits import apply_edits
+from metadata_ls.text.files import replace_atomically
+from metadata_ls.text.steps import finish
+
+
+class _Inspected(NamedTuple):
+    model: Path
+    survey: Survey
+    gaps: list[PlacedGap]
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.diff and arguments.output_format != "text":
+        raise UsageError("--diff prints a diff, so it does not go with --output-format")
+    # Unlike the other commands, this one may work through any number of large models.
+    gc.enable()
+    models = list(dict.fromkeys(path for name in arguments.paths for path in _expanded(name)))
+    with running_netron(arguments) as driver:
+        metadata = edited_metadata(arguments, driver.folder)
+        inspected = _inspect(driver, models, metadata)
+        is_complete = len(inspected) == len(models)
+        for note in dict.fromkeys(note for one in inspected for note in one.survey.notes):
+            say(note)
+        if arguments.add or arguments.diff:
+            added = [
+                _add(driver, metadata, name, inspected, arguments) for name in _lacking(inspected)
+            ]
+            is_complete = is_complete and all(added)
+            if any(added) and not arguments.diff:
+                metadata = edited_metadata(arguments, driver.folder)
+                inspected = _inspect(driver, [one.model for one in inspected], metadata)
+    if arguments.output_format == "json":
+        rows = [_row(one.model, gap) for one in inspected for gap in one.gaps]
+        print(json.dumps(all_well_formed(rows), indent=2))
+    elif inspected and not arguments.diff:
+        print_lines(line for one in inspected for line in _lines(one))
+        print(_summary(inspected, metadata))
+    if not is_complete:
+        return FAILED
+    return FOUND if any(one.gaps for one in inspected) else CLEAN
+
+
+def _expanded(name: str) -> list[Path]:
+    """A model that is not there gets its line later, and does not stop the others."""
+    try:
+        return existing([name])
+    except UsageError:
+        return [absolute(name)]
+
+
+def _inspect(driver: Driver, models: list[Path], metadata: Metadata) -> list[_Inspected]:
+    reporter, inspected = Reporter(metadata), []
+    for model in with_progress(models, len(models), "Inspecting"):
+        try:
+            found = survey(driver, model, metadata)
+            inspected.append(_Inspected(model, found, reporter.placed(found.gaps)))
+        except (ModelError, DriverError) as error:
+            complain(f"{shown_path(model)}: {error}")
+    return inspected
+
+
+def _lacking(inspected: list[_Inspected]) -> list[str]:
+    """The metadata files from which entries are missing."""
+    return sorted({gap.file for one in inspected for gap in one.survey.gaps if gap.is_missing})
+
+
+def _add(
+    driver: Driver, metadata: Metadata, name: str, inspected: list[_Inspected], arguments: Namespace
+) -> bool:
+    """Returns whether it could."""
+    file, label = metadata.file(name), shown_path(metadata.path(name))
+    if name not in metadata.edited:
+        complain(f"nothing is added to Netron's own {label}. Copy it here, or use --metadata.")
+        return False
+    users = [one for one in inspected if name in one.survey.metadata_files]
+    gaps = Gap.merged(gap for one in users for gap in one.survey.gaps if gap.file == name)
+    entries = list(filter(None, map(Reporter(metadata).new_entry, gaps)))
+    text = file.document.buffer.text
+    try:
+        config = metadata.workspace.config(file.path)
+        edits = finish(harmless_additions(Analysis(file), config, entries))
+        new_text = apply_edits(text, edits)
+        trial = metadata.with_text(name, new_text)
+        for one in users:
+            if one.survey.node_count and (error := driver.open(one.model, trial).error):
+                raise RefusedError(f"{shown_path(one.model)} would no longer open: {error}")
+        if not arguments.diff:
+            replace_atomically(metadata.path(name), new_text, text)
+    except (OSError, RefusedError, DriverError) as error:
+        complain(f"{label} is left alone: {getattr(error, 'strerror', error)}")
+        return False
+    count = counted(len(trial.file(name).operators) - len(file.operators), "entry", "entries")
+    if arguments.diff:
+        print_diff(label, text, edits)
+    say(f"{'Would add' if arguments.diff else 'Added'} {count} to {label}.")
+    return True
+
+
+def _row(model: Path, gap: PlacedGap) -> dict[str, object]:
+    assert gap.file.path
+    return gap.row(shown_path(model), shown_path(gap.file.path))
+
+
+def _lines(inspected: _Inspected) -> list[Line]:
+    if not inspected.gaps:
+        return []
+    rows = [_row(inspected.model, gap) for gap in inspected.gaps]
+    labels = [printable(f"{row['count'] or '':>5} {row['operator'] or ''}") for row in rows]
+    width = max(map(len, labels))
+    lines: list[Line] = [[(printable(shown_path(inspected.model)), "bold")]]
+    for label, row in zip(labels, rows, strict=True):
+        lines.append(
+            [
+                (f"{label:{width}}  ", "bold"),
+                (f"{row['problem']:17}  ", "red" if row["problem"] == "load-error" else "yellow"),
+                (printable(f"{row['path']}:{row['line']}  "), "dim"),
+                (printable(str(row["detail"])), ""),
+            ]
+        )
+    return [*lines, []]
+
+
+def _summary(inspected: list[_Inspected], metadata: Metadata) -> str:
+    nodes = counted(sum(one.survey.node_count for one in inspected), "node")
+    gaps = [placed.gap for one in inspected for placed in one.gaps]
+    found = counted(len(gaps), "problem") if gaps else "nothing to report"
+    summary = f"Inspected {counted(len(inspected), 'model')} with {nodes}: {found}."
+    if addable := Gap.merged(gap for gap in gaps if gap.file in metadata.edited):
+        summary += f" --add writes {counted(len(addable), 'missing entry', 'missing entries')}."
+    return summary

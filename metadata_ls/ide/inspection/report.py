@@ -1,0 +1,112 @@
+"""A model's gaps, each with its place in the metadata."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from metadata_ls.ide.completion.catalogue import Catalogue
+from metadata_ls.ide.inspection.drafting import draft_entry
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator, winner
+from metadata_ls.rewrite.add_entries import as_operator, insertion_offsets
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.gaps import Gap, Problem
+from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.text.display import counted
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import finish
+from metadata_ls.workspace.matches import best_of_each, equivalents, leading_category
+
+
+@dataclass(frozen=True)
+class PlacedGap:
+    gap: Gap
+    file: MetadataFile
+    span: Span
+    """What is to be mended; for a missing entry, its sorted place."""
+    detail: str
+
+    @property
+    def operator(self) -> str | None:
+        """None where no one entry is to blame."""
+        name = self.gap.entry.get("name")
+        return self.file.framework.lookup_name(name) if isinstance(name, str) else None
+
+    def row(self, model: str, path: str) -> dict[str, Any]:
+        return {
+            "model": model,
+            "framework": self.file.title,
+            "operator": self.operator,
+            "problem": self.gap.problem.value,
+            "count": len(self.gap.nodes),
+            "detail": self.detail,
+            "path": path,
+            "line": self.file.line(self.span.start),
+        }
+
+
+def entry_for(file: MetadataFile, fields: Fields) -> Operator | None:
+    """The entry that Netron uses for a name, and where they count, a module and version."""
+    key = as_operator(file, fields).key(file.framework)
+    twins = file.by("key")[key] if key is not None else []
+    return winner(file.framework, twins) if twins else None
+
+
+class Reporter:
+    """For the models of one run, which share the metadata."""
+
+    def __init__(self, metadata: Metadata) -> None:
+        self._metadata = metadata
+        self._catalogues: dict[str, Catalogue] = {}
+
+    def placed(self, gaps: list[Gap]) -> list[PlacedGap]:
+        """By operator, the most frequent first."""
+        placed = []
+        for name in dict.fromkeys(gap.file for gap in gaps):
+            file = self._metadata.file(name)
+            missing = [gap for gap in gaps if gap.file == name and gap.is_missing]
+            offsets = insertion_offsets(file, [gap.entry for gap in missing]) if missing else []
+            for gap, offset in zip(missing, offsets, strict=True):
+                placed.append(PlacedGap(gap, file, Span(offset, offset), gap.detail))
+            for gap in gaps:
+                if gap.file == name and not gap.is_missing and (one := self._place(file, gap)):
+                    placed.append(one)
+        order = list(Problem)
+        return sorted(
+            placed,
+            key=lambda one: (-len(one.gap.nodes), one.operator or "", order.index(one.gap.problem)),
+        )
+
+    def _place(self, file: MetadataFile, gap: Gap) -> PlacedGap | None:
+        operator, detail = entry_for(file, gap.entry), gap.detail
+        if gap.problem is Problem.NO_CATEGORY:
+            matches = (
+                equivalents(file, operator, self._metadata.others(gap.file)) if operator else []
+            )
+            leader = leading_category(matches)
+            if not leader or leader[1] < max(2, len(best_of_each(matches)) / 2):
+                return None
+            total = counted(len(best_of_each(matches)), "other framework")
+            detail = f'It has no category; {leader[1]} of {total} give it "{leader[0]}".'
+        if not operator:
+            start = file.document.buffer.line_start(gap.line - 1)
+            return PlacedGap(gap, file, Span(start, start), detail)
+        body = file.body(operator)
+        if gap.member and gap.member[0] in body.fields:
+            path = (*body.path(gap.member[0]), *gap.member[1:])
+            span = file.document.locate(operator.entry, path, key=len(gap.member) == 1)
+        else:
+            span = file.name_span(operator)
+        return PlacedGap(gap, file, span, detail)
+
+    def new_entry(self, gap: Gap) -> Fields | None:
+        """What to add, if the entry is missing from a file that is being edited."""
+        if not gap.is_missing or gap.file not in self._metadata.edited:
+            return None
+        if gap.problem is Problem.LOAD_ERROR:
+            # Netron's own entry, with which the model is known to open.
+            return gap.entry
+        file = self._metadata.file(gap.file)
+        loader = file.loader if file.loader.operators else self._metadata.running_loader(gap.file)
+        catalogue = self._catalogues.setdefault(gap.file, Catalogue())
+        known = finish(catalogue.known(self._metadata.others(gap.file)))
+        return draft_entry(file, loader, known, gap)

@@ -1,0 +1,40 @@
+"""From a node that was selected in the preview to its entry."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from metadata_ls.ide.inspection.report import entry_for
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.runtime.opened import Node
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.positions import Span
+
+
+class Selector:
+    def __init__(self, nodes: Iterable[Node], metadata: Metadata) -> None:
+        """``nodes`` are those of the model as it was opened with this metadata."""
+        self._chosen: dict[tuple[str, str, str], tuple[str, JsonPath]] = {}
+        """A node's type does not name a PyTorch overload or a gguf block, so Netron was asked."""
+        self.looked_up: dict[str, str] = {}
+        """By the name that a node shows, the one that its entry needs."""
+        for node in nodes:
+            if node.looked_up:
+                self.looked_up[node.type_name] = node.looked_up
+            if node.entry and not (file := metadata.file(node.entry.file)).framework.is_versioned:
+                index, *inner = node.entry.path
+                operator = file.operator(file.document.segments[index + 1])
+                key = node.entry.file, node.name, node.identifier or node.type_name
+                self._chosen.setdefault(key, (operator.name if operator else "", tuple(inner)))
+
+    def place(self, file_name: str, file: MetadataFile, node: dict[str, Any]) -> Span | None:
+        """``node`` is what the page sends: the node's label, and its type's keys."""
+        names = [str(node[key]) for key in ("identifier", "name") if node.get(key)]
+        wanted: list[tuple[Fields, JsonPath]] = [({**node, "name": name}, ()) for name in names]
+        if names and (chosen := self._chosen.get((file_name, str(node.get("label")), names[0]))):
+            wanted.insert(0, ({**node, "name": chosen[0]}, chosen[1]))
+        for fields, inner in wanted:
+            if operator := entry_for(file, fields):
+                return file.document.locate(operator.entry, (*inner, "name"))
+        return None

@@ -1,0 +1,1 @@
+"""`inspect` and `preview` for editors, on the text that they hold."""

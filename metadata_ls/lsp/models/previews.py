@@ -1,0 +1,159 @@
+"""A preview that follows the editor's text, and leads from a node to its entry."""
+
+import asyncio
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from metadata_ls.ide.inspection.selection import Selector
+from metadata_ls.lsp.documents import to_range
+from metadata_ls.lsp.handlers.models import ModelArguments
+from metadata_ls.lsp.models.inspection import (
+    add_entries,
+    document_at,
+    inspect,
+    present_file,
+    uri_of,
+)
+from metadata_ls.lsp.models.running import with_netron
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.scheduling import in_background
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.runtime.driver import Driver
+from metadata_ls.runtime.installation import expiry_notice
+from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.runtime.preview import Preview, open_for_preview
+from metadata_ls.text.display import shown
+from metadata_ls.text.steps import finish
+from metadata_ls.workspace.cache import Watch
+
+_PAUSE_SECONDS = 0.15
+_ADD = "Add Entry"
+
+
+class _Opened(NamedTuple):
+    netron: Path
+    model: Path
+    model_files: tuple[str, ...]
+    metadata_paths: dict[str, Path]
+    selector: Selector
+
+
+def _open(driver: Driver, model: Path, metadata: Metadata) -> _Opened:
+    opened = open_for_preview(driver, model, metadata)
+    paths = {name: metadata.path(name) for name in opened.metadata_files if metadata.exists(name)}
+    return _Opened(driver.folder, model, opened.files, paths, Selector(opened.nodes, metadata))
+
+
+async def start_preview(server: MetadataServer, arguments: ModelArguments) -> "LivePreview":
+    opened = await with_netron(server, arguments, _open)
+    preview = LivePreview(server, arguments, opened)
+    if preview.expiry_notice:
+        server.show(preview.expiry_notice)
+    if arguments.browser and server.client.can("window.showDocument.support"):
+        server.window_show_document(types.ShowDocumentParams(preview.url, external=True))
+    elif arguments.browser:
+        server.show(f"the preview is at {preview.url}", types.MessageType.Info)
+    return preview
+
+
+class LivePreview:
+    def __init__(self, server: MetadataServer, arguments: ModelArguments, opened: _Opened) -> None:
+        self._server, self._arguments = server, arguments
+        self._paths, self._selector = opened.metadata_paths, opened.selector
+        self.expiry_notice = expiry_notice(opened.netron, date.today())
+        self._revealing: asyncio.Task[None] | None = None
+        loop = asyncio.get_running_loop()
+
+        def on_select(node: Json) -> None:
+            loop.call_soon_threadsafe(self._select, node)
+
+        self._preview = Preview(opened.netron, opened.model, opened.model_files, on_select)
+        self.url = self._preview.url
+        self._following = in_background(self._follow())
+
+    async def close(self) -> None:
+        self._following.cancel()
+        await asyncio.to_thread(self._preview.close)
+
+    def _revisions(self) -> list[object]:
+        documents = (document_at(self._server, path) for path in self._paths.values())
+        return [document and (document, document.file.revision) for document in documents]
+
+    def _read(self, name: str) -> MetadataFile:
+        document = document_at(self._server, self._paths[name])
+        return document.file if document else finish(self._server.disk.load(self._paths[name]))
+
+    async def _follow(self) -> None:
+        """Redraws at each pause in the typing, and for a file that is not open, at each save."""
+        while True:
+            drawn = seen = self._revisions()
+            watch = Watch()
+            for path in self._paths.values():
+                watch.add(path)
+            self._preview.show(self._paths, self._read)
+            while True:
+                await asyncio.sleep(_PAUSE_SECONDS)
+                before, seen = seen, self._revisions()
+                if before == seen and (seen != drawn or watch.has_changed()):
+                    break
+
+    def _select(self, node: Json) -> None:
+        if self._revealing:
+            self._revealing.cancel()
+        self._revealing = in_background(self._reveal(node))
+
+    async def _reveal(self, node: Json) -> None:
+        try:
+            if not await self._show_entry(node) and await self._offer_entry(node):
+                # The editor reports its edit a moment after it has made it.
+                await asyncio.sleep(_PAUSE_SECONDS)
+                await self._show_entry(node)
+        except JsonRpcException as error:
+            self._server.show(error.message)
+
+    async def _show_entry(self, node: Json) -> bool:
+        """Returns whether the node has one."""
+        server = self._server
+        for name, path in self._paths.items():
+            with suppress(OSError):
+                file = await present_file(server, path)
+                if not (span := self._selector.place(name, file, node)):
+                    continue
+                if server.client.can("window.showDocument.support"):
+                    selection = to_range(file.document.buffer, span, server.client.encoding)
+                    place = {"uri": uri_of(server, path), "takeFocus": True, "selection": selection}
+                    server.protocol.send_request(types.WINDOW_SHOW_DOCUMENT, place)
+                else:
+                    line = file.line(span.start)
+                    server.show(f"the entry is at {path}:{line}", types.MessageType.Info)
+                return True
+        return False
+
+    async def _offer_entry(self, node: Json) -> bool:
+        """Returns whether one was added."""
+        server, name = self._server, str(node.get("name"))
+        names = (node.get("identifier"), self._selector.looked_up.get(name, name), name)
+        problems = (await inspect(server, self._arguments))["problems"]
+        problem = next((one for one in problems if one["entry"] and one["operator"] in names), None)
+        if not problem:
+            message = f"{shown(name)} takes nothing from the metadata being edited."
+            server.show(message, types.MessageType.Info)
+            return False
+        file_name = Path(problem["path"]).name
+        question = {
+            "type": types.MessageType.Info.value,
+            "message": f"{shown(problem['operator'])} has no entry in {file_name}.",
+            "actions": [{"title": _ADD}],
+        }
+        # Shielded, since pygls cannot take the reply to a request that was cancelled.
+        asked = server.protocol.send_request_async(types.WINDOW_SHOW_MESSAGE_REQUEST, question)
+        if not await asyncio.shield(asked):
+            return False
+        await add_entries(server, problem["uri"], [problem["entry"]])
+        return True

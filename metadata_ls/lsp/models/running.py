@@ -1,0 +1,94 @@
+"""Running Netron for a command, on a thread, with a copy of the open documents."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from metadata_ls.lsp.handlers.models import ModelArguments
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.lsp.uris import path_of
+from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.runtime.driver import Driver, DriverError
+from metadata_ls.runtime.failures import ModelError
+from metadata_ls.runtime.installation import MissingError, NoNetronError, find_netron, find_node
+from metadata_ls.runtime.metadata import Metadata, likeliest_first
+from metadata_ls.workspace.workspace import Workspace
+
+_T = TypeVar("_T")
+
+
+def refusal(message: str, cause: str | None = None) -> JsonRpcException:
+    data = {"cause": cause} if cause else None
+    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed, data)
+
+
+def absolute_path(name: str) -> Path:
+    """From a URI or a path. A relative one would be the open project's to fill."""
+    path = path_of(name) or Path(os.path.expanduser(name))
+    if not path.is_absolute() or "\0" in name:
+        raise JsonRpcInvalidParams(message=f"{name} is neither a file URI nor an absolute path.")
+    return path
+
+
+async def with_netron(
+    server: MetadataServer, arguments: ModelArguments, work: Callable[[Driver, Path, Metadata], _T]
+) -> _T:
+    """Cancelling the request ends Netron's process."""
+    model = absolute_path(arguments.model)
+    checkout = absolute_path(arguments.netron) if arguments.netron else None
+    fallback = str(absolute_path(arguments.node)) if arguments.node else None
+    paths = await _metadata_paths(server, path_of(arguments.uri or ""))
+    unsaved = {
+        document.file.path: document.file.document.buffer.text
+        for document in server.documents
+        if document.file.path and document.is_served
+    }
+    try:
+        driver = Driver(find_netron(checkout), await asyncio.to_thread(find_node, fallback))
+    except MissingError as error:
+        raise refusal(
+            str(error), "no-netron" if isinstance(error, NoNetronError) else None
+        ) from None
+
+    def run() -> _T:
+        # The server's own workspace belongs to the main thread, and changes with each keystroke.
+        with driver:
+            return work(
+                driver, model, Metadata(driver.folder, paths, Workspace(RULE_NAMES), unsaved)
+            )
+
+    try:
+        return await asyncio.to_thread(run)
+    except (ModelError, DriverError) as error:
+        raise refusal(f"{model.name}: {error}") from None
+    except OSError as error:
+        raise refusal(
+            f"Cannot read {error.filename or 'the metadata'}: {error.strerror}."
+        ) from None
+    finally:
+        driver.cancel()
+
+
+async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> list[Path]:
+    """The preferred file, those beside it, the open ones, and then the workspace's."""
+    files = (await server.indexer.ready()).everything()
+    opened = {document.file.path for document in server.documents}
+    homes = [*server.folders, *(path.parent for path in opened if path)]
+    paths = [
+        file.path
+        for file in files
+        if file.path and any(file.path.is_relative_to(home) for home in homes)
+        # The index also takes the installed package, which may lie in the workspace's .venv.
+        if "site-packages" not in file.path.parts or file.path in opened
+    ]
+
+    def rank(path: Path) -> tuple[bool, bool, bool]:
+        is_beside = preferred is not None and path.parent == preferred.parent
+        return path != preferred, not is_beside, path not in opened
+
+    return sorted(likeliest_first(paths), key=rank)

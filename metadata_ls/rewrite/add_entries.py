@@ -1,0 +1,62 @@
+"""Adding entries in their sorted places, without touching any other."""
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Body, Operator
+from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, detect_layout
+from metadata_ls.rewrite.new_entry import Fields, entry_text
+from metadata_ls.rewrite.sort import sorted_places
+from metadata_ls.rewrite.soundness import require_sound
+from metadata_ls.text.edits import Edit
+
+
+def as_operator(file: MetadataFile, fields: Fields) -> Operator:
+    """An entry that is not in the file, to compare with those that are."""
+    return Operator(file.document.head, Body(file.framework, fields))
+
+
+def insertion_offsets(file: MetadataFile, entries: list[Fields]) -> list[int]:
+    """Where each entry would go: before an entry, or at the end of the last."""
+    operators = [as_operator(file, fields) for fields in entries]
+    places = sorted_places(file, operators)
+    return [_offset(file, places[operator]) for operator in operators]
+
+
+def _offset(file: MetadataFile, place: int) -> int:
+    document = file.document
+    if place < len(document.segments) - 2:
+        return document.span(document.segments[place + 1]).start
+    return document.span(document.segments[-2]).end
+
+
+def addition_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
+    """Leaves out what the file already has. Raises RefusedError."""
+    require_sound(file)
+    new: dict[Operator, Fields] = {}
+    taken = set(file.by("key"))
+    for fields in entries:
+        operator = as_operator(file, fields)
+        if (key := operator.key(file.framework)) not in taken:
+            taken.add(key)
+            new[operator] = fields
+    layout = detect_layout(file, THOROUGH_SAMPLE)
+    texts: dict[int, list[str]] = {}
+    for operator, place in sorted_places(file, list(new)).items():
+        texts.setdefault(place, []).append(entry_text(file, new[operator], layout))
+    document, count = file.document, len(file.document.entries)
+    gap = document.text(last := document.segments[-2])[: last.start]
+    if not count or not gap.isspace():
+        gap = layout.line(1)
+    edits = []
+    for place, group in texts.items():
+        text = f",{gap}".join(group)
+        if place < count:
+            text = f"{text},{gap}"
+        elif count:
+            text = f",{gap}{text}"
+        elif "\n" in document.text(document.tail)[: document.tail.start]:
+            text = gap + text
+        else:
+            text = gap + text + layout.newline
+        offset = _offset(file, place)
+        edits.append(Edit(offset, offset, text))
+    return edits

@@ -1,0 +1,141 @@
+"""Why a model does not open: the model itself, or which entry."""
+
+import json
+import re
+from bisect import bisect_left
+from pathlib import Path
+from typing import Any
+
+from metadata_ls.netron.framework import Framework
+from metadata_ls.runtime.driver import Driver
+from metadata_ls.runtime.gaps import Gap, Problem
+from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.runtime.opened import OpenedModel
+from metadata_ls.text.display import shortened
+
+_MOST_CULPRITS = 10
+# The TorchScript and MLIR parsers cannot go on without an operator's entry, and say so thus.
+_UNKNOWN_OPERATOR = re.compile(
+    r"(?:Unknown (?:function|operator type)|(?:Unsupported|Unregistered bytecode) operation)"
+    r" '([^']+)'"
+)
+_PYTHON_CALL = re.compile(r"(?:(?:torch\.)?ops\.(\w+)|torch)\.(\w+)")
+_UNKNOWN_FORMAT = re.compile(r"Unsupported (file|.* content)|Invalid file content|Archive ")
+_TOO_LARGE = re.compile(r"allocation failed|Invalid (string|typed array|array) length|longer than")
+
+
+class ModelError(Exception):
+    """No metadata would open this model. The message names the cause and the remedy."""
+
+
+def require_readable(model: Path) -> None:
+    """Raises ModelError."""
+    if not model.exists():
+        raise ModelError("There is no such file or folder. Check the path.")
+    if not model.is_file() and not model.is_dir():
+        raise ModelError("It is not a regular file. Save the model to a file first.")
+
+
+def baseline(driver: Driver, model: Path, failed: OpenedModel) -> tuple[bool, OpenedModel] | None:
+    """Whether Netron's own metadata opens the model, else none at all does, and how.
+
+    None if neither does, for want of an operator. Raises ModelError if the model is to blame.
+    """
+    assert failed.error is not None
+    messages = [failed.error]
+    if failed.metadata_files:
+        # In a checkout, Netron's own files are the ones being edited.
+        for texts in ({}, dict.fromkeys(failed.metadata_files, "[]")):
+            opened = driver.open(model, texts)
+            if opened.error is None:
+                return not texts, opened
+            messages.append(opened.error)
+    # Without any metadata every operator is unknown, even in a damaged model.
+    if any(map(_UNKNOWN_OPERATOR.search, messages[:2])):
+        return None
+    raise ModelError(_explained(messages[:2][-1]))
+
+
+def _explained(error: str) -> str:
+    quoted = f'Netron says "{_one_line(error)}"'
+    if _TOO_LARGE.search(error):
+        return f"It is too large for Netron's loader. {quoted} Use a smaller model."
+    if _UNKNOWN_FORMAT.match(error):
+        return (
+            f"Its format is unknown, or it is truncated. {quoted}"
+            " Check that it is a whole model, or try a newer Netron."
+        )
+    return f"It is truncated or damaged. {quoted} Download or export it again."
+
+
+def _one_line(error: str) -> str:
+    return shortened(" ".join(error.split()), 300)
+
+
+def load_errors(driver: Driver, model: Path, metadata: Metadata, failed: OpenedModel) -> list[Gap]:
+    """Raises ModelError."""
+    assert failed.error is not None
+    names = [name for name in failed.metadata_files if name in metadata.edited]
+    if start := baseline(driver, model, failed):
+        for name in names:
+            if gaps := _culprits(driver, model, metadata, name, *start):
+                return gaps
+    entry = {}
+    detail = f"The model does not open: {_one_line(failed.error)}"
+    if unknown := _UNKNOWN_OPERATOR.search(failed.error):
+        call = _PYTHON_CALL.fullmatch(unknown[1])
+        entry = {"name": f"{call[1] or 'aten'}::{call[2]}" if call else unknown[1]}
+        detail += " It needs an entry that declares its arguments."
+    return [Gap(Problem.LOAD_ERROR, failed.metadata_files[-1], entry, detail=detail)]
+
+
+def _by_key(framework: Framework, entries: list[Any]) -> dict[str, list[Any]]:
+    groups: dict[str, list[Any]] = {}
+    for entry in entries:
+        fields = entry if isinstance(entry, dict) else {}
+        name = framework.lookup_name(str(fields.get("name")))
+        key = json.dumps([name, fields.get("module"), fields.get("version")])
+        groups.setdefault(key, []).append(entry)
+    return groups
+
+
+def _culprits(
+    driver: Driver, model: Path, metadata: Metadata, name: str, is_own: bool, good: OpenedModel
+) -> list[Gap]:
+    """Goes from entries that open the model towards the edited ones, by halves."""
+    framework = metadata.file(name).framework
+    base = metadata.own_entries(name) if is_own else []
+    working, edited = _by_key(framework, base), _by_key(framework, metadata.entries(name))
+    changes = [key for key in working | edited if working.get(key) != edited.get(key)]
+
+    def with_changes(count: int) -> dict[str, list[Any]]:
+        return working | {key: edited.get(key, []) for key in changes[:count]}
+
+    def error_after(count: int) -> str | None:
+        entries = [entry for group in with_changes(count).values() for entry in group]
+        return driver.open(model, {name: json.dumps(entries)}).error
+
+    gaps: list[Gap] = []
+    while len(gaps) < _MOST_CULPRITS and (error := error_after(len(changes))):
+        # Trying first what the message names spares most of the halving in a large file.
+        named = [key for key in changes if f"'{json.loads(key)[0]}'" in error]
+        changes = named + [key for key in changes if key not in named]
+        stop = len(named) if named and error_after(len(named)) else len(changes)
+        count = bisect_left(range(stop), True, lo=1, key=lambda n: bool(error_after(n)))
+        key = changes[count - 1]
+        entry = (edited.get(key) or working[key])[-1]
+        fields = entry if isinstance(entry, dict) else {}
+        used = working.get(key, [])
+        nodes = tuple(
+            node
+            for node in good.nodes
+            if (base[node.entry.path[0]] in used if node.entry else False)
+            or fields.get("name") in (node.type_name, node.identifier or node.type_name)
+        )
+        cause = "with this entry" if key in edited else "without an entry for it"
+        detail = f"The model does not open {cause}: {_one_line(error_after(count) or '')}"
+        gaps.append(
+            Gap(Problem.LOAD_ERROR, name, fields, nodes, detail, is_missing=key not in edited)
+        )
+        working, changes = with_changes(count - 1), changes[count:]
+    return gaps

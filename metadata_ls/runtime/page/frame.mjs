@@ -1,0 +1,163 @@
+// Added to Netron's own page: opens the model when the outer page asks, and passes on selections.
+import { lazyStream } from '../js/stream.mjs';
+
+/**
+ * @typedef {any} View Netron's `view.View`.
+ * @typedef {(previous?: View) => Promise<void>} Draw
+ * @typedef {{ name: string, isFolder: boolean, sizes: Record<string, number> }} Model
+ */
+
+const LARGEST_READ_WHOLE = 256 * 1024 * 1024;
+
+/** @param {string} name */
+const urlOf = (name) => `../model/${encodeURIComponent(name)}`;
+
+/**
+ * Netron's readers cannot wait, and a request that does not wait can only return text.
+ * @param {string} name
+ * @returns {import('../js/stream.mjs').Read}
+ */
+function rangeReader(name) {
+  return (target, position) => {
+    const request = new XMLHttpRequest();
+    request.open('GET', `${urlOf(name)}?start=${position}&length=${target.length}`, false);
+    request.overrideMimeType('text/plain; charset=x-user-defined');
+    request.send();
+    // The server puts one byte first, so that the data's own start cannot pass for a byte-order mark.
+    const text = request.responseText;
+    for (let index = 0; index < target.length; index++) {
+      target[index] = text.charCodeAt(index + 1);
+    }
+  };
+}
+
+/**
+ * What Netron's `open` takes.
+ * @param {any} host
+ * @param {Model} model
+ */
+async function contextOf(host, { name, isFolder, sizes }) {
+  const { BinaryStream } = await host.require('./base');
+  /** @param {string} file */
+  const open = async (file) => {
+    const size = sizes[file];
+    if (typeof size !== 'number') {
+      throw new Error(`File not found '${file}'.`);
+    }
+    if (size > LARGEST_READ_WHOLE) {
+      return lazyStream(rangeReader(file), size);
+    }
+    return new BinaryStream(new Uint8Array(await (await fetch(urlOf(file))).arrayBuffer()));
+  };
+  /** @type {(file: string, encoding?: string) => Promise<unknown>} */
+  const beside = async (file, encoding) => {
+    const stream = await open(file);
+    return encoding ? new TextDecoder(encoding).decode(stream.peek()) : stream;
+  };
+  /** @param {string} file */
+  const asset = async (file) => (await fetch(file)).text();
+  const entries = new Map();
+  for (const file of isFolder ? Object.keys(sizes) : []) {
+    entries.set(file, await open(file));
+  }
+  return {
+    identifier: name,
+    stream: isFolder ? null : await open(name),
+    entries,
+    asset,
+    fetch: beside,
+    /** @type {(file: string, encoding?: string, base?: string | null) => Promise<unknown>} Before Netron 9. */
+    request: (file, encoding, base) => (base === null ? asset(file) : beside(file, encoding)),
+    /** @param {string} id */
+    require: (id) => host.require(id),
+    error: console.warn,
+  };
+}
+
+/** @param {View} view */
+const graphsOf = ({ _model: model }) => [...(model.modules ?? model.graphs), ...(model.functions ?? [])];
+/** @param {View} view */
+const canvasOf = (view) => view._element('target') ?? view._element('graph');
+
+/**
+ * Shows the graph, zoom and place that the reader was looking at.
+ * @param {View} view
+ * @param {View} previous
+ */
+async function keepViewpoint(view, previous) {
+  const graph = graphsOf(view)[graphsOf(previous).indexOf(previous.activeTarget)];
+  if (graph) {
+    await view.pushTarget(graph);
+  }
+  if (view._target && previous._target) {
+    view._target.zoom = previous._target.zoom;
+  }
+  const { scrollLeft: left, scrollTop: top } = canvasOf(previous);
+  canvasOf(view).scrollTo({ left, top, behavior: 'instant' });
+}
+
+/** @param {View} view */
+async function drawModel(view, /** @type {View} */ previous) {
+  const model = await (await fetch('../model.json')).json();
+  try {
+    await view.open(await contextOf(view._host, model));
+  } catch (error) {
+    throw new Error(`Netron cannot draw the model: ${/** @type {Error} */ (error).message}`);
+  }
+  view.show(null);
+  document.title = model.name;
+  if (previous) {
+    // It rests on Netron's private members, and a good picture matters more than its place.
+    await keepViewpoint(view, previous).catch(console.warn);
+  }
+}
+
+/** @type {(type: 'started' | 'refused', detail: Draw | Error) => void} */
+const tellOuterPage = (type, detail) => void frameElement?.dispatchEvent(new CustomEvent(type, { detail }));
+
+/** @param {View} view */
+function takeOver(view) {
+  const host = view._host;
+  const message = host.message.bind(host);
+  // Before it has started, Netron speaks up only to refuse: a release does after 180 days.
+  host.message = (/** @type {string} */ text) => {
+    const remedy = 'Run `pip install --upgrade netron`, or use a checkout of Netron.';
+    tellOuterPage('refused', new Error(`Netron says: "${text}" ${remedy}`));
+    return new Promise(() => {});
+  };
+  host.start = async () => {
+    host.message = message;
+    tellOuterPage('started', (previous) => drawModel(view, previous));
+  };
+  const showNodeProperties = view.showNodeProperties.bind(view);
+  view.showNodeProperties = (/** @type {any} */ node, /** @type {unknown} */ source) => {
+    showNodeProperties(node, source);
+    const { name, identifier, module, version } = node?.type ?? {};
+    const body = JSON.stringify({ label: node?.name ?? '', name, identifier, module, version });
+    void fetch('../selection', { method: 'POST', body });
+  };
+}
+
+// As in a checkout, which sends no telemetry.
+document.querySelector('meta[name="version"]')?.setAttribute('content', '0.0.0');
+// A host of any other type loads three frameworks in advance.
+document.head.append(Object.assign(document.createElement('meta'), { name: 'type', content: 'Preview' }));
+// There are no cookies to ask about. A real one would be blocked inside an editor's frame.
+Object.defineProperty(document, 'cookie', { get: () => 'consent=1', set: () => {} });
+
+// Netron focuses each new picture, which would take the keyboard from the text being typed.
+const focus = HTMLElement.prototype.focus;
+HTMLElement.prototype.focus = function (options) {
+  if (document.hasFocus()) {
+    focus.call(this, options);
+  }
+};
+
+// Netron's index.js stores the view here just before it starts it.
+Object.defineProperty(window, '__view__', {
+  configurable: true,
+  set(view) {
+    Object.defineProperty(window, '__view__', { value: view });
+    takeOver(view);
+  },
+});

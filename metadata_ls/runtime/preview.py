@@ -1,0 +1,239 @@
+"""A server on 127.0.0.1 for Netron's own page, one model, and the metadata being edited."""
+
+import json
+import logging
+import secrets
+import socketserver
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.runtime.driver import Driver
+from metadata_ls.runtime.failures import baseline, require_readable
+from metadata_ls.runtime.metadata import BrokenError, Metadata, netron_text
+from metadata_ls.runtime.opened import OpenedModel
+
+_HERE = Path(__file__).parent
+_OWN_FILES = {
+    "": _HERE / "page" / "index.html",
+    **{name: _HERE / name for name in ("page/pictures.mjs", "page/frame.mjs", "js/stream.mjs")},
+}
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".mjs": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".png": "image/png",
+    ".ico": "image/x-icon",
+}
+_DATA = "application/octet-stream"
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline';"
+        " form-action 'none'; base-uri 'none'"
+    ),
+    "X-DNS-Prefetch-Control": "off",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+_FRAME_SCRIPT = b'<script type="module" src="../page/frame.mjs"></script></head>'
+_LONGEST_SELECTION = 64 * 1024
+_SECONDS_BETWEEN_PINGS = 15
+
+_log = logging.getLogger(__name__)
+
+
+def open_for_preview(driver: Driver, model: Path, metadata: Metadata) -> OpenedModel:
+    """Tells which files the model needs, even while its metadata is broken; then without nodes.
+
+    Raises ModelError and DriverError.
+    """
+    require_readable(model)
+    try:
+        opened = driver.open(model, metadata)
+    except (BrokenError, OSError):
+        opened = replace(driver.open(model, {}), nodes=())
+    if opened.error is not None and (start := baseline(driver, model, opened)):
+        return replace(start[1], nodes=())
+    return opened
+
+
+class Preview:
+    """Serves from threads of its own, until `close`."""
+
+    def __init__(
+        self,
+        netron: Path,
+        model: Path,
+        model_files: Iterable[str],
+        on_select: Callable[[dict[str, Any]], None] | None = None,
+    ) -> None:
+        """``on_select`` gets what `page/frame.mjs` says of a node, on any thread."""
+        self.on_select = on_select
+        self.model = model
+        folder = model if model.is_dir() else model.parent
+        self.model_files = {name: folder / name for name in model_files}
+        self.netron_files = {
+            path.name: path
+            for path in netron.iterdir()
+            if path.suffix in _TYPES or path.name.endswith("-metadata.json")
+        }
+        self.texts: dict[str, str] = {}
+        """The last good text of each metadata file."""
+        self.state: dict[str, Any] | None = {"revision": 0, "problem": ""}
+        """What the page is told. None once the preview is closed."""
+        self.changed = threading.Condition()
+        self.secret = secrets.token_urlsafe(24)
+        self._server = _Server(self)
+        self.url = f"http://127.0.0.1:{self._server.server_address[1]}/{self.secret}/"
+        threading.Thread(target=self._server.serve_forever, args=(0.1,), daemon=True).start()
+
+    def show(self, names: Iterable[str], read: Callable[[str], MetadataFile]) -> str:
+        """Redraws with these metadata files. Returns what is wrong with them, if anything."""
+        problem, texts = "", self.texts
+        try:
+            texts = {
+                # An old fork's loader reads the wrapper, and the Netron that draws here does not.
+                name: netron_text(file, unwrap=bool(file.wrapped and file.loader.needs_wrapper))
+                for name, file in {name: read(name) for name in names}.items()
+            }
+        except BrokenError as error:
+            problem = str(error)
+        except OSError as error:
+            problem = f"Netron cannot read {error.filename or 'the metadata'}: {error.strerror}."
+        with self.changed:
+            if self.state:
+                revision = self.state["revision"]
+                if not problem and (texts != self.texts or not revision):
+                    revision += 1
+                self.texts, self.state = texts, {"revision": revision, "problem": problem}
+                self.changed.notify_all()
+        return problem
+
+    def close(self) -> None:
+        with self.changed:
+            self.state = None
+            self.changed.notify_all()
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Server(socketserver.ThreadingTCPServer):
+    """Not `http.server`'s, which asks the name server for this machine's name."""
+
+    daemon_threads = True
+    request_queue_size = 64
+
+    def __init__(self, preview: Preview) -> None:
+        super().__init__(("127.0.0.1", 0), _Request)
+        self.preview = preview
+
+
+class _Request(BaseHTTPRequestHandler):
+    server: _Server
+    timeout = 60
+
+    def handle(self) -> None:
+        # The page drops a frame with its requests, and a file may go while it is sent.
+        with suppress(OSError):
+            super().handle()
+
+    def log_message(self, format: str, *arguments: Any) -> None:
+        _log.debug(format, *arguments)
+
+    def _route(self) -> str | None:
+        """What follows the secret; None once the request has been refused."""
+        # Any port, since an editor may forward it. Another name is another site, pointed here.
+        if self.headers.get("Host", "").partition(":")[0] not in ("127.0.0.1", "localhost"):
+            self.send_error(HTTPStatus.FORBIDDEN)
+            return None
+        secret, slash, route = self.path.partition("?")[0][1:].partition("/")
+        if slash and secrets.compare_digest(secret.encode(), self.server.preview.secret.encode()):
+            return unquote(route)
+        self.send_error(HTTPStatus.NOT_FOUND)
+        return None
+
+    def do_GET(self) -> None:
+        if (route := self._route()) is None:
+            return
+        preview = self.server.preview
+        area, _, name = route.partition("/")
+        if route == "changes":
+            self._send_changes()
+        elif route == "model.json":
+            files = {name: path for name, path in preview.model_files.items() if path.is_file()}
+            sizes = {name: path.stat().st_size for name, path in files.items()}
+            model = {"name": preview.model.name, "isFolder": preview.model.is_dir(), "sizes": sizes}
+            self._send(json.dumps(model).encode())
+        elif area == "model" and name in preview.model_files:
+            self._send_model_file(preview.model_files[name])
+        elif area == "netron" and (text := preview.texts.get(name)) is not None:
+            self._send(text.encode(errors="replace"))
+        elif area == "netron" and (path := preview.netron_files.get(name)):
+            data = path.read_bytes()
+            if name == "index.html":
+                data = data.replace(b"</head>", _FRAME_SCRIPT, 1)
+            self._send(data, _TYPES.get(path.suffix, _DATA))
+        elif path := _OWN_FILES.get(route):
+            self._send(path.read_bytes(), _TYPES[path.suffix])
+        else:
+            self.send_error(HTTPStatus.NOT_FOUND)
+
+    def do_POST(self) -> None:
+        if (route := self._route()) is None:
+            return
+        node_type = None
+        with suppress(ValueError, RecursionError):
+            length = int(self.headers.get("Content-Length", ""))
+            if route == "selection" and 0 < length <= _LONGEST_SELECTION:
+                node_type = json.loads(self.rfile.read(length))
+        if not isinstance(node_type, dict):
+            self.send_error(HTTPStatus.BAD_REQUEST)
+            return
+        if on_select := self.server.preview.on_select:
+            on_select(node_type)
+        self._send(b"")
+
+    def _begin(self, content_type: str, length: int | None) -> None:
+        self.send_response(HTTPStatus.OK)
+        for name, value in {**_HEADERS, "Content-Type": content_type}.items():
+            self.send_header(name, value)
+        if length is not None:
+            self.send_header("Content-Length", str(length))
+        self.end_headers()
+
+    def _send(self, data: bytes, content_type: str = _DATA) -> None:
+        self._begin(content_type, len(data))
+        self.wfile.write(data)
+
+    def _send_model_file(self, path: Path) -> None:
+        """Whole, or the part that `rangeReader` in `page/frame.mjs` asks for."""
+        query = parse_qs(urlsplit(self.path).query)
+        start, length = (query.get(key, [""])[0] for key in ("start", "length"))
+        size = path.stat().st_size
+        with path.open("rb") as stream:
+            if start.isdecimal() and length.isdecimal() and 0 < int(length) <= size - int(start):
+                self._begin(_DATA, int(length) + 1)
+                self.wfile.write(b"\0")
+                self.connection.sendfile(stream, int(start), int(length))
+            else:
+                self._begin(_DATA, size)
+                self.connection.sendfile(stream)
+
+    def _send_changes(self) -> None:
+        self._begin("text/event-stream", None)
+        preview = self.server.preview
+        # The state is also repeated now and then, which finds out that the page is gone.
+        while state := preview.state:
+            self.wfile.write(f"data: {json.dumps(state)}\n\n".encode())
+            with preview.changed:
+                if preview.state is state:
+                    preview.changed.wait(_SECONDS_BETWEEN_PINGS)

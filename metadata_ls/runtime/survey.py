@@ -1,0 +1,164 @@
+"""Opening a model with the metadata being edited, and finding what stays bare."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from metadata_ls.netron.framework import Framework
+from metadata_ls.runtime.driver import Driver
+from metadata_ls.runtime.failures import load_errors, require_readable
+from metadata_ls.runtime.gaps import Gap, Problem, Survey
+from metadata_ls.runtime.metadata import BrokenError, Metadata, asset_name
+from metadata_ls.runtime.opened import Node, OpenedModel
+from metadata_ls.runtime.suspicions import (
+    MADE_UP,
+    MissingEntry,
+    NodesByEntry,
+    Suspicion,
+    missing_entries,
+    raw_enums,
+    unnamed_members,
+)
+from metadata_ls.text.display import listed, shown
+
+
+def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
+    """Raises ModelError, DriverError, and OSError for a metadata file."""
+    require_readable(model)
+    try:
+        opened = driver.open(model, metadata, pictures=True)
+    except BrokenError as error:
+        name = asset_name(Path(error.file.name))
+        return Survey(
+            [Gap(Problem.LOAD_ERROR, name, {}, detail=str(error), line=error.line)], (name,)
+        )
+    names = tuple(filter(metadata.exists, opened.metadata_files))
+    result = Survey([], names, len(opened.nodes))
+    if opened.error is not None:
+        result.gaps += load_errors(driver, model, metadata, opened)
+        return result
+    if not names:
+        result.notes.append(f"Netron's loader for {opened.format} reads no metadata file.")
+    for name in names:
+        file = _FileSurvey(driver, model, metadata, name, opened)
+        result.gaps += file.drawing_errors()
+        if file.framework.describes_operators:
+            result.gaps += file.confirmed(list(file.suspicions()))
+            result.gaps += file.uncoloured()
+        if file.framework.has_graphs:
+            result.gaps += file.missing_architectures()
+        result.notes += file.notes(result.gaps)
+    return result
+
+
+def _by_entry(nodes: Sequence[Node], file: str) -> NodesByEntry:
+    groups: NodesByEntry = {}
+    for node in nodes:
+        if node.entry and node.entry.file == file:
+            groups.setdefault(node.entry.path[0], []).append(node)
+    return groups
+
+
+def _drawing_error(node: Node) -> str | None:
+    return node.picture.error if node.picture else None
+
+
+class _FileSurvey:
+    """One metadata file's part in one model."""
+
+    def __init__(
+        self, driver: Driver, model: Path, metadata: Metadata, name: str, opened: OpenedModel
+    ) -> None:
+        self._driver, self._model, self._metadata, self._name = driver, model, metadata, name
+        self._opened = opened
+        self._entries = metadata.entries(name)
+        self._own = [one for one in metadata.own_entries(name) if isinstance(one, dict)]
+        self._nodes = _by_entry(opened.nodes, name)
+        self.framework: Framework = metadata.file(name).framework
+
+    def drawing_errors(self) -> Iterator[Gap]:
+        """A node that cannot be drawn stops the whole graph."""
+        for index, nodes in self._nodes.items():
+            if failed := tuple(filter(_drawing_error, nodes)):
+                detail = f"The model cannot be drawn with this entry: {_drawing_error(failed[0])}"
+                yield Gap(Problem.LOAD_ERROR, self._name, self._entries[index], failed, detail)
+
+    def uncoloured(self) -> Iterator[Gap]:
+        """Most operators rightly have no category, so the caller asks their equivalents."""
+        for index, nodes in self._nodes.items():
+            if not any(node.category for node in nodes):
+                yield Gap(Problem.NO_CATEGORY, self._name, self._entries[index], tuple(nodes))
+
+    def missing_architectures(self) -> Iterator[Gap]:
+        """Where an entry describes a whole graph, which bears its name."""
+        present = [one.get("name") for one in self._entries if isinstance(one, dict)]
+        for name in self._opened.graphs:
+            if name.strip("?") and name not in present:
+                detail = "The architecture has no entry, so its weights are not wired into blocks."
+                nodes = self._opened.nodes
+                yield Gap(
+                    Problem.NO_ENTRY, self._name, {"name": name}, nodes, detail, is_missing=True
+                )
+
+    def suspicions(self) -> Iterator[Suspicion]:
+        framework = self.framework
+        yield from map(MissingEntry, self._missing_entries())
+        loader = self._metadata.running_loader(self._name)
+        by_name: dict[str, list[Any]] = {}
+        for entry in (*self._entries, *self._own):
+            if isinstance(entry, dict):
+                by_name.setdefault(str(entry.get("name")), []).append(entry)
+        for index, nodes in self._nodes.items():
+            entry = self._entries[index]
+            yield from unnamed_members(framework, index, entry, nodes)
+            namesakes = by_name[str(entry.get("name"))]
+            if enums := raw_enums(framework, loader, index, entry, nodes, namesakes):
+                yield enums
+
+    def _missing_entries(self) -> list[dict[str, Any]]:
+        wanted = {
+            json.dumps(entry): entry
+            for node in self._opened.nodes
+            if not node.entry
+            for entry in missing_entries(self.framework, node, self._own)
+        }
+        # A trial must not take the place of an entry that is there, as a custom operator's would.
+        present = [one for one in self._entries if isinstance(one, dict)]
+        return [
+            entry
+            for entry in wanted.values()
+            if not any(entry.items() <= other.items() for other in present)
+        ]
+
+    def confirmed(self, suspicions: list[Suspicion]) -> list[Gap]:
+        """All are tried at once, and by halves if one makes the loader throw."""
+        if not suspicions:
+            return []
+        entries = self._metadata.entries(self._name)
+        for suspicion in suspicions:
+            suspicion.mend(entries)
+        texts = {name: self._metadata.get(name) for name in self._opened.metadata_files}
+        trial = self._driver.open(self._model, texts | {self._name: json.dumps(entries)})
+        if trial.error is None:
+            nodes = _by_entry(trial.nodes, self._name)
+            return [gap for one in suspicions if (gap := one.confirmed(self._name, nodes))]
+        if half := len(suspicions) // 2:
+            return self.confirmed(suspicions[:half]) + self.confirmed(suspicions[half:])
+        return []
+
+    def notes(self, gaps: list[Gap]) -> Iterator[str]:
+        file = self._metadata.file(self._name)
+        if self._name not in self._metadata.edited:
+            yield f"No {self._name} was found here, so Netron's own was used."
+        if file.wrapped and not file.loader.needs_wrapper:
+            yield (
+                f"{file.name} has wrapped entries, whose content today's Netron ignores."
+                " They were inspected as if migrated."
+            )
+        if self.framework.passes_over_custom_operators:
+            bare = {node.type_name for node in self._opened.nodes if not node.entry}
+            bare -= {gap.entry.get("name") for gap in gaps if gap.is_missing}
+            if custom := sorted(bare - set(MADE_UP)):
+                names = listed(list(map(shown, custom)))
+                yield f"No entry can name or colour a custom operator of {file.title}: {names}."

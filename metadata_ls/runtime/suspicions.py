@@ -1,0 +1,236 @@
+"""What looks bare on a model's nodes, each with the change to the metadata that would mend it.
+
+Looks deceive: loaders make up nodes, and number the inputs of some whatever an entry says. So
+`survey.py` tries each change in Netron, and reports only what the change does mend.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from metadata_ls.netron.framework import Framework, Identity
+from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.types import is_usual, usual_spelling
+from metadata_ls.runtime.gaps import Gap, Problem
+from metadata_ls.runtime.opened import Argument, Node
+from metadata_ls.text.display import listed, shown
+from metadata_ls.text.spelling import nearest
+
+Fields = dict[str, Any]
+NodesByEntry = dict[int, list[Node]]
+
+_LABEL = "on trial "
+_LONGEST_LIST = 4096
+MADE_UP = ("Weights", "Node")
+"""Loaders call a group of weights so in a file that has no graph, and look that name up."""
+_DATA_TYPE = "DataType"
+"""An enum that loaders convert without declaring it."""
+
+
+class Suspicion(Protocol):
+    def mend(self, entries: list[Any]) -> None:
+        """Changes a copy of the file's entries."""
+
+    def confirmed(self, file: str, nodes: NodesByEntry) -> Gap | None:
+        """From the nodes as they are with the change."""
+
+
+@dataclass
+class MissingEntry:
+    entry: Fields
+    index: int = -1
+
+    def mend(self, entries: list[Any]) -> None:
+        self.index = len(entries)
+        entries.append(self.entry)
+
+    def confirmed(self, file: str, nodes: NodesByEntry) -> Gap | None:
+        if self.index not in nodes:
+            return None
+        keys = [f"{key} {shown(value)}" for key, value in self.entry.items() if key != "name"]
+        detail = f"It needs an entry with {listed(keys)}." if keys else "It has no entry."
+        found = tuple(nodes[self.index])
+        return Gap(Problem.NO_ENTRY, file, self.entry, found, detail, is_missing=True)
+
+
+def missing_entries(framework: Framework, node: Node, own: list[Fields]) -> Iterator[Fields]:
+    """The entries of which the loader may take one for a node that has none.
+
+    ``own`` are Netron's, which may know the name of an operator that the model only numbers.
+    """
+    if node.has_body or node.type_name in MADE_UP:
+        return
+    names = [node.looked_up] if node.looked_up else [node.identifier, node.type_name]
+    for name in dict.fromkeys(filter(None, names)):
+        if framework.class_packages and not name.startswith(framework.class_packages):
+            continue
+        if framework.has_modules:
+            # Version 0 is chosen only where the model imports no version of the module.
+            module = node.module or framework.home_module
+            yield from ({"name": name, "module": module, "version": one} for one in (0, 1))
+        elif framework.text_versions:
+            yield from ({"name": name, "version": one} for one in framework.text_versions)
+        elif framework.looks_up_identifier and name.isdecimal():
+            known = (one["name"] for one in own if one.get("identifier") == int(name))
+            yield {"name": next(known, name), "identifier": int(name)}
+        elif framework.identity is not Identity.NAME_BEFORE_SIGNATURE or "::" not in name:
+            yield {"name": name}
+
+
+def _members(entry: Fields, list_name: str) -> list[Any]:
+    members = entry.get(list_name)
+    return members if isinstance(members, list) else []
+
+
+def _is_unnamed(argument: Argument) -> bool:
+    return (not argument.name or argument.name.isdecimal()) and argument.connections != ()
+
+
+@dataclass
+class UnnamedMembers:
+    problem: Problem
+    list_name: str
+    index: int
+    entry: Fields
+    nodes: Sequence[Node]
+
+    def _arguments(self, node: Node) -> Sequence[Argument]:
+        return node.inputs if self.problem is Problem.UNNAMED_INPUT else node.attributes
+
+    def unnamed(self, nodes: Sequence[Node]) -> list[Argument]:
+        return [one for node in nodes for one in self._arguments(node) if _is_unnamed(one)]
+
+    def mend(self, entries: list[Any]) -> None:
+        members = _members(entries[self.index], self.list_name)
+        length = max(len(self._arguments(node)) for node in self.nodes)
+        if self.problem is Problem.UNNAMED_ATTRIBUTE:
+            length = max(length, *(int(one.name or 0) + 1 for one in self.unnamed(self.nodes)))
+        members += [{} for _ in range(len(members), min(length, _LONGEST_LIST))]
+        for position, member in enumerate(members):
+            if isinstance(member, dict) and not member.get("name"):
+                member["name"] = f"{_LABEL}{position}"
+                if self.list_name == "operands":
+                    member.setdefault("type", "AnyType")
+        entries[self.index][self.list_name] = members
+
+    def confirmed(self, file: str, nodes: NodesByEntry) -> Gap | None:
+        mended, before = nodes.get(self.index, []), self.unnamed(self.nodes)
+        if not mended or len(self.unnamed(mended)) >= len(before):
+            return None
+        if self.problem is Problem.UNNAMED_INPUT:
+            noun, numbers = "input", {one.name for one in before if one.name}
+        else:
+            # A nameless item shows no number, so the trial tells which it was.
+            names = {one.name or "" for node in mended for one in node.attributes}
+            noun = "parameter"
+            numbers = {name.removeprefix(_LABEL) for name in names if name.startswith(_LABEL)}
+        ordered = sorted(numbers, key=int)
+        if len(ordered) > 6:
+            ordered[3:] = [f"{len(ordered) - 3} more"]
+        subject = (
+            f"{noun}s {listed(ordered)} have" if ordered[1:] else f"{noun} {listed(ordered)} has"
+        )
+        detail = f"{' '.join(subject.split()).capitalize()} no name."
+        affected = tuple(node for node in self.nodes if self.unnamed([node]))
+        return Gap(self.problem, file, self.entry, affected, detail, (self.list_name,))
+
+
+def unnamed_members(
+    framework: Framework, index: int, entry: Fields, nodes: list[Node]
+) -> Iterator[UnnamedMembers]:
+    inputs = "operands" if "operands" in framework.own_keys else "inputs"
+    for problem, list_name in (
+        (Problem.UNNAMED_INPUT, inputs),
+        (Problem.UNNAMED_ATTRIBUTE, "attributes"),
+    ):
+        suspicion = UnnamedMembers(problem, list_name, index, entry, nodes)
+        if framework.is_positional(list_name) and suspicion.unnamed(nodes):
+            yield suspicion
+
+
+def _numbers(node: Node) -> set[str]:
+    """The names of the attributes that are shown as a whole number."""
+    return {
+        one.name
+        for one in node.attributes
+        if one.name and not isinstance(one.value, bool) and str(one.value).lstrip("-").isdecimal()
+    }
+
+
+def _position(entry: Fields, name: str) -> int | None:
+    members = _members(entry, "attributes")
+    found = (
+        n for n, one in enumerate(members) if isinstance(one, dict) and one.get("name") == name
+    )
+    return max(found, default=None)
+
+
+def _type_of(entry: Fields, name: str) -> str:
+    position = _position(entry, name)
+    type_name = None if position is None else entry["attributes"][position].get("type")
+    return type_name if isinstance(type_name, str) else ""
+
+
+@dataclass
+class RawEnums:
+    index: int
+    entry: Fields
+    nodes: Sequence[Node]
+    types: dict[str, str]
+    """By attribute, the enum that it may be."""
+
+    def mend(self, entries: list[Any]) -> None:
+        entry = entries[self.index]
+        members = entry["attributes"] = _members(entry, "attributes")
+        for name, type_name in self.types.items():
+            if (position := _position(entry, name)) is None:
+                members.append({"name": name, "type": type_name})
+            else:
+                members[position]["type"] = type_name
+
+    def confirmed(self, file: str, nodes: NodesByEntry) -> Gap | None:
+        words = {
+            one.name: one.value
+            for node in nodes.get(self.index, [])
+            for one in node.attributes
+            if one.name in self.types and isinstance(one.value, str)
+            if one.value and one.name not in _numbers(node)
+        }
+        if not words:
+            return None
+        detail = " ".join(
+            f"{shown(name)} is a number; the type {shown(self.types[name])} shows it as {word}."
+            for name, word in words.items()
+        )
+        position = _position(self.entry, next(iter(words)))
+        member = ("attributes",) if position is None else ("attributes", position)
+        affected = tuple(node for node in self.nodes if _numbers(node) & words.keys())
+        return Gap(Problem.RAW_ENUM, file, self.entry, affected, detail, member)
+
+
+def raw_enums(
+    framework: Framework,
+    loader: Loader,
+    index: int,
+    entry: Fields,
+    nodes: list[Node],
+    namesakes: list[Fields],
+) -> RawEnums | None:
+    """The enum is the schema's, that of another entry of this name, or one that is misspelt."""
+    types: dict[str, str] = {}
+    for name in sorted(set().union(*map(_numbers, nodes))):
+        present = _type_of(entry, name)
+        versions = (loader.operators or {}).get(entry["name"], ())
+        guesses = [one.type for v in versions for one in v.attributes or () if one.name == name]
+        guesses += [_type_of(other, name) for other in namesakes]
+        if _may_be_enum(framework, present):
+            guesses.append(nearest(present, [*(loader.types or ()), _DATA_TYPE]))
+        for guess in guesses:
+            if guess and guess != present and _may_be_enum(framework, guess):
+                types.setdefault(name, guess)
+    return RawEnums(index, entry, nodes, types) if types else None
+
+
+def _may_be_enum(framework: Framework, type_name: str) -> bool:
+    is_plain = is_usual(framework, type_name) or usual_spelling(framework, type_name)
+    return bool(type_name) and not is_plain
