@@ -42,6 +42,7 @@ class _FixKey(NamedTuple):
     entry: Segment
     rule: Rule
     title: str
+    safe: bool
     where: tuple[str, ...]
 
 
@@ -50,7 +51,7 @@ def _key(entry: Segment, report: Report, fix: Fix) -> _FixKey:
     where = [step for step in place.path if isinstance(step, str) and step != WRAPPER]
     if place.span:
         where.append(report.file.document.buffer.slice(*report.span))
-    return _FixKey(entry, report.finding.rule, fix.title, tuple(where))
+    return _FixKey(entry, report.finding.rule, fix.title, fix.safe, tuple(where))
 
 
 @dataclass
