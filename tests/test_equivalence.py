@@ -295,6 +295,7 @@ def test_a_very_long_name_is_its_own_equivalent_and_no_one_else_s(unit):
 def test_every_qualified_entry_names_an_existing_operator(corpus, synonyms):
     """In one of its frameworks at least: the others may have an operator that Netron lacks."""
     labels = [label for spellings in synonyms["same"].values() for label in spellings.split()]
+    labels += synonyms["particular"].split()
     for framework, names in synonyms["distinct"].items():
         labels += [f"{framework}/{name}" for name in names.split()]
     keys = {

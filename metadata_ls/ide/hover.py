@@ -3,22 +3,24 @@
 from typing import NamedTuple
 
 from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.descriptions import excerpt
 from metadata_ls.ide.effects import effects
-from metadata_ls.ide.markup import Markup, paragraphs
-from metadata_ls.ide.picture import node_picture
+from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
+from metadata_ls.ide.operator_hover import MOST_LINKS, best_known_first, node_colour, operator_hover
 from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
+from metadata_ls.ide.sites import link_to, member_site
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import has_effect, key_at, list_name, successor
 from metadata_ls.netron.loader import DeclaredType
-from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Body, Member
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Member
 from metadata_ls.netron.types import describe_type, unaliased
-from metadata_ls.text.display import listed, shown
+from metadata_ls.text.display import listed, shortened, shown
 from metadata_ls.text.positions import Span
-from metadata_ls.workspace.matches import Match, best_of_each, equivalents
+from metadata_ls.workspace.matches import Match, best_of_each, relatives
 
-_LISTS_IN_ORDER = ("inputs", "operands", "constants", "outputs", "results", "attributes", "regions")
-_MOST_MEMBERS = 40
+_DESCRIPTION_ROOM = 450
+_LIST_ROOM = 450
 
 
 class Hover(NamedTuple):
@@ -32,7 +34,8 @@ def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover |
     if cursor.spot is Spot.KEY:
         text = _key(cursor, markup)
     elif cursor.on_operator_name:
-        text = _operator(cursor, others, markup)
+        own = cursor.operator
+        text = operator_hover(Match(cursor.file, own), others, markup) if own and own.name else ""
     elif cursor.is_value_of("category", "operator", "block"):
         text = _category(cursor, markup)
     elif variable := type_variable(cursor):
@@ -40,82 +43,60 @@ def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover |
     elif cursor.is_value_of("type", "attribute", "slot", "typed"):
         text = _type(cursor, markup)
     elif target := named_attribute(cursor):
-        text = _member(cursor, target, markup)
+        text = _member(cursor, target, [], markup)
     elif (member := cursor.member) and member.list_name in ALL_MEMBER_LISTS:
-        text = _member(cursor, member, markup)
+        text = _member(cursor, member, others, markup)
     else:
         text = _key(cursor, markup) if key_at(cursor.path) else ""
-    return Hover(text, cursor.span) if text else None
+    return Hover(_within_limit(text), cursor.span) if text else None
 
 
-def _operator(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> str:
-    file, body, operator = cursor.file, cursor.body, cursor.operator
-    if not operator or not operator.name:
-        return ""
-    name = operator.lookup_name(file.framework)
-    matches = equivalents(file, operator, others)
-    version = f"version {operator.version}" if operator.version is not None else ""
-    facts = (operator.category, file.framework_name, operator.module, version)
-    heading = [markup.strong(markup.code(name)), *(markup.text(fact) for fact in facts if fact)]
-    also = [
-        f"{markup.text(match.file.title)} {markup.code(match.name)}"
-        for match in best_of_each(matches)
-    ]
-    return paragraphs(
-        [
-            " · ".join(heading),
-            f"![node]({node_picture(file, operator)})"
-            if markup.pictures and markup.markdown
-            else "",
-            markup.block(operator.name) if name != operator.name else "",
-            _description(body, markup) or _borrowed_description(matches, markup),
-            *(_members(body, list_name, markup) for list_name in _LISTS_IN_ORDER),
-            f"{markup.strong('Also in')} {', '.join(also)}" if also else "",
-        ]
-    )
-
-
-def _description(body: Body, markup: Markup) -> str:
-    return paragraphs(markup.prose(body.text(key)) for key in ("summary", "description"))
-
-
-def _borrowed_description(matches: list[Match], markup: Markup) -> str:
-    for match in matches:
-        body = match.body()
-        if text := body.text("description") or body.text("summary"):
-            source = f"From {markup.text(match.file.title)} {markup.code(match.name)}:"
-            return paragraphs([source, markup.prose(text, 500)])
-    return ""
-
-
-def _members(body: Body, list_name: str, markup: Markup) -> str:
-    members = [member for member in body.members(list_name) if member.name]
-    lines = [f"- {_signature(member, markup)}" for member in members[:_MOST_MEMBERS]]
-    if len(members) > _MOST_MEMBERS:
-        lines.append(f"- and {len(members) - _MOST_MEMBERS} more")
-    return "\n".join([markup.strong(list_name.capitalize()), *lines]) if lines else ""
+def _within_limit(text: str) -> str:
+    """Each part has its own room, but a file can fill them all at once."""
+    while visible_length(text) > MOST_VISIBLE and "\n\n" in text:
+        text = text.rpartition("\n\n")[0]
+    return text
 
 
 def _signature(member: Member, markup: Markup) -> str:
-    text = markup.code(member.name or "(no name)")
+    text = markup.strong(markup.code(shortened(member.name, 80) or "(no name)"))
     if type_name := member.type or member.text("typeAttr"):
-        text += f": {markup.code(type_name)}"
+        text += f": {markup.code(shortened(type_name, 120))}"
     if "default" in member.fields:
         text += f" = {markup.code(shown(member.fields['default']))}"
-    return text + (f" ({markup.text(option)})" if (option := member.text("option")) else "")
+    option = shortened(member.text("option"), 20)
+    return f"{text} ({markup.text(option)})" if option else text
 
 
-def _member(cursor: Cursor, member: Member, markup: Markup) -> str:
-    owner = cursor.operator.lookup_name(cursor.file.framework) if cursor.operator else ""
+def _member(cursor: Cursor, member: Member, others: list[MetadataFile], markup: Markup) -> str:
+    own = Match(cursor.file, cursor.operator) if cursor.operator else None
+    owner = markup.code(shortened(own.name, 80)) if own else ""
     declared = declared_type(cursor)
     return paragraphs(
         [
-            f"{_signature(member, markup)} · {member.list_name[:-1]} of {markup.code(owner)}",
-            markup.prose(member.text("description")),
+            f"{_signature(member, markup)} · {member.list_name[:-1]} of {owner}",
+            excerpt(member.text("description"), _DESCRIPTION_ROOM, markup),
             markup.sentence(" ".join(effects(cursor.file.framework, cursor.body, member))),
             _enum(declared, markup) if declared and cursor.key == "default" else "",
+            _elsewhere(own, member, others, markup) if own and cursor.on_member_name else "",
         ]
     )
+
+
+def _elsewhere(own: Match, member: Member, others: list[MetadataFile], markup: Markup) -> str:
+    """Links to the member under each of its names."""
+    found = relatives(*own, others)
+    members = dict(found.best_members(own, member))
+    matches = best_known_first(best_of_each(list(members)), found)
+    by_name: dict[str, Match] = {}
+    for match in matches:
+        by_name.setdefault(members[match][0].name, match)
+    links = []
+    for match in list(dict.fromkeys([*by_name.values(), *matches]))[:MOST_LINKS]:
+        names = "/".join(one.name.strip() for one in members[match][:2])
+        text = markup.text(f"{shortened(match.file.title, 20)} {shortened(names, 40)}")
+        links.append(markup.link(text, link_to(member_site(match, members[match][0]))))
+    return f"{markup.label('also in')} {markup.listing(links, 120, len(matches))}" if links else ""
 
 
 def _key(cursor: Cursor, markup: Markup) -> str:
@@ -138,14 +119,15 @@ def _key(cursor: Cursor, markup: Markup) -> str:
 def _category(cursor: Cursor, markup: Markup) -> str:
     key = cursor.text.lower()
     known = CATEGORIES.get(key)
-    coloured = key in (cursor.file.loader.categories or CATEGORIES)
-    return paragraphs(
-        [
-            f"{markup.strong(markup.code(cursor.text or ' '))} · category",
-            markup.sentence(known.purpose) if known else "",
-            "It sets the colour of the node." if coloured else "Netron has no colour for it.",
-        ]
-    )
+    title = f"{markup.strong(markup.code(shortened(cursor.text, 80) or ' '))} · category"
+    colour = node_colour(cursor.file, cursor.text)
+    named = f"{markup.swatch(colour)} " if markup.shows_pictures else ""
+    named += markup.code(colour)
+    if key in (cursor.file.loader.categories or CATEGORIES):
+        effect = f"Netron colours the node {named}."
+    else:
+        effect = f"Netron has no colour for it, so the node keeps the default, {named}."
+    return paragraphs([title, markup.sentence(known.purpose) if known else "", effect])
 
 
 def _type_variable(variable: Member, markup: Markup) -> str:
@@ -154,8 +136,8 @@ def _type_variable(variable: Member, markup: Markup) -> str:
     return paragraphs(
         [
             f"{markup.strong(markup.code(variable.text('type_param_str')))} · type variable",
-            markup.prose(variable.text("description")),
-            ", ".join(choices[:_MOST_MEMBERS]),
+            excerpt(variable.text("description"), _DESCRIPTION_ROOM, markup),
+            markup.listing(choices, _LIST_ROOM),
         ]
     )
 
@@ -187,13 +169,24 @@ def _type(cursor: Cursor, markup: Markup) -> str:
         if not (meaning or (marker and marker.is_on({"type": name}))):
             meaning = "On an input or output, the type is text for the documentation panel."
     elif not meaning:
-        meaning = "If the loader has an enum of this name, values are shown by name; else a label."
+        meaning = _undeclared_type(cursor.file)
     return paragraphs([title, markup.sentence(meaning or ""), markup.sentence(remark)])
+
+
+def _undeclared_type(file: MetadataFile) -> str:
+    framework = file.framework
+    loader = f"the {framework.name or 'shared'} loader"
+    if not (framework.schema or framework.enum_lists or file.loader.types):
+        return f"Only a label: {loader} shows the value as the model has it."
+    if file.loader.types:
+        return f"Only a label: {loader} declares no enum of this name."
+    return f"The name of an enum, by which {loader} shows a number as a word."
 
 
 def _enum(declared: DeclaredType, markup: Markup) -> str:
     source = markup.code(declared.location.path.name)
     if declared.members is None:
         return f"A class of {source}, not an enum."
-    lines = [f"- {markup.code(one.name or ' ')} = {one.value}" for one in declared.members[:100]]
-    return "\n".join([f"An enum of {source}; Netron shows its values by name.", *lines])
+    items = [markup.code(f"{one.name} = {one.value}") for one in declared.members]
+    lead = f"An enum of {source}; Netron shows its values by name."
+    return paragraphs([lead, markup.listing(items, _LIST_ROOM)])

@@ -1,23 +1,35 @@
 """Markdown or plain text, in which text from a file stays text."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
+from html import escape
 from urllib.parse import quote
 
 from metadata_ls.text.display import printable, shortened
 
+MOST_VISIBLE = 1200
+"""The characters that a hover may show."""
+
+# With `://`, `www.` and `@`, which some editors would turn into links.
 _SPECIAL = re.compile(
-    r"[\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)]|(?<=\])\(|\$(?=\()"
+    r"""[\\`*\[\]<>&|~@] | (?<![^\W_])_ | _(?![^\W_]) | ^[#+=-] | (?<=^\d)[.)] | (?<=\])\(
+      | \$(?=\() | :(?=//) | (?<=[wW]{3})\. | !$""",
+    re.VERBOSE,
 )
 _CODE_SPAN = re.compile(r"`([^`]{1,200})`")
-_FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
+_INVISIBLE = re.compile(r"\\(.)|(?:!\[)?\]\([^)\s]*\)|\[|\*\*|`")
 
 
 @dataclass(frozen=True)
 class Markup:
     markdown: bool = True
     pictures: bool = False
+
+    @property
+    def shows_pictures(self) -> bool:
+        return self.markdown and self.pictures
 
     def text(self, text: str) -> str:
         """On one line."""
@@ -42,27 +54,44 @@ class Markup:
     def strong(self, markup: str) -> str:
         return f"**{markup}**" if self.markdown else markup
 
-    def sentence(self, text: str, length: int = 2000) -> str:
+    def label(self, word: str) -> str:
+        return self.strong(word.capitalize()) if self.markdown else f"{word.capitalize()}:"
+
+    def swatch(self, colour: str) -> str:
+        """Framed in grey, as it may have the colour of the editor's background."""
+        svg = (
+            '<svg xmlns="http://www.w3.org/2000/svg" width="18" height="11"><rect x=".5" y=".5"'
+            f' width="17" height="10" rx="2" fill="{escape(colour)}" stroke="#888"/></svg>'
+        )
+        return f"![](data:image/svg+xml;base64,{b64encode(svg.encode()).decode()})"
+
+    def lines(self, lines: Iterable[str]) -> str:
+        return ("  \n" if self.markdown else "\n").join(filter(None, lines))
+
+    def listing(self, items: list[str], room: int, total: int = 0) -> str:
+        """As many as fit, and one at least, with a count of the rest of them or of the total."""
+        kept: list[str] = []
+        for item in items:
+            room -= visible_length(item) + 2
+            if kept and room < 0:
+                break
+            kept.append(item)
+        rest = max(total, len(items)) - len(kept)
+        return ", ".join(kept) + (f" and {rest} more" if rest else "")
+
+    def sentence(self, text: str, length: int = 600) -> str:
         """One line in which only code spans keep their meaning."""
         parts = _CODE_SPAN.split(shortened(" ".join(text.split()), length))
         return "".join(
-            self.code(part) if index % 2 else self._spaced(part) for index, part in enumerate(parts)
+            self.code(part) if index % 2 else self.spaced(part) for index, part in enumerate(parts)
         )
 
-    def _spaced(self, part: str) -> str:
-        if not part.strip():
-            return " " if part else ""
-        return " " * part[0].isspace() + self.text(part) + " " * part[-1].isspace()
-
-    def prose(self, text: str, length: int = 1500) -> str:
-        """Paragraphs and code blocks; links, images and HTML are shown as they are written."""
-        blocks = []
-        for index, part in enumerate(_FENCE.split(shortened(text, length))):
-            if index % 2:
-                blocks.append(self.block(part))
-            else:
-                blocks += map(self.sentence, re.split(r"\n[ \t\r]*\n|\n(?=[ \t]*[-*] )", part))
-        return paragraphs(blocks)
+    def spaced(self, text: str) -> str:
+        """Like `text`, but a blank at either end stays."""
+        if not text.strip():
+            return " " if text else ""
+        before, after = (" " if end.isspace() else "" for end in (text[0], text[-1]))
+        return before + self.text(text) + after
 
     def block(self, code: str) -> str:
         import textwrap
@@ -75,6 +104,11 @@ class Markup:
 
 def paragraphs(blocks: Iterable[str | None]) -> str:
     return "\n\n".join(block for block in blocks if block)
+
+
+def visible_length(markup: str) -> int:
+    """Near enough to divide a hover's room by."""
+    return len(_INVISIBLE.sub(r"\1", markup))
 
 
 def _longest_ticks(text: str) -> int:

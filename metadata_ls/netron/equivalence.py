@@ -74,7 +74,9 @@ def is_private(concept: str) -> bool:
 
 def is_described_by(framework: str, name: str, other_framework: str, other_name: str) -> bool:
     """What is said of `Conv` holds for `Conv2D`, but not the other way round."""
-    return _meaning(framework, name).own[0] in concepts(other_framework, other_name)
+    concept = _meaning(framework, name).own[0]
+    is_particular = synonyms().is_particular(other_framework, other_name)
+    return concept in concepts(other_framework, other_name) and not is_particular
 
 
 def relation(framework: str, name: str, other_framework: str, other_name: str) -> Relation | None:

@@ -44,6 +44,12 @@ class Synonyms:
         self._follows: dict[str, str] = data["follows"]
         self._side_packages = frozenset(data["side_packages"].split())
         self.lenders: list[str] = data["lenders"].split()
+        self.best_known: list[str] = data["best_known"].split()
+        self._particular = {
+            (framework, spelling_key(name))
+            for label in data["particular"].split()
+            for framework, name in _scoped(label)
+        }
         frameworks = data["frameworks"]
         self._suffixes = {name: facts.get("suffix", "") for name, facts in frameworks.items()}
         self._unrelated = {
@@ -135,6 +141,11 @@ class Synonyms:
         keys = [*map(spelling_key, stems(short)), *self.meaning(framework, name).own[:1]]
         listed = (self._modes.get((owner, key)) for owner in (scope, "") for key in keys)
         return next(filter(None, listed), None)
+
+    def is_particular(self, framework: str, name: str) -> bool:
+        namespace, short, _ = split_name(name)
+        scope = self._follows.get(namespace, self._scope(framework))
+        return any((scope, spelling_key(stem)) in self._particular for stem in stems(short))
 
     def usual_suffix(self, framework: str) -> str:
         return str(self._suffixes.get(framework, ""))

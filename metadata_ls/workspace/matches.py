@@ -39,6 +39,11 @@ class Match(NamedTuple):
         members, ordered = self.body().members(*SIDES), self.file.framework.is_positional("inputs")
         return roles(self.file.framework_name, self.operator.name, members, ordered)
 
+    def is_extension(self) -> bool:
+        """Whether it is from another module than the framework's own, such as a vendor's."""
+        home = self.file.framework.home_module
+        return bool(home and self.operator.module and self.operator.module != home)
+
     def is_builtin(self) -> bool:
         """TorchScript also has Python's `split` and `add`, for strings, numbers and lists."""
         name = self.operator.name
@@ -66,9 +71,7 @@ def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
 
 
 def _rank(match: Match, kin: Relation) -> tuple[bool, bool, tuple[int, ...], str]:
-    home = match.file.framework.home_module
-    is_extension = bool(home and match.operator.module and match.operator.module != home)
-    return kin.is_catch_all, is_extension, kin.distance, match.file.title
+    return kin.is_catch_all, match.is_extension(), kin.distance, match.file.title
 
 
 class Relatives:

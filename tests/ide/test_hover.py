@@ -33,7 +33,7 @@ def text_at(text, word, framework="tflite", markdown=True, folder=None):
         (
             "tflite",
             "FullyC",
-            ["Layer", "`units`: `int32` = `1`", "From keras `Dense`", "Multiplies"],
+            ["Layer", "`units=1`", "`mode: Padding`", "From keras Dense", "Multiplies"],
         ),
         ("tflite", "units", ["How many.", "Matched by name", "equals the default"]),
         ("ncnn", "units", ["position 0", "as text"]),
@@ -63,7 +63,7 @@ def test_plain_text_has_no_markup():
 
 
 def test_an_enum_lists_its_members(netron_dir):
-    assert "- `VALID` = 1" in text_at(FLAT, "Padding", folder=netron_dir)
+    assert "`VALID = 1`" in text_at(FLAT, "Padding", folder=netron_dir)
 
 
 def test_a_slot_s_type_is_not_looked_up_in_the_loader(netron_dir):
@@ -81,13 +81,6 @@ def test_a_slot_s_type_is_not_looked_up_in_the_loader(netron_dir):
 )
 def test_hover_inside_a_default_and_on_a_type_variable_s_declaration(inner, part):
     assert part in text_at(f'[{{"name": "A", {inner}}}]', 'a"', "onnx")
-
-
-def test_text_from_the_file_stays_text():
-    description = "# [a](http://b) ![c](d) <img src=e> `<kept>`\n\n```\n````\n```"
-    shown = text_at(json.dumps([{"name": "A`*", "description": description}]), "A`")
-    assert "`` A`* ``" in shown
-    assert r"\# \[a\]\(http://b) !\[c\]\(d) \<img src=e\> `<kept>`" in shown
 
 
 def test_the_picture_shows_what_is_visible_and_escapes_it():

@@ -18,7 +18,8 @@ def register(server: MetadataServer) -> None:
 async def _hover(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> Json | None:
-    others = await server.others(document) if cursor.on_operator_name else []
+    is_on_name = cursor.on_operator_name or cursor.on_member_name
+    others = await server.others(document) if is_on_name else []
     markup = server.client.hover_markup
     if not (found := hover(cursor, others, markup)):
         return None

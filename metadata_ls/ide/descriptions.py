@@ -1,0 +1,237 @@
+"""A description, which Netron shows as Markdown, cut short and kept to a safe subset of it.
+
+Paragraphs, lists, code, emphasis and web links remain. Formulas become code, images and HTML go.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache, lru_cache
+from inspect import cleandoc
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from metadata_ls.ide.markup import Markup
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
+
+_MOST_READ = 2000
+_MOST_BLOCKS = 4
+_MOST_CODE_LINES = 4
+# In characters: the rest of its last line, and the gap below.
+_BLOCK_COST = 50
+# Text with none of these needs no parser, which is slow to import.
+_MAY_BE_MARKDOWN = re.compile(r"[\\`*_\[<&$|\n\r\0]|:[:/]|^\W|^\d")
+_SPHINX_FORMULA = re.compile(r"^ *\.\. math::\s*((?:[^\n]*\S[^\n]*\n?)+)", re.MULTILINE)
+# TeX's, TensorFlow's, Doxygen's and Sphinx's spellings.
+_FORMULA = re.compile(
+    r"""\$\$(.+?)\$\$ | \$(?=\S)([^$]+)(?<=\S)\$(?!\w) | \\\\?\((.+?)\\\\?\) | \\\\\[(.+?)\\\\\]
+      | \\f\[(.+?)\\f\] | \\f\$(.+?)\\f\$ | :[a-z]{2,8}:`~?([^`]+)`""",
+    re.VERBOSE | re.DOTALL,
+)
+# Only these, as `Tensor<float>` and `<T>` are meant as text.
+_HTML = re.compile(
+    r"""</?(br|p|div|li|tr|hr)\b[^<>]*>
+      | </?(?:a|b|i|u|em|strong|code|pre|tt|su[bp]|span|font|img|[ou]l|t[dh]|table|h\d)
+        (?:\s[^<>]*=[^<>]*)?/?>
+      | <!--.*?-->""",
+    re.VERBOSE | re.DOTALL,
+)
+_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"""(https?://[^\s<>()"]*[\w/])""")
+_SENTENCE_END = re.compile(r"(?<!\b\w\.\w)(?<!\betc)(?<!\bal)(?<!\bvs)(?<!\bcf)(?<!\.)[.!?](?= |$)")
+_EMPHASISED = re.compile(r"[^\W_](?:.*[^\W_])?")
+
+
+class Kind(Enum):
+    PARAGRAPH = auto()
+    HEADING = auto()
+    ITEM = auto()
+    CODE = auto()
+    TABLE = auto()
+
+
+class Run(NamedTuple):
+    text: str
+    is_code: bool = False
+    emphasis: str = ""
+    """Its Markdown marker."""
+    address: str = ""
+
+
+class Block(NamedTuple):
+    kind: Kind
+    runs: tuple[Run, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+    def sentence_ends(self) -> list[int]:
+        prose = "".join("x" * len(run.text) if run.is_code else run.text for run in self.runs)
+        return [end.end() for end in _SENTENCE_END.finditer(prose)]
+
+    def until(self, end: int) -> "Block":
+        runs = []
+        for run in self.runs:
+            if end > 0:
+                runs.append(run._replace(text=run.text[:end]))
+            end -= len(run.text)
+        return Block(self.kind, tuple(runs))
+
+
+def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = False) -> str:
+    """The start of a description, in whole sentences if it can be, within so many characters."""
+    blocks = read(description[:_MOST_READ])
+    kept: list[Block] = []
+    for block in blocks[:_MOST_BLOCKS]:
+        is_bulky = block.kind is Kind.TABLE or block.text.count("\n") >= _MOST_CODE_LINES
+        if len(block.text) <= room and not is_bulky:
+            kept.append(block)
+            room -= len(block.text) + _BLOCK_COST
+            continue
+        ends = [] if is_bulky else [end for end in block.sentence_ends() if end <= room]
+        if ends and block.kind is not Kind.CODE:
+            kept.append(block.until(ends[-1]))
+        elif not (kept or is_bulky or may_be_empty):
+            last_blank = block.text.rfind(" ", 0, room)
+            start = block.until(last_blank if last_blank > 0 else room - 1)
+            kept.append(start._replace(runs=(*start.runs, Run("…"))))
+        break
+    # What only announces the part that is left out goes with it.
+    while len(blocks) > len(kept) > 1 and _is_announcement(kept[-1]):
+        kept.pop()
+    return written(kept, markup)
+
+
+def _is_announcement(block: Block) -> bool:
+    is_label = all(run.emphasis == "**" for run in block.runs)
+    return block.kind is Kind.HEADING or is_label or block.text.endswith(":")
+
+
+def written(blocks: list[Block], markup: Markup) -> str:
+    text = ""
+    for number, block in enumerate(blocks):
+        if number:
+            text += "\n" if block.kind is blocks[number - 1].kind is Kind.ITEM else "\n\n"
+        if block.kind is Kind.CODE:
+            text += markup.block(block.text)
+            continue
+        if block.kind is Kind.ITEM:
+            text += "- "
+        text += "".join(_written_run(run, markup) for run in block.runs)
+    return text
+
+
+def _written_run(run: Run, markup: Markup) -> str:
+    if run.is_code:
+        text = markup.code(run.text)
+    elif run.emphasis and markup.markdown and (words := _EMPHASISED.search(run.text)):
+        # Next to punctuation, the marker would be shown instead of obeyed.
+        before, after = run.text[: words.start()], run.text[words.end() :]
+        inside = run.emphasis + markup.text(words[0]) + run.emphasis
+        text = markup.spaced(before) + inside + markup.spaced(after)
+    else:
+        text = markup.spaced(run.text)
+    return markup.link(text, run.address)
+
+
+@lru_cache(maxsize=128)
+def read(description: str) -> list[Block]:
+    if not _MAY_BE_MARKDOWN.search(description):
+        return list(_paragraphs(Kind.PARAGRAPH, [Run(description)]))
+    source = _SPHINX_FORMULA.sub(lambda found: f"$${found[1].strip()}$$\n", cleandoc(description))
+    blocks: list[Block] = []
+    kind, in_table = Kind.PARAGRAPH, False
+    for token in _parser().parse(source):
+        if token.type in ("table_open", "table_close"):
+            in_table = token.type == "table_open"
+            if in_table:
+                blocks.append(Block(Kind.TABLE, ()))
+        elif token.type in ("heading_open", "list_item_open"):
+            kind = Kind.HEADING if token.type == "heading_open" else Kind.ITEM
+        elif token.type in ("fence", "code_block") and token.content.strip():
+            blocks.append(Block(Kind.CODE, (Run(token.content.expandtabs(4).rstrip(), True),)))
+        elif token.type == "inline" and not in_table:
+            blocks += _paragraphs(kind, list(_runs(token.children or [], kind is Kind.HEADING)))
+            kind = Kind.PARAGRAPH
+    return blocks
+
+
+def _runs(tokens: list["Token"], is_heading: bool) -> Iterator[Run | None]:
+    """None where a new line begins."""
+    emphases, address = ["**" if is_heading else ""], ""
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        if token.type in ("em_open", "strong_open"):
+            emphases.append("*" if token.type == "em_open" else "**")
+        elif token.type in ("em_close", "strong_close"):
+            emphases.pop()
+        elif token.type in ("link_open", "link_close"):
+            target = str(token.attrGet("href") or "")
+            address = target if _WEB_ADDRESS.match(target) else ""
+        elif token.type == "code_inline":
+            yield Run(token.content.strip(), True, "", address)
+        elif token.type == "text":
+            for number, part in enumerate(_BARE_ADDRESS.split(token.content)):
+                yield Run(part, False, emphases[-1], address or (part if number % 2 else ""))
+        elif token.type == "hardbreak":
+            yield None
+        elif token.type == "softbreak":
+            # A line that begins in bold is a labelled part of its own.
+            is_label = following is not None and not following.content and following.type == "text"
+            yield None if is_label else Run(" ", False, emphases[-1], address)
+
+
+def _paragraphs(kind: Kind, runs: list[Run | None]) -> Iterator[Block]:
+    for is_break, line in groupby(runs, key=lambda run: run is None):
+        if is_break:
+            continue
+        filled = (run for run in line if run and run.text)
+        joined = [
+            Run(re.sub(r"\s+", " ", "".join(run.text for run in alike)), *look)
+            for look, alike in groupby(filled, key=lambda run: run[1:])
+        ]
+        if joined:
+            joined[0] = joined[0]._replace(text=joined[0].text.lstrip())
+            joined[-1] = joined[-1]._replace(text=joined[-1].text.rstrip())
+        if any(run.text for run in joined):
+            yield Block(kind, tuple(run for run in joined if run.text))
+            kind = Kind.PARAGRAPH
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    class Parser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            """A refused link would stay as source text. `_runs` keeps only its words."""
+            return True
+
+    parser = Parser("commonmark", {"html": False}).enable("table")
+    parser.inline.ruler.before("escape", "formula", _formula)
+    parser.inline.ruler.before("autolink", "tag", _tag)
+    return parser
+
+
+def _formula(state: "StateInline", silent: bool) -> bool:
+    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if not silent:
+        state.push("code_inline", "code", 0).content = found[found.lastindex or 0]
+    state.pos = found.end()
+    return True
+
+
+def _tag(state: "StateInline", silent: bool) -> bool:
+    found = _HTML.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if found[1] and not silent:
+        state.push("hardbreak", "br", 0)
+    state.pos = found.end()
+    return True
