@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.descriptions import excerpt
 from metadata_ls.ide.effects import effects
@@ -33,6 +34,10 @@ def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover |
         return None
     if cursor.spot is Spot.KEY:
         text = _key(cursor, markup)
+    elif cursor.on_operator_name and cursor.file.framework.has_graphs:
+        text = graphs.describe_architecture(cursor, markup)
+    elif word := graphs.word_at(cursor):
+        text = graphs.describe_word(cursor, word, markup)
     elif cursor.on_operator_name:
         own = cursor.operator
         text = operator_hover(Match(cursor.file, own), others, markup) if own and own.name else ""
