@@ -1,10 +1,17 @@
 """What is typed in every editor, and what the file must then hold.
 
-Run as a script, it prints the table as JSON for the drivers that are not in Python.
+`cases.py FOLDER` makes that folder a workspace with a file for each case, and prints the table as
+JSON. With ONLY set to a pattern, it takes the cases whose names match.
 """
 
 import json
+import os
+import re
+import shutil
+import sys
 from dataclasses import asdict, dataclass
+from importlib.util import find_spec
+from pathlib import Path
 
 CARET = "‸"
 ASK = ("ask", "")
@@ -67,6 +74,19 @@ CONV = """  {
   }"""
 GROUP = '{ "name": "group", "type": "int32" }'
 ATTRIBUTES = f'"attributes": [\n      {GROUP}\n    ]'
+BUCKETIZE = """  {
+    "name": "Bucketize",
+    "attributes": [
+      { "name": "boundaries", "type": "float32[]" }
+    ]
+  }"""
+MISH = """  {
+    "name": "Mish",
+    "category": "Activation",
+    "inputs": [
+      { "name": "x" }
+    ]
+  }"""
 POOL = '"category": "Pool"'
 
 
@@ -147,27 +167,54 @@ def operators():
 def starters():
     after = f"[\n{CONV}\n]\n"
     for key in '[{"':
-        yield Case(f"starter {key}", "‸", [press(key), choose("Conv")], after, "myfw")
+        yield Case(f"starter {key}", "‸", [press(key), choose("Conv")], after, "mnn")
     steps = [ASK, choose("new operator"), choose("Relu")]
-    yield Case("starter empty", "‸", steps, '[\n  {\n    "name": "Relu"\n  }\n]\n', "myfw")
+    yield Case("starter empty", "‸", steps, '[\n  {\n    "name": "Relu"\n  }\n]\n', "mnn")
 
 
-def table():
-    """Each case with its own file, and its caret as a line and a column in characters, from 1."""
+def in_netron(folder):
+    """A whole operator, in a copy of Netron's own files."""
+    shutil.copytree(find_spec("netron").submodule_search_locations[0], folder)
+    (folder / ".git").mkdir()
+
+    def adding(framework, steps, added):
+        text = (folder / f"{framework}-metadata.json").read_text(encoding="utf-8")
+        head, end, tail = text.partition("\n  },")
+        before, after = head + end + CARET + tail, f"{head}{end}\n{added},{tail}"
+        return Case(f"netron {framework}", before, [press("\n"), *steps], after, framework)
+
+    steps = [press("Bucketi"), ASK, choose("Bucketize")]
+    yield adding("tflite", steps, BUCKETIZE)
+    steps = [press("{"), choose("name"), press("Mis"), ASK, choose("Mish")]
+    steps += [press(',\n"'), choose("category"), choose("Activation")]
+    steps += [press(',\n"'), choose("inputs"), choose("new input"), press("x")]
+    yield adding("caffe", steps, MISH)
+
+
+def write_cases(folder, cases, place):
     rows = []
-    for index, case in enumerate([*values(), *keys(), *members(), *operators(), *starters()]):
+    for index, case in enumerate(cases):
+        if not re.search(os.environ.get("ONLY", ""), case.name):
+            continue
+        path = folder / place.format(index=index, framework=case.framework)
+        path.write_text(case.before.replace(CARET, ""), encoding="utf-8")
         lines = case.before.partition(CARET)[0].split("\n")
-        rows.append(
-            asdict(case)
-            | {
-                "file": f"case{index:02}/{case.framework}-metadata.json",
-                "before": case.before.replace(CARET, ""),
-                "line": len(lines),
-                "lead": lines[-1],
-            }
-        )
+        rows.append(asdict(case) | {"path": str(path), "line": len(lines), "lead": lines[-1]})
     return rows
 
 
+def main(folder):
+    small = folder / "small"
+    # It ends the editors' search for the root.
+    (small / ".git").mkdir(parents=True)
+    for name, text in OTHER_FILES.items():
+        (small / name).write_text(text)
+    cases = [*values(), *keys(), *members(), *operators(), *starters()]
+    rows = write_cases(small, cases, "case{index:02}-{framework}-metadata.json")
+    netron = folder / "netron"
+    rows += write_cases(netron, list(in_netron(netron)), "{framework}-metadata.json")
+    print(json.dumps(rows))
+
+
 if __name__ == "__main__":
-    print(json.dumps({"otherFiles": OTHER_FILES, "cases": table()}))
+    main(Path(sys.argv[1]).resolve())
