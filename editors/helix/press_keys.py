@@ -1,4 +1,4 @@
-"""The shared table of typing cases, from the JSON file that the argument names, in Helix in tmux."""
+"""Drives Helix in tmux through the typing cases in the JSON file that the argument names."""
 
 import difflib
 import json

@@ -74,10 +74,10 @@ CONV = """  {
   }"""
 GROUP = '{ "name": "group", "type": "int32" }'
 ATTRIBUTES = f'"attributes": [\n      {GROUP}\n    ]'
-BUCKETIZE = """  {
-    "name": "Bucketize",
+REDUCE_ANY = """  {
+    "name": "ReduceAny",
     "attributes": [
-      { "name": "boundaries", "type": "float32[]" }
+      { "name": "keep_dims", "type": "boolean", "default": false }
     ]
   }"""
 MISH = """  {
@@ -179,12 +179,13 @@ def in_netron(folder):
 
     def adding(framework, steps, added):
         text = (folder / f"{framework}-metadata.json").read_text(encoding="utf-8")
-        head, end, tail = text.partition("\n  },")
+        # Editors add the last line end.
+        head, end, tail = (text.rstrip() + "\n").partition("\n  },")
         before, after = head + end + CARET + tail, f"{head}{end}\n{added},{tail}"
         return Case(f"netron {framework}", before, [press("\n"), *steps], after, framework)
 
-    steps = [press("Bucketi"), ASK, choose("Bucketize")]
-    yield adding("tflite", steps, BUCKETIZE)
+    steps = [press("ReduceA"), ASK, choose("ReduceAny")]
+    yield adding("tflite", steps, REDUCE_ANY)
     steps = [press("{"), choose("name"), press("Mis"), ASK, choose("Mish")]
     steps += [press(',\n"'), choose("category"), choose("Activation")]
     steps += [press(',\n"'), choose("inputs"), choose("new input"), press("x")]

@@ -1,11 +1,15 @@
 """Reports as the protocol's diagnostics."""
 
 import heapq
+from functools import cache
+from pathlib import Path
 
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.rules.engine.grouping import grouped
 from metadata_ls.rules.engine.policy import Report
+from metadata_ls.rules.engine.registry import RULES
 from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.rules.json_syntax import LIMIT_EXCEEDED
 from metadata_ls.text.files import FileTooLargeError
@@ -48,10 +52,21 @@ def diagnostics(document: OpenDocument, reports: list[Report]) -> Steps[list[Jso
 
 
 def _plain(document: OpenDocument, span: Span, severity: Severity, code: str, message: str) -> Json:
-    return {
+    result = {
         "range": document.range(span),
         "severity": severity.value,
         "code": code,
         "source": SOURCE,
-        "message": message,
+        "message": for_editor(message),
     }
+    if code in RULES:
+        result["codeDescription"] = {"href": f"{_manual_uri()}#{code}"}
+    return result
+
+
+@cache
+def _manual_uri() -> str:
+    """A wheel carries the manual inside the package; a checkout has it among the docs."""
+    package = Path(__file__).parents[1]
+    shipped = package / "rules.md"
+    return (shipped if shipped.is_file() else package.parent / "docs" / "rules.md").as_uri()

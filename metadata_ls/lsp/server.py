@@ -22,6 +22,7 @@ from metadata_ls.lsp.documents import Documents, OpenDocument
 from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.publishing import Publisher
+from metadata_ls.lsp.remedies import for_editor, program
 from metadata_ls.lsp.settings import Settings
 from metadata_ls.lsp.streams import Inbox
 from metadata_ls.netron.file import MetadataFile
@@ -105,8 +106,16 @@ class MetadataServer(LanguageServer):
             "documentChanges": [{"textDocument": identifier, "edits": document.text_edits(edits)}]
         }
 
+    async def apply_edit(self, edit: Json, instead: str) -> None:
+        """`instead` is the command for the user of an editor that takes no edits."""
+        if not self.client.can("workspace.applyEdit"):
+            message = f"This editor lets no server edit a file. Run `{program()} {instead}`."
+            raise exceptions.JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
+        await self.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, {"edit": edit})
+
     def show(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
-        self.window_show_message(types.ShowMessageParams(kind, f"metadata-ls: {message}"))
+        text = f"metadata-ls: {for_editor(message)}"
+        self.window_show_message(types.ShowMessageParams(kind, text))
 
     def complain(self, message: str) -> None:
         """Once, however often the cause is met."""

@@ -6,6 +6,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.strict import strict_spelling
 from metadata_ls.rules.engine.fixes import start_new_object
 from metadata_ls.rules.engine.rule import Context, Finding, Fix, Place, Rule, Severity
+from metadata_ls.rules.root_fixes import STARTERS, WRAP_IN_LIST
 from metadata_ls.rules.structure import WRONG_SHAPE
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import MAX_NESTING, Problem, ProblemKind
@@ -152,7 +153,7 @@ def _finding(file: MetadataFile, segment: Segment, problem: Problem) -> Finding 
             return Finding(MERGE_CONFLICT, place, message)
         case ProblemKind.EMPTY:
             message = "The file is empty, which is not JSON. Write `[]` if there are no operators."
-            return Finding(EMPTY_FILE, place, message)
+            return Finding(EMPTY_FILE, place, message, STARTERS)
         case ProblemKind.NESTING:
             message = (
                 f"The nesting is too deep: the limit is {MAX_NESTING} levels."
@@ -194,7 +195,11 @@ def check_brackets(context: Context) -> Iterator[tuple[Segment, Finding]]:
     """The file's own brackets, which no single segment can judge."""
     document = context.file.document
     first, last = document.segments[1], document.segments[-2]
-    if (document.is_array and document.is_closed) or document.tail.problems:
+    if document.is_array and document.is_closed:
+        return
+    has_neither = not document.is_array and not document.is_closed
+    is_bare_entry = has_neither and isinstance(document.value(first), dict)
+    if document.tail.problems and not is_bare_entry:
         return
     if document.is_array:
         if not last.broken:
@@ -203,12 +208,13 @@ def check_brackets(context: Context) -> Iterator[tuple[Segment, Finding]]:
             yield last, Finding(SYNTAX_ERROR, place, message)
     elif first is not document.tail or document.is_closed:
         place = Place(span=Span(first.start, first.start + 1))
+        fixes = [WRAP_IN_LIST] if is_bare_entry else []
         if document.is_closed or first is not last or first.has_comma:
             message = f"The opening `[` is missing before this, {_FAILS}."
-            yield first, Finding(SYNTAX_ERROR, place, message)
-        elif not first.broken:
+            yield first, Finding(SYNTAX_ERROR, place, message, fixes)
+        elif is_bare_entry or not first.broken:
             message = (
                 f"The top level is a JSON {json_type(document.value(first))}, not an array, so"
                 " Netron finds no operators in it. Put the entries in `[` and `]`."
             )
-            yield first, Finding(WRONG_SHAPE, place, message)
+            yield first, Finding(WRONG_SHAPE, place, message, fixes)

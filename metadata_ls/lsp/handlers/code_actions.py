@@ -3,18 +3,20 @@
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from metadata_ls.ide import actions
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
+from metadata_ls.lsp.handlers.rewriting import MIGRATE_COMMAND
 from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.remedies import FIX_ALL_ACTION, MIGRATE_ACTION, for_editor
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.rules.engine.fixing import fix_all
 from metadata_ls.text.edits import Edit
 
-QUICK_FIX, REWRITE, FIX_ALL = "quickfix", "refactor.rewrite", "source.fixAll"
+QUICK_FIX, REWRITE = "quickfix", "refactor.rewrite"
+FIX_ALL, MIGRATE = "source.fixAll", "source.migrate"
 _LITERALS = "textDocument.codeAction.codeActionLiteralSupport"
 _APPLY_EDIT = "metadata-ls.applyEdit"
 # Editors ask for actions at every cursor move, and fixing all means checking the file again.
@@ -24,7 +26,7 @@ _LARGEST_FIXED_UNASKED = 200_000
 def register(server: MetadataServer) -> None:
     options = None
     if server.client.can(_LITERALS):
-        options = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, REWRITE, FIX_ALL])
+        options = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, REWRITE, FIX_ALL, MIGRATE])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(_code_actions)
     server.custom_request("metadata-ls/fixAll", types.DocumentSymbolParams)(_fix_all)
     server.command(_APPLY_EDIT)(_apply_edit)
@@ -47,24 +49,40 @@ async def _code_actions(
         found += [(QUICK_FIX, fix) for fix in fixes]
     if wanted(REWRITE) and (operator := actions.operator_at(file, span.start)):
         others = await server.others(document) if actions.lacks_category(file, operator) else []
-        offers = actions.category_action(file, operator, others)
-        offers += actions.sort_action(file, operator)
-        found += [(REWRITE, offer) for offer in offers]
+        rewrites = actions.category_action(file, operator, others)
+        rewrites += actions.sort_action(file, operator)
+        found += [(REWRITE, action) for action in rewrites]
     kind = f"{FIX_ALL}.metadata-ls" if f"{FIX_ALL}.metadata-ls" in asked else FIX_ALL
     is_worth_it = asked or (found and len(file.document.buffer) <= _LARGEST_FIXED_UNASKED)
     if wanted(kind) and is_worth_it and (edits := await _safe_fixes(server, document)):
-        found.append((kind, actions.Action("Apply all safe fixes", edits)))
-    return [_offer(server, document, kind, action) for kind, action in found]
+        found.append((kind, actions.Action(FIX_ALL_ACTION, edits)))
+    offers = [_offer(server, document, kind, action) for kind, action in found]
+    if wanted(MIGRATE) and await _may_need_migration(server, document):
+        # A command, since its notes must be shown, and since its edits take long to make.
+        command = {"title": MIGRATE_ACTION, "command": MIGRATE_COMMAND, "arguments": [document.uri]}
+        as_literal = {"title": MIGRATE_ACTION, "kind": MIGRATE, "command": command}
+        offers.append(as_literal if server.client.can(_LITERALS) else command)
+    return offers
+
+
+async def _may_need_migration(server: MetadataServer, document: OpenDocument) -> bool:
+    file, policy = document.file, server.policy(document)
+    if not document.is_checked(policy):
+        return False
+    if file.is_json5 or (file.wrapped and not file.loader.needs_wrapper):
+        return True
+    reports = await document.reports(policy)
+    return any("`metadata-ls migrate`" in report.finding.message for report in reports)
 
 
 def _offer(
     server: MetadataServer, document: OpenDocument, kind: str, action: actions.Action
 ) -> Json:
-    edit = server.workspace_edit(document, action.edits)
+    title, edit = for_editor(action.title), server.workspace_edit(document, action.edits)
     if not server.client.can(_LITERALS):
         arguments = [document.uri, document.version, edit]
-        return {"title": action.title, "command": _APPLY_EDIT, "arguments": arguments}
-    offer: Json = {"title": action.title, "kind": kind, "edit": edit}
+        return {"title": title, "command": _APPLY_EDIT, "arguments": arguments}
+    offer: Json = {"title": title, "kind": kind, "edit": edit}
     if action.report:
         offer["diagnostics"] = [diagnostic(document, action.report)]
     if action.preferred:
@@ -77,10 +95,7 @@ async def _apply_edit(ls: MetadataServer, uri: str, version: int, edit: dict[str
     document = ls.documents.get(uri)
     if not document or document.version != version:
         raise OutdatedError
-    if not ls.client.can("workspace.applyEdit"):
-        message = "This editor lets no server edit a file. Run `metadata-ls check --fix`."
-        raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
-    await ls.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, {"edit": edit})
+    await ls.apply_edit(edit, instead="check --fix")
 
 
 async def _safe_fixes(server: MetadataServer, document: OpenDocument) -> list[Edit]:

@@ -2,21 +2,27 @@
 
 from lsprotocol import types
 
-from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.rewrite.format import format_edits
-from metadata_ls.rewrite.migrate import migrate
+from metadata_ls.rewrite.migrate import Note, migrate
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules.engine.guard import require_harmless
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.lines import lines_after
 from metadata_ls.text.positions import Span
+
+MIGRATE_COMMAND = "metadata-ls.applyMigration"
 
 
 def register(server: MetadataServer) -> None:
     server.feature(types.TEXT_DOCUMENT_FORMATTING)(_format)
     server.feature(types.TEXT_DOCUMENT_RANGE_FORMATTING)(_format_range)
     server.custom_request("metadata-ls/migrate", types.DocumentSymbolParams)(_migrate)
+    server.command(MIGRATE_COMMAND)(_migrate_and_tell)
 
 
 @on_document
@@ -45,15 +51,43 @@ async def _formatted(
         return None
 
 
+async def _migration(
+    server: MetadataServer, document: OpenDocument
+) -> tuple[list[Edit], list[Note]]:
+    """The notes have the lines of the new text. Raises RefusedError."""
+    migration = await document.run(migrate(document.file))
+    config = server.policy(document).config
+    await document.run(
+        require_harmless(document.analysis, config, migration.edits, migration.drops)
+    )
+    old_lines = [note.line - 1 for note in migration.notes]
+    lines = lines_after(document.file.document.buffer, migration.edits, old_lines)
+    notes = [Note(line + 1, one.text) for line, one in zip(lines, migration.notes, strict=True)]
+    return migration.edits, notes
+
+
+def _worded(notes: list[Note]) -> list[str]:
+    return [f"Line {line}: {for_editor(text)}" for line, text in notes]
+
+
 @on_document
 async def _migrate(server: MetadataServer, document: OpenDocument, _: object) -> Json:
     try:
-        migration = await document.run(migrate(document.file))
-        config = server.policy(document).config
-        await document.run(
-            require_harmless(document.analysis, config, migration.edits, migration.drops)
-        )
+        edits, notes = await _migration(server, document)
     except RefusedError as error:
-        return {"edits": [], "notes": [f"Not migrated: {error}."]}
-    notes = [f"Line {line}: {text}" for line, text in migration.notes]
-    return {"edits": document.text_edits(migration.edits), "notes": notes}
+        return {"edits": [], "notes": [for_editor(f"Not migrated: {error}.")]}
+    return {"edits": document.text_edits(edits), "notes": _worded(notes)}
+
+
+async def _migrate_and_tell(ls: MetadataServer, uri: str) -> None:
+    """The code action, for editors without a command of their own."""
+    if not (document := ls.documents.get(uri)):
+        raise OutdatedError
+    try:
+        edits, notes = await _migration(ls, document)
+    except RefusedError as error:
+        ls.show(f"{document.file.name} is not migrated: {error}.")
+        return
+    await ls.apply_edit(ls.workspace_edit(document, edits), instead="migrate")
+    if notes:
+        ls.show("\n".join([f"{document.file.name} is migrated.", *_worded(notes)]))

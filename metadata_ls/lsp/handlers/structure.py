@@ -16,6 +16,7 @@ def register(server: MetadataServer) -> None:
     server.feature(types.TEXT_DOCUMENT_SELECTION_RANGE)(_selections)
     server.feature(types.TEXT_DOCUMENT_INLAY_HINT)(_hints)
     server.custom_request("metadata-ls/status", types.DocumentSymbolParams)(_status)
+    server.custom_request("metadata-ls/isUnrelated", types.DocumentSymbolParams)(_is_unrelated)
 
 
 @on_document
@@ -75,3 +76,8 @@ async def _status(_server: MetadataServer, document: OpenDocument, _: object) ->
         "operators": count,
         "version": __version__,
     }
+
+
+def _is_unrelated(ls: MetadataServer, params: types.DocumentSymbolParams) -> bool:
+    document = ls.documents.get(params.text_document.uri)
+    return document is not None and document.file.is_unrelated

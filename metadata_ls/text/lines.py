@@ -1,0 +1,27 @@
+"""Following a line through edits."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+
+from metadata_ls.text.buffer import TextBuffer
+from metadata_ls.text.edits import Edit, in_order
+from metadata_ls.text.positions import count_line_ends
+
+
+def lines_after(buffer: TextBuffer, edits: Iterable[Edit], lines: Iterable[int]) -> list[int]:
+    """Where each line, counted from 0, will be. One that is replaced goes to its edit's start."""
+    ordered = in_order(edits)
+    growths = (
+        count_line_ends(edit.text) - count_line_ends(buffer.slice(edit.start, edit.end))
+        for edit in ordered
+    )
+    shifts = list(accumulate(growths, initial=0))
+    result = []
+    for line in lines:
+        offset = buffer.line_start(line)
+        done = bisect_right(ordered, offset, key=lambda edit: edit.end)
+        if done < len(ordered):
+            offset = min(offset, ordered[done].start)
+        result.append(buffer.position(offset).line + shifts[done])
+    return result
