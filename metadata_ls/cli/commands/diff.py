@@ -73,7 +73,7 @@ def _on_disk(path: Path) -> _Version:
 
 def _between(names: list[str], finder: Finder) -> Iterator[_Versions]:
     """Two files, two folders, or a file and its namesake in a folder."""
-    old, new = (Path(name) if name == os.devnull else _one_path(name) for name in names)
+    old, new = (_one_path(name) for name in names)
     if old.is_dir() and new.is_dir():
         before, after = (
             {path.relative_to(root): _on_disk(path) for path in finish(finder.below(root))}
@@ -91,6 +91,8 @@ def _between(names: list[str], finder: Finder) -> Iterator[_Versions]:
 
 
 def _one_path(name: str) -> Path:
+    if os.path.normcase(name) == os.devnull:
+        return Path(os.devnull)
     first, *others = existing([name])
     if others:
         raise UsageError(f"{name}: matches several files")
