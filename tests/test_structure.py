@@ -5,6 +5,8 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,17 @@ def test_a_layer_imports_only_from_those_before_it(layer):
     own = {parts[1] for parts in modules if parts[0] == "metadata_ls" and len(parts) > 1}
     assert own <= set(LAYERS[: LAYERS.index(layer) + 1])
     assert any(parts[0] in ("pygls", "lsprotocol") for parts in modules) == (layer == "lsp")
+
+
+def test_the_imported_libraries_are_the_declared_dependencies():
+    def plain(name):
+        return re.match(r"[\w.-]+", name)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    imported = {parts[0] for parts in imports(".")} - sys.stdlib_module_names - {"metadata_ls"}
+    providers = packages_distributions()
+    used = {plain(providers.get(name, [name])[0]) for name in imported}
+    assert used == set(map(plain, project["dependencies"]))
 
 
 def test_check_does_not_import_the_protocol_libraries():

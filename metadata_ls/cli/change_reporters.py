@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -82,12 +83,20 @@ def _consequence(shifts: Shifts, quote: _Quote) -> str:
     return f"{effect} {listed(names)}"
 
 
+def _without_repeated_shifts(operator: ChangedOperator) -> Iterator[Difference]:
+    """The differences inside an operator. Neighbours that shift the same members warn once."""
+    inner = [difference for difference in operator.differences if difference.field]
+    for difference, following in zip_longest(inner, inner[1:]):
+        is_repeated = following and following.shifts == difference.shifts
+        yield difference._replace(shifts=None) if is_repeated and difference.shifts else difference
+
+
 def _text_lines(file: ChangedFile) -> Iterator[Line]:
     yield [(_file_title(file, printable), "bold")]
     for operator in file.operators:
         mark, style = _MARKS[operator.kind]
         yield [(f"  {mark} {_operator_title(operator, printable)}", style)]
-        for difference in operator.differences if operator.kind == "changed" else ():
+        for difference in _without_repeated_shifts(operator):
             mark, style = _MARKS[difference.kind]
             yield [(f"      {mark} ", style), (_described(difference, printable), "")]
             if difference.shifts:
@@ -104,10 +113,9 @@ def _print_text(changed: list[ChangedFile], failures: list[str]) -> None:
 
 def _markdown_item(operator: ChangedOperator, quote: _Quote) -> str:
     lines = [f"- {operator.kind.capitalize()} {_operator_title(operator, quote)}"]
-    differences = sorted(operator.differences, key=lambda one: not one.shifts)
+    differences = sorted(_without_repeated_shifts(operator), key=lambda one: not one.shifts)
     for difference in differences[:_MOST_MARKDOWN_LINES_AN_OPERATOR]:
-        if difference.field:
-            lines.append(f"  - {difference.kind} {_described(difference, quote)}")
+        lines.append(f"  - {difference.kind} {_described(difference, quote)}")
         if difference.shifts:
             lines.append(f"    - **Positions shift:** {_consequence(difference.shifts, quote)}.")
     if (more := len(differences) - _MOST_MARKDOWN_LINES_AN_OPERATOR) > 0:
