@@ -6,6 +6,7 @@ from typing import Any
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.keys import WRAPPER, keys_of
 from metadata_ls.netron.operator import MEMBER_LISTS
+from metadata_ls.netron.synonyms import synonyms
 from metadata_ls.syntax.document import Document
 from metadata_ls.text.spelling import nearest
 
@@ -69,7 +70,11 @@ def _likeness(entry: dict[str, Any]) -> int:
         likeness += _STRONG_SIGN
     if not _TELLING_KEYS.isdisjoint(fields) or (isinstance(graph, dict) and "blocks" in graph):
         likeness += _STRONG_SIGN
-    return likeness + sum(_members_likeness(fields.get(name)) for name in MEMBER_LISTS)
+    likeness += sum(_members_likeness(fields.get(name)) for name in MEMBER_LISTS)
+    # A new framework may have a key of its own, and little else to show yet.
+    if likeness == -1 and isinstance(name := entry.get("name"), str) and WRAPPER not in entry:
+        return 0 if synonyms().has_operator(name[:100]) else -1
+    return likeness
 
 
 def _members_likeness(members: Any) -> int:

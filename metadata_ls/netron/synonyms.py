@@ -98,6 +98,10 @@ class Synonyms:
                 for concept in covered:
                     self.covering.setdefault(concept, set()).update(own)
 
+    def has_operator(self, name: str) -> bool:
+        """Whether the table has the name, as one that frameworks share."""
+        return any(("", spelling_key(stem)) in self._meanings for stem in stems(name))
+
     def _scope(self, framework: str) -> str:
         return self._follows.get(framework, framework) or _ANY
 
