@@ -51,6 +51,8 @@ class OpenDocument:
         """The length of a text that is past the size limit, and not kept."""
         self.file = workspace.parse("" if self.oversize else text, file_name(uri), path_of(uri))
         self.analysis = Analysis(self.file)
+        self.focus = 0
+        """The offset at which the user last typed or looked."""
         self._is_closed = False
         self._saved_version: files.Signature = None
         self.note_saved_form()
@@ -89,6 +91,7 @@ class OpenDocument:
             return
         else:
             edit = Edit(*self.span(event.range), event.text)
+        self.focus = edit.start
         length = len(buffer) + len(edit.text) - (edit.end - edit.start)
         self.oversize = length if length > files.MAX_FILE_SIZE else 0
         self.file.apply(Edit(0, len(buffer), "") if self.oversize else edit)

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
+from metadata_ls.embedded.signature_name import before_arguments
 from metadata_ls.netron.schema_shape import SchemaShape
 
 
@@ -206,7 +207,7 @@ class Framework:
     own_types: str | None = None
     """A pattern for further type names that are normal here."""
     constraint_types: bool = False
-    """Types are TableGen constraints, with a grammar of their own."""
+    """Types are TableGen constraints, and an assembly format and traits refer to the members."""
     integer_type: str = "int32"
     """What ``int`` stands for."""
     retired_aliases: bool = False
@@ -246,7 +247,12 @@ class Framework:
 
     def lookup_name(self, name: str) -> str:
         """The part of an entry's name by which the loader finds it."""
-        return name.partition("(")[0] if self.identity is Identity.NAME_BEFORE_SIGNATURE else name
+        return before_arguments(name) if self.has_signatures else name
+
+    @cached_property
+    def has_signatures(self) -> bool:
+        """Whether an operator's name goes on with its arguments and results."""
+        return self.identity is Identity.NAME_BEFORE_SIGNATURE
 
     @cached_property
     def is_versioned(self) -> bool:

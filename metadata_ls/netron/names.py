@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from metadata_ls.embedded.signature_name import before_arguments, is_signature
+
 # torch-mlir writes `aten::add.Tensor` as `torch.aten.add.Tensor`.
 _TORCH_MLIR = re.compile(
     r"(torch\.(?:aten|prims?|quantized|quantized_decomposed|torchao|torchvision))\.([^.]*)\.?(.*)",
@@ -65,14 +67,14 @@ def short_name(name: str) -> str:
 
 def torchscript_name(name: str) -> NameParts | None:
     """The same for `aten::add.int(int a, int b) -> int` and torch-mlir's `torch.aten.add.int`."""
-    if "::" not in name and not _TORCH_MLIR.match(name):
+    if not is_signature(name) and not _TORCH_MLIR.match(name):
         return None
     parts = split_name(name)
     return parts._replace(namespace=parts.namespace.removeprefix("torch."))
 
 
 def without_signature(name: str) -> str:
-    return name.partition("(")[0].strip()
+    return before_arguments(name).strip()
 
 
 def fold(short: str) -> str:

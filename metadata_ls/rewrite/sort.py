@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from metadata_ls.embedded.signature_name import signature_name
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import Framework, Order
 from metadata_ls.netron.operator import Operator
@@ -41,7 +42,8 @@ def _sort_key(framework: Framework, order: Order) -> SortKey:
 
     def signatures_first(operator: Operator) -> tuple[bool, str]:
         name = operator.lookup_name(framework)
-        return "::" not in name, name.partition(".")[0] if "::" in name else name
+        parts = signature_name(name)
+        return (False, parts.qualified) if parts else (True, name)
 
     keys: dict[Order, SortKey] = {
         Order.LOCALE: lambda operator: (

@@ -7,6 +7,7 @@ from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.engine.fixes import guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at
+from metadata_ls.rules.signatures import check_signature
 from metadata_ls.rules.whitespace import is_looked_up
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned
@@ -41,6 +42,9 @@ def is_sound_name(name: str) -> bool:
 def check_operator_name(subject: Subject) -> Iterator[Finding]:
     name = subject.operator.lookup_name(subject.framework)
     if " " in name and name == cleaned(name) and " " in _TEMPLATE_ARGUMENTS.sub("", name):
+        # A lost `(` makes a phrase of the arguments, and is reported as what it is.
+        if subject.framework.has_signatures and any(check_signature(subject)):
+            return
         message = (
             f"The name {shown(name)} is a phrase, so no operator matches it. Use its real name."
         )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, shape_at
 from metadata_ls.netron.schemas import violations
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
@@ -105,7 +106,7 @@ def _missing(
             continue
         if key == "name":
             # A signature's results have no names; older releases listed them all the same.
-            if not (list_name(path) == "outputs" and "::" in subject.operator.name):
+            if not (list_name(path) == "outputs" and is_signature(subject.operator.name)):
                 yield _nameless(subject, path, place)
         else:
             throws = key == "allowed_type_strs"

@@ -223,7 +223,7 @@ def test_fault_of_a_flat_entry(framework, entry, code, severity):
 
 
 def test_the_results_of_a_signature_need_no_names():
-    entry = {"name": "aten::a", "outputs": [{"type": "Tensor", "optional": True}]}
+    entry = {"name": "aten::a() -> Tensor", "outputs": [{"type": "Tensor", "optional": True}]}
     assert findings([entry], "pytorch") == []
 
 

@@ -12,6 +12,7 @@ from metadata_ls.syntax.tree import JsonPath
 from .declarations import Declarations
 from .facts import DeclaredOperator, DeclaredType, Evidence, StyledCategory
 from .flow import Keys
+from .languages import MlirLoader, TorchLoader
 from .operators import schema_operators
 from .script import Script, kind, parts
 from .tables import listed_enums, registered_operators
@@ -123,6 +124,15 @@ class Loader:
     def wiring(self) -> Wiring:
         """Of a framework whose entries are graphs."""
         return read_wiring(self.script) if self.script else TODAYS_WIRING
+
+    @cached_property
+    def torch(self) -> TorchLoader:
+        script = self._folder.script
+        return TorchLoader(lambda: script(self.name + LOADER), lambda: script("python.js"))
+
+    @cached_property
+    def mlir(self) -> MlirLoader:
+        return MlirLoader(self._folder.script(self.name + LOADER))
 
     # What it reads
 

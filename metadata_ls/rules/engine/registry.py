@@ -1,7 +1,9 @@
 """Every rule, and every check that reports them."""
 
 from metadata_ls.rules import (
+    assembly_formats,
     categories,
+    constraints,
     declarations,
     defaults,
     duplicates,
@@ -9,8 +11,10 @@ from metadata_ls.rules import (
     json_syntax,
     keys,
     legacy_layout,
+    member_names,
     prose,
     references,
+    signatures,
     slots,
     structure,
     types,
@@ -56,6 +60,12 @@ RULES = {
         declarations.READER_TYPE_MISMATCH,
         graphs.SHADOWED_NODE,
         graphs.MISSPELT_NODE,
+        signatures.BAD_SIGNATURE,
+        signatures.REPEATED_ARGUMENT,
+        assembly_formats.BAD_ASSEMBLY_FORMAT,
+        assembly_formats.UNREGISTERED_DIRECTIVE,
+        member_names.UNDECLARED_MEMBER,
+        constraints.BAD_CONSTRAINT,
     )
 }
 RULE_NAMES = frozenset(RULES)
@@ -82,6 +92,14 @@ MEMBER_CHECKS: tuple[EntryCheck, ...] = (
     references.check_references,
     declarations.check_attribute_names,
     declarations.check_reader_types,
+)
+
+# Entry checks for the languages inside strings, each of which only one kind of file has.
+SIGNATURE_CHECKS: tuple[EntryCheck, ...] = (signatures.check_signature,)
+MLIR_CHECKS: tuple[EntryCheck, ...] = (
+    assembly_formats.check_assembly_format,
+    constraints.check_constraints,
+    member_names.check_traits,
 )
 
 FILE_CHECKS: tuple[FileCheck, ...] = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member, Operator
@@ -131,7 +132,7 @@ class Subject:
     @property
     def parameters(self) -> list[Member]:
         """What has a type and a default: the attributes, and the fields of a PyTorch class."""
-        if self.framework.inputs_by_name and "::" not in self.operator.name:
+        if self.framework.inputs_by_name and not is_signature(self.operator.name):
             return self.attributes + self.body.members("inputs")
         return self.attributes
 

@@ -81,8 +81,14 @@ class Analysis:
         operator = self.file.operator(segment)
         if operator and not segment.broken:
             subject = Subject(context, operator)
-            has_members = subject.attributes or subject.slots
-            for check in registry.ENTRY_CHECKS + (registry.MEMBER_CHECKS if has_members else ()):
+            checks = registry.ENTRY_CHECKS
+            if subject.attributes or subject.slots:
+                checks += registry.MEMBER_CHECKS
+            if subject.framework.has_signatures:
+                checks += registry.SIGNATURE_CHECKS
+            if subject.framework.constraint_types:
+                checks += registry.MLIR_CHECKS
+            for check in checks:
                 try:
                     findings += check(subject)
                 except Exception:

@@ -1,0 +1,1 @@
+"""The languages inside strings: PyTorch signatures, MLIR assembly formats and MLIR constraints."""

@@ -1,0 +1,125 @@
+"""Quick passes that accept the usual sound strings, ten times faster than the parsers do.
+
+A refusal here means nothing: it only sends the string to its parser.
+"""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from metadata_ls.embedded.constraint import WRAPPERS
+from metadata_ls.embedded.directives import PUNCTUATION
+from metadata_ls.embedded.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
+
+# Enough for Netron's MLIR file, in which most strings occur many times.
+_REMEMBERED = 8192
+_LONGEST = 2000
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    """Compiled on first use, as most files hold none of these languages."""
+    return re.compile(source, re.ASCII | re.DOTALL)
+
+
+_NAME = r"[A-Za-z_]\w*+"
+_ALIAS = r"(?:\([a-z*](?:!| -> \*)?\))?"
+_CLASS = rf"{re.escape(CLASS_PREFIX)}{_NAME}\.{_NAME}"
+_DICT = r"Dict\((?:str|int|float|bool|Tensor), (?:t|Any)\)"
+_TYPE = (
+    rf"(?:(?:(?:{'|'.join(BASE_TYPES)})\b|{_DICT}){_ALIAS}|{_CLASS})"
+    rf"\??(?:\[\]{_ALIAS}\??){{0,2}}(?:\[[1-9]\]\??)?"
+)
+_INTEGER = r"-?\d++"
+_INTEGERS = rf"\[(?:{_INTEGER}(?:, {_INTEGER})*+)?\]"
+_ARGUMENT = (
+    rf"{_TYPE}(?:(?<=\?) {_NAME}=None| {_NAME})|\*|bool\?? {_NAME}=(?:True|False)"
+    rf"|(?:int|SymInt|ScalarType|MemoryFormat|Layout)\?? {_NAME}={_INTEGER}"
+    rf"|(?:float|Scalar)\?? {_NAME}={_INTEGER}(?:\.\d*+)?(?:e-\d++)?"
+    rf'|str\?? {_NAME}="[\w ]*+"'
+    rf"|(?:int|SymInt)(?:\[[1-9]?\] {_NAME}={_INTEGERS}|\[[1-9]\] {_NAME}={_INTEGER})"
+)
+_SIGNATURE = (
+    rf"{_NAME}::{_NAME}(?:\.{_NAME})?"
+    rf"\((?P<arguments>(?:(?:{_ARGUMENT})(?:, (?!\))|(?=\))))*+)\) -> "
+    rf"(?P<open>\()?(?:{_TYPE}(?: {_NAME})?(?(open)(?:, (?!\))|(?=\)))|\Z))*(?(open)\)|(?<! ))"
+)
+
+
+def is_common_signature(text: str) -> bool:
+    if not (match := _pattern(_SIGNATURE).fullmatch(text)):
+        return False
+    if CLASS_PREFIX in text and any(map(class_meant_by, _pattern(_CLASS).findall(text))):
+        return False
+    names = _pattern(r" (\w++)(?=[=,]|\Z)").findall(match["arguments"])
+    return len(set(names)) == len(names)
+
+
+_STRING = r"""'[^'"\\]*+'|"[^'"\\]*+\""""
+_CONSTRAINT = r"""\w++(?:<(?P<arguments>[\w\['"][^;=]*)>|\{[\w|-]*+\})?"""
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def is_common_constraint(text: str) -> bool:
+    if len(text) > _LONGEST or not (match := _pattern(_CONSTRAINT).fullmatch(text)):
+        return False
+    if not (arguments := match["arguments"]):
+        return not text.startswith(WRAPPERS)
+    brackets = _pattern(rf"""{_STRING}|[^<>\[\]{{}}()'"]++""").sub("", arguments)
+    for _ in range(5):
+        if not brackets:
+            break
+        brackets = brackets.replace("<>", "").replace("[]", "").replace("{}", "").replace("()", "")
+    return not brackets
+
+
+class FormatNames(NamedTuple):
+    read_directly: frozenset[str]
+    in_lists: frozenset[str]
+    enums: frozenset[str]
+    custom: frozenset[str]
+
+
+_END = r"(?![\w-])"
+_LITERAL = rf"`(?:[A-Za-z_][\w$.]*+|{PUNCTUATION}| |\\n|)`"
+_CALL = (
+    r"\b(?<![$-])((?:type|qualified|functional-type|custom<\w++>|enum(?=\(\$\w++\)[^^]))\s*+"
+    r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))"
+)
+_ITEM = r"(?:\$\w++|operands|results|attr-dict|prop-dict)"
+_TYPED_ITEM = rf"(?:{_ITEM}|type\({_ITEM}\))"
+_CALLS = (
+    rf"(?:[^(]++\((?:\s*+(?:{_TYPED_ITEM}|(?:ref|qualified)\({_TYPED_ITEM}\))"
+    r"\s*+(?:,(?!\s*\))|(?=\))))++\))*+"
+)
+# Once each literal is `%` and each directive with a list is `@`, this is all that is left.
+_ELEMENT = (
+    r"[\s%]++|(?:\$\w++|@)\^?"
+    rf"|(?:attr-dict(?:-with-keyword)?|prop-dict|operands|results|regions|successors){_END}"
+)
+_GROUP = rf"\((?=[^()^]*+\^)(?:{_ELEMENT})*+\)\s*+(?::\s*+\((?:(?![$@\w]*\^)(?:{_ELEMENT}))*+\))?\?"
+_FORMAT = rf"(?:{_ELEMENT}|{_GROUP}|#)*+"
+_OILIST = (
+    r"(?<![\w$-])oilist\s*+\(((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+)\)"
+)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def common_format_names(text: str) -> FormatNames | None:
+    """The names that a format of a common shape uses. It is sound if those exist."""
+    if len(text) > _LONGEST or "#" in text or "@" in text or "%" in text:
+        return None
+    if "oilist" in text:
+        # Its clauses are formats of their own; `#` may stand only between elements.
+        text = _pattern(_OILIST).sub(lambda clauses: f"#{clauses[1].replace('|', '#')}#", text)
+    pieces = _pattern(_CALL).split(_pattern(_LITERAL).sub("%", text))
+    calls, rest = "".join(pieces[1::2]), "@".join(pieces[::2])
+    if not (_pattern(_CALLS).fullmatch(calls) and _pattern(_FORMAT).fullmatch(rest)):
+        return None
+    variables = _pattern(r"\$(\w+)").findall
+    return FormatNames(
+        frozenset(variables(rest)),
+        frozenset(variables(calls)),
+        frozenset(_pattern(r"enum\(\$(\w+)").findall(calls) if "enum(" in calls else ()),
+        frozenset(_pattern(r"<(\w+)>").findall(calls) if "<" in calls else ()),
+    )

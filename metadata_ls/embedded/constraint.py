@@ -1,0 +1,224 @@
+"""MLIR constraints and traits: `OptionalAttr<Mode{up|down}>`, `AllTypesMatch<['a', 'b']>`.
+
+Netron needs little: a leading name, and sound fields after an enum's `;`. It skips what it does not
+know, so that the C++ in a default or predicate passes.
+"""
+
+import re
+from dataclasses import dataclass
+
+from metadata_ls.embedded.reading import (
+    MAX_DEPTH,
+    Effect,
+    Fault,
+    Part,
+    Reading,
+    Slip,
+    Token,
+    TooDeepError,
+    insertion,
+)
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+
+_LEXEME = re.compile(
+    r"""(?P<name>(?:[\w-]++|::)++)|(?P<string>"(?:\\.|[^"])*+"|'(?:\\.|[^'])*+')"""
+    r"""|(?P<open>["'].*)|[<>]=|[<>={}\[\](),|;]""",
+    re.ASCII | re.DOTALL,
+)
+_STRING_END = re.compile(r"[,\]}>]")
+_CLOSERS = {"<": ">", "[": "]", "{": "}", "(": ")"}
+NAMING_TRAITS = {"AllTypesMatch": None, "TypesMatchWith": 2}
+"""The traits whose strings name members, and how many of the strings do."""
+WRAPPERS = (
+    *("OptionalAttr", "OptionalProp", "ConfinedAttr", "TypeAttrOf", "DefaultValuedAttr"),
+    *("DefaultValuedOptionalAttr", "DefaultValuedProp", "DefaultValuedEnumAttr"),
+)
+"""Netron reads an attribute of these by their first argument, and throws if there is none."""
+TRAITS = {
+    "SameOperandsAndResultType": "",
+    "AllTypesMatch": "<['', '']>",
+    "TypesMatchWith": "<'', '', '$_self'>",
+    "FirstAttrDerivedResultType": "",
+    "AttrSizedOperandSegments": "",
+    "IsolatedFromAbove": "",
+}
+"""The traits that Netron acts on, each with the shape of its arguments."""
+MEANINGS = {
+    "Variadic": "Any number of values, parted by commas in a model",
+    "VariadicOfVariadic": "Any number of groups of values, each in parentheses in a model",
+    "Optional": "One value or none",
+    "OptionalAttr": "An attribute that may be absent; Netron reads it by the type inside",
+    "DefaultValuedAttr": "Netron reads the attribute by the type inside, and ignores the default",
+    "ConfinedAttr": "Netron reads the attribute by the type inside, and ignores the conditions",
+    "SameOperandsAndResultType": "A result without a type has the first operand's",
+    "AllTypesMatch": "A result without a type has that of another member named here",
+    "TypesMatchWith": "The type of one named member follows from the other's, by the third string",
+    "FirstAttrDerivedResultType": "A result without a type has the first attribute's",
+    "AttrSizedOperandSegments": "Netron adds the attribute operandSegmentSizes to the node",
+    "IsolatedFromAbove": "The operator's regions cannot use values from outside them",
+}
+
+
+@dataclass
+class Constraint(Reading):
+    name: str = ""
+    has_arguments: bool = False
+    """Netron keeps an argument only once a `,` or the closing `>` has ended it."""
+    is_closed: bool = True
+
+
+def parse_constraint(text: str) -> Constraint:
+    parser = _Parser(text)
+    try:
+        parser.constraint()
+    except TooDeepError as error:
+        parser.found.slips = [error.slip]
+    # Brackets pair up wrongly after the first slip, so it is the only one.
+    parser.found.slips = sorted(parser.found.slips, key=lambda slip: -slip.effect)[:1]
+    return parser.found
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.found = Constraint()
+        self.lexemes = list(_LEXEME.finditer(text))
+        self.index = 0
+        self.open: list[re.Match[str]] = []
+        self.strings = 0
+
+    def constraint(self) -> None:
+        first = self.peek()
+        if not first or first.lastgroup not in ("name", "open"):
+            self.no_name(first)
+            return
+        self.found.name = first[0]
+        self.step()
+        if (opener := self.peek()) and opener[0] in ("<", "{"):
+            self.step()
+        while self.open and self.peek():
+            self.step()
+        if self.open:
+            self.found.is_closed = False
+            self.unclosed(self.open[-1], len(self.text.rstrip()))
+            if self.open[0][0] == "<" and not self.found.has_arguments:
+                # Netron drops an argument that never ends, before it looks into it.
+                slips = self.found.slips
+                self.found.slips = [slip._replace(effect=Effect.TOLERATES) for slip in slips]
+        elif rest := self.peek():
+            span = Span(rest.start(), len(self.text))
+            message = (
+                f"{shown(self.text[span.start :], 30)} follows the constraint, and is not read"
+            )
+            repair = Edit(*span, "") if not self.text[span.start :].strip(">]}) ") else None
+            self.slip(span, message, repair)
+
+    def no_name(self, first: re.Match[str] | None) -> None:
+        inner = self.text.strip().strip("<>[]{}()'\"")
+        repair = Edit(0, len(self.text), inner) if inner else None
+        if first and first[0] == "<" and self.text.count("<") > self.text.count(">"):
+            repair = Edit(*first.span(), "")
+        span = Span(*first.span()) if first else Span(0, len(self.text))
+        self.slip(span, "A constraint must begin with a name", repair, Effect.THROWS)
+
+    def step(self) -> None:
+        lexeme = self.lexemes[self.index]
+        self.index += 1
+        mark, span = lexeme[0], Span(*lexeme.span())
+        innermost = self.open[-1][0] if self.open else ""
+        if lexeme.lastgroup == "name":
+            part = Part.ENUMERANT if innermost == "{" else Part.TYPE
+            is_number = mark.lstrip("-")[:1].isdigit()
+            self.found.tokens.append(Token(Part.NUMBER if is_number else part, span, mark))
+        elif lexeme.lastgroup == "string":
+            self.string(span)
+        elif lexeme.lastgroup == "open":
+            self.open_string(lexeme)
+        elif mark in _CLOSERS:
+            self.open.append(lexeme)
+            if len(self.open) > MAX_DEPTH:
+                raise TooDeepError(span)
+        elif mark in _CLOSERS.values():
+            self.close(lexeme)
+        elif mark == ";" and innermost == "{" and self.is_in_enum():
+            self.fields()
+        depth = sum(opener[0] in "<[" for opener in self.open) if mark in (",", ">") else None
+        if (mark, depth) in ((",", 1), (">", 0)):
+            self.found.has_arguments |= self.lexemes[self.index - 2][0] not in ("<", ",")
+
+    def string(self, span: Span) -> None:
+        self.strings += 1
+        most = NAMING_TRAITS.get(self.found.name, 0)
+        if most is None or self.strings <= most:
+            span, part = Span(span.start + 1, span.end - 1), Part.MEMBER
+        else:
+            part = Part.STRING
+        self.found.tokens.append(Token(part, span, self.text[span.start : span.end]))
+
+    def open_string(self, lexeme: re.Match[str], effect: Effect = Effect.TOLERATES) -> None:
+        closer = _STRING_END.search(self.text, lexeme.start() + 2)
+        end = closer.start() if closer else len(self.text)
+        repair = insertion(end, lexeme[0][0])
+        self.slip(Span(lexeme.start(), end), "This string has no closing quote", repair, effect)
+
+    def close(self, closer: re.Match[str]) -> None:
+        expected = [_CLOSERS[opener[0]] for opener in self.open]
+        # In C++ code a `>` may compare, or end an arrow.
+        is_in_code = ")" in expected and closer[0] == ">" != expected[-1]
+        if is_in_code:
+            return
+        if closer[0] not in expected:
+            span = Span(*closer.span())
+            self.slip(span, f"`{closer[0]}` closes nothing", Edit(*span, ""))
+            return
+        while expected.pop() != closer[0]:
+            self.unclosed(self.open.pop(), closer.start())
+        self.open.pop()
+
+    def unclosed(self, opener: re.Match[str], end: int) -> None:
+        closer = _CLOSERS[opener[0]]
+        message = f"This `{opener[0]}` is never closed with `{closer}`"
+        self.slip(Span(*opener.span()), message, insertion(end, closer))
+
+    def is_in_enum(self) -> bool:
+        """Rather than in C++ code, or in a default such as `{1, 2}`."""
+        brace = self.open[-1].start()
+        is_named = self.text[max(brace - 80, 0) : brace].rstrip()[-1:] not in ",<[()"
+        return is_named and all(opener[0] in "<[" for opener in self.open[:-1])
+
+    def fields(self) -> None:
+        """After the `;` of an enum: `separator='|'`, and more of the kind."""
+        seen = {"enumerants"}
+        while True:
+            semicolon = self.lexemes[self.index - 1]
+            ahead = self.lexemes[self.index : self.index + 4]
+            shape = [lexeme.lastgroup or lexeme[0] for lexeme in ahead]
+            if shape[:3] != ["name", "=", "string"] or shape[3:] not in ([";"], ["}"]):
+                repair = insertion(ahead[2].end(), "}") if shape[1:3] == ["=", "string"] else None
+                message = "After `;` an enum takes a field such as separator='|', and then `}`"
+                if shape[2:] == ["open"]:
+                    self.open_string(ahead[2], Effect.THROWS)
+                self.slip(Span(*semicolon.span()), message, repair, Effect.THROWS)
+                return
+            name, _, value, follower = ahead
+            if name[0] in seen:
+                message = f"This enum already has the field {shown(name[0])}"
+                repair = Edit(semicolon.start(), value.end(), "")
+                self.slip(Span(*name.span()), message, repair, Effect.THROWS)
+            seen.add(name[0])
+            self.found.tokens.append(Token(Part.ARGUMENT, Span(*name.span()), name[0]))
+            self.found.tokens.append(Token(Part.STRING, Span(*value.span()), value[0]))
+            self.index += 3
+            if follower[0] == "}":
+                return
+            self.index += 1
+
+    def peek(self) -> re.Match[str] | None:
+        return self.lexemes[self.index] if self.index < len(self.lexemes) else None
+
+    def slip(
+        self, span: Span, message: str, repair: Edit | None, effect: Effect = Effect.TOLERATES
+    ) -> None:
+        self.found.slips.append(Slip(Fault.SYNTAX, effect, span, message, repair))

@@ -1,0 +1,32 @@
+"""The words of an MLIR assembly format, and what Netron does with each."""
+
+DIRECTIVES = {
+    "attr-dict": "The attributes that the format does not name, as an optional `{...}`",
+    "attr-dict-with-keyword": "Like attr-dict, after the keyword `attributes`",
+    "prop-dict": "The operator's properties, as an optional `<...>`",
+    "type": "The type of an operand or result, or the types of `operands` or `results`",
+    "functional-type": "The types of the operands and the results, as `(inputs) -> outputs`",
+    "qualified": "A type or an attribute, written with its dialect's prefix",
+    "custom": "Text that a function of the loader reads, registered under the name in `<...>`",
+    "oilist": "Clauses, parted by `|`, that may come in any order. Each begins with a literal",
+    "enum": "An attribute, written as one of the enumerants in its constraint",
+    "operands": "All operands, parted by commas",
+    "results": "All results",
+    "regions": "All regions, parted by commas",
+    "successors": "All successors, parted by commas",
+    "ref": "Hands a custom directive a member that has been read before",
+    "params": "All parameters of a type or attribute; not for operators",
+    "struct": "Parameters as `key = value` pairs; not for operators",
+}
+WITH_LIST = ("type", "qualified", "functional-type", "enum", "custom")
+NOT_IMPLEMENTED = ("ref", "params", "struct")
+"""Netron parses these, and throws when it comes to them in an operator."""
+IN_LISTS = (
+    *("type", "ref", "qualified", "operands", "results"),
+    *("regions", "successors", "attr-dict", "prop-dict"),
+)
+"""The directives that make sense as the argument of another."""
+READ_BY_NAME = ("successors", "attributes", "operands", "regions")
+"""The lists in which Netron looks for a `$name` that stands on its own, in this order."""
+PUNCTUATION = r"->|\.\.\.|[-()\[\]{}:=,<>*+?|]"
+"""A pattern for the marks that a literal may hold."""

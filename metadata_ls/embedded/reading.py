@@ -1,0 +1,167 @@
+"""What a parser makes of a string: tokens, and the slips in it. Offsets count in the string."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
+
+from metadata_ls.text.edits import Edit, apply_edits
+from metadata_ls.text.positions import Span
+
+MAX_DEPTH = 64
+# Netron's blanks are JavaScript's, which are not quite Python's.
+BLANK = r"[\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]"
+_MOST_SLIPS = 50
+_MOST_REPAIRS_TRIED = 4
+
+
+class Part(Enum):
+    """What a token is."""
+
+    NAMESPACE = auto()
+    OPERATOR = auto()
+    OVERLOAD = auto()
+    TYPE = auto()
+    ALIAS = auto()
+    ARGUMENT = auto()
+    CONSTANT = auto()
+    NUMBER = auto()
+    STRING = auto()
+    MARK = auto()
+    """Punctuation with a meaning of its own, such as `?`, `^` or `->`."""
+    DIRECTIVE = auto()
+    CUSTOM = auto()
+    """The name in `custom<...>`."""
+    MEMBER = auto()
+    """The name of an operand, attribute or the like, without its `$` or quotes."""
+    LITERAL = auto()
+    ENUMERANT = auto()
+
+
+class Token(NamedTuple):
+    part: Part
+    span: Span
+    text: str
+
+
+class Fault(Enum):
+    SYNTAX = auto()
+    UNKNOWN_WORD = auto()
+    """A type or directive that another release of Netron may know."""
+    UNKNOWN_CLASS = auto()
+    DEFAULT = auto()
+    REPEATED_NAME = auto()
+    UNDECLARED_NAME = auto()
+    TOO_DEEP = auto()
+
+
+class Effect(IntEnum):
+    """What Netron does about a slip, from mild to grave."""
+
+    IGNORES = auto()
+    TOLERATES = auto()
+    """It goes on, but with another meaning than was intended."""
+    THROWS_ON_USE = auto()
+    """Its parser passes the string, and the code that acts on the result throws."""
+    THROWS = auto()
+
+
+class Slip(NamedTuple):
+    fault: Fault
+    effect: Effect
+    span: Span
+    message: str
+    """What is wrong, as a sentence without its full stop."""
+    repair: Edit | None = None
+    word: str = ""
+    """The name or word at fault."""
+
+
+class TooDeepError(Exception):
+    def __init__(self, span: Span) -> None:
+        message = f"Brackets are nested more than {MAX_DEPTH} deep here"
+        self.slip = Slip(Fault.TOO_DEEP, Effect.IGNORES, span, message)
+
+
+@dataclass
+class Reading:
+    tokens: list[Token] = field(default_factory=list)
+    slips: list[Slip] = field(default_factory=list)
+    """All that the parser met, with their consequences; `causes` tells them apart."""
+
+    def token_at(self, offset: int) -> Token | None:
+        """The token under the offset, or else the one that ends there. A name includes its `$`."""
+        touched = None
+        for token in self.tokens:
+            start = token.span.start - 1 if token.part is Part.MEMBER else token.span.start
+            is_after_name = touched and touched.part is Part.MEMBER and token.part is Part.MARK
+            if start <= offset <= token.span.end and not is_after_name:
+                touched = token
+        return touched
+
+
+def insertion(offset: int, text: str) -> Edit:
+    return Edit(offset, offset, text)
+
+
+def causes(text: str, parse: Callable[[str], Reading]) -> list[Slip]:
+    """One slip for each mistake.
+
+    A lost bracket or backtick makes the text after it read wrongly. So a repair is tried: the slips
+    that go away with it were its consequences, and it takes on the gravest of their effects.
+    """
+    slips = sorted(parse(text).slips, key=lambda slip: slip.span.start)
+    if too_deep := [slip for slip in slips if slip.fault is Fault.TOO_DEEP]:
+        return too_deep
+    repairs = [(slip, slip.repair) for slip in slips if slip.repair and _is_structural(slip)]
+    best: list[Slip] | None = None
+    for cause, repair in repairs[:_MOST_REPAIRS_TRIED]:
+        rest = parse(apply_edits(text, [repair])).slips
+        if len(rest) >= len(slips) or any(map(_derails, rest)):
+            continue
+        messages = {slip.message for slip in rest}
+        kept = [slip for slip in slips if slip is not cause and slip.message in messages]
+        gone = [slip for slip in slips if slip is cause or slip.message not in messages]
+        found = [cause._replace(effect=max(slip.effect for slip in gone)), *kept]
+        if not rest:
+            return found
+        if best is None or len(found) < len(best):
+            best = found
+    return _gravest(_apart(_without_consequences(best or slips)))
+
+
+def _is_structural(slip: Slip) -> bool:
+    return slip.fault in (Fault.SYNTAX, Fault.UNKNOWN_WORD)
+
+
+def _derails(slip: Slip) -> bool:
+    return slip.fault is Fault.SYNTAX and slip.effect is Effect.THROWS
+
+
+def _without_consequences(slips: list[Slip]) -> list[Slip]:
+    """Where no single repair helps, what follows the gravest slip of syntax cannot be trusted."""
+    syntax = [one for one in slips if one.fault is Fault.SYNTAX and one.effect > Effect.IGNORES]
+    if not syntax:
+        return slips
+    gravest = max(syntax, key=lambda slip: slip.effect)
+    index = slips.index(gravest)
+    before = [slip for slip in slips[:index] if slip.fault is not Fault.SYNTAX]
+    return [*before, gravest, *(slip for slip in slips[index:] if slip.effect > gravest.effect)]
+
+
+def _apart(slips: list[Slip]) -> list[Slip]:
+    """Of slips that touch, such as the halves of a word that a blank has cut, the gravest."""
+    kept: list[Slip] = []
+    end = 0
+    for slip in sorted(slips, key=lambda slip: slip.span.start):
+        are_names = bool(kept) and kept[-1].fault is slip.fault is Fault.UNDECLARED_NAME
+        if not kept or slip.span.start > (end if are_names else end + 1):
+            kept.append(slip)
+        elif slip.effect > kept[-1].effect:
+            kept[-1] = slip
+        end = slip.span.end
+    return kept
+
+
+def _gravest(slips: list[Slip]) -> list[Slip]:
+    return sorted(slips, key=lambda slip: -slip.effect)[:_MOST_SLIPS]

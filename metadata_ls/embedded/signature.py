@@ -1,0 +1,573 @@
+"""PyTorch signatures, such as `aten::add.Tensor(Tensor self, *, Scalar alpha=1) -> Tensor`."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple, NoReturn
+
+from metadata_ls.embedded.reading import (
+    MAX_DEPTH,
+    Effect,
+    Fault,
+    Part,
+    Reading,
+    Slip,
+    Token,
+    TooDeepError,
+    insertion,
+)
+from metadata_ls.embedded.signature_name import before_arguments
+from metadata_ls.embedded.torch_types import (
+    BASE_TYPES,
+    CLASS_PREFIX,
+    CLASSES,
+    CONSTANT_SORTS,
+    CONTAINERS,
+    ITEM_SORTS,
+    KEY_SORTS,
+    OTHER_SPELLINGS,
+    Sort,
+    Type,
+    class_meant_by,
+)
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+from metadata_ls.text.spelling import nearest
+
+_LEXEME = re.compile(
+    r"""(?P<mark>\.\.\.|->|[():.\[\],=?!*|])|(?P<word>[A-Za-z_][A-Za-z0-9_]*+)"""
+    r"""|(?P<number>[0-9-][0-9.e-]*+)"""
+    r"""|(?P<string>(?P<quote>["'])(?:\\["'\\]|(?!(?P=quote)).)*+(?P<closer>(?P=quote))?)"""
+    r"""|(?P<stray>[^ ])""",
+    re.DOTALL,
+)
+_NAME = re.compile(r"\s*+([^\s:.]*+)([\s:]*+)([^\s:.]*+)(?:\.(\S*+))?\s*+")
+_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?(?:e-?[0-9]+)?")
+_FIRST_TYPE = re.compile(rf"(?:{'|'.join(BASE_TYPES)})(?=[ ?\[])|\)")
+_SIZE = re.compile(r"[0-9]{1,9}\.?")
+_CONSTANTS = {"true": "True", "false": "False", "none": "None", "null": "None"}
+# The sorts of type for which a constant makes sense. PyTorch also writes 0 and 1 for booleans.
+_FITTING = {
+    "True": (Sort.BOOLEAN, Sort.SCALAR),
+    "False": (Sort.BOOLEAN, Sort.SCALAR),
+    "None": (),
+    "string": (Sort.TEXT, Sort.KEY),
+    "integer": (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR, Sort.BOOLEAN),
+    "fraction": (Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR),
+}
+# Looking for the word that was meant is the one costly step, so a flood of slips goes without.
+_MOST_GUESSES = 20
+
+
+class Wanted(Enum):
+    TYPE = auto()
+    ARGUMENT_NAME = auto()
+    DEFAULT = auto()
+    ARROW = auto()
+    OTHER = auto()
+
+
+@dataclass
+class Argument:
+    """Also a result."""
+
+    span: Span
+    type_text: str = ""
+    type: Type = Type(Sort.UNKNOWN)  # noqa: RUF009 - a tuple
+    name: str = ""
+    name_span: Span | None = None
+    default: str = ""
+    is_keyword_only: bool = False
+    is_written: bool = False
+
+
+@dataclass
+class Signature(Reading):
+    arguments: list[Argument] = field(default_factory=list)
+    results: list[Argument] = field(default_factory=list)
+    takes_more: bool = False
+    returns_more: bool = False
+    wanted: Wanted | None = None
+    """What should have come where the text ended."""
+
+
+class _Lexeme(NamedTuple):
+    kind: str
+    """A mark is its own kind."""
+    start: int
+    end: int
+    text: str
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+class _AbandonedError(Exception):
+    """The rest of an argument cannot be read."""
+
+
+def parse_signature(text: str, more_types: Container[str] = ()) -> Signature:
+    """``more_types`` are the types and classes that a loader knows beyond Netron 9.3.8's."""
+    parser = _Parser(text, more_types)
+    try:
+        parser.whole()
+    except TooDeepError as error:
+        parser.found.slips.append(error.slip)
+    return parser.found
+
+
+def _lexemes(text: str, start: int) -> list[_Lexeme]:
+    lexemes = []
+    for match in _LEXEME.finditer(text, start):
+        kind = match["mark"] or str(match.lastgroup)
+        if kind == "string" and not match["closer"]:
+            kind = "open string"
+        lexemes.append(_Lexeme(kind, *match.span(), match[0]))
+    return [*lexemes, _Lexeme("end", len(text), len(text), "")]
+
+
+class _Parser:
+    def __init__(self, text: str, more_types: Container[str]) -> None:
+        self.text = text
+        self.more_types = more_types
+        self.found = Signature()
+        self.head = before_arguments(text)
+        self.lexemes = _lexemes(text, len(self.head))
+        self.index = 0
+        self.next = self.last = self.lexemes[0]
+        self.argument = Argument(Span(0, 0))
+        self.unknown_in: Argument | None = None
+        """What else is wrong in the argument with an unknown type mostly follows from that."""
+
+    def whole(self) -> None:
+        self.name()
+        if not self.skip("("):
+            return
+        self.found.takes_more = self.list_of(self.found.arguments)
+        self.want(Wanted.ARROW)
+        if not self.skip("->", Part.MARK):
+            self.missing_arrow()
+        if self.skip("...", Part.MARK):
+            self.found.returns_more = True
+        elif self.skip("("):
+            self.found.returns_more = self.list_of(self.found.results)
+        else:
+            self.item(self.found.results)
+        self.rest()
+        self.repeated_names()
+
+    def name(self) -> None:
+        head, whole = self.head, Span(0, len(self.head))
+        parts = _NAME.fullmatch(head)
+        repair: Edit | None
+        if parts:
+            kinds = {1: Part.NAMESPACE if parts[2] else Part.OPERATOR, 3: Part.OPERATOR}
+            for group, part in {**kinds, 4: Part.OVERLOAD}.items():
+                if parts[group]:
+                    self.found.tokens.append(Token(part, Span(*parts.span(group)), parts[group]))
+        if "::" not in head:
+            message = "A signature needs `::` between its namespace and its operator"
+            if parts and ":" in parts[2]:
+                repair = Edit(*parts.span(2), "::")
+                self.slip(Span(*parts.span(2)), message, repair, Effect.THROWS_ON_USE)
+            else:
+                self.slip(whole, message, effect=Effect.THROWS_ON_USE)
+        elif not parts and (first_type := _FIRST_TYPE.search(head)):
+            message = "This signature has no `(` to begin its arguments"
+            repair = insertion(first_type.start(), "(")
+            self.slip(Span(*first_type.span()), message, repair, Effect.THROWS_ON_USE)
+        elif self.next.kind == "end":
+            message = "This signature has no arguments in parentheses, and no results"
+            self.slip(whole, message, effect=Effect.THROWS_ON_USE)
+        elif parts and not _is_sound_name(parts):
+            message = "No model names an operator so; the form is namespace::operator.overload"
+            repair = Edit(*parts.span(2), "::") if parts[2] != "::" else None
+            self.slip(whole, message, repair, Effect.TOLERATES)
+
+    def list_of(self, items: list[Argument]) -> bool:
+        """The items after a `(`, and whether `...` ends them."""
+        are_arguments, is_keyword_only, has_more = items is self.found.arguments, False, False
+        if self.skip(")"):
+            return False
+        while True:
+            if has_more:
+                self.slip(self.last.span, "Nothing may follow `...`", Edit(*self.last.span, ""))
+            if are_arguments and self.skip("*", Part.MARK):
+                is_keyword_only = True
+            elif self.skip("...", Part.MARK):
+                has_more = True
+            else:
+                self.item(items, is_keyword_only)
+            if self.skip(")"):
+                return has_more
+            if self.skip(","):
+                continue
+            if self.next.kind in ("->", "end"):
+                self.missing("`)`", ")")
+                return has_more
+            self.missing("`,` or `)`", ",")
+            if self.next.kind not in ("word", "*", "..."):
+                self.recover()
+                if not self.skip(","):
+                    self.skip(")")
+                    return has_more
+
+    def item(self, items: list[Argument], is_keyword_only: bool = False) -> None:
+        start = self.next.start
+        argument = self.argument = Argument(Span(start, start), is_keyword_only=is_keyword_only)
+        try:
+            argument.type = self.sized_type()
+            argument.type_text = self.text[start : self.last.end]
+            items.append(argument)
+            self.name_and_default(is_result=items is self.found.results)
+        except _AbandonedError:
+            self.recover()
+        argument.span = Span(start, max(start, self.last.end))
+
+    def name_and_default(self, is_result: bool) -> None:
+        argument = self.argument
+        self.want(Wanted.OTHER if is_result else Wanted.ARGUMENT_NAME)
+        if self.skip("word", Part.ARGUMENT):
+            argument.name, argument.name_span = self.last.text, self.last.span
+        elif not is_result:
+            self.abandon("the argument's name")
+        if not is_result and self.skip("="):
+            start = self.next.start
+            self.default(argument.type)
+            argument.default = self.text[start : self.last.end]
+
+    def sized_type(self) -> Type:
+        """A size is allowed only on the outermost list of an argument or result."""
+        found = self.type(0)
+        if self.skip("["):
+            found = found.within(Sort.LIST)
+            if self.skip("number", Part.NUMBER):
+                size = self.last.text
+                found = found._replace(is_sized=bool(_SIZE.fullmatch(size) and float(size)))
+                if not _SIZE.fullmatch(size):
+                    message = f"The size {shown(size)} is no whole number"
+                    self.slip(self.last.span, message, effect=Effect.TOLERATES)
+            self.expect("]")
+            self.alias()
+            if self.skip("?", Part.MARK):
+                found = found.within(Sort.OPTIONAL)
+        return found
+
+    def type(self, depth: int) -> Type:
+        if depth > MAX_DEPTH:
+            raise TooDeepError(self.last.span)
+        self.want(Wanted.TYPE)
+        if self.skip("("):
+            while not self.skip(")"):
+                self.type(depth + 1)
+                self.skip(",")
+            found = Type(Sort.OTHER)
+        elif self.next.kind != "word":
+            self.abandon("a type", is_after_comma=self.last.kind == ",")
+        elif self.next.text in CONTAINERS:
+            found = self.container(depth)
+        elif self.next.text == "__torch__" or (
+            self.next.text == "torch" and self.peek().kind == "."
+        ):
+            found = self.custom_class()
+        else:
+            found = self.base_type()
+            self.alias()
+        while True:
+            if self.next.kind == "[" and self.peek().kind == "]":
+                self.advance()
+                self.advance()
+                found = found.within(Sort.LIST)
+                self.alias()
+            elif self.skip("?", Part.MARK):
+                found = found.within(Sort.OPTIONAL)
+            else:
+                return found
+
+    def base_type(self) -> Type:
+        word = self.advance(Part.TYPE)
+        if word.text in BASE_TYPES:
+            return Type(BASE_TYPES[word.text].sort)
+        if word.text not in self.more_types:
+            likely = OTHER_SPELLINGS.get(word.text) or self.guess(
+                word.text, *BASE_TYPES, *CONTAINERS
+            )
+            if self.next.kind == "!" or (self.next.kind == ")" and self.peek().kind == "word"):
+                likely = _parted_after_type(word.text, "(")
+            elif not likely and self.next.kind in (",", ")", "="):
+                likely = _parted_after_type(word.text, " ")
+            repair = Edit(*word.span, likely) if likely else None
+            message = f"Netron knows no type {shown(word.text)}"
+            self.slip(word.span, message, repair, fault=Fault.UNKNOWN_WORD)
+            self.unknown_in = self.argument
+        return Type(Sort.UNKNOWN)
+
+    def container(self, depth: int) -> Type:
+        name = self.advance(Part.TYPE).text
+        self.expect("(")
+        start = self.next.start
+        first = self.type(depth + 1)
+        if name == "Dict":
+            if first.sort not in (*KEY_SORTS, Sort.UNKNOWN):
+                key = Span(start, self.last.end)
+                self.slip(key, f"A Dict cannot have {shown(self.text[start : key.end])} as its key")
+            self.expect(",")
+            self.type(depth + 1)
+        self.expect(")")
+        if name == "Dict":
+            self.alias()
+        return Type(Sort.OTHER)
+
+    def custom_class(self) -> Type:
+        words = [self.advance()]
+        while len(words) < 5 and self.skip("."):
+            self.want(Wanted.TYPE)
+            if self.next.kind != "word":
+                break
+            words.append(self.advance())
+        span, name = Span(words[0].start, self.last.end), ".".join(word.text for word in words)
+        self.found.tokens.append(Token(Part.TYPE, span, name))
+        if name in CLASSES or name in self.more_types:
+            return Type(Sort.OTHER)
+        likely = class_meant_by(name)
+        repair = Edit(*span, likely) if likely else None
+        if len(words) < 5 or not name.startswith(CLASS_PREFIX):
+            if name.startswith("torch.") and words[-1].text in BASE_TYPES:
+                repair = Edit(*span, words[-1].text)
+            self.slip(span, f"A class is written {CLASS_PREFIX}namespace.Name", repair)
+        elif likely:
+            message = f"Netron defines no class {shown(name.removeprefix(CLASS_PREFIX))}"
+            self.slip(span, message, repair, fault=Fault.UNKNOWN_CLASS)
+        return Type(Sort.OTHER)
+
+    def alias(self) -> None:
+        """As in `Tensor(a!)`, `Tensor(a|b)` or `Tensor(a -> *)`."""
+        if not self.skip("("):
+            return
+        self.alias_sets(may_write=True)
+        if self.skip("->", Part.MARK):
+            self.alias_sets(may_write=False)
+        self.expect(")")
+
+    def alias_sets(self, may_write: bool) -> None:
+        while True:
+            is_name = self.next.kind in ("word", "*")
+            # Netron takes any token at all for the name.
+            is_taken = self.next.kind not in ("stray", "end")
+            if not (is_name or (is_taken and self.peek().kind in ("!", "|", "->", ")"))):
+                self.abandon("the name of an alias set, as in Tensor(a!)")
+            name = self.advance(Part.ALIAS)
+            if not is_name:
+                message = f"{shown(name.text)} is read as the name of an alias set"
+                repair = insertion(name.start, "a") if name.kind == "!" else None
+                self.slip(name.span, message, repair, Effect.TOLERATES)
+            if may_write and self.skip("!", Part.MARK):
+                self.argument.is_written = True
+            if not self.skip("|", Part.MARK):
+                return
+
+    def default(self, of: Type) -> None:
+        self.want(Wanted.DEFAULT)
+        start = self.next.start
+        is_list = self.skip("[")
+        constants = []
+        if not is_list or self.next.kind != "]":
+            constants.append(self.constant())
+            while is_list and self.skip(","):
+                constants.append(self.constant())
+        if is_list:
+            self.expect("]")
+        span = Span(start, self.last.end)
+        if of.sort is Sort.UNKNOWN or None in constants:
+            return
+        kinds = [kind for kind in constants if kind]
+        if refusal := _refusal(of, is_list, kinds):
+            self.bad_default(span, refusal, Effect.THROWS)
+        elif not all(_fits(of, kind) for kind in kinds):
+            self.bad_default(span, "The default {default} is no {type}", Effect.TOLERATES)
+
+    def bad_default(self, span: Span, message: str, effect: Effect) -> None:
+        argument, written = self.argument, self.text[span.start : span.end]
+        type_end, repair = argument.span.start + len(argument.type_text), None
+        if written == "None":
+            repair = insertion(type_end, "?")
+        elif argument.type.sort is Sort.LIST and argument.type.inner in ITEM_SORTS:
+            repair = None if written.startswith("[") else Edit(*span, f"[{written}]")
+        message = message.format(default=shown(written), type=shown(argument.type_text))
+        self.slip(span, message, repair, effect, Fault.DEFAULT)
+
+    def constant(self) -> str | None:
+        """Its key in `_FITTING`, or None if it is at fault."""
+        if self.skip("string", Part.STRING):
+            return "string"
+        if self.skip("number", Part.NUMBER):
+            number = self.last
+            if _NUMBER.fullmatch(number.text):
+                return "integer" if number.text.lstrip("-").isdigit() else "fraction"
+            message = f"{shown(number.text)} is no number"
+            self.slip(number.span, message, None, Effect.TOLERATES, Fault.DEFAULT)
+            return "integer"
+        if self.next.kind != "word":
+            self.abandon("a default")
+        word = self.advance(Part.CONSTANT)
+        if word.text in ("True", "False", "None"):
+            return word.text
+        likely = _CONSTANTS.get(word.text.lower()) or self.guess(word.text, "True", "False", "None")
+        if not likely and Sort.TEXT in self.argument.type[:2]:
+            likely = f'"{word.text}"'
+        message = f"A default is a number, a string, True, False or None, not {shown(word.text)}"
+        repair = Edit(*word.span, likely) if likely else None
+        self.slip(word.span, message, repair, fault=Fault.DEFAULT)
+        return None
+
+    def missing_arrow(self) -> None:
+        self.unknown_in = None
+        if self.next.kind == "end":
+            self.missing("`->` and the results", " -> ()")
+            return
+        start = self.last.end
+        while self.next.kind not in ("word", "(", "...", "end"):
+            self.advance()
+        span = Span(start, self.next.start)
+        written = self.text[start : span.end].strip(" ")
+        message = "Expected `->` before the results" + (
+            f", found {shown(written)}" if written else ""
+        )
+        place = span if written else self.last.span
+        self.slip(place, message, Edit(*span, " -> "))
+
+    def rest(self) -> None:
+        if self.next.kind == "end":
+            return
+        span = Span(self.next.start, len(self.text))
+        repair = Edit(self.last.end, span.end, "")
+        results = self.found.results
+        if self.next.kind == "stray":
+            self.slip(self.next.span, _stray(self.next.text), repair)
+            return
+        if len(results) == 1 and self.next.kind == "," and results[0].span.end == self.last.end:
+            start = results[0].span.start
+            is_closed = self.text.count(")", start) > self.text.count("(", start)
+            repair = Edit(start, span.end, f"({self.text[start:]}" + ("" if is_closed else ")"))
+        message = f"{shown(self.text[span.start :], 30)} stands after the results, and is not read"
+        self.slip(span, message, repair, Effect.TOLERATES)
+
+    def repeated_names(self) -> None:
+        seen = set()
+        for argument in self.found.arguments:
+            if argument.name in seen and argument.name_span:
+                message = f"An earlier argument is also called {shown(argument.name)}"
+                self.slip(argument.name_span, message, None, Effect.TOLERATES, Fault.REPEATED_NAME)
+            seen.add(argument.name)
+
+    def peek(self) -> _Lexeme:
+        return self.lexemes[min(self.index + 1, len(self.lexemes) - 1)]
+
+    def advance(self, part: Part | None = None) -> _Lexeme:
+        self.last, self.next = self.next, self.peek()
+        self.index += 1
+        if part:
+            self.found.tokens.append(Token(part, self.last.span, self.last.text))
+        return self.last
+
+    def skip(self, kind: str, part: Part | None = None) -> bool:
+        if self.next.kind != kind:
+            return False
+        self.advance(part)
+        return True
+
+    def expect(self, mark: str) -> None:
+        if not self.skip(mark):
+            self.missing(f"`{mark}`", mark)
+            if self.next.kind not in ("word", ",", ")", "?"):
+                raise _AbandonedError
+
+    def want(self, wanted: Wanted) -> None:
+        if self.next.kind == "end" and self.found.wanted is None:
+            self.found.wanted = wanted
+
+    def recover(self) -> None:
+        """Move to the end of this argument."""
+        while self.next.kind not in (",", "->", "end"):
+            if self.next.kind == ")" and self.peek().kind in ("->", "end"):
+                return
+            self.advance()
+
+    def missing(self, wanted: str, text: str = "", repair: Edit | None = None) -> None:
+        self.want(Wanted.OTHER)
+        found = self.next
+        if self.unknown_in is self.argument:
+            return
+        if found.kind == "stray":
+            blank = " " if found.text.isspace() else ""
+            self.slip(found.span, _stray(found.text), Edit(*found.span, blank))
+        elif found.kind == "open string":
+            word = re.match(r".[^,)]*", found.text, re.DOTALL)
+            end = found.start + (word.end() if word else 1)
+            repair = insertion(end, found.text[0])
+            self.slip(Span(found.start, end), "This string has no closing quote", repair)
+        else:
+            repair = insertion(self.last.end, text) if text else repair
+            if found.kind == "end":
+                self.slip(
+                    self.last.span, f"The signature ends where {wanted} should follow", repair
+                )
+            else:
+                self.slip(found.span, f"Expected {wanted}, found {shown(found.text)}", repair)
+
+    def abandon(self, wanted: str, is_after_comma: bool = False) -> NoReturn:
+        surplus = self.last if is_after_comma and self.next.kind in (",", ")") else self.next
+        self.missing(wanted, repair=Edit(*surplus.span, ""))
+        raise _AbandonedError
+
+    def guess(self, word: str, *known: str) -> str | None:
+        return nearest(word, known) if len(self.found.slips) < _MOST_GUESSES else None
+
+    def slip(
+        self,
+        span: Span,
+        message: str,
+        repair: Edit | None = None,
+        effect: Effect = Effect.THROWS,
+        fault: Fault = Fault.SYNTAX,
+    ) -> None:
+        self.found.slips.append(Slip(fault, effect, span, message, repair))
+
+
+def _is_sound_name(parts: re.Match[str]) -> bool:
+    words = [parts[1], parts[3]] if parts[4] is None else [parts[1], parts[3], parts[4]]
+    return parts[2] == "::" and all(map(_IDENTIFIER.fullmatch, words))
+
+
+def _parted_after_type(word: str, mark: str) -> str | None:
+    types = [name for name in BASE_TYPES if len(name) > 2 and word.startswith(name)]
+    name = max(types, key=len, default=None)
+    return name + mark + word[len(name) :] if name else None
+
+
+def _stray(char: str) -> str:
+    return f"A signature cannot hold the character {shown(char)}"
+
+
+def _refusal(of: Type, is_list: bool, constants: list[str]) -> str | None:
+    """Why Netron throws on the default, if it does."""
+    sort = of.inner if of.sort is Sort.LIST else of.sort
+    if sort not in (ITEM_SORTS if of.sort is Sort.LIST else CONSTANT_SORTS):
+        return "Netron takes no default for the type {type}"
+    if of.sort is not Sort.LIST and is_list:
+        return "Netron takes no list as a default for the type {type}"
+    if of.sort is Sort.LIST and not is_list and not (of.is_sized and constants[0].islower()):
+        return "The default of {type} must be a list, not {default}"
+    if sort is Sort.COMPLEX and {"integer", "fraction"} & set(constants):
+        return "Netron takes no number as a default for the type {type}"
+    return None
+
+
+def _fits(of: Type, constant: str) -> bool:
+    if of.sort is Sort.OPTIONAL and (constant == "None" or of.inner in (Sort.LIST, Sort.OTHER)):
+        return True
+    return (of.inner if of.sort in (Sort.LIST, Sort.OPTIONAL) else of.sort) in _FITTING[constant]

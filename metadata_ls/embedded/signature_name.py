@@ -1,0 +1,34 @@
+"""The name of a PyTorch entry: `namespace::operator.overload`, then the arguments, if any."""
+
+from typing import NamedTuple
+
+
+class SignatureName(NamedTuple):
+    namespace: str
+    operator: str
+    overload: str
+
+    @property
+    def qualified(self) -> str:
+        """What all overloads share, such as `aten::add`."""
+        return f"{self.namespace}::{self.operator}"
+
+
+def before_arguments(name: str) -> str:
+    return name.partition("(")[0]
+
+
+def is_signature(name: str) -> bool:
+    """Whether Netron registers the entry as an operator. Other entries describe classes."""
+    return "::" in before_arguments(name)
+
+
+def is_meant_as_signature(name: str) -> bool:
+    """Also when it is mistyped or half typed: the name of a class has neither of these."""
+    return ":" in name or "(" in name
+
+
+def signature_name(name: str) -> SignatureName | None:
+    namespace, colons, rest = before_arguments(name).strip().partition("::")
+    operator, _, overload = rest.partition(".")
+    return SignatureName(namespace, operator, overload) if colons else None

@@ -1,0 +1,64 @@
+"""Between offsets in a string's value and offsets in the JSON or JSON5 text that spells it."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+from metadata_ls.syntax.tree import Node
+from metadata_ls.syntax.values import to_token
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+
+# An escaped surrogate pair is one character, and a JSON5 line continuation is none.
+_ESCAPE = re.compile(
+    r"\\(?:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|u[0-9a-fA-F]{4}"
+    r"|x[0-9a-fA-F]{2}|(?P<continuation>\r\n|[\r\n\u2028\u2029])|.)"
+)
+
+
+class SourceMap:
+    def __init__(self, text: str, string: Node, origin: int = 0) -> None:
+        """``string`` is a string node of ``text``, which itself begins at ``origin``."""
+        spelling = text[string.start : string.end]
+        self._quote = spelling[0] if spelling[0] in "\"'" else ""
+        self._length = len(string.value)
+        # The offsets on both sides at the start, and after each escape. They run level between.
+        self._in_value = [0]
+        self._in_source = [origin + string.start + len(self._quote)]
+        self._escape_starts: list[int] = []
+        body = spelling[len(self._quote) :]
+        # A string with a syntax error keeps its backslashes.
+        if not body.startswith(string.value) or len(body) > self._length + 1:
+            done = 0
+            for escape in _ESCAPE.finditer(body):
+                width = 0 if escape["continuation"] else 1
+                self._in_value.append(self._in_value[-1] + escape.start() - done + width)
+                self._in_source.append(self._in_source[0] + escape.end())
+                self._escape_starts.append(self._in_source[0] + escape.start())
+                done = escape.end()
+
+    def to_source(self, offset: int) -> int:
+        index = bisect_right(self._in_value, offset) - 1
+        return self._in_source[index] + offset - self._in_value[index]
+
+    def to_value(self, offset: int) -> int:
+        """An offset inside an escape or on a quote goes to the nearest character."""
+        index = max(bisect_right(self._in_source, offset) - 1, 0)
+        if index < len(self._escape_starts):
+            offset = min(offset, self._escape_starts[index])
+        return min(max(self._in_value[index] + offset - self._in_source[index], 0), self._length)
+
+    def span(self, span: Span) -> Span:
+        start = self.to_source(span.start)
+        # A line continuation after the last character is not part of the span.
+        index = bisect_left(self._in_value, span.end)
+        if index < len(self._in_value) and self._in_value[index] == span.end:
+            return Span(start, max(start, self._in_source[index]))
+        return Span(start, self.to_source(span.end))
+
+    def edit(self, edit: Edit) -> Edit:
+        """The edit of the source that makes this edit of the value."""
+        return Edit(*self.span(Span(edit.start, edit.end)), self.spelt(edit.text))
+
+    def spelt(self, text: str) -> str:
+        escaped = to_token(text)[1:-1]
+        return escaped.replace("'", "\\'") if self._quote == "'" else escaped

@@ -1,0 +1,115 @@
+"""The types that Netron knows in a PyTorch signature, and the defaults that it takes for them."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from metadata_ls.text.spelling import nearest
+
+
+class Sort(Enum):
+    """Types that Netron treats alike in a default or as a key."""
+
+    INTEGER = auto()
+    FLOAT = auto()
+    COMPLEX = auto()
+    BOOLEAN = auto()
+    SCALAR = auto()
+    TEXT = auto()
+    OPTIONAL = auto()
+    LIST = auto()
+    KEY = auto()
+    """Takes no default, but may be the key of a `Dict`."""
+    OTHER = auto()
+    UNKNOWN = auto()
+
+
+class BaseType(NamedTuple):
+    sort: Sort
+    meaning: str
+
+
+BASE_TYPES = {
+    "Tensor": BaseType(Sort.KEY, "A tensor"),
+    "int": BaseType(Sort.INTEGER, "A 64-bit integer"),
+    "SymInt": BaseType(Sort.INTEGER, "An integer that may be symbolic, such as a size"),
+    "float": BaseType(Sort.FLOAT, "A 64-bit floating-point number"),
+    "bool": BaseType(Sort.BOOLEAN, "True or False"),
+    "Scalar": BaseType(Sort.SCALAR, "An integer, a floating-point or a complex number"),
+    "str": BaseType(Sort.TEXT, "A string"),
+    "ScalarType": BaseType(Sort.INTEGER, "A tensor's data type, given by its number"),
+    "Device": BaseType(Sort.KEY, "A device, such as the CPU"),
+    "Layout": BaseType(Sort.INTEGER, "A tensor's layout, given by its number"),
+    "MemoryFormat": BaseType(Sort.INTEGER, "The order of a tensor in memory, given by its number"),
+    "Generator": BaseType(Sort.OTHER, "A source of random numbers"),
+    "complex": BaseType(Sort.COMPLEX, "A complex number"),
+    "Dimname": BaseType(Sort.TEXT, "The name of a dimension"),
+    "QScheme": BaseType(Sort.OTHER, "A quantization scheme"),
+    "Storage": BaseType(Sort.OTHER, "The memory behind a tensor"),
+    "Stream": BaseType(Sort.OTHER, "A device's queue of work"),
+    "Any": BaseType(Sort.KEY, "A value of any type"),
+    "AnyEnumType": BaseType(Sort.OTHER, "A member of any enum"),
+    "AnyClassType": BaseType(Sort.OTHER, "An instance of any class"),
+    "NoneType": BaseType(Sort.OTHER, "Only None"),
+    **dict.fromkeys(
+        ("t", "t1", "t2", "tVal"),
+        BaseType(Sort.OTHER, "A type variable: any type, but the same throughout the signature"),
+    ),
+}
+CONTAINERS = {
+    "Dict": "A dictionary: Dict(key type, value type)",
+    "Future": "A value that is still being computed: Future(type)",
+    "Await": "A value that is computed when first needed: Await(type)",
+    "RRef": "A reference to a value on another worker: RRef(type)",
+}
+CLASS_PREFIX = "__torch__.torch.classes."
+CLASSES = tuple(
+    CLASS_PREFIX + name
+    for name in (
+        "_nnapi.Compilation",
+        "quantized.Conv2dPackedParamsBase",
+        "quantized.Conv3dPackedParamsBase",
+        "quantized.EmbeddingPackedParamsBase",
+        "quantized.LinearPackedParamsBase",
+        "rnn.CellParamsBase",
+        "tensorrt.Engine",
+        "xnnpack.Conv2dOpContext",
+        "xnnpack.LinearOpContext",
+        "xnnpack.TransposeConv2dOpContext",
+    )
+)
+"""The classes that Netron's PyTorch loader defines."""
+
+OTHER_SPELLINGS = {
+    **dict.fromkeys(("int8", "int16", "int32", "int64", "int64_t", "long", "integer"), "int"),
+    **dict.fromkeys(("float16", "float32", "float64", "double", "SymFloat"), "float"),
+    **dict.fromkeys(("boolean", "SymBool"), "bool"),
+    **dict.fromkeys(("string", "String"), "str"),
+    **dict.fromkeys(("number", "Number"), "Scalar"),
+    "None": "NoneType",
+    "dtype": "ScalarType",
+    "TensorList": "Tensor[]",
+    "IntArrayRef": "int[]",
+}
+"""What other languages and Netron's other files call these types."""
+
+KEY_SORTS = (Sort.KEY, Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN, Sort.TEXT)
+ITEM_SORTS = (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN)
+"""A list of these may have a default."""
+CONSTANT_SORTS = (*ITEM_SORTS, Sort.SCALAR, Sort.TEXT, Sort.OPTIONAL)
+"""These may have one constant as their default."""
+
+
+class Type(NamedTuple):
+    sort: Sort
+    inner: Sort = Sort.OTHER
+    """Of a list's items, or of an optional value."""
+    is_sized: bool = False
+    """As in `int[2]`, whose default may be one item for all."""
+
+    def within(self, sort: Sort) -> "Type":
+        return self if self.sort is Sort.UNKNOWN else Type(sort, self.sort)
+
+
+def class_meant_by(name: str) -> str | None:
+    """Netron's own file names classes that it lacks, so only a near miss counts as a slip."""
+    return None if name in CLASSES else nearest(name, CLASSES, 2)

@@ -1,0 +1,1 @@
+"""Editor features inside signatures, assembly formats and constraints."""

@@ -1,0 +1,58 @@
+"""Between an MLIR member and its mentions in the assembly format and the traits."""
+
+from functools import cache, partial
+from typing import NamedTuple
+
+from metadata_ls.embedded.directives import READ_BY_NAME
+from metadata_ls.embedded.reading import Part
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.embedded.caret import caret_in_string
+from metadata_ls.netron.entry_strings import NAMED_LISTS, mentions, source_map
+from metadata_ls.netron.operator import Body, Member
+from metadata_ls.text.positions import Span
+
+
+class MemberUses(NamedTuple):
+    """Spans count in the file, and leave out quotes and `$`."""
+
+    name: str
+    member: Member | None
+    """None for a name that the entry does not declare."""
+    declaration: Span | None
+    mentions: list[Span]
+    at_cursor: Span
+
+    @property
+    def is_on_mention(self) -> bool:
+        return self.at_cursor != self.declaration
+
+    def spans(self, with_declaration: bool = True) -> list[Span]:
+        declared = [self.declaration] if self.declaration and with_declaration else []
+        return declared + self.mentions
+
+
+def member_named(body: Body, name: str) -> Member | None:
+    """The one that Netron takes, should several have the name."""
+    members = body.members(*READ_BY_NAME, "results")
+    return next((member for member in members if name and member.name == name), None)
+
+
+def member_uses(cursor: Cursor) -> MemberUses | None:
+    """If the cursor is on a member's name, or on a mention of it."""
+    if not cursor.file.framework.constraint_types:
+        return None
+    file, body, member, at_cursor = cursor.file, cursor.body, cursor.member, None
+    if member and member.list_name in NAMED_LISTS and cursor.on_member_name and member.name:
+        name = member.name
+    elif (caret := caret_in_string(cursor)) and caret.token and caret.token.part is Part.MEMBER:
+        name, at_cursor = caret.token.text, caret.token_span
+        member = member_named(body, name)
+    else:
+        return None
+    source = cache(partial(source_map, file, cursor.segment, origin=cursor.origin))
+    declaration = source(member.path("name")).span(Span(0, len(name))) if member else None
+    owner = member_named(body, name)
+    is_shadowed = member and owner and owner.path() != member.path()
+    uses = [] if is_shadowed else mentions(file.framework, body)
+    spans = [source(use.path).span(use.span) for use in uses if use.name == name]
+    return MemberUses(name, member, declaration, spans, at_cursor or declaration or cursor.span)

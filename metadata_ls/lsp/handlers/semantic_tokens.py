@@ -1,0 +1,123 @@
+"""Colours inside signatures, assembly formats and constraints."""
+
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from lsprotocol import types
+
+from metadata_ls.embedded.reading import Part
+from metadata_ls.ide.embedded.tokens import entry_tokens
+from metadata_ls.lsp.client import dig
+from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.lsp.handlers.adapters import on_document
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.text.positions import LINE_END, count_line_ends, line_start
+from metadata_ls.text.steps import Steps
+
+MOST_TOKENS = 50_000
+"""All of PyTorch's file, and about a fifth of MLIR's."""
+
+_TYPES = {
+    Part.NAMESPACE: "namespace",
+    Part.OPERATOR: "function",
+    Part.OVERLOAD: "property",
+    Part.TYPE: "type",
+    Part.ALIAS: "typeParameter",
+    Part.ARGUMENT: "parameter",
+    Part.CONSTANT: "keyword",
+    Part.NUMBER: "number",
+    Part.STRING: "string",
+    Part.MARK: "operator",
+    Part.DIRECTIVE: "keyword",
+    Part.CUSTOM: "function",
+    Part.MEMBER: "variable",
+    Part.LITERAL: "string",
+    Part.ENUMERANT: "enumMember",
+}
+_LEGEND = list(dict.fromkeys(_TYPES.values()))
+
+
+class _Encoded(NamedTuple):
+    """An entry's tokens as the protocol's numbers, which do not change when the entry moves."""
+
+    first_start: int
+    last_start: int
+    numbers: list[int]
+    """Five for each token, less the two that place the first."""
+
+
+_ENCODED: WeakKeyDictionary[Segment, _Encoded | None] = WeakKeyDictionary()
+
+
+def register(server: MetadataServer) -> None:
+    legend = types.SemanticTokensLegend(token_types=_LEGEND, token_modifiers=[])
+    server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, legend)(_range)
+    # After a full answer VS Code asks for no more ranges, and a full answer for mlir is bounded.
+    if dig(server.client.options, "tokensByRangeOnly") is not True:
+        server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, legend)(_full)
+
+
+@on_document
+async def _full(server: MetadataServer, document: OpenDocument, _: object) -> Json:
+    """Past the limit, the entries around the place where the user last was."""
+    await server.wait_for_urgent_work()
+    segments = document.file.document.segments
+    middle = document.file.document.segment_at(document.focus).index
+    outwards = zip_longest(segments[middle:], reversed(segments[:middle]))
+    return await document.run(_tokens(document, filter(None, chain.from_iterable(outwards))))
+
+
+@on_document
+async def _range(
+    _server: MetadataServer, document: OpenDocument, params: types.SemanticTokensRangeParams
+) -> Json:
+    text, span = document.file.document, document.span(params.range)
+    document.focus = span.start
+    first, last = (text.segment_at(offset).index for offset in span)
+    return await document.run(_tokens(document, iter(text.segments[first : last + 1])))
+
+
+def _tokens(document: OpenDocument, segments: Iterator[Segment]) -> Steps[Json]:
+    framework = document.file.framework
+    entries: dict[Segment, _Encoded] = {}
+    room = 5 * MOST_TOKENS
+    for segment in segments if framework.has_signatures or framework.constraint_types else ():
+        if segment not in _ENCODED:
+            _ENCODED[segment] = _encoded(document, segment)
+            yield
+        if encoded := _ENCODED[segment]:
+            room -= len(encoded.numbers) + 2
+            if room < 0:
+                break
+            entries[segment] = encoded
+    text, data, line, column = document.file.document, [], 0, 0
+    for segment in sorted(entries, key=lambda segment: segment.index):
+        origin, encoded = text.origin(segment), entries[segment]
+        first = text.buffer.position(origin + encoded.first_start, document.encoding)
+        data += [first.line - line, first.column - (column if first.line == line else 0)]
+        data += encoded.numbers
+        line, column = text.buffer.position(origin + encoded.last_start, document.encoding)
+        yield
+    return {"data": data}
+
+
+def _encoded(document: OpenDocument, segment: Segment) -> _Encoded | None:
+    if not (operator := document.file.operator(segment)):
+        return None
+    text, width = document.file.document.text(segment), document.encoding.width
+    starts: list[int] = []
+    numbers: list[int] = []
+    for (start, end), part in entry_tokens(document.file, operator):
+        # JSON5 can continue a string on the next line, which a token may not.
+        if LINE_END.search(text, start, end):
+            continue
+        if starts:
+            gap = text[starts[-1] : start]
+            numbers += [count_line_ends(gap), width(gap[line_start(gap, len(gap)) :])]
+        numbers += [width(text[start:end]), _LEGEND.index(_TYPES[part]), 0]
+        starts.append(start)
+    return _Encoded(starts[0], starts[-1], numbers) if starts else None
