@@ -197,8 +197,8 @@ def check_brackets(context: Context) -> Iterator[tuple[Segment, Finding]]:
     first, last = document.segments[1], document.segments[-2]
     if document.is_array and document.is_closed:
         return
-    has_neither = not document.is_array and not document.is_closed
-    is_bare_entry = has_neither and isinstance(document.value(first), dict)
+    lacks_both = not document.is_array and not document.is_closed and first is not document.tail
+    is_bare_entry = lacks_both and isinstance(document.value(first), dict)
     if document.tail.problems and not is_bare_entry:
         return
     if document.is_array:

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { type LanguageClient, LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import { isServed } from './documents';
+import { Notes } from './notes';
+import { explain } from './problems';
 import { Reports } from './reports';
 import { compareRequest, fixAllRequest, migrateRequest, type RewriteRequest } from './requests';
 import type { Server } from './server';
@@ -16,34 +18,38 @@ function explainOutdated(error: unknown): void {
   void vscode.window.showWarningMessage(OUTDATED);
 }
 
-function rewrite(request: RewriteRequest, wording: { changed: string; unchanged: string }): EditorAction {
-  return async (client, { document }, reports) => {
+function rewrite(
+  request: RewriteRequest,
+  wording: { changed: string; unchanged: string },
+  notesView: Notes,
+): EditorAction {
+  return async (client, { document }) => {
     const version = document.version;
     const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
     const { edits = [], notes = [] } = (await client.sendRequest(request, { textDocument })) ?? {};
     const edit = new vscode.WorkspaceEdit();
     edit.set(document.uri, await client.protocol2CodeConverter.asTextEdits(edits));
+    const showNotes = () => notesView.show(document.uri, notes);
     if (document.version !== version) {
       void vscode.window.showWarningMessage(OUTDATED);
     } else if (edits.length === 0) {
-      void announce(notes.length > 0 ? 'The file was left as it is.' : wording.unchanged, notes, reports);
+      void announce(notes.length > 0 ? 'The file was left as it is.' : wording.unchanged, notes, showNotes);
     } else if (await vscode.workspace.applyEdit(edit)) {
-      void announce(wording.changed, notes, reports);
+      void announce(wording.changed, notes, showNotes);
     } else {
       void vscode.window.showErrorMessage('The file could not be edited.');
     }
   };
 }
 
-async function announce(outcome: string, notes: string[], reports: Reports): Promise<void> {
+async function announce(outcome: string, notes: string[], showNotes: () => Promise<void>): Promise<void> {
   if (notes.length === 0) {
     await vscode.window.showInformationMessage(outcome);
-  } else if (notes.length === 1) {
-    await vscode.window.showWarningMessage(`${outcome} ${notes[0]}`);
-  } else if (
-    await vscode.window.showWarningMessage(`${outcome} There are ${notes.length} notes.`, 'Show Notes')
-  ) {
-    await reports.showText('metadata-ls notes', notes.join('\n'));
+    return;
+  }
+  const summary = notes.length === 1 ? notes[0] : `There are ${notes.length} notes.`;
+  if (await vscode.window.showWarningMessage(`${outcome} ${summary}`, 'Show Notes')) {
+    await showNotes();
   }
 }
 
@@ -59,6 +65,7 @@ const compare: EditorAction = async (client, { document, selection }, reports) =
 
 export function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.Disposable {
   const reports = new Reports();
+  const notes = new Notes(reports);
   const inActiveEditor = (action: EditorAction) => async () => {
     const editor = vscode.window.activeTextEditor;
     if (editor === undefined || !isServed(editor.document)) {
@@ -75,16 +82,18 @@ export function registerCommands(server: Server, log: vscode.LogOutputChannel): 
   const commands = {
     restart: () => server.restart(),
     showLog: () => log.show(),
+    explain,
     fixAll: inActiveEditor(
-      rewrite(fixAllRequest, { changed: 'Applied the safe fixes.', unchanged: 'No safe fix to apply.' }),
+      rewrite(fixAllRequest, { changed: 'Applied the safe fixes.', unchanged: 'No safe fix to apply.' }, notes),
     ),
     migrate: inActiveEditor(
-      rewrite(migrateRequest, { changed: 'Migrated the file.', unchanged: 'Nothing to migrate.' }),
+      rewrite(migrateRequest, { changed: 'Migrated the file.', unchanged: 'Nothing to migrate.' }, notes),
     ),
     compare: inActiveEditor(compare),
   };
   return vscode.Disposable.from(
     reports,
+    notes,
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`metadata-ls.${name}`, run),
     ),

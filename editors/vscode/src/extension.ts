@@ -1,18 +1,21 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './commands';
-import { watchDocuments } from './documents';
+import { Problems } from './problems';
 import { Server } from './server';
 import { PATH_SETTING, SECTION } from './settings';
 import { createStatusItem } from './status';
+import { watchDocuments } from './unrelated';
 
 let activeServer: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('metadata-ls', { log: true });
-  const server = new Server(context, log);
+  const problems = new Problems();
+  const server = new Server(context, log, problems);
   activeServer = server;
   context.subscriptions.push(
     log,
+    problems,
     registerCommands(server, log),
     createStatusItem(server),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.relocate()),
@@ -23,7 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
         void server.sendSettings();
       }
     }),
-    watchDocuments(() => server.startOnce()),
+    watchDocuments(server),
   );
 }
 

@@ -34,3 +34,4 @@ export const compareRequest = new RequestType<TextDocumentPositionParams, Compar
   'metadata-ls/compare',
 );
 export const statusRequest = new RequestType<DocumentParams, FileStatus | null, void>('metadata-ls/status');
+export const isUnrelatedRequest = new RequestType<DocumentParams, boolean, void>('metadata-ls/isUnrelated');

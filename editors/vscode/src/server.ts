@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { DidChangeConfigurationNotification, LanguageClient, State } from 'vscode-languageclient/node';
 import { SELECTOR } from './documents';
 import { locateServer } from './locate';
+import type { Problems } from './problems';
 import { commandLine } from './programs';
 import { PATH_SETTING, SECTION, serverSettings } from './settings';
 
@@ -10,6 +11,7 @@ export class Server {
   private client: LanguageClient | undefined;
   private isWanted = false;
   private pendingStarts = 0;
+  private withdrawFailure = () => {};
   /** Starts and stops take turns, or two quick restarts would leave two servers. */
   private lastTransition: Promise<void> = Promise.resolve();
   private readonly stateChanged = new vscode.EventEmitter<void>();
@@ -18,6 +20,7 @@ export class Server {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
+    private readonly problems: Problems,
   ) {}
 
   get isStarting(): boolean {
@@ -42,9 +45,10 @@ export class Server {
     this.pendingStarts += 1;
     this.stateChanged.fire();
     this.lastTransition = this.lastTransition
+      .then(() => this.withdrawFailure())
       .then(() => this.stop())
       .then(() => this.start())
-      .catch((error: Error) => void this.reportFailure(error))
+      .catch((error: Error) => this.reportFailure(error))
       .finally(() => {
         this.pendingStarts -= 1;
         this.stateChanged.fire();
@@ -69,6 +73,7 @@ export class Server {
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
+    this.problems.forget();
     await client?.dispose().catch((error) => this.log.warn(`The server did not stop cleanly: ${error}`));
   }
 
@@ -82,10 +87,12 @@ export class Server {
       {
         documentSelector: SELECTOR,
         outputChannel: this.log,
+        middleware: { handleDiagnostics: (...given) => this.problems.handle(...given) },
         initializationOptions: () => ({
           ...serverSettings(),
           nodePictures: true,
           searchesFirstWord: true,
+          suggestCommand: 'editor.action.triggerSuggest',
         }),
       },
     );
@@ -94,16 +101,24 @@ export class Server {
     await this.client.start().catch((error) => this.log.error(`The server did not start: ${error}`));
   }
 
-  private async reportFailure(error: Error): Promise<void> {
+  /** As a progress notification, the only kind that can be taken back once the cause is gone. */
+  private reportFailure(error: Error): void {
     this.log.error(error.message);
-    const actions: Record<string, () => unknown> = {
-      Retry: () => this.restart(),
-      'Open Settings': () => vscode.commands.executeCommand('workbench.action.openSettings', PATH_SETTING),
-      'Show Log': () => this.log.show(),
-    };
-    const choice = await vscode.window.showErrorMessage(error.message, ...Object.keys(actions));
-    if (choice !== undefined) {
-      actions[choice]?.();
-    }
+    const setting = encodeURIComponent(JSON.stringify([PATH_SETTING]));
+    const links = [
+      '[Retry](command:metadata-ls.restart)',
+      `[Open Settings](command:workbench.action.openSettings?${setting})`,
+      '[Show Log](command:metadata-ls.showLog)',
+    ];
+    const title = `${error.message} ${links.join(' · ')}`;
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    void vscode.window.withProgress(options, (progress, dismissal) => {
+      // Stops the animation.
+      progress.report({ increment: 100 });
+      return new Promise<void>((withdraw) => {
+        this.withdrawFailure = withdraw;
+        dismissal.onCancellationRequested(() => withdraw());
+      });
+    });
   }
 }

@@ -1,0 +1,41 @@
+// The notes of a migration, as a read-only list whose line numbers are links.
+import * as vscode from 'vscode';
+import type { Reports } from './reports';
+
+const LINE = /^Line (\d+)/;
+
+export class Notes implements vscode.DocumentLinkProvider, vscode.Disposable {
+  /** The file that each list is about. */
+  private readonly subjects = new Map<string, vscode.Uri>();
+  private readonly registration = vscode.languages.registerDocumentLinkProvider(
+    { scheme: 'metadata-ls', pattern: '**/* notes' },
+    this,
+  );
+
+  constructor(private readonly reports: Reports) {}
+
+  async show(subject: vscode.Uri, notes: string[]): Promise<void> {
+    const title = `${subject.path.split('/').at(-1)} notes`;
+    this.subjects.set(`/${title}`, subject);
+    await this.reports.showText(title, notes.join('\n'));
+  }
+
+  provideDocumentLinks(document: vscode.TextDocument): vscode.DocumentLink[] {
+    const subject = this.subjects.get(document.uri.path);
+    return document
+      .getText()
+      .split('\n')
+      .flatMap((note, row) => {
+        const [words, line] = LINE.exec(note) ?? [];
+        if (subject === undefined || words === undefined) {
+          return [];
+        }
+        const range = new vscode.Range(row, 0, row, words.length);
+        return new vscode.DocumentLink(range, subject.with({ fragment: `L${line}` }));
+      });
+  }
+
+  dispose(): void {
+    this.registration.dispose();
+  }
+}

@@ -1,0 +1,70 @@
+// Which problems are listed, and where their codes lead.
+import * as vscode from 'vscode';
+import type { HandleDiagnosticsSignature } from 'vscode-languageclient/node';
+
+const EXPLAIN_COMMAND = 'metadata-ls.explain';
+
+/** The link is the server's: its manual, with the rule as the fragment. */
+export function explain(link: string): Thenable<unknown> {
+  return vscode.commands.executeCommand('markdown.showPreviewToSide', vscode.Uri.parse(link));
+}
+
+/** VS Code would open the manual as source text, at its top. */
+function linkToPreview(diagnostic: vscode.Diagnostic): void {
+  const { code } = diagnostic;
+  if (typeof code === 'object') {
+    const query = JSON.stringify([code.target.toString()]);
+    code.target = vscode.Uri.from({ scheme: 'command', path: EXPLAIN_COMMAND, query: encodeURIComponent(query) });
+  }
+}
+
+function inSight(): Set<string> {
+  const inputs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map((tab) => tab.input));
+  const inTabs = inputs.flatMap((input) => {
+    if (input instanceof vscode.TabInputText) {
+      return input.uri;
+    }
+    return input instanceof vscode.TabInputTextDiff ? input.modified : [];
+  });
+  return new Set([...inTabs, ...vscode.window.visibleTextEditors.map((one) => one.document.uri)].map(String));
+}
+
+/** VS Code keeps a file open for minutes after a peek at it, so closing is no sign to go by. */
+export class Problems implements vscode.Disposable {
+  private readonly latest = new Map<string, (isInSight: boolean) => void>();
+  private shown = inSight();
+  private readonly listeners = vscode.Disposable.from(
+    vscode.window.tabGroups.onDidChangeTabs(() => this.refresh()),
+    vscode.window.onDidChangeVisibleTextEditors(() => this.refresh()),
+  );
+
+  handle(uri: vscode.Uri, diagnostics: vscode.Diagnostic[], next: HandleDiagnosticsSignature): void {
+    diagnostics.forEach(linkToPreview);
+    const publish = (isInSight: boolean) => next(uri, isInSight ? diagnostics : []);
+    if (diagnostics.length > 0) {
+      this.latest.set(String(uri), publish);
+    } else {
+      this.latest.delete(String(uri));
+    }
+    publish(this.shown.has(String(uri)));
+  }
+
+  /** For when the server stops. */
+  forget(): void {
+    this.latest.clear();
+  }
+
+  private refresh(): void {
+    const before = this.shown;
+    this.shown = inSight();
+    for (const [uri, publish] of this.latest) {
+      if (before.has(uri) !== this.shown.has(uri)) {
+        publish(this.shown.has(uri));
+      }
+    }
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+}

@@ -1,0 +1,73 @@
+// The file pattern also catches the likes of dataset-metadata.json. Those go back to JSON.
+import * as vscode from 'vscode';
+import { isServed, LANGUAGE } from './documents';
+import { isUnrelatedRequest } from './requests';
+import type { Server } from './server';
+
+const PAUSE_MS = 500;
+/** A name, followed by no other key or by one of an operator's. */
+const LIKE_AN_ENTRY =
+  /^\s*\{\s*"name"\s*:\s*"[^"]*"(?!\s*,\s*"(?!category|attributes|inputs|outputs|schema|module|operator|identifier))/;
+
+function start(document: vscode.TextDocument): string {
+  return document.getText(new vscode.Range(0, 0, 20, 0));
+}
+
+/** Decided without the server, so that such a file does not get it installed. */
+function isPlainlyUnrelated(document: vscode.TextDocument): boolean {
+  const text = start(document);
+  return /^\s*\{/.test(text) && !LIKE_AN_ENTRY.test(text);
+}
+
+async function serverFindsUnrelated(server: Server, document: vscode.TextDocument): Promise<boolean> {
+  const client = await server.runningClient();
+  const version = document.version;
+  // Before its first key is whole, a file may still become anything.
+  if (client === undefined || !/"\s*:/.test(start(document))) {
+    return false;
+  }
+  const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+  const answer = await client.sendRequest(isUnrelatedRequest, { textDocument }).catch(() => false);
+  return answer && document.version === version;
+}
+
+/** Starts the server for a metadata file, and gives up other files as they open or are typed. */
+export function watchDocuments(server: Server): vscode.Disposable {
+  // Once per document, so that choosing our language by hand sticks.
+  const handedBack = new WeakSet<vscode.TextDocument>();
+  const timers = new WeakMap<vscode.TextDocument, NodeJS.Timeout>();
+  const mayGoBack = (document: vscode.TextDocument) =>
+    document.languageId === LANGUAGE && !document.isUntitled && !document.isClosed && !handedBack.has(document);
+
+  async function handBack(document: vscode.TextDocument): Promise<void> {
+    handedBack.add(document);
+    const usual = document.fileName.endsWith('.json5') ? 'json5' : 'json';
+    const isInstalled = (await vscode.languages.getLanguages()).includes(usual);
+    await vscode.languages.setTextDocumentLanguage(document, isInstalled ? usual : 'plaintext');
+  }
+
+  function askSoon(document: vscode.TextDocument): void {
+    const ask = async () => {
+      if (mayGoBack(document) && (await serverFindsUnrelated(server, document)) && mayGoBack(document)) {
+        await handBack(document);
+      }
+    };
+    clearTimeout(timers.get(document));
+    timers.set(document, setTimeout(ask, PAUSE_MS));
+  }
+
+  function opened(document: vscode.TextDocument): void {
+    if (mayGoBack(document) && isPlainlyUnrelated(document)) {
+      void handBack(document);
+    } else if (isServed(document)) {
+      server.startOnce();
+      askSoon(document);
+    }
+  }
+
+  vscode.workspace.textDocuments.forEach(opened);
+  return vscode.Disposable.from(
+    vscode.workspace.onDidOpenTextDocument(opened),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => isServed(document) && askSoon(document)),
+  );
+}
