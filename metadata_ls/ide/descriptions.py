@@ -26,9 +26,12 @@ _BLOCK_COST = 50
 # Text with none of these needs no parser, which is slow to import.
 _MAY_BE_MARKDOWN = re.compile(r"[\\`*_\[<&$|\n\r\0]|:[:/]|^\W|^\d")
 _SPHINX_FORMULA = re.compile(r"^ *\.\. math::\s*((?:[^\n]*\S[^\n]*\n?)+)", re.MULTILINE)
+_SPHINX_NOTE = re.compile(r"^ *\.\. (?:version)?(\w+)::", re.MULTILINE)
+_LINK_DEFINITION = re.compile(r"^ *\[[^\]\n]{1,80}\]: *\S{1,300}$", re.MULTILINE)
 # TeX's, TensorFlow's, Doxygen's and Sphinx's spellings.
 _FORMULA = re.compile(
-    r"""\$\$(.+?)\$\$ | \$(?=\S)([^$]+)(?<=\S)\$(?!\w) | \\\\?\((.+?)\\\\?\) | \\\\\[(.+?)\\\\\]
+    r"""\$\$(.+?)\$\$ | \$(?=\S)([^$]+)(?<=\S)\$(?!(?!th\b)\w) | \$\ ([^$]+)\ \$(?!\w)
+      | \\\\?\((.+?)\\\\?\) | \\\\\[(.+?)\\\\\]
       | \\f\[(.+?)\\f\] | \\f\$(.+?)\\f\$ | :[a-z]{2,8}:`~?([^`]+)`""",
     re.VERBOSE | re.DOTALL,
 )
@@ -85,7 +88,8 @@ class Block(NamedTuple):
 
 def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = False) -> str:
     """The start of a description, in whole sentences if it can be, within so many characters."""
-    blocks = read(description[:_MOST_READ])
+    link_targets = _LINK_DEFINITION.findall(description, _MOST_READ, 10 * _MOST_READ)
+    blocks = read("\n\n".join([description[:_MOST_READ], *link_targets]))
     kept: list[Block] = []
     for block in blocks[:_MOST_BLOCKS]:
         is_bulky = block.kind is Kind.TABLE or block.text.count("\n") >= _MOST_CODE_LINES
@@ -144,6 +148,7 @@ def read(description: str) -> list[Block]:
     if not _MAY_BE_MARKDOWN.search(description):
         return list(_paragraphs(Kind.PARAGRAPH, [Run(description)]))
     source = _SPHINX_FORMULA.sub(lambda found: f"$${found[1].strip()}$$\n", cleandoc(description))
+    source = _SPHINX_NOTE.sub(lambda found: f"**{found[1].capitalize()}:**", source)
     blocks: list[Block] = []
     kind, in_table = Kind.PARAGRAPH, False
     for token in _parser().parse(source):

@@ -57,6 +57,11 @@ def hovered(framework, name, member="", pictures=False):
         ("A Tensor<float> <script>", r"A Tensor\<float\> \<script\>"),
         (r"$a_1 * b_2$, $$c$$, \\(d\\), \f[ e \f], :math:`f`", "`a_1 * b_2`, `c`, `d`, `e`, `f`"),
         ("Sum.\n\n.. math::\n   y = x_1\n", "Sum.\n\n`y = x_1`"),
+        (
+            "If $ x < 0 $, the $n$th.\n\n.. note:: Slow.",
+            "If `x < 0`, the `n`th.\n\n**Note**: Slow.",
+        ),
+        ("[A][b].\n\n" + "long " * 500 + "\n\n[b]: http://c", "[A](http://c)."),
         ("$lhs and $rhs", "$lhs and $rhs"),
         ("First\n    line.\n\n    Indented alike.", "First line.\n\nIndented alike."),
         ("# Title\n* a\n* b", "**Title**\n\n- a\n- b"),

@@ -30,6 +30,42 @@ local function set_up_completion(client, buffer)
   })
 end
 
+local function describe(equivalent)
+  local parts = { equivalent.framework, equivalent.name }
+  if type(equivalent.member) == 'string' then
+    table.insert(parts, equivalent.member)
+  end
+  if type(equivalent.category) == 'string' then
+    table.insert(parts, ('(%s)'):format(equivalent.category))
+  end
+  if equivalent.catchAll then
+    table.insert(parts, '(one of its modes)')
+  end
+  return table.concat(parts, ' ')
+end
+
+-- Unlike a definition, whose places Neovim sorts by file, this keeps the best match first.
+local function pick_equivalent(buffer)
+  local client = vim.lsp.get_clients({ bufnr = buffer, name = 'metadata_ls' })[1]
+  if not client then
+    return vim.notify('metadata-ls is not running.', vim.log.levels.WARN)
+  end
+  local place = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  client:request('metadata-ls/equivalents', place, function(failure, found)
+    if failure then
+      return vim.notify(failure.message, vim.log.levels.ERROR)
+    elseif not found or #found.equivalents == 0 then
+      return vim.notify('No other framework in reach has what is at the cursor.')
+    end
+    local options = { prompt = 'In other frameworks, best match first:', format_item = describe }
+    vim.ui.select(found.equivalents, options, function(picked)
+      if picked then
+        vim.lsp.util.show_document(picked.location, client.offset_encoding, { focus = true })
+      end
+    end)
+  end, buffer)
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'metadata-ls', '--stdio' },
@@ -48,5 +84,10 @@ return {
       vim.schedule(vim.lsp.completion.get)
     end,
   },
-  on_attach = set_up_completion,
+  on_attach = function(client, buffer)
+    set_up_completion(client, buffer)
+    vim.api.nvim_buf_create_user_command(buffer, 'MetadataEquivalents', function()
+      pick_equivalent(buffer)
+    end, { desc = 'Pick the operator or member at the cursor in another framework' })
+  end,
 }

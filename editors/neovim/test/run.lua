@@ -165,5 +165,15 @@ test("tflite's Conv2D leads to its equivalents only", function()
   assert(not names:find('conv3d') and not names:find('deconv'), names)
 end)
 
+test(':MetadataEquivalents opens the best match of a member', function()
+  editor.open(scratch .. '/tflite-metadata.json')
+  editor.go_to('"|stride_w"')
+  vim.cmd.MetadataEquivalents()
+  editor.wait('another file', function()
+    return vim.fn.expand('%:t') == 'onnx-metadata.json'
+  end)
+  contains(vim.api.nvim_get_current_line(), '"strides"')
+end)
+
 io.stdout:write(('neovim: %d passed, %d failed\n'):format(passed, failed))
 vim.cmd(failed == 0 and 'qall!' or 'cquit!')

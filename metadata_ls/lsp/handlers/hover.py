@@ -7,6 +7,7 @@ from metadata_ls.ide.hover import hover
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import at_cursor
 from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.lsp.server import MetadataServer
 
 
@@ -23,5 +24,8 @@ async def _hover(
     markup = server.client.hover_markup
     if not (found := hover(cursor, others, markup)):
         return None
-    contents = {"kind": "markdown" if markup.markdown else "plaintext", "value": found.text}
+    contents = {
+        "kind": "markdown" if markup.markdown else "plaintext",
+        "value": for_editor(found.text),
+    }
     return {"contents": contents, "range": document.range(found.span)}
