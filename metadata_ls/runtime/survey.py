@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,8 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
     names = tuple(filter(metadata.exists, opened.metadata_files))
     result = Survey([], names, len(opened.nodes))
     if opened.error is not None:
-        result.gaps += load_errors(driver, model, metadata, opened)
+        errors = load_errors(driver, model, metadata, opened)
+        result.gaps += errors + _behind(errors, driver, model, metadata)
         return result
     if not names:
         result.notes.append(f"Netron's loader for {opened.format} reads no metadata file.")
@@ -50,6 +52,16 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
             result.gaps += file.missing_architectures()
         result.notes += file.notes(result.gaps)
     return result
+
+
+def _behind(errors: list[Gap], driver: Driver, model: Path, metadata: Metadata) -> list[Gap]:
+    """The missing entries that show only once those are there without which it does not open."""
+    if not all(error.is_missing for error in errors):
+        return []
+    name = errors[0].file
+    entries = metadata.entries(name) + [error.entry for error in errors]
+    further = survey(driver, model, metadata.with_text(name, json.dumps(entries)))
+    return [gap for gap in further.gaps if gap.is_missing]
 
 
 def _by_entry(nodes: Sequence[Node], file: str) -> NodesByEntry:
@@ -142,10 +154,18 @@ class _FileSurvey:
         trial = self._driver.open(self._model, texts | {self._name: json.dumps(entries)})
         if trial.error is None:
             nodes = _by_entry(trial.nodes, self._name)
-            return [gap for one in suspicions if (gap := one.confirmed(self._name, nodes))]
+            gaps = (one.confirmed(self._name, nodes) for one in suspicions)
+            return [self._unless_unnumbered(gap) for gap in gaps if gap]
         if half := len(suspicions) // 2:
             return self.confirmed(suspicions[:half]) + self.confirmed(suspicions[half:])
         return []
+
+    def _unless_unnumbered(self, gap: Gap) -> Gap:
+        """An entry that only lacks its number is to be mended, not added again."""
+        names = [one.get("name") for one in self._entries if isinstance(one, dict)]
+        if "identifier" in gap.entry and gap.entry.get("name") in names:
+            return replace(gap, is_missing=False)
+        return gap
 
     def notes(self, gaps: list[Gap]) -> Iterator[str]:
         file = self._metadata.file(self._name)

@@ -62,7 +62,7 @@ def missing_entries(framework: Framework, node: Node, own: list[Fields]) -> Iter
         return
     names = [node.looked_up] if node.looked_up else [node.identifier, node.type_name]
     for name in dict.fromkeys(filter(None, names)):
-        if framework.class_packages and not name.startswith(framework.class_packages):
+        if framework.class_packages and not _is_operator_class(framework, name):
             continue
         if framework.has_modules:
             # Version 0 is chosen only where the model imports no version of the module.
@@ -75,6 +75,14 @@ def missing_entries(framework: Framework, node: Node, own: list[Fields]) -> Iter
             yield {"name": next(known, name), "identifier": int(name)}
         elif framework.identity is not Identity.NAME_BEFORE_SIGNATURE or "::" not in name:
             yield {"name": name}
+
+
+def _is_operator_class(framework: Framework, name: str) -> bool:
+    """A private subpackage, such as ``sklearn._loss``, holds only the operators' helpers."""
+    return any(
+        name.startswith(package) and not name.startswith(f"{package}_")
+        for package in framework.class_packages
+    )
 
 
 def _members(entry: Fields, list_name: str) -> list[Any]:

@@ -22,7 +22,7 @@ _LAST_WORD = re.compile(r"[./]([a-z_]{2,})(?::\d+)?$")
 
 
 def draft_entry(
-    file: MetadataFile, loader: Loader, catalogue: dict[str, Known], gap: Gap
+    file: MetadataFile, loader: Loader, catalogue: dict[str, Known], gap: Gap, category: str | None
 ) -> Fields:
     framework, name = file.framework, gap.entry["name"]
     if not framework.describes_operators:
@@ -32,12 +32,12 @@ def draft_entry(
     # Which of several versions the nodes have is not known, and their parameters differ.
     versions = (loader.operators or {}).get(name, ())
     declared = versions[0] if len(versions) == 1 else None
-    draft = OperatorDraft(name, known, declared).fields(file)
+    draft = OperatorDraft(name, None, declared).fields(file)
     attributes = draft.pop("attributes", None) or _attributes(framework, gap.nodes)
-    fields = gap.entry | {key: value for key, value in draft.items() if key not in gap.entry}
-    fields.pop("inputs", None)
-    if "version" not in gap.entry:
-        fields.pop("version", None)
+    draft.pop("version", None)
+    fields = draft | gap.entry
+    if category:
+        fields["category"] = category
     inputs = _inputs(file, known, gap.nodes)
     outputs = [{"name": "output"}] if _numbered([one.outputs for one in gap.nodes]) == 1 else []
     if framework.constraint_types:

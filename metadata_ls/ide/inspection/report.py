@@ -79,14 +79,11 @@ class Reporter:
     def _place(self, file: MetadataFile, gap: Gap) -> PlacedGap | None:
         operator, detail = entry_for(file, gap.entry), gap.detail
         if gap.problem is Problem.NO_CATEGORY:
-            matches = (
-                equivalents(file, operator, self._metadata.others(gap.file)) if operator else []
-            )
-            leader = leading_category(matches)
-            if not leader or leader[1] < max(2, len(best_of_each(matches)) / 2):
+            if not (agreement := operator and self._agreement(gap.file, operator)):
                 return None
-            total = counted(len(best_of_each(matches)), "other framework")
-            detail = f'It has no category; {leader[1]} of {total} give it "{leader[0]}".'
+            category, votes, total = agreement
+            frameworks = counted(total, "other framework")
+            detail = f'It has no category; {votes} of {frameworks} give it "{category}".'
         if not operator:
             start = file.document.buffer.line_start(gap.line - 1)
             return PlacedGap(gap, file, Span(start, start), detail)
@@ -97,6 +94,12 @@ class Reporter:
         else:
             span = file.name_span(operator)
         return PlacedGap(gap, file, span, detail)
+
+    def _agreement(self, name: str, operator: Operator) -> tuple[str, int, int] | None:
+        matches = equivalents(self._metadata.file(name), operator, self._metadata.others(name))
+        category, votes = leading_category(matches) or ("", 0)
+        total = len(best_of_each(matches))
+        return (category, votes, total) if votes >= max(2, total / 2) else None
 
     def new_entry(self, gap: Gap) -> Fields | None:
         """What to add, if the entry is missing from a file that is being edited."""
@@ -109,4 +112,5 @@ class Reporter:
         loader = file.loader if file.loader.operators else self._metadata.running_loader(gap.file)
         catalogue = self._catalogues.setdefault(gap.file, Catalogue())
         known = finish(catalogue.known(self._metadata.others(gap.file)))
-        return draft_entry(file, loader, known, gap)
+        agreement = self._agreement(gap.file, as_operator(file, gap.entry))
+        return draft_entry(file, loader, known, gap, agreement and agreement[0])

@@ -49,6 +49,10 @@ export function fromTestScript(
   return value;
 }
 
+export function launchBrowser(): Promise<Browser> {
+  return chromium.launch({ executablePath: fromTestScript('CHROMIUM'), args: QUIET_BROWSER });
+}
+
 export class Sandbox {
   readonly root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'vscode-')));
   readonly workspace = join(this.root, 'examples');
@@ -162,7 +166,7 @@ export class Sandbox {
       () => `code-server to listen:\n${output}`,
     );
 
-    this.browser = await chromium.launch({ executablePath: fromTestScript('CHROMIUM'), args: QUIET_BROWSER });
+    this.browser = await launchBrowser();
     const page = await this.browser.newPage(process.env.SCREENSHOTS ? WINDOW_FOR_SCREENSHOTS : WINDOW);
     return Workbench.open(page, `${url}?folder=${encodeURIComponent(this.workspace)}`);
   }
