@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from metadata_ls.cli.inputs import InputFile
+from metadata_ls.cli.inputs import UNRELATED, InputFile
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine.fixing import Fixed, fix_all, with_safe_hints, without_hints
 from metadata_ls.rules.engine.grouping import grouped
@@ -58,9 +58,9 @@ class CheckedFile:
     path: Path
     findings: list[PlacedFinding] = field(default_factory=list)
     is_checked: bool = False
-    is_unrelated: bool = False
-    """Another tool's file, which is checked because it was named, but never fixed."""
     failure: str = ""
+    notice: str = ""
+    """What was not done, although that is no failure. Like a failure, it follows the file's name."""
     fixed: int = 0
     diff: tuple[str, list[Edit]] | None = None
     accepted: int = 0
@@ -76,7 +76,7 @@ def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptio
     except NotUtf8Error as error:
         start = source.workspace.parse(f"{error.valid_start}\ufffd", source.path.name, source.path)
         start.wrong_encoding = error.place
-        _check(start, policy, options._replace(fix=False, diff=False), checked)
+        _check(start, policy, options, checked)
     except LimitError as error:
         place, message = Position(1, 1), f"{error.strerror}."
         checked.findings = [
@@ -91,9 +91,10 @@ def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptio
 
 def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: CheckedFile) -> None:
     analysis = Analysis(file)
-    checked.is_unrelated = not file.wrong_encoding and file.is_unrelated
-    is_to_be_fixed = (options.fix or options.diff) and not checked.is_unrelated
-    if is_to_be_fixed and (fixed := _fix(analysis, policy, options)).edits:
+    is_to_be_fixed = (options.fix or options.diff) and not file.wrong_encoding
+    if is_to_be_fixed and file.is_unrelated:
+        checked.notice = f"is not fixed: {UNRELATED}"
+    elif is_to_be_fixed and (fixed := _fix(analysis, policy, options)).edits:
         old_text = file.document.buffer.text
         if options.diff:
             checked.fixed, checked.diff = fixed.count, (old_text, fixed.edits)
@@ -110,9 +111,11 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
         # The text stops at the wrong byte, which is all that can be said of it.
         reports = [one for one in reports if one.code == WRONG_ENCODING.name]
         verdict.stale.clear()
+        if not reports:
+            checked.notice = "is not checked: it is not UTF-8"
     checked.is_checked, checked.accepted, checked.stale = True, verdict.accepted, verdict.stale
     # Only trying tells whether a fix passes the guard.
-    fixable = [] if checked.is_unrelated or options.lists_rows else reports
+    fixable = [] if file.is_unrelated or options.lists_rows else reports
     asked = widest = _try_fixes(analysis, policy, options, fixable)
     if not options.unsafe:
         left = [report for report in fixable if not asked.settles(report)]

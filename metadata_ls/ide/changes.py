@@ -132,7 +132,7 @@ def _of_objects(
 ) -> Iterator[Difference]:
     for key in old | new:
         was, now = old.get(key), new.get(key)
-        if (key in old) == (key in new) and same_value(was, now):
+        if (key in old) == (key in new) and was == now and same_value(was, now):
             continue
         inner = f"{field}.{key}" if field else key or '""'
         lists = old.get(key, []), new.get(key, [])

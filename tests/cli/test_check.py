@@ -169,6 +169,12 @@ def test_settings_in_another_encoding_are_refused_by_line(check, write, name):
     assert code == 2 and f"{name}: The text is not UTF-8 on line 2" in err
 
 
+def test_an_accepted_wrong_encoding_does_not_pass_for_a_checked_file(check, write):
+    write(NAME, '[{"name": "é"}]'.encode("latin-1"))
+    write("metadata-ls.toml", 'rules.wrong-encoding = "off"')
+    assert check() == (0, "[]\n", f"{NAME} is not checked: it is not UTF-8\n")
+
+
 def test_a_file_past_the_size_limit_is_refused_unread(check, write):
     os.truncate(write(NAME, "["), MAX_FILE_SIZE + 1)
     (row,) = json.loads(check().out)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
 from metadata_ls.cli.file_check import CheckedFile, CheckOptions, PlacedFinding
-from metadata_ls.cli.inputs import UNRELATED, InputFile, absolute, find_inputs, shown_path
+from metadata_ls.cli.inputs import InputFile, absolute, find_inputs, shown_path
 from metadata_ls.cli.reporters import REPORTERS
 from metadata_ls.cli.worker_pool import check_files
 from metadata_ls.rules.engine.rule import Severity
@@ -40,8 +40,8 @@ def run(arguments: Namespace) -> int:
         _report(arguments, results, findings)
         _report_stale_rows(results, {baseline for baseline in baselines if baseline})
     for checked in results:
-        if checked.is_unrelated and (arguments.fix or arguments.diff):
-            say(f"{shown_path(checked.path)} is not fixed: {UNRELATED}")
+        if checked.notice:
+            say(f"{shown_path(checked.path)} {checked.notice}")
     failures = [checked for checked in results if checked.failure]
     for checked in failures:
         complain(f"{shown_path(checked.path)} {checked.failure}")
