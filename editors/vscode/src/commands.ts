@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import { type LanguageClient, LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import { isServed } from './documents';
+import { compare, openPlace, pickEquivalent } from './equivalents';
 import { Notes } from './notes';
 import { explain } from './problems';
 import { Reports } from './reports';
-import { compareRequest, fixAllRequest, migrateRequest, type RewriteRequest } from './requests';
+import { fixAllRequest, migrateRequest, type RewriteRequest } from './requests';
 import type { Server } from './server';
 
-type EditorAction = (client: LanguageClient, editor: vscode.TextEditor, reports: Reports) => Promise<void>;
+type EditorAction = (client: LanguageClient, editor: vscode.TextEditor) => Promise<void>;
 
 const OUTDATED = 'The file changed in the meantime. Run the command again.';
 
@@ -53,16 +54,6 @@ async function announce(outcome: string, notes: string[], showNotes: () => Promi
   }
 }
 
-const compare: EditorAction = async (client, { document, selection }, reports) => {
-  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
-  const comparison = await client.sendRequest(compareRequest, place);
-  if (comparison === null) {
-    void vscode.window.showInformationMessage('Put the cursor in an operator to compare it.');
-  } else {
-    await reports.showMarkdown(comparison.name, comparison.markdown);
-  }
-};
-
 export function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.Disposable {
   const reports = new Reports();
   const notes = new Notes(reports);
@@ -74,7 +65,7 @@ export function registerCommands(server: Server, log: vscode.LogOutputChannel): 
     }
     const client = await server.runningClient();
     if (client !== undefined) {
-      await action(client, editor, reports).catch(explainOutdated);
+      await action(client, editor).catch(explainOutdated);
     } else if (await vscode.window.showErrorMessage('The metadata-ls server is not running.', 'Restart')) {
       await server.restart();
     }
@@ -90,6 +81,8 @@ export function registerCommands(server: Server, log: vscode.LogOutputChannel): 
       rewrite(migrateRequest, { changed: 'Migrated the file.', unchanged: 'Nothing to migrate.' }, notes),
     ),
     compare: inActiveEditor(compare),
+    pickEquivalent: inActiveEditor(pickEquivalent),
+    openPlace,
   };
   return vscode.Disposable.from(
     reports,

@@ -17,10 +17,6 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Dispo
     await vscode.window.showTextDocument(this.publish(title, text), { viewColumn: vscode.ViewColumn.Beside });
   }
 
-  async showMarkdown(title: string, markdown: string): Promise<void> {
-    await vscode.commands.executeCommand('markdown.showPreview', this.publish(`${title}.md`, markdown));
-  }
-
   dispose(): void {
     this.registration.dispose();
   }

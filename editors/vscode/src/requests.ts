@@ -1,5 +1,6 @@
 // The server's additions to the protocol.
 import {
+  type Location,
   RequestType,
   type TextDocumentIdentifier,
   type TextDocumentPositionParams,
@@ -15,9 +16,32 @@ interface Rewrite {
   notes: string[];
 }
 
+/** Its parts are separated by commas. */
+export type Cell = { text: string; location?: Location }[];
+
+export interface Table {
+  title: string;
+  headings: string[];
+  rows: Cell[][];
+  notes: string[];
+}
+
 interface Comparison {
   name: string;
-  markdown: string;
+  tables: Table[];
+}
+
+interface Equivalents {
+  name: string;
+  member: string | null;
+  equivalents: {
+    framework: string;
+    name: string;
+    member: string | null;
+    category: string | null;
+    catchAll: boolean;
+    location: Location;
+  }[];
 }
 
 interface FileStatus {
@@ -32,6 +56,9 @@ export const fixAllRequest: RewriteRequest = new RequestType('metadata-ls/fixAll
 export const migrateRequest: RewriteRequest = new RequestType('metadata-ls/migrate');
 export const compareRequest = new RequestType<TextDocumentPositionParams, Comparison | null, void>(
   'metadata-ls/compare',
+);
+export const equivalentsRequest = new RequestType<TextDocumentPositionParams, Equivalents | null, void>(
+  'metadata-ls/equivalents',
 );
 export const statusRequest = new RequestType<DocumentParams, FileStatus | null, void>('metadata-ls/status');
 export const isUnrelatedRequest = new RequestType<DocumentParams, boolean, void>('metadata-ls/isUnrelated');

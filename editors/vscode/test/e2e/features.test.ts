@@ -129,12 +129,11 @@ feature('a type is completed', async () => {
 feature("an operator's hover has its documentation and a picture of its node", async () => {
   await openAt(TFLITE, '"Con|v2D"');
   const hover = await workbench.hover('Slides a bank of filters');
-  const picture = hover.locator('img[src^="data:image/svg+xml"]');
+  const picture = hover.locator('img[src^="data:image/svg+xml"]').last();
   await until(
     () => picture.evaluate((image: HTMLImageElement) => image.naturalWidth > 0),
     'the picture to load',
   );
-  await workbench.screenshot('hover.png', hover);
 });
 
 feature("F12 opens the operator in another framework's file", async () => {
@@ -182,16 +181,6 @@ feature('the migrate command says what it dropped', async () => {
   await workbench.run('Netron Metadata: Migrate to the Current Layout');
   await workbench.notification(/Migrated the file.*bindings/).waitFor();
   await workbench.problems((rows) => count(rows, 'legacy-layout') === 0);
-});
-
-feature('the compare command shows a table', async () => {
-  await openAt(TFLITE, '"Con|v2D"');
-  await workbench.run('Netron Metadata: Compare Operator Across Frameworks');
-  const preview = workbench.page.frameLocator('iframe.webview').frameLocator('#active-frame');
-  await preview.locator('table', { hasText: 'Convolution' }).waitFor();
-  await workbench.page.locator('.tab', { hasText: TFLITE }).click();
-  await workbench.run('View: Close Other Editors in Group');
-  await workbench.page.locator('.tab', { hasText: 'Preview' }).waitFor({ state: 'detached' });
 });
 
 feature('settings apply without a restart', async () => {

@@ -1,0 +1,100 @@
+// The operator at the cursor in other frameworks: as a list to pick from, and as tables.
+import * as vscode from 'vscode';
+import type { LanguageClient, Location } from 'vscode-languageclient/node';
+import { type Cell, compareRequest, equivalentsRequest, type Table } from './requests';
+
+const NO_OPERATOR = 'Put the cursor in an operator first.';
+
+const STYLE = `
+  table { border-collapse: collapse; margin-bottom: 1em; }
+  th, td { padding: 0.25em 1em 0.25em 0; text-align: left; vertical-align: top; }
+  th, tr.first td { border-top: 1px solid var(--vscode-panel-border); }`;
+
+function cursorIn(client: LanguageClient, { document, selection }: vscode.TextEditor) {
+  return client.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
+}
+
+/** Unlike Go to Definition, whose list VS Code sorts by file, this keeps the best match first. */
+export async function pickEquivalent(client: LanguageClient, editor: vscode.TextEditor): Promise<void> {
+  const found = await client.sendRequest(equivalentsRequest, cursorIn(client, editor));
+  if (found === null) {
+    void vscode.window.showInformationMessage(NO_OPERATOR);
+    return;
+  }
+  const subject = found.member === null ? found.name : `${found.member} of ${found.name}`;
+  if (found.equivalents.length === 0) {
+    void vscode.window.showInformationMessage(plain(`No other framework in reach has ${subject}.`));
+    return;
+  }
+  const items = found.equivalents.map(({ framework, name, member, category, catchAll, location }) => ({
+    label: plain(member === null ? `${framework}: ${name}` : `${framework}: ${name} › ${member}`),
+    description: plain([category, catchAll ? 'one of its modes' : null].filter(Boolean).join(' · ')),
+    location,
+  }));
+  const picked = await vscode.window.showQuickPick(items, {
+    placeHolder: `${subject} in other frameworks, best match first`,
+    matchOnDescription: true,
+  });
+  if (picked !== undefined) {
+    const { uri, range } = client.protocol2CodeConverter.asLocation(picked.location);
+    await vscode.window.showTextDocument(uri, { selection: range });
+  }
+}
+
+/** A zero-width space keeps `$(name)` from becoming an icon, and `[a](b)` a link. */
+function plain(text: string): string {
+  return text.replace(/(?<=[$\]])\(/g, '\u200b(');
+}
+
+/** In a page of our own, as the Markdown preview refuses links to files. */
+export async function compare(client: LanguageClient, editor: vscode.TextEditor): Promise<void> {
+  const comparison = await client.sendRequest(compareRequest, cursorIn(client, editor));
+  if (comparison === null) {
+    void vscode.window.showInformationMessage(NO_OPERATOR);
+    return;
+  }
+  const title = `${comparison.name} across frameworks`;
+  const panel = vscode.window.createWebviewPanel('metadata-ls.compare', title, vscode.ViewColumn.Beside, {
+    enableCommandUris: ['metadata-ls.openPlace'],
+    enableFindWidget: true,
+    localResourceRoots: [],
+  });
+  const column = editor.viewColumn ?? vscode.ViewColumn.One;
+  panel.webview.html = `<!DOCTYPE html>
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+    <style>${STYLE}</style>
+    <h1>${escaped(title)}</h1>
+    ${comparison.tables.map((table) => tableHtml(table, column)).join('')}`;
+}
+
+export async function openPlace({ uri, range }: Location, viewColumn: vscode.ViewColumn): Promise<void> {
+  const { start, end } = range;
+  const selection = new vscode.Range(start.line, start.character, end.line, end.character);
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection, viewColumn });
+}
+
+function tableHtml({ title, headings, rows, notes }: Table, column: vscode.ViewColumn): string {
+  const head = headings.map((heading) => `<th>${escaped(heading)}</th>`).join('');
+  const body = rows.map((row) => {
+    const cells = row.map((cell) => `<td>${cellHtml(cell, column)}</td>`).join('');
+    return row[0]?.[0]?.text ? `<tr class="first">${cells}</tr>` : `<tr>${cells}</tr>`;
+  });
+  const legend = notes.map((note) => `<p>${escaped(note)}</p>`).join('');
+  return `<h2>${escaped(title)}</h2><table><tr>${head}</tr>${body.join('')}</table>${legend}`;
+}
+
+function cellHtml(cell: Cell, column: vscode.ViewColumn): string {
+  const parts = cell.map(({ text, location }) => {
+    if (location === undefined) {
+      return escaped(text);
+    }
+    // VS Code decodes the query twice, which would undo the escapes of the file's address.
+    const query = encodeURIComponent(JSON.stringify([location, column]).replaceAll('%', '\\u0025'));
+    return `<a href="command:metadata-ls.openPlace?${query}">${escaped(text)}</a>`;
+  });
+  return parts.join(', ');
+}
+
+function escaped(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
