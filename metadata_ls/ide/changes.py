@@ -7,9 +7,11 @@ from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
+from metadata_ls.embedded.signature import parse_signature
+from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
-from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Body, Operator, winner
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS, Body, Operator, winner
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.values import same_value
 
@@ -64,13 +66,14 @@ class _Entry(NamedTuple):
     """With retired keys under today's names even if it is flat, as files were for a while."""
 
 
-def changed_operators(framework: Framework, old: Document, new: Document) -> list[ChangedOperator]:
-    """Of two sound documents, in the order of the labels."""
+def changed_operators(file: MetadataFile, old: Document, new: Document) -> list[ChangedOperator]:
+    """Of two sound documents, read as the file's loader would, in the order of the labels."""
+    framework = file.framework
     before, after = _entries_by_key(framework, old), _entries_by_key(framework, new)
     changed = []
     for key in before | after:
         for number, (was, now) in enumerate(_paired_twins(before.get(key, []), after.get(key, []))):
-            if differences := _of_entries(framework, was, now):
+            if differences := _of_entries(file, was, now):
                 operator = next(entry.operator for entry in (now, was) if entry)
                 is_shadowed = number > 0 and key is not None
                 changed.append(ChangedOperator(operator.label(framework), differences, is_shadowed))
@@ -118,17 +121,17 @@ def _canonical(value: Any) -> str:
     return json.dumps(value, sort_keys=True)
 
 
-def _of_entries(framework: Framework, old: _Entry | None, new: _Entry | None) -> list[Difference]:
+def _of_entries(file: MetadataFile, old: _Entry | None, new: _Entry | None) -> list[Difference]:
     if not old or not new:
         was, now = (one and (one.written.fields or one.operator.entry.value) for one in (old, new))
         return [Difference("removed" if old else "added", "", was, now)]
     if old.written.wrapped == new.written.wrapped:
-        return list(_of_objects(framework, "", old.written.fields, new.written.fields))
-    return list(_of_objects(framework, "", old.modern.fields, new.modern.fields))
+        return list(_of_objects(file, "", old.written.fields, new.written.fields))
+    return list(_of_objects(file, "", old.modern.fields, new.modern.fields))
 
 
 def _of_objects(
-    framework: Framework, field: str, old: dict[str, Any], new: dict[str, Any]
+    file: MetadataFile, field: str, old: dict[str, Any], new: dict[str, Any]
 ) -> Iterator[Difference]:
     for key in old | new:
         was, now = old.get(key), new.get(key)
@@ -137,12 +140,23 @@ def _of_objects(
         inner = f"{field}.{key}" if field else key or '""'
         lists = old.get(key, []), new.get(key, [])
         if key != "default" and _are_lists_of_objects(*lists):
-            yield from _of_lists(framework, inner, *lists)
+            yield from _of_lists(file, inner, *lists)
         elif key != "default" and isinstance(was, dict) and isinstance(now, dict):
-            yield from _of_objects(framework, inner, was, now)
+            yield from _of_objects(file, inner, was, now)
+        elif inner == "name" and file.framework.has_signatures and was and now:
+            yield Difference("changed", inner, was, now, _shifted_arguments(str(was), str(now)))
         else:
             kind: Kind = "added" if key not in old else "changed" if key in new else "removed"
             yield Difference(kind, inner, was, now)
+
+
+def _shifted_arguments(old: str, new: str) -> Shifts | None:
+    before, after = (
+        {argument.name: place for place, argument in enumerate(parse_signature(text).arguments)}
+        for text in (old, new)
+    )
+    kept = (Shift(name, place, after[name]) for name, place in before.items() if name in after)
+    return _from([shift for shift in kept if shift.old != shift.new], 0)
 
 
 def _are_lists_of_objects(old: Any, new: Any) -> bool:
@@ -151,9 +165,9 @@ def _are_lists_of_objects(old: Any, new: Any) -> bool:
 
 
 def _of_lists(
-    framework: Framework, field: str, old: list[Any], new: list[Any]
+    file: MetadataFile, field: str, old: list[Any], new: list[Any]
 ) -> Iterator[Difference]:
-    is_positional = field in ALL_MEMBER_LISTS and framework.is_positional(field)
+    is_positional = field in ALL_MEMBER_LISTS and file.framework.is_positional(field)
     matching = _matched_members(old, new, is_positional)
     pairs = sorted(matching.pairs.items())
     moved = [Shift(_name(old[was]), was, now) for was, now in pairs if was != now]
@@ -167,15 +181,15 @@ def _of_lists(
         yield Difference("added", f"{field}[{_name(member) or now}]", None, member, later)
     order = [now for was, now in pairs if is_positional or _name(old[was])]
     # A graph's blocks are wired in their order.
-    is_ordered = by_old or (framework.has_graphs and not field.endswith("attributes"))
+    is_ordered = by_old or (file.framework.has_graphs and not field.endswith("attributes"))
     if is_ordered and order != sorted(order):
         yield Difference("changed", field, [*map(_name, old)], [*map(_name, new)], _from(by_old, 0))
     displaced = [Shift(_name(member), now, None) for now, member in enumerate(new)]
     for was, now in pairs:
         inner = f"{field}[{_name(old[was]) or was}]"
         if isinstance(old[was], dict) and isinstance(new[now], dict):
-            for difference in _of_objects(framework, inner, old[was], new[now]):
-                if is_positional and _changes_variadic(framework, field, difference):
+            for difference in _of_objects(file, inner, old[was], new[now]):
+                if is_positional and _changes_variadic(file, field, difference):
                     difference = difference._replace(shifts=_from(displaced, now + 1))
                 yield difference
         elif not same_value(old[was], new[now]):
@@ -187,8 +201,8 @@ def _from(shifts: list[Shift], start: int) -> Shifts | None:
     return Shifts(first, len(shifts) - start - len(first)) if first else None
 
 
-def _changes_variadic(framework: Framework, list_name: str, difference: Difference) -> bool:
-    marker = framework.variadic(list_name) if list_name in ("inputs", "outputs") else None
+def _changes_variadic(file: MetadataFile, list_name: str, difference: Difference) -> bool:
+    marker = file.loader.variadic(list_name) if list_name in SLOT_LISTS else None
     if not marker or not difference.field.endswith(f"].{marker.key}"):
         return False
     return bool(difference.old == marker.content) != bool(difference.new == marker.content)

@@ -36,9 +36,9 @@ class WrongEncoding(NamedTuple):
 
 
 class NotUtf8Error(OSError):
-    def __init__(self, error: UnicodeDecodeError) -> None:
-        self.valid_start = error.object[: error.start].decode("utf-8")
-        self.place = WrongEncoding(len(self.valid_start), error.object[error.start])
+    def __init__(self, data: bytes, position: int) -> None:
+        self.valid_start = data[:position].decode("utf-8")
+        self.place = WrongEncoding(len(self.valid_start), data[position])
         line = self.valid_start.count("\n") + 1
         super().__init__(errno.EILSEQ, f"The text is not UTF-8 on line {line}; save it as UTF-8")
 
@@ -53,9 +53,13 @@ def read(path: Path) -> str:
 
 def decode(data: bytes) -> str:
     try:
-        return data.decode("utf-8")
+        text = data.decode("utf-8")
     except UnicodeDecodeError as error:
-        raise NotUtf8Error(error) from None
+        raise NotUtf8Error(data, error.start) from None
+    # Valid by the letter, but no text starts so, and a fix would escape every zero byte.
+    if 0 in data[:2]:
+        raise NotUtf8Error(data, data.index(0))
+    return text
 
 
 def read_start(path: Path, size: int) -> str:

@@ -148,6 +148,8 @@ def test_files_as_people_save_them(check, write, content, extra, word):
         ("latin-1", "Café", (2, 32)),
         ("shift-jis", "表示", (2, 29)),
         ("utf-16", "Pool", (1, 1)),
+        ("utf-16-le", "Pool", (1, 2)),
+        ("utf-32-be", "Pool", (1, 1)),
         ("utf-32", "Pool", (1, 1)),
     ],
 )
@@ -155,7 +157,7 @@ def test_another_encoding_is_one_finding_at_the_first_wrong_byte(
     check, write, encoding, word, place
 ):
     write(NAME, f'[\n{{ "name": "A", "category": "{word}" }}]'.encode(encoding))
-    result = check("--fix")
+    result = check("--fix", "--unsafe-fixes")
     (row,) = json.loads(result.out)
     assert (row["code"], (row["line"], row["column"]), result.code) == ("wrong-encoding", place, 1)
     assert "Save the file as UTF-8" in row["message"]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from metadata_ls.ide.changes import changed_operators
-from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.file import MetadataFile
 from metadata_ls.syntax.document import Document
 
 NCNN = "ncnn-metadata.json"
@@ -139,6 +139,14 @@ def test_a_variadic_input_shifts_those_after_it(diff):
     assert rows(diff("tflite", [old], [new]), "shifts_positions") == [(True,), (False,)]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "shifts"), [("Tensor a, int b, int c=0", False), ("int b", True)]
+)
+def test_the_arguments_of_a_signature_have_positions(diff, arguments, shifts):
+    old, new = ([{"name": f"aten::f({one}) -> int"}] for one in ("Tensor a, int b", arguments))
+    assert rows(diff("pytorch", old, new), "field", "shifts_positions") == [("name", shifts)]
+
+
 _NAMES = st.lists(st.sampled_from("abcdef___"), max_size=7).filter(
     lambda names: all(names.count(name) == 1 for name in names if name != "_")
 )
@@ -147,7 +155,7 @@ _NAMES = st.lists(st.sampled_from("abcdef___"), max_size=7).filter(
 @given(_NAMES, _NAMES)
 def test_a_shift_is_told_exactly_when_a_name_moves(old, new):
     documents = (Document.parse(json.dumps([entry("attributes", one)])) for one in (old, new))
-    changed = changed_operators(FRAMEWORKS["ncnn"], *documents)
+    changed = changed_operators(MetadataFile.parse("[]", NCNN), *documents)
     has_moved = any(old.index(name) != new.index(name) for name in {*old} & {*new} - {"_"})
     assert bool(changed) == (old != new)
     assert any(one.shifts_positions for one in changed) == has_moved

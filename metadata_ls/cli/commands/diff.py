@@ -153,7 +153,8 @@ def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile]:
         for side, text in zip(sides, texts, strict=True)
         if text.strip()
     }
-    if not versions.is_named and all(file.is_unrelated for file in parsed.values()):
+    are_unrelated = all(file.is_unrelated for file in parsed.values())
+    if not parsed or (are_unrelated and not versions.is_named):
         return []
     for side, file in parsed.items():
         try:
@@ -161,12 +162,12 @@ def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile]:
         except RefusedError as error:
             raise RefusedError(f"cannot compare {side.label}: {error}") from None
     # A copy may have any name, so either side can tell the framework.
-    frameworks = sorted((file.framework for file in parsed.values()), key=lambda f: not f.is_known)
+    telling = max(parsed.values(), key=lambda file: file.framework.is_known)
     old, new = (
         parsed[side].document if side and side in parsed else Document.parse("[]")
         for side in (versions.old, versions.new)
     )
-    operators = changed_operators(frameworks[0], old, new) if frameworks else []
+    operators = changed_operators(telling, old, new)
     note = "new file" if not versions.old else "" if versions.new else "deleted"
     return [ChangedFile(versions.path, note, operators)] if operators else []
 
