@@ -114,7 +114,12 @@ def _parser() -> _Parser:
         diff,
         ("--sort", "also sort the entries"),
     )
-    migrate = command("migrate", "turn wrapped or JSON5 files into today's form", diff)
+    migrate = command(
+        "migrate",
+        "turn wrapped or JSON5 files into today's form",
+        diff,
+        ("--force", "also if the loader beside the file needs the old form"),
+    )
     compare = command("compare", "show one operator across frameworks")
     compare.add_argument("name", metavar="NAME", help="the operator, as any framework spells it")
     compare.add_argument("--members", action="store_true", help="line up its inputs and attributes")

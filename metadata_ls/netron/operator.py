@@ -102,7 +102,7 @@ class Operator:
         self.module = body.text("module")
         self.category = body.text("category")
         self.version = _scalar(fields.get("version"))
-        self.identifier = _scalar(fields.get("identifier"))
+        self.identifier = _scalar(fields.get("identifier", fields.get("operator")))
         self.wrapped = body.wrapped
         self.flat = not body.wrapped and not entry.broken and len(fields) > ("name" in fields)
         """An entry with only a name is neither wrapped nor flat."""

@@ -1,17 +1,18 @@
 """Turning a wrapped or JSON5 file into one that today's Netron reads."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import Marker
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
-from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.netron.types import ALIASES
 from metadata_ls.rewrite.content import Drop, words_in, words_outside
 from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
-from metadata_ls.rewrite.modernise import modernise
+from metadata_ls.rewrite.modernise import Fields, Modernised, modernise, still_read
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.rewrite.spacing import lay_out, on_one_line
 from metadata_ls.rewrite.strict import strict_drop, strict_edit, strict_spelling
@@ -51,14 +52,34 @@ class _Number(float):
     token: str
 
 
-def migrate(file: MetadataFile) -> Steps[Migration]:
+def hindrance(file: MetadataFile) -> str | None:
+    """Why today's layout would break the loader beside the file, if it might."""
+    loader = file.loader
+    if not loader.is_present:
+        return None
+    values = (file.document.value(entry) for entry in file.document.entries)
+    found = (still_read(loader, value) for value in values if isinstance(value, dict))
+    evidence: Evidence
+    if file.wrapped and loader.reads_wrapper is not Evidence.UNREAD:
+        what, evidence = f'the "{WRAPPER}" wrapper', loader.reads_wrapper
+    elif first := next(filter(None, found), None):
+        what, evidence = first
+    else:
+        return None
+    verb = "reads" if evidence is Evidence.READ else "may read"
+    return f"the {loader.name} loader beside it {verb} {what}"
+
+
+def migrate(file: MetadataFile, force: bool = False) -> Steps[Migration]:
     """Raises RefusedError."""
     require_sound(file)
-    migration, loader = Migration(), file.loader
+    if not force and (why := hindrance(file)):
+        raise RefusedError(f"{why}; update the loader, or use `metadata-ls migrate --force`")
+    migration = Migration()
     layout = detect_layout(file, THOROUGH_SAMPLE)
     for segment in file.document.segments:
         rewritten = segment.role is Role.ENTRY and migrate_entry(
-            file, segment, loader, layout, migration
+            file, segment, modernise, layout, migration
         )
         _make_strict(file, segment, rewritten, migration)
         yield
@@ -69,14 +90,18 @@ def migrate(file: MetadataFile) -> Steps[Migration]:
 
 
 def migrate_entry(
-    file: MetadataFile, entry: Segment, loader: Loader, layout: Layout, migration: Migration
+    file: MetadataFile,
+    entry: Segment,
+    change: Callable[[Loader, Fields], Modernised],
+    layout: Layout,
+    migration: Migration,
 ) -> bool:
     """Add the entry's edit and notes, if it has anything retired. Raises RefusedError."""
     document = file.document
     value = document.value(entry)
     if not isinstance(value, dict):
         return False
-    plan = modernise(file.framework, loader, value)
+    plan = change(file.loader, value)
     if not plan.conflicts and same_value(plan.value, value):
         return False
     line = file.line(document.locate(entry, ("name",)).start)
@@ -95,7 +120,7 @@ def migrate_entry(
         for key, lost, kept in repeats
         if not same_value(lost.value, kept)
     ]
-    spelt = modernise(file.framework, loader, _spelt(tree, text, strict)).value
+    spelt = change(file.loader, _spelt(tree, text, strict)).value
     new = _dump(spelt)
     old = text[entry.start : entry.end]
     if layout.line_entry_indent is not None and not LINE_END.search(old):

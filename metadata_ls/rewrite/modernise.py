@@ -6,8 +6,8 @@ from typing import Any
 
 from metadata_ls.netron.framework import Framework, Marker
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
-from metadata_ls.netron.loader import Loader
-from metadata_ls.netron.operator import SLOT_LISTS
+from metadata_ls.netron.loader import Evidence, Loader
+from metadata_ls.netron.operator import SLOT_LISTS, Body
 from metadata_ls.netron.types import unaliased
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import shown
@@ -30,10 +30,17 @@ class Modernised:
         self.dropped += values
 
 
-def modernise(framework: Framework, loader: Loader, entry: Fields) -> Modernised:
+def unwrap(_: Loader, entry: Fields) -> Modernised:
+    """Only lifts the keys out of the wrapper."""
     result = Modernised()
+    result.value = _lifted({}, entry, result.conflicts)
+    return result
+
+
+def modernise(loader: Loader, entry: Fields) -> Modernised:
+    result, framework = Modernised(), loader.framework
     wrapped = isinstance(entry.get(WRAPPER), dict)
-    result.value = fields = _lifted(framework, entry, result.conflicts)
+    result.value = fields = _lifted(renamed_keys(framework), entry, result.conflicts)
     if "bindings" in fields:
         bindings = fields.pop("bindings")
         result.drop(f'dropped "bindings": {shown(bindings, 200)}', bindings)
@@ -53,6 +60,30 @@ def modernise(framework: Framework, loader: Loader, entry: Fields) -> Modernised
     return result
 
 
+def still_read(loader: Loader, entry: Fields) -> tuple[str, Evidence] | None:
+    """Something in the entry that `modernise` would respell, and that the loader may need."""
+    found = _retired_spellings(loader, entry) if loader.is_present else ()
+    return next((one for one in found if one[1] is not Evidence.UNREAD), None)
+
+
+def _retired_spellings(loader: Loader, entry: Fields) -> Iterator[tuple[str, Evidence]]:
+    framework = loader.framework
+    for key, _ in _unwrapped(entry):
+        if key == "bindings" or key in renamed_keys(framework):
+            yield shown(key), loader.reads((key,))
+    for member in Body(framework, entry).members("attributes", *SLOT_LISTS):
+        side = member.list_name
+        for key in ("src", "src_type"):
+            if key in member.fields:
+                yield shown(key), loader.reads(member.path(key))
+        for marker in (Marker.VARIADIC, Marker.OPTION) if side in SLOT_LISTS else ():
+            if marker.is_on(member.fields) and todays_marker(framework, side, marker):
+                yield f"{marker} on {side}", loader.reads_marker(side, marker)
+        is_alias = framework.retired_aliases and unaliased(framework, member.type) != member.type
+        if is_alias and loader.converts(member.type):
+            yield f"the type {shown(member.type)}", Evidence.READ
+
+
 def todays_marker(framework: Framework, side: str, marker: Marker) -> Marker | None:
     """What a marker in the retired ``option`` spelling becomes, if it changes."""
     if marker is Marker.VARIADIC:
@@ -64,8 +95,7 @@ def todays_marker(framework: Framework, side: str, marker: Marker) -> Marker | N
     return None if today is marker else today
 
 
-def _lifted(framework: Framework, entry: Fields, conflicts: list[str]) -> Fields:
-    renamed = renamed_keys(framework)
+def _lifted(renamed: dict[str, str], entry: Fields, conflicts: list[str]) -> Fields:
     fields: Fields = {"name": entry["name"]} if "name" in entry else {}
     for key, value in _unwrapped(entry):
         key = renamed.get(key, key)

@@ -1,7 +1,7 @@
 """Operators and attributes, against what the loader beside the file declares."""
 
+import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from metadata_ls.netron.declared import declared_attributes
 from metadata_ls.netron.file import MetadataFile
@@ -10,13 +10,14 @@ from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import unaliased
 from metadata_ls.rules.defaults import fits
 from metadata_ls.rules.engine.fixes import guess, slip_of
-from metadata_ls.rules.engine.rule import Context, Finding, Rule, Severity, Subject, at
+from metadata_ls.rules.engine.rule import Context, Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.rules.prose import is_sound_name
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown
 from metadata_ls.text.spelling import letters, nearest
 
 _READER = {"tengine.js": "register(1, 0, 'ReLU1', []);\nregister(2, 0, 'Elu', ['f']);\n"}
+_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]")
 _NEEDS_LOADER = "This needs the framework's schema or loader beside the file."
 
 MISSPELT_NAME = Rule(
@@ -35,6 +36,7 @@ UNDECLARED_NAME = Rule(
     Severity.HINT,
     "The loader declares no operator or attribute of this name.",
     f"""It is probably left over from an older schema, as Netron's generators never prune.
+    Where the schema has a likely successor, the finding is information and names it.
     {_NEEDS_LOADER}""",
     bad='[\n  { "name": "Swish" }\n]',
     good='[\n  { "name": "Elu" }\n]',
@@ -87,11 +89,10 @@ def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:
     return name.lower() == right_name.lower() and bool(wrong.category) and not right.category
 
 
-@lru_cache(maxsize=4096)
 def _nearest_operator(loader: Loader, name: str) -> str | None:
-    declared = loader.operators or {}
-    same = (one for one in declared if one.lower() == name.lower())
-    return next(same, None) or slip_of(name, declared)
+    near = loader.operator_index.candidates(name)
+    same = (one for one in near if one.lower() == name.lower())
+    return next(same, None) or (slip_of(name, near) if near else None)
 
 
 def check_attribute_names(subject: Subject) -> Iterator[Finding]:
@@ -112,9 +113,43 @@ def check_attribute_names(subject: Subject) -> Iterator[Finding]:
                 f"{lead} spells it {shown(likely)}, so this attribute never matches. Rename it."
             )
             yield Finding(MISSPELT_NAME, at(*path), message, guess(path, likely))
+        elif later := _successor(name, declared, unused):
+            yield _superseded(subject, attribute, later)
         else:
             message = f"{lead} gives this operator no attribute {shown(name)}; it may be left over."
             yield Finding(UNDECLARED_NAME, at(*path), message)
+
+
+def _successor(name: str, declared: set[str], unused: list[str]) -> str | None:
+    """The same letters, as ``keep_dims`` for ``keepDims``; or the name with most of its words."""
+    if same := [one for one in declared if letters(one) == letters(name)]:
+        return min(same)
+    shares = {one: _share_of_words(name, one) for one in unused}
+    best = [one for one, share in shares.items() if share == max(shares.values())]
+    return best[0] if len(best) == 1 and shares[best[0]] >= 1 / 2 else None
+
+
+def _share_of_words(name: str, other: str) -> float:
+    """Words count by their starts, so that ``acc`` is ``accum``, and the first counts twice."""
+    ours, theirs = ([word[:3].lower() for word in _WORD.findall(one)] for one in (name, other))
+    same_start = bool(ours) and ours[:1] == theirs[:1]
+    return (len({*ours} & {*theirs}) + same_start) / (len({*ours, *theirs}) + same_start or 1)
+
+
+def _superseded(subject: Subject, attribute: Member, later: str) -> Finding:
+    path = attribute.path("name")
+    lead = f"The {subject.file.framework_name} schema has no attribute {shown(attribute.name)} here"
+    if later not in subject.body.member_names("attributes"):
+        message = f"{lead}, so it never matches. Its likely successor is {shown(later)}."
+        return Finding(
+            UNDECLARED_NAME, at(*path), message, guess(path, later), Severity.INFORMATION
+        )
+    message = f"{lead}; it is left over beside its successor {shown(later)}. Remove it."
+    cause = "An attribute of an older schema is left over beside its successor. Remove it."
+    fixes = []
+    if not subject.framework.positional_attributes:
+        fixes.append(Fix("Remove the leftover", False, lambda one: one.remove(attribute.path())))
+    return Finding(UNDECLARED_NAME, at(*path), message, fixes, Severity.INFORMATION, cause=cause)
 
 
 def _misspelt_attribute(name: str, unused: list[str]) -> str | None:
@@ -160,7 +195,8 @@ def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> It
             # A type that the default does not fit would only trade one finding for another.
             fields = attribute.fields
             suits = "default" not in fields or fits(subject.framework, read, fields["default"])
-            yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read) * suits)
+            fixes = guess(path, read) if suits else []
+            yield Finding(READER_TYPE_MISMATCH, at(*path), message, fixes)
 
 
 def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:

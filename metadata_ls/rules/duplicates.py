@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import Evidence
 from metadata_ls.netron.operator import Member, Operator, winner
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rules.engine.rule import (
@@ -16,6 +17,7 @@ from metadata_ls.rules.engine.rule import (
     at,
 )
 from metadata_ls.syntax.segment import Segment
+from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import counted, shown
 
@@ -96,7 +98,7 @@ def _removal(file: MetadataFile, loser: Operator, used: Operator, what: str) -> 
 
 def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file, framework = context.file, context.file.framework
-    if not framework.looks_up_identifier and framework.number_key != "identifier":
+    if not framework.looks_up_identifier and not framework.number_key:
         return
     for twins in file.by("identifier").clashes():
         names = {twin.name.removeprefix(framework.number_twin_prefix) for twin in twins}
@@ -104,17 +106,26 @@ def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
             continue
         for twin in twins:
             other = twins[0] if twin is twins[-1] else twins[-1]
+            path, other_path = _number_path(file, twin), _number_path(file, other)
+            is_read = path[-1] == "identifier" or context.loader.reads(path) is Evidence.READ
+            # In a wrapped entry, the number counts as soon as the entry is migrated.
+            is_used = framework.looks_up_identifier and (is_read or twin.wrapped)
             effect = "this loader goes by name, but one of them is probably wrong"
-            if framework.looks_up_identifier:
+            if is_used:
                 effect = f"Netron takes this number for {shown(twins[-1].name)}"
             message = (
                 f"The identifier {shown(twin.identifier)} also belongs to {shown(other.name)};"
                 f" {effect}. Give each its own."
             )
-            place, other_place = (at(*file.body(one).path("identifier")) for one in (twin, other))
-            severity = None if framework.looks_up_identifier else Severity.INFORMATION
+            place, other_place = at(*path), at(*other_path)
+            severity = None if is_used else Severity.INFORMATION
             links = [Related(f"Also {shown(other.name)}", other_place, other.entry)]
             yield twin.entry, Finding(DUPLICATE_IDENTIFIER, place, message, (), severity, links)
+
+
+def _number_path(file: MetadataFile, operator: Operator) -> JsonPath:
+    body = file.body(operator)
+    return body.path("identifier" if "identifier" in body.fields else "operator")
 
 
 def check_attributes(subject: Subject) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """Keys that Netron does not read, or reads only once."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from metadata_ls.netron.framework import Framework
@@ -13,6 +13,7 @@ from metadata_ls.netron.keys import (
     successor,
     usual_keys,
 )
+from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.netron.types import is_usual, usual_spelling
 from metadata_ls.rules.engine.fixes import did_you_mean, remove_key, rename_key, start_new_object
 from metadata_ls.rules.engine.rule import (
@@ -25,6 +26,7 @@ from metadata_ls.rules.engine.rule import (
     Subject,
     at_key,
 )
+from metadata_ls.rules.loaders import ignores
 from metadata_ls.syntax.tree import JsonPath, Node, Pair
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import shown
@@ -37,7 +39,8 @@ UNKNOWN_KEY = Rule(
     "Netron does not read this key.",
     """The key is misspelt, retired, in the wrong object, or known to other frameworks only.
     Renaming is safe where only blanks differ or the key has a successor; any other suggestion is
-    a guess.""",
+    a guess. A key that the loader beside the file reads is never reported, and one whose loss shows
+    nowhere is information.""",
     bad='[\n  { "name": "Relu", "inptus": [{ "name": "x" }] }\n]',
     good='[\n  { "name": "Relu", "inputs": [{ "name": "x" }] }\n]',
 )
@@ -68,6 +71,8 @@ _HOMES = {
     "attribute": "on an attribute",
     "slot": "on an input or output",
 }
+_WITHOUT_VISIBLE_EFFECT = ("support_level", "package", "bindings")
+_SUCCESSORS = frozenset({"identifier", "module", "version"})
 _MEMBER_SHAPES = {"attributes": "attribute", "inputs": "slot", "outputs": "slot"}
 
 
@@ -77,26 +82,30 @@ def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iter
     for key in value:
         if key in keys_of(shape):
             continue
-        # The parts of a gguf graph have changed from release to release.
-        if shape in ("graph", "block") and subject.loader.mentions(key):
+        evidence = subject.loader.reads((*path, key))
+        if evidence is Evidence.READ:
             continue
         likely = likely_key(subject, path, key, value)
         fixes = [remove_key((*path, key), safe=False)]
         if likely and likely not in value:
-            fixes.insert(0, rename_key((*path, key), likely, safe=cleaned(key) == likely))
-        remedy = did_you_mean(likely, _remedy_without_guess(subject.framework, path, key))
+            safe = cleaned(key) == likely and evidence is Evidence.UNREAD
+            fixes.insert(0, rename_key((*path, key), likely, safe))
+        meant = did_you_mean(likely, _remedy_without_guess(subject, path, key))
         if likely in value:
-            remedy = f"{shown(likely)} is here already; merge the two."
-        message = f"Unknown key {shown(key)}: Netron ignores it. {remedy}"
-        yield Finding(UNKNOWN_KEY, at_key(*path, key), message, fixes)
+            meant = f"{shown(likely)} is here already; merge the two."
+        remedy = meant or ("Remove it." if evidence is Evidence.UNREAD else "Check the loader.")
+        message = f"Unknown key {shown(key)}: Netron {ignores(evidence)} it. {remedy}"
+        # Only a key that stands for one that Netron reads makes a difference to the picture.
+        severity = None if meant else Severity.INFORMATION
+        yield Finding(UNKNOWN_KEY, at_key(*path, key), message, fixes, severity)
 
 
-def _remedy_without_guess(framework: Framework, path: JsonPath, key: str) -> str:
+def _remedy_without_guess(subject: Subject, path: JsonPath, key: str) -> str:
     if shape_at(path) == "slot" and letters(key) in _VARIADIC_WORDS:
-        marker = framework.variadic(list_name(path))
-        return f"This loader's marker is {marker}." if marker else "Remove it."
+        marker = subject.loader.variadic(list_name(path))
+        return f"This loader's marker is {marker}." if marker else ""
     home = next((text for other, text in _HOMES.items() if key in keys_of(other)), None)
-    return f"It belongs {home}." if home else "Remove it."
+    return f"It belongs {home}." if home else ""
 
 
 def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]) -> str | None:
@@ -137,7 +146,7 @@ def check_unread_keys(subject: Subject) -> Iterator[Finding]:
                         yield from _unread(subject, member.path(key), member.fields)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _unread_keys(framework: Framework, shape: str) -> frozenset[str]:
     return frozenset(
         name
@@ -150,19 +159,45 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
     name, shape = str(path[-1]), shape_at(path[:-1]) or ""
     key = keys_of(shape).get(name)
     today = successor(subject.framework, name) if shape == "operator" else None
-    if key and (key.retired or today):
-        if subject.body.wrapped:
-            return
-        remedy = f'Write "{today}".' if today else "`metadata-ls migrate` converts it."
-        message = f'"{name}" is a retired key: Netron ignores it. {remedy}'
-        fixes = [rename_key(path, today, safe=True)] if today and today not in siblings else []
-        yield Finding(UNKNOWN_KEY, at_key(*path), message, fixes)
-    elif not (name in subject.framework.absent_keys and subject.loader.mentions(name)):
+    is_retired = bool(key and (key.retired or today))
+    if is_retired and subject.body.wrapped:
+        return  # legacy-layout stands for it.
+    evidence = subject.loader.reads(path)
+    if evidence is Evidence.READ:
+        return
+    if not is_retired:
         message = (
-            f'The {subject.framework.name} loader ignores "{name}", which is a key of other'
-            " frameworks. Remove it."
+            f'The {subject.framework.name} loader {ignores(evidence)} "{name}", which is a key of'
+            " other frameworks. Remove it."
         )
-        yield Finding(UNKNOWN_KEY, at_key(*path), message, [remove_key(path, safe=False)])
+        severity = None if name in subject.framework.absent_keys else Severity.INFORMATION
+        yield Finding(UNKNOWN_KEY, at_key(*path), message, [remove_key(path, safe=False)], severity)
+    elif not (today and _predates(subject.loader, name, today)):
+        remedy = f'Write "{today}".' if today else "`metadata-ls migrate` converts it."
+        message = f'"{name}" is a retired key: Netron {ignores(evidence)} it. {remedy}'
+        fixes = []
+        if today and today not in siblings:
+            fixes.append(rename_key(path, today, safe=evidence is Evidence.UNREAD))
+        severity = Severity.INFORMATION if name in _WITHOUT_VISIBLE_EFFECT else None
+        yield Finding(UNKNOWN_KEY, at_key(*path), message, fixes, severity)
+
+
+def _predates(loader: Loader, retired: str, today: str) -> bool:
+    """Whether this Netron shows signs of the retired key, and none of its successor."""
+    is_unclear = loader.reads((retired,)) is Evidence.UNCLEAR
+    return is_unclear and loader.reads((today,)) is Evidence.UNREAD
+
+
+def check_spellings(subject: Subject) -> Iterator[Finding]:
+    """Today's keys, beside a loader that still reads their retired spellings."""
+    if not subject.file.loaders.may_be_old or not subject.loader.is_present:
+        return
+    for key in _SUCCESSORS.intersection(subject.body.fields):
+        path = subject.body.path(key)
+        if path[-1] == key and (old := subject.loader.spelling(key)) != key:
+            message = f'The {subject.loader.name} loader beside this file reads "{old}" instead.'
+            fixes = [] if old in subject.body.fields else [rename_key(path, old, safe=False)]
+            yield Finding(UNKNOWN_KEY, at_key(*path), message, fixes)
 
 
 def check_repeated_keys(subject: Subject) -> Iterator[Finding]:
@@ -216,5 +251,6 @@ def _repeated(path: JsonPath, parent: Node, earlier: int, pair: Pair) -> Finding
         Place((*path, pair.key.value), span=pair.key.span),
         f"{name} is in this object twice, {effect}. Remove one.",
         [Fix(f"Remove the earlier {name}", same, lambda e: e.remove_child(parent, earlier))],
+        Severity.INFORMATION if same else None,
         related=[Related(f"The earlier {name}", Place(span=first.key.span))],
     )

@@ -4,11 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 
 from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.netron.loader import Evidence
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.layout import detect_layout
-from metadata_ls.rewrite.migrate import Migration, migrate, migrate_entry
-from metadata_ls.rewrite.modernise import modernise
-from metadata_ls.rules.engine.rule import Context, Finding, Fix, LateFixes, Rule, Severity, at_key
+from metadata_ls.rewrite.migrate import Migration, hindrance, migrate, migrate_entry
+from metadata_ls.rewrite.modernise import modernise, still_read, unwrap
+from metadata_ls.rules.engine.rule import (
+    Context,
+    Finding,
+    Fix,
+    LateFixes,
+    Rule,
+    Severity,
+    at,
+    at_key,
+)
 from metadata_ls.rules.json_syntax import is_safe_to_replace
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import counted
@@ -22,12 +32,28 @@ LEGACY_LAYOUT = Rule(
     """Since March 2021 Netron ignores all that is inside: the node has no colour, labels or
     documentation. A wholly wrapped file gets one finding, which also stands for its retired keys
     and markers; a flat file gets one for each wrapped entry. The fix is safe unless it drops
-    something or leaves a decision open; `metadata-ls migrate` prints what.""",
+    something or leaves a decision open; `metadata-ls migrate` prints what. A loader beside the
+    file that reads the wrapper silences this rule.""",
     bad='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
 )
 
-_EFFECT = "Netron ignores all that is inside, so there is no colour, label or documentation"
+MISSING_WRAPPER = Rule(
+    "missing-wrapper",
+    Severity.WARNING,
+    "The loader beside the file only reads entries that have the `schema` wrapper.",
+    """It is from before March 2021, and gives the node of a flat entry no colour, labels or
+    documentation.""",
+    bad='[\n  { "name": "Relu", "category": "Activation" }\n]',
+    good='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
+    beside={"caffe.js": "for (const item of JSON.parse(data)) types.set(item.name, item.schema);"},
+)
+
+_EFFECTS = {
+    Evidence.UNREAD: "Netron ignores all that is inside, so there is no colour, label or"
+    " documentation",
+    Evidence.UNCLEAR: "Today's Netron does not read it, but the loader beside this file may",
+}
 
 
 def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
@@ -36,19 +62,33 @@ def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
         (operator.entry for operator in file.wrapped if not operator.entry.broken),
         key=lambda entry: entry.index,
     )
-    if wrapped and not file.flat_count:
+    if not wrapped or not (effect := _EFFECTS.get(context.loader.reads_wrapper)):
+        return
+    if not file.flat_count:
         count = counted(len(wrapped), "entry", "entries")
         message = (
             f'This file uses the retired "schema" wrapper ({count}).'
-            f" {_EFFECT}. Run `metadata-ls migrate`."
+            f" {effect}. Run `metadata-ls migrate`."
         )
         fixes = LateFixes(partial(_migration, context, wrapped))
         yield wrapped[0], Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
         return
-    message = f'This entry uses the retired "schema" wrapper. {_EFFECT}. Move the keys up.'
+    message = f'This entry uses the retired "schema" wrapper. {effect}. Move the keys up.'
     for entry in wrapped:
         fixes = LateFixes(partial(_lifting, context, [entry], "this entry"))
         yield entry, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+
+
+def check_wrappers(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    file, loader = context.file, context.loader
+    if file.flat_count and loader.needs_wrapper:
+        message = (
+            f"The {loader.name} loader beside this file only reads what is inside a"
+            ' "schema" wrapper, so there is no colour, label or documentation. Wrap the keys.'
+        )
+        for operator in file.operators:
+            if operator.flat:
+                yield operator.entry, Finding(MISSING_WRAPPER, at("name"), message)
 
 
 def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
@@ -59,7 +99,8 @@ def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
         for segment in file.document.segments
         for problem in segment.problems
     )
-    if file.is_json5 or not is_lossless or not (file.document.is_array and file.document.is_closed):
+    is_whole = file.document.is_array and file.document.is_closed
+    if file.is_json5 or not is_lossless or not is_whole or hindrance(file):
         return lifting
     return [
         fix._replace(edits=lambda editor: _recorded(editor, finish(migrate(file))))
@@ -75,7 +116,10 @@ def _recorded(editor: EntryEditor, migration: Migration) -> list[Edit]:
 
 def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
     file, loader, _ = context
-    plans = [modernise(file.framework, loader, file.document.value(entry)) for entry in entries]
+    values = [file.document.value(entry) for entry in entries]
+    # What the loader still reads keeps its spelling.
+    change = unwrap if any(still_read(loader, value) for value in values) else modernise
+    plans = [change(loader, value) for value in values]
     problems = [problem for entry in entries for problem in entry.problems]
     if any(plan.conflicts for plan in plans) or any(one.strict is None for one in problems):
         return []
@@ -83,7 +127,7 @@ def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
     def edits(editor: EntryEditor) -> list[Edit]:
         migration, layout = Migration(), detect_layout(file)
         for entry in entries:
-            migrate_entry(file, entry, loader, layout, migration)
+            migrate_entry(file, entry, change, layout, migration)
         return _recorded(editor, migration)
 
     title = f"Migrate {what} to the flat layout"
@@ -91,4 +135,5 @@ def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
         title += (
             f" (drops or leaves open {counted(notes, 'thing')}; see `metadata-ls migrate --diff`)"
         )
-    return [Fix(title, not notes and all(entry.plain for entry in entries), edits)]
+    is_certain = loader.reads_wrapper is Evidence.UNREAD
+    return [Fix(title, is_certain and not notes and all(entry.plain for entry in entries), edits)]

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from metadata_ls.netron.framework import Framework, Marker
+from metadata_ls.netron.framework import OPTIONAL_MARKERS, VARIADIC_MARKERS, Marker
+from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.modernise import todays_marker
 from metadata_ls.rules.engine.fixes import guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Fix, Related, Rule, Severity, Subject, at, at_key
+from metadata_ls.rules.loaders import ignores
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.invisible import cleaned
@@ -19,8 +21,8 @@ IGNORED_MARKER = Rule(
     "This loader spells the variadic or optional marker differently, or has none.",
     """A variadic slot is marked with `"list": true`, `"option": "variadic"` or
     `"type": "Tensor[]"`, and an optional one with `"option": "optional"` or `"optional": true`.
-    Each loader reads one spelling, not always the same for inputs and outputs. The finding is
-    information where the slot is left out anyway.""",
+    Each loader reads one spelling, not always the same for inputs and outputs; the loader beside
+    the file says which. The finding is information where the slot is left out anyway.""",
     bad='[\n  { "name": "Concat", "inputs": [{ "name": "inputs", "list": true }] }\n]',
     good='[\n  { "name": "Concat", "inputs": [{ "name": "inputs", "option": "variadic" }] }\n]',
 )
@@ -35,30 +37,33 @@ SLOT_AFTER_VARIADIC = Rule(
     framework="tflite",
 )
 
-_VARIADIC = (Marker.LIST, Marker.VARIADIC, Marker.TENSORS)
-_OPTIONAL = (Marker.OPTION, Marker.OPTIONAL)
-
 
 def check_slots(subject: Subject) -> Iterator[Finding]:
-    framework = subject.framework
-    if not framework.is_known:
+    loader = subject.loader
+    if not subject.framework.is_known and not loader.is_present:
         return
     greedy: dict[str, Member] = {}
     for slot in subject.slots:
         fields, side = slot.fields, slot.list_name
         if side in greedy:
             yield _after_variadic(greedy[side], slot)
-        if framework.variadic(side) is Marker.TENSORS and _is_nearly_tensors(slot.type):
+        if _is_nearly_tensors(slot.type) and loader.variadic(side) is Marker.TENSORS:
             path = slot.path("type")
             message = (
-                f"The {framework.name} loader does not take {shown(slot.type)} for variadic, so the"
+                f"The {loader.name} loader does not take {shown(slot.type)} for variadic, so the"
                 ' slot gets one connection. Write "Tensor[]".'
             )
             yield Finding(IGNORED_MARKER, at(*path), message, guess(path, "Tensor[]"))
         if "list" in fields or "option" in fields or "optional" in fields or _is_tensors(slot):
-            if (marker := framework.variadic(side)) and marker.is_on(fields):
+            is_last = slot.position == len(subject.body.fields[side]) - 1
+            if not is_last and not subject.framework.inputs_by_name and _is_variadic(loader, slot):
                 greedy.setdefault(side, slot)
-            yield from _check_markers(subject, slot)
+            yield from _check_markers(subject, slot, is_last)
+
+
+def _is_variadic(loader: Loader, slot: Member) -> bool:
+    present = (marker for marker in VARIADIC_MARKERS if marker.is_on(slot.fields))
+    return any(loader.reads_marker(slot.list_name, one) is Evidence.READ for one in present)
 
 
 def _is_tensors(slot: Member) -> bool:
@@ -80,48 +85,42 @@ def _after_variadic(greedy: Member, slot: Member) -> Finding:
     return Finding(SLOT_AFTER_VARIADIC, at(*slot.path("name")), message, related=links)
 
 
-def _check_markers(subject: Subject, slot: Member) -> Iterator[Finding]:
-    framework, side = subject.framework, slot.list_name
-    for markers, read in (
-        (_VARIADIC, framework.variadic(side)),
-        (_OPTIONAL, framework.optional(side)),
+def _check_markers(subject: Subject, slot: Member, is_last: bool) -> Iterator[Finding]:
+    loader, side = subject.loader, slot.list_name
+    for markers, choose in (
+        (VARIADIC_MARKERS, loader.variadic),
+        (OPTIONAL_MARKERS, loader.optional),
     ):
-        if read and read.is_on(slot.fields):
-            continue
-        for marker in markers:
-            if marker.is_on(slot.fields) and not _is_excused(subject, slot, marker, read):
-                is_last = slot.position == len(subject.body.fields[side]) - 1
-                yield _ignored(framework, slot, marker, read, is_last)
+        present = [marker for marker in markers if marker.is_on(slot.fields)]
+        suspects = [marker for marker in present if not _is_excused(subject, slot, marker)]
+        if suspects and all(loader.reads_marker(side, one) is not Evidence.READ for one in present):
+            for marker in suspects:
+                if marker is not Marker.TENSORS or choose(side):
+                    yield _ignored(loader, slot, marker, choose(side), is_last)
 
 
-def _is_excused(subject: Subject, slot: Member, marker: Marker, read: Marker | None) -> bool:
+def _is_excused(subject: Subject, slot: Member, marker: Marker) -> bool:
     framework, side, loader = subject.framework, slot.list_name, subject.loader
-    if subject.body.wrapped and todays_marker(framework, side, marker):
+    is_retired = todays_marker(framework, side, marker) is not None
+    if is_retired and subject.body.wrapped and loader.reads_wrapper is not Evidence.READ:
         return True  # legacy-layout stands for it.
-    if marker is Marker.TENSORS and (read is None or framework.defaults.on_inputs):
-        return True  # An ordinary type.
-    if marker is Marker.OPTIONAL and framework.inputs_by_name:
-        return True  # These are fields, which hold no position.
-    if marker is Marker.OPTION and not todays_marker(framework, side, marker):
-        return True  # The documentation panel prints it.
-    # The loader beside the file is of a release that spelt the marker this way.
-    if marker is Marker.VARIADIC and loader.mentions("variadic"):
-        return Marker.VARIADIC not in framework.variadic_markers or not (
-            read is None or loader.mentions(read.content if read is Marker.TENSORS else read.key)
-        )
-    return (
-        marker is Marker.OPTION
-        and Marker.OPTION not in framework.optional_markers
-        and (loader.mentions("option"))
-    )
+    if marker is Marker.TENSORS:
+        return framework.defaults.on_inputs or not framework.variadic(side)  # An ordinary type.
+    if marker is Marker.OPTIONAL:
+        return framework.inputs_by_name  # These are fields, which hold no position.
+    if marker is Marker.OPTION:
+        # The documentation panel prints it.
+        return not is_retired or loader.optional(side) is None
+    return False
 
 
 def _ignored(
-    framework: Framework, slot: Member, marker: Marker, read: Marker | None, is_last: bool
+    loader: Loader, slot: Member, marker: Marker, read: Marker | None, is_last: bool
 ) -> Finding:
     side, path = slot.list_name, slot.path(marker.key)
+    evidence, is_variadic = loader.reads_marker(side, marker), marker in VARIADIC_MARKERS
     severity, better = None, read
-    if marker in _VARIADIC:
+    if is_variadic:
         effect = "the slot is not made to take all remaining connections"
     elif read:
         effect = "the slot is shown even when it is empty"
@@ -129,13 +128,20 @@ def _ignored(
         effect = "the documentation panel does not mark the slot as optional"
         severity, better = Severity.INFORMATION, Marker.OPTION
     fixes = _respelling(slot, marker, better) if better else [remove_key(path, safe=False)]
-    if marker in _VARIADIC and not is_last:
-        # Once it works, the marker leaves the later slots empty.
+    # Once it works, a variadic marker leaves the later slots empty.
+    if (is_variadic and not is_last) or evidence is Evidence.UNCLEAR:
         fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = f"Write {better}." if better else f"It has no variadic {side}; remove it."
-    if framework.slots_name_attributes and marker in _VARIADIC:
+    if (
+        is_variadic
+        and not better
+        and loader.framework.is_known
+        and loader.framework.slots_name_attributes
+    ):
         remedy = 'Use "numberAttr" or "typeListAttr".'
-    message = f"The {framework.name} loader ignores {marker} on {side}, so {effect}. {remedy}"
+    consequence = f", so {effect}" if evidence is Evidence.UNREAD else ""
+    lead = f"The {loader.name} loader {ignores(evidence)}"
+    message = f"{lead} {marker} on {side}{consequence}. {remedy}"
     return Finding(IGNORED_MARKER, at_key(*path), message, fixes, severity)
 
 

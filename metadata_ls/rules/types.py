@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from metadata_ls.netron.framework import Framework, Marker
+from metadata_ls.netron.loader import Evidence
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import (
     ALIASES,
@@ -45,7 +46,7 @@ REJECTED_TYPE = Rule(
     "This framework's loader throws on the type.",
     """The tnn, darknet, mxnet and openvino loaders accept only a few types each, and a model that
     uses the attribute fails to open. tnn also needs `size` with `int32[]`. No type at all is
-    always accepted.""",
+    always accepted. The loader beside the file says which; up to Netron 5.5 none throws.""",
     bad=_entry("string"),
     good=_entry("int32"),
     framework="mxnet",
@@ -91,9 +92,9 @@ def check_types(subject: Subject) -> Iterator[Finding]:
             path = attribute.path("type")
             message = "The type is empty, which Netron takes as none. Choose one, or remove it."
             yield Finding(TYPE_ALIAS, at(*path), message, [remove_key(path, safe=True)])
-        elif framework.accepted_types:
+        elif accepted := _accepted_types(subject, name):
             if name not in extra:
-                yield from _check_accepted(subject, attribute, name)
+                yield from _check_accepted(subject, attribute, name, accepted)
         elif _is_usual(framework, name) or name in extra or item_type(name) in extra:
             continue
         elif name == cleaned(name) and not is_prose_type(name):
@@ -102,6 +103,15 @@ def check_types(subject: Subject) -> Iterator[Finding]:
         for slot in subject.slots:
             if slot.type and (likely := _slip_in_label(slot.type)) and slot.type not in extra:
                 yield from _mislabelled(framework, slot, likely)
+
+
+def _accepted_types(subject: Subject, name: str) -> tuple[str, ...]:
+    """Those on which alone the loader may not throw; empty if it takes any."""
+    framework = subject.framework
+    if framework.is_known and not framework.accepted_types and _is_usual(framework, name):
+        return ()  # Not worth parsing the loader for.
+    found = subject.loader.accepted_types
+    return framework.accepted_types if found is None else found
 
 
 @lru_cache(maxsize=4096)
@@ -124,10 +134,13 @@ def _mislabelled(framework: Framework, slot: Member, likely: str) -> Iterator[Fi
     yield Finding(UNKNOWN_TYPE, at(*path), message, guess(path, likely), Severity.INFORMATION)
 
 
-def _check_accepted(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
-    framework, path = subject.framework, attribute.path("type")
-    accepted = framework.accepted_types
-    effect = f"The {framework.name} loader throws"
+def _check_accepted(
+    subject: Subject, attribute: Member, name: str, accepted: tuple[str, ...]
+) -> Iterator[Finding]:
+    framework, path, loader = subject.framework, attribute.path("type"), subject.loader
+    is_certain = loader.accepted_types is not None
+    effect = f"The {loader.name} loader {'throws' if is_certain else 'may throw'}"
+    severity = None if is_certain else Severity.WARNING
     if name not in accepted:
         certain = next(
             (one for one in (cleaned(name), usual_spelling(framework, name)) if one in accepted),
@@ -137,28 +150,31 @@ def _check_accepted(subject: Subject, attribute: Member, name: str) -> Iterator[
         likely = likely if likely in accepted else None
         remedy = did_you_mean(likely, f"Use {listed(list(accepted), 'or')}, or no type.")
         message = f"{effect} on the type {shown(name)} when a model has this attribute. {remedy}"
-        fixes = [change_to(path, likely, safe=bool(certain))] if likely else []
-        yield Finding(REJECTED_TYPE, at(*path), message, [*fixes, remove_key(path, safe=False)])
+        fixes = [change_to(path, likely, safe=bool(certain) and is_certain)] if likely else []
+        yield Finding(
+            REJECTED_TYPE, at(*path), message, [*fixes, remove_key(path, safe=False)], severity
+        )
     elif framework.lists_need_size and name == "int32[]" and "size" not in attribute.fields:
         message = (
             f'{effect} on int32[] without "size". Add the index of the parameter that holds the'
             " list's length, as a string."
         )
-        yield Finding(REJECTED_TYPE, at(*path), message)
+        yield Finding(REJECTED_TYPE, at(*path), message, severity=severity)
 
 
 def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
     framework, path, item = subject.framework, attribute.path("type"), item_type(name)
     brackets = name[len(item) :]
     declared = subject.loader.types
-    if declared and item in declared:
+    if (declared and item in declared) or subject.loader.converts(name):
         return
     if usual := usual_spelling(framework, name):
-        if subject.body.wrapped and framework.retired_aliases:
+        is_legacy = subject.body.wrapped and subject.loader.reads_wrapper is not Evidence.READ
+        if is_legacy and framework.retired_aliases:
             return  # legacy-layout stands for it.
         message = f'The type "{name}" is only a label to Netron; the usual spelling is "{usual}".'
         # Where the type converts the value, a list type throws on a scalar.
-        safe = not (framework.raw_parameters and brackets)
+        safe = not (framework.raw_parameters and brackets) and subject.loader.is_recent
         yield Finding(TYPE_ALIAS, at(*path), message, [change_to(path, usual, safe)])
     elif not _looks_declared(item) or _is_scalar_in_disguise(framework, item):
         likely = _likely_type(framework, name, declared or ())

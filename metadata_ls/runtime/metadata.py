@@ -46,7 +46,7 @@ def netron_text(file: MetadataFile, unwrap: bool) -> str:
     assert isinstance(entries, list)
     for operator in file.wrapped:
         index = operator.entry.index - 1
-        entries[index] = modernise(file.framework, file.loader, entries[index]).value
+        entries[index] = modernise(file.loader, entries[index]).value
     return json.dumps(entries)
 
 

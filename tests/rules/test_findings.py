@@ -25,7 +25,7 @@ FAULTS = [
     ("caffe", attribute(int32="int32"), "unknown-key", "warning", '"int32"'),
     ("caffe", {"attributes": [{"nmae": "k"}]}, "unknown-key", "warning", '"nmae"'),
     ("caffe", attribute(category="Layer"), "unknown-key", "warning", '"category"'),
-    ("caffe", inputs({"typeAttr": "T"}), "unknown-key", "warning", '"typeAttr"'),
+    ("caffe", inputs({"typeAttr": "T"}), "unknown-key", "information", '"typeAttr"'),
     ("mlir", {"inputs": []}, "unknown-key", "warning", '"inputs"'),
     ("gguf", {"graph": {"block": []}}, "unknown-key", "warning", '"block"'),
     ("caffe", {"category": ["Layer"]}, "wrong-shape", "error", None),

@@ -58,10 +58,10 @@ def test_with_the_loader(netron_dir, framework, entries, expected):
 
 
 @pytest.mark.parametrize(("framework", "entries", "_"), CASES)
-def test_silent_where_the_loader_is_not_recognised(tmp_path, framework, entries, _):
+def test_a_loader_that_is_not_understood_is_all_that_is_reported(tmp_path, framework, entries, _):
     for suffix in (".js", "-schema.js", "-proto.js"):
         (tmp_path / f"{framework}{suffix}").write_text("export default function () {}\n")
-    assert findings(entries, framework, tmp_path) == []
+    assert findings(entries, framework, tmp_path) == [("loader-not-understood", "information", "")]
 
 
 def test_the_wrong_form_of_an_enum_default_is_fixed_safely(netron_dir):

@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> int:
     def plan(file: MetadataFile) -> Plan:
         if file.is_unrelated:
             raise RefusedError(UNRELATED)
-        migration = finish(migrate(file))
+        migration = finish(migrate(file, arguments.force))
         for line, text in migration.notes:
             note = printable(f"{shown_path(file.path or Path(file.name))}:{line}: {text}")
             (say if arguments.diff else print)(note)

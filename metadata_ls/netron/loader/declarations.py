@@ -61,6 +61,8 @@ class Declarations:
         reached: dict[str, str] = {}
         for namespace in self.shape.namespaces:
             for full_name in self._names:
+                if self.shape.file_suffix == LOADER:
+                    root = full_name.partition(".")[0] + "."  # A loader may have several.
                 name = full_name.removeprefix(root + namespace)
                 if name != full_name and (self.shape.dotted or "." not in name):
                     reached.setdefault(name, full_name)

@@ -42,8 +42,11 @@ class LoaderFolder:
         return [Usage(one, is_viewer=True) for one in scripts if one and b"etadata" in one.data]
 
     @property
-    def may_predate_flat_layout(self) -> bool:
-        """Today's style sheet came after it, which saves parsing every loader of a recent tree."""
+    def may_be_old(self) -> bool:
+        """Whether its loaders may need the wrapper or a retired key.
+
+        The style sheet got its name after those went, which saves parsing a recent tree's loaders.
+        """
         return self._read(_STYLESHEETS[0]) is None
 
     def has_generator(self, framework: Framework) -> bool:

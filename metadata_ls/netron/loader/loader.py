@@ -5,9 +5,11 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from metadata_ls.netron.framework import OPTIONAL_MARKERS, VARIADIC_MARKERS, Framework, Marker
-from metadata_ls.netron.keys import WRAPPER, renamed_keys, successor
+from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, renamed_keys, successor
+from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.netron.schema_shape import LOADER
 from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.spelling import SlipIndex
 
 from .declarations import Declarations
 from .facts import DeclaredOperator, DeclaredType, Evidence, StyledCategory
@@ -91,6 +93,10 @@ class Loader:
         for operator in found or ():
             by_name.setdefault(operator.name, {})[operator.version] = operator
         return {name: tuple(versions.values()) for name, versions in by_name.items()} or None
+
+    @cached_property
+    def operator_index(self) -> SlipIndex:
+        return SlipIndex(self.operators or ())
 
     @property
     def operators_complete(self) -> bool:
@@ -176,9 +182,22 @@ class Loader:
     @property
     def needs_wrapper(self) -> bool:
         """Whether the keys of a flat entry are lost on it."""
-        if not self._folder.may_predate_flat_layout or not self._usage:
+        if not self._folder.may_be_old or not self._usage:
             return False
         return self._usage.needs_wrapper
+
+    def has_effect(self, path: JsonPath) -> bool:
+        """Whether the loader, or the shared view, may do anything with the key."""
+        side = list_name(path)
+        for marker in (Marker.LIST, Marker.OPTIONAL):
+            if self.is_present and side in SLOT_LISTS and path[-1] == marker.key:
+                return self.reads_marker(side, marker) is not Evidence.UNREAD
+        if has_effect(self.framework, path):
+            return True
+        # Of a recent loader the record knows more than its syntax shows, such as its bugs.
+        key = key_at(path)
+        is_open = not key or key.retired or not self.is_recent
+        return is_open and self.reads(path) is not Evidence.UNREAD
 
     def spelling(self, key: str) -> str:
         """The name under which it reads an entry's key: ``operator`` for ``identifier``."""
@@ -208,6 +227,10 @@ class Loader:
     def _marker(self, side: str, choices: tuple[Marker | None, ...]) -> Marker | None:
         read = (one for one in choices if one and self.reads_marker(side, one) is Evidence.READ)
         return next(read, None)
+
+    def converts(self, type_name: str) -> bool:
+        """Whether we see it single out the attributes of this type."""
+        return self.mentions(type_name) and bool(self._usage and self._usage.converts(type_name))
 
     @cached_property
     def accepted_types(self) -> tuple[str, ...] | None:

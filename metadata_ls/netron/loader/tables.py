@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from .facts import Attributes, DeclaredAttribute, DeclaredOperator, DeclaredType, EnumMember
-from .script import Script, ancestors, arguments, field, find, kind, literal, parent, parts, strings
+from .script import (
+    Script,
+    ancestors,
+    arguments,
+    field,
+    find,
+    kind,
+    literal,
+    parent,
+    parts,
+    strings,
+    text,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,25 +56,34 @@ def _listed_enum(script: Script, name: Node, names: Node) -> DeclaredType:
 
 
 def registered_operators(script: Script) -> list[DeclaredOperator] | None:
-    """From calls of ``register(index, version, name, types)``, which once had no version."""
+    """None if one of them is registered in a way that we do not know."""
     operators = {}
-    for use in script.occurrences("register"):
-        if kind(call := parent(use)) != "call_expression":
-            continue
-        if len(given := arguments(call)) not in (3, 4):
-            return None
-        index, name = literal(given[0]), literal(given[-2])
-        version = literal(given[1]) if len(given) == 4 else 0
+    for index, version, name, types in _registrations(script):
+        number, given = literal(version) if version else 0, literal(types)
         # The reader iterates over what it is given, so a bare string counts letter by letter.
-        bare = literal(given[-1])
-        codes = list(bare) if isinstance(bare, str) else strings(given[-1])
-        if not isinstance(name, str) or not isinstance(version, int) or codes is None:
+        codes = list(given) if isinstance(given, str) else strings(types)
+        if isinstance(given, int):
+            codes = []  # The oldest table only counts the parameters.
+        if not name or kind(name) != "string" or not isinstance(number, int) or codes is None:
             return None
-        locate = partial(script.locate, given[-2])
-        operators[index, version] = DeclaredOperator(
-            name, locate, partial(_parameters, codes), version
+        operators[literal(index), number] = DeclaredOperator(
+            str(literal(name)), partial(script.locate, name), partial(_parameters, codes), number
         )
     return list(operators.values()) or None
+
+
+def _registrations(script: Script) -> Iterator[list[Node | None]]:
+    """The index, version, name and types of each operator."""
+    for use in script.occurrences("register"):
+        if given := arguments(parent(use)):
+            yield [*given] if len(given) == 4 else [None] * 4
+    # Before it: operators.set(index, { name: 'Relu', params: ['f'] }).
+    for key in script.occurrences("params"):
+        row = parent(parent(key))
+        given = arguments(parent(parent(row)))
+        pairs = {text(field(pair, "key")): field(pair, "value") for pair in parts(row)}
+        if given[1:] == [row] and kind(given[0]) == "number" and "name" in pairs:
+            yield [given[0], None, pairs["name"], pairs.get("params")]
 
 
 def _parameters(codes: list[str]) -> Attributes:

@@ -39,6 +39,7 @@ class Usage:
         self._is_viewer = is_viewer
         self._flow = Flow(script, is_viewer)
         self.reads = cache(self._find_reads)
+        self.converts = cache(self._find_converts)
 
     def _find_reads(self, keys: Keys) -> Evidence:
         """Whether it reads the last key of the object to which the others lead."""
@@ -112,7 +113,7 @@ class Usage:
         """
         found = None
         for value in self._compared_with("int32"):
-            if ("attributes", "type") not in self._flow.origins(value):
+            if not self._is_attribute_type(value):
                 continue
             statement = _statement(value)
             if statement.type != "switch_statement" and find(statement, "(throw_statement)"):
@@ -123,6 +124,21 @@ class Usage:
                 return tuple(label for label in labels if label and isinstance(label, str))
             found = ()
         return found
+
+    def _find_converts(self, type_name: str) -> bool:
+        """Whether it singles out attributes of this type."""
+        return any(map(self._is_attribute_type, self._compared_with(type_name)))
+
+    def _is_attribute_type(self, value: Node) -> bool:
+        origins = self._flow.origins(value)
+        if origins or last_name(value) != "type" or not (holder := field(value, "object")):
+            return ("attributes", "type") in origins
+        return self._may_be_metadata(holder, "type")
+
+    def looks_up_types(self) -> bool:
+        """Whether it takes an attribute's type for the name of an enum, as in ``schema[type]``."""
+        indexes = (field(one, "index") for one in find(self._script.root, "(subscript_expression)"))
+        return any(("attributes", "type") in self._flow.origins(index) for index in indexes)
 
     def indexes_attributes(self) -> bool:
         """Whether it picks an attribute by its position, and never asks for one by name."""
