@@ -66,13 +66,17 @@ class _Entry(NamedTuple):
     """With retired keys under today's names even if it is flat, as files were for a while."""
 
 
+_Pair = tuple[_Entry | None, _Entry | None]
+
+
 def changed_operators(file: MetadataFile, old: Document, new: Document) -> list[ChangedOperator]:
     """Of two sound documents, read as the file's loader would, in the order of the labels."""
     framework = file.framework
     before, after = _entries_by_key(framework, old), _entries_by_key(framework, new)
     changed = []
     for key in before | after:
-        for number, (was, now) in enumerate(_paired_twins(before.get(key, []), after.get(key, []))):
+        pair = _paired_by_content if key is None else _paired_twins
+        for number, (was, now) in enumerate(pair(before.get(key, []), after.get(key, []))):
             if differences := _of_entries(file, was, now):
                 operator = next(entry.operator for entry in (now, was) if entry)
                 is_shadowed = number > 0 and key is not None
@@ -97,20 +101,23 @@ def _entries_by_key(framework: Framework, document: Document) -> dict[Hashable, 
     return groups
 
 
-def _paired_twins(old: list[_Entry], new: list[_Entry]) -> list[tuple[_Entry | None, ...]]:
-    """The entries in use, and then the shadowed ones."""
-    if len(old) == len(new) == 1:
-        return [(old[0], new[0])]
-    pairs: list[tuple[_Entry | None, ...]] = [(old[0] if old else None, new[0] if new else None)]
-    before, after = ([_content(twin) for twin in twins] for twins in (old, new))
-    if sorted(before) == sorted(after):
-        return pairs if pairs[0][0] and pairs[0][0].operator.name else []
-    matching = _Matching(old[1:], new[1:])
-    matching.pair_by(lambda _, twin: _content(twin))
-    matching.pair_by(lambda _, twin: twin.operator.identifier)
-    pairs += [(matching.old[was], matching.new[now]) for was, now in matching.pairs.items()]
-    pairs += [(twin, None) for twin in matching.removed.values()]
-    return pairs + [(None, twin) for twin in matching.added.values()]
+def _paired_twins(old: list[_Entry], new: list[_Entry]) -> list[_Pair]:
+    """The entries in use, and then the shadowed ones unless they have only changed places."""
+    in_use = old[0] if old else None, new[0] if new else None
+    if max(len(old), len(new)) == 1 or sorted(map(_content, old)) == sorted(map(_content, new)):
+        return [in_use]
+    return [in_use, *_paired_by_content(old[1:], new[1:])]
+
+
+def _paired_by_content(old: list[_Entry], new: list[_Entry]) -> list[_Pair]:
+    matching = _Matching(old, new)
+    matching.pair_by(lambda _, entry: _content(entry))
+    matching.pair_by(lambda _, entry: entry.operator.identifier)
+    return [
+        *((old[was], new[now]) for was, now in matching.pairs.items()),
+        *((entry, None) for entry in matching.removed.values()),
+        *((None, entry) for entry in matching.added.values()),
+    ]
 
 
 def _content(entry: _Entry) -> str:
@@ -217,7 +224,6 @@ class _Matching:
     """Pairs the items of two lists, by one likeness after another. All keys are positions."""
 
     def __init__(self, old: list[Any], new: list[Any]) -> None:
-        self.old, self.new = old, new
         self.pairs: dict[int, int] = {}
         self.removed, self.added = dict(enumerate(old)), dict(enumerate(new))
 

@@ -99,7 +99,7 @@ def test_order_and_layout_are_no_change(diff, flat_key):
         ),
         ("caffe", [{"name": "A"}, {"name": "A"}], [{"name": "A"}], [("A", "removed", None)]),
         ("caffe", [1, {"a": 1}, {}], [{}, 1, {"a": 1}], []),
-        ("caffe", [1, None], [2, None], [("", "removed", None), ("", "added", None)]),
+        ("caffe", [None, 1], [None, 2], [("", "removed", None), ("", "added", None)]),
     ],
 )
 def test_operators_are_told_by_their_frameworks_key(diff, framework, old, new, expected):
