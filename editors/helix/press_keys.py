@@ -13,6 +13,7 @@ TIMEOUT_SECONDS = int(os.environ.get("TIMEOUT_SECONDS", 180))
 # In the theme for 16 colours, the list is black on white, and the selected row is reversed.
 ROW = r"\x1b\[48;5;15m ([^\x1b]+?) +(?:property|enum|class|value|function|field|snippet)\b"
 SELECTED_ROW = r"[\[;]7m\x1b\[38;5;0m" + ROW
+SESSION = "typing"
 START = "env -u COLORTERM hx faulty-metadata.json"
 
 
@@ -22,7 +23,7 @@ def terminal(*arguments):
 
 
 def screen():
-    return terminal("capture-pane", "-p")
+    return terminal("capture-pane", "-t", SESSION, "-p")
 
 
 def wait(what, probe):
@@ -34,7 +35,7 @@ def wait(what, probe):
 
 
 def press(*keys):
-    terminal("send-keys", *keys)
+    terminal("send-keys", "-t", SESSION, *keys)
 
 
 def type_text(text):
@@ -42,7 +43,7 @@ def type_text(text):
 
 
 def rows(pattern):
-    return re.findall(pattern, terminal("capture-pane", "-p", "-e"))
+    return re.findall(pattern, terminal("capture-pane", "-t", SESSION, "-p", "-e"))
 
 
 def see(label):
@@ -83,7 +84,7 @@ def main():
     cases = json.loads(Path(sys.argv[1]).read_text())
     folder = Path(cases[0]["path"]).parent
     (folder / "faulty-metadata.json").write_text("[,]")
-    terminal("new-session", "-d", "-x", "160", "-y", "50", "-c", folder, START)
+    terminal("new-session", "-d", "-s", SESSION, "-x", "160", "-y", "50", "-c", folder, START)
     wait("the server", lambda: re.search("● 1 .*1 sel", screen()))
     failed = 0
     for case in cases:
@@ -93,7 +94,6 @@ def main():
             failed += 1
             print(f"FAILED  {case['name']}: {error}")
             leave_insert_mode()
-    terminal("kill-server")
     print(f"helix typing: {len(cases) - failed} passed, {failed} failed")
     return 1 if failed else 0
 

@@ -19,7 +19,7 @@ async function expectOnlyMessage(text: string): Promise<void> {
 }
 
 async function retry(): Promise<void> {
-  await workbench.notification('metadata-ls').getByRole('button', { name: 'Retry' }).click();
+  await workbench.notification('metadata-ls').getByText('Retry', { exact: true }).click();
 }
 
 async function expectServer(program: string): Promise<void> {
@@ -91,4 +91,14 @@ step('a wrong path is named, and correcting it is enough', current, async () => 
   await workbench.problems((rows) => rows.length === 0);
   sandbox.setWorkspaceSettings({ 'metadata-ls.path': '${workspaceFolder}/tools/metadata-ls' });
   await workbench.problems((rows) => rows.length > 0);
+});
+
+step('clearing a wrong path takes its message back', current, async () => {
+  sandbox.setWorkspaceSettings({ 'metadata-ls.path': 'tools/absent' });
+  await expectOnlyMessage('tools/absent, which is not a working metadata-ls');
+  sandbox.setWorkspaceSettings({});
+  await expectServer(join(sandbox.bin, 'metadata-ls'));
+  await workbench.run('Notifications: Show Notifications');
+  await workbench.page.locator('.notifications-center.visible').waitFor();
+  assert.equal(await workbench.page.getByText('tools/absent').count(), 0);
 });

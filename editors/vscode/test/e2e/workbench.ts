@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
 
-const TIMEOUT_MS = 180_000;
+const TIMEOUT_MS = Number(process.env.TIMEOUT_SECONDS ?? 180) * 1000;
 export const INSTALL_TIMEOUT_MS = 600_000;
 const FIRST_ATTEMPT_MS = 3_000;
 const POLL_MS = 100;
@@ -30,6 +30,13 @@ export class Workbench {
     await page.goto(url);
     await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
     return new Workbench(page);
+  }
+
+  /** In the same window, with a new server. */
+  openFolder(folder: string): Promise<Workbench> {
+    const url = new URL(this.page.url());
+    url.searchParams.set('folder', folder);
+    return Workbench.open(this.page, url.href);
   }
 
   /** Repeats an action until its result shows: a list or popup opened too early stays empty. */

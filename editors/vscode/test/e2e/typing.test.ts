@@ -1,0 +1,91 @@
+// The shared table of typing cases, by keyboard alone.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { after, before } from 'node:test';
+import { fromTestScript, Sandbox } from './sandbox';
+import { step } from './step';
+import { until, type Workbench } from './workbench';
+
+interface Case {
+  name: string;
+  path: string;
+  line: number;
+  lead: string;
+  steps: [keyof typeof STEPS, string][];
+  after: string;
+}
+
+const sandbox = new Sandbox();
+let workbench: Workbench;
+let openFolder = '';
+
+function selectedRow(label: string) {
+  return workbench.page.locator('.suggest-widget.visible .monaco-list-row.focused', {
+    has: workbench.page.locator('.label-name').getByText(label, { exact: true }),
+  });
+}
+
+const STEPS = {
+  type: (text: string) => workbench.page.keyboard.type(text),
+  async ask() {
+    const { page } = workbench;
+    await page.keyboard.press('Escape');
+    await page.locator('.suggest-widget.visible').waitFor({ state: 'hidden' });
+    await page.keyboard.press('Control+Space');
+  },
+  // Only the rows in sight are in the page, so the label may not be yet.
+  see: () => workbench.page.locator('.suggest-widget.visible .monaco-list-row').first().waitFor(),
+  async choose(label: string) {
+    await STEPS.see();
+    await until(async () => {
+      const isSelected = (await selectedRow(label).count()) > 0;
+      await workbench.page.keyboard.press(isSelected ? 'Enter' : 'ArrowDown');
+      return isSelected;
+    }, `${label} in the list`);
+  },
+};
+
+async function open({ path, line, lead }: Case): Promise<void> {
+  const name = basename(path);
+  if (dirname(path) !== openFolder) {
+    openFolder = dirname(path);
+    workbench = await workbench.openFolder(openFolder);
+    await workbench.openFile(name);
+    await workbench.languageStatus('operator');
+  }
+  await workbench.pick(`${name}:${line}:${lead.length + 1}`, name);
+  await workbench.editor(name).and(workbench.page.locator('.focused')).waitFor();
+  await workbench.statusBar('editor.selection', `Ln ${line},`).waitFor();
+}
+
+async function save(name: string): Promise<void> {
+  const unsaved = workbench.page.locator('.tab.active.dirty', { hasText: name });
+  await unsaved.waitFor();
+  await workbench.page.keyboard.press('Control+S');
+  await unsaved.waitFor({ state: 'detached' });
+}
+
+before(async () => {
+  sandbox.provideServer();
+  workbench = await sandbox.launch();
+});
+
+after(() => sandbox.dispose());
+
+const table = execFileSync(fromTestScript('PYTHON'), ['../typing/cases.py', sandbox.root], { encoding: 'utf8' });
+for (const one of JSON.parse(table) as Case[]) {
+  step(
+    one.name,
+    () => [sandbox, workbench],
+    async () => {
+      await open(one);
+      for (const [action, argument] of one.steps) {
+        await STEPS[action](argument);
+      }
+      await save(basename(one.path));
+      assert.equal(readFileSync(one.path, 'utf8'), one.after);
+    },
+  );
+}
