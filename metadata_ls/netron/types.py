@@ -21,6 +21,8 @@ SCALARS = {
     "bfloat16": "A 16-bit floating-point number with the range of float32.",
 }
 
+OFFERED_TYPES = (*SCALARS, *(f"{name}[]" for name in SCALARS))
+
 # Netron's formatter treats each of these in its own way; on plain data some of them throw.
 STRUCTURED = {
     "shape": "A tensor's dimensions.",
@@ -73,7 +75,3 @@ def usual_spelling(framework: Framework, name: str) -> str | None:
 
 def unaliased(framework: Framework, name: str) -> str:
     return usual_spelling(framework, name) or name
-
-
-def offered_types(framework: Framework) -> list[str]:
-    return list(framework.accepted_types) or [*SCALARS, *(f"{name}[]" for name in SCALARS)]

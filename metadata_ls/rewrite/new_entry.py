@@ -5,6 +5,7 @@ from typing import Any
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.netron.loader import Evidence
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.syntax.values import to_token
@@ -26,7 +27,17 @@ def skeleton(framework: Framework, name: str) -> Fields:
 
 def entry_text(file: MetadataFile, fields: Fields, layout: Layout) -> str:
     """From today's flat fields. It starts at its `{`."""
-    if file.wrapped and not file.flat_count and len(fields) > 1:
+    if file.loaders.may_be_old:
+        fields = {file.loader.spelling(key): value for key, value in fields.items()}
+    if len(fields) > 1 and _takes_wrapper(file):
         inner = dict(fields)
         fields = {"name": inner.pop("name"), WRAPPER: inner}
     return lay_out(to_token(fields), layout, 1, in_list=True)
+
+
+def _takes_wrapper(file: MetadataFile) -> bool:
+    """As the loader beside the file wants it; failing that, as the other entries have it."""
+    loader = file.loader
+    if file.wrapped and not file.flat_count:
+        return not loader.is_present or loader.reads_wrapper is not Evidence.UNREAD
+    return loader.needs_wrapper

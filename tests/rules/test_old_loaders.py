@@ -4,11 +4,13 @@ import json
 
 import pytest
 
+from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.migrate import migrate
+from metadata_ls.rewrite.new_entry import entry_text
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
-from tests.support import findings, fixed, parse, reports
+from tests.support import completions, cursor, findings, fixed, parse, reports
 
 
 def loader(load="this._types.set(item.name, item);", node="", attribute=""):
@@ -233,3 +235,26 @@ def test_a_leftover_attribute_and_its_successor(beside, names, severity, after):
     assert codes(entries, where) == [("undeclared-name", severity)]
     [entry] = json.loads(fixed(entries, *where, unsafe=True))
     assert [one["name"] for one in entry["attributes"]] == after
+
+
+def offered(marked, where):
+    return completions(cursor(marked, *where))
+
+
+def test_completion_offers_its_spellings(beside):
+    keys = offered('[{ "name": "A", "$0" }]', beside("ncnn", NUMBERED))
+    assert "operator" in keys and "identifier" not in keys
+    assert list(offered('[{ "name": "A", "$0" }]', beside("ncnn", WRAPPED))) == ["schema"]
+    where = beside("tflite", VARIADIC)
+    keys = offered('[{ "name": "A", "inputs": [{ "name": "x", "$0" }] }]', where)
+    assert "option" in keys and "list" not in keys
+    assert "variadic" in offered('[{ "name": "A", "inputs": [{ "option": "$0" }] }]', where)
+    types = offered('[{ "name": "A", "attributes": [{ "type": "$0" }] }]', beside("tnn", STRICT))
+    assert list(types) == ["int32"]
+
+
+def test_a_new_entry_has_its_layout(beside):
+    script = loader("this._types.set(item.schema.operator, item.schema);")
+    file = parse("[]", *beside("ncnn", script))
+    text = entry_text(file, {"name": "ReLU", "identifier": 26}, detect_layout(file))
+    assert json.loads(text) == {"name": "ReLU", "schema": {"operator": 26}}

@@ -6,9 +6,12 @@ from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, sele
 from metadata_ls.ide.completion.values import member_type
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.referents import declared_type
+from metadata_ls.netron.framework import Marker
 from metadata_ls.netron.graphs import SECTIONS
-from metadata_ls.netron.keys import WRAPPER, Key, usual_keys
-from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, MEMBER_LISTS
+from metadata_ls.netron.keys import WRAPPER, Key, keys_of, list_name, shape_at, usual_keys
+from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, MEMBER_LISTS, SLOT_LISTS
+from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import to_token
 
 _EMPTY_VALUES = {
@@ -38,7 +41,7 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
     if cursor.parent_path in ((), (WRAPPER,)) and cursor.body.wrapped:
         present |= {key for key in cursor.body.fields if cursor.body.path(key) != cursor.path}
     has_value = cursor.pair is not None and cursor.pair.colon is not None
-    for key in usual_keys(cursor.file.framework, cursor.parent_path):
+    for key in _readable_keys(cursor.file.loader, cursor.parent_path):
         if key.name in present:
             continue
         detail = " | ".join(key.types)
@@ -48,6 +51,22 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
             proposal.text += f": {value}"
             proposal.leads_on = CARET in value and _has_proposals(cursor, key)
         yield proposal
+
+
+def _readable_keys(loader: Loader, path: JsonPath) -> list[Key]:
+    """The usual ones, as the loader beside the file spells them."""
+    usual, shape = usual_keys(loader.framework, path), shape_at(path)
+    if not loader.is_present or not shape:
+        return usual
+    known, names = keys_of(shape), [key.name for key in usual]
+    if shape == "operator" and not path and loader.needs_wrapper:
+        names = ["name", WRAPPER]
+    elif shape == "operator":
+        names = [loader.spelling(name) for name in names]
+    elif (side := list_name(path)) in SLOT_LISTS and shape == "slot":
+        names = [name for name in names if name not in (Marker.LIST.key, Marker.OPTIONAL.key)]
+        names += [one.key for one in (loader.variadic(side), loader.optional(side)) if one]
+    return [known[name] for name in dict.fromkeys(names)]
 
 
 def _empty_value(cursor: Cursor, key: Key) -> str:

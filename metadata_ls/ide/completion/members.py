@@ -123,12 +123,12 @@ def borrowed_fields(file: MetadataFile, source: Match, member: Member) -> Fields
     fields: Fields = {"name": member.name}
     if side in SLOT_LISTS:
         # Without its marker, some loaders drop all connections of a list but the first.
-        theirs, ours = source.file.framework.variadic(side), framework.variadic(side)
-        if theirs and ours and theirs.is_on(member.fields):
+        theirs = source.file.framework.variadic(side)
+        if theirs and theirs.is_on(member.fields) and (ours := file.loader.variadic(side)):
             fields[ours.key] = ours.content
     elif side == "attributes" and not framework.constraint_types:
         name = unaliased(framework, member.type)
-        is_accepted = not framework.accepted_types or name in framework.accepted_types
+        is_accepted = name in (file.loader.accepted_types or (name,))
         needs_size = framework.lists_need_size and name.endswith("[]")
         if item_type(name) in SCALARS and is_accepted and not needs_size:
             fields["type"] = name

@@ -11,8 +11,9 @@ from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import EnumDefault, Marker
 from metadata_ls.netron.keys import Key, key_at, list_name
+from metadata_ls.netron.loader import Evidence
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
-from metadata_ls.netron.types import describe_type, offered_types, unaliased
+from metadata_ls.netron.types import OFFERED_TYPES, describe_type, unaliased
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.display import counted
 from metadata_ls.text.invisible import cleaned
@@ -57,11 +58,17 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
         used = Counter(one.module for one in others if one is not cursor.operator)
         modules = [framework.home_module, *(name for name, _ in used.most_common(MOST_USED))]
         return filter(None, dict.fromkeys(modules))
-    # Old files spell it this way in every framework; today most loaders ignore it.
-    is_read = framework.variadic(list_name(cursor.path)) is Marker.VARIADIC
-    if key.name == "option" and framework.is_known and not (is_read or cursor.body.wrapped):
+    if key.name == "option" and not _may_write_variadic(cursor):
         return ["optional"]
     return key.values
+
+
+def _may_write_variadic(cursor: Cursor) -> bool:
+    """Old files spell the marker this way in every framework; today most loaders ignore it."""
+    loader = cursor.file.loader
+    if not loader.is_present and (cursor.body.wrapped or not loader.framework.is_known):
+        return True
+    return loader.reads_marker(list_name(cursor.path), Marker.VARIADIC) is not Evidence.UNREAD
 
 
 def _value(
@@ -98,10 +105,10 @@ def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
     used = _used_types(cursor, ("attributes",))
     enums = {name: one for name, one in (file.loader.types or {}).items() if one.read_members}
     names = [name for name, _ in used.most_common() if name == cleaned(name)]
-    if framework.accepted_types:
-        names = [name for name in names if name in framework.accepted_types]
     if not framework.constraint_types:
-        names += offered_types(framework)
+        accepted = file.loader.accepted_types or ()
+        names = [name for name in names if name in accepted or not accepted]
+        names += accepted or OFFERED_TYPES
     for name in dict.fromkeys([*names, *enums, *sorted(config.extra_types)]):
         remarks = ["enum"] if name in enums else []
         if used[name]:
@@ -119,7 +126,7 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
     for name, description in variables.items():
         if name:
             yield _value(name, ItemKind.TYPE, "type variable", description)
-    if framework.variadic(side) is Marker.TENSORS:
+    if cursor.file.loader.variadic(side) is Marker.TENSORS:
         variables["Tensor[]"] = ""
         yield _value("Tensor[]", ItemKind.TYPE, "variadic", "Takes all remaining connections.")
     used = _used_types(cursor, SLOT_LISTS if side in SLOT_LISTS else ("operands", "results"))
