@@ -142,6 +142,7 @@ def _parser() -> _Parser:
         "open models with Netron, and list what the metadata leaves bare",
         ("--add", "write the missing entries"),
         ("--diff", "print the missing entries as a diff instead"),
+        ("--exit-zero", "exit with 0 whatever is found"),
     )
     inspect.add_argument("paths", metavar="MODEL", nargs="+", help="files or folders")
     inspect.add_argument("--output-format", choices=("text", "json"), default="text")

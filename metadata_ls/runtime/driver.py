@@ -120,12 +120,12 @@ class Driver:
         if is_late:
             return (
                 f"Netron took longer than the limit of {self._limits.seconds:g} seconds."
-                " Use a smaller model, or raise --time-limit."
+                " Use a smaller model, or `metadata-ls inspect --time-limit SECONDS`."
             )
         if _OUT_OF_MEMORY in output:
             return (
                 f"Netron needs more than the limit of {self._limits.megabytes:,} MB of memory."
-                " Use a smaller model, or raise --memory-limit."
+                " Use a smaller model, or `metadata-ls inspect --memory-limit MB`."
             )
         errors = [line.strip() for line in output.splitlines() if "Error" in line]
         cause = errors[-1] if errors else f"Node.js ended with status {status}"

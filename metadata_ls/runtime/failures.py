@@ -16,8 +16,8 @@ from metadata_ls.text.display import shortened
 _MOST_CULPRITS = 10
 # The TorchScript and MLIR parsers cannot go on without an operator's entry, and say so thus.
 _UNKNOWN_OPERATOR = re.compile(
-    r"(?:Unknown (?:function|operator type)|(?:Unsupported|Unregistered bytecode) operation)"
-    r" '([^']+)'"
+    r"(?:Unknown (?:function|operator type)|No matching schema|a registered operator but"
+    r"|(?:Unsupported|Unregistered bytecode) operation) '([^']+)'"
 )
 _PYTHON_CALL = re.compile(r"(?:(?:torch\.)?ops\.(\w+)|torch)\.(\w+)")
 _UNKNOWN_FORMAT = re.compile(r"Unsupported (file|.* content)|Invalid file content|Archive ")
@@ -65,7 +65,10 @@ def _explained(error: str) -> str:
             f"Its format is unknown, or it is truncated. {quoted}"
             " Check that it is a whole model, or try a newer Netron."
         )
-    return f"It is truncated or damaged. {quoted} Download or export it again."
+    return (
+        f"It is truncated, damaged or too new. {quoted}"
+        " Download or export it again, or try a newer Netron."
+    )
 
 
 def _one_line(error: str) -> str:

@@ -66,6 +66,70 @@ local function pick_equivalent(buffer)
   end, buffer)
 end
 
+local function execute(client, name, argument, on_result)
+  local params = { command = 'metadata-ls.' .. name, arguments = { argument } }
+  client:request('workspace/executeCommand', params, function(failure, result)
+    if failure then
+      vim.notify(failure.message, vim.log.levels.ERROR)
+    else
+      on_result(result)
+    end
+  end)
+end
+
+-- Opens a model with the metadata as the buffers have it. `vim.g.metadata_ls_netron` may name a
+-- checkout of Netron, to run instead of the installed package.
+local function open_model(client, buffer, name, model, on_result)
+  local checkout = vim.g.metadata_ls_netron
+  execute(client, name, {
+    model = vim.fn.fnamemodify(model, ':p'),
+    uri = vim.uri_from_bufnr(buffer),
+    netron = checkout and vim.fs.normalize(checkout),
+  }, on_result)
+end
+
+local function list_problems(client, model, inspected)
+  local items = {}
+  for _, one in ipairs(inspected.problems) do
+    local item = vim.lsp.util.locations_to_items({ one }, client.offset_encoding)[1]
+    local operator = type(one.operator) == 'string' and one.operator or ''
+    item.text = ('%s %s (%d): %s'):format(one.problem, operator, one.count, one.detail)
+    table.insert(items, item)
+  end
+  vim.fn.setqflist({}, ' ', { title = 'Inspected ' .. model, items = items })
+  vim.cmd.cwindow()
+  local summary = ('%d to mend in %d nodes.'):format(#items, inspected.nodes)
+  vim.notify(table.concat({ summary, unpack(inspected.notes) }, ' '))
+end
+
+local function inspect_model(client, buffer, model, add)
+  open_model(client, buffer, 'inspect', model, function(inspected)
+    local missing = vim.tbl_filter(function(one)
+      return type(one.entry) == 'string'
+    end, inspected.problems)
+    if not add or #missing == 0 then
+      return list_problems(client, model, inspected)
+    end
+    local entries = vim.tbl_map(function(one)
+      return one.entry
+    end, missing)
+    execute(client, 'addEntries', { uri = missing[1].uri, entries = entries }, function()
+      inspect_model(client, buffer, model, false)
+    end)
+  end)
+end
+
+local function set_up_models(client, buffer)
+  vim.api.nvim_buf_create_user_command(buffer, 'MetadataInspect', function(call)
+    inspect_model(client, buffer, call.args, call.bang)
+  end, { nargs = 1, bang = true, complete = 'file', desc = 'List what a model lacks; with !, add its entries' })
+  vim.api.nvim_buf_create_user_command(buffer, 'MetadataPreview', function(call)
+    open_model(client, buffer, 'preview', call.args, function(preview)
+      vim.notify('The preview is at ' .. preview.url)
+    end)
+  end, { nargs = 1, complete = 'file', desc = 'Show a model in Netron, following the typing' })
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'metadata-ls', '--stdio' },
@@ -86,6 +150,7 @@ return {
   },
   on_attach = function(client, buffer)
     set_up_completion(client, buffer)
+    set_up_models(client, buffer)
     vim.api.nvim_buf_create_user_command(buffer, 'MetadataEquivalents', function()
       pick_equivalent(buffer)
     end, { desc = 'Pick the operator or member at the cursor in another framework' })

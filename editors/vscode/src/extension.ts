@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './commands';
+import { registerModelCommands } from './models/commands';
 import { Problems } from './problems';
 import { Server } from './server';
 import { PATH_SETTING, SECTION } from './settings';
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     problems,
     registerCommands(server, log),
+    registerModelCommands(server, context, log),
     createStatusItem(server),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.relocate()),
     vscode.workspace.onDidChangeConfiguration((change) => {

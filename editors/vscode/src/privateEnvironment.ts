@@ -17,6 +17,10 @@ const ALTERNATIVE = 'Or install the server yourself and set "metadata-ls.path".'
 const NO_PYTHON = `metadata-ls needs Python 3.${OLDEST_PYTHON_MINOR} or newer, and none is on PATH. Install it and restart VS Code. ${ALTERNATIVE}`;
 const NO_VENV = `metadata-ls could not create a Python environment. On Debian or Ubuntu, install python3-venv and retry. ${ALTERNATIVE}`;
 const PIP_FAILED = `metadata-ls could not install its server. Check that pip can reach PyPI and retry; the log has pip's output. ${ALTERNATIVE}`;
+const NETRON_FAILED =
+  "metadata-ls could not install the netron package. Check that pip can reach PyPI and retry; the log has pip's output.";
+const FIND_NETRON = 'import importlib.util as u; print(u.find_spec("netron").submodule_search_locations[0])';
+const PIP_INSTALL = ['-I', '-m', 'pip', 'install', '--no-input', '--no-user', '--disable-pip-version-check'];
 const CANCELLED = 'Installing the metadata-ls server was cancelled.';
 
 function serverIn(environment: string): Command {
@@ -54,6 +58,25 @@ export class PrivateEnvironment {
     await markInUse(environment);
     this.removeAbandoned().catch((error) => this.log.warn(`Could not look for old servers: ${error}`));
     return serverIn(environment);
+  }
+
+  /** Adds the server's `netron` extra, or upgrades it. Gives the package's folder. */
+  async installNetron(): Promise<string> {
+    const { program } = await this.ensure();
+    const title = 'Installing Netron';
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    return vscode.window.withProgress(options, async (_, token) => {
+      const cancellation = new AbortController();
+      token.onCancellationRequested(() => cancellation.abort());
+      const python = (...args: string[]) => this.runner.run({ program, args }, { signal: cancellation.signal });
+      await python(...PIP_INSTALL, '--upgrade', 'netron');
+      // A copy from an earlier day serves also while pip cannot reach PyPI.
+      const folder = await python('-I', '-X', 'utf8', '-c', FIND_NETRON);
+      if (folder === undefined) {
+        throw token.isCancellationRequested ? new vscode.CancellationError() : new Error(NETRON_FAILED);
+      }
+      return folder.trim();
+    });
   }
 
   private async findInstalled(prefix: string): Promise<string | undefined> {
@@ -129,16 +152,7 @@ export class PrivateEnvironment {
 
   private async install(wheel: string, environment: string, signal: AbortSignal): Promise<void> {
     const program = environmentPython(host, environment);
-    const args = [
-      '-I',
-      '-m',
-      'pip',
-      'install',
-      '--no-input',
-      '--no-user',
-      '--disable-pip-version-check',
-      wheel,
-    ];
+    const args = [...PIP_INSTALL, wheel];
     const output = await this.runner.run({ program, args }, { signal });
     // pip's own configuration can make it succeed by installing somewhere else.
     if (output === undefined || !(await this.runner.isServer(serverIn(environment)))) {

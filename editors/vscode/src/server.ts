@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { DidChangeConfigurationNotification, LanguageClient, State } from 'vscode-languageclient/node';
 import { SELECTOR } from './documents';
 import { locateServer } from './locate';
+import { showDocument } from './models/reveal';
 import type { Problems } from './problems';
 import { commandLine } from './programs';
 import { PATH_SETTING, SECTION, serverSettings } from './settings';
@@ -87,7 +88,10 @@ export class Server {
       {
         documentSelector: SELECTOR,
         outputChannel: this.log,
-        middleware: { handleDiagnostics: (...given) => this.problems.handle(...given) },
+        middleware: {
+          handleDiagnostics: (...given) => this.problems.handle(...given),
+          window: { showDocument },
+        },
         initializationOptions: () => ({
           ...serverSettings(),
           nodePictures: true,

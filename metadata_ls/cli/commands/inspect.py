@@ -69,7 +69,8 @@ def run(arguments: Namespace) -> int:
         print(_summary(inspected, metadata))
     if not is_complete:
         return FAILED
-    return FOUND if any(one.gaps for one in inspected) else CLEAN
+    has_gaps = any(one.gaps for one in inspected)
+    return FOUND if has_gaps and not arguments.exit_zero else CLEAN
 
 
 def _expanded(name: str) -> list[Path]:

@@ -30,7 +30,8 @@ class ModelArguments:
 @dataclass
 class EntriesArguments:
     uri: str
-    entries: list[Json]
+    entries: list[str]
+    """Each as JSON text, since some clients would lose the order of an object's keys."""
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Inspecting a model, and adding the entries that it lacks."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -45,7 +47,7 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
             {
                 **placed.row(str(model), str(placed.file.path)),
                 "range": to_range(placed.file.document.buffer, placed.span, encoding),
-                "entry": reporter.new_entry(placed.gap),
+                "entry": (entry := reporter.new_entry(placed.gap)) and json.dumps(entry),
             }
             for placed in reporter.placed(found.gaps)
         ]
@@ -57,11 +59,17 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
     return result
 
 
-async def add_entries(server: MetadataServer, uri: str, entries: list[Json]) -> Json:
+def _entry(text: str) -> Json:
+    with suppress(ValueError, RecursionError):
+        entry = json.loads(text)
+        if isinstance(entry, dict) and isinstance(entry.get("name"), str):
+            return entry
+    raise refusal("Each entry must be the JSON text of an object with a name.")
+
+
+async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Json:
     """Into the text as it is now, which may have changed since it was inspected."""
-    path = absolute_path(uri)
-    if not all(isinstance(entry.get("name"), str) for entry in entries):
-        raise refusal("Each entry needs a name.")
+    path, entries = absolute_path(uri), list(map(_entry, texts))
     document, config = document_at(server, path), server.disk.config(path)
     try:
         file = await present_file(server, path)

@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from metadata_ls.lsp.handlers.models import ModelArguments
+from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.lsp.uris import path_of
 from metadata_ls.rules.engine.registry import RULE_NAMES
@@ -24,7 +25,7 @@ _T = TypeVar("_T")
 
 def refusal(message: str, cause: str | None = None) -> JsonRpcException:
     data = {"cause": cause} if cause else None
-    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed, data)
+    return JsonRpcException(for_editor(message), types.LSPErrorCodes.RequestFailed, data)
 
 
 def absolute_path(name: str) -> Path:

@@ -1,0 +1,44 @@
+// The commands that open a model. Nothing here runs until the user asks.
+import * as vscode from 'vscode';
+import type { Server } from '../server';
+import { Inspection, type Problem } from './inspection';
+import { Netron, type Subject, subjectOf } from './netron';
+import { pickModel } from './picking';
+import { showPreview } from './preview';
+import { reveal } from './reveal';
+
+function explain(error: Error): void {
+  if (!(error instanceof vscode.CancellationError)) {
+    // A notification turns `[text](command:…)` into a link, and the message may quote a model.
+    void vscode.window.showErrorMessage(error.message.replaceAll('](', '] ('));
+  }
+}
+
+export function registerModelCommands(
+  server: Server,
+  context: vscode.ExtensionContext,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable {
+  const netron = new Netron(server, context, log);
+  const inspection = new Inspection(netron);
+  const withModel = (action: (subject: Subject) => Promise<void>) => async () => {
+    const model = await pickModel(context.workspaceState);
+    if (model !== undefined) {
+      await action(subjectOf(model));
+    }
+  };
+  const commands: Record<string, (argument: never) => Promise<void>> = {
+    previewModel: withModel((subject) => showPreview(netron, subject)),
+    inspectModel: withModel((subject) => inspection.inspect(subject)),
+    inspectAgain: () => inspection.refresh(),
+    addEntry: (problem?: Problem) => inspection.addOne(problem),
+    addMissingEntries: () => inspection.addAll(),
+    revealProblem: (problem: Problem) => reveal(problem.uri, problem.range),
+  };
+  return vscode.Disposable.from(
+    inspection,
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`metadata-ls.${name}`, (argument: never) => run(argument).catch(explain)),
+    ),
+  );
+}

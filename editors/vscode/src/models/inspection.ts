@@ -1,0 +1,104 @@
+// The list of what the metadata leaves bare in a model.
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Range } from 'vscode-languageclient/node';
+import type { Netron, Subject } from './netron';
+
+const VIEW = 'metadata-ls.inspection';
+
+export interface Problem {
+  operator: string | null;
+  problem: string;
+  count: number;
+  detail: string;
+  uri: string;
+  range: Range;
+  /** What to add, if the entry is missing. */
+  entry: string | null;
+}
+
+interface Inspected {
+  problems: Problem[];
+  notes: string[];
+  nodes: number;
+}
+
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export class Inspection implements vscode.TreeDataProvider<Problem>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
+  private subject: Subject | undefined;
+  private problems: Problem[] = [];
+
+  constructor(private readonly netron: Netron) {}
+
+  getChildren(parent?: Problem): Problem[] {
+    return parent ? [] : this.problems;
+  }
+
+  getParent(): undefined {
+    return undefined;
+  }
+
+  getTreeItem(problem: Problem): vscode.TreeItem {
+    const nodes = problem.count > 0 ? ` · ${counted(problem.count, 'node')}` : '';
+    return {
+      label: problem.operator ?? basename(problem.uri),
+      description: `${problem.problem}${nodes} · ${problem.detail}`,
+      tooltip: problem.detail,
+      iconPath: new vscode.ThemeIcon(problem.problem === 'load-error' ? 'error' : 'warning'),
+      contextValue: problem.entry ? 'missing' : 'present',
+      command: { command: 'metadata-ls.revealProblem', title: 'Show', arguments: [problem] },
+    };
+  }
+
+  async inspect(subject: Subject): Promise<void> {
+    await this.refresh(subject);
+    await vscode.commands.executeCommand('setContext', 'metadata-ls.hasInspection', true);
+    await vscode.commands.executeCommand(`${VIEW}.focus`);
+    if (this.problems[0]) {
+      await this.view.reveal(this.problems[0], { focus: true });
+    }
+  }
+
+  async refresh(subject = this.subject): Promise<void> {
+    if (subject === undefined) {
+      return;
+    }
+    const { problems, notes, nodes } = await this.netron.open<Inspected>('inspect', 'Inspecting the model', subject);
+    const verdict = problems.length > 0 ? [] : [`Nothing to report on ${counted(nodes, 'node')}.`];
+    this.subject = subject;
+    this.problems = problems;
+    this.view.description = basename(subject.model.fsPath);
+    this.view.message = [...verdict, ...notes].join(' ');
+    this.changed.fire();
+  }
+
+  /** A key binding passes no row, and means the selected one. */
+  addOne(problem = this.view.selection[0]): Promise<void> {
+    return this.add(problem ? [problem] : []);
+  }
+
+  addAll(): Promise<void> {
+    return this.add(this.problems);
+  }
+
+  private async add(problems: Problem[]): Promise<void> {
+    const missing = problems.filter((problem) => problem.entry);
+    if (missing.length === 0) {
+      void vscode.window.showInformationMessage('There is no missing entry to add here.');
+      return;
+    }
+    for (const uri of new Set(missing.map((problem) => problem.uri))) {
+      const entries = missing.filter((problem) => problem.uri === uri).map((problem) => problem.entry);
+      await this.netron.execute('addEntries', { uri, entries });
+    }
+    await this.refresh();
+  }
+
+  dispose(): void {
+    this.view.dispose();
+  }
+}

@@ -1,0 +1,42 @@
+// Asks which model to open.
+import * as vscode from 'vscode';
+
+const SUFFIXES =
+  'caffemodel,circle,dlc,gguf,h5,keras,mlir,mlmodel,mnn,ms,onnx,ort,param,pb,pbtxt,pkl,prototxt,pt,pt2,pte,pth,rknn,tflite,tmfile,tnnproto';
+const MOST_LISTED = 200;
+const LAST_MODEL = 'lastModel';
+
+interface Choice extends vscode.QuickPickItem {
+  pick: () => Thenable<vscode.Uri | undefined>;
+}
+
+function browse(label: string, canSelectFolders: boolean): Choice {
+  const options = { canSelectFolders, canSelectFiles: !canSelectFolders, openLabel: 'Open Model' };
+  return { label, alwaysShow: true, pick: async () => (await vscode.window.showOpenDialog(options))?.[0] };
+}
+
+/** The one that was used last, and then the workspace's. */
+async function choices(last: string | undefined): Promise<Choice[]> {
+  const found = await vscode.workspace.findFiles(
+    `**/*.{${SUFFIXES}}`,
+    '**/{node_modules,site-packages}/**',
+    MOST_LISTED,
+  );
+  const paths = found.map((uri) => uri.fsPath).sort();
+  const models = [...new Set(last ? [last, ...paths] : paths)].map((path) => ({
+    label: vscode.workspace.asRelativePath(path),
+    pick: async () => vscode.Uri.file(path),
+  }));
+  return [...models, browse('Another file…', false), browse('A model that is a folder…', true)];
+}
+
+export async function pickModel(memory: vscode.Memento): Promise<vscode.Uri | undefined> {
+  const choice = await vscode.window.showQuickPick(choices(memory.get(LAST_MODEL)), {
+    placeHolder: 'The model to open with the metadata being edited',
+  });
+  const model = await choice?.pick();
+  if (model !== undefined) {
+    await memory.update(LAST_MODEL, model.fsPath);
+  }
+  return model;
+}
