@@ -66,6 +66,34 @@ def test_format_keeps_comments_and_the_title():
     )
 
 
+@pytest.mark.parametrize("indent", ["", "  ", "\t"])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '{ "name": "A",    "category": "Pool", "inputs": [ { "name": "x" } ] }',
+        '{"name":"A","inputs":[{"name":"x"}]}',
+    ],
+)
+def test_one_entry_a_line_is_a_layout(indent, entry):
+    text = "[\n" + ",\n".join([indent + entry] * 3) + "\n]\n"
+    assert formatted(text) == text
+    assert formatted(text.replace(f",\n{indent}", ",\n     ", 1)) == text
+
+
+@pytest.mark.parametrize(("opener", "closer"), [("{ ", " }"), ("{", "}")])
+def test_migration_keeps_one_entry_a_line(opener, closer):
+    old = f'[\n  {opener}"name": "A", "schema": {opener}"category": "Pool"{closer}{closer}\n]'
+    new = f'[\n  {opener}"name": "A", "category": "Pool"{closer}\n]'
+    assert apply_edits(old, finish(migrate(parse(old))).edits) == new
+
+
+def test_members_that_comments_expand_do_not_change_the_layout():
+    members = '{ "name": "a" /* why */ },\n      { "name": "b" }'
+    text = f'[\n  {{\n    "name": "A",\n    "inputs": [\n      {members}\n    ]\n  }}\n]'
+    once = formatted(text)
+    assert '{ "name": "b" }' in once and formatted(once) == once
+
+
 def test_a_range_formats_only_its_entries():
     text = f"[\n{NEAT},\n{SLOPPY},\n{SLOPPY}\n]"
     start = text.index(SLOPPY)

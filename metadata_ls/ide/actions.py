@@ -6,16 +6,16 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.sort import move_edits
-from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rewrite.soundness import RefusedError, has_merge_markers
+from metadata_ls.rules.engine.guard import harms_entry
 from metadata_ls.rules.engine.policy import Report
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.matches import best_of_each, equivalents, leading_category
+from metadata_ls.workspace.config import DEFAULT_CONFIG, Config
 
 _MOST_FIXES = 100
-_BEFORE_CATEGORY = ("name", "module", "version", "identifier", "operator")
 
 
 class Action(NamedTuple):
@@ -25,7 +25,9 @@ class Action(NamedTuple):
     preferred: bool = False
 
 
-def quick_fixes(file: MetadataFile, reports: list[Report], within: Span) -> Steps[list[Action]]:
+def quick_fixes(
+    file: MetadataFile, reports: list[Report], within: Span, config: Config = DEFAULT_CONFIG
+) -> Steps[list[Action]]:
     """For the findings on the lines of the span, the nearest first."""
     buffer, segment_at = file.document.buffer, file.document.segment_at
     start = buffer.line_start(buffer.position(within.start).line)
@@ -42,9 +44,18 @@ def quick_fixes(file: MetadataFile, reports: list[Report], within: Span) -> Step
     actions = []
     for report in near[:_MOST_FIXES]:
         for index, fix in enumerate(report.fixes):
-            edits = report.edits(fix)
+            editor = EntryEditor(file, report.segment)
+            edits = fix.edits(editor)
+            # What looks like a repeat may be all that is left once the conflict is resolved.
+            if editor.deletes and has_merge_markers(file):
+                continue
+            preferred = index == 0 and fix.safe
+            if preferred and (
+                yield from harms_entry(file, report.segment, config, edits, editor.drops)
+            ):
+                preferred = False
             title = _naming_the_entry(fix.title, report, edits)
-            actions.append(Action(title, edits, report, index == 0 and fix.safe))
+            actions.append(Action(title, edits, report, preferred))
         yield
     return actions
 
@@ -53,7 +64,7 @@ def _naming_the_entry(title: str, report: Report, edits: list[Edit]) -> str:
     """Unless the fix reaches into other entries too."""
     file, entry = report.file, report.segment
     operator = file.operator(entry)
-    if not operator or not operator.name or shown(operator.name) in title:
+    if not operator or not operator.name or _shown_name(file, operator) in title:
         return title
     origin = file.document.origin(entry)
     # Removing the last entry takes the comma before it.
@@ -87,34 +98,6 @@ def operator_at(file: MetadataFile, offset: int) -> Operator | None:
     segment = min(distances, key=distances.__getitem__)
     operator = file.operator(segment)
     return operator if operator and operator.name and not segment.broken else None
-
-
-def lacks_category(file: MetadataFile, operator: Operator) -> bool:
-    return (
-        file.framework.describes_operators and file.body(operator).fields.get("category", "") == ""
-    )
-
-
-def category_action(
-    file: MetadataFile, operator: Operator, others: list[MetadataFile]
-) -> list[Action]:
-    matches = equivalents(file, operator, others) if lacks_category(file, operator) else []
-    if not (leader := leading_category(matches)):
-        return []
-    (category, count), body = leader, file.body(operator)
-    path, editor = body.path("category"), EntryEditor(file, operator.entry)
-    if "category" in body.fields:
-        edits = editor.set_value(path, category)
-    else:
-        beside = [body.path(key) for key in _BEFORE_CATEGORY if key in body.fields]
-        anchors = [str(one[-1]) for one in beside if one[:-1] == path[:-1]]
-        edits = editor.add_key(path, category, anchors[-1] if anchors else None)
-    total = len(best_of_each(matches))
-    title = (
-        f'Set the category of {_shown_name(file, operator)} to "{category}"'
-        f" (as in {count} of {total} other frameworks)"
-    )
-    return [Action(title, edits)]
 
 
 def sort_action(file: MetadataFile, operator: Operator) -> list[Action]:

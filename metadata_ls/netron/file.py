@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from metadata_ls.netron.equivalence import concepts
+from metadata_ls.netron.families import family_of
 from metadata_ls.netron.frameworks import framework_name_in, framework_named
 from metadata_ls.netron.graphs import graph_words
 from metadata_ls.netron.loader import Loader, LoaderFolder
@@ -129,6 +130,10 @@ class MetadataFile:
             "identifier": lambda operator: (operator.identifier,),
             "name": lambda operator: (operator.lookup_name(framework) or None,),
             "graph word": lambda operator: graph_words(Body(framework, operator.entry.value)),
+            "family": lambda operator: (family_of(framework, operator),),
+            "family with category": lambda operator: (
+                family_of(framework, operator) if operator.category else None,
+            ),
             "concept": lambda operator: concepts(framework_name, operator.name),
         }
 

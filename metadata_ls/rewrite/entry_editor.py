@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Body
 from metadata_ls.rewrite.content import ENTRY, Drop, words_outside
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.spacing import lay_out, on_one_line
@@ -48,6 +49,23 @@ class EntryEditor:
         if node is None:
             raise KeyError(path)
         return node
+
+    def body(self) -> Body:
+        return Body(self.file.framework, self.file.document.value(self.entry))
+
+    def _child_span(self, path: JsonPath) -> Span:
+        return (self._tree.find_pair(path) or self._node(path)).span
+
+    def child_text(self, path: JsonPath) -> str:
+        """An item, or a key with its value, as it is written."""
+        start, end = self._child_span(path)
+        return self._text[start:end]
+
+    def insert_after(self, path: JsonPath, children: list[str]) -> list[Edit]:
+        """Each on a line of its own if the child at the path is."""
+        start, end = self._child_span(path)
+        gap = self._text[self._blanks_before(start) : start] or " "
+        return self.replace(Span(end, end), "".join(f",{gap}{child}" for child in children))
 
     def replace(self, span: Span, text: str) -> list[Edit]:
         """A comment within the span is not given up, nor a string whose meaning is in doubt."""
@@ -105,11 +123,10 @@ class EntryEditor:
             else:
                 text = f" {text}" + ("" if inside else " ")
             return self.replace(Span(parent.start + 1, parent.start + 1), text)
-        anchor = parent.pair(after) if after else None
-        start, end = (anchor or parent.pairs[0]).span
+        if after and parent.pair(after):
+            return self.insert_after((*path[:-1], after), [text])
+        start = parent.pairs[0].key.start
         gap = self._text[self._blanks_before(start) : start] or " "
-        if anchor:
-            return self.replace(Span(end, end), f",{gap}{text}")
         return self.replace(Span(start, start), f"{text},{gap}")
 
     def remove(self, path: JsonPath) -> list[Edit]:

@@ -281,32 +281,6 @@ def test_search_is_bounded():
     assert len(finish(search.search("", [many]))) == search.MOST_RESULTS
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ('[{"name": "Conv2D", "category": ""}]', '[{"name": "Conv2D", "category": "Layer"}]'),
-        (
-            '[{"name": "Conv2D", "schema": {\n}}]',
-            '[{"name": "Conv2D", "schema": {\n  "category": "Layer"\n}}]',
-        ),
-        (
-            '[\n  {\n    "name": "Conv2D"\n  }\n]',
-            '[\n  {\n    "name": "Conv2D",\n    "category": "Layer"\n  }\n]',
-        ),
-        (
-            '[{"name": "Conv2D", "schema": { "inputs": [] }}]',
-            '[{"name": "Conv2D", "schema": { "category": "Layer", "inputs": [] }}]',
-        ),
-    ],
-)
-def test_an_action_sets_the_category_of_the_equivalents(before, after):
-    file = parse(before)
-    (action,) = actions.category_action(file, file.operators[0], OTHERS)
-    assert apply_edits(before, action.edits) == after
-    done = parse(after)
-    assert actions.category_action(done, done.operators[0], OTHERS) == []
-
-
 def test_quick_fixes_are_those_of_the_cursor_s_line():
     text = '[\n  { "name": "A", "category": "pool" },\n  { "name": "B", "category": "layer" }\n]'
     file = parse(text)

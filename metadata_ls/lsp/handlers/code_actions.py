@@ -5,6 +5,8 @@ from typing import Any
 from lsprotocol import types
 
 from metadata_ls.ide import actions
+from metadata_ls.ide.bulk_actions import fix_alike_actions
+from metadata_ls.ide.category_action import category_action, needs_other_files
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
@@ -44,12 +46,14 @@ async def _code_actions(
 
     found: list[tuple[str, actions.Action]] = []
     if wanted(QUICK_FIX):
-        reports = await document.reports(server.policy(document))
-        fixes = await document.run(actions.quick_fixes(file, reports, span))
+        reports = await document.reports(policy := server.policy(document))
+        fixes = await document.run(actions.quick_fixes(file, reports, span, policy.config))
+        fixes += await document.run(fix_alike_actions(document.analysis, policy, reports, fixes))
         found += [(QUICK_FIX, fix) for fix in fixes]
     if wanted(REWRITE) and (operator := actions.operator_at(file, span.start)):
-        others = await server.others(document) if actions.lacks_category(file, operator) else []
-        rewrites = actions.category_action(file, operator, others)
+        others = await server.others(document) if needs_other_files(file, operator) else []
+        offered = [action.edits for _, action in found]
+        rewrites = [one for one in category_action(file, operator, others) if one.edits not in offered]
         rewrites += actions.sort_action(file, operator)
         found += [(REWRITE, action) for action in rewrites]
     kind = f"{FIX_ALL}.metadata-ls" if f"{FIX_ALL}.metadata-ls" in asked else FIX_ALL

@@ -60,6 +60,7 @@ class Fixed:
     """Of the file after the edits; the one passed in if there are none."""
     edits: list[Edit] = field(default_factory=list)
     count: int = 0
+    """Of findings; one fix may put an end to several."""
     settled: set[_FixKey] = field(default_factory=set)
 
     @property
@@ -139,7 +140,7 @@ class _Fixer:
         settled = (
             _settled(draft, rounds[0].offered, set(applied), batch.offered) if rounds else set()
         )
-        return Fixed(draft.analysis, draft.edits, len(applied), settled)
+        return Fixed(draft.analysis, draft.edits, max(len(applied), len(settled)), settled)
 
     def _suspect(self, groups: list[set[_FixKey]]) -> None:
         """A sole suspect is refused. Several are tried one a round, which tells them apart."""

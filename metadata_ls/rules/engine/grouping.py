@@ -14,8 +14,6 @@ FEWEST_GROUPED_ENTRIES = 10
 def cause_of(report: Report) -> Hashable:
     """Equal for reports that say the same of the same key."""
     finding = report.finding
-    if not finding.rule.is_grouped:
-        return finding
     path = finding.place.path
     key = path[-1] if path and isinstance(path[-1], str) else None
     return finding.rule, report.severity, finding.cause or finding.message, key
@@ -28,7 +26,8 @@ def grouped(reports: list[Report]) -> list[Report]:
         by_cause.setdefault(cause_of(report), []).append(report)
     shown = []
     for alike in by_cause.values():
-        if len({report.segment for report in alike}) < FEWEST_GROUPED_ENTRIES:
+        is_few = len({report.segment for report in alike}) < FEWEST_GROUPED_ENTRIES
+        if is_few or not alike[0].finding.rule.is_grouped:
             shown += alike
         else:
             shown.append(replace(alike[0], others=alike[1:]))

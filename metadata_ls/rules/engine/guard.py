@@ -156,6 +156,24 @@ def require_harmless(
         raise RefusedError(f"the result would have a new fault, {added[0].name}")
 
 
+def harms_entry(
+    file: MetadataFile, entry: Segment, config: Config, edits: list[Edit], drops: list[Drop]
+) -> Steps[bool]:
+    """A quick trial of one fix, on its entry alone. Edits that reach beyond it are not judged."""
+    start, end = file.document.span(entry)
+    if not all(start <= edit.start and edit.end <= end for edit in edits):
+        return False
+    alone = yield from file.copy_with(Document.parse(f"[{file.document.buffer.slice(start, end)}]"))
+    shift = len("[") - start
+    edits = [edit.shifted(shift) for edit in edits]
+    drops = [drop._replace(offset=drop.offset + shift) for drop in drops]
+    try:
+        yield from require_harmless(Analysis(alone), config, edits, drops)
+    except RefusedError:
+        return True
+    return False
+
+
 def _regions(document: Document, edits: list[Edit]) -> list[_Region]:
     regions: list[_Region] = []
     for edit in in_order(edits):

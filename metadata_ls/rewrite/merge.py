@@ -1,0 +1,94 @@
+"""Merging one entry into another, so that the keys of both are kept."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import same_value
+from metadata_ls.text.edits import Edit
+
+
+@dataclass
+class Merge:
+    additions: dict[JsonPath, list[JsonPath]] = field(default_factory=dict)
+    """For a key or item of the kept entry: those of the other entry that go after it."""
+    clashes: list[str] = field(default_factory=list)
+    """Where the two have different values, as in ``attributes[axis].default``."""
+
+    def edits(self, kept: EntryEditor, other: Segment) -> list[Edit]:
+        source = EntryEditor(kept.file, other)
+        edits = kept.on(other, EntryEditor.remove_entry)
+        for anchor, paths in self.additions.items():
+            edits += kept.insert_after(anchor, [source.child_text(path) for path in paths])
+        return edits
+
+
+def plan_merge(framework: Framework, kept: dict[str, Any], other: dict[str, Any]) -> Merge:
+    merge = Merge()
+    if (WRAPPER in kept) != (WRAPPER in other):
+        merge.clashes.append(WRAPPER)
+    else:
+        _Planner(framework, merge).compare(kept, other, (), (), "")
+    return merge
+
+
+class _Planner:
+    def __init__(self, framework: Framework, merge: Merge) -> None:
+        self._framework = framework
+        self._merge = merge
+
+    def compare(self, kept: Any, other: Any, here: JsonPath, there: JsonPath, label: str) -> None:
+        if same_value(kept, other):
+            return
+        # Half of one default with half of another would be neither.
+        is_default = here[-1:] == ("default",)
+        if kept and isinstance(kept, dict) and isinstance(other, dict) and not is_default:
+            self._objects(kept, other, here, there, label)
+        elif kept and _are_members(kept) and _are_members(other) and not is_default:
+            self._members(kept, other, here, there, label)
+        else:
+            self._merge.clashes.append(label)
+
+    def _objects(
+        self,
+        kept: dict[str, Any],
+        other: dict[str, Any],
+        here: JsonPath,
+        there: JsonPath,
+        label: str,
+    ) -> None:
+        anchor = next(iter(kept))
+        for key, value in other.items():
+            if key in kept:
+                anchor = key
+                inner = f"{label}.{key}".removeprefix(".") if key != WRAPPER else label
+                self.compare(kept[key], value, (*here, key), (*there, key), inner)
+            else:
+                self._add((*here, anchor), (*there, key))
+
+    def _members(
+        self, kept: list[Any], other: list[Any], here: JsonPath, there: JsonPath, label: str
+    ) -> None:
+        by_name = here[-1] in ("attributes", "inputs") and not self._framework.is_positional(
+            str(here[-1])
+        )
+        positions = {str(member.get("name")): index for index, member in enumerate(kept)}
+        for index, member in enumerate(other):
+            name = member.get("name")
+            match = positions.get(str(name), len(kept)) if by_name else index
+            if match < len(kept):
+                inner = f"{label}[{name if by_name else index}]"
+                self.compare(kept[match], member, (*here, match), (*there, index), inner)
+            else:
+                self._add((*here, len(kept) - 1), (*there, index))
+
+    def _add(self, anchor: JsonPath, path: JsonPath) -> None:
+        self._merge.additions.setdefault(anchor, []).append(path)
+
+
+def _are_members(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

@@ -1,0 +1,50 @@
+"""One cause on many entries, and the files that the first release wrote."""
+
+import json
+import shutil
+from pathlib import Path
+
+RELEASED = Path(__file__).parent / "released"
+NAME = "caffe-metadata.json"
+
+
+def entries(count, **fields):
+    return [{"name": f"Op{number}", **fields} for number in range(count)]
+
+
+def test_one_finding_with_a_count_and_one_fix_for_all(check, write):
+    path = write(NAME, entries(40, category="pool"))
+    (row,) = json.loads(check().out)
+    assert "40 entries" in row["message"] and row["fixable"]
+    assert check("--fix").codes == []
+    assert json.loads(path.read_text()) == entries(40, category="Pool")
+
+
+def test_a_baseline_holds_each_occurrence_and_shows_a_new_one(run, check, write):
+    write(NAME, entries(40, category="Math"))
+    run("check", "--write-baseline", "known.json")
+    write(NAME, entries(41, category="Math"))
+    result = check("--baseline", "known.json")
+    (row,) = json.loads(result.out)
+    assert "entries" not in row["message"] and result.err == ""
+
+
+def test_the_first_release_s_configuration_and_baseline_hold(run, check, tmp_path):
+    shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
+    assert check() == (0, "[]\n", "")
+    assert "The baseline accepts 27 more." in run("check").out
+
+
+def test_fixable_is_true_only_of_what_the_fix_removes(check, write):
+    write(NAME, [{"name": "Relu "}, {"name": " Relu"}, {"name": "Pool", "category": "pool"}])
+    assert [row["fixable"] for row in json.loads(check().out)] == [False, False, True]
+    assert check("--fix").codes == ["stray-whitespace"] * 2
+
+
+def test_safe_hints_are_fixed_only_when_hints_are_asked_for(run, write):
+    versions = [{"name": "Relu", "module": "ai.onnx", "version": number} for number in (1, 6, 13)]
+    path = write("onnx-metadata.json", [*versions[:2], versions[2] | {"category": "Activation"}])
+    run("check", "--fix", "--unsafe-fixes")
+    assert path.read_text().count("Activation") == 1
+    assert "Fixed 2." in run("check", "--fix", "--hints").out
+    assert path.read_text().count("Activation") == 3
