@@ -51,6 +51,8 @@ class PlacedFinding(NamedTuple):
     """By ``--fix`` with the same flags."""
     has_fix: bool = False
     excerpt: Excerpt = Excerpt()
+    other_lines: tuple[int, ...] = ()
+    """Of the further findings that it stands for."""
 
 
 @dataclass
@@ -165,6 +167,7 @@ def _placed(path: Path, report: Report, asked: Fixed, widest: Fixed) -> PlacedFi
     )
     has_fix = not report.file.is_unrelated and widest.settles(report)
     fixable = has_fix and asked.settles(report)
+    lines = tuple(report.file.line(other.span.start) for other in report.others)
     return PlacedFinding(
-        path, first, last, report.code, report.severity, report.message, fixable, has_fix, excerpt
+        path, first, last, report.code, report.severity, report.message, fixable, has_fix, excerpt, lines
     )

@@ -16,6 +16,7 @@ def test_one_finding_with_a_count_and_one_fix_for_all(check, write):
     path = write(NAME, entries(40, category="pool"))
     (row,) = json.loads(check().out)
     assert "40 entries" in row["message"] and row["fixable"]
+    assert row["count"] == 40 and row["other_lines"] == list(range(8, 164, 4))
     assert check("--fix").codes == []
     assert json.loads(path.read_text()) == entries(40, category="Pool")
 

@@ -14,7 +14,7 @@ from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.text.display import counted
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.matches import best_of_each, equivalents, leading_category
+from metadata_ls.workspace.matches import agreed_category, best_of_each, equivalents
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,8 @@ class Reporter:
 
     def _agreement(self, name: str, operator: Operator) -> tuple[str, int, int] | None:
         matches = equivalents(self._metadata.file(name), operator, self._metadata.others(name))
-        category, votes = leading_category(matches) or ("", 0)
-        total = len(best_of_each(matches))
-        return (category, votes, total) if votes >= max(2, total / 2) else None
+        agreed = agreed_category(matches)
+        return (*agreed, len(best_of_each(matches))) if agreed else None
 
     def new_entry(self, gap: Gap) -> Fields | None:
         """What to add, if the entry is missing from a file that is being edited."""

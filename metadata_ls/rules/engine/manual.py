@@ -14,8 +14,8 @@ what the author wrote. `information`: cosmetic or harmless. `hint`: possibly sta
 the usual severity; a finding whose effect differs has its own, unless the
 [configuration](configuration.md) sets one for the rule.
 
-A fix is safe where it takes no guess and drops no information. No fix removes or moves an input,
-an output or a positional attribute.
+A [fix](fixes.md) is safe where it takes no guess and drops no information. No fix removes or
+moves an input, an output or a positional attribute.
 """
 
 
