@@ -69,8 +69,14 @@ def _print_json(findings: list[PlacedFinding]) -> None:
             "message": finding.message,
             "fixable": finding.fixable,
         }
+        | _extent(finding)
         for finding in findings
     )
+
+
+def _extent(finding: PlacedFinding) -> dict[str, object]:
+    lines = finding.other_lines
+    return {"count": 1 + len(lines), "other_lines": list(lines)} if lines else {}
 
 
 def _print_github(findings: list[PlacedFinding]) -> None:
