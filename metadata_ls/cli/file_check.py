@@ -7,7 +7,13 @@ from typing import NamedTuple
 
 from metadata_ls.cli.inputs import UNRELATED, InputFile
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.engine.fixing import Fixed, fix_all, with_safe_hints, without_hints
+from metadata_ls.rules.engine.fixing import (
+    Fixed,
+    Selection,
+    fix_all,
+    with_safe_hints,
+    without_hints,
+)
 from metadata_ls.rules.engine.grouping import grouped
 from metadata_ls.rules.engine.policy import Policy, Report, judge
 from metadata_ls.rules.engine.rule import Severity
@@ -96,11 +102,12 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
     is_to_be_fixed = (options.fix or options.diff) and not file.wrong_encoding
     if is_to_be_fixed and file.is_unrelated:
         checked.notice = f"is not fixed: {UNRELATED}"
-    elif is_to_be_fixed and (fixed := _fix(analysis, policy, options)).edits:
+    elif is_to_be_fixed:
+        fixed = finish(fix_all(analysis, policy, options.unsafe, _selection(options)))
         old_text = file.document.buffer.text
-        if options.diff:
+        if fixed.edits and options.diff:
             checked.fixed, checked.diff = fixed.count, (old_text, fixed.edits)
-        else:
+        elif fixed.edits:
             try:
                 replace_atomically(checked.path, fixed.file.document.buffer.text, old_text)
             except OSError as error:
@@ -116,14 +123,10 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
         if not reports:
             checked.notice = "is not checked: it is not UTF-8"
     checked.is_checked, checked.accepted, checked.stale = True, verdict.accepted, verdict.stale
-    # Only trying tells whether a fix passes the guard.
-    fixable = [] if file.is_unrelated or options.lists_rows else reports
-    asked = widest = _try_fixes(analysis, policy, options, fixable)
-    if not options.unsafe:
-        left = [report for report in fixable if not asked.settles(report)]
-        widest = _try_fixes(analysis, policy, options._replace(unsafe=True), left)
+    to_try = [] if file.is_unrelated or options.lists_rows else reports
+    asked, guessed = _try_fixes(analysis, policy, options, to_try)
     checked.findings = sorted(
-        (_placed(checked.path, report, asked, widest) for report in grouped(reports)),
+        (_placed(checked.path, report, asked, guessed) for report in grouped(reports)),
         key=lambda finding: (finding.start, finding.code),
     )
     if options.lists_rows:
@@ -134,20 +137,25 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
         )
 
 
-def _fix(analysis: Analysis, policy: Policy, options: CheckOptions) -> Fixed:
-    selection = with_safe_hints if options.hints else without_hints
-    return finish(fix_all(analysis, policy, options.unsafe, selection))
+def _selection(options: CheckOptions) -> Selection:
+    return with_safe_hints if options.hints else without_hints
 
 
 def _try_fixes(
     analysis: Analysis, policy: Policy, options: CheckOptions, reports: list[Report]
-) -> Fixed:
-    if not any(report.fix(options.unsafe) for report in reports):
-        return Fixed(analysis)
-    return _fix(analysis, policy, options)
+) -> tuple[Fixed, Fixed]:
+    """Only trying tells what passes the guard: with the flags given, and for the rest by guessing."""
+    asked = guessed = Fixed(analysis)
+    if any(report.fix(options.unsafe) for report in reports):
+        asked = finish(fix_all(analysis, policy, options.unsafe, _selection(options)))
+    left = {one.code for one in reports if one.fix(unsafe=True) and not asked.settles(one)}
+    if left and not options.unsafe:
+        selects = _selection(options)
+        guessed = finish(fix_all(analysis, policy, True, lambda r: r.code in left and selects(r)))
+    return asked, guessed
 
 
-def _placed(path: Path, report: Report, asked: Fixed, widest: Fixed) -> PlacedFinding:
+def _placed(path: Path, report: Report, asked: Fixed, guessed: Fixed) -> PlacedFinding:
     buffer, span = report.file.document.buffer, report.span
     start, end = (buffer.position(offset) for offset in span)
     # Editors do not count a byte order mark as a column.
@@ -165,9 +173,18 @@ def _placed(path: Path, report: Report, asked: Fixed, widest: Fixed) -> PlacedFi
         buffer.slice(span.start, stop),
         buffer.slice(stop, right) + ("…" if right < line_end else ""),
     )
-    has_fix = not report.file.is_unrelated and widest.settles(report)
-    fixable = has_fix and asked.settles(report)
+    fixable = asked.settles(report)
+    has_fix = fixable or guessed.settles(report)
     lines = tuple(report.file.line(other.span.start) for other in report.others)
     return PlacedFinding(
-        path, first, last, report.code, report.severity, report.message, fixable, has_fix, excerpt, lines
+        path,
+        first,
+        last,
+        report.code,
+        report.severity,
+        report.message,
+        fixable,
+        has_fix,
+        excerpt,
+        lines,
     )

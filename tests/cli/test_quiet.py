@@ -42,6 +42,13 @@ def test_fixable_is_true_only_of_what_the_fix_removes(check, write):
     assert check("--fix").codes == ["stray-whitespace"] * 2
 
 
+def test_the_summary_counts_safe_fixes_and_guesses(run, write):
+    write(NAME, [{"name": "A", "category": "pool"}, {"name": "B", "category": "Pol"}])
+    assert "1 fixable with --fix. 1 more with --fix --unsafe-fixes." in run("check").out
+    write(NAME, [{"name": "A", "category": "pool"}])
+    assert run("check").out.endswith("1 fixable with --fix.\n")
+
+
 def test_safe_hints_are_fixed_only_when_hints_are_asked_for(run, write):
     versions = [{"name": "Relu", "module": "ai.onnx", "version": number} for number in (1, 6, 13)]
     path = write("onnx-metadata.json", [*versions[:2], versions[2] | {"category": "Activation"}])

@@ -53,7 +53,9 @@ async def _code_actions(
     if wanted(REWRITE) and (operator := actions.operator_at(file, span.start)):
         others = await server.others(document) if needs_other_files(file, operator) else []
         offered = [action.edits for _, action in found]
-        rewrites = [one for one in category_action(file, operator, others) if one.edits not in offered]
+        rewrites = [
+            one for one in category_action(file, operator, others) if one.edits not in offered
+        ]
         rewrites += actions.sort_action(file, operator)
         found += [(REWRITE, action) for action in rewrites]
     kind = f"{FIX_ALL}.metadata-ls" if f"{FIX_ALL}.metadata-ls" in asked else FIX_ALL
