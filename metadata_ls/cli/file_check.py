@@ -68,7 +68,7 @@ class CheckedFile:
     is_checked: bool = False
     failure: str = ""
     notice: str = ""
-    """What was not done, although that is no failure. Like a failure, it follows the file's name."""
+    """What was not done, although that is no failure."""
     fixed: int = 0
     diff: tuple[str, list[Edit]] | None = None
     accepted: int = 0
@@ -144,7 +144,7 @@ def _selection(options: CheckOptions) -> Selection:
 def _try_fixes(
     analysis: Analysis, policy: Policy, options: CheckOptions, reports: list[Report]
 ) -> tuple[Fixed, Fixed]:
-    """Only trying tells what passes the guard: with the flags given, and for the rest by guessing."""
+    """Only trying tells what passes the guard: as asked, and for the rest with guesses."""
     asked = guessed = Fixed(analysis)
     if any(report.fix(options.unsafe) for report in reports):
         asked = finish(fix_all(analysis, policy, options.unsafe, _selection(options)))

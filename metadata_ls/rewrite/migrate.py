@@ -9,7 +9,6 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import Marker
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Evidence, Loader
-from metadata_ls.netron.types import ALIASES
 from metadata_ls.rewrite.content import Drop, words_in, words_outside
 from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
 from metadata_ls.rewrite.modernise import Fields, Modernised, modernise, still_read
@@ -26,7 +25,6 @@ from metadata_ls.text.steps import Steps
 
 _RETIRED_WORDS = (
     *(WRAPPER, "bindings", "src", "src_type", "status", "common", "name", "type"),
-    *ALIASES,
     *(f"{marker.key} {to_token(marker.content)}" for marker in Marker),
 )
 

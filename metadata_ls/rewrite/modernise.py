@@ -158,6 +158,7 @@ class _Sources:
             self._result.dropped.append(attribute.get("type"))
             attribute["type"] = attribute.pop("src_type")
         if self._has_aliases and isinstance(name := attribute.get("type"), str):
+            self._result.dropped.append(name)
             attribute["type"] = unaliased(self._framework, name)
         return [self.renamed(attribute)]
 

@@ -6,6 +6,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Evidence
 from metadata_ls.netron.operator import Member, Operator, winner
 from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rewrite.merge import plan_merge
 from metadata_ls.rules.engine.rule import (
     Context,
     Finding,
@@ -19,7 +20,8 @@ from metadata_ls.rules.engine.rule import (
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import same_value
-from metadata_ls.text.display import counted, shown
+from metadata_ls.text.display import counted, listed, shown
+from metadata_ls.text.edits import Edit
 
 DUPLICATE_OPERATOR = Rule(
     "duplicate-operator",
@@ -28,7 +30,8 @@ DUPLICATE_OPERATOR = Rule(
     """The key is the name, with these exceptions: onnx adds module and version, espdl the module,
     tosa and tengine the version, and pytorch leaves out the argument list. The last entry wins;
     in onnx the first, and in espdl the highest version. Removing the loser is safe where both
-    are equal.""",
+    are equal. Otherwise an unsafe fix merges them, with the keys and members of both; where one
+    key has two values, the message names it and the merge is left to you.""",
     bad='[\n  { "name": "Slice", "category": "Tensor" },\n  { "name": "Slice" }\n]',
     good='[\n  { "name": "Slice", "category": "Tensor" },\n  { "name": "Split" }\n]',
     is_grouped=False,
@@ -58,6 +61,7 @@ DUPLICATE_ATTRIBUTE = Rule(
 )
 
 _MOST_LINKS = 10
+_MOST_CLASHES = 5
 
 
 def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
@@ -71,16 +75,16 @@ def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
         if len(losers) > 1:
             others = counted(len(losers), "other")
         links = [Related("Ignored by Netron", at("name"), t.entry) for t in losers[:_MOST_LINKS]]
-        message = f"{lead} Netron uses this entry and ignores {others}. Merge them, or rename one."
-        fixes = _removal(file, losers[0], used, "the ignored twin") if len(losers) == 1 else []
+        remedy, fixes = "Merge them, or rename one.", []
+        if len(losers) == 1:
+            remedy, fixes = _remedy(file, losers[0], used, "the ignored twin")
+        message = f"{lead} Netron uses this entry and ignores {others}. {remedy}"
         yield used.entry, Finding(DUPLICATE_OPERATOR, at("name"), message, fixes, None, links)
-        message = (
-            f"{lead} Netron ignores this entry and uses the one on line {_line(file, used)}."
-            " Merge them, or rename one."
-        )
+        effect = f"Netron ignores this entry and uses the one on line {_line(file, used)}."
         links = [Related("Used by Netron", at("name"), used.entry)]
         for loser in losers:
-            fixes = _removal(file, loser, used, "this ignored entry")
+            remedy, fixes = _remedy(file, loser, used, "this ignored entry")
+            message = f"{lead} {effect} {remedy}"
             yield loser.entry, Finding(DUPLICATE_OPERATOR, at("name"), message, fixes, None, links)
 
 
@@ -88,12 +92,28 @@ def _line(file: MetadataFile, operator: Operator) -> int:
     return file.line(file.name_span(operator).start)
 
 
-def _removal(file: MetadataFile, loser: Operator, used: Operator, what: str) -> list[Fix]:
+def _remedy(
+    file: MetadataFile, loser: Operator, used: Operator, what: str
+) -> tuple[str, list[Fix]]:
     if loser.entry.broken or used.entry.broken:
-        return []
-    value = file.document.value
-    same = loser.entry.plain and same_value(value(loser.entry), value(used.entry))
-    return [Fix(f"Remove {what}", same, lambda e: e.on(loser.entry, EntryEditor.remove_entry))]
+        return "Merge them, or rename one.", []
+    kept, other = file.document.value(used.entry), file.document.value(loser.entry)
+    same = loser.entry.plain and same_value(kept, other)
+    removal = Fix(f"Remove {what}", same, lambda e: e.on(loser.entry, EntryEditor.remove_entry))
+    merge = plan_merge(file.framework, kept, other)
+    if merge.clashes:
+        clashes = [shown(label) for label in merge.clashes[:_MOST_CLASHES]]
+        if more := len(merge.clashes) - len(clashes):
+            clashes.append(counted(more, "other key"))
+        return f"They differ in {listed(clashes)}: settle that, or rename one.", [removal]
+    if not merge.additions:
+        return f"Remove {what}, which adds nothing, or rename one.", [removal]
+
+    def edits(editor: EntryEditor) -> list[Edit]:
+        return editor.on(used.entry, lambda kept: merge.edits(kept, loser.entry))
+
+    title = f"Merge the two entries for {shown(used.label(file.framework))}"
+    return "Merge them, or rename one.", [Fix(title, False, edits), removal]
 
 
 def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
