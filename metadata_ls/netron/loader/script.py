@@ -93,7 +93,7 @@ def kind(node: Node | None) -> str:
 
 
 def text(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def parts(node: Node | None) -> list[Node]:
@@ -139,6 +139,8 @@ def arguments(call: Node | None) -> list[Node]:
 
 def dotted(node: Node | None) -> str:
     """``a.b.c``; empty for anything but names and dots."""
+    if kind(node) == "member_expression" and (name := text(node)).replace(".", "").isidentifier():
+        return name  # Most have no blank or comment inside, and there are thousands.
     names = []
     while kind(node) == "member_expression":
         names.append(text(field(node, "property")))
@@ -153,14 +155,16 @@ def last_name(node: Node | None) -> str:
 
 def literal(node: Node | None) -> Literal:
     """The value of a string, number or boolean; None if JSON has none for it."""
-    source, operator = text(node), text(field(node, "operator"))
-    if kind(node) in ("true", "false"):
-        return source == "true"
-    if kind(node) in ("string", "template_string"):
-        is_plain = all(part.type == "string_fragment" for part in parts(node))
-        return source[1:-1] if is_plain else None
-    if kind(node) == "number":
-        return _number(source)
+    node_kind = kind(node)
+    if node_kind == "number":
+        return _number(text(node))
+    if node_kind in ("true", "false"):
+        return node_kind == "true"
+    if node_kind in ("string", "template_string"):
+        content = text(node)[1:-1]
+        is_computed = node_kind == "template_string" and "${" in content
+        return None if is_computed or "\\" in content else content
+    operator = text(field(node, "operator"))
     if operator in ("-", "!") and kind(operand := field(node, "argument")) == "number":
         number = _number(text(operand))
         if number is not None:
