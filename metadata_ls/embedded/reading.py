@@ -123,6 +123,7 @@ def causes(text: str, parse: Callable[[str], Reading]) -> list[Slip]:
         kept = [slip for slip in slips if slip is not cause and slip.message in messages]
         gone = [slip for slip in slips if slip is cause or slip.message not in messages]
         found = [cause._replace(effect=max(slip.effect for slip in gone)), *kept]
+        found.sort(key=lambda slip: slip.span.start)
         if not rest:
             return found
         if best is None or len(found) < len(best):

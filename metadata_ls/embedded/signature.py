@@ -276,6 +276,8 @@ class _Parser:
             found = self.custom_class()
         else:
             found = self.base_type()
+            if self.unknown_in is self.argument and self.next.kind == "(":
+                self.pass_parentheses()
             self.alias()
         while True:
             if self.next.kind == "[" and self.peek().kind == "]":
@@ -489,6 +491,14 @@ class _Parser:
     def want(self, wanted: Wanted) -> None:
         if self.next.kind == "end" and self.found.wanted is None:
             self.found.wanted = wanted
+
+    def pass_parentheses(self) -> None:
+        """After an unknown type they may hold anything, as in `Union(int, str)`."""
+        depth = 0
+        while self.next.kind != "end":
+            depth += {"(": 1, ")": -1}.get(self.advance().kind, 0)
+            if not depth:
+                return
 
     def recover(self) -> None:
         """Move to the end of this argument."""

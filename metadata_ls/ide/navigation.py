@@ -2,6 +2,8 @@
 
 from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.embedded import navigation as embedded
+from metadata_ls.ide.embedded.members import member_uses
 from metadata_ls.ide.equivalents import ranked
 from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
 from metadata_ls.ide.sites import Site, member_site, operator_site
@@ -34,6 +36,8 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
     file, operator = cursor.file, cursor.operator
     if operator is None or cursor.token is None or cursor.spot is not Spot.VALUE:
         return []
+    if target := embedded.definition(cursor):
+        return [target]
     if cursor.on_operator_name:
         return [one.site for one in ranked(Match(file, operator), None, others)]
     if cursor.key == "category":
@@ -94,9 +98,13 @@ def references(
         for match in relatives(file, operator, others).everything:
             sites += [operator_site(match.file, one) for one in versions(*match)]
         return sites[:MOST_REFERENCES]
+    named_here = member_uses(cursor)
+    if named_here and named_here.is_on_mention:
+        return [Site(file, span) for span in named_here.spans(with_declaration)]
     if (member := cursor.member) and cursor.on_member_name:
         paths = local_uses(cursor) or [member.path("name")]
         sites = [operator_site(file, operator, path) for path in paths[not with_declaration :]]
+        sites += [Site(file, span) for span in (named_here.mentions if named_here else ())]
         same = relatives(file, operator, others).all_members(Match(file, operator), member)
         return sites + [member_site(*one) for one in same[:MOST_REFERENCES]]
     if paths := local_uses(cursor):

@@ -1,13 +1,16 @@
 """The shape of a file: outline, folding, selection and slot numbers."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from metadata_ls.embedded.signature_name import signature_name
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Kind, Node
-from metadata_ls.text.display import printable, shortened
+from metadata_ls.text.display import counted, printable, shortened
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
 
@@ -86,7 +89,24 @@ def outline(file: MetadataFile) -> Steps[list[Symbol]]:
             symbol.children.append(member._replace(span=span, name_span=name_span))
         symbols.append(symbol)
         yield
-    return symbols
+    return list(_under_their_operators(symbols)) if file.framework.has_signatures else symbols
+
+
+def _under_their_operators(symbols: list[Symbol]) -> Iterator[Symbol]:
+    """Only neighbours are grouped, as a symbol's range must hold its children and no others."""
+
+    def operator_of(symbol: Symbol) -> str:
+        name = signature_name(symbol.name)
+        return name.qualified if name else ""
+
+    for operator, run in groupby(symbols, operator_of):
+        overloads = list(run)
+        if not operator or len(overloads) == 1:
+            yield from overloads
+        else:
+            span = Span(overloads[0].span.start, overloads[-1].span.end)
+            detail = counted(len(overloads), "overload")
+            yield Symbol(operator, detail, "", span, overloads[0].name_span, overloads)
 
 
 def folds(file: MetadataFile) -> Steps[list[Span]]:

@@ -3,8 +3,14 @@
 import re
 from typing import NamedTuple
 
+from metadata_ls.embedded.reading import Effect, Fault, Part
+from metadata_ls.embedded.signature import parse_signature
+from metadata_ls.embedded.signature_name import before_arguments
 from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.embedded.caret import Caret, caret_in_string
+from metadata_ls.ide.embedded.members import MemberUses, member_uses
 from metadata_ls.ide.navigation import local_uses, versions
+from metadata_ls.netron.entry_strings import entry_strings, source_map
 from metadata_ls.netron.keys import list_name
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
@@ -34,10 +40,17 @@ def prepare_rename(cursor: Cursor) -> Renamable | None:
     used = cursor.file.document.tree(cursor.segment).find(cursor.path)
     if not used or used.span != token.span:
         raise RenameError("A repeated key replaces this value; remove one of them first.")
+    if uses := member_uses(cursor):
+        return Renamable(uses.at_cursor, uses.name) if uses.name else None
+    if caret := _among_arguments(cursor):
+        word = caret.token
+        is_name = word and word.part is Part.ARGUMENT
+        return Renamable(caret.token_span, word.text) if word and is_name else None
     if cursor.on_operator_name and operator.name:
         name = operator.lookup_name(cursor.file.framework)
         # The argument list of a PyTorch signature stays.
-        return Renamable(Span(start, end if name == operator.name else start + len(name)), name)
+        source = source_map(cursor.file, cursor.segment, cursor.path, cursor.origin)
+        return Renamable(source.span(Span(0, len(name))), name)
     is_renamable = cursor.on_member_name or local_uses(cursor)
     return Renamable(Span(start, end), cursor.text) if is_renamable else None
 
@@ -53,10 +66,12 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
         )
     if new_name == renamable.name:
         return []
+    if uses := member_uses(cursor):
+        return _rename_mlir_member(cursor, uses, new_name)
+    if caret := _among_arguments(cursor):
+        return _rename_argument(caret, new_name)
     if cursor.on_operator_name:
         return _rename_operator(cursor, operator, new_name)
-    if cursor.file.framework.constraint_types:
-        return _rename_parsed_member(cursor, operator, new_name)
     paths = local_uses(cursor) or [cursor.path]
     siblings, key = list_name(paths[0]), str(paths[0][-1])
     if any(one.text(key) == new_name for one in cursor.body.members(siblings)):
@@ -65,28 +80,40 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
     return [edit for path in paths for edit in editor.set_value(path, new_name)]
 
 
-def _rename_parsed_member(cursor: Cursor, operator: Operator, new_name: str) -> list[Edit]:
-    """In mlir all members share one namespace, which the assembly format and the traits use."""
-    body, editor = cursor.body, EntryEditor(cursor.file, operator.entry)
+def _rename_mlir_member(cursor: Cursor, uses: MemberUses, new_name: str) -> list[Edit]:
+    """All members share one namespace, which the assembly format and the traits use."""
+    body = cursor.body
     if not re.fullmatch(r"\w+", new_name, re.ASCII):
         raise RenameError(f"An assembly format cannot refer to {shown(new_name)}.")
-    if any(member.name == new_name for member in body.members(*ALL_MEMBER_LISTS)):
+    if uses.member and any(one.name == new_name for one in body.members(*ALL_MEMBER_LISTS)):
         raise RenameError(f"This operator already has a member {shown(new_name)}.")
-    name = re.escape(cursor.text)
-    mention = re.compile(rf"""(?<=\$){name}\b|(?<=['"]){name}(?=['"])""")
-    texts = {body.path("assemblyFormat"): body.text("assemblyFormat")}
-    texts |= {trait.path("type"): trait.type for trait in body.members("traits")}
-    edits = editor.set_value(cursor.path, new_name)
-    for path, text in texts.items():
-        if cursor.text and mention.search(text):
-            edits += editor.set_value(path, mention.sub(new_name, text))
-    return edits
+    for string in entry_strings(cursor.file.framework, body):
+        slips = string.parse(body).slips if uses.name in string.text else []
+        if any(one.fault is Fault.SYNTAX and one.effect is Effect.THROWS for one in slips):
+            raise RenameError("A slip in the format or a trait may hide a use; repair it first.")
+    return [Edit(*span, new_name) for span in uses.spans()]
+
+
+def _among_arguments(cursor: Cursor) -> Caret | None:
+    caret = caret_in_string(cursor) if cursor.on_operator_name else None
+    return caret if caret and caret.offset > len(before_arguments(caret.string.text)) else None
+
+
+def _rename_argument(caret: Caret, new_name: str) -> list[Edit]:
+    if not (new_name.isascii() and new_name.isidentifier()):
+        raise RenameError(f"A signature cannot hold the name {shown(new_name)}.")
+    signature = parse_signature(caret.string.text)
+    for siblings in (signature.arguments, signature.results):
+        is_here = caret.token and any(one.name_span == caret.token.span for one in siblings)
+        if is_here and any(one.name == new_name for one in siblings):
+            raise RenameError(f"This signature already has {shown(new_name)}.")
+    return [Edit(*caret.token_span, new_name)]
 
 
 def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[Edit]:
     file, framework = cursor.file, cursor.file.framework
     old = operator.lookup_name(framework)
-    if old != operator.name and "(" in new_name:
+    if old != operator.name and new_name != before_arguments(new_name):
         raise RenameError("Give the name without an argument list; the entry keeps its own.")
     for other in file.by("name")[framework.lookup_name(new_name)]:
         if other is not operator and (not framework.has_modules or other.module == operator.module):

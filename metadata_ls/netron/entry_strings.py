@@ -78,10 +78,15 @@ class Mention(NamedTuple):
 
 
 def mentions(framework: Framework, body: Body) -> list[Mention]:
-    return [
-        Mention(token.text, string.path, token.span)
-        for string in entry_strings(framework, body)
-        if string.language is Language.ASSEMBLY_FORMAT or "traits" in string.path
-        for token in string.parse(body).tokens
-        if token.part is Part.MEMBER
-    ]
+    declared, found = set().union(*member_names(body).values()), []
+    for string in entry_strings(framework, body):
+        is_trait = "traits" in string.path
+        if not is_trait and string.language is not Language.ASSEMBLY_FORMAT:
+            continue
+        for part, span, text in string.parse(body).tokens:
+            if part is Part.MEMBER:
+                found.append(Mention(text, string.path, span))
+            elif is_trait and part is Part.STRING and text[1:-1] in declared:
+                # In a trait that Netron does not read, only the name tells that a member is meant.
+                found.append(Mention(text[1:-1], string.path, Span(span.start + 1, span.end - 1)))
+    return found

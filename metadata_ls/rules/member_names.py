@@ -75,11 +75,12 @@ def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | N
     usable = sorted(name for key in names for name in names[key] if name.isidentifier())
     in_format = {one.name for one in all_mentions if one.path[-1] == FORMAT_KEY}
     left_out = [name for name in usable if name not in in_format]
-    if likely := nearest(slip.word, left_out) or nearest(slip.word, usable):
-        return likely
-    # Attributes may hide in attr-dict, and all operands in the directive `operands`.
-    left_out = [name for name in left_out if name not in names["attributes"]]
-    return left_out[0] if len(left_out) == 1 and slip.word in in_format else None
+    # A format need not name an attribute, which attr-dict covers.
+    missed = [name for name in left_out if name not in names["attributes"]]
+    renamed = missed[0] if len(missed) == 1 and slip.word in in_format else None
+    if slip.effect is Effect.TOLERATES:
+        return nearest(slip.word, left_out) or nearest(slip.word, usable) or renamed
+    return nearest(slip.word, left_out) or renamed or nearest(slip.word, usable)
 
 
 def check_traits(subject: Subject) -> Iterator[Finding]:

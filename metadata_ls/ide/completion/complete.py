@@ -8,6 +8,9 @@ from metadata_ls.ide.completion.insertion import Insertion
 from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.completion.starter import start_at
 from metadata_ls.ide.cursor import Cursor, Spot, cursor_at
+from metadata_ls.ide.embedded import completion as embedded
+from metadata_ls.ide.embedded import skeletons
+from metadata_ls.ide.embedded.caret import caret_in_string
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.text.steps import Steps
@@ -35,6 +38,8 @@ def has_just_closed_a_string(cursor: Cursor) -> bool:
 
 
 def needs_other_files(cursor: Cursor) -> bool:
+    if (cursor.spot is Spot.ENTRY or cursor.on_operator_name) and skeletons.has_skeletons(cursor):
+        return False
     return cursor.spot in (Spot.ENTRY, Spot.ITEM) or (
         cursor.spot is Spot.VALUE and cursor.key in ("name", "category")
     )
@@ -44,11 +49,18 @@ def complete(
     cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue, config: Config
 ) -> Steps[Completions | None]:
     file = cursor.file
+    if caret := caret_in_string(cursor):
+        if inside := embedded.complete(caret):
+            return Completions(*inside)
+        cursor = caret.cursor
     if cursor.spot is Spot.ENTRY:
         layout, start = detect_layout(file), start_at(file, cursor.offset)
         place = start.insertion(layout) if start else insertion.for_object(cursor, layout, 1)
         typed = start.typed if start else operators.typed_name(cursor)
-        items = yield from operators.entries(cursor, typed, others, catalogue, layout)
+        if skeletons.has_skeletons(cursor):
+            items = skeletons.entries(cursor, typed, layout)
+        else:
+            items = yield from operators.entries(cursor, typed, others, catalogue, layout)
         if file.framework.has_graphs:
             items = graphs.architectures(cursor, typed, layout) + items
     elif cursor.spot is Spot.ITEM and graphs.is_in_section(cursor):
@@ -69,7 +81,9 @@ def complete(
         place, items = insertion.for_key(cursor, detect_layout(file)), list(keys.keys(cursor))
     else:
         place = insertion.for_value(cursor)
-        if cursor.on_operator_name:
+        if cursor.on_operator_name and skeletons.has_skeletons(cursor):
+            items = skeletons.names(cursor, operators.typed_name(cursor))
+        elif cursor.on_operator_name:
             items = yield from operators.names(cursor, others, catalogue)
         elif cursor.on_member_name:
             items = members.names(cursor, others)

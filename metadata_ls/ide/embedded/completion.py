@@ -1,7 +1,6 @@
 """What can be written at the cursor inside a signature, an assembly format or a constraint."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from metadata_ls.embedded.assembly_format import parse_format
@@ -9,12 +8,10 @@ from metadata_ls.embedded.constraint import MEANINGS, NAMING_TRAITS, TRAITS
 from metadata_ls.embedded.directives import DIRECTIVES, NOT_IMPLEMENTED, READ_BY_NAME
 from metadata_ls.embedded.reading import Part
 from metadata_ls.embedded.signature import Wanted, parse_signature
-from metadata_ls.embedded.signature_name import signature_name
 from metadata_ls.embedded.torch_types import BASE_TYPES, CLASSES, CONTAINERS, ITEM_SORTS, Sort, Type
 from metadata_ls.ide.completion.insertion import Insertion
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
-from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.embedded.caret import Caret, caret_in_string
+from metadata_ls.ide.embedded.caret import Caret
 from metadata_ls.netron.entry_strings import NAMED_LISTS, Language, dialect_of
 from metadata_ls.text.display import counted
 from metadata_ls.text.positions import LINE_END, Span
@@ -43,20 +40,15 @@ _SKELETONS = {
 }
 
 
-def complete(cursor: Cursor) -> tuple[Insertion, list[Proposal]] | None:
+def complete(caret: Caret) -> tuple[Insertion, list[Proposal]] | None:
     """None where whole values are to be proposed, as in any other string."""
-    if not (caret := caret_in_string(cursor)):
-        return None
-    language, text = caret.string.language, caret.string.text
+    cursor, language, text = caret.cursor, caret.string.language, caret.string.text
     word = _word_around(caret)
     before = text[: word.start]
     if language is Language.SIGNATURE:
-        if "(" in text:
-            items = list(_in_signature(before))
-        elif cursor.file.loader.torch.parses_signatures:
-            word, items = Span(0, len(text)), list(_names(cursor, text))
-        else:
+        if "(" not in text:
             return None
+        items = list(_in_signature(before))
     elif language is Language.ASSEMBLY_FORMAT:
         items = list(_in_format(caret, word))
     elif "traits" in cursor.path or before.strip():
@@ -78,21 +70,6 @@ def _word_around(caret: Caret) -> Span:
     typed = re.match(rf"{letter}*\$?", text[max(offset - _LONGEST_WORD, 0) : offset][::-1])
     rest = re.match(rf"{letter}*", text[offset : offset + _LONGEST_WORD])
     return Span(offset - (typed.end() if typed else 0), offset + (rest.end() if rest else 0))
-
-
-def _names(cursor: Cursor, typed: str) -> Iterator[Proposal]:
-    """For a name that has no arguments yet."""
-    if (name := signature_name(typed)) and name.operator:
-        text = f"{typed}(Tensor self{CARET}) -> Tensor"
-        yield Proposal(f"{typed}(Tensor self) -> Tensor", ItemKind.SKELETON, text, "signature")
-        return
-    names = (
-        signature_name(one.name) for one in cursor.file.operators if one is not cursor.operator
-    )
-    namespaces = Counter(one.namespace for one in names if one and one.namespace.isidentifier())
-    for namespace, count in namespaces.most_common() or [("aten", 0)]:
-        text = f"{namespace}::{selected('name')}(Tensor self) -> Tensor"
-        yield Proposal(f"{namespace}::", ItemKind.SKELETON, text, counted(count, "signature"))
 
 
 def _in_signature(before: str) -> Iterator[Proposal]:

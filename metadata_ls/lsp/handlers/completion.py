@@ -6,6 +6,7 @@ from metadata_ls.ide.completion import complete as completion
 from metadata_ls.ide.completion.complete import Completions
 from metadata_ls.ide.completion.insertion import leading_blanks, line_before
 from metadata_ls.ide.completion.rendering import ItemKind
+from metadata_ls.ide.embedded.caret import caret_in_string
 from metadata_ls.lsp.client import Client, dig
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
@@ -22,11 +23,12 @@ _ITEM_KINDS = {
     ItemKind.MEMBER: types.CompletionItemKind.Field,
     ItemKind.SKELETON: types.CompletionItemKind.Snippet,
 }
+_TRIGGERS_IN_STRINGS = ("$", "(", "<", "=")
 _ITEM = "textDocument.completion.completionItem"
 
 
 def register(server: MetadataServer) -> None:
-    options = types.CompletionOptions(trigger_characters=['"', "[", "{"])
+    options = types.CompletionOptions(trigger_characters=['"', "[", "{", *_TRIGGERS_IN_STRINGS])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, options)(_completion)
 
 
@@ -35,8 +37,10 @@ async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Jso
     if not document or document.oversize:
         return None
     cursor = completion.completion_cursor(document.file, document.offset(params.position))
-    is_after_quote = params.context and params.context.trigger_character == '"'
-    if not cursor or (is_after_quote and completion.has_just_closed_a_string(cursor)):
+    trigger = params.context.trigger_character if params.context else None
+    if not cursor or (trigger == '"' and completion.has_just_closed_a_string(cursor)):
+        return None
+    if trigger in _TRIGGERS_IN_STRINGS and not caret_in_string(cursor):
         return None
     others = await ls.others(document) if completion.needs_other_files(cursor) else []
     config = ls.disk.config(document.file.path)

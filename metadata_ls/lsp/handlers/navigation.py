@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from metadata_ls.ide import navigation
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.embedded.navigation import highlights
 from metadata_ls.ide.sites import Site
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.handlers.adapters import at_cursor
@@ -15,6 +16,7 @@ from metadata_ls.text.files import BOM
 def register(server: MetadataServer) -> None:
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
     server.feature(types.TEXT_DOCUMENT_REFERENCES)(_references)
+    server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)(_highlights)
 
 
 def location(server: MetadataServer, target: navigation.Target) -> Json:
@@ -49,3 +51,15 @@ async def _references(
     others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
     steps = navigation.references(cursor, others, params.context.include_declaration)
     return [location(server, site) for site in await document.run(steps)]
+
+
+@at_cursor
+async def _highlights(
+    _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
+) -> list[Json] | None:
+    """Null leaves it to the editor, which may mark the same word."""
+    kinds = types.DocumentHighlightKind
+    return [
+        {"range": document.range(span), "kind": kinds.Write if is_declaration else kinds.Read}
+        for span, is_declaration in highlights(cursor)
+    ] or None

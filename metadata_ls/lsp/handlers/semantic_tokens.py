@@ -38,7 +38,7 @@ _TYPES = {
     Part.LITERAL: "string",
     Part.ENUMERANT: "enumMember",
 }
-_LEGEND = list(dict.fromkeys(_TYPES.values()))
+LEGEND = list(dict.fromkeys(_TYPES.values()))
 
 
 class _Encoded(NamedTuple):
@@ -54,7 +54,7 @@ _ENCODED: WeakKeyDictionary[Segment, _Encoded | None] = WeakKeyDictionary()
 
 
 def register(server: MetadataServer) -> None:
-    legend = types.SemanticTokensLegend(token_types=_LEGEND, token_modifiers=[])
+    legend = types.SemanticTokensLegend(token_types=LEGEND, token_modifiers=[])
     server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, legend)(_range)
     # After a full answer VS Code asks for no more ranges, and a full answer for mlir is bounded.
     if dig(server.client.options, "tokensByRangeOnly") is not True:
@@ -118,6 +118,6 @@ def _encoded(document: OpenDocument, segment: Segment) -> _Encoded | None:
         if starts:
             gap = text[starts[-1] : start]
             numbers += [count_line_ends(gap), width(gap[line_start(gap, len(gap)) :])]
-        numbers += [width(text[start:end]), _LEGEND.index(_TYPES[part]), 0]
+        numbers += [width(text[start:end]), LEGEND.index(_TYPES[part]), 0]
         starts.append(start)
     return _Encoded(starts[0], starts[-1], numbers) if starts else None

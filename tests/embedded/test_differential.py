@@ -1,0 +1,101 @@
+"""Typos in Netron's own strings, put both to Netron's parsers and to our rules."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from metadata_ls.embedded import common_shapes
+from metadata_ls.embedded.assembly_format import parse_format
+from metadata_ls.embedded.constraint import parse_constraint
+from metadata_ls.embedded.reading import Effect, causes
+from metadata_ls.embedded.signature import parse_signature
+from metadata_ls.embedded.signature_name import is_signature
+from metadata_ls.embedded.torch_types import CLASSES
+from tests.embedded import mutations
+from tests.support import parse, reports
+
+COUNT = 1000
+CODES = {"bad-signature", "bad-assembly-format", "undeclared-member", "bad-constraint"}
+
+
+@pytest.fixture(scope="module")
+def typos():
+    # Netron throws on a class that it does not define, with or without a typo.
+    signatures = [
+        typo
+        for original, typo in mutations.signatures(COUNT)
+        if original.count("__torch__") == sum(map(original.count, CLASSES)) and "(" in typo
+    ]
+    return {
+        "signatures": signatures,
+        "formats": [entry | {"assemblyFormat": typo} for entry, typo in mutations.formats(COUNT)],
+        "constraints": [typo for _, typo in mutations.constraints(4 * COUNT) if typo],
+    }
+
+
+@pytest.fixture(scope="module")
+def thrown(typos, needs_node):
+    script = Path(__file__).with_name("netron_parsers.mjs")
+    command = ["node", script, mutations.NETRON]
+    result = subprocess.run(command, input=json.dumps(typos), capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stderr[:500]
+    return json.loads(result.stdout)
+
+
+def entries_with_errors(entries, framework):
+    found = reports(parse(json.dumps(entries), framework))
+    errors = (one for one in found if one.code in CODES and one.severity.label == "error")
+    return {one.segment.index - 1 for one in errors}
+
+
+def compare(errors, messages, throws_on_use):
+    """``throws_on_use`` are those on which not the parser, but the rest of the loader throws."""
+    throwing = {index for index, message in enumerate(messages) if message}
+    assert len(throwing) > 150
+    assert len(throwing - errors) <= len(throwing) / 100
+    assert errors - throwing <= throws_on_use
+
+
+def on_use(texts, parsers):
+    """tests/conformance/test_embedded.py holds each kind of these against the whole loader."""
+    slips = (causes(text, parser) for text, parser in zip(texts, parsers, strict=True))
+    gravest = (max((slip.effect for slip in found), default=None) for found in slips)
+    return {index for index, effect in enumerate(gravest) if effect is Effect.THROWS_ON_USE}
+
+
+def test_signatures(typos, thrown):
+    names = typos["signatures"]
+    errors = entries_with_errors([{"name": name} for name in names], "pytorch")
+    # Netron never registers a name without `::`, and finds none that holds arguments.
+    heads = (name.partition("(")[0].strip() for name in names)
+    unfound = {index for index, head in enumerate(heads) if not is_signature(head) or " " in head}
+    compare(errors, thrown["signatures"], unfound)
+
+
+def test_assembly_formats(typos, thrown):
+    entries = typos["formats"]
+    parsers = [lambda text, e=entry: parse_format(text, mutations.names_in(e)) for entry in entries]
+    texts = [entry["assemblyFormat"] for entry in entries]
+    compare(entries_with_errors(entries, "mlir"), thrown["formats"], on_use(texts, parsers))
+
+
+def test_constraints(typos, thrown):
+    entries = [{"name": "a.b", "regions": [{"name": "x", "type": t}]} for t in typos["constraints"]]
+    compare(entries_with_errors(entries, "mlir"), thrown["constraints"], set())
+
+
+def test_the_quick_passes_accept_nothing_in_which_a_parser_finds_a_slip(typos):
+    signatures = list(filter(common_shapes.is_common_signature, typos["signatures"]))
+    assert [text for text in signatures if parse_signature(text).slips] == []
+    constraints = list(filter(common_shapes.is_common_constraint, typos["constraints"]))
+    assert [text for text in constraints if parse_constraint(text).slips] == []
+    formats = [entry["assemblyFormat"] for entry in typos["formats"]]
+    formats = {
+        text: names for text in formats if (names := common_shapes.common_format_names(text))
+    }
+    for text, names in formats.items():
+        members = {"attributes": names.read_directly | names.enums, "results": names.in_lists}
+        assert parse_format(text, members).slips == []
+    assert min(map(len, (signatures, constraints, formats))) > 100
