@@ -54,7 +54,9 @@ def modernise(loader: Loader, entry: Fields) -> Modernised:
             if side == "inputs":
                 sources.check_leading_input(slots)
             fields[side] = [
-                _remarked(framework, side, sources.renamed(slot), slot is slots[-1], result)
+                _remarked(
+                    framework, side, sources.renamed(slot), slot is slots[-1], wrapped, result
+                )
                 for slot in slots
             ]
     return result
@@ -112,11 +114,17 @@ def _unwrapped(entry: Fields) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _remarked(framework: Framework, side: str, slot: Any, is_last: bool, result: Modernised) -> Any:
+def _remarked(
+    framework: Framework, side: str, slot: Any, is_last: bool, wrapped: bool, result: Modernised
+) -> Any:
     if not isinstance(slot, dict):
         return slot
     for marker in (Marker.VARIADIC, Marker.OPTION):
         if marker.is_on(slot) and (today := todays_marker(framework, side, marker)):
+            # A flat entry works today, and the marker would empty its later slots.
+            if marker is Marker.VARIADIC and not is_last and not wrapped:
+                result.notes.append(f"{shown(slot.get('name'))} is not last, so {marker} stays")
+                return slot
             former = slot.get(today.key, today.content)
             if former not in (today.content, "Tensor"):
                 result.drop(f"{shown(slot.get('name'))}: {today} replaces {shown(former)}", former)

@@ -62,6 +62,7 @@ DUPLICATE_ATTRIBUTE = Rule(
 
 _MOST_LINKS = 10
 _MOST_CLASHES = 5
+_MERGE_OR_RENAME = "Merge them, or rename one."
 
 
 def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
@@ -75,7 +76,8 @@ def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
         if len(losers) > 1:
             others = counted(len(losers), "other")
         links = [Related("Ignored by Netron", at("name"), t.entry) for t in losers[:_MOST_LINKS]]
-        remedy, fixes = "Merge them, or rename one.", []
+        remedy = _MERGE_OR_RENAME
+        fixes: list[Fix] = []
         if len(losers) == 1:
             remedy, fixes = _remedy(file, losers[0], used, "the ignored twin")
         message = f"{lead} Netron uses this entry and ignores {others}. {remedy}"
@@ -96,7 +98,7 @@ def _remedy(
     file: MetadataFile, loser: Operator, used: Operator, what: str
 ) -> tuple[str, list[Fix]]:
     if loser.entry.broken or used.entry.broken:
-        return "Merge them, or rename one.", []
+        return _MERGE_OR_RENAME, []
     kept, other = file.document.value(used.entry), file.document.value(loser.entry)
     same = loser.entry.plain and same_value(kept, other)
     removal = Fix(f"Remove {what}", same, lambda e: e.on(loser.entry, EntryEditor.remove_entry))
@@ -113,7 +115,7 @@ def _remedy(
         return editor.on(used.entry, lambda kept: merge.edits(kept, loser.entry))
 
     title = f"Merge the two entries for {shown(used.label(file.framework))}"
-    return "Merge them, or rename one.", [Fix(title, False, edits), removal]
+    return _MERGE_OR_RENAME, [Fix(title, False, edits), removal]
 
 
 def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:

@@ -53,6 +53,17 @@ def test_bare_backslashes_are_doubled(rewrite, text):
     assert json.loads(rewrite(wrapped)) == [{"name": "A", "description": text}]
 
 
+def test_the_guard_lets_the_retired_vocabulary_go():
+    attributes = [{"name": "k", "type": "int", "src": "k"}]
+    entry = {"name": "A", "schema": {"attributes": attributes}}
+    assert "int32" in migrated(json.dumps([entry]), "armnn")
+
+
+def test_migration_leaves_a_marker_that_would_empty_the_later_slots():
+    text = lines('{ "name": "A", "inputs": [{ "name": "x", "option": "variadic" }, {}] }')
+    assert migrated(text, "tflite") == text
+
+
 def test_the_escapes_beside_a_bare_backslash_stay():
     after = fixed(described(r"\"\d\" or \\w\n\nCaf\u00e9"))
     assert after == described(r"\"\\d\" or \\w\n\nCaf\u00e9")
