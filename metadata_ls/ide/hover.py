@@ -5,14 +5,15 @@ from typing import NamedTuple
 from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.descriptions import excerpt
-from metadata_ls.ide.effects import effects
+from metadata_ls.ide.effects import SIGNATURE_ONLY, effects, type_effect
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
-from metadata_ls.ide.operator_hover import MOST_LINKS, best_known_first, node_colour, operator_hover
+from metadata_ls.ide.operator_hover import MOST_LINKS, best_known_first, operator_hover
+from metadata_ls.ide.picture import node_colour
 from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
 from metadata_ls.ide.sites import link_to, member_site
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.keys import has_effect, key_at, list_name, successor
+from metadata_ls.netron.keys import key_at, list_name, successor
 from metadata_ls.netron.loader import DeclaredType
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Member
 from metadata_ls.netron.types import describe_type, unaliased
@@ -81,7 +82,7 @@ def _member(cursor: Cursor, member: Member, others: list[MetadataFile], markup: 
         [
             f"{_signature(member, markup)} · {member.list_name[:-1]} of {owner}",
             excerpt(member.text("description"), _DESCRIPTION_ROOM, markup),
-            markup.sentence(" ".join(effects(cursor.file.framework, cursor.body, member))),
+            markup.sentence(" ".join(effects(cursor.file.loader, cursor.body, member))),
             _enum(declared, markup) if declared and cursor.key == "default" else "",
             _elsewhere(own, member, others, markup) if own and cursor.on_member_name else "",
         ]
@@ -114,7 +115,9 @@ def _key(cursor: Cursor, markup: Markup) -> str:
     remark = ""
     if key.retired or (cursor.shape == "operator" and successor(framework, key.name)):
         remark = "Retired: today's Netron ignores this key. `metadata-ls migrate` converts it."
-    elif not has_effect(framework, cursor.path):
+    elif not framework.reads_entry_key(cursor.body.text("name"), str(cursor.path[0])):
+        remark = SIGNATURE_ONLY
+    elif not cursor.file.loader.has_effect(cursor.path):
         remark = f"The {framework.name or 'shared'} loader ignores this key."
     elif key.name == "default" and cursor.shape == "attribute" and framework.defaults.is_read:
         remark = framework.defaults.value
@@ -169,10 +172,12 @@ def _type(cursor: Cursor, markup: Markup) -> str:
         remark = f"The {framework.name} loader throws on it; it accepts {accepted}."
     elif cursor.shape == "slot":
         member = cursor.member
-        remark = " ".join(effects(framework, cursor.body, member)) if member else ""
+        remark = " ".join(effects(cursor.file.loader, cursor.body, member)) if member else ""
         marker = framework.variadic(list_name(cursor.path))
         if not (meaning or (marker and marker.is_on({"type": name}))):
             meaning = "On an input or output, the type is text for the documentation panel."
+    elif effect := type_effect(framework, name):
+        remark = effect
     elif not meaning:
         meaning = _undeclared_type(cursor.file)
     return paragraphs([title, markup.sentence(meaning or ""), markup.sentence(remark)])

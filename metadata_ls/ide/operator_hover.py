@@ -3,9 +3,8 @@
 from metadata_ls.ide.borrowing import borrowed, is_filler
 from metadata_ls.ide.descriptions import excerpt, written
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
-from metadata_ls.ide.picture import node_picture
+from metadata_ls.ide.picture import node_colour, node_picture
 from metadata_ls.ide.sites import link_to, operator_site
-from metadata_ls.netron.categories import CATEGORIES, DEFAULT_COLOUR
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.synonyms import synonyms
@@ -47,13 +46,6 @@ def _heading(own: Match, markup: Markup) -> str:
     facts = (shortened(fact, 30) for fact in (file.framework_name, operator.module, version))
     name = markup.strong(markup.code(shortened(own.name, 80)))
     return " · ".join(filter(None, [name, category, *map(markup.text, facts)]))
-
-
-def node_colour(file: MetadataFile, category: str) -> str:
-    key = category.lower()
-    if styled := file.loader.categories:
-        return (styled[key].fill if key in styled else None) or DEFAULT_COLOUR
-    return CATEGORIES[key].colour if key in CATEGORIES else DEFAULT_COLOUR
 
 
 def _signature(own: Match, markup: Markup) -> str:

@@ -1,18 +1,36 @@
-"""An operator's node as Netron would draw it, as SVG."""
+"""An operator's node as Netron would draw it, as SVG.
 
+It is the node of a model that has every weight, and every attribute at its default if it has one,
+with Netron's attributes switched on. Connections are edges there, and have no row.
+"""
+
+import re
 from base64 import b64encode
 from html import escape
+from typing import NamedTuple
 
+from metadata_ls.embedded.signature import parse_signature
 from metadata_ls.netron.categories import CATEGORIES, DEFAULT_COLOUR
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.operator import Member, Operator
-from metadata_ls.text.display import printable, shortened, shown
+from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.hiding import is_drawn_at_default
+from metadata_ls.netron.operator import Body, Operator
+from metadata_ls.netron.values import is_weight_field, weights_among
+from metadata_ls.rewrite.sort import locale_key
+from metadata_ls.text.display import printable, shortened
 
-_MOST_ROWS = 10
+_MOST_ROWS = 6
 _TITLE_HEIGHT = 24
 _ROW_HEIGHT = 13
 _LONGEST_TITLE = 21
 _LIGHT_CATEGORIES = ("constant", "control")
+_SHAPE = "\u3008…\u3009"
+_VALUE = " = …"
+
+
+class Row(NamedTuple):
+    name: str
+    text: str
 
 
 def node_picture(file: MetadataFile, operator: Operator) -> str:
@@ -21,22 +39,27 @@ def node_picture(file: MetadataFile, operator: Operator) -> str:
 
 
 def node_svg(file: MetadataFile, operator: Operator) -> str:
-    title, rows = _title(operator.lookup_name(file.framework)), _rows(file, operator)
-    widths = [len(name) * 6.6 + len(value) * 6 for name, value in rows]
+    title = node_title(file.framework, operator.name)
+    rows = node_rows(file.framework, file.body(operator))
+    if len(rows) > _MOST_ROWS:
+        rows[_MOST_ROWS - 1 :] = [Row("", f"and {len(rows) - _MOST_ROWS + 1} more")]
+    rows = [Row(printable(shortened(name, 30)), text) for name, text in rows]
+    widths = [len(name) * 6.6 + len(text) * 7 for name, text in rows]
     width = round(max(len(title) * 7.6, 40, *widths)) + 18
     height = _TITLE_HEIGHT + (len(rows) * _ROW_HEIGHT + 8 if rows else 0)
+    colour = node_colour(file, operator.category)
     ink = "#000" if operator.category.lower() in _LIGHT_CATEGORIES else "#fff"
     frame = f'x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="5"'
     lines = [
         f'<text x="8" y="{_TITLE_HEIGHT + (index + 1) * _ROW_HEIGHT}" font-size="10">'
-        f'<tspan font-weight="bold">{escape(name)}</tspan>{escape(value)}</text>'
-        for index, (name, value) in enumerate(rows)
+        f'<tspan font-weight="bold">{escape(name)}</tspan>{escape(text)}</text>'
+        for index, (name, text) in enumerate(rows)
     ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         ' font-family="sans-serif">'
         f'<clipPath id="node"><rect {frame}/></clipPath><rect {frame} fill="#fff"/>'
-        f'<rect width="{width}" height="{_TITLE_HEIGHT}" fill="{escape(_colour(file, operator))}"'
+        f'<rect width="{width}" height="{_TITLE_HEIGHT}" fill="{escape(colour)}"'
         ' clip-path="url(#node)"/>'
         f'<rect {frame} fill="none" stroke="#333"/>'
         f'<text x="8" y="16" font-size="12" fill="{ink}">{escape(title)}</text>'
@@ -44,31 +67,53 @@ def node_svg(file: MetadataFile, operator: Operator) -> str:
     )
 
 
-def _title(name: str) -> str:
-    title = name.partition("::")[2].partition(".")[0] if "::" in name else name.rpartition(".")[2]
-    return printable(title if len(title) <= _LONGEST_TITLE else f"{title[:10]}…{title[-10:]}")
-
-
-def _colour(file: MetadataFile, operator: Operator) -> str:
-    key = operator.category.lower()
+def node_colour(file: MetadataFile, category: str) -> str:
+    # The category becomes a CSS class, which ends at the first space.
+    key = category.lower().partition(" ")[0]
     if styled := file.loader.categories:
         return (styled[key].fill if key in styled else None) or DEFAULT_COLOUR
     return CATEGORIES[key].colour if key in CATEGORIES else DEFAULT_COLOUR
 
 
-def _rows(file: MetadataFile, operator: Operator) -> list[tuple[str, str]]:
-    body, framework = file.body(operator), file.framework
+def node_title(framework: Framework, name: str) -> str:
+    match = re.fullmatch(framework.title_pattern, name) if framework.title_pattern else None
+    title = (match[1] if match else name).rpartition(".")[2]
+    return printable(title if len(title) <= _LONGEST_TITLE else f"{title[:10]}…{title[-10:]}")
 
-    def visible(members: list[Member], can_hide: bool) -> list[Member]:
+
+def node_rows(framework: Framework, body: Body) -> list[Row]:
+    if not framework.reads_entry_key(body.text("name"), "attributes"):
+        return _signature_rows(body.text("name"))
+    if framework.inputs_by_name:
         return [
-            m for m in members if m.name and not (can_hide and m.fields.get("visible") is False)
+            Row(field.name, _SHAPE if is_weight_field(field) else _VALUE)
+            for field in body.members("inputs", "attributes")
+            if field.name and is_drawn_at_default(framework, body, field)
         ]
+    attributes = {one.name: one for one in body.members("attributes") if one.name}
+    drawn = [name for name, one in attributes.items() if is_drawn_at_default(framework, body, one)]
+    values = [Row(name, _VALUE) for name in sorted(drawn, key=locale_key)]
+    return _weight_rows(framework, body, values)
 
-    inputs = visible(body.members("inputs", "operands", "constants"), framework.hides_inputs)
-    rows = [(member.name, "") for member in inputs]
-    for member in visible(body.members("attributes"), framework.hides_attributes):
-        value = shown(member.fields["default"], 12) if "default" in member.fields else "…"
-        rows.append((member.name, " = " + value))
-    if len(rows) > _MOST_ROWS:
-        rows[_MOST_ROWS - 1 :] = [("", f"and {len(rows) - _MOST_ROWS + 1} more")]
-    return [(printable(shortened(name, 30)), value) for name, value in rows]
+
+def _weight_rows(framework: Framework, body: Body, values: list[Row]) -> list[Row]:
+    """Netron puts the weights above the values, and one mark for all hidden weights below."""
+    inputs = body.members("inputs") if "inputs" in framework.labelled_lists else []
+    names = weights_among([one.name for one in inputs])
+    weights = [one for one in inputs if one.name in names] + body.members("constants")
+    shown = [
+        Row(one.name, _SHAPE)
+        for one in weights
+        if not (framework.hides_inputs and one.fields.get("visible") is False)
+    ]
+    return shown + values + ([Row(_SHAPE, "")] if len(shown) < len(weights) else [])
+
+
+def _signature_rows(signature: str) -> list[Row]:
+    arguments = parse_signature(signature).arguments
+    weights = weights_among([one.name for one in arguments])
+    return [
+        Row(one.name, _SHAPE if one.type_text.startswith("Tensor") else _VALUE)
+        for one in arguments
+        if one.name in weights or not one.type_text.startswith("Tensor")
+    ]

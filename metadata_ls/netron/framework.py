@@ -47,15 +47,13 @@ class Defaults(Enum):
     """What a loader does with ``default``, in words for the reader."""
 
     IGNORED = "This loader does not read `default`."
-    EQUAL = "Hidden on the node while its value equals the default."
-    IDENTICAL = "Hidden on the node while its value equals the default, if that is no list."
-    EQUAL_AS_TEXT = "Hidden on the node while its value, as text, equals the default."
-    REPEATING = "Hidden on the node while its value equals the default; a final null repeats."
-    BROADCAST = (
-        "Hidden on the node while its value, or each item, equals a default that is no list."
-    )
+    EQUAL = "Hidden on the node while it has its default."
+    IDENTICAL = "Hidden on the node while it has its default; a list is always drawn."
+    EQUAL_AS_TEXT = "Hidden on the node while it reads the same as its default."
+    REPEATING = "Hidden on the node while it has its default; a final `null` repeats the last item."
+    BROADCAST = "Hidden on the node while it, or each of its items, equals its default."
     ANY = "Hidden on the node whatever its value, because it has a default."
-    INVERTED = "Drawn on the node only while its value equals the default: this loader inverts it."
+    INVERTED = "Drawn on the node only while it has its default: this loader inverts it."
 
     @property
     def is_read(self) -> bool:
@@ -138,6 +136,8 @@ class Framework:
     """The key that holds an operator's number in the model format, if entries record it."""
     looks_up_identifier: bool = False
     """The loader finds operators by ``identifier`` as well as by name."""
+    shows_identifier: bool = True
+    """The sidebar shows an entry's ``identifier`` in place of the operator's name."""
     number_twin_prefix: str = ""
     """An operator shares its number with the one whose name has this prefix more."""
     describes_operators: bool = True
@@ -156,6 +156,8 @@ class Framework:
     """The ``module`` of the framework's standard operators."""
     only_home_module: bool = False
     """An entry of another module is never chosen."""
+    known_modules: tuple[str, ...] = ()
+    """The modules that models are known to use; a near miss of one is a slip."""
     text_versions: tuple[str, ...] = ()
     """Where a ``version`` is a string, not an integer: the only ones that are ever chosen."""
     class_packages: tuple[str, ...] = ()
@@ -170,6 +172,8 @@ class Framework:
     """An attribute's name is only shown; it need match nothing in the model."""
     inputs_by_name: bool = False
     """``inputs`` are the fields of a class, matched by name."""
+    labelled_lists: tuple[str, ...] = ("inputs", "outputs")
+    """The lists whose names label a node's connections. The others are only documentation."""
     variadic_markers: tuple[Marker | None, Marker | None] = (None, None)
     """What makes an input, and an output, take all remaining connections."""
     optional_markers: tuple[Marker | None, Marker | None] = (None, None)
@@ -185,13 +189,35 @@ class Framework:
     slots_name_attributes: bool = False
     """An input or output takes its type or its count from an attribute that it names."""
 
-    # What is hidden on the node
+    # Faults on which this loader throws, and others do not
+    needs_every_attribute: bool = False
+    """It throws on a parameter that the entry does not declare."""
+    nameless_attribute_throws: bool = False
+    """An attribute without a name gets none from its position, and cannot be sorted."""
+    walked_lists: frozenset[str] = frozenset()
+    """The lists in whose place a number, ``true`` or an object makes it throw."""
+    lists_throwing_on_text: frozenset[str] = frozenset()
+    """The lists in whose place a string makes it throw."""
+
+    # What is drawn on the node
+    title_pattern: str = ""
+    """Where it matches a name, its group stands for the name. The title follows the last dot."""
+    hidden_attributes: frozenset[str] = frozenset()
+    """The attributes that the loader hides whatever the entry says."""
+    draws_weights_and_lists: bool = False
+    """Neither ``visible`` nor ``default`` hides a weight, or a list of numbers or strings."""
     hides_attributes: bool = False
     """``"visible": false`` hides an attribute."""
     hides_inputs: bool = False
     """``"visible": false`` hides an input."""
     defaults: Defaults = Defaults.IGNORED
     """How an attribute's value is compared with its ``default``."""
+    uncompared_types: tuple[str, ...] = ()
+    """The types whose values reach the comparison in a form that equals no default."""
+    ignores_zero_default: bool = False
+    """A value of 0 or false is not compared with the default."""
+    float32_values: bool = False
+    """A model's floats have 32 bits, so a default that needs 64 equals none of them."""
     null_default_throws: bool = False
     """The loader turns the default into text, which fails for ``null``."""
     loose_defaults: frozenset[Looseness] = frozenset()
@@ -202,6 +228,16 @@ class Framework:
     # Attribute types
     accepted_types: tuple[str, ...] = ()
     """The types that the loader converts, where it throws on all others."""
+    null_type_throws: bool = False
+    """Among those others are ``null``, ``false`` and 0, which elsewhere stand for no type."""
+    converting_types: tuple[str, ...] = ()
+    """Where other types are labels: those, apart from enums, that change how a value is shown."""
+    operators_with_lists: str = ""
+    """Where a list type throws on one number: a pattern for the numbered operators with lists."""
+    passes_types: bool = False
+    """The viewer gets the entry's type, and takes the value for a graph or object if it says so."""
+    structured_types: tuple[str, ...] = ()
+    """The types of that kind which a model's attributes really can have."""
     lists_need_size: bool = False
     """A list's ``size`` names the parameter that holds its length; the loader throws without."""
     own_types: str | None = None
@@ -244,6 +280,10 @@ class Framework:
         if list_name == "attributes":
             return self.positional_attributes
         return not (list_name == "inputs" and self.inputs_by_name)
+
+    def reads_entry_key(self, name: str, key: str) -> bool:
+        """Of an entry whose name is a signature, the loader takes only the category."""
+        return key in ("name", "category") or not (self.has_signatures and "(" in name)
 
     def lookup_name(self, name: str) -> str:
         """The part of an entry's name by which the loader finds it."""

@@ -83,6 +83,9 @@ _TFLITE = Framework(
     enum_default=EnumDefault.NAME,
     schema=_TFLITE_SCHEMA,
     generator=Generator("tflite-script.js", _set("type default"), only_in="attributes"),
+    hidden_attributes=_set("fused_activation_function"),
+    float32_values=True,
+    passes_types=True,
 )
 
 _RECORDS = (
@@ -91,6 +94,8 @@ _RECORDS = (
         own_keys=_set("constants"),
         defaults=Defaults.IDENTICAL,
         unstyled_categories=_set("reduce"),
+        walked_lists=_set("constants"),
+        passes_types=True,
     ),
     Framework(
         "armnn",
@@ -102,8 +107,11 @@ _RECORDS = (
             operators=(OperatorUnion("Layer", descriptor="descriptor"),),
             operators_complete=True,
         ),
+        walked_lists=_set("inputs outputs"),
+        title_pattern="(.*)Layer",
+        passes_types=True,
     ),
-    Framework("bigdl"),
+    Framework("bigdl", labelled_lists=("inputs",)),
     Framework(
         "caffe",
         variadic_markers=_VARIADIC,
@@ -129,6 +137,8 @@ _RECORDS = (
             ),
             spelling=Spelling("enums by number"),
         ),
+        walked_lists=_set("inputs outputs"),
+        passes_types=True,
     ),
     Framework(
         "caffe2",
@@ -140,6 +150,12 @@ _RECORDS = (
         null_default_throws=True,
         integer_type="int64",
         style=Style.EXPANDED,
+        walked_lists=_set("inputs outputs"),
+        uncompared_types=("string", "float32"),
+        ignores_zero_default=True,
+        converting_types=("boolean",),
+        passes_types=True,
+        structured_types=("graph", "graph[]"),
     ),
     replace(
         _TFLITE,
@@ -148,6 +164,7 @@ _RECORDS = (
     ),
     Framework(
         "cntk",
+        shows_identifier=False,
         own_keys=_set("identifier"),
         number_key="identifier",
         looks_up_identifier=True,
@@ -157,6 +174,8 @@ _RECORDS = (
         defaults=Defaults.REPEATING,
         enum_default=EnumDefault.NAME,
         schema=SchemaShape(LOADER, ("", "proto.")),
+        walked_lists=_set("inputs outputs"),
+        passes_types=True,
     ),
     Framework(
         "coreml",
@@ -176,17 +195,30 @@ _RECORDS = (
             ),
             skipped_types=("WeightParams", "LSTMWeightParams"),
         ),
+        title_pattern=".*:(.*)",
+        float32_values=True,
+        passes_types=True,
+        structured_types=("graph",),
     ),
     Framework(
         "darknet",
         hides_attributes=True,
         defaults=Defaults.INVERTED,
         accepted_types=("string", "int32", "float32", "int32[]"),
+        labelled_lists=(),
     ),
-    Framework("dl4j", hides_attributes=True),
-    Framework("dlc", schema=SchemaShape(FLATBUFFERS, ("v3.", "v4."), root_table="v4.Buffer")),
+    Framework("dl4j", hides_attributes=True, labelled_lists=()),
     Framework(
-        "dnn", variadic_markers=(Marker.VARIADIC, None), optional_markers=(Marker.OPTION, None)
+        "dlc",
+        schema=SchemaShape(FLATBUFFERS, ("v3.", "v4."), root_table="v4.Buffer"),
+        passes_types=True,
+    ),
+    Framework(
+        "dnn",
+        variadic_markers=(Marker.VARIADIC, None),
+        optional_markers=(Marker.OPTION, None),
+        labelled_lists=("inputs",),
+        walked_lists=_set("inputs"),
     ),
     Framework(
         "espdl",
@@ -197,16 +229,26 @@ _RECORDS = (
         only_home_module=True,
         variadic_markers=_LIST,
     ),
-    Framework("espresso", hides_attributes=True, defaults=Defaults.EQUAL),
+    Framework(
+        "espresso",
+        hides_attributes=True,
+        defaults=Defaults.EQUAL,
+        labelled_lists=(),
+        title_pattern=".*:(.*)",
+        passes_types=True,
+    ),
     Framework("flux"),
     Framework(
         "gguf",
+        shows_identifier=False,
         own_keys=_set("family graph"),
         absent_keys=_set("attributes inputs outputs category"),
         describes_operators=False,
         has_graphs=True,
         generator=Generator("gguf-script.js", _set("tensors")),
         style=Style.BRACELESS_INLINE,
+        walked_lists=_set("input blocks output tensors"),
+        lists_throwing_on_text=_set("input blocks output"),
     ),
     Framework(
         "hailo",
@@ -214,8 +256,11 @@ _RECORDS = (
         hides_attributes=True,
         integer_type="int64",
         style=Style.EXPANDED,
+        labelled_lists=(),
+        hidden_attributes=_set("original_names"),
+        passes_types=True,
     ),
-    Framework("kann"),
+    Framework("kann", labelled_lists=()),
     Framework(
         "keras",
         own_keys=_set("module examples references"),
@@ -225,8 +270,12 @@ _RECORDS = (
         defaults=Defaults.BROADCAST,
         generator=Generator("keras_script.py", _set("description examples references")),
         style=Style.EXPANDED,
+        walked_lists=_set("inputs"),
+        lists_throwing_on_text=_set("inputs"),
+        hidden_attributes=_set("name trainable dtype batch_input_shape"),
+        passes_types=True,
     ),
-    Framework("lasagne"),
+    Framework("lasagne", labelled_lists=()),
     Framework(
         "megengine",
         own_keys=_set("varargs"),
@@ -241,13 +290,15 @@ _RECORDS = (
             spelling=Spelling("enums by name", {"boolean": "bool"}, ("uint32", "int8")),
         ),
         generator=Generator("megengine-script.js", _set("type default"), only_in="attributes"),
+        passes_types=True,
     ),
-    Framework("mindir"),
+    Framework("mindir", labelled_lists=()),
     Framework(
         "mlir",
+        shows_identifier=False,
         own_keys=_set(
             "summary operands results regions successors traits"
-            " assemblyFormat hasCustomAssemblyFormat defaultDialect"
+            " assemblyFormat hasCustomAssemblyFormat hasParser defaultDialect"
         ),
         absent_keys=_set("inputs outputs"),
         throws_without_name=True,
@@ -255,8 +306,12 @@ _RECORDS = (
         constraint_types=True,
         generator=Generator("mlir-script.js", keeps=_set("category")),
         style=Style.NAME_AND_TYPE_INLINE,
+        lists_throwing_on_text=_set("operands results"),
+        title_pattern=r"torch\.(?:(?:aten|prims?|torchvision)\.|(?=constant\.))([^.]*).*",
     ),
-    Framework("mlnet", schema=SchemaShape(LOADER, dotted=True), style=Style.EXPANDED),
+    Framework(
+        "mlnet", schema=SchemaShape(LOADER, dotted=True), style=Style.EXPANDED, passes_types=True
+    ),
     Framework(
         "mnn",
         own_keys=_set("operator"),
@@ -294,6 +349,9 @@ _RECORDS = (
                 "Scale": "scaleData biasData",
             },
         ),
+        labelled_lists=(),
+        converting_types=("DataType",),
+        passes_types=True,
     ),
     Framework(
         "mslite",
@@ -308,15 +366,19 @@ _RECORDS = (
             spelling=Spelling("enums by name", {"uint8[]": "ubyte[]"}),
         ),
         generator=Generator("mslite-script.js", _set("type"), only_in="attributes"),
+        walked_lists=_set("inputs outputs"),
+        passes_types=True,
     ),
     Framework(
         "mxnet",
         variadic_markers=_TENSORS,
         optional_markers=(Marker.OPTIONAL, Marker.OPTIONAL),
         accepted_types=("boolean", "int32", "float32", "float64", "int32[]"),
+        walked_lists=_set("inputs outputs"),
     ),
     Framework(
         "ncnn",
+        shows_identifier=False,
         own_keys=_set("identifier"),
         number_key="identifier",
         looks_up_identifier=True,
@@ -330,6 +392,13 @@ _RECORDS = (
         raw_parameters=True,
         null_default_throws=True,
         enum_lists=True,
+        nameless_attribute_throws=True,
+        converting_types=("int32", "float32", "float32[]"),
+        operators_with_lists=(
+            ".*[Cc]onv.*|Yolo.*|CopyTo|Crop|Einsum|Eltwise|ExpandDims|Flip|InnerProduct"
+            "|PriorBox|Reduction|Requantize|Slice|Squeeze|Tile"
+        ),
+        passes_types=True,
     ),
     Framework(
         "nnabla",
@@ -341,9 +410,18 @@ _RECORDS = (
         unstyled_categories=_set("logic"),
         generator=Generator("nnabla_script.py"),
         style=Style.EXPANDED,
+        needs_every_attribute=True,
+        uncompared_types=("int64",),
+        converting_types=("shape",),
+        passes_types=True,
+        schema=SchemaShape(
+            PROTOBUF,
+            root_table="NNablaProtoBuf",
+            operators=(OperatorFields("Function", "Parameter", named_by_field=False),),
+        ),
     ),
     Framework("om", own_keys=_set("enum"), variadic_markers=(Marker.TENSORS, None)),
-    Framework("onednn"),
+    Framework("onednn", lists_throwing_on_text=_set("inputs")),
     Framework(
         "onnx",
         own_keys=_set(
@@ -361,6 +439,12 @@ _RECORDS = (
         generator=Generator("onnx_script.py", keeps=_set("category")),
         style=Style.EXPANDED,
         order=Order.ONNX,
+        known_modules=(
+            *("ai.onnx", "ai.onnx.ml", "ai.onnx.preview", "ai.onnx.preview.training"),
+            *("com.microsoft", "com.microsoft.nchwc", "com.ms.internal.nhwc"),
+        ),
+        float32_values=True,
+        converting_types=("DataType",),
     ),
     Framework(
         "openvino",
@@ -373,10 +457,21 @@ _RECORDS = (
             *("float32", "float64", "int32[]", "float32[]"),
         ),
         style=Style.EXPANDED,
+        null_type_throws=True,
+        passes_types=True,
     ),
-    Framework("paddle", defaults=Defaults.EQUAL),
+    Framework(
+        "paddle",
+        defaults=Defaults.EQUAL,
+        labelled_lists=(),
+        hidden_attributes=_set(
+            "use_mkldnn use_cudnn op_callstack op_role op_role_var op_namescope is_test"
+        ),
+        float32_values=True,
+    ),
     Framework(
         "pytorch",
+        shows_identifier=False,
         class_packages=("torch.nn.", "torch.ao.nn."),
         own_keys=_set("is_vararg"),
         identity=Identity.NAME_BEFORE_SIGNATURE,
@@ -387,6 +482,12 @@ _RECORDS = (
         defaults=Defaults.BROADCAST,
         integer_type="int64",
         order=Order.SIGNATURES_FIRST,
+        labelled_lists=(),
+        walked_lists=_set("inputs attributes"),
+        title_pattern="[^(]*::([^.(]*).*",
+        hidden_attributes=_set("training"),
+        draws_weights_and_lists=True,
+        passes_types=True,
     ),
     Framework("qnn"),
     Framework("rknn", variadic_markers=_LIST),
@@ -396,6 +497,7 @@ _RECORDS = (
         loose_defaults=_TEXT_FOR_ANYTHING,
         generator=Generator("sklearn_script.py", _set("description default")),
         style=Style.EXPANDED,
+        labelled_lists=(),
     ),
     Framework(
         "tengine",
@@ -409,6 +511,11 @@ _RECORDS = (
         defaults=Defaults.EQUAL_AS_TEXT,
         null_default_throws=True,
         reader_types=True,
+        nameless_attribute_throws=True,
+        walked_lists=_set("inputs outputs"),
+        lists_throwing_on_text=_set("attributes"),
+        float32_values=True,
+        passes_types=True,
     ),
     Framework(
         "tf",
@@ -422,10 +529,16 @@ _RECORDS = (
         generator=Generator("tf-script.js"),
         style=Style.EXPANDED,
         order=Order.CODE_POINT,
+        walked_lists=_set("inputs outputs attributes"),
+        hidden_attributes=_set("_class _output_shapes"),
+        float32_values=True,
+        passes_types=True,
+        structured_types=("function", "function[]"),
     ),
     _TFLITE,
     Framework(
         "tnn",
+        shows_identifier=False,
         own_keys=_set("identifier size"),
         number_key="identifier",
         number_twin_prefix="Quantized",
@@ -439,8 +552,15 @@ _RECORDS = (
         null_default_throws=True,
         accepted_types=("int32", "float32", "int32[]"),
         lists_need_size=True,
+        walked_lists=_set("inputs outputs"),
     ),
-    Framework("torch", hides_attributes=True, defaults=Defaults.ANY),
+    Framework(
+        "torch",
+        hides_attributes=True,
+        defaults=Defaults.ANY,
+        labelled_lists=(),
+        hidden_attributes=_set("train"),
+    ),
     Framework(
         "tosa",
         own_keys=_set("version type_constraints"),
@@ -480,9 +600,16 @@ _RECORDS = (
             ),
         ),
         generator=Generator("tosa-script.js"),
+        walked_lists=_set("attributes"),
     ),
-    Framework("tvm"),
-    Framework("uff", variadic_markers=_LIST_ON_INPUTS, optional_markers=(Marker.OPTIONAL, None)),
+    Framework("tvm", labelled_lists=()),
+    Framework(
+        "uff",
+        variadic_markers=_LIST_ON_INPUTS,
+        optional_markers=(Marker.OPTIONAL, None),
+        labelled_lists=("inputs",),
+        walked_lists=_set("inputs"),
+    ),
 )
 
 FRAMEWORKS = {framework.name: framework for framework in _RECORDS}

@@ -119,6 +119,8 @@ def is_foreign(framework: Framework, shape: str, name: str) -> bool:
 def has_effect(framework: Framework, path: JsonPath) -> bool:
     """Whether this framework's loader, or the shared view, does anything with the key."""
     key, shape = key_at(path), shape_at(path[:-1])
+    if key and key.name == "identifier" and framework.shows_identifier:
+        return True
     if not key or not shape or key.retired or is_foreign(framework, shape, key.name):
         return False
     if key.name in _FOR_THE_RECORD or key.name == "operator":
@@ -134,7 +136,7 @@ def has_effect(framework: Framework, path: JsonPath) -> bool:
             "list": framework.variadic(side) is Marker.LIST,
             "optional": framework.optional(side) is Marker.OPTIONAL,
             "visible": side == "inputs" and framework.hides_inputs,
-            "default": side == "inputs" and framework.defaults.on_inputs,
+            "default": side == "inputs" and framework.inputs_by_name,
         }
         return read.get(key.name, True)
     return True

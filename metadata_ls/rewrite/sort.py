@@ -30,7 +30,7 @@ _NEIGHBOURS = 20
 
 
 @lru_cache(maxsize=16384)
-def _locale(name: str) -> tuple[str, str]:
+def locale_key(name: str) -> tuple[str, str]:
     return name.lower().translate(_COLLATION), name.swapcase()
 
 
@@ -47,7 +47,7 @@ def _sort_key(framework: Framework, order: Order) -> SortKey:
 
     keys: dict[Order, SortKey] = {
         Order.LOCALE: lambda operator: (
-            _locale(operator.lookup_name(framework)),
+            locale_key(operator.lookup_name(framework)),
             version(operator),
         ),
         Order.CODE_POINT: lambda operator: (operator.lookup_name(framework), version(operator)),

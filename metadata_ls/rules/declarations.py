@@ -8,7 +8,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import DeclaredAttribute, Loader
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import unaliased
-from metadata_ls.rules.defaults import fits
+from metadata_ls.netron.values import fits
 from metadata_ls.rules.engine.fixes import guess, slip_of
 from metadata_ls.rules.engine.rule import Context, Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.rules.prose import is_sound_name

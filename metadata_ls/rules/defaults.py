@@ -1,19 +1,21 @@
 """Defaults that can never equal the attribute's value."""
 
 import json
-import math
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from metadata_ls.netron.framework import Defaults, EnumDefault, Framework, Looseness
+from metadata_ls.netron.hiding import Idle
 from metadata_ls.netron.loader import DeclaredType
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import SCALARS, item_type, unaliased
+from metadata_ls.netron.values import fits
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Fix, Rule, Severity, Subject, at
+from metadata_ls.rules.engine.throws import throws
 from metadata_ls.syntax.tree import JsonPath
-from metadata_ls.syntax.values import is_finite, is_integer, is_number
+from metadata_ls.syntax.values import is_finite, is_number
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
 
@@ -30,7 +32,8 @@ DEFAULT_TYPE_MISMATCH = Rule(
     """It then never equals the value, so the attribute is never hidden. `null` makes the caffe2,
     ncnn, tengine and tnn loaders throw, as does an unknown object in tf; those are errors. What
     Netron's generators write is accepted in their files, such as `0` on a list in tflite and
-    Python expressions in nnabla.""",
+    Python expressions in nnabla. Where the loader does not compare the default anyway, the finding
+    is information.""",
     bad=_entry("boolean", '"True"'),
     good=_entry("boolean", "true"),
 )
@@ -40,22 +43,14 @@ BAD_ENUM_DEFAULT = Rule(
     "The default is no member of the enum, or is not written as this loader compares it.",
     """tflite, circle, cntk and coreml compare the member's name, and caffe its number. This needs
     the framework's schema or loader beside the file, and is silent without it.""",
-    bad=_entry("PoolingMode", '"Median"'),
-    good=_entry("PoolingMode", '"Mean"'),
-    framework="mlnet",
-    beside={
-        "mlnet.js": "const mlnet = {};\n\nmlnet.PoolingMode = {\n    Max: 0,\n    Mean: 1\n};\n"
-    },
+    bad=_entry("PoolKind", '"Median"'),
+    good=_entry("PoolKind", '"Mean"'),
+    framework="cntk",
+    beside={"cntk.js": "const cntk = {};\n\ncntk.PoolKind = {\n    0: 'Max',\n    1: 'Mean'\n};\n"},
 )
 
+_ONLY_MISLEADS = "and misleads, although this loader does not compare defaults"
 _OBJECT_TAGS = ("type", "shape", "tensor")
-# JavaScript rounds the ends of the 64-bit ranges, so those stay open.
-_RANGES: dict[str, tuple[float, float]] = {
-    **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32)},
-    **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32)},
-    "uint64": (0, math.inf),
-}
-_NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
 _STRING_OR_PARENTHESIS = re.compile(r'"(?:[^"\\]|\\.)*"|[()]')
 
 
@@ -67,10 +62,10 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         default, name = attribute.fields["default"], attribute.type
         if default is None:
             if framework.null_default_throws:
-                yield _throwing_null(framework, attribute.path("default"))
+                yield _throwing_null(subject, attribute.path("default"))
             continue
         if isinstance(default, dict | list) and _has_tagged_objects(framework):
-            yield from _check_tags(framework, attribute.path("default"), default)
+            yield from _check_tags(subject, attribute.path("default"), default)
             if isinstance(default, dict):
                 continue
         if name not in SCALARS:
@@ -98,61 +93,35 @@ def _has_tagged_objects(framework: Framework) -> bool:
     return Looseness.TAGGED_OBJECTS in framework.loose_defaults
 
 
-def _throwing_null(framework: Framework, path: JsonPath) -> Finding:
-    message = (
-        f"The {framework.name} loader throws on a null default as soon as the attribute has a"
-        " value. Remove the default."
-    )
+def _throwing_null(subject: Subject, path: JsonPath) -> Finding:
+    words, severity = throws(subject)
+    message = f"{words} on a null default as soon as the attribute has a value. Remove the default."
     fixes = [remove_key(path, safe=True)]
-    return Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, fixes, Severity.ERROR)
+    return Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, fixes, severity)
 
 
-def _check_tags(framework: Framework, path: JsonPath, default: Any) -> Iterator[Finding]:
+def _check_tags(subject: Subject, path: JsonPath, default: Any) -> Iterator[Finding]:
     for place, item in _items(path, default):
         if isinstance(item, dict) and item.get("type") not in _OBJECT_TAGS:
+            words, severity = throws(subject)
             tags = listed([shown(tag) for tag in _OBJECT_TAGS], "or")
-            message = (
-                f"The {framework.name} loader throws on this default."
-                f' Give it a "value" and a "type" of {tags}.'
-            )
-            yield Finding(DEFAULT_TYPE_MISMATCH, at(*place), message, severity=Severity.ERROR)
-
-
-def fits(framework: Framework, name: str, value: Any) -> bool:
-    loose = framework.loose_defaults
-    if isinstance(value, str) and Looseness.TEXT_FOR_ANYTHING in loose:
-        return True
-    if name.endswith("[]"):
-        if isinstance(value, list):
-            repeats = len(value) > 1 and value[-1] is None and _may_repeat(framework)
-            items = value[:-1] if repeats else value
-            return all(fits(framework, name[:-2], item) for item in items)
-        if framework.defaults is Defaults.BROADCAST:
-            return fits(framework, name[:-2], value)
-        return Looseness.ZERO_FOR_LIST in loose and is_number(value) and value == 0
-    if name in ("boolean", "string"):
-        return isinstance(value, bool if name == "boolean" else str)
-    if "float" in name:
-        spelt = isinstance(value, str) and _has_tagged_objects(framework)
-        return is_number(value) or bool(spelt and _NOT_A_NUMBER.fullmatch(value))
-    lowest, highest = _RANGES.get(name, (-math.inf, math.inf))
-    return is_integer(value) and bool(lowest <= value <= highest)
-
-
-def _may_repeat(framework: Framework) -> bool:
-    """Whether a final null, which stands for more of the item before it, does no harm."""
-    return not framework.is_known or framework.defaults in (Defaults.REPEATING, Defaults.IGNORED)
+            message = f'{words} on this default. Give it a "value" and a "type" of {tags}.'
+            yield Finding(DEFAULT_TYPE_MISMATCH, at(*place), message, severity=severity)
 
 
 def _mismatch(framework: Framework, attribute: Member, name: str, default: Any) -> Finding:
     fixes = _repairs(framework, attribute, name, default)
     effect, severity = "so it never equals the value and hides nothing", None
     if not framework.defaults.is_read:
-        effect = "and misleads, although this loader does not compare defaults"
+        effect, severity = _ONLY_MISLEADS, Severity.INFORMATION
     elif framework.defaults is Defaults.INVERTED:
         effect = "so it never equals the value, which in this loader keeps it off the node"
     elif framework.defaults is Defaults.ANY:
         effect = "and misleads, although any default hides the attribute in this loader"
+        severity = Severity.INFORMATION
+    elif name in framework.uncompared_types:
+        effect = f"and misleads, although {Idle.TYPE.value}"
+        severity = Severity.INFORMATION
     elif framework.raw_parameters and name == "boolean" and is_number(default):
         effect, severity = (
             "but this loader has no booleans, so it is the type that is off",
@@ -238,12 +207,17 @@ def _check_member(
             f"{m.value} ({m.name})" if wanted is EnumDefault.NUMBER else shown(m.name)
             for m in declared.members[:12]
         ]
-        remedy = f"Use {listed(some + ['another'] * (len(by_name) > 12), 'or')}."
+        if len(by_name) > len(some):
+            some.append("another")
+        remedy = f"Use {listed(some, 'or')}."
+        effect, severity = "so it never equals the value", None
+        if not framework.defaults.is_read:
+            effect, severity = _ONLY_MISLEADS, Severity.INFORMATION
         message = (
-            f"The default {shown(default)} is no member of {declared.name}, so it never equals the"
-            f" value. {did_you_mean(likely, remedy)}"
+            f"The default {shown(default)} is no member of {declared.name}, {effect}."
+            f" {did_you_mean(likely, remedy)}"
         )
-        yield Finding(BAD_ENUM_DEFAULT, at(*path), message, guess(path, likely))
+        yield Finding(BAD_ENUM_DEFAULT, at(*path), message, guess(path, likely), severity)
     elif wanted is (EnumDefault.NUMBER if isinstance(default, str) else EnumDefault.NAME):
         form = "number" if wanted is EnumDefault.NUMBER else "name"
         right = member.value if wanted is EnumDefault.NUMBER else member.name

@@ -165,7 +165,13 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
     evidence = subject.loader.reads(path)
     if evidence is Evidence.READ:
         return
-    if not is_retired:
+    if name == "identifier" and subject.framework.shows_identifier:
+        message = (
+            f'No {subject.framework.name} model names an operator by "identifier", and the sidebar'
+            " shows it in place of the operator's name. Remove it."
+        )
+        yield Finding(UNKNOWN_KEY, at_key(*path), message, [remove_key(path, safe=False)])
+    elif not is_retired:
         message = (
             f'The {subject.framework.name} loader {ignores(evidence)} "{name}", which is a key of'
             " other frameworks. Remove it."

@@ -8,6 +8,7 @@ from metadata_ls.rules.engine.fixes import did_you_mean, guess
 from metadata_ls.rules.engine.rule import Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import listed, shown
+from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.spelling import nearest
 
 DANGLING_REFERENCE = Rule(
@@ -26,8 +27,9 @@ UNREACHABLE_OPERATOR = Rule(
     "unreachable-operator",
     Severity.WARNING,
     "The entry's module or version keeps the loader from ever choosing it.",
-    """onnx and espdl entries need `module` and `version`, and espdl's module must be `espdl`. tosa
-    only selects the versions `"0.80"` and `"1.0"`.""",
+    """onnx and espdl entries need `module` and `version`, and espdl's module must be `espdl`. An
+    onnx module that is empty, or one slip from a usual one, is no model's domain. tosa only selects
+    the versions `"0.80"` and `"1.0"`.""",
     bad='[\n  { "name": "Abs", "module": "ai.onnx" }\n]',
     good='[\n  { "name": "Abs", "module": "ai.onnx", "version": 13 }\n]',
     framework="onnx",
@@ -105,12 +107,8 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
             ]
         message = f"{lead} an entry without {keys}. Add what is missing."
         yield Finding(UNREACHABLE_OPERATOR, at("name"), message, fixes)
-    elif framework.only_home_module and operator.module not in ("", framework.home_module):
-        message = f'{lead} the module {shown(operator.module)}. Write "{framework.home_module}".'
-        place = at(*body.path("module"))
-        yield Finding(
-            UNREACHABLE_OPERATOR, place, message, guess(place.path, framework.home_module)
-        )
+    elif framework.has_modules and isinstance(body.fields.get("module"), str):
+        yield from _check_module(subject, lead)
     elif (
         framework.text_versions
         and isinstance(version := operator.version, str)
@@ -120,3 +118,23 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
         choices = listed([shown(one) for one in framework.text_versions], "or")
         message = f"{lead} the version {shown(version)}. Use {choices}."
         yield Finding(UNREACHABLE_OPERATOR, at(*body.path("version")), message)
+
+
+def _check_module(subject: Subject, lead: str) -> Iterator[Finding]:
+    framework, module, path = (
+        subject.framework,
+        subject.operator.module,
+        subject.body.path("module"),
+    )
+    # Stray whitespace is reported as such.
+    if module in (framework.home_module, *framework.known_modules) or module != cleaned(module):
+        return
+    if framework.only_home_module or not module:
+        message = f'{lead} the module {shown(module)}. Write "{framework.home_module}".'
+        yield Finding(UNREACHABLE_OPERATOR, at(*path), message, guess(path, framework.home_module))
+    elif likely := nearest(module, framework.known_modules, 1):
+        message = (
+            f"{lead} this entry, unless a model's domain really is {shown(module)}."
+            f" Did you mean {shown(likely)}?"
+        )
+        yield Finding(UNREACHABLE_OPERATOR, at(*path), message, guess(path, likely))

@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from metadata_ls.embedded.signature_name import is_signature
-from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, shape_at
+from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
 from metadata_ls.netron.schemas import violations
+from metadata_ls.netron.throwing import throws_on
+from metadata_ls.netron.values import is_list
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Fix, Place, Rule, Severity, Subject, at
+from metadata_ls.rules.engine.throws import throws
 from metadata_ls.rules.keys import likely_key, unknown_key
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_integer, is_number, is_truthy, json_type
@@ -21,7 +25,9 @@ WRONG_SHAPE = Rule(
     "A value has the wrong JSON type, or a required key is missing.",
     """Netron checks no types. It ignores or misreads most wrong values: `"visible": "false"`
     hides nothing. It throws on some, which makes the finding an error: a category or description
-    that is not a string, and a `null` entry or member.""",
+    that is not a string, a `null` entry or member, and in some loaders a list that is none. A
+    `null` that Netron takes as absent, and any value of a key that it does not read, are
+    information.""",
     bad='[\n  { "name": "Relu", "attributes": [{ "name": "engine", "visible": "false" }] }\n]',
     good='[\n  { "name": "Relu", "attributes": [{ "name": "engine", "visible": false }] }\n]',
 )
@@ -30,8 +36,9 @@ MISSING_NAME = Rule(
     Severity.WARNING,
     "An entry or member has no name.",
     """An entry or attribute without a name never matches, and a slot has no label. The pytorch
-    and mlir loaders throw on such an entry. A nameless slot still holds its position, so name it
-    rather than remove it. Empty names are fine where they fill a gap, as in ncnn.""",
+    and mlir loaders throw on such an entry, and ncnn, tengine and gguf on such an attribute. A
+    nameless slot still holds its position, so name it rather than remove it. Empty names are fine
+    where they fill a gap, as in ncnn.""",
     bad='[\n  { "name": "Relu", "inputs": [{ "name": null }] }\n]',
     good='[\n  { "name": "Relu", "inputs": [{ "name": "input" }] }\n]',
 )
@@ -48,7 +55,6 @@ _TYPE_WORDS = {
 _WORD_MEANINGS = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False}
 _NO_SIZE = "Netron then shows an empty list and drops every later parameter"
 _NAMED_SHAPES = ("attribute", "slot", "constant", "typed", "block")
-_THROWING_TEXT = ("category", "description", "summary")
 
 
 def check_structure(subject: Subject) -> Iterator[Finding]:
@@ -74,7 +80,7 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
     """What the schema must allow for the sake of some other framework."""
     framework, fields = subject.framework, subject.body.fields
     if fields.get("name") == "":
-        yield _nameless(subject, (), at(*subject.body.path("name")))
+        yield _nameless(subject, (), at(*subject.body.path("name")), is_empty=True)
     if "version" in fields and framework.is_versioned | framework.has_modules:
         version = fields["version"]
         if is_integer(version) if framework.text_versions else isinstance(version, str):
@@ -88,7 +94,9 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
     if not framework.attribute_names_are_labels and not framework.constraint_types:
         for attribute in subject.attributes:
             if attribute.fields.get("name") == "":
-                yield _nameless(subject, attribute.path(), at(*attribute.path("name")))
+                yield _nameless(
+                    subject, attribute.path(), at(*attribute.path("name")), is_empty=True
+                )
     if framework.is_known and not framework.numbered_slot_types:
         for slot in subject.slots:
             if is_integer(slot.fields.get("type")):
@@ -109,28 +117,31 @@ def _missing(
             if not (list_name(path) == "outputs" and is_signature(subject.operator.name)):
                 yield _nameless(subject, path, place)
         else:
-            throws = key == "allowed_type_strs"
-            effect = (
-                "the documentation panel throws" if throws else "Netron can make no use of this"
-            )
+            effect, severity = "Netron can make no use of this", None
+            if throws_on(subject.framework, subject.operator, (*path, key), None):
+                words, severity = throws(subject)
+                effect = f"{words} in the documentation panel"
             message = f'"{key}" is missing, so {effect}. Add it.'
-            yield Finding(WRONG_SHAPE, place, message, severity=Severity.ERROR if throws else None)
+            yield Finding(WRONG_SHAPE, place, message, severity=severity)
 
 
-def _nameless(subject: Subject, path: JsonPath, place: Place) -> Finding:
+def _nameless(subject: Subject, path: JsonPath, place: Place, is_empty: bool = False) -> Finding:
     holder, framework = list_name(path), subject.framework
-    throws = not holder and framework.throws_without_name and subject.body.fields.get("name") != ""
-    if not holder:
-        effect = "this loader throws" if throws else "no operator ever matches it"
-        message = f"This entry has no name, so {effect}. Give it one."
+    what = f'This item of "{holder}"' if holder else "This entry"
+    severity = None
+    if not is_empty and throws_on(framework, subject.operator, (*path, "name"), None):
+        words, severity = throws(subject)
+        message = f"{what} has no name, so {words} on it. Give it one."
+    elif not holder:
+        message = "This entry has no name, so no operator ever matches it. Give it one."
     elif holder == "attributes" and not framework.attribute_names_are_labels:
         message = "This attribute has no name, so it never matches. Give it one, or remove it."
     else:
         message = (
-            f'This item of "{holder}" has no name, so Netron shows it without a proper label.'
+            f"{what} has no name, so Netron shows it without a proper label."
             " Give it one; it holds a position, so do not remove it."
         )
-    return Finding(MISSING_NAME, place, message, severity=Severity.ERROR if throws else None)
+    return Finding(MISSING_NAME, place, message, severity=severity)
 
 
 def _unknown_word(path: JsonPath, value: str, allowed: list[str]) -> Finding:
@@ -152,40 +163,58 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
         what = f'An item of "{list_name(path)}"'
     wanted = listed([_TYPE_WORDS[name] for name in expected], "or")
     found = _TYPE_WORDS[json_type(value)] if isinstance(value, dict | list) else shown(value)
-    throws = _throws(subject, path, value)
-    effect = "Netron throws on it" if throws else _misreading(subject, path, value, expected)
-    fixes = _conversions(path, value, expected)
+    effect, severity = _misreading(subject, path, value)
+    if target := _throwing(subject, path, value):
+        words, severity = throws(subject)
+        effect = f"{words} on {target}"
+    is_key = bool(path) and _is_part_of_key(subject.framework, path)
+    fixes = [] if value is None and is_key else _conversions(path, value, expected)
     if step == "version" and versions:
         fixes = [change_to(path, one, safe=True) for one in versions if float(one) == value]
     remedy = fixes[0].title if fixes else f"Write {wanted}"
     message = f"{what} must be {wanted}, not {found}; {effect}. {remedy}."
-    return Finding(WRONG_SHAPE, at(*path), message, fixes, Severity.ERROR if throws else None)
+    return Finding(WRONG_SHAPE, at(*path), message, fixes, severity)
 
 
-def _throws(subject: Subject, path: JsonPath, value: Any) -> bool:
-    if not path or path == ("name",):
-        return value is None or subject.framework.throws_without_name
-    step = path[-1]
-    if isinstance(step, int):
-        return value is None and shape_at(path) is not None
-    if step == "type":
-        return is_truthy(value) and list_name(path) == "attributes"
-    return step == "allowed_type_strs" or (step in _THROWING_TEXT and is_truthy(value))
+def _throwing(subject: Subject, path: JsonPath, value: Any) -> str | None:
+    """On what Netron throws, if it does."""
+    framework, operator = subject.framework, subject.operator
+    if not throws_on(framework, operator, path, value):
+        return None
+    member = subject.body.member_at(path)
+    is_formatted = framework.passes_types and not framework.accepted_types
+    if is_formatted and member and member.list_name == "attributes" and path[-1] == "type":
+        # The viewer looks at the type only to format the items of a list.
+        is_single = is_list(subject.loader, operator, member) is False
+        return None if is_single else "it where the value is a list"
+    return "it"
 
 
-def _misreading(subject: Subject, path: JsonPath, value: Any, expected: list[str]) -> str:
-    step = path[-1] if path else 0
-    if "array" in expected and is_truthy(value):
-        return "Netron ignores it, or throws where the loader walks through it"
-    if isinstance(step, str) and not has_effect(subject.framework, path):
-        return "this loader does not read it, so it only misleads"
-    if step == "visible":
-        return "only false counts, so Netron takes it for true"
+def _misreading(subject: Subject, path: JsonPath, value: Any) -> tuple[str, Severity | None]:
+    framework, step = subject.framework, path[-1] if path else 0
+    if isinstance(step, str) and not _is_read(subject, path):
+        return "this loader does not read it, so it only misleads", Severity.INFORMATION
     if step == "size":
-        return _NO_SIZE
+        return _NO_SIZE, None
+    if value is None and isinstance(step, str) and not _is_part_of_key(framework, path):
+        return "Netron takes it as absent", Severity.INFORMATION
+    if step == "visible":
+        return "only false counts, so Netron takes it for true", None
     if step == "list" and is_truthy(value):
-        return "Netron takes it for true"
-    return "Netron ignores or misreads it"
+        return "Netron takes it for true", None
+    return "Netron ignores or misreads it", None
+
+
+def _is_read(subject: Subject, path: JsonPath) -> bool:
+    key = str(path[1] if path[0] == WRAPPER and len(path) > 1 else path[0])
+    is_taken = subject.framework.reads_entry_key(subject.operator.name, key)
+    return is_taken and subject.loader.has_effect(path)
+
+
+def _is_part_of_key(framework: Framework, path: JsonPath) -> bool:
+    if path[-1] == "version":
+        return framework.is_versioned or framework.has_modules
+    return path[-1] == "module" and framework.has_modules
 
 
 def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:

@@ -46,7 +46,10 @@ REJECTED_TYPE = Rule(
     "This framework's loader throws on the type.",
     """The tnn, darknet, mxnet and openvino loaders accept only a few types each, and a model that
     uses the attribute fails to open. tnn also needs `size` with `int32[]`. No type at all is
-    always accepted. The loader beside the file says which; up to Netron 5.5 none throws.""",
+    always accepted. The loader beside the file says which; up to Netron 5.5 none throws.
+
+    In most frameworks the viewer throws on `object`, `graph` and a few others when the value is
+    plain data, and ncnn's loader on `float32[]` when it is one number.""",
     bad=_entry("string"),
     good=_entry("int32"),
     framework="mxnet",
@@ -55,7 +58,8 @@ TYPE_ALIAS = Rule(
     "type-alias",
     Severity.INFORMATION,
     "The type is an unusual spelling, or empty.",
-    "`int`, `float` and `bool` are only labels, so this is cosmetic.",
+    """`int`, `float` and `bool` are only labels, so this is mostly cosmetic. It is a warning where
+    the usual spelling converts the value: `int32` and `float32` in ncnn, `boolean` in caffe2.""",
     bad=_entry("bool"),
     good=_entry("boolean"),
 )
@@ -64,7 +68,7 @@ UNRESOLVED_TYPE = Rule(
     Severity.WARNING,
     "The loader has no enum or class of this name.",
     """The attribute's values then stay numbers. This needs the framework's schema or loader beside
-    the file, and is silent without it.""",
+    the file, and is silent without it, except for a slip in `DataType`.""",
     bad=_entry("PoolMode"),
     good=_entry("PoolingMode"),
     framework="mlnet",
@@ -172,10 +176,22 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
         is_legacy = subject.body.wrapped and subject.loader.reads_wrapper is not Evidence.READ
         if is_legacy and framework.retired_aliases:
             return  # legacy-layout stands for it.
+        if usual in framework.converting_types:
+            message = (
+                f'The {framework.name} loader converts the value for "{usual}", but not for'
+                f' "{name}", so Netron may show another value. Write "{usual}" if that is meant.'
+            )
+            yield Finding(TYPE_ALIAS, at(*path), message, guess(path, usual), Severity.WARNING)
+            return
         message = f'The type "{name}" is only a label to Netron; the usual spelling is "{usual}".'
-        # Where the type converts the value, a list type throws on a scalar.
-        safe = not (framework.raw_parameters and brackets) and subject.loader.is_recent
-        yield Finding(TYPE_ALIAS, at(*path), message, [change_to(path, usual, safe)])
+        fixes = [change_to(path, usual, safe=subject.loader.is_recent)]
+        yield Finding(TYPE_ALIAS, at(*path), message, fixes)
+    elif not declared and (meant := _converting_type_meant(framework, name)):
+        message = (
+            f"The {framework.name} loader knows no type {shown(name)}, so the value stays a number."
+            f" Did you mean {shown(meant)}?"
+        )
+        yield Finding(UNRESOLVED_TYPE, at(*path), message, guess(path, meant))
     elif not _looks_declared(item) or _is_scalar_in_disguise(framework, item):
         likely = _likely_type(framework, name, declared or ())
         remedy = did_you_mean(likely, "Use a type such as int32, float32, boolean or string.")
@@ -192,6 +208,12 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
             f" values. {remedy}"
         )
         yield Finding(UNRESOLVED_TYPE, at(*path), message, guess(path, likely))
+
+
+def _converting_type_meant(framework: Framework, name: str) -> str | None:
+    """``DataType`` for ``Datatype``. No schema declares it, but the loader looks for the word."""
+    named = [one for one in framework.converting_types if _looks_declared(one)]
+    return None if name in named or name.endswith("[]") else nearest(name, named, 1)
 
 
 def _likely_type(framework: Framework, name: str, declared: Iterable[str] = ()) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from metadata_ls.netron.framework import Framework, Marker
 from metadata_ls.netron.operator import Member
+from metadata_ls.netron.types import SCALARS, item_type
 from metadata_ls.rules.engine.fixes import change_to
 from metadata_ls.rules.engine.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
 from metadata_ls.syntax.tree import JsonPath
@@ -108,7 +109,11 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
             framework.variadic(member.list_name) is Marker.TENSORS
             and cleaned(name) == Marker.TENSORS.content
         )
-        yield stray(path, name, is_attribute or framework.type_variables or is_marker)
+        # A plain type is looked up only where it converts the value.
+        clean = cleaned(name)
+        is_label = item_type(clean) in SCALARS and clean not in framework.converting_types
+        is_used = not is_label if is_attribute else framework.type_variables or is_marker
+        yield stray(path, name, is_used)
 
 
 def stray(

@@ -13,7 +13,8 @@ from tests.conformance.netron import on_screen, thrown
 def test_a_model_opens_with_its_own_loader_and_finds_its_probe(netron, model):
     entries = netron.entries(model)
     opened = netron.open(model, entries)
-    assert (opened.loader, thrown(opened)) == (model.framework, None)
+    loader = "ncnn" if model.variant == "pnnx" else model.framework
+    assert (opened.loader, thrown(opened)) == (loader, None)
     found = {entries[node.entry.path[0]]["name"] for node in opened.nodes if node.entry}
     assert model.probe["name"] in found
 

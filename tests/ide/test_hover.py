@@ -35,8 +35,8 @@ def text_at(text, word, framework="tflite", markdown=True, folder=None):
             "FullyC",
             ["Layer", "`units=1`", "`mode: Padding`", "From keras Dense", "Multiplies"],
         ),
-        ("tflite", "units", ["How many.", "Matched by name", "equals the default"]),
-        ("ncnn", "units", ["position 0", "as text"]),
+        ("tflite", "units", ["How many.", "Matched by name", "while it has its default"]),
+        ("ncnn", "units", ["position 0", "reads the same"]),
         ("megengine", "units", ["by name, or by position 0"]),
         ("mnn", "units", ["does not read `default`"]),
         ("darknet", "mode", ["inverts"]),
@@ -84,8 +84,10 @@ def test_hover_inside_a_default_and_on_a_type_variable_s_declaration(inner, part
 
 
 def test_the_picture_shows_what_is_visible_and_escapes_it():
-    file = parse([{"name": "a.<b>&\x01\ud800", **BODY}], "tflite")
+    body = {"category": "Layer", "inputs": [{"name": "x"}, {"name": "bias"}]}
+    body["attributes"] = [{"name": "units", "default": 1}, {"name": "<i>"}]
+    file = parse([{"name": "a.<b>&\x01\ud800", **body}], "tflite")
     svg = ElementTree.fromstring(node_svg(file, file.operators[0]))
     rows = ["".join(one.itertext()) for one in svg if one.tag.endswith("text")]
-    assert rows == ["<b>&\\u0001\\ud800", "x", "units = 1"]
+    assert rows == ["<b>&\\u0001\\ud800", "bias\u3008…\u3009", "<i> = …"]
     assert "#335588" in [one.get("fill") for one in svg]

@@ -142,32 +142,45 @@ NCNN_BINARY = Model(
 )
 
 
-def _cntk():
-    """A network of version 1, whose pooling node has two inputs."""
-
-    def words(*texts):
-        return b"".join(f"{text}\0".encode("utf-16-le") for text in texts)
-
-    def size(number):
-        return struct.pack("<Q", number)
-
-    shape = struct.pack("<3I", 2, 3, 3)
-    pooling = shape * 3 + size(0) * 2 + shape * 2 + struct.pack("<2i", 1, 1) + size(4)
-    nodes = words("float", "Plus", "a", "float", "Plus", "b", "float", "Pooling", "c") + pooling
-    relations = words("a") + size(0) + words("b") + size(0) + words("c") + size(2) + words("a", "b")
-    head = words("BCN", "BVersion") + size(7) + words("EVersion") + size(3) + words("BNodeList")
-    tail = words("ERelation", "BRootNodes", "BCriterionNodes") + size(0)
-    tail += words("ECriterionNodes", "ERootNodes", "ECN")
-    return head + nodes + words("ENodeList", "BRelation") + relations + tail
+class _Size(int):
+    """CNTK's ``size_t``, which Netron reads as a BigInt."""
 
 
+def _cntk_value(value):
+    if isinstance(value, dict):
+        return protobuf((2, 10), (12, _cntk_dictionary(value)))
+    if isinstance(value, list):
+        return protobuf((2, 9), (11, protobuf(*((1, _cntk_value(item)) for item in value))))
+    kind, number = {int: (2, 4), _Size: (3, 5), str: (6, 8)}[type(value)]
+    return protobuf((2, kind), (number, value))
+
+
+def _cntk_dictionary(items):
+    pairs = (protobuf((1, key), (2, _cntk_value(value))) for key, value in items.items())
+    return protobuf((1, 1), *((2, pair) for pair in pairs))
+
+
+# Netron looks up the attributes of user-defined functions only, and built-in ones by number.
 CNTK = Model(
     "cntk",
     "net.cntk",
-    _cntk(),
+    _cntk_dictionary(
+        {
+            "inputs": [],
+            "primitive_functions": [
+                {
+                    "uid": "c",
+                    "type": "Pooling",
+                    "inputs": ["a", "b"],
+                    "user_defined_state": {"count": 4, "strides": [3, 3], "poolingType": 1},
+                },
+                {"uid": "e", "op": _Size(1), "inputs": ["c_Output_0"]},
+            ],
+        }
+    ),
     {"name": "Pooling"},
-    {"maxTempMemSizeInSamples": 4, "strides": [3, 3]},
-    enum=("poolKind", "PoolKind", 1, "Max"),
+    {"count": 4, "strides": [3, 3]},
+    enum=("poolingType", "PoolingType", 1, "Average"),
 )
 
 

@@ -85,8 +85,7 @@ MLIR = Model(
   }
 }
 """,
-    {"name": "arith.cmpf"},
-    {"predicate": 4},
+    {"name": "arith.addf"},
 )
 
 NCNN = Model(
@@ -103,6 +102,19 @@ BinaryOp sum 2 1 d e f 0=2
     {"name": "Eltwise"},
     {"count": 4, "coeffs": [3, 3]},
     enum=("op_type", "EltwiseType", 1, "Sum"),
+)
+
+# PNNX is opened by ncnn's loader, with names and categories from PyTorch's file.
+PNNX = Model(
+    "pytorch",
+    "net.pnnx.param",
+    """7767517
+2 2
+pnnx.Input a 0 1 a
+nn.ReLU relu 1 1 a b
+""",
+    {"name": "torch.nn.modules.activation.ReLU"},
+    variant="pnnx",
 )
 
 NNABLA = Model(

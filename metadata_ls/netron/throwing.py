@@ -1,0 +1,80 @@
+"""The wrong shapes on which Netron throws, as opposed to those that it ignores or misreads."""
+
+from typing import Any
+
+from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
+from metadata_ls.netron.operator import Operator
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import is_truthy
+
+# Their description and summary go through the Markdown parser, which takes only strings.
+_MARKDOWN_HOLDERS = ("operator", "attribute", "slot", "reference")
+_TYPED_SLOTS = ("operands", "results")
+
+
+def throws_on(framework: Framework, operator: Operator, path: JsonPath, value: Any) -> bool:
+    """Whether a value of the wrong JSON type throws, in a model that uses that part of the entry.
+
+    A key that is missing counts as null.
+    """
+    path = tuple(step for step in path if step != WRAPPER)
+    if not path:
+        return value is None or framework.throws_without_name
+    if path == ("name",):
+        is_found_by_number = framework.looks_up_identifier and operator.identifier is not None
+        return framework.throws_without_name or is_found_by_number
+    if not framework.reads_entry_key(operator.name, str(path[0])):
+        return False
+    if isinstance(path[-1], int):
+        return _item_throws(framework, list_name(path), shape_at(path), value)
+    key, holder = path[-1], shape_at(path[:-1])
+    if key == "name":
+        return _name_throws(framework, holder, value)
+    if key == "type":
+        return _type_throws(framework, list_name(path), holder, value)
+    if (known := key_at(path)) and "array" in known.types:
+        return _list_throws(framework, key, value)
+    if holder == "reference":
+        return True
+    if key in ("description", "summary"):
+        return is_truthy(value) and holder in _MARKDOWN_HOLDERS
+    if key == "category":
+        return is_truthy(value) and (holder == "block" or not framework.has_graphs)
+    return key == "assemblyFormat" and framework.constraint_types and is_truthy(value)
+
+
+def _list_throws(framework: Framework, key: str, value: Any) -> bool:
+    if key == "allowed_type_strs":
+        return True
+    lists = framework.lists_throwing_on_text if isinstance(value, str) else framework.walked_lists
+    return is_truthy(value) and key in lists
+
+
+def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any) -> bool:
+    if owner == "references":
+        return is_truthy(value)
+    if owner in ("type_constraints", "tensors"):
+        return True
+    if owner in _TYPED_SLOTS:
+        return framework.constraint_types
+    if value is None:
+        return shape not in (None, "typed", "trait")
+    return shape == "attribute" and framework.nameless_attribute_throws and is_truthy(value)
+
+
+def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
+    """The viewer sorts a node's attributes by name."""
+    if holder == "attribute" and framework.attribute_names_are_labels:
+        return framework.nameless_attribute_throws or is_truthy(value)
+    return holder == "blockAttribute" or (holder == "block" and is_truthy(value))
+
+
+def _type_throws(framework: Framework, owner: str, holder: str | None, value: Any) -> bool:
+    if framework.constraint_types:
+        return owner in _TYPED_SLOTS or (is_truthy(value) and owner != "successors")
+    if not is_truthy(value):
+        return holder == "attribute" and framework.null_type_throws
+    if holder == "attribute":
+        return framework.passes_types or bool(framework.accepted_types)
+    return holder == "block" or (owner == "inputs" and framework.inputs_by_name)
