@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from metadata_ls.ide.markup import Markup, paragraphs
 from metadata_ls.ide.sites import Site, link_to, member_site, operator_site
-from metadata_ls.netron.members import OUTPUTS, Role, counterparts
+from metadata_ls.netron.members import INPUTS, OUTPUTS, SIDES, Role, counterparts
 from metadata_ls.workspace.matches import Match, best_of_each, leading_category
 
 DISAGREES = "*"
@@ -23,11 +23,12 @@ class Row(NamedTuple):
 
     @property
     def inputs(self) -> list[str]:
-        return [one.name for one in self.match.body().members("inputs", "operands", "constants")]
+        return [one.name for one in self.match.all_members() if SIDES[one.list_name] == INPUTS]
 
     @property
     def attributes(self) -> list[str]:
-        return [one.name for one in self.match.body().members("attributes") if one.name]
+        members = self.match.all_members()
+        return [one.name for one in members if one.list_name == "attributes" and one.name]
 
 
 class Comparison(NamedTuple):

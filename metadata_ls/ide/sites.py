@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.members import SignatureArgument
 from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.positions import Span
@@ -23,7 +25,13 @@ def operator_site(file: MetadataFile, operator: Operator, path: JsonPath = ("nam
 
 
 def member_site(match: Match, member: Member) -> Site:
-    return operator_site(*match, member.path("name"))
+    if not isinstance(member, SignatureArgument):
+        return operator_site(*match, member.path("name"))
+    document, entry = match.file.document, match.operator.entry
+    name = document.tree(entry).find(match.body().path("name"))
+    assert name
+    source = SourceMap(document.text(entry), name, document.origin(entry))
+    return Site(match.file, source.span(member.name_span))
 
 
 def link_to(site: Site) -> str | None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from metadata_ls.embedded.signature import Argument, parse_signature
 from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.synonyms import packaged_table
+from metadata_ls.text.positions import Span
 
 INPUTS, ATTRIBUTES, OUTPUTS = "inputs", "attributes", "outputs"
 SIDES = {
@@ -44,7 +46,9 @@ _AXES = {
     }.items()
     for word in words.split()
 }
-_NUMBER_TYPE = re.compile(r"int|float|bool|shape|double|I\d\d|F\d\d|Array|List|\[\]", re.IGNORECASE)
+_NUMBER_TYPE = re.compile(
+    r"int|float|bool|scalar|shape|double|I\d\d|F\d\d|Array|List|\[\]", re.IGNORECASE
+)
 
 
 class Role(NamedTuple):
@@ -59,6 +63,28 @@ class Role(NamedTuple):
     """The first above all. Empty for an operand that only its position tells from the others."""
     axes: frozenset[str]
     """Empty for all of them."""
+
+
+class SignatureArgument(Member):
+    """An argument of a TorchScript signature, as the input or attribute that it amounts to."""
+
+    __slots__ = ("name_span",)
+
+    def __init__(self, argument: Argument, position: int, name_span: Span) -> None:
+        # The second operand of `aten::add.Scalar` is no tensor.
+        is_input = "Tensor" in argument.type_text or argument.name in ("self", "other")
+        fields = {"name": argument.name, "type": argument.type_text}
+        super().__init__((INPUTS if is_input else ATTRIBUTES,), position, fields)
+        self.name_span = name_span
+        """In the value of the entry's name."""
+
+
+def signature_arguments(signature: str) -> list[Member]:
+    return [
+        SignatureArgument(argument, position, argument.name_span)
+        for position, argument in enumerate(parse_signature(signature).arguments)
+        if argument.name_span
+    ]
 
 
 def roles(framework: str, operator: str, members: list[Member], ordered: bool) -> list[Role]:

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
+from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.equivalence import Relation, related_concepts, relation
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.members import SIDES, Role, counterparts, roles
+from metadata_ls.netron.members import SIDES, Role, counterparts, roles, signature_arguments
 from metadata_ls.netron.names import torchscript_name
 from metadata_ls.netron.operator import Body, Member, Operator, winner
 
@@ -35,9 +36,18 @@ class Match(NamedTuple):
         """Of a list that another framework may call by another name."""
         return self.body().members(list_name, _ALIKE.get(list_name, ""))
 
+    def has_signature(self) -> bool:
+        return self.file.framework.has_signatures and is_signature(self.operator.name)
+
+    def all_members(self) -> list[Member]:
+        """Inputs, outputs and attributes, wherever this framework writes them."""
+        if self.has_signature():
+            return signature_arguments(self.operator.name)
+        return self.body().members(*SIDES)
+
     def roles(self) -> list[Role]:
-        members, ordered = self.body().members(*SIDES), self.file.framework.is_positional("inputs")
-        return roles(self.file.framework_name, self.operator.name, members, ordered)
+        ordered = self.has_signature() or self.file.framework.is_positional("inputs")
+        return roles(self.file.framework_name, self.operator.name, self.all_members(), ordered)
 
     def is_extension(self) -> bool:
         """Whether it is from another module than the framework's own, such as a vendor's."""

@@ -103,7 +103,9 @@ def test_a_signature_and_its_twin_in_mlir_lead_to_each_other():
         ("onnx Split input", "tf/value", "tf/split_dim"),
         ("onnx MaxPool kernel_shape", "ncnn/kernel_w tflite/filter_width", "caffe/pool"),
         ("tf Transpose perm", "onnx/perm caffe2/axes", ""),
-        ("onnx Transpose perm", "tf/perm", ""),
+        ("onnx Transpose perm", "tf/perm pytorch/dims", ""),
+        ("onnx Softmax axis", "pytorch/dim", ""),
+        ("onnx Gemm C", "pytorch/bias", "pytorch/weight"),
         ("tf ClipByValue T", "", "onnx/input"),
     ],
 )
