@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from metadata_ls.cli.console import UsageError, complain, say
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.frameworks import FRAMEWORKS
 from metadata_ls.netron.model_names import is_model_name
 from metadata_ls.rules.engine.registry import RULE_NAMES
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.config import Config
+from metadata_ls.workspace.config import Config, unknown_framework
 from metadata_ls.workspace.finder import Finder
 from metadata_ls.workspace.workspace import Workspace
 
@@ -73,7 +74,16 @@ def existing(names: list[str]) -> list[Path]:
 
 
 def find_inputs(arguments: Namespace) -> Inputs:
-    return inputs_in(arguments.paths, skip_unrelated=arguments.skip_unrelated)
+    framework = arguments.framework
+    if framework is not None and framework not in FRAMEWORKS:
+        raise UsageError(unknown_framework(framework))
+    named = [path for path in existing(arguments.paths) if not os.path.isdir(path)]
+    if framework and not named:
+        raise UsageError("--framework is for named files; for a folder, configure [frameworks]")
+    inputs = inputs_in(arguments.paths, skip_unrelated=arguments.skip_unrelated)
+    if framework:
+        inputs.workspace.forced_frameworks = dict.fromkeys(named, framework)
+    return inputs
 
 
 def inputs_in(names: list[str], skip_unrelated: bool = False, may_be_empty: bool = False) -> Inputs:

@@ -130,6 +130,9 @@ def _parser() -> _Parser:
             action="store_true",
             help="pass over other tools' files even if they are named",
         )
+        sub.add_argument(
+            "--framework", metavar="NAME", help="read the named files as this known framework's"
+        )
     for sub in (check, format_, migrate, compare):
         sub.add_argument("paths", metavar="PATH", nargs="*", help="files or folders (default: .)")
     diff_ = command("diff", "tell what a change does, operator by operator")

@@ -8,7 +8,6 @@ from typing import Generic, TypeVar
 
 from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.families import family_of
-from metadata_ls.netron.frameworks import framework_name_in, framework_named
 from metadata_ls.netron.graphs import graph_words
 from metadata_ls.netron.loader import Loader, LoaderFolder
 from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
@@ -119,7 +118,7 @@ class MetadataFile:
 
     def _start_over(self) -> None:
         self.framework_name = framework_name = self._framework_name()
-        self.framework = framework = framework_named(framework_name)
+        self.framework = framework = self.loader.framework
         self._operators: dict[Segment, Operator] = {}
         self.wrapped: set[Operator] = set()
         self.flat_count = 0
@@ -139,7 +138,17 @@ class MetadataFile:
 
     def _framework_name(self) -> str:
         head = self.document.head
-        return framework_name_in(self.name, self.document.text(head)[:4096] if head.start else "")
+        title = self.document.text(head)[:4096] if head.start else ""
+        return self.loaders.framework_name(self.name, title)
+
+    def use_loaders(self, loaders: LoaderFolder) -> None:
+        """For a file whose values are in memory. The loaders may give it another framework."""
+        self.loaders = loaders
+        if self.loaders.loader(self._framework_name()).framework is not self.framework:
+            self.revision += 1
+            self._start_over()
+            for entry in self.document.entries:
+                self._add(entry)
 
     @property
     def title(self) -> str:

@@ -108,6 +108,12 @@ class Generator:
     """The keys that it writes; None for all."""
     keeps: frozenset[str] = frozenset()
     """Where it writes all keys: those that it carries over from the file."""
+    keeps_unknown: bool = False
+    """It leaves alone the entries of operators that its source does not have."""
+    modules: tuple[str, ...] = ("",)
+    """How the modules of its source start."""
+    stamp: str = "name"
+    """A key that it writes into every entry."""
     only_in: str = ""
     """The one list in whose members it writes, if it leaves the others alone."""
 
@@ -252,6 +258,8 @@ class Framework:
     """A value is a number or text until its type converts it, and is never a boolean."""
 
     # What the JavaScript beside the file declares
+    loader_signs: frozenset[str] = frozenset()
+    """Names that no other loader has, by which a copy of this one is known under any name."""
     schema: SchemaShape | None = None
     """Where its enums, tables and operators are declared, if as classes and objects."""
     enum_lists: bool = False

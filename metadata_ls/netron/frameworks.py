@@ -1,6 +1,7 @@
 """One record per framework, read from the loaders of Netron 9.3.8."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 
 from metadata_ls.netron.framework import (
@@ -74,6 +75,7 @@ _TFLITE_SCHEMA = SchemaShape(
 
 _TFLITE = Framework(
     "tflite",
+    loader_signs=_set("custom_options opcode_index BuiltinOperator"),
     passes_over_custom_operators=True,
     variadic_markers=_LIST_ON_INPUTS,
     hides_attributes=True,
@@ -82,7 +84,9 @@ _TFLITE = Framework(
     loose_defaults=_ZERO_FOR_LIST,
     enum_default=EnumDefault.NAME,
     schema=_TFLITE_SCHEMA,
-    generator=Generator("tflite-script.js", _set("type default"), only_in="attributes"),
+    generator=Generator(
+        "tflite-script.js", _set("type default"), only_in="attributes", keeps_unknown=True
+    ),
     hidden_attributes=_set("fused_activation_function"),
     float32_values=True,
     passes_types=True,
@@ -91,6 +95,7 @@ _TFLITE = Framework(
 _RECORDS = (
     Framework(
         "acuity",
+        loader_signs=_set("MetaData ksize_h Platform"),
         own_keys=_set("constants"),
         defaults=Defaults.IDENTICAL,
         unstyled_categories=_set("reduce"),
@@ -99,6 +104,7 @@ _RECORDS = (
     ),
     Framework(
         "armnn",
+        loader_signs=_set("tensorInfo outputSlots SerializedGraph"),
         variadic_markers=_LIST,
         retired_aliases=True,
         schema=SchemaShape(
@@ -111,9 +117,14 @@ _RECORDS = (
         title_pattern="(.*)Layer",
         passes_types=True,
     ),
-    Framework("bigdl", labelled_lists=("inputs",)),
+    Framework(
+        "bigdl",
+        loader_signs=_set("nameAttrListValue tensorValue moduleType"),
+        labelled_lists=("inputs",),
+    ),
     Framework(
         "caffe",
+        loader_signs=_set("NetParameter input_param LayerParameter"),
         variadic_markers=_VARIADIC,
         optional_markers=(Marker.OPTION, None),
         hides_attributes=True,
@@ -142,6 +153,7 @@ _RECORDS = (
     ),
     Framework(
         "caffe2",
+        loader_signs=_set("init_net predict_net GivenTensorFill"),
         own_keys=_set("status"),
         variadic_markers=_VARIADIC,
         optional_markers=_OPTION,
@@ -160,10 +172,14 @@ _RECORDS = (
     replace(
         _TFLITE,
         name="circle",
-        generator=Generator("circle-script.js", _set("type default"), only_in="attributes"),
+        loader_signs=frozenset(),
+        generator=Generator(
+            "circle-script.js", _set("type default"), only_in="attributes", keeps_unknown=True
+        ),
     ),
     Framework(
         "cntk",
+        loader_signs=_set("DictionaryValue sampleLayout LearnableParameter"),
         shows_identifier=False,
         own_keys=_set("identifier"),
         number_key="identifier",
@@ -179,6 +195,7 @@ _RECORDS = (
     ),
     Framework(
         "coreml",
+        loader_signs=_set("shortDescription preprocessing neuralNetwork"),
         variadic_markers=_TENSORS,
         hides_attributes=True,
         hides_inputs=True,
@@ -202,19 +219,27 @@ _RECORDS = (
     ),
     Framework(
         "darknet",
+        loader_signs=_set("batch_normalize convolutional make_connected_layer"),
         hides_attributes=True,
         defaults=Defaults.INVERTED,
         accepted_types=("string", "int32", "float32", "int32[]"),
         labelled_lists=(),
     ),
-    Framework("dl4j", hides_attributes=True, labelled_lists=()),
+    Framework(
+        "dl4j",
+        loader_signs=_set("idropout activationFn vertices"),
+        hides_attributes=True,
+        labelled_lists=(),
+    ),
     Framework(
         "dlc",
+        loader_signs=_set("OutputDims int32_value float32_list"),
         schema=SchemaShape(FLATBUFFERS, ("v3.", "v4."), root_table="v4.Buffer"),
         passes_types=True,
     ),
     Framework(
         "dnn",
+        loader_signs=_set("input_name quantized_data"),
         variadic_markers=(Marker.VARIADIC, None),
         optional_markers=(Marker.OPTION, None),
         labelled_lists=("inputs",),
@@ -222,6 +247,7 @@ _RECORDS = (
     ),
     Framework(
         "espdl",
+        loader_signs=_set("TensorDataType value_info_type attr_type"),
         own_keys=_set("module version"),
         identity=Identity.MODULE_AND_NAME,
         first_twin_wins=True,
@@ -231,6 +257,7 @@ _RECORDS = (
     ),
     Framework(
         "espresso",
+        loader_signs=_set("blob_biases blob_weights has_biases"),
         hides_attributes=True,
         defaults=Defaults.EQUAL,
         labelled_lists=(),
@@ -240,6 +267,7 @@ _RECORDS = (
     Framework("flux"),
     Framework(
         "gguf",
+        loader_signs=_set("QuantizationType n_tensors general.architecture"),
         shows_identifier=False,
         own_keys=_set("family graph"),
         absent_keys=_set("attributes inputs outputs category"),
@@ -252,6 +280,7 @@ _RECORDS = (
     ),
     Framework(
         "hailo",
+        loader_signs=_set("original_names sdk_version input_shapes"),
         own_keys=_set("label"),
         hides_attributes=True,
         integer_type="int64",
@@ -263,6 +292,7 @@ _RECORDS = (
     Framework("kann", labelled_lists=()),
     Framework(
         "keras",
+        loader_signs=_set("model_config weight_names inbound_nodes"),
         own_keys=_set("module examples references"),
         variadic_markers=_LIST_ON_INPUTS,
         hides_attributes=True,
@@ -278,6 +308,7 @@ _RECORDS = (
     Framework("lasagne", labelled_lists=()),
     Framework(
         "megengine",
+        loader_signs=_set("extraInfo middle_tensors children_defs"),
         own_keys=_set("varargs"),
         positional_attributes=True,
         loose_defaults=_ZERO_FOR_LIST,
@@ -289,12 +320,15 @@ _RECORDS = (
             operators=(OperatorUnion("serialization.fbs.v2.OperatorParam"),),
             spelling=Spelling("enums by name", {"boolean": "bool"}, ("uint32", "int8")),
         ),
-        generator=Generator("megengine-script.js", _set("type default"), only_in="attributes"),
+        generator=Generator(
+            "megengine-script.js", _set("type default"), only_in="attributes", keeps_unknown=True
+        ),
         passes_types=True,
     ),
     Framework("mindir", labelled_lists=()),
     Framework(
         "mlir",
+        loader_signs=_set("assemblyFormat TokenType"),
         shows_identifier=False,
         own_keys=_set(
             "summary operands results regions successors traits"
@@ -304,16 +338,21 @@ _RECORDS = (
         throws_without_name=True,
         positional_attributes=True,
         constraint_types=True,
-        generator=Generator("mlir-script.js", keeps=_set("category")),
+        generator=Generator("mlir-script.js", keeps=_set("category"), keeps_unknown=True),
         style=Style.NAME_AND_TYPE_INLINE,
         lists_throwing_on_text=_set("operands results"),
         title_pattern=r"torch\.(?:(?:aten|prims?|torchvision)\.|(?=constant\.))([^.]*).*",
     ),
     Framework(
-        "mlnet", schema=SchemaShape(LOADER, dotted=True), style=Style.EXPANDED, passes_types=True
+        "mlnet",
+        loader_signs=_set("ModelParametersBase modelVersionWritten"),
+        schema=SchemaShape(LOADER, dotted=True),
+        style=Style.EXPANDED,
+        passes_types=True,
     ),
     Framework(
         "mnn",
+        loader_signs=_set("outputIndexes tensorName NetSource"),
         own_keys=_set("operator"),
         number_key="operator",
         schema=SchemaShape(
@@ -355,6 +394,7 @@ _RECORDS = (
     ),
     Framework(
         "mslite",
+        loader_signs=_set("quantParams allTensors nodeIndices"),
         loose_defaults=_ZERO_FOR_LIST,
         own_types="ubyte",
         schema=SchemaShape(
@@ -365,12 +405,15 @@ _RECORDS = (
             operators_complete=True,
             spelling=Spelling("enums by name", {"uint8[]": "ubyte[]"}),
         ),
-        generator=Generator("mslite-script.js", _set("type"), only_in="attributes"),
+        generator=Generator(
+            "mslite-script.js", _set("type"), only_in="attributes", keeps_unknown=True
+        ),
         walked_lists=_set("inputs outputs"),
         passes_types=True,
     ),
     Framework(
         "mxnet",
+        loader_signs=_set("modelName publisher engineName"),
         variadic_markers=_TENSORS,
         optional_markers=(Marker.OPTIONAL, Marker.OPTIONAL),
         accepted_types=("boolean", "int32", "float32", "float64", "int32[]"),
@@ -378,6 +421,7 @@ _RECORDS = (
     ),
     Framework(
         "ncnn",
+        loader_signs=_set("BlobReader BinaryParamReader TextParamReader"),
         shows_identifier=False,
         own_keys=_set("identifier"),
         number_key="identifier",
@@ -402,6 +446,7 @@ _RECORDS = (
     ),
     Framework(
         "nnabla",
+        loader_signs=_set("data_variable network_name output_variable"),
         own_keys=_set("required"),
         variadic_markers=_LIST,
         defaults=Defaults.IDENTICAL,
@@ -420,10 +465,16 @@ _RECORDS = (
             operators=(OperatorFields("Function", "Parameter", named_by_field=False),),
         ),
     ),
-    Framework("om", own_keys=_set("enum"), variadic_markers=(Marker.TENSORS, None)),
+    Framework(
+        "om",
+        loader_signs=_set("output_desc input_desc merged_offset"),
+        own_keys=_set("enum"),
+        variadic_markers=(Marker.TENSORS, None),
+    ),
     Framework("onednn", lists_throwing_on_text=_set("inputs")),
     Framework(
         "onnx",
+        loader_signs=_set("sparse_initializer opset_import data_location"),
         own_keys=_set(
             "module version status type_constraints examples required"
             " inputs_range outputs_range min_input max_input min_output max_output"
@@ -436,7 +487,13 @@ _RECORDS = (
         defaults=Defaults.IDENTICAL,
         own_types="sparse_tensor|type_proto",
         integer_type="int64",
-        generator=Generator("onnx_script.py", keeps=_set("category")),
+        generator=Generator(
+            "onnx_script.py",
+            keeps=_set("category"),
+            keeps_unknown=True,
+            modules=("ai.onnx", "com.microsoft", "com.ms."),
+            stamp="min_input",
+        ),
         style=Style.EXPANDED,
         order=Order.ONNX,
         known_modules=(
@@ -448,6 +505,7 @@ _RECORDS = (
     ),
     Framework(
         "openvino",
+        loader_signs=_set("port_map back_edges internal_layer_id"),
         own_keys=_set("status required"),
         variadic_markers=_TENSORS,
         hides_attributes=True,
@@ -462,6 +520,7 @@ _RECORDS = (
     ),
     Framework(
         "paddle",
+        loader_signs=_set("ProgramDesc FEED_MINIBATCH persistable"),
         defaults=Defaults.EQUAL,
         labelled_lists=(),
         hidden_attributes=_set(
@@ -471,6 +530,7 @@ _RECORDS = (
     ),
     Framework(
         "pytorch",
+        loader_signs=_set("serialized_model_tensor parameter_buffers"),
         shows_identifier=False,
         class_packages=("torch.nn.", "torch.ao.nn."),
         own_keys=_set("is_vararg"),
@@ -490,9 +550,12 @@ _RECORDS = (
         passes_types=True,
     ),
     Framework("qnn"),
-    Framework("rknn", variadic_markers=_LIST),
+    Framework(
+        "rknn", loader_signs=_set("right_node const_tensor norm_tensor"), variadic_markers=_LIST
+    ),
     Framework(
         "sklearn",
+        loader_signs=_set("hmmlearn scipy.list"),
         class_packages=("sklearn.", "lightgbm."),
         loose_defaults=_TEXT_FOR_ANYTHING,
         generator=Generator("sklearn_script.py", _set("description default")),
@@ -501,6 +564,7 @@ _RECORDS = (
     ),
     Framework(
         "tengine",
+        loader_signs=_set("graphLayout quantparams Absval"),
         own_keys=_set("version"),
         identity=Identity.NAME_AND_VERSION,
         positional_attributes=True,
@@ -519,6 +583,7 @@ _RECORDS = (
     ),
     Framework(
         "tf",
+        loader_signs=_set("graph_def meta_graphs MetaGraphDef"),
         own_keys=_set("summary typeAttr typeListAttr numberAttr minimum isRef"),
         numbered_slot_types=True,
         slots_name_attributes=True,
@@ -538,6 +603,7 @@ _RECORDS = (
     _TFLITE,
     Framework(
         "tnn",
+        loader_signs=_set("LayerResourceReader BatchNormCxx HdrGuide"),
         shows_identifier=False,
         own_keys=_set("identifier size"),
         number_key="identifier",
@@ -556,6 +622,7 @@ _RECORDS = (
     ),
     Framework(
         "torch",
+        loader_signs=_set("nn.SpatialConvolution T7Reader"),
         hides_attributes=True,
         defaults=Defaults.ANY,
         labelled_lists=(),
@@ -563,6 +630,7 @@ _RECORDS = (
     ),
     Framework(
         "tosa",
+        loader_signs=_set("NanPropagationMode ResizeMode RoundingMode"),
         own_keys=_set("version type_constraints"),
         identity=Identity.NAME_AND_VERSION,
         text_versions=("0.80", "1.0"),
@@ -605,6 +673,7 @@ _RECORDS = (
     Framework("tvm", labelled_lists=()),
     Framework(
         "uff",
+        loader_signs=_set("dim_orders i_list descriptors"),
         variadic_markers=_LIST_ON_INPUTS,
         optional_markers=(Marker.OPTIONAL, None),
         labelled_lists=("inputs",),
@@ -623,10 +692,12 @@ def is_metadata_name(file_name: str) -> bool:
     return file_name.endswith(("-metadata.json", "-metadata.json5")) and not is_companion
 
 
-def framework_name_in(file_name: str, title: str = "") -> str:
+def framework_name_in(file_name: str, title: str = "", configured: Container[str] = ()) -> str:
     """From the file's name, else from its title line; "" if neither has the usual form."""
     prefixes = [match[1] for text in (file_name, title) if (match := _FILE_NAME.search(text))]
     for prefix in prefixes:
+        if prefix in configured:
+            return prefix
         # Copies get names such as "old-tflite-metadata.json".
         if (last := re.split("[-_.]", prefix.lower())[-1]) in FRAMEWORKS:
             return last

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from metadata_ls.netron.frameworks import FRAMEWORKS
 from metadata_ls.netron.schemas import load_schema, violations
 from metadata_ls.text import files
 from metadata_ls.text.display import listed, shown
@@ -30,6 +31,8 @@ class Config:
     extra_categories: frozenset[str] = frozenset()
     extra_types: frozenset[str] = frozenset()
     baseline: Path | None = None
+    frameworks: dict[str, str] = field(default_factory=dict)
+    """For a framework's name, the known framework that it reads like."""
     problems: tuple[str, ...] = ()
     """What is wrong in the file; those parts are left out."""
 
@@ -109,6 +112,7 @@ def _validated(path: Path, table: Any, rule_names: frozenset[str]) -> Config:
         frozenset(name.lower() for name in table.get("extra-categories", ())),
         frozenset(table.get("extra-types", ())),
         path.parent / table["baseline"] if "baseline" in table else None,
+        table.get("frameworks", {}),
         tuple(problems),
     )
 
@@ -130,6 +134,10 @@ def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list
     for rule in table["rules"] if isinstance(table.get("rules"), dict) else ():
         if rule not in rules:
             yield ["rules", rule], unknown("rule", rule, rules)
+    likes = table["frameworks"] if isinstance(table.get("frameworks"), dict) else {}
+    for name, like in likes.items():
+        if isinstance(like, str) and like not in FRAMEWORKS:
+            yield ["frameworks", name], f"frameworks.{name}: {unknown_framework(like)}"
     ignores = table.get("per-file-ignores", {}) if "per-file-ignores" in sound else {}
     for pattern, names in ignores.items():
         for rule in set(names) - rules:
@@ -143,6 +151,10 @@ def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list
             _compiled((pattern,))
         except (ValueError, re.error):
             yield key, f"{key[0]}: {shown(pattern)} is no valid pattern"
+
+
+def unknown_framework(name: str) -> str:
+    return f"unknown framework {shown(name)}; the known ones are {', '.join(FRAMEWORKS)}"
 
 
 def unknown(kind: str, name: str, known: Collection[str]) -> str:

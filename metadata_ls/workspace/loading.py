@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks import framework_name_in, framework_named
 from metadata_ls.netron.loader import LoaderFolder
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.tree import MAX_NESTING, ProblemKind
@@ -41,7 +40,7 @@ def load_if_related(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile | N
 def _starts_unrelated(path: Path, loaders: LoaderFolder) -> bool:
     start = files.read_start(path, _SNIFFED_BYTES)
     is_array = start.lstrip(f"{files.BOM} \t\r\n").startswith("[")
-    if is_array and framework_named(framework_name_in(path.name)).is_known:
+    if is_array and loaders.loader(loaders.framework_name(path.name)).framework.is_known:
         return False
     return MetadataFile.parse(start, path.name, path, loaders).is_unrelated
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import LoaderFolder
@@ -24,6 +25,8 @@ class Workspace:
         self._configs = Cache(partial(read_config, rule_names))
         self._baselines = Cache(read_baseline)
         self._loaders = Cache(_open_loaders)
+        self.forced_frameworks: dict[Path, str] = {}
+        """The files that are to be read as a known framework's, whatever their names."""
 
     def config(self, path: Path | None) -> Config:
         """The nearest configuration at or above a file."""
@@ -38,7 +41,12 @@ class Workspace:
 
     def loaders(self, path: Path | None) -> LoaderFolder:
         """Those beside a file."""
-        return self._loaders[path.parent] if path else LoaderFolder()
+        if not path:
+            return LoaderFolder()
+        reads_like = tuple(self.config(path).frameworks.items())
+        return self._loaders[
+            _Surroundings(path.parent, reads_like, self.forced_frameworks.get(path))
+        ]
 
     def parse(self, text: str, name: str, path: Path | None) -> MetadataFile:
         """A file whose text comes from an editor."""
@@ -56,16 +64,24 @@ class Workspace:
         """Forget what has changed on disk, and what no open document needs."""
         opened = self.index.open_documents
         homes = {file.path.parent for file in opened if file.path}
-        self._loaders.keep_only(lambda folder: folder in homes)
+        self._loaders.keep_only(lambda surroundings: surroundings.folder in homes)
         self._configs.keep_only(lambda folder: any(home.is_relative_to(folder) for home in homes))
         for cache in (self._configs, self._baselines, self._loaders):
             cache.drop_changed()
         for file in opened:
-            file.loaders = self.loaders(file.path)
+            file.use_loaders(self.loaders(file.path))
 
 
-def _open_loaders(folder: Path, watch: Watch) -> LoaderFolder:
+class _Surroundings(NamedTuple):
+    folder: Path
+    reads_like: tuple[tuple[str, str], ...]
+    forced: str | None
+
+
+def _open_loaders(surroundings: _Surroundings, watch: Watch) -> LoaderFolder:
+    folder, reads_like, forced = surroundings
+
     def read(name: str) -> bytes | None:
         return loading.read_loader_file(folder / name) if watch.add(folder / name) else None
 
-    return LoaderFolder(folder, read)
+    return LoaderFolder(folder, read, dict(reads_like), forced)

@@ -42,6 +42,7 @@ NO_EFFECT_IN_NETRON = {
     "known_modules": "a habit of models",
     "operators_with_lists": "a habit of models",
     "unstyled_categories": "a habit of the file",
+    "loader_signs": "for telling a copy of the loader",
     "generator": "describes a script in Netron's tools",
     "style": "layout",
     "order": "layout",

@@ -125,6 +125,9 @@ def test_the_legacy_fix_is_safe_only_if_it_drops_nothing():
     assert fixed(lossy, "armnn", unsafe=True) == flat
 
 
+ONNX_FAULT = '"version": 1, "description": 5'
+
+
 @pytest.mark.parametrize(
     ("framework", "text", "is_lost"),
     [
@@ -134,8 +137,18 @@ def test_the_legacy_fix_is_safe_only_if_it_drops_nothing():
         ("tflite", entry('"inputs": [{"name": "x", "type": 1}]'), False),
         ("tflite", attribute('"visible": "no"'), False),
         ("caffe", attribute('"type": "flaot32"'), False),
+        ("onnx", entry(f'{ONNX_FAULT}, "module": "ai.onnx", "min_input": 1'), True),
+        ("onnx", entry(f'{ONNX_FAULT}, "module": "ai.onnx"'), False),
+        ("onnx", entry(f'{ONNX_FAULT}, "module": "com.example", "min_input": 1'), False),
     ],
 )
-def test_the_message_says_when_a_hand_edit_is_lost(framework, text, is_lost):
-    (report,) = reports(parse(text, framework))
+def test_the_message_says_when_a_hand_edit_is_lost(tmp_path, framework, text, is_lost):
+    source = tmp_path / "source"
+    source.mkdir()
+    (report,) = reports(parse(text, framework, source))
+    assert "generated" not in report.message
+    (tmp_path / "tools").mkdir()
+    for script in ("tf-script.js", "mlir-script.js", "tflite-script.js", "onnx_script.py"):
+        (tmp_path / "tools" / script).touch()
+    (report,) = reports(parse(text, framework, source))
     assert ("generated" in report.message) == is_lost

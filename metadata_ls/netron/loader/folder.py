@@ -1,13 +1,16 @@
 """The Netron beside a metadata file: its files, read on demand."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
 from metadata_ls.netron.framework import Framework
-from metadata_ls.netron.frameworks import framework_named
+from metadata_ls.netron.frameworks import FRAMEWORKS, framework_name_in
+from metadata_ls.netron.schema_shape import LOADER
 
 from .facts import StyledCategory
+from .likeness import derived_framework, original_of
 from .loader import Loader
 from .script import Script
 from .usage import Usage
@@ -18,18 +21,40 @@ _VIEWER = ("view.js", "view-sidebar.js")
 
 
 class LoaderFolder:
-    """`read` gives the bytes of a file, by its path from the folder."""
+    """`read` gives the bytes of a file, by its path from the folder.
+
+    `reads_like` names, for some frameworks, the known one whose record to use; `forced` for all.
+    """
 
     def __init__(
-        self, path: Path = Path(), read: Callable[[str], bytes | None] = lambda _: None
+        self,
+        path: Path = Path(),
+        read: Callable[[str], bytes | None] = lambda _: None,
+        reads_like: Mapping[str, str] | None = None,
+        forced: str | None = None,
     ) -> None:
         self._path = path
         self._read = cache(read)
+        self._reads_like = reads_like or {}
+        self._forced = forced
         self.script = cache(self._script)
         self.loader = cache(self._loader)
 
+    def framework_name(self, file_name: str, title: str = "") -> str:
+        """The name that the file's loader has; empty if nothing tells."""
+        name = framework_name_in(file_name, title, self._reads_like)
+        is_overruled = not name or name in FRAMEWORKS
+        return self._forced if self._forced and is_overruled else name
+
     def _loader(self, name: str) -> Loader:
-        return Loader(self, name, framework_named(name))
+        def scripts(suffix: str) -> Script | None:
+            return self.script(name + suffix) if name else None
+
+        framework = FRAMEWORKS.get(self._forced or self._reads_like.get(name, name))
+        framework = framework or original_of(scripts(LOADER)) or derived_framework(name, scripts)
+        if framework.is_known and framework.name != name:
+            framework = replace(framework, name=name, generator=None)
+        return Loader(self, name, framework)
 
     def _script(self, file_name: str) -> Script | None:
         data = self._read(file_name)

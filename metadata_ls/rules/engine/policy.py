@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.generated import lost_edit_note
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rules.engine.rule import Finding, Fix, Place, Severity
@@ -68,14 +69,9 @@ class Report:
         message = self.finding.message
         if self.others:
             message = f"{self.finding.cause or message} {self._extent()}"
-        generator, path = self.file.framework.generator, self.finding.place.path
-        keys = [step for step in path if isinstance(step, str) and step != WRAPPER]
-        if not generator or not keys or not generator.undoes(keys):
-            return message
-        return (
-            f"{message} This file is generated, and a hand edit here is lost:"
-            f" change tools/{generator.script} or its source."
-        )
+        if operator := self.file.operator(self.segment):
+            message += lost_edit_note(self.file, operator, self.finding.place.path)
+        return message
 
     @property
     def occurrences(self) -> list["Report"]:
