@@ -3,8 +3,11 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.embedded.caret import caret_in_string
 from metadata_ls.ide.sites import Site, member_site, operator_site
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.members import SignatureArgument
 from metadata_ls.netron.operator import Member
 from metadata_ls.workspace.matches import MOST_PLACES, Match, relatives
 
@@ -17,6 +20,21 @@ class Equivalent(NamedTuple):
     @property
     def site(self) -> Site:
         return member_site(self.match, self.member) if self.member else operator_site(*self.match)
+
+
+def named_member(cursor: Cursor) -> Member | None:
+    """The member whose name the cursor is on, which may be an argument in a signature."""
+    if cursor.on_member_name:
+        return cursor.member
+    caret = caret_in_string(cursor) if cursor.on_operator_name else None
+    if not caret or not cursor.operator:
+        return None
+    for member in Match(cursor.file, cursor.operator).all_members():
+        if isinstance(member, SignatureArgument):
+            start, end = member.name_span
+            if start <= caret.offset <= end:
+                return member
+    return None
 
 
 def ranked(own: Match, member: Member | None, others: list[MetadataFile]) -> list[Equivalent]:

@@ -14,7 +14,7 @@ from metadata_ls.ide.sites import link_to, member_site
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import key_at, list_name, successor
-from metadata_ls.netron.loader import DeclaredType
+from metadata_ls.netron.loader import DeclaredType, Evidence
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Member
 from metadata_ls.netron.types import describe_type, unaliased
 from metadata_ls.text.display import listed, shortened, shown
@@ -23,6 +23,11 @@ from metadata_ls.workspace.matches import Match, best_of_each, relatives
 
 _DESCRIPTION_ROOM = 450
 _LIST_ROOM = 450
+_UNKNOWN_KEY = {
+    Evidence.UNREAD: "Netron does not know this key and ignores it.",
+    Evidence.READ: "The loader beside this file reads this key.",
+    Evidence.UNCLEAR: "Not a key of today's Netron; the loader beside this file may read it.",
+}
 
 
 class Hover(NamedTuple):
@@ -111,9 +116,12 @@ def _key(cursor: Cursor, markup: Markup) -> str:
         return ""
     title = markup.strong(markup.code(cursor.key))
     if key is None:
-        return paragraphs([title, "Netron does not know this key and ignores it."])
+        return paragraphs([title, _UNKNOWN_KEY[cursor.file.loader.reads(cursor.path)]])
     remark = ""
-    if key.retired or (cursor.shape == "operator" and successor(framework, key.name)):
+    is_retired = key.retired or (cursor.shape == "operator" and successor(framework, key.name))
+    if is_retired and cursor.file.loader.reads(cursor.path) is Evidence.READ:
+        remark = "Retired in today's Netron, but the loader beside this file reads it."
+    elif is_retired:
         remark = "Retired: today's Netron ignores this key. `metadata-ls migrate` converts it."
     elif not framework.reads_entry_key(cursor.body.text("name"), str(cursor.path[0])):
         remark = SIGNATURE_ONLY
@@ -163,13 +171,9 @@ def _type(cursor: Cursor, markup: Markup) -> str:
         return paragraphs([title, _enum(declared, markup)])
     meaning = describe_type(unaliased(framework, name))
     remark = ""
-    if (
-        cursor.shape == "attribute"
-        and framework.accepted_types
-        and name not in framework.accepted_types
-    ):
-        accepted = listed(list(framework.accepted_types))
-        remark = f"The {framework.name} loader throws on it; it accepts {accepted}."
+    accepted = cursor.file.loader.accepted_types if cursor.shape == "attribute" else None
+    if accepted and name not in accepted:
+        remark = f"The {framework.name} loader throws on it; it accepts {listed(list(accepted))}."
     elif cursor.shape == "slot":
         member = cursor.member
         remark = " ".join(effects(cursor.file.loader, cursor.body, member)) if member else ""
@@ -187,7 +191,7 @@ def _undeclared_type(file: MetadataFile) -> str:
     framework = file.framework
     loader = f"the {framework.name or 'shared'} loader"
     if not (framework.schema or framework.enum_lists or file.loader.types):
-        return f"Only a label: {loader} shows the value as the model has it."
+        return f"Only a label: {loader} converts no value by it."
     if file.loader.types:
         return f"Only a label: {loader} declares no enum of this name."
     return f"The name of an enum, by which {loader} shows a number as a word."

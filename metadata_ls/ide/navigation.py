@@ -4,7 +4,7 @@ from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.embedded import navigation as embedded
 from metadata_ls.ide.embedded.members import member_uses
-from metadata_ls.ide.equivalents import ranked
+from metadata_ls.ide.equivalents import named_member, ranked
 from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
 from metadata_ls.ide.sites import Site, member_site, operator_site
 from metadata_ls.netron.file import MetadataFile
@@ -38,8 +38,8 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
         return []
     if target := embedded.definition(cursor):
         return [target]
-    if cursor.on_operator_name:
-        return [one.site for one in ranked(Match(file, operator), None, others)]
+    if (member := named_member(cursor)) or cursor.on_operator_name:
+        return [one.site for one in ranked(Match(file, operator), member, others)]
     if cursor.key == "category":
         styled = (file.loader.categories or {}).get(cursor.text.lower())
         return [styled.location] if styled else []
@@ -47,9 +47,6 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
         return [operator_site(file, operator, attribute.path("name"))]
     if variable := type_variable(cursor):
         return [operator_site(file, operator, variable.path("type_param_str"))]
-    member = cursor.member
-    if member and cursor.on_member_name:
-        return [one.site for one in ranked(Match(file, operator), member, others)]
     declared = declared_type(cursor)
     if declared and cursor.key == "type":
         return [declared.location]
@@ -90,7 +87,8 @@ def references(
         return graphs.uses(cursor, word)[:MOST_REFERENCES]
     if operator is None or not name or cursor.spot is not Spot.VALUE:
         return []
-    if cursor.on_operator_name:
+    member = named_member(cursor)
+    if cursor.on_operator_name and not member:
         named = file.by("name")[operator.lookup_name(file.framework)]
         sites = [
             operator_site(file, one) for one in named if with_declaration or one is not operator
@@ -101,11 +99,12 @@ def references(
     named_here = member_uses(cursor)
     if named_here and named_here.is_on_mention:
         return [Site(file, span) for span in named_here.spans(with_declaration)]
-    if (member := cursor.member) and cursor.on_member_name:
-        paths = local_uses(cursor) or [member.path("name")]
-        sites = [operator_site(file, operator, path) for path in paths[not with_declaration :]]
+    if member:
+        own = Match(file, operator)
+        sites = [member_site(own, member)] if with_declaration else []
+        sites += [operator_site(file, operator, path) for path in local_uses(cursor)[1:]]
         sites += [Site(file, span) for span in (named_here.mentions if named_here else ())]
-        same = relatives(file, operator, others).all_members(Match(file, operator), member)
+        same = relatives(file, operator, others).all_members(own, member)
         return sites + [member_site(*one) for one in same[:MOST_REFERENCES]]
     if paths := local_uses(cursor):
         return [operator_site(file, operator, path) for path in paths[not with_declaration :]]

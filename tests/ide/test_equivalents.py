@@ -115,6 +115,12 @@ def test_a_member_is_found_under_its_other_names(source, expected, unexpected):
     assert set(unexpected.split()) & set(found) == set()
 
 
+def test_an_argument_in_a_signature_is_a_member():
+    at = cursor('[{"name": "aten::softmax.int(Tensor self, int d$0im) -> Tensor"}]', "pytorch")
+    assert {"onnx/axis", "mlir/dim"} <= set(labels(navigation.definitions(at, others("pytorch"))))
+    assert labels(finish(navigation.references(at, [], True))) == ["pytorch/dim"]
+
+
 def test_a_member_has_at_most_55_places_and_references_have_the_rest():
     sides = [{"name": f"pad_{side}"} for side in ("left", "right", "top")]
     files = [parse([{"name": "Conv", "attributes": sides}], f"fw{n}") for n in range(30)]

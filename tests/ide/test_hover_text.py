@@ -173,6 +173,20 @@ def test_a_category_shows_its_colour(category, colour):
     assert "image" in seen(hover(at, [], Markup(True, True)).text).kinds
 
 
+def test_a_type_says_what_this_loader_does_with_it():
+    text = '[{"name": "Cast", "attributes": [{"name": "to", "type": "$0DataType"}]}]'
+    said = {one: hover(cursor(text, one), [], Markup()).text for one in ("onnx", "caffe2")}
+    assert "Only a label" in said["caffe2"] and "Only a label" not in said["onnx"]
+    assert not re.search(r"\b[Ii]f\b", "".join(said.values()))
+
+
+def test_a_key_that_the_loader_beside_the_file_reads_is_not_called_ignored(tmp_path):
+    text = '[{"name": "A", "$0engine": 1}]'
+    assert "ignores" in hover(cursor(text, "acme"), [], Markup()).text
+    (tmp_path / "acme.js").write_text("this.type = metadata.type(name); use(this.type.engine);")
+    assert "ignores" not in hover(cursor(text, "acme", tmp_path), [], Markup()).text
+
+
 def hovers_of(file, operator):
     document = file.document
     for path, node in document.tree(operator.entry).walk():

@@ -76,8 +76,8 @@ SPLITS = {
         ("onnx", "Split", [("pytorch", 1), ("mlir", 1)]),
         ("pytorch", "aten::split.str", [("mlir", 0)]),
         ("mlir", "torch.aten.split.str", [("pytorch", 0)]),
-        ("onnx", 'input"', [("mlir", 1)]),
-        ("mlir", 'input"', [("onnx", 0)]),
+        ("onnx", 'input"', [("pytorch", 1), ("mlir", 1)]),
+        ("mlir", 'input"', [("onnx", 0), ("pytorch", 1)]),
     ],
 )
 def test_definition_keeps_tensor_operators_apart_from_builtins(framework, word, expected):
@@ -285,4 +285,4 @@ def test_quick_fixes_are_those_of_the_cursor_s_line():
     text = '[\n  { "name": "A", "category": "pool" },\n  { "name": "B", "category": "layer" }\n]'
     file = parse(text)
     fixes = finish(actions.quick_fixes(file, reports(file), Span(2, 2)))
-    assert [one.title for one in fixes] == ['Change to "Pool"']
+    assert [one.title for one in fixes] == ['Change to "Pool" (in "A")']

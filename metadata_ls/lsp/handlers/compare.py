@@ -10,6 +10,7 @@ from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.handlers.navigation import location
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.netron.members import SIDES
 from metadata_ls.workspace.matches import Match, relatives
 
 
@@ -59,7 +60,9 @@ async def _equivalents(
     if not (operator := operator_at(file, offset)):
         return None
     own, cursor = Match(file, operator), cursor_at(file, offset)
-    member = cursor.member if cursor and cursor.member and cursor.member.name else None
+    member = (equivalents.named_member(cursor) or cursor.member) if cursor else None
+    if member and not (member.name and member.list_name in SIDES):
+        member = None
     found = equivalents.ranked(own, member, await server.others(document, True))
     return {
         "name": own.name,
