@@ -345,24 +345,31 @@ def test_a_new_file_offers_a_starter_from_the_first_keystroke(text):
     assert any("new operator" in label for label in results)
 
 
-@pytest.mark.parametrize("typed", ["{$0}", "{$0", '{"$0"}', '{"na$0', "{ na$0 }"])
+@pytest.mark.parametrize("typed", ["{$0}", "{$0", '{"$0"}', '{"na$0', "{ na$0 }", "\t{$0}"])
 @pytest.mark.parametrize(
     ("before", "after"),
     [
         (f"[\n  %s\n{ONE}\n]", f'[\n  {{\n    "name": ""\n  }},\n{ONE}\n]'),
+        (f"[\n{ONE},%s\n]", f'[\n{ONE},\n  {{\n    "name": ""\n  }}\n]'),
         (f"[\n{ONE}\n  %s\n]", f'[\n{ONE},\n  {{\n    "name": ""\n  }}\n]'),
         (
             "[\n" + ONE.replace('"x" }', '"x" }\n      %s') + "\n]",
             "[\n" + ONE.replace('"x" }', '"x" },\n      { "name": "" }') + "\n]",
         ),
         (
-            f"[\n{ONE},\n" + ONE.replace("[", "[\n      %s") + "\n]",
+            f"[\n{ONE},\n" + ONE.replace("[", "[\n    %s") + "\n]",
             f"[\n{ONE},\n" + ONE.replace("[", '[\n      { "name": "" },') + "\n]",
         ),
     ],
 )
 def test_the_first_key_in_new_braces_lays_them_out_and_closes_them(typed, before, after):
     assert offered(before % typed)["name"] == after
+
+
+@pytest.mark.parametrize("typed", ["[{$0}]", "[{$0"])
+def test_new_braces_in_new_brackets(typed):
+    text = '[\n  {\n    "name": "A",\n    "inputs": %s\n  }\n]'
+    assert offered(text % typed)["name"] == text % '[\n      { "name": "" }\n    ]'
 
 
 @pytest.mark.parametrize("typed", ["[$0]", "[$0", '["$0"]', "[ da$0"])

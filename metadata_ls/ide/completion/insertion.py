@@ -15,7 +15,7 @@ from metadata_ls.text.positions import LINE_END, Span, line_start
 
 _BLANKS = " \t"
 _NEARBY = 500
-_LEAD = re.compile(r"""[ \t]*["']?""")
+_LEAD = re.compile(r"""[ \t{]*["']?""")
 
 
 @dataclass(frozen=True)
@@ -86,11 +86,8 @@ def for_key(cursor: Cursor, layout: Layout) -> Insertion | None:
     if cursor.pair and cursor.pair.colon is not None:
         return _finished(cursor, _in_line(cursor, span))
     level = len(cursor.parent_path) + 1
-    is_in_list = not cursor.parent_path or isinstance(cursor.parent_path[-1], int)
-    sample = lay_out('{"name": 0}', layout, level, is_in_list)
-    padding = sample[1 : sample.index('"')], sample[sample.index("0") + 1 : -1]
-    if filled := _filling(cursor, *padding):
-        return _finished(cursor, filled)
+    if new_braces := _new_brackets(cursor):
+        return _finished(cursor, _first_key(cursor, new_braces, layout, level))
     others = [pair.key.start for pair in parent.pairs if pair is not cursor.pair]
     indent = own_indent(cursor, others[0]) if others else None
     if not others and own_indent(cursor, span.start - cursor.origin) is not None:
@@ -100,12 +97,31 @@ def for_key(cursor: Cursor, layout: Layout) -> Insertion | None:
     return _finished(cursor, _on_own_line(cursor, layout.newline, indent, layout.indent * level))
 
 
+def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Insertion:
+    """It lays out the braces around it, and puts them where a whole object would go."""
+    outer = _on_container(cursor, braces)
+    is_item = outer.spot is not Spot.VALUE
+    sample = lay_out('{"name": 0, "type": 0}', layout, level, is_item)
+    opening, closing = sample[: sample.index('"')], sample[sample.rindex("0") + 1 :]
+    if not is_item:
+        return _filling(cursor, braces, opening[1:], closing)
+    place = _as_item(outer, layout, level)
+    # Unclosed braces may have swallowed the items after them, and so hidden the need for a comma.
+    following = cursor.file.document.buffer.slice(outer.span.end, outer.span.end + _NEARBY)
+    if following.lstrip().startswith("{") and not place.suffix.startswith(","):
+        closing += ","
+    return replace(place, prefix=place.prefix + opening, suffix=closing + place.suffix)
+
+
 def for_object(cursor: Cursor, layout: Layout, level: int) -> Insertion | None:
     """For a whole entry, which is at level 1, or a whole member."""
-    insertion = _filling(cursor, layout.line(level), layout.line(level - 1)) or _on_own_line(
-        cursor, layout.newline, layout.indent * level, layout.indent * (level - 1)
-    )
-    return _finished(cursor, insertion)
+    return _finished(cursor, _as_item(cursor, layout, level))
+
+
+def _as_item(cursor: Cursor, layout: Layout, level: int) -> Insertion:
+    if brackets := _new_brackets(cursor):
+        return _filling(cursor, brackets, layout.line(level), layout.line(level - 1) + "]")
+    return _on_own_line(cursor, layout.newline, layout.indent * level, layout.indent * (level - 1))
 
 
 def _in_line(cursor: Cursor, span: Span, prefix: str = "") -> Insertion:
@@ -132,7 +148,7 @@ def _on_own_line(cursor: Cursor, newline: str, indent: str, closer_indent: str) 
     if following != "/":
         end += len(leading_blanks(after))
     if before.strip():
-        prefix = newline + indent
+        start, prefix = start - (len(before) - len(before.rstrip(_BLANKS))), newline + indent
     elif indent.startswith(before) and not is_last:
         prefix = indent[len(before) :]
     else:
@@ -141,26 +157,28 @@ def _on_own_line(cursor: Cursor, newline: str, indent: str, closer_indent: str) 
     return Insertion(Span(start, end), prefix, suffix, comma)
 
 
-def _filling(cursor: Cursor, after_opener: str, before_closer: str) -> Insertion | None:
-    """For the first content of new brackets, which brings the closer and its comma."""
+def _new_brackets(cursor: Cursor) -> Node | None:
+    """The container, if it holds only the token and was just typed; it may lack its closer."""
     parent, buffer = cursor.parent, cursor.file.document.buffer
     if parent is None or len(parent.child_spans()) > (cursor.token is not None):
         return None
     start, end = cursor.span
-    opener_end, closer = (
-        parent.start + 1 + cursor.origin,
-        "}" if parent.kind is Kind.OBJECT else "]",
-    )
-    gap, after = buffer.slice(opener_end, start), line_after(buffer, end)
-    if gap.strip(_BLANKS):
+    if buffer.slice(parent.start + 1 + cursor.origin, start).strip(_BLANKS):
         return None
-    if after.lstrip(_BLANKS).startswith(closer) and parent.open_until is None:
-        end += after.index(closer) + 1
-    elif parent.open_until is None or after.strip():
-        return None
-    comma, needs_comma = _commas(_on_container(cursor, parent), parent.span.shifted(cursor.origin))
-    suffix = before_closer + closer + ("," if needs_comma else "")
-    return Insertion(Span(opener_end, end), after_opener, suffix, comma)
+    after, closer = line_after(buffer, end), "}" if parent.kind is Kind.OBJECT else "]"
+    if parent.open_until is None and after.lstrip(_BLANKS).startswith(closer):
+        return parent
+    if parent.open_until is not None and not after.strip():
+        return replace(parent, end=end - cursor.origin)
+    return None
+
+
+def _filling(cursor: Cursor, container: Node, after_opener: str, closing: str) -> Insertion:
+    """For the first content of new brackets, which brings the closer and its comma."""
+    span = container.span.shifted(cursor.origin)
+    comma, needs_comma = _commas(_on_container(cursor, container), span)
+    suffix = closing + ("," if needs_comma else "")
+    return Insertion(Span(span.start + 1, span.end), after_opener, suffix, comma)
 
 
 def _on_container(cursor: Cursor, container: Node) -> Cursor:
@@ -169,8 +187,10 @@ def _on_container(cursor: Cursor, container: Node) -> Cursor:
     if not path:
         return Cursor(cursor.file, cursor.offset, Spot.ENTRY, cursor.segment, token=container)
     parent, pair = tree.find(path[:-1]), tree.find_pair(path)
-    spot = Spot.VALUE if pair else Spot.ITEM
-    return replace(cursor, spot=spot, parent_path=path[:-1], parent=parent, pair=pair)
+    spot = Spot.ITEM if isinstance(path[-1], int) else Spot.VALUE
+    return replace(
+        cursor, spot=spot, parent_path=path[:-1], parent=parent, pair=pair, token=container
+    )
 
 
 def _finished(cursor: Cursor, insertion: Insertion) -> Insertion | None:
