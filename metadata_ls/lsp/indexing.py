@@ -26,6 +26,8 @@ class Indexer:
         self.index = index
         self.progress: Progress | None = None
         """If the client shows it."""
+        self.after_reading: Callable[[], None] = lambda: None
+        """Called when a look at the disk has found new or changed files."""
         self._pause = pause
         self._task: asyncio.Task[None] | None = None
         self._rests_until = 0.0
@@ -77,8 +79,11 @@ class Indexer:
             self._begun += 1
             started, files_read = time.monotonic(), self.index.files_read
             await self._refresh()
+            has_read = self.index.files_read > files_read
+            if has_read:
+                self.after_reading()
             # Reading files is no measure of what the next look will cost.
-            spent = 0 if self.index.files_read > files_read else time.monotonic() - started
+            spent = 0 if has_read else time.monotonic() - started
             self._rests_until = time.monotonic() + min(
                 spent / _SHARE_OF_TIME, _LONGEST_REST_SECONDS
             )

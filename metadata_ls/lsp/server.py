@@ -15,7 +15,7 @@ from pygls.io_ import StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 
 from metadata_ls import __version__
-from metadata_ls.ide.completion.catalogue import Catalogue
+from metadata_ls.lsp.catalogues import Catalogues
 from metadata_ls.lsp.client import Client
 from metadata_ls.lsp.converter import make_converter
 from metadata_ls.lsp.documents import Documents, OpenDocument
@@ -46,7 +46,6 @@ class MetadataServer(LanguageServer):
             "metadata-ls", __version__, protocol_cls=Protocol, converter_factory=make_converter
         )
         self.inbox = Inbox(stdin)
-        self.loop: asyncio.AbstractEventLoop | None = None
         self.disk = Workspace(RULE_NAMES)
         """pygls has taken the name `workspace` for its document store, which we do not use."""
         self.documents = Documents()
@@ -55,7 +54,8 @@ class MetadataServer(LanguageServer):
         self.folders: list[Path] = []
         self.publisher = Publisher(self.protocol, self.policy)
         self.indexer = Indexer(self.disk.index, self.wait_for_urgent_work)
-        self.catalogue = Catalogue()
+        self.catalogues = Catalogues(self.indexer, self.wait_for_urgent_work)
+        self.indexer.after_reading = self.catalogues.prepare_later
         self._complaints: set[str] = set()
 
     async def serve(self, stdout: BinaryIO) -> NoReturn:

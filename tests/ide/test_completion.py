@@ -4,7 +4,9 @@ import pytest
 
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.complete import complete, completion_cursor
+from metadata_ls.ide.completion.operators import prepare
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
+from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG
 from tests.support import completions, cursor, is_json, parse
@@ -367,8 +369,9 @@ def test_the_first_key_in_new_braces_lays_them_out_and_closes_them(typed, before
 
 
 @pytest.mark.parametrize("typed", ["[{$0}]", "[{$0"])
-def test_new_braces_in_new_brackets(typed):
-    text = '[\n  {\n    "name": "A",\n    "inputs": %s\n  }\n]'
+@pytest.mark.parametrize("more", ["", f",\n{ONE}"])
+def test_new_braces_in_new_brackets(typed, more):
+    text = '[\n  {\n    "name": "A",\n    "inputs": %s\n  }' + more + "\n]"
     assert offered(text % typed)["name"] == text % '[\n      { "name": "" }\n    ]'
 
 
@@ -392,3 +395,20 @@ def test_text_from_a_file_is_no_snippet_syntax():
     proposal = Proposal("x", ItemKind.KEY, f'"${{a}}\\n": "{CARET}"')
     assert proposal.snippet() == '"\\${a}\\\\n": "${1}"'
     assert Proposal("x", ItemKind.KEY, selected("$a}")).snippet() == "${1:\\$a\\}}"
+
+
+def test_the_catalogue_follows_an_edit_to_another_file():
+    others, catalogue = (
+        [parse([{"name": "Relu"}], "om"), parse([{"name": "Abs"}], "dlc")],
+        Catalogue(),
+    )
+
+    def labels():
+        result = finish(complete(cursor('[{"name": "A"}, $0]'), others, catalogue, DEFAULT_CONFIG))
+        return [item.label for item in result.items]
+
+    finish(prepare(parse("[]"), others, catalogue))
+    assert labels() == ["Abs", "Relu", "new operator"]
+    start = others[0].document.buffer.text.index("Relu")
+    others[0].apply(Edit(start, start + 4, "Tanh"))
+    assert labels() == ["Abs", "Tanh", "new operator"]

@@ -104,18 +104,6 @@ function editor.definitions()
   end, vim.lsp.util.locations_to_items(locations, editor.client().offset_encoding))
 end
 
---- Accepts the completion with this label, and returns the line that results.
-function editor.complete(label)
-  local result = request_at_cursor('textDocument/completion') or {}
-  local item = vim.iter(result.items or result):find(function(candidate)
-    return candidate.label == label
-  end)
-  assert(item, label .. ' is not offered')
-  local edit = { range = item.textEdit.range or item.textEdit.replace, newText = item.textEdit.newText }
-  vim.lsp.util.apply_text_edits({ edit }, vim.api.nvim_get_current_buf(), editor.client().offset_encoding)
-  return vim.api.nvim_get_current_line()
-end
-
 function editor.quick_fix()
   editor.await_diagnostics(function()
     local tick = vim.b.changedtick

@@ -18,6 +18,10 @@ function keys.text()
   return table.concat(ask('vim.api.nvim_buf_get_lines(0, 0, -1, true)'), '\n') .. '\n'
 end
 
+function keys.line()
+  return ask('vim.api.nvim_get_current_line()')
+end
+
 local function wait(what, expression, ...)
   local arguments = { ... }
   local has_come = vim.wait(TIMEOUT_MS, function()
@@ -67,7 +71,7 @@ function steps.choose(label)
     if ask('(vim.fn.complete_info({ "completed" }).completed or {}).abbr') == label then
       keys.press('<C-y>')
       -- Neovim 0.11 selects a placeholder with keys of its own, which must go first.
-      keys.text()
+      keys.line()
       return
     end
   end

@@ -1,6 +1,7 @@
 -- Started by editors/test, with metadata-ls on PATH and NETRON_FOLDER set.
 local here = vim.fs.dirname(vim.fs.abspath(arg[0]))
 local editor = dofile(here .. '/editor.lua')
+local keys = dofile(here .. '/keys.lua')
 
 vim.opt.runtimepath:append(vim.fs.dirname(here))
 editor.enable()
@@ -90,8 +91,6 @@ test('columns are right after non-ASCII text', function()
   editor.go_to('"|Layr"')
   editor.quick_fix()
   equal(vim.api.nvim_get_current_line(), (line:gsub('Layr', 'Layer')))
-  editor.go_to('"|Layer"')
-  equal(editor.complete('Pool'), (line:gsub('Layr', 'Pool')))
 end)
 
 test('options and later settings reach the server', function()
@@ -140,10 +139,10 @@ for _, path in ipairs(netron_files) do
     end
     assert(has_definition(), 'no common operator has a definition')
 
-    editor.go_to('"name": "|')
-    vim.fn.append(vim.fn.line('.') - 1, '    "category": "",')
-    editor.go_to('"category": "|",')
-    equal(editor.complete('Pool'), '    "category": "Pool",')
+    keys.open(path)
+    keys.press('/"name"<CR>O"category": "')
+    keys.perform({ { 'ask' }, { 'choose', 'Pool' } })
+    equal(keys.line():match('%S.*'), '"category": "Pool",')
   end)
 end
 
@@ -175,5 +174,6 @@ test(':MetadataEquivalents opens the best match of a member', function()
   contains(vim.api.nvim_get_current_line(), '"strides"')
 end)
 
+keys.quit()
 io.stdout:write(('neovim: %d passed, %d failed\n'):format(passed, failed))
 vim.cmd(failed == 0 and 'qall!' or 'cquit!')

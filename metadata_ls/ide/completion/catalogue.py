@@ -58,24 +58,51 @@ def _witness(file: MetadataFile, concept: str) -> Match | None:
     return None
 
 
+def _witnesses(file: MetadataFile) -> Steps[dict[str, Match]]:
+    found = {}
+    for concept in list(map(str, (yield from file.build("concept")))):
+        if not is_private(concept) and (match := _witness(file, concept)):
+            found[concept] = match
+        yield
+    return found
+
+
 class Catalogue:
-    """Kept for as long as the other files do not change."""
+    """Of the files that are others to one file. It works out again only what a change touches."""
 
     def __init__(self) -> None:
+        self._witnesses: dict[tuple[MetadataFile, int], dict[str, Match]] = {}
         self._sources: list[tuple[MetadataFile, int]] = []
         self._known: dict[str, Known] = {}
 
     def known(self, others: list[MetadataFile]) -> Steps[dict[str, Known]]:
         """By concept, the most widespread first."""
         sources = [(file, file.revision) for file in others]
-        if sources != self._sources:
-            known: dict[str, Known] = {}
-            for file in others:
-                table = yield from file.build("concept")
-                for concept in list(map(str, table)):
-                    if not is_private(concept) and (match := _witness(file, concept)):
-                        known.setdefault(concept, Known()).matches.append(match)
-                    yield
-            ranked = sorted(known.items(), key=lambda item: (-len(item[1].matches), item[0]))
-            self._sources, self._known = sources, dict(ranked)
-        return self._known
+        if sources == self._sources:
+            return self._known
+        kept = {one: self._witnesses[one] for one in sources if one in self._witnesses}
+        self._witnesses = kept
+        matches: dict[str, list[Match]] = {}
+        for source in sources:
+            if source not in kept:
+                kept[source] = yield from _witnesses(source[0])
+            for concept, match in kept[source].items():
+                matches.setdefault(concept, []).append(match)
+                yield
+        known = {}
+        for concept in sorted(matches, key=lambda one: (-len(matches[one]), one)):
+            old = self._known.get(concept)
+            known[concept] = (
+                old if old and old.matches == matches[concept] else Known(matches[concept])
+            )
+            yield
+        self._sources, self._known = sources, known
+        return known
+
+    def prepare(self, others: list[MetadataFile]) -> Steps[None]:
+        """Fills what the operators would otherwise work out on first use."""
+        for operator in (yield from self.known(others)).values():
+            _ = operator.spellings
+            if len(operator.matches) > 1:
+                _ = operator.category, operator.inputs
+            yield

@@ -168,7 +168,12 @@ def _new_brackets(cursor: Cursor) -> Node | None:
     after, closer = line_after(buffer, end), "}" if parent.kind is Kind.OBJECT else "]"
     if parent.open_until is None and after.lstrip(_BLANKS).startswith(closer):
         return parent
-    if parent.open_until is not None and not after.strip():
+    if after.strip():
+        return None
+    # A closer that stands left of the opener's line belongs to something further out.
+    lines = (line_before(buffer, offset) for offset in parent.span.shifted(cursor.origin))
+    opener_indent, closer_indent = (len(leading_blanks(line)) for line in lines)
+    if parent.open_until is not None or closer_indent < opener_indent:
         return replace(parent, end=end - cursor.origin)
     return None
 

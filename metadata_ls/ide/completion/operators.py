@@ -6,13 +6,13 @@ from typing import NamedTuple
 from metadata_ls.ide.completion.catalogue import Catalogue, Known
 from metadata_ls.ide.completion.members import borrowed_fields, declared_fields
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal, selected
-from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import DeclaredOperator
 from metadata_ls.netron.names import short_name
 from metadata_ls.netron.operator import Operator
-from metadata_ls.rewrite.layout import Layout
+from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.new_entry import Fields, entry_text, skeleton
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.display import counted, listed
@@ -56,6 +56,16 @@ class OperatorDraft(NamedTuple):
             if inputs:
                 fields["inputs"] = inputs
         return fields
+
+
+def prepare(file: MetadataFile, others: list[MetadataFile], catalogue: Catalogue) -> Steps[None]:
+    """Does ahead of time the work that the first completion would leave behind for later ones."""
+    if not file.framework.describes_operators:
+        return
+    yield from catalogue.prepare(others)
+    yield from file.build("name")
+    nowhere = Cursor(file, 0, Spot.ENTRY, file.document.head)
+    yield from entries(nowhere, "", others, catalogue, detect_layout(file))
 
 
 def typed_name(cursor: Cursor) -> str:

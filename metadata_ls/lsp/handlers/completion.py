@@ -44,7 +44,8 @@ async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Jso
         return None
     others = await ls.others(document) if completion.needs_other_files(cursor) else []
     config = ls.disk.config(document.file.path)
-    result = await document.run(completion.complete(cursor, others, ls.catalogue, config))
+    catalogue = ls.catalogues.of(document)
+    result = await document.run(completion.complete(cursor, others, catalogue, config))
     if result is None:
         return None
     items = _items(ls.client, document, cursor.offset, result)

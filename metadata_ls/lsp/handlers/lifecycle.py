@@ -54,7 +54,6 @@ def register(server: MetadataServer) -> None:
 
 def _initialize(ls: MetadataServer, _: object) -> None:
     """Features are registered only now, since their options depend on what the client can do."""
-    ls.loop = asyncio.get_running_loop()
     if ls.client.can("window.workDoneProgress"):
         ls.indexer.progress = ls.work_done_progress
     for register_feature in FEATURES:
@@ -80,6 +79,7 @@ async def _prepare_for_typing(server: MetadataServer) -> None:
 async def _shutdown(ls: MetadataServer, _: object) -> None:
     await ls.finish_work(_GRACE_SECONDS)
     ls.indexer.stop()
+    ls.catalogues.stop()
     for check in ls.publisher.running_checks:
         check.cancel()
 

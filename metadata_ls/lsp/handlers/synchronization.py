@@ -24,6 +24,7 @@ def _did_open(ls: MetadataServer, params: types.DidOpenTextDocumentParams) -> No
     ls.disk.index.open(document.file)
     ls.publisher.publish(document, at_once=True)
     ls.indexer.invalidate()
+    ls.catalogues.note_work_in(document)
 
 
 def _did_change(ls: MetadataServer, params: types.DidChangeTextDocumentParams) -> None:
@@ -39,6 +40,7 @@ def _did_change(ls: MetadataServer, params: types.DidChangeTextDocumentParams) -
         ls.show(f"lost track of {document.file.name}; close it and open it again")
         raise
     ls.publisher.publish(document)
+    ls.catalogues.note_work_in(document)
 
 
 def _did_save(ls: MetadataServer, _: object) -> None:
@@ -55,3 +57,4 @@ def _close(server: MetadataServer, uri: str) -> None:
         server.publisher.withdraw(document)
         server.disk.index.close(document.file)
         server.indexer.invalidate()
+        server.catalogues.forget(document)

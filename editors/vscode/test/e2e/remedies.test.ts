@@ -12,7 +12,6 @@ const FIXTURES = {
   'stray-metadata.json': '',
   'posts-metadata.json': '[{ "slug": "a", "title": "T" }]',
   'armnn-metadata.json': JSON.stringify(['A', 'B', 'C'].map(wrapped), null, 2),
-  'uff-metadata.json': '[\n  {\n    "name": "FullyConnected"\n  }\n]\n',
   '.vscode/settings.json': '{\n  "metadata-ls.rules": {  }\n}\n',
 };
 
@@ -90,10 +89,13 @@ feature("a migration's notes are links into the new text", async () => {
 });
 
 feature("a peeked file's problems go with the peek", async () => {
-  await workbench.openFile('uff-metadata.json');
-  await workbench.goTo(3, 18);
+  await workbench.openFile('tflite-metadata.json');
+  await workbench.goToMark(sandbox.read('tflite-metadata.json'), '"Fully|Connected"');
   const peeked = workbench.page.locator('.peekview-widget .monaco-editor[data-uri$="coreml-metadata.json"]');
-  await workbench.summon(peeked, () => workbench.run('Peek Definition'));
+  await workbench.summon(peeked, async () => {
+    await workbench.page.keyboard.press('Escape');
+    await workbench.run('Peek Definition');
+  });
   await workbench.page.locator('[id="status.problems"]:not([aria-label^="No Problems"])').waitFor();
   await workbench.page.locator('.peekview-widget .codicon-close').click();
   // Far sooner than VS Code closes the document, which is after three minutes.

@@ -1,0 +1,55 @@
+"""What operator completion needs for each document, made ready while the user rests."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from metadata_ls.ide.completion.catalogue import Catalogue
+from metadata_ls.ide.completion.operators import prepare
+from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.lsp.indexing import Indexer
+from metadata_ls.lsp.scheduling import drive, in_background
+
+# Each takes a few megabytes beside Netron's files.
+_MOST_KEPT = 4
+_REST_SECONDS = 0.3
+
+
+class Catalogues:
+    def __init__(self, indexer: Indexer, pause: Callable[[], Awaitable[None]]) -> None:
+        """`pause` returns once more urgent work is done."""
+        self._indexer = indexer
+        self._pause = pause
+        self._kept: dict[OpenDocument, Catalogue] = {}
+        """The latest last."""
+        self._preparing: asyncio.Task[None] | None = None
+
+    def of(self, document: OpenDocument) -> Catalogue:
+        self.note_work_in(document)
+        return self._kept[document]
+
+    def note_work_in(self, document: OpenDocument) -> None:
+        self._kept[document] = self._kept.pop(document, Catalogue())
+        if len(self._kept) > _MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
+        self.prepare_later()
+
+    def forget(self, document: OpenDocument) -> None:
+        self._kept.pop(document, None)
+        self.prepare_later()
+
+    def prepare_later(self) -> None:
+        """Starts over, since work under way may rest on a text that has changed."""
+        self.stop()
+        self._preparing = in_background(self._prepare())
+
+    def stop(self) -> None:
+        if self._preparing:
+            self._preparing.cancel()
+
+    async def _prepare(self) -> None:
+        await asyncio.sleep(_REST_SECONDS)
+        for document, catalogue in reversed(list(self._kept.items())):
+            index = await self._indexer.ready(thorough=False)
+            if document.is_served:
+                steps = prepare(document.file, index.others(document.file), catalogue)
+                await drive(steps, self._pause)
