@@ -120,7 +120,7 @@ def test_a_selected_node_leads_to_its_entry_or_to_the_offer_of_one(session):
             "aten::softmax.int(",
         ),
         ("gguf", {"label": "token_embd", "name": "EMBEDDING"}, '"name": "token_embd"'),
-        ("armnn", {"name": "Input"}, '"InputLayer"'),
+        ("armnn", {"label": "layer0", "name": "Input"}, '"InputLayer"'),
     ],
 )
 def test_so_does_one_whose_type_does_not_name_its_entry(model, node, line, session, netron_dir):
