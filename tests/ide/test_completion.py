@@ -329,6 +329,12 @@ def test_the_very_name_that_is_typed_comes_first(text):
     assert labels[0] == "Relu" and "Relu6" in labels
 
 
+def test_the_very_member_that_is_typed_comes_first():
+    text = '[{"name": "MaxPool", "attributes": [{"name": "%s$0"}]}]'
+    assert list(offered(text % "")) == ["size", "mode"]
+    assert list(offered(text % "mode")) == ["mode", "size"]
+
+
 def test_a_name_that_nobody_has_goes_into_an_empty_entry():
     assert json.loads(offered('[{"name": "A"}, Mine$0]')["Mine (new operator)"])[1] == {
         "name": "Mine"

@@ -81,7 +81,8 @@ def _candidates(cursor: Cursor, side: str, others: list[MetadataFile]) -> list[_
         candidates = _borrowed(file, operator, side, position, others)
     members = cursor.body.members(side)
     taken = {"", *(one.name for one in members if not own or one.path() != own.path())}
-    return [one for one in candidates if one.fields["name"] not in taken]
+    free = [one for one in candidates if one.fields["name"] not in taken]
+    return sorted(free, key=lambda one: one.fields["name"] != cursor.text)
 
 
 def _items_before(cursor: Cursor) -> int:
