@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from metadata_ls.netron.keys import is_foreign
 from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.rules.engine.fixes import guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at, at_key
@@ -34,7 +35,7 @@ _FIRST_NUMBERED = re.compile(r"(?:in|out)(?:puts?)?[_ ]?0", re.IGNORECASE)
 def check_empty_lists(subject: Subject) -> Iterator[Finding]:
     fields = subject.body.fields
     for key in _LISTS if [] in fields.values() else ():
-        if fields.get(key) == []:
+        if fields.get(key) == [] and not is_foreign(subject.framework, "operator", key):
             path, loader = subject.body.path(key), subject.loader
             # An older loader may walk through the list without asking whether it is there.
             safe = key not in SLOT_LISTS and (not loader.is_present or loader.is_recent)

@@ -86,10 +86,20 @@ async def test_fix_all_takes_no_guess(editor, kind):
 
 
 async def test_taking_the_category_of_the_equivalents(editor):
-    (editor.folder / "onnx-metadata.json").write_text('[{"name":"Relu","category":"Activation"}]')
+    for name in ("onnx-metadata.json", "tflite-metadata.json"):
+        (editor.folder / name).write_text('[{"name":"Relu","category":"Activation"}]')
     document = editor.open(entries("Re$0LU"))
     [action] = await actions(document, "refactor")
     assert json.loads(document.apply(action.edit)) == [{"name": "ReLU", "category": "Activation"}]
+
+
+async def test_one_cause_on_many_entries_has_one_diagnostic_and_one_fix(editor):
+    text = json.dumps([{"name": f"Op{n}", "category": "Pol"} for n in range(20)], indent=2)
+    document = editor.open(text.replace("Pol", "P$0ol", 1))
+    [diagnostic] = await document.diagnostics()
+    assert len(diagnostic.related_information) == 19
+    _, everywhere = await actions(document, "quickfix")
+    assert document.apply(everywhere.edit) == text.replace("Pol", "Pool")
 
 
 async def test_rename(editor):

@@ -74,7 +74,11 @@ UNSAFE = [
     ),
     ("caffe", entry('"category": "Activaton"'), entry('"category": "Activation"')),
     ("caffe", entry('"category": "Pooling"'), entry('"category": "Pool"')),
-    ("caffe", '[{"name": "A", "category": "Pool"},{"name": "A"}]', '[{"name": "A"}]'),
+    (
+        "caffe",
+        '[{"name": "A", "summary": "a"},{"name": "A", "summary": "b"}]',
+        '[{"name": "A", "summary": "b"}]',
+    ),
     ("caffe", '[{"name": "A"} {"name": "B"}]', '[{"name": "A"}, {"name": "B"}]'),
 ]
 
@@ -100,7 +104,7 @@ def test_no_fix_removes_a_positional_slot(framework):
     ("text", "words"),
     [
         (slot('"variadic": true'), 'marker is "option": "variadic"'),
-        (entry('"inputs": [], "inptus": []'), '"inputs" is here already'),
+        (entry('"inputs": [{"name": "x"}], "inptus": []'), '"inputs" is here already'),
         (entry('"category": "Layer Norm"'), "only its first word"),
     ],
 )
