@@ -73,16 +73,22 @@ def existing(names: list[str]) -> list[Path]:
     return paths
 
 
-def find_inputs(arguments: Namespace) -> Inputs:
-    framework = arguments.framework
-    if framework is not None and framework not in FRAMEWORKS:
-        raise UsageError(unknown_framework(framework))
-    named = [path for path in existing(arguments.paths) if not os.path.isdir(path)]
-    if framework and not named:
+def forced_frameworks(arguments: Namespace, named: list[Path]) -> dict[Path, str]:
+    """What `--framework` says of the files that were named."""
+    if arguments.framework is None:
+        return {}
+    if arguments.framework not in FRAMEWORKS:
+        raise UsageError(unknown_framework(arguments.framework))
+    if not named:
         raise UsageError("--framework is for named files; for a folder, configure [frameworks]")
+    return dict.fromkeys(named, arguments.framework)
+
+
+def find_inputs(arguments: Namespace) -> Inputs:
+    named = [path for path in existing(arguments.paths) if not os.path.isdir(path)]
+    forced = forced_frameworks(arguments, named)
     inputs = inputs_in(arguments.paths, skip_unrelated=arguments.skip_unrelated)
-    if framework:
-        inputs.workspace.forced_frameworks = dict.fromkeys(named, framework)
+    inputs.workspace.forced_frameworks = forced
     return inputs
 
 

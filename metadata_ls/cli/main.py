@@ -130,16 +130,17 @@ def _parser() -> _Parser:
             action="store_true",
             help="pass over other tools' files even if they are named",
         )
-        sub.add_argument(
-            "--framework", metavar="NAME", help="read the named files as this known framework's"
-        )
     for sub in (check, format_, migrate, compare):
         sub.add_argument("paths", metavar="PATH", nargs="*", help="files or folders (default: .)")
     diff_ = command("diff", "tell what a change does, operator by operator")
-    diff_.usage = "%(prog)s [--output-format FORMAT] (OLD NEW | --base REV [PATH ...])"
+    diff_.usage = "%(prog)s [options] (OLD NEW | --base REV [PATH ...])"
     diff_.add_argument("paths", metavar="PATH", nargs="*", help="files or folders")
     diff_.add_argument("--base", metavar="REV", help="compare with this git revision")
     diff_.add_argument("--output-format", choices=("text", "markdown", "json"), default="text")
+    for sub in (check, format_, migrate, diff_):
+        sub.add_argument(
+            "--framework", metavar="NAME", help="read the named files as this known framework's"
+        )
     inspect = command(
         "inspect",
         "open models with Netron, and list what the metadata leaves bare",

@@ -132,6 +132,18 @@ def test_shifts_are_told_where_netron_goes_by_position(
     assert rows(result, "change", "field", "shifts_positions") == expected
 
 
+def test_a_flag_or_the_configuration_tells_the_framework(run, write):
+    def shifts(*flags):
+        paths = ["old.json", "foo-metadata.json"]
+        return rows(run("diff", *paths, *flags, "--output-format", "json"), "shifts_positions")
+
+    write("old.json", [entry("attributes", "ab")])
+    write("foo-metadata.json", [entry("attributes", "b")])
+    assert (shifts(), shifts("--framework", "ncnn")) == ([(False,)], [(True,)])
+    write("metadata-ls.toml", 'frameworks.foo = "ncnn"')
+    assert shifts() == [(True,)]
+
+
 def test_a_variadic_input_shifts_those_after_it(diff):
     old, new = entry("inputs", "ab"), entry("inputs", "ab")
     for member in new["inputs"]:

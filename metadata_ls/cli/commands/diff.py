@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from metadata_ls.cli.change_reporters import CHANGE_REPORTERS, ChangedFile
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain
-from metadata_ls.cli.inputs import absolute, existing, shown_path
+from metadata_ls.cli.inputs import absolute, existing, forced_frameworks, shown_path
 from metadata_ls.ide.changes import changed_operators
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.rules.engine.registry import RULE_NAMES
@@ -41,11 +41,13 @@ class _Versions(NamedTuple):
 def run(arguments: Namespace) -> int:
     workspace, finder = Workspace(RULE_NAMES), Finder()
     if arguments.base is not None:
-        found = _since(arguments.base, arguments.paths, finder)
+        found = list(_since(arguments.base, arguments.paths, finder))
     elif len(arguments.paths) == 2:
-        found = _between(arguments.paths, finder)
+        found = list(_between(arguments.paths, finder))
     else:
         raise UsageError("diff needs OLD and NEW, or --base REV")
+    named = [one.path for one in found if one.is_named]
+    workspace.forced_frameworks = forced_frameworks(arguments, named)
     changed: list[ChangedFile] = []
     failures = []
     for path, versions in sorted({one.path: one for one in found}.items()):
