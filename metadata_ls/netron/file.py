@@ -129,7 +129,9 @@ class MetadataFile:
             "identifier": lambda operator: (operator.identifier,),
             "name": lambda operator: (operator.lookup_name(framework) or None,),
             "graph word": lambda operator: graph_words(Body(framework, operator.entry.value)),
-            "family": lambda operator: (family_of(framework, operator),),
+            "family without category": lambda operator: (
+                None if operator.category else family_of(framework, operator),
+            ),
             "family with category": lambda operator: (
                 family_of(framework, operator) if operator.category else None,
             ),

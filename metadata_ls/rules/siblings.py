@@ -52,12 +52,6 @@ class SiblingCategory(NamedTuple):
     is_unanimous: bool
 
 
-def siblings(file: MetadataFile, operator: Operator) -> list[Operator]:
-    """All versions and overloads of the operator, with itself."""
-    family = family_of(file.framework, operator)
-    return [operator] if family is None else file.by("family")[family]
-
-
 def lacks_category(file: MetadataFile, operator: Operator) -> bool:
     if operator.category or operator.entry.broken or not file.framework.describes_operators:
         return False
@@ -66,10 +60,10 @@ def lacks_category(file: MetadataFile, operator: Operator) -> bool:
 
 def sibling_category(file: MetadataFile, operator: Operator) -> SiblingCategory | None:
     """The most used one. A duplicate is no sibling, and a misspelt category is not passed on."""
-    key = operator.key(file.framework)
+    key, family = operator.key(file.framework), family_of(file.framework, operator)
     sources = [
         one
-        for one in siblings(file, operator)
+        for one in file.by("family with category")[family]
         if one.category.lower() in CATEGORIES and one.key(file.framework) != key
     ]
     if not sources:
@@ -83,7 +77,8 @@ def sibling_category(file: MetadataFile, operator: Operator) -> SiblingCategory 
 
 def category_fix(file: MetadataFile, operator: Operator, category: str, safe: bool) -> Fix:
     """For the operator and each sibling that has none."""
-    lacking = [one for one in siblings(file, operator) if lacks_category(file, one)]
+    family = file.by("family without category")[family_of(file.framework, operator)]
+    lacking = [one for one in family or [operator] if lacks_category(file, one)]
 
     def set_category(editor: EntryEditor) -> list[Edit]:
         body = editor.body()
@@ -106,10 +101,9 @@ def category_fix(file: MetadataFile, operator: Operator, category: str, safe: bo
 
 def check_categories(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
-    families = file.by("family")
+    families = file.by("family without category")
     for family in file.by("family with category"):
-        members = families[family]
-        for operator in members if len(members) > 1 else ():
+        for operator in families[family]:
             if lacks_category(file, operator) and (found := sibling_category(file, operator)):
                 yield operator.entry, _missing(file, operator, found)
 

@@ -15,6 +15,8 @@ from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps, finish
 
 _LEADING_NAME = re.compile(r'\{[ \t\r\n]*"name"[ \t]*:[ \t]*("(?:[^"\\]++|\\.)*+")')
+# Room for a PyTorch signature.
+_LONGEST_NAME = 1000
 
 
 class Change(NamedTuple):
@@ -111,7 +113,7 @@ class Document:
         if path == ("name",) and entry.plain and not key:
             # The outline asks this of every entry, which would be slow with a tree each.
             start = origin + entry.start
-            if match := _LEADING_NAME.match(self.buffer.slice(start, start + 200)):
+            if match := _LEADING_NAME.match(self.buffer.slice(start, start + _LONGEST_NAME)):
                 return Span(*match.span(1)).shifted(start)
         tree = self.tree(entry)
         while True:
