@@ -149,7 +149,9 @@ return {
     end,
   },
   on_attach = function(client, buffer)
-    set_up_completion(client, buffer)
+    if vim.g.metadata_ls_completion ~= false then
+      set_up_completion(client, buffer)
+    end
     set_up_models(client, buffer)
     vim.api.nvim_buf_create_user_command(buffer, 'MetadataEquivalents', function()
       pick_equivalent(buffer)

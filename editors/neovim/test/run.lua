@@ -175,5 +175,52 @@ test(':MetadataEquivalents opens the best match of a member', function()
 end)
 
 keys.quit()
+local function type_command(line)
+  vim.api.nvim_feedkeys(':' .. line .. '\r', 'nx', false)
+end
+
+local function quickfix()
+  return table.concat(vim.tbl_map(function(item)
+    return item.text
+  end, vim.fn.getqflist()), '\n')
+end
+
+test(':MetadataInspect lists what the unsaved text lacks, and with ! adds it', function()
+  editor.open(scratch .. '/caffe-metadata.json')
+  local window = vim.api.nvim_get_current_win()
+  type_command('%s/"ReLU"/"Relu"/')
+  type_command('MetadataInspect ' .. scratch .. '/digits.prototxt')
+  editor.wait('the list', function()
+    return quickfix():find('no-entry ReLU', 1, true)
+  end)
+  assert(vim.startswith(quickfix(), 'no-entry InnerProduct (2)'), quickfix())
+  vim.api.nvim_set_current_win(window)
+  type_command('MetadataInspect! ' .. scratch .. '/digits.prototxt')
+  editor.wait('the shorter list', function()
+    return not quickfix():find('no-entry', 1, true)
+  end)
+  vim.cmd.cclose()
+  editor.go_to('"name": "|InnerProduct"')
+  equal(editor.lines()[vim.fn.line('.') + 1], '    "category": "Layer",')
+end)
+
+test(':MetadataPreview opens the browser, and a selected node leads to its entry', function()
+  editor.open(scratch .. '/caffe-metadata.json')
+  local url
+  vim.ui.open = function(address)
+    url = address
+    return {}
+  end
+  type_command('MetadataPreview ' .. scratch .. '/digits.prototxt')
+  editor.wait('the browser', function()
+    return url
+  end)
+  local post = "fetch(process.argv[1], { method: 'POST', body: JSON.stringify({ name: 'Pooling' }) })"
+  vim.system({ 'node', '-e', post, url .. 'selection' })
+  editor.wait('the entry', function()
+    return vim.api.nvim_get_current_line():find('"Pooling"')
+  end)
+end)
+
 io.stdout:write(('neovim: %d passed, %d failed\n'):format(passed, failed))
 vim.cmd(failed == 0 and 'qall!' or 'cquit!')

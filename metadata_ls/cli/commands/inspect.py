@@ -89,6 +89,8 @@ def _inspect(driver: Driver, models: list[Path], metadata: Metadata) -> list[_In
             inspected.append(_Inspected(model, found, reporter.placed(found.gaps)))
         except (ModelError, DriverError) as error:
             complain(f"{shown_path(model)}: {error}")
+        except OSError as error:
+            complain(f"{shown_path(model)}: Its metadata cannot be read: {error.strerror}")
     return inspected
 
 

@@ -5,10 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from metadata_ls.ide.completion.catalogue import Known
 from metadata_ls.ide.completion.members import borrowed_fields
 from metadata_ls.ide.completion.operators import OperatorDraft
-from metadata_ls.netron.equivalence import concepts
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.loader import Loader
@@ -16,19 +14,16 @@ from metadata_ls.netron.types import SCALARS, item_type
 from metadata_ls.rewrite.new_entry import Fields, skeleton
 from metadata_ls.runtime.gaps import Gap
 from metadata_ls.runtime.opened import Argument, Node
+from metadata_ls.workspace.matches import Match, agreed_category, best_of_each
 
 _MOST_SEPARATE_INPUTS = len(ascii_uppercase)
 _LAST_WORD = re.compile(r"[./]([a-z_]{2,})(?::\d+)?$")
 
 
-def draft_entry(
-    file: MetadataFile, loader: Loader, catalogue: dict[str, Known], gap: Gap, category: str | None
-) -> Fields:
+def draft_entry(file: MetadataFile, loader: Loader, matches: list[Match], gap: Gap) -> Fields:
     framework, name = file.framework, gap.entry["name"]
     if not framework.describes_operators:
         return skeleton(framework, name)
-    own = concepts(file.framework_name, name)
-    known = catalogue.get(own[0]) if own else None
     # Which of several versions the nodes have is not known, and their parameters differ.
     versions = (loader.operators or {}).get(name, ())
     declared = versions[0] if len(versions) == 1 else None
@@ -36,9 +31,9 @@ def draft_entry(
     attributes = draft.pop("attributes", None) or _attributes(framework, gap.nodes)
     draft.pop("version", None)
     fields = draft | gap.entry
-    if category:
-        fields["category"] = category
-    inputs = _inputs(file, known, gap.nodes)
+    if agreed := agreed_category(matches):
+        fields["category"] = agreed[0]
+    inputs = _inputs(file, matches, gap.nodes)
     outputs = [{"name": "output"}] if _numbered([one.outputs for one in gap.nodes]) == 1 else []
     if framework.constraint_types:
         lists = {"operands": inputs, "results": outputs}
@@ -58,7 +53,7 @@ def _numbered(lists: list[tuple[Argument, ...]]) -> int:
     )
 
 
-def _inputs(file: MetadataFile, known: Known | None, nodes: Sequence[Node]) -> list[Fields]:
+def _inputs(file: MetadataFile, matches: list[Match], nodes: Sequence[Node]) -> list[Fields]:
     """As many as the nodes have, since some loaders drop the connections that an entry omits."""
     framework, count = file.framework, _numbered([node.inputs for node in nodes])
     if not count or not framework.is_positional("inputs"):
@@ -66,7 +61,7 @@ def _inputs(file: MetadataFile, known: Known | None, nodes: Sequence[Node]) -> l
     marker = file.loader.variadic("inputs")
     fitting: dict[tuple[str, ...], list[Fields]] = {}
     votes: Counter[tuple[str, ...]] = Counter()
-    for match in known.matches if known else ():
+    for match in best_of_each(matches):
         members = match.body().members("inputs")
         slots = [borrowed_fields(file, match, one) for one in members]
         names = tuple(one.name for one in members)

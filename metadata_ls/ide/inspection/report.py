@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.inspection.drafting import draft_entry
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator, winner
@@ -13,8 +12,7 @@ from metadata_ls.runtime.gaps import Gap, Problem
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.text.display import counted
 from metadata_ls.text.positions import Span
-from metadata_ls.text.steps import finish
-from metadata_ls.workspace.matches import agreed_category, best_of_each, equivalents
+from metadata_ls.workspace.matches import Match, agreed_category, best_of_each, equivalents
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,6 @@ class Reporter:
 
     def __init__(self, metadata: Metadata) -> None:
         self._metadata = metadata
-        self._catalogues: dict[str, Catalogue] = {}
 
     def placed(self, gaps: list[Gap]) -> list[PlacedGap]:
         """By operator, the most frequent first."""
@@ -79,10 +76,11 @@ class Reporter:
     def _place(self, file: MetadataFile, gap: Gap) -> PlacedGap | None:
         operator, detail = entry_for(file, gap.entry), gap.detail
         if gap.problem is Problem.NO_CATEGORY:
-            if not (agreement := operator and self._agreement(gap.file, operator)):
+            matches = self._equivalents(gap.file, operator) if operator else []
+            if not (agreed := agreed_category(matches)):
                 return None
-            category, votes, total = agreement
-            frameworks = counted(total, "other framework")
+            category, votes = agreed
+            frameworks = counted(len(best_of_each(matches)), "other framework")
             detail = f'It has no category; {votes} of {frameworks} give it "{category}".'
         if not operator:
             start = file.document.buffer.line_start(gap.line - 1)
@@ -95,10 +93,8 @@ class Reporter:
             span = file.name_span(operator)
         return PlacedGap(gap, file, span, detail)
 
-    def _agreement(self, name: str, operator: Operator) -> tuple[str, int, int] | None:
-        matches = equivalents(self._metadata.file(name), operator, self._metadata.others(name))
-        agreed = agreed_category(matches)
-        return (*agreed, len(best_of_each(matches))) if agreed else None
+    def _equivalents(self, name: str, operator: Operator) -> list[Match]:
+        return equivalents(self._metadata.file(name), operator, self._metadata.others(name))
 
     def new_entry(self, gap: Gap) -> Fields | None:
         """What to add, if the entry is missing from a file that is being edited."""
@@ -109,7 +105,5 @@ class Reporter:
             return gap.entry
         file = self._metadata.file(gap.file)
         loader = file.loader if file.loader.operators else self._metadata.running_loader(gap.file)
-        catalogue = self._catalogues.setdefault(gap.file, Catalogue())
-        known = finish(catalogue.known(self._metadata.others(gap.file)))
-        agreement = self._agreement(gap.file, as_operator(file, gap.entry))
-        return draft_entry(file, loader, known, gap, agreement and agreement[0])
+        matches = self._equivalents(gap.file, as_operator(file, gap.entry))
+        return draft_entry(file, loader, matches, gap)

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
+import { openModel } from './netron';
 import { fromTestScript, Sandbox } from './sandbox';
 import { step } from './step';
 import { INSTALL_TIMEOUT_MS, until, type Workbench } from './workbench';
@@ -52,6 +53,14 @@ step('a restart reuses the installed server', current, async () => {
   assert.deepEqual(sandbox.privateEnvironments(), installed);
   // Not [error]: the client kills a server that takes two seconds to exit, and logs that.
   assert.doesNotMatch(sandbox.log(), /Traceback/);
+});
+
+step('the first model installs Netron', current, async () => {
+  assert.doesNotMatch(sandbox.log(), /--upgrade netron/);
+  await openModel(workbench, 'Inspect a Model');
+  const row = workbench.page.locator('.customview-tree .monaco-list-row', { hasText: 'InnerProduct' });
+  await row.waitFor({ timeout: INSTALL_TIMEOUT_MS });
+  assert.match(sandbox.log(), /Successfully installed netron/);
 });
 
 step('an update installs a new server, and removes the old one once no window uses it', current, async () => {
