@@ -56,11 +56,14 @@ def is_common_signature(text: str) -> bool:
 
 
 _STRING = r"""'[^'"\\]*+'|"[^'"\\]*+\""""
-_CONSTRAINT = r"""\w++(?:<(?P<arguments>[\w\['"][^;=]*)>|\{[\w|-]*+\})?"""
+_CONSTRAINT = r"""\w++(?:<(?P<arguments>[\w\['"][^;=]*)>|\{[\w|.-]*+\})?"""
+_ENUM_FIELD = r"(\w\{[\w|]*+); separator='[|,]'\}"
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def is_common_constraint(text: str) -> bool:
+    if ";" in text:
+        text = _pattern(_ENUM_FIELD).sub(r"\1}", text)
     if len(text) > _LONGEST or not (match := _pattern(_CONSTRAINT).fullmatch(text)):
         return False
     if not (arguments := match["arguments"]):
@@ -73,6 +76,18 @@ def is_common_constraint(text: str) -> bool:
     return not brackets
 
 
+_NAMING_TRAIT = (
+    r"AllTypesMatch<\[((?:'\w++'(?:, )?)++)\]>|TypesMatchWith<('\w++', '\w++'), '[^'\\]*+'>"
+)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def common_trait_names(text: str) -> frozenset[str] | None:
+    """The members that a trait of a common shape names."""
+    match = _pattern(_NAMING_TRAIT).fullmatch(text) if len(text) <= _LONGEST else None
+    return frozenset(_pattern(r"\w+").findall(match[1] or match[2])) if match else None
+
+
 class FormatNames(NamedTuple):
     read_directly: frozenset[str]
     in_lists: frozenset[str]
@@ -80,28 +95,26 @@ class FormatNames(NamedTuple):
     custom: frozenset[str]
 
 
-_END = r"(?![\w-])"
 _LITERAL = rf"`(?:[A-Za-z_][\w$.]*+|{PUNCTUATION}| |\\n|)`"
+_BALANCED = r"(?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+"
+_OILIST = rf"oilist(?:<`,`>)?\s*+\(({_BALANCED})\)"
 _CALL = (
-    r"\b(?<![$-])((?:type|qualified|functional-type|custom<\w++>|enum(?=\(\$\w++\)[^^]))\s*+"
-    r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))"
+    r"((?:type|qualified|functional-type|custom<\w++>|enum(?=\(\$\w++\)))"
+    rf"\s*+\({_BALANCED}\))"
 )
 _ITEM = r"(?:\$\w++|operands|results|attr-dict|prop-dict)"
 _TYPED_ITEM = rf"(?:{_ITEM}|type\({_ITEM}\))"
 _CALLS = (
-    rf"(?:[^(]++\((?:\s*+(?:{_TYPED_ITEM}|(?:ref|qualified)\({_TYPED_ITEM}\))"
+    rf'(?:[^(]++\((?:\s*+(?:{_TYPED_ITEM}|(?:ref|qualified)\({_TYPED_ITEM}\)|"[\w:{{}}]*+")'
     r"\s*+(?:,(?!\s*\))|(?=\))))++\))*+"
 )
-# Once each literal is `%` and each directive with a list is `@`, this is all that is left.
-_ELEMENT = (
-    r"[\s%]++|(?:\$\w++|@)\^?"
-    rf"|(?:attr-dict(?:-with-keyword)?|prop-dict|operands|results|regions|successors){_END}"
+# What is left once each literal is `%`, each directive with a list is `@`, and `#` parts clauses.
+_ELEMENTS = (
+    r"(?:[\s%@]++|(?:\$\w++|attr-dict(?:-with-keyword)?|prop-dict|operands|results|regions)"
+    r"(?![\w@#-]))*+"
 )
-_GROUP = rf"\((?=[^()^]*+\^)(?:{_ELEMENT})*+\)\s*+(?::\s*+\((?:(?![$@\w]*\^)(?:{_ELEMENT}))*+\))?\?"
-_FORMAT = rf"(?:{_ELEMENT}|{_GROUP}|#)*+"
-_OILIST = (
-    r"(?<![\w$-])oilist\s*+\(((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+)\)"
-)
+_GROUP = rf"\({_ELEMENTS}\^{_ELEMENTS}\)\s*+(?::\s*+\({_ELEMENTS}\))?\?"
+_FORMAT = rf"{_ELEMENTS}(?:(?:#|{_GROUP}){_ELEMENTS})*+"
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -110,8 +123,8 @@ def common_format_names(text: str) -> FormatNames | None:
     if len(text) > _LONGEST or "#" in text or "@" in text or "%" in text:
         return None
     if "oilist" in text:
-        # Its clauses are formats of their own; `#` may stand only between elements.
-        text = _pattern(_OILIST).sub(lambda clauses: f"#{clauses[1].replace('|', '#')}#", text)
+        # Its clauses are formats of their own.
+        text = _pattern(_OILIST).sub(lambda clauses: f"#{clauses[1].replace('|', ' #')} #", text)
     pieces = _pattern(_CALL).split(_pattern(_LITERAL).sub("%", text))
     calls, rest = "".join(pieces[1::2]), "@".join(pieces[::2])
     if not (_pattern(_CALLS).fullmatch(calls) and _pattern(_FORMAT).fullmatch(rest)):

@@ -1,7 +1,7 @@
 """MLIR assembly formats, and the names of members in them and in traits."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from metadata_ls.embedded.assembly_format import parse_format
 from metadata_ls.embedded.common_shapes import FormatNames, common_format_names
@@ -59,7 +59,7 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     if names and _are_declared(names, subject.body) and _are_known(names, subject):
         return
     directives = subject.loader.mlir.directives or DIRECTIVES
-    parse = partial(parse_format, members=member_names(subject.body), directives=directives)
+    parse = cache(partial(parse_format, members=member_names(subject.body), directives=directives))
     string = CheckedString(subject, subject.body.path(FORMAT_KEY), text, parse)
     by_name: dict[str, list[Slip]] = {}
     for slip in string.slips:
@@ -83,7 +83,8 @@ def _are_declared(names: FormatNames, body: Body) -> bool:
         declared = {one["name"] for key in READ_BY_NAME if key in fields for one in fields[key]}
         if not names.read_directly <= declared:
             return False
-        declared.update([one["name"] for one in fields.get("results", ())])
+        for result in fields.get("results", ()):
+            declared.add(result["name"])
     except (TypeError, KeyError):
         return False
     return names.in_lists <= declared and (

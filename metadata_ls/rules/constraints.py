@@ -55,9 +55,10 @@ def _are_all_common(fields: dict[str, Any]) -> bool:
     """Without building members, of which mlir has 42,000."""
     try:
         for list_name in _PARSED_LISTS:
-            for member in fields.get(list_name, ()):
-                if not is_common_constraint(member["type"]):
-                    return False
+            if list_name in fields:
+                for member in fields[list_name]:
+                    if not is_common_constraint(member["type"]):
+                        return False
     except (TypeError, KeyError):
         return False
     return True
@@ -74,6 +75,8 @@ class _LateFormat:
         return parse_format(self._body.text(FORMAT_KEY), member_names(self._body))
 
     def reads(self, name: str) -> bool:
+        if f"${name}" not in self._body.text(FORMAT_KEY):
+            return False
         return name in self._format.read_directly or name in self._format.typed
 
     @cached_property

@@ -1,8 +1,9 @@
 """Names in an MLIR assembly format or trait that no member of the entry has."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from typing import Any
 
+from metadata_ls.embedded.common_shapes import common_trait_names
 from metadata_ls.embedded.constraint import NAMING_TRAITS, parse_constraint
 from metadata_ls.embedded.reading import Effect, Fault, Part, Slip, Token
 from metadata_ls.netron.entry_strings import (
@@ -84,11 +85,9 @@ def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | N
 
 
 def check_traits(subject: Subject) -> Iterator[Finding]:
-    if "traits" not in subject.body.fields:
+    if "traits" not in subject.body.fields or _name_only_members(subject.body.fields):
         return
     traits = [one for one in subject.body.members("traits") if one.type.startswith(_NAMING)]
-    if not traits:
-        return
     known = {member.name for member in subject.body.members(*NAMED_LISTS)}
     unknown = {
         token.text: (trait, token)
@@ -110,7 +109,19 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
         yield undeclared(subject, slip, place, "Netron infers no type through that name.")
 
 
-@lru_cache(maxsize=1024)
+def _name_only_members(fields: dict[str, Any]) -> bool:
+    """A quick look at the traits, without building members or parsing."""
+    try:
+        for trait in fields["traits"]:
+            if trait["type"].startswith(_NAMING):
+                known = {one["name"] for key in NAMED_LISTS if key in fields for one in fields[key]}
+                if (names := common_trait_names(trait["type"])) is None or not names <= known:
+                    return False
+    except (TypeError, KeyError, AttributeError):
+        return False
+    return True
+
+
 def _names_in(trait: str) -> list[Token]:
     """None of a trait with a slip, whose quotes may pair up wrongly."""
     reading = parse_constraint(trait)

@@ -96,6 +96,7 @@ export class Server {
           ...serverSettings(),
           nodePictures: true,
           searchesFirstWord: true,
+          tokensByRangeOnly: true,
           suggestCommand: 'editor.action.triggerSuggest',
         }),
       },
