@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from metadata_ls.ide.embedded import hover as embedded
 from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.descriptions import excerpt
@@ -38,6 +39,8 @@ class Hover(NamedTuple):
 def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover | None:
     if cursor.token is None or cursor.spot is Spot.ENTRY:
         return None
+    if inside := embedded.hover(cursor, markup):
+        return Hover(*inside)
     if cursor.spot is Spot.KEY:
         text = _key(cursor, markup)
     elif cursor.on_operator_name and cursor.file.framework.has_graphs:

@@ -1,5 +1,6 @@
 """The hover on an operator's name, and the parts of it that other hovers share."""
 
+from metadata_ls.ide.embedded.hover import signature_table
 from metadata_ls.ide.borrowing import borrowed, is_filler
 from metadata_ls.ide.descriptions import excerpt, written
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
@@ -15,7 +16,7 @@ MOST_LINKS = 4
 # About what VS Code shows without scrolling: ten lines.
 _IN_SIGHT = 680
 _SHORTEST_DESCRIPTION = 260
-_LONGEST_SIGNATURE = 300
+_SIGNATURE_ROOM = 600
 _LONGEST_TYPE = 12
 # The lists of a line, each with the characters that it may take.
 _LINES = (
@@ -50,7 +51,7 @@ def _heading(own: Match, markup: Markup) -> str:
 
 def _signature(own: Match, markup: Markup) -> str:
     name = own.operator.name
-    return markup.code(shortened(name, _LONGEST_SIGNATURE)) if name != own.name else ""
+    return signature_table(name, _SIGNATURE_ROOM, markup) if name != own.name else ""
 
 
 def _description(own: Match, room: int, markup: Markup) -> str:

@@ -30,15 +30,23 @@ def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
 
 def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> str | None:
     """The closest known word within so many slips; by default about one in three letters."""
-    from rapidfuzz import distance, process
-
     wanted, words = letters(word[:200]), _by_letters(tuple(known))
     if most_slips is None:
         most_slips = min(max(len(wanted) // 3, len(wanted) > 2), 3)
+    # Importing rapidfuzz takes longer than a look at a few words, which mostly rules them all out.
+    if len(words) < 100 and all(_fewest_slips(wanted, one) > most_slips for one in words):
+        return None
+    from rapidfuzz import distance, process
+
     best = process.extractOne(
         wanted, list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=most_slips
     )
     return words[best[0]] if best else None
+
+
+def _fewest_slips(word: str, other: str) -> int:
+    """A lower bound."""
+    return max(abs(len(word) - len(other)), len(set(word) - set(other)))
 
 
 class SlipIndex:
