@@ -7,7 +7,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from metadata_ls.embedded.constraint import WRAPPERS
+from metadata_ls.embedded.constraint import NAMING_TRAITS, WRAPPERS
 from metadata_ls.embedded.directives import PUNCTUATION
 from metadata_ls.embedded.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
 
@@ -83,7 +83,9 @@ _NAMING_TRAIT = (
 
 @lru_cache(maxsize=_REMEMBERED)
 def common_trait_names(text: str) -> frozenset[str] | None:
-    """The members that a trait of a common shape names."""
+    """The members that a trait of a common shape names. It is sound if those exist."""
+    if not text.startswith(tuple(NAMING_TRAITS)):
+        return frozenset() if is_common_constraint(text) else None
     match = _pattern(_NAMING_TRAIT).fullmatch(text) if len(text) <= _LONGEST else None
     return frozenset(_pattern(r"\w+").findall(match[1] or match[2])) if match else None
 
@@ -95,6 +97,8 @@ class FormatNames(NamedTuple):
     custom: frozenset[str]
 
 
+_VARIABLE = re.compile(r"\$(\w+)", re.ASCII)
+_NO_NAMES: frozenset[str] = frozenset()
 _LITERAL = rf"`(?:[A-Za-z_][\w$.]*+|{PUNCTUATION}| |\\n|)`"
 _BALANCED = r"(?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+"
 _OILIST = rf"oilist(?:<`,`>)?\s*+\(({_BALANCED})\)"
@@ -129,10 +133,9 @@ def common_format_names(text: str) -> FormatNames | None:
     calls, rest = "".join(pieces[1::2]), "@".join(pieces[::2])
     if not (_pattern(_CALLS).fullmatch(calls) and _pattern(_FORMAT).fullmatch(rest)):
         return None
-    variables = _pattern(r"\$(\w+)").findall
     return FormatNames(
-        frozenset(variables(rest)),
-        frozenset(variables(calls)),
-        frozenset(_pattern(r"enum\(\$(\w+)").findall(calls) if "enum(" in calls else ()),
-        frozenset(_pattern(r"<(\w+)>").findall(calls) if "<" in calls else ()),
+        frozenset(_VARIABLE.findall(rest)),
+        frozenset(_VARIABLE.findall(calls)),
+        frozenset(re.findall(r"enum\(\$(\w+)", calls)) if "enum(" in calls else _NO_NAMES,
+        frozenset(re.findall(r"<(\w+)>", calls)) if "<" in calls else _NO_NAMES,
     )

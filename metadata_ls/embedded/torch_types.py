@@ -111,5 +111,9 @@ class Type(NamedTuple):
 
 
 def class_meant_by(name: str) -> str | None:
-    """Netron's own file names classes that it lacks, so only a near miss counts as a slip."""
-    return None if name in CLASSES else nearest(name, CLASSES, 2)
+    """Netron's own file names classes of namespaces that it lacks; those are no slips."""
+    if name in CLASSES:
+        return None
+    namespace = name.rpartition(".")[0]
+    neighbours = [known for known in CLASSES if known.rpartition(".")[0] == namespace]
+    return nearest(name, neighbours, len(name)) if neighbours else nearest(name, CLASSES, 2)

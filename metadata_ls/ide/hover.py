@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from metadata_ls.ide.embedded import hover as embedded
 from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.descriptions import excerpt
 from metadata_ls.ide.effects import SIGNATURE_ONLY, effects, type_effect
+from metadata_ls.ide.embedded import hover as embedded
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
 from metadata_ls.ide.operator_hover import MOST_LINKS, best_known_first, operator_hover
 from metadata_ls.ide.picture import node_colour

@@ -1,8 +1,8 @@
 """The hover on an operator's name, and the parts of it that other hovers share."""
 
-from metadata_ls.ide.embedded.hover import signature_table
 from metadata_ls.ide.borrowing import borrowed, is_filler
 from metadata_ls.ide.descriptions import excerpt, written
+from metadata_ls.ide.embedded.hover import signature_table
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
 from metadata_ls.ide.picture import node_colour, node_picture
 from metadata_ls.ide.sites import link_to, operator_site

@@ -55,9 +55,6 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     text = subject.body.fields.get(FORMAT_KEY)
     if not text or not isinstance(text, str):
         return
-    names = common_format_names(text)
-    if names and _are_declared(names, subject.body) and _are_known(names, subject):
-        return
     directives = subject.loader.mlir.directives or DIRECTIVES
     parse = cache(partial(parse_format, members=member_names(subject.body), directives=directives))
     string = CheckedString(subject, subject.body.path(FORMAT_KEY), text, parse)
@@ -74,33 +71,6 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
         customs = {one.text: one for one in parse(text).tokens if one.part is Part.CUSTOM}
         for token in customs.values():
             yield from _unregistered(subject, string, token)
-
-
-def _are_declared(names: FormatNames, body: Body) -> bool:
-    """Without building members, as this runs on 6,000 entries of mlir."""
-    fields = body.fields
-    try:
-        declared = {one["name"] for key in READ_BY_NAME if key in fields for one in fields[key]}
-        if not names.read_directly <= declared:
-            return False
-        for result in fields.get("results", ()):
-            declared.add(result["name"])
-    except (TypeError, KeyError):
-        return False
-    return names.in_lists <= declared and (
-        not names.enums or names.enums <= body.member_names("attributes")
-    )
-
-
-def _are_known(names: FormatNames, subject: Subject) -> bool:
-    if names.enums and "enum" not in (subject.loader.mlir.directives or DIRECTIVES):
-        return False
-    registered = (
-        subject.loader.mlir.custom_directives(dialect_of(subject.operator.name))
-        if names.custom
-        else None
-    )
-    return registered is None or names.custom <= registered.keys()
 
 
 def _judged(subject: Subject, slip: Slip) -> tuple[Slip, str]:
@@ -125,7 +95,7 @@ def _unregistered(subject: Subject, string: CheckedString, token: Token) -> Iter
     registered = loader.custom_directives(dialect)
     if not registered or token.text in registered or loader.has_code_for(subject.operator.name):
         return
-    likely = nearest(token.text, registered, 1 if len(token.text) < 12 else 2)
+    likely = nearest(token.text, registered, 1)
     message = f"The loader registers no directive {shown(token.text)} for {shown(dialect)}"
     slip = Slip(
         Fault.UNKNOWN_WORD,

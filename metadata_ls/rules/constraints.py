@@ -36,8 +36,6 @@ _THROWS = "A model that uses this operator does not open."
 
 
 def check_constraints(subject: Subject) -> Iterator[Finding]:
-    if _are_all_common(subject.body.fields):
-        return
     format_ = _LateFormat(subject)
     for list_name in _PARSED_LISTS:
         members = subject.body.members(list_name)
@@ -51,19 +49,6 @@ def check_constraints(subject: Subject) -> Iterator[Finding]:
                 yield _untyped(subject, member, is_asked or format_.reads(member.name))
 
 
-def _are_all_common(fields: dict[str, Any]) -> bool:
-    """Without building members, of which mlir has 42,000."""
-    try:
-        for list_name in _PARSED_LISTS:
-            if list_name in fields:
-                for member in fields[list_name]:
-                    if not is_common_constraint(member["type"]):
-                        return False
-    except (TypeError, KeyError):
-        return False
-    return True
-
-
 class _LateFormat:
     """The entry's assembly format, parsed if the weight of a finding depends on it."""
 
@@ -75,8 +60,6 @@ class _LateFormat:
         return parse_format(self._body.text(FORMAT_KEY), member_names(self._body))
 
     def reads(self, name: str) -> bool:
-        if f"${name}" not in self._body.text(FORMAT_KEY):
-            return False
         return name in self._format.read_directly or name in self._format.typed
 
     @cached_property

@@ -85,8 +85,6 @@ def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | N
 
 
 def check_traits(subject: Subject) -> Iterator[Finding]:
-    if "traits" not in subject.body.fields or _name_only_members(subject.body.fields):
-        return
     traits = [one for one in subject.body.members("traits") if one.type.startswith(_NAMING)]
     known = {member.name for member in subject.body.members(*NAMED_LISTS)}
     unknown = {
@@ -107,19 +105,6 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
         slip = Slip(Fault.UNDECLARED_NAME, Effect.TOLERATES, token.span, message, word=name)
         place = Place(path, span=source_map(subject.file, subject.entry, path).span(token.span))
         yield undeclared(subject, slip, place, "Netron infers no type through that name.")
-
-
-def _name_only_members(fields: dict[str, Any]) -> bool:
-    """A quick look at the traits, without building members or parsing."""
-    try:
-        for trait in fields["traits"]:
-            if trait["type"].startswith(_NAMING):
-                known = {one["name"] for key in NAMED_LISTS if key in fields for one in fields[key]}
-                if (names := common_trait_names(trait["type"])) is None or not names <= known:
-                    return False
-    except (TypeError, KeyError, AttributeError):
-        return False
-    return True
 
 
 def _names_in(trait: str) -> list[Token]:
