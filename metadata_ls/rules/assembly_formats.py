@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from metadata_ls.embedded.assembly_format import parse_format
-from metadata_ls.embedded.common_shapes import FormatNames, common_format_names
-from metadata_ls.embedded.directives import DIRECTIVES, READ_BY_NAME
+from metadata_ls.embedded.directives import DIRECTIVES
 from metadata_ls.embedded.reading import Effect, Fault, Part, Slip, Token
 from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of, member_names
-from metadata_ls.netron.operator import Body
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject
 from metadata_ls.rules.engine.slips import CheckedString
 from metadata_ls.rules.member_names import undeclared

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 from metadata_ls.embedded.assembly_format import AssemblyFormat, parse_format
 from metadata_ls.embedded.common_shapes import is_common_constraint

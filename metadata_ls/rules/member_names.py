@@ -1,9 +1,7 @@
 """Names in an MLIR assembly format or trait that no member of the entry has."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from metadata_ls.embedded.common_shapes import common_trait_names
 from metadata_ls.embedded.constraint import NAMING_TRAITS, parse_constraint
 from metadata_ls.embedded.reading import Effect, Fault, Part, Slip, Token
 from metadata_ls.netron.entry_strings import (

@@ -1,6 +1,7 @@
 """Which known word a misspelt one was meant to be."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -46,7 +47,10 @@ def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> s
 
 def _fewest_slips(word: str, other: str) -> int:
     """A lower bound."""
-    return max(abs(len(word) - len(other)), len(set(word) - set(other)))
+    if abs(len(word) - len(other)) > 3:
+        return abs(len(word) - len(other))
+    mine, theirs = Counter(word), Counter(other)
+    return max((mine - theirs).total(), (theirs - mine).total())
 
 
 class SlipIndex:

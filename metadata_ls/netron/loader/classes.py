@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from .facts import Location
 from .script import Script, dotted, field, kind, parts
@@ -14,14 +14,17 @@ from .script import Script, dotted, field, kind, parts
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# Only a hint where to cut. The parser judges each piece, and reads the whole file if need be.
+# Only hints where to cut. The parser judges each piece, and reads the whole file if need be.
 _LIKELY_START = re.compile(rb"\n([\w.]++) = class\b")
+_LIKELY_COMMENT = re.compile(rb"/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
-class Class(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Class:
     script: Script
     node: Node
-    text_before: memoryview = memoryview(b"")
+    text_before: bytes | memoryview = b""
+    """Of the whole file, where the script is a piece of it."""
 
     @property
     def parent_name(self) -> str:
@@ -39,6 +42,7 @@ class Class(NamedTuple):
 class Classes:
     def __init__(self, script: Script) -> None:
         self._script = script
+        self._comments = [one.span() for one in _LIKELY_COMMENT.finditer(script.data)]
         starts = list(_LIKELY_START.finditer(script.data))
         ends = [start.start() for start in starts[1:]] + [len(script.data)]
         self._pieces = {
@@ -50,8 +54,7 @@ class Classes:
         """With ``as_far_as``, the class may end after the last line that holds that word."""
         data = self._script.data
         start, end = self._pieces.get(name, (0, 0))
-        is_in_comment = data.rfind(b"/*", 0, start) > data.rfind(b"*/", 0, start)
-        if start and not is_in_comment:
+        if start and not any(opener < start < closer for opener, closer in self._comments):
             for text in _shortest_first(data[start:end], as_far_as):
                 piece = Script(self._script.path, text)
                 if piece.is_sound and (node := _classes_in(piece).get(name)):

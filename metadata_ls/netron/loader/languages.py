@@ -74,6 +74,7 @@ class MlirLoader:
         self._script = script
         self._classes = Classes(script) if script else None
         self._class = lru_cache(maxsize=512)(self._find_class)
+        self._registered_in = lru_cache(maxsize=512)(_registered_in)
         self._class_name = lru_cache(maxsize=512)(self._find_class_name)
         self.custom_directives = lru_cache(maxsize=512)(self._find_custom_directives)
 
@@ -101,12 +102,10 @@ class MlirLoader:
             # Its table of dialects is new to us, so any registration may be this dialect's.
             holders = [Class(self._script, self._script.root)]
         found: CustomDirectives = {}
-        for holder in reversed(holders):
-            for call in _calls(holder.occurrences(_REGISTER)):
-                first = next(iter(arguments(call)), None)
-                if not first or not isinstance(name := literal(first), str):
-                    return None
-                found[name] = partial(holder.locate, first)
+        for own in map(self._registered_in, reversed(holders)):
+            if own is None:
+                return None
+            found |= own
         return found or None
 
     def _lineage(self, dialect: str, as_far_as: str) -> Iterator[Class]:
@@ -129,6 +128,17 @@ class MlirLoader:
             if is_key and (name := dotted(field(pair[1], "constructor") or pair[1])):
                 return name
         return ""
+
+
+def _registered_in(holder: Class) -> CustomDirectives | None:
+    """None if a name is computed."""
+    found: CustomDirectives = {}
+    for call in _calls(holder.occurrences(_REGISTER)):
+        first = next(iter(arguments(call)), None)
+        if not first or not isinstance(name := literal(first), str):
+            return None
+        found[name] = partial(holder.locate, first)
+    return found
 
 
 def _calls(methods: Iterable[Node]) -> Iterator[Node]:

@@ -15,6 +15,7 @@ from metadata_ls.rules import (
     legacy_layout,
     loaders,
     member_names,
+    mlir_strings,
     plain_data,
     prose,
     references,
@@ -115,11 +116,7 @@ MEMBER_CHECKS: tuple[EntryCheck, ...] = (
 
 # Entry checks for the languages inside strings, each of which only one kind of file has.
 SIGNATURE_CHECKS: tuple[EntryCheck, ...] = (signatures.check_signature,)
-MLIR_CHECKS: tuple[EntryCheck, ...] = (
-    assembly_formats.check_assembly_format,
-    constraints.check_constraints,
-    member_names.check_traits,
-)
+MLIR_CHECKS: tuple[EntryCheck, ...] = (mlir_strings.check_mlir_strings,)
 
 FILE_CHECKS: tuple[FileCheck, ...] = (
     json_syntax.check_encoding,
