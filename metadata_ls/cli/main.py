@@ -93,7 +93,7 @@ def _parser() -> _Parser:
         ("--fix", "apply the safe fixes"),
         ("--unsafe-fixes", "with --fix or --diff, also those that guess or drop something"),
         diff,
-        ("--hints", "also show what is possibly stale"),
+        ("--hints", "also show hints; with --fix, apply their safe fixes"),
         ("--exit-zero", "exit with 0 whatever is found"),
     )
     check.add_argument(
