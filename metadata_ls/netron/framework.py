@@ -242,6 +242,8 @@ class Framework:
     """Where a list type throws on one number: a pattern for the numbered operators with lists."""
     passes_types: bool = False
     """The viewer gets the entry's type, and takes the value for a graph or object if it says so."""
+    typed_values_are_text: bool = False
+    """Any type makes the loader turn the value into text, even a list."""
     structured_types: tuple[str, ...] = ()
     """The types of that kind which a model's attributes really can have."""
     lists_need_size: bool = False

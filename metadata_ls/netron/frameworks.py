@@ -354,6 +354,7 @@ _RECORDS = (
         "mnn",
         loader_signs=_set("outputIndexes tensorName NetSource"),
         own_keys=_set("operator"),
+        typed_values_are_text=True,
         number_key="operator",
         schema=SchemaShape(
             FLATBUFFERS,

@@ -4,7 +4,7 @@ from typing import Any
 
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
-from metadata_ls.netron.operator import Operator
+from metadata_ls.netron.operator import Body
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_truthy
 
@@ -13,7 +13,7 @@ _MARKDOWN_HOLDERS = ("operator", "attribute", "slot", "reference")
 _TYPED_SLOTS = ("operands", "results")
 
 
-def throws_on(framework: Framework, operator: Operator, path: JsonPath, value: Any) -> bool:
+def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> bool:
     """Whether a value of the wrong JSON type throws, in a model that uses that part of the entry.
 
     A key that is missing counts as null.
@@ -22,13 +22,18 @@ def throws_on(framework: Framework, operator: Operator, path: JsonPath, value: A
     if not path:
         return value is None or framework.throws_without_name
     if path == ("name",):
-        is_found_by_number = framework.looks_up_identifier and operator.identifier is not None
+        is_found_by_number = framework.looks_up_identifier and "identifier" in body.fields
         return framework.throws_without_name or is_found_by_number
-    if not framework.reads_entry_key(operator.name, str(path[0])):
+    if not framework.reads_entry_key(body.text("name"), str(path[0])):
+        return False
+    if framework.has_graphs != (path[0] == "graph"):
         return False
     if isinstance(path[-1], int):
         return _item_throws(framework, list_name(path), shape_at(path), value)
     key, holder = path[-1], shape_at(path[:-1])
+    if key == "name" and holder == "block":
+        # The name labels the node only where other tensors are routed to it.
+        return is_truthy(value) and "blocks" in path and "tensors" in _at(body.fields, path[:-1])
     if key == "name":
         return _name_throws(framework, holder, value)
     if key == "type":
@@ -40,8 +45,14 @@ def throws_on(framework: Framework, operator: Operator, path: JsonPath, value: A
     if key in ("description", "summary"):
         return is_truthy(value) and holder in _MARKDOWN_HOLDERS
     if key == "category":
-        return is_truthy(value) and (holder == "block" or not framework.has_graphs)
+        return is_truthy(value)
     return key == "assemblyFormat" and framework.constraint_types and is_truthy(value)
+
+
+def _at(value: Any, path: JsonPath) -> Any:
+    for step in path:
+        value = value[step]
+    return value
 
 
 def _list_throws(framework: Framework, key: str, value: Any) -> bool:
@@ -54,8 +65,10 @@ def _list_throws(framework: Framework, key: str, value: Any) -> bool:
 def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any) -> bool:
     if owner == "references":
         return is_truthy(value)
-    if owner in ("type_constraints", "tensors"):
+    if owner == "type_constraints":
         return True
+    if owner == "tensors":
+        return not isinstance(value, list)
     if owner in _TYPED_SLOTS:
         return framework.constraint_types
     if value is None:
@@ -67,7 +80,7 @@ def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
     """The viewer sorts a node's attributes by name."""
     if holder == "attribute" and framework.attribute_names_are_labels:
         return framework.nameless_attribute_throws or is_truthy(value)
-    return holder == "blockAttribute" or (holder == "block" and is_truthy(value))
+    return holder == "blockAttribute"
 
 
 def _type_throws(framework: Framework, owner: str, holder: str | None, value: Any) -> bool:
@@ -78,3 +91,10 @@ def _type_throws(framework: Framework, owner: str, holder: str | None, value: An
     if holder == "attribute":
         return framework.passes_types or bool(framework.accepted_types)
     return holder == "block" or (owner == "inputs" and framework.inputs_by_name)
+
+
+def throws_without_entry(framework: Framework, body: Body) -> bool:
+    """Whether a model with this operator fails to open when its entry is not found."""
+    if framework.constraint_types:
+        return bool(body.text("assemblyFormat"))
+    return framework.needs_every_attribute and bool(body.members("attributes"))

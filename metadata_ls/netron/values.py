@@ -54,6 +54,8 @@ def _may_repeat(framework: Framework) -> bool:
 def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | None:
     """By the loader's schema, else by the default. None where neither tells."""
     framework = loader.framework
+    if framework.typed_values_are_text:
+        return False
     if not framework.attribute_names_are_labels:
         for declared in declared_attributes(loader, operator):
             if declared.name == attribute.name and declared.type:

@@ -7,10 +7,12 @@ from metadata_ls.netron.declared import declared_attributes
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import DeclaredAttribute, Loader
 from metadata_ls.netron.operator import Member
+from metadata_ls.netron.throwing import throws_without_entry
 from metadata_ls.netron.types import unaliased
 from metadata_ls.netron.values import fits
 from metadata_ls.rules.engine.fixes import guess, slip_of
 from metadata_ls.rules.engine.rule import Context, Finding, Fix, Rule, Severity, Subject, at
+from metadata_ls.rules.engine.throws import add_throw_without_entry
 from metadata_ls.rules.prose import is_sound_name
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown
@@ -79,8 +81,12 @@ def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
             message = f"{lead} declares no operator {shown(name)}; the entry may be left over."
             rule, fixes = UNDECLARED_NAME, []
         for operator in names[name]:
-            if not operator.entry.broken:
-                yield operator.entry, Finding(rule, at("name"), message, fixes)
+            if operator.entry.broken:
+                continue
+            finding = Finding(rule, at("name"), message, fixes)
+            if fixes and throws_without_entry(file.framework, file.body(operator)):
+                add_throw_without_entry(context, finding)
+            yield operator.entry, finding
 
 
 def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:

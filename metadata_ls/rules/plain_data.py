@@ -2,57 +2,94 @@
 
 import re
 from collections.abc import Iterator
+from enum import Enum
 
+from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.values import is_list
 from metadata_ls.rules.engine.fixes import change_to, remove_key
 from metadata_ls.rules.engine.rule import Finding, Fix, Subject, at
 from metadata_ls.rules.engine.throws import throws
 from metadata_ls.rules.types import REJECTED_TYPE
-from metadata_ls.text.display import shown
+from metadata_ls.text.display import listed, shown
 
-# The plain values on which the viewer throws, by type: True for lists, False for single values.
-_ON_ATTRIBUTES = {
-    "graph": {True, False},
-    "object": {True, False},
-    "object[]": {True, False},
-    "tensor[]": {False},
-    "function": {True},
-    "function[]": {True},
+
+class _Value(Enum):
+    NUMBER = "a number or boolean"
+    TEXT = "a string"
+    LIST = "a list"
+
+
+_ANY, _SINGLE = frozenset(_Value), frozenset({_Value.NUMBER, _Value.TEXT})
+_LIST = frozenset({_Value.LIST})
+# By type, the plain values on which the sidebar throws, which lists even a hidden attribute.
+_IN_SIDEBAR = {
+    "object": _LIST,
+    "object[]": frozenset({_Value.NUMBER}),
+    "tensor[]": _SINGLE,
+    "function[]": _LIST,
+}
+# The same for an attribute that is also drawn on the node.
+_WHEN_DRAWN = {
+    **_IN_SIDEBAR,
+    "graph": _ANY,
+    "object": _ANY,
+    "object[]": _ANY - {_Value.TEXT},
+    "function": _LIST,
 }
 # The fields of a class are drawn as inputs, and their lists never get the entry's type.
-_ON_FIELDS = {name: {False} for name in ("graph", "function", "object[]", "tensor[]")}
-_WORDS = {True: "a list", False: "a single value"}
+_FIELD_IN_SIDEBAR = {name: values - _LIST for name, values in _IN_SIDEBAR.items()}
+_FIELD_WHEN_DRAWN = {**_FIELD_IN_SIDEBAR, "graph": _SINGLE, "function": _SINGLE}
 
 
 def check_plain_data(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
     if not framework.passes_types:
         return
-    faulty = _ON_FIELDS if framework.inputs_by_name else _ON_ATTRIBUTES
     for attribute in subject.parameters:
         name = attribute.type
         is_rejected = framework.accepted_types and name not in framework.accepted_types
         if name in subject.config.extra_types or is_rejected:
             continue
-        if name in faulty:
-            yield from _check_structured(subject, attribute, faulty[name])
+        if name in _WHEN_DRAWN:
+            yield from _check_structured(subject, attribute)
         elif framework.operators_with_lists and name in framework.converting_types:
             yield from _check_list(subject, attribute)
 
 
-def _check_structured(subject: Subject, attribute: Member, faulty: set[bool]) -> Iterator[Finding]:
-    name, known = attribute.type, is_list(subject.loader, subject.operator, attribute)
-    if known is None:
-        if name in subject.framework.structured_types:
-            return
-    elif known not in faulty:
+def _check_structured(subject: Subject, attribute: Member) -> Iterator[Finding]:
+    name, possible = attribute.type, _possible_values(subject, attribute)
+    # An empty list may as well be one of functions.
+    is_open = possible == _ANY or attribute.fields.get("default") == []
+    if is_open and name in subject.framework.structured_types:
         return
-    elif attribute.fields.get("default") == []:
-        return  # An empty list is not plain data: it may as well hold no functions.
-    what = _WORDS[min(faulty)] if len(faulty) == 1 else "plain data"
-    fault = f"the type {shown(name)} where the value is {what}"
-    yield _rejected(subject, attribute, fault, "Use a type such as int32[] or string.", [])
+    faulty = _faulty_values(subject.framework, attribute)
+    if faulty & possible:
+        values = listed([one.value for one in _Value if one in faulty], "or")
+        if faulty == _ANY:
+            values = "plain data"
+        fault = f"the type {shown(name)} where the value is {values}"
+        yield _rejected(subject, attribute, fault, "Use a type such as int32[] or string.", [])
+
+
+def _faulty_values(framework: Framework, attribute: Member) -> frozenset[_Value]:
+    is_hidden = attribute.name in framework.hidden_attributes or (
+        framework.hides_attributes and attribute.fields.get("visible") is False
+    )
+    if framework.inputs_by_name:
+        table = _FIELD_IN_SIDEBAR if is_hidden else _FIELD_WHEN_DRAWN
+    else:
+        table = _IN_SIDEBAR if is_hidden else _WHEN_DRAWN
+    return table.get(attribute.type, frozenset())
+
+
+def _possible_values(subject: Subject, attribute: Member) -> frozenset[_Value]:
+    if subject.framework.typed_values_are_text:
+        return frozenset({_Value.TEXT})
+    known = is_list(subject.loader, subject.operator, attribute)
+    if known is None:
+        return _ANY
+    return _LIST if known else _SINGLE
 
 
 def _check_list(subject: Subject, attribute: Member) -> Iterator[Finding]:

@@ -97,6 +97,8 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
                 yield _nameless(
                     subject, attribute.path(), at(*attribute.path("name")), is_empty=True
                 )
+    for reference in subject.body.members("references") if "references" in fields else ():
+        yield from _missing(subject, reference.path(), reference.fields, ["description"])
     if framework.is_known and not framework.numbered_slot_types:
         for slot in subject.slots:
             if is_integer(slot.fields.get("type")):
@@ -107,10 +109,11 @@ def _missing(
     subject: Subject, path: JsonPath, value: dict[str, Any], required: list[str]
 ) -> Iterator[Finding]:
     place = Place(path, on_bracket=True)
-    # A misspelling of the key is reported as such.
+    # A misspelling of the key is reported as such, but only as a warning.
     misspelt = {likely_key(subject, path, key, value) for key in value}
     for key in required:
-        if key in value or key in misspelt:
+        is_fatal = throws_on(subject.framework, subject.body, (*path, key), None)
+        if key in value or (key in misspelt and not is_fatal):
             continue
         if key == "name":
             # A signature's results have no names; older releases listed them all the same.
@@ -118,7 +121,7 @@ def _missing(
                 yield _nameless(subject, path, place)
         else:
             effect, severity = "Netron can make no use of this", None
-            if throws_on(subject.framework, subject.operator, (*path, key), None):
+            if is_fatal:
                 words, severity = throws(subject)
                 effect = f"{words} in the documentation panel"
             message = f'"{key}" is missing, so {effect}. Add it.'
@@ -129,7 +132,7 @@ def _nameless(subject: Subject, path: JsonPath, place: Place, is_empty: bool = F
     holder, framework = list_name(path), subject.framework
     what = f'This item of "{holder}"' if holder else "This entry"
     severity = None
-    if not is_empty and throws_on(framework, subject.operator, (*path, "name"), None):
+    if not is_empty and throws_on(framework, subject.body, (*path, "name"), None):
         words, severity = throws(subject)
         message = f"{what} has no name, so {words} on it. Give it one."
     elif not holder:
@@ -179,10 +182,12 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
 def _throwing(subject: Subject, path: JsonPath, value: Any) -> str | None:
     """On what Netron throws, if it does."""
     framework, operator = subject.framework, subject.operator
-    if not throws_on(framework, operator, path, value):
+    if not throws_on(framework, subject.body, path, value):
         return None
     member = subject.body.member_at(path)
-    is_formatted = framework.passes_types and not framework.accepted_types
+    # These loaders take the type apart, whatever the value.
+    is_parsed = framework.accepted_types or (framework.schema and framework.schema.dotted)
+    is_formatted = framework.passes_types and not is_parsed
     if is_formatted and member and member.list_name == "attributes" and path[-1] == "type":
         # The viewer looks at the type only to format the items of a list.
         is_single = is_list(subject.loader, operator, member) is False

@@ -5,11 +5,14 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.framework import Framework, Marker
 from metadata_ls.netron.operator import Member
+from metadata_ls.netron.throwing import throws_without_entry
 from metadata_ls.netron.types import SCALARS, item_type
 from metadata_ls.rules.engine.fixes import change_to
 from metadata_ls.rules.engine.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
+from metadata_ls.rules.engine.throws import add_throw_without_entry
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned
@@ -18,8 +21,9 @@ STRAY_WHITESPACE = Rule(
     "stray-whitespace",
     Severity.WARNING,
     "A name or type has blanks at its ends, or invisible characters.",
-    """Netron never trims, so `"axis "` does not match `axis`. Where the name is only a label, as
-    on inputs and on tnn's attributes, the finding is information.""",
+    """Netron does not trim, so `"axis "` does not match `axis`. Where the name is only a label, as
+    on inputs and on tnn's attributes, the finding is information, as it is for blanks around the
+    name in a PyTorch signature, which alone are trimmed.""",
     bad='[\n  { "name": "Concat", "attributes": [{ "name": "axis " }] }\n]',
     good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
 )
@@ -68,11 +72,20 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
     path = subject.body.path("name")
     if name != (clean := cleaned(name)):
         signature = subject.operator.name[len(name) :]
+        is_trimmed = bool(signature) and is_signature(name) and name.strip() == clean
         # Asked when the fix is wanted, as the other entries may have changed by then.
         file = subject.file
-        yield stray(
-            path, name + signature, True, clean + signature, lambda: clean in file.by("name")
+        finding = stray(
+            path,
+            name + signature,
+            not is_trimmed,
+            clean + signature,
+            lambda: clean in file.by("name"),
+            "Netron trims it" if is_trimmed else "",
         )
+        if throws_without_entry(subject.framework, subject.body):
+            add_throw_without_entry(subject, finding)
+        yield finding
 
 
 def is_looked_up(framework: Framework, list_name: str) -> bool:
@@ -122,6 +135,7 @@ def stray(
     looked_up: bool,
     clean: str | None = None,
     is_taken: Callable[[], bool] = bool,
+    effect: str = "",
 ) -> Finding:
     clean = cleaned(text) if clean is None else clean
 
@@ -134,9 +148,9 @@ def stray(
     what = "a stray space"
     if odd != " ":
         what = f"an invisible {unicodedata.name(odd, 'character').lower()} (U+{ord(odd):04X})"
-    effect = (
-        "Netron does not trim it, so it never matches" if looked_up else "it shows in the label"
-    )
+    if looked_up:
+        effect = "Netron does not trim it, so it never matches"
+    effect = effect or "it shows in the label"
     return Finding(
         STRAY_WHITESPACE,
         at(*path),

@@ -415,6 +415,19 @@ def test_a_graph_type_on_a_number(netron, model):
     assert throws(netron, model, entry) == record(model).passes_types
 
 
+@proves(
+    "typed_values_are_text",
+    where=lambda model: (
+        first_of(model, list) and record(model).passes_types and not record(model).accepted_types
+    ),
+)
+def test_whether_a_typed_list_stays_one(netron, model):
+    name = first_of(model, list)
+    node = probe_node(netron, model, entry_for(model, {name: {"type": "label"}}))
+    value = next(one.value for one in (*node.attributes, *node.inputs) if one.name == name)
+    assert isinstance(value, str) == record(model).typed_values_are_text
+
+
 STRUCTURED_VALUES = {
     "caffe2": ("i: 4", 'n { name: "body" }'),
     "tf": ('"groups" value { i: 2 }', '"groups" value { func { name: "Abs" } }'),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from metadata_ls.rules.engine.rule import Severity, Subject
+from metadata_ls.rules.engine.rule import Context, Finding, Severity, Subject
 
 
 class Throws(NamedTuple):
@@ -10,7 +10,13 @@ class Throws(NamedTuple):
     severity: Severity
 
 
-def throws(subject: Subject) -> Throws:
-    if subject.loader.is_recent:
+def throws(checked: Subject | Context) -> Throws:
+    if checked.loader.is_recent:
         return Throws("Netron throws", Severity.ERROR)
     return Throws("Netron 9 throws, and this older one may,", Severity.WARNING)
+
+
+def add_throw_without_entry(checked: Subject | Context, finding: Finding) -> None:
+    """For a finding on a name that keeps an entry from being found."""
+    words, finding.severity = throws(checked)
+    finding.message += f" Without its entry, {words} on a model with this operator."

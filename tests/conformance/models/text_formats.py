@@ -122,7 +122,8 @@ NNABLA = Model(
     "net.nntxt",
     """network { name: "net"
   function { name: "conv" type: "Convolution" input: "a" input: "b" output: "c" output: "d"
-    convolution_param { group: 4 stride { dim: 3 dim: 3 } channel_last: true } }
+    convolution_param { group: 4 stride { dim: 3 dim: 3 } channel_last: true
+      base_axis: 1 pad { dim: 1 } dilation { dim: 1 } } }
   function { name: "soft" type: "Softmax" input: "c" output: "e" softmax_param { axis: 1 } }
 }
 executor { name: "run" network_name: "net"
@@ -130,7 +131,14 @@ executor { name: "run" network_name: "net"
 parameter { variable_name: "b" shape { dim: 2 } data: 1 data: 2 }
 """,
     {"name": "Convolution"},
-    {"group": 4, "stride": [3, 3], "channel_last": True},
+    {
+        "group": 4,
+        "stride": [3, 3],
+        "channel_last": True,
+        "base_axis": 1,
+        "pad": [1],
+        "dilation": [1],
+    },
 )
 
 _PORTS = '<port id="{}" precision="FP32"/><port id="{}" precision="FP32"/>'
