@@ -200,6 +200,7 @@ def test_a_trait_that_names_no_member(trait, marked):
 LAYOUTS = {
     "as Netron writes it": LOADER,
     "on one line": " ".join(line for line in LOADER.splitlines() if "//" not in line),
+    "minified": LOADER.replace("_.", "n.").replace("};\n\nn.", "}, n.").replace("{},", "{};"),
     "with double quotes": LOADER.replace("'", '"'),
     "with a class in a comment": LOADER + "/*\n_.ArithDialect = class {\n};\n*/\n",
 }

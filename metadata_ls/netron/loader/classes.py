@@ -62,6 +62,12 @@ class Classes:
         node = self._all.get(name)
         return Class(self._script, node) if node else None
 
+    def called(self, short_name: str) -> str:
+        """The whole name of a class, whatever its namespace is called."""
+        ending = f".{short_name}"
+        name = next((name for name in self._pieces if name.endswith(ending)), None)
+        return name or next((name for name in self._all if name.endswith(ending)), short_name)
+
     @cached_property
     def _all(self) -> dict[str, Node]:
         return _classes_in(self._script) if self._script.is_sound else {}
@@ -76,12 +82,14 @@ def _shortest_first(text: bytes, word: str | None) -> Iterator[bytes]:
 
 
 def _classes_in(script: Script) -> dict[str, Node]:
-    found = {}
-    for statement in parts(script.root):
-        if kind(statement) == "class_declaration":
-            found[dotted(field(statement, "name"))] = statement
-        for assignment in parts(statement):
-            value = field(assignment, "right")
-            if value and kind(value) == "class":
-                found[dotted(field(assignment, "left"))] = value
+    found, waiting = {}, parts(script.root)
+    while waiting:
+        node = waiting.pop()
+        value = field(node, "right")
+        if kind(node) in ("expression_statement", "sequence_expression"):
+            waiting += parts(node)
+        elif kind(node) == "class_declaration":
+            found[dotted(field(node, "name"))] = node
+        elif value and kind(value) == "class":
+            found[dotted(field(node, "left"))] = value
     return found

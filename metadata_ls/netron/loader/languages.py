@@ -81,7 +81,7 @@ class MlirLoader:
     @cached_property
     def directives(self) -> frozenset[str] | None:
         """The words that its parser of assembly formats accepts."""
-        parser = self._class("_.AssemblyFormatParser")
+        parser = self._class_called("AssemblyFormatParser")
         words = _first_strings(parser.occurrences("accept")) if parser else ()
         return frozenset(word for word in words if word[:1].isalpha()) or None
 
@@ -119,9 +119,12 @@ class MlirLoader:
     def _find_class(self, name: str, as_far_as: str | None = None) -> Class | None:
         return self._classes.named(name, as_far_as) if self._classes else None
 
+    def _class_called(self, short_name: str) -> Class | None:
+        return self._class(self._classes.called(short_name)) if self._classes else None
+
     def _find_class_name(self, dialect: str) -> str:
         """From `['arith', _.ArithDialect]`, or from `set('arith', new _.ArithDialect())`."""
-        table = self._class("_.DialectContext")
+        table = self._class_called("DialectContext")
         for node in table.occurrences(dialect) if table else ():
             pair = parts(parent(parent(node)))
             is_key = len(pair) == 2 and literal(pair[0]) == dialect

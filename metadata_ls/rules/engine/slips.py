@@ -13,6 +13,8 @@ from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import Span
 
 _SEVERITIES = {Effect.IGNORES: Severity.INFORMATION, Effect.TOLERATES: Severity.WARNING}
+# A repair is tried before it is offered, so in a long string only the first slips get one.
+_MOST_TEXT_RETRIED = 10_000
 
 
 class CheckedString:
@@ -27,6 +29,7 @@ class CheckedString:
         self._parse = parse
         self.slips = causes(text, parse)
         self._map: SourceMap | None = None
+        self._trials_left = max(_MOST_TEXT_RETRIED // len(text), 1)
 
     def finding(self, rule: Rule, slip: Slip, consequence: str, remedy: str = "") -> Finding:
         """``consequence`` is a sentence on what Netron does; ``remedy`` serves without a repair."""
@@ -50,6 +53,9 @@ class CheckedString:
         return Place(self._path, span=self._source().span(span))
 
     def _helps(self, repair: Edit) -> bool:
+        if not self._trials_left:
+            return False
+        self._trials_left -= 1
         return len(causes(apply_edits(self._text, [repair]), self._parse)) < len(self.slips)
 
     def _source(self) -> SourceMap:
