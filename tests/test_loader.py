@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from metadata_ls.netron.loader import DeclaredAttribute
+from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.loader import DeclaredAttribute, Evidence
 from metadata_ls.workspace.loading import MAX_LOADER_SIZE
-from tests.support import open_loader
+from tests.support import open_loader, workspace
 
 
 def enum(name, *members):
@@ -373,3 +374,19 @@ def test_a_real_schema_cut_between_tables_gives_nothing(netron_dir, load):
     load("mnn.js", (netron_dir / "mnn.js").read_bytes())
     schema = (netron_dir / "mnn-schema.js").read_bytes()
     assert knows_nothing(load("mnn-schema.js", schema[: schema.index(b"MNN.OpType = ")]))
+
+
+@pytest.fixture(scope="module")
+def netron_loaders(netron_dir):
+    return workspace().loaders(netron_dir / "any-metadata.json")
+
+
+@pytest.mark.parametrize("name", [name for name in FRAMEWORKS if name != "mlir"])
+def test_what_is_read_from_netrons_loaders_agrees_with_their_records(netron_loaders, name):
+    loader, record = netron_loaders.loader(name), FRAMEWORKS[name]
+    assert loader.reads_wrapper is Evidence.UNREAD
+    assert loader.accepted_types == record.accepted_types
+    for side in ("inputs", "outputs"):
+        assert loader.variadic(side) is record.variadic(side)
+        assert loader.optional(side) is record.optional(side)
+    assert not loader.not_understood

@@ -7,7 +7,7 @@ import tinycss2
 import tree_sitter_javascript
 from tree_sitter import Language, Parser
 
-from tests.support import parse, reports
+from tests.support import open_loader, parse, reports
 
 COMMENT = b" /* not 'variadic', item.schema */ "
 OTHER_QUOTE = {b"'": b'"', b'"': b"'"}
@@ -62,3 +62,8 @@ def test_one_line_with_other_quotes_and_a_comment_between_all_tokens(
     expected = summary(original, framework, text)
     assert code in [row[0] for row in expected]
     assert summary(reformatted, framework, text) == expected
+
+
+def test_nor_do_they_change_the_wiring_of_graphs(netron_dir, tmp_path):
+    (tmp_path / "gguf.js").write_bytes(COMMENT.join(tokens((netron_dir / "gguf.js").read_bytes())))
+    assert open_loader(tmp_path, "gguf").wiring == open_loader(netron_dir, "gguf").wiring

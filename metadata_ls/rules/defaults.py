@@ -52,14 +52,19 @@ BAD_ENUM_DEFAULT = Rule(
 _ONLY_MISLEADS = "and misleads, although this loader does not compare defaults"
 _OBJECT_TAGS = ("type", "shape", "tensor")
 _STRING_OR_PARENTHESIS = re.compile(r'"(?:[^"\\]|\\.)*"|[()]')
+_LIST_LENGTH = re.compile(r"\[[0-9]+\]")
 
 
 def check_defaults(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
-    for attribute in subject.parameters:
+    # Before its names were signatures, pytorch listed an operator's arguments as inputs too.
+    inputs = subject.body.members("inputs") if framework.inputs_by_name else []
+    for attribute in subject.attributes + inputs:
         if "default" not in attribute.fields:
             continue
         default, name = attribute.fields["default"], attribute.type
+        if framework.has_signatures:
+            name = _LIST_LENGTH.sub("[]", name).replace("SymInt", "int64").removesuffix("?")
         if default is None:
             if framework.null_default_throws:
                 yield _throwing_null(subject, attribute.path("default"))

@@ -258,3 +258,13 @@ def test_a_new_entry_has_its_layout(beside):
     file = parse("[]", *beside("ncnn", script))
     text = entry_text(file, {"name": "ReLU", "identifier": 26}, detect_layout(file))
     assert json.loads(text) == {"name": "ReLU", "schema": {"operator": 26}}
+
+
+@pytest.mark.parametrize(
+    ("type_name", "default", "fits"),
+    [("int64", "Mean", False), ("SymInt[2]", True, False), ("int64[2]", 1, True)],
+)
+def test_the_default_of_a_pytorch_argument(beside, type_name, default, fits):
+    entry = slot(type=type_name, default=default) | {"name": "aten::loss"}
+    expected = [] if fits else [("default-type-mismatch", "warning")]
+    assert codes([entry], beside("pytorch", loader())) == expected
