@@ -7,7 +7,7 @@ from typing import Any
 
 from metadata_ls.netron.framework import Defaults, EnumDefault, Framework, Looseness
 from metadata_ls.netron.hiding import Idle
-from metadata_ls.netron.loader import DeclaredType
+from metadata_ls.netron.loader import DeclaredType, Loader
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.types import SCALARS, item_type, unaliased
 from metadata_ls.netron.values import fits
@@ -77,8 +77,10 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
             name = unaliased(framework, name)
         if item_type(name) in SCALARS:
             if not fits(framework, name, default):
-                yield _mismatch(framework, attribute, name, default)
+                yield _mismatch(subject.loader, attribute, name, default)
         elif name and (declared := (subject.loader.types or {}).get(item_type(name))):
+            if not subject.loader.is_recent and subject.loader.converts(name):
+                continue  # It has names of its own for the values.
             path = attribute.path("default")
             if not name.endswith("[]"):
                 yield from _check_member(framework, path, declared, default, framework.enum_default)
@@ -114,13 +116,18 @@ def _check_tags(subject: Subject, path: JsonPath, default: Any) -> Iterator[Find
             yield Finding(DEFAULT_TYPE_MISMATCH, at(*place), message, severity=severity)
 
 
-def _mismatch(framework: Framework, attribute: Member, name: str, default: Any) -> Finding:
+def _mismatch(loader: Loader, attribute: Member, name: str, default: Any) -> Finding:
+    framework = loader.framework
     fixes = _repairs(framework, attribute, name, default)
     effect, severity = "so it never equals the value and hides nothing", None
-    if not framework.defaults.is_read:
-        effect, severity = _ONLY_MISLEADS, Severity.INFORMATION
+    if loader.default_comparison == "==" and _may_be_coerced(name, default):
+        effect = "and can only match because this loader compares loosely"
+        severity = Severity.INFORMATION
+    elif not framework.defaults.is_read:
+        effect = "and misleads" if loader.default_comparison else _ONLY_MISLEADS
+        severity = Severity.INFORMATION
     elif framework.defaults is Defaults.INVERTED:
-        effect = "so it never equals the value, which in this loader keeps it off the node"
+        effect = "so it never equals the value"
     elif framework.defaults is Defaults.ANY:
         effect = "and misleads, although any default hides the attribute in this loader"
         severity = Severity.INFORMATION
@@ -146,6 +153,13 @@ def _mismatch(framework: Framework, attribute: Member, name: str, default: Any) 
         f" {effect}. {remedy}."
     )
     return Finding(DEFAULT_TYPE_MISMATCH, at(*attribute.path("default")), message, fixes, severity)
+
+
+def _may_be_coerced(name: str, default: Any) -> bool:
+    """In JavaScript, 1 == "1" == true == [1]. Two lists never are, nor a word and a number."""
+    if isinstance(default, list):
+        return len(default) == 1 or name == "string"
+    return not isinstance(default, str) or not default.isalpha()
 
 
 def _matches_as_text(framework: Framework, name: str, default: Any) -> bool:

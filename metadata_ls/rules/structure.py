@@ -199,13 +199,15 @@ def _misreading(subject: Subject, path: JsonPath, value: Any) -> tuple[str, Seve
     framework, step = subject.framework, path[-1] if path else 0
     if isinstance(step, str) and not _is_read(subject, path):
         return "this loader does not read it, so it only misleads", Severity.INFORMATION
+    if step == "size" and is_integer(value) and subject.loader.indexes_by("size"):
+        return "this loader takes it all the same, but today's does not", Severity.INFORMATION
     if step == "size":
         return _NO_SIZE, None
     if value is None and isinstance(step, str) and not _is_part_of_key(framework, path):
         return "Netron takes it as absent", Severity.INFORMATION
     if step == "visible":
         return "only false counts, so Netron takes it for true", None
-    if step == "list" and is_truthy(value):
+    if step in ("list", "optional") and is_truthy(value):
         return "Netron takes it for true", None
     return "Netron ignores or misreads it", None
 

@@ -268,3 +268,27 @@ def test_the_default_of_a_pytorch_argument(beside, type_name, default, fits):
     entry = slot(type=type_name, default=default) | {"name": "aten::loss"}
     expected = [] if fits else [("default-type-mismatch", "warning")]
     assert codes([entry], beside("pytorch", loader())) == expected
+
+
+@pytest.mark.parametrize(("operator", "severity"), [("==", "information"), ("===", "warning")])
+def test_a_loose_comparison_may_match_a_default_of_another_type(beside, operator, severity):
+    script = loader(attribute=f"const usual = declared.default; f(value {operator} usual);")
+    entries = [attribute(type="int32[]", default=1)]
+    assert codes(entries, beside("openvino", script + LENIENT)) == [
+        ("default-type-mismatch", severity)
+    ]
+
+
+def test_a_number_will_do_as_an_index(beside):
+    entries = [attribute(size=2)]
+    assert codes(entries, ("tnn",)) == [("wrong-shape", "warning")]
+    script = loader(attribute="this.count = value[declared.size];")
+    assert codes(entries, beside("tnn", script)) == [("wrong-shape", "information")]
+
+
+def test_an_enum_that_it_names_by_itself(beside):
+    beside("mslite", OLD_SCHEMA, "mslite-schema.js")
+    entries = [attribute(name="keep_dims", type="Format", default="nchw")]
+    assert codes(entries, beside("mslite", loader())) == [("bad-enum-default", "information")]
+    script = loader(attribute="if (declared.type == 'Format') value = value.toLowerCase();")
+    assert codes(entries, beside("mslite", script)) == []

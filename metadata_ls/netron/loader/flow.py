@@ -116,6 +116,14 @@ class Flow:
         uses = (parent(use) for use in self._uses(variable))
         return {last_name(use) for use in uses if kind(use) == "member_expression"}
 
+    def copies(self, value: Node) -> list[Node]:
+        """The uses of the variable to which this very expression is assigned."""
+        owner = parent(value)
+        if kind(owner) not in ("variable_declarator", "assignment_expression"):
+            return []
+        target = parts(owner)[0]
+        return self._uses(target) if target.type == "identifier" else []
+
     def _back(self, node: Node, keys: Keys) -> Iterator[_Step]:
         """One step towards where ``node[keys...]`` comes from."""
         if node.type == "object":

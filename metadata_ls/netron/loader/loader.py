@@ -228,6 +228,16 @@ class Loader:
         read = (one for one in choices if one and self.reads_marker(side, one) is Evidence.READ)
         return next(read, None)
 
+    @cached_property
+    def default_comparison(self) -> str | None:
+        """``==`` or ``===``, where we see it compare an attribute's default so."""
+        found = self._usage.operations_on("default") if self._usage else set()
+        return next((operator for operator in ("==", "===") if operator in found), None)
+
+    def indexes_by(self, key: str) -> bool:
+        """Whether it uses a key of an attribute as an index, where a number is as good as text."""
+        return bool(self._usage and "[]" in self._usage.operations_on(key))
+
     def converts(self, type_name: str) -> bool:
         """Whether we see it single out the attributes of this type."""
         return self.mentions(type_name) and bool(self._usage and self._usage.converts(type_name))

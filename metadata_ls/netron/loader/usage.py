@@ -137,6 +137,19 @@ class Usage:
             return ("attributes", "type") in origins
         return self._may_be_metadata(holder, "type")
 
+    def operations_on(self, key: str) -> set[str]:
+        """The operators that it applies to a key of an attribute; ``[]`` where it is an index."""
+        found = set()
+        for use, holder in self._flow.holders(key):
+            if ("attributes",) not in self._flow.origins(holder):
+                continue
+            for value in (use, *self._flow.copies(use)):
+                owner = parent(value)
+                found.add(
+                    "[]" if field(owner, "index") == value else text(field(owner, "operator"))
+                )
+        return found
+
     def looks_up_types(self) -> bool:
         """Whether it takes an attribute's type for the name of an enum, as in ``schema[type]``."""
         indexes = (field(one, "index") for one in find(self._script.root, "(subscript_expression)"))
