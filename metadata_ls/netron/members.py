@@ -100,8 +100,8 @@ def roles(framework: str, operator: str, members: list[Member], ordered: bool) -
         if side == ATTRIBUTES and is_argument and table.is_operand(name):
             side = INPUTS
         is_placed = side == OUTPUTS or (side == INPUTS and (ordered or not has_inputs))
-        # MLIR passes the buffer for a result as one more operand.
-        is_buffer = side == INPUTS and name in ("output", "outputs", "init")
+        # MLIR and PyTorch pass the buffer for a result as one more operand.
+        is_buffer = side == INPUTS and name in ("out", "output", "outputs", "init")
         position = counts[side] if is_placed and not is_buffer else None
         counts[side] += 1
         if words := _words(name):
