@@ -81,6 +81,14 @@ def default_effect(framework: Framework, member: Member) -> str:
         return f"The default never matches: {reason.value}."
     if is_misfit(framework, member):
         return "The default never matches: it does not fit the type."
+    # Of lists there is nothing to say on an attribute that holds none.
+    is_scalar = member.type and not member.type.endswith("[]")
+    if is_scalar and framework.defaults in (
+        Defaults.IDENTICAL,
+        Defaults.REPEATING,
+        Defaults.BROADCAST,
+    ):
+        return Defaults.EQUAL.value
     return framework.defaults.value
 
 

@@ -6,12 +6,12 @@ from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.descriptions import excerpt
 from metadata_ls.ide.effects import SIGNATURE_ONLY, effects, type_effect
+from metadata_ls.ide.elsewhere import Elsewhere
 from metadata_ls.ide.embedded import hover as embedded
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
-from metadata_ls.ide.operator_hover import MOST_LINKS, best_known_first, operator_hover
+from metadata_ls.ide.operator_hover import operator_hover
 from metadata_ls.ide.picture import node_colour
 from metadata_ls.ide.referents import declared_type, named_attribute, type_variable
-from metadata_ls.ide.sites import link_to, member_site
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import key_at, list_name, successor
@@ -20,7 +20,7 @@ from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Member
 from metadata_ls.netron.types import describe_type, unaliased
 from metadata_ls.text.display import listed, shortened, shown
 from metadata_ls.text.positions import Span
-from metadata_ls.workspace.matches import Match, best_of_each, relatives
+from metadata_ls.workspace.matches import Match
 
 _DESCRIPTION_ROOM = 450
 _LIST_ROOM = 450
@@ -36,7 +36,11 @@ class Hover(NamedTuple):
     span: Span
 
 
-def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover | None:
+def hover(
+    cursor: Cursor, others: list[MetadataFile], markup: Markup, elsewhere: Elsewhere | None = None
+) -> Hover | None:
+    elsewhere = elsewhere or Elsewhere()
+    own = Match(cursor.file, cursor.operator) if cursor.operator else None
     if cursor.token is None or cursor.spot is Spot.ENTRY:
         return None
     if inside := embedded.hover(cursor, markup):
@@ -48,8 +52,9 @@ def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover |
     elif word := graphs.word_at(cursor):
         text = graphs.describe_word(cursor, word, markup)
     elif cursor.on_operator_name:
-        own = cursor.operator
-        text = operator_hover(Match(cursor.file, own), others, markup) if own and own.name else ""
+        if not own or not own.name:
+            return None
+        text = operator_hover(own, elsewhere.of_operator(own, others, markup), markup)
     elif cursor.is_value_of("category", "operator", "block"):
         text = _category(cursor, markup)
     elif variable := type_variable(cursor):
@@ -57,9 +62,11 @@ def hover(cursor: Cursor, others: list[MetadataFile], markup: Markup) -> Hover |
     elif cursor.is_value_of("type", "attribute", "slot", "typed"):
         text = _type(cursor, markup)
     elif target := named_attribute(cursor):
-        text = _member(cursor, target, [], markup)
+        text = _member(cursor, target, markup)
     elif (member := cursor.member) and member.list_name in ALL_MEMBER_LISTS:
-        text = _member(cursor, member, others, markup)
+        text = _member(cursor, member, markup)
+        if own and cursor.on_member_name:
+            text = paragraphs([text, elsewhere.of_member(own, member, others, markup)])
     else:
         text = _key(cursor, markup) if key_at(cursor.path) else ""
     return Hover(_within_limit(text), cursor.span) if text else None
@@ -82,9 +89,9 @@ def _signature(member: Member, markup: Markup) -> str:
     return f"{text} ({markup.text(option)})" if option else text
 
 
-def _member(cursor: Cursor, member: Member, others: list[MetadataFile], markup: Markup) -> str:
-    own = Match(cursor.file, cursor.operator) if cursor.operator else None
-    owner = markup.code(shortened(own.name, 80)) if own else ""
+def _member(cursor: Cursor, member: Member, markup: Markup) -> str:
+    name = cursor.operator.lookup_name(cursor.file.framework) if cursor.operator else ""
+    owner = markup.code(shortened(name, 80))
     declared = declared_type(cursor)
     return paragraphs(
         [
@@ -92,25 +99,8 @@ def _member(cursor: Cursor, member: Member, others: list[MetadataFile], markup: 
             excerpt(member.text("description"), _DESCRIPTION_ROOM, markup),
             markup.sentence(" ".join(effects(cursor.file.loader, cursor.body, member))),
             _enum(declared, markup) if declared and cursor.key == "default" else "",
-            _elsewhere(own, member, others, markup) if own and cursor.on_member_name else "",
         ]
     )
-
-
-def _elsewhere(own: Match, member: Member, others: list[MetadataFile], markup: Markup) -> str:
-    """Links to the member under each of its names."""
-    found = relatives(*own, others)
-    members = dict(found.best_members(own, member))
-    matches = best_known_first(best_of_each(list(members)), found)
-    by_name: dict[str, Match] = {}
-    for match in matches:
-        by_name.setdefault(members[match][0].name, match)
-    links = []
-    for match in list(dict.fromkeys([*by_name.values(), *matches]))[:MOST_LINKS]:
-        names = "/".join(one.name.strip() for one in members[match][:2])
-        text = markup.text(f"{shortened(match.file.title, 20)} {shortened(names, 40)}")
-        links.append(markup.link(text, link_to(member_site(match, members[match][0]))))
-    return f"{markup.label('also in')} {markup.listing(links, 120, len(matches))}" if links else ""
 
 
 def _key(cursor: Cursor, markup: Markup) -> str:

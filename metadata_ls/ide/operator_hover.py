@@ -1,23 +1,21 @@
-"""The hover on an operator's name, and the parts of it that other hovers share."""
+"""The hover on an operator's name."""
 
-from metadata_ls.ide.borrowing import borrowed, is_filler
-from metadata_ls.ide.descriptions import excerpt, written
+from metadata_ls.ide.borrowing import is_filler
+from metadata_ls.ide.descriptions import excerpt
+from metadata_ls.ide.elsewhere import Lines
 from metadata_ls.ide.embedded.hover import signature_table
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
 from metadata_ls.ide.picture import node_colour, node_picture
-from metadata_ls.ide.sites import link_to, operator_site
-from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Member
-from metadata_ls.netron.synonyms import synonyms
 from metadata_ls.text.display import shortened, shown
-from metadata_ls.workspace.matches import Match, Relatives, best_of_each, relatives
+from metadata_ls.workspace.matches import Match
 
-MOST_LINKS = 4
 # About what VS Code shows without scrolling: ten lines.
 _IN_SIGHT = 680
 _SHORTEST_DESCRIPTION = 260
 _SIGNATURE_ROOM = 600
 _LONGEST_TYPE = 12
+_LONGEST_DEFAULT = 16
 # The lists of a line, each with the characters that it may take.
 _LINES = (
     {"inputs": 70, "operands": 70, "constants": 40, "outputs": 40, "results": 40},
@@ -25,14 +23,13 @@ _LINES = (
 )
 
 
-def operator_hover(own: Match, others: list[MetadataFile], markup: Markup) -> str:
+def operator_hover(own: Match, elsewhere: Lines, markup: Markup) -> str:
     file, operator = own
-    found = relatives(file, operator, others)
     heading = _heading(own, markup)
-    facts = [_signature(own, markup), markup.lines([*_members(own, markup), _also(found, markup)])]
+    facts = [_signature(own, markup), markup.lines([*_members(own, markup), elsewhere.also_in])]
     used = visible_length(paragraphs([heading, *facts]))
     room = min(max(_IN_SIGHT - used, _SHORTEST_DESCRIPTION), MOST_VISIBLE - 50 - used)
-    description = _description(own, room, markup) or _borrowed(own, found, markup)
+    description = _description(own, room, markup) or elsewhere.borrowed_sentence
     # Last, so that it pushes no text out of sight.
     picture = f"![]({node_picture(file, operator)})" if markup.shows_pictures else ""
     return paragraphs([heading, description, *facts, picture])
@@ -65,12 +62,6 @@ def _description(own: Match, room: int, markup: Markup) -> str:
     return paragraphs([summary, excerpt(said[1], room, markup, may_be_empty=True)])
 
 
-def _borrowed(own: Match, found: Relatives, markup: Markup) -> str:
-    if not (loan := borrowed(own, found)):
-        return ""
-    return f"From {_link(loan.source, markup)}: {written([loan.sentence], markup)}"
-
-
 def _members(own: Match, markup: Markup) -> list[str]:
     body, lines = own.body(), []
     for rooms in _LINES:
@@ -84,25 +75,9 @@ def _members(own: Match, markup: Markup) -> list[str]:
 
 def _member(member: Member, markup: Markup) -> str:
     text = shortened(member.name, 32)
-    if "default" in member.fields:
-        text += "=" + shortened(shown(member.fields["default"]), 14)
+    default = shown(member.fields["default"]) if "default" in member.fields else ""
+    if 0 < len(default) <= _LONGEST_DEFAULT:
+        text += f"={default}"
     elif member.list_name == "attributes" and 0 < len(member.type) <= _LONGEST_TYPE:
         text += f": {member.type}"
     return markup.code(text)
-
-
-def _also(found: Relatives, markup: Markup) -> str:
-    matches = best_known_first(best_of_each(found.best()), found)
-    links = [_link(match, markup) for match in matches[:MOST_LINKS]]
-    return f"{markup.label('also in')} {markup.listing(links, 110, len(matches))}" if links else ""
-
-
-def best_known_first(matches: list[Match], found: Relatives) -> list[Match]:
-    ranks = {title: rank for rank, title in enumerate(synonyms().best_known)}
-    wide = set(found.catch_alls)
-    return sorted(matches, key=lambda one: (one in wide, ranks.get(one.file.title, len(ranks))))
-
-
-def _link(match: Match, markup: Markup) -> str:
-    text = f"{shortened(match.file.title, 20)} {shortened(match.name, 40)}"
-    return markup.link(markup.text(text), link_to(operator_site(*match)))

@@ -11,8 +11,10 @@ from markdown_it import MarkdownIt
 
 from metadata_ls.ide.cursor import cursor_at
 from metadata_ls.ide.descriptions import excerpt
+from metadata_ls.ide.elsewhere import Elsewhere
 from metadata_ls.ide.hover import hover
 from metadata_ls.ide.markup import Markup
+from metadata_ls.text.edits import Edit
 from tests.ide.shipped import cursor_on, others, shipped
 from tests.support import cursor, parse
 
@@ -185,6 +187,19 @@ def test_a_key_that_the_loader_beside_the_file_reads_is_not_called_ignored(tmp_p
     assert "ignores" in hover(cursor(text, "acme"), [], Markup()).text
     (tmp_path / "acme.js").write_text("this.type = metadata.type(name); use(this.type.engine);")
     assert "ignores" not in hover(cursor(text, "acme", tmp_path), [], Markup()).text
+
+
+def test_a_scalar_default_is_explained_without_a_word_of_lists():
+    assert "list" not in hovered("tflite", "Conv2D", "stride_w")
+
+
+def test_what_is_kept_of_other_frameworks_follows_their_edits():
+    at, other = cursor('[{"name": "$0Relu"}]'), parse('[{"name": "Relu"}]', "tf")
+    kept = Elsewhere()
+    assert "tf Relu" in hover(at, [other], Markup(), kept).text
+    other.apply(Edit(11, 15, "RELU"))
+    assert "tf RELU" in hover(at, [other], Markup(), kept).text
+    assert "tf" not in hover(at, [], Markup(), kept).text
 
 
 def hovers_of(file, operator):

@@ -8,6 +8,7 @@ const NO_OPERATOR = 'Put the cursor in an operator first.';
 const STYLE = `
   table { border-collapse: collapse; margin-bottom: 1em; }
   th, td { padding: 0.25em 1em 0.25em 0; text-align: left; vertical-align: top; }
+  td { min-width: 7em; overflow-wrap: anywhere; }
   th, tr.first td { border-top: 1px solid var(--vscode-panel-border); }`;
 
 function cursorIn(client: LanguageClient, { document, selection }: vscode.TextEditor) {
@@ -54,42 +55,42 @@ export async function compare(client: LanguageClient, editor: vscode.TextEditor)
     return;
   }
   const title = `${comparison.name} across frameworks`;
-  const panel = vscode.window.createWebviewPanel('metadata-ls.compare', title, vscode.ViewColumn.Beside, {
+  const panel = vscode.window.createWebviewPanel('metadata-ls.compare', title, vscode.ViewColumn.Active, {
     enableCommandUris: ['metadata-ls.openPlace'],
     enableFindWidget: true,
+    retainContextWhenHidden: true,
     localResourceRoots: [],
   });
-  const column = editor.viewColumn ?? vscode.ViewColumn.One;
   panel.webview.html = `<!DOCTYPE html>
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
     <style>${STYLE}</style>
     <h1>${escaped(title)}</h1>
-    ${comparison.tables.map((table) => tableHtml(table, column)).join('')}`;
+    ${comparison.tables.map(tableHtml).join('')}`;
 }
 
-export async function openPlace({ uri, range }: Location, viewColumn: vscode.ViewColumn): Promise<void> {
+export async function openPlace({ uri, range }: Location): Promise<void> {
   const { start, end } = range;
   const selection = new vscode.Range(start.line, start.character, end.line, end.character);
-  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection, viewColumn });
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection });
 }
 
-function tableHtml({ title, headings, rows, notes }: Table, column: vscode.ViewColumn): string {
+function tableHtml({ title, headings, rows, notes }: Table): string {
   const head = headings.map((heading) => `<th>${escaped(heading)}</th>`).join('');
   const body = rows.map((row) => {
-    const cells = row.map((cell) => `<td>${cellHtml(cell, column)}</td>`).join('');
+    const cells = row.map((cell) => `<td>${cellHtml(cell)}</td>`).join('');
     return row[0]?.[0]?.text ? `<tr class="first">${cells}</tr>` : `<tr>${cells}</tr>`;
   });
   const legend = notes.map((note) => `<p>${escaped(note)}</p>`).join('');
   return `<h2>${escaped(title)}</h2><table><tr>${head}</tr>${body.join('')}</table>${legend}`;
 }
 
-function cellHtml(cell: Cell, column: vscode.ViewColumn): string {
+function cellHtml(cell: Cell): string {
   const parts = cell.map(({ text, location }) => {
     if (location === undefined) {
       return escaped(text);
     }
     // VS Code decodes the query twice, which would undo the escapes of the file's address.
-    const query = encodeURIComponent(JSON.stringify([location, column]).replaceAll('%', '\\u0025'));
+    const query = encodeURIComponent(JSON.stringify([location]).replaceAll('%', '\\u0025'));
     return `<a href="command:metadata-ls.openPlace?${query}">${escaped(text)}</a>`;
   });
   return parts.join(', ');

@@ -1,8 +1,11 @@
 """Hover."""
 
+from functools import partial
+
 from lsprotocol import types
 
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.elsewhere import Elsewhere
 from metadata_ls.ide.hover import hover
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import at_cursor
@@ -12,17 +15,16 @@ from metadata_ls.lsp.server import MetadataServer
 
 
 def register(server: MetadataServer) -> None:
-    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
+    server.feature(types.TEXT_DOCUMENT_HOVER)(at_cursor(partial(_hover, Elsewhere())))
 
 
-@at_cursor
 async def _hover(
-    server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
+    elsewhere: Elsewhere, server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> Json | None:
     is_on_name = cursor.on_operator_name or cursor.on_member_name
     others = await server.others(document) if is_on_name else []
     markup = server.client.hover_markup
-    if not (found := hover(cursor, others, markup)):
+    if not (found := hover(cursor, others, markup, elsewhere)):
         return None
     contents = {
         "kind": "markdown" if markup.markdown else "plaintext",
