@@ -170,7 +170,7 @@ def _type(cursor: Cursor, markup: Markup) -> str:
     elif cursor.shape == "slot":
         member = cursor.member
         remark = " ".join(effects(cursor.file.loader, cursor.body, member)) if member else ""
-        marker = framework.variadic(list_name(cursor.path))
+        marker = cursor.file.loader.variadic(list_name(cursor.path))
         if not (meaning or (marker and marker.is_on({"type": name}))):
             meaning = "On an input or output, the type is text for the documentation panel."
     elif effect := type_effect(framework, name):

@@ -61,7 +61,8 @@ def check_members(subject: Subject) -> Iterator[Finding]:
     if framework.constraint_types:
         return
     # With a list of accepted types, any other is the greater finding.
-    attributes = [] if framework.accepted_types else subject.attributes
+    is_strict = framework.accepted_types and subject.loader.accepted_types != ()
+    attributes = [] if is_strict else subject.attributes
     for member in attributes + subject.slots:
         name = member.type
         is_prose = " " in name and is_prose_type(name)

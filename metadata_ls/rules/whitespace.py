@@ -112,7 +112,7 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
 def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
     framework, path = subject.framework, member.path("type")
     is_attribute = member.list_name == "attributes"
-    if is_attribute and framework.accepted_types:
+    if is_attribute and framework.accepted_types and subject.loader.accepted_types != ():
         return  # Any other type makes these loaders throw, which is the greater finding.
     if framework.constraint_types:
         if name != name.strip():

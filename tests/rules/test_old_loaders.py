@@ -292,3 +292,11 @@ def test_an_enum_that_it_names_by_itself(beside):
     assert codes(entries, beside("mslite", loader())) == [("bad-enum-default", "information")]
     script = loader(attribute="if (declared.type == 'Format') value = value.toLowerCase();")
     assert codes(entries, beside("mslite", script)) == []
+
+
+@pytest.mark.parametrize(
+    ("type_name", "code"), [("int32 ", "stray-whitespace"), ("a list of sizes", "prose-in-name")]
+)
+def test_where_it_does_not_throw_the_lesser_finding_stays(beside, type_name, code):
+    found = codes([attribute(type=type_name)], beside("mxnet", LENIENT))
+    assert [one[0] for one in found] == [code]
