@@ -40,6 +40,15 @@ def test_migrate_says_why_it_refuses(server, uri):
     assert "category" in result["notes"][0]
 
 
+def test_migrate_spares_a_loader_that_reads_the_wrapper(server, uri, tmp_path):
+    script = "for (const item of JSON.parse(data)) types.set(item.name, item.schema);"
+    (tmp_path / "caffe.js").write_text(script)
+    server.open(uri, '[{"name": "A", "schema": {"category": "Pool"}}]')
+    result = server.request("metadata-ls/migrate", about(uri))
+    assert result["edits"] == []
+    assert 'reads the "schema" wrapper' in result["notes"][0]
+
+
 def test_compare(server, uri):
     server.open(uri, entries("ReLU"))
     result = server.request("metadata-ls/compare", on_first_name(uri))
