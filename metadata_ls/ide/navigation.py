@@ -104,7 +104,7 @@ def references(
         sites = [member_site(own, member)] if with_declaration else []
         sites += [operator_site(file, operator, path) for path in local_uses(cursor)[1:]]
         sites += [Site(file, span) for span in (named_here.mentions if named_here else ())]
-        same = relatives(file, operator, others).all_members(own, member)
+        same = relatives(file, operator, others).member_everywhere(own, member)
         return sites + [member_site(*one) for one in same[:MOST_REFERENCES]]
     if paths := local_uses(cursor):
         return [operator_site(file, operator, path) for path in paths[not with_declaration :]]

@@ -106,7 +106,7 @@ class Relatives:
         """As `best`, of those that have the member: once, or once for each axis."""
         return self._first_of_each_place(_member_finder(own, member))
 
-    def all_members(self, own: Match, member: Member) -> list[tuple[Match, Member]]:
+    def member_everywhere(self, own: Match, member: Member) -> list[tuple[Match, Member]]:
         find = _member_finder(own, member)
         return [(match, same) for match in self.everything for same in find(match)]
 

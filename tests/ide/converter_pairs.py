@@ -24,7 +24,7 @@ def is_found(pair):
     defined = [(one.match, one.member) for one in ranked(own, at.member, files)]
     found = relatives(*own, [file for file in files if file.title == pair["to_framework"]])
     if is_member:
-        referred = found.all_members(own, at.member)
+        referred = found.member_everywhere(own, at.member)
     else:
         referred = [(match, None) for match in found.everything]
     wanted = pair["to_framework"], pair["to_name"], pair["to_member"]
