@@ -209,7 +209,7 @@ test(':MetadataPreview opens the browser, and a selected node leads to its entry
   local url
   vim.ui.open = function(address)
     url = address
-    return {}
+    return vim.system({ 'true' })
   end
   type_command('MetadataPreview ' .. scratch .. '/digits.prototxt')
   editor.wait('the browser', function()
