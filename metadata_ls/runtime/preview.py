@@ -92,9 +92,9 @@ class Preview:
         """What the page is told. None once the preview is closed."""
         self.changed = threading.Condition()
         self.secret = secrets.token_urlsafe(24)
-        self._server = _Server(self)
-        self.url = f"http://127.0.0.1:{self._server.server_address[1]}/{self.secret}/"
-        threading.Thread(target=self._server.serve_forever, args=(0.1,), daemon=True).start()
+        self._listener = _Server(self)
+        self.url = f"http://127.0.0.1:{self._listener.server_address[1]}/{self.secret}/"
+        threading.Thread(target=self._listener.serve_forever, args=(0.1,), daemon=True).start()
 
     def show(self, names: Iterable[str], read: Callable[[str], MetadataFile]) -> str:
         """Redraws with these metadata files. Returns what is wrong with them, if anything."""
@@ -122,8 +122,8 @@ class Preview:
         with self.changed:
             self.state = None
             self.changed.notify_all()
-        self._server.shutdown()
-        self._server.server_close()
+        self._listener.shutdown()
+        self._listener.server_close()
 
 
 class _Server(socketserver.ThreadingTCPServer):

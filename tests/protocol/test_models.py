@@ -143,6 +143,13 @@ def test_a_failure_is_one_sentence_or_two_and_the_server_goes_on(session):
     assert "error" in session.client.reply_to(session.begin("inspect", model=None))
 
 
+def test_an_inspection_can_be_cancelled(session, tmp_path):
+    (tmp_path / "view.js").write_text("for (;;) {}")
+    request = session.begin("inspect", model=str(session.model), netron=str(tmp_path))
+    session.client.notify("$/cancelRequest", {"id": request})
+    assert session.client.reply_to(request)["error"]["code"] == -32800
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs a shell script")
 def test_node_is_started_on_request_only(needs_node, spawn, tmp_path):
     (tmp_path / "node").write_text(f'#!/bin/sh\n: > "$0.ran"\nexec "{shutil.which("node")}" "$@"')

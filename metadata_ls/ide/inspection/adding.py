@@ -1,7 +1,12 @@
 """Adding a model's missing entries, under the guard that every rewrite passes."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
+from metadata_ls.netron.operator import MEMBER_LISTS
 from metadata_ls.rewrite.add_entries import addition_edits
 from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules.engine.guard import require_harmless
 from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text.edits import Edit
@@ -12,7 +17,36 @@ from metadata_ls.workspace.config import Config
 def harmless_additions(
     analysis: Analysis, config: Config, entries: list[Fields]
 ) -> Steps[list[Edit]]:
-    """Raises RefusedError."""
-    edits = addition_edits(analysis.file, entries)
-    yield from require_harmless(analysis, config, edits)
-    return edits
+    """An entry whose prefilled parts would be a new fault goes without them.
+
+    Raises RefusedError.
+    """
+
+    def tried(chosen: list[Fields]) -> Steps[list[Edit]]:
+        edits = addition_edits(analysis.file, chosen)
+        yield from require_harmless(analysis, config, edits)
+        return edits
+
+    with suppress(RefusedError):
+        return (yield from tried(entries))
+    chosen = []
+    for entry in entries:
+        for form in _ever_leaner(entry):
+            with suppress(RefusedError):
+                yield from tried([form])
+                break
+        chosen.append(form)
+    return (yield from tried(chosen))
+
+
+def _ever_leaner(entry: Fields) -> Iterator[Fields]:
+    yield entry
+    if isinstance(attributes := entry.get("attributes"), list):
+        plain = [_without(one, "default") if isinstance(one, dict) else one for one in attributes]
+        yield {**entry, "attributes": plain}
+        yield _without(entry, "attributes")
+    yield _without(entry, *MEMBER_LISTS)
+
+
+def _without(fields: Fields, *keys: str) -> Fields:
+    return {key: value for key, value in fields.items() if key not in keys}

@@ -44,6 +44,11 @@ class _Opened(NamedTuple):
     selector: Selector
 
 
+def _quoted(name: str) -> str:
+    """A name comes from the model, and VS Code turns ``[text](command:…)`` into a link."""
+    return shown(name).replace("](", "] (")
+
+
 def _open(driver: Driver, model: Path, metadata: Metadata) -> _Opened:
     opened = open_for_preview(driver, model, metadata)
     paths = {name: metadata.path(name) for name in opened.metadata_files if metadata.exists(name)}
@@ -64,7 +69,7 @@ async def start_preview(server: MetadataServer, arguments: ModelArguments) -> "L
 
 class LivePreview:
     def __init__(self, server: MetadataServer, arguments: ModelArguments, opened: _Opened) -> None:
-        self._server, self._arguments = server, arguments
+        self._owner, self._arguments = server, arguments
         self._paths, self._selector = opened.metadata_paths, opened.selector
         self.expiry_notice = expiry_notice(opened.netron, date.today())
         self._revealing: asyncio.Task[None] | None = None
@@ -82,12 +87,12 @@ class LivePreview:
         await asyncio.to_thread(self._preview.close)
 
     def _revisions(self) -> list[object]:
-        documents = (document_at(self._server, path) for path in self._paths.values())
+        documents = (document_at(self._owner, path) for path in self._paths.values())
         return [document and (document, document.file.revision) for document in documents]
 
     def _read(self, name: str) -> MetadataFile:
-        document = document_at(self._server, self._paths[name])
-        return document.file if document else finish(self._server.disk.load(self._paths[name]))
+        document = document_at(self._owner, self._paths[name])
+        return document.file if document else finish(self._owner.disk.load(self._paths[name]))
 
     async def _follow(self) -> None:
         """Redraws at each pause in the typing, and for a file that is not open, at each save."""
@@ -115,11 +120,11 @@ class LivePreview:
                 await asyncio.sleep(_PAUSE_SECONDS)
                 await self._show_entry(node)
         except JsonRpcException as error:
-            self._server.show(error.message)
+            self._owner.show(error.message)
 
     async def _show_entry(self, node: Json) -> bool:
         """Returns whether the node has one."""
-        server = self._server
+        server = self._owner
         for name, path in self._paths.items():
             with suppress(OSError):
                 file = await present_file(server, path)
@@ -137,18 +142,18 @@ class LivePreview:
 
     async def _offer_entry(self, node: Json) -> bool:
         """Returns whether one was added."""
-        server, name = self._server, str(node.get("name"))
+        server, name = self._owner, str(node.get("name"))
         names = (node.get("identifier"), self._selector.looked_up.get(name, name), name)
         problems = (await inspect(server, self._arguments))["problems"]
         problem = next((one for one in problems if one["entry"] and one["operator"] in names), None)
         if not problem:
-            message = f"{shown(name)} takes nothing from the metadata being edited."
+            message = f"{_quoted(name)} takes nothing from the metadata being edited."
             server.show(message, types.MessageType.Info)
             return False
         file_name = Path(problem["path"]).name
         question = {
             "type": types.MessageType.Info.value,
-            "message": f"{shown(problem['operator'])} has no entry in {file_name}.",
+            "message": f"{_quoted(problem['operator'])} has no entry in {file_name}.",
             "actions": [{"title": _ADD}],
         }
         # Shielded, since pygls cannot take the reply to a request that was cancelled.

@@ -2,15 +2,14 @@
 import * as vscode from 'vscode';
 import type { Server } from '../server';
 import { Inspection, type Problem } from './inspection';
-import { Netron, type Subject, subjectOf } from './netron';
+import { Netron, type Subject, subjectOf, withoutLinks } from './netron';
 import { pickModel } from './picking';
 import { showPreview } from './preview';
 import { reveal } from './reveal';
 
 function explain(error: Error): void {
   if (!(error instanceof vscode.CancellationError)) {
-    // A notification turns `[text](command:…)` into a link, and the message may quote a model.
-    void vscode.window.showErrorMessage(error.message.replaceAll('](', '] ('));
+    void vscode.window.showErrorMessage(withoutLinks(error.message));
   }
 }
 

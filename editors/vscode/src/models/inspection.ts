@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Range } from 'vscode-languageclient/node';
-import type { Netron, Subject } from './netron';
+import { type Netron, type Subject, withoutLinks } from './netron';
 
 const VIEW = 'metadata-ls.inspection';
 
@@ -72,7 +72,7 @@ export class Inspection implements vscode.TreeDataProvider<Problem>, vscode.Disp
     this.subject = subject;
     this.problems = problems;
     this.view.description = basename(subject.model.fsPath);
-    this.view.message = [...verdict, ...notes].join(' ');
+    this.view.message = withoutLinks([...verdict, ...notes].join(' '));
     this.changed.fire();
   }
 

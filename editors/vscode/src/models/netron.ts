@@ -12,6 +12,9 @@ function configuredCheckout(): string | undefined {
   return vscode.workspace.isTrusted && typeof value === 'string' && value.trim() ? value.trim() : undefined;
 }
 
+/** VS Code turns `[text](command:…)` in a message into a link, and a message may quote a model. */
+export const withoutLinks = (message: string) => message.replaceAll('](', '] (');
+
 export interface Subject {
   model: vscode.Uri;
   /** The metadata file that was being edited, if any. */
