@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
 import { Sandbox } from './sandbox';
-import { step } from './step';
+import { freshSteps } from './step';
 import { until, type Workbench } from './workbench';
 
 const COREML = 'coreml-metadata.json';
@@ -38,16 +38,7 @@ const FIXTURES = {
 let sandbox: Sandbox;
 let workbench: Workbench;
 
-function feature(name: string, body: () => Promise<void>): void {
-  step(
-    name,
-    () => [sandbox, workbench],
-    async () => {
-      await workbench.discardEditors();
-      await body();
-    },
-  );
-}
+const feature = freshSteps(() => [sandbox, workbench]);
 
 async function openAt(fileName: string, marked: string): Promise<void> {
   await workbench.openFile(fileName);

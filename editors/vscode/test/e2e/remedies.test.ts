@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
 import { Sandbox } from './sandbox';
-import { step } from './step';
+import { freshSteps } from './step';
 import { until, type Workbench } from './workbench';
 
 const wrapped = (name: string) => ({ name, schema: { category: 'Data', bindings: [{ name: 'id' }] } });
@@ -18,16 +18,7 @@ const FIXTURES = {
 let sandbox: Sandbox;
 let workbench: Workbench;
 
-function feature(name: string, body: () => Promise<void>): void {
-  step(
-    name,
-    () => [sandbox, workbench],
-    async () => {
-      await workbench.discardEditors();
-      await body();
-    },
-  );
-}
+const feature = freshSteps(() => [sandbox, workbench]);
 
 async function quickFix(fileName: string, title: string): Promise<void> {
   const row = workbench.page.locator('.action-widget .monaco-list-row.action', { hasText: title });

@@ -18,7 +18,9 @@ const QUIET_WORKBENCH = {
   'files.autoSave': 'off',
   'git.enabled': false,
   'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
   'security.workspace.trust.startupPrompt': 'never',
+  'telemetry.telemetryLevel': 'off',
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.editor.enablePreview': false,
   // A view or editor that takes the focus late would close the palette just before Enter.

@@ -20,3 +20,12 @@ export function step(name: string, current: () => [Sandbox, Workbench], body: ()
     }
   });
 }
+
+/** Makes steps that each start with no editor open. */
+export function freshSteps(current: () => [Sandbox, Workbench]) {
+  return (name: string, body: () => Promise<void>): void =>
+    step(name, current, async () => {
+      await current()[1].discardEditors();
+      await body();
+    });
+}
