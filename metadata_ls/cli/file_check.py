@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from metadata_ls.cli.inputs import UNRELATED, InputFile
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.soundness import has_merge_markers
 from metadata_ls.rules.engine.fixing import (
     Fixed,
     Selection,
@@ -26,6 +27,8 @@ from metadata_ls.text.steps import finish
 from metadata_ls.workspace.baseline import Baseline, Row
 
 _EXCERPT_BEFORE, _EXCERPT_LENGTH = 80, 160
+# Trying fixes takes several times as long as checking, so past this much text they are believed.
+_LONGEST_TRIED = 200_000
 
 
 class CheckOptions(NamedTuple):
@@ -143,19 +146,32 @@ def _selection(options: CheckOptions) -> Selection:
 
 def _try_fixes(
     analysis: Analysis, policy: Policy, options: CheckOptions, reports: list[Report]
-) -> tuple[Fixed, Fixed]:
+) -> tuple[Selection, Selection]:
     """Only trying tells what passes the guard: as asked, and for the rest with guesses."""
+    selects = _selection(options)
+    is_much = reports and _length_to_fix(analysis.file, reports) > _LONGEST_TRIED
+    if is_much and not has_merge_markers(analysis.file):
+        return (
+            lambda report: selects(report) and report.fix(options.unsafe) is not None,
+            lambda report: selects(report) and report.fix(unsafe=True) is not None,
+        )
     asked = guessed = Fixed(analysis)
     if any(report.fix(options.unsafe) for report in reports):
-        asked = finish(fix_all(analysis, policy, options.unsafe, _selection(options)))
+        asked = finish(fix_all(analysis, policy, options.unsafe, selects))
     left = {one.code for one in reports if one.fix(unsafe=True) and not asked.settles(one)}
     if left and not options.unsafe:
-        selects = _selection(options)
         guessed = finish(fix_all(analysis, policy, True, lambda r: r.code in left and selects(r)))
-    return asked, guessed
+    return asked.settles, guessed.settles
 
 
-def _placed(path: Path, report: Report, asked: Fixed, guessed: Fixed) -> PlacedFinding:
+def _length_to_fix(file: MetadataFile, reports: list[Report]) -> int:
+    entries = {report.segment for report in reports} | {one.entry for one in file.wrapped}
+    return sum(entry.length for entry in entries)
+
+
+def _placed(
+    path: Path, report: Report, is_fixable: Selection, has_guess: Selection
+) -> PlacedFinding:
     buffer, span = report.file.document.buffer, report.span
     start, end = (buffer.position(offset) for offset in span)
     # Editors do not count a byte order mark as a column.
@@ -173,8 +189,8 @@ def _placed(path: Path, report: Report, asked: Fixed, guessed: Fixed) -> PlacedF
         buffer.slice(span.start, stop),
         buffer.slice(stop, right) + ("…" if right < line_end else ""),
     )
-    fixable = asked.settles(report)
-    has_fix = fixable or guessed.settles(report)
+    fixable = is_fixable(report)
+    has_fix = fixable or has_guess(report)
     lines = tuple(report.file.line(other.span.start) for other in report.others)
     return PlacedFinding(
         path,

@@ -285,3 +285,11 @@ def test_the_current_folder_may_be_gone(run, write, tmp_path, monkeypatch):
     monkeypatch.chdir(gone)
     gone.rmdir()
     assert run("check", str(path)).out.startswith(str(path))
+
+
+@pytest.mark.parametrize(("lead", "fixable"), [("", True), ("<<<<<<< ours\n", False)])
+def test_fixable_where_there_is_too_much_to_try(check, write, lead, fixable):
+    entry = {"name": "A", "category": "pool", "description": "x" * 300_000}
+    write("caffe-metadata.json", f"[\n{lead}{json.dumps(entry)}\n]")
+    rows = json.loads(check().out)
+    assert [row["fixable"] for row in rows if row["code"] == "category-case"] == [fixable]
