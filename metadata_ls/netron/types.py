@@ -43,6 +43,7 @@ ALIASES = {
     "long": "int64",
     "str": "string",
 }
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*| *\[ *\]$")
 
 
 def item_type(name: str) -> str:
@@ -51,6 +52,11 @@ def item_type(name: str) -> str:
     while name.endswith("[]", 0, end):
         end -= 2
     return name[:end]
+
+
+def is_prose_type(name: str) -> bool:
+    """Blanks may stand inside a type's arguments, as in ``map(string, int64)``."""
+    return " " in _TYPE_ARGUMENTS.sub("", name)
 
 
 def describe_type(name: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.operator import Member
+from metadata_ls.netron.types import is_prose_type
 from metadata_ls.rules.engine.fixes import guess, remove_key
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.signatures import check_signature
@@ -26,12 +27,6 @@ PROSE_IN_NAME = Rule(
 _PROSE = re.compile(r"[()]|\S +\S+ +\S")
 _NO_IDENTIFIER = re.compile(r"""[ ,()`'"]|:$""")
 _TEMPLATE_ARGUMENTS = re.compile(r"<.*")
-_TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*| *\[ *\]$")
-
-
-def is_prose_type(name: str) -> bool:
-    """Blanks may stand inside a type's arguments, as in ``map(string, int64)``."""
-    return " " in _TYPE_ARGUMENTS.sub("", name)
 
 
 def is_sound_name(name: str) -> bool:
@@ -52,7 +47,7 @@ def check_operator_name(subject: Subject) -> Iterator[Finding]:
 
 
 def check_members(subject: Subject) -> Iterator[Finding]:
-    """Stray blanks are reported first, and the prose once they are gone."""
+    """In a name, stray blanks are reported first, and the prose once they are gone."""
     framework = subject.framework
     for member in subject.attributes:
         if _is_prose_name(framework, member.name) and member.name == cleaned(member.name):
@@ -65,8 +60,8 @@ def check_members(subject: Subject) -> Iterator[Finding]:
     attributes = [] if is_strict else subject.attributes
     for member in attributes + subject.slots:
         name = member.type
-        is_prose = " " in name and is_prose_type(name)
-        if is_prose and name == cleaned(name) and name not in subject.config.extra_types:
+        is_prose = " " in name and is_prose_type(cleaned(name))
+        if is_prose and name not in subject.config.extra_types:
             yield _prose_type(member)
 
 
@@ -93,4 +88,7 @@ def _prose_type(member: Member) -> Finding:
         " Use a type such as int32, and move the words to the description."
     )
     severity = None if member.list_name == "attributes" else Severity.INFORMATION
-    return Finding(PROSE_IN_NAME, at(*path), message, [remove_key(path, safe=False)], severity)
+    cause = "A type is prose, so Netron only shows it as a label. Move it to the description."
+    return Finding(
+        PROSE_IN_NAME, at(*path), message, [remove_key(path, safe=False)], severity, cause=cause
+    )

@@ -11,6 +11,7 @@ from metadata_ls.netron.types import (
     ALIASES,
     SCALARS,
     STRUCTURED,
+    is_prose_type,
     is_usual,
     item_type,
     unaliased,
@@ -18,7 +19,6 @@ from metadata_ls.netron.types import (
 )
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key, slip_of
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at
-from metadata_ls.rules.prose import is_prose_type
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.spelling import nearest

@@ -9,7 +9,7 @@ from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.framework import Framework, Marker
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.throwing import throws_without_entry
-from metadata_ls.netron.types import SCALARS, item_type
+from metadata_ls.netron.types import SCALARS, is_prose_type, item_type
 from metadata_ls.rules.engine.fixes import change_to
 from metadata_ls.rules.engine.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
 from metadata_ls.rules.engine.throws import add_throw_without_entry
@@ -117,7 +117,7 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
     if framework.constraint_types:
         if name != name.strip():
             yield stray(path, name, False, name.strip())
-    elif name != cleaned(name):
+    elif name != cleaned(name) and not is_prose_type(cleaned(name)):
         is_marker = (
             framework.variadic(member.list_name) is Marker.TENSORS
             and cleaned(name) == Marker.TENSORS.content

@@ -295,7 +295,7 @@ def test_an_enum_that_it_names_by_itself(beside):
 
 
 @pytest.mark.parametrize(
-    ("type_name", "code"), [("int32 ", "stray-whitespace"), ("a list of sizes", "prose-in-name")]
+    ("type_name", "code"), [("int32 ", "stray-whitespace"), (" a list of sizes", "prose-in-name")]
 )
 def test_where_it_does_not_throw_the_lesser_finding_stays(beside, type_name, code):
     found = codes([attribute(type=type_name)], beside("mxnet", LENIENT))
