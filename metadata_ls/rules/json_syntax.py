@@ -22,7 +22,7 @@ SYNTAX_ERROR = Rule(
     Severity.ERROR,
     "The text is not JSON.",
     """Netron reads the file with `JSON.parse`, so one fault makes every model of the format fail
-    to open. The entry with the fault gets no other checks; all other entries do. Where a comma or
+    to open. The entry with the fault is only checked for being a duplicate. Where a comma or
     quote seems to be missing, an unsafe fix adds it.""",
     bad='[\n  { "name": "Relu" "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',

@@ -15,7 +15,8 @@ the usual severity; a finding whose effect differs has its own, unless the
 [configuration](configuration.md) sets one for the rule.
 
 A [fix](fixes.md) is safe where it takes no guess and drops no information. No fix removes or
-moves an input, an output or a positional attribute.
+moves what is matched by position: an input, an output or a positional attribute. The inputs of a
+PyTorch class are matched by name, so a repeated one is removed.
 """
 
 
