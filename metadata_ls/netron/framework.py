@@ -198,6 +198,8 @@ class Framework:
     # Faults on which this loader throws, and others do not
     needs_every_attribute: bool = False
     """It throws on a parameter that the entry does not declare."""
+    needs_every_slot: bool = False
+    """It throws on a node with more connections than the entry's list has, unless that is empty."""
     nameless_attribute_throws: bool = False
     """An attribute without a name gets none from its position, and cannot be sorted."""
     walked_lists: frozenset[str] = frozenset()
@@ -208,6 +210,8 @@ class Framework:
     # What is drawn on the node
     title_pattern: str = ""
     """Where it matches a name, its group stands for the name. The title follows the last dot."""
+    needs_attribute_list: bool = False
+    """A node has its attributes only if the entry has ``attributes``, even an empty one."""
     hidden_attributes: frozenset[str] = frozenset()
     """The attributes that the loader hides whatever the entry says."""
     draws_weights_and_lists: bool = False
@@ -242,6 +246,8 @@ class Framework:
     """Where a list type throws on one number: a pattern for the numbered operators with lists."""
     passes_types: bool = False
     """The viewer gets the entry's type, and takes the value for a graph or object if it says so."""
+    passes_only_text: bool = False
+    """A type that is no string is dropped before that."""
     typed_values_are_text: bool = False
     """Any type makes the loader turn the value into text, even a list."""
     structured_types: tuple[str, ...] = ()

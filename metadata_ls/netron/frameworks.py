@@ -107,6 +107,7 @@ _RECORDS = (
         loader_signs=_set("tensorInfo outputSlots SerializedGraph"),
         variadic_markers=_LIST,
         retired_aliases=True,
+        needs_attribute_list=True,
         schema=SchemaShape(
             FLATBUFFERS,
             root_table="SerializedGraph",
@@ -340,7 +341,7 @@ _RECORDS = (
         constraint_types=True,
         generator=Generator("mlir-script.js", keeps=_set("category"), keeps_unknown=True),
         style=Style.NAME_AND_TYPE_INLINE,
-        lists_throwing_on_text=_set("operands results"),
+        lists_throwing_on_text=_set("operands"),
         title_pattern=r"torch\.(?:(?:aten|prims?|torchvision)\.|(?=constant\.))([^.]*).*",
     ),
     Framework(
@@ -472,7 +473,7 @@ _RECORDS = (
         own_keys=_set("enum"),
         variadic_markers=(Marker.TENSORS, None),
     ),
-    Framework("onednn", lists_throwing_on_text=_set("inputs")),
+    Framework("onednn", needs_every_slot=True, lists_throwing_on_text=_set("inputs")),
     Framework(
         "onnx",
         loader_signs=_set("sparse_initializer opset_import data_location"),
@@ -599,6 +600,7 @@ _RECORDS = (
         hidden_attributes=_set("_class _output_shapes"),
         float32_values=True,
         passes_types=True,
+        passes_only_text=True,
         structured_types=("function", "function[]"),
     ),
     _TFLITE,

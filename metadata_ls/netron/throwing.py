@@ -32,8 +32,11 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
         return _item_throws(framework, list_name(path), shape_at(path), value)
     key, holder = path[-1], shape_at(path[:-1])
     if key == "name" and holder == "block":
-        # The name labels the node only where other tensors are routed to it.
-        return is_truthy(value) and "blocks" in path and "tensors" in _at(body.fields, path[:-1])
+        # Only a block that gets tensors has a node. JavaScript takes ["a"] for the prefix "a".
+        has_aliases = "blocks" in path and "tensors" in _at(body.fields, path[:-1])
+        return is_truthy(value) and (has_aliases or (isinstance(value, list) and len(value) == 1))
+    if key == "name" and holder == "blockAttribute":
+        return "key" in _at(body.fields, path[:-1])
     if key == "name":
         return _name_throws(framework, holder, value)
     if key == "type":
@@ -58,6 +61,8 @@ def _at(value: Any, path: JsonPath) -> Any:
 def _list_throws(framework: Framework, key: str, value: Any) -> bool:
     if key == "allowed_type_strs":
         return True
+    if key == "results" and framework.constraint_types:
+        return value is not None
     lists = framework.lists_throwing_on_text if isinstance(value, str) else framework.walked_lists
     return is_truthy(value) and key in lists
 
@@ -72,15 +77,14 @@ def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any
     if owner in _TYPED_SLOTS:
         return framework.constraint_types
     if value is None:
-        return shape not in (None, "typed", "trait")
+        return shape not in (None, "typed") and (shape != "trait" or framework.constraint_types)
     return shape == "attribute" and framework.nameless_attribute_throws and is_truthy(value)
 
 
 def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
     """The viewer sorts a node's attributes by name."""
-    if holder == "attribute" and framework.attribute_names_are_labels:
-        return framework.nameless_attribute_throws or is_truthy(value)
-    return holder == "blockAttribute"
+    is_label = holder == "attribute" and framework.attribute_names_are_labels
+    return is_label and (framework.nameless_attribute_throws or is_truthy(value))
 
 
 def _type_throws(framework: Framework, owner: str, holder: str | None, value: Any) -> bool:
@@ -89,7 +93,8 @@ def _type_throws(framework: Framework, owner: str, holder: str | None, value: An
     if not is_truthy(value):
         return holder == "attribute" and framework.null_type_throws
     if holder == "attribute":
-        return framework.passes_types or bool(framework.accepted_types)
+        is_passed = framework.passes_types and not framework.passes_only_text
+        return is_passed or bool(framework.accepted_types)
     return holder == "block" or (owner == "inputs" and framework.inputs_by_name)
 
 

@@ -66,7 +66,8 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         if framework.has_signatures:
             name = _LIST_LENGTH.sub("[]", name).replace("SymInt", "int64").removesuffix("?")
         if default is None:
-            if framework.null_default_throws:
+            # The loaders do not look at the default of a hidden attribute.
+            if framework.null_default_throws and attribute.fields.get("visible") is not False:
                 yield _throwing_null(subject, attribute.path("default"))
             continue
         if isinstance(default, dict | list) and _has_tagged_objects(framework):

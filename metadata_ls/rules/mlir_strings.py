@@ -23,7 +23,7 @@ def check_mlir_strings(subject: Subject) -> Iterable[Finding]:
     try:
         if _is_plainly_sound(subject, subject.body.fields):
             return ()
-    except (TypeError, KeyError):
+    except (TypeError, KeyError, AttributeError):
         pass  # A member has another shape, or no type. The checks allow for that.
     return chain(check_assembly_format(subject), check_constraints(subject), check_traits(subject))
 

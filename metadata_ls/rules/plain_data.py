@@ -15,7 +15,7 @@ from metadata_ls.text.display import listed, shown
 
 
 class _Value(Enum):
-    NUMBER = "a number or boolean"
+    NUMBER = "a number"  # Or a boolean.
     TEXT = "a string"
     LIST = "a list"
 

@@ -7,6 +7,7 @@ from typing import Any
 from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
+from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.netron.schemas import violations
 from metadata_ls.netron.throwing import throws_on
 from metadata_ls.netron.values import is_list
@@ -174,6 +175,8 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     fixes = [] if value is None and is_key else _conversions(path, value, expected)
     if step == "version" and versions:
         fixes = [change_to(path, one, safe=True) for one in versions if float(one) == value]
+    if step in SLOT_LISTS and value is not None and subject.framework.needs_every_slot:
+        fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = fixes[0].title if fixes else f"Write {wanted}"
     message = f"{what} must be {wanted}, not {found}; {effect}. {remedy}."
     return Finding(WRONG_SHAPE, at(*path), message, fixes, severity)
@@ -245,6 +248,7 @@ def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:
         return [change_to(path, str(int(value)), safe=path[-1] == "size")]
     if isinstance(value, list) and value and json_type(value[0]) == "string" == expected[0]:
         return [change_to(path, value[0], safe=len(value) == 1)]
-    if "array" in expected and isinstance(value, dict) and "name" in value and path[-1] != WRAPPER:
+    is_member = isinstance(value, dict) and "name" in value and shape_at(path) in _NAMED_SHAPES
+    if "array" in expected and is_member:
         return [Fix("Put it in a list", True, lambda editor: editor.wrap_in_list(path))]
     return []

@@ -1,6 +1,7 @@
 """Each sentence in which a hover says what Netron does with a member."""
 
 import ast
+import copy
 import dataclasses
 import re
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from metadata_ls.ide import effects as effects_module
 from metadata_ls.ide.effects import effects, type_effect
 from metadata_ls.netron.framework import Defaults
+from metadata_ls.netron.keys import keys_of
 from tests.conformance.models import MODELS
 from tests.conformance.netron import on_screen, thrown
 from tests.conformance.probing import (
@@ -155,6 +157,35 @@ def test_what_is_said_of_a_slot(netron, model, side):
             assert "third (optional)" in node.documentation.lines
         if position == 1 and "second" in found and found["second"].weights:
             assert ("second" not in row_names(node)) == ("hidden" in claims)
+
+
+def ignored_keys(model, shape, *path):
+    """The keys of which the hover says that this loader ignores them, each with a value."""
+    loader = parse([], model.framework).loader
+    samples = {
+        "string": "optional",
+        "integer": 3,
+        "number": 3,
+        "array": [{"name": "x"}],
+        "object": {},
+    }
+    keys = [key for key in keys_of(shape).values() if not loader.has_effect((*path, key.name))]
+    switches = {key.name: key.name != "visible" for key in keys if "boolean" in key.types}
+    return {key.name: samples.get(key.types[0]) if key.types else 4 for key in keys} | switches
+
+
+@pytest.mark.parametrize("model", PROBED.values(), ids=PROBED)
+def test_the_keys_that_a_loader_is_said_to_ignore(netron, model):
+    plain = entry_for(model)
+    for side in ("inputs", "outputs"):
+        plain.setdefault(side, [{"name": name} for name in ("x", "weight", "z")])
+    loaded = {**copy.deepcopy(plain), **ignored_keys(model, "operator")}
+    for key, shape in (("attributes", "attribute"), ("inputs", "slot"), ("outputs", "slot")):
+        for member in loaded.get(key, ()):
+            member |= ignored_keys(model, shape, key, 0)
+    assert len(loaded) > len(plain) + 10
+    with_them, without = (with_others(netron, model, entry) for entry in (loaded, plain))
+    assert on_screen(netron.open(model, with_them)) == on_screen(netron.open(model, without))
 
 
 def test_a_slot_that_an_attribute_counts(netron):

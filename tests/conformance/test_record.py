@@ -247,7 +247,21 @@ def test_something_else_in_place_of_a_list(netron, model):
     assert throwing("x") == record(model).lists_throwing_on_text
 
 
+@proves("needs_every_slot")
+def test_too_few_inputs(netron, model):
+    entry = {**entry_for(model), "inputs": [{"name": "x"}]}
+    assert throws(netron, model, entry) == record(model).needs_every_slot
+
+
 # What is drawn
+
+
+@proves("needs_attribute_list", where=lambda model: not record(model).needs_every_attribute)
+def test_an_empty_list_of_attributes(netron, model):
+    empty, absent = (
+        probe_node(netron, model, {**model.probe, **keys}) for keys in ({"attributes": []}, {})
+    )
+    assert (empty.picture != absent.picture) == record(model).needs_attribute_list
 
 
 @proves("hides_attributes")
@@ -426,6 +440,12 @@ def test_whether_a_typed_list_stays_one(netron, model):
     node = probe_node(netron, model, entry_for(model, {name: {"type": "label"}}))
     value = next(one.value for one in (*node.attributes, *node.inputs) if one.name == name)
     assert isinstance(value, str) == record(model).typed_values_are_text
+
+
+@proves("passes_only_text", models=only("tf", "keras", "ncnn", "caffe2", "acuity"))
+def test_a_type_that_is_no_string(netron, model):
+    entry = entry_for(model, {first_of(model, list): {"type": 5}})
+    assert throws(netron, model, entry) != record(model).passes_only_text
 
 
 STRUCTURED_VALUES = {
