@@ -24,7 +24,8 @@ _TITLE_HEIGHT = 24
 _ROW_HEIGHT = 13
 _LONGEST_TITLE = 21
 _LIGHT_CATEGORIES = ("constant", "control")
-_SHAPE = "\u3008…\u3009"
+# Netron's own brackets are CJK characters, which many systems have no font for.
+_SHAPE = "\u27e8…\u27e9"
 _VALUE = " = …"
 
 

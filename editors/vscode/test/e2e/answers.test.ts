@@ -53,7 +53,6 @@ answer("a hover's text is in sight, and its links lead to the equivalents", TFLI
   const link = hover.locator('a', { hasText: 'onnx Conv' }).last();
   const [box, lastLine] = [await hover.boundingBox(), await link.boundingBox()];
   assert.ok(box && lastLine && lastLine.y + lastLine.height <= box.y + box.height);
-  await workbench.screenshot('hover.png', hover);
   await link.click();
   assert.match(await lineAtCursor(ONNX), /"name": "Conv"/);
 });

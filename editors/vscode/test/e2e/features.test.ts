@@ -125,6 +125,7 @@ feature("an operator's hover has its documentation and a picture of its node", a
     () => picture.evaluate((image: HTMLImageElement) => image.naturalWidth > 0),
     'the picture to load',
   );
+  await workbench.screenshot('hover.png', hover);
 });
 
 feature("F12 opens the operator in another framework's file", async () => {
