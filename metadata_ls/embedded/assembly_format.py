@@ -265,12 +265,12 @@ class _Parser:
         self.take(_NAME)
         self.close_at_end("custom<")
         if self.char() != ">":
-            closer = self.text.find(">", start, self.end) if self.may_guess() else -1
+            closer = self.text.find(">", start, self.end)
             # Netron takes all up to the next `>` for the name, which is then not registered.
             message = "The name of a custom directive must end with `>`"
             effect = Effect.THROWS if closer < 0 else Effect.THROWS_ON_USE
             self.slip(start - 1, message, insertion(self.at, ">"), effect)
-            if closer >= 0 and ")" not in self.text[self.at : closer]:
+            if closer >= 0:
                 self.at = closer + 1
             return
         self.token(Part.CUSTOM, start)
@@ -427,7 +427,7 @@ class _Parser:
             self.found.open_at_end = what
 
     def may_guess(self) -> bool:
-        """A guess costs a pass over the text or the known words, so a flood of slips gets none."""
+        """A guess costs a pass over the known words, so a flood of slips gets none."""
         return len(self.found.slips) < _MOST_GUESSES
 
     def token(self, part: Part, start: int) -> None:

@@ -87,7 +87,7 @@ class _Parser:
         self.lexemes = list(_LEXEME.finditer(text))
         self.index = 0
         self.open: list[re.Match[str]] = []
-        self.strings = 0
+        self.strings = self.angles = self.squares = 0
 
     def constraint(self) -> None:
         first = self.peek()
@@ -103,10 +103,6 @@ class _Parser:
         if self.open:
             self.found.is_closed = False
             self.unclosed(self.open[-1], len(self.text.rstrip()))
-            if self.open[0][0] == "<" and not self.found.has_arguments:
-                # Netron drops an argument that never ends, before it looks into it.
-                slips = self.found.slips
-                self.found.slips = [slip._replace(effect=Effect.TOLERATES) for slip in slips]
         elif rest := self.peek():
             span = Span(rest.start(), len(self.text))
             message = (
@@ -114,6 +110,9 @@ class _Parser:
             )
             repair = Edit(*span, "") if not self.text[span.start :].strip(">]}) ") else None
             self.slip(span, message, repair)
+        if opener and opener[0] == "<" and not self.found.has_arguments:
+            # Netron drops an argument that never ends, before it looks into it.
+            self.found.slips = [one._replace(effect=Effect.TOLERATES) for one in self.found.slips]
 
     def no_name(self, first: re.Match[str] | None) -> None:
         inner = self.text.strip().strip("<>[]{}()'\"")
@@ -144,8 +143,13 @@ class _Parser:
             self.close(lexeme)
         elif mark == ";" and innermost == "{" and self.is_in_enum():
             self.fields()
-        depth = sum(opener[0] in "<[" for opener in self.open) if mark in (",", ">") else None
-        if (mark, depth) in ((",", 1), (">", 0)):
+        self.count_as_netron_does(mark)
+
+    def count_as_netron_does(self, mark: str) -> None:
+        """It counts `<>` and `[]` each on their own, and no other brackets."""
+        self.angles += {"<": 1, ">": -1}.get(mark[0], 0)
+        self.squares += {"[": 1, "]": -1}.get(mark, 0)
+        if not self.squares and (mark[0], self.angles) in ((",", 1), (">", 0)):
             self.found.has_arguments |= self.lexemes[self.index - 2][0] not in ("<", ",")
 
     def string(self, span: Span) -> None:

@@ -169,6 +169,7 @@ class _Parser:
             for group, part in {**kinds, 4: Part.OVERLOAD}.items():
                 if parts[group]:
                     self.found.tokens.append(Token(part, Span(*parts.span(group)), parts[group]))
+        lacks_opener = self.text.count("(") < self.text.count(")")
         if "::" not in head:
             message = "A signature needs `::` between its namespace and its operator"
             if parts and ":" in parts[2]:
@@ -176,7 +177,7 @@ class _Parser:
                 self.slip(Span(*parts.span(2)), message, repair, Effect.THROWS_ON_USE)
             else:
                 self.slip(whole, message, effect=Effect.THROWS_ON_USE)
-        elif not parts and (first_type := _FIRST_TYPE.search(head)):
+        elif not parts and lacks_opener and (first_type := _FIRST_TYPE.search(head)):
             message = "This signature has no `(` to begin its arguments"
             repair = insertion(first_type.start(), "(")
             self.slip(Span(*first_type.span()), message, repair, Effect.THROWS_ON_USE)
