@@ -16,10 +16,10 @@ from metadata_ls.embedded.reading import (
     BLANK,
     MAX_DEPTH,
     Effect,
-    Fault,
     Part,
     Reading,
     Slip,
+    SlipKind,
     Token,
     TooDeepError,
     insertion,
@@ -209,7 +209,7 @@ class _Parser:
             self.slip(dollar, "A name must follow `$`", repair, effect)
         elif not lists:
             message = f"This entry declares no member {shown(name)}"
-            self.slip(dollar, message, None, effect, Fault.UNDECLARED_NAME, word=name)
+            self.slip(dollar, message, None, effect, SlipKind.UNDECLARED_NAME, word=name)
         elif directive:
             self.slip(dollar, f"enum needs an attribute, and {shown(name)} is none", None, effect)
         else:
@@ -253,7 +253,9 @@ class _Parser:
         else:
             repair = Edit(start, self.at, f"`{word}`")
         is_plain = self.char() not in ("(", "<") and _SOUND_LITERAL.fullmatch(word)
-        self.slip(start, message, repair if likely or is_plain else None, fault=Fault.UNKNOWN_WORD)
+        self.slip(
+            start, message, repair if likely or is_plain else None, kind=SlipKind.UNKNOWN_WORD
+        )
         return likely or {"(": "qualified", "<": "custom"}.get(self.char(), "")
 
     def custom_name(self) -> None:
@@ -335,7 +337,7 @@ class _Parser:
                     likely = f"${word}"
                 repair = Edit(start, self.at, likely) if likely else None
                 message = f"{shown(word)} is neither a directive nor a `$name`"
-                self.slip(start, message, repair, Effect.TOLERATES, Fault.UNKNOWN_WORD)
+                self.slip(start, message, repair, Effect.TOLERATES, SlipKind.UNKNOWN_WORD)
         return self.at > start
 
     def empty_argument(self, here: int, before: int, opener: int) -> None:
@@ -439,10 +441,10 @@ class _Parser:
         message: str,
         repair: Edit | None = None,
         effect: Effect = Effect.THROWS,
-        fault: Fault = Fault.SYNTAX,
+        kind: SlipKind = SlipKind.SYNTAX,
         *,
         end: int | None = None,
         word: str = "",
     ) -> None:
         span = Span(start, min(self.at if end is None else end, len(self.text)))
-        self.found.slips.append(Slip(fault, min(effect, self.gravest), span, message, repair, word))
+        self.found.slips.append(Slip(kind, min(effect, self.gravest), span, message, repair, word))

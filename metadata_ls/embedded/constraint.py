@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from metadata_ls.embedded.reading import (
     MAX_DEPTH,
     Effect,
-    Fault,
     Part,
     Reading,
     Slip,
+    SlipKind,
     Token,
     TooDeepError,
     insertion,
@@ -225,4 +225,4 @@ class _Parser:
     def slip(
         self, span: Span, message: str, repair: Edit | None, effect: Effect = Effect.TOLERATES
     ) -> None:
-        self.found.slips.append(Slip(Fault.SYNTAX, effect, span, message, repair))
+        self.found.slips.append(Slip(SlipKind.SYNTAX, effect, span, message, repair))

@@ -44,7 +44,7 @@ class Token(NamedTuple):
     text: str
 
 
-class Fault(Enum):
+class SlipKind(Enum):
     SYNTAX = auto()
     UNKNOWN_WORD = auto()
     """A type or directive that another release of Netron may know."""
@@ -67,7 +67,7 @@ class Effect(IntEnum):
 
 
 class Slip(NamedTuple):
-    fault: Fault
+    kind: SlipKind
     effect: Effect
     span: Span
     message: str
@@ -80,7 +80,7 @@ class Slip(NamedTuple):
 class TooDeepError(Exception):
     def __init__(self, span: Span) -> None:
         message = f"Brackets are nested more than {MAX_DEPTH} deep here"
-        self.slip = Slip(Fault.TOO_DEEP, Effect.IGNORES, span, message)
+        self.slip = Slip(SlipKind.TOO_DEEP, Effect.IGNORES, span, message)
 
 
 @dataclass
@@ -111,7 +111,7 @@ def causes(text: str, parse: Callable[[str], Reading]) -> list[Slip]:
     that go away with it were its consequences, and it takes on the gravest of their effects.
     """
     slips = sorted(parse(text).slips, key=lambda slip: slip.span.start)
-    if too_deep := [slip for slip in slips if slip.fault is Fault.TOO_DEEP]:
+    if too_deep := [slip for slip in slips if slip.kind is SlipKind.TOO_DEEP]:
         return too_deep
     repairs = [(slip, slip.repair) for slip in slips if slip.repair and _is_structural(slip)]
     best: list[Slip] | None = None
@@ -132,21 +132,21 @@ def causes(text: str, parse: Callable[[str], Reading]) -> list[Slip]:
 
 
 def _is_structural(slip: Slip) -> bool:
-    return slip.fault in (Fault.SYNTAX, Fault.UNKNOWN_WORD)
+    return slip.kind in (SlipKind.SYNTAX, SlipKind.UNKNOWN_WORD)
 
 
 def _derails(slip: Slip) -> bool:
-    return slip.fault is Fault.SYNTAX and slip.effect is Effect.THROWS
+    return slip.kind is SlipKind.SYNTAX and slip.effect is Effect.THROWS
 
 
 def _without_consequences(slips: list[Slip]) -> list[Slip]:
     """Where no single repair helps, what follows the gravest slip of syntax cannot be trusted."""
-    syntax = [one for one in slips if one.fault is Fault.SYNTAX and one.effect > Effect.IGNORES]
+    syntax = [one for one in slips if one.kind is SlipKind.SYNTAX and one.effect > Effect.IGNORES]
     if not syntax:
         return slips
     gravest = max(syntax, key=lambda slip: slip.effect)
     index = slips.index(gravest)
-    before = [slip for slip in slips[:index] if slip.fault is not Fault.SYNTAX]
+    before = [slip for slip in slips[:index] if slip.kind is not SlipKind.SYNTAX]
     return [*before, gravest, *(slip for slip in slips[index:] if slip.effect > gravest.effect)]
 
 
@@ -155,7 +155,7 @@ def _apart(slips: list[Slip]) -> list[Slip]:
     kept: list[Slip] = []
     end = 0
     for slip in sorted(slips, key=lambda slip: slip.span.start):
-        are_names = bool(kept) and kept[-1].fault is slip.fault is Fault.UNDECLARED_NAME
+        are_names = bool(kept) and kept[-1].kind is slip.kind is SlipKind.UNDECLARED_NAME
         if not kept or slip.span.start > (end if are_names else end + 1):
             kept.append(slip)
         elif slip.effect > kept[-1].effect:

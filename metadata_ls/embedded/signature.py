@@ -4,25 +4,25 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from metadata_ls.embedded.reading import (
     MAX_DEPTH,
     Effect,
-    Fault,
     Part,
     Reading,
     Slip,
+    SlipKind,
     Token,
     TooDeepError,
     insertion,
 )
+from metadata_ls.embedded.signature_lexer import SignatureLexer
 from metadata_ls.embedded.signature_name import before_arguments
 from metadata_ls.embedded.torch_types import (
     BASE_TYPES,
     CLASS_PREFIX,
     CLASSES,
-    CONSTANT_SORTS,
     CONTAINERS,
     ITEM_SORTS,
     KEY_SORTS,
@@ -30,34 +30,20 @@ from metadata_ls.embedded.torch_types import (
     Sort,
     Type,
     class_meant_by,
+    default_refusal,
+    fits,
 )
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.text.spelling import nearest
 
-_LEXEME = re.compile(
-    r"""(?P<mark>\.\.\.|->|[():.\[\],=?!*|])|(?P<word>[A-Za-z_][A-Za-z0-9_]*+)"""
-    r"""|(?P<number>[0-9-][0-9.e-]*+)"""
-    r"""|(?P<string>(?P<quote>["'])(?:\\["'\\]|(?!(?P=quote)).)*+(?P<closer>(?P=quote))?)"""
-    r"""|(?P<stray>[^ ])""",
-    re.DOTALL,
-)
 _NAME = re.compile(r"\s*+([^\s:.]*+)([\s:]*+)([^\s:.]*+)(?:\.(\S*+))?\s*+")
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?(?:e-?[0-9]+)?")
 _FIRST_TYPE = re.compile(rf"(?:{'|'.join(BASE_TYPES)})(?=[ ?\[])|\)")
 _SIZE = re.compile(r"[0-9]{1,9}\.?")
 _CONSTANTS = {"true": "True", "false": "False", "none": "None", "null": "None"}
-# The sorts of type for which a constant makes sense. PyTorch also writes 0 and 1 for booleans.
-_FITTING = {
-    "True": (Sort.BOOLEAN, Sort.SCALAR),
-    "False": (Sort.BOOLEAN, Sort.SCALAR),
-    "None": (),
-    "string": (Sort.TEXT, Sort.KEY),
-    "integer": (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR, Sort.BOOLEAN),
-    "fraction": (Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR),
-}
 # Looking for the word that was meant is the one costly step, so a flood of slips goes without.
 _MOST_GUESSES = 20
 
@@ -94,18 +80,6 @@ class Signature(Reading):
     """What should have come where the text ended."""
 
 
-class _Lexeme(NamedTuple):
-    kind: str
-    """A mark is its own kind."""
-    start: int
-    end: int
-    text: str
-
-    @property
-    def span(self) -> Span:
-        return Span(self.start, self.end)
-
-
 class _AbandonedError(Exception):
     """The rest of an argument cannot be read."""
 
@@ -120,25 +94,13 @@ def parse_signature(text: str, more_types: Container[str] = ()) -> Signature:
     return parser.found
 
 
-def _lexemes(text: str, start: int) -> list[_Lexeme]:
-    lexemes = []
-    for match in _LEXEME.finditer(text, start):
-        kind = match["mark"] or str(match.lastgroup)
-        if kind == "string" and not match["closer"]:
-            kind = "open string"
-        lexemes.append(_Lexeme(kind, *match.span(), match[0]))
-    return [*lexemes, _Lexeme("end", len(text), len(text), "")]
-
-
-class _Parser:
+class _Parser(SignatureLexer):
     def __init__(self, text: str, more_types: Container[str]) -> None:
         self.text = text
         self.more_types = more_types
         self.found = Signature()
         self.head = before_arguments(text)
-        self.lexemes = _lexemes(text, len(self.head))
-        self.index = 0
-        self.next = self.last = self.lexemes[0]
+        super().__init__(text, len(self.head), self.found.tokens)
         self.argument = Argument(Span(0, 0))
         self.unknown_in: Argument | None = None
         """What else is wrong in the argument with an unknown type mostly follows from that."""
@@ -305,7 +267,7 @@ class _Parser:
                 likely = _parted_after_type(word.text, " ")
             repair = Edit(*word.span, likely) if likely else None
             message = f"Netron knows no type {shown(word.text)}"
-            self.slip(word.span, message, repair, fault=Fault.UNKNOWN_WORD)
+            self.slip(word.span, message, repair, kind=SlipKind.UNKNOWN_WORD)
             self.unknown_in = self.argument
         return Type(Sort.UNKNOWN)
 
@@ -344,7 +306,7 @@ class _Parser:
             self.slip(span, f"A class is written {CLASS_PREFIX}namespace.Name", repair)
         elif likely:
             message = f"Netron defines no class {shown(name.removeprefix(CLASS_PREFIX))}"
-            self.slip(span, message, repair, fault=Fault.UNKNOWN_CLASS)
+            self.slip(span, message, repair, kind=SlipKind.UNKNOWN_CLASS)
         return Type(Sort.OTHER)
 
     def alias(self) -> None:
@@ -388,9 +350,9 @@ class _Parser:
         if of.sort is Sort.UNKNOWN or None in constants:
             return
         kinds = [kind for kind in constants if kind]
-        if refusal := _refusal(of, is_list, kinds):
+        if refusal := default_refusal(of, is_list, kinds):
             self.bad_default(span, refusal, Effect.THROWS)
-        elif not all(_fits(of, kind) for kind in kinds):
+        elif not all(fits(of, kind) for kind in kinds):
             self.bad_default(span, "The default {default} is no {type}", Effect.TOLERATES)
 
     def bad_default(self, span: Span, message: str, effect: Effect) -> None:
@@ -401,10 +363,10 @@ class _Parser:
         elif argument.type.sort is Sort.LIST and argument.type.inner in ITEM_SORTS:
             repair = None if written.startswith("[") else Edit(*span, f"[{written}]")
         message = message.format(default=shown(written), type=shown(argument.type_text))
-        self.slip(span, message, repair, effect, Fault.DEFAULT)
+        self.slip(span, message, repair, effect, SlipKind.DEFAULT)
 
     def constant(self) -> str | None:
-        """Its key in `_FITTING`, or None if it is at fault."""
+        """Its kind, as `fits` takes it, or None if it is at fault."""
         if self.skip("string", Part.STRING):
             return "string"
         if self.skip("number", Part.NUMBER):
@@ -412,7 +374,7 @@ class _Parser:
             if _NUMBER.fullmatch(number.text):
                 return "integer" if number.text.lstrip("-").isdigit() else "fraction"
             message = f"{shown(number.text)} is no number"
-            self.slip(number.span, message, None, Effect.TOLERATES, Fault.DEFAULT)
+            self.slip(number.span, message, None, Effect.TOLERATES, SlipKind.DEFAULT)
             return "integer"
         if self.next.kind != "word":
             self.abandon("a default")
@@ -424,7 +386,7 @@ class _Parser:
             likely = f'"{word.text}"'
         message = f"A default is a number, a string, True, False or None, not {shown(word.text)}"
         repair = Edit(*word.span, likely) if likely else None
-        self.slip(word.span, message, repair, fault=Fault.DEFAULT)
+        self.slip(word.span, message, repair, kind=SlipKind.DEFAULT)
         return None
 
     def missing_arrow(self) -> None:
@@ -464,24 +426,10 @@ class _Parser:
         for argument in self.found.arguments:
             if argument.name in seen and argument.name_span:
                 message = f"An earlier argument is also called {shown(argument.name)}"
-                self.slip(argument.name_span, message, None, Effect.TOLERATES, Fault.REPEATED_NAME)
+                self.slip(
+                    argument.name_span, message, None, Effect.TOLERATES, SlipKind.REPEATED_NAME
+                )
             seen.add(argument.name)
-
-    def peek(self) -> _Lexeme:
-        return self.lexemes[min(self.index + 1, len(self.lexemes) - 1)]
-
-    def advance(self, part: Part | None = None) -> _Lexeme:
-        self.last, self.next = self.next, self.peek()
-        self.index += 1
-        if part:
-            self.found.tokens.append(Token(part, self.last.span, self.last.text))
-        return self.last
-
-    def skip(self, kind: str, part: Part | None = None) -> bool:
-        if self.next.kind != kind:
-            return False
-        self.advance(part)
-        return True
 
     def expect(self, mark: str) -> None:
         if not self.skip(mark):
@@ -492,21 +440,6 @@ class _Parser:
     def want(self, wanted: Wanted) -> None:
         if self.next.kind == "end" and self.found.wanted is None:
             self.found.wanted = wanted
-
-    def pass_parentheses(self) -> None:
-        """After an unknown type they may hold anything, as in `Union(int, str)`."""
-        depth = 0
-        while self.next.kind != "end":
-            depth += {"(": 1, ")": -1}.get(self.advance().kind, 0)
-            if not depth:
-                return
-
-    def recover(self) -> None:
-        """Move to the end of this argument."""
-        while self.next.kind not in (",", "->", "end"):
-            if self.next.kind == ")" and self.peek().kind in ("->", "end"):
-                return
-            self.advance()
 
     def missing(self, wanted: str, text: str = "", repair: Edit | None = None) -> None:
         self.want(Wanted.OTHER)
@@ -544,9 +477,9 @@ class _Parser:
         message: str,
         repair: Edit | None = None,
         effect: Effect = Effect.THROWS,
-        fault: Fault = Fault.SYNTAX,
+        kind: SlipKind = SlipKind.SYNTAX,
     ) -> None:
-        self.found.slips.append(Slip(fault, effect, span, message, repair))
+        self.found.slips.append(Slip(kind, effect, span, message, repair))
 
 
 def _is_sound_name(parts: re.Match[str]) -> bool:
@@ -562,23 +495,3 @@ def _parted_after_type(word: str, mark: str) -> str | None:
 
 def _stray(char: str) -> str:
     return f"A signature cannot hold the character {shown(char)}"
-
-
-def _refusal(of: Type, is_list: bool, constants: list[str]) -> str | None:
-    """Why Netron throws on the default, if it does."""
-    sort = of.inner if of.sort is Sort.LIST else of.sort
-    if sort not in (ITEM_SORTS if of.sort is Sort.LIST else CONSTANT_SORTS):
-        return "Netron takes no default for the type {type}"
-    if of.sort is not Sort.LIST and is_list:
-        return "Netron takes no list as a default for the type {type}"
-    if of.sort is Sort.LIST and not is_list and not (of.is_sized and constants[0].islower()):
-        return "The default of {type} must be a list, not {default}"
-    if sort is Sort.COMPLEX and {"integer", "fraction"} & set(constants):
-        return "Netron takes no number as a default for the type {type}"
-    return None
-
-
-def _fits(of: Type, constant: str) -> bool:
-    if of.sort is Sort.OPTIONAL and (constant == "None" or of.inner in (Sort.LIST, Sort.OTHER)):
-        return True
-    return (of.inner if of.sort in (Sort.LIST, Sort.OPTIONAL) else of.sort) in _FITTING[constant]

@@ -97,6 +97,15 @@ ITEM_SORTS = (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN)
 """A list of these may have a default."""
 CONSTANT_SORTS = (*ITEM_SORTS, Sort.SCALAR, Sort.TEXT, Sort.OPTIONAL)
 """These may have one constant as their default."""
+# The sorts of type for which a constant makes sense. PyTorch also writes 0 and 1 for booleans.
+_FITTING = {
+    "True": (Sort.BOOLEAN, Sort.SCALAR),
+    "False": (Sort.BOOLEAN, Sort.SCALAR),
+    "None": (),
+    "string": (Sort.TEXT, Sort.KEY),
+    "integer": (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR, Sort.BOOLEAN),
+    "fraction": (Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR),
+}
 
 
 class Type(NamedTuple):
@@ -117,3 +126,23 @@ def class_meant_by(name: str) -> str | None:
     namespace = name.rpartition(".")[0]
     neighbours = [known for known in CLASSES if known.rpartition(".")[0] == namespace]
     return nearest(name, neighbours, len(name)) if neighbours else nearest(name, CLASSES, 2)
+
+
+def default_refusal(of: Type, is_list: bool, constants: list[str]) -> str | None:
+    """Why Netron throws on a default, if it does. `{type}` and `{default}` are to be filled in."""
+    sort = of.inner if of.sort is Sort.LIST else of.sort
+    if sort not in (ITEM_SORTS if of.sort is Sort.LIST else CONSTANT_SORTS):
+        return "Netron takes no default for the type {type}"
+    if of.sort is not Sort.LIST and is_list:
+        return "Netron takes no list as a default for the type {type}"
+    if of.sort is Sort.LIST and not is_list and not (of.is_sized and constants[0].islower()):
+        return "The default of {type} must be a list, not {default}"
+    if sort is Sort.COMPLEX and {"integer", "fraction"} & set(constants):
+        return "Netron takes no number as a default for the type {type}"
+    return None
+
+
+def fits(of: Type, constant: str) -> bool:
+    if of.sort is Sort.OPTIONAL and (constant == "None" or of.inner in (Sort.LIST, Sort.OTHER)):
+        return True
+    return (of.inner if of.sort in (Sort.LIST, Sort.OPTIONAL) else of.sort) in _FITTING[constant]

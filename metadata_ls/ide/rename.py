@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from metadata_ls.embedded.reading import Effect, Fault, Part
+from metadata_ls.embedded.reading import Effect, Part, SlipKind
 from metadata_ls.embedded.signature import parse_signature
 from metadata_ls.embedded.signature_name import before_arguments
 from metadata_ls.ide.cursor import Cursor, Spot
@@ -89,7 +89,7 @@ def _rename_mlir_member(cursor: Cursor, uses: MemberUses, new_name: str) -> list
         raise RenameError(f"This operator already has a member {shown(new_name)}.")
     for string in entry_strings(cursor.file.framework, body):
         slips = string.parse(body).slips if uses.name in string.text else []
-        if any(one.fault is Fault.SYNTAX and one.effect is Effect.THROWS for one in slips):
+        if any(one.kind is SlipKind.SYNTAX and one.effect is Effect.THROWS for one in slips):
             raise RenameError("A slip in the format or a trait may hide a use; repair it first.")
     return [Edit(*span, new_name) for span in uses.spans()]
 

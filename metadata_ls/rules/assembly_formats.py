@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from metadata_ls.embedded.assembly_format import parse_format
 from metadata_ls.embedded.directives import DIRECTIVES
-from metadata_ls.embedded.reading import Effect, Fault, Part, Slip, Token
+from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
 from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of, member_names
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject
 from metadata_ls.rules.engine.slips import CheckedString
@@ -58,14 +58,14 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     string = CheckedString(subject, subject.body.path(FORMAT_KEY), text, parse)
     by_name: dict[str, list[Slip]] = {}
     for slip in string.slips:
-        if slip.fault is Fault.UNDECLARED_NAME:
+        if slip.kind is SlipKind.UNDECLARED_NAME:
             by_name.setdefault(slip.word, []).append(slip)
         else:
             yield string.finding(BAD_ASSEMBLY_FORMAT, *_judged(subject, slip))
     for gravest, *_ in by_name.values():
         slip, consequence = _judged(subject, gravest)
         yield undeclared(subject, slip, string.place(slip.span), consequence)
-    if "custom<" in text and all(slip.fault is not Fault.TOO_DEEP for slip in string.slips):
+    if "custom<" in text and all(slip.kind is not SlipKind.TOO_DEEP for slip in string.slips):
         customs = {one.text: one for one in parse(text).tokens if one.part is Part.CUSTOM}
         for token in customs.values():
             yield from _unregistered(subject, string, token)
@@ -96,7 +96,7 @@ def _unregistered(subject: Subject, string: CheckedString, token: Token) -> Iter
     likely = nearest(token.text, registered, 1)
     message = f"The loader registers no directive {shown(token.text)} for {shown(dialect)}"
     slip = Slip(
-        Fault.UNKNOWN_WORD,
+        SlipKind.UNKNOWN_WORD,
         Effect.THROWS_ON_USE if likely else Effect.TOLERATES,
         token.span,
         message,

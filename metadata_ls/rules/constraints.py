@@ -7,7 +7,7 @@ from itertools import pairwise
 from metadata_ls.embedded.assembly_format import AssemblyFormat, parse_format
 from metadata_ls.embedded.common_shapes import is_common_constraint
 from metadata_ls.embedded.constraint import WRAPPERS, Constraint, parse_constraint
-from metadata_ls.embedded.reading import Effect, Fault, Part, Slip
+from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind
 from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of, member_names
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.engine.fixes import change_to
@@ -77,7 +77,7 @@ def _slips(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[F
     if not string.slips:
         # Netron's generator writes this for an inner type that has no name, so it is no error.
         message = f"{constraint.name} lacks the type that it wraps, in `<...>`"
-        bare = Slip(Fault.SYNTAX, Effect.TOLERATES, Span(0, len(member.type)), message)
+        bare = Slip(SlipKind.SYNTAX, Effect.TOLERATES, Span(0, len(member.type)), message)
         consequence = "Netron throws when the format comes to this attribute in a model's text."
         yield string.finding(BAD_CONSTRAINT, bare, consequence, "Add one, such as AnyAttr.")
     for slip in string.slips:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from metadata_ls.embedded.constraint import NAMING_TRAITS, parse_constraint
-from metadata_ls.embedded.reading import Effect, Fault, Part, Slip, Token
+from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
 from metadata_ls.netron.entry_strings import (
     FORMAT_KEY,
     NAMED_LISTS,
@@ -100,7 +100,7 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
         trait, token = unknown[name]
         path = trait.path("type")
         message = f"This entry declares no member {shown(name)}"
-        slip = Slip(Fault.UNDECLARED_NAME, Effect.TOLERATES, token.span, message, word=name)
+        slip = Slip(SlipKind.UNDECLARED_NAME, Effect.TOLERATES, token.span, message, word=name)
         place = Place(path, span=source_map(subject.file, subject.entry, path).span(token.span))
         yield undeclared(subject, slip, place, "Netron infers no type through that name.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from metadata_ls.embedded.common_shapes import is_common_signature
-from metadata_ls.embedded.reading import Effect, Fault, Slip
+from metadata_ls.embedded.reading import Effect, Slip, SlipKind
 from metadata_ls.embedded.signature import parse_signature
 from metadata_ls.embedded.signature_name import is_meant_as_signature
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject
@@ -43,7 +43,7 @@ def check_signature(subject: Subject) -> Iterator[Finding]:
     if not string.slips or not loader.parses_signatures:
         return
     for slip in string.slips:
-        if slip.fault is Fault.REPEATED_NAME:
+        if slip.kind is SlipKind.REPEATED_NAME:
             consequence = "Netron gives both inputs one label."
             yield string.finding(REPEATED_ARGUMENT, slip, consequence, "Rename one of them.")
         else:
@@ -54,6 +54,6 @@ def check_signature(subject: Subject) -> Iterator[Finding]:
 def _consequence(slip: Slip) -> str:
     if slip.effect >= Effect.THROWS_ON_USE:
         return "A model that uses this operator does not open."
-    if slip.fault is Fault.DEFAULT:
+    if slip.kind is SlipKind.DEFAULT:
         return "Netron takes it as it stands, for a call that leaves the argument out."
     return "Netron does not throw on it."

@@ -61,7 +61,9 @@ def _has_suspects(fields: dict[str, Any]) -> bool:
         if list_name in fields:
             try:
                 for member in fields[list_name]:
-                    if _SUSPECT(member["name"]) or member["type"] != member["type"].strip():
+                    name, type_name = member["name"], member["type"]
+                    is_plain = name.isidentifier() and name.isascii()
+                    if not is_plain or type_name != type_name.strip():
                         return True
             except (TypeError, KeyError, AttributeError):
                 return True

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from metadata_ls.embedded.reading import Effect, Fault, Reading, Slip, causes
+from metadata_ls.embedded.reading import Effect, Reading, Slip, SlipKind, causes
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.netron.entry_strings import source_map
 from metadata_ls.rules.engine.rule import Finding, Fix, Place, Rule, Severity, Subject
@@ -34,7 +34,7 @@ class CheckedString:
     def finding(self, rule: Rule, slip: Slip, consequence: str, remedy: str = "") -> Finding:
         """``consequence`` is a sentence on what Netron does; ``remedy`` serves without a repair."""
         place = self.place(slip.span)
-        if slip.fault is Fault.TOO_DEEP:
+        if slip.kind is SlipKind.TOO_DEEP:
             message = f"{slip.message}, so this string is not checked. Nest it less deeply."
             return Finding(LIMIT_EXCEEDED, place, message)
         fixes = []
