@@ -99,6 +99,7 @@ step('clearing a wrong path takes its message back', current, async () => {
   sandbox.setWorkspaceSettings({});
   await expectServer(join(sandbox.bin, 'metadata-ls'));
   await workbench.run('Notifications: Show Notifications');
-  await workbench.page.locator('.notifications-center.visible').waitFor();
-  assert.equal(await workbench.page.getByText('tools/absent').count(), 0);
+  const center = workbench.page.locator('.notifications-center.visible');
+  await center.waitFor();
+  await center.getByText('tools/absent').waitFor({ state: 'detached' });
 });
