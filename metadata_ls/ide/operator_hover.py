@@ -31,7 +31,9 @@ def operator_hover(own: Match, elsewhere: Lines, markup: Markup) -> str:
     room = min(max(_IN_SIGHT - used, _SHORTEST_DESCRIPTION), MOST_VISIBLE - 50 - used)
     description = _description(own, room, markup) or elsewhere.borrowed_sentence
     # Last, so that it pushes no text out of sight.
-    picture = f"![]({node_picture(file, operator)})" if markup.shows_pictures else ""
+    # An architecture is drawn as many nodes, none of which has its name.
+    has_picture = markup.shows_pictures and not file.framework.has_graphs
+    picture = f"![]({node_picture(file, operator)})" if has_picture else ""
     return paragraphs([heading, description, *facts, picture])
 
 

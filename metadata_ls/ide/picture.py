@@ -12,17 +12,19 @@ from typing import NamedTuple
 from metadata_ls.embedded.signature import parse_signature
 from metadata_ls.netron.categories import CATEGORIES, DEFAULT_COLOUR
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.framework import Defaults, Framework
 from metadata_ls.netron.hiding import is_drawn_at_default
-from metadata_ls.netron.operator import Body, Operator
+from metadata_ls.netron.operator import Body, Member, Operator
 from metadata_ls.netron.values import is_weight_field, weights_among
 from metadata_ls.rewrite.sort import locale_key
+from metadata_ls.syntax.values import is_integer
 from metadata_ls.text.display import printable, shortened
 
 _MOST_ROWS = 6
 _TITLE_HEIGHT = 24
 _ROW_HEIGHT = 13
 _LONGEST_TITLE = 21
+_LONGEST_VALUE = 12
 _LIGHT_CATEGORIES = ("constant", "control")
 # Netron's own brackets are CJK characters, which many systems have no font for.
 _SHAPE = "\u27e8…\u27e9"
@@ -89,12 +91,23 @@ def node_rows(framework: Framework, body: Body) -> list[Row]:
         return [
             Row(field.name, _SHAPE if is_weight_field(field) else _VALUE)
             for field in body.members("inputs", "attributes")
-            if field.name and is_drawn_at_default(framework, body, field)
+            # Netron's file names a module's argument too, which is no field.
+            if field.name not in ("", "input") and is_drawn_at_default(framework, body, field)
         ]
     attributes = {one.name: one for one in body.members("attributes") if one.name}
     drawn = [name for name, one in attributes.items() if is_drawn_at_default(framework, body, one)]
-    values = [Row(name, _VALUE) for name in sorted(drawn, key=locale_key)]
+    drawn.sort(key=locale_key)
+    values = [Row(name, _value(framework, attributes[name])) for name in drawn]
     return _weight_rows(framework, body, values)
+
+
+def _value(framework: Framework, attribute: Member) -> str:
+    """Known only where a row is drawn because the value is the default."""
+    if framework.defaults is not Defaults.INVERTED or attribute.fields.get("visible") is False:
+        return _VALUE
+    default = attribute.fields["default"]
+    text = str(int(default)) if is_integer(default) else str(default)
+    return " = " + printable(text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…")
 
 
 def _weight_rows(framework: Framework, body: Body, values: list[Row]) -> list[Row]:

@@ -77,7 +77,9 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         if name not in SCALARS:
             name = unaliased(framework, name)
         if item_type(name) in SCALARS:
-            if not fits(framework, name, default):
+            # Where a list type throws on one number, that is the greater finding.
+            is_rejected = name.endswith("[]") and name in framework.converting_types
+            if not fits(framework, name, default) and not (is_rejected and is_number(default)):
                 yield _mismatch(subject.loader, attribute, name, default)
         elif name and (declared := (subject.loader.types or {}).get(item_type(name))):
             if not subject.loader.is_recent and subject.loader.converts(name):

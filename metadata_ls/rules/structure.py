@@ -138,6 +138,8 @@ def _nameless(subject: Subject, path: JsonPath, place: Place, is_empty: bool = F
         message = f"{what} has no name, so {words} on it. Give it one."
     elif not holder:
         message = "This entry has no name, so no operator ever matches it. Give it one."
+    elif framework.constraint_types:
+        message = f"{what} has no name, so no assembly format can refer to it. Give it one."
     elif holder == "attributes" and not framework.attribute_names_are_labels:
         message = "This attribute has no name, so it never matches. Give it one, or remove it."
     else:

@@ -27,7 +27,8 @@ TITLED = {
 
 def kinds(rows):
     """Each row's name, and whether it shows a value rather than a weight."""
-    return [(row.name, row.text.startswith(" = ")) for row in rows]
+    # Netron's brackets are CJK characters, which an editor's fonts may lack.
+    return [(row.name.replace("\u3008…\u3009", "⟨…⟩"), row.text.startswith(" = ")) for row in rows]
 
 
 def our_rows(model, entry):
@@ -98,12 +99,24 @@ def test_the_release_s_own_onnx_conv(netron):
     assert our_rows(model, entries[0]) == kinds(netron.open(model, entries).nodes[0].picture.rows)
 
 
+def test_darknet_draws_the_defaults_themselves(netron):
+    model = MODELS["darknet"]
+    changes = {"filters": {"type": "int32", "default": 4}, "activation": {"default": "leaky"}}
+    entry = entry_for(model, changes)
+    theirs = [(row.name, row.text) for row in probe_node(netron, model, entry).picture.rows]
+    assert node_rows(record(model), Body(record(model), entry)) == theirs[-2:]
+
+
 def test_the_constants_of_acuity_and_the_fields_of_pytorch(netron):
     for model, keys in (
         (MODELS["acuity"], {"constants": [{"name": "table"}]}),
         (
             MODELS["pytorch"],
-            {"inputs": [{"name": n} for n in ("weight", "training", *MODELS["pytorch"].values)]},
+            {
+                "inputs": [
+                    {"name": n} for n in ("input", "weight", "training", *MODELS["pytorch"].values)
+                ]
+            },
         ),
     ):
         entry = entry_for(model, **keys)
