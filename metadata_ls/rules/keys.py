@@ -39,8 +39,8 @@ UNKNOWN_KEY = Rule(
     "Netron does not read this key.",
     """The key is misspelt, retired, in the wrong object, or known to other frameworks only.
     Renaming is safe where only blanks differ or the key has a successor; any other suggestion is
-    a guess. A key that the loader beside the file reads is never reported, and one whose loss shows
-    nowhere is information.""",
+    a guess. A key that the loader beside the file reads is never reported, and one that is empty,
+    or whose successor shows nowhere, is information.""",
     bad='[\n  { "name": "Relu", "inptus": [{ "name": "x" }] }\n]',
     good='[\n  { "name": "Relu", "inputs": [{ "name": "x" }] }\n]',
 )
@@ -95,8 +95,8 @@ def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iter
             meant = f"{shown(likely)} is here already; merge the two."
         remedy = meant or ("Remove it." if evidence is Evidence.UNREAD else "Check the loader.")
         message = f"Unknown key {shown(key)}: Netron {ignores(evidence)} it. {remedy}"
-        # Only a key that stands for one that Netron reads makes a difference to the picture.
-        severity = None if meant else Severity.INFORMATION
+        is_lost = evidence is Evidence.UNREAD and value[key] not in (None, "", [])
+        severity = None if meant or is_lost else Severity.INFORMATION
         yield Finding(UNKNOWN_KEY, at_key(*path, key), message, fixes, severity)
 
 

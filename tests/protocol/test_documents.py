@@ -138,7 +138,7 @@ def test_an_edit_keeps_the_documents_lone_surrogates(server, uri):
 
 
 def test_too_many_findings_are_cut_to_the_gravest_with_a_note(server, uri):
-    cosmetic = [{"name": f"A{n}", "category": "pool"} for n in range(MOST_DIAGNOSTICS)]
+    cosmetic = [{"name": f"A{n}", "inputs": [{"name": f"x{n} "}]} for n in range(MOST_DIAGNOSTICS)]
     server.open(uri, json.dumps([*cosmetic, {"name": "Z", "category": "Pol"}], indent=1))
     note, gravest, *others = server.diagnostics(uri)
     assert (note["code"], gravest["code"]) == ("too-many-findings", "unknown-category")

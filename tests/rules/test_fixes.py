@@ -32,7 +32,7 @@ SAFE = [
     ),
     ("hailo", attribute('"type": "int[]"'), attribute('"type": "int64[]"')),
     ("tnn", attribute('"type": "int32[]", "size": 2'), attribute('"type": "int32[]", "size": "2"')),
-    ("tnn", attribute('"default": null, "visible": false'), attribute('"visible": false')),
+    ("tnn", attribute('"default": null, "visible": true'), attribute('"visible": true')),
     ("caffe", entry('"category": "pool"'), entry('"category": "Pool"')),
     ("caffe", entry('"category": ["Pool"]'), entry('"category": "Pool"')),
     ("caffe", entry('"attributes": ["a "]'), entry('"attributes": [{ "name": "a" }]')),

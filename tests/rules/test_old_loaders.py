@@ -110,7 +110,7 @@ def test_a_word_that_it_reads_of_something_else_does_not_count(beside, framework
 
 def test_a_key_counts_only_where_it_is_read(beside):
     where = beside("novel", loader(node="this.title = entry.engine;"))
-    assert codes([attribute(engine="gpu")], where) == [("unknown-key", "information")]
+    assert codes([attribute(engine="gpu")], where) == [("unknown-key", "warning")]
 
 
 def test_the_shared_loader_counts_too(beside):
