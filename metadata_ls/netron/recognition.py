@@ -1,5 +1,6 @@
 """Telling Netron's files by their content from the many others named `*-metadata.json`."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -18,6 +19,14 @@ _TELLING_KEYS = frozenset(
     {"assemblyFormat", "hasCustomAssemblyFormat", "type_constraints", "since_version"}
     | {"support_level", "operands", "min_input", "max_input"}
 )
+# Words in the keys of people, pages, goods and data sets, for which no operator has a use.
+_EVERYDAY_WORDS = re.compile(
+    r"(?:^|[^a-z])(?:address|age|amount|artist|author|bytes|checksum|city|colou?r|column|content"
+    r"|count|country|created|date|email|field|file|filename|hash|href|icon|image|label|language"
+    r"|license|link|location|owner|path|phone|price|role|row|score|size|slug|src|status|symbol|tag"
+    r"|text|time|timestamp|title|token|unit|updated|ur[il]|user|value|year)s?(?![a-z])"
+)
+_OPERATOR_NAME = re.compile(r"[A-Za-z_][\w.:]{0,99}", re.ASCII)
 
 
 def has_object_root(document: Document) -> bool:
@@ -33,7 +42,8 @@ def describes_something_else(document: Document, in_doubt: bool) -> bool:
     """Whether most entries are plainly no operators.
 
     `in_doubt` is the answer for what could be either another tool's whole file or the first
-    keystrokes of ours: a lone string, or an object that has only a name and the like.
+    keystrokes of ours: a lone string, an object that has only a name and the like, or several
+    entries that have little more than a name and a key of their own.
     """
     entries = document.segments[1 : min(_SAMPLED_ENTRIES + 1, len(document.segments) - 1)]
     values = [document.value(entry) for entry in entries]
@@ -49,8 +59,43 @@ def describes_something_else(document: Document, in_doubt: bool) -> bool:
         _likeness(value) if isinstance(value, dict) else 0 if entry.broken else -1
         for entry, value in zip(entries, values, strict=True)
     ]
-    foreign = [likeness for likeness in likenesses if likeness < 0]
-    return len(foreign) > len(likenesses) / 2 and max(likenesses) < _STRONG_SIGN
+    unlike = [value for value, likeness in zip(values, likenesses, strict=True) if likeness < 0]
+    if len(unlike) <= len(values) / 2 or max(likenesses) >= _STRONG_SIGN:
+        return False
+    if not all(map(_may_be_new_operator, unlike)):
+        return True
+    has_a_sign = len(unlike) < len(values) and any(map(_has_operator_name_or_members, values))
+    return in_doubt and len(values) > 1 and not has_a_sign
+
+
+def _may_be_new_operator(entry: Any) -> bool:
+    """A new framework may have a key or two of its own, and little else to show yet."""
+    if not isinstance(entry, dict) or WRAPPER in entry:
+        return False
+    if not isinstance(name := entry.get("name"), str) or not _OPERATOR_NAME.fullmatch(name):
+        return False
+    if any(entry.get(key) and _members_likeness(entry[key]) <= 0 for key in MEMBER_LISTS):
+        return False
+    strangers = _strangers(entry, keys_of("operator"))
+    most_strangers = 2 if _is_known_operator(entry) else 1
+    return len(strangers) <= most_strangers and not _everyday(strangers)
+
+
+def _has_operator_name_or_members(entry: Any) -> bool:
+    return isinstance(entry, dict) and (
+        _is_known_operator(entry)
+        or any(_members_likeness(entry.get(key)) > 0 for key in MEMBER_LISTS)
+    )
+
+
+def _is_known_operator(entry: dict[str, Any]) -> bool:
+    name = entry.get("name")
+    return isinstance(name, str) and synonyms().has_operator(name[:100])
+
+
+def _everyday(keys: list[str]) -> list[str]:
+    in_words = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower() for key in keys)
+    return [key for key in in_words if _EVERYDAY_WORDS.search(key)]
 
 
 def _likeness(entry: dict[str, Any]) -> int:
@@ -62,7 +107,10 @@ def _likeness(entry: dict[str, Any]) -> int:
         fields = inner | entry
     elif WRAPPER in entry:
         likeness -= 1
-    likeness -= len(_strangers(fields, keys_of("operator")))
+    strangers = _strangers(fields, keys_of("operator"))
+    likeness -= len(strangers)
+    if len(_everyday(strangers)) > 1:
+        likeness -= 1
     if "name" not in fields and likeness < 0:
         return likeness
     category, graph = fields.get("category"), fields.get("graph")
@@ -71,9 +119,8 @@ def _likeness(entry: dict[str, Any]) -> int:
     if not _TELLING_KEYS.isdisjoint(fields) or (isinstance(graph, dict) and "blocks" in graph):
         likeness += _STRONG_SIGN
     likeness += sum(_members_likeness(fields.get(name)) for name in MEMBER_LISTS)
-    # A new framework may have a key of its own, and little else to show yet.
-    if likeness == -1 and isinstance(name := entry.get("name"), str) and WRAPPER not in entry:
-        return 0 if synonyms().has_operator(name[:100]) else -1
+    if likeness == -1 and WRAPPER not in entry and _is_known_operator(entry):
+        return 0
     return likeness
 
 

@@ -24,6 +24,10 @@ FOREIGN = [
     '[{"name":"iris","url":"iris.csv"},{"name":"wine"},{"name":"cars","rows":3}]',
     '[{"name":"pay","type":"function","inputs":[{"name":"to","internalType":"address"}]}]',
     '[{"name":"Alice","age":3}]',
+    '[{"name":"logo","fileName":"a.png"}]',
+    '[{"name":"Blue shirt","stock":3}]',
+    '[{"name":"alpha","stock":3},{"name":"beta","stock":4}]',
+    '[{"name":"Sales","category":"Data","url":"s.csv","rows":3}]',
     '[{"input":"2+2","output":"4"}]',
     '["a","b"]',
     '["a"]',
@@ -44,6 +48,10 @@ OURS = [
     '[{""}]',
     '[{"name":"Foo"}]',
     '[{"name":"Conv2D","engine":"cpu"}]',
+    '[{"name":"Foo","engine":"x"}]',
+    '[{"name":"my.fused_op","opcode":7,"description":"d"}]',
+    '[{"name":"Conv2D","engine":"cpu","opcode":7}]',
+    '[{"name":"Relu","engine":"x"},{"name":"Foo","engine":"x"},{"name":"Bar","engine":"y"}]',
     '[{"nmae":"Foo"}]',
     '[{"name":"Foo","cat"}]',
     '[{"name":"Foo","categroy":"Layr"}]',
@@ -115,7 +123,13 @@ def test_one_that_is_too_large_or_in_another_encoding_is_told_by_its_start(run, 
 
 
 @pytest.mark.parametrize(
-    "keys", ['[{"name": "Foo", "category": "Pool"}]', '{"name": "Foo"}', '["F']
+    "keys",
+    [
+        '[{"name": "Foo", "category": "Pool"}]',
+        '[{"name": "Foo", "engine": "x"}, {"name": "Bar", "engine": "y"}]',
+        '{"name": "Foo"}',
+        '["F',
+    ],
 )
 def test_a_file_stays_ours_while_its_first_entry_is_typed(keys):
     file = MetadataFile.parse("", NAME)
