@@ -1,7 +1,7 @@
 """MLIR assembly formats, and the names of members in them and in traits."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 from metadata_ls.embedded.assembly_format import parse_format
 from metadata_ls.embedded.directives import DIRECTIVES
@@ -54,7 +54,7 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     if not text or not isinstance(text, str):
         return
     directives = subject.loader.mlir.directives or DIRECTIVES
-    parse = cache(partial(parse_format, members=member_names(subject.body), directives=directives))
+    parse = partial(parse_format, members=member_names(subject.body), directives=directives)
     string = CheckedString(subject, subject.body.path(FORMAT_KEY), text, parse)
     by_name: dict[str, list[Slip]] = {}
     for slip in string.slips:
@@ -66,7 +66,7 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
         slip, consequence = _judged(subject, gravest)
         yield undeclared(subject, slip, string.place(slip.span), consequence)
     if "custom<" in text and all(slip.kind is not SlipKind.TOO_DEEP for slip in string.slips):
-        customs = {one.text: one for one in parse(text).tokens if one.part is Part.CUSTOM}
+        customs = {one.text: one for one in string.reading.tokens if one.part is Part.CUSTOM}
         for token in customs.values():
             yield from _unregistered(subject, string, token)
 

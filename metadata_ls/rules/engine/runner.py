@@ -7,6 +7,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine import registry
 from metadata_ls.rules.engine.rule import Context, Finding, Place, Subject
 from metadata_ls.rules.json_syntax import check_text
+from metadata_ls.rules.mlir_strings import is_plain_entry
 from metadata_ls.syntax.document import Change
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
@@ -80,6 +81,8 @@ class Analysis:
         findings = list(check_text(self.file, segment)) if segment.problems else []
         operator = self.file.operator(segment)
         if operator and not segment.broken:
+            if self.file.framework.constraint_types and is_plain_entry(context, operator):
+                return findings
             subject = Subject(context, operator)
             checks = registry.ENTRY_CHECKS
             if subject.attributes or subject.slots:

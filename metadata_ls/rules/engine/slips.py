@@ -27,7 +27,8 @@ class CheckedString:
         self._path = path
         self._text = text
         self._parse = parse
-        self.slips = causes(text, parse)
+        self.reading = parse(text)
+        self.slips = causes(text, parse) if self.reading.slips else []
         self._map: SourceMap | None = None
         self._trials_left = max(_MOST_TEXT_RETRIED // len(text), 1)
 
