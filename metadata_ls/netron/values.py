@@ -59,8 +59,7 @@ def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | Non
     if not framework.attribute_names_are_labels:
         for declared in declared_attributes(loader, operator):
             if declared.name == attribute.name and declared.type:
-                table = (loader.types or {}).get(declared.type)
-                return None if table and table.members is None else declared.type.endswith("[]")
+                return declared.type.endswith("[]")
     default = attribute.fields.get("default")
     if isinstance(default, list):
         return True

@@ -91,7 +91,9 @@ def _places(value, path=()):
 def mutations(model, entry):
     for path, value in _places(entry):
         for odd in ODD_VALUES:
-            if json.dumps(odd) != json.dumps(value):
+            # A gguf block that is renamed is no longer in the model.
+            is_renamed = path[:1] == ("graph",) and path[-1] == "name" and odd == ["x"]
+            if json.dumps(odd) != json.dumps(value) and not is_renamed:
                 yield Mutation(path, odd)
         for other in _respellings(path, value):
             yield Mutation(path, other, keeps_meaning=True)

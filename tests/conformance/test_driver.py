@@ -1,9 +1,11 @@
 """The driver and the models, on which the rest of the suite rests."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from metadata_ls.netron.frameworks import FRAMEWORKS
 from metadata_ls.runtime.driver import Driver
 from tests.conformance.models import MODELS
 from tests.conformance.netron import on_screen, thrown
@@ -40,3 +42,10 @@ def test_a_node_without_an_entry_is_told_from_one_without_a_category(netron, nam
     assert any(node.entry for node in with_entries)
     assert {node.picture.classes for node in with_entries} == {("node-item-type",)}
     assert {node.entry for node in without} == {None}
+
+
+def test_the_docs_say_which_frameworks_are_run():
+    page = (Path(__file__).parents[2] / "docs" / "conformance.md").read_text(encoding="utf-8")
+    run = {model.framework for model in MODELS.values()}
+    assert f"| Running a model | {', '.join(sorted(run))} |" in page
+    assert f"| Only reading the loader | {', '.join(sorted(FRAMEWORKS.keys() - run))} |" in page

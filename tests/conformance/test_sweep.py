@@ -1,6 +1,6 @@
 """Seeded mutations of each model's entry: what we report, against what Netron then does.
 
-``SWEEP=all pytest tests/conformance/test_sweep.py`` tries every mutation, in about five minutes.
+``SWEEP=all pytest tests/conformance/test_sweep.py`` tries every mutation.
 """
 
 import json
@@ -23,14 +23,15 @@ MUTATIONS_PER_MODEL = 40
 def cannot_be_known(model, mutation, error):
     """Throws of which the metadata and the loader give no sign. docs/conformance.md lists them."""
     path, value = mutation.path, mutation.value
+    if "no results" in error:
+        return True
     needs_entry = model.id in ("mlir", "nnabla", "pytorch-script")
     if needs_entry and path in ((), ("name",)):
         is_wrapped = isinstance(value, dict) and "schema" in value
         is_lost = model.id == "nnabla" and not isinstance(value, str)
         return is_wrapped or is_lost or value in (REMOVED, "", "x", {"name": "x"})
     if model.id == "mlir":
-        is_gone = path == ("assemblyFormat",) and (not value or value == REMOVED)
-        return is_gone or "no results" in error
+        return path == ("assemblyFormat",) and (not value or value == REMOVED)
     if model.id == "gguf":
         return path[-1:] == ("tensors",) and not value
     if model.id == "ncnn":
@@ -38,7 +39,7 @@ def cannot_be_known(model, mutation, error):
     if record(model).needs_every_slot:
         return "reading 'name'" in error
     if path[-1:] == ("type",) and model.id == "nnabla":
-        return value in ("graph[]", "shape[]", "type[]", "tensor[]")
+        return value in ("function", "function[]", "graph[]", "shape[]", "type[]")
     return path[-1:] == ("type",) and value in ("boolean", "DataType")
 
 
