@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from metadata_ls.netron.framework import Framework, Identity
+from metadata_ls.embedded.signature_name import is_signature
+from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.types import is_usual, usual_spelling
 from metadata_ls.runtime.gaps import Gap, Problem
@@ -73,7 +74,7 @@ def missing_entries(framework: Framework, node: Node, own: list[Fields]) -> Iter
         elif framework.looks_up_identifier and name.isdecimal():
             known = (one["name"] for one in own if one.get("identifier") == int(name))
             yield {"name": next(known, name), "identifier": int(name)}
-        elif framework.identity is not Identity.NAME_BEFORE_SIGNATURE or "::" not in name:
+        elif not (framework.has_signatures and is_signature(name)):
             yield {"name": name}
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from metadata_ls.embedded.signature_name import is_signature
+from metadata_ls.embedded.signature_name import before_arguments, is_signature
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.equivalence import Relation, related_concepts, relation
 from metadata_ls.netron.file import MetadataFile
@@ -60,7 +60,7 @@ class Match(NamedTuple):
         if not torchscript_name(name):
             return False
         if "->" in name:
-            types = name.partition("(")[2]
+            types = name.removeprefix(before_arguments(name))
         else:
             types = " ".join(one.type for one in self.body().members("operands", "results"))
         return bool(types.strip()) and not _MAY_BE_TENSOR.search(types)
