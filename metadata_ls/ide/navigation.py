@@ -19,7 +19,7 @@ from metadata_ls.netron.operator import (
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_number
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.matches import Match, relatives
+from metadata_ls.workspace.matches import Match, referred, relatives
 
 MOST_REFERENCES = 5000
 
@@ -93,7 +93,7 @@ def references(
         sites = [
             operator_site(file, one) for one in named if with_declaration or one is not operator
         ]
-        for match in relatives(file, operator, others).everything:
+        for match in referred(file, operator, others):
             sites += [operator_site(match.file, one) for one in versions(*match)]
         return sites[:MOST_REFERENCES]
     named_here = member_uses(cursor)

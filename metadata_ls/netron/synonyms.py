@@ -11,7 +11,7 @@ from metadata_ls.netron.names import spelling_key, split_name, stems, without_si
 # The scope of a name whose framework is not given.
 _ANY = "*"
 # The scope of a framework of which the table says nothing.
-_UNLISTED = "-"
+UNLISTED = "-"
 
 
 class Meaning(NamedTuple):
@@ -62,6 +62,12 @@ class Synonyms:
             for name, facts in frameworks.items()
             for place in facts.get("places", ())
         ]
+        self._neighbours = [
+            pair
+            for name, others in data["neighbours"].items()
+            for other in others.split()
+            for pair in ((name, other), (other, name))
+        ]
         self._read_meanings(data)
         self._read_catch_alls(data["catch_alls"])
 
@@ -90,13 +96,21 @@ class Synonyms:
             covered = frozenset(
                 concept
                 for name in names.split()
-                for concept in self.meaning(_UNLISTED, name).with_covered
+                for concept in self.meaning(UNLISTED, name).with_covered
             )
             for framework, name in _scoped(label):
                 self._modes[framework, spelling_key(name)] = Modes(covered, rank)
-                own = self.meaning(framework or _UNLISTED, name).own
+                own = self.meaning(framework or UNLISTED, name).own
                 for concept in covered:
                     self.covering.setdefault(concept, set()).update(own)
+
+    def neighbours(self, concepts: tuple[str, ...]) -> list[str]:
+        """The names of the operators that converters use for one of these concepts."""
+        return [
+            other
+            for name, other in self._neighbours
+            if not set(concepts).isdisjoint(self.meaning(UNLISTED, name).with_covered)
+        ]
 
     def has_operator(self, name: str) -> bool:
         """Whether the table has the name, as one that frameworks share."""

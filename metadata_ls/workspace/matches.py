@@ -7,11 +7,12 @@ from typing import NamedTuple, TypeVar
 
 from metadata_ls.embedded.signature_name import before_arguments, is_signature
 from metadata_ls.netron.categories import CATEGORIES
-from metadata_ls.netron.equivalence import Relation, related_concepts, relation
+from metadata_ls.netron.equivalence import Relation, concepts, related_concepts, relation
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.members import SIDES, Role, counterparts, roles, signature_arguments
 from metadata_ls.netron.names import torchscript_name
 from metadata_ls.netron.operator import Body, Member, Operator, winner
+from metadata_ls.netron.synonyms import UNLISTED, synonyms
 
 _T = TypeVar("_T")
 
@@ -149,6 +150,16 @@ def relatives(file: MetadataFile, operator: Operator, others: list[MetadataFile]
 def equivalents(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
     """The operators that may lend this one a category, a description or members."""
     return relatives(file, operator, others).equivalents
+
+
+def referred(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
+    """All relatives, then the operators that are not the same but stand in for it in converters."""
+    found = relatives(file, operator, others).everything
+    if not Match(file, operator).is_builtin():
+        for name in synonyms().neighbours(concepts(file.framework_name, operator.name)):
+            near = Relatives(list(_related(UNLISTED, name, others))).equivalents
+            found += [match for match in near if not match.is_builtin()]
+    return list(dict.fromkeys(found))
 
 
 def operators_like(name: str, files: list[MetadataFile]) -> Relatives:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from metadata_ls.ide.equivalents import ranked
 from metadata_ls.text.spelling import letters
-from metadata_ls.workspace.matches import Match, relatives
+from metadata_ls.workspace.matches import Match, referred, relatives
 from tests.ide.shipped import cursor_on, others
 
 
@@ -22,17 +22,17 @@ def is_found(pair):
     at = cursor_on(pair["framework"], pair["name"], pair["member"] if is_member else "")
     own, files = Match(at.file, at.operator), others(pair["framework"])
     defined = [(one.match, one.member) for one in ranked(own, at.member, files)]
-    found = relatives(*own, [file for file in files if file.title == pair["to_framework"]])
+    target = [file for file in files if file.title == pair["to_framework"]]
     if is_member:
-        referred = found.member_everywhere(own, at.member)
+        listed = relatives(*own, target).member_everywhere(own, at.member)
     else:
-        referred = [(match, None) for match in found.everything]
+        listed = [(match, None) for match in referred(*own, target)]
     wanted = pair["to_framework"], pair["to_name"], pair["to_member"]
     return [
         any(
             wanted == (one.file.title, one.name, same.name if same else "-") for one, same in places
         )
-        for places in (defined, referred)
+        for places in (defined, listed)
     ]
 
 

@@ -80,6 +80,20 @@ def test_a_namesake_is_not_even_a_reference(source, namesake):
     assert namesake not in references(*source.split())
 
 
+@pytest.mark.parametrize(
+    ("source", "neighbour"),
+    [
+        ("onnx Slice", "tnn/StridedSlice"),
+        ("keras Cropping2D", "onnx/Slice"),
+        ("pytorch aten::embedding", "onnx/Gather"),
+        ("onnx Identity", "caffe2/Copy"),
+    ],
+)
+def test_what_converters_use_instead_is_a_reference_and_no_definition(source, neighbour):
+    assert neighbour in references(*source.split())
+    assert neighbour not in definition(*source.split())
+
+
 def test_a_signature_and_its_twin_in_mlir_lead_to_each_other():
     assert "mlir/torch.aten.add.Scalar" in definition("pytorch", "aten::add.Scalar")
     assert "pytorch/aten::add.Scalar" in definition("mlir", "torch.aten.add.Scalar")
