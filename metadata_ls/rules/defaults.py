@@ -189,7 +189,10 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
         except ValueError:
             return []
         is_right = meant is not None and is_finite(meant) and fits(framework, name, meant)
-        return [change_to(path, meant, safe=True)] if is_right else []
+        # JavaScript rounds such a number, and would show other digits.
+        items = meant if isinstance(meant, list) else [meant]
+        is_exact = not any(isinstance(item, int) and abs(item) > 2**53 for item in items)
+        return [change_to(path, meant, safe=is_exact)] if is_right else []
     listed_type = f"{name}[]"
     if isinstance(default, list) and fits(framework, listed_type, default):
         if (
