@@ -15,7 +15,7 @@ from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS, Body, Oper
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.values import same_value
 
-Kind = Literal["added", "removed", "changed"]
+ChangeKind = Literal["added", "removed", "changed"]
 _SHIFTS_NAMED = 3
 
 
@@ -36,7 +36,7 @@ class Shifts(NamedTuple):
 class Difference(NamedTuple):
     """Of one value. What is absent on one side is None there."""
 
-    kind: Kind
+    kind: ChangeKind
     field: str
     """Such as ``attributes[stride].default``; empty for a whole entry."""
     old: Any
@@ -51,7 +51,7 @@ class ChangedOperator(NamedTuple):
     """Netron uses another entry for this operator."""
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ChangeKind:
         return "changed" if self.differences[0].field else self.differences[0].kind
 
     @property
@@ -153,7 +153,7 @@ def _of_objects(
         elif inner == "name" and file.framework.has_signatures and was and now:
             yield Difference("changed", inner, was, now, _shifted_arguments(str(was), str(now)))
         else:
-            kind: Kind = "added" if key not in old else "changed" if key in new else "removed"
+            kind: ChangeKind = "added" if key not in old else "changed" if key in new else "removed"
             yield Difference(kind, inner, was, now)
 
 
@@ -175,6 +175,8 @@ def _of_lists(
     file: MetadataFile, field: str, old: list[Any], new: list[Any]
 ) -> Iterator[Difference]:
     is_positional = field in ALL_MEMBER_LISTS and file.framework.is_positional(field)
+    if field in SLOT_LISTS and field not in file.framework.labelled_lists:
+        is_positional = False
     matching = _matched_members(old, new, is_positional)
     pairs = sorted(matching.pairs.items())
     moved = [Shift(_name(old[was]), was, now) for was, now in pairs if was != now]

@@ -121,6 +121,8 @@ def test_operators_are_told_by_their_frameworks_key(diff, framework, old, new, e
         ("caffe", "attributes", "abc", "ca", [("removed", "attributes[b]", False)]),
         ("caffe", "inputs", "ab", "b", [("removed", "inputs[a]", True)]),
         ("uff", "inputs", "??x", "?x", [("removed", "inputs[?]", True)]),
+        ("uff", "outputs", "ab", "b", [("removed", "outputs[a]", False)]),
+        ("paddle", "inputs", "ab", "b", [("removed", "inputs[a]", False)]),
         ("mlir", "operands", "ab", "ba", [("changed", "operands", True)]),
         ("pytorch", "inputs", "abc", "cb", [("removed", "inputs[a]", False)]),
     ],
