@@ -24,7 +24,7 @@ from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, NotUtf8Error, replace_atomically
 from metadata_ls.text.positions import Position
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.baseline import Baseline, Row
+from metadata_ls.workspace.baseline import Baseline, BaselineRow
 
 _EXCERPT_BEFORE, _EXCERPT_LENGTH = 80, 160
 # Trying fixes takes several times as long as checking, so past this much text they are believed.
@@ -75,8 +75,8 @@ class CheckedFile:
     fixed: int = 0
     diff: tuple[str, list[Edit]] | None = None
     accepted: int = 0
-    stale: Counter[Row] = field(default_factory=Counter)
-    rows: Counter[Row] = field(default_factory=Counter)
+    stale: Counter[BaselineRow] = field(default_factory=Counter)
+    rows: Counter[BaselineRow] = field(default_factory=Counter)
 
 
 def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptions) -> CheckedFile:

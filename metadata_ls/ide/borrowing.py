@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from metadata_ls.ide.descriptions import Block, Kind, read
+from metadata_ls.ide.descriptions import Block, BlockKind, read
 from metadata_ls.netron.equivalence import is_described_by
 from metadata_ls.netron.frameworks import FRAMEWORKS
 from metadata_ls.netron.names import short_name
@@ -66,7 +66,7 @@ def borrowed(own: Match, found: Relatives) -> Borrowed | None:
 
 def _neutral_sentence(text: str, name: str) -> Block | None:
     blocks = read(text[: 2 * _LONGEST_SENTENCE])
-    if not blocks or blocks[0].kind is not Kind.PARAGRAPH:
+    if not blocks or blocks[0].kind is not BlockKind.PARAGRAPH:
         return None
     ends = blocks[0].sentence_ends()
     sentence = blocks[0].until(ends[0]) if ends else blocks[0]

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from metadata_ls.ide.markup import Markup, paragraphs
 from metadata_ls.ide.sites import Site, link_to, member_site, operator_site
-from metadata_ls.netron.members import INPUTS, OUTPUTS, SIDES, Role, counterparts
+from metadata_ls.netron.members import INPUTS, OUTPUTS, SIDES, MemberRole, counterparts
 from metadata_ls.workspace.matches import Match, best_of_each, leading_category
 
 DISAGREES = "*"
 CATCH_ALL = "+"
 
 
-class Row(NamedTuple):
+class ComparedOperator(NamedTuple):
     match: Match
     is_catch_all: bool
     category_disagrees: bool
@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    rows: list[Row]
+    rows: list[ComparedOperator]
     usual_category: str
     """Empty on a tie."""
 
@@ -54,7 +54,7 @@ class MemberGroup(NamedTuple):
 
     label: str
     """Its most used name."""
-    found: dict[Match, list[Role]]
+    found: dict[Match, list[MemberRole]]
 
 
 class Link(NamedTuple):
@@ -82,14 +82,16 @@ def compare(equivalents: list[Match], catch_alls: list[Match]) -> Comparison:
     for match in chosen:
         is_catch_all = match in catch_alls
         differs = match.operator.category.lower() not in ("", usual.lower())
-        rows.append(Row(match, is_catch_all, is_disputed and differs and not is_catch_all))
+        rows.append(
+            ComparedOperator(match, is_catch_all, is_disputed and differs and not is_catch_all)
+        )
     return Comparison(sorted(rows, key=lambda row: (row.is_catch_all, row.match.file.title)), usual)
 
 
 def line_up(comparison: Comparison) -> list[MemberGroup]:
     """The most widespread first, and outputs last."""
     roles = {row.match: row.match.roles() for row in comparison.rows}
-    groups: dict[tuple[bool, str], dict[Match, list[Role]]] = {}
+    groups: dict[tuple[bool, str], dict[Match, list[MemberRole]]] = {}
     for match, own in roles.items():
         for role in own:
             key = role.side == OUTPUTS, _meaning(role, own, list(roles.values()))
@@ -98,7 +100,7 @@ def line_up(comparison: Comparison) -> list[MemberGroup]:
     return [MemberGroup(_usual_name(groups[key]), groups[key]) for key in ranked]
 
 
-def _meaning(role: Role, own: list[Role], operators: list[list[Role]]) -> str:
+def _meaning(role: MemberRole, own: list[MemberRole], operators: list[list[MemberRole]]) -> str:
     """A plain operand, such as `input1`, is what most frameworks have in its position."""
     if role.meanings:
         return role.meanings[0]
@@ -112,7 +114,7 @@ def _meaning(role: Role, own: list[Role], operators: list[list[Role]]) -> str:
     return meaning or (role.letters if role.position is None else f"#{role.position}")
 
 
-def _usual_name(found: dict[Match, list[Role]]) -> str:
+def _usual_name(found: dict[Match, list[MemberRole]]) -> str:
     roles = [role for roles in found.values() for role in roles]
     whole = [role for role in roles if not role.axes] or roles
     return Counter(role.member.name for role in whole).most_common(1)[0][0]

@@ -49,7 +49,7 @@ _SENTENCE_END = re.compile(r"(?<!\b\w\.\w)(?<!\betc)(?<!\bal)(?<!\bvs)(?<!\bcf)(
 _EMPHASISED = re.compile(r"[^\W_](?:.*[^\W_])?")
 
 
-class Kind(Enum):
+class BlockKind(Enum):
     PARAGRAPH = auto()
     HEADING = auto()
     ITEM = auto()
@@ -66,7 +66,7 @@ class Run(NamedTuple):
 
 
 class Block(NamedTuple):
-    kind: Kind
+    kind: BlockKind
     runs: tuple[Run, ...]
 
     @property
@@ -92,13 +92,13 @@ def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = Fa
     blocks = read("\n\n".join([description[:_MOST_READ], *link_targets]))
     kept: list[Block] = []
     for block in blocks[:_MOST_BLOCKS]:
-        is_bulky = block.kind is Kind.TABLE or block.text.count("\n") >= _MOST_CODE_LINES
+        is_bulky = block.kind is BlockKind.TABLE or block.text.count("\n") >= _MOST_CODE_LINES
         if len(block.text) <= room and not is_bulky:
             kept.append(block)
             room -= len(block.text) + _BLOCK_COST
             continue
         ends = [] if is_bulky else [end for end in block.sentence_ends() if end <= room]
-        if ends and block.kind is not Kind.CODE:
+        if ends and block.kind is not BlockKind.CODE:
             kept.append(block.until(ends[-1]))
         elif not (kept or is_bulky or may_be_empty):
             last_blank = block.text.rfind(" ", 0, room)
@@ -113,18 +113,18 @@ def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = Fa
 
 def _is_announcement(block: Block) -> bool:
     is_label = all(run.emphasis == "**" for run in block.runs)
-    return block.kind is Kind.HEADING or is_label or block.text.endswith(":")
+    return block.kind is BlockKind.HEADING or is_label or block.text.endswith(":")
 
 
 def written(blocks: list[Block], markup: Markup) -> str:
     text = ""
     for number, block in enumerate(blocks):
         if number:
-            text += "\n" if block.kind is blocks[number - 1].kind is Kind.ITEM else "\n\n"
-        if block.kind is Kind.CODE:
+            text += "\n" if block.kind is blocks[number - 1].kind is BlockKind.ITEM else "\n\n"
+        if block.kind is BlockKind.CODE:
             text += markup.block(block.text)
             continue
-        if block.kind is Kind.ITEM:
+        if block.kind is BlockKind.ITEM:
             text += "- "
         text += "".join(_written_run(run, markup) for run in block.runs)
     return text
@@ -146,23 +146,25 @@ def _written_run(run: Run, markup: Markup) -> str:
 @lru_cache(maxsize=128)
 def read(description: str) -> list[Block]:
     if not _MAY_BE_MARKDOWN.search(description):
-        return list(_paragraphs(Kind.PARAGRAPH, [Run(description)]))
+        return list(_paragraphs(BlockKind.PARAGRAPH, [Run(description)]))
     source = _SPHINX_FORMULA.sub(lambda found: f"$${found[1].strip()}$$\n", cleandoc(description))
     source = _SPHINX_NOTE.sub(lambda found: f"**{found[1].capitalize()}:**", source)
     blocks: list[Block] = []
-    kind, in_table = Kind.PARAGRAPH, False
+    kind, in_table = BlockKind.PARAGRAPH, False
     for token in _parser().parse(source):
         if token.type in ("table_open", "table_close"):
             in_table = token.type == "table_open"
             if in_table:
-                blocks.append(Block(Kind.TABLE, ()))
+                blocks.append(Block(BlockKind.TABLE, ()))
         elif token.type in ("heading_open", "list_item_open"):
-            kind = Kind.HEADING if token.type == "heading_open" else Kind.ITEM
+            kind = BlockKind.HEADING if token.type == "heading_open" else BlockKind.ITEM
         elif token.type in ("fence", "code_block") and token.content.strip():
-            blocks.append(Block(Kind.CODE, (Run(token.content.expandtabs(4).rstrip(), True),)))
+            blocks.append(Block(BlockKind.CODE, (Run(token.content.expandtabs(4).rstrip(), True),)))
         elif token.type == "inline" and not in_table:
-            blocks += _paragraphs(kind, list(_runs(token.children or [], kind is Kind.HEADING)))
-            kind = Kind.PARAGRAPH
+            blocks += _paragraphs(
+                kind, list(_runs(token.children or [], kind is BlockKind.HEADING))
+            )
+            kind = BlockKind.PARAGRAPH
     return blocks
 
 
@@ -190,7 +192,7 @@ def _runs(tokens: list["Token"], is_heading: bool) -> Iterator[Run | None]:
             yield None if is_label else Run(" ", False, emphases[-1], address)
 
 
-def _paragraphs(kind: Kind, runs: list[Run | None]) -> Iterator[Block]:
+def _paragraphs(kind: BlockKind, runs: list[Run | None]) -> Iterator[Block]:
     for is_break, line in groupby(runs, key=lambda run: run is None):
         if is_break:
             continue
@@ -204,7 +206,7 @@ def _paragraphs(kind: Kind, runs: list[Run | None]) -> Iterator[Block]:
             joined[-1] = joined[-1]._replace(text=joined[-1].text.rstrip())
         if any(run.text for run in joined):
             yield Block(kind, tuple(run for run in joined if run.text))
-            kind = Kind.PARAGRAPH
+            kind = BlockKind.PARAGRAPH
 
 
 @cache

@@ -31,7 +31,7 @@ _SHAPE = "\u27e8…\u27e9"
 _VALUE = " = …"
 
 
-class Row(NamedTuple):
+class PictureRow(NamedTuple):
     name: str
     text: str
 
@@ -45,8 +45,8 @@ def node_svg(file: MetadataFile, operator: Operator) -> str:
     title = node_title(file.framework, operator.name)
     rows = node_rows(file.framework, file.body(operator))
     if len(rows) > _MOST_ROWS:
-        rows[_MOST_ROWS - 1 :] = [Row("", f"and {len(rows) - _MOST_ROWS + 1} more")]
-    rows = [Row(printable(shortened(name, 30)), text) for name, text in rows]
+        rows[_MOST_ROWS - 1 :] = [PictureRow("", f"and {len(rows) - _MOST_ROWS + 1} more")]
+    rows = [PictureRow(printable(shortened(name, 30)), text) for name, text in rows]
     widths = [len(name) * 6.6 + len(text) * 7 for name, text in rows]
     width = round(max(len(title) * 7.6, 40, *widths)) + 18
     height = _TITLE_HEIGHT + (len(rows) * _ROW_HEIGHT + 8 if rows else 0)
@@ -84,12 +84,12 @@ def node_title(framework: Framework, name: str) -> str:
     return printable(title if len(title) <= _LONGEST_TITLE else f"{title[:10]}…{title[-10:]}")
 
 
-def node_rows(framework: Framework, body: Body) -> list[Row]:
+def node_rows(framework: Framework, body: Body) -> list[PictureRow]:
     if not framework.reads_entry_key(body.text("name"), "attributes"):
         return _signature_rows(body.text("name"))
     if framework.inputs_by_name:
         return [
-            Row(field.name, _SHAPE if is_weight_field(field) else _VALUE)
+            PictureRow(field.name, _SHAPE if is_weight_field(field) else _VALUE)
             for field in body.members("inputs", "attributes")
             # Netron's file names a module's argument too, which is no field.
             if field.name not in ("", "input") and is_drawn_at_default(framework, body, field)
@@ -97,7 +97,7 @@ def node_rows(framework: Framework, body: Body) -> list[Row]:
     attributes = {one.name: one for one in body.members("attributes") if one.name}
     drawn = [name for name, one in attributes.items() if is_drawn_at_default(framework, body, one)]
     drawn.sort(key=locale_key)
-    values = [Row(name, _value(framework, attributes[name])) for name in drawn]
+    values = [PictureRow(name, _value(framework, attributes[name])) for name in drawn]
     return _weight_rows(framework, body, values)
 
 
@@ -110,24 +110,24 @@ def _value(framework: Framework, attribute: Member) -> str:
     return " = " + printable(text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…")
 
 
-def _weight_rows(framework: Framework, body: Body, values: list[Row]) -> list[Row]:
+def _weight_rows(framework: Framework, body: Body, values: list[PictureRow]) -> list[PictureRow]:
     """Netron puts the weights above the values, and one mark for all hidden weights below."""
     inputs = body.members("inputs") if "inputs" in framework.labelled_lists else []
     names = weights_among([one.name for one in inputs])
     weights = [one for one in inputs if one.name in names] + body.members("constants")
     shown = [
-        Row(one.name, _SHAPE)
+        PictureRow(one.name, _SHAPE)
         for one in weights
         if not (framework.hides_inputs and one.fields.get("visible") is False)
     ]
-    return shown + values + ([Row(_SHAPE, "")] if len(shown) < len(weights) else [])
+    return shown + values + ([PictureRow(_SHAPE, "")] if len(shown) < len(weights) else [])
 
 
-def _signature_rows(signature: str) -> list[Row]:
+def _signature_rows(signature: str) -> list[PictureRow]:
     arguments = parse_signature(signature).arguments
     weights = weights_among([one.name for one in arguments])
     return [
-        Row(one.name, _SHAPE if one.type_text.startswith("Tensor") else _VALUE)
+        PictureRow(one.name, _SHAPE if one.type_text.startswith("Tensor") else _VALUE)
         for one in arguments
         if one.name in weights or not one.type_text.startswith("Tensor")
     ]

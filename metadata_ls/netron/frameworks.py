@@ -19,11 +19,11 @@ from metadata_ls.netron.schema_shape import (
     FLATBUFFERS,
     LOADER,
     PROTOBUF,
+    FieldSpelling,
     OperatorEnum,
     OperatorFields,
     OperatorUnion,
     SchemaShape,
-    Spelling,
 )
 
 
@@ -70,7 +70,7 @@ _TFLITE_SCHEMA = SchemaShape(
         ),
     ),
     operators_complete=True,
-    spelling=Spelling("enums by name"),
+    spelling=FieldSpelling("enums by name"),
 )
 
 _TFLITE = Framework(
@@ -147,7 +147,7 @@ _RECORDS = (
                     },
                 ),
             ),
-            spelling=Spelling("enums by number"),
+            spelling=FieldSpelling("enums by number"),
         ),
         walked_lists=_set("inputs outputs"),
         passes_types=True,
@@ -319,7 +319,7 @@ _RECORDS = (
             ("serialization.fbs.param.", "serialization.fbs.", "serialization.fbs.v2."),
             root_table="serialization.fbs.v2.Model",
             operators=(OperatorUnion("serialization.fbs.v2.OperatorParam"),),
-            spelling=Spelling("enums by name", {"boolean": "bool"}, ("uint32", "int8")),
+            spelling=FieldSpelling("enums by name", {"boolean": "bool"}, ("uint32", "int8")),
         ),
         generator=Generator(
             "megengine-script.js", _set("type default"), only_in="attributes", keeps_unknown=True
@@ -405,7 +405,7 @@ _RECORDS = (
             root_table="schema.MetaGraph",
             operators=(OperatorUnion("schema.PrimitiveType"),),
             operators_complete=True,
-            spelling=Spelling("enums by name", {"uint8[]": "ubyte[]"}),
+            spelling=FieldSpelling("enums by name", {"uint8[]": "ubyte[]"}),
         ),
         generator=Generator(
             "mslite-script.js", _set("type"), only_in="attributes", keeps_unknown=True
@@ -666,7 +666,7 @@ _RECORDS = (
             ),
             operators_complete=True,
             # The file has the specification's types (`in_t`), which these do not determine.
-            spelling=Spelling(
+            spelling=FieldSpelling(
                 types=dict.fromkeys(("DType", "int16[]", "int32", "int32[]", "string", "uint8[]"))
             ),
         ),

@@ -51,7 +51,7 @@ _NUMBER_TYPE = re.compile(
 )
 
 
-class Role(NamedTuple):
+class MemberRole(NamedTuple):
     """What a member is to its operator."""
 
     member: Member
@@ -87,10 +87,10 @@ def signature_arguments(signature: str) -> list[Member]:
     ]
 
 
-def roles(framework: str, operator: str, members: list[Member], ordered: bool) -> list[Role]:
+def roles(framework: str, operator: str, members: list[Member], ordered: bool) -> list[MemberRole]:
     """`ordered` says whether the inputs are listed by position."""
     table, scopes = _table(), concepts(framework, operator)
-    found: list[Role] = []
+    found: list[MemberRole] = []
     counts = dict.fromkeys(SIDES.values(), 0)
     has_inputs = any(SIDES[member.list_name] == INPUTS for member in members)
     for member in members:
@@ -106,7 +106,7 @@ def roles(framework: str, operator: str, members: list[Member], ordered: bool) -
         counts[side] += 1
         if words := _words(name):
             meanings, axes = _meanings(scopes, side, _holds_a_word(member), name)
-            found.append(Role(member, side, position, "".join(words), meanings, axes))
+            found.append(MemberRole(member, side, position, "".join(words), meanings, axes))
     operands = [role for role in found if role.side == INPUTS and not role.meanings]
     if operands and not any(_DATA in role.meanings for role in found):
         first = operands[0]
@@ -115,7 +115,9 @@ def roles(framework: str, operator: str, members: list[Member], ordered: bool) -
     return found
 
 
-def counterparts(role: Role, own: list[Role], theirs: list[Role]) -> list[Role]:
+def counterparts(
+    role: MemberRole, own: list[MemberRole], theirs: list[MemberRole]
+) -> list[MemberRole]:
     """Best first. There are several where the other operator has one for each axis."""
     if same := _same_meaning(role, theirs):
         return same
@@ -132,7 +134,7 @@ def counterparts(role: Role, own: list[Role], theirs: list[Role]) -> list[Role]:
     ]
 
 
-def _same_meaning(role: Role, theirs: list[Role]) -> list[Role]:
+def _same_meaning(role: MemberRole, theirs: list[MemberRole]) -> list[MemberRole]:
     alike = [
         other
         for other in theirs
@@ -151,7 +153,7 @@ def _same_meaning(role: Role, theirs: list[Role]) -> list[Role]:
     return [first, *(other for other in alike if not role.axes and other.axes)]
 
 
-def _sides_fit(role: Role, other: Role) -> bool:
+def _sides_fit(role: MemberRole, other: MemberRole) -> bool:
     if role.side == other.side:
         return True
     # The type attribute `T` is not the input `t`.

@@ -8,7 +8,7 @@ PROTOBUF = "-proto.js"
 LOADER = ".js"
 
 
-class Spelling(NamedTuple):
+class FieldSpelling(NamedTuple):
     """How a metadata file writes a field's type and default."""
 
     defaults: Literal["none", "enums by name", "enums by number"] = "none"
@@ -75,7 +75,7 @@ class SchemaShape(NamedTuple):
     """Where the operators are listed."""
     operators_complete: bool = False
     """A model can have no operator but those."""
-    spelling: Spelling = Spelling()
+    spelling: FieldSpelling = FieldSpelling()
     """How the metadata file writes what the schema declares."""
     flattens_tables: bool = False
     """The fields of a nested table count as the operator's own."""

@@ -4,7 +4,7 @@ from collections import Counter
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.content import Drop, content_of
-from metadata_ls.syntax.backslashes import Spelling, literal_spelling
+from metadata_ls.syntax.backslashes import Respelling, literal_spelling
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import Problem, ProblemKind
 from metadata_ls.text.edits import Edit
@@ -12,12 +12,12 @@ from metadata_ls.text.edits import Edit
 _LOOK_AROUND = 400
 
 
-def strict_spelling(file: MetadataFile, segment: Segment, problem: Problem) -> Spelling | None:
+def strict_spelling(file: MetadataFile, segment: Segment, problem: Problem) -> Respelling | None:
     """What to write in place of the problem, if that is known."""
     if _is_literal(file, problem):
         start, end = problem.span
         return literal_spelling(file.document.text(segment)[start + 1 : end - 1])
-    return None if problem.strict is None else Spelling(problem.strict)
+    return None if problem.strict is None else Respelling(problem.strict)
 
 
 def _is_literal(file: MetadataFile, problem: Problem) -> bool:

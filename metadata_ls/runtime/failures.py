@@ -8,7 +8,7 @@ from typing import Any
 
 from metadata_ls.netron.framework import Framework
 from metadata_ls.runtime.driver import Driver
-from metadata_ls.runtime.gaps import Gap, Problem
+from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import OpenedModel
 from metadata_ls.text.display import shortened
@@ -89,7 +89,7 @@ def load_errors(driver: Driver, model: Path, metadata: Metadata, failed: OpenedM
         call = _PYTHON_CALL.fullmatch(unknown[1])
         entry = {"name": f"{call[1] or 'aten'}::{call[2]}" if call else unknown[1]}
         detail += " It needs an entry that declares its arguments."
-    return [Gap(Problem.LOAD_ERROR, failed.metadata_files[-1], entry, detail=detail)]
+    return [Gap(GapKind.LOAD_ERROR, failed.metadata_files[-1], entry, detail=detail)]
 
 
 def _by_key(framework: Framework, entries: list[Any]) -> dict[str, list[Any]]:
@@ -138,7 +138,7 @@ def _culprits(
         cause = "with this entry" if key in edited else "without an entry for it"
         detail = f"The model does not open {cause}: {_one_line(error_after(count) or '')}"
         gaps.append(
-            Gap(Problem.LOAD_ERROR, name, fields, nodes, detail, is_missing=key not in edited)
+            Gap(GapKind.LOAD_ERROR, name, fields, nodes, detail, is_missing=key not in edited)
         )
         working, changes = with_changes(count - 1), changes[count:]
     return gaps

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from metadata_ls.runtime.opened import Node
+from metadata_ls.runtime.opened import ModelNode
 
 
-class Problem(StrEnum):
+class GapKind(StrEnum):
     LOAD_ERROR = "load-error"
     NO_ENTRY = "no-entry"
     UNNAMED_INPUT = "unnamed-input"
@@ -22,12 +22,12 @@ class Problem(StrEnum):
 class Gap:
     """One problem of one operator."""
 
-    problem: Problem
+    problem: GapKind
     file: str
     """The name under which Netron asks for the metadata file."""
     entry: dict[str, Any]
     """The entry as Netron got it, or the least that a missing one needs. Empty if not known."""
-    nodes: tuple[Node, ...] = ()
+    nodes: tuple[ModelNode, ...] = ()
     detail: str = ""
     member: tuple[str] | tuple[str, int] | None = None
     """The list, or the item of a list, that is to be mended."""

@@ -14,7 +14,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Argument:
+class NodeArgument:
     """An input, output or attribute of a node."""
 
     name: str | None
@@ -31,7 +31,7 @@ class Argument:
 
 
 @dataclass(frozen=True)
-class Row:
+class ShownRow:
     name: str
     text: str
     """What follows the name: `` = 1``, or a weight's shape."""
@@ -44,7 +44,7 @@ class Picture:
     title: str = ""
     classes: tuple[str, ...] = ()
     """The title's CSS classes, which give it its colour."""
-    rows: tuple[Row, ...] = ()
+    rows: tuple[ShownRow, ...] = ()
     error: str | None = None
 
 
@@ -56,7 +56,7 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Node:
+class ModelNode:
     name: str
     type_name: str
     identifier: str | None
@@ -69,9 +69,9 @@ class Node:
     has_body: bool
     """The type is a function or a group of the model's own."""
     entry: Origin | None
-    inputs: tuple[Argument, ...]
-    outputs: tuple[Argument, ...]
-    attributes: tuple[Argument, ...]
+    inputs: tuple[NodeArgument, ...]
+    outputs: tuple[NodeArgument, ...]
+    attributes: tuple[NodeArgument, ...]
     picture: Picture | None = None
     sidebar: Panel | None = None
     documentation: Panel | None = None
@@ -85,7 +85,7 @@ class OpenedModel:
     format: str = ""
     graphs: tuple[str, ...] = ()
     """Their names."""
-    nodes: tuple[Node, ...] = ()
+    nodes: tuple[ModelNode, ...] = ()
     error: str | None = None
     """Why the model did not open."""
     faults: tuple[str, ...] = ()

@@ -9,9 +9,9 @@ from typing import Any
 from metadata_ls.netron.framework import Framework
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.failures import load_errors, require_readable
-from metadata_ls.runtime.gaps import Gap, Problem, Survey
+from metadata_ls.runtime.gaps import Gap, GapKind, Survey
 from metadata_ls.runtime.metadata import BrokenError, Metadata, asset_name
-from metadata_ls.runtime.opened import Node, OpenedModel
+from metadata_ls.runtime.opened import ModelNode, OpenedModel
 from metadata_ls.runtime.suspicions import (
     MADE_UP,
     MissingEntry,
@@ -32,7 +32,7 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
     except BrokenError as error:
         name = asset_name(Path(error.file.name))
         return Survey(
-            [Gap(Problem.LOAD_ERROR, name, {}, detail=str(error), line=error.line)], (name,)
+            [Gap(GapKind.LOAD_ERROR, name, {}, detail=str(error), line=error.line)], (name,)
         )
     names = tuple(filter(metadata.exists, opened.metadata_files))
     result = Survey([], names, len(opened.nodes))
@@ -64,7 +64,7 @@ def _behind(errors: list[Gap], driver: Driver, model: Path, metadata: Metadata) 
     return [gap for gap in further.gaps if gap.is_missing]
 
 
-def _by_entry(nodes: Sequence[Node], file: str) -> NodesByEntry:
+def _by_entry(nodes: Sequence[ModelNode], file: str) -> NodesByEntry:
     groups: NodesByEntry = {}
     for node in nodes:
         if node.entry and node.entry.file == file:
@@ -72,7 +72,7 @@ def _by_entry(nodes: Sequence[Node], file: str) -> NodesByEntry:
     return groups
 
 
-def _drawing_error(node: Node) -> str | None:
+def _drawing_error(node: ModelNode) -> str | None:
     return node.picture.error if node.picture else None
 
 
@@ -94,13 +94,13 @@ class _FileSurvey:
         for index, nodes in self._nodes.items():
             if failed := tuple(filter(_drawing_error, nodes)):
                 detail = f"The model cannot be drawn with this entry: {_drawing_error(failed[0])}"
-                yield Gap(Problem.LOAD_ERROR, self._name, self._entries[index], failed, detail)
+                yield Gap(GapKind.LOAD_ERROR, self._name, self._entries[index], failed, detail)
 
     def uncoloured(self) -> Iterator[Gap]:
         """Most operators rightly have no category, so the caller asks their equivalents."""
         for index, nodes in self._nodes.items():
             if not any(node.category for node in nodes):
-                yield Gap(Problem.NO_CATEGORY, self._name, self._entries[index], tuple(nodes))
+                yield Gap(GapKind.NO_CATEGORY, self._name, self._entries[index], tuple(nodes))
 
     def missing_architectures(self) -> Iterator[Gap]:
         """Where an entry describes a whole graph, which bears its name."""
@@ -110,7 +110,7 @@ class _FileSurvey:
                 detail = "The architecture has no entry, so its weights are not wired into blocks."
                 nodes = self._opened.nodes
                 yield Gap(
-                    Problem.NO_ENTRY, self._name, {"name": name}, nodes, detail, is_missing=True
+                    GapKind.NO_ENTRY, self._name, {"name": name}, nodes, detail, is_missing=True
                 )
 
     def suspicions(self) -> Iterator[Suspicion]:

@@ -12,13 +12,13 @@ from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.types import is_usual, usual_spelling
-from metadata_ls.runtime.gaps import Gap, Problem
-from metadata_ls.runtime.opened import Argument, Node
+from metadata_ls.runtime.gaps import Gap, GapKind
+from metadata_ls.runtime.opened import ModelNode, NodeArgument
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
 
 Fields = dict[str, Any]
-NodesByEntry = dict[int, list[Node]]
+NodesByEntry = dict[int, list[ModelNode]]
 
 _LABEL = "on trial "
 _LONGEST_LIST = 4096
@@ -51,10 +51,10 @@ class MissingEntry:
         keys = [f"{key} {shown(value)}" for key, value in self.entry.items() if key != "name"]
         detail = f"It needs an entry with {listed(keys)}." if keys else "It has no entry."
         found = tuple(nodes[self.index])
-        return Gap(Problem.NO_ENTRY, file, self.entry, found, detail, is_missing=True)
+        return Gap(GapKind.NO_ENTRY, file, self.entry, found, detail, is_missing=True)
 
 
-def missing_entries(framework: Framework, node: Node, own: list[Fields]) -> Iterator[Fields]:
+def missing_entries(framework: Framework, node: ModelNode, own: list[Fields]) -> Iterator[Fields]:
     """The entries of which the loader may take one for a node that has none.
 
     ``own`` are Netron's, which may know the name of an operator that the model only numbers.
@@ -91,28 +91,28 @@ def _members(entry: Fields, list_name: str) -> list[Any]:
     return members if isinstance(members, list) else []
 
 
-def _is_unnamed(argument: Argument) -> bool:
+def _is_unnamed(argument: NodeArgument) -> bool:
     return (not argument.name or argument.name.isdecimal()) and argument.connections != ()
 
 
 @dataclass
 class UnnamedMembers:
-    problem: Problem
+    problem: GapKind
     list_name: str
     index: int
     entry: Fields
-    nodes: Sequence[Node]
+    nodes: Sequence[ModelNode]
 
-    def _arguments(self, node: Node) -> Sequence[Argument]:
-        return node.inputs if self.problem is Problem.UNNAMED_INPUT else node.attributes
+    def _arguments(self, node: ModelNode) -> Sequence[NodeArgument]:
+        return node.inputs if self.problem is GapKind.UNNAMED_INPUT else node.attributes
 
-    def unnamed(self, nodes: Sequence[Node]) -> list[Argument]:
+    def unnamed(self, nodes: Sequence[ModelNode]) -> list[NodeArgument]:
         return [one for node in nodes for one in self._arguments(node) if _is_unnamed(one)]
 
     def mend(self, entries: list[Any]) -> None:
         members = _members(entries[self.index], self.list_name)
         length = max(len(self._arguments(node)) for node in self.nodes)
-        if self.problem is Problem.UNNAMED_ATTRIBUTE:
+        if self.problem is GapKind.UNNAMED_ATTRIBUTE:
             length = max(length, *(int(one.name or 0) + 1 for one in self.unnamed(self.nodes)))
         members += [{} for _ in range(len(members), min(length, _LONGEST_LIST))]
         for position, member in enumerate(members):
@@ -126,7 +126,7 @@ class UnnamedMembers:
         mended, before = nodes.get(self.index, []), self.unnamed(self.nodes)
         if not mended or len(self.unnamed(mended)) >= len(before):
             return None
-        if self.problem is Problem.UNNAMED_INPUT:
+        if self.problem is GapKind.UNNAMED_INPUT:
             noun, numbers = "input", {one.name for one in before if one.name}
         else:
             # A nameless item shows no number, so the trial tells which it was.
@@ -145,19 +145,19 @@ class UnnamedMembers:
 
 
 def unnamed_members(
-    framework: Framework, index: int, entry: Fields, nodes: list[Node]
+    framework: Framework, index: int, entry: Fields, nodes: list[ModelNode]
 ) -> Iterator[UnnamedMembers]:
     inputs = "operands" if "operands" in framework.own_keys else "inputs"
     for problem, list_name in (
-        (Problem.UNNAMED_INPUT, inputs),
-        (Problem.UNNAMED_ATTRIBUTE, "attributes"),
+        (GapKind.UNNAMED_INPUT, inputs),
+        (GapKind.UNNAMED_ATTRIBUTE, "attributes"),
     ):
         suspicion = UnnamedMembers(problem, list_name, index, entry, nodes)
         if framework.is_positional(list_name) and suspicion.unnamed(nodes):
             yield suspicion
 
 
-def _numbers(node: Node) -> set[str]:
+def _numbers(node: ModelNode) -> set[str]:
     """The names of the attributes that are shown as a whole number."""
     return {
         one.name
@@ -184,7 +184,7 @@ def _type_of(entry: Fields, name: str) -> str:
 class RawEnums:
     index: int
     entry: Fields
-    nodes: Sequence[Node]
+    nodes: Sequence[ModelNode]
     types: dict[str, str]
     """By attribute, the enum that it may be."""
 
@@ -214,7 +214,7 @@ class RawEnums:
         position = _position(self.entry, next(iter(words)))
         member = ("attributes",) if position is None else ("attributes", position)
         affected = tuple(node for node in self.nodes if _numbers(node) & words.keys())
-        return Gap(Problem.RAW_ENUM, file, self.entry, affected, detail, member)
+        return Gap(GapKind.RAW_ENUM, file, self.entry, affected, detail, member)
 
 
 def raw_enums(
@@ -222,7 +222,7 @@ def raw_enums(
     loader: Loader,
     index: int,
     entry: Fields,
-    nodes: list[Node],
+    nodes: list[ModelNode],
     namesakes: list[Fields],
 ) -> RawEnums | None:
     """The enum is the schema's, that of another entry of this name, or one that is misspelt."""

@@ -21,7 +21,7 @@ _TEX_COMMAND = re.compile(
 _DRIVE = re.compile(r"\b[A-Z]:\\(?![\\n]\b)")
 
 
-class Spelling(NamedTuple):
+class Respelling(NamedTuple):
     token: str
     is_guess: bool = False
 
@@ -37,7 +37,7 @@ def _is_bare(piece: str) -> bool:
     return not _JSON_ESCAPE.match(piece) and not _CONTINUATION.match(piece)
 
 
-def literal_spelling(body: str) -> Spelling:
+def literal_spelling(body: str) -> Respelling:
     r"""With each bare backslash doubled. Beside one, `\beta` holds no backspace either."""
     is_pasted, is_path = has_bare_backslash(body), _DRIVE.search(body) is not None
     pieces, is_guess = [], False
@@ -55,4 +55,4 @@ def literal_spelling(body: str) -> Spelling:
             if is_certain or piece != "\\n":
                 piece = "\\" + piece
         pieces.append(piece)
-    return Spelling('"' + "".join(pieces) + '"', is_guess)
+    return Respelling('"' + "".join(pieces) + '"', is_guess)

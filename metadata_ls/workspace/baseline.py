@@ -20,7 +20,7 @@ class BaselineError(Exception):
     """The message names the file and the cause."""
 
 
-class Row(NamedTuple):
+class BaselineRow(NamedTuple):
     """Identifies a finding without a line number, so that it survives other edits."""
 
     rule: str
@@ -33,7 +33,7 @@ class Baseline:
         self.path = path
         self.saved_text = saved_text
         """None if there is no file yet."""
-        self.files: dict[str, Counter[Row]] = {}
+        self.files: dict[str, Counter[BaselineRow]] = {}
 
     def key(self, file: Path) -> str:
         path = Path(os.path.realpath(file.parent), file.name)
@@ -45,7 +45,7 @@ class Baseline:
     def file(self, key: str) -> Path:
         return Path(os.path.normpath(Path(os.path.realpath(self.path.parent), key)))
 
-    def rows(self, file: Path) -> Counter[Row]:
+    def rows(self, file: Path) -> Counter[BaselineRow]:
         return Counter(self.files.get(self.key(file), ()))
 
     def write(self) -> None:
@@ -85,5 +85,5 @@ def read_baseline(path: Path, watch: Watch) -> Baseline:
     baseline = Baseline(path, text)
     for row in content["findings"]:
         rows = baseline.files.setdefault(row["file"], Counter())
-        rows[Row(row["rule"], row["operator"], row["path"])] += int(row.get("count", 1))
+        rows[BaselineRow(row["rule"], row["operator"], row["path"])] += int(row.get("count", 1))
     return baseline

@@ -9,7 +9,7 @@ from metadata_ls.embedded.signature_name import before_arguments, is_signature
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.equivalence import Relation, concepts, related_concepts, relation
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.members import SIDES, Role, counterparts, roles, signature_arguments
+from metadata_ls.netron.members import SIDES, MemberRole, counterparts, roles, signature_arguments
 from metadata_ls.netron.names import torchscript_name
 from metadata_ls.netron.operator import Body, Member, Operator, winner
 from metadata_ls.netron.synonyms import UNLISTED, synonyms
@@ -46,7 +46,7 @@ class Match(NamedTuple):
             return signature_arguments(self.operator.name)
         return self.body().members(*SIDES)
 
-    def roles(self) -> list[Role]:
+    def roles(self) -> list[MemberRole]:
         ordered = self.has_signature() or self.file.framework.is_positional("inputs")
         return roles(self.file.framework_name, self.operator.name, self.all_members(), ordered)
 

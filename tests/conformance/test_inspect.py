@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from metadata_ls.cli.main import main
-from metadata_ls.runtime.gaps import Problem
+from metadata_ls.runtime.gaps import GapKind
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
 from tests.conformance.models import MODELS
@@ -92,7 +92,7 @@ def test_with_netrons_own_entries_none_is_missing(model, netron, surveyed):
     found = surveyed(model, netron.entries(model))
     missing = {gap.entry["name"] for gap in found.gaps if gap.is_missing}
     assert missing <= {"torch.nn.modules.container.Sequential"}
-    assert not of_kind(found, Problem.LOAD_ERROR)
+    assert not of_kind(found, GapKind.LOAD_ERROR)
 
 
 def test_what_a_loader_makes_up_and_a_models_own_classes_are_not_reported(netron, surveyed):
@@ -113,7 +113,7 @@ def test_a_models_own_function_is_not_reported_but_what_it_calls_is(surveyed):
     )
     content = onnx_model([onnx_node("Block", "a", "c", "own")], {"": 17, "own": 1})
     model = replace(ONNX, content=content + protobuf((25, body)))
-    assert list(of_kind(surveyed(model, []), Problem.NO_ENTRY)) == ["Inner"]
+    assert list(of_kind(surveyed(model, []), GapKind.NO_ENTRY)) == ["Inner"]
 
 
 @pytest.mark.parametrize(
@@ -133,14 +133,14 @@ def test_a_custom_tflite_operator_gets_a_note_since_no_entry_would_be_found(surv
     content = json.loads(TFLITE.content)
     content["operator_codes"][0] = {"builtin_code": "CUSTOM", "custom_code": "Mine"}
     found = surveyed(replace(TFLITE, content=json.dumps(content)), [])
-    assert "Mine" not in of_kind(found, Problem.NO_ENTRY)
+    assert "Mine" not in of_kind(found, GapKind.NO_ENTRY)
     assert any('"Mine"' in note for note in found.notes)
 
 
 def test_a_parameter_without_a_name_is_told_by_its_number(surveyed):
     attributes = [{"name": "op_type"}, {"name": ""}]
     found = surveyed(MODELS["ncnn"], [{"name": "Eltwise", "attributes": attributes}])
-    gap = of_kind(found, Problem.UNNAMED_ATTRIBUTE)["Eltwise"]
+    gap = of_kind(found, GapKind.UNNAMED_ATTRIBUTE)["Eltwise"]
     assert gap.detail == "Parameters 1 and 2 have no name."
 
 
@@ -167,7 +167,7 @@ def test_an_enum_is_raw_until_its_type_is_given(model, surveyed):
 def test_a_misspelt_enum_is_raw(surveyed):
     model = replace(ONNX, content=onnx_model([onnx_node("Mine", "", "c", to=1)]))
     entry = {**ONNX.probe, "name": "Mine", "attributes": [{"name": "to", "type": "Datatype"}]}
-    gap = of_kind(surveyed(model, [entry]), Problem.RAW_ENUM)["Mine"]
+    gap = of_kind(surveyed(model, [entry]), GapKind.RAW_ENUM)["Mine"]
     assert (gap.member, "float32" in gap.detail) == (("attributes", 0), True)
 
 
@@ -177,19 +177,19 @@ def test_a_load_error_names_the_entry_that_causes_it(netron, surveyed):
     probe = next(one for one in entries if one["name"] == model.probe["name"])
     probe["attributes"] = [{"name": next(iter(model.values)), "type": "nonsense"}]
     [gap] = surveyed(model, entries).gaps
-    assert (gap.problem, gap.entry, len(gap.nodes)) == (Problem.LOAD_ERROR, probe, 1)
+    assert (gap.problem, gap.entry, len(gap.nodes)) == (GapKind.LOAD_ERROR, probe, 1)
     assert "nonsense" in gap.detail
 
 
 def test_a_node_that_cannot_be_drawn_is_a_load_error(surveyed):
     found = surveyed(CAFFE, [{"name": "Pooling", "category": 5}])
-    assert list(of_kind(found, Problem.LOAD_ERROR)) == ["Pooling"]
+    assert list(of_kind(found, GapKind.LOAD_ERROR)) == ["Pooling"]
 
 
 def test_an_operator_that_no_metadata_knows_is_named_in_the_load_error(netron, surveyed):
     model = replace(MODELS["pytorch-script"], content=torchscript("return torch.brand_new(x)"))
     [gap] = surveyed(model, netron.entries(MODELS["pytorch-script"])).gaps
-    assert (gap.problem, gap.entry) == (Problem.LOAD_ERROR, {"name": "aten::brand_new"})
+    assert (gap.problem, gap.entry) == (GapKind.LOAD_ERROR, {"name": "aten::brand_new"})
 
 
 def test_a_signature_without_which_the_model_does_not_open_is_added(inspect, netron, tmp_path):

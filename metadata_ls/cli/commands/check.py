@@ -12,7 +12,7 @@ from metadata_ls.cli.reporters import REPORTERS
 from metadata_ls.cli.worker_pool import check_files
 from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.text.display import counted
-from metadata_ls.workspace.baseline import Baseline, BaselineError, Row
+from metadata_ls.workspace.baseline import Baseline, BaselineError, BaselineRow
 from metadata_ls.workspace.workspace import Workspace
 
 
@@ -121,7 +121,7 @@ def _summary(
 
 
 def _report_stale_rows(results: list[CheckedFile], baselines: set[Baseline]) -> None:
-    stale: list[tuple[Path, Counter[Row]]] = [(one.path, one.stale) for one in results]
+    stale: list[tuple[Path, Counter[BaselineRow]]] = [(one.path, one.stale) for one in results]
     for baseline in baselines:
         paths = {baseline.file(key): rows for key, rows in baseline.files.items()}
         stale += [(path, rows) for path, rows in paths.items() if not os.path.exists(path)]

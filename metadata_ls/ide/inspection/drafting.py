@@ -13,7 +13,7 @@ from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.types import SCALARS, item_type
 from metadata_ls.rewrite.new_entry import Fields, skeleton
 from metadata_ls.runtime.gaps import Gap
-from metadata_ls.runtime.opened import Argument, Node
+from metadata_ls.runtime.opened import ModelNode, NodeArgument
 from metadata_ls.workspace.matches import Match, agreed_category, best_of_each
 
 _MOST_SEPARATE_INPUTS = len(ascii_uppercase)
@@ -45,7 +45,7 @@ def draft_entry(file: MetadataFile, loader: Loader, matches: list[Match], gap: G
     return fields | {key: members for key, members in lists.items() if members}
 
 
-def _numbered(lists: list[tuple[Argument, ...]]) -> int:
+def _numbered(lists: list[tuple[NodeArgument, ...]]) -> int:
     """How many slots an entry needs, so that none is shown as a number."""
     return max(
         (n for one in lists for n, slot in enumerate(one, 1) if (slot.name or "").isdecimal()),
@@ -53,7 +53,7 @@ def _numbered(lists: list[tuple[Argument, ...]]) -> int:
     )
 
 
-def _inputs(file: MetadataFile, matches: list[Match], nodes: Sequence[Node]) -> list[Fields]:
+def _inputs(file: MetadataFile, matches: list[Match], nodes: Sequence[ModelNode]) -> list[Fields]:
     """As many as the nodes have, since some loaders drop the connections that an entry omits."""
     framework, count = file.framework, _numbered([node.inputs for node in nodes])
     if not count or not framework.is_positional("inputs"):
@@ -85,7 +85,7 @@ def _inputs(file: MetadataFile, matches: list[Match], nodes: Sequence[Node]) -> 
     ]
 
 
-def _seen_name(nodes: Sequence[Node], position: int) -> str:
+def _seen_name(nodes: Sequence[ModelNode], position: int) -> str:
     """The loader's own name for the slot, or ``bias`` where every node has some ``fc.bias``."""
     words = set()
     for slot in (node.inputs[position] for node in nodes if position < len(node.inputs)):
@@ -96,7 +96,7 @@ def _seen_name(nodes: Sequence[Node], position: int) -> str:
     return words.pop() if len(words) == 1 else ""
 
 
-def _attributes(framework: Framework, nodes: Sequence[Node]) -> list[Fields]:
+def _attributes(framework: Framework, nodes: Sequence[ModelNode]) -> list[Fields]:
     """With a type only where the model states one: a guessed one may change the value shown."""
     if framework.positional_attributes:
         return []

@@ -8,7 +8,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator, winner
 from metadata_ls.rewrite.add_entries import as_operator, insertion_offsets
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.runtime.gaps import Gap, Problem
+from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.text.display import counted
 from metadata_ls.text.positions import Span
@@ -67,7 +67,7 @@ class Reporter:
             for gap in gaps:
                 if gap.file == name and not gap.is_missing and (one := self._place(file, gap)):
                     placed.append(one)
-        order = list(Problem)
+        order = list(GapKind)
         return sorted(
             placed,
             key=lambda one: (-len(one.gap.nodes), one.operator or "", order.index(one.gap.problem)),
@@ -75,7 +75,7 @@ class Reporter:
 
     def _place(self, file: MetadataFile, gap: Gap) -> PlacedGap | None:
         operator, detail = entry_for(file, gap.entry), gap.detail
-        if gap.problem is Problem.NO_CATEGORY:
+        if gap.problem is GapKind.NO_CATEGORY:
             matches = self._equivalents(gap.file, operator) if operator else []
             if not (agreed := agreed_category(matches)):
                 return None
@@ -100,7 +100,7 @@ class Reporter:
         """What to add, if the entry is missing from a file that is being edited."""
         if not gap.is_missing or gap.file not in self._metadata.edited:
             return None
-        if gap.problem is Problem.LOAD_ERROR:
+        if gap.problem is GapKind.LOAD_ERROR:
             # Netron's own entry, with which the model is known to open.
             return gap.entry
         file = self._metadata.file(gap.file)

@@ -7,13 +7,13 @@ from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.metadata import Metadata
-from metadata_ls.runtime.opened import Node
+from metadata_ls.runtime.opened import ModelNode
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.positions import Span
 
 
 class Selector:
-    def __init__(self, nodes: Iterable[Node], metadata: Metadata) -> None:
+    def __init__(self, nodes: Iterable[ModelNode], metadata: Metadata) -> None:
         """``nodes`` are those of the model as it was opened with this metadata."""
         self._chosen: dict[tuple[str, str, str], tuple[str, JsonPath]] = {}
         """A node's type does not name a PyTorch overload or a gguf block, so Netron was asked."""

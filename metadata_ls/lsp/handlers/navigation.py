@@ -27,7 +27,8 @@ def location(server: MetadataServer, target: navigation.Target) -> Json:
         # An editor drops the mark when it opens the file.
         if buffer.slice(0, 1) == BOM and not server.documents.of(target.file):
             for position in range_.values():
-                position["character"] -= encoding.width(BOM) * (position["line"] == 0)
+                if position["line"] == 0:
+                    position["character"] -= encoding.width(BOM)
         return {"uri": server.documents.uri_of(target.file), "range": range_}
     start, end = (
         {"line": target.line, "character": encoding.width(target.line_text[:column])}

@@ -17,7 +17,7 @@ from metadata_ls.text.display import counted
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.baseline import Baseline, Row
+from metadata_ls.workspace.baseline import Baseline, BaselineRow
 from metadata_ls.workspace.config import DEFAULT_CONFIG, Config
 
 _MOST_LINKS = 50
@@ -95,10 +95,10 @@ class Report:
         return fix.edits(EntryEditor(self.file, self.segment))
 
     @property
-    def row(self) -> Row:
+    def row(self) -> BaselineRow:
         operator = self.file.operator(self.segment)
         if not operator or (self.finding.rule is LEGACY_LAYOUT and not self.file.flat_count):
-            return Row(self.code, "", "")
+            return BaselineRow(self.code, "", "")
         value: Any = self.file.document.value(self.segment)
         path = ""
         for step in self.finding.place.path:
@@ -108,7 +108,7 @@ class Report:
                 path += f"[{name if name and isinstance(name, str) else step}]"
             elif step != WRAPPER:
                 path += f".{step}"
-        return Row(self.code, operator.label(self.file.framework), path.removeprefix("."))
+        return BaselineRow(self.code, operator.label(self.file.framework), path.removeprefix("."))
 
     def _locate(self, segment: Segment, place: Place) -> Span:
         document = self.file.document
@@ -131,7 +131,7 @@ class FileReports:
     """In the order of their entries."""
     accepted: int = 0
     """How many findings the baseline holds back."""
-    stale: Counter[Row] = field(default_factory=Counter)
+    stale: Counter[BaselineRow] = field(default_factory=Counter)
     """The baseline's rows that match no finding."""
 
 
