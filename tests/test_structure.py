@@ -15,7 +15,7 @@ from jsonschema import Draft202012Validator
 from metadata_ls.netron.categories import CATEGORIES
 from metadata_ls.netron.frameworks import FRAMEWORKS
 from metadata_ls.netron.keys import keys_of
-from metadata_ls.netron.schemas import load_schema
+from metadata_ls.netron.schemas import entry_violations, load_schema
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
@@ -144,3 +144,20 @@ def test_at_most_one_private_member_of_pygls_is_used():
         if isinstance(node, ast.Attribute) and node.attr in private
     }
     assert used == {"_send_response"}
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        None,
+        {"nmae": "Relu", "0": 1, "version": [], "category": None},
+        {"name": "Relu", "attributes": [3, {"visible": 1, "minimum": float("-inf")}]},
+        {"name": "Relu", "inputs": [{"name": 10**30, "option": "many"}], "version": float("inf")},
+        {"name": "\ud800", "schema": {"outputs": {}, "other": 1}},
+    ],
+)
+def test_an_entry_has_the_violations_that_jsonschema_finds(entry):
+    errors = Draft202012Validator(load_schema("entry")).iter_errors(entry)
+    expected = [(tuple(e.path), e.instance, e.validator, e.validator_value) for e in errors]
+    assert expected
+    assert {repr(tuple(one)) for one in entry_violations(entry)} == set(map(repr, expected))

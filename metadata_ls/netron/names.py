@@ -67,6 +67,8 @@ def short_name(name: str) -> str:
 
 def torchscript_name(name: str) -> NameParts | None:
     """The same for `aten::add.int(int a, int b) -> int` and torch-mlir's `torch.aten.add.int`."""
+    if ":" not in name and "torch." not in name:
+        return None  # This is asked of every entry, and few get further.
     if not is_signature(name) and not _TORCH_MLIR.match(name):
         return None
     parts = split_name(name)

@@ -1,12 +1,16 @@
 """The JSON Schemas in ``schemas/``, and validation against them."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from metadata_ls.syntax.tree import JsonPath
 
 if TYPE_CHECKING:
+    import jsonschema_rs
     from jsonschema import ValidationError
     from jsonschema.protocols import Validator
 
@@ -27,31 +31,60 @@ def load_schema(name: str) -> JsonSchema:
     return schema
 
 
-def violations(name: str, value: object) -> Iterator["ValidationError"]:
-    """What jsonschema finds wrong with the value.
+class Violation(NamedTuple):
+    path: JsonPath
+    value: Any
+    keyword: str
+    expected: Any
+    """What the schema has for the keyword."""
 
-    jsonschema needs over a second for the mlir file, so it only sees what jsonschema-rs, a
-    hundred times faster, does not pass.
-    """
-    try:
-        if _quick_test(name)(value):
+
+def violations(name: str, value: object) -> Iterator["ValidationError"]:
+    """What jsonschema finds wrong with the value. It is slow to import, so only if something is."""
+    # Lone surrogates do not cross into Rust.
+    with suppress(ValueError):
+        if _quick_validator(name).is_valid(value):
             return iter(())
-    except ValueError:
-        pass  # Lone surrogates do not cross into Rust.
     return _validator(name).iter_errors(value)  # type: ignore[arg-type]
 
 
+def entry_violations(entry: Any) -> list[Violation]:
+    """By jsonschema-rs, which is a hundred times faster, unless the entry has lone surrogates."""
+    validator = _quick_validator("entry")
+    try:
+        if validator.is_valid(entry):
+            return []
+        places = [(one.instance_path, one.schema_path) for one in validator.iter_errors(entry)]
+    except ValueError:
+        return [
+            Violation(tuple(one.path), one.instance, str(one.validator), one.validator_value)
+            for one in _validator("entry").iter_errors(entry)
+        ]
+    found = []
+    for path, rule in places:
+        value, expected = _at(entry, path), _at(load_schema("entry"), rule)
+        # Rust takes Infinity and NaN for null.
+        if not (isinstance(value, float) and expected == "number"):
+            found.append(Violation(tuple(path), value, str(rule[-1]), expected))
+    return found
+
+
+def _at(value: Any, path: list[str | int]) -> Any:
+    for step in path:
+        value = value[step]
+    return value
+
+
 def prepare_validation(name: str) -> None:
-    """Import the validators now, which takes a tenth of a second."""
-    _quick_test(name)
-    _validator(name)
+    """Import the validator now."""
+    _quick_validator(name)
 
 
 @cache
-def _quick_test(name: str) -> Callable[[Any], bool]:
+def _quick_validator(name: str) -> "jsonschema_rs.Draft202012Validator":
     import jsonschema_rs
 
-    return jsonschema_rs.Draft202012Validator(load_schema(name)).is_valid
+    return jsonschema_rs.Draft202012Validator(load_schema(name))
 
 
 @cache

@@ -8,7 +8,7 @@ from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
 from metadata_ls.netron.operator import SLOT_LISTS
-from metadata_ls.netron.schemas import violations
+from metadata_ls.netron.schemas import entry_violations
 from metadata_ls.netron.throwing import throws_on
 from metadata_ls.netron.values import is_list
 from metadata_ls.rules.engine.fixes import change_to, did_you_mean, guess, remove_key
@@ -60,18 +60,15 @@ _NAMED_SHAPES = ("attribute", "slot", "constant", "typed", "block")
 
 def check_structure(subject: Subject) -> Iterator[Finding]:
     reported: set[JsonPath] = set()
-    for error in violations("entry", subject.value):
-        path = tuple(error.absolute_path)
-        value: Any = error.instance
-        expected: Any = error.validator_value
-        if error.validator == "additionalProperties":
+    for path, value, keyword, expected in entry_violations(subject.value):
+        if keyword == "additionalProperties":
             yield from unknown_key(subject, path, value)
-        elif error.validator == "required" and path not in reported:
+        elif keyword == "required" and path not in reported:
             reported.add(path)
             yield from _missing(subject, path, value, expected)
-        elif error.validator == "enum" and isinstance(value, str):
+        elif keyword == "enum" and isinstance(value, str):
             yield _unknown_word(path, value, expected)
-        elif error.validator == "type":
+        elif keyword == "type":
             yield _wrong_type(
                 subject, path, value, [expected] if isinstance(expected, str) else expected
             )

@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from metadata_ls.syntax.parser import parse
+from metadata_ls.syntax.plain_tree import plain_tree
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.splitter import read_head, split
 from metadata_ls.syntax.tree import JsonPath, Node
@@ -49,7 +50,7 @@ class Document:
 
     def copy(self) -> Steps["Document"]:
         """One that can be edited on its own. The values are shared, as nothing changes them."""
-        buffer, segments = TextBuffer(self.buffer.text), []
+        buffer, segments = self.buffer.copy(), []
         for segment in self.segments:
             segments.append(segment.copy())
             yield
@@ -94,6 +95,8 @@ class Document:
         return self._last_read[1]
 
     def tree(self, entry: Segment) -> Node:
+        if entry.plain:
+            return plain_tree(self.text(entry), entry.start)
         return entry.broken_tree or parse(self.text(entry), entry.start)
 
     def value(self, entry: Segment) -> Any:

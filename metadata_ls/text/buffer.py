@@ -18,6 +18,14 @@ class TextBuffer:
         self._lines = Offsets(map(count_line_ends, self._blocks))
         self._columns: dict[Encoding, Offsets] = {Encoding.UTF32: self._offsets}
 
+    def copy(self) -> "TextBuffer":
+        """One that can be edited on its own."""
+        other = TextBuffer("")
+        other._blocks = self._blocks.copy()
+        other._offsets, other._lines = self._offsets.copy(), self._lines.copy()
+        other._columns = {Encoding.UTF32: other._offsets}
+        return other
+
     def __len__(self) -> int:
         return self._offsets.total
 

@@ -17,6 +17,12 @@ class Offsets:
         self._last_exact = len(self._starts) - 1
         self._shift = 0
 
+    def copy(self) -> "Offsets":
+        other = Offsets()
+        other._starts = self._starts.copy()
+        other._last_exact, other._shift = self._last_exact, self._shift
+        return other
+
     def __getitem__(self, index: int) -> int:
         return self._starts[index] + (self._shift if index > self._last_exact else 0)
 

@@ -24,6 +24,10 @@ from .wiring import TODAYS_WIRING, Wiring, read_wiring
 if TYPE_CHECKING:
     from .folder import LoaderFolder
 
+# In bytes. Parsing mlir.js, which has 1.2 MB, would add a quarter to opening its metadata.
+_VERY_LARGE = 500_000
+_LAST_LINES = 200
+
 
 class Loader:
     """A file is parsed when an answer first depends on it. None means that the files do not tell.
@@ -153,13 +157,24 @@ class Loader:
         if today and self._usage and self._usage.reads((today,)) is Evidence.READ:
             is_read = self._usage.falls_back_on(keys[0], today)
             return Evidence.READ if is_read else Evidence.UNREAD
-        found = {self._usage.reads(keys) if self._usage else Evidence.UNCLEAR}
+        is_plainly_unread = self._is_plainly_unread(keys[-1])
+        found = {Evidence.UNREAD}
+        if not is_plainly_unread:
+            found = {self._usage.reads(keys) if self._usage else Evidence.UNCLEAR}
         if Evidence.READ not in found:
             found.update(usage.reads(keys) for usage in self._folder.viewer)
         if Evidence.READ in found:
             return Evidence.READ
-        is_unread = found == {Evidence.UNREAD} and self._is_clear
+        is_unread = found == {Evidence.UNREAD} and (is_plainly_unread or self._is_clear)
         return Evidence.UNREAD if is_unread else Evidence.UNCLEAR
+
+    def _is_plainly_unread(self, key: str) -> bool:
+        """A very large loader is not parsed for a word that it lacks, unless it is cut off."""
+        script = self._folder.script(self.name + LOADER)
+        if not script or len(script.data) < _VERY_LARGE or script.may_read(key):
+            return False
+        is_whole = b"ModelFactory = " in script.data[-_LAST_LINES:]
+        return is_whole and b"-metadata.json" in script.data
 
     @cached_property
     def _usage(self) -> Usage | None:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from metadata_ls.netron.schema_shape import PROTOBUF
 
 from .facts import Location
 
@@ -19,6 +22,9 @@ Literal = bool | int | float | str | None
 FUNCTIONS = {"arrow_function", "function_declaration", "function_expression", "method_definition"}
 CLASSES = {"class", "class_declaration"}
 
+# Half of a generated protobuf script, and never asked about: the text decoders say all and more.
+_BINARY_DECODER = re.compile(rb"\n    static decode\(reader, length\) \{(?:\n {8}.*+)++\n    \}")
+
 
 class Script:
     """Parsed when first needed. Comments, quotes and layout never show in what it hands out."""
@@ -29,9 +35,15 @@ class Script:
 
     @cached_property
     def root(self) -> Node:
-        from tree_sitter import Parser
+        from tree_sitter import Parser, Range
 
-        return Parser(_javascript()).parse(self.data).root_node
+        ends = [0]
+        if self.path.name.endswith(PROTOBUF):
+            ends += [end for one in _BINARY_DECODER.finditer(self.data) for end in one.span()]
+        ends.append(len(self.data))
+        # Rows and columns are left at 0, since `locate` counts them from the bytes.
+        ranges = [Range((0, 0), (0, 0), *span) for span in zip(ends[::2], ends[1::2], strict=True)]
+        return Parser(_javascript(), included_ranges=ranges).parse(self.data).root_node
 
     @property
     def is_sound(self) -> bool:
@@ -52,6 +64,11 @@ class Script:
 
     def mentions(self, word: str) -> bool:
         return any(self.occurrences(word))
+
+    def may_read(self, key: str) -> bool:
+        """Without parsing: False if the word is only part of others, or an assigned string."""
+        word = re.escape(key.encode(errors="replace"))
+        return re.search(rb"%s(?<!\w%s)(?!\w|['\"];)" % (word, word), self.data) is not None
 
     def locate(self, node: Node) -> Location:
         """Of a name, of the last part of a dotted one, or of what stands between quotes."""

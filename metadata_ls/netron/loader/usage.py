@@ -44,6 +44,8 @@ class Usage:
     def _find_reads(self, keys: Keys) -> Evidence:
         """Whether it reads the last key of the object to which the others lead."""
         home, key, evidence = keys[:-1], keys[-1], Evidence.UNREAD
+        if not self._script.may_read(key):
+            return Evidence.UNREAD
         if self._script.mentions(key) and not self._script.is_sound:
             return Evidence.UNCLEAR
         for use, holder in self._flow.holders(key):
