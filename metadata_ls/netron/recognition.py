@@ -19,12 +19,13 @@ _TELLING_KEYS = frozenset(
     {"assemblyFormat", "hasCustomAssemblyFormat", "type_constraints", "since_version"}
     | {"support_level", "operands", "min_input", "max_input"}
 )
-# Words in the keys of people, pages, goods and data sets, for which no operator has a use.
+# Words in the keys of people, pages, goods, data sets and contracts, but of no operator.
 _EVERYDAY_WORDS = re.compile(
     r"(?:^|[^a-z])(?:address|age|amount|artist|author|bytes|checksum|city|colou?r|column|content"
     r"|count|country|created|date|email|field|file|filename|hash|href|icon|image|label|language"
     r"|license|link|location|owner|path|phone|price|role|row|score|size|slug|src|status|symbol|tag"
-    r"|text|time|timestamp|title|token|unit|updated|ur[il]|user|value|year)s?(?![a-z])"
+    r"|text|time|timestamp|title|token|unit|updated|ur[il]|user|value|year"
+    r"|anonymous|mutability|payable)s?(?![a-z])"
 )
 _OPERATOR_NAME = re.compile(r"[A-Za-z_][\w.:]{0,99}", re.ASCII)
 
@@ -70,15 +71,15 @@ def describes_something_else(document: Document, in_doubt: bool) -> bool:
 
 def _may_be_new_operator(entry: Any) -> bool:
     """A new framework may have a key or two of its own, and little else to show yet."""
-    if not isinstance(entry, dict) or WRAPPER in entry:
+    if not isinstance(entry, dict) or WRAPPER in entry or next(iter(entry), "") != "name":
         return False
-    if not isinstance(name := entry.get("name"), str) or not _OPERATOR_NAME.fullmatch(name):
+    if not isinstance(name := entry["name"], str) or not _OPERATOR_NAME.fullmatch(name):
         return False
     if any(entry.get(key) and _members_likeness(entry[key]) <= 0 for key in MEMBER_LISTS):
         return False
     strangers = _strangers(entry, keys_of("operator"))
     most_strangers = 2 if _is_known_operator(entry) else 1
-    return len(strangers) <= most_strangers and not _everyday(strangers)
+    return len(strangers) <= most_strangers and not _has_everyday_word(strangers)
 
 
 def _has_operator_name_or_members(entry: Any) -> bool:
@@ -93,9 +94,9 @@ def _is_known_operator(entry: dict[str, Any]) -> bool:
     return isinstance(name, str) and synonyms().has_operator(name[:100])
 
 
-def _everyday(keys: list[str]) -> list[str]:
+def _has_everyday_word(keys: list[str]) -> bool:
     in_words = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower() for key in keys)
-    return [key for key in in_words if _EVERYDAY_WORDS.search(key)]
+    return any(map(_EVERYDAY_WORDS.search, in_words))
 
 
 def _likeness(entry: dict[str, Any]) -> int:
@@ -109,7 +110,7 @@ def _likeness(entry: dict[str, Any]) -> int:
         likeness -= 1
     strangers = _strangers(fields, keys_of("operator"))
     likeness -= len(strangers)
-    if len(_everyday(strangers)) > 1:
+    if len(strangers) > 1 and _has_everyday_word(strangers):
         likeness -= 1
     if "name" not in fields and likeness < 0:
         return likeness

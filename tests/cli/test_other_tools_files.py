@@ -25,6 +25,9 @@ FOREIGN = [
     '[{"name":"pay","type":"function","inputs":[{"name":"to","internalType":"address"}]}]',
     '[{"name":"Alice","age":3}]',
     '[{"name":"logo","fileName":"a.png"}]',
+    '[{"id":1,"name":"Bob"}]',
+    '[{"name":"pay","type":"function","stateMutability":"view",'
+    '"inputs":[{"name":"to"}],"outputs":[{"name":"ok"}]}]',
     '[{"name":"Blue shirt","stock":3}]',
     '[{"name":"alpha","stock":3},{"name":"beta","stock":4}]',
     '[{"name":"Sales","category":"Data","url":"s.csv","rows":3}]',
