@@ -153,10 +153,11 @@ def stray(
     if looked_up:
         effect = "Netron does not trim it, so it never matches"
     effect = effect or "it shows in the label"
+    noun = "item" if isinstance(path[-1], int) else path[-1]
     return Finding(
         STRAY_WHITESPACE,
         at(*path),
-        f"The {path[-1]} {shown(text)} has {what}; {effect}. Write {shown(clean)}.",
+        f"The {noun} {shown(text)} has {what}; {effect}. Write {shown(clean)}.",
         LateFixes(fixes),
         None if looked_up else Severity.INFORMATION,
     )

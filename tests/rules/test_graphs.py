@@ -7,7 +7,7 @@ import pytest
 from metadata_ls.netron.loader.wiring import TODAYS_WIRING
 from tests.conformance.models.encoding import gguf
 from tests.conformance.models.model import Model
-from tests.support import findings, fixed, open_loader
+from tests.support import findings, fixed, open_loader, parse, reports
 
 NORM = {"name": "attn_norm", "type": "RMS_NORM"}
 ATTENTION = {"name": "attention", "type": "MULTI_HEAD_ATTENTION", "tensors": ["attn_q", "attn_k"]}
@@ -111,3 +111,8 @@ def test_the_wiring_without_a_loader_is_that_of_the_release(netron_dir):
     assert wiring is not TODAYS_WIRING
     assert wiring.routed >= TODAYS_WIRING.routed
     assert wiring._replace(routed=TODAYS_WIRING.routed) == TODAYS_WIRING
+
+
+def test_a_tensor_with_a_blank_is_not_called_by_its_number():
+    [report] = reports(parse([architecture(ATTENTION | {"tensors": ["attn_q "]})], "gguf"))
+    assert report.message.startswith('The item "attn_q " has a stray space')
