@@ -143,9 +143,11 @@ class Typist:
         return Round(typed, ask(start, text, self.document.apply(edit.undone())))
 
     def _require_range(self, given: Json, start: Place, text: str) -> None:
-        """The string as it is now, with or without its quotes; a stale answer is a letter off."""
-        quote = Place(start.line, start.column - 1)
-        fitting = [self.document.range(start, text), self.document.range(quote, f'"{text}"')]
+        """The current string: bare, quoted, or with its blanks. A stale one is a letter off."""
+        fitting = [
+            self.document.range(Place(start.line, start.column - len(lead)), lead + text + rest)
+            for lead, rest in (("", ""), ('"', '"'), (' "', '" '))
+        ]
         require(given in fitting, f"{self.editor.name} answered for {given}, not for {text!r}")
 
 
