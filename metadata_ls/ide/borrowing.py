@@ -58,10 +58,17 @@ def borrowed(own: Match, found: Relatives) -> Borrowed | None:
         if not is_described_by(framework, name, match.file.framework_name, match.operator.name):
             continue
         body = match.body()
-        for text in filter(None, map(body.text, ("summary", "description"))):
-            if sentence := _neutral_sentence(text, match.operator.name):
-                return Borrowed(match, sentence)
+        # After a summary that says something, a description goes on to the details.
+        summary = body.text("summary").strip()
+        text = body.text("description") if _is_title(summary, match.operator.name) else summary
+        if sentence := _neutral_sentence(text, match.operator.name):
+            return Borrowed(match, sentence)
     return None
+
+
+def _is_title(text: str, name: str) -> bool:
+    is_short = len(re.findall(r"[\w-]+", text)) < _FEWEST_WORDS
+    return is_short or bool(_LABEL.fullmatch(text)) or is_filler(text, name)
 
 
 def _neutral_sentence(text: str, name: str) -> Block | None:
@@ -72,12 +79,11 @@ def _neutral_sentence(text: str, name: str) -> Block | None:
     sentence = blocks[0].until(ends[0]) if ends else blocks[0]
     words = re.findall(r"[\w-]+", sentence.text.lower())
     is_neutral = (
-        len(words) >= _FEWEST_WORDS
+        not _is_title(sentence.text, name)
         and len(sentence.text) <= _LONGEST_SENTENCE
-        and not any(run.is_code for run in sentence.runs)
+        # Code, or a word in italics, is the lender's name for a member.
+        and not any(run.is_code or (run.emphasis and run.text.islower()) for run in sentence.runs)
         and not _PARTICULAR.search(sentence.text)
         and FRAMEWORKS.keys().isdisjoint(words)
-        and not _LABEL.fullmatch(sentence.text)
-        and not is_filler(sentence.text, name)
     )
     return sentence if is_neutral else None

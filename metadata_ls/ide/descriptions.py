@@ -28,17 +28,21 @@ _MAY_BE_MARKDOWN = re.compile(r"[\\`*_\[<&$|\n\r\0]|:[:/]|^\W|^\d")
 _SPHINX_FORMULA = re.compile(r"^ *\.\. math::\s*((?:[^\n]*\S[^\n]*\n?)+)", re.MULTILINE)
 _SPHINX_NOTE = re.compile(r"^ *\.\. (?:version)?(\w+)::", re.MULTILINE)
 _LINK_DEFINITION = re.compile(r"^ *\[[^\]\n]{1,80}\]: *\S{1,300}$", re.MULTILINE)
-# TeX's, TensorFlow's, Doxygen's and Sphinx's spellings.
+# A browser shows it folded, and it holds examples.
+_DETAILS = re.compile(r"^ *<details\b.*?(?:</details>|\Z)", re.MULTILINE | re.DOTALL)
+# TeX's, TensorFlow's, Doxygen's and Sphinx's spellings, and TeX that nothing marks.
 _FORMULA = re.compile(
     r"""\$\$(.+?)\$\$ | \$(?=\S)([^$]+)(?<=\S)\$(?!(?!th\b)\w) | \$\ ([^$]+)\ \$(?!\w)
       | \\\\?\((.+?)\\\\?\) | \\\\\[(.+?)\\\\\]
-      | \\f\[(.+?)\\f\] | \\f\$(.+?)\\f\$ | :[a-z]{2,8}:`~?([^`]+)`""",
+      | \\f\[(.+?)\\f\] | \\f\$(.+?)\\f\$ | :[a-z]{2,8}:`~?([^`]+)`
+      | (\\[a-z]{3,12}\{[^\n`]{,200}\}) | (\\(?:sum|prod|times|cdot))\b""",
     re.VERBOSE | re.DOTALL,
 )
 # Only these, as `Tensor<float>` and `<T>` are meant as text.
 _HTML = re.compile(
-    r"""</?(br|p|div|li|tr|hr)\b[^<>]*>
-      | </?(?:a|b|i|u|em|strong|code|pre|tt|su[bp]|span|font|img|[ou]l|t[dh]|table|h\d)
+    r"""</?(br|p|div|li|tr|hr|d[dt]|blockquote|details|summary)\b[^<>]*>
+      | </?(?:a|b|i|u|em|strong|code|pre|tt|kbd|su[bp]|small|span|font|center|img|[dou]l
+            |t[dh]|thead|tbody|table|h\d)
         (?:\s[^<>]*=[^<>]*)?/?>
       | <!--.*?-->""",
     re.VERBOSE | re.DOTALL,
@@ -148,6 +152,7 @@ def read(description: str) -> list[Block]:
     if not _MAY_BE_MARKDOWN.search(description):
         return list(_paragraphs(BlockKind.PARAGRAPH, [Run(description)]))
     source = _SPHINX_FORMULA.sub(lambda found: f"$${found[1].strip()}$$\n", cleandoc(description))
+    source = _DETAILS.sub("", source)
     source = _SPHINX_NOTE.sub(lambda found: f"**{found[1].capitalize()}:**", source)
     blocks: list[Block] = []
     kind, in_table = BlockKind.PARAGRAPH, False

@@ -64,6 +64,9 @@ def hovered(framework, name, member="", pictures=False):
             "If `x < 0`, the `n`th.\n\n**Note**: Slow.",
         ),
         ("[A][b].\n\n" + "long " * 500 + "\n\n[b]: http://c", "[A](http://c)."),
+        ("Text.\n\n<details>\n\n<summary>Example</summary>\n\nx\n</details>", "Text."),
+        ("<blockquote>A <kbd>b</kbd></blockquote>", "A b"),
+        (r"It is \frac{a}{b} or \sum x.", r"It is `\frac{a}{b}` or `\sum` x."),
         ("$lhs and $rhs", "$lhs and $rhs"),
         ("First\n    line.\n\n    Indented alike.", "First line.\n\nIndented alike."),
         ("# Title\n* a\n* b", "**Title**\n\n- a\n- b"),
@@ -149,6 +152,7 @@ def test_no_raw_markup_and_no_filler_is_seen(framework, name):
         ("Conv", "Conv2D", "Slides a filter over an image.", False),
         ("Conv2D", "Conv2D", "Convolves an input in NCHW order.", False),
         ("Conv2D", "Conv2D", "Convolves `X` with a filter.", False),
+        ("Conv2D", "Conv2D", "Convolves the tensor *data* with a filter.", False),
         ("Conv2D", "Conv2D", "Generated op for a convolution", False),
         ("LeakyRelu", "LeakyRelu", "Leaky Relu operator", False),
         ("Add", "BinaryOp", "Combines two tensors in some way.", False),
@@ -159,6 +163,15 @@ def test_only_a_sentence_that_holds_here_is_borrowed(name, lender, description, 
     lenders = [parse([{"name": lender, "description": description}], "mnn")]
     text = hover(cursor(f'[{{"name": "$0{name}"}}]'), lenders, Markup()).text
     assert "Also in" in text and "More" not in text
+    assert ("From mnn" in text) == is_lent
+
+
+@pytest.mark.parametrize(
+    ("summary", "is_lent"), [("Min operator", True), ("Takes the signed minimum.", False)]
+)
+def test_a_description_that_only_goes_on_from_a_summary_is_not_borrowed(summary, is_lent):
+    entry = {"name": "Minimum", "summary": summary, "description": "The shapes must be equal."}
+    text = hover(cursor('[{"name": "$0Minimum"}]'), [parse([entry], "mnn")], Markup()).text
     assert ("From mnn" in text) == is_lent
 
 
