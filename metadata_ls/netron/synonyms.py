@@ -119,6 +119,11 @@ class Synonyms:
     def _scope(self, framework: str) -> str:
         return self._follows.get(framework, framework) or _ANY
 
+    def is_twin(self, framework: str, other_framework: str, other_name: str) -> bool:
+        """Whether the other is this framework's own operator, as `tfl.add` in mlir is tflite's."""
+        namespace = split_name(other_name).namespace
+        return self._scope(framework) == self._follows.get(namespace, self._scope(other_framework))
+
     def meaning(self, framework: str, name: str) -> Meaning:
         scope = self._scope(framework)
         namespace, short, _ = split_name(name)

@@ -174,7 +174,7 @@ class _FileSurvey:
         if file.wrapped and not file.loader.needs_wrapper:
             yield (
                 f"{file.name} has wrapped entries, whose content today's Netron ignores."
-                " They were inspected as if migrated."
+                " They were inspected as if migrated: migrate the file to see the same in Netron."
             )
         if self.framework.passes_over_custom_operators:
             bare = {node.type_name for node in self._opened.nodes if not node.entry}

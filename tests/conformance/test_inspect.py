@@ -242,6 +242,17 @@ def test_a_wrapped_file_gets_wrapped_entries_which_are_then_found(model, inspect
     assert len(entries) > 3 and all(list(one) == ["name", "schema"] for one in entries)
 
 
+def test_new_inputs_are_named_in_the_framework_s_own_order(inspect, tmp_path):
+    content = json.loads(TFLITE.content)
+    content["operator_codes"][0] = {"builtin_code": "SCATTER_ND"}
+    content["subgraphs"][0]["operators"][0] = {"inputs": [0, 1, 1], "outputs": [2]}
+    path = tmp_path / "tflite-metadata.json"
+    path.write_text("[]")
+    inspect("--add", replace(TFLITE, content=json.dumps(content)).write(tmp_path))
+    [entry] = [one for one in json.loads(path.read_text()) if one["name"] == "ScatterNd"]
+    assert [one["name"] for one in entry["inputs"]] == ["indices", "updates", "shape"]
+
+
 def test_a_file_that_is_saved_meanwhile_is_left_alone(inspect, tmp_path, monkeypatch):
     path = tmp_path / "caffe-metadata.json"
     path.write_text("[]")

@@ -10,6 +10,7 @@ from metadata_ls.ide.completion.operators import OperatorDraft
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.synonyms import synonyms
 from metadata_ls.netron.types import SCALARS, item_type
 from metadata_ls.rewrite.new_entry import Fields, skeleton
 from metadata_ls.runtime.gaps import Gap
@@ -58,6 +59,8 @@ def _inputs(file: MetadataFile, matches: list[Match], nodes: Sequence[ModelNode]
     framework, count = file.framework, _numbered([node.inputs for node in nodes])
     if not count or not framework.is_positional("inputs"):
         return []
+    if twins := _inputs_of_twin(file, matches, count):
+        return twins
     marker = file.loader.variadic("inputs")
     fitting: dict[tuple[str, ...], list[Fields]] = {}
     votes: Counter[tuple[str, ...]] = Counter()
@@ -83,6 +86,16 @@ def _inputs(file: MetadataFile, matches: list[Match], nodes: Sequence[ModelNode]
         {"name": name if name and seen.count(name) == 1 else letter}
         for name, letter in zip(seen, ascii_uppercase, strict=False)
     ]
+
+
+def _inputs_of_twin(file: MetadataFile, matches: list[Match], count: int) -> list[Fields]:
+    """Only these are sure to be in this framework's order."""
+    for match in matches:
+        if synonyms().is_twin(file.framework_name, match.file.framework_name, match.name):
+            names = [one.name for one in match.members("inputs")]
+            if len(names) == count > 1 and all(map(str.isidentifier, names)):
+                return [{"name": name} for name in names]
+    return []
 
 
 def _seen_name(nodes: Sequence[ModelNode], position: int) -> str:
