@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from metadata_ls.cli.inputs import UNRELATED, InputFile
+from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.soundness import has_merge_markers
 from metadata_ls.rules.engine.fixing import (
@@ -111,6 +112,7 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
         if fixed.edits and options.diff:
             checked.fixed, checked.diff = fixed.count, (old_text, fixed.edits)
         elif fixed.edits:
+            stop_if_terminated()
             try:
                 replace_atomically(checked.path, fixed.file.document.buffer.text, old_text)
             except OSError as error:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from metadata_ls.cli.console import complain, with_progress
 from metadata_ls.cli.inputs import find_inputs, shown_path
+from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.content import Drop
@@ -49,6 +50,7 @@ def rewrite_files(
             finish(require_harmless(Analysis(file), source.config, edits, drops))
             text = file.document.buffer.text
             if write:
+                stop_if_terminated()
                 replace_atomically(source.path, apply_edits(text, edits), text)
         except (OSError, RefusedError) as error:
             complain(f"{name} is left alone: {getattr(error, 'strerror', error)}")

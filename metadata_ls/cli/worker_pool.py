@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from metadata_ls.cli.console import UsageError, with_progress
 from metadata_ls.cli.file_check import CheckedFile, CheckOptions, check_file
 from metadata_ls.cli.inputs import InputFile
+from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.workspace.baseline import Baseline
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ def _in_workers(jobs: list[_Job], count: int) -> Generator[CheckedFile, None, No
             worker.start()
             workers.append(worker)
             theirs.close()
+            stop_if_terminated()
         while pipes:
             pipe: Any = connection.wait(pipes)[0]
             try:

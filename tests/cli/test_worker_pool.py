@@ -92,6 +92,22 @@ def test_workers_end_with_the_command(paused, tmp_path, number, code, lines, sen
     assert untouched(tmp_path) == NAMES and not list(tmp_path.rglob(".metadata-ls-*"))
 
 
+def test_sigterm_is_not_lost_while_a_worker_is_forked(write, tmp_path):
+    for name in NAMES:
+        write(name, TEXT)
+    script = """
+import os, signal, sys
+from metadata_ls.cli import main, worker_pool
+worker_pool._SMALLEST_SHARED_BYTES = 0
+os.sched_getaffinity = lambda _: {0, 1}
+os.register_at_fork(before=lambda: signal.raise_signal(signal.SIGTERM))
+sys.exit(main.main(["check", "--fix"]))
+"""
+    ended = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (ended.returncode, ended.stderr) == (2, b"metadata-ls: stopped by SIGTERM\n")
+    assert untouched(tmp_path) == NAMES
+
+
 def test_a_killed_worker_is_one_line_and_exit_code_2(paused, tmp_path):
     process, workers = paused
     os.kill(workers[0], signal.SIGKILL)
