@@ -245,11 +245,11 @@ def test_tengine_registrations(load):
 
 def test_categories(load):
     categories = load("grapher.css").categories
-    assert {name: (each.fill, each.dark_only) for name, each in categories.items()} == {
-        "warm": ("#c80000", False),
-        "hot": ("#c80000", False),
-        "odd": (None, False),
-        "night": (None, True),
+    assert {name: each.fill for name, each in categories.items()} == {
+        "warm": "#c80000",
+        "hot": "#c80000",
+        "odd": None,
+        "night": None,
     }
     assert categories["warm"].location.line == 2
 
@@ -367,7 +367,7 @@ def test_netrons_own_details(netron_dir):
     assert ("stride", "uint64[]", None) in coreml
     assert "weights" not in [row[0] for row in coreml]
     assert len(tflite.categories) == 14
-    assert [name for name, each in tflite.categories.items() if each.dark_only] == ["custom"]
+    assert tflite.categories["custom"].fill is None
 
 
 def test_a_real_schema_cut_between_tables_gives_nothing(netron_dir, load):

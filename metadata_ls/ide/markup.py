@@ -79,9 +79,9 @@ class Markup:
         rest = max(total, len(items)) - len(kept)
         return ", ".join(kept) + (f" and {rest} more" if rest else "")
 
-    def sentence(self, text: str, length: int = 600) -> str:
+    def sentence(self, text: str) -> str:
         """One line in which only code spans keep their meaning."""
-        parts = _CODE_SPAN.split(shortened(" ".join(text.split()), length))
+        parts = _CODE_SPAN.split(shortened(" ".join(text.split()), 600))
         return "".join(
             self.code(part) if index % 2 else self.spaced(part) for index, part in enumerate(parts)
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import value_at
 
 if TYPE_CHECKING:
     import jsonschema_rs
@@ -62,17 +63,11 @@ def entry_violations(entry: Any) -> list[Violation]:
         ]
     found = []
     for path, rule in places:
-        value, expected = _at(entry, path), _at(load_schema("entry"), rule)
+        value, expected = value_at(entry, path), value_at(load_schema("entry"), rule)
         # Rust takes Infinity and NaN for null.
         if not (isinstance(value, float) and expected == "number"):
             found.append(Violation(tuple(path), value, str(rule[-1]), expected))
     return found
-
-
-def _at(value: Any, path: list[str | int]) -> Any:
-    for step in path:
-        value = value[step]
-    return value
 
 
 def prepare_validation(name: str) -> None:

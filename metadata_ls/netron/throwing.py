@@ -6,7 +6,7 @@ from metadata_ls.netron.framework import Framework
 from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
 from metadata_ls.netron.operator import Body
 from metadata_ls.syntax.tree import JsonPath
-from metadata_ls.syntax.values import is_truthy
+from metadata_ls.syntax.values import is_truthy, value_at
 
 # Their description and summary go through the Markdown parser, which takes only strings.
 _MARKDOWN_HOLDERS = ("operator", "attribute", "slot", "reference")
@@ -33,10 +33,10 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
     key, holder = path[-1], shape_at(path[:-1])
     if key == "name" and holder == "block":
         # Only a block that gets tensors has a node. JavaScript takes ["a"] for the prefix "a".
-        has_aliases = "blocks" in path and "tensors" in _at(body.fields, path[:-1])
+        has_aliases = "blocks" in path and "tensors" in value_at(body.fields, path[:-1])
         return is_truthy(value) and (has_aliases or (isinstance(value, list) and len(value) == 1))
     if key == "name" and holder == "blockAttribute":
-        return "key" in _at(body.fields, path[:-1])
+        return "key" in value_at(body.fields, path[:-1])
     if key == "name":
         return _name_throws(framework, holder, value)
     if key == "type":
@@ -50,12 +50,6 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
     if key == "category":
         return is_truthy(value)
     return key == "assemblyFormat" and framework.constraint_types and is_truthy(value)
-
-
-def _at(value: Any, path: JsonPath) -> Any:
-    for step in path:
-        value = value[step]
-    return value
 
 
 def _list_throws(framework: Framework, key: str, value: Any) -> bool:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -127,6 +128,12 @@ def is_number(value: object) -> bool:
 
 def is_integer(value: object) -> bool:
     return is_number(value) and (not isinstance(value, float) or value.is_integer())
+
+
+def value_at(value: Any, path: Iterable[str | int]) -> Any:
+    for step in path:
+        value = value[step]
+    return value
 
 
 def is_finite(value: object) -> bool:

@@ -84,4 +84,3 @@ class DeclaredOperator(_Named):
 @dataclass(frozen=True)
 class StyledCategory(_Named):
     fill: str | None  # A plain colour of the light theme.
-    dark_only: bool

@@ -19,14 +19,14 @@ def read_categories(path: Path, data: bytes) -> dict[str, StyledCategory] | None
     """By lower-case name; None if there are none."""
     text = data.decode("utf-8-sig", "replace")
     categories: dict[str, StyledCategory] = {}
-    # The light theme comes first, so a category that is new after it is of the dark one only.
+    # The light theme comes first, so that its rules give the place and the colour.
     for is_dark, rule in sorted(_rules(text), key=lambda found: found[0]):
         for name, token, is_on_shape in _classes(rule.prelude):
             fills = _fills(rule) if is_on_shape and not is_dark else []
             if fills or name not in categories:
                 locate = partial(_locate, path, text, token, name)
                 fill = fills[-1] if fills else None
-                categories[name] = StyledCategory(name, locate, fill, is_dark)
+                categories[name] = StyledCategory(name, locate, fill)
     return dict(sorted(categories.items())) or None
 
 
