@@ -33,7 +33,6 @@ def raising_on_sigterm() -> Iterator[None]:
     before = signal.signal(signal.SIGTERM, _raise)
     try:
         yield
-        stop_if_terminated()
     finally:
         signal.signal(signal.SIGTERM, before)
         sys.unraisablehook = usual_report
