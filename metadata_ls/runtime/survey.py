@@ -21,7 +21,7 @@ from metadata_ls.runtime.suspicions import (
     raw_enums,
     unnamed_members,
 )
-from metadata_ls.text.display import listed, shown
+from metadata_ls.text.display import counted, listed, shown
 
 
 def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
@@ -176,9 +176,19 @@ class _FileSurvey:
                 f"{file.name} has wrapped entries, whose content today's Netron ignores."
                 " They were inspected as if migrated: migrate the file to see the same in Netron."
             )
+        if self.framework.has_graphs and not gaps and (tensors := self._stray_tensors()):
+            yield (
+                f"No node of the architecture takes {counted(len(tensors), 'tensor')}, such as"
+                f" {shown(tensors[0])}. Netron draws those in grey nodes of weights."
+            )
         if self.framework.passes_over_custom_operators:
             bare = {node.type_name for node in self._opened.nodes if not node.entry}
             bare -= {gap.entry.get("name") for gap in gaps if gap.is_missing}
             if custom := sorted(bare - set(MADE_UP)):
                 names = listed(list(map(shown, custom)))
                 yield f"No entry can name or colour a custom operator of {file.title}: {names}."
+
+    def _stray_tensors(self) -> list[str]:
+        bare = (node for node in self._opened.nodes if not node.entry)
+        weights = (one for node in bare for one in node.inputs if one.weights)
+        return [name for one in weights for name in one.connections or ()]

@@ -11,7 +11,7 @@ from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
 from tests.conformance.models import MODELS
 from tests.conformance.models.binary import onnx_model, onnx_node, torchscript
-from tests.conformance.models.encoding import Instance, pickled, protobuf
+from tests.conformance.models.encoding import Instance, gguf, pickled, protobuf
 from tests.support import workspace
 
 CAFFE, ONNX, TFLITE = MODELS["caffe"], MODELS["onnx"], MODELS["tflite"]
@@ -135,6 +135,15 @@ def test_a_custom_tflite_operator_gets_a_note_since_no_entry_would_be_found(surv
     found = surveyed(replace(TFLITE, content=json.dumps(content)), [])
     assert "Mine" not in of_kind(found, GapKind.NO_ENTRY)
     assert any('"Mine"' in note for note in found.notes)
+
+
+def test_tensors_that_no_node_of_an_architecture_takes_get_a_note(surveyed):
+    content = gguf("tiny", ["blk.0.ffn_up.weight", "blk.0.odd.weight"], {"block_count": 1})
+    model = replace(MODELS["gguf"], content=content)
+    up, odd = ({"name": name, "type": "MUL_MAT"} for name in ("ffn_up", "odd"))
+    [note] = surveyed(model, [{"name": "tiny", "graph": {"blocks": [up]}}]).notes
+    assert 'takes 1 tensor, such as "blk.0.odd.weight"' in note
+    assert surveyed(model, [{"name": "tiny", "graph": {"blocks": [up, odd]}}]).notes == []
 
 
 def test_a_parameter_without_a_name_is_told_by_its_number(surveyed):
