@@ -107,6 +107,7 @@ def _remedy(
         clashes = [shown(label) for label in merge.clashes[:_MOST_CLASHES]]
         if more := len(merge.clashes) - len(clashes):
             clashes.append(counted(more, "other key"))
+        removal = removal._replace(is_only_offered=bool(merge.additions))
         return f"They differ in {listed(clashes)}: settle that, or rename one.", [removal]
     if not merge.additions:
         return f"Remove {what}, which adds nothing, or rename one.", [removal]

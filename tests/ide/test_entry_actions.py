@@ -180,6 +180,15 @@ def test_keys_that_clash_are_named_and_not_merged(framework, first, second, clas
         assert not any("Merge" in fix.title for fix in report.fixes)
 
 
+def test_a_twin_that_clashes_and_has_keys_of_its_own_is_removed_only_by_hand():
+    entries = [
+        {"name": "A", "category": "Pool", "description": "Only here."},
+        {"name": "A", "category": "Layer"},
+    ]
+    assert json.loads(fixed(entries, unsafe=True)) == entries
+    assert offers(parse(entries), '"A"')[0].title.startswith("Remove this ignored entry")
+
+
 @pytest.mark.parametrize(
     ("fields", "expected"),
     [

@@ -89,7 +89,8 @@ class Report:
 
     def fix(self, unsafe: bool) -> Fix | None:
         """The one to apply without asking, which is the first or none."""
-        return next((fix for fix in self.fixes[:1] if fix.safe or unsafe), None)
+        first = [fix for fix in self.fixes[:1] if not fix.is_only_offered]
+        return next((fix for fix in first if fix.safe or unsafe), None)
 
     def edits(self, fix: Fix) -> list[Edit]:
         return fix.edits(EntryEditor(self.file, self.segment))

@@ -52,6 +52,8 @@ class Fix(NamedTuple):
     safe: bool
     """It takes no guess and drops no information."""
     edits: Callable[[EntryEditor], list[Edit]]
+    is_only_offered: bool = False
+    """Too lossy even for ``--unsafe-fixes``."""
 
 
 class LateFixes:
