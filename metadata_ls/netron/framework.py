@@ -242,8 +242,8 @@ class Framework:
     """Among those others are ``null``, ``false`` and 0, which elsewhere stand for no type."""
     converting_types: tuple[str, ...] = ()
     """Where other types are labels: those, apart from enums, that change how a value is shown."""
-    operators_with_lists: str = ""
-    """Where a list type throws on one number: a pattern for the numbered operators with lists."""
+    list_parameters: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """Where a list type throws on one number: patterns for operators, and where they have lists."""
     passes_types: bool = False
     """The viewer gets the entry's type, and takes the value for a graph or object if it says so."""
     passes_only_text: bool = False
@@ -258,6 +258,8 @@ class Framework:
     """A pattern for further type names that are normal here."""
     constraint_types: bool = False
     """Types are TableGen constraints, and an assembly format and traits refer to the members."""
+    unfinished_dialects: frozenset[str] = frozenset()
+    """Those in which Netron's own file has `custom<...>` directives that its loader lacks."""
     integer_type: str = "int32"
     """What ``int`` stands for."""
     retired_aliases: bool = False

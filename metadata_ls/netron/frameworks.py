@@ -339,6 +339,7 @@ _RECORDS = (
         throws_without_name=True,
         positional_attributes=True,
         constraint_types=True,
+        unfinished_dialects=_set("cir mhlo test tfrt_test ttcore vifrt"),
         generator=Generator("mlir-script.js", keeps=_set("category"), keeps_unknown=True),
         style=Style.NAME_AND_TYPE_INLINE,
         lists_throwing_on_text=_set("operands"),
@@ -440,9 +441,17 @@ _RECORDS = (
         enum_lists=True,
         nameless_attribute_throws=True,
         converting_types=("int32", "float32", "float32[]"),
-        operators_with_lists=(
-            ".*[Cc]onv.*|Yolo.*|CopyTo|Crop|Einsum|Eltwise|ExpandDims|Flip|InnerProduct"
-            "|PriorBox|Reduction|Requantize|Slice|Squeeze|Tile"
+        list_parameters=(
+            ("(Dec|C)onvolution(DepthWise)?([13]D)?|DeformableConv2D|InnerProduct", (10,)),
+            ("Yolo(v3)?DetectionOutput", (4, 5, 6)),
+            ("CopyTo|Crop", (9, 10, 11)),
+            ("Einsum|Flip", (0,)),
+            ("Eltwise", (1,)),
+            ("ExpandDims|Reduction|Squeeze", (3,)),
+            ("PriorBox", (0, 1, 2)),
+            ("Requantize", (4,)),
+            ("Slice", (0, 2)),
+            ("Tile", (2,)),
         ),
         passes_types=True,
     ),

@@ -35,12 +35,12 @@ BAD_ASSEMBLY_FORMAT = Rule(
 )
 UNREGISTERED_DIRECTIVE = Rule(
     "unregistered-directive",
-    Severity.WARNING,
+    Severity.ERROR,
     "The loader beside the file does not register a `custom<...>` for the operator's dialect.",
-    """Netron throws when it comes to that place in a model's text. A model in bytecode or in the
-    generic form still opens, and Netron's own file has such entries, so this is a warning; it is an
-    error where the name is a slip away from a registered one. The rule needs `mlir.js` beside the
-    file, and is silent where the dialect has code of its own for the operator.""",
+    """Netron throws when it comes to that place in a model's text. In the few dialects where
+    Netron's own file has such entries, this is a warning unless the name is a slip away from a
+    registered one. The rule needs `mlir.js` beside the file, and is silent where the dialect has
+    code of its own for the operator.""",
     bad=_EXAMPLE % "custom<Nope>($operand) attr-dict",
     good=_EXAMPLE % "custom<Offsets>($operand) attr-dict",
     framework="mlir",
@@ -95,12 +95,9 @@ def _unregistered(subject: Subject, string: CheckedString, token: Token) -> Iter
         return
     likely = nearest(token.text, registered, 1)
     message = f"The loader registers no directive {shown(token.text)} for {shown(dialect)}"
-    slip = Slip(
-        SlipKind.UNKNOWN_WORD,
-        Effect.THROWS_ON_USE if likely else Effect.TOLERATES,
-        token.span,
-        message,
-    )
+    is_known_gap = not likely and dialect in subject.framework.unfinished_dialects
+    effect = Effect.TOLERATES if is_known_gap else Effect.THROWS_ON_USE
+    slip = Slip(SlipKind.UNKNOWN_WORD, effect, token.span, message)
     finding = string.finding(
         UNREGISTERED_DIRECTIVE,
         slip,

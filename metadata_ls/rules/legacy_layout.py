@@ -5,6 +5,7 @@ from functools import partial
 
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.netron.loader import Evidence
+from metadata_ls.netron.throwing import throws_without_entry
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.migrate import Migration, hindrance, migrate, migrate_entry
@@ -16,6 +17,7 @@ from metadata_ls.rules.engine.rule import (
     LateFixes,
     Rule,
     Severity,
+    Subject,
     at,
     at_key,
 )
@@ -32,8 +34,9 @@ LEGACY_LAYOUT = Rule(
     """Since March 2021 Netron ignores all that is inside: the node has no colour, labels or
     documentation. A wholly wrapped file gets one finding, which also stands for its retired keys
     and markers; a flat file gets one for each wrapped entry. The fix is safe unless it drops
-    something or leaves a decision open; `metadata-ls migrate` prints what. A loader beside the
-    file that reads the wrapper silences this rule.""",
+    something or leaves a decision open; `metadata-ls migrate` prints what. What Netron will
+    throw on once it is outside the wrapper is a warning until then. A loader beside the file that
+    reads the wrapper silences this rule.""",
     bad='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
 )
@@ -77,6 +80,18 @@ def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
     for entry in wrapped:
         fixes = LateFixes(partial(_lifting, context, [entry], "this entry"))
         yield entry, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+
+
+def defer_errors(subject: Subject, findings: list[Finding]) -> None:
+    """Netron cannot throw on what is inside a wrapper that it does not read."""
+    if throws_without_entry(subject.framework, subject.body):
+        return
+    for finding in findings:
+        is_error = (finding.severity or finding.rule.severity) is Severity.ERROR
+        is_inside = finding.place.path[:1] == (WRAPPER,)
+        if is_error and is_inside and subject.loader.reads_wrapper is Evidence.UNREAD:
+            finding.severity = Severity.WARNING
+            finding.message = f"Once this entry is migrated: {finding.message}"
 
 
 def check_wrappers(context: Context) -> Iterator[tuple[Segment, Finding]]:

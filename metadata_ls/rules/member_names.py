@@ -12,8 +12,9 @@ from metadata_ls.netron.entry_strings import (
     mentions,
     source_map,
 )
+from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
-from metadata_ls.rules.engine.fixes import did_you_mean
+from metadata_ls.rules.engine.fixes import change_to, did_you_mean
 from metadata_ls.rules.engine.rule import Finding, Fix, Place, Related, Rule, Severity, Subject
 from metadata_ls.rules.engine.slips import severity
 from metadata_ls.text.display import shown
@@ -46,7 +47,8 @@ _NAMING = tuple(NAMING_TRAITS)
 def undeclared(subject: Subject, slip: Slip, place: Place, consequence: str) -> Finding:
     all_mentions = mentions(subject.framework, subject.body)
     uses = [one for one in all_mentions if one.name == slip.word]
-    likely = _meant(subject, slip, all_mentions)
+    nameless = _nameless(subject)
+    likely = None if nameless else _meant(subject, slip, all_mentions)
     maps = {path: source_map(subject.file, subject.entry, path) for path in {u.path for u in uses}}
     places = [Place(use.path, span=maps[use.path].span(use.span)) for use in uses]
 
@@ -56,14 +58,29 @@ def undeclared(subject: Subject, slip: Slip, place: Place, consequence: str) -> 
 
     others = [one for one in places if one.span and place.span and one.span.end != place.span.end]
     remedy = did_you_mean(likely, "Declare it, or name another.")
+    fixes = [Fix(f"Change to {shown(likely)}", False, rename)] if likely else []
+    if len(nameless) == 1:
+        fixes = [_naming(nameless[0], slip.word)]
+        remedy = f"{fixes[0].title}."
     return Finding(
         UNDECLARED_MEMBER,
         place,
         f"{slip.message}. {consequence} {remedy}",
-        [Fix(f"Change to {shown(likely)}", False, rename)] if likely else [],
+        fixes,
         severity(slip.effect),
         [Related("Also named here", one) for one in others[:_MOST_NAMES]],
     )
+
+
+def _nameless(subject: Subject) -> list[Member]:
+    return [one for one in subject.body.members(*NAMED_LISTS) if not one.name]
+
+
+def _naming(member: Member, name: str) -> Fix:
+    title, path = f"Name the nameless {member.list_name[:-1]} {shown(name)}", member.path("name")
+    if "name" in member.fields:
+        return change_to(path, name, safe=False)._replace(title=title)
+    return Fix(title, False, lambda editor: editor.add_key(path, name))
 
 
 def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | None:

@@ -53,7 +53,7 @@ def check_plain_data(subject: Subject) -> Iterator[Finding]:
             continue
         if name in _WHEN_DRAWN:
             yield from _check_structured(subject, attribute)
-        elif framework.operators_with_lists and name in framework.converting_types:
+        elif framework.list_parameters and name in framework.converting_types:
             yield from _check_list(subject, attribute)
 
 
@@ -97,14 +97,19 @@ def _check_list(subject: Subject, attribute: Member) -> Iterator[Finding]:
         return
     operator, item = subject.operator, attribute.type.removesuffix("[]")
     known = is_list(subject.loader, operator, attribute)
-    has_no_lists = operator.identifier is not None and not re.fullmatch(
-        subject.framework.operators_with_lists, operator.name
-    )
-    if known is False or (known is None and has_no_lists):
+    if known is False or (known is None and _holds_one_number(subject, attribute)):
         fault = f"the type {shown(attribute.type)} where the value is one number"
         remedy = f"Write {shown(item)}, or if it is a list, give it a list as its default."
         fixes = [change_to(attribute.path("type"), item, safe=False)]
         yield _rejected(subject, attribute, fault, remedy, fixes)
+
+
+def _holds_one_number(subject: Subject, attribute: Member) -> bool:
+    for pattern, positions in subject.framework.list_parameters:
+        if re.fullmatch(pattern, subject.operator.name):
+            return attribute.position not in positions
+    # An operator without a number is a model's own, and may have lists anywhere.
+    return subject.operator.identifier is not None
 
 
 def _rejected(

@@ -132,9 +132,15 @@ def _check_module(subject: Subject, lead: str) -> Iterator[Finding]:
     if framework.only_home_module or not module:
         message = f'{lead} the module {shown(module)}. Write "{framework.home_module}".'
         yield Finding(UNREACHABLE_OPERATOR, at(*path), message, guess(path, framework.home_module))
-    elif likely := nearest(module, framework.known_modules, 1):
+    elif likely := _module_meant(framework.known_modules, module):
         message = (
             f"{lead} this entry, unless a model's domain really is {shown(module)}."
             f" Did you mean {shown(likely)}?"
         )
         yield Finding(UNREACHABLE_OPERATOR, at(*path), message, guess(path, likely))
+
+
+def _module_meant(known: tuple[str, ...], module: str) -> str | None:
+    """After a slip, or with its first part left out, as in "onnx" for "ai.onnx"."""
+    whole = (one for one in known if one.partition(".")[2] == module)
+    return nearest(module, known, 1) or next(whole, None)

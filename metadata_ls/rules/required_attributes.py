@@ -1,44 +1,25 @@
 """Attributes that an entry must declare, because its loader throws otherwise."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from metadata_ls.netron.declared import declared_attributes
+from metadata_ls.netron.synonyms import packaged_table
 from metadata_ls.rules.engine.fixes import did_you_mean, guess
 from metadata_ls.rules.engine.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.rules.engine.throws import throws
 from metadata_ls.text.display import listed, shown
-
-_SCHEMA = """export const nnabla = {};
-
-nnabla.Function = class Function {
-    static decodeText(reader) {
-        switch (reader.tag()) {
-            case "softmax_param":
-                message.softmax_param = nnabla.SoftmaxParameter.decodeText(reader);
-        }
-    }
-};
-
-nnabla.SoftmaxParameter = class SoftmaxParameter {
-    static decodeText(reader) {
-        switch (reader.tag()) {
-            case "axis":
-                message.axis = reader.int64();
-        }
-    }
-};
-"""
 
 MISSING_ATTRIBUTE = Rule(
     "missing-attribute",
     Severity.ERROR,
     "The entry lacks an attribute without which its loader throws.",
     """nnabla's loader looks up every parameter that a model sets, and a model fails to open if one
-    is not declared. This needs `nnabla-proto.js` beside the file.""",
+    is not declared. The parameters are those of `nnabla-proto.js` beside the file, or with no
+    Netron there, those of 9.3.8.""",
     bad='[\n  { "name": "Softmax" }\n]',
     good='[\n  { "name": "Softmax", "attributes": [{ "name": "axis" }] }\n]',
     framework="nnabla",
-    beside={"nnabla-proto.js": _SCHEMA, "nnabla.js": "export const loader = {};\n"},
     is_grouped=False,
 )
 
@@ -46,7 +27,7 @@ MISSING_ATTRIBUTE = Rule(
 def check_required_attributes(subject: Subject) -> Iterator[Finding]:
     if not subject.framework.needs_every_attribute:
         return
-    needed = [one.name for one in declared_attributes(subject.loader, subject.operator)]
+    needed = _needed(subject)
     missing = [name for name in needed if name not in subject.body.member_names("attributes")]
     if not missing:
         return
@@ -61,3 +42,15 @@ def check_required_attributes(subject: Subject) -> Iterator[Finding]:
     else:
         message = f'{lead} Add what is missing to "attributes".'
         yield Finding(MISSING_ATTRIBUTE, at(*subject.body.path("name")), message, (), severity)
+
+
+def _needed(subject: Subject) -> list[str]:
+    if subject.loader.is_present or subject.loader.operators:
+        return [one.name for one in declared_attributes(subject.loader, subject.operator)]
+    operators = todays_parameters().get(subject.framework.name, {})
+    return operators.get(subject.operator.name, "").split()
+
+
+@cache
+def todays_parameters() -> dict[str, dict[str, str]]:
+    return packaged_table("required_attributes.toml")

@@ -8,7 +8,7 @@ import pytest
 from tests.conformance.models import MODELS
 from tests.conformance.netron import thrown
 from tests.embedded.samples import addf, with_type
-from tests.support import parse, reports
+from tests.support import fixed, parse, reports
 
 ADDITION = replace(
     MODELS["mlir"],
@@ -76,6 +76,7 @@ def open_with(netron, entry):
         (addf("attr-dict", "oilist(`a` (`b`) attr-dict"), "error"),
         (addf("attr-dict", "custom<Offsets($lhs) `>` attr-dict"), "error"),
         (addf("attr-dict", "custom<Ofsets>($lhs) attr-dict"), "error"),
+        (addf("attr-dict", "custom<Nope>($lhs) attr-dict"), "error"),
         (addf("^)?", ")?"), "information"),
         (addf("`,`", ","), "information"),
         (addf("$result", "$reslt"), "warning"),
@@ -95,11 +96,17 @@ def test_formats_and_constraints(netron, entry, severity):
     assert bool(thrown(open_with(netron, entry))) == (severity == "error")
 
 
-@pytest.mark.parametrize(
-    "entry",
-    [addf("attr-dict", "custom<Nope>($lhs) attr-dict"), with_type("attributes", "OptionalAttr")],
-)
-def test_a_kind_that_netrons_own_file_has_is_a_warning_that_says_that_netron_throws(netron, entry):
+def test_a_kind_that_netrons_own_file_has_is_a_warning_that_says_that_netron_throws(netron):
+    entry = with_type("attributes", "OptionalAttr")
     [report] = reports(parse([entry], "mlir", netron.folder))
     assert (report.severity.label, "Netron throws" in report.message) == ("warning", True)
     assert thrown(open_with(netron, entry))
+
+
+@pytest.mark.parametrize("name", [{}, {"name": ""}, {"name": None}])
+def test_a_nameless_operand_gets_the_name_that_the_format_misses(netron, name):
+    entry = addf()
+    entry["operands"][0] = {**name, "type": entry["operands"][0]["type"]}
+    assert "error" in severities([entry], "mlir", None)
+    assert thrown(open_with(netron, entry))
+    assert json.loads(fixed([entry], "mlir", unsafe=True)) == [addf()]

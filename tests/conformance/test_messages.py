@@ -8,11 +8,12 @@ import pytest
 
 from metadata_ls.rules.engine.registry import RULES
 from metadata_ls.rules.engine.rule import Severity
+from metadata_ls.rules.required_attributes import todays_parameters
 from metadata_ls.text.edits import apply_edits
 from tests.conformance.models import MODELS
 from tests.conformance.netron import on_screen, thrown
 from tests.conformance.probing import entry_for, with_others
-from tests.support import parse, reports, workspace
+from tests.support import open_loader, parse, reports, workspace
 
 THROWS = "throws"
 ELSEWHERE = {
@@ -295,6 +296,20 @@ CASES = [
         {"name": "BinaryOp", "identifier": 40, **attribute_named("op", type="float32[]")},
         THROWS,
     ),
+    case(
+        "rejected-type",
+        "one number",
+        "ncnn",
+        {"name": "Convolution", **attribute_named("num_output", type="float32[]")},
+        THROWS,
+    ),
+    case(
+        "rejected-type",
+        "Once this entry is migrated",
+        "darknet",
+        {"name": "convolutional", "schema": attribute_named("filters", type="object")},
+        {"name": "convolutional"},
+    ),
     case("type-alias", "only a label", "caffe", on("num_output", type="int"), {}),
     case("type-alias", "takes as none", "openvino", on("group", type=""), {}),
     case(
@@ -466,6 +481,7 @@ CASES = [
     ),
     case("unreachable-operator", "never chooses", "onnx", {**ONNX, "module": ""}, [], ONNX),
     case("unreachable-operator", "never chooses", "onnx", {**ONNX, "module": "ai.onxx"}, [], ONNX),
+    case("unreachable-operator", "never chooses", "onnx", {**ONNX, "module": "onnx"}, [], ONNX),
     case(
         "unreachable-operator",
         "never chooses",
@@ -639,6 +655,26 @@ def test_int_is_more_than_a_label_in_ncnn(netron):
     assert nodes_shown(opened) != nodes_shown(
         netron.open(model, [entry_for(model, **on("count", type="int32"))])
     )
+
+
+@pytest.mark.parametrize("keys", [{}, attribute_named("dim", type="int64")])
+def test_nnabla_needs_its_attributes_without_the_schema_too(netron, keys):
+    model = MODELS["nnabla"]
+    others = [one for one in netron.entries(model) if one["name"] != "Softmax"]
+    entries = [{"name": "Softmax", **keys}, *others]
+    report, opened = only_finding(netron, model, entries, "missing-attribute")
+    assert report.severity is Severity.ERROR
+    assert thrown(opened)
+
+
+def test_the_table_of_parameters_is_that_of_the_schema(netron_dir):
+    for framework, table in todays_parameters().items():
+        operators = open_loader(netron_dir, framework).operators
+        assert table == {
+            name: " ".join(one.name for one in declared.attributes)
+            for name, [declared] in operators.items()
+            if declared.attributes
+        }
 
 
 def test_mlir_reads_has_parser(netron):

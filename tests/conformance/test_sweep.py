@@ -34,8 +34,6 @@ def cannot_be_known(model, mutation, error):
         return path == ("assemblyFormat",) and (not value or value == REMOVED)
     if model.id == "gguf":
         return path[-1:] == ("tensors",) and not value
-    if model.id == "ncnn":
-        return value == "float32[]" and path[1] == len(model.values)
     if record(model).needs_every_slot:
         return "reading 'name'" in error
     if path[-1:] == ("type",) and model.id == "nnabla":

@@ -211,10 +211,10 @@ LAYOUTS = {
     ("name", "element", "found"),
     [
         ("arith.addf", "custom<Offsets>($lhs) custom<Rounding>() shiny($lhs)", None),
-        ("arith.addf", "custom<Nope>($lhs)", ("unregistered-directive", "warning", "Nope")),
-        ("arith.addf", "custom<Retired>($lhs)", ("unregistered-directive", "warning", "Retired")),
+        ("arith.addf", "custom<Nope>($lhs)", ("unregistered-directive", "error", "Nope")),
+        ("arith.addf", "custom<Retired>($lhs)", ("unregistered-directive", "error", "Retired")),
         ("arith.addf", "custom<Ofsets>($lhs)", ("unregistered-directive", "error", "Ofsets")),
-        ("math.sin", "custom<Rounding>($lhs)", ("unregistered-directive", "warning", "Rounding")),
+        ("math.sin", "custom<Rounding>($lhs)", ("unregistered-directive", "error", "Rounding")),
         ("arith.select", "custom<Nope>($lhs)", None),
         ("arith.select", "(`a` $lhs^)", ("bad-assembly-format", "warning", ")")),
         ("arith.addf", "enum($fastmath)", ("bad-assembly-format", "error", "enum")),

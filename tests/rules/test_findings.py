@@ -189,7 +189,9 @@ def check(request):
 
 
 @pytest.mark.parametrize(("framework", "body", "code", "severity", "marked"), FAULTS)
-def test_fault(check, framework, body, code, severity, marked):
+def test_fault(request, check, framework, body, code, severity, marked):
+    if severity == "error" and request.node.callspec.params["check"] == "wrapped":
+        severity = "warning"  # Netron does not look inside.
     found = check(framework, body)
     assert [one[:2] for one in found] == [(code, severity)]
     assert found[0][2] == marked if marked else found[0][2][0] in "[{"

@@ -7,6 +7,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.engine import registry
 from metadata_ls.rules.engine.rule import Context, Finding, Place, Subject
 from metadata_ls.rules.json_syntax import check_text
+from metadata_ls.rules.legacy_layout import defer_errors
 from metadata_ls.rules.mlir_strings import is_plain_entry
 from metadata_ls.syntax.document import Change
 from metadata_ls.syntax.segment import Segment
@@ -96,6 +97,8 @@ class Analysis:
                     findings += check(subject)
                 except Exception:
                     self._failed(check)
+            if findings and subject.body.wrapped:
+                defer_errors(subject, findings)
         return findings
 
     def _failed(self, check: Callable[..., object]) -> None:
