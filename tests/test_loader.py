@@ -390,3 +390,14 @@ def test_what_is_read_from_netrons_loaders_agrees_with_their_records(netron_load
         assert loader.variadic(side) is record.variadic(side)
         assert loader.optional(side) is record.optional(side)
     assert not loader.not_understood
+
+
+def test_a_vast_loader_that_is_cut_off_may_read_a_key_that_it_lacks(tmp_path):
+    start = "const file = 'mlir-metadata.json';\n" + "// filler\n" * 60_000
+    for name, end, evidence in (
+        ("whole", "export const ModelFactory = mlir.ModelFactory;\n", Evidence.UNREAD),
+        ("cut", "mlir.Graph = class {\n", Evidence.UNCLEAR),
+    ):
+        (folder := tmp_path / name).mkdir()
+        (folder / "mlir.js").write_text(start + end)
+        assert open_loader(folder, "mlir").reads(("colour",)) is evidence

@@ -171,6 +171,8 @@ def _parser() -> _Parser:
 
 
 def _arguments(argv: list[str] | None) -> argparse.Namespace:
+    if (sys.argv[1:] if argv is None else argv) in (["serve"], ["--stdio"], ["serve", "--stdio"]):
+        return argparse.Namespace(command="serve")  # An editor need not wait for all the parsers.
     parser = _parser()
     arguments, rest = parser.parse_known_args(argv)
     # argparse stops taking paths at the first flag after them.

@@ -1,9 +1,9 @@
 """The open documents, and their text in the protocol's coordinates."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -54,6 +54,8 @@ class OpenDocument:
         self.focus = 0
         """The offset at which the user last typed or looked."""
         self._is_closed = False
+        self._results: dict[Hashable, Any] = {}
+        self._results_hold_for: object = None
         self._saved_version: files.Signature = None
         self.note_saved_form()
 
@@ -105,6 +107,22 @@ class OpenDocument:
             self.require(revision)
 
         return await drive(steps, pause)
+
+    async def run_once(self, question: Hashable, policy: Policy, steps: Steps[_T]) -> _T:
+        """As `run`, with the result kept for as long as the findings stay the same."""
+        state = self.file.revision, self.circumstances(policy)
+        if state != self._results_hold_for:
+            self._results, self._results_hold_for = {}, state
+        results = self._results
+        if question not in results:
+            results[question] = await self.run(steps)
+        result: _T = results[question]
+        return result
+
+    def circumstances(self, policy: Policy) -> object:
+        """All that the findings depend on, other than the text."""
+        file = self.file
+        return policy, file.loader, file.saved_with_bom, file.wrong_encoding
 
     def require(self, revision: int) -> None:
         if self._is_closed or self.file.revision != revision:

@@ -17,6 +17,8 @@ from metadata_ls.workspace.index import Index
 # Looking at the disk unasked may take this share of the time.
 _SHARE_OF_TIME = 0.01
 _LONGEST_REST_SECONDS = 30.0
+SETTLING_SECONDS = 0.05
+"""An editor opens its first document right after the start, and that goes first."""
 _log = logging.getLogger(__name__)
 
 
@@ -74,6 +76,8 @@ class Indexer:
         return self._wanted
 
     async def _run_passes(self) -> None:
+        if not self._begun:
+            await asyncio.sleep(SETTLING_SECONDS)
         while self._finished < self._wanted:
             await self._pause()
             self._begun += 1

@@ -51,9 +51,7 @@ class Publisher:
         self._send({"uri": document.uri, "diagnostics": []})
 
     def _circumstances(self, document: OpenDocument) -> object:
-        """All that a document's findings depend on, other than its text."""
-        file = document.file
-        return self._policy(document), file.loader, file.saved_with_bom, file.wrong_encoding
+        return document.circumstances(self._policy(document))
 
     async def _check(self, document: OpenDocument, at_once: bool) -> None:
         await asyncio.sleep(0 if at_once else _DEBOUNCE_SECONDS)

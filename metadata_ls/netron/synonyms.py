@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from metadata_ls.netron.names import spelling_key, split_name, stems, without_signature
@@ -234,7 +234,7 @@ def _expand(own: list[str], covers: dict[str, list[str]]) -> Meaning:
 
 
 def packaged_table(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("metadata_ls.netron").joinpath(name).read_text(encoding="utf-8"))
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
 @cache

@@ -169,7 +169,8 @@ def _is_slip(text: str, likely: str, counts: dict[str, int]) -> bool:
     part, right = next(pair for pair in zip(parts, likely_parts, strict=True) if len(set(pair)) > 1)
     if set(part) == set(right) or min(len(part), len(right)) >= _SHORTEST_SPELT_PART:
         return True
-    is_used_elsewhere = any(part in _PART.findall(other) for other in counts if other != text)
+    others = (other for other in counts if part in other and other != text)
+    is_used_elsewhere = any(part in _PART.findall(other) for other in others)
     return len(right) > 1 and not is_used_elsewhere
 
 

@@ -1,7 +1,6 @@
 """Which known word a misspelt one was meant to be."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -46,11 +45,9 @@ def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> s
 
 
 def _fewest_slips(word: str, other: str) -> int:
-    """A lower bound."""
-    if abs(len(word) - len(other)) > 3:
-        return abs(len(word) - len(other))
-    mine, theirs = Counter(word), Counter(other)
-    return max((mine - theirs).total(), (theirs - mine).total())
+    """A lower bound: each letter that only one of them has takes a slip."""
+    mine, theirs = set(word), set(other)
+    return max(abs(len(word) - len(other)), len(mine - theirs), len(theirs - mine))
 
 
 class SlipIndex:

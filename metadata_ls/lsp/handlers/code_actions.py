@@ -14,8 +14,10 @@ from metadata_ls.lsp.handlers.rewriting import MIGRATE_COMMAND
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.remedies import FIX_ALL_ACTION, MIGRATE_ACTION, for_editor
 from metadata_ls.lsp.server import MetadataServer
-from metadata_ls.rules.engine.fixing import fix_all
+from metadata_ls.rules.engine.fixing import Fixed, fix_all
+from metadata_ls.rules.engine.grouping import cause_of
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.steps import Steps
 
 QUICK_FIX, REWRITE = "quickfix", "refactor.rewrite"
 FIX_ALL, MIGRATE = "source.fixAll", "source.migrate"
@@ -48,7 +50,9 @@ async def _code_actions(
     if wanted(QUICK_FIX):
         reports = await document.reports(policy := server.policy(document))
         fixes = await document.run(actions.quick_fixes(file, reports, span, policy.config))
-        fixes += await document.run(fix_alike_actions(document.analysis, policy, reports, fixes))
+        causes = tuple(cause_of(fix.report) for fix in fixes if fix.report)
+        for_all = fix_alike_actions(document.analysis, policy, reports, fixes)
+        fixes += await document.run_once(causes, policy, for_all)
         found += [(QUICK_FIX, fix) for fix in fixes]
     if wanted(REWRITE) and (operator := actions.operator_at(file, span.start)):
         others = await server.others(document) if needs_other_files(file, operator) else []
@@ -108,7 +112,12 @@ async def _safe_fixes(server: MetadataServer, document: OpenDocument) -> list[Ed
     policy = server.policy(document)
     if not document.is_checked(policy):
         return []
-    return (await document.run(fix_all(document.analysis, policy))).edits
+    return await document.run_once(FIX_ALL, policy, _edits(fix_all(document.analysis, policy)))
+
+
+def _edits(fixing: Steps[Fixed]) -> Steps[list[Edit]]:
+    """Without the draft, which is as large as the file."""
+    return (yield from fixing).edits
 
 
 @on_document

@@ -20,6 +20,7 @@ from metadata_ls.lsp.handlers import (
     symbols,
     synchronization,
 )
+from metadata_ls.lsp.indexing import SETTLING_SECONDS
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.schemas import prepare_validation
@@ -41,8 +42,6 @@ FEATURES = [
 ]
 
 _GRACE_SECONDS = 10.0
-# An editor opens its first document right after the start, and that goes first.
-_SETTLING_SECONDS = 0.05
 
 
 def register(server: MetadataServer) -> None:
@@ -68,7 +67,7 @@ def _initialized(ls: MetadataServer, _: object) -> None:
 
 async def _prepare_for_typing(server: MetadataServer) -> None:
     """Pays at leisure what the first keystroke and the first fault would have to."""
-    await asyncio.sleep(_SETTLING_SECONDS)
+    await asyncio.sleep(SETTLING_SECONDS)
     for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
         await server.wait_for_urgent_work()
         server.protocol.fm.converter.get_structure_hook(kind)

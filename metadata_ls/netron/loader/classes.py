@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -36,7 +36,7 @@ class Class:
 
     def locate(self, node: Node) -> Location:
         location = self.script.locate(node)
-        return replace(location, line=location.line + bytes(self.text_before).count(b"\n"))
+        return location._replace(line=location.line + bytes(self.text_before).count(b"\n"))
 
 
 class Classes:

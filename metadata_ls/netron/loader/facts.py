@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 
 class Evidence(Enum):
@@ -16,8 +17,7 @@ class Evidence(Enum):
     """There is a loader, and we cannot tell: say less, and offer no safe fix."""
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(NamedTuple):
     """Where a name stands, counted from 0 in code points."""
 
     path: Path
@@ -27,7 +27,7 @@ class Location:
     line_text: str  # The line up to the end of the name.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Named:
     name: str
     locate: Callable[[], Location] = field(repr=False)
@@ -37,12 +37,12 @@ class _Named:
         return self.locate()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class EnumMember(_Named):
     value: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DeclaredType(_Named):
     """A type, named as a metadata file writes it."""
 
@@ -54,8 +54,7 @@ class DeclaredType(_Named):
         return self.read_members() if self.read_members else None
 
 
-@dataclass(frozen=True)
-class DeclaredAttribute:
+class DeclaredAttribute(NamedTuple):
     """An attribute, with type and default spelt as the framework's metadata file spells them."""
 
     name: str
@@ -67,7 +66,7 @@ class DeclaredAttribute:
 Attributes = tuple[DeclaredAttribute, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DeclaredOperator(_Named):
     """An operator, by the name that the loader looks up."""
 
@@ -81,6 +80,6 @@ class DeclaredOperator(_Named):
         return self.read_attributes() if self.read_attributes else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class StyledCategory(_Named):
     fill: str | None  # A plain colour of the light theme.

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from .script import Literal, arguments, dotted, field, find, kind, last_name, literal, parts, text
+from .script import (
+    Literal,
+    arguments,
+    dotted,
+    field,
+    find,
+    kind,
+    last_name,
+    literal,
+    outermost,
+    parts,
+    text,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,7 +47,7 @@ def _method(declaration: Node, name: str) -> Node | None:
 def _assigned(method: Node | None) -> dict[str, Node | None]:
     return {
         last_name(field(one, "left")): field(one, "right")
-        for one in (find(method, "(assignment_expression)") if method else ())
+        for one in (outermost(method, "assignment_expression") if method else ())
     }
 
 
@@ -83,7 +95,7 @@ def message_fields(message: Node) -> list[Field] | None:
     if not (decoder := _method(message, "decodeText")):
         return None
     fields = []
-    for case in find(decoder, "(switch_case)"):
+    for case in outermost(decoder, "switch_case"):
         calls = {last_name(field(one, "function")): one for one in find(case, "(call_expression)")}
         scalar = reference = None
         if "entry" in calls:
@@ -101,5 +113,5 @@ def message_fields(message: Node) -> list[Field] | None:
 
 def union_tables(union: Node) -> list[str]:
     decoder = _method(union, "decode")
-    calls = find(decoder, "(call_expression)") if decoder else []
+    calls = outermost(decoder, "call_expression") if decoder else ()
     return list(dict.fromkeys(_declared_name(field(call, "function")) or "" for call in calls))

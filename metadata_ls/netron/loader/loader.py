@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .folder import LoaderFolder
 
 # In bytes. Parsing mlir.js, which has 1.2 MB, would add a quarter to opening its metadata.
-_VERY_LARGE = 500_000
+_VAST = 500_000
 _LAST_LINES = 200
 
 
@@ -57,7 +57,7 @@ class Loader:
     @cached_property
     def is_recent(self) -> bool:
         """Whether it is an ES module, as since Netron 7.4, and so close to what the record says."""
-        if not self.is_present:
+        if not self.is_present or (self._vast_script and not self._folder.may_be_old):
             return True
         statements = parts(self.script.root) if self.script else []
         return any(one.type == "export_statement" for one in statements) and not self.needs_wrapper
@@ -157,7 +157,7 @@ class Loader:
         if today and self._usage and self._usage.reads((today,)) is Evidence.READ:
             is_read = self._usage.falls_back_on(keys[0], today)
             return Evidence.READ if is_read else Evidence.UNREAD
-        is_plainly_unread = self._is_plainly_unread(keys[-1])
+        is_plainly_unread = self._vast_script and not self._vast_script.may_read(keys[-1])
         found = {Evidence.UNREAD}
         if not is_plainly_unread:
             found = {self._usage.reads(keys) if self._usage else Evidence.UNCLEAR}
@@ -168,13 +168,13 @@ class Loader:
         is_unread = found == {Evidence.UNREAD} and (is_plainly_unread or self._is_clear)
         return Evidence.UNREAD if is_unread else Evidence.UNCLEAR
 
-    def _is_plainly_unread(self, key: str) -> bool:
-        """A very large loader is not parsed for a word that it lacks, unless it is cut off."""
+    @cached_property
+    def _vast_script(self) -> Script | None:
+        """A loader that is too large to parse for a small doubt, and that ends as today's do."""
         script = self._folder.script(self.name + LOADER)
-        if not script or len(script.data) < _VERY_LARGE or script.may_read(key):
-            return False
-        is_whole = b"ModelFactory = " in script.data[-_LAST_LINES:]
-        return is_whole and b"-metadata.json" in script.data
+        if not script or len(script.data) < _VAST or b"-metadata.json" not in script.data:
+            return None
+        return script if b"\nexport const ModelFactory" in script.data[-_LAST_LINES:] else None
 
     @cached_property
     def _usage(self) -> Usage | None:

@@ -105,6 +105,17 @@ def find(within: Node, pattern: str) -> list[Node]:
     return sorted(found, key=lambda node: node.start_byte)
 
 
+def outermost(within: Node, wanted: str) -> Iterator[Node]:
+    """The nodes of a kind, without those inside them. In a small tree it is faster than `find`."""
+    waiting = [within]
+    while waiting:
+        node = waiting.pop()
+        if node.type == wanted:
+            yield node
+        else:
+            waiting += node.named_children[::-1]
+
+
 def kind(node: Node | None) -> str:
     return node.type if node else ""
 

@@ -15,6 +15,7 @@ from .script import (
     find,
     kind,
     literal,
+    outermost,
     parent,
     parts,
     strings,
@@ -114,6 +115,6 @@ def fused_activations(script: Script) -> list[DeclaredOperator]:
         table = next((one for one in ancestors(name) if one.type in _TABLES), name)
         return [
             DeclaredOperator(str(literal(one)), partial(script.locate, one), None)
-            for one in find(table, "(string)")
+            for one in outermost(table, "string")
         ]
     return []
