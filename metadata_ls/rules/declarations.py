@@ -132,7 +132,18 @@ def _successor(name: str, declared: set[str], unused: list[str]) -> str | None:
         return min(same)
     shares = {one: _share_of_words(name, one) for one in unused}
     best = [one for one, share in shares.items() if share == max(shares.values())]
-    return best[0] if len(best) == 1 and shares[best[0]] >= 1 / 2 else None
+    if len(best) == 1 and shares[best[0]] >= 1 / 2:
+        return best[0]
+    related = [one for one in unused if _is_shortened_or_lengthened(name, one)]
+    return related[0] if len(related) == 1 else None
+
+
+def _is_shortened_or_lengthened(name: str, other: str) -> bool:
+    """``stride_width`` to ``stride_w``; ``activation`` to ``fused_activation_function``."""
+    ours, theirs = ([word.lower() for word in _WORD.findall(one)] for one in (name, other))
+    if len(ours) == len(theirs) > 1:
+        return all(word.startswith(start) for word, start in zip(ours, theirs, strict=True))
+    return bool(ours) and set(ours) < set(theirs)
 
 
 def _share_of_words(name: str, other: str) -> float:

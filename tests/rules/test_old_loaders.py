@@ -210,6 +210,8 @@ $root.mindspore.schema.PrimitiveType = class { static decode(reader, position, t
     switch (type) { case 1: return $root.mindspore.schema.Pool.decode(reader, position); } } };
 $root.mindspore.schema.Pool = class { static decode(reader, position) {
     $.keep_dims = reader.bool_(position, 4, false);
+    $.stride_w = reader.int32_(position, 8, 0);
+    $.stride_h = reader.int32_(position, 10, 0);
     $.then_branch = reader.int32_(position, 6, 0); } };
 """
 
@@ -226,6 +228,8 @@ def test_an_enum_that_an_old_schema_lacks(beside):
     [
         (["then_graph"], "information", ["then_branch"]),
         (["keepDims", "keep_dims"], "information", ["keep_dims"]),
+        (["branch"], "information", ["then_branch"]),
+        (["stride_width"], "information", ["stride_w"]),
         (["colour"], "hint", ["colour"]),
     ],
 )
