@@ -5,7 +5,13 @@ import re
 
 from metadata_ls.syntax.backslashes import has_bare_backslash, literal_spelling
 from metadata_ls.syntax.tree import Kind, Node, Problem, ProblemKind
-from metadata_ls.syntax.values import json5_number, json5_text, strict_number, to_token
+from metadata_ls.syntax.values import (
+    json5_number,
+    json5_text,
+    strict_number,
+    to_token,
+    unfinished_text,
+)
 from metadata_ls.text.display import shown
 from metadata_ls.text.positions import LINE_END, Span, line_start
 
@@ -214,7 +220,7 @@ class Scanner:
         self.look(end + 100 if closed else end)
         if closed and own == body and not _REST_OF_KEY.match(text, end + 1):
             return self._closed_string(start, end + 1)
-        node = Node(Kind.STRING, start, start + 1 + len(own), own)
+        node = Node(Kind.STRING, start, start + 1 + len(own), unfinished_text(own))
         self.error(*node.span, "This string has no closing quote", quote + own + quote)
         return node
 

@@ -108,6 +108,14 @@ def json5_text(body: str) -> str:
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
+def unfinished_text(body: str) -> str:
+    """The text of a string without its closing quote. With a bad escape, it stays as spelt."""
+    try:
+        return json5_text(body)
+    except ValueError:
+        return body
+
+
 @lru_cache(maxsize=4096)
 def _json5_escape(escape: str) -> str:
     # json5 reads 25 kB a second, so it only ever sees one escape.

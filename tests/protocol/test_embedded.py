@@ -65,6 +65,15 @@ async def test_answers_inside_a_format(editor):
     assert after == FORMAT.replace("$0", "").replace('"x"', '"y"').replace("$x", "$y")
 
 
+@pytest.mark.asyncio(loop_scope="session")
+async def test_a_string_without_its_closing_quote_keeps_its_escapes(editor):
+    document = editor.open('[{ "name": "a::f(str s=\\"é\\", Scal$0\n}]', "pytorch")
+    tokens = list(decoded(document, await document.ask("semanticTokens/full")))
+    assert tokens[-2:] == [(r"\"é\"", "string"), ("Scal", "type")]
+    items = {one.label: one for one in (await document.at_cursor("completion")).items}
+    assert document.text_in(items["Scalar"].text_edit.range) == "Scal"
+
+
 def test_all_tokens_of_a_large_file_are_those_around_the_last_edit(server, uri):
     entry = {"assemblyFormat": "`a` " * 1000}
     entries = [{"name": f"a.b{number}"} | entry for number in range(MOST_TOKENS // 1000 + 10)]

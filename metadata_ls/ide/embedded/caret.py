@@ -7,7 +7,8 @@ from metadata_ls.embedded.reading import Reading, Token
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.netron.entry_strings import FORMAT_KEY, NAMED_LISTS, EntryString, Language
-from metadata_ls.syntax.tree import Kind
+from metadata_ls.syntax.tree import Kind, Node
+from metadata_ls.syntax.values import unfinished_text
 from metadata_ls.text.positions import Span
 
 
@@ -45,9 +46,7 @@ def caret_in_string(cursor: Cursor) -> Caret | None:
     if not language or not token or token.kind is not Kind.STRING:
         return None
     text = cursor.file.document.text(cursor.segment)
-    is_after_string = (
-        cursor.offset == cursor.span.end and len(token.value) < token.end - token.start - 1
-    )
+    is_after_string = cursor.offset == cursor.span.end and not _is_unclosed(text, token)
     if cursor.offset == cursor.span.start or is_after_string:
         return None
     string = EntryString(language, cursor.path, token.value)
@@ -71,6 +70,10 @@ def _language(cursor: Cursor) -> Language | None:
     return None
 
 
+def _is_unclosed(text: str, string: Node) -> bool:
+    return bool(unfinished_text(text[string.start + 1 : string.end]) == string.value)
+
+
 def _in_unclosed_string(cursor: Cursor) -> Cursor | None:
     """A string without its closing quote is taken to end before blanks, commas and colons.
 
@@ -81,9 +84,9 @@ def _in_unclosed_string(cursor: Cursor) -> Cursor | None:
     local, text = cursor.offset - cursor.origin, cursor.file.document.text(cursor.segment)
     for pair in cursor.parent.pairs:
         node = pair.value
-        if node and node.kind is Kind.STRING and node.end < local:
-            is_unclosed = text[node.start + 1 : node.end] == node.value
-            if is_unclosed and not text[node.end : local].strip(" ,:"):
-                token = replace(node, end=local, value=text[node.start + 1 : local])
-                return replace(cursor, spot=Spot.VALUE, pair=pair, token=token)
+        if not node or node.kind is not Kind.STRING or node.end >= local:
+            continue
+        if _is_unclosed(text, node) and not text[node.end : local].strip(" ,:"):
+            token = replace(node, end=local, value=unfinished_text(text[node.start + 1 : local]))
+            return replace(cursor, spot=Spot.VALUE, pair=pair, token=token)
     return None

@@ -42,7 +42,7 @@ def hover(cursor: Cursor, markup: Markup) -> tuple[str, Span] | None:
         meaning = _titled(token, _in_signature(caret, token), markup) if token else ""
         said = paragraphs([meaning, signature_table(text, _TABLE_ROOM, markup)])
     elif token and token.part is Part.MEMBER:
-        said = _member(cursor, token.text, markup)
+        said = _member(cursor, token.text, markup) if token.text else ""
     elif token and caret.string.language is Language.ASSEMBLY_FORMAT:
         said = _titled(token, _in_format(cursor, token), markup)
     else:
@@ -90,7 +90,7 @@ def _in_format(cursor: Cursor, token: Token) -> str:
 
 
 def _member(cursor: Cursor, name: str, markup: Markup) -> str:
-    title = markup.strong(markup.code(shortened(name, 80) or "$"))
+    title = markup.strong(markup.code(shortened(name, 80)))
     if not (member := member_named(cursor.body, name)):
         return f"{title} · The entry declares no such member."
     constraint = f": {markup.code(member.type)}" if member.type else ""

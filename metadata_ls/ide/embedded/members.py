@@ -46,6 +46,8 @@ def member_uses(cursor: Cursor) -> MemberUses | None:
         name = member.name
     elif (caret := caret_in_string(cursor)) and caret.token and caret.token.part is Part.MEMBER:
         name, at_cursor = caret.token.text, caret.token_span
+        if not name:
+            return None
         member = member_named(body, name)
     else:
         return None
