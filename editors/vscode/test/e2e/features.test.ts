@@ -32,7 +32,7 @@ const FIXTURES = {
   'armnn-metadata.json':
     '[\n  {\n    "name": "InputLayer",\n    "schema": {\n      "category": "Data",\n      "bindings": [\n        { "name": "id" }\n      ]\n    }\n  }\n]\n',
   'ncnn-metadata.json': TIDY,
-  '../elsewhere/mnn-metadata.json': '[{ "name": "Tidy", "description": "Found through a reference path." }]',
+  '../elsewhere/mnn-metadata.json': '[{ "name": "Tidy", "description": "Lies in a folder far away." }]',
 };
 
 let sandbox: Sandbox;
@@ -188,7 +188,7 @@ feature('settings apply without a restart', async () => {
     'metadata-ls.inlayHints': false,
   });
   await inlayHint.waitFor({ state: 'detached' });
-  await workbench.hover('Found through a reference path');
+  await workbench.hover('Lies in a folder far away');
   await workbench.problems((rows) => rows.length === 2 && count(rows, 'duplicate-operator') === 0);
   assert.equal(sandbox.serverStarts().length, 1);
 });
