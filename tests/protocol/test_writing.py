@@ -136,3 +136,16 @@ async def test_format_says_why_it_leaves_a_broken_file(editor):
     assert await editor.open('[{"name" "A"}]').ask("formatting", options=OPTIONS) is None
     [message] = editor.client.messages
     assert "is not formatted" in message.message
+
+
+async def test_the_fix_for_all_follows_an_edit(editor):
+    entry = '{ "name": "%s", "category": "Activ%saton" }'
+    document = editor.open(f"[\n{entry % ('A', '$0')},\n{entry % ('B', '')}\n]")
+
+    async def last_title():
+        return (await actions(document, "quickfix"))[-1].title
+
+    assert await last_title() == await last_title() == 'Change to "Activation" in all 2 places'
+    end = types.Position(3, 0)
+    document.apply([types.TextEdit(types.Range(end, end), f",{entry % ('C', '')}\n")])
+    assert await last_title() == 'Change to "Activation" in all 3 places'

@@ -66,4 +66,4 @@ def _lists_operators(shape: SchemaShape, script: Script) -> bool:
     names = [listing[0].rpartition(".")[2] for listing in shape.operators]
     if not all(map(script.mentions, names)):
         return False
-    return schema_operators(Declarations(shape, script), None) is not None
+    return schema_operators(Declarations(shape, script), lambda: None) is not None

@@ -92,7 +92,7 @@ class Loader:
             if not (found := registered_operators(self.script)):
                 self.not_understood[self.script.path.name] = "its table of operators is new to us"
         elif shape and shape.operators and self._declarations:
-            found = schema_operators(self._declarations, self.script)
+            found = schema_operators(self._declarations, lambda: self.script)
         by_name: dict[str, dict[object, DeclaredOperator]] = {}
         for operator in found or ():
             by_name.setdefault(operator.name, {})[operator.version] = operator

@@ -1,5 +1,6 @@
 """The operators that a generated schema declares."""
 
+from collections.abc import Callable
 from functools import partial
 
 from metadata_ls.netron.schema_shape import OperatorEnum, OperatorFields, OperatorUnion
@@ -11,11 +12,14 @@ from .script import Script, kind
 from .tables import fused_activations, pascal_case_namer
 
 
-def schema_operators(schema: Declarations, loader: Script | None) -> list[DeclaredOperator] | None:
+def schema_operators(
+    schema: Declarations, loader: Callable[[], Script | None]
+) -> list[DeclaredOperator] | None:
+    """The loader is asked for, and so parsed, only where it changes the schema's names."""
     operators: list[DeclaredOperator] = []
     for listing in schema.shape.operators:
         if isinstance(listing, OperatorEnum):
-            found = _from_enum(schema, listing, loader)
+            found = _from_enum(schema, listing, loader() if listing.pascal_case else None)
         elif isinstance(listing, OperatorUnion):
             found = _from_union(schema, listing)
         else:
