@@ -19,7 +19,7 @@ _QUICK_SAMPLE = 64 * 1024
 THOROUGH_SAMPLE = 2 * 1024 * 1024
 
 _ENTRY_START = re.compile(r"[\r\n]([ \t]*)\{(?:[ \t]*[\r\n]+([ \t]*)[^\s}])?")
-_INLINE_LIST = re.compile(r'[^\\]": \[( *)[^\s\]{]')
+_INLINE_LIST = re.compile(r'": \[(?<=[^\\]": \[)( *)[^\s\]{]')
 _UP_TO_COMMENT = r'(?:[^{}"/]++|"(?:[^"\\]++|\\.)*+")*+/'
 _INLINE_CONTENT = {
     Style.BRACELESS_INLINE: r"[^{}/]*+\}",
@@ -73,7 +73,11 @@ def _style(sample: str, entry_depth: int, usual: Style) -> Style:
     member = rf"[ \t]{{{entry_depth + 1},}}+\{{[ \t]*+"
     if usual in _INLINE_CONTENT:
         # These styles expand some members themselves, so only the others tell anything.
-        is_expanded = re.search(rf"[\r\n]{member}[\r\n]{_INLINE_CONTENT[usual]}", sample)
+        # Led by the brace, so that the search need not stop at every line.
+        ending = rf"\{{[ \t]*+[\r\n]{_INLINE_CONTENT[usual]}"
+        is_expanded = re.search(ending, sample) and re.search(
+            rf"[\r\n]{member}[\r\n]{_INLINE_CONTENT[usual]}", sample
+        )
         is_inline = is_expanded and re.search(rf"[\r\n]{member}[^}}\r\n]", sample)
         return Style.EXPANDED if is_expanded and not is_inline else usual
     # Only the first member of each list votes, so that one long list does not decide.
