@@ -21,6 +21,7 @@ from metadata_ls.rules.engine.rule import (
     at,
     at_key,
 )
+from metadata_ls.rules.engine.throws import add_throw_without_entry
 from metadata_ls.rules.json_syntax import is_safe_to_replace
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import counted
@@ -74,12 +75,21 @@ def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
             f" {effect}. Run `metadata-ls migrate`."
         )
         fixes = LateFixes(partial(_migration, context, wrapped))
-        yield wrapped[0], Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+        yield wrapped[0], _finding(context, wrapped, message, fixes)
         return
     message = f'This entry uses the retired "schema" wrapper. {effect}. Move the keys up.'
     for entry in wrapped:
         fixes = LateFixes(partial(_lifting, context, [entry], "this entry"))
-        yield entry, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+        yield entry, _finding(context, [entry], message, fixes)
+
+
+def _finding(context: Context, entries: list[Segment], message: str, fixes: LateFixes) -> Finding:
+    file, finding = context.file, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+    bodies = (file.body(operator) for operator in map(file.operator, entries) if operator)
+    is_lost = context.loader.reads_wrapper is Evidence.UNREAD
+    if is_lost and any(throws_without_entry(file.framework, body) for body in bodies):
+        add_throw_without_entry(context, finding)
+    return finding
 
 
 def defer_errors(subject: Subject, findings: list[Finding]) -> None:

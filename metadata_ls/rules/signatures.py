@@ -14,9 +14,9 @@ BAD_SIGNATURE = Rule(
     Severity.ERROR,
     "A PyTorch signature has a slip in its syntax, a type, an alias annotation or a default.",
     """Netron parses a signature when a model first uses the operator, and throws on what it does
-    not know: that model does not open. A slip that Netron passes over, such as text after the
-    results or a default of another type, is a warning. Loaders before Netron 8 parse no
-    signatures, and beside one the rule is silent.""",
+    not know: that model does not open. A slip that its parser passes over, such as text after the
+    results, is a warning. So is a default of another type, which only stops a call that relies on
+    it. Loaders before Netron 8 parse no signatures, and beside one the rule is silent.""",
     bad='[\n  { "name": "aten::softmax.int(Tensor self, int64 dim) -> Tensor" }\n]',
     good='[\n  { "name": "aten::softmax.int(Tensor self, int dim) -> Tensor" }\n]',
     framework="pytorch",
@@ -55,5 +55,5 @@ def _consequence(slip: Slip) -> str:
     if slip.effect >= Effect.THROWS_ON_USE:
         return "A model that uses this operator does not open."
     if slip.kind is SlipKind.DEFAULT:
-        return "Netron takes it as it stands, for a call that leaves the argument out."
+        return "A model whose call leaves the argument out may then match no entry, and not open."
     return "Netron does not throw on it."

@@ -53,6 +53,21 @@ def test_signatures(netron, name, severity):
     assert bool(thrown(netron.open(model, entries))) == (severity == "error")
 
 
+@pytest.mark.parametrize("argument", ["int dim=True", "int dim=1.5", "str mode=1", "int dim=None"])
+def test_a_default_of_another_type_stops_a_call_that_relies_on_it(netron, argument):
+    model, entry = MODELS["pytorch-script"], {"name": f"aten::relu(Tensor x, {argument}) -> Tensor"}
+    others = [one for one in netron.entries(model) if not one["name"].startswith("aten::relu")]
+    [report] = reports(parse([entry], "pytorch"))
+    assert "match no entry, and not open" in report.message
+    assert "No matching schema" in netron.open(model, [*others, entry]).error
+
+
+def test_a_slip_in_a_dialect_that_the_loader_lacks_stops_nothing(netron):
+    model, entry = MODELS["mlir"], addf("$lhs", "$lsh", name="unloaded.addf")
+    assert severities([entry], "mlir", netron.folder) == {"warning"}
+    assert not thrown(netron.open(model, [*netron.entries(model), entry]))
+
+
 def open_with(netron, entry):
     others = [one for one in netron.entries(MODELS["mlir"]) if one["name"] != entry["name"]]
     return netron.open(ADDITION, [*others, entry])

@@ -107,6 +107,21 @@ CASES = [
     case("merge-conflict", "", "caffe", "[\n<<<<<<< a\n=======\n>>>>>>> b\n]", THROWS),
     case("legacy-layout", "", "caffe", {**CONV, "schema": {"category": "Pool"}}, CONV, POOL),
     case("unknown-key", "ignores it", "caffe", {**CONV, "category ": "Pool"}, CONV, POOL),
+    case(
+        "legacy-layout",
+        "throws",
+        "nnabla",
+        {**CONV, "schema": {"attributes": entry_for(MODELS["nnabla"])["attributes"]}},
+        THROWS,
+        {},
+    ),
+    case(
+        "duplicate-key",
+        "drops the earlier",
+        "caffe",
+        '[{"name": "Convolution", "category": "Pool", "name": "Unheard"}]',
+        "[]",
+    ),
     case("unknown-key", "ignores it", "caffe", {"unheard": 1}, {}),
     case("unknown-key", "other frameworks", "caffe", {"constants": [{"name": "w"}]}, {}),
     case(

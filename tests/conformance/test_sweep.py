@@ -27,9 +27,8 @@ def cannot_be_known(model, mutation, error):
         return True
     needs_entry = model.id in ("mlir", "nnabla", "pytorch-script")
     if needs_entry and path in ((), ("name",)):
-        is_wrapped = isinstance(value, dict) and "schema" in value
         is_lost = model.id == "nnabla" and not isinstance(value, str)
-        return is_wrapped or is_lost or value in (REMOVED, "", "x", {"name": "x"})
+        return is_lost or value in (REMOVED, "", "x", {"name": "x"})
     if model.id == "mlir":
         return path == ("assemblyFormat",) and (not value or value == REMOVED)
     if model.id == "gguf":

@@ -182,7 +182,8 @@ def check(request):
         if request.param == "flat":
             return findings([{"name": "Op", **body}], framework)
         found = findings([{"name": "Op", "schema": body}], framework)
-        assert found[0] == ("legacy-layout", "warning", '"schema"')
+        code, _, marked = found[0]
+        assert (code, marked) == ("legacy-layout", '"schema"')
         return found[1:]
 
     return run
