@@ -242,6 +242,8 @@ class Framework:
     """Among those others are ``null``, ``false`` and 0, which elsewhere stand for no type."""
     converting_types: tuple[str, ...] = ()
     """Where other types are labels: those, apart from enums, that change how a value is shown."""
+    types_throwing_on_lists: tuple[str, ...] = ()
+    """The types that it converts from one value only."""
     list_parameters: tuple[tuple[str, tuple[int, ...]], ...] = ()
     """Where a list type throws on one number: patterns for operators, and where they have lists."""
     passes_types: bool = False

@@ -394,6 +394,7 @@ _RECORDS = (
         labelled_lists=(),
         converting_types=("DataType",),
         passes_types=True,
+        types_throwing_on_lists=("DataType",),
     ),
     Framework(
         "mslite",
@@ -421,6 +422,7 @@ _RECORDS = (
         optional_markers=(Marker.OPTIONAL, Marker.OPTIONAL),
         accepted_types=("boolean", "int32", "float32", "float64", "int32[]"),
         walked_lists=_set("inputs outputs"),
+        types_throwing_on_lists=("boolean",),
     ),
     Framework(
         "ncnn",
@@ -513,6 +515,7 @@ _RECORDS = (
         ),
         float32_values=True,
         converting_types=("DataType",),
+        types_throwing_on_lists=("DataType",),
     ),
     Framework(
         "openvino",
@@ -528,6 +531,7 @@ _RECORDS = (
         style=Style.EXPANDED,
         null_type_throws=True,
         passes_types=True,
+        types_throwing_on_lists=("boolean",),
     ),
     Framework(
         "paddle",

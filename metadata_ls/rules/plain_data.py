@@ -44,14 +44,18 @@ _FIELD_WHEN_DRAWN = {**_FIELD_IN_SIDEBAR, "graph": _SINGLE, "function": _SINGLE}
 
 def check_plain_data(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
-    if not framework.passes_types:
+    if not framework.passes_types and not framework.types_throwing_on_lists:
         return
     for attribute in subject.parameters:
         name = attribute.type
         is_rejected = framework.accepted_types and name not in framework.accepted_types
         if name in subject.config.extra_types or is_rejected:
             continue
-        if name in _WHEN_DRAWN:
+        if name in framework.types_throwing_on_lists:
+            if is_list(subject.loader, subject.operator, attribute):
+                fault = f"the type {shown(name)} where the value is a list"
+                yield _rejected(subject, attribute, fault, "Use a type such as int32[].", [])
+        elif name in _WHEN_DRAWN and framework.passes_types:
             yield from _check_structured(subject, attribute)
         elif framework.list_parameters and name in framework.converting_types:
             yield from _check_list(subject, attribute)

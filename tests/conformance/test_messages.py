@@ -325,6 +325,8 @@ CASES = [
         {"name": "convolutional", "schema": attribute_named("filters", type="object")},
         {"name": "convolutional"},
     ),
+    case("rejected-type", "a list", "onnx", on("strides", type="DataType", default=[1]), THROWS),
+    case("rejected-type", "a list", "openvino", on("strides", type="boolean", default=[1]), THROWS),
     case("type-alias", "only a label", "caffe", on("num_output", type="int"), {}),
     case("type-alias", "takes as none", "openvino", on("group", type=""), {}),
     case(

@@ -449,6 +449,17 @@ def test_a_type_that_is_no_string(netron, model):
     assert throws(netron, model, entry) != record(model).passes_only_text
 
 
+@proves(
+    "types_throwing_on_lists", models=only("mxnet", "openvino", "onnx", "mnn", "keras", "caffe")
+)
+def test_a_type_of_one_value_on_a_list(netron, model):
+    framework = record(model)
+    tried = ["boolean"] if framework.accepted_types else ["boolean", "DataType"]
+    entries = {one: entry_for(model, {first_of(model, list): {"type": one}}) for one in tried}
+    throwing = {one for one in tried if throws(netron, model, entries[one])}
+    assert throwing == set(framework.types_throwing_on_lists)
+
+
 STRUCTURED_VALUES = {
     "caffe2": ("i: 4", 'n { name: "body" }'),
     "tf": ('"groups" value { i: 2 }', '"groups" value { func { name: "Abs" } }'),
