@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.soundness import has_merge_markers
 from metadata_ls.rules.engine.fixing import (
-    Fixed,
     Selection,
     fix_all,
     with_safe_hints,
@@ -128,10 +128,12 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
         if not reports:
             checked.notice = "is not checked: it is not UTF-8"
     checked.is_checked, checked.accepted, checked.stale = True, verdict.accepted, verdict.stale
-    to_try = [] if file.is_unrelated or options.lists_rows else reports
-    asked, guessed = _try_fixes(analysis, policy, options, to_try)
+    is_fixable: Selection = _none
+    has_guess: Selection = _none
+    if not file.is_unrelated and not options.lists_rows:
+        is_fixable, has_guess = _fixable_ones(analysis, policy, options, reports)
     checked.findings = sorted(
-        (_placed(checked.path, report, asked, guessed) for report in grouped(reports)),
+        (_placed(checked.path, report, is_fixable, has_guess) for report in grouped(reports)),
         key=lambda finding: (finding.start, finding.code),
     )
     if options.lists_rows:
@@ -142,28 +144,28 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
         )
 
 
+def _none(_: Report) -> bool:
+    return False
+
+
 def _selection(options: CheckOptions) -> Selection:
     return with_safe_hints if options.hints else without_hints
 
 
-def _try_fixes(
+def _fixable_ones(
     analysis: Analysis, policy: Policy, options: CheckOptions, reports: list[Report]
 ) -> tuple[Selection, Selection]:
-    """Only trying tells what passes the guard: as asked, and for the rest with guesses."""
-    selects = _selection(options)
-    is_much = reports and _length_to_fix(analysis.file, reports) > _LONGEST_TRIED
-    if is_much and not has_merge_markers(analysis.file):
-        return (
-            lambda report: selects(report) and report.fix(options.unsafe) is not None,
-            lambda report: selects(report) and report.fix(unsafe=True) is not None,
-        )
-    asked = guessed = Fixed(analysis)
-    if any(report.fix(options.unsafe) for report in reports):
-        asked = finish(fix_all(analysis, policy, options.unsafe, selects))
-    left = {one.code for one in reports if one.fix(unsafe=True) and not asked.settles(one)}
-    if left and not options.unsafe:
-        guessed = finish(fix_all(analysis, policy, True, lambda r: r.code in left and selects(r)))
-    return asked.settles, guessed.settles
+    """Which reports `--fix` settles with the same flags, and which have a fix that guesses."""
+    selects, is_merging = _selection(options), has_merge_markers(analysis.file)
+
+    def has_fix(unsafe: bool, report: Report) -> bool:
+        return not is_merging and selects(report) and report.fix(unsafe) is not None
+
+    is_fixable: Selection = partial(has_fix, options.unsafe)
+    # Only trying tells what passes the guard.
+    if any(map(is_fixable, reports)) and _length_to_fix(analysis.file, reports) <= _LONGEST_TRIED:
+        is_fixable = finish(fix_all(analysis, policy, options.unsafe, selects)).settles
+    return is_fixable, lambda report: not has_fix(options.unsafe, report) and has_fix(True, report)
 
 
 def _length_to_fix(file: MetadataFile, reports: list[Report]) -> int:

@@ -47,7 +47,8 @@ def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layou
     entry_indents: Counter[str] = Counter()
     line_entry_indents: Counter[str] = Counter()
     indents = Counter({"  ": 0})
-    entries = document.segments[1 : min(len(document.segments) - 1, 200)]
+    in_sample = document.segment_at(sample_size).index + 1
+    entries = document.segments[1 : min(len(document.segments) - 1, in_sample, 200)]
     for entry in entries:
         origin = document.origin(entry)
         if match := _ENTRY_START.match(sample, _line_break(sample, origin, origin + entry.start)):

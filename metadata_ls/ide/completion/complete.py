@@ -78,7 +78,7 @@ def complete(
         place = insertion.for_object(cursor, layout, level)
         items = members.whole_members(cursor, others, layout, level)
     elif cursor.spot is Spot.KEY:
-        place, items = insertion.for_key(cursor, detect_layout(file)), list(keys.keys(cursor))
+        place, items = insertion.for_key(cursor), list(keys.keys(cursor))
     else:
         place = insertion.for_value(cursor)
         if cursor.on_operator_name and skeletons.has_skeletons(cursor):

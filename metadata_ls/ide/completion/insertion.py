@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.rewrite.layout import Layout
+from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.syntax.segment import Role
 from metadata_ls.syntax.tree import Kind, Node
@@ -15,6 +15,7 @@ from metadata_ls.text.positions import LINE_END, Span, line_start
 
 _BLANKS = " \t"
 _NEARBY = 500
+_ENOUGH_FOR_INDENTS = 2048
 _LEAD = re.compile(r"""[ \t{]*["']?""")
 
 
@@ -79,7 +80,7 @@ def for_value(cursor: Cursor) -> Insertion | None:
     return _finished(cursor, _in_line(cursor, span, prefix))
 
 
-def for_key(cursor: Cursor, layout: Layout) -> Insertion | None:
+def for_key(cursor: Cursor) -> Insertion | None:
     """On a line of its own if the other keys are."""
     parent, span = cursor.parent, cursor.span
     assert parent
@@ -87,7 +88,8 @@ def for_key(cursor: Cursor, layout: Layout) -> Insertion | None:
         return _finished(cursor, _in_line(cursor, span))
     level = len(cursor.parent_path) + 1
     if new_braces := _new_brackets(cursor):
-        return _finished(cursor, _first_key(cursor, new_braces, layout, level))
+        return _finished(cursor, _first_key(cursor, new_braces, detect_layout(cursor.file), level))
+    layout = detect_layout(cursor.file, _ENOUGH_FOR_INDENTS)
     others = [pair.key.start for pair in parent.pairs if pair is not cursor.pair]
     indent = own_indent(cursor, others[0]) if others else None
     if not others and own_indent(cursor, span.start - cursor.origin) is not None:

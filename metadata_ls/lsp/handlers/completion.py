@@ -1,9 +1,9 @@
 """Completion."""
 
+from typing import TYPE_CHECKING
+
 from lsprotocol import types
 
-from metadata_ls.ide.completion import complete as completion
-from metadata_ls.ide.completion.complete import Completions
 from metadata_ls.ide.completion.insertion import leading_blanks, line_before
 from metadata_ls.ide.completion.rendering import ItemKind
 from metadata_ls.ide.embedded.caret import caret_in_string
@@ -12,6 +12,9 @@ from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.text.display import printable
+
+if TYPE_CHECKING:
+    from metadata_ls.ide.completion.complete import Completions
 
 _ITEM_KINDS = {
     ItemKind.KEY: types.CompletionItemKind.Property,
@@ -33,6 +36,8 @@ def register(server: MetadataServer) -> None:
 
 
 async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Json | None:
+    from metadata_ls.ide.completion import complete as completion
+
     document = ls.documents.get(params.text_document.uri)
     if not document or document.oversize:
         return None
@@ -52,7 +57,9 @@ async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Jso
     return {"isIncomplete": result.depends_on_typing, "items": items}
 
 
-def _items(client: Client, document: OpenDocument, offset: int, result: Completions) -> list[Json]:
+def _items(
+    client: Client, document: OpenDocument, offset: int, result: "Completions"
+) -> list[Json]:
     insertion, buffer = result.insertion, document.file.document.buffer
     range_ = document.range(insertion.span)
     shared: Json = {}

@@ -6,7 +6,6 @@ from lsprotocol import types
 
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.elsewhere import Elsewhere
-from metadata_ls.ide.hover import hover
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import at_cursor
 from metadata_ls.lsp.protocol import Json
@@ -21,6 +20,8 @@ def register(server: MetadataServer) -> None:
 async def _hover(
     elsewhere: Elsewhere, server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> Json | None:
+    from metadata_ls.ide.hover import hover
+
     is_on_name = cursor.on_operator_name or cursor.on_member_name
     others = await server.others(document) if is_on_name else []
     markup = server.client.hover_markup

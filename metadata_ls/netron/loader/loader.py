@@ -29,6 +29,11 @@ _VAST = 500_000
 _LAST_LINES = 200
 
 
+def _usual_export(name: str) -> bytes:
+    """The last line of most recent loaders, which tells so without parsing."""
+    return f"\nexport const ModelFactory = {name}.ModelFactory;".encode(errors="replace")
+
+
 class Loader:
     """A file is parsed when an answer first depends on it. None means that the files do not tell.
 
@@ -58,6 +63,13 @@ class Loader:
     def is_recent(self) -> bool:
         """Whether it is an ES module, as since Netron 7.4, and so close to what the record says."""
         if not self.is_present or (self._vast_script and not self._folder.may_be_old):
+            return True
+        script = self._folder.script(self.name + LOADER)
+        if (
+            script
+            and not self._folder.may_be_old
+            and script.data.rstrip().endswith(_usual_export(self.name))
+        ):
             return True
         statements = parts(self.script.root) if self.script else []
         return any(one.type == "export_statement" for one in statements) and not self.needs_wrapper
