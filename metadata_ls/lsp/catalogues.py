@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from metadata_ls.ide.completion.catalogue import Catalogue
-from metadata_ls.ide.completion.operators import prepare
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.scheduling import drive, in_background
@@ -48,6 +47,8 @@ class Catalogues:
 
     async def _prepare(self) -> None:
         await asyncio.sleep(_REST_SECONDS)
+        from metadata_ls.ide.completion.operators import prepare
+
         for document, catalogue in reversed(list(self._kept.items())):
             index = await self._indexer.ready(thorough=False)
             if document.is_served:

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 from cattrs import Converter
-from lsprotocol import converters, types
+from lsprotocol import types
 from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, JsonRPCResponseMessage
 
 from metadata_ls.text.display import SURROGATE, all_well_formed
@@ -22,8 +22,7 @@ _MESSAGES = (
 _LARGEST_COORDINATE = 2**31 - 1
 
 
-def make_converter() -> Converter:
-    converter = converters.get_converter()
+def with_our_hooks(converter: Converter) -> Converter:
     converter.register_structure_hook(str, _string)
     converter.register_structure_hook(types.Position, _position)
     # Clients pass on other tools' diagnostics, which we do not read and need not judge.

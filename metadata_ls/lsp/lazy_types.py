@@ -7,6 +7,7 @@ about fifty of them, so each is finished when it is first used.
 from typing import Any
 
 import attrs
+from cattrs import Converter
 
 
 class _FinishOnUse:
@@ -35,8 +36,8 @@ def _put_off(kind: type) -> type:
     return kind
 
 
-def import_lsprotocol() -> None:
-    """Call this before anything else imports lsprotocol."""
+def import_lsprotocol() -> Converter:
+    """Call this before anything else imports lsprotocol. Returns the converter for its types."""
     define, attrs.define = attrs.define, _put_off  # type: ignore[assignment]
     try:
         from lsprotocol import types
@@ -46,5 +47,6 @@ def import_lsprotocol() -> None:
 
     # The first converter resolves the annotations of all listed classes, which would finish them.
     listed, types.ALL_TYPES_MAP = types.ALL_TYPES_MAP, {}
-    converters.get_converter()
+    converter = converters.get_converter()
     types.ALL_TYPES_MAP = listed
+    return converter

@@ -55,6 +55,8 @@ class Publisher:
 
     async def _check(self, document: OpenDocument, at_once: bool) -> None:
         await asyncio.sleep(0 if at_once else _DEBOUNCE_SECONDS)
+        if requests := list(self._protocol.unanswered.values()):
+            await asyncio.wait(requests, timeout=_DEBOUNCE_SECONDS)
         self._checked_under[document] = self._circumstances(document)
         with suppress(OutdatedError):
             reports = await document.reports(self._policy(document))

@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import Event
 from typing import Any, BinaryIO, NoReturn
 
+from cattrs import Converter
 from lsprotocol import types
 from pygls import exceptions
 from pygls.io_ import StdoutWriter, run_async
@@ -17,7 +18,7 @@ from pygls.lsp.server import LanguageServer
 from metadata_ls import __version__
 from metadata_ls.lsp.catalogues import Catalogues
 from metadata_ls.lsp.client import Client
-from metadata_ls.lsp.converter import make_converter
+from metadata_ls.lsp.converter import with_our_hooks
 from metadata_ls.lsp.documents import Documents, OpenDocument
 from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.protocol import Json, Protocol
@@ -41,9 +42,12 @@ _log = logging.getLogger(__name__)
 class MetadataServer(LanguageServer):
     protocol: Protocol
 
-    def __init__(self, stdin: BinaryIO) -> None:
+    def __init__(self, stdin: BinaryIO, converter: Converter) -> None:
         super().__init__(
-            "metadata-ls", __version__, protocol_cls=Protocol, converter_factory=make_converter
+            "metadata-ls",
+            __version__,
+            protocol_cls=Protocol,
+            converter_factory=lambda: with_our_hooks(converter),
         )
         self.inbox = Inbox(stdin)
         self.disk = Workspace(RULE_NAMES)

@@ -12,13 +12,13 @@ from metadata_ls.lsp.streams import claim_stdio
 
 def serve() -> NoReturn:
     stdin, stdout = claim_stdio()
-    import_lsprotocol()
+    converter = import_lsprotocol()
     from metadata_ls.lsp.handlers import lifecycle
     from metadata_ls.lsp.server import MetadataServer
 
     # pygls logs whole messages, and what matters of its errors reaches `report_server_error`.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    server = MetadataServer(stdin)
+    server = MetadataServer(stdin, converter)
     lifecycle.register(server)
     # Full collections walk every value of the open files, which would stall a keystroke.
     gc.freeze()
