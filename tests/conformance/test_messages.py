@@ -84,6 +84,11 @@ LEAKY = {**ONNX, "name": "LeakyRelu"}
 ELTWISE = {"name": "Eltwise", "identifier": 10, "category": "Pool"}
 SIZED = {"name": "sizes", "type": "int32[]"}
 T = {"name": "T", "type": "type"}
+NEGATION = """func.func @main(%x: f32) {
+  %0 = arith.negf %x : f32
+  return
+}
+"""
 
 CASES = [
     case("syntax-error", "", "caffe", '[{"name": "A"} {"name": "B"}]', THROWS),
@@ -595,6 +600,23 @@ CASES = [
         on("num_output", type="int, optional, the count of outputs"),
         {},
     ),
+    case(
+        "prose-in-name",
+        "poor label",
+        "ncnn",
+        attribute_named("count (int, optional): the count"),
+        attribute_named("count (int, optional): the count"),
+        attribute_named("count"),
+    ),
+    case("wrong-shape", "finds no operators", "caffe", json.dumps(POOL), "[]", [POOL]),
+    case("wrong-shape", "documentation panel", "caffe", {"references": [{}]}, THROWS),
+    case(
+        "wrong-shape",
+        "can make no use",
+        "onnx",
+        {"type_constraints": [{"allowed_type_strs": ["tensor(float)"]}]},
+        {},
+    ),
 ]
 
 
@@ -702,6 +724,28 @@ def test_mlir_reads_has_parser(netron):
     addition["hasParser"] = True
     assert "unknown-key" not in {one.code for one in reports(parse(entries, "mlir"))}
     assert "parser 'arith.addf' not implemented" in netron.open(model, entries).error
+
+
+def test_no_type_is_inferred_through_an_undeclared_name(netron):
+    model = replace(MODELS["mlir"], content=NEGATION)
+
+    def negation(trait):
+        entry = {
+            "name": "arith.negf",
+            "operands": [{"name": "value", "type": "AnyType"}],
+            "results": [{"name": "result", "type": "AnyType"}],
+            "traits": [{"type": trait}],
+            "assemblyFormat": "$value attr-dict `:` type($value)",
+        }
+        return with_others(netron, replace(model, probe=entry), entry)
+
+    def shown(trait):
+        return on_screen(netron.open(model, negation(trait)))
+
+    faulty = "AllTypesMatch<['value', 'reslt']>"
+    messages = [one.message for one in reports(parse(negation(faulty)[:1], "mlir"))]
+    assert any("infers no type" in message for message in messages)
+    assert shown(faulty) == shown("Pure") != shown("AllTypesMatch<['value', 'result']>")
 
 
 def test_blanks_around_the_name_of_a_signature_are_trimmed(netron):
