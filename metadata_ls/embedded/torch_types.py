@@ -97,13 +97,13 @@ ITEM_SORTS = (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN)
 """A list of these may have a default."""
 CONSTANT_SORTS = (*ITEM_SORTS, Sort.SCALAR, Sort.TEXT, Sort.OPTIONAL)
 """These may have one constant as their default."""
-# The sorts of type for which a constant makes sense. PyTorch also writes 0 and 1 for booleans.
+# The sorts of type for which a constant makes sense. Unlike PyTorch, Netron takes no 1 for True.
 _FITTING = {
     "True": (Sort.BOOLEAN, Sort.SCALAR),
     "False": (Sort.BOOLEAN, Sort.SCALAR),
     "None": (),
     "string": (Sort.TEXT, Sort.KEY),
-    "integer": (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR, Sort.BOOLEAN),
+    "integer": (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR),
     "fraction": (Sort.FLOAT, Sort.COMPLEX, Sort.SCALAR),
 }
 

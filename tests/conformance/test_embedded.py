@@ -31,6 +31,7 @@ def severities(entries, framework, folder):
     ("name", "severity"),
     [
         ("aten::relu(Tensor self) -> Tensor", None),
+        ("aten::relu(Tensor self, bool is_on=True) -> Tensor", None),
         ("aten::relu(Tensor self -> Tensor", "error"),
         ("aten::relu(Tensor self) Tensor", "error"),
         ("aten::relu(Tensor self int dim=0) -> Tensor", "error"),
@@ -53,7 +54,9 @@ def test_signatures(netron, name, severity):
     assert bool(thrown(netron.open(model, entries))) == (severity == "error")
 
 
-@pytest.mark.parametrize("argument", ["int dim=True", "int dim=1.5", "str mode=1", "int dim=None"])
+@pytest.mark.parametrize(
+    "argument", ["int dim=True", "int dim=1.5", "str mode=1", "int dim=None", "bool is_on=1"]
+)
 def test_a_default_of_another_type_stops_a_call_that_relies_on_it(netron, argument):
     model, entry = MODELS["pytorch-script"], {"name": f"aten::relu(Tensor x, {argument}) -> Tensor"}
     others = [one for one in netron.entries(model) if not one["name"].startswith("aten::relu")]

@@ -75,7 +75,7 @@ def test_a_plain_fix_is_offered_but_is_not_safe(name, mended):
     [
         "torch.nn.modules.conv.Conv2d",
         "prim::f(...) -> ...",
-        "a::f( Tensor  x ,bool b=1 )->((str, t)[])",
+        "a::f( Tensor  x ,bool b=True )->((str, t)[])",
         "a::f(Future(t) x, Tensor(a -> *)[](b|c) y, Dict(str, Any)? z=None) -> t(*)",
         "a::f(__torch__.torch.classes.neuron.Model m) -> (Tensor m)",
     ],
