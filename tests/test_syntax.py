@@ -103,7 +103,7 @@ def test_an_edit_reads_only_its_neighbourhood():
     document = Document.parse(text)
     offset = text.index("Op1000")
     (change,) = document.apply(Edit(offset, offset, "x"))
-    assert [entry.value["name"] for entry in change.added] == ["Op999", "xOp1000"]
+    assert [entry.value["name"] for entry in change.added] == ["xOp1000"]
 
 
 def test_an_open_list_in_the_first_column_is_repaired_from_its_neighbourhood():

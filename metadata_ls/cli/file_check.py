@@ -85,6 +85,8 @@ def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptio
     try:
         if file := source.load():
             _check(file, policy, options, checked)
+            # Without this cycle the next file reuses the memory, as the collector is off.
+            file.observers.clear()
     except NotUtf8Error as error:
         start = source.workspace.parse(f"{error.valid_start}\ufffd", source.path.name, source.path)
         start.wrong_encoding = error.place

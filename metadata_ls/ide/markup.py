@@ -108,7 +108,8 @@ def paragraphs(blocks: Iterable[str | None]) -> str:
 
 def visible_length(markup: str) -> int:
     """Near enough to divide a hover's room by."""
-    return len(_INVISIBLE.sub(r"\1", markup))
+    # Splitting keeps the escaped characters, and is several times as quick as substituting.
+    return sum(map(len, filter(None, _INVISIBLE.split(markup))))
 
 
 def _longest_ticks(text: str) -> int:

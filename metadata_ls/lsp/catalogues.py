@@ -20,7 +20,7 @@ class Catalogues:
         self._pause = pause
         self._kept: dict[OpenDocument, Catalogue] = {}
         """The latest last."""
-        self._preparing: asyncio.Task[None] | None = None
+        self._preparing: asyncio.TimerHandle | asyncio.Task[None] | None = None
 
     def of(self, document: OpenDocument) -> Catalogue:
         self.note_work_in(document)
@@ -39,14 +39,16 @@ class Catalogues:
     def prepare_later(self) -> None:
         """Starts over, since work under way may rest on a text that has changed."""
         self.stop()
-        self._preparing = in_background(self._prepare())
+        self._preparing = asyncio.get_running_loop().call_later(_REST_SECONDS, self._start)
 
     def stop(self) -> None:
         if self._preparing:
             self._preparing.cancel()
 
+    def _start(self) -> None:
+        self._preparing = in_background(self._prepare())
+
     async def _prepare(self) -> None:
-        await asyncio.sleep(_REST_SECONDS)
         from metadata_ls.ide.completion.operators import prepare
 
         for document, catalogue in reversed(list(self._kept.items())):

@@ -1,6 +1,7 @@
 """Between JSON and lsprotocol's types, forgiving what real clients get wrong."""
 
 import json
+import re
 from enum import Enum
 from functools import partial
 from typing import Any
@@ -31,6 +32,7 @@ def with_our_hooks(converter: Converter) -> Converter:
     # Only these enums come in. A value that lsprotocol lacks must not spoil the whole message.
     for kind in (types.CompletionTriggerKind, types.CodeActionTriggerKind, types.FileChangeType):
         converter.register_structure_hook(kind, _member_or_value)
+    converter.register_unstructure_hook(types.ServerCapabilities, _without_unset_fields)
     for message in _MESSAGES:
         converter.register_unstructure_hook(message, partial(_with_plain_data, converter))
     return converter
@@ -65,10 +67,21 @@ def _member_or_value(value: Any, kind: type[Enum]) -> Any:
         return value
 
 
+def _without_unset_fields(value: Any) -> Any:
+    """For the capabilities, for all of whose kinds cattrs would first write code, in 10 ms."""
+    if not attrs.has(type(value)):
+        return value
+    return {
+        re.sub("_(.)", lambda letter: letter[1].upper(), name): _without_unset_fields(content)
+        for name, content in attrs.asdict(value, recurse=False).items()
+        if content is not None
+    }
+
+
 def sendable(data: Any, converter: Converter) -> Any:
     """Neovim rejects lone surrogates. Edits keep theirs, since they are the document's own text.
 
-    Raises TypeError or ValueError if the data is no JSON.
+    Raises TypeError, ValueError or RecursionError if the data is no JSON.
     """
 
     def typed(value: Any) -> Any:
@@ -76,7 +89,9 @@ def sendable(data: Any, converter: Converter) -> Any:
             raise TypeError(f"{type(value).__name__} is no JSON")
         return converter.unstructure(value)
 
-    text = json.dumps(data, ensure_ascii=False, allow_nan=False, default=typed)
+    text = json.dumps(
+        data, ensure_ascii=False, check_circular=False, allow_nan=False, default=typed
+    )
     if text.isascii() or not SURROGATE.search(text):
         return data
     return all_well_formed(json.loads(text), except_under="newText")

@@ -35,8 +35,10 @@ def to_position(buffer: TextBuffer, offset: int, encoding: Encoding) -> Json:
 
 
 def to_range(buffer: TextBuffer, span: Span, encoding: Encoding) -> Json:
-    start, end = (to_position(buffer, offset, encoding) for offset in span)
-    return {"start": start, "end": end}
+    return {
+        "start": to_position(buffer, span.start, encoding),
+        "end": to_position(buffer, span.end, encoding),
+    }
 
 
 class OpenDocument:
@@ -133,7 +135,9 @@ class OpenDocument:
         return self.file.document.buffer.offset(place, self.encoding)
 
     def span(self, range_: types.Range) -> Span:
-        return Span(*sorted((self.offset(range_.start), self.offset(range_.end))))
+        start = self.offset(range_.start)
+        end = start if range_.end == range_.start else self.offset(range_.end)
+        return Span(min(start, end), max(start, end))
 
     def position(self, offset: int) -> Json:
         return to_position(self.file.document.buffer, offset, self.encoding)

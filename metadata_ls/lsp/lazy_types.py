@@ -22,7 +22,7 @@ class _FinishOnUse:
         for name in _FIRST_USES:
             delattr(owner, name)
         # Without slots, attrs changes the class itself, which others already refer to.
-        attrs.resolve_types(attrs.define(owner, slots=False), vars(types))
+        attrs.resolve_types(attrs.define(owner, slots=False, repr=False), vars(types))
         return getattr(owner if instance is None else instance, self._name)
 
 

@@ -13,8 +13,7 @@ from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.rules.engine.policy import Policy
 
-# A request that comes with the keystroke goes first, and a further keystroke cancels the check.
-_DEBOUNCE_SECONDS = 0.001
+_HEAD_START_SECONDS = 0.001
 _log = logging.getLogger(__name__)
 
 
@@ -29,10 +28,10 @@ class Publisher:
     def running_checks(self) -> list[asyncio.Task[None]]:
         return [check for check in self._checks.values() if not check.done()]
 
-    def publish(self, document: OpenDocument, at_once: bool = False) -> None:
+    def publish(self, document: OpenDocument) -> None:
         if earlier := self._checks.get(document):
             earlier.cancel()
-        self._checks[document] = in_background(self._check(document, at_once))
+        self._checks[document] = in_background(self._check(document))
 
     def publish_outdated(self) -> None:
         """After a change to the settings, or to a file on disk that findings depend on."""
@@ -53,10 +52,11 @@ class Publisher:
     def _circumstances(self, document: OpenDocument) -> object:
         return document.circumstances(self._policy(document))
 
-    async def _check(self, document: OpenDocument, at_once: bool) -> None:
-        await asyncio.sleep(0 if at_once else _DEBOUNCE_SECONDS)
+    async def _check(self, document: OpenDocument) -> None:
+        # A request that came with the keystroke goes first. A further keystroke cancels the check.
+        await asyncio.sleep(0)
         if requests := list(self._protocol.unanswered.values()):
-            await asyncio.wait(requests, timeout=_DEBOUNCE_SECONDS)
+            await asyncio.wait(requests, timeout=_HEAD_START_SECONDS)
         self._checked_under[document] = self._circumstances(document)
         with suppress(OutdatedError):
             reports = await document.reports(self._policy(document))

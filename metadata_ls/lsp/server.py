@@ -49,7 +49,7 @@ class MetadataServer(LanguageServer):
             protocol_cls=Protocol,
             converter_factory=lambda: with_our_hooks(converter),
         )
-        self.inbox = Inbox(stdin)
+        self.inbox = Inbox(stdin, lambda: bool(self.protocol.unanswered))
         self.disk = Workspace(RULE_NAMES)
         """pygls has taken the name `workspace` for its document store, which we do not use."""
         self.documents = Documents()

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import threading
+from collections.abc import Callable
 from typing import BinaryIO
 
 from metadata_ls.text.files import MAX_FILE_SIZE
@@ -34,12 +35,13 @@ class Inbox:
     time of a hover on a busy machine.
     """
 
-    def __init__(self, stream: BinaryIO) -> None:
+    def __init__(self, stream: BinaryIO, has_open_requests: Callable[[], bool]) -> None:
         self.is_receiving = False
         """A body is coming in, each piece of which must wait for other Python code to pause."""
         self.skipped_size = 0
         """Of the last message, if it was too large. pygls then gets a body that is no JSON."""
         self._stream = stream
+        self._has_open_requests = has_open_requests
         self._queue: asyncio.Queue[_Incoming] = asyncio.Queue()
         self._body = b""
 
@@ -50,9 +52,10 @@ class Inbox:
     async def readline(self) -> bytes:
         if self._body:
             return b"\r\n"
-        # A request starts on the text as it is now, before the next change is read.
-        await asyncio.sleep(0)
-        await asyncio.sleep(0)
+        if self._has_open_requests():
+            # A request starts on the text as it is now, before the next change is read.
+            await asyncio.sleep(0)
+            await asyncio.sleep(0)
         if (message := await self._queue.get()) is None:
             return b""
         if isinstance(message, int):

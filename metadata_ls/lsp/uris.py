@@ -2,13 +2,16 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
 _DRIVE = re.compile(r"/[A-Za-z]:")
 
 
-def _split(uri: str) -> tuple[str, str, str, str]:
+@lru_cache(maxsize=64)
+def uri_key(uri: str) -> tuple[str, str, str, str]:
+    """Equal for all spellings of one URI: its scheme, host, path and the rest."""
     try:
         parts = urlsplit(uri)
     except ValueError:
@@ -20,18 +23,13 @@ def _split(uri: str) -> tuple[str, str, str, str]:
     return parts.scheme, host, path, f"{parts.query}#{parts.fragment}"
 
 
-def uri_key(uri: str) -> tuple[str, ...]:
-    """Equal for all spellings of one URI."""
-    return _split(uri)
-
-
 def file_name(uri: str) -> str:
-    return re.split(r"[/\\]", _split(uri)[2])[-1]
+    return re.split(r"[/\\]", uri_key(uri)[2])[-1]
 
 
 def path_of(uri: str) -> Path | None:
     """Only a ``file:`` URI has one."""
-    scheme, host, path, _ = _split(uri)
+    scheme, host, path, _ = uri_key(uri)
     if scheme != "file" or "\0" in path or not path.startswith("/"):
         return None
     if host:

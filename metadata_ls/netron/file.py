@@ -30,7 +30,7 @@ class Groups(Generic[_K]):
     ) -> None:
         self._keys = keys
         self.waiting = dict.fromkeys(reversed(list(waiting)))
-        """Not yet added."""
+        """Not yet added, so that a keystroke pays only for the tables that are asked for."""
         self._groups: dict[_K, dict[Operator, None]] = {}
         self._shared: set[_K] = set()
 
@@ -62,7 +62,9 @@ class Groups(Generic[_K]):
                 self._groups[key] = {operator: None}
 
     def remove(self, operator: Operator) -> None:
-        self.waiting.pop(operator, None)
+        if operator in self.waiting:
+            del self.waiting[operator]
+            return
         for key in self._keys(operator):
             if key is not None and (group := self._groups.get(key)):
                 group.pop(operator, None)
@@ -258,7 +260,7 @@ class MetadataFile:
         if operator.wrapped:
             self.wrapped.add(operator)
         for groups in self._groups.values():
-            groups.add(operator)
+            groups.waiting[operator] = None
         if self._type_counts is not None:
             self._type_counts.update(self._types_in(operator))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from metadata_ls.embedded.signature_name import before_arguments
 from metadata_ls.netron.schema_shape import SchemaShape
@@ -98,8 +98,7 @@ class Order(Enum):
     SIGNATURES_FIRST = auto()
 
 
-@dataclass(frozen=True)
-class Generator:
+class Generator(NamedTuple):
     """The script that writes a file, and the hand edits that it undoes."""
 
     script: str

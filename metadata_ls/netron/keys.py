@@ -1,8 +1,7 @@
 """Which keys belong where, read from the metadata schema, and which of them a loader uses."""
 
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from metadata_ls.netron.framework import Framework, Marker
 from metadata_ls.netron.frameworks import FRAMEWORKS
@@ -31,8 +30,7 @@ _RENAMED = {
 }
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     name: str
     description: str
     types: tuple[str, ...]

@@ -1,6 +1,5 @@
 """`synonyms.toml`, arranged for look-up. Its header explains each section."""
 
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -234,6 +233,8 @@ def _expand(own: list[str], covers: dict[str, list[str]]) -> Meaning:
 
 
 def packaged_table(name: str) -> dict[str, Any]:
+    import tomllib
+
     return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 

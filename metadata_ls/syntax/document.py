@@ -16,6 +16,7 @@ from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps, finish
 
 _LEADING_NAME = re.compile(r'\{[ \t\r\n]*"name"[ \t]*:[ \t]*("(?:[^"\\]++|\\.)*+")')
+_OPENING_BRACE = re.compile(r"[ \t\r\n]*+\{")
 # Room for a PyTorch signature.
 _LONGEST_NAME = 1000
 
@@ -128,8 +129,7 @@ class Document:
             path = path[:-1]
 
     def apply(self, edit: Edit) -> list[Change]:
-        # A segment peeks at the first token of the next one.
-        first = max(self._offsets.find(edit.start - 1) - 1, 0)
+        first = self._first_affected(edit.start)
         self.buffer.apply(edit)
         growth = len(edit.text) - (edit.end - edit.start)
         changes = [self._read_again(first, edit.end + growth, growth)]
@@ -142,6 +142,15 @@ class Document:
         for segment in sorted(affected, key=lambda segment: -segment.index):
             changes.append(self._read_again(segment.index, self.origin(segment) + 1, 0))
         return changes
+
+    def _first_affected(self, offset: int) -> int:
+        """A segment peeks at the first token of the next one; a faulty one may look further."""
+        index = self._offsets.find(offset - 1)
+        if index == 0:
+            return 0
+        is_past_brace = _OPENING_BRACE.match(self.buffer.slice(self._offsets[index], offset))
+        previous = self.segments[index - 1]
+        return index if is_past_brace and previous.plain and not previous.problems else index - 1
 
     def _read_again(self, first: int, changed_until: int, growth: int) -> Change:
         """Split from a segment on, until a boundary past the change meets an old one."""

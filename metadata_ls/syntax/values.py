@@ -38,6 +38,7 @@ def _refuse(word: str) -> NoReturn:
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_refuse)
 _DECODER_WITH_REPEATS = json.JSONDecoder(parse_constant=_refuse)
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def decode_plain(text: str, start: int) -> tuple[Any, int]:
@@ -126,8 +127,7 @@ def _json5_escape(escape: str) -> str:
 
 def to_token(value: object) -> str:
     """Strict JSON on one line that any UTF-8 file can hold."""
-    text = json.dumps(value, ensure_ascii=False)
-    return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", _ENCODER.encode(value))
 
 
 def is_number(value: object) -> bool:

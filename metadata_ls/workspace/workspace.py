@@ -23,6 +23,7 @@ class Workspace:
     ) -> None:
         self.index = Index(self.load_if_related, roots, use_installed)
         self._configs = Cache(partial(read_config, rule_names))
+        self._nearest_configs: dict[Path | None, Config] = {}
         self._baselines = Cache(read_baseline)
         self._loaders = Cache(_open_loaders)
         self.forced_frameworks: dict[Path, str] = {}
@@ -30,10 +31,10 @@ class Workspace:
 
     def config(self, path: Path | None) -> Config:
         """The nearest configuration at or above a file."""
-        for folder in path.parents if path else ():
-            if config := self._configs[folder]:
-                return config
-        return DEFAULT_CONFIG
+        if path not in self._nearest_configs:
+            above = (self._configs[folder] for folder in (path.parents if path else ()))
+            self._nearest_configs[path] = next(filter(None, above), DEFAULT_CONFIG)
+        return self._nearest_configs[path]
 
     def baseline(self, path: Path) -> Baseline:
         """Raises BaselineError."""
@@ -66,6 +67,7 @@ class Workspace:
         homes = {file.path.parent for file in opened if file.path}
         self._loaders.keep_only(lambda surroundings: surroundings.folder in homes)
         self._configs.keep_only(lambda folder: any(home.is_relative_to(folder) for home in homes))
+        self._nearest_configs.clear()
         for cache in (self._configs, self._baselines, self._loaders):
             cache.drop_changed()
         for file in opened:

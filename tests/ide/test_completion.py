@@ -77,6 +77,13 @@ def test_a_key_comes_with_its_value_and_commas(entry, before, after):
     assert offered(entry(before))["category"] == entry(after)
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_key_takes_the_line_end_and_indentation_of_its_own_object(newline):
+    before = '[\n  { "name": "B" },\n\t{\n\t\t"name": "A", "cat$0" }\n]'
+    after = '[\n  { "name": "B" },\n\t{\n\t\t"name": "A",\n\t\t"category": ""\n\t}\n]'
+    assert offered(before.replace("\n", newline))["category"] == after.replace("\n", newline)
+
+
 @pytest.mark.parametrize("typed", ['"in$0', '"int32[$0', "int32[]$0", "int32[$0]", '"int32[$0]"'])
 def test_a_half_typed_type_in_a_compact_member(entry, typed):
     member = '"attributes": [{ "name": "k", "type": %s, "visible": false }]'

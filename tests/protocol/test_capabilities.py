@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+from lsprotocol import converters, types
+
 from tests.protocol.samples import about, span
 
 MISSPELT = '[{"name": "Relu", "category": "Activaton"}]'
@@ -51,6 +53,12 @@ def test_declared_options_are_given_and_settings_are_asked_for_at_the_start(spaw
     client.catch_up()
     client.open(uri, MISSPELT)
     assert [one["severity"] for one in client.diagnostics(uri)] == [1]
+
+
+def test_capabilities_are_spelt_as_lsprotocol_spells_them(spawn):
+    sent = spawn().initialize()["capabilities"]
+    converter = converters.get_converter()
+    assert converter.unstructure(converter.structure(sent, types.ServerCapabilities)) == sent
 
 
 def test_types_that_are_built_on_first_use_equal_the_ordinary_ones():

@@ -15,7 +15,6 @@ from metadata_ls.text.positions import LINE_END, Span, line_start
 
 _BLANKS = " \t"
 _NEARBY = 500
-_ENOUGH_FOR_INDENTS = 2048
 _LEAD = re.compile(r"""[ \t{]*["']?""")
 
 
@@ -33,6 +32,8 @@ class Insertion:
     """What the span starts with that is no part of a name, for the editor's filter."""
 
     def around(self, proposal: Proposal) -> Proposal:
+        if not self.prefix and not self.suffix:
+            return proposal
         return replace(proposal, text=self.prefix + proposal.text + self.suffix)
 
     def filter_text(self, proposal: Proposal) -> str:
@@ -89,14 +90,25 @@ def for_key(cursor: Cursor) -> Insertion | None:
     level = len(cursor.parent_path) + 1
     if new_braces := _new_brackets(cursor):
         return _finished(cursor, _first_key(cursor, new_braces, detect_layout(cursor.file), level))
-    layout = detect_layout(cursor.file, _ENOUGH_FOR_INDENTS)
     others = [pair.key.start for pair in parent.pairs if pair is not cursor.pair]
-    indent = own_indent(cursor, others[0]) if others else None
-    if not others and own_indent(cursor, span.start - cursor.origin) is not None:
-        indent = layout.indent * (level + 1)
+    indent = own_indent(cursor, others[0] if others else span.start - cursor.origin)
     if indent is None:
         return _finished(cursor, _in_line(cursor, span))
-    return _finished(cursor, _on_own_line(cursor, layout.newline, indent, layout.indent * level))
+    if others:
+        newline, outer = _break_and_indent(cursor, parent, others[0])
+    else:
+        layout = detect_layout(cursor.file)
+        newline, outer, indent = layout.newline, layout.indent * level, layout.indent * (level + 1)
+    return _finished(cursor, _on_own_line(cursor, newline, indent, outer))
+
+
+def _break_and_indent(cursor: Cursor, parent: Node, key_start: int) -> tuple[str, str]:
+    """The line end before a key that starts a line, and the indentation of its object."""
+    document = cursor.file.document
+    text = document.text(cursor.segment)
+    start = line_start(text, key_start)
+    newline = "\r\n" if text.endswith("\r\n", 0, start) else text[start - 1]
+    return newline, leading_blanks(line_before(document.buffer, parent.start + cursor.origin))
 
 
 def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Insertion:

@@ -9,6 +9,7 @@ from metadata_ls.text.positions import LINE_END
 # JSON text cannot hold these two characters.
 _SELECTION_START, _SELECTION_END = "\0", "\1"
 _SELECTION = re.compile(f"{_SELECTION_START}(.*?){_SELECTION_END}")
+_BLANK = re.compile(r"\s")
 
 
 def selected(text: str) -> str:
@@ -49,11 +50,11 @@ class Proposal:
     @property
     def needs_snippet(self) -> bool:
         """Of an item that is no snippet, Neovim inserts only the first word or line."""
-        return _SELECTION_START in self.text or re.search(r"\s", self.text) is not None
+        return _SELECTION_START in self.text or _BLANK.search(self.text) is not None
 
     def snippet(self, added_indent: str = "") -> str:
         """For an editor that puts this indentation before each further line."""
-        text = re.sub(r"[\\$]", r"\\\g<0>", self.text)
+        text = self.text.replace("\\", "\\\\").replace("$", "\\$")
         first, *others = LINE_END.split(_SELECTION.sub(_tab_stop, text))
         # Editors write their own line ends for a snippet's.
         return "\n".join([first, *(line.removeprefix(added_indent) for line in others)])

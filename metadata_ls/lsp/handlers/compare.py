@@ -2,7 +2,6 @@
 
 from lsprotocol import types
 
-from metadata_ls.ide import compare, equivalents
 from metadata_ls.ide.actions import operator_at
 from metadata_ls.ide.cursor import cursor_at
 from metadata_ls.lsp.documents import OpenDocument
@@ -23,6 +22,8 @@ def register(server: MetadataServer) -> None:
 async def _compare(
     server: MetadataServer, document: OpenDocument, params: types.HoverParams
 ) -> Json | None:
+    from metadata_ls.ide import compare
+
     file = document.file
     if not (operator := operator_at(file, document.offset(params.position))):
         return None
@@ -56,6 +57,8 @@ async def _compare(
 async def _equivalents(
     server: MetadataServer, document: OpenDocument, params: types.HoverParams
 ) -> Json | None:
+    from metadata_ls.ide import equivalents
+
     file, offset = document.file, document.offset(params.position)
     if not (operator := operator_at(file, offset)):
         return None

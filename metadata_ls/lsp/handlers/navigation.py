@@ -2,14 +2,13 @@
 
 from lsprotocol import types
 
-from metadata_ls.ide import navigation
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.embedded.navigation import highlights
 from metadata_ls.ide.sites import Site
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.handlers.adapters import at_cursor
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.netron.loader import Location
 from metadata_ls.text.files import BOM
 
 
@@ -19,7 +18,7 @@ def register(server: MetadataServer) -> None:
     server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)(_highlights)
 
 
-def location(server: MetadataServer, target: navigation.Target) -> Json:
+def location(server: MetadataServer, target: Site | Location) -> Json:
     encoding = server.client.encoding
     if isinstance(target, Site):
         buffer = target.file.document.buffer
@@ -41,6 +40,8 @@ def location(server: MetadataServer, target: navigation.Target) -> Json:
 async def _definition(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> list[Json]:
+    from metadata_ls.ide import navigation
+
     others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
     return [location(server, target) for target in navigation.definitions(cursor, others)]
 
@@ -49,6 +50,8 @@ async def _definition(
 async def _references(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, params: types.ReferenceParams
 ) -> list[Json]:
+    from metadata_ls.ide import navigation
+
     others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
     steps = navigation.references(cursor, others, params.context.include_declaration)
     return [location(server, site) for site in await document.run(steps)]
@@ -59,6 +62,8 @@ async def _highlights(
     _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> list[Json] | None:
     """Null leaves it to the editor, which may mark the same word."""
+    from metadata_ls.ide.embedded.navigation import highlights
+
     kinds = types.DocumentHighlightKind
     return [
         {"range": document.range(span), "kind": kinds.Write if is_declaration else kinds.Read}

@@ -3,7 +3,6 @@
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from metadata_ls.ide import rename
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import at_cursor
@@ -20,6 +19,8 @@ def register(server: MetadataServer) -> None:
 async def _prepare_rename(
     _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> Json | None:
+    from metadata_ls.ide import rename
+
     try:
         found = rename.prepare_rename(cursor)
     except rename.RenameError as error:
@@ -31,6 +32,8 @@ async def _prepare_rename(
 async def _rename(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, params: types.RenameParams
 ) -> Json:
+    from metadata_ls.ide import rename
+
     try:
         return server.workspace_edit(document, rename.rename(cursor, params.new_name))
     except rename.RenameError as error:

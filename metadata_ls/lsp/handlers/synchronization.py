@@ -22,7 +22,7 @@ def _did_open(ls: MetadataServer, params: types.DidOpenTextDocumentParams) -> No
         document = OpenDocument(item.uri, item.version, item.text, ls.client.encoding, ls.disk)
     ls.documents.add(document)
     ls.disk.index.open(document.file)
-    ls.publisher.publish(document, at_once=True)
+    ls.publisher.publish(document)
     ls.indexer.invalidate()
     ls.catalogues.note_work_in(document)
 

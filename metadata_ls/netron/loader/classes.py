@@ -19,7 +19,7 @@ _LIKELY_START = re.compile(rb"\n([\w.]++) = class\b")
 _LIKELY_COMMENT = re.compile(rb"/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Class:
     script: Script
     node: Node

@@ -27,7 +27,7 @@ class Location(NamedTuple):
     line_text: str  # The line up to the end of the name.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class _Named:
     name: str
     locate: Callable[[], Location] = field(repr=False)
@@ -37,12 +37,12 @@ class _Named:
         return self.locate()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class EnumMember(_Named):
     value: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class DeclaredType(_Named):
     """A type, named as a metadata file writes it."""
 
@@ -66,7 +66,7 @@ class DeclaredAttribute(NamedTuple):
 Attributes = tuple[DeclaredAttribute, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class DeclaredOperator(_Named):
     """An operator, by the name that the loader looks up."""
 
@@ -80,6 +80,6 @@ class DeclaredOperator(_Named):
         return self.read_attributes() if self.read_attributes else None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class StyledCategory(_Named):
     fill: str | None  # A plain colour of the light theme.

@@ -228,11 +228,15 @@ class Loader:
 
     def spelling(self, key: str) -> str:
         """The name under which it reads an entry's key: ``operator`` for ``identifier``."""
-        for old, new in renamed_keys(self.framework).items():
+        for old, new in self._renamed_keys.items():
             is_old = new == key and self.reads((old,)) is Evidence.READ
             if is_old and not (self._usage and self._usage.reads((new,)) is Evidence.READ):
                 return old
         return key
+
+    @cached_property
+    def _renamed_keys(self) -> dict[str, str]:
+        return renamed_keys(self.framework)
 
     def _find_marker(self, side: str, marker: Marker) -> Evidence:
         """Whether the marker works on ``inputs`` or on ``outputs``."""
