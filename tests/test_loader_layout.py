@@ -40,6 +40,8 @@ def summary(folder, framework, text):
         ("cntk", '"type": "Tensor[]"', '"option": "variadic"', "ignored-marker"),
         ("caffe", '"Pooling"', '"Poooling"', "misspelt-name"),
         ("mxnet", '"int32"', '"string"', "rejected-type"),
+        ("pytorch", "SymInt[] size", "SymInts[] size", "bad-signature"),
+        ("mlir", "custom<DynamicIndexList>", "custom<DynamicIndxList>", "unregistered-directive"),
     ],
 )
 def test_one_line_with_other_quotes_and_a_comment_between_all_tokens(
@@ -48,7 +50,10 @@ def test_one_line_with_other_quotes_and_a_comment_between_all_tokens(
     original, reformatted = tmp_path / "original", tmp_path / "reformatted"
     for folder in (original, reformatted):
         folder.mkdir()
-    for name in (f"{framework}.js", f"{framework}-schema.js", f"{framework}-proto.js"):
+    names = [f"{framework}.js", f"{framework}-schema.js", f"{framework}-proto.js"]
+    if framework == "pytorch":
+        names.append("python.js")
+    for name in names:
         if (netron_dir / name).exists():
             shutil.copy(netron_dir / name, original)
             (reformatted / name).write_bytes(COMMENT.join(tokens((original / name).read_bytes())))

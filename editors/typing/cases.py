@@ -164,6 +164,19 @@ def operators():
     yield Case("operator name", before, [ASK, choose("Relu")], after)
 
 
+def graphs():
+    def blocks(type_and_category):
+        nodes = [
+            '{ "name": "a", "type": "RMS_NORM", "category": "Normalization" }',
+            f'{{ "name": "b", "type": {type_and_category}, "tensors": [ "c" ] }}',
+        ]
+        return entry('"graph": { "blocks": [\n      ' + ",\n      ".join(nodes) + "\n    ] }")
+
+    before = blocks('"RM‸", "category": "Layer"')
+    after = blocks('"RMS_NORM", "category": "Normalization"')
+    yield Case("graph type", before, [ASK, choose("RMS_NORM")], after, "gguf")
+
+
 def starters():
     after = f"[\n{CONV}\n]\n"
     for key in '[{"':
@@ -210,7 +223,7 @@ def main(folder):
     (small / ".git").mkdir(parents=True)
     for name, text in OTHER_FILES.items():
         (small / name).write_text(text)
-    cases = [*values(), *keys(), *members(), *operators(), *starters()]
+    cases = [*values(), *keys(), *members(), *operators(), *graphs(), *starters()]
     rows = write_cases(small, cases, "case{index:02}-{framework}-metadata.json")
     netron = folder / "netron"
     rows += write_cases(netron, list(in_netron(netron)), "{framework}-metadata.json")

@@ -32,6 +32,7 @@ from metadata_ls.text.spelling import nearest
 _BLANKS = re.compile(f"{BLANK}*+")
 _NAME = re.compile(r"\w*+", re.ASCII)
 _WORD = re.compile(r"[\w-]*+", re.ASCII)
+_LONE_VARIABLE = re.compile(r"\$\w++(?! *[,)])", re.ASCII)
 _MODEL_TOKEN = rf"(?:[A-Za-z_][\w$.]*+|{PUNCTUATION})"
 _SOUND_LITERAL = re.compile(rf"{_MODEL_TOKEN}|| |\\n", re.ASCII)
 _FIRST_TOKEN = re.compile(rf"{_MODEL_TOKEN}|\\n|", re.ASCII)
@@ -75,6 +76,7 @@ class _Parser:
         self.at = 0
         self.end = len(text)
         self.depth = 0
+        self.open_groups = 0
         self.lacks_backtick = text.count("`") % 2 == 1
         self.gravest = Effect.THROWS
         """The clauses of an oilist are only parsed when a model uses the operator."""
@@ -89,12 +91,14 @@ class _Parser:
         if self.depth > MAX_DEPTH:
             raise TooDeepError(Span(start, start + 1))
         if char == "(":
+            self.open_groups += 1
             self.group()
+            self.open_groups -= 1
         elif char == "`":
             self.literal()
         elif char == "$":
             self.found.read_directly.add(self.variable(None))
-            self.skip("^", Part.MARK)
+            self.anchor()
         elif self.skip("^", Part.MARK):
             if not in_group:
                 message = "An anchor belongs in the first part of an optional group"
@@ -104,6 +108,11 @@ class _Parser:
         else:
             self.stray(char)
         self.depth -= 1
+
+    def anchor(self) -> None:
+        if self.skip("^", Part.MARK) and not self.open_groups:
+            message = "This anchor stands in no optional group, which MLIR requires"
+            self.slip(self.at - 1, message, Edit(self.at - 1, self.at, ""), Effect.IGNORES)
 
     def stray(self, char: str) -> None:
         start, self.at = self.at, self.at + 1
@@ -231,7 +240,7 @@ class _Parser:
         if word in WITH_LIST:
             self.argument_list(word, start)
             if word != "enum":
-                self.skip("^", Part.MARK)
+                self.anchor()
         elif word == "oilist":
             self.oilist()
         elif word in ("struct", "ref") and self.expect("("):
@@ -283,7 +292,10 @@ class _Parser:
         name_end = self.at
         if self.next() != "(":
             message = f"{shown(directive)} lacks its arguments in parentheses"
-            self.slip(start, message, insertion(name_end, "("), Effect.TOLERATES, end=name_end)
+            repair = insertion(name_end, "(")
+            if alone := _LONE_VARIABLE.match(self.text, self.at, self.end):
+                repair = Edit(name_end, alone.end(), f"({alone[0]})")
+            self.slip(start, message, repair, Effect.TOLERATES, end=name_end)
             return
         opener, self.at = self.at, self.at + 1
         found, inside = self.found, [directive]

@@ -27,6 +27,7 @@ _LEXEME = re.compile(
     r"""|(?P<open>["'].*)|[<>]=|[<>={}\[\](),|;]""",
     re.ASCII | re.DOTALL,
 )
+_WORD = re.compile(r"\w++", re.ASCII)
 _STRING_END = re.compile(r"[,\]}>]")
 _CLOSERS = {"<": ">", "[": "]", "{": "}", "(": ")"}
 NAMING_TRAITS = {"AllTypesMatch": None, "TypesMatchWith": 2}
@@ -135,6 +136,8 @@ class _Parser:
             self.string(span)
         elif lexeme.lastgroup == "open":
             self.open_string(lexeme)
+            if (word := _WORD.match(self.text, span.start + 1)) and self.names_member():
+                self.found.tokens.append(Token(Part.MEMBER, Span(*word.span()), word[0]))
         elif mark in _CLOSERS:
             self.open.append(lexeme)
             if len(self.open) > MAX_DEPTH:
@@ -152,13 +155,17 @@ class _Parser:
         if not self.squares and (mark[0], self.angles) in ((",", 1), (">", 0)):
             self.found.has_arguments |= self.lexemes[self.index - 2][0] not in ("<", ",")
 
-    def string(self, span: Span) -> None:
-        self.strings += 1
+    def names_member(self) -> bool:
+        """Whether the next string does."""
         most = NAMING_TRAITS.get(self.found.name, 0)
-        if most is None or self.strings <= most:
+        return most is None or self.strings < most
+
+    def string(self, span: Span) -> None:
+        if self.names_member():
             span, part = Span(span.start + 1, span.end - 1), Part.MEMBER
         else:
             part = Part.STRING
+        self.strings += 1
         self.found.tokens.append(Token(part, span, self.text[span.start : span.end]))
 
     def open_string(self, lexeme: re.Match[str], effect: Effect = Effect.TOLERATES) -> None:

@@ -155,13 +155,20 @@ def _apart(slips: list[Slip]) -> list[Slip]:
     kept: list[Slip] = []
     end = 0
     for slip in sorted(slips, key=lambda slip: slip.span.start):
-        are_names = bool(kept) and kept[-1].kind is slip.kind is SlipKind.UNDECLARED_NAME
-        if not kept or slip.span.start > (end if are_names else end + 1):
+        are_words = bool(kept) and _is_whole_word(kept[-1]) and _is_whole_word(slip)
+        if not kept or slip.span.start > (end if are_words else end + 1):
             kept.append(slip)
         elif slip.effect > kept[-1].effect:
             kept[-1] = slip
         end = slip.span.end
     return kept
+
+
+def _is_whole_word(slip: Slip) -> bool:
+    """A `$name`, or a word that is nearly a known one."""
+    if slip.kind is SlipKind.UNKNOWN_WORD:
+        return slip.repair is not None and slip.repair.text[:1].isalpha()
+    return slip.kind is SlipKind.UNDECLARED_NAME
 
 
 def _gravest(slips: list[Slip]) -> list[Slip]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from metadata_ls.embedded.reading import Effect, Part, SlipKind
 from metadata_ls.embedded.signature import parse_signature
-from metadata_ls.embedded.signature_name import before_arguments
+from metadata_ls.embedded.signature_name import before_arguments, is_meant_as_signature
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.embedded.caret import Caret, caret_in_string
 from metadata_ls.ide.embedded.members import MemberUses, member_uses
@@ -121,6 +121,8 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
             raise RenameError(
                 f"{shown(new_name)} already exists on line {line}; one would replace the other."
             )
+    if framework.has_signatures and _spoils(operator.name, new_name + operator.name[len(old) :]):
+        raise RenameError(f"{shown(new_name)} would leave a signature that Netron cannot read.")
     # Renaming is how a duplicate is told apart from its twin, so a twin keeps its name.
     own_key = operator.key(framework)
     renamed = [v for v in versions(file, operator) if v is operator or v.key(framework) != own_key]
@@ -131,3 +133,11 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
             file.body(one).path("name"), new_name + one.name[len(old) :]
         )
     ]
+
+
+def _spoils(old: str, new: str) -> bool:
+    before, after = (
+        len(parse_signature(name).slips) if is_meant_as_signature(name) else 0
+        for name in (old, new)
+    )
+    return after > before

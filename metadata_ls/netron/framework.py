@@ -137,6 +137,8 @@ class Framework:
     """Keys that this framework uses and most others do not."""
     absent_keys: frozenset[str] = frozenset()
     """Keys of an entry that most frameworks use and this one does not."""
+    input_list: str = "inputs"
+    """The key of the list that names a node's inputs."""
     number_key: str | None = None
     """The key that holds an operator's number in the model format, if entries record it."""
     looks_up_identifier: bool = False

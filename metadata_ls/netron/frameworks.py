@@ -336,6 +336,7 @@ _RECORDS = (
             " assemblyFormat hasCustomAssemblyFormat hasParser defaultDialect"
         ),
         absent_keys=_set("inputs outputs"),
+        input_list="operands",
         throws_without_name=True,
         positional_attributes=True,
         constraint_types=True,

@@ -58,8 +58,12 @@ MISSPELT_NODE = Rule(
 )
 
 _MOST_RARE_USES = 2
+# A new architecture starts as a copy of an old one, slips and all.
+_MOST_COPIES = 10
 _TIMES_AS_COMMON = 5
 _SHORTEST_SPELT_PART = 3
+# A digit among letters, as in `n0rm`, is no number; the one in `conv1d` is.
+_NUMBER = re.compile(r"\d+(?=d?(?:[\W_]|$))", re.IGNORECASE)
 _PART = re.compile(r"[^\W_]+")
 _Claim = tuple[GraphNode, JsonPath, Word]
 
@@ -139,10 +143,11 @@ def _slips(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
         common = (*sorted(built_in), *(one for one in by_use if counts[one] >= _TIMES_AS_COMMON))
         vocabulary = _vocabulary(common)
         for text, count in counts.items():
-            if count > _MOST_RARE_USES or text in built_in or text != cleaned(text):
+            if count > _MOST_COPIES or text in built_in or text != cleaned(text):
                 continue
             for likely in vocabulary.near(text):
-                is_commoner = likely in built_in or counts[likely] >= _TIMES_AS_COMMON * count
+                is_wired = likely in built_in and count <= _MOST_RARE_USES
+                is_commoner = is_wired or counts.get(likely, 0) >= _TIMES_AS_COMMON * count
                 if is_commoner and _is_slip(text, likely, counts):
                     yield from ((Word(key, text), likely) for key in keys)
                     break
@@ -159,13 +164,15 @@ _vocabulary = lru_cache(maxsize=4)(_Vocabulary)
 
 def _is_slip(text: str, likely: str, counts: dict[str, int]) -> bool:
     """Short parts such as `q` and `kv` differ on purpose, and so do numbers."""
-    if re.findall(r"\d", text) != re.findall(r"\d", likely):
+    digits, likely_digits = re.findall(r"\d", text), re.findall(r"\d", likely)
+    if digits != likely_digits and (likely_digits or _NUMBER.search(text)):
         return False
     if letters(text) == letters(likely):
         return True
     parts, likely_parts = _PART.findall(text.lower()), _PART.findall(likely.lower())
     if len(parts) != len(likely_parts):
-        return False
+        # A part more or less is meant, unless a separator is mistyped or left behind.
+        return len(text) == len(likely) or text.endswith("_")
     part, right = next(pair for pair in zip(parts, likely_parts, strict=True) if len(set(pair)) > 1)
     if set(part) == set(right) or min(len(part), len(right)) >= _SHORTEST_SPELT_PART:
         return True

@@ -147,9 +147,8 @@ class UnnamedMembers:
 def unnamed_members(
     framework: Framework, index: int, entry: Fields, nodes: list[ModelNode]
 ) -> Iterator[UnnamedMembers]:
-    inputs = "operands" if "operands" in framework.own_keys else "inputs"
     for problem, list_name in (
-        (GapKind.UNNAMED_INPUT, inputs),
+        (GapKind.UNNAMED_INPUT, framework.input_list),
         (GapKind.UNNAMED_ATTRIBUTE, "attributes"),
     ):
         suspicion = UnnamedMembers(problem, list_name, index, entry, nodes)

@@ -503,4 +503,15 @@ def test_types_with_a_grammar(netron, model):
     assert bool(thrown(netron.open(model, text))) == record(model).constraint_types
 
 
+@proves("input_list", models=only("mlir", "caffe", "ncnn"))
+def test_the_list_that_names_the_inputs(netron, model):
+    names = {key: [{"name": f"in_{key}", "type": "AnyType"}] for key in ("inputs", "operands")}
+    entry = {**model.probe, **names}
+    if record(model).constraint_types:
+        names["operands"].append({"name": "rhs", "type": "AnyType"})
+        entry["assemblyFormat"] = "$in_operands `,` $rhs `:` type($result)"
+        entry["results"] = [{"name": "result", "type": "AnyType"}]
+    assert probe_node(netron, model, entry).inputs[0].name == f"in_{record(model).input_list}"
+
+
 PROVEN.add("title_pattern")  # In test_picture.py.

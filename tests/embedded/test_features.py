@@ -5,11 +5,14 @@ import json
 import pytest
 
 from metadata_ls.ide import navigation, outline, rename
+from metadata_ls.ide.completion.catalogue import Catalogue
+from metadata_ls.ide.completion.complete import MOST_PROPOSALS, complete
 from metadata_ls.ide.embedded.navigation import highlights
 from metadata_ls.ide.hover import hover
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, visible_length
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
+from metadata_ls.workspace.config import DEFAULT_CONFIG
 from tests.embedded.samples import LOADER, addf, with_type
 from tests.support import completions, cursor, parse, reports
 
@@ -32,6 +35,9 @@ def in_entry(entry, folder=None):
         ("a::f(Tensr x, *, $0) -> ()", "bool", "a::f(Tensr x, *, bool) -> ()"),
         ("a::f(bool? b=$0) -> ()", "True", "a::f(bool? b=True) -> ()"),
         ("a::f(int x) $0", "-> Tensor", "a::f(int x) -> Tensor"),
+        ("a::f(int x) -$0", "-> Tensor", "a::f(int x) -> Tensor"),
+        ("a::f(int x)-$0>", "-> Tensor", "a::f(int x) -> Tensor"),
+        ("a::f(D$0ict(str, t) x) -> ()", "Dict", "a::f(Dict(str, t) x) -> ()"),
         ("a::f() -> (int, $0)", "float", "a::f() -> (int, float)"),
         ("a::f$0", "a::f(Tensor self) -> Tensor", "a::f(Tensor self) -> Tensor"),
         ("at$0", "aten::", "aten::name(Tensor self) -> Tensor"),
@@ -44,6 +50,23 @@ def test_completion_in_a_signature(marked, label, after):
 @pytest.mark.parametrize("marked", ["a::f(Tensor se$0) -> ()", "a::$0f() -> ()", "a::f(int k=$0"])
 def test_where_only_the_user_knows_the_word_nothing_is_proposed(marked):
     assert completions(in_signature(marked), [parse([{"name": "Relu"}], "onnx")]) == {}
+
+
+def test_what_follows_the_word_is_not_proposed_again():
+    offered = completions(in_signature("a::f(Ten$0sor(a!) x) -> ()"))
+    assert [label for label in offered if label.startswith("Tensor")] == ["Tensor"]
+    assert completions(in_signature("a::f(int x)$0 -> int")) == {}
+
+
+@pytest.mark.parametrize("marked", ["Rare$0", "Variadic<Rare$0>"])
+def test_typing_reaches_a_type_that_is_not_among_the_most_used(marked):
+    names = [f"Common{number}" for number in range(MOST_PROPOSALS)] * 2 + ["RareType"]
+    user = {"name": "a.b", "operands": [{"name": "x", "type": name} for name in names]}
+    text = json.dumps([user, with_type("operands", marked)])
+    assert list(completions(cursor(text, "mlir"))) == ["RareType"]
+    untyped = cursor(text.replace("Rare$0", "$0"), "mlir")
+    result = finish(complete(untyped, [], Catalogue(), DEFAULT_CONFIG))
+    assert (len(result.items), result.depends_on_typing) == (MOST_PROPOSALS, True)
 
 
 def test_completion_in_a_string_that_has_no_closing_quote_yet():
@@ -197,6 +220,11 @@ def test_definition_leads_from_a_mention_to_its_member(marked):
     assert around(at, [site.span for site in navigation.definitions(at, [])]) == ['"lhs"']
 
 
+def test_a_name_in_a_half_typed_trait_leads_to_its_member():
+    at = in_entry(with_type("traits", "AllTypesMatch<['rhs', 'l$0hs"))
+    assert around(at, [site.span for site in navigation.definitions(at, [])]) == ['"lhs"']
+
+
 def test_definition_leads_from_a_custom_directive_into_the_loader(tmp_path):
     (tmp_path / "mlir.js").write_text(LOADER)
     [place] = navigation.definitions(in_entry(addf("$lhs", "custom<Ro$0unding>()"), tmp_path), [])
@@ -210,6 +238,8 @@ def test_definition_leads_from_a_custom_directive_into_the_loader(tmp_path):
         (in_entry(addf("$lhs", "$l$0hs")), "a-b", "cannot refer"),
         (in_entry(addf("$lhs `,`", "$l$0hs `,")), "x", "repair it first"),
         (in_signature("a::f(int $0x, int y) -> ()"), "y", "already has"),
+        (in_signature("a::$0f(int x) -> ()"), "g", "cannot read"),
+        (in_signature("torch.nn.Lin$0ear"), "a::g", "cannot read"),
     ],
 )
 def test_a_rename_that_would_break_the_string_is_refused(at, new_name, reason):

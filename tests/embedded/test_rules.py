@@ -132,6 +132,8 @@ def test_a_type_that_the_loader_has_learnt_is_no_slip(tmp_path):
         ("type($result)", "$result", "bad-assembly-format", "error", "$result", True),
         ("type($result)", "type($result", "bad-assembly-format", "error", "(", True),
         ("type($result)", "type$result)", "bad-assembly-format", "error", "type", True),
+        ("type($result)", "type $result", "bad-assembly-format", "error", "type", True),
+        ("$lhs", "$lhs^", "bad-assembly-format", "information", "^", True),
         ("type($result)", "typ($result)", "bad-assembly-format", "error", "typ", True),
         ("type($result)", "type($result,)", "bad-assembly-format", "error", ",", True),
         ("$lhs", "custom<X($lhs)", "bad-assembly-format", "error", "<X", False),
@@ -143,6 +145,18 @@ def test_a_slip_in_an_assembly_format(old, new, rule, severity, marked, is_mende
     assert findings([addf(old, new)], "mlir") == [(rule, severity, marked)]
     if is_mended:
         assert json.loads(fixed([addf(old, new)], "mlir", unsafe=True)) == [addf()]
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ("$lhs `,` $rsh attr_dict", ["$rsh", "attr_dict"]),
+        ("$lhs attr_dict $rsh", ["$rsh", "attr_dict"]),
+        ("$lhs `,` $r hs", ["$r"]),
+    ],
+)
+def test_neighbouring_words_are_each_reported_unless_a_blank_has_cut_one(text, marked):
+    assert sorted(one[2] for one in findings([addf(assemblyFormat=text)], "mlir")) == marked
 
 
 def test_a_renamed_operand_is_one_finding_whose_fix_follows_it_everywhere():

@@ -55,6 +55,12 @@ def test_the_namesakes_type_comes_first_and_brings_its_category():
     assert found["MAMBA"] == [{"name": "lamp", "type": "MAMBA"}]
 
 
+def test_another_type_replaces_the_category():
+    found = offered('{ "name": "attn_norm", "type": "$0GLOW", "category": "Layer" }')
+    assert found["RMS_NORM"] == [NORM]
+    assert found["MAMBA"][0]["category"] == "Layer"
+
+
 def test_the_category_follows_the_type():
     found = offered('{ "name": "x", "type": "RMS_NORM", "category": "$0" }')
     assert next(iter(found)) == "Normalization"

@@ -43,6 +43,10 @@ FAULTS = [
     ([NORM, ATTENTION | {"tensors": ["attn-q", "attn_k"]}, UP, DOWN], "misspelt-node", '"attn-q"'),
     ([NORM, ATTENTION | {"name": "atention"}, UP, DOWN], "misspelt-node", '"atention"'),
     ([NORM, ATTENTION, UP | {"name": "ffn_pu"}, DOWN], "misspelt-node", '"ffn_pu"'),
+    *(
+        ([NORM | {"name": name}, ATTENTION, UP, DOWN], "misspelt-node", f'"{name}"')
+        for name in ("attn_n0rm", "attnxnorm", "attn_no_m")
+    ),
     ([NORM | {"type": "RMS_NROM"}, ATTENTION, UP, DOWN], "misspelt-node", '"RMS_NROM"'),
     ([NORM | {"type": "rms_norm"}, ATTENTION, UP, DOWN], "misspelt-node", '"rms_norm"'),
     ([NORM, {"name": "attention", "tensor": ["attn_q"]}, UP, DOWN], "unknown-key", '"tensor"'),
@@ -95,6 +99,12 @@ def test_the_file_itself_says_what_is_common(others, expected):
     entries = [architecture({"name": "lantern_gate"}, name=f"a{one}") for one in range(others)]
     entries.append(architecture({"name": "lantern_gaet"}))
     assert [one[2] for one in findings(entries, "gguf")] == expected
+
+
+def test_a_slip_stays_one_when_its_architecture_is_copied():
+    names = ["lantern_gate"] * 15 + ["lantern_gaet"] * 3
+    entries = [architecture({"name": one}, name=f"a{n}") for n, one in enumerate(names)]
+    assert [one[2] for one in findings(entries, "gguf")] == ['"lantern_gaet"'] * 3
 
 
 def test_the_loader_beside_the_file_says_what_it_wires(tmp_path):

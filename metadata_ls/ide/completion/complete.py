@@ -1,6 +1,6 @@
 """What can be written at the cursor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from metadata_ls.ide.completion import graphs, insertion, keys, members, operators, values
 from metadata_ls.ide.completion.catalogue import Catalogue
@@ -13,8 +13,12 @@ from metadata_ls.ide.embedded import skeletons
 from metadata_ls.ide.embedded.caret import caret_in_string
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import detect_layout
+from metadata_ls.text.positions import Span
+from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
+
+MOST_PROPOSALS = 300
 
 
 @dataclass
@@ -51,7 +55,7 @@ def complete(
     file = cursor.file
     if caret := caret_in_string(cursor):
         if inside := embedded.complete(caret):
-            return Completions(*inside)
+            return _narrowed(cursor, *inside)
         cursor = caret.cursor
     if cursor.spot is Spot.ENTRY:
         layout, start = detect_layout(file), start_at(file, cursor.offset)
@@ -70,6 +74,8 @@ def complete(
     elif (in_node := graphs.in_node(cursor)) is not None:
         is_item = cursor.spot is Spot.ITEM
         place = insertion.for_list_item(cursor) if is_item else insertion.for_value(cursor)
+        if place and (category := graphs.category_after_type(cursor)):
+            place = replace(place, span=Span(place.span.start, category.end))
         items = in_node
     elif cursor.spot is Spot.ITEM:
         if not members.is_in_member_list(cursor):
@@ -91,5 +97,17 @@ def complete(
             items = list(values.values(cursor, others, config))
     if place is None:
         return None
-    names_operator = cursor.spot is Spot.ENTRY or cursor.on_operator_name
-    return Completions(place, [place.around(item) for item in items], names_operator)
+    items = [place.around(item) for item in items]
+    if cursor.spot is Spot.ENTRY or cursor.on_operator_name:
+        return Completions(place, items, depends_on_typing=True)
+    return _narrowed(cursor, place, items)
+
+
+def _narrowed(cursor: Cursor, place: Insertion, items: list[Proposal]) -> Completions:
+    """Of too many, the first that fit what is typed, so that typing reaches each of them."""
+    if len(items) <= MOST_PROPOSALS:
+        return Completions(place, items)
+    typed = letters(cursor.file.document.buffer.slice(place.span.start, cursor.offset))
+    fitting = [item for item in items if typed in letters(item.label)]
+    fitting.sort(key=lambda item: letters(item.label) != typed)
+    return Completions(place, fitting[:MOST_PROPOSALS], depends_on_typing=True)

@@ -13,11 +13,12 @@ from metadata_ls.netron.keys import shape_at
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.new_entry import entry_text
 from metadata_ls.rewrite.spacing import lay_out
+from metadata_ls.syntax.tree import Kind
 from metadata_ls.syntax.values import is_finite, to_token
 from metadata_ls.text.display import counted, shortened
+from metadata_ls.text.positions import LINE_END, Span
 from metadata_ls.text.spelling import letters
 
-_MOST_NODES = 300
 _MOST_FORMS_OF_A_NODE = 3
 _MOST_ARCHITECTURES = 25
 
@@ -56,7 +57,7 @@ def whole_nodes(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
             forms.setdefault(repr(node.fields), []).append(node)
     items: list[Proposal] = []
     offered: Counter[str] = Counter()
-    for nodes in sorted(forms.values(), key=len, reverse=True)[:_MOST_NODES]:
+    for nodes in sorted(forms.values(), key=len, reverse=True):
         node = nodes[0]
         offered[node.name] += 1
         if offered[node.name] <= _MOST_FORMS_OF_A_NODE and is_finite(node.fields):
@@ -87,7 +88,7 @@ def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
         if other.section == node.section and other.name and other.name not in taken:
             by_name.setdefault(other.name, []).append(other)
     items = []
-    for name, namesakes in sorted(by_name.items(), key=lambda item: -len(item[1]))[:_MOST_NODES]:
+    for name, namesakes in sorted(by_name.items(), key=lambda item: -len(item[1])):
         type_name = node.text("type") or _commonest(one.text("type") for one in namesakes)
         usual = {"type": type_name, "category": _category(namesakes, type_name)}
         text = _followed_by(cursor, name, {} if "type" in node.fields else usual)
@@ -96,16 +97,36 @@ def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
 
 
 def _types(cursor: Cursor, node: GraphNode) -> list[Proposal]:
-    """Those of the node's namesakes first. Each brings its category, where the node has none."""
+    """Those of the node's namesakes first. Each brings its usual category."""
     others = _all_nodes(cursor)
     uses = Counter(one.text("type") for one in others)
     of_namesakes = Counter(one.text("type") for one in others if one.name == node.name)
     known = {*uses, *cursor.file.loader.wiring.attributes} - {""}
     items = []
-    for name in sorted(known, key=lambda one: (-of_namesakes[one], -uses[one], one))[:_MOST_NODES]:
-        text = _followed_by(cursor, name, {"category": _category(others, name)})
+    for name in sorted(known, key=lambda one: (-of_namesakes[one], -uses[one], one)):
+        category = _category(others, name)
+        text = _followed_by(cursor, name, {"category": category})
+        if written := category_after_type(cursor):
+            buffer = cursor.file.document.buffer
+            text += buffer.slice(cursor.span.end, written.start)
+            text += to_token(category) if category else buffer.slice(*written)
         items.append(Proposal(name, ItemKind.TYPE, text, _usage(uses[name])))
     return items
+
+
+def category_after_type(cursor: Cursor) -> Span | None:
+    """The category that a type replaces along with itself, which must follow on its line.
+
+    Neovim would misplace a second edit there, and an item's own edit cannot span lines.
+    """
+    pair = cursor.parent.pair("category") if cursor.parent and cursor.key == "type" else None
+    if not pair or not pair.value or pair.value.kind is not Kind.STRING or cursor.segment.broken:
+        return None
+    span = pair.value.span.shifted(cursor.origin)
+    if not cursor.token or span.start < cursor.span.end:
+        return None
+    between = cursor.file.document.buffer.slice(cursor.span.end, span.start)
+    return None if LINE_END.search(between) else span
 
 
 def _tensors(cursor: Cursor, node: GraphNode) -> list[Proposal]:
@@ -114,7 +135,7 @@ def _tensors(cursor: Cursor, node: GraphNode) -> list[Proposal]:
     uses = Counter(tensor for one in others for tensor in one.tensors)
     of_namesakes = Counter(t for one in others if one.name == node.name for t in one.tensors)
     free = uses.keys() - _taken(cursor, node.part, node) - (set(node.tensors) - {cursor.text})
-    ranked = sorted(free, key=lambda one: (-of_namesakes[one], -uses[one], one))[:_MOST_NODES]
+    ranked = sorted(free, key=lambda one: (-of_namesakes[one], -uses[one], one))
     return [Proposal(one, ItemKind.VALUE, to_token(one), _usage(uses[one])) for one in ranked]
 
 

@@ -20,8 +20,6 @@ from metadata_ls.text.invisible import cleaned
 from metadata_ls.workspace.config import Config
 from metadata_ls.workspace.matches import category_votes, equivalents
 
-MOST_USED = 300
-
 
 def member_type(cursor: Cursor) -> str:
     name = cursor.member.type if cursor.member else ""
@@ -56,7 +54,7 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
     if key.name == "module":
         others = () if framework.only_home_module else cursor.file.operators
         used = Counter(one.module for one in others if one is not cursor.operator)
-        modules = [framework.home_module, *(name for name, _ in used.most_common(MOST_USED))]
+        modules = [framework.home_module, *(name for name, _ in used.most_common())]
         return filter(None, dict.fromkeys(modules))
     if key.name == "option" and not _may_write_variadic(cursor):
         return ["optional"]
@@ -97,7 +95,7 @@ def _used_types(cursor: Cursor, list_names: tuple[str, ...]) -> Counter[str]:
     """Without the one that is being typed."""
     used = cursor.file.used_types(list_names)
     used[cursor.text] -= 1
-    return Counter(dict((+used).most_common(MOST_USED)))
+    return +used
 
 
 def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:

@@ -22,7 +22,7 @@ _WORDS = {
     Language.CONSTRAINT: r"\w",
 }
 _LONGEST_WORD = 200
-_MOST_CONSTRAINTS = 300
+_HALF_ARROW = re.compile(r"\) *-\Z")
 # What each directive takes: lists of members, and other directives.
 _ARGUMENTS = {
     "type": (("operands", "results"), ("operands", "results")),
@@ -48,7 +48,9 @@ def complete(caret: Caret) -> tuple[Insertion, list[Proposal]] | None:
     if language is Language.SIGNATURE:
         if "(" not in text:
             return None
-        items = list(_in_signature(before))
+        if half_arrow := _HALF_ARROW.search(before):
+            word = Span(half_arrow.end() - 1, word.end + text.startswith(">", word.end))
+        items = list(_in_signature(text[: word.start], text[word.end :]))
     elif language is Language.ASSEMBLY_FORMAT:
         items = list(_in_format(caret, word))
     elif "traits" in cursor.path or before.strip():
@@ -72,21 +74,23 @@ def _word_around(caret: Caret) -> Span:
     return Span(offset - (typed.end() if typed else 0), offset + (rest.end() if rest else 0))
 
 
-def _in_signature(before: str) -> Iterator[Proposal]:
-    signature = parse_signature(before)
+def _in_signature(before: str, after: str) -> Iterator[Proposal]:
+    """What stands after the word is not written again."""
+    signature, has_suffix = parse_signature(before), after.startswith(("(", "[", "?"))
     if signature.wanted is Wanted.TYPE:
         for name, base in BASE_TYPES.items():
             yield Proposal(name, ItemKind.TYPE, name, base.meaning)
-            for suffix in _TENSORS if name == "Tensor" else ():
+            for suffix in _TENSORS if name == "Tensor" and not has_suffix else ():
                 yield Proposal(name + suffix, ItemKind.TYPE, name + suffix, _TENSORS[suffix])
         for name, meaning in CONTAINERS.items():
-            yield Proposal(name, ItemKind.TYPE, f"{name}({CARET})", meaning, leads_on=True)
+            written = name if after.startswith("(") else f"{name}({CARET})"
+            yield Proposal(name, ItemKind.TYPE, written, meaning, leads_on=CARET in written)
         for name in CLASSES:
             yield Proposal(name, ItemKind.TYPE, name, "A class that Netron defines")
     elif signature.wanted is Wanted.DEFAULT:
         for default in _defaults(signature.arguments[-1].type):
             yield Proposal(default, ItemKind.VALUE, default)
-    elif signature.wanted is Wanted.ARROW:
+    elif signature.wanted is Wanted.ARROW and not after.strip():
         lead = "" if before.endswith(" ") else " "
         yield Proposal("-> Tensor", ItemKind.SKELETON, f"{lead}-> {selected('Tensor')}")
 
@@ -139,7 +143,7 @@ def _in_constraint(caret: Caret, word: Span) -> Iterator[Proposal]:
             lists = ("attributes",) if "attributes" in cursor.path else ("operands", "results")
             used = cursor.file.used_types(lists)
             names = [name for name, _ in used.most_common() if name.isidentifier()]
-            for name in names[:_MOST_CONSTRAINTS]:
+            for name in names:
                 yield Proposal(
                     name, ItemKind.TYPE, name, f"used {counted(used[name], 'time')} here"
                 )
