@@ -376,6 +376,32 @@ def test_a_real_schema_cut_between_tables_gives_nothing(netron_dir, load):
     assert knows_nothing(load("mnn-schema.js", schema[: schema.index(b"MNN.OpType = ")]))
 
 
+@pytest.mark.parametrize(("name", "suffix"), [("tflite", "-schema.js"), ("caffe", "-proto.js")])
+def test_classes_that_are_parsed_on_demand_read_as_in_a_whole_script(
+    netron_dir, tmp_path, name, suffix
+):
+    def declared(folder):
+        operators = open_loader(folder, name).operators
+        return {key: versions[0].attributes for key, versions in operators.items()}
+
+    (tmp_path / f"{name}.js").write_bytes((netron_dir / f"{name}.js").read_bytes())
+    unindented = re.sub(rb"\n +", b"\n", (netron_dir / (name + suffix)).read_bytes())
+    (tmp_path / (name + suffix)).write_bytes(unindented)
+    expected = declared(tmp_path)
+    assert sum(map(bool, expected.values())) > 20
+    assert declared(netron_dir) == expected
+
+
+def test_a_syntax_error_in_a_class_leaves_only_its_attributes_unknown(netron_dir, load):
+    schema = (netron_dir / "tflite-schema.js").read_bytes()
+    start = b"        const $ = new tflite.SoftmaxOptions();"
+    load("tflite.js", (netron_dir / "tflite.js").read_bytes())
+    loader = load("tflite-schema.js", schema.replace(start, start + b" ("))
+    assert loader.operators["Conv2D"][0].attributes
+    assert loader.operators["Softmax"][0].attributes is None
+    assert loader.not_understood == {"tflite-schema.js": "it is not valid JavaScript"}
+
+
 @pytest.fixture(scope="module")
 def netron_loaders(netron_dir):
     return workspace().loaders(netron_dir / "any-metadata.json")

@@ -13,20 +13,26 @@ from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.buffer import TextBuffer
 
-_SHARED_WINDOW = 32 * 1024
+# An edit needs only the first window. The entry that a window cuts is decoded twice.
+_SHARED_WINDOW = 8 * 1024
+_MOST_GROWTH = 32
 _WINDOW = 2048
 _COMMA_THEN_ENTRY = re.compile(r"[ \t\r\n]*+,(?=[ \t\r\n]*+\{)")
 
 
 def split(buffer: TextBuffer, offset: int) -> Iterator[Segment]:
     """The segments after the head, from a boundary through the tail."""
-    base, window = offset, ""
+    base, window, growth = offset, "", 1
     while True:
         segment = _well_formed_entry(window, offset - base)
         if segment is None and offset - base >= len(window) // 2:
-            base, window = offset, buffer.slice(offset, offset + _SHARED_WINDOW)
+            base, window = offset, buffer.slice(offset, offset + growth * _SHARED_WINDOW)
+            growth = min(2 * growth, _MOST_GROWTH)
             segment = _well_formed_entry(window, 0)
         segment = segment or _any_segment(buffer, offset)
+        if not segment.plain:
+            # The decoder counts the lines before each fault, which takes long in a large window.
+            window, growth = "", 1
         yield segment
         if segment.role is Role.TAIL:
             return

@@ -1,11 +1,14 @@
-"""The quick look at an MLIR entry hides no finding of any rule."""
+"""The quick look at an MLIR entry or a signature hides no finding of any rule."""
 
 import copy
 import json
 import random
 
 from metadata_ls.rules.engine import runner
+from metadata_ls.rules.engine.rule import Context
 from metadata_ls.rules.mlir_strings import is_plain_entry
+from metadata_ls.rules.signatures import is_bare_signature
+from metadata_ls.workspace.config import DEFAULT_CONFIG
 from tests.embedded import mutations
 from tests.support import parse, reports
 
@@ -53,3 +56,14 @@ def test_the_findings_are_the_same_without_it(monkeypatch):
     monkeypatch.setattr("metadata_ls.rules.mlir_strings._has_plain_members", lambda *_: False)
     assert with_it == findings(lambda *_: False)
     assert min(verdicts.count(True), len(with_it)) > 200
+
+
+def test_and_without_the_one_at_a_signature(monkeypatch):
+    chance = random.Random(4)
+    names = [one["name"] for one in chance.sample(mutations.shipped("pytorch"), 1200)]
+    file = parse([{"name": mutations.mistyped(one, chance)} for one in names], "pytorch")
+    context = Context(file, file.loader, DEFAULT_CONFIG)
+    assert sum(is_bare_signature(context, one) for one in file.operators) > 200
+    with_it = [(one.span, one.code) for one in reports(file)]
+    monkeypatch.setattr(runner, "is_bare_signature", lambda *_: False)
+    assert with_it == [(one.span, one.code) for one in reports(file)]

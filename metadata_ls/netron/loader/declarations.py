@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -22,7 +22,11 @@ _MAX_FLATTENED_FIELDS = 500
 
 
 class Declarations:
-    def __init__(self, shape: SchemaShape, script: Script) -> None:
+    def __init__(
+        self, shape: SchemaShape, script: Script, on_fault: Callable[[], None] = lambda: None
+    ) -> None:
+        """`on_fault` is called when a class turns out to have a syntax error."""
+        self._on_fault = on_fault
         self.shape = shape
         self.script = script
         self._assignments = {
@@ -42,6 +46,14 @@ class Declarations:
 
     def value(self, full_name: str) -> Node | None:
         return field(self._assignments.get(full_name), "right")
+
+    def unfolded(self, full_name: str) -> Node | None:
+        """`value`, for looking into a class."""
+        if not (assignment := self._assignments.get(full_name)):
+            return None
+        if not (value := self.script.unfolded(assignment)):
+            self._on_fault()
+        return value
 
     def _is_type(self, name: str) -> bool:
         if "." not in name or ".prototype." in name or name.startswith("this."):
@@ -96,7 +108,7 @@ class Declarations:
         return self._fields[table]
 
     def _read_fields(self, table: str) -> list[Field] | None:
-        if not (declaration := self.value(table)):
+        if not (declaration := self.unfolded(table)):
             return None
         if self.shape.file_suffix != PROTOBUF:
             return table_fields(declaration)

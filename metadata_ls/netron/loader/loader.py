@@ -1,7 +1,7 @@
 """What the Netron beside a metadata file says of one framework. It outranks the record."""
 
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from metadata_ls.netron.framework import OPTIONAL_MARKERS, VARIADIC_MARKERS, Framework, Marker
@@ -82,9 +82,12 @@ class Loader:
     def _parsed(self, suffix: str) -> Script | None:
         script = self._folder.script(self.name + suffix)
         if script and not script.is_sound:
-            self.not_understood[script.path.name] = "it is not valid JavaScript"
+            self._note_syntax_error(script)
             return None
         return script
+
+    def _note_syntax_error(self, script: Script) -> None:
+        self.not_understood[script.path.name] = "it is not valid JavaScript"
 
     # What it declares
 
@@ -124,7 +127,7 @@ class Loader:
     def _declarations(self) -> Declarations | None:
         if not (shape := self.framework.schema) or not (script := self._parsed(shape.file_suffix)):
             return None
-        schema = Declarations(shape, script)
+        schema = Declarations(shape, script, partial(self._note_syntax_error, script))
         # A file cut between two declarations shows only by what is missing from it.
         has_root = kind(schema.value(schema.root + shape.root_table)) != ""
         if schema.types and (has_root or not shape.root_table or not self._is_whole_loader):

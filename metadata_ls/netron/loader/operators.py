@@ -89,7 +89,7 @@ def _from_fields(schema: Declarations, listing: OperatorFields) -> list[Declared
 
 def _tables(schema: Declarations, union: str) -> list[str]:
     """The full names of a union's tables: all of them, or none."""
-    declaration = schema.value(schema.root + union)
+    declaration = schema.unfolded(schema.root + union)
     tables = union_tables(declaration) if declaration else []
     return tables if all(schema.value(table) for table in tables) else []
 

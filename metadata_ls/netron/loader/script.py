@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from metadata_ls.netron.schema_shape import PROTOBUF
+from metadata_ls.netron.schema_shape import FLATBUFFERS, PROTOBUF
 
 from .facts import Location
 
@@ -22,6 +22,8 @@ Literal = bool | int | float | str | None
 FUNCTIONS = {"arrow_function", "function_declaration", "function_expression", "method_definition"}
 CLASSES = {"class", "class_declaration"}
 
+# Nearly all of a generated script, and few of its classes are asked about.
+_CLASS_BODY = re.compile(rb" = class(?: \w++)? \{((?:\r?\n(?: {4}.*+)?(?=\r?\n))++)\r?\n\};")
 # Half of a generated protobuf script, and never asked about: the text decoders say all and more.
 _BINARY_DECODER = re.compile(rb"\n    static decode\(reader, length\) \{(?:\n {8}.*+)++\n    \}")
 
@@ -35,12 +37,28 @@ class Script:
 
     @cached_property
     def root(self) -> Node:
+        """In a generated script the classes may be empty until they are `unfolded`."""
+        return self._parse(0, self._folded, len(self.data))
+
+    @cached_property
+    def _folded(self) -> list[tuple[int, int]]:
+        if not self.path.name.endswith((FLATBUFFERS, PROTOBUF)):
+            return []
+        return [one.span(1) for one in _CLASS_BODY.finditer(self.data)]
+
+    def unfolded(self, assignment: Node) -> Node | None:
+        """What it assigns, with all that is inside. None if that has a syntax error."""
+        value, (start, end) = field(assignment, "right"), assignment.byte_range
+        if not self._folded or kind(value) != "class" or parts(field(value, "body")):
+            return value
+        decoders = [one.span() for one in _BINARY_DECODER.finditer(self.data, start, end)]
+        whole = self._parse(start, decoders, end)
+        return None if whole.has_error else next(outermost(whole, "class"), None)
+
+    def _parse(self, start: int, left_out: list[tuple[int, int]], end: int) -> Node:
         from tree_sitter import Parser, Range
 
-        ends = [0]
-        if self.path.name.endswith(PROTOBUF):
-            ends += [end for one in _BINARY_DECODER.finditer(self.data) for end in one.span()]
-        ends.append(len(self.data))
+        ends = [start, *(offset for span in left_out for offset in span), end]
         # Rows and columns are left at 0, since `locate` counts them from the bytes.
         ranges = [Range((0, 0), (0, 0), *span) for span in zip(ends[::2], ends[1::2], strict=True)]
         return Parser(_javascript(), included_ranges=ranges).parse(self.data).root_node

@@ -9,6 +9,7 @@ from metadata_ls.rules.engine.rule import Context, Finding, Place, Subject
 from metadata_ls.rules.json_syntax import check_text
 from metadata_ls.rules.legacy_layout import defer_errors
 from metadata_ls.rules.mlir_strings import is_plain_entry
+from metadata_ls.rules.signatures import is_bare_signature
 from metadata_ls.syntax.document import Change
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
@@ -83,6 +84,8 @@ class Analysis:
         operator = self.file.operator(segment)
         if operator and not segment.broken:
             if self.file.framework.constraint_types and is_plain_entry(context, operator):
+                return findings
+            if self.file.framework.has_signatures and is_bare_signature(context, operator):
                 return findings
             subject = Subject(context, operator)
             checks = registry.ENTRY_CHECKS
