@@ -8,6 +8,7 @@ is ignored.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from metadata_ls.netron.keys import WRAPPER, all_keys, key_at
@@ -71,6 +72,9 @@ class Flow:
         self._is_viewer = is_viewer
         self._steps: dict[Node, list[_Step]] = {}
         self._names: dict[tuple[Node, str], tuple[list[Node], bool]] = {}
+        # Shared by all mentions, of which a large loader has thousands.
+        self._given_to = cache(self._find_given_to)
+        self._returned_by = cache(self._find_returned_by)
 
     def origins(self, node: Node | None) -> set[Keys]:
         """Empty if it is something else, or if the trail is lost."""
@@ -83,7 +87,7 @@ class Flow:
                 if not path or key_at(path):
                     found.add(path)
                 continue
-            for step in self._back(current, keys):
+            for step in self._back(current, keys) if len(seen) < _MOST_STEPS else ():
                 if step not in seen and len(seen) < _MOST_STEPS and _is_plausible(step.keys):
                     seen.add(step)
                     waiting.append(step)
@@ -142,9 +146,7 @@ class Flow:
     def _sources(self, node: Node) -> Iterator[_Step]:
         operator = text(field(node, "operator"))
         if node.type in _VARIABLES:
-            for use in self._uses(node):
-                yield from self._bound_to(use)
-                yield from _stored_in(use)
+            yield from self._given_to(self._scope(node), text(node))
         elif node.type == "object_pattern":
             yield from self._bound_to(node)
         elif node.type == "member_expression":
@@ -188,10 +190,19 @@ class Flow:
         elif name in ("map", "flatMap", "then"):
             yield from (step for function in given for step in _results(function))
         elif call.type == "call_expression":
-            for use in self._script.occurrences(name):
-                definition = parent(use)
-                if definition and field(definition, "name") == use:
-                    yield from _results(field(definition, "value") or definition)
+            yield from self._returned_by(name)
+
+    def _find_returned_by(self, name: str) -> list[_Step]:
+        steps: list[_Step] = []
+        for use in self._script.occurrences(name):
+            definition = parent(use)
+            if definition and field(definition, "name") == use:
+                steps += _results(field(definition, "value") or definition)
+        return steps
+
+    def _find_given_to(self, scope: Node, name: str) -> list[_Step]:
+        uses = self._uses_in(scope, name)
+        return [step for use in uses for step in (*self._bound_to(use), *_stored_in(use))]
 
     def _parses_metadata(self, call: Node) -> bool:
         """Loaders also parse models that are JSON."""
@@ -203,7 +214,9 @@ class Flow:
 
     def _uses(self, variable: Node) -> list[Node]:
         """Every mention of the variable, but not those of its namesakes."""
-        name, scope = text(variable), self._scope(variable)
+        return self._uses_in(self._scope(variable), text(variable))
+
+    def _uses_in(self, scope: Node, name: str) -> list[Node]:
         return [use for use in self._named(scope, name)[0] if self._scope(use) == scope]
 
     def _scope(self, variable: Node) -> Node:
