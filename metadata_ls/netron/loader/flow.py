@@ -76,6 +76,12 @@ class Flow:
         self._given_to = cache(self._find_given_to)
         self._returned_by = cache(self._find_returned_by)
 
+    def forget(self) -> None:
+        """The trails of one question take up to 10 MB in a large loader."""
+        self._steps, self._names = {}, {}
+        self._given_to.cache_clear()
+        self._returned_by.cache_clear()
+
     def origins(self, node: Node | None) -> set[Keys]:
         """Empty if it is something else, or if the trail is lost."""
         found: set[Keys] = set()

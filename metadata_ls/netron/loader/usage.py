@@ -43,6 +43,11 @@ class Usage:
 
     def _find_reads(self, keys: Keys) -> Evidence:
         """Whether it reads the last key of the object to which the others lead."""
+        evidence = self._evidence_of(keys)
+        self._flow.forget()
+        return evidence
+
+    def _evidence_of(self, keys: Keys) -> Evidence:
         home, key, evidence = keys[:-1], keys[-1], Evidence.UNREAD
         if not self._script.may_read(key):
             return Evidence.UNREAD
