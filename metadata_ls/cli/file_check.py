@@ -85,7 +85,7 @@ def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptio
     try:
         if file := source.load():
             _check(file, policy, options, checked)
-            # Without this cycle the next file reuses the memory, as the collector is off.
+            # The collector is off, so this cycle would keep the file's memory from the next.
             file.observers.clear()
     except NotUtf8Error as error:
         start = source.workspace.parse(f"{error.valid_start}\ufffd", source.path.name, source.path)

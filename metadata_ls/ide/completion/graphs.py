@@ -99,18 +99,20 @@ def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
 def _types(cursor: Cursor, node: GraphNode) -> list[Proposal]:
     """Those of the node's namesakes first. Each brings its usual category."""
     others = _all_nodes(cursor)
-    uses = Counter(one.text("type") for one in others)
+    users: dict[str, list[GraphNode]] = {name: [] for name in cursor.file.loader.wiring.attributes}
+    for other in others:
+        users.setdefault(other.text("type"), []).append(other)
+    users.pop("", None)
     of_namesakes = Counter(one.text("type") for one in others if one.name == node.name)
-    known = {*uses, *cursor.file.loader.wiring.attributes} - {""}
+    written, buffer = category_after_type(cursor), cursor.file.document.buffer
     items = []
-    for name in sorted(known, key=lambda one: (-of_namesakes[one], -uses[one], one)):
-        category = _category(others, name)
+    for name in sorted(users, key=lambda one: (-of_namesakes[one], -len(users[one]), one)):
+        category = _category(users[name], name)
         text = _followed_by(cursor, name, {"category": category})
-        if written := category_after_type(cursor):
-            buffer = cursor.file.document.buffer
+        if written:
             text += buffer.slice(cursor.span.end, written.start)
             text += to_token(category) if category else buffer.slice(*written)
-        items.append(Proposal(name, ItemKind.TYPE, text, _usage(uses[name])))
+        items.append(Proposal(name, ItemKind.TYPE, text, _usage(len(users[name]))))
     return items
 
 

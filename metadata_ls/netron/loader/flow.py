@@ -93,7 +93,9 @@ class Flow:
                 if not path or key_at(path):
                     found.add(path)
                 continue
-            for step in self._back(current, keys) if len(seen) < _MOST_STEPS else ():
+            if len(seen) >= _MOST_STEPS:
+                continue
+            for step in self._back(current, keys):
                 if step not in seen and len(seen) < _MOST_STEPS and _is_plausible(step.keys):
                     seen.add(step)
                     waiting.append(step)
