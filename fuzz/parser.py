@@ -9,11 +9,11 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["metadata_ls"]):
+    from metadata_ls.checker.policy import Policy, judge
+    from metadata_ls.checker.runner import Analysis
     from metadata_ls.netron.file import MetadataFile
     from metadata_ls.rewrite.format import format_edits
     from metadata_ls.rewrite.soundness import RefusedError
-    from metadata_ls.rules.engine.policy import Policy, judge
-    from metadata_ls.rules.engine.runner import Analysis
     from metadata_ls.text.edits import Edit, apply_edits
     from metadata_ls.text.steps import finish
 

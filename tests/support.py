@@ -3,14 +3,14 @@
 import json
 from pathlib import Path
 
+from metadata_ls.checker.fixing import fix_all
+from metadata_ls.checker.policy import Policy, judge
+from metadata_ls.checker.runner import Analysis
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.complete import complete
 from metadata_ls.ide.cursor import cursor_at
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.engine.fixing import fix_all
-from metadata_ls.rules.engine.policy import Policy, judge
-from metadata_ls.rules.engine.registry import RULE_NAMES
-from metadata_ls.rules.engine.runner import Analysis
+from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG

@@ -7,9 +7,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from metadata_ls.changes.diff import ChangedOperator, ChangeKind, Difference, Shifts
 from metadata_ls.cli.console import Line, print_json_rows, print_lines
 from metadata_ls.cli.inputs import shown_path
-from metadata_ls.ide.changes import ChangedOperator, ChangeKind, Difference, Shifts
 from metadata_ls.ide.markup import Markup
 from metadata_ls.syntax.values import is_finite
 from metadata_ls.text.display import counted, listed, printable, shortened

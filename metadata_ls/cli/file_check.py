@@ -6,21 +6,21 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from metadata_ls.cli.inputs import UNRELATED, InputFile
-from metadata_ls.cli.termination import stop_if_terminated
-from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.soundness import has_merge_markers
-from metadata_ls.rules.engine.fixing import (
+from metadata_ls.checker.fixing import (
     Selection,
     fix_all,
     with_safe_hints,
     without_hints,
 )
-from metadata_ls.rules.engine.grouping import grouped
-from metadata_ls.rules.engine.policy import Policy, Report, judge
-from metadata_ls.rules.engine.rule import Severity
-from metadata_ls.rules.engine.runner import Analysis
-from metadata_ls.rules.json_syntax import LIMIT_EXCEEDED, WRONG_ENCODING
+from metadata_ls.checker.grouping import grouped
+from metadata_ls.checker.policy import Policy, Report, judge
+from metadata_ls.checker.rule import Severity
+from metadata_ls.checker.runner import Analysis
+from metadata_ls.cli.inputs import UNRELATED, InputFile
+from metadata_ls.cli.termination import stop_if_terminated
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.soundness import has_merge_markers
+from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED, WRONG_ENCODING
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, NotUtf8Error, replace_atomically
 from metadata_ls.text.positions import Position

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from metadata_ls.cli.console import UsageError, complain, say
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.model_names import is_model_name
-from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import Config, unknown_framework
 from metadata_ls.workspace.finder import Finder

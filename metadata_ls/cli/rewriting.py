@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from metadata_ls.checker.guard import require_harmless
+from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.console import complain, with_progress
 from metadata_ls.cli.inputs import find_inputs, shown_path
 from metadata_ls.cli.termination import stop_if_terminated
@@ -12,8 +14,6 @@ from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.engine.guard import require_harmless
-from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
 from metadata_ls.text.steps import finish

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from metadata_ls.embedded.source_map import SourceMap
+from metadata_ls.netron.equivalence.members import SignatureArgument
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.members import SignatureArgument
 from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.positions import Span

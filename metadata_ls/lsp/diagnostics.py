@@ -4,14 +4,14 @@ import heapq
 from functools import cache
 from pathlib import Path
 
+from metadata_ls.checker.grouping import grouped
+from metadata_ls.checker.policy import Report
+from metadata_ls.checker.rule import Severity
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.remedies import for_editor
-from metadata_ls.rules.engine.grouping import grouped
-from metadata_ls.rules.engine.policy import Report
-from metadata_ls.rules.engine.registry import RULES
-from metadata_ls.rules.engine.rule import Severity
-from metadata_ls.rules.json_syntax import LIMIT_EXCEEDED
+from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED
+from metadata_ls.rules.registry import RULES
 from metadata_ls.text.files import FileTooLargeError
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps

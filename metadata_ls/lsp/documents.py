@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from metadata_ls.checker.policy import Policy, Report, judge
+from metadata_ls.checker.runner import Analysis
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.uris import file_name, path_of, uri_key
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.engine.policy import Policy, Report, judge
-from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text import files
 from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.edits import Edit, in_order

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from lsprotocol import types
 
+from metadata_ls.checker.policy import Policy
 from metadata_ls.lsp.diagnostics import diagnostics
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.scheduling import in_background
-from metadata_ls.rules.engine.policy import Policy
 
 _HEAD_START_SECONDS = 0.001
 _log = logging.getLogger(__name__)

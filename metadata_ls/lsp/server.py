@@ -16,6 +16,7 @@ from pygls.io_ import StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 
 from metadata_ls import __version__
+from metadata_ls.checker.policy import Policy
 from metadata_ls.lsp.catalogues import Catalogues
 from metadata_ls.lsp.client import Client
 from metadata_ls.lsp.converter import with_our_hooks
@@ -27,8 +28,7 @@ from metadata_ls.lsp.remedies import for_editor, program
 from metadata_ls.lsp.settings import Settings
 from metadata_ls.lsp.streams import Inbox
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.engine.policy import Policy
-from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import OUT_OF_MEMORY, FileTooLargeError
 from metadata_ls.workspace.baseline import BaselineError

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from metadata_ls.lsp.client import dig
-from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.text.display import listed, shown
 from metadata_ls.workspace.config import LEVELS, unknown
 

@@ -11,7 +11,7 @@ from metadata_ls.embedded.signature import parse_signature
 from metadata_ls.embedded.signature_name import is_meant_as_signature
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Body
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from metadata_ls.netron.equivalence import concepts
-from metadata_ls.netron.families import family_of
+from metadata_ls.netron.equivalence.families import family_of
+from metadata_ls.netron.equivalence.matching import concepts
 from metadata_ls.netron.graphs import graph_words
 from metadata_ls.netron.loader import Loader, LoaderFolder
 from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator

@@ -3,8 +3,8 @@
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from metadata_ls.netron.framework import Framework, Marker
-from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.frameworks.record import Framework, Marker
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.schemas import JsonSchema, load_schema
 from metadata_ls.syntax.tree import JsonPath
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from metadata_ls.netron.framework import Framework, Identity
+from metadata_ls.netron.frameworks.record import Framework, Identity
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from metadata_ls.netron.categories import CATEGORIES
+from metadata_ls.netron.behaviour.categories import CATEGORIES
+from metadata_ls.netron.equivalence.synonyms import synonyms
 from metadata_ls.netron.keys import WRAPPER, keys_of
 from metadata_ls.netron.operator import MEMBER_LISTS
-from metadata_ls.netron.synonyms import synonyms
 from metadata_ls.syntax.document import Document
 from metadata_ls.text.spelling import nearest
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.framework import Style
+from metadata_ls.netron.frameworks.record import Style
 from metadata_ls.text.positions import LINE_END
 
 Padding = tuple[str, str, str]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.syntax.segment import Segment

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.framework import Marker
+from metadata_ls.netron.frameworks.record import Marker
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.rewrite.content import Drop, words_in, words_outside

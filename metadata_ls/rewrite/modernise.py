@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from metadata_ls.netron.framework import Framework, Marker
+from metadata_ls.netron.behaviour.types import unaliased
+from metadata_ls.netron.frameworks.record import Framework, Marker
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.netron.operator import SLOT_LISTS, Body
-from metadata_ls.netron.types import unaliased
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import shown
 

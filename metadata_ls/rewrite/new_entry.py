@@ -3,7 +3,7 @@
 from typing import Any
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.netron.loader import Evidence
 from metadata_ls.rewrite.layout import Layout

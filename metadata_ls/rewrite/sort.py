@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from metadata_ls.embedded.signature_name import signature_name
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.framework import Framework, Order
+from metadata_ls.netron.frameworks.record import Framework, Order
 from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.soundness import require_sound

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from pathlib import Path
 from typing import Any
 
-from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.metadata import Metadata

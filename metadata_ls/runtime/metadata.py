@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks import framework_name_in
+from metadata_ls.netron.frameworks.table import framework_name_in
 from metadata_ls.netron.loader import Loader
 from metadata_ls.rewrite.modernise import modernise
 from metadata_ls.rewrite.soundness import RefusedError, require_sound

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.failures import load_errors, require_readable
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from metadata_ls.embedded.signature_name import is_signature
-from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.behaviour.types import is_usual, usual_spelling
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import Loader
-from metadata_ls.netron.types import is_usual, usual_spelling
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.opened import ModelNode, NodeArgument
 from metadata_ls.text.display import listed, shown

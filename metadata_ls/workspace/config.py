@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.schemas import load_schema, violations
 from metadata_ls.text import files
 from metadata_ls.text.display import listed, shown

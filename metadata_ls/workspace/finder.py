@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from metadata_ls.netron.frameworks import is_metadata_name
+from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.cache import Watch
 from metadata_ls.workspace.ignores import Ignores, Patterns, ask_git

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks import is_metadata_name
+from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.cache import Cache, Watch

@@ -6,13 +6,19 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from metadata_ls.embedded.signature_name import before_arguments, is_signature
-from metadata_ls.netron.categories import CATEGORIES
-from metadata_ls.netron.equivalence import Relation, concepts, related_concepts, relation
+from metadata_ls.netron.behaviour.categories import CATEGORIES
+from metadata_ls.netron.equivalence.matching import Relation, concepts, related_concepts, relation
+from metadata_ls.netron.equivalence.members import (
+    SIDES,
+    MemberRole,
+    counterparts,
+    roles,
+    signature_arguments,
+)
+from metadata_ls.netron.equivalence.names import torchscript_name
+from metadata_ls.netron.equivalence.synonyms import UNLISTED, synonyms
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.members import SIDES, MemberRole, counterparts, roles, signature_arguments
-from metadata_ls.netron.names import torchscript_name
 from metadata_ls.netron.operator import Body, Member, Operator, winner
-from metadata_ls.netron.synonyms import UNLISTED, synonyms
 
 _T = TypeVar("_T")
 

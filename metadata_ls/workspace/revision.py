@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from metadata_ls.netron.frameworks import is_metadata_name
+from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.text import files
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.git import GitError, git, git_paths

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from metadata_ls import __version__
-from metadata_ls.rules.engine import registry
+from metadata_ls.rules import registry
 from metadata_ls.text.files import MAX_FILE_SIZE
 
 NAME = "caffe-metadata.json"

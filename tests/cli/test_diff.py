@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from metadata_ls.ide.changes import changed_operators
+from metadata_ls.changes.diff import changed_operators
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.syntax.document import Document
 

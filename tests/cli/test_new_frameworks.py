@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from metadata_ls.netron.frameworks import FRAMEWORKS
-from metadata_ls.netron.loader.likeness import original_of
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
+from metadata_ls.netron.loader.inferred_record import original_of
 from metadata_ls.netron.loader.script import Script
 from tests.rules.test_old_loaders import loader
 from tests.support import findings, workspace

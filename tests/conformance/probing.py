@@ -2,7 +2,7 @@
 
 import copy
 
-from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from tests.conformance.models import MODELS
 
 # Those whose probe has attributes that an entry describes.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.runtime.driver import Driver
 from tests.conformance.models import MODELS
 from tests.conformance.netron import on_screen, thrown

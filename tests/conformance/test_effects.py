@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from metadata_ls.ide import effects as effects_module
-from metadata_ls.ide.effects import effects, type_effect
-from metadata_ls.netron.framework import Defaults
+from metadata_ls.ide.hover import effects as effects_module
+from metadata_ls.ide.hover.effects import effects, type_effect
+from metadata_ls.netron.frameworks.record import Defaults
 from metadata_ls.netron.keys import keys_of
 from tests.conformance.models import MODELS
 from tests.conformance.netron import on_screen, thrown

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import pytest
 
-from metadata_ls.rules.engine.registry import RULES
-from metadata_ls.rules.engine.rule import Severity
-from metadata_ls.rules.required_attributes import todays_parameters
+from metadata_ls.checker.rule import Severity
+from metadata_ls.rules.members.required_attributes import todays_parameters
+from metadata_ls.rules.registry import RULES
 from metadata_ls.text.edits import apply_edits
 from tests.conformance.models import MODELS
 from tests.conformance.netron import on_screen, thrown

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from metadata_ls.ide.picture import node_colour, node_rows, node_title
-from metadata_ls.netron.categories import CATEGORIES
+from metadata_ls.ide.hover.picture import node_colour, node_rows, node_title
+from metadata_ls.netron.behaviour.categories import CATEGORIES
 from metadata_ls.netron.operator import Body
 from tests.conformance.models import MODELS
 from tests.conformance.models.binary import onnx_model, onnx_node, torchscript

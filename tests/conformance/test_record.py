@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from metadata_ls.netron.framework import Defaults, EnumDefault, Framework, Identity, Marker
-from metadata_ls.netron.frameworks import FRAMEWORKS
+from metadata_ls.netron.frameworks.record import Defaults, EnumDefault, Framework, Identity, Marker
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from tests.conformance.models import MODELS
 from tests.conformance.models.binary import onnx_model, onnx_node
 from tests.conformance.netron import thrown

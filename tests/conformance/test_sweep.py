@@ -9,7 +9,7 @@ import random
 
 import pytest
 
-from metadata_ls.rules.engine.rule import Severity
+from metadata_ls.checker.rule import Severity
 from metadata_ls.text.edits import apply_edits
 from tests.conformance.models import MODELS
 from tests.conformance.mutations import REMOVED, mutations, sound_entry

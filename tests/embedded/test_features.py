@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from metadata_ls.ide import navigation, outline, rename
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.complete import MOST_PROPOSALS, complete
 from metadata_ls.ide.embedded.navigation import highlights
-from metadata_ls.ide.hover import hover
+from metadata_ls.ide.hover.hover import hover
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, visible_length
+from metadata_ls.ide.navigation import navigation, outline, rename
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG

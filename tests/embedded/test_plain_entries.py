@@ -4,10 +4,10 @@ import copy
 import json
 import random
 
-from metadata_ls.rules.engine import runner
-from metadata_ls.rules.engine.rule import Context
-from metadata_ls.rules.mlir_strings import is_plain_entry
-from metadata_ls.rules.signatures import is_bare_signature
+from metadata_ls.checker import runner
+from metadata_ls.checker.rule import Context
+from metadata_ls.rules.mlir.mlir_strings import is_plain_entry
+from metadata_ls.rules.pytorch import is_bare_signature
 from metadata_ls.workspace.config import DEFAULT_CONFIG
 from tests.embedded import mutations
 from tests.support import parse, reports
@@ -53,7 +53,7 @@ def test_the_findings_are_the_same_without_it(monkeypatch):
         return [(one.span, one.code, one.message) for one in reports(file)]
 
     with_it = findings(noted)
-    monkeypatch.setattr("metadata_ls.rules.mlir_strings._has_plain_members", lambda *_: False)
+    monkeypatch.setattr("metadata_ls.rules.mlir.mlir_strings._has_plain_members", lambda *_: False)
     assert with_it == findings(lambda *_: False)
     assert min(verdicts.count(True), len(with_it)) > 200
 

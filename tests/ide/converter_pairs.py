@@ -4,7 +4,7 @@ import csv
 from collections import Counter
 from pathlib import Path
 
-from metadata_ls.ide.equivalents import ranked
+from metadata_ls.ide.navigation.equivalents import ranked
 from metadata_ls.text.spelling import letters
 from metadata_ls.workspace.matches import Match, referred, relatives
 from tests.ide.shipped import cursor_on, others

@@ -1,6 +1,6 @@
 import pytest
 
-from metadata_ls.ide.actions import operator_at, quick_fixes, sort_action
+from metadata_ls.ide.actions.actions import operator_at, quick_fixes, sort_action
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import finish
 from tests.support import parse, reports

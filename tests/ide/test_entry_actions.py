@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from metadata_ls.ide.actions import quick_fixes
-from metadata_ls.ide.bulk_actions import fix_alike_actions
-from metadata_ls.ide.category_action import category_action
-from metadata_ls.rules.engine.policy import Policy
-from metadata_ls.rules.engine.runner import Analysis
+from metadata_ls.checker.policy import Policy
+from metadata_ls.checker.runner import Analysis
+from metadata_ls.ide.actions.actions import quick_fixes
+from metadata_ls.ide.actions.bulk_actions import fix_alike_actions
+from metadata_ls.ide.actions.category_action import category_action
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import finish

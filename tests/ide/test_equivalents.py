@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from metadata_ls.ide import navigation
+from metadata_ls.ide.navigation import navigation
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.matches import equivalents
 from tests.ide.shipped import cursor_on, others, shipped

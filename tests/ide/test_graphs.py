@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from metadata_ls.ide.hover import hover
+from metadata_ls.ide.hover.hover import hover
 from metadata_ls.ide.markup import Markup
-from metadata_ls.ide.navigation import references
-from metadata_ls.ide.outline import outline
+from metadata_ls.ide.navigation.navigation import references
+from metadata_ls.ide.navigation.outline import outline
 from metadata_ls.text.steps import finish
 from tests.support import completions, cursor, parse
 

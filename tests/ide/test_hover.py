@@ -3,9 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from metadata_ls.ide.hover import hover
+from metadata_ls.ide.hover.hover import hover
+from metadata_ls.ide.hover.picture import node_svg
 from metadata_ls.ide.markup import Markup
-from metadata_ls.ide.picture import node_svg
 from tests.support import cursor, parse
 
 OTHERS = [parse([{"name": "Dense", "description": "Multiplies by weights."}], "keras")]

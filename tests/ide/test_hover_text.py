@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from metadata_ls.ide.cursor import cursor_at
-from metadata_ls.ide.descriptions import excerpt
-from metadata_ls.ide.elsewhere import Elsewhere
-from metadata_ls.ide.hover import hover
+from metadata_ls.ide.hover.descriptions import excerpt
+from metadata_ls.ide.hover.hover import hover
+from metadata_ls.ide.hover.other_frameworks import Elsewhere
 from metadata_ls.ide.markup import Markup
 from metadata_ls.text.edits import Edit
 from tests.ide.shipped import cursor_on, others, shipped

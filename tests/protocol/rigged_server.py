@@ -5,11 +5,11 @@ import gc
 import sys
 
 from metadata_ls.cli.main import main
-from metadata_ls.ide import outline
+from metadata_ls.ide.navigation import outline
 from metadata_ls.lsp import documents, streams
 from metadata_ls.lsp.handlers import lifecycle
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.engine import registry
+from metadata_ls.rules import registry
 from metadata_ls.text import files
 from metadata_ls.workspace import loading
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from metadata_ls.rules.engine import manual
-from metadata_ls.rules.engine.registry import RULES
+from metadata_ls.rules import manual
+from metadata_ls.rules.registry import RULES
 from tests.support import findings
 
 

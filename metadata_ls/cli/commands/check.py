@@ -5,12 +5,12 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
+from metadata_ls.checker.rule import Severity
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
 from metadata_ls.cli.file_check import CheckedFile, CheckOptions, PlacedFinding
 from metadata_ls.cli.inputs import InputFile, absolute, find_inputs, shown_path
 from metadata_ls.cli.reporters import REPORTERS
 from metadata_ls.cli.worker_pool import check_files
-from metadata_ls.rules.engine.rule import Severity
 from metadata_ls.text.display import counted
 from metadata_ls.workspace.baseline import Baseline, BaselineError, BaselineRow
 from metadata_ls.workspace.workspace import Workspace

@@ -6,7 +6,7 @@ from typing import Any
 
 from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain, print_table
 from metadata_ls.cli.inputs import existing
-from metadata_ls.ide.compare import (
+from metadata_ls.ide.navigation.compare import (
     Comparison,
     Table,
     cell_text,
@@ -16,7 +16,7 @@ from metadata_ls.ide.compare import (
     operator_table,
 )
 from metadata_ls.ide.sites import member_site
-from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.text.display import all_well_formed, shown
 from metadata_ls.text.spelling import nearest
 from metadata_ls.text.steps import finish

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from metadata_ls.changes.diff import changed_operators
 from metadata_ls.cli.change_reporters import CHANGE_REPORTERS, ChangedFile
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain
 from metadata_ls.cli.inputs import absolute, existing, forced_frameworks, shown_path
-from metadata_ls.ide.changes import changed_operators
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
-from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.syntax.document import Document
 from metadata_ls.text import files
 from metadata_ls.text.steps import finish

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from metadata_ls.cli.console import CLEAN, UsageError
-from metadata_ls.rules.engine import manual
-from metadata_ls.rules.engine.registry import RULES
+from metadata_ls.rules import manual
+from metadata_ls.rules.registry import RULES
 from metadata_ls.workspace.config import unknown
 
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
 
+from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.console import (
     CLEAN,
     FAILED,
@@ -23,7 +24,6 @@ from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.ide.inspection.adding import harmless_additions
 from metadata_ls.ide.inspection.report import PlacedGap, Reporter
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
 from metadata_ls.runtime.gaps import Gap, Survey

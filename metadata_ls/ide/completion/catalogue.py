@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from metadata_ls.netron.equivalence import concepts, is_private
+from metadata_ls.netron.equivalence.matching import concepts, is_private
+from metadata_ls.netron.equivalence.names import short_name
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.names import short_name
 from metadata_ls.netron.operator import Member
 from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.ide.completion.values import member_type
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.referents import declared_type
-from metadata_ls.netron.framework import Marker
+from metadata_ls.ide.navigation.referents import declared_type
+from metadata_ls.netron.frameworks.record import Marker
 from metadata_ls.netron.graphs import SECTIONS
 from metadata_ls.netron.keys import WRAPPER, Key, keys_of, list_name, shape_at, usual_keys
 from metadata_ls.netron.loader import Loader

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from metadata_ls.ide.completion.insertion import own_indent
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.netron.behaviour.types import SCALARS, item_type, unaliased
 from metadata_ls.netron.declared import declared_attributes
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER, list_name
 from metadata_ls.netron.loader import DeclaredAttribute
 from metadata_ls.netron.operator import MEMBER_LISTS, SLOT_LISTS, Member, Operator
-from metadata_ls.netron.types import SCALARS, item_type, unaliased
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.rewrite.spacing import lay_out

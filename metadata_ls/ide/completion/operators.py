@@ -7,10 +7,10 @@ from metadata_ls.ide.completion.catalogue import Catalogue, Known
 from metadata_ls.ide.completion.members import borrowed_fields, declared_fields
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.netron.equivalence import concepts
+from metadata_ls.netron.equivalence.matching import concepts
+from metadata_ls.netron.equivalence.names import short_name
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import DeclaredOperator
-from metadata_ls.netron.names import short_name
 from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.new_entry import Fields, entry_text, skeleton

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from metadata_ls.ide.completion.graphs import usual_category
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.referents import declared_type
-from metadata_ls.netron.categories import CATEGORIES
+from metadata_ls.ide.navigation.referents import declared_type
+from metadata_ls.netron.behaviour.categories import CATEGORIES
+from metadata_ls.netron.behaviour.types import OFFERED_TYPES, describe_type, unaliased
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.framework import EnumDefault, Marker
+from metadata_ls.netron.frameworks.record import EnumDefault, Marker
 from metadata_ls.netron.keys import Key, key_at, list_name
 from metadata_ls.netron.loader import Evidence
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
-from metadata_ls.netron.types import OFFERED_TYPES, describe_type, unaliased
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.display import counted
 from metadata_ls.text.invisible import cleaned

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from metadata_ls.checker.guard import require_harmless
+from metadata_ls.checker.runner import Analysis
 from metadata_ls.netron.operator import MEMBER_LISTS
 from metadata_ls.rewrite.add_entries import addition_edits
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.engine.guard import require_harmless
-from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config

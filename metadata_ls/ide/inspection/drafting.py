@@ -7,11 +7,11 @@ from string import ascii_uppercase
 
 from metadata_ls.ide.completion.members import borrowed_fields
 from metadata_ls.ide.completion.operators import OperatorDraft
+from metadata_ls.netron.behaviour.types import SCALARS, item_type
+from metadata_ls.netron.equivalence.synonyms import synonyms
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.framework import Framework
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import Loader
-from metadata_ls.netron.synonyms import synonyms
-from metadata_ls.netron.types import SCALARS, item_type
 from metadata_ls.rewrite.new_entry import Fields, skeleton
 from metadata_ls.runtime.gaps import Gap
 from metadata_ls.runtime.opened import ModelNode, NodeArgument

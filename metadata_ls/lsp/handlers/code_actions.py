@@ -4,9 +4,11 @@ from typing import Any
 
 from lsprotocol import types
 
-from metadata_ls.ide import actions
-from metadata_ls.ide.bulk_actions import fix_alike_actions
-from metadata_ls.ide.category_action import category_action, needs_other_files
+from metadata_ls.checker.fixing import Fixed, fix_all
+from metadata_ls.checker.grouping import cause_of
+from metadata_ls.ide.actions import actions
+from metadata_ls.ide.actions.bulk_actions import fix_alike_actions
+from metadata_ls.ide.actions.category_action import category_action, needs_other_files
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
@@ -14,8 +16,6 @@ from metadata_ls.lsp.handlers.rewriting import MIGRATE_COMMAND
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.remedies import FIX_ALL_ACTION, MIGRATE_ACTION, for_editor
 from metadata_ls.lsp.server import MetadataServer
-from metadata_ls.rules.engine.fixing import Fixed, fix_all
-from metadata_ls.rules.engine.grouping import cause_of
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
 

@@ -2,14 +2,14 @@
 
 from lsprotocol import types
 
-from metadata_ls.ide.actions import operator_at
+from metadata_ls.ide.actions.actions import operator_at
 from metadata_ls.ide.cursor import cursor_at
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.handlers.navigation import location
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
-from metadata_ls.netron.members import SIDES
+from metadata_ls.netron.equivalence.members import SIDES
 from metadata_ls.workspace.matches import Match, relatives
 
 
@@ -22,7 +22,7 @@ def register(server: MetadataServer) -> None:
 async def _compare(
     server: MetadataServer, document: OpenDocument, params: types.HoverParams
 ) -> Json | None:
-    from metadata_ls.ide import compare
+    from metadata_ls.ide.navigation import compare
 
     file = document.file
     if not (operator := operator_at(file, document.offset(params.position))):
@@ -57,7 +57,7 @@ async def _compare(
 async def _equivalents(
     server: MetadataServer, document: OpenDocument, params: types.HoverParams
 ) -> Json | None:
-    from metadata_ls.ide import equivalents
+    from metadata_ls.ide.navigation import equivalents
 
     file, offset = document.file, document.offset(params.position)
     if not (operator := operator_at(file, offset)):

@@ -14,7 +14,7 @@ from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.lsp.server import MetadataServer
 
 if TYPE_CHECKING:
-    from metadata_ls.ide.elsewhere import Elsewhere
+    from metadata_ls.ide.hover.other_frameworks import Elsewhere
 
 
 def register(server: MetadataServer) -> None:
@@ -22,7 +22,7 @@ def register(server: MetadataServer) -> None:
 
 
 def _new_elsewhere() -> "Elsewhere":
-    from metadata_ls.ide.elsewhere import Elsewhere
+    from metadata_ls.ide.hover.other_frameworks import Elsewhere
 
     return Elsewhere()
 
@@ -34,7 +34,7 @@ async def _hover(
     cursor: Cursor,
     _: object,
 ) -> Json | None:
-    from metadata_ls.ide.hover import hover
+    from metadata_ls.ide.hover.hover import hover
 
     is_on_name = cursor.on_operator_name or cursor.on_member_name
     others = await server.others(document) if is_on_name else []

@@ -44,7 +44,7 @@ FEATURES = [
 
 _GRACE_SECONDS = 10.0
 # Their handlers import them, so that the first diagnostics do not wait for them.
-_IMPORTED_LATE = ("metadata_ls.ide.completion.complete", "metadata_ls.ide.hover")
+_IMPORTED_LATE = ("metadata_ls.ide.completion.complete", "metadata_ls.ide.hover.hover")
 
 
 def register(server: MetadataServer) -> None:

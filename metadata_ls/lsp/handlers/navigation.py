@@ -40,7 +40,7 @@ def location(server: MetadataServer, target: Site | Location) -> Json:
 async def _definition(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> list[Json]:
-    from metadata_ls.ide import navigation
+    from metadata_ls.ide.navigation import navigation
 
     others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
     return [location(server, target) for target in navigation.definitions(cursor, others)]
@@ -50,7 +50,7 @@ async def _definition(
 async def _references(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, params: types.ReferenceParams
 ) -> list[Json]:
-    from metadata_ls.ide import navigation
+    from metadata_ls.ide.navigation import navigation
 
     others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
     steps = navigation.references(cursor, others, params.context.include_declaration)

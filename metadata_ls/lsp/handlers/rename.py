@@ -19,7 +19,7 @@ def register(server: MetadataServer) -> None:
 async def _prepare_rename(
     _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> Json | None:
-    from metadata_ls.ide import rename
+    from metadata_ls.ide.navigation import rename
 
     try:
         found = rename.prepare_rename(cursor)
@@ -32,7 +32,7 @@ async def _prepare_rename(
 async def _rename(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, params: types.RenameParams
 ) -> Json:
-    from metadata_ls.ide import rename
+    from metadata_ls.ide.navigation import rename
 
     try:
         return server.workspace_edit(document, rename.rename(cursor, params.new_name))

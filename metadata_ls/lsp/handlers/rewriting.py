@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from metadata_ls.checker.guard import require_harmless
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.protocol import Json
@@ -10,7 +11,6 @@ from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.migrate import Note, migrate
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.engine.guard import require_harmless
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.lines import lines_after
 from metadata_ls.text.positions import Span

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from metadata_ls import __version__
-from metadata_ls.ide import outline
+from metadata_ls.ide.navigation import outline
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.protocol import Json

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from metadata_ls.ide import outline, search
+from metadata_ls.ide.navigation import outline, search
 from metadata_ls.ide.sites import Site
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import on_document

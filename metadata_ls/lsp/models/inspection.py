@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from metadata_ls.checker.runner import Analysis
 from metadata_ls.ide.inspection.adding import harmless_additions
 from metadata_ls.ide.inspection.report import Reporter
 from metadata_ls.lsp.documents import OpenDocument, to_range
@@ -16,7 +17,6 @@ from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.engine.runner import Analysis
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey

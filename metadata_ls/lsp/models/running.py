@@ -13,7 +13,7 @@ from metadata_ls.lsp.handlers.models import ModelArguments
 from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.lsp.uris import path_of
-from metadata_ls.rules.engine.registry import RULE_NAMES
+from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
 from metadata_ls.runtime.installation import MissingError, NoNetronError, find_netron, find_node

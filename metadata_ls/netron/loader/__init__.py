@@ -1,8 +1,15 @@
 """Facts from the JavaScript and CSS beside a metadata file, which are parsed and never run."""
 
-from .facts import DeclaredAttribute, DeclaredOperator, DeclaredType, EnumMember, Evidence, Location
-from .folder import LoaderFolder
-from .loader import Loader
+from metadata_ls.netron.loader.facts import (
+    DeclaredAttribute,
+    DeclaredOperator,
+    DeclaredType,
+    EnumMember,
+    Evidence,
+    Location,
+)
+from metadata_ls.netron.loader.folder import LoaderFolder
+from metadata_ls.netron.loader.loader import Loader
 
 __all__ = [
     "DeclaredAttribute",

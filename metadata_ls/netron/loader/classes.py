@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from .facts import Location
-from .script import Script, dotted, field, kind, parts
+from metadata_ls.netron.loader.facts import Location
+from metadata_ls.netron.loader.script import Script, dotted, field, kind, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,11 +8,16 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from metadata_ls.netron.schema_shape import LOADER, PROTOBUF, SchemaShape
-
-from .facts import Attributes, DeclaredAttribute, DeclaredType, EnumMember, Location
-from .fields import Field, message_fields, table_fields
-from .script import Script, dotted, field, find, kind, literal, parts, text
+from metadata_ls.netron.frameworks.schema_shape import LOADER, PROTOBUF, SchemaShape
+from metadata_ls.netron.loader.facts import (
+    Attributes,
+    DeclaredAttribute,
+    DeclaredType,
+    EnumMember,
+    Location,
+)
+from metadata_ls.netron.loader.fields import Field, message_fields, table_fields
+from metadata_ls.netron.loader.script import Script, dotted, field, find, kind, literal, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node

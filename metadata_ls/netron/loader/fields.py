@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from .script import (
+from metadata_ls.netron.loader.script import (
     Literal,
     arguments,
     dotted,

@@ -12,8 +12,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from metadata_ls.netron.keys import WRAPPER, all_keys, key_at
-
-from .script import (
+from metadata_ls.netron.loader.script import (
     CLASSES,
     FUNCTIONS,
     Script,

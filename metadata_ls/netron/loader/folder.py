@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from metadata_ls.netron.framework import Framework
-from metadata_ls.netron.frameworks import FRAMEWORKS, framework_name_in
-from metadata_ls.netron.schema_shape import LOADER
-
-from .facts import StyledCategory
-from .likeness import derived_framework, original_of
-from .loader import Loader
-from .script import Script
-from .usage import Usage
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.frameworks.schema_shape import LOADER
+from metadata_ls.netron.frameworks.table import FRAMEWORKS, framework_name_in
+from metadata_ls.netron.loader.facts import StyledCategory
+from metadata_ls.netron.loader.inferred_record import derived_framework, original_of
+from metadata_ls.netron.loader.loader import Loader
+from metadata_ls.netron.loader.script import Script
+from metadata_ls.netron.loader.usage import Usage
 
 # Today's first; the others are from before Netron 6.
 _STYLESHEETS = ("grapher.css", "view-grapher.css")
@@ -83,7 +82,7 @@ class LoaderFolder:
     def categories(self) -> Mapping[str, StyledCategory] | None:
         for name in _STYLESHEETS:
             if (data := self._read(name)) is not None:
-                from .stylesheet import read_categories
+                from metadata_ls.netron.loader.stylesheet import read_categories
 
                 return read_categories(self._path / name, data)
         return None

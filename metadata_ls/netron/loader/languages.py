@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
-from .classes import Class, Classes
-from .facts import Location
-from .script import (
+from metadata_ls.netron.loader.classes import Class, Classes
+from metadata_ls.netron.loader.facts import Location
+from metadata_ls.netron.loader.script import (
     Script,
     ancestors,
     arguments,

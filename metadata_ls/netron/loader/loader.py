@@ -4,25 +4,29 @@ from collections.abc import Mapping
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
-from metadata_ls.netron.framework import OPTIONAL_MARKERS, VARIADIC_MARKERS, Framework, Marker
+from metadata_ls.netron.frameworks.record import (
+    OPTIONAL_MARKERS,
+    VARIADIC_MARKERS,
+    Framework,
+    Marker,
+)
+from metadata_ls.netron.frameworks.schema_shape import LOADER
 from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, renamed_keys, successor
+from metadata_ls.netron.loader.declarations import Declarations
+from metadata_ls.netron.loader.facts import DeclaredOperator, DeclaredType, Evidence, StyledCategory
+from metadata_ls.netron.loader.flow import Keys
+from metadata_ls.netron.loader.languages import MlirLoader, TorchLoader
+from metadata_ls.netron.loader.operators import schema_operators
+from metadata_ls.netron.loader.script import Script, kind, parts
+from metadata_ls.netron.loader.tables import listed_enums, registered_operators
+from metadata_ls.netron.loader.usage import Usage
+from metadata_ls.netron.loader.wiring import TODAYS_WIRING, Wiring, read_wiring
 from metadata_ls.netron.operator import SLOT_LISTS
-from metadata_ls.netron.schema_shape import LOADER
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.spelling import SlipIndex
 
-from .declarations import Declarations
-from .facts import DeclaredOperator, DeclaredType, Evidence, StyledCategory
-from .flow import Keys
-from .languages import MlirLoader, TorchLoader
-from .operators import schema_operators
-from .script import Script, kind, parts
-from .tables import listed_enums, registered_operators
-from .usage import Usage
-from .wiring import TODAYS_WIRING, Wiring, read_wiring
-
 if TYPE_CHECKING:
-    from .folder import LoaderFolder
+    from metadata_ls.netron.loader.folder import LoaderFolder
 
 # In bytes. Parsing mlir.js, which has 1.2 MB, would add a quarter to opening its metadata.
 _VAST = 500_000

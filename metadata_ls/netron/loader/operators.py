@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from metadata_ls.netron.schema_shape import OperatorEnum, OperatorFields, OperatorUnion
-
-from .declarations import Declarations, last_part
-from .facts import Attributes, DeclaredOperator
-from .fields import union_tables
-from .script import Script, kind
-from .tables import fused_activations, pascal_case_namer
+from metadata_ls.netron.frameworks.schema_shape import OperatorEnum, OperatorFields, OperatorUnion
+from metadata_ls.netron.loader.declarations import Declarations, last_part
+from metadata_ls.netron.loader.facts import Attributes, DeclaredOperator
+from metadata_ls.netron.loader.fields import union_tables
+from metadata_ls.netron.loader.script import Script, kind
+from metadata_ls.netron.loader.tables import fused_activations, pascal_case_namer
 
 
 def schema_operators(

@@ -10,9 +10,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from metadata_ls.netron.schema_shape import FLATBUFFERS, PROTOBUF
-
-from .facts import Location
+from metadata_ls.netron.frameworks.schema_shape import FLATBUFFERS, PROTOBUF
+from metadata_ls.netron.loader.facts import Location
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query

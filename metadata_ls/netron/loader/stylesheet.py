@@ -9,7 +9,7 @@ from typing import Any
 import tinycss2
 from tinycss2.color3 import RGBA, parse_color
 
-from .facts import Location, StyledCategory
+from metadata_ls.netron.loader.facts import Location, StyledCategory
 
 # The second is from before Netron 4.
 _PREFIXES = ("node-item-type-", "node-item-operator-")

@@ -6,8 +6,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from .facts import Attributes, DeclaredAttribute, DeclaredOperator, DeclaredType, EnumMember
-from .script import (
+from metadata_ls.netron.loader.facts import (
+    Attributes,
+    DeclaredAttribute,
+    DeclaredOperator,
+    DeclaredType,
+    EnumMember,
+)
+from metadata_ls.netron.loader.script import (
     Script,
     ancestors,
     arguments,

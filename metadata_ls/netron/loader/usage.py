@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from metadata_ls.netron.framework import Marker
+from metadata_ls.netron.frameworks.record import Marker
 from metadata_ls.netron.keys import WRAPPER, all_keys
-
-from .facts import Evidence
-from .flow import Flow, Keys
-from .script import (
+from metadata_ls.netron.loader.facts import Evidence
+from metadata_ls.netron.loader.flow import Flow, Keys
+from metadata_ls.netron.loader.script import (
     CLASSES,
     Script,
     ancestors,

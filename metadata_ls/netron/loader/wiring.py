@@ -4,7 +4,18 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from .script import Script, field, find, kind, last_name, literal, name_of, parent, parts, text
+from metadata_ls.netron.loader.script import (
+    Script,
+    field,
+    find,
+    kind,
+    last_name,
+    literal,
+    name_of,
+    parent,
+    parts,
+    text,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -1,0 +1,1 @@
+"""Comparing and combining metadata files operator by operator."""

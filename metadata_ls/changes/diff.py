@@ -1,0 +1,252 @@
+"""What a change to a file does, operator by operator, whatever the order and layout."""
+
+import json
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple
+
+from metadata_ls.embedded.signature import parse_signature
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.keys import WRAPPER, renamed_keys
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS, Body, Operator, winner
+from metadata_ls.syntax.document import Document
+from metadata_ls.syntax.values import same_value
+
+ChangeKind = Literal["added", "removed", "changed"]
+_SHIFTS_NAMED = 3
+
+
+class Shift(NamedTuple):
+    """A member that now stands for another of the model's values."""
+
+    name: str
+    old: int
+    new: int | None
+    """None if an earlier member now takes all the values, or did."""
+
+
+class Shifts(NamedTuple):
+    first: list[Shift]
+    more: int
+
+
+class Difference(NamedTuple):
+    """Of one value. What is absent on one side is None there."""
+
+    kind: ChangeKind
+    field: str
+    """Such as ``attributes[stride].default``; empty for a whole entry."""
+    old: Any
+    new: Any
+    shifts: Shifts | None = None
+
+
+class ChangedOperator(NamedTuple):
+    label: str
+    differences: list[Difference]
+    is_shadowed: bool = False
+    """Netron uses another entry for this operator."""
+
+    @property
+    def kind(self) -> ChangeKind:
+        return "changed" if self.differences[0].field else self.differences[0].kind
+
+    @property
+    def shifts_positions(self) -> bool:
+        return any(difference.shifts for difference in self.differences)
+
+
+class _Entry(NamedTuple):
+    operator: Operator
+    written: Body
+    modern: Body
+    """With retired keys under today's names even if it is flat, as files were for a while."""
+
+
+_Pair = tuple[_Entry | None, _Entry | None]
+
+
+def changed_operators(file: MetadataFile, old: Document, new: Document) -> list[ChangedOperator]:
+    """Of two sound documents, read as the file's loader would, in the order of the labels."""
+    framework = file.framework
+    before, after = _entries_by_key(framework, old), _entries_by_key(framework, new)
+    changed = []
+    for key in before | after:
+        pair = _paired_by_content if key is None else _paired_twins
+        for number, (was, now) in enumerate(pair(before.get(key, []), after.get(key, []))):
+            if differences := _of_entries(file, was, now):
+                operator = next(entry.operator for entry in (now, was) if entry)
+                is_shadowed = number > 0 and key is not None
+                changed.append(ChangedOperator(operator.label(framework), differences, is_shadowed))
+    return sorted(changed, key=lambda one: one.label.lower())
+
+
+def _entries_by_key(framework: Framework, document: Document) -> dict[Hashable, list[_Entry]]:
+    """The entry that Netron uses comes first."""
+    groups: dict[Hashable, list[_Entry]] = {}
+    retired = renamed_keys(framework).keys()
+    for segment in document.entries:
+        written = modern = Body(framework, segment.value)
+        if not retired.isdisjoint(written.fields):
+            modern = Body(framework, {WRAPPER: {}} | written.fields)
+        entry = _Entry(Operator(segment, modern), written, modern)
+        groups.setdefault(entry.operator.key(framework), []).append(entry)
+    for twins in groups.values():
+        if len(twins) > 1:
+            used = winner(framework, [twin.operator for twin in twins])
+            twins.sort(key=lambda twin: twin.operator is not used)
+    return groups
+
+
+def _paired_twins(old: list[_Entry], new: list[_Entry]) -> list[_Pair]:
+    """The entries in use, and then the shadowed ones unless they have only changed places."""
+    in_use = old[0] if old else None, new[0] if new else None
+    if max(len(old), len(new)) == 1 or sorted(map(_content, old)) == sorted(map(_content, new)):
+        return [in_use]
+    return [in_use, *_paired_by_content(old[1:], new[1:])]
+
+
+def _paired_by_content(old: list[_Entry], new: list[_Entry]) -> list[_Pair]:
+    matching = _Matching(old, new)
+    matching.pair_by(lambda _, entry: _content(entry))
+    matching.pair_by(lambda _, entry: entry.operator.identifier)
+    return [
+        *((old[was], new[now]) for was, now in matching.pairs.items()),
+        *((entry, None) for entry in matching.removed.values()),
+        *((None, entry) for entry in matching.added.values()),
+    ]
+
+
+def _content(entry: _Entry) -> str:
+    return _canonical(entry.modern.fields or entry.operator.entry.value)
+
+
+def _canonical(value: Any) -> str:
+    return json.dumps(value, sort_keys=True)
+
+
+def _of_entries(file: MetadataFile, old: _Entry | None, new: _Entry | None) -> list[Difference]:
+    if not old or not new:
+        was, now = (one and (one.written.fields or one.operator.entry.value) for one in (old, new))
+        return [Difference("removed" if old else "added", "", was, now)]
+    if old.written.wrapped == new.written.wrapped:
+        return list(_of_objects(file, "", old.written.fields, new.written.fields))
+    return list(_of_objects(file, "", old.modern.fields, new.modern.fields))
+
+
+def _of_objects(
+    file: MetadataFile, field: str, old: dict[str, Any], new: dict[str, Any]
+) -> Iterator[Difference]:
+    for key in old | new:
+        was, now = old.get(key), new.get(key)
+        if (key in old) == (key in new) and was == now and same_value(was, now):
+            continue
+        inner = f"{field}.{key}" if field else key or '""'
+        lists = old.get(key, []), new.get(key, [])
+        if key != "default" and _are_lists_of_objects(*lists):
+            yield from _of_lists(file, inner, *lists)
+        elif key != "default" and isinstance(was, dict) and isinstance(now, dict):
+            yield from _of_objects(file, inner, was, now)
+        elif inner == "name" and file.framework.has_signatures and was and now:
+            yield Difference("changed", inner, was, now, _shifted_arguments(str(was), str(now)))
+        else:
+            kind: ChangeKind = "added" if key not in old else "changed" if key in new else "removed"
+            yield Difference(kind, inner, was, now)
+
+
+def _shifted_arguments(old: str, new: str) -> Shifts | None:
+    before, after = (
+        {argument.name: place for place, argument in enumerate(parse_signature(text).arguments)}
+        for text in (old, new)
+    )
+    kept = (Shift(name, place, after[name]) for name, place in before.items() if name in after)
+    return _from([shift for shift in kept if shift.old != shift.new], 0)
+
+
+def _are_lists_of_objects(old: Any, new: Any) -> bool:
+    are_lists = isinstance(old, list) and isinstance(new, list)
+    return are_lists and any(isinstance(item, dict) for item in old + new)
+
+
+def _of_lists(
+    file: MetadataFile, field: str, old: list[Any], new: list[Any]
+) -> Iterator[Difference]:
+    is_positional = field in ALL_MEMBER_LISTS and file.framework.is_positional(field)
+    if field in SLOT_LISTS and field not in file.framework.labelled_lists:
+        is_positional = False
+    matching = _matched_members(old, new, is_positional)
+    pairs = sorted(matching.pairs.items())
+    moved = [Shift(_name(old[was]), was, now) for was, now in pairs if was != now]
+    by_old = [shift for shift in moved if shift.name and is_positional]
+    by_new = sorted(by_old, key=attrgetter("new"))
+    for was, member in matching.removed.items():
+        later = _from(by_old, bisect_right(by_old, was, key=attrgetter("old")))
+        yield Difference("removed", f"{field}[{_name(member) or was}]", member, None, later)
+    for now, member in matching.added.items():
+        later = _from(by_new, bisect_right(by_new, now, key=attrgetter("new")))
+        yield Difference("added", f"{field}[{_name(member) or now}]", None, member, later)
+    order = [now for was, now in pairs if is_positional or _name(old[was])]
+    # A graph's blocks are wired in their order.
+    is_ordered = by_old or (file.framework.has_graphs and not field.endswith("attributes"))
+    if is_ordered and order != sorted(order):
+        yield Difference("changed", field, [*map(_name, old)], [*map(_name, new)], _from(by_old, 0))
+    displaced = [Shift(_name(member), now, None) for now, member in enumerate(new)]
+    for was, now in pairs:
+        inner = f"{field}[{_name(old[was]) or was}]"
+        if isinstance(old[was], dict) and isinstance(new[now], dict):
+            for difference in _of_objects(file, inner, old[was], new[now]):
+                if is_positional and _changes_variadic(file, field, difference):
+                    difference = difference._replace(shifts=_from(displaced, now + 1))
+                yield difference
+        elif not same_value(old[was], new[now]):
+            yield Difference("changed", inner, old[was], new[now])
+
+
+def _from(shifts: list[Shift], start: int) -> Shifts | None:
+    first = shifts[start : start + _SHIFTS_NAMED]
+    return Shifts(first, len(shifts) - start - len(first)) if first else None
+
+
+def _changes_variadic(file: MetadataFile, list_name: str, difference: Difference) -> bool:
+    marker = file.loader.variadic(list_name) if list_name in SLOT_LISTS else None
+    if not marker or not difference.field.endswith(f"].{marker.key}"):
+        return False
+    return bool(difference.old == marker.content) != bool(difference.new == marker.content)
+
+
+def _name(member: Any) -> str:
+    name = member.get("name", member.get("type_param_str")) if isinstance(member, dict) else None
+    return name if isinstance(name, str) else ""
+
+
+class _Matching:
+    """Pairs the items of two lists, by one likeness after another. All keys are positions."""
+
+    def __init__(self, old: list[Any], new: list[Any]) -> None:
+        self.pairs: dict[int, int] = {}
+        self.removed, self.added = dict(enumerate(old)), dict(enumerate(new))
+
+    def pair_by(self, key: Callable[[int, Any], Hashable | None]) -> None:
+        """Unpaired items with equal keys, in order. None equals nothing."""
+        waiting: dict[Hashable, deque[int]] = {}
+        for now, item in self.added.items():
+            waiting.setdefault(key(now, item), deque()).append(now)
+        waiting.pop(None, None)
+        for was, item in list(self.removed.items()):
+            if candidates := waiting.get(key(was, item)):
+                self.pairs[was] = candidates.popleft()
+                del self.removed[was], self.added[self.pairs[was]]
+
+
+def _matched_members(old: list[Any], new: list[Any], is_positional: bool) -> _Matching:
+    matching = _Matching(old, new)
+    matching.pair_by(lambda place, member: (place, _name(member)) if _name(member) else None)
+    matching.pair_by(lambda _, member: _name(member) or None)
+    # While no name has moved, what stands in another's place replaces it: a filled gap, a new name.
+    if not is_positional or any(was != now for was, now in matching.pairs.items()):
+        matching.pair_by(lambda _, member: _canonical(member))
+    matching.pair_by(lambda place, member: place if is_positional or not _name(member) else None)
+    return matching

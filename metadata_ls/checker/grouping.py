@@ -1,0 +1,34 @@
+"""One cause on many entries, as one report.
+
+Only what is shown is grouped. Baselines and fixes work on the single reports.
+"""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from metadata_ls.checker.policy import Report
+
+FEWEST_GROUPED_ENTRIES = 10
+
+
+def cause_of(report: Report) -> Hashable:
+    """Equal for reports that say the same of the same key."""
+    finding = report.finding
+    path = finding.place.path
+    key = path[-1] if path and isinstance(path[-1], str) else None
+    return finding.rule, report.severity, finding.cause or finding.message, key
+
+
+def grouped(reports: list[Report]) -> list[Report]:
+    """With the first report of each frequent cause standing for all the others."""
+    by_cause: dict[Hashable, list[Report]] = {}
+    for report in reports:
+        by_cause.setdefault(cause_of(report), []).append(report)
+    shown = []
+    for alike in by_cause.values():
+        is_few = len({report.segment for report in alike}) < FEWEST_GROUPED_ENTRIES
+        if is_few or not alike[0].finding.rule.is_grouped:
+            shown += alike
+        else:
+            shown.append(replace(alike[0], others=alike[1:]))
+    return sorted(shown, key=lambda report: report.segment.index)

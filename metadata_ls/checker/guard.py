@@ -1,0 +1,216 @@
+"""Do no harm: every bulk fix, migration and formatting is tried on a draft first.
+
+The result must keep every word, comment and entry that the rewrite did not say it drops, and have
+no new fault. `fixing` leaves out the single fixes that fail this.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from metadata_ls.checker.rule import Finding, Rule, Severity
+from metadata_ls.checker.runner import Analysis, Findings
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.content import Content, Drop, content_of, described, lost_from
+from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.entry.keys import DUPLICATE_KEY
+from metadata_ls.rules.file.legacy_layout import LEGACY_LAYOUT
+from metadata_ls.syntax.document import Document
+from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.text.edits import Edit, apply_edits, compose, in_order
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.config import Config
+
+# Neighbouring entries are read again together, up to a size that keeps each step short.
+_LONGEST_STEP = 32 * 1024
+
+
+class FaultKey(NamedTuple):
+    """What a finding is counted as, before and after a rewrite."""
+
+    entry: Segment | None
+    """In the original file; None for the text between entries."""
+    rule: Rule
+    severity: Severity
+
+
+@dataclass
+class _Region:
+    """Whole segments, with the edits that fall into them."""
+
+    span: Span
+    edits: list[Edit] = field(default_factory=list)
+
+    @property
+    def growth(self) -> int:
+        return sum(len(edit.text) - (edit.end - edit.start) for edit in self.edits)
+
+
+class Draft:
+    """A file under change. The original stays as it is, and only what changes is checked again."""
+
+    def __init__(self, original: Analysis, config: Config, findings: Findings) -> None:
+        self.original = original.file
+        self.analysis = original
+        self.findings = findings
+        self.edits: list[Edit] = []
+        """From the original to the draft."""
+        self._config = config
+        self._new_starts: list[int] = []
+        self._faults_before = self._faults()
+
+    def apply(self, edits: list[Edit], drops: Iterable[Drop]) -> Steps[dict[Segment, Content]]:
+        """What the edits lose beyond the drops, by entry of the original."""
+        if self.analysis.file is self.original:
+            self.analysis = yield from self.analysis.copy()
+        document = self.analysis.file.document
+        regions = _regions(document, edits)
+        owners = [self.origin(document.segment_at(one.span.start)) for one in regions]
+        wanted = yield from _wanted(document, regions, drops)
+        self._record(edits)
+        yield from _edit(self.analysis.file, regions)
+        losses, shift = {}, 0
+        for region, owner, content in zip(regions, owners, wanted, strict=True):
+            start = region.span.start + shift
+            shift += region.growth
+            if lost := lost_from(content, document, Span(start, region.span.end + shift)):
+                losses[owner] = lost
+            yield
+        self.findings = yield from self.analysis.run(self._config)
+        return losses
+
+    def _record(self, edits: list[Edit]) -> None:
+        if self.edits:
+            edits = compose(self.edits, self.analysis.file.document.buffer.text, edits)
+        self.edits, self._new_starts, shift = in_order(edits), [], 0
+        for edit in self.edits:
+            self._new_starts.append(edit.start + shift)
+            shift += len(edit.text) - (edit.end - edit.start)
+
+    def origin(self, segment: Segment) -> Segment:
+        """The segment of the original that one of the draft comes from."""
+        document = self.original.document
+        if segment.role is not Role.ENTRY:
+            return document.head if segment.role is Role.HEAD else document.tail
+        offset = self.analysis.file.document.span(segment).start
+        if index := bisect_right(self._new_starts, offset):
+            edit = self.edits[index - 1]
+            past_edit = offset - self._new_starts[index - 1] - len(edit.text)
+            offset = edit.start if past_edit < 0 else edit.end + past_edit
+        return document.segment_at(offset)
+
+    def new_faults(self) -> list[FaultKey]:
+        return list(self._faults(without_uncovered=True) - self._faults_before)
+
+    def added_rules(self) -> list[Rule]:
+        """Those with more faults than before, wherever in the file."""
+        before = Counter(fault.rule for fault in self._faults_before.elements())
+        after = Counter(fault.rule for fault in self._faults(without_uncovered=True).elements())
+        return list(after - before)
+
+    def _faults(self, without_uncovered: bool = False) -> Counter[FaultKey]:
+        faults: Counter[FaultKey] = Counter()
+        for segment, finding in self.findings:
+            severity = finding.severity or finding.rule.severity
+            # The wrapper gets one finding or many, by the other entries; no rewrite adds one.
+            if severity is Severity.HINT or finding.rule is LEGACY_LAYOUT:
+                continue
+            if without_uncovered and self._is_uncovered(segment, finding):
+                continue
+            span = finding.place.span
+            is_between = span is not None and not segment.start <= span.start < segment.end
+            faults[
+                FaultKey(None if is_between else self.origin(segment), finding.rule, severity)
+            ] += 1
+        return faults
+
+    def _is_uncovered(self, segment: Segment, finding: Finding) -> bool:
+        """Whether it was there before, hidden by a syntax error or by the retired wrapper."""
+        # A key that repeats after a repair shows that the repair has joined two objects.
+        if finding.rule is DUPLICATE_KEY:
+            return False
+        involved = [segment, *(link.segment for link in finding.related if link.segment)]
+        return any(self.origin(one).broken or self.is_unwrapped(one) for one in involved)
+
+    def is_unwrapped(self, segment: Segment) -> bool:
+        before = self.original.operator(self.origin(segment))
+        after = self.analysis.file.operator(segment)
+        return bool(before and before.wrapped and after and not after.wrapped)
+
+
+def require_harmless(
+    analysis: Analysis, config: Config, edits: list[Edit], drops: Sequence[Drop] = ()
+) -> Steps[None]:
+    """For a rewrite that stands or falls as a whole. Raises RefusedError."""
+    if not edits:
+        return
+    draft = Draft(analysis, config, (yield from analysis.run(config)))
+    for entry, lost in (yield from draft.apply(edits, drops)).items():
+        line = analysis.file.line(analysis.file.document.span(entry).start)
+        raise RefusedError(f"the entry on line {line} would lose {described(lost)}")
+    # Sorting moves entries, and their faults with them, so only the sums tell.
+    if added := draft.added_rules():
+        raise RefusedError(f"the result would have a new fault, {added[0].name}")
+
+
+def harms_entry(
+    file: MetadataFile, entry: Segment, config: Config, edits: list[Edit], drops: list[Drop]
+) -> Steps[bool]:
+    """A quick trial of one fix, on its entry alone. Edits that reach beyond it are not judged."""
+    start, end = file.document.span(entry)
+    if not all(start <= edit.start and edit.end <= end for edit in edits):
+        return False
+    alone = yield from file.copy_with(Document.parse(f"[{file.document.buffer.slice(start, end)}]"))
+    shift = len("[") - start
+    edits = [edit.shifted(shift) for edit in edits]
+    drops = [drop._replace(offset=drop.offset + shift) for drop in drops]
+    try:
+        yield from require_harmless(Analysis(alone), config, edits, drops)
+    except RefusedError:
+        return True
+    return False
+
+
+def _regions(document: Document, edits: list[Edit]) -> list[_Region]:
+    regions: list[_Region] = []
+    for edit in in_order(edits):
+        first = document.segment_at(edit.start)
+        last = document.segment_at(max(edit.end - 1, edit.start))
+        span = Span(document.origin(first), document.origin(last) + last.length)
+        if regions and span.start < regions[-1].span.end:
+            regions[-1].span = Span(regions[-1].span.start, span.end)
+        else:
+            regions.append(_Region(span))
+        regions[-1].edits.append(edit)
+    return regions
+
+
+def _wanted(
+    document: Document, regions: list[_Region], drops: Iterable[Drop]
+) -> Steps[list[Content]]:
+    """For each region, the content that must still be there afterwards."""
+    wanted = []
+    for region in regions:
+        wanted.append(content_of(document, region.span))
+        yield
+    for drop in drops:
+        if index := bisect_right(regions, drop.offset, key=lambda region: region.span.start):
+            wanted[index - 1].subtract(drop.content)
+    return wanted
+
+
+def _edit(file: MetadataFile, regions: list[_Region]) -> Steps[None]:
+    """From the end, so that the offsets of the remaining edits hold."""
+    waiting = list(regions)
+    while waiting:
+        region = waiting.pop()
+        (start, end), edits = region.span, list(region.edits)
+        while waiting and waiting[-1].span.end == start and end - start < _LONGEST_STEP:
+            region = waiting.pop()
+            start, edits = region.span.start, region.edits + edits
+        old = file.document.buffer.slice(start, end)
+        file.apply(Edit(start, end, apply_edits(old, (edit.shifted(-start) for edit in edits))))
+        yield

@@ -1,0 +1,164 @@
+"""Findings as they are shown: with the user's severities, less the baseline, and placed."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from metadata_ls.checker.rule import Finding, Fix, Place, Severity
+from metadata_ls.checker.runner import Analysis, Findings
+from metadata_ls.netron.behaviour.generated import lost_edit_note
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rules.file.legacy_layout import LEGACY_LAYOUT
+from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.text.display import counted
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.baseline import Baseline, BaselineRow
+from metadata_ls.workspace.config import DEFAULT_CONFIG, Config
+
+_MOST_LINKS = 50
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Which findings are wanted, and how loudly."""
+
+    config: Config = DEFAULT_CONFIG
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    """Severities from the editor's settings, which win over the configuration file."""
+    baseline: Baseline | None = None
+
+
+@dataclass(slots=True)
+class Report:
+    """A finding as it is shown. Valid until the file changes."""
+
+    file: MetadataFile
+    segment: Segment
+    finding: Finding
+    severity: Severity
+    others: Sequence["Report"] = ()
+    """The further reports that this one stands for; see `grouping`."""
+
+    @property
+    def code(self) -> str:
+        return self.finding.rule.name
+
+    @property
+    def span(self) -> Span:
+        origin = self.file.document.origin(self.segment)
+        if self.finding.located is None:
+            self.finding.located = self._locate(self.segment, self.finding.place).shifted(-origin)
+        return self.finding.located.shifted(origin)
+
+    @property
+    def related(self) -> list[tuple[Span, str]]:
+        if self.others:
+            return [(other.span, "Also here") for other in self.others[:_MOST_LINKS]]
+        return [
+            (self._locate(link.segment or self.segment, link.place), link.message)
+            for link in self.finding.related
+        ]
+
+    @property
+    def message(self) -> str:
+        message = self.finding.message
+        if self.others:
+            message = f"{self.finding.cause or message} {self._extent()}"
+        if operator := self.file.operator(self.segment):
+            message += lost_edit_note(self.file, operator, self.finding.place.path)
+        return message
+
+    @property
+    def occurrences(self) -> list["Report"]:
+        return [self, *self.others]
+
+    def _extent(self) -> str:
+        count = len(self.occurrences)
+        entries = len({report.segment for report in self.occurrences})
+        where = counted(entries, "entry", "entries")
+        return f"Found in {where}." if count == entries else f"Found {count:,} times in {where}."
+
+    @property
+    def fixes(self) -> list[Fix]:
+        return [] if self.file.wrong_encoding else list(self.finding.fixes)
+
+    def fix(self, unsafe: bool) -> Fix | None:
+        """The one to apply without asking, which is the first or none."""
+        first = [fix for fix in self.fixes[:1] if not fix.is_only_offered]
+        return next((fix for fix in first if fix.safe or unsafe), None)
+
+    def edits(self, fix: Fix) -> list[Edit]:
+        return fix.edits(EntryEditor(self.file, self.segment))
+
+    @property
+    def row(self) -> BaselineRow:
+        operator = self.file.operator(self.segment)
+        if not operator or (self.finding.rule is LEGACY_LAYOUT and not self.file.flat_count):
+            return BaselineRow(self.code, "", "")
+        value: Any = self.file.document.value(self.segment)
+        path = ""
+        for step in self.finding.place.path:
+            value = _child(value, step)
+            if isinstance(step, int):
+                name = value.get("name") if isinstance(value, dict) else None
+                path += f"[{name if name and isinstance(name, str) else step}]"
+            elif step != WRAPPER:
+                path += f".{step}"
+        return BaselineRow(self.code, operator.label(self.file.framework), path.removeprefix("."))
+
+    def _locate(self, segment: Segment, place: Place) -> Span:
+        document = self.file.document
+        if place.span is not None or segment.role is not Role.ENTRY:
+            return (place.span or Span(0, 0)).shifted(document.origin(segment))
+        span = document.locate(segment, place.path, place.on_key)
+        return Span(span.start, span.start + 1) if place.on_bracket else span
+
+
+def _child(value: Any, step: str | int) -> Any:
+    try:
+        return value[step]
+    except (LookupError, TypeError):
+        return None
+
+
+@dataclass
+class FileReports:
+    reports: list[Report]
+    """In the order of their entries."""
+    accepted: int = 0
+    """How many findings the baseline holds back."""
+    stale: Counter[BaselineRow] = field(default_factory=Counter)
+    """The baseline's rows that match no finding."""
+
+
+def judge(analysis: Analysis, policy: Policy) -> Steps[FileReports]:
+    """The one entry point of both the editor and the command line."""
+    return apply_policy(analysis.file, (yield from analysis.run(policy.config)), policy)
+
+
+def apply_policy(file: MetadataFile, findings: Findings, policy: Policy) -> FileReports:
+    config = policy.config
+    levels = {**config.rules, **dict.fromkeys(config.ignored_rules(file.path), "off")}
+    levels.update(policy.overrides)
+    reports = []
+    for segment, finding in findings:
+        level = levels.get(finding.rule.name)
+        if level != "off":
+            severity = Severity[level.upper()] if level else finding.severity
+            reports.append(Report(file, segment, finding, severity or finding.rule.severity))
+    reports.sort(key=lambda report: report.segment.index)
+    if not policy.baseline or not file.path:
+        return FileReports(reports)
+    rows = policy.baseline.rows(file.path)
+    new = []
+    for report in reports:
+        if rows[row := report.row] > 0:
+            rows[row] -= 1
+        else:
+            new.append(report)
+    return FileReports(new, len(reports) - len(new), +rows)

@@ -1,0 +1,110 @@
+"""Runs the checks on a file, and after an edit only on the entries that changed."""
+
+import logging
+from collections.abc import Callable
+
+from metadata_ls.checker.rule import Context, Finding, Place, Subject
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules import registry
+from metadata_ls.rules.file.json_syntax import check_text
+from metadata_ls.rules.file.legacy_layout import defer_errors
+from metadata_ls.rules.mlir.mlir_strings import is_plain_entry
+from metadata_ls.rules.pytorch import is_bare_signature
+from metadata_ls.syntax.document import Change
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.config import Config
+
+_log = logging.getLogger(__name__)
+
+Findings = list[tuple[Segment, Finding]]
+
+
+class Analysis:
+    def __init__(self, file: MetadataFile) -> None:
+        self.file = file
+        self.failed_checks: set[str] = set()
+        """The checks that raised. The others have still run."""
+        self._context: Context | None = None
+        self._unchecked: dict[Segment, None] = {}
+        self._found: dict[Segment, list[Finding]] = {}
+        file.observers.append(self._note)
+
+    def copy(self) -> Steps["Analysis"]:
+        """Of a copy of the file. Entries without findings are not checked again."""
+        document = yield from self.file.document.copy()
+        copy = Analysis((yield from self.file.copy_with(document)))
+        copy.failed_checks = self.failed_checks
+        if self._context:
+            # Findings and their fixes refer to the file in which they were found.
+            segments = document.segments
+            copy._context = self._context._replace(file=copy.file)
+            copy._unchecked = {
+                segments[one.index]: None for one in (*self._unchecked, *self._found)
+            }
+        return copy
+
+    def _note(self, change: Change) -> None:
+        for segment in change.removed:
+            self._unchecked.pop(segment, None)
+            self._found.pop(segment, None)
+        self._unchecked.update(dict.fromkeys(change.added))
+
+    def run(self, config: Config) -> Steps[Findings]:
+        """May be dropped between steps, and run again after an edit."""
+        file = self.file
+        # Each framework has a Loader of its own, so this also notices a changed title line.
+        context = Context(file, file.loader, config)
+        if context != self._context:
+            self._context, self._found = context, {}
+            self._unchecked = dict.fromkeys(file.document.segments)
+        while self._unchecked:
+            # Another run may have started meanwhile, with a newer configuration or loader.
+            context = self._context or context
+            segment, _ = self._unchecked.popitem()
+            if findings := self._check(context, segment):
+                self._found[segment] = findings
+            yield
+        found = [
+            (segment, finding)
+            for segment, findings in self._found.items()
+            for finding in findings
+            # Without the file's brackets, a finding on those says it all.
+            if file.document.is_array or finding.place != Place()
+        ]
+        for check in registry.FILE_CHECKS:
+            try:
+                found += check(context)
+            except Exception:
+                self._failed(check)
+        return found
+
+    def _check(self, context: Context, segment: Segment) -> list[Finding]:
+        findings = list(check_text(self.file, segment)) if segment.problems else []
+        operator = self.file.operator(segment)
+        if operator and not segment.broken:
+            if self.file.framework.constraint_types and is_plain_entry(context, operator):
+                return findings
+            if self.file.framework.has_signatures and is_bare_signature(context, operator):
+                return findings
+            subject = Subject(context, operator)
+            checks = registry.ENTRY_CHECKS
+            if subject.attributes or subject.slots:
+                checks += registry.MEMBER_CHECKS
+            if subject.framework.has_signatures:
+                checks += registry.SIGNATURE_CHECKS
+            if subject.framework.constraint_types:
+                checks += registry.MLIR_CHECKS
+            for check in checks:
+                try:
+                    findings += check(subject)
+                except Exception:
+                    self._failed(check)
+            if findings and subject.body.wrapped:
+                defer_errors(subject, findings)
+        return findings
+
+    def _failed(self, check: Callable[..., object]) -> None:
+        if check.__name__ not in self.failed_checks:
+            self.failed_checks.add(check.__name__)
+            _log.exception("The check %s failed on %s", check.__name__, self.file.name)

@@ -1,0 +1,1 @@
+"""The edits that an editor offers on a finding or an entry."""

@@ -1,0 +1,109 @@
+"""Quick fixes, and the edits that are offered on an entry."""
+
+from typing import NamedTuple
+
+from metadata_ls.checker.guard import harms_entry
+from metadata_ls.checker.policy import Report
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rewrite.sort import move_edits
+from metadata_ls.rewrite.soundness import RefusedError, has_merge_markers
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.config import DEFAULT_CONFIG, Config
+
+_MOST_FIXES = 100
+
+
+class Action(NamedTuple):
+    title: str
+    edits: list[Edit]
+    report: Report | None = None
+    preferred: bool = False
+
+
+def quick_fixes(
+    file: MetadataFile, reports: list[Report], within: Span, config: Config = DEFAULT_CONFIG
+) -> Steps[list[Action]]:
+    """For the findings on the lines of the span, the nearest first."""
+    buffer, segment_at = file.document.buffer, file.document.segment_at
+    start = buffer.line_start(buffer.position(within.start).line)
+    end = buffer.line_end(buffer.position(within.end).line)
+    first, last = segment_at(start).index - 1, segment_at(end).index
+    near = [
+        report
+        for report in reports
+        if first <= report.segment.index <= last
+        and report.span.start <= end
+        and start <= report.span.end
+    ]
+    near.sort(key=lambda r: max(r.span.start - within.end, within.start - r.span.end, 0))
+    actions = []
+    for report in near[:_MOST_FIXES]:
+        for index, fix in enumerate(report.fixes):
+            editor = EntryEditor(file, report.segment)
+            edits = fix.edits(editor)
+            # What looks like a repeat may be all that is left once the conflict is resolved.
+            if editor.deletes and has_merge_markers(file):
+                continue
+            preferred = index == 0 and fix.safe
+            if preferred and (
+                yield from harms_entry(file, report.segment, config, edits, editor.drops)
+            ):
+                preferred = False
+            title = _naming_the_entry(fix.title, report, edits)
+            actions.append(Action(title, edits, report, preferred))
+        yield
+    return actions
+
+
+def _naming_the_entry(title: str, report: Report, edits: list[Edit]) -> str:
+    """Unless the fix reaches into other entries too."""
+    file, entry = report.file, report.segment
+    operator = file.operator(entry)
+    if not operator or not operator.name or _shown_name(file, operator) in title:
+        return title
+    origin = file.document.origin(entry)
+    # Removing the last entry takes the comma before it.
+    if not all(origin - 1 <= one.start and one.end <= origin + entry.length for one in edits):
+        return title
+    if "this entry" in title:
+        return title.replace("this entry", _shown_name(file, operator), 1)
+    return f"{title} (in {_shown_name(file, operator)})"
+
+
+def _shown_name(file: MetadataFile, operator: Operator) -> str:
+    return shown(operator.label(file.framework))
+
+
+def operator_at(file: MetadataFile, offset: int) -> Operator | None:
+    """The entry that the cursor is in, or else the nearest on its line."""
+    document, buffer = file.document, file.document.buffer
+    line = buffer.position(offset).line
+    index = document.segment_at(offset).index
+    distances = {}
+    for segment in document.segments[max(index - 1, 0) : index + 1]:
+        start, end = document.span(segment)
+        if (
+            file.operator(segment)
+            and start <= buffer.line_end(line)
+            and buffer.line_start(line) <= end
+        ):
+            distances[segment] = max(start - offset, offset - end, 0)
+    if not distances:
+        return None
+    segment = min(distances, key=distances.__getitem__)
+    operator = file.operator(segment)
+    return operator if operator and operator.name and not segment.broken else None
+
+
+def sort_action(file: MetadataFile, operator: Operator) -> list[Action]:
+    try:
+        edits = move_edits(file, operator)
+    except RefusedError:
+        return []
+    title = f"Move {_shown_name(file, operator)} to its sorted place"
+    return [Action(title, edits)] if edits else []

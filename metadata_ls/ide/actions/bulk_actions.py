@@ -1,0 +1,47 @@
+"""One fix for all the findings that have the same cause."""
+
+from collections.abc import Hashable
+
+from metadata_ls.checker.fixing import fix_all
+from metadata_ls.checker.grouping import cause_of, grouped
+from metadata_ls.checker.policy import Policy, Report
+from metadata_ls.checker.runner import Analysis
+from metadata_ls.ide.actions.actions import Action
+from metadata_ls.text.steps import Steps
+
+# Each is tried on a draft of the file, and editors ask at every cursor move.
+_MOST_CAUSES = 2
+
+
+def fix_alike_actions(
+    analysis: Analysis, policy: Policy, reports: list[Report], quick_fixes: list[Action]
+) -> Steps[list[Action]]:
+    """For those of the offered quick fixes whose cause also shows elsewhere."""
+    alike: dict[Hashable, list[Report]] = {
+        cause_of(action.report): [] for action in quick_fixes if action.report
+    }
+    for report in reports if alike else ():
+        if (cause := cause_of(report)) in alike:
+            alike[cause].append(report)
+    actions = []
+    for group in [group for group in alike.values() if len(group) > 1][:_MOST_CAUSES]:
+        actions += yield from _fix_alike(analysis, policy, group)
+    return actions
+
+
+def _fix_alike(analysis: Analysis, policy: Policy, group: list[Report]) -> Steps[list[Action]]:
+    """Guesses are applied only where no fix of the group is safe."""
+    first, cause = group[0], cause_of(group[0])
+    unsafe = not any(report.fix(unsafe=False) for report in group)
+    fixed = yield from fix_all(analysis, policy, unsafe, lambda one: cause_of(one) == cause)
+    settled = [report for report in group if fixed.settles(report)]
+    if len(settled) < 2:
+        return []
+    titles = {fix.title for report in settled if (fix := report.fix(unsafe))}
+    title = titles.pop() if len(titles) == 1 else f"Fix {first.code}"
+    count = (
+        f"all {len(group):,}"
+        if len(settled) == len(group)
+        else f"{len(settled):,} of {len(group):,}"
+    )
+    return [Action(f"{title} in {count} places", fixed.edits, grouped(group)[0])]

@@ -1,0 +1,1 @@
+"""What an editor shows about the text under the pointer."""

@@ -1,0 +1,89 @@
+"""A sentence from another framework, for an operator that has no description worth showing."""
+
+import re
+from typing import NamedTuple
+
+from metadata_ls.ide.hover.descriptions import Block, BlockKind, read
+from metadata_ls.netron.equivalence.matching import is_described_by
+from metadata_ls.netron.equivalence.names import short_name
+from metadata_ls.netron.equivalence.synonyms import synonyms
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
+from metadata_ls.text.spelling import letters
+from metadata_ls.workspace.matches import Match, Relatives
+
+_LONGEST_SENTENCE = 160
+_FEWEST_WORDS = 3
+_GENERATED = re.compile(r"\s*(Generated op for|TODO|No description|Documentation not)", re.I)
+# `ONNX Conv operation`, `Slice layer`.
+_ONLY_A_NAME = re.compile(r"\s*(?:\w+ )?(\w+) (?:op|operation|operator|layer)\.?\s*", re.I)
+# `Leaky Relu operator` says no more than the name does.
+_LABEL = re.compile(r"(?:\S+ ){,4}(?:op|operation|operator)\.?", re.I)
+# What holds for one framework only: its layouts, types, versions and names of values.
+_PARTICULAR = re.compile(
+    r"""\b(?: N[CDHW]{2,4} | [B-HJ-Z](?!-) | tf | TensorFlow | TFLite | numpy | \d+-?bit
+            | [CGT]PU | u?(?:int|float|input)\d+ | [A-Z][a-z]+T
+            | (?i: deprecated | experimental | blobs? | this | see | same\ as | alias | instead
+                 | just | you | your | reference | following | attributes? | parameters? | if
+                 | broadcast\w*\ support | legacy | version | internal | axis\ \d
+                 | defined | signed ) )\b
+      | [<>$\\'"=_:\[{]""",
+    re.VERBOSE,
+)
+
+
+class Borrowed(NamedTuple):
+    source: Match
+    sentence: Block
+
+
+def is_filler(text: str, name: str) -> bool:
+    """Whether a generator wrote it to have something there."""
+    only_a_name = _ONLY_A_NAME.fullmatch(text)
+    repeats_name = only_a_name and letters(only_a_name[1]) == letters(short_name(name))
+    return bool(repeats_name or _GENERATED.match(text)) or not text.strip()
+
+
+def borrowed(own: Match, found: Relatives) -> Borrowed | None:
+    """A first sentence that holds for the operator in any framework."""
+    lenders = synonyms().lenders
+    framework, name = own.file.framework_name, own.operator.name
+
+    def rank(match: Match) -> int:
+        title = match.file.title
+        return lenders.index(title) if title in lenders else len(lenders)
+
+    for match in sorted(found.best(), key=rank):
+        if match in found.catch_alls or match.is_extension():
+            continue
+        if not is_described_by(framework, name, match.file.framework_name, match.operator.name):
+            continue
+        body = match.body()
+        # After a summary that says something, a description goes on to the details.
+        summary = body.text("summary").strip()
+        text = body.text("description") if _is_title(summary, match.operator.name) else summary
+        if sentence := _neutral_sentence(text, match.operator.name):
+            return Borrowed(match, sentence)
+    return None
+
+
+def _is_title(text: str, name: str) -> bool:
+    is_short = len(re.findall(r"[\w-]+", text)) < _FEWEST_WORDS
+    return is_short or bool(_LABEL.fullmatch(text)) or is_filler(text, name)
+
+
+def _neutral_sentence(text: str, name: str) -> Block | None:
+    blocks = read(text[: 2 * _LONGEST_SENTENCE])
+    if not blocks or blocks[0].kind is not BlockKind.PARAGRAPH:
+        return None
+    ends = blocks[0].sentence_ends()
+    sentence = blocks[0].until(ends[0]) if ends else blocks[0]
+    words = re.findall(r"[\w-]+", sentence.text.lower())
+    is_neutral = (
+        not _is_title(sentence.text, name)
+        and len(sentence.text) <= _LONGEST_SENTENCE
+        # Code, or a word in italics, is the lender's name for a member.
+        and not any(run.is_code or (run.emphasis and run.text.islower()) for run in sentence.runs)
+        and not _PARTICULAR.search(sentence.text)
+        and FRAMEWORKS.keys().isdisjoint(words)
+    )
+    return sentence if is_neutral else None

@@ -1,0 +1,199 @@
+"""What is under the cursor, and what Netron does with it."""
+
+from typing import NamedTuple
+
+from metadata_ls.ide import graphs
+from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.embedded import hover as embedded
+from metadata_ls.ide.hover.descriptions import excerpt
+from metadata_ls.ide.hover.effects import SIGNATURE_ONLY, effects, type_effect
+from metadata_ls.ide.hover.operators import operator_hover
+from metadata_ls.ide.hover.other_frameworks import Elsewhere
+from metadata_ls.ide.hover.picture import node_colour
+from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
+from metadata_ls.ide.navigation.referents import declared_type, named_attribute, type_variable
+from metadata_ls.netron.behaviour.categories import CATEGORIES
+from metadata_ls.netron.behaviour.types import describe_type, unaliased
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.keys import key_at, list_name, successor
+from metadata_ls.netron.loader import DeclaredType, Evidence
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Member
+from metadata_ls.text.display import listed, shortened, shown
+from metadata_ls.text.positions import Span
+from metadata_ls.workspace.matches import Match
+
+_DESCRIPTION_ROOM = 450
+_LIST_ROOM = 450
+_UNKNOWN_KEY = {
+    Evidence.UNREAD: "Netron does not know this key and ignores it.",
+    Evidence.READ: "The loader beside this file reads this key.",
+    Evidence.UNCLEAR: "Not a key of today's Netron; the loader beside this file may read it.",
+}
+
+
+class Hover(NamedTuple):
+    text: str
+    span: Span
+
+
+def hover(
+    cursor: Cursor, others: list[MetadataFile], markup: Markup, elsewhere: Elsewhere | None = None
+) -> Hover | None:
+    elsewhere = elsewhere or Elsewhere()
+    own = Match(cursor.file, cursor.operator) if cursor.operator else None
+    if cursor.token is None or cursor.spot is Spot.ENTRY:
+        return None
+    if inside := embedded.hover(cursor, markup):
+        return Hover(*inside)
+    if cursor.spot is Spot.KEY:
+        text = _key(cursor, markup)
+    elif cursor.on_operator_name and cursor.file.framework.has_graphs:
+        text = graphs.describe_architecture(cursor, markup)
+    elif word := graphs.word_at(cursor):
+        text = graphs.describe_word(cursor, word, markup)
+    elif cursor.on_operator_name:
+        if not own or not own.name:
+            return None
+        text = operator_hover(own, elsewhere.of_operator(own, others, markup), markup)
+    elif cursor.is_value_of("category", "operator", "block"):
+        text = _category(cursor, markup)
+    elif variable := type_variable(cursor):
+        text = _type_variable(variable, markup)
+    elif cursor.is_value_of("type", "attribute", "slot", "typed"):
+        text = _type(cursor, markup)
+    elif target := named_attribute(cursor):
+        text = _member(cursor, target, markup)
+    elif (member := cursor.member) and member.list_name in ALL_MEMBER_LISTS:
+        text = _member(cursor, member, markup)
+        if own and cursor.on_member_name:
+            text = paragraphs([text, elsewhere.of_member(own, member, others, markup)])
+    else:
+        text = _key(cursor, markup) if key_at(cursor.path) else ""
+    return Hover(_within_limit(text), cursor.span) if text else None
+
+
+def _within_limit(text: str) -> str:
+    """Each part has its own room, but a file can fill them all at once."""
+    while visible_length(text) > MOST_VISIBLE and "\n\n" in text:
+        text = text.rpartition("\n\n")[0]
+    return text
+
+
+def _signature(member: Member, markup: Markup) -> str:
+    text = markup.strong(markup.code(shortened(member.name, 80) or "(no name)"))
+    if type_name := member.type or member.text("typeAttr"):
+        text += f": {markup.code(shortened(type_name, 120))}"
+    if "default" in member.fields:
+        text += f" = {markup.code(shown(member.fields['default']))}"
+    option = shortened(member.text("option"), 20)
+    return f"{text} ({markup.text(option)})" if option else text
+
+
+def _member(cursor: Cursor, member: Member, markup: Markup) -> str:
+    name = cursor.operator.lookup_name(cursor.file.framework) if cursor.operator else ""
+    owner = markup.code(shortened(name, 80))
+    declared = declared_type(cursor)
+    return paragraphs(
+        [
+            f"{_signature(member, markup)} · {member.list_name[:-1]} of {owner}",
+            excerpt(member.text("description"), _DESCRIPTION_ROOM, markup),
+            markup.sentence(" ".join(effects(cursor.file.loader, cursor.body, member))),
+            _enum(declared, markup) if declared and cursor.key == "default" else "",
+        ]
+    )
+
+
+def _key(cursor: Cursor, markup: Markup) -> str:
+    key, framework = key_at(cursor.path), cursor.file.framework
+    if not cursor.shape or not cursor.key:
+        return ""
+    title = markup.strong(markup.code(cursor.key))
+    if key is None:
+        return paragraphs([title, _UNKNOWN_KEY[cursor.file.loader.reads(cursor.path)]])
+    remark = ""
+    is_retired = key.retired or (cursor.shape == "operator" and successor(framework, key.name))
+    if is_retired and cursor.file.loader.reads(cursor.path) is Evidence.READ:
+        remark = "Retired in today's Netron, but the loader beside this file reads it."
+    elif is_retired:
+        remark = "Retired: today's Netron ignores this key. `metadata-ls migrate` converts it."
+    elif not framework.reads_entry_key(cursor.body.text("name"), str(cursor.path[0])):
+        remark = SIGNATURE_ONLY
+    elif not cursor.file.loader.has_effect(cursor.path):
+        remark = f"The {framework.name or 'shared'} loader ignores this key."
+    elif key.name == "default" and cursor.shape == "attribute" and framework.defaults.is_read:
+        remark = framework.defaults.value
+    return paragraphs([title, markup.sentence(key.description), markup.sentence(remark)])
+
+
+def _category(cursor: Cursor, markup: Markup) -> str:
+    key = cursor.text.lower()
+    known = CATEGORIES.get(key)
+    title = f"{markup.strong(markup.code(shortened(cursor.text, 80) or ' '))} · category"
+    colour = node_colour(cursor.file, cursor.text)
+    named = f"{markup.swatch(colour)} " if markup.shows_pictures else ""
+    named += markup.code(colour)
+    if key in (cursor.file.loader.categories or CATEGORIES):
+        effect = f"Netron colours the node {named}."
+    else:
+        effect = f"Netron has no colour for it, so the node keeps the default, {named}."
+    return paragraphs([title, markup.sentence(known.purpose) if known else "", effect])
+
+
+def _type_variable(variable: Member, markup: Markup) -> str:
+    allowed = variable.fields.get("allowed_type_strs")
+    choices = [markup.code(str(one)) for one in allowed] if isinstance(allowed, list) else []
+    return paragraphs(
+        [
+            f"{markup.strong(markup.code(variable.text('type_param_str')))} · type variable",
+            excerpt(variable.text("description"), _DESCRIPTION_ROOM, markup),
+            markup.listing(choices, _LIST_ROOM),
+        ]
+    )
+
+
+def _type(cursor: Cursor, markup: Markup) -> str:
+    name, framework = cursor.text, cursor.file.framework
+    if not name:
+        return _key(cursor, markup)
+    title = f"{markup.strong(markup.code(name))} · type"
+    if framework.constraint_types:
+        return paragraphs(
+            [title, "A TableGen constraint, by which the text parser reads the value."]
+        )
+    if declared := declared_type(cursor):
+        return paragraphs([title, _enum(declared, markup)])
+    meaning = describe_type(unaliased(framework, name))
+    remark = ""
+    accepted = cursor.file.loader.accepted_types if cursor.shape == "attribute" else None
+    if accepted and name not in accepted:
+        remark = f"The {framework.name} loader throws on it; it accepts {listed(list(accepted))}."
+    elif cursor.shape == "slot":
+        member = cursor.member
+        remark = " ".join(effects(cursor.file.loader, cursor.body, member)) if member else ""
+        marker = cursor.file.loader.variadic(list_name(cursor.path))
+        if not (meaning or (marker and marker.is_on({"type": name}))):
+            meaning = "On an input or output, the type is text for the documentation panel."
+    elif effect := type_effect(framework, name):
+        remark = effect
+    elif not meaning:
+        meaning = _undeclared_type(cursor.file)
+    return paragraphs([title, markup.sentence(meaning or ""), markup.sentence(remark)])
+
+
+def _undeclared_type(file: MetadataFile) -> str:
+    framework = file.framework
+    loader = f"the {framework.name or 'shared'} loader"
+    if not (framework.schema or framework.enum_lists or file.loader.types):
+        return f"Only a label: {loader} converts no value by it."
+    if file.loader.types:
+        return f"Only a label: {loader} declares no enum of this name."
+    return f"The name of an enum, by which {loader} shows a number as a word."
+
+
+def _enum(declared: DeclaredType, markup: Markup) -> str:
+    source = markup.code(declared.location.path.name)
+    if declared.members is None:
+        return f"A class of {source}, not an enum."
+    items = [markup.code(f"{one.name} = {one.value}") for one in declared.members]
+    lead = f"An enum of {source}; Netron shows its values by name."
+    return paragraphs([lead, markup.listing(items, _LIST_ROOM)])

@@ -1,0 +1,1 @@
+"""Finding one's way: definitions, references, search, the outline and renaming."""

@@ -1,0 +1,51 @@
+"""The operator or member at the cursor in other frameworks, best first."""
+
+from itertools import zip_longest
+from typing import NamedTuple
+
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.embedded.caret import caret_in_string
+from metadata_ls.ide.sites import Site, member_site, operator_site
+from metadata_ls.netron.equivalence.members import SignatureArgument
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Member
+from metadata_ls.workspace.matches import MOST_PLACES, Match, relatives
+
+
+class Equivalent(NamedTuple):
+    match: Match
+    member: Member | None
+    is_catch_all: bool
+
+    @property
+    def site(self) -> Site:
+        return member_site(self.match, self.member) if self.member else operator_site(*self.match)
+
+
+def named_member(cursor: Cursor) -> Member | None:
+    """The member whose name the cursor is on, which may be an argument in a signature."""
+    if cursor.on_member_name:
+        return cursor.member
+    caret = caret_in_string(cursor) if cursor.on_operator_name else None
+    if not caret or not cursor.operator:
+        return None
+    for member in Match(cursor.file, cursor.operator).all_members():
+        if isinstance(member, SignatureArgument):
+            start, end = member.name_span
+            if start <= caret.offset <= end:
+                return member
+    return None
+
+
+def ranked(own: Match, member: Member | None, others: list[MetadataFile]) -> list[Equivalent]:
+    """What a definition shows."""
+    found = relatives(*own, others)
+    if member is None:
+        return [Equivalent(match, None, match in found.catch_alls) for match in found.best()]
+    groups = [
+        [Equivalent(match, same, match in found.catch_alls) for same in members]
+        for match, members in found.best_members(own, member)
+    ]
+    # Where there is no room for every axis, each framework still gets its first.
+    kept = [one for layer in zip_longest(*groups) for one in layer if one][:MOST_PLACES]
+    return [one for group in groups for one in group if one in kept]

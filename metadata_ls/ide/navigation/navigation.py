@@ -1,0 +1,126 @@
+"""Definitions and references."""
+
+from metadata_ls.ide import graphs
+from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.embedded import navigation as embedded
+from metadata_ls.ide.embedded.members import member_uses
+from metadata_ls.ide.navigation.equivalents import named_member, ranked
+from metadata_ls.ide.navigation.referents import declared_type, named_attribute, type_variable
+from metadata_ls.ide.sites import Site, member_site, operator_site
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.graphs import graph_nodes
+from metadata_ls.netron.loader import Location
+from metadata_ls.netron.operator import (
+    ALL_MEMBER_LISTS,
+    ATTRIBUTE_REFERENCES,
+    SLOT_LISTS,
+    Operator,
+)
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import is_number
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.matches import Match, referred, relatives
+
+MOST_REFERENCES = 5000
+
+
+Target = Site | Location
+"""In a metadata file, or in the JavaScript or CSS beside it."""
+
+
+def needs_other_files(cursor: Cursor) -> bool:
+    return cursor.spot is Spot.VALUE and cursor.key == "name"
+
+
+def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
+    file, operator = cursor.file, cursor.operator
+    if operator is None or cursor.token is None or cursor.spot is not Spot.VALUE:
+        return []
+    if target := embedded.definition(cursor):
+        return [target]
+    if (member := named_member(cursor)) or cursor.on_operator_name:
+        return [one.site for one in ranked(Match(file, operator), member, others)]
+    if cursor.key == "category":
+        styled = (file.loader.categories or {}).get(cursor.text.lower())
+        return [styled.location] if styled else []
+    if attribute := named_attribute(cursor):
+        return [operator_site(file, operator, attribute.path("name"))]
+    if variable := type_variable(cursor):
+        return [operator_site(file, operator, variable.path("type_param_str"))]
+    declared = declared_type(cursor)
+    if declared and cursor.key == "type":
+        return [declared.location]
+    if declared and cursor.key == "default":
+        value = cursor.token.value
+        members = declared.members or ()
+        return [m.location for m in members if value == (m.value if is_number(value) else m.name)]
+    return []
+
+
+def versions(file: MetadataFile, operator: Operator) -> list[Operator]:
+    """The entries that describe this operator, itself included."""
+    named = file.by("name")[operator.lookup_name(file.framework)]
+    return [one for one in named if not file.framework.has_modules or one.module == operator.module]
+
+
+def local_uses(cursor: Cursor) -> list[JsonPath]:
+    """For an attribute or type variable: its declaration, then what refers to it in the entry."""
+    body, name = cursor.body, cursor.text
+    # A key that is absent reads as "", but refers to nothing.
+    slots = body.members(*SLOT_LISTS) if name else []
+    declared = cursor.member if cursor.is_value_of("name", "attribute") else named_attribute(cursor)
+    if declared:
+        uses = [s.path(key) for s in slots for key in ATTRIBUTE_REFERENCES if s.text(key) == name]
+        return [declared.path("name"), *uses]
+    if variable := type_variable(cursor):
+        uses = [slot.path("type") for slot in slots if slot.type == name]
+        own = cursor.path if cursor.key == "type_param_str" else variable.path("type_param_str")
+        return [own, *uses]
+    return []
+
+
+def references(
+    cursor: Cursor, others: list[MetadataFile], with_declaration: bool
+) -> Steps[list[Site]]:
+    file, operator, name = cursor.file, cursor.operator, cursor.text
+    if word := graphs.word_at(cursor):
+        return graphs.uses(cursor, word)[:MOST_REFERENCES]
+    if operator is None or not name or cursor.spot is not Spot.VALUE:
+        return []
+    member = named_member(cursor)
+    if cursor.on_operator_name and not member:
+        named = file.by("name")[operator.lookup_name(file.framework)]
+        sites = [
+            operator_site(file, one) for one in named if with_declaration or one is not operator
+        ]
+        for match in referred(file, operator, others):
+            sites += [operator_site(match.file, one) for one in versions(*match)]
+        return sites[:MOST_REFERENCES]
+    named_here = member_uses(cursor)
+    if named_here and named_here.is_on_mention:
+        return [Site(file, span) for span in named_here.spans(with_declaration)]
+    if member:
+        own = Match(file, operator)
+        sites = [member_site(own, member)] if with_declaration else []
+        sites += [operator_site(file, operator, path) for path in local_uses(cursor)[1:]]
+        sites += [Site(file, span) for span in (named_here.mentions if named_here else ())]
+        same = relatives(file, operator, others).member_everywhere(own, member)
+        return sites + [member_site(*one) for one in same[:MOST_REFERENCES]]
+    if paths := local_uses(cursor):
+        return [operator_site(file, operator, path) for path in paths[not with_declaration :]]
+    sites = []
+    for user in file.operators if cursor.key in ("type", "category") else ():
+        sites += [operator_site(file, user, path) for path in _uses(file, user, cursor.key, name)]
+        if len(sites) >= MOST_REFERENCES:
+            break
+        yield
+    return sites
+
+
+def _uses(file: MetadataFile, operator: Operator, key: str, name: str) -> list[JsonPath]:
+    body = file.body(operator)
+    if file.framework.has_graphs:
+        return [(*one.path, key) for one in graph_nodes(body) if one.text(key) == name]
+    if key == "category":
+        return [body.path(key)] if operator.category.lower() == name.lower() else []
+    return [one.path(key) for one in body.members(*ALL_MEMBER_LISTS) if one.text(key) == name]

@@ -1,0 +1,47 @@
+"""Fuzzy search for operators in all frameworks."""
+
+import heapq
+import re
+
+from metadata_ls.netron.equivalence.names import short_name
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.text.spelling import letters
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.matches import Match, newest
+
+MOST_RESULTS = 200
+
+
+def search(query: str, files: list[MetadataFile], most: int = MOST_RESULTS) -> Steps[list[Match]]:
+    """Best first. A word that names a framework narrows the search to it."""
+    typed = query[:200].split()
+    words = [word.lower() for word in typed]
+    for word in words:
+        if named := [file for file in files if file.title == word]:
+            files = named
+            words.remove(word)
+            break
+    wanted = letters("".join(words))
+    in_order = re.compile("".join(f"[^{char}]*+{char}" for char in map(re.escape, wanted)))
+    ranked = []
+    for number, file in enumerate(files):
+        for name in list(map(str, (yield from file.build("name")))):
+            if in_order.match(name.lower()):
+                rank = _rank(wanted, name), len(name), name not in typed
+                ranked.append((rank, name, file.title, number))
+                yield
+    best = heapq.nsmallest(most, ranked)
+    found = [(files[number], files[number].by("name")[name]) for _, name, _, number in best]
+    return [Match(file, newest(file, versions)) for file, versions in found if versions]
+
+
+def _rank(wanted: str, name: str) -> int:
+    whole = letters(name)
+    if wanted not in whole:
+        return 4
+    short = letters(short_name(name))
+    if wanted in (short, whole):
+        return 0
+    if short.startswith(wanted) or whole.startswith(wanted):
+        return 1
+    return 2 if wanted in short else 3

@@ -1,0 +1,1 @@
+"""What Netron does with an entry: what it colours, hides and converts, and where it throws."""

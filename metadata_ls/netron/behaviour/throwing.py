@@ -1,0 +1,99 @@
+"""The wrong shapes on which Netron throws, as opposed to those that it ignores or misreads."""
+
+from typing import Any
+
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
+from metadata_ls.netron.operator import Body
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import is_truthy, value_at
+
+# Their description and summary go through the Markdown parser, which takes only strings.
+_MARKDOWN_HOLDERS = ("operator", "attribute", "slot", "reference")
+_TYPED_SLOTS = ("operands", "results")
+
+
+def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> bool:
+    """Whether a value of the wrong JSON type throws, in a model that uses that part of the entry.
+
+    A key that is missing counts as null.
+    """
+    path = tuple(step for step in path if step != WRAPPER)
+    if not path:
+        return value is None or framework.throws_without_name
+    if path == ("name",):
+        is_found_by_number = framework.looks_up_identifier and "identifier" in body.fields
+        return framework.throws_without_name or is_found_by_number
+    if not framework.reads_entry_key(body.text("name"), str(path[0])):
+        return False
+    if framework.has_graphs != (path[0] == "graph"):
+        return False
+    if isinstance(path[-1], int):
+        return _item_throws(framework, list_name(path), shape_at(path), value)
+    key, holder = path[-1], shape_at(path[:-1])
+    if key == "name" and holder == "block":
+        # Only a block that gets tensors has a node. JavaScript takes ["a"] for the prefix "a".
+        has_aliases = "blocks" in path and "tensors" in value_at(body.fields, path[:-1])
+        return is_truthy(value) and (has_aliases or (isinstance(value, list) and len(value) == 1))
+    if key == "name" and holder == "blockAttribute":
+        return "key" in value_at(body.fields, path[:-1])
+    if key == "name":
+        return _name_throws(framework, holder, value)
+    if key == "type":
+        return _type_throws(framework, list_name(path), holder, value)
+    if (known := key_at(path)) and "array" in known.types:
+        return _list_throws(framework, key, value)
+    if holder == "reference":
+        return True
+    if key in ("description", "summary"):
+        return is_truthy(value) and holder in _MARKDOWN_HOLDERS
+    if key == "category":
+        return is_truthy(value)
+    return key == "assemblyFormat" and framework.constraint_types and is_truthy(value)
+
+
+def _list_throws(framework: Framework, key: str, value: Any) -> bool:
+    if key == "allowed_type_strs":
+        return True
+    if key == "results" and framework.constraint_types:
+        return value is not None
+    lists = framework.lists_throwing_on_text if isinstance(value, str) else framework.walked_lists
+    return is_truthy(value) and key in lists
+
+
+def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any) -> bool:
+    if owner == "references":
+        return is_truthy(value)
+    if owner == "type_constraints":
+        return True
+    if owner == "tensors":
+        return not isinstance(value, list)
+    if owner in _TYPED_SLOTS:
+        return framework.constraint_types
+    if value is None:
+        return shape not in (None, "typed") and (shape != "trait" or framework.constraint_types)
+    return shape == "attribute" and framework.nameless_attribute_throws and is_truthy(value)
+
+
+def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
+    """The viewer sorts a node's attributes by name."""
+    is_label = holder == "attribute" and framework.attribute_names_are_labels
+    return is_label and (framework.nameless_attribute_throws or is_truthy(value))
+
+
+def _type_throws(framework: Framework, owner: str, holder: str | None, value: Any) -> bool:
+    if framework.constraint_types:
+        return owner in _TYPED_SLOTS or (is_truthy(value) and owner != "successors")
+    if not is_truthy(value):
+        return holder == "attribute" and framework.null_type_throws
+    if holder == "attribute":
+        is_passed = framework.passes_types and not framework.passes_only_text
+        return is_passed or bool(framework.accepted_types)
+    return holder == "block" or (owner == "inputs" and framework.inputs_by_name)
+
+
+def throws_without_entry(framework: Framework, body: Body) -> bool:
+    """Whether a model with this operator fails to open when its entry is not found."""
+    if framework.constraint_types:
+        return bool(body.text("assemblyFormat"))
+    return framework.needs_every_attribute and bool(body.members("attributes"))

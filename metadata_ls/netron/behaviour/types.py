@@ -1,0 +1,83 @@
+"""The attribute types that all loaders share."""
+
+import re
+
+from metadata_ls.netron.frameworks.record import Framework
+
+SCALARS = {
+    "boolean": "true or false.",
+    "string": "Text.",
+    "int32": "A signed 32-bit integer.",
+    "int64": "A signed 64-bit integer.",
+    "float32": "A 32-bit floating-point number.",
+    "float64": "A 64-bit floating-point number.",
+    "uint32": "An unsigned 32-bit integer.",
+    "uint64": "An unsigned 64-bit integer.",
+    "int8": "A signed 8-bit integer.",
+    "int16": "A signed 16-bit integer.",
+    "uint8": "An unsigned 8-bit integer.",
+    "uint16": "An unsigned 16-bit integer.",
+    "float16": "A 16-bit floating-point number.",
+    "bfloat16": "A 16-bit floating-point number with the range of float32.",
+}
+
+OFFERED_TYPES = (*SCALARS, *(f"{name}[]" for name in SCALARS))
+
+# Netron's formatter treats each of these in its own way; on plain data some of them throw.
+STRUCTURED = {
+    "shape": "A tensor's dimensions.",
+    "tensor": "A tensor, whose contents the sidebar can show.",
+    "tensor?": "A tensor that may be absent.",
+    "type": "A data type.",
+    "graph": "A subgraph, which can be opened from the node.",
+    "function": "A function, which can be opened from the node.",
+    "object": "A nested object, drawn as a node of its own.",
+    "complex": "A complex number.",
+}
+
+ALIASES = {
+    "bool": "boolean",
+    "uint": "uint32",
+    "float": "float32",
+    "double": "float64",
+    "long": "int64",
+    "str": "string",
+}
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*| *\[ *\]$")
+
+
+def item_type(name: str) -> str:
+    """``int32`` for ``int32[]``."""
+    end = len(name)
+    while name.endswith("[]", 0, end):
+        end -= 2
+    return name[:end]
+
+
+def is_prose_type(name: str) -> bool:
+    """Blanks may stand inside a type's arguments, as in ``map(string, int64)``."""
+    return " " in _TYPE_ARGUMENTS.sub("", name)
+
+
+def describe_type(name: str) -> str | None:
+    item = item_type(name)
+    meaning = SCALARS.get(item) or STRUCTURED.get(item)
+    return f"A list. Each item: {meaning}" if meaning and item != name else meaning
+
+
+def is_usual(framework: Framework, name: str) -> bool:
+    item = item_type(name)
+    if item in SCALARS or item in STRUCTURED:
+        return True
+    return bool(framework.own_types and re.fullmatch(framework.own_types, item))
+
+
+def usual_spelling(framework: Framework, name: str) -> str | None:
+    """``float32[]`` for ``float[]``; None for a name that is no alias."""
+    item = item_type(name)
+    usual = framework.integer_type if item in ("int", "integer") else ALIASES.get(item)
+    return usual and usual + name[len(item) :]
+
+
+def unaliased(framework: Framework, name: str) -> str:
+    return usual_spelling(framework, name) or name

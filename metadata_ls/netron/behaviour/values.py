@@ -1,0 +1,90 @@
+"""What an entry tells of the values that a member has in a model."""
+
+import math
+import re
+from typing import Any
+
+from metadata_ls.netron.behaviour.types import SCALARS
+from metadata_ls.netron.declared import declared_attributes
+from metadata_ls.netron.frameworks.record import Defaults, Framework, Looseness
+from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.operator import Member, Operator
+from metadata_ls.syntax.values import is_integer, is_number
+
+# Only a model says which inputs are weights, but these names hardly ever stand for anything else.
+_WEIGHT_NAME = re.compile(
+    r"[WR]|(?i:(.*_)?(weights?|bias(es)?|filters?|kernel|gamma|beta|scale|slope|mean|var|variance))"
+)
+# JavaScript rounds the ends of the 64-bit ranges, so those stay open.
+_RANGES: dict[str, tuple[float, float]] = {
+    **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32)},
+    **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32)},
+    "uint64": (0, math.inf),
+}
+_NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
+
+
+def fits(framework: Framework, name: str, value: Any) -> bool:
+    """Whether a default suits a scalar type, or a list of one."""
+    loose = framework.loose_defaults
+    if isinstance(value, str) and Looseness.TEXT_FOR_ANYTHING in loose:
+        return True
+    if name.endswith("[]"):
+        if isinstance(value, list):
+            repeats = len(value) > 1 and value[-1] is None and _may_repeat(framework)
+            items = value[:-1] if repeats else value
+            return all(fits(framework, name[:-2], item) for item in items)
+        if framework.defaults is Defaults.BROADCAST:
+            return fits(framework, name[:-2], value)
+        return Looseness.ZERO_FOR_LIST in loose and is_number(value) and value == 0
+    if name in ("boolean", "string"):
+        return isinstance(value, bool if name == "boolean" else str)
+    if "float" in name:
+        spelt = isinstance(value, str) and Looseness.TAGGED_OBJECTS in loose
+        return is_number(value) or bool(spelt and _NOT_A_NUMBER.fullmatch(value))
+    lowest, highest = _RANGES.get(name, (-math.inf, math.inf))
+    return is_integer(value) and bool(lowest <= value <= highest)
+
+
+def _may_repeat(framework: Framework) -> bool:
+    """Whether a final null, which stands for more of the item before it, does no harm."""
+    return not framework.is_known or framework.defaults in (Defaults.REPEATING, Defaults.IGNORED)
+
+
+def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | None:
+    """By the loader's schema, else by the default. None where neither tells."""
+    framework = loader.framework
+    if framework.typed_values_are_text:
+        return False
+    if not framework.attribute_names_are_labels:
+        for declared in declared_attributes(loader, operator):
+            if declared.name == attribute.name and declared.type:
+                return declared.type.endswith("[]")
+    default = attribute.fields.get("default")
+    if isinstance(default, list):
+        return True
+    return False if _is_single_value(framework, default) else None
+
+
+def _is_single_value(framework: Framework, default: object) -> bool:
+    if default is None or isinstance(default, dict) or framework.defaults is Defaults.BROADCAST:
+        return False
+    if isinstance(default, str):
+        return "," not in default and Looseness.TEXT_FOR_ANYTHING not in framework.loose_defaults
+    return default != 0 or Looseness.ZERO_FOR_LIST not in framework.loose_defaults
+
+
+def weights_among(inputs: list[str]) -> set[str]:
+    """The names of an operator's inputs, after the first, that are those of weights."""
+    names = set(filter(_WEIGHT_NAME.fullmatch, inputs[1:]))
+    # B is a bias beside W, but a second operand beside A.
+    return names | {"B"} if names and "B" in inputs else names
+
+
+def is_weight_field(field: Member) -> bool:
+    is_plain = field.type in SCALARS or "default" in field.fields
+    return field.type == "Tensor" or (bool(_WEIGHT_NAME.fullmatch(field.name)) and not is_plain)
+
+
+def is_list_field(field: Member) -> bool:
+    return field.type.endswith("[]") or isinstance(field.fields.get("default"), list)

@@ -1,0 +1,247 @@
+"""Which members of two equivalent operators are the same. `members.toml` holds the names."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from metadata_ls.embedded.signature import Argument, parse_signature
+from metadata_ls.netron.equivalence.matching import concepts
+from metadata_ls.netron.operator import Member
+from metadata_ls.netron.packaged import packaged_table
+from metadata_ls.text.positions import Span
+
+INPUTS, ATTRIBUTES, OUTPUTS = "inputs", "attributes", "outputs"
+SIDES = {
+    "inputs": INPUTS,
+    "operands": INPUTS,
+    "constants": INPUTS,
+    "attributes": ATTRIBUTES,
+    "regions": ATTRIBUTES,
+    "outputs": OUTPUTS,
+    "results": OUTPUTS,
+}
+"""For each list of members, what they are to the operator."""
+
+_DATA = "data"
+_LONGEST_NAME = 80
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
+_IRREGULAR = {"axes": "axis", "indices": "index", "indexes": "index", "biases": "bias"}
+_IRREGULAR |= {"boxes": "box", "classes": "class"}
+_AXES = {
+    word: axis
+    for axis, words in {
+        "w": "w x width",
+        "h": "h y height",
+        "d": "d z depth",
+        "c": "c",
+        "w begin": "left l",
+        "w end": "right r",
+        "h begin": "top t up",
+        "h end": "bottom b down",
+        "d begin": "front",
+        "d end": "behind back",
+        "begin": "begin low lower",
+        "end": "end high upper",
+    }.items()
+    for word in words.split()
+}
+_NUMBER_TYPE = re.compile(
+    r"int|float|bool|scalar|shape|double|I\d\d|F\d\d|Array|List|\[\]", re.IGNORECASE
+)
+
+
+class MemberRole(NamedTuple):
+    """What a member is to its operator."""
+
+    member: Member
+    side: str
+    position: int | None
+    """Among the inputs or outputs, if that means something."""
+    letters: str
+    meanings: tuple[str, ...]
+    """The first above all. Empty for an operand that only its position tells from the others."""
+    axes: frozenset[str]
+    """Empty for all of them."""
+
+
+class SignatureArgument(Member):
+    """An argument of a TorchScript signature, as the input or attribute that it amounts to."""
+
+    __slots__ = ("name_span",)
+
+    def __init__(self, argument: Argument, position: int, name_span: Span) -> None:
+        # The second operand of `aten::add.Scalar` is no tensor.
+        is_input = "Tensor" in argument.type_text or argument.name in ("self", "other")
+        fields = {"name": argument.name, "type": argument.type_text}
+        super().__init__((INPUTS if is_input else ATTRIBUTES,), position, fields)
+        self.name_span = name_span
+        """In the value of the entry's name."""
+
+
+def signature_arguments(signature: str) -> list[Member]:
+    return [
+        SignatureArgument(argument, position, argument.name_span)
+        for position, argument in enumerate(parse_signature(signature).arguments)
+        if argument.name_span
+    ]
+
+
+def roles(framework: str, operator: str, members: list[Member], ordered: bool) -> list[MemberRole]:
+    """`ordered` says whether the inputs are listed by position."""
+    table, scopes = _table(), concepts(framework, operator)
+    found: list[MemberRole] = []
+    counts = dict.fromkeys(SIDES.values(), 0)
+    has_inputs = any(SIDES[member.list_name] == INPUTS for member in members)
+    for member in members:
+        side, name = SIDES[member.list_name], member.name[:_LONGEST_NAME]
+        # Where operators are functions, their operands are the first of the attributes.
+        is_argument = not has_inputs and not counts[ATTRIBUTES] and not member.type
+        if side == ATTRIBUTES and is_argument and table.is_operand(name):
+            side = INPUTS
+        is_placed = side == OUTPUTS or (side == INPUTS and (ordered or not has_inputs))
+        # MLIR and PyTorch pass the buffer for a result as one more operand.
+        is_buffer = side == INPUTS and name in ("out", "output", "outputs", "init")
+        position = counts[side] if is_placed and not is_buffer else None
+        counts[side] += 1
+        if words := _words(name):
+            meanings, axes = _meanings(scopes, side, _holds_a_word(member), name)
+            found.append(MemberRole(member, side, position, "".join(words), meanings, axes))
+    operands = [role for role in found if role.side == INPUTS and not role.meanings]
+    if operands and not any(_DATA in role.meanings for role in found):
+        first = operands[0]
+        if len(operands) == 1 or first.position == 0:
+            found[found.index(first)] = first._replace(meanings=(_DATA,))
+    return found
+
+
+def counterparts(
+    role: MemberRole, own: list[MemberRole], theirs: list[MemberRole]
+) -> list[MemberRole]:
+    """Best first. There are several where the other operator has one for each axis."""
+    if same := _same_meaning(role, theirs):
+        return same
+    if role.position is None:
+        return []
+    beside = [one for one in theirs if one.side == role.side and one.position is not None]
+    are_as_many = len(beside) == sum(one.side == role.side for one in own)
+    return [
+        other
+        for other in beside
+        if other.position == role.position
+        and (are_as_many or not role.position or not role.meanings or not other.meanings)
+        and not _same_meaning(other, own)
+    ]
+
+
+def _same_meaning(role: MemberRole, theirs: list[MemberRole]) -> list[MemberRole]:
+    alike = [
+        other
+        for other in theirs
+        if any(meaning in role.meanings for meaning in other.meanings)
+        and _sides_fit(role, other)
+        and (role.axes <= other.axes or other.axes <= role.axes)
+    ]
+    if len(alike) < 2:
+        return alike
+    alike = [other for other in alike if other.meanings[0] == role.meanings[0]] or alike
+    alike.sort(key=lambda other: (other.letters != role.letters, other.axes != role.axes))
+    # What has the very name leaves no doubt, but `stride` may have `stride_w` beside it.
+    first = alike[0]
+    if first.letters != role.letters:
+        return alike
+    return [first, *(other for other in alike if not role.axes and other.axes)]
+
+
+def _sides_fit(role: MemberRole, other: MemberRole) -> bool:
+    if role.side == other.side:
+        return True
+    # The type attribute `T` is not the input `t`.
+    is_a_letter = len(role.meanings[0]) == 1
+    return OUTPUTS not in (role.side, other.side) and not is_a_letter
+
+
+def _holds_a_word(member: Member) -> bool:
+    if member.type:
+        return not _NUMBER_TYPE.search(member.type)
+    default = member.fields.get("default")
+    return isinstance(default, str) and default.isalpha()
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(_singular(word.lower()) for word in _WORD.findall(name))
+
+
+def _singular(word: str) -> str:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "is", "bias"))
+    return word[:-1] if is_plural else word
+
+
+def _key(name: str) -> str:
+    return "".join(_words(name))
+
+
+@lru_cache(maxsize=8192)
+def _meanings(
+    scopes: tuple[str, ...], side: str, holds_a_word: bool, name: str
+) -> tuple[tuple[str, ...], frozenset[str]]:
+    table, words = _table(), _words(name)
+    if side == OUTPUTS:
+        is_plain = table.is_operand(name) or words[0] in ("output", "out", "result", "res")
+        return () if is_plain else ("".join(words),), frozenset()
+    sections = ["choices"] if side == ATTRIBUTES and holds_a_word else []
+    sections += [side, "members"]
+    axes = [_AXES.get(word, word) for word in words if word in _AXES or word.isdigit()]
+    stem = "".join(word for word in words if word not in _AXES and not word.isdigit())
+    axis_words = frozenset(" ".join(axes).split())
+    if listed := table.look_up(sections, scopes, "".join(words)):
+        return listed, axis_words if listed[0] in table.per_axis else frozenset()
+    if side == INPUTS and table.is_operand(name):
+        return (), frozenset()
+    whole = table.look_up(sections, scopes, stem) or (stem,)
+    if axes and whole[0] in table.per_axis:
+        return whole, axis_words
+    return ("".join(words),), frozenset()
+
+
+class _Table:
+    """`members.toml`, arranged for look-up. Its header explains each section."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self._operands = frozenset(data["operands"].split())
+        self.per_axis = frozenset(map(_key, data["per_axis"].split()))
+        self._groups: dict[str, str] = data["groups"]
+        self._meanings: dict[tuple[str, str, str], tuple[str, ...]] = {}
+        for section in ("choices", INPUTS, ATTRIBUTES, "members"):
+            for meaning, labels in data[section].items():
+                for label in labels.split():
+                    scopes, _, name = label.rpartition("/")
+                    for scope in set(self._concepts(scopes.split(","))) if scopes else [""]:
+                        key = section, scope, _key(name)
+                        self._meanings[key] = (*self._meanings.get(key, ()), _key(meaning))
+
+    def _concepts(self, names: list[str], in_group: bool = False) -> Iterator[str]:
+        for name in names:
+            if name in self._groups:
+                yield from self._concepts(self._groups[name].split(), in_group=True)
+            elif in_group:
+                yield from concepts("", name)
+            else:
+                yield concepts("", name)[0]
+
+    def is_operand(self, name: str) -> bool:
+        """Such as `X`, `input1`, or `X1, X2, ...`."""
+        words = [word for word in _words(name) if not word.isdigit()]
+        return all(word in self._operands for word in words)
+
+    def look_up(self, sections: list[str], scopes: tuple[str, ...], key: str) -> tuple[str, ...]:
+        places = ((section, scope, key) for scope in (*scopes, "") for section in sections)
+        return next(filter(None, map(self._meanings.get, places)), ())
+
+
+@cache
+def _table() -> _Table:
+    return _Table(packaged_table("equivalence/members.toml"))

@@ -1,0 +1,58 @@
+"""What works, but what Netron's maintainer asks contributors to change."""
+
+import re
+from collections.abc import Iterator
+
+from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at, at_key
+from metadata_ls.netron.keys import is_foreign
+from metadata_ls.netron.operator import SLOT_LISTS
+from metadata_ls.rules.shared.fixes import guess, remove_key
+from metadata_ls.text.display import shown
+
+EMPTY_LIST = Rule(
+    "empty-list",
+    Severity.HINT,
+    "An entry has an empty list of attributes, constants, inputs or outputs.",
+    """Netron's own files have none, and its reviews ask to remove them. For inputs and outputs the
+    fix is unsafe: without the list, some loaders use labels of their own.""",
+    bad='[\n  { "name": "Relu", "attributes": [] }\n]',
+    good='[\n  { "name": "Relu" }\n]',
+)
+NUMBERED_NAME = Rule(
+    "numbered-name",
+    Severity.HINT,
+    "Inputs or outputs are only numbered, from `input0` on.",
+    """Such a label tells no more than the position does, and Netron's reviews ask for readable
+    names. Names that count from 1, as the TOSA specification's do, are accepted.""",
+    bad='[\n  { "name": "Add", "inputs": [{ "name": "input0" }, { "name": "input1" }] }\n]',
+    good='[\n  { "name": "Add", "inputs": [{ "name": "A" }, { "name": "B" }] }\n]',
+)
+
+_LISTS = ("attributes", "constants", *SLOT_LISTS)
+_FIRST_NUMBERED = re.compile(r"(?:in|out)(?:puts?)?[_ ]?0", re.IGNORECASE)
+
+
+def check_empty_lists(subject: Subject) -> Iterator[Finding]:
+    fields = subject.body.fields
+    for key in _LISTS if [] in fields.values() else ():
+        if key == "attributes" and subject.framework.needs_attribute_list:
+            continue
+        if fields.get(key) == [] and not is_foreign(subject.framework, "operator", key):
+            path, loader = subject.body.path(key), subject.loader
+            # An older loader may walk through the list without asking whether it is there.
+            safe = key not in SLOT_LISTS and (not loader.is_present or loader.is_recent)
+            message = f'"{key}" is empty. Netron\'s own files leave such a list out; remove it.'
+            yield Finding(EMPTY_LIST, at_key(*path), message, [remove_key(path, safe)])
+
+
+def check_numbered_names(subject: Subject) -> Iterator[Finding]:
+    for slot in subject.slots:
+        side = slot.list_name
+        if _FIRST_NUMBERED.fullmatch(slot.name) and subject.framework.is_positional(side):
+            path, word = slot.path("name"), side.removesuffix("s")
+            is_alone = len(subject.body.fields[side]) == 1
+            remedy = f'Write "{word}"' if is_alone else f"Name the {side} for what they are"
+            message = f"The label {shown(slot.name)} only repeats the position. {remedy}."
+            yield Finding(
+                NUMBERED_NAME, at(*path), message, guess(path, word if is_alone else None)
+            )

@@ -1,0 +1,231 @@
+"""Operators and attributes, against what the loader beside the file declares."""
+
+import re
+from collections.abc import Iterator
+
+from metadata_ls.checker.rule import Context, Finding, Fix, Rule, Severity, Subject, at
+from metadata_ls.netron.behaviour.throwing import throws_without_entry
+from metadata_ls.netron.behaviour.types import unaliased
+from metadata_ls.netron.behaviour.values import fits
+from metadata_ls.netron.declared import declared_attributes
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import DeclaredAttribute, Loader
+from metadata_ls.netron.operator import Member
+from metadata_ls.rules.entry.prose import is_sound_name
+from metadata_ls.rules.shared.fixes import guess, slip_of
+from metadata_ls.rules.shared.throws import add_throw_without_entry
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.text.display import shown
+from metadata_ls.text.spelling import letters, nearest
+
+_READER = {"tengine.js": "register(1, 0, 'ReLU1', []);\nregister(2, 0, 'Elu', ['f']);\n"}
+_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]")
+_NEEDS_LOADER = "This needs the framework's schema or loader beside the file."
+
+MISSPELT_NAME = Rule(
+    "misspelt-name",
+    Severity.WARNING,
+    "The name of an operator or attribute nearly matches the loader's.",
+    f"""Names must match exactly, case included, so this one is never used. A difference in a
+    number, as between `Conv2D` and `Conv3D`, is not taken for a slip. {_NEEDS_LOADER}""",
+    bad='[\n  { "name": "Relu1" }\n]',
+    good='[\n  { "name": "ReLU1" }\n]',
+    framework="tengine",
+    beside=_READER,
+)
+UNDECLARED_NAME = Rule(
+    "undeclared-name",
+    Severity.HINT,
+    "The loader declares no operator or attribute of this name.",
+    f"""It is probably left over from an older schema, as Netron's generators never prune.
+    Where the schema has a likely successor, the finding is information and names it.
+    {_NEEDS_LOADER}""",
+    bad='[\n  { "name": "Swish" }\n]',
+    good='[\n  { "name": "Elu" }\n]',
+    framework="tengine",
+    beside=_READER,
+)
+READER_TYPE_MISMATCH = Rule(
+    "reader-type-mismatch",
+    Severity.WARNING,
+    "The attribute's type is not the one that the loader decodes.",
+    f"""In tengine the reader decides the value, so one of the two is wrong. Elsewhere, another enum
+    than the schema's gives the values wrong names. {_NEEDS_LOADER}""",
+    bad='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "int32" }] }\n]',
+    good='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "float32" }] }\n]',
+    framework="tengine",
+    beside=_READER,
+)
+
+
+def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    """Of the whole file, since a near name is no slip if the file has the right one too."""
+    file, loader = context.file, context.loader
+    if not loader.operators:
+        return
+    names = file.by("name")
+    for name in map(str, names):
+        if name in loader.operators or not is_sound_name(name):
+            continue
+        likely = _nearest_operator(loader, name)
+        taken = likely in names
+        # Where models may bring operators of their own, only a near miss is suspect.
+        if not loader.operators_complete and (not likely or taken or loader.mentions(name)):
+            continue
+        lead = f"The {file.framework_name} loader"
+        if likely and (not taken or _loses_category(file, name, likely)):
+            remedy = "Merge it into that entry" if taken else "Rename it"
+            message = f"{lead} spells it {shown(likely)}, so it never uses this entry. {remedy}."
+            rule, fixes = MISSPELT_NAME, guess(("name",), None if taken else likely)
+        else:
+            message = f"{lead} declares no operator {shown(name)}; the entry may be left over."
+            rule, fixes = UNDECLARED_NAME, []
+        for operator in names[name]:
+            if operator.entry.broken:
+                continue
+            finding = Finding(rule, at("name"), message, fixes)
+            if fixes and throws_without_entry(file.framework, file.body(operator)):
+                add_throw_without_entry(context, finding)
+            yield operator.entry, finding
+
+
+def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:
+    """Beside the right entry, one in another case is a mere leftover unless it has the colour."""
+    wrong, right = file.by("name")[name][-1], file.by("name")[right_name][-1]
+    return name.lower() == right_name.lower() and bool(wrong.category) and not right.category
+
+
+def _nearest_operator(loader: Loader, name: str) -> str | None:
+    near = loader.operator_index.candidates(name)
+    same = (one for one in near if one.lower() == name.lower())
+    return next(same, None) or (slip_of(name, near) if near else None)
+
+
+def check_attribute_names(subject: Subject) -> Iterator[Finding]:
+    if not subject.attributes or subject.framework.attribute_names_are_labels:
+        return
+    if not (known := declared_attributes(subject.loader, subject.operator)):
+        return
+    declared = {one.name for one in known}
+    unused = sorted(declared - {attribute.name for attribute in subject.attributes})
+    for attribute in subject.attributes:
+        name = attribute.name
+        if not name or name in declared or not is_sound_name(name) or "src" in attribute.fields:
+            continue
+        lead = f"The {subject.file.framework_name} schema"
+        path = attribute.path("name")
+        if likely := _misspelt_attribute(name, unused):
+            message = (
+                f"{lead} spells it {shown(likely)}, so this attribute never matches. Rename it."
+            )
+            yield Finding(MISSPELT_NAME, at(*path), message, guess(path, likely))
+        elif later := _successor(name, declared, unused):
+            yield _superseded(subject, attribute, later)
+        else:
+            message = f"{lead} gives this operator no attribute {shown(name)}; it may be left over."
+            yield Finding(UNDECLARED_NAME, at(*path), message)
+
+
+def _successor(name: str, declared: set[str], unused: list[str]) -> str | None:
+    """The same letters, as ``keep_dims`` for ``keepDims``; or the name with most of its words."""
+    if same := [one for one in declared if letters(one) == letters(name)]:
+        return min(same)
+    shares = {one: _share_of_words(name, one) for one in unused}
+    best = [one for one, share in shares.items() if share == max(shares.values())]
+    if len(best) == 1 and shares[best[0]] >= 1 / 2:
+        return best[0]
+    related = [one for one in unused if _is_shortened_or_lengthened(name, one)]
+    return related[0] if len(related) == 1 else None
+
+
+def _is_shortened_or_lengthened(name: str, other: str) -> bool:
+    """``stride_width`` to ``stride_w``; ``activation`` to ``fused_activation_function``."""
+    ours, theirs = ([word.lower() for word in _WORD.findall(one)] for one in (name, other))
+    if len(ours) == len(theirs) > 1:
+        return all(word.startswith(start) for word, start in zip(ours, theirs, strict=True))
+    return bool(ours) and set(ours) < set(theirs)
+
+
+def _share_of_words(name: str, other: str) -> float:
+    """Words count by their starts, so that ``acc`` is ``accum``, and the first counts twice."""
+    ours, theirs = ([word[:3].lower() for word in _WORD.findall(one)] for one in (name, other))
+    same_start = bool(ours) and ours[:1] == theirs[:1]
+    return (len({*ours} & {*theirs}) + same_start) / (len({*ours, *theirs}) + same_start or 1)
+
+
+def _superseded(subject: Subject, attribute: Member, later: str) -> Finding:
+    path = attribute.path("name")
+    lead = f"The {subject.file.framework_name} schema has no attribute {shown(attribute.name)} here"
+    if later not in subject.body.member_names("attributes"):
+        message = f"{lead}, so it never matches. Its likely successor is {shown(later)}."
+        return Finding(
+            UNDECLARED_NAME, at(*path), message, guess(path, later), Severity.INFORMATION
+        )
+    message = f"{lead}; it is left over beside its successor {shown(later)}. Remove it."
+    cause = "An attribute of an older schema is left over beside its successor. Remove it."
+    fixes = []
+    if not subject.framework.positional_attributes:
+        fixes.append(Fix("Remove the leftover", False, lambda one: one.remove(attribute.path())))
+    return Finding(UNDECLARED_NAME, at(*path), message, fixes, Severity.INFORMATION, cause=cause)
+
+
+def _misspelt_attribute(name: str, unused: list[str]) -> str | None:
+    if likely := slip_of(name, unused):
+        return likely
+    return nearest(name, unused, 2) if len(letters(name)) > 11 else None
+
+
+def check_reader_types(subject: Subject) -> Iterator[Finding]:
+    if subject.attributes and (decoded := declared_attributes(subject.loader, subject.operator)):
+        yield from (_by_position if subject.framework.reader_types else _by_name)(subject, decoded)
+
+
+def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
+    types, in_schema = subject.loader.types or {}, {one.name: one.type for one in decoded}
+    for attribute in subject.attributes:
+        written, read = attribute.type, in_schema.get(attribute.name) or ""
+        if written == read or written not in types or read not in types:
+            continue
+        used, right = (
+            {(one.value, one.name) for one in types[name].members or ()} for name in (written, read)
+        )
+        if used and not right <= used:
+            path = attribute.path("type")
+            message = (
+                f"The {subject.file.framework_name} schema has another enum for"
+                f" {shown(attribute.name)}, so Netron gives its values the wrong names."
+                f" Write {shown(read)}."
+            )
+            yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read))
+
+
+def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
+    for attribute in subject.attributes:
+        read = decoded[attribute.position].type if attribute.position < len(decoded) else None
+        if read and _disagrees(subject, attribute, read):
+            path = attribute.path("type")
+            message = (
+                f"The reader in {subject.file.framework_name}.js decodes parameter"
+                f" {attribute.position} as {read}, so the value is not the {attribute.type} that"
+                " this says. Correct the type, or the reader."
+            )
+            # A type that the default does not fit would only trade one finding for another.
+            fields = attribute.fields
+            suits = "default" not in fields or fits(subject.framework, read, fields["default"])
+            fixes = guess(path, read) if suits else []
+            yield Finding(READER_TYPE_MISMATCH, at(*path), message, fixes)
+
+
+def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:
+    name = attribute.type
+    name = unaliased(subject.framework, name)
+    kinds = [_kind(one) for one in (name, read)]
+    return None not in kinds and kinds[0] != kinds[1]
+
+
+def _kind(name: str) -> tuple[str, bool] | None:
+    """Width and sign do not count, and a flag is read as an integer."""
+    for word, kind in (("int", "int"), ("boolean", "int"), ("float", "float"), ("string", "text")):
+        if name.removeprefix("u").startswith(word):
+            return kind, name.endswith("[]")
+    return None

@@ -1,0 +1,94 @@
+"""Names and types that are phrases, as copied from documentation."""
+
+import re
+from collections.abc import Iterator
+
+from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
+from metadata_ls.netron.behaviour.types import is_prose_type
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.operator import Member
+from metadata_ls.rules.entry.whitespace import is_looked_up
+from metadata_ls.rules.pytorch import check_signature
+from metadata_ls.rules.shared.fixes import guess, remove_key
+from metadata_ls.text.display import shown
+from metadata_ls.text.invisible import cleaned
+
+PROSE_IN_NAME = Rule(
+    "prose-in-name",
+    Severity.WARNING,
+    "A name or type is a phrase.",
+    """Text copied from documentation, such as `"lo (hi)"` or `"a positive number"`, matches no
+    attribute and is no type; nor does a name with a blank, a comma or quotes. The labels of inputs
+    and outputs may be phrases.""",
+    bad='[\n  { "name": "Clip", "attributes": [{ "name": "lo (hi)" }] }\n]',
+    good='[\n  { "name": "Clip", "attributes": [{ "name": "lo" }, { "name": "hi" }] }\n]',
+)
+
+_PROSE = re.compile(r"[()]|\S +\S+ +\S")
+_NO_IDENTIFIER = re.compile(r"""[ ,()`'"]|:$""")
+_TEMPLATE_ARGUMENTS = re.compile(r"<.*")
+
+
+def is_sound_name(name: str) -> bool:
+    """Whether a name that is looked up has neither prose nor stray blanks."""
+    return name == cleaned(name) and not _NO_IDENTIFIER.search(name)
+
+
+def check_operator_name(subject: Subject) -> Iterator[Finding]:
+    name = subject.operator.lookup_name(subject.framework)
+    if " " in name and name == cleaned(name) and " " in _TEMPLATE_ARGUMENTS.sub("", name):
+        # A lost `(` makes a phrase of the arguments, and is reported as what it is.
+        if subject.framework.has_signatures and any(check_signature(subject)):
+            return
+        message = (
+            f"The name {shown(name)} is a phrase, so no operator matches it. Use its real name."
+        )
+        yield Finding(PROSE_IN_NAME, at(*subject.body.path("name")), message)
+
+
+def check_members(subject: Subject) -> Iterator[Finding]:
+    """In a name, stray blanks are reported first, and the prose once they are gone."""
+    framework = subject.framework
+    for member in subject.attributes:
+        if _is_prose_name(framework, member.name) and member.name == cleaned(member.name):
+            yield _prose_name(framework, member)
+    # TableGen constraints are full of blanks.
+    if framework.constraint_types:
+        return
+    # With a list of accepted types, any other is the greater finding.
+    is_strict = framework.accepted_types and subject.loader.accepted_types != ()
+    attributes = [] if is_strict else subject.attributes
+    for member in attributes + subject.slots:
+        name = member.type
+        is_prose = " " in name and is_prose_type(cleaned(name))
+        if is_prose and name not in subject.config.extra_types:
+            yield _prose_type(member)
+
+
+def _is_prose_name(framework: Framework, name: str) -> bool:
+    """Two words make a fair label, and an unknown framework's names may be labels."""
+    may_be_label = framework.attribute_names_are_labels or not framework.is_known
+    return "..." not in name and bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
+
+
+def _prose_name(framework: Framework, attribute: Member) -> Finding:
+    name, path = attribute.name, attribute.path("name")
+    looked_up = is_looked_up(framework, attribute.list_name)
+    effect = "it matches no attribute" if looked_up else "it makes a poor label"
+    message = f"The name {shown(name)} is prose, so {effect}. Move the rest to the description."
+    first = re.match(r"""[`'"]?([\w.-]+)(?: *\(|[`'":]$)""", name)
+    severity = None if looked_up else Severity.INFORMATION
+    return Finding(PROSE_IN_NAME, at(*path), message, guess(path, first and first[1]), severity)
+
+
+def _prose_type(member: Member) -> Finding:
+    path = member.path("type")
+    message = (
+        f"The type {shown(member.type)} is prose, so Netron only shows it as a label."
+        " Use a type such as int32, and move the words to the description."
+    )
+    severity = None if member.list_name == "attributes" else Severity.INFORMATION
+    cause = "A type is prose, so Netron only shows it as a label. Move it to the description."
+    return Finding(
+        PROSE_IN_NAME, at(*path), message, [remove_key(path, safe=False)], severity, cause=cause
+    )

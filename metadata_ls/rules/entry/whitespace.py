@@ -1,0 +1,163 @@
+"""Names and types with stray blanks or invisible characters."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from metadata_ls.checker.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
+from metadata_ls.embedded.signature_name import is_signature
+from metadata_ls.netron.behaviour.throwing import throws_without_entry
+from metadata_ls.netron.behaviour.types import SCALARS, is_prose_type, item_type
+from metadata_ls.netron.frameworks.record import Framework, Marker
+from metadata_ls.netron.operator import Member
+from metadata_ls.rules.shared.fixes import change_to
+from metadata_ls.rules.shared.throws import add_throw_without_entry
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.display import shown
+from metadata_ls.text.invisible import cleaned
+
+STRAY_WHITESPACE = Rule(
+    "stray-whitespace",
+    Severity.WARNING,
+    "A name or type has blanks at its ends, or invisible characters.",
+    """Netron does not trim, so `"axis "` does not match `axis`. Where the name is only a label, as
+    on inputs and on tnn's attributes, the finding is information, as it is for blanks around the
+    name in a PyTorch signature, which alone are trimmed.""",
+    bad='[\n  { "name": "Concat", "attributes": [{ "name": "axis " }] }\n]',
+    good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
+)
+
+_OTHER_LISTS = ("constants", "operands", "results", "regions", "successors")
+# Finds a blank, punctuation or anything beyond ASCII, which few names have.
+_SUSPECT = re.compile(r"[^\w.*\[\]-]", re.ASCII).search
+_SUSPECT_OPERATOR = re.compile(r"[^!-~]").search
+
+
+def check_whitespace(subject: Subject) -> Iterator[Finding]:
+    body, framework = subject.body, subject.framework
+    if _SUSPECT_OPERATOR(name := subject.operator.lookup_name(framework)):
+        yield from _operator_name(subject, name)
+    if (module := subject.operator.module) and module != cleaned(module):
+        yield stray(body.path("module"), module, framework.has_modules)
+    # TableGen constraints are full of blanks and brackets; only their ends matter.
+    suspect_type = _has_blank_ends if framework.constraint_types else _SUSPECT
+    others = body.members(*_OTHER_LISTS) if _has_suspects(body.fields) else []
+    for members in (subject.attributes, subject.slots, others):
+        for member in members:
+            if _SUSPECT(member.name):
+                yield from _member_name(subject, member, member.name)
+            if suspect_type(member.type):
+                yield from _member_type(subject, member, member.type)
+
+
+def _has_blank_ends(text: str) -> bool:
+    return text != text.strip()
+
+
+def _has_suspects(fields: dict[str, Any]) -> bool:
+    """A quick look, as mlir has 30,000 such members and hardly ever a fault in one."""
+    for list_name in _OTHER_LISTS:
+        if list_name in fields:
+            try:
+                for member in fields[list_name]:
+                    name, type_name = member["name"], member["type"]
+                    is_plain = name.isidentifier() and name.isascii()
+                    if not is_plain or type_name != type_name.strip():
+                        return True
+            except (TypeError, KeyError, AttributeError):
+                return True
+    return False
+
+
+def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
+    path = subject.body.path("name")
+    if name != (clean := cleaned(name)):
+        signature = subject.operator.name[len(name) :]
+        is_trimmed = bool(signature) and is_signature(name) and name.strip() == clean
+        # Asked when the fix is wanted, as the other entries may have changed by then.
+        file = subject.file
+        finding = stray(
+            path,
+            name + signature,
+            not is_trimmed,
+            clean + signature,
+            lambda: clean in file.by("name"),
+            "Netron trims it" if is_trimmed else "",
+        )
+        if throws_without_entry(subject.framework, subject.body):
+            add_throw_without_entry(subject, finding)
+        yield finding
+
+
+def is_looked_up(framework: Framework, list_name: str) -> bool:
+    """Whether Netron finds the members of this list by name, rather than only showing it."""
+    return (
+        framework.constraint_types
+        or (list_name == "attributes" and not framework.attribute_names_are_labels)
+        or not framework.is_positional(list_name)
+    )
+
+
+def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
+    framework, path = subject.framework, member.path("name")
+    looked_up = is_looked_up(framework, member.list_name)
+    if name != cleaned(name):
+        body, clean = subject.body, cleaned(name)
+
+        def is_taken() -> bool:
+            return looked_up and clean in body.member_names(member.list_name)
+
+        yield stray(path, name, looked_up, clean, is_taken)
+
+
+def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
+    framework, path = subject.framework, member.path("type")
+    is_attribute = member.list_name == "attributes"
+    if is_attribute and framework.accepted_types and subject.loader.accepted_types != ():
+        return  # Any other type makes these loaders throw, which is the greater finding.
+    if framework.constraint_types:
+        if name != name.strip():
+            yield stray(path, name, False, name.strip())
+    elif name != cleaned(name) and not is_prose_type(cleaned(name)):
+        is_marker = (
+            framework.variadic(member.list_name) is Marker.TENSORS
+            and cleaned(name) == Marker.TENSORS.content
+        )
+        # A plain type is looked up only where it converts the value.
+        clean = cleaned(name)
+        is_label = item_type(clean) in SCALARS and clean not in framework.converting_types
+        is_used = not is_label if is_attribute else framework.type_variables or is_marker
+        yield stray(path, name, is_used)
+
+
+def stray(
+    path: JsonPath,
+    text: str,
+    looked_up: bool,
+    clean: str | None = None,
+    is_taken: Callable[[], bool] = bool,
+    effect: str = "",
+) -> Finding:
+    clean = cleaned(text) if clean is None else clean
+
+    def fixes() -> list[Fix]:
+        # A working twin would be replaced, and a blank inside the name would still not match.
+        safe = not is_taken() and not (looked_up and clean.count(" ") > text.strip().count(" "))
+        return [change_to(path, clean, safe)] if clean else []
+
+    odd = next((char for char in text if char != " " and char not in clean), " ")
+    what = "a stray space"
+    if odd != " ":
+        what = f"an invisible {unicodedata.name(odd, 'character').lower()} (U+{ord(odd):04X})"
+    if looked_up:
+        effect = "Netron does not trim it, so it never matches"
+    effect = effect or "it shows in the label"
+    noun = "item" if isinstance(path[-1], int) else path[-1]
+    return Finding(
+        STRAY_WHITESPACE,
+        at(*path),
+        f"The {noun} {shown(text)} has {what}; {effect}. Write {shown(clean)}.",
+        LateFixes(fixes),
+        None if looked_up else Severity.INFORMATION,
+    )

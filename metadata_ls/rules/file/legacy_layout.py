@@ -1,0 +1,164 @@
+"""The retired ``schema`` wrapper."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from metadata_ls.checker.rule import (
+    Context,
+    Finding,
+    Fix,
+    LateFixes,
+    Rule,
+    Severity,
+    Subject,
+    at,
+    at_key,
+)
+from metadata_ls.netron.behaviour.throwing import throws_without_entry
+from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.netron.loader import Evidence
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rewrite.layout import detect_layout
+from metadata_ls.rewrite.migrate import Migration, hindrance, migrate, migrate_entry
+from metadata_ls.rewrite.modernise import modernise, still_read, unwrap
+from metadata_ls.rules.file.json_syntax import is_safe_to_replace
+from metadata_ls.rules.shared.throws import add_throw_without_entry
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.text.display import counted
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.steps import finish
+
+LEGACY_LAYOUT = Rule(
+    "legacy-layout",
+    Severity.WARNING,
+    "An entry's keys are inside the retired `schema` wrapper.",
+    """Since March 2021 Netron ignores all that is inside: the node has no colour, labels or
+    documentation. A wholly wrapped file gets one finding, which also stands for its retired keys
+    and markers; a flat file gets one for each wrapped entry. The fix is safe unless it drops
+    something or leaves a decision open; `metadata-ls migrate` prints what. What Netron will
+    throw on once it is outside the wrapper is a warning until then. A loader beside the file that
+    reads the wrapper silences this rule.""",
+    bad='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
+    good='[\n  { "name": "Relu", "category": "Activation" }\n]',
+)
+
+MISSING_WRAPPER = Rule(
+    "missing-wrapper",
+    Severity.WARNING,
+    "The loader beside the file only reads entries that have the `schema` wrapper.",
+    """It is from before March 2021, and gives the node of a flat entry no colour, labels or
+    documentation.""",
+    bad='[\n  { "name": "Relu", "category": "Activation" }\n]',
+    good='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
+    beside={"caffe.js": "for (const item of JSON.parse(data)) types.set(item.name, item.schema);"},
+)
+
+_EFFECTS = {
+    Evidence.UNREAD: "Netron ignores all that is inside, so there is no colour, label or"
+    " documentation",
+    Evidence.UNCLEAR: "Today's Netron does not read it, but the loader beside this file may",
+}
+
+
+def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    file = context.file
+    wrapped = sorted(
+        (operator.entry for operator in file.wrapped if not operator.entry.broken),
+        key=lambda entry: entry.index,
+    )
+    if not wrapped or not (effect := _EFFECTS.get(context.loader.reads_wrapper)):
+        return
+    if not file.flat_count:
+        count = counted(len(wrapped), "entry", "entries")
+        message = (
+            f'This file uses the retired "schema" wrapper ({count}).'
+            f" {effect}. Run `metadata-ls migrate`."
+        )
+        fixes = LateFixes(partial(_migration, context, wrapped))
+        yield wrapped[0], _finding(context, wrapped, message, fixes)
+        return
+    message = f'This entry uses the retired "schema" wrapper. {effect}. Move the keys up.'
+    for entry in wrapped:
+        fixes = LateFixes(partial(_lifting, context, [entry], "this entry"))
+        yield entry, _finding(context, [entry], message, fixes)
+
+
+def _finding(context: Context, entries: list[Segment], message: str, fixes: LateFixes) -> Finding:
+    file, finding = context.file, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+    bodies = (file.body(operator) for operator in map(file.operator, entries) if operator)
+    is_lost = context.loader.reads_wrapper is Evidence.UNREAD
+    if is_lost and any(throws_without_entry(file.framework, body) for body in bodies):
+        add_throw_without_entry(context, finding)
+    return finding
+
+
+def defer_errors(subject: Subject, findings: list[Finding]) -> None:
+    """Netron cannot throw on what is inside a wrapper that it does not read."""
+    if throws_without_entry(subject.framework, subject.body):
+        return
+    for finding in findings:
+        is_error = (finding.severity or finding.rule.severity) is Severity.ERROR
+        is_inside = finding.place.path[:1] == (WRAPPER,)
+        if is_error and is_inside and subject.loader.reads_wrapper is Evidence.UNREAD:
+            finding.severity = Severity.WARNING
+            finding.message = f"Once this entry is migrated: {finding.message}"
+
+
+def check_wrappers(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    file, loader = context.file, context.loader
+    if file.flat_count and loader.needs_wrapper:
+        message = (
+            f"The {loader.name} loader beside this file only reads what is inside a"
+            ' "schema" wrapper, so there is no colour, label or documentation. Wrap the keys.'
+        )
+        for operator in file.operators:
+            if operator.flat:
+                yield operator.entry, Finding(MISSING_WRAPPER, at("name"), message)
+
+
+def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
+    """All that the migrate command does; where that would lose more, only the wrappers."""
+    file, lifting = context.file, _lifting(context, entries, "the file")
+    is_lossless = all(
+        is_safe_to_replace(file, segment, problem)
+        for segment in file.document.segments
+        for problem in segment.problems
+    )
+    is_whole = file.document.is_array and file.document.is_closed
+    if file.is_json5 or not is_lossless or not is_whole or hindrance(file):
+        return lifting
+    return [
+        fix._replace(edits=lambda editor: _recorded(editor, finish(migrate(file))))
+        for fix in lifting
+    ]
+
+
+def _recorded(editor: EntryEditor, migration: Migration) -> list[Edit]:
+    editor.drops += migration.drops
+    editor.deletes = bool(migration.notes)
+    return migration.edits
+
+
+def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
+    file, loader, _ = context
+    values = [file.document.value(entry) for entry in entries]
+    # What the loader still reads keeps its spelling.
+    change = unwrap if any(still_read(loader, value) for value in values) else modernise
+    plans = [change(loader, value) for value in values]
+    problems = [problem for entry in entries for problem in entry.problems]
+    if any(plan.conflicts for plan in plans) or any(one.strict is None for one in problems):
+        return []
+
+    def edits(editor: EntryEditor) -> list[Edit]:
+        migration, layout = Migration(), detect_layout(file)
+        for entry in entries:
+            migrate_entry(file, entry, change, layout, migration)
+        return _recorded(editor, migration)
+
+    title = f"Migrate {what} to the flat layout"
+    if notes := sum(len(plan.notes) for plan in plans):
+        title += (
+            f" (drops or leaves open {counted(notes, 'thing')}; see `metadata-ls migrate --diff`)"
+        )
+    is_certain = loader.reads_wrapper is Evidence.UNREAD
+    return [Fix(title, is_certain and not notes and all(entry.plain for entry in entries), edits)]

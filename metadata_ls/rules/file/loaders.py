@@ -1,0 +1,33 @@
+"""A loader beside the file that we do not understand."""
+
+from collections.abc import Iterator
+
+from metadata_ls.checker.rule import Context, Finding, Place, Rule, Severity
+from metadata_ls.netron.loader import Evidence
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.text.display import printable
+
+LOADER_NOT_UNDERSTOOD = Rule(
+    "loader-not-understood",
+    Severity.INFORMATION,
+    "The JavaScript beside the file is not understood.",
+    """The checks that need it are left out. Findings that it could overrule say "may", and have no
+    safe fix. A script is only read, and so only reported, when a check depends on it.""",
+    framework="tengine",
+)
+
+
+def ignores(evidence: Evidence) -> str:
+    """The verb for a message."""
+    return "ignores" if evidence is Evidence.UNREAD else "may not read"
+
+
+def check_understood(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    """Comes last, when the other checks have asked all that they need."""
+    if reasons := context.loader.not_understood:
+        files = "; ".join(f"{printable(name)}: {why}" for name, why in sorted(reasons.items()))
+        message = (
+            f"The loader beside this file is not understood ({files}). Checks that need it are"
+            " left out."
+        )
+        yield context.file.document.head, Finding(LOADER_NOT_UNDERSTOOD, Place(), message)

@@ -1,0 +1,48 @@
+"""Fixes for a file that has no list of entries yet."""
+
+from metadata_ls.checker.rule import Fix
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rewrite.layout import detect_layout
+from metadata_ls.rewrite.new_entry import entry_text, skeleton
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import LINE_END
+
+
+def _empty_list(editor: EntryEditor) -> list[Edit]:
+    return _in_empty_file(editor, "[]")
+
+
+def _first_entry(editor: EntryEditor) -> list[Edit]:
+    file, layout = editor.file, detect_layout(editor.file)
+    entry = entry_text(file, skeleton(file.framework, "MyOperator"), layout)
+    return _in_empty_file(editor, f"[{layout.line(1)}{entry}{layout.newline}]")
+
+
+def _in_empty_file(editor: EntryEditor, text: str) -> list[Edit]:
+    """After the comments, if there are any."""
+    old, newline = editor.file.document.buffer.text, detect_layout(editor.file).newline
+    if kept := len(old.rstrip()):
+        text = newline + text
+    return [Edit(kept, len(old), text + newline)]
+
+
+def _wrapping(editor: EntryEditor) -> list[Edit]:
+    document, layout = editor.file.document, detect_layout(editor.file)
+    start = document.span(document.segments[1]).start
+    text = document.buffer.slice(start, len(document.buffer)).rstrip()
+    # A line that ends in a backslash may go on inside a string.
+    breaks = [one.end() for one in LINE_END.finditer(text) if text[one.start() - 1] != "\\"]
+    end = start + len(text)
+    return [
+        Edit(start, start, "[" + layout.line(1)),
+        *(Edit(start + offset, start + offset, layout.indent) for offset in breaks),
+        Edit(end, end, layout.newline + "]"),
+    ]
+
+
+# The file may have been cut short, or be another tool's, so none is safe.
+STARTERS = (
+    Fix("Write an empty list", False, _empty_list),
+    Fix("Start with a first entry", False, _first_entry),
+)
+WRAP_IN_LIST = Fix("Wrap in [ ]", False, _wrapping)

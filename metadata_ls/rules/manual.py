@@ -1,0 +1,51 @@
+"""The rules' own documentation, for ``explain`` and ``docs/rules.md``."""
+
+import textwrap
+
+from metadata_ls.checker.rule import Rule
+from metadata_ls.rules.registry import RULES
+
+_INTRODUCTION = """# Rules
+
+<!-- Written by: metadata-ls explain --markdown > docs/rules.md -->
+
+Severity follows the effect. `error`: Netron fails or throws. `warning`: it ignores or misreads
+what the author wrote. `information`: cosmetic or harmless. `hint`: possibly stale. The table gives
+the usual severity; a finding whose effect differs has its own, unless the
+[configuration](configuration.md) sets one for the rule.
+
+A [fix](fixes.md) is safe where it takes no guess and drops no information. No fix removes or
+moves what is matched by position: an input, an output or a positional attribute. The inputs of a
+PyTorch class are matched by name, so a repeated one is removed.
+"""
+
+
+def explain(rule: Rule, heading: str = "#") -> str:
+    """Markdown that also reads well as plain text."""
+    parts = [
+        f"{heading} {rule.name}",
+        f"{rule.summary} ({rule.severity.label})",
+        textwrap.fill(" ".join(rule.explanation.split()), 100, break_on_hyphens=False),
+    ]
+    for name, text in rule.beside.items():
+        parts += [f"With this `{name}` in the folder:", f"```js\n{text.rstrip()}\n```"]
+    if rule.bad:
+        parts += [f"Reported in `{rule.framework}-metadata.json`:", f"```text\n{rule.bad}\n```"]
+        parts += ["Accepted:", f"```json\n{rule.good}\n```"]
+    return "\n\n".join(parts) + "\n"
+
+
+def overview() -> str:
+    width = max(map(len, RULES))
+    return "".join(
+        f"{rule.name:<{width}}  {rule.severity.label:<11}  {rule.summary}\n"
+        for rule in RULES.values()
+    )
+
+
+def reference() -> str:
+    table = "| Rule | Severity | Fault |\n|---|---|---|\n" + "".join(
+        f"| [{rule.name}](#{rule.name}) | {rule.severity.label} | {rule.summary} |\n"
+        for rule in RULES.values()
+    )
+    return "\n".join([_INTRODUCTION, table, *(explain(rule, "##") for rule in RULES.values())])

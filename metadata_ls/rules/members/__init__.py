@@ -1,0 +1,1 @@
+"""Rules that look at an entry's attributes, inputs and outputs."""

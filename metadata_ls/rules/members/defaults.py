@@ -1,0 +1,253 @@
+"""Defaults that can never equal the attribute's value."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from metadata_ls.checker.rule import Finding, Fix, Rule, Severity, Subject, at
+from metadata_ls.netron.behaviour.hiding import Idle
+from metadata_ls.netron.behaviour.types import SCALARS, item_type, unaliased
+from metadata_ls.netron.behaviour.values import fits
+from metadata_ls.netron.frameworks.record import Defaults, EnumDefault, Framework, Looseness
+from metadata_ls.netron.loader import DeclaredType, Loader
+from metadata_ls.netron.operator import Member
+from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.shared.throws import throws
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import is_finite, is_number
+from metadata_ls.text.display import listed, shown
+from metadata_ls.text.spelling import nearest
+
+
+def _entry(type_name: str, default: str) -> str:
+    attribute = f'{{ "name": "mode", "type": "{type_name}", "default": {default} }}'
+    return f'[\n  {{ "name": "Pool", "attributes": [{attribute}] }}\n]'
+
+
+DEFAULT_TYPE_MISMATCH = Rule(
+    "default-type-mismatch",
+    Severity.WARNING,
+    "The default does not fit the attribute's type.",
+    """It then never equals the value, so the attribute is never hidden. `null` makes the caffe2,
+    ncnn, tengine and tnn loaders throw, as does an unknown object in tf; those are errors. What
+    Netron's generators write is accepted in their files, such as `0` on a list in tflite and
+    Python expressions in nnabla. Where the loader does not compare the default anyway, the finding
+    is information.""",
+    bad=_entry("boolean", '"True"'),
+    good=_entry("boolean", "true"),
+)
+BAD_ENUM_DEFAULT = Rule(
+    "bad-enum-default",
+    Severity.WARNING,
+    "The default is no member of the enum, or is not written as this loader compares it.",
+    """tflite, circle, cntk and coreml compare the member's name, and caffe its number. This needs
+    the framework's schema or loader beside the file, and is silent without it.""",
+    bad=_entry("PoolKind", '"Median"'),
+    good=_entry("PoolKind", '"Mean"'),
+    framework="cntk",
+    beside={"cntk.js": "const cntk = {};\n\ncntk.PoolKind = {\n    0: 'Max',\n    1: 'Mean'\n};\n"},
+)
+
+_ONLY_MISLEADS = "and misleads, although this loader does not compare defaults"
+_OBJECT_TAGS = ("type", "shape", "tensor")
+_STRING_OR_PARENTHESIS = re.compile(r'"(?:[^"\\]|\\.)*"|[()]')
+_LIST_LENGTH = re.compile(r"\[[0-9]+\]")
+
+
+def check_defaults(subject: Subject) -> Iterator[Finding]:
+    framework = subject.framework
+    # Before its names were signatures, pytorch listed an operator's arguments as inputs too.
+    inputs = subject.body.members("inputs") if framework.inputs_by_name else []
+    for attribute in subject.attributes + inputs:
+        if "default" not in attribute.fields:
+            continue
+        default, name = attribute.fields["default"], attribute.type
+        if framework.has_signatures:
+            name = _LIST_LENGTH.sub("[]", name).replace("SymInt", "int64").removesuffix("?")
+        if default is None:
+            # The loaders do not look at the default of a hidden attribute.
+            if framework.null_default_throws and attribute.fields.get("visible") is not False:
+                yield _throwing_null(subject, attribute.path("default"))
+            continue
+        if isinstance(default, dict | list) and _has_tagged_objects(framework):
+            yield from _check_tags(subject, attribute.path("default"), default)
+            if isinstance(default, dict):
+                continue
+        if name not in SCALARS:
+            name = unaliased(framework, name)
+        if item_type(name) in SCALARS:
+            # Where a list type throws on one number, that is the greater finding.
+            is_rejected = name.endswith("[]") and name in framework.converting_types
+            if not fits(framework, name, default) and not (is_rejected and is_number(default)):
+                yield _mismatch(subject.loader, attribute, name, default)
+        elif name and (declared := (subject.loader.types or {}).get(item_type(name))):
+            if not subject.loader.is_recent and subject.loader.converts(name):
+                continue  # It has names of its own for the values.
+            path = attribute.path("default")
+            if not name.endswith("[]"):
+                yield from _check_member(framework, path, declared, default, framework.enum_default)
+            elif isinstance(default, list | str):
+                # A list of enums is never converted, so neither form is the wrong one.
+                for place, item in _items(path, default):
+                    yield from _check_member(framework, place, declared, item, EnumDefault.EITHER)
+
+
+def _items(path: JsonPath, default: Any) -> list[tuple[JsonPath, Any]]:
+    if isinstance(default, list):
+        return [((*path, index), item) for index, item in enumerate(default)]
+    return [(path, default)]
+
+
+def _has_tagged_objects(framework: Framework) -> bool:
+    return Looseness.TAGGED_OBJECTS in framework.loose_defaults
+
+
+def _throwing_null(subject: Subject, path: JsonPath) -> Finding:
+    words, severity = throws(subject)
+    message = f"{words} on a null default as soon as the attribute has a value. Remove the default."
+    fixes = [remove_key(path, safe=True)]
+    return Finding(DEFAULT_TYPE_MISMATCH, at(*path), message, fixes, severity)
+
+
+def _check_tags(subject: Subject, path: JsonPath, default: Any) -> Iterator[Finding]:
+    for place, item in _items(path, default):
+        if isinstance(item, dict) and item.get("type") not in _OBJECT_TAGS:
+            words, severity = throws(subject)
+            tags = listed([shown(tag) for tag in _OBJECT_TAGS], "or")
+            message = f'{words} on this default. Give it a "value" and a "type" of {tags}.'
+            yield Finding(DEFAULT_TYPE_MISMATCH, at(*place), message, severity=severity)
+
+
+def _mismatch(loader: Loader, attribute: Member, name: str, default: Any) -> Finding:
+    framework = loader.framework
+    fixes = _repairs(framework, attribute, name, default)
+    effect, severity = "so it never equals the value and hides nothing", None
+    if loader.default_comparison == "==" and _may_be_coerced(name, default):
+        effect = "and can only match because this loader compares loosely"
+        severity = Severity.INFORMATION
+    elif not framework.defaults.is_read:
+        effect = "and misleads" if loader.default_comparison else _ONLY_MISLEADS
+        severity = Severity.INFORMATION
+    elif framework.defaults is Defaults.INVERTED:
+        effect = "so it never equals the value"
+    elif framework.defaults is Defaults.ANY:
+        effect = "and misleads, although any default hides the attribute in this loader"
+        severity = Severity.INFORMATION
+    elif name in framework.uncompared_types:
+        effect = f"and misleads, although {Idle.TYPE.value}"
+        severity = Severity.INFORMATION
+    elif framework.raw_parameters and name == "boolean" and is_number(default):
+        effect, severity = (
+            "but this loader has no booleans, so it is the type that is off",
+            Severity.INFORMATION,
+        )
+        fixes = guess(attribute.path("type"), "int32")
+    elif framework.defaults is Defaults.EQUAL_AS_TEXT and _matches_as_text(
+        framework, name, default
+    ):
+        effect, severity = (
+            "and only matches because this loader compares text",
+            Severity.INFORMATION,
+        )
+    remedy = fixes[0].title if fixes else "Correct the default or the type"
+    message = (
+        f"The default {shown(default)} does not fit the type {shown(attribute.type)},"
+        f" {effect}. {remedy}."
+    )
+    return Finding(DEFAULT_TYPE_MISMATCH, at(*attribute.path("default")), message, fixes, severity)
+
+
+def _may_be_coerced(name: str, default: Any) -> bool:
+    """In JavaScript, 1 == "1" == true == [1]. Two lists never are, nor a word and a number."""
+    if isinstance(default, list):
+        return len(default) == 1 or name == "string"
+    return not isinstance(default, str) or not default.isalpha()
+
+
+def _matches_as_text(framework: Framework, name: str, default: Any) -> bool:
+    """Whether a value of the type reads the same in JavaScript, where [1, 2] is "1,2"."""
+    if not isinstance(default, str):
+        return fits(framework, name, [default])
+    if not re.fullmatch(r"true|false|-?[0-9]{1,20}(\.[0-9]*[1-9])?(,-?[0-9]{1,20})*", default):
+        return False
+    try:
+        return fits(framework, name, json.loads(f"[{default}]" if name.endswith("[]") else default))
+    except ValueError:
+        return False
+
+
+def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -> list[Fix]:
+    path = attribute.path("default")
+    if name == "boolean" and not isinstance(default, dict | list):
+        meanings = {"true": True, "1": True, "false": False, "0": False}
+        meant = meanings.get(str(default).strip().lower())
+        return [] if meant is None else [change_to(path, meant, not framework.raw_parameters)]
+    if isinstance(default, str) and len(default) < 200:
+        try:
+            meant = json.loads(_STRING_OR_PARENTHESIS.sub(_as_bracket, default))
+        except ValueError:
+            return []
+        is_right = meant is not None and is_finite(meant) and fits(framework, name, meant)
+        # JavaScript rounds such a number, and would show other digits.
+        items = meant if isinstance(meant, list) else [meant]
+        is_exact = not any(isinstance(item, int) and abs(item) > 2**53 for item in items)
+        return [change_to(path, meant, safe=is_exact)] if is_right else []
+    listed_type = f"{name}[]"
+    if isinstance(default, list) and fits(framework, listed_type, default):
+        if (
+            listed_type in (framework.accepted_types or (listed_type,))
+            and not framework.lists_need_size
+        ):
+            fix = change_to(attribute.path("type"), listed_type, safe=False)
+            return [fix._replace(title=f'Change the type to "{listed_type}"')]
+    elif name.endswith("[]") and fits(framework, name, [default]):
+        return [Fix("Put it in a list", False, lambda editor: editor.wrap_in_list(path))]
+    return []
+
+
+def _as_bracket(match: re.Match[str]) -> str:
+    """A Python tuple becomes a list, and the text of its strings stays."""
+    return {"(": "[", ")": "]"}.get(match[0], match[0])
+
+
+def _check_member(
+    framework: Framework, path: JsonPath, declared: DeclaredType, default: Any, wanted: EnumDefault
+) -> Iterator[Finding]:
+    if not declared.members:
+        return
+    by_name = {member.name: member for member in declared.members}
+    if isinstance(default, str):
+        member = by_name.get(default)
+    else:
+        member = next(
+            (m for m in declared.members if is_number(default) and m.value == default), None
+        )
+    if member is None:
+        likely_name = nearest(default, by_name) if isinstance(default, str) else None
+        likely: str | int | None = likely_name
+        if likely_name and wanted is EnumDefault.NUMBER:
+            likely = by_name[likely_name].value
+        some = [
+            f"{m.value} ({m.name})" if wanted is EnumDefault.NUMBER else shown(m.name)
+            for m in declared.members[:12]
+        ]
+        if len(by_name) > len(some):
+            some.append("another")
+        remedy = f"Use {listed(some, 'or')}."
+        effect, severity = "so it never equals the value", None
+        if not framework.defaults.is_read:
+            effect, severity = _ONLY_MISLEADS, Severity.INFORMATION
+        message = (
+            f"The default {shown(default)} is no member of {declared.name}, {effect}."
+            f" {did_you_mean(likely, remedy)}"
+        )
+        yield Finding(BAD_ENUM_DEFAULT, at(*path), message, guess(path, likely), severity)
+    elif wanted is (EnumDefault.NUMBER if isinstance(default, str) else EnumDefault.NAME):
+        form = "number" if wanted is EnumDefault.NUMBER else "name"
+        right = member.value if wanted is EnumDefault.NUMBER else member.name
+        message = (
+            f"The {framework.name} loader compares the member's {form}, so the default"
+            f" {shown(default)} never matches. Write {shown(right)}."
+        )
+        yield Finding(BAD_ENUM_DEFAULT, at(*path), message, [change_to(path, right, safe=True)])

@@ -1,0 +1,71 @@
+"""Defaults that fit their type, and still hide nothing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
+from metadata_ls.netron.behaviour.hiding import Idle, nearest_float32, why_idle
+from metadata_ls.netron.behaviour.types import SCALARS, item_type, unaliased
+from metadata_ls.netron.behaviour.values import fits
+from metadata_ls.netron.frameworks.record import Defaults, Framework, Looseness
+from metadata_ls.rules.shared.fixes import change_to
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.display import shown
+
+
+def _entry(default: str) -> str:
+    return f"""[
+  {{
+    "name": "LeakyRelu",
+    "module": "ai.onnx",
+    "version": 16,
+    "attributes": [{{ "name": "alpha", "type": "float32", "default": {default} }}]
+  }}
+]"""
+
+
+IDLE_DEFAULT = Rule(
+    "idle-default",
+    Severity.WARNING,
+    "The default fits its type, but this loader never finds a value equal to it.",
+    """A float such as `0.01` differs from the 32-bit float in a model, so the attribute stays on
+    the node; the fix writes that float. The other cases have no remedy in the file, and the
+    default is only a record: nnabla's `int64` and caffe2's strings and floats are information,
+    and lists in some loaders and zeros in caffe2 are hints.""",
+    bad=_entry("0.01"),
+    good=_entry("0.009999999776482582"),
+    framework="onnx",
+)
+
+_SEVERITIES = {Idle.TYPE: Severity.INFORMATION, Idle.LIST: Severity.HINT, Idle.ZERO: Severity.HINT}
+
+
+def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
+    framework = subject.framework
+    if framework.defaults is Defaults.INVERTED:
+        return  # There such a default keeps the attribute off the node, like none at all.
+    for attribute in subject.parameters:
+        if "default" not in attribute.fields or not (reason := why_idle(framework, attribute)):
+            continue
+        default, name = attribute.fields["default"], unaliased(framework, attribute.type)
+        if _is_plain(framework, name, default) and subject.loader.is_recent:
+            yield _idle(attribute.path("default"), default, reason)
+
+
+def _is_plain(framework: Framework, name: str, default: Any) -> bool:
+    """Neither a mismatch, which is reported as such, nor plainly a note for the reader."""
+    is_note = isinstance(default, str) and Looseness.TEXT_FOR_ANYTHING in framework.loose_defaults
+    if is_note or isinstance(default, dict):
+        return False
+    return not name or (item_type(name) in SCALARS and fits(framework, name, default))
+
+
+def _idle(path: JsonPath, default: Any, reason: Idle) -> Finding:
+    lead = f"The default {shown(default)} hides nothing: {reason.value}."
+    cause = f"The default hides nothing: {reason.value}."
+    if reason is Idle.PRECISION:
+        right = nearest_float32(default)
+        fixes = [change_to(path, right, safe=True)]
+        return Finding(IDLE_DEFAULT, at(*path), f"{lead} Write {right}.", fixes, cause=cause)
+    message = f"{lead} It is only a record."
+    return Finding(IDLE_DEFAULT, at(*path), message, (), _SEVERITIES[reason], cause=cause)

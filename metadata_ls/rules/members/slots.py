@@ -1,0 +1,158 @@
+"""Variadic and optional markers on inputs and outputs."""
+
+from collections.abc import Iterator
+
+from metadata_ls.checker.rule import Finding, Fix, Related, Rule, Severity, Subject, at, at_key
+from metadata_ls.netron.frameworks.record import OPTIONAL_MARKERS, VARIADIC_MARKERS, Marker
+from metadata_ls.netron.loader import Evidence, Loader
+from metadata_ls.netron.operator import Member
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rewrite.modernise import todays_marker
+from metadata_ls.rules.file.loaders import ignores
+from metadata_ls.rules.shared.fixes import guess, remove_key
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.invisible import cleaned
+from metadata_ls.text.spelling import nearest
+
+IGNORED_MARKER = Rule(
+    "ignored-marker",
+    Severity.WARNING,
+    "This loader spells the variadic or optional marker differently, or has none.",
+    """A variadic slot is marked with `"list": true`, `"option": "variadic"` or
+    `"type": "Tensor[]"`, and an optional one with `"option": "optional"` or `"optional": true`.
+    Each loader reads one spelling, not always the same for inputs and outputs; the loader beside
+    the file says which. The finding is information where the slot is left out anyway.""",
+    bad='[\n  { "name": "Concat", "inputs": [{ "name": "inputs", "list": true }] }\n]',
+    good='[\n  { "name": "Concat", "inputs": [{ "name": "inputs", "option": "variadic" }] }\n]',
+)
+SLOT_AFTER_VARIADIC = Rule(
+    "slot-after-variadic",
+    Severity.WARNING,
+    "An input or output follows a variadic one.",
+    """Except in tf, a variadic slot takes all remaining connections, so the slots after it stay
+    empty. There is no fix, since slots are matched by position.""",
+    bad='[\n  { "name": "Pack", "inputs": [{ "name": "x", "list": true }, { "name": "n" }] }\n]',
+    good='[\n  { "name": "Pack", "inputs": [{ "name": "n" }, { "name": "x", "list": true }] }\n]',
+    framework="tflite",
+)
+
+
+def check_slots(subject: Subject) -> Iterator[Finding]:
+    loader = subject.loader
+    if not subject.framework.is_known and not loader.is_present:
+        return
+    greedy: dict[str, Member] = {}
+    for slot in subject.slots:
+        fields, side = slot.fields, slot.list_name
+        if side in greedy:
+            yield _after_variadic(greedy[side], slot)
+        if _is_nearly_tensors(slot.type) and loader.variadic(side) is Marker.TENSORS:
+            path = slot.path("type")
+            message = (
+                f"The {loader.name} loader does not take {shown(slot.type)} for variadic, so the"
+                ' slot gets one connection. Write "Tensor[]".'
+            )
+            yield Finding(IGNORED_MARKER, at(*path), message, guess(path, "Tensor[]"))
+        if "list" in fields or "option" in fields or "optional" in fields or _is_tensors(slot):
+            is_last = slot.position == len(subject.body.fields[side]) - 1
+            if not is_last and not subject.framework.inputs_by_name and _is_variadic(loader, slot):
+                greedy.setdefault(side, slot)
+            yield from _check_markers(subject, slot, is_last)
+
+
+def _is_variadic(loader: Loader, slot: Member) -> bool:
+    present = (marker for marker in VARIADIC_MARKERS if marker.is_on(slot.fields))
+    return any(loader.reads_marker(slot.list_name, one) is Evidence.READ for one in present)
+
+
+def _is_tensors(slot: Member) -> bool:
+    return slot.fields.get("type") == "Tensor[]"
+
+
+def _is_nearly_tensors(name: str) -> bool:
+    if name == Marker.TENSORS.content or "[" not in name or name != cleaned(name):
+        return False
+    return not any(map(str.isdigit, name)) and nearest(name, ["Tensor"], 1) is not None
+
+
+def _after_variadic(greedy: Member, slot: Member) -> Finding:
+    message = (
+        f"{shown(slot.name)} follows the variadic {shown(greedy.name)}, which takes all remaining"
+        f" {slot.list_name}, so it stays empty. Only the last slot can be variadic."
+    )
+    links = [Related("The variadic slot", at(*greedy.path("name")))]
+    return Finding(SLOT_AFTER_VARIADIC, at(*slot.path("name")), message, related=links)
+
+
+def _check_markers(subject: Subject, slot: Member, is_last: bool) -> Iterator[Finding]:
+    loader, side = subject.loader, slot.list_name
+    for markers, choose in (
+        (VARIADIC_MARKERS, loader.variadic),
+        (OPTIONAL_MARKERS, loader.optional),
+    ):
+        present = [marker for marker in markers if marker.is_on(slot.fields)]
+        suspects = [marker for marker in present if not _is_excused(subject, slot, marker)]
+        if suspects and all(loader.reads_marker(side, one) is not Evidence.READ for one in present):
+            for marker in suspects:
+                if marker is not Marker.TENSORS or choose(side):
+                    yield _ignored(loader, slot, marker, choose(side), is_last)
+
+
+def _is_excused(subject: Subject, slot: Member, marker: Marker) -> bool:
+    framework, side, loader = subject.framework, slot.list_name, subject.loader
+    is_retired = todays_marker(framework, side, marker) is not None
+    if is_retired and subject.body.wrapped and loader.reads_wrapper is not Evidence.READ:
+        return True  # legacy-layout stands for it.
+    if marker is Marker.TENSORS:
+        return framework.defaults.on_inputs or not framework.variadic(side)  # An ordinary type.
+    if marker is Marker.OPTIONAL:
+        return framework.inputs_by_name  # These are fields, which hold no position.
+    if marker is Marker.OPTION:
+        # The documentation panel prints it.
+        return not is_retired or loader.optional(side) is None
+    return False
+
+
+def _ignored(
+    loader: Loader, slot: Member, marker: Marker, read: Marker | None, is_last: bool
+) -> Finding:
+    side, path = slot.list_name, slot.path(marker.key)
+    evidence, is_variadic = loader.reads_marker(side, marker), marker in VARIADIC_MARKERS
+    severity, better = None, read
+    if is_variadic:
+        effect = "the slot is not made to take all remaining connections"
+    elif read:
+        effect = "the slot is shown even when it is empty"
+    else:
+        effect = "the documentation panel does not mark the slot as optional"
+        severity, better = Severity.INFORMATION, Marker.OPTION
+    fixes = _respelling(slot, marker, better) if better else [remove_key(path, safe=False)]
+    # Once it works, a variadic marker leaves the later slots empty.
+    if (is_variadic and not is_last) or evidence is Evidence.UNCLEAR:
+        fixes = [fix._replace(safe=False) for fix in fixes]
+    remedy = f"Write {better}." if better else f"It has no variadic {side}; remove it."
+    if (
+        is_variadic
+        and not better
+        and loader.framework.is_known
+        and loader.framework.slots_name_attributes
+    ):
+        remedy = 'Use "numberAttr" or "typeListAttr".'
+    consequence = f", so {effect}" if evidence is Evidence.UNREAD else ""
+    lead = f"The {loader.name} loader {ignores(evidence)}"
+    message = f"{lead} {marker} on {side}{consequence}. {remedy}"
+    return Finding(IGNORED_MARKER, at_key(*path), message, fixes, severity)
+
+
+def _respelling(slot: Member, old: Marker, new: Marker) -> list[Fix]:
+    def edits(editor: EntryEditor) -> list[Edit]:
+        path = slot.path(old.key)
+        if new.key in slot.fields:
+            return editor.remove(path) + editor.set_value(slot.path(new.key), new.content)
+        if old is Marker.TENSORS:
+            return editor.add_key(slot.path(new.key), new.content, after=old.key)
+        return editor.rename_key(path, new.key) + editor.set_value(path, new.content)
+
+    overwrites = slot.fields.get(new.key, "Tensor") != "Tensor"
+    return [Fix(f"Write {new}", not overwrites, edits)]

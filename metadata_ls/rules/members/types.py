@@ -1,0 +1,239 @@
+"""Attribute types that Netron does not know, or does not accept."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
+from metadata_ls.netron.behaviour.types import (
+    ALIASES,
+    SCALARS,
+    STRUCTURED,
+    is_prose_type,
+    is_usual,
+    item_type,
+    unaliased,
+    usual_spelling,
+)
+from metadata_ls.netron.frameworks.record import Framework, Marker
+from metadata_ls.netron.loader import Evidence
+from metadata_ls.netron.operator import Member
+from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key, slip_of
+from metadata_ls.text.display import listed, shown
+from metadata_ls.text.invisible import cleaned
+from metadata_ls.text.spelling import nearest
+
+
+def _entry(type_name: str) -> str:
+    return (
+        f'[\n  {{ "name": "Pool", "attributes": [{{ "name": "mode", "type": "{type_name}" }}] }}\n]'
+    )
+
+
+UNKNOWN_TYPE = Rule(
+    "unknown-type",
+    Severity.WARNING,
+    "The attribute's type is none that Netron knows.",
+    """It is shown as a label, and the value is not converted. A capitalised name is taken for an
+    enum, which `unresolved-type` checks. The type of an input or output is free text, so there
+    only a slip of the pen is reported, as information. `extra-types` accepts more.""",
+    bad=_entry("flaot32"),
+    good=_entry("float32"),
+)
+REJECTED_TYPE = Rule(
+    "rejected-type",
+    Severity.ERROR,
+    "This framework's loader throws on the type.",
+    """The tnn, darknet, mxnet and openvino loaders accept only a few types each, and a model that
+    uses the attribute fails to open. tnn also needs `size` with `int32[]`. No type at all is
+    always accepted. The loader beside the file says which; up to Netron 5.5 none throws.
+
+    In most frameworks the viewer throws on `object`, `graph` and a few others when the value is
+    plain data, and ncnn's loader on `float32[]` when it is one number.""",
+    bad=_entry("string"),
+    good=_entry("int32"),
+    framework="mxnet",
+)
+TYPE_ALIAS = Rule(
+    "type-alias",
+    Severity.INFORMATION,
+    "The type is an unusual spelling, or empty.",
+    """`int`, `float` and `bool` are only labels, so this is mostly cosmetic. It is a warning where
+    the usual spelling converts the value: `int32` and `float32` in ncnn, `boolean` in caffe2.""",
+    bad=_entry("bool"),
+    good=_entry("boolean"),
+)
+UNRESOLVED_TYPE = Rule(
+    "unresolved-type",
+    Severity.WARNING,
+    "The loader has no enum or class of this name.",
+    """The attribute's values then stay numbers. This needs the framework's schema or loader beside
+    the file, and is silent without it, except for a slip in `DataType`.""",
+    bad=_entry("PoolMode"),
+    good=_entry("PoolingMode"),
+    framework="mlnet",
+    beside={
+        "mlnet.js": "const mlnet = {};\n\nmlnet.PoolingMode = {\n    Max: 0,\n    Mean: 1\n};\n"
+    },
+)
+
+_is_usual = lru_cache(maxsize=4096)(is_usual)
+_PLAIN_WORDS = (*SCALARS, *ALIASES, "integer")
+# As other languages write a list: List[int], list(int), []int32, ints; or with broken brackets.
+_LIST_OF = re.compile(
+    r"(?i:list|array|vector|sequence|tuple)[(<\[](\w+)[)>\]]|\[\](\w+)|\[(\w+)\]"
+    r"|(\w+) *(?:\[ *[0-9]*\]?|\])|(int|float|string)s"
+)
+
+
+def check_types(subject: Subject) -> Iterator[Finding]:
+    framework, extra = subject.framework, subject.config.extra_types
+    for attribute in subject.parameters if not framework.constraint_types else ():
+        name = attribute.fields.get("type")
+        if not isinstance(name, str):
+            continue
+        if not name:
+            path = attribute.path("type")
+            message = "The type is empty, which Netron takes as none. Choose one, or remove it."
+            yield Finding(TYPE_ALIAS, at(*path), message, [remove_key(path, safe=True)])
+        elif accepted := _accepted_types(subject, name):
+            if name not in extra:
+                yield from _check_accepted(subject, attribute, name, accepted)
+        elif _is_usual(framework, name) or name in extra or item_type(name) in extra:
+            continue
+        elif name == cleaned(name) and not is_prose_type(name):
+            yield from _check_unusual(subject, attribute, name)
+    if not framework.type_variables and not framework.inputs_by_name:
+        for slot in subject.slots:
+            if slot.type and (likely := _slip_in_label(slot.type)) and slot.type not in extra:
+                yield from _mislabelled(framework, slot, likely)
+
+
+def _accepted_types(subject: Subject, name: str) -> tuple[str, ...]:
+    """Those on which alone the loader may not throw; empty if it takes any."""
+    framework = subject.framework
+    if framework.is_known and not framework.accepted_types and _is_usual(framework, name):
+        return ()  # Not worth parsing the loader for.
+    found = subject.loader.accepted_types
+    return framework.accepted_types if found is None else found
+
+
+@lru_cache(maxsize=4096)
+def _slip_in_label(name: str) -> str | None:
+    item = item_type(name)
+    if len(item) < 5 or not item.isalnum() or item.lower() in (*_PLAIN_WORDS, "tensor"):
+        return None
+    likely = slip_of(item, (*SCALARS, "Tensor"))
+    return likely and likely + name[len(item) :]
+
+
+def _mislabelled(framework: Framework, slot: Member, likely: str) -> Iterator[Finding]:
+    if likely == Marker.TENSORS.content and framework.variadic(slot.list_name) is Marker.TENSORS:
+        return  # ignored-marker is the greater finding.
+    path = slot.path("type")
+    message = (
+        f"Unknown type {shown(slot.type)}: the documentation panel shows it as it is."
+        f" Did you mean {shown(likely)}?"
+    )
+    yield Finding(UNKNOWN_TYPE, at(*path), message, guess(path, likely), Severity.INFORMATION)
+
+
+def _check_accepted(
+    subject: Subject, attribute: Member, name: str, accepted: tuple[str, ...]
+) -> Iterator[Finding]:
+    framework, path, loader = subject.framework, attribute.path("type"), subject.loader
+    is_certain = loader.accepted_types is not None
+    effect = f"The {loader.name} loader {'throws' if is_certain else 'may throw'}"
+    severity = None if is_certain else Severity.WARNING
+    if name not in accepted:
+        certain = next(
+            (one for one in (cleaned(name), usual_spelling(framework, name)) if one in accepted),
+            None,
+        )
+        likely = certain or (None if is_usual(framework, name) else _likely_type(framework, name))
+        likely = likely if likely in accepted else None
+        remedy = did_you_mean(likely, f"Use {listed(list(accepted), 'or')}, or no type.")
+        message = f"{effect} on the type {shown(name)} when a model has this attribute. {remedy}"
+        fixes = [change_to(path, likely, safe=bool(certain) and is_certain)] if likely else []
+        yield Finding(
+            REJECTED_TYPE, at(*path), message, [*fixes, remove_key(path, safe=False)], severity
+        )
+    elif framework.lists_need_size and name == "int32[]" and "size" not in attribute.fields:
+        message = (
+            f'{effect} on int32[] without "size". Add the index of the parameter that holds the'
+            " list's length, as a string."
+        )
+        yield Finding(REJECTED_TYPE, at(*path), message, severity=severity)
+
+
+def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
+    framework, path, item = subject.framework, attribute.path("type"), item_type(name)
+    brackets = name[len(item) :]
+    declared = subject.loader.types
+    if (declared and item in declared) or subject.loader.converts(name):
+        return
+    if usual := usual_spelling(framework, name):
+        is_legacy = subject.body.wrapped and subject.loader.reads_wrapper is not Evidence.READ
+        if is_legacy and framework.retired_aliases:
+            return  # legacy-layout stands for it.
+        if usual in framework.converting_types:
+            message = (
+                f'The {framework.name} loader converts the value for "{usual}", but not for'
+                f' "{name}", so Netron may show another value. Write "{usual}" if that is meant.'
+            )
+            yield Finding(TYPE_ALIAS, at(*path), message, guess(path, usual), Severity.WARNING)
+            return
+        message = f'The type "{name}" is only a label to Netron; the usual spelling is "{usual}".'
+        fixes = [change_to(path, usual, safe=subject.loader.is_recent)]
+        yield Finding(TYPE_ALIAS, at(*path), message, fixes)
+    elif not declared and (meant := _converting_type_meant(framework, name)):
+        message = (
+            f"The {framework.name} loader knows no type {shown(name)}, so the value stays a number."
+            f" Did you mean {shown(meant)}?"
+        )
+        yield Finding(UNRESOLVED_TYPE, at(*path), message, guess(path, meant))
+    elif not _looks_declared(item) or _is_scalar_in_disguise(framework, item):
+        likely = _likely_type(framework, name, declared or ())
+        remedy = did_you_mean(likely, "Use a type such as int32, float32, boolean or string.")
+        message = f"Unknown type {shown(name)}: Netron only shows it as a label. {remedy}"
+        yield Finding(UNKNOWN_TYPE, at(*path), message, guess(path, likely))
+    elif declared:
+        last = item.rpartition(".")[2]
+        nested = [one for one in declared if one.rpartition(".")[2] == last]
+        likely = nested[0] if len(nested) == 1 else nearest(item, declared)
+        likely = likely and likely + brackets
+        remedy = did_you_mean(likely, "Use a type that it declares.")
+        message = (
+            f"The {framework.name} loader declares no type {shown(item)}, so Netron cannot name its"
+            f" values. {remedy}"
+        )
+        yield Finding(UNRESOLVED_TYPE, at(*path), message, guess(path, likely))
+
+
+def _converting_type_meant(framework: Framework, name: str) -> str | None:
+    """``DataType`` for ``Datatype``. No schema declares it, but the loader looks for the word."""
+    named = [one for one in framework.converting_types if _looks_declared(one)]
+    return None if name in named or name.endswith("[]") else nearest(name, named, 1)
+
+
+def _likely_type(framework: Framework, name: str, declared: Iterable[str] = ()) -> str | None:
+    item = item_type(name)
+    brackets = name[len(item) :]
+    if match := _LIST_OF.fullmatch(item):
+        item, brackets = match[match.lastindex or 0], brackets + "[]"
+    word = nearest(item, (*_PLAIN_WORDS, "int", *STRUCTURED))
+    likely = unaliased(framework, word) if word else nearest(item, declared)
+    return likely and likely + brackets
+
+
+def _looks_declared(name: str) -> bool:
+    return (name[:1].isupper() or "." in name) and not _LIST_OF.fullmatch(name)
+
+
+@lru_cache(maxsize=4096)
+def _is_scalar_in_disguise(framework: Framework, name: str) -> bool:
+    """``Float32`` and ``Boolaen`` are no enums."""
+    lower = name.lower()
+    if lower in SCALARS or usual_spelling(framework, lower):
+        return True
+    return 4 < len(name) < 10 and nearest(name, _PLAIN_WORDS, 1) is not None

@@ -1,0 +1,1 @@
+"""Rules for MLIR's assembly formats, constraints and traits."""

@@ -1,0 +1,113 @@
+"""The types of MLIR members and traits."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from metadata_ls.checker.rule import Finding, Fix, Rule, Severity, Subject, at
+from metadata_ls.embedded.assembly_format import AssemblyFormat, parse_format
+from metadata_ls.embedded.common_shapes import is_common_constraint
+from metadata_ls.embedded.constraint import WRAPPERS, Constraint, parse_constraint
+from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind
+from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of, member_names
+from metadata_ls.netron.operator import Member
+from metadata_ls.rules.shared.fixes import change_to
+from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.text.display import shown
+from metadata_ls.text.positions import Span
+
+_EXAMPLE = '[\n  { "name": "arith.negf", "operands": [{ "name": "operand", "type": "%s" }] }\n]'
+BAD_CONSTRAINT = Rule(
+    "bad-constraint",
+    Severity.ERROR,
+    "The type of an MLIR member or trait does not parse, or an operand or result has none.",
+    """Netron parses an operator's constraints when a model first uses it. It throws if one does not
+    begin with a name, if an enum has a bad field after `;`, or if an operand or result has no type.
+    A bracket or quote that is never closed only loses it what stands inside, and is a warning,
+    unless the assembly format depends on that.""",
+    bad=_EXAMPLE % "<FloatLike>",
+    good=_EXAMPLE % "FloatLike",
+    framework="mlir",
+)
+# Netron does not parse the type of a successor.
+_PARSED_LISTS = ("operands", "results", "attributes", "regions", "traits")
+_THROWS = "A model that uses this operator does not open."
+
+
+def check_constraints(subject: Subject) -> Iterator[Finding]:
+    format_ = _LateFormat(subject)
+    for list_name in _PARSED_LISTS:
+        members = subject.body.members(list_name)
+        variadic = [one.position for one in members if one.type.startswith("Variadic")]
+        for member in members:
+            if member.type and not is_common_constraint(member.type):
+                yield from _slips(subject, member, format_)
+            elif member.fields.get("type", "") == "" and list_name in ("operands", "results"):
+                # Netron asks each from the last, until it meets one that is variadic.
+                is_asked = member.position > max(variadic[-1:], default=-1)
+                yield _untyped(subject, member, is_asked or format_.reads(member.name))
+
+
+class _LateFormat:
+    """The entry's assembly format, parsed if the weight of a finding depends on it."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._body = subject.body
+
+    @cached_property
+    def _format(self) -> AssemblyFormat:
+        return parse_format(self._body.text(FORMAT_KEY), member_names(self._body))
+
+    def reads(self, name: str) -> bool:
+        return name in self._format.read_directly or name in self._format.typed
+
+    @cached_property
+    def before_commas(self) -> set[str]:
+        pairs = pairwise(self._format.tokens)
+        return {one.text for one, after in pairs if one.part is Part.MEMBER and after.text == "`,`"}
+
+
+def _slips(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[Finding]:
+    constraint = parse_constraint(member.type)
+    lacks_argument = constraint.name in WRAPPERS and not constraint.has_arguments
+    is_needed = lacks_argument and member.list_name == "attributes" and format_.reads(member.name)
+    if not constraint.slips and not is_needed:
+        return
+    string = CheckedString(subject, member.path("type"), member.type, parse_constraint)
+    if not string.slips:
+        # Netron's generator writes this for an inner type that has no name, so it is no error.
+        message = f"{constraint.name} lacks the type that it wraps, in `<...>`"
+        bare = Slip(SlipKind.SYNTAX, Effect.TOLERATES, Span(0, len(member.type)), message)
+        consequence = "Netron throws when the format comes to this attribute in a model's text."
+        yield string.finding(BAD_CONSTRAINT, bare, consequence, "Add one, such as AnyAttr.")
+    for slip in string.slips:
+        is_fatal = slip.effect is Effect.THROWS or is_needed
+        if member.list_name == "operands" and _is_open_variadic(constraint):
+            # It is variadic all the same, and takes the comma that the format expects next.
+            is_fatal = is_fatal or member.name in format_.before_commas
+        if is_fatal and not subject.loader.mlir.lacks_dialect(dialect_of(subject.operator.name)):
+            effect, consequence = Effect.THROWS, _THROWS
+        else:
+            effect, consequence = Effect.TOLERATES, "Netron goes on with what it can make of it."
+        yield string.finding(BAD_CONSTRAINT, slip._replace(effect=effect), consequence)
+
+
+def _is_open_variadic(constraint: Constraint) -> bool:
+    return constraint.name == "Variadic" and not constraint.is_closed
+
+
+def _untyped(subject: Subject, member: Member, is_fatal: bool) -> Finding:
+    path = member.path("type")
+    is_fatal = is_fatal and not subject.loader.mlir.lacks_dialect(dialect_of(subject.operator.name))
+    consequence = _THROWS if is_fatal else "Netron throws if it ever asks for that."
+    if "type" in member.fields:
+        place, fix = at(*path), change_to(path, "AnyType", safe=False)
+    else:
+        after = "name" if "name" in member.fields else None
+        place = at(*member.path(after)) if after else at(*member.path())
+        fix = Fix('Add "type": "AnyType"', False, lambda e: e.add_key(path, "AnyType", after))
+    message = (
+        f"The {member.list_name[:-1]} {shown(member.name)} has no type. {consequence}"
+        " Give it one, such as AnyType."
+    )
+    return Finding(BAD_CONSTRAINT, place, message, [fix], None if is_fatal else Severity.WARNING)

@@ -1,0 +1,128 @@
+"""Names in an MLIR assembly format or trait that no member of the entry has."""
+
+from collections.abc import Iterator
+
+from metadata_ls.checker.rule import Finding, Fix, Place, Related, Rule, Severity, Subject
+from metadata_ls.embedded.constraint import NAMING_TRAITS, parse_constraint
+from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
+from metadata_ls.netron.entry_strings import (
+    FORMAT_KEY,
+    NAMED_LISTS,
+    Mention,
+    member_names,
+    mentions,
+    source_map,
+)
+from metadata_ls.netron.operator import Member
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rules.shared.fixes import change_to, did_you_mean
+from metadata_ls.rules.shared.slips import severity
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.spelling import nearest
+
+_EXAMPLE = """[
+  {
+    "name": "arith.negf",
+    "operands": [{ "name": "operand", "type": "FloatLike" }],
+    "assemblyFormat": "$%s attr-dict"
+  }
+]"""
+UNDECLARED_MEMBER = Rule(
+    "undeclared-member",
+    Severity.ERROR,
+    "An MLIR assembly format or trait names a member that the entry does not declare.",
+    """A `$name` that stands on its own must be an operand, attribute, region or successor, or else
+    no model that uses the dialect opens. Inside a directive such as `type(...)`, and in the traits
+    `AllTypesMatch` and `TypesMatchWith`, Netron passes over an unknown name and loses the type that
+    it stands for, which is a warning. One finding, with one fix, covers all uses of the name.""",
+    bad=_EXAMPLE % "opernad",
+    good=_EXAMPLE % "operand",
+    framework="mlir",
+)
+_MOST_NAMES = 50
+_NAMING = tuple(NAMING_TRAITS)
+
+
+def undeclared(subject: Subject, slip: Slip, place: Place, consequence: str) -> Finding:
+    all_mentions = mentions(subject.framework, subject.body)
+    uses = [one for one in all_mentions if one.name == slip.word]
+    nameless = _nameless(subject)
+    likely = None if nameless else _meant(subject, slip, all_mentions)
+    maps = {path: source_map(subject.file, subject.entry, path) for path in {u.path for u in uses}}
+    places = [Place(use.path, span=maps[use.path].span(use.span)) for use in uses]
+
+    def rename(editor: EntryEditor) -> list[Edit]:
+        spans = [one.span for one in places if one.span]
+        return [edit for span in spans for edit in editor.replace(span, str(likely))]
+
+    others = [one for one in places if one.span and place.span and one.span.end != place.span.end]
+    remedy = did_you_mean(likely, "Declare it, or name another.")
+    fixes = [Fix(f"Change to {shown(likely)}", False, rename)] if likely else []
+    if len(nameless) == 1:
+        fixes = [_naming(nameless[0], slip.word)]
+        remedy = f"{fixes[0].title}."
+    return Finding(
+        UNDECLARED_MEMBER,
+        place,
+        f"{slip.message}. {consequence} {remedy}",
+        fixes,
+        severity(slip.effect),
+        [Related("Also named here", one) for one in others[:_MOST_NAMES]],
+    )
+
+
+def _nameless(subject: Subject) -> list[Member]:
+    return [one for one in subject.body.members(*NAMED_LISTS) if not one.name]
+
+
+def _naming(member: Member, name: str) -> Fix:
+    title, path = f"Name the nameless {member.list_name[:-1]} {shown(name)}", member.path("name")
+    if "name" in member.fields:
+        return change_to(path, name, safe=False)._replace(title=title)
+    return Fix(title, False, lambda editor: editor.add_key(path, name))
+
+
+def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | None:
+    """A member of a like name, or else the one member that the format leaves out."""
+    names = member_names(subject.body)
+    if slip.effect is not Effect.TOLERATES:
+        del names["results"]
+    usable = sorted(name for key in names for name in names[key] if name.isidentifier())
+    in_format = {one.name for one in all_mentions if one.path[-1] == FORMAT_KEY}
+    left_out = [name for name in usable if name not in in_format]
+    # A format need not name an attribute, which attr-dict covers.
+    missed = [name for name in left_out if name not in names["attributes"]]
+    renamed = missed[0] if len(missed) == 1 and slip.word in in_format else None
+    if slip.effect is Effect.TOLERATES:
+        return nearest(slip.word, left_out) or nearest(slip.word, usable) or renamed
+    return nearest(slip.word, left_out) or renamed or nearest(slip.word, usable)
+
+
+def check_traits(subject: Subject) -> Iterator[Finding]:
+    traits = [one for one in subject.body.members("traits") if one.type.startswith(_NAMING)]
+    known = {member.name for member in subject.body.members(*NAMED_LISTS)}
+    unknown = {
+        token.text: (trait, token)
+        for trait in reversed(traits)
+        for token in _names_in(trait.type)
+        if token.text not in known
+    }
+    if not unknown:
+        return
+    # A name that the format also has is reported there.
+    uses = mentions(subject.framework, subject.body)
+    in_format = {one.name for one in uses if one.path[-1] == FORMAT_KEY} - {"operands", "results"}
+    for name in [name for name in unknown if name not in in_format][:_MOST_NAMES]:
+        trait, token = unknown[name]
+        path = trait.path("type")
+        message = f"This entry declares no member {shown(name)}"
+        slip = Slip(SlipKind.UNDECLARED_NAME, Effect.TOLERATES, token.span, message, word=name)
+        place = Place(path, span=source_map(subject.file, subject.entry, path).span(token.span))
+        yield undeclared(subject, slip, place, "Netron infers no type through that name.")
+
+
+def _names_in(trait: str) -> list[Token]:
+    """None of a trait with a slip, whose quotes may pair up wrongly."""
+    reading = parse_constraint(trait)
+    return [] if reading.slips else [one for one in reading.tokens if one.part is Part.MEMBER]

@@ -1,0 +1,98 @@
+"""One quick look at an MLIR entry, which clears nearly all of the 10,000 that Netron generates."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
+
+from metadata_ls.checker.rule import Context, Finding, Subject
+from metadata_ls.embedded.common_shapes import (
+    common_format_names,
+    common_trait_names,
+    is_common_constraint,
+)
+from metadata_ls.embedded.constraint import WRAPPERS
+from metadata_ls.embedded.directives import DIRECTIVES, READ_BY_NAME
+from metadata_ls.netron.entry_strings import FORMAT_KEY, NAMED_LISTS, dialect_of
+from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rules.mlir.assembly_formats import check_assembly_format
+from metadata_ls.rules.mlir.constraints import check_constraints
+from metadata_ls.rules.mlir.member_names import check_traits
+
+_PLAIN_KEYS = {
+    **dict.fromkeys(("name", "summary", "description", FORMAT_KEY), str),
+    **dict.fromkeys((*NAMED_LISTS, "traits"), list),
+    "hasCustomAssemblyFormat": bool,
+}
+_PLAIN_NAME = re.compile(r"\w++(?:\.\w++)++", re.ASCII).fullmatch
+
+
+def is_plain_entry(context: Context, operator: Operator) -> bool:
+    """Whether no check of one entry has anything to say, so that all of them may be skipped.
+
+    A rule that objects to an entry of this shape must narrow the shape.
+    """
+    if not operator.entry.plain or not _PLAIN_NAME(operator.name):
+        return False
+    fields = context.file.document.value(operator.entry)
+    for key, value in fields.items():
+        if not value or type(value) is not _PLAIN_KEYS.get(key):
+            return False
+    return _has_plain_members(context.loader, operator.name, fields)
+
+
+def check_mlir_strings(subject: Subject) -> Iterable[Finding]:
+    if _has_plain_members(subject.loader, subject.operator.name, subject.body.fields):
+        return ()
+    return chain(check_assembly_format(subject), check_constraints(subject), check_traits(subject))
+
+
+def _has_plain_members(loader: Loader, operator: str, fields: dict[str, Any]) -> bool:
+    """Each has a name of its own and a sound type, and the format and traits agree with them."""
+    try:
+        text = fields.get(FORMAT_KEY, "")
+        lists = _list_of_each_member(fields, text)
+        if lists is None:
+            return False
+        for trait in fields.get("traits", ()):
+            named = common_trait_names(trait["type"])
+            if named is None or len(trait) > 1 or not named <= lists.keys():
+                return False
+        return not text or _is_sound_format(loader, operator, text, lists)
+    except (TypeError, KeyError, AttributeError):
+        return False  # Something has another shape, for which the checks allow.
+
+
+def _list_of_each_member(fields: dict[str, Any], text: str) -> dict[str, str] | None:
+    lists = {}
+    for list_name in NAMED_LISTS:
+        if list_name in fields:
+            for member in fields[list_name]:
+                name = member["name"]
+                if name in lists or len(member) > 2 or not (name.isidentifier() and name.isascii()):
+                    return None
+                if not is_common_constraint(member["type"]) and not _is_idle(member, text):
+                    return None
+                lists[name] = list_name
+    return lists
+
+
+def _is_idle(member: dict[str, Any], text: str) -> bool:
+    """A wrapper without an argument does no harm unless the format reads it."""
+    return member["type"] in WRAPPERS and f"${member['name']}" not in text
+
+
+def _is_sound_format(loader: Loader, operator: str, text: str, lists: dict[str, str]) -> bool:
+    names = common_format_names(text)
+    if not names or not names.in_lists <= lists.keys():
+        return False
+    for name in names.read_directly:
+        if lists.get(name) not in READ_BY_NAME:
+            return False
+    if names.enums:
+        has_directive = "enum" in (loader.mlir.directives or DIRECTIVES)
+        if not has_directive or any(lists[name] != "attributes" for name in names.enums):
+            return False
+    registered = loader.mlir.custom_directives(dialect_of(operator)) if names.custom else None
+    return registered is None or names.custom <= registered.keys()

@@ -1,0 +1,67 @@
+"""PyTorch signatures that Netron cannot parse, or reads otherwise than they were meant."""
+
+from collections.abc import Iterator
+
+from metadata_ls.checker.rule import Context, Finding, Rule, Severity, Subject
+from metadata_ls.embedded.common_shapes import is_common_signature
+from metadata_ls.embedded.reading import Effect, Slip, SlipKind
+from metadata_ls.embedded.signature import parse_signature
+from metadata_ls.embedded.signature_name import is_meant_as_signature
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rules.shared.slips import CheckedString
+
+BAD_SIGNATURE = Rule(
+    "bad-signature",
+    Severity.ERROR,
+    "A PyTorch signature has a slip in its syntax, a type, an alias annotation or a default.",
+    """Netron parses a signature when a model first uses the operator, and throws on what it does
+    not know: that model does not open. A slip that its parser passes over, such as text after the
+    results, is a warning. So is a default of another type, which only stops a call that relies on
+    it. Loaders before Netron 8 parse no signatures, and beside one the rule is silent.""",
+    bad='[\n  { "name": "aten::softmax.int(Tensor self, int64 dim) -> Tensor" }\n]',
+    good='[\n  { "name": "aten::softmax.int(Tensor self, int dim) -> Tensor" }\n]',
+    framework="pytorch",
+)
+REPEATED_ARGUMENT = Rule(
+    "repeated-argument",
+    Severity.WARNING,
+    "Two arguments of a PyTorch signature have the same name.",
+    """Netron labels a node's inputs by these names, and finds a keyword argument by its name, so it
+    cannot tell the two apart.""",
+    bad='[\n  { "name": "aten::mul.Tensor(Tensor self, Tensor self) -> Tensor" }\n]',
+    good='[\n  { "name": "aten::mul.Tensor(Tensor self, Tensor other) -> Tensor" }\n]',
+    framework="pytorch",
+)
+
+
+def check_signature(subject: Subject) -> Iterator[Finding]:
+    name = subject.operator.name
+    if not is_meant_as_signature(name) or is_common_signature(name) or subject.body.wrapped:
+        return
+    loader = subject.loader.torch
+    path = subject.body.path("name")
+    string = CheckedString(subject, path, name, lambda text: parse_signature(text, loader))
+    if not string.slips or not loader.parses_signatures:
+        return
+    for slip in string.slips:
+        if slip.kind is SlipKind.REPEATED_NAME:
+            consequence = "Netron gives both inputs one label."
+            yield string.finding(REPEATED_ARGUMENT, slip, consequence, "Rename one of them.")
+        else:
+            remedy = "" if "(" in name else "Write it as aten::relu(Tensor self) -> Tensor."
+            yield string.finding(BAD_SIGNATURE, slip, _consequence(slip), remedy)
+
+
+def _consequence(slip: Slip) -> str:
+    if slip.effect >= Effect.THROWS_ON_USE:
+        return "A model that uses this operator does not open."
+    if slip.kind is SlipKind.DEFAULT:
+        return "A model whose call leaves the argument out may then match no entry, and not open."
+    return "Netron does not throw on it."
+
+
+def is_bare_signature(context: Context, operator: Operator) -> bool:
+    """Whether the entry is only a sound signature, as most are, so that no check need see it."""
+    entry = operator.entry
+    is_name_alone = entry.plain and operator.name and len(context.file.document.value(entry)) == 1
+    return bool(is_name_alone) and is_common_signature(operator.name)

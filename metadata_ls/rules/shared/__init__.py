@@ -1,0 +1,1 @@
+"""Fixes and wordings that several rules have in common."""

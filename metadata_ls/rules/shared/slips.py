@@ -1,0 +1,79 @@
+"""Findings inside a string that holds a language."""
+
+from collections.abc import Callable
+
+from metadata_ls.checker.rule import Finding, Fix, Place, Rule, Severity, Subject
+from metadata_ls.embedded.reading import Effect, Reading, Slip, SlipKind, causes
+from metadata_ls.embedded.source_map import SourceMap
+from metadata_ls.netron.entry_strings import source_map
+from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit, apply_edits
+from metadata_ls.text.positions import Span
+
+_SEVERITIES = {Effect.IGNORES: Severity.INFORMATION, Effect.TOLERATES: Severity.WARNING}
+# A repair is tried before it is offered, so in a long string only the first slips get one.
+_MOST_TEXT_RETRIED = 10_000
+
+
+class CheckedString:
+    """One string of the subject. Its place in the source is only looked up for a finding."""
+
+    def __init__(
+        self, subject: Subject, path: JsonPath, text: str, parse: Callable[[str], Reading]
+    ) -> None:
+        self._subject = subject
+        self._path = path
+        self._text = text
+        self._parse = parse
+        self.reading = parse(text)
+        self.slips = causes(text, parse) if self.reading.slips else []
+        self._map: SourceMap | None = None
+        self._trials_left = max(_MOST_TEXT_RETRIED // len(text), 1)
+
+    def finding(self, rule: Rule, slip: Slip, consequence: str, remedy: str = "") -> Finding:
+        """``consequence`` is a sentence on what Netron does; ``remedy`` serves without a repair."""
+        place = self.place(slip.span)
+        if slip.kind is SlipKind.TOO_DEEP:
+            message = f"{slip.message}, so this string is not checked. Nest it less deeply."
+            return Finding(LIMIT_EXCEEDED, place, message)
+        fixes = []
+        if slip.repair and self._helps(slip.repair):
+            fixes = [self.fix(slip.repair)]
+            remedy = f"{fixes[0].title}."
+        message = " ".join(filter(None, (f"{slip.message}.", consequence, remedy)))
+        return Finding(rule, place, message, fixes, severity(slip.effect))
+
+    def fix(self, repair: Edit) -> Fix:
+        start, end, text = self._source().edit(repair)
+        title = _title(self._text, repair)
+        return Fix(title, False, lambda editor: editor.replace(Span(start, end), text))
+
+    def place(self, span: Span) -> Place:
+        return Place(self._path, span=self._source().span(span))
+
+    def _helps(self, repair: Edit) -> bool:
+        if not self._trials_left:
+            return False
+        self._trials_left -= 1
+        return len(causes(apply_edits(self._text, [repair]), self._parse)) < len(self.slips)
+
+    def _source(self) -> SourceMap:
+        self._map = self._map or source_map(self._subject.file, self._subject.entry, self._path)
+        return self._map
+
+
+def severity(effect: Effect) -> Severity:
+    return _SEVERITIES.get(effect, Severity.ERROR)
+
+
+def _title(text: str, repair: Edit) -> str:
+    old = text[repair.start : repair.end]
+    if not old.strip():
+        return (
+            f"Insert {shown(repair.text.strip() or repair.text)}"
+            if repair.text
+            else "Remove the blank"
+        )
+    return f"Change to {shown(repair.text)}" if repair.text else f"Remove {shown(old.strip())}"

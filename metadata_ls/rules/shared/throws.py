@@ -1,0 +1,22 @@
+"""How to report what Netron was seen to throw on, which an old release need not."""
+
+from typing import NamedTuple
+
+from metadata_ls.checker.rule import Context, Finding, Severity, Subject
+
+
+class Throws(NamedTuple):
+    words: str
+    severity: Severity
+
+
+def throws(checked: Subject | Context) -> Throws:
+    if checked.loader.is_recent:
+        return Throws("Netron throws", Severity.ERROR)
+    return Throws("Netron 9 throws, and this older one may,", Severity.WARNING)
+
+
+def add_throw_without_entry(checked: Subject | Context, finding: Finding) -> None:
+    """For a finding on a name that keeps an entry from being found."""
+    words, finding.severity = throws(checked)
+    finding.message += f" Without its entry, {words} on a model with this operator."

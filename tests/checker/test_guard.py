@@ -1,0 +1,259 @@
+"""No bulk fix, migration or formatting does harm."""
+
+import json
+
+import pytest
+
+from metadata_ls.checker.fixing import fix_all
+from metadata_ls.checker.guard import require_harmless
+from metadata_ls.checker.policy import Policy
+from metadata_ls.checker.rule import Finding, Fix, at
+from metadata_ls.checker.runner import Analysis
+from metadata_ls.rewrite.content import Drop, words_in
+from metadata_ls.rewrite.migrate import migrate
+from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules import registry
+from metadata_ls.rules.entry.keys import UNKNOWN_KEY
+from metadata_ls.text.edits import Edit, apply_edits
+from metadata_ls.text.steps import finish
+from metadata_ls.workspace.config import DEFAULT_CONFIG
+from tests.support import fixed, parse, reports
+
+JSON5 = "caffe-metadata.json5"
+
+
+def lines(*entries):
+    return "[\n" + ",\n".join(f"  {entry}" for entry in entries) + "\n]\n"
+
+
+def migrated(text, framework="caffe"):
+    file = parse(text, framework)
+    migration = finish(migrate(file))
+    finish(require_harmless(Analysis(file), DEFAULT_CONFIG, migration.edits, migration.drops))
+    return apply_edits(text, migration.edits)
+
+
+def described(body):
+    return lines(f'{{ "name": "A", "description": "{body}" }}')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\alpha + \vec{w}, \d+",
+        r"\frac{\beta}{\theta} \times \gamma",
+        r"\xi_1 \underline{x} (a)\1 \0",
+        r"C:\temp\new\data",
+    ],
+)
+@pytest.mark.parametrize("rewrite", [fixed, migrated])
+def test_bare_backslashes_are_doubled(rewrite, text):
+    assert json.loads(rewrite(described(text)))[0]["description"] == text
+    wrapped = lines(f'{{ "name": "A", "schema": {{ "description": "{text}" }} }}')
+    assert json.loads(rewrite(wrapped)) == [{"name": "A", "description": text}]
+
+
+def test_the_guard_lets_the_retired_vocabulary_go():
+    attributes = [{"name": "k", "type": "int", "src": "k"}]
+    entry = {"name": "A", "schema": {"attributes": attributes}}
+    assert "int32" in migrated(json.dumps([entry]), "armnn")
+
+
+def test_migration_leaves_a_marker_that_would_empty_the_later_slots():
+    text = lines('{ "name": "A", "inputs": [{ "name": "x", "option": "variadic" }, {}] }')
+    assert migrated(text, "tflite") == text
+
+
+def test_the_escapes_beside_a_bare_backslash_stay():
+    after = fixed(described(r"\"\d\" or \\w\n\nCaf\u00e9"))
+    assert after == described(r"\"\\d\" or \\w\n\nCaf\u00e9")
+
+
+def test_a_backslash_that_could_be_either_is_a_guess():
+    text = described(r"\d+\nor none")
+    assert fixed(text) == text
+    assert fixed(text, unsafe=True) == described(r"\\d+\nor none")
+    assert "guessed" in finish(migrate(parse(text))).notes[0].text
+
+
+def test_in_json5_a_backslash_is_an_escape():
+    assert migrated(described(r"\x41\d"), JSON5) == described("Ad")
+
+
+def test_no_other_fix_builds_on_a_misread_backslash():
+    text = lines(r'{ "name": "A", "inputs": [{ "name": "\d\nx " }] }')
+    assert fixed(text) == text
+
+
+TWIN = '  { "name": "B", "category": "pool" },\n'
+
+
+@pytest.mark.parametrize(
+    "sides", [(TWIN, ""), ("", TWIN), ("  /*\n", "  */\n" + TWIN), (TWIN + "  { oops\n", "")]
+)
+def test_nothing_is_fixed_while_merge_markers_stand(sides):
+    text = f'[\n{TWIN}<<<<<<< a\n{sides[0]}=======\n{sides[1]}>>>>>>> b\n  {{ "name": "C" }}\n]'
+    assert fixed(text, unsafe=True) == text
+
+
+@pytest.mark.parametrize(
+    ("whole", "lost", "left"),
+    [
+        (json.dumps([{"name": n, "category": "Pool"} for n in "AB"], indent=2), "\n  },\n  {", x)
+        for x in ("", ",")
+    ]
+    + [
+        (lines('{ "name": "A", "inputs": [{ "name": "x" }, { "name": "y" }] }'), " }, {", ""),
+        (lines('{ "category": "Pool", "name": "A" }', '{ "category": "Data", "name": "B" }'),
+         " },\n  {", ","),
+    ],
+)  # fmt: skip
+def test_a_second_name_starts_a_new_object(whole, lost, left):
+    text = whole.replace(lost, left)
+    assert len(reports(parse(text))) == 1
+    assert fixed(text) == text
+    assert fixed(text, unsafe=True) == whole
+
+
+def test_two_versions_that_ran_together_keep_their_equal_keys():
+    whole = json.dumps([{"name": "A", "module": "m", "version": n} for n in (1, 2)], indent=2)
+    text = whole.replace("\n  },\n  {", ",")
+    assert fixed(text, "onnx") == text
+    assert fixed(text, "onnx", unsafe=True) == whole
+
+
+SOUND = json.dumps(
+    [{"name": n, "category": "Pool", "inputs": [{"name": "x"}, {"name": "y"}]} for n in "ABC"],
+    indent=2,
+)
+LFS = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a21\nsize 12345\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(SOUND[:at] + "]" + SOUND[at + 1 :] for at, char in enumerate(SOUND) if char == "{"),
+        SOUND.replace('"Pool",', '"Pool"\n    "category": "Data",', 1),
+        SOUND.replace('"Pool",', '"Pool"\n    "colour": "red",', 1),
+        SOUND.replace('"Pool",', 'see http://a.b/c",', 1),
+        LFS,
+    ],
+)
+def test_no_deletion_follows_from_a_guessed_repair(text):
+    assert not words_in(text) - words_in(fixed(text, unsafe=True))
+
+
+def test_a_git_lfs_pointer_is_named():
+    (report,) = reports(parse(LFS))
+    assert "git lfs pull" in report.message and not report.fixes
+    with pytest.raises(RefusedError, match="LFS"):
+        migrated(LFS)
+
+
+@pytest.mark.parametrize(
+    ("framework", "text"),
+    [
+        ("caffe", lines('{ "name": "A", "category": /* ask */ "" }')),
+        (JSON5, lines('{ "name": "A", "category": /* ask */ "" }')),
+        ("caffe", lines('{ "name": "Relu " }', '{ "name": " Relu" }')),
+        ("caffe", lines('{ "name": "A", "attributes": [{ "name": "k " }, { "name": " k" }] }')),
+        ("coreml", lines('{ "name": "A", "inputs": [{ "name": "x", "type": "Tensor[] " }, {}] }')),
+    ],
+)  # fmt: skip
+def test_a_fix_that_would_do_harm_is_neither_applied_nor_promised(framework, text):
+    file = parse(text, framework)
+    result = finish(fix_all(Analysis(file), Policy()))
+    assert any(report.fix(unsafe=False) for report in reports(file))
+    assert result.edits == [] and not any(map(result.settles, reports(file)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines('{ "name": "A" }', '{ "name": "A ", "category": "Pool" }'),
+        lines('{ "name": "A", "inputs": [{ "name": "x", "list": true }, { "name": "y" }] }'),
+    ],
+)
+def test_an_unsafe_fix_creates_no_fault_either(text):
+    assert fixed(text, unsafe=True) == text
+
+
+@pytest.mark.parametrize("unsafe", [False, True])
+def test_two_retired_keys_do_not_become_one(unsafe):
+    (entry,) = json.loads(fixed([{"name": "A", "package": "a", "domain": "b"}], unsafe=unsafe))
+    assert sorted(entry.values()) == ["A", "a", "b"]
+
+
+def test_the_harmless_fixes_beside_a_harmful_one_are_applied():
+    def text(name, category):
+        inputs = f'[{{ "name": "x", "type": "Tensor[] " }}, {{ "name": "{name}" }}]'
+        entry = f'{{ "name": "A", "category": "{category}", "inputs": {inputs} }}'
+        return lines(entry, f'{{ "name": "B", "category": "{category}" }}')
+
+    assert fixed(text("y ", "pool"), "coreml") == text("y", "Pool")
+    file = parse(text("y ", "pool"), "coreml")
+    result = finish(fix_all(Analysis(file), Policy()))
+    assert [result.settles(report) for report in reports(file)] == [True, False, True, True]
+
+
+def test_digits_that_javascript_would_round_stay_text():
+    defaults = ["9223372036854775807", "7"]
+    attributes = [{"name": f"k{one}", "type": "int64", "default": one} for one in defaults]
+    (entry,) = json.loads(fixed([{"name": "A", "attributes": attributes}]))
+    assert [one["default"] for one in entry["attributes"]] == [defaults[0], 7]
+
+
+def test_the_text_of_a_list_in_a_string_is_kept():
+    attribute = {"name": "k", "type": "string[]", "default": '("f(x)", "(")'}
+    (entry,) = json.loads(fixed([{"name": "A", "attributes": [attribute]}]))
+    assert entry["attributes"][0]["default"] == ["f(x)", "("]
+
+
+def test_the_fix_of_any_rule_is_guarded(monkeypatch):
+    def check(subject):
+        if "summary" in subject.body.fields:
+            span = subject.file.document.locate(subject.entry, ("summary",))
+            fix = Fix("Tidy", True, lambda _: [Edit(*span, '"two words"')])
+            yield Finding(UNKNOWN_KEY, at("summary"), "Untidy.", [fix])
+
+    def untidy(subject):
+        return check(subject) if "  " in subject.body.text("summary") else ()
+
+    monkeypatch.setattr(registry, "ENTRY_CHECKS", (untidy,))
+    text = lines('{ "name": "A", "summary": "two  words" }', '{ "name": "B", "summary": "a  b" }')
+    assert fixed(text) == text.replace("two  words", "two words")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("two words", "two", 'the word "words"'),
+        ("/* why */", "", 'the comment "/\\* why \\*/"'),
+        ('"summary"', '//\n/*"summary"*/ "status"', 'the word "summary"'),
+        ('{ "name": "B" }', '"name B"', "an entry"),
+        ('"B"', '"B", "name": "B"', "a new fault, duplicate-key"),
+    ],
+)
+def test_a_whole_rewrite_that_would_do_harm_is_refused(old, new, reason):
+    text = lines('{ "name": "A", /* why */ "summary": "two words" }', '{ "name": "B" }')
+    edit = Edit(text.index(old), text.index(old) + len(old), new)
+    with pytest.raises(RefusedError, match=reason):
+        finish(require_harmless(Analysis(parse(text, JSON5)), DEFAULT_CONFIG, [edit]))
+
+
+def test_a_rewrite_may_drop_what_it_says():
+    text = described("two words")
+    start = text.index(" words")
+    edits, drops = [Edit(start, start + 6, "")], [Drop(start, words_in("words"))]
+    analysis = Analysis(parse(text))
+    finish(require_harmless(analysis, DEFAULT_CONFIG, edits, drops))
+    assert analysis.file.document.buffer.text == text
+
+
+def test_only_what_changed_is_checked_again(monkeypatch):
+    checked = []
+    checks = (*registry.ENTRY_CHECKS, lambda subject: checked.append(subject.operator.name) or ())
+    monkeypatch.setattr(registry, "ENTRY_CHECKS", checks)
+    entries = [{"name": f"Op{n}", "category": "pool" if n == 50 else "Pool"} for n in range(100)]
+    assert finish(fix_all(Analysis(parse(entries)), Policy())).count == 1
+    assert 100 < len(checked) < 105
