@@ -1,15 +1,26 @@
 """An entry's counterpart among the loader's declarations."""
 
-from metadata_ls.netron.loader import DeclaredAttribute, Loader
+from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator, Loader
 from metadata_ls.netron.operator import Operator
 
 
 def declared_attributes(loader: Loader, operator: Operator) -> tuple[DeclaredAttribute, ...]:
+    declared = _declared_operator(loader, operator)
+    return (declared.attributes or ()) if declared else ()
+
+
+def declared_number(loader: Loader, operator: Operator) -> int | None:
+    """The operator's number in the model format, if the loader beside the file declares one."""
+    declared = _declared_operator(loader, operator)
+    return declared.number if declared else None
+
+
+def _declared_operator(loader: Loader, operator: Operator) -> DeclaredOperator | None:
     versions = (loader.operators or {}).get(operator.name, ())
     for declared in versions:
         if declared.version is None or declared.version == (operator.version or 0):
-            return declared.attributes or ()
+            return declared
     # An entry without a version serves the first, which was once numbered 1.
     if versions and operator.version is None and isinstance(versions[0].version, int):
-        return versions[0].attributes or ()
-    return ()
+        return versions[0]
+    return None
