@@ -14,6 +14,7 @@ with atheris.instrument_imports(include=["metadata_ls"]):
     from metadata_ls.netron.file import MetadataFile
     from metadata_ls.rewrite.format import format_edits
     from metadata_ls.rewrite.soundness import RefusedError
+    from metadata_ls.rules.registry import RULEBOOK
     from metadata_ls.text.edits import Edit, apply_edits
     from metadata_ls.text.steps import finish
 
@@ -44,11 +45,11 @@ def test_one_input(data: bytes) -> None:
     edit = Edit(start, min(start + data[1], len(HOST)), data[2:].decode("utf-8", "replace"))
     text = apply_edits(HOST, [edit])
 
-    edited = Analysis(MetadataFile.parse(HOST, NAME))
+    edited = Analysis(MetadataFile.parse(HOST, NAME), RULEBOOK)
     state(edited)
     edited.file.apply(edit)
     fresh = MetadataFile.parse(text, NAME)
-    assert state(edited) == state(Analysis(fresh))
+    assert state(edited) == state(Analysis(fresh, RULEBOOK))
 
     document = fresh.document
     assert all(repr(document.tree(one).value) == repr(one.value) for one in document.entries)

@@ -10,7 +10,7 @@ from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.complete import complete
 from metadata_ls.ide.cursor import cursor_at
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules.registry import RULE_NAMES
+from metadata_ls.rules.registry import RULE_NAMES, RULEBOOK
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG
@@ -32,7 +32,7 @@ def parse(text, framework="caffe", folder=None):
 
 
 def reports(file, analysis=None):
-    analysis = analysis or Analysis(file)
+    analysis = analysis or Analysis(file, RULEBOOK)
     found = finish(judge(analysis, Policy())).reports
     assert not analysis.failed_checks
     return sorted(found, key=lambda report: (report.span, report.code, report.message))
@@ -60,12 +60,12 @@ def _try_fix(file, report, fix, count_before):
 def fixed(text, framework="caffe", folder=None, unsafe=False):
     """The text after all fixes, which must have settled."""
     file = parse(text, framework, folder)
-    result = finish(fix_all(Analysis(file), Policy(), unsafe))
+    result = finish(fix_all(Analysis(file, RULEBOOK), Policy(), unsafe))
     after = apply_edits(file.document.buffer.text, result.edits)
     assert after == result.file.document.buffer.text
     # What a repair has uncovered is only removed by a later run.
     if is_json(file.document.buffer.text):
-        assert not finish(fix_all(Analysis(result.file), Policy(), unsafe)).edits
+        assert not finish(fix_all(Analysis(result.file, RULEBOOK), Policy(), unsafe)).edits
     return after
 
 

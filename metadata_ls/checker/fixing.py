@@ -14,7 +14,6 @@ from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.soundness import has_merge_markers
-from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED, SYNTAX_ERROR
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
@@ -117,7 +116,7 @@ class _Fixer:
         self._selection = selection
         self._findings = findings
         self._reported = {(segment, finding.rule) for segment, finding in findings}
-        self._is_broken = any(rule in (SYNTAX_ERROR, LIMIT_EXCEEDED) for _, rule in self._reported)
+        self._is_broken = any(rule.obscures_structure for _, rule in self._reported)
         self._refused: set[_FixKey] = set()
         self._suspected_with: dict[_FixKey, frozenset[_FixKey]] = {}
 

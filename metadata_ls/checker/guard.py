@@ -10,13 +10,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from metadata_ls.checker.rule import Finding, Rule, Severity
+from metadata_ls.checker.rule import Finding, Rule, Rulebook, Severity
 from metadata_ls.checker.runner import Analysis, Findings
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.content import Content, Drop, content_of, described, lost_from
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.entry.keys import DUPLICATE_KEY
-from metadata_ls.rules.file.legacy_layout import LEGACY_LAYOUT
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.text.edits import Edit, apply_edits, compose, in_order
@@ -115,8 +113,7 @@ class Draft:
         faults: Counter[FaultKey] = Counter()
         for segment, finding in self.findings:
             severity = finding.severity or finding.rule.severity
-            # The wrapper gets one finding or many, by the other entries; no rewrite adds one.
-            if severity is Severity.HINT or finding.rule is LEGACY_LAYOUT:
+            if severity is Severity.HINT or finding.rule.depends_on_other_entries:
                 continue
             if without_uncovered and self._is_uncovered(segment, finding):
                 continue
@@ -129,8 +126,7 @@ class Draft:
 
     def _is_uncovered(self, segment: Segment, finding: Finding) -> bool:
         """Whether it was there before, hidden by a syntax error or by the retired wrapper."""
-        # A key that repeats after a repair shows that the repair has joined two objects.
-        if finding.rule is DUPLICATE_KEY:
+        if finding.rule.betrays_bad_repair:
             return False
         involved = [segment, *(link.segment for link in finding.related if link.segment)]
         return any(self.origin(one).broken or self.is_unwrapped(one) for one in involved)
@@ -157,7 +153,12 @@ def require_harmless(
 
 
 def harms_entry(
-    file: MetadataFile, entry: Segment, config: Config, edits: list[Edit], drops: list[Drop]
+    file: MetadataFile,
+    entry: Segment,
+    rulebook: Rulebook,
+    config: Config,
+    edits: list[Edit],
+    drops: list[Drop],
 ) -> Steps[bool]:
     """A quick trial of one fix, on its entry alone. Edits that reach beyond it are not judged."""
     start, end = file.document.span(entry)
@@ -168,7 +169,7 @@ def harms_entry(
     edits = [edit.shifted(shift) for edit in edits]
     drops = [drop._replace(offset=drop.offset + shift) for drop in drops]
     try:
-        yield from require_harmless(Analysis(alone), config, edits, drops)
+        yield from require_harmless(Analysis(alone, rulebook), config, edits, drops)
     except RefusedError:
         return True
     return False

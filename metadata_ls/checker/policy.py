@@ -11,7 +11,6 @@ from metadata_ls.netron.behaviour.generated import lost_edit_note
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.rewrite.entry_editor import EntryEditor
-from metadata_ls.rules.file.legacy_layout import LEGACY_LAYOUT
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.text.display import counted
 from metadata_ls.text.edits import Edit
@@ -98,7 +97,7 @@ class Report:
     @property
     def row(self) -> BaselineRow:
         operator = self.file.operator(self.segment)
-        if not operator or (self.finding.rule is LEGACY_LAYOUT and not self.file.flat_count):
+        if not operator or self.finding.is_about_file:
             return BaselineRow(self.code, "", "")
         value: Any = self.file.document.value(self.segment)
         path = ""

@@ -45,6 +45,12 @@ class Rule:
     """Files that the examples need in their folder."""
     is_grouped: bool = True
     """False where each finding is a fault of its own, however many read alike."""
+    obscures_structure: bool = False
+    """True if, with such a fault in the file, we only guess where its entries begin and end."""
+    betrays_bad_repair: bool = False
+    """True if such a fault in a repaired entry shows that the repair guessed wrongly."""
+    depends_on_other_entries: bool = False
+    """True if mending one entry may turn one finding into many, which is then no new fault."""
 
 
 class Fix(NamedTuple):
@@ -93,6 +99,8 @@ class Finding:
     related: Iterable[Related] = ()
     cause: str = ""
     """What to say of many such findings at once, if the message tells them apart, as by a name."""
+    is_about_file: bool = False
+    """True if it is marked on an entry but speaks of the whole file, so a baseline names none."""
     located: Span | None = None
     """The place within the segment, once it has been looked up."""
 
@@ -141,3 +149,15 @@ class Subject:
 
 EntryCheck = Callable[[Subject], Iterable[Finding]]
 FileCheck = Callable[[Context], Iterable[tuple[Segment, Finding]]]
+
+
+class Rulebook(NamedTuple):
+    """The checks that an analysis runs. They reach the checker as a value, so it knows none."""
+
+    check_text: Callable[[MetadataFile, Segment], Iterable[Finding]]
+    """Reports the places where a segment is not strict JSON."""
+    entry_checks: Callable[[Subject], Iterable[EntryCheck]]
+    """Chooses the checks that apply to an entry."""
+    revise: Callable[[Subject, list[Finding]], None]
+    """Adjusts an entry's findings in place, once all of its checks have run."""
+    file_checks: tuple[FileCheck, ...]

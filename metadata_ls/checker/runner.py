@@ -3,13 +3,8 @@
 import logging
 from collections.abc import Callable
 
-from metadata_ls.checker.rule import Context, Finding, Place, Subject
+from metadata_ls.checker.rule import Context, Finding, Place, Rulebook, Subject
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rules import registry
-from metadata_ls.rules.file.json_syntax import check_text
-from metadata_ls.rules.file.legacy_layout import defer_errors
-from metadata_ls.rules.mlir.mlir_strings import is_plain_entry
-from metadata_ls.rules.pytorch import is_bare_signature
 from metadata_ls.syntax.document import Change
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
@@ -21,8 +16,9 @@ Findings = list[tuple[Segment, Finding]]
 
 
 class Analysis:
-    def __init__(self, file: MetadataFile) -> None:
+    def __init__(self, file: MetadataFile, rulebook: Rulebook) -> None:
         self.file = file
+        self.rulebook = rulebook
         self.failed_checks: set[str] = set()
         """The checks that raised. The others have still run."""
         self._context: Context | None = None
@@ -33,7 +29,7 @@ class Analysis:
     def copy(self) -> Steps["Analysis"]:
         """Of a copy of the file. Entries without findings are not checked again."""
         document = yield from self.file.document.copy()
-        copy = Analysis((yield from self.file.copy_with(document)))
+        copy = Analysis((yield from self.file.copy_with(document)), self.rulebook)
         copy.failed_checks = self.failed_checks
         if self._context:
             # Findings and their fixes refer to the file in which they were found.
@@ -72,7 +68,7 @@ class Analysis:
             # Without the file's brackets, a finding on those says it all.
             if file.document.is_array or finding.place != Place()
         ]
-        for check in registry.FILE_CHECKS:
+        for check in self.rulebook.file_checks:
             try:
                 found += check(context)
             except Exception:
@@ -80,28 +76,17 @@ class Analysis:
         return found
 
     def _check(self, context: Context, segment: Segment) -> list[Finding]:
-        findings = list(check_text(self.file, segment)) if segment.problems else []
+        findings = list(self.rulebook.check_text(self.file, segment)) if segment.problems else []
         operator = self.file.operator(segment)
         if operator and not segment.broken:
-            if self.file.framework.constraint_types and is_plain_entry(context, operator):
-                return findings
-            if self.file.framework.has_signatures and is_bare_signature(context, operator):
-                return findings
             subject = Subject(context, operator)
-            checks = registry.ENTRY_CHECKS
-            if subject.attributes or subject.slots:
-                checks += registry.MEMBER_CHECKS
-            if subject.framework.has_signatures:
-                checks += registry.SIGNATURE_CHECKS
-            if subject.framework.constraint_types:
-                checks += registry.MLIR_CHECKS
-            for check in checks:
+            for check in self.rulebook.entry_checks(subject):
                 try:
                     findings += check(subject)
                 except Exception:
                     self._failed(check)
-            if findings and subject.body.wrapped:
-                defer_errors(subject, findings)
+            if findings:
+                self.rulebook.revise(subject, findings)
         return findings
 
     def _failed(self, check: Callable[..., object]) -> None:

@@ -21,6 +21,7 @@ from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.soundness import has_merge_markers
 from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED, WRONG_ENCODING
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, NotUtf8Error, replace_atomically
 from metadata_ls.text.positions import Position
@@ -104,7 +105,7 @@ def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptio
 
 
 def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: CheckedFile) -> None:
-    analysis = Analysis(file)
+    analysis = Analysis(file, RULEBOOK)
     is_to_be_fixed = (options.fix or options.diff) and not file.wrong_encoding
     if is_to_be_fixed and file.is_unrelated:
         checked.notice = f"is not fixed: {UNRELATED}"

@@ -14,6 +14,7 @@ from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
 from metadata_ls.text.steps import finish
@@ -47,7 +48,7 @@ def rewrite_files(
             if not edits:
                 rewritten.unchanged += 1
                 continue
-            finish(require_harmless(Analysis(file), source.config, edits, drops))
+            finish(require_harmless(Analysis(file, RULEBOOK), source.config, edits, drops))
             text = file.document.buffer.text
             if write:
                 stop_if_terminated()

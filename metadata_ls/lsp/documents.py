@@ -14,6 +14,7 @@ from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.uris import file_name, path_of, uri_key
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text import files
 from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.edits import Edit, in_order
@@ -52,7 +53,7 @@ class OpenDocument:
         self.oversize = len(text) if len(text) > files.MAX_FILE_SIZE else 0
         """The length of a text that is past the size limit, and not kept."""
         self.file = workspace.parse("" if self.oversize else text, file_name(uri), path_of(uri))
-        self.analysis = Analysis(self.file)
+        self.analysis = Analysis(self.file, RULEBOOK)
         self.focus = 0
         """The offset at which the user last typed or looked."""
         self._is_closed = False

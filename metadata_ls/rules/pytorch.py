@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from metadata_ls.checker.rule import Context, Finding, Rule, Severity, Subject
+from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
 from metadata_ls.embedded.common_shapes import is_common_signature
 from metadata_ls.embedded.reading import Effect, Slip, SlipKind
 from metadata_ls.embedded.signature import parse_signature
 from metadata_ls.embedded.signature_name import is_meant_as_signature
-from metadata_ls.netron.operator import Operator
 from metadata_ls.rules.shared.slips import CheckedString
 
 BAD_SIGNATURE = Rule(
@@ -58,10 +57,3 @@ def _consequence(slip: Slip) -> str:
     if slip.kind is SlipKind.DEFAULT:
         return "A model whose call leaves the argument out may then match no entry, and not open."
     return "Netron does not throw on it."
-
-
-def is_bare_signature(context: Context, operator: Operator) -> bool:
-    """Whether the entry is only a sound signature, as most are, so that no check need see it."""
-    entry = operator.entry
-    is_name_alone = entry.plain and operator.name and len(context.file.document.value(entry)) == 1
-    return bool(is_name_alone) and is_common_signature(operator.name)

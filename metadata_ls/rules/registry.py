@@ -1,6 +1,6 @@
 """Every rule, and every check that reports them."""
 
-from metadata_ls.checker.rule import EntryCheck, FileCheck
+from metadata_ls.checker.rule import EntryCheck, FileCheck, Rulebook, Subject
 from metadata_ls.rules import gguf, pytorch
 from metadata_ls.rules.entry import (
     categories,
@@ -124,3 +124,17 @@ FILE_CHECKS: tuple[FileCheck, ...] = (
     loaders.check_understood,
     gguf.check_spelling,
 )
+
+
+def _entry_checks(subject: Subject) -> tuple[EntryCheck, ...]:
+    checks = ENTRY_CHECKS
+    if subject.attributes or subject.slots:
+        checks += MEMBER_CHECKS
+    if subject.framework.has_signatures:
+        checks += SIGNATURE_CHECKS
+    if subject.framework.constraint_types:
+        checks += MLIR_CHECKS
+    return checks
+
+
+RULEBOOK = Rulebook(json_syntax.check_text, _entry_checks, legacy_layout.defer_errors, FILE_CHECKS)

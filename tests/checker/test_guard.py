@@ -14,6 +14,7 @@ from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules import registry
 from metadata_ls.rules.entry.keys import UNKNOWN_KEY
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG
@@ -29,7 +30,9 @@ def lines(*entries):
 def migrated(text, framework="caffe"):
     file = parse(text, framework)
     migration = finish(migrate(file))
-    finish(require_harmless(Analysis(file), DEFAULT_CONFIG, migration.edits, migration.drops))
+    finish(
+        require_harmless(Analysis(file, RULEBOOK), DEFAULT_CONFIG, migration.edits, migration.drops)
+    )
     return apply_edits(text, migration.edits)
 
 
@@ -162,7 +165,7 @@ def test_a_git_lfs_pointer_is_named():
 )  # fmt: skip
 def test_a_fix_that_would_do_harm_is_neither_applied_nor_promised(framework, text):
     file = parse(text, framework)
-    result = finish(fix_all(Analysis(file), Policy()))
+    result = finish(fix_all(Analysis(file, RULEBOOK), Policy()))
     assert any(report.fix(unsafe=False) for report in reports(file))
     assert result.edits == [] and not any(map(result.settles, reports(file)))
 
@@ -192,7 +195,7 @@ def test_the_harmless_fixes_beside_a_harmful_one_are_applied():
 
     assert fixed(text("y ", "pool"), "coreml") == text("y", "Pool")
     file = parse(text("y ", "pool"), "coreml")
-    result = finish(fix_all(Analysis(file), Policy()))
+    result = finish(fix_all(Analysis(file, RULEBOOK), Policy()))
     assert [result.settles(report) for report in reports(file)] == [True, False, True, True]
 
 
@@ -238,14 +241,14 @@ def test_a_whole_rewrite_that_would_do_harm_is_refused(old, new, reason):
     text = lines('{ "name": "A", /* why */ "summary": "two words" }', '{ "name": "B" }')
     edit = Edit(text.index(old), text.index(old) + len(old), new)
     with pytest.raises(RefusedError, match=reason):
-        finish(require_harmless(Analysis(parse(text, JSON5)), DEFAULT_CONFIG, [edit]))
+        finish(require_harmless(Analysis(parse(text, JSON5), RULEBOOK), DEFAULT_CONFIG, [edit]))
 
 
 def test_a_rewrite_may_drop_what_it_says():
     text = described("two words")
     start = text.index(" words")
     edits, drops = [Edit(start, start + 6, "")], [Drop(start, words_in("words"))]
-    analysis = Analysis(parse(text))
+    analysis = Analysis(parse(text), RULEBOOK)
     finish(require_harmless(analysis, DEFAULT_CONFIG, edits, drops))
     assert analysis.file.document.buffer.text == text
 
@@ -255,5 +258,5 @@ def test_only_what_changed_is_checked_again(monkeypatch):
     checks = (*registry.ENTRY_CHECKS, lambda subject: checked.append(subject.operator.name) or ())
     monkeypatch.setattr(registry, "ENTRY_CHECKS", checks)
     entries = [{"name": f"Op{n}", "category": "pool" if n == 50 else "Pool"} for n in range(100)]
-    assert finish(fix_all(Analysis(parse(entries)), Policy())).count == 1
+    assert finish(fix_all(Analysis(parse(entries), RULEBOOK), Policy())).count == 1
     assert 100 < len(checked) < 105

@@ -15,6 +15,7 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG
@@ -121,7 +122,7 @@ def test_bulk_fixes(unsafe):
     for seed in SEEDS:
         mutant = Mutant(seed)
         text, file = mutant.text, parse(mutant.text, mutant.framework)
-        result = finish(fix_all(Analysis(file), Policy(), unsafe))
+        result = finish(fix_all(Analysis(file, RULEBOOK), Policy(), unsafe))
         after = apply_edits(text, result.edits)
         again = parse(after, mutant.framework)
         changed += after != text
@@ -147,7 +148,7 @@ def test_bulk_fixes(unsafe):
 
 
 def guarded(file, edits, drops=()):
-    finish(require_harmless(Analysis(file), DEFAULT_CONFIG, edits, drops))
+    finish(require_harmless(Analysis(file, RULEBOOK), DEFAULT_CONFIG, edits, drops))
     return apply_edits(file.document.buffer.text, edits)
 
 

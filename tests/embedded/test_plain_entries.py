@@ -1,14 +1,9 @@
-"""The quick look at an MLIR entry or a signature hides no finding of any rule."""
+"""The quick look at an MLIR entry's strings hides no finding that their parsers have."""
 
 import copy
 import json
 import random
 
-from metadata_ls.checker import runner
-from metadata_ls.checker.rule import Context
-from metadata_ls.rules.mlir.mlir_strings import is_plain_entry
-from metadata_ls.rules.pytorch import is_bare_signature
-from metadata_ls.workspace.config import DEFAULT_CONFIG
 from tests.embedded import mutations
 from tests.support import parse, reports
 
@@ -42,28 +37,11 @@ def test_the_findings_are_the_same_without_it(monkeypatch):
     chance = random.Random(4)
     entries = chance.sample(mutations.shipped("mlir"), 1200)
     file = parse(json.dumps([changed(one, chance) for one in entries]), "mlir")
-    verdicts = []
 
-    def noted(context, operator):
-        verdicts.append(is_plain_entry(context, operator))
-        return verdicts[-1]
+    def findings():
+        return [(report.span, report.code, report.message) for report in reports(file)]
 
-    def findings(quick_look):
-        monkeypatch.setattr(runner, "is_plain_entry", quick_look)
-        return [(one.span, one.code, one.message) for one in reports(file)]
-
-    with_it = findings(noted)
+    with_it = findings()
     monkeypatch.setattr("metadata_ls.rules.mlir.mlir_strings._has_plain_members", lambda *_: False)
-    assert with_it == findings(lambda *_: False)
-    assert min(verdicts.count(True), len(with_it)) > 200
-
-
-def test_and_without_the_one_at_a_signature(monkeypatch):
-    chance = random.Random(4)
-    names = [one["name"] for one in chance.sample(mutations.shipped("pytorch"), 1200)]
-    file = parse([{"name": mutations.mistyped(one, chance)} for one in names], "pytorch")
-    context = Context(file, file.loader, DEFAULT_CONFIG)
-    assert sum(is_bare_signature(context, one) for one in file.operators) > 200
-    with_it = [(one.span, one.code) for one in reports(file)]
-    monkeypatch.setattr(runner, "is_bare_signature", lambda *_: False)
-    assert with_it == [(one.span, one.code) for one in reports(file)]
+    assert with_it == findings()
+    assert len(with_it) > 200

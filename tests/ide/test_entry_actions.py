@@ -9,6 +9,7 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.ide.actions.actions import quick_fixes
 from metadata_ls.ide.actions.bulk_actions import fix_alike_actions
 from metadata_ls.ide.actions.category_action import category_action
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import finish
@@ -33,7 +34,7 @@ def categories(file, action):
 
 
 def offers(file, word):
-    analysis, offset = Analysis(file), file.document.buffer.text.index(word)
+    analysis, offset = Analysis(file, RULEBOOK), file.document.buffer.text.index(word)
     found = reports(file, analysis)
     fixes = finish(quick_fixes(file, found, Span(offset, offset)))
     return fixes + finish(fix_alike_actions(analysis, Policy(), found, fixes))

@@ -17,6 +17,7 @@ from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.sort import sort_edits
 from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.syntax import splitter
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.parser import parse as parse_tree
@@ -58,7 +59,7 @@ def position_in(text, offset, encoding):
 @settings(max_examples=60)
 def test_edits_give_what_a_fresh_parse_gives(sizes, encoding, text, edits):
     file = parse(text, "other")
-    analysis = Analysis(file)
+    analysis = Analysis(file, RULEBOOK)
     reports(file, analysis)
     for start, length, inserted in edits:
         start %= len(text) + 1

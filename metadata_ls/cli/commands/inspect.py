@@ -24,6 +24,7 @@ from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.ide.inspection.adding import harmless_additions
 from metadata_ls.ide.inspection.report import PlacedGap, Reporter
 from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
 from metadata_ls.runtime.gaps import Gap, Survey
@@ -113,7 +114,7 @@ def _add(
     text = file.document.buffer.text
     try:
         config = metadata.workspace.config(file.path)
-        edits = finish(harmless_additions(Analysis(file), config, entries))
+        edits = finish(harmless_additions(Analysis(file, RULEBOOK), config, entries))
         new_text = apply_edits(text, edits)
         trial = metadata.with_text(name, new_text)
         for one in users:

@@ -9,6 +9,7 @@ from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.sort import move_edits
 from metadata_ls.rewrite.soundness import RefusedError, has_merge_markers
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
@@ -51,7 +52,7 @@ def quick_fixes(
                 continue
             preferred = index == 0 and fix.safe
             if preferred and (
-                yield from harms_entry(file, report.segment, config, edits, editor.drops)
+                yield from harms_entry(file, report.segment, RULEBOOK, config, edits, editor.drops)
             ):
                 preferred = False
             title = _naming_the_entry(fix.title, report, edits)

@@ -17,6 +17,7 @@ from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
@@ -76,7 +77,7 @@ async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Jso
         if document:
             edits = await document.run(harmless_additions(document.analysis, config, entries))
         else:
-            edits = await drive(harmless_additions(Analysis(file), config, entries))
+            edits = await drive(harmless_additions(Analysis(file, RULEBOOK), config, entries))
     except (OSError, RefusedError) as error:
         reason = getattr(error, "strerror", error)
         raise refusal(f"Nothing is added to {path.name}: {reason}.") from None

@@ -53,6 +53,7 @@ DUPLICATE_KEY = Rule(
     lost its `}, {`, and the fix puts those back.""",
     bad='[\n  { "name": "Relu", "category": "Layer", "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
+    betrays_bad_repair=True,
 )
 
 _OTHER_WORDS = {

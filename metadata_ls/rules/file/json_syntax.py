@@ -27,6 +27,7 @@ SYNTAX_ERROR = Rule(
     bad='[\n  { "name": "Relu" "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
     is_grouped=False,
+    obscures_structure=True,
 )
 NOT_STRICT_JSON = Rule(
     "not-strict-json",
@@ -85,6 +86,7 @@ LIMIT_EXCEEDED = Rule(
     "The file is too large or too deeply nested to check.",
     f"""The limits are {MAX_FILE_SIZE // 2**20} MB and {MAX_NESTING} levels of nesting. Netron's
     largest file has 9.4 MB, and its deepest has 7 levels.""",
+    obscures_structure=True,
 )
 
 _RESPELT = (ProblemKind.JSON5, ProblemKind.BACKSLASH, ProblemKind.BYTE_ORDER_MARK)

@@ -40,6 +40,7 @@ LEGACY_LAYOUT = Rule(
     reads the wrapper silences this rule.""",
     bad='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
+    depends_on_other_entries=True,
 )
 
 MISSING_WRAPPER = Rule(
@@ -85,6 +86,7 @@ def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 def _finding(context: Context, entries: list[Segment], message: str, fixes: LateFixes) -> Finding:
     file, finding = context.file, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
+    finding.is_about_file = not file.flat_count
     bodies = (file.body(operator) for operator in map(file.operator, entries) if operator)
     is_lost = context.loader.reads_wrapper is Evidence.UNREAD
     if is_lost and any(throws_without_entry(file.framework, body) for body in bodies):
@@ -94,7 +96,7 @@ def _finding(context: Context, entries: list[Segment], message: str, fixes: Late
 
 def defer_errors(subject: Subject, findings: list[Finding]) -> None:
     """Netron cannot throw on what is inside a wrapper that it does not read."""
-    if throws_without_entry(subject.framework, subject.body):
+    if not subject.body.wrapped or throws_without_entry(subject.framework, subject.body):
         return
     for finding in findings:
         is_error = (finding.severity or finding.rule.severity) is Severity.ERROR

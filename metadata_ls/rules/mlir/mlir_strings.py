@@ -1,11 +1,10 @@
 """One quick look at an MLIR entry, which clears nearly all of the 10,000 that Netron generates."""
 
-import re
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from metadata_ls.checker.rule import Context, Finding, Subject
+from metadata_ls.checker.rule import Finding, Subject
 from metadata_ls.embedded.common_shapes import (
     common_format_names,
     common_trait_names,
@@ -15,31 +14,9 @@ from metadata_ls.embedded.constraint import WRAPPERS
 from metadata_ls.embedded.directives import DIRECTIVES, READ_BY_NAME
 from metadata_ls.netron.entry_strings import FORMAT_KEY, NAMED_LISTS, dialect_of
 from metadata_ls.netron.loader import Loader
-from metadata_ls.netron.operator import Operator
 from metadata_ls.rules.mlir.assembly_formats import check_assembly_format
 from metadata_ls.rules.mlir.constraints import check_constraints
 from metadata_ls.rules.mlir.member_names import check_traits
-
-_PLAIN_KEYS = {
-    **dict.fromkeys(("name", "summary", "description", FORMAT_KEY), str),
-    **dict.fromkeys((*NAMED_LISTS, "traits"), list),
-    "hasCustomAssemblyFormat": bool,
-}
-_PLAIN_NAME = re.compile(r"\w++(?:\.\w++)++", re.ASCII).fullmatch
-
-
-def is_plain_entry(context: Context, operator: Operator) -> bool:
-    """Whether no check of one entry has anything to say, so that all of them may be skipped.
-
-    A rule that objects to an entry of this shape must narrow the shape.
-    """
-    if not operator.entry.plain or not _PLAIN_NAME(operator.name):
-        return False
-    fields = context.file.document.value(operator.entry)
-    for key, value in fields.items():
-        if not value or type(value) is not _PLAIN_KEYS.get(key):
-            return False
-    return _has_plain_members(context.loader, operator.name, fields)
 
 
 def check_mlir_strings(subject: Subject) -> Iterable[Finding]:
