@@ -23,7 +23,8 @@ from metadata_ls.runtime.opened import OpenedModel
 _HERE = Path(__file__).parent
 _OWN_FILES = {
     "": _HERE / "page" / "index.html",
-    **{name: _HERE / name for name in ("page/pictures.mjs", "page/frame.mjs", "js/stream.mjs")},
+    "js/stream.mjs": _HERE / "js" / "stream.mjs",
+    **{f"page/{script.name}": script for script in (_HERE / "page").glob("*.mjs")},
 }
 _TYPES = {
     ".html": "text/html; charset=utf-8",

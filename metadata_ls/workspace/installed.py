@@ -23,3 +23,9 @@ def installed_netron(roots: list[Path]) -> Path | None:
                 if found := next(environment.glob(pattern), None):
                     return found
     return None
+
+
+def is_installed(path: Path) -> bool:
+    """True for a file of an installed netron package, which the next upgrade would replace."""
+    folder = path.resolve().parent
+    return folder.name == "netron" and folder.parent.name in ("site-packages", "dist-packages")

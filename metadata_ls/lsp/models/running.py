@@ -18,6 +18,7 @@ from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
 from metadata_ls.runtime.installation import MissingError, NoNetronError, find_netron, find_node
 from metadata_ls.runtime.metadata import Metadata, likeliest_first
+from metadata_ls.workspace.installed import is_installed
 from metadata_ls.workspace.workspace import Workspace
 
 _T = TypeVar("_T")
@@ -76,7 +77,10 @@ async def with_netron(
 
 
 async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> list[Path]:
-    """The preferred file, those beside it, the open ones, and then the workspace's."""
+    """The preferred file, those beside it, the open ones, and then the workspace's.
+
+    An installed Netron's file comes last, since it may be open only because a problem led there.
+    """
     files = (await server.indexer.ready()).everything()
     opened = {document.file.path for document in server.documents}
     homes = [*server.folders, *(path.parent for path in opened if path)]
@@ -88,8 +92,8 @@ async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> lis
         if "site-packages" not in file.path.parts or file.path in opened
     ]
 
-    def rank(path: Path) -> tuple[bool, bool, bool]:
+    def rank(path: Path) -> tuple[bool, ...]:
         is_beside = preferred is not None and path.parent == preferred.parent
-        return path != preferred, not is_beside, path not in opened
+        return is_installed(path), path != preferred, not is_beside, path not in opened
 
     return sorted(likeliest_first(paths), key=rank)
