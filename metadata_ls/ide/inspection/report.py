@@ -49,6 +49,17 @@ def entry_for(file: MetadataFile, fields: Fields) -> Operator | None:
     return winner(file.framework, twins) if twins else None
 
 
+def span_to_mend(
+    file: MetadataFile, operator: Operator, member: tuple[str] | tuple[str, int] | None
+) -> Span:
+    """The list or item that a gap names, if the entry has that list; else the entry's name."""
+    body = file.body(operator)
+    if member and member[0] in body.fields:
+        path = (*body.path(member[0]), *member[1:])
+        return file.document.locate(operator.entry, path, key=len(member) == 1)
+    return file.name_span(operator)
+
+
 class Reporter:
     """For the models of one run, which share the metadata."""
 
@@ -85,13 +96,7 @@ class Reporter:
         if not operator:
             start = file.document.buffer.line_start(gap.line - 1)
             return PlacedGap(gap, file, Span(start, start), detail)
-        body = file.body(operator)
-        if gap.member and gap.member[0] in body.fields:
-            path = (*body.path(gap.member[0]), *gap.member[1:])
-            span = file.document.locate(operator.entry, path, key=len(gap.member) == 1)
-        else:
-            span = file.name_span(operator)
-        return PlacedGap(gap, file, span, detail)
+        return PlacedGap(gap, file, span_to_mend(file, operator, gap.member), detail)
 
     def _equivalents(self, name: str, operator: Operator) -> list[Match]:
         return equivalents(self._metadata.file(name), operator, self._metadata.others(name))
