@@ -50,9 +50,16 @@ class Document:
         return cls(buffer, segments)
 
     def copy(self) -> Steps["Document"]:
-        """One that can be edited on its own. The values are shared, as nothing changes them."""
-        buffer, segments = self.buffer.copy(), []
-        for segment in self.segments:
+        """The document as it is at this call, even if it is edited before the steps are taken.
+
+        The copy can be edited on its own. The values are shared, as nothing changes them.
+        """
+        return self._with_copied_segments(self.buffer.copy(), self.segments.copy())
+
+    @staticmethod
+    def _with_copied_segments(buffer: TextBuffer, originals: list[Segment]) -> Steps["Document"]:
+        segments = []
+        for segment in originals:
             segments.append(segment.copy())
             yield
         return Document(buffer, segments)

@@ -9,7 +9,8 @@ from metadata_ls.syntax.tree import MAX_NESTING, Kind, Node, Pair, ProblemKind
 from metadata_ls.syntax.values import decode_plain
 
 _FIRST_KEY = re.compile(r'\{\s{0,200}"([^"\r\n]{0,200})"')
-_MORE_SCALARS = re.compile(r'(?:\s*+,\s*+(?:"[^"\r\n]*+"?|[\w.+-]++)?)*+\s*+')
+_MORE_SCALARS = re.compile(r'(?:\s*+,\s*+(?:"[^"\r\n]*+"|"[^"\r\n}]*+|[\w.+-]++)?)*+\s*+')
+_REST_OF_BARE_NAME = re.compile(r":[\w.:]{0,200}+(?=[ \t]{0,80}+(?:[,\]\r\n]|\Z))")
 _OBJECT_GOES_ON = re.compile(r'\s*+(?:\}|,\s*+")')
 _MARKDOWN_LINK = re.compile(r'\[[^][\'"/\r\n]{1,200}\]\(')
 _OPENERS = re.compile(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
@@ -141,12 +142,22 @@ class Parser(Scanner):
         if self.text[start] in "{[":
             return self._container()
         node = self.scalar()
+        if array is None and node.kind is Kind.WORD:
+            self._take_rest_of_name(node)
         if not self.followed_by_colon():
             return self._as_value(node)
         self.at = start
         if array is None or self._opens_member(array, node):
             return self._unopened_object(node)
         return None
+
+    def _take_rest_of_name(self, word: Node) -> None:
+        """Between entries, `program:gather` is a name that is being typed, not a key and value."""
+        if self.text.startswith(":", word.end):
+            self.look(word.end + 300)
+        if rest := _REST_OF_BARE_NAME.match(self.text, word.end):
+            word.value += rest[0]
+            word.end = self.at = rest.end()
 
     def _opens_member(self, array: Node, key: Node) -> bool:
         """A key in a list: is its `{` missing, rather than the list's `]`?"""
@@ -213,7 +224,8 @@ class Parser(Scanner):
             more = _MORE_SCALARS.match(self.text, previous.end, previous.end + _LOOK_AHEAD)
             end = more.end() if more else previous.end
             self.look(end)
-            return self.text.startswith("]", end)
+            # A `]` that starts a line no deeper than the object closes the list around it.
+            return self.text.startswith("]", end) and self._depth(end, node.start) in (None, 1)
         if char != "{":
             return False
         if (depth := self._depth(self.at, node.start)) is not None:

@@ -96,6 +96,21 @@ def test_a_value_brings_the_colon_or_comma_that_it_needs(entry, typed):
     assert offered(entry(member % typed))["int32"] == entry(member % '"type": "int32", ')
 
 
+@pytest.mark.parametrize("typed", ['"def$0', '"$0', "def$0", "$0"])
+@pytest.mark.parametrize("rest", [" }\n]", "} ]", "\n]"])
+def test_a_key_without_its_closing_quote_in_the_last_member(entry, typed, rest):
+    member = '"attributes": [\n  { "name": "k", %s' + rest
+    assert offered(entry(member % typed))["default"] == entry(member % '"default": ""')
+
+
+@pytest.mark.parametrize("typed", ["program:gather", "program:", "a.b:c:d"])
+@pytest.mark.parametrize(("rest", "comma"), [("", ""), (",\n  {}", ""), ("\n  {}", ",")])
+def test_a_name_with_a_colon_goes_between_entries(typed, rest, comma):
+    text = '[\n  { "name": "A" },\n  %s' + rest + "\n]"
+    after = offered(text % f"{typed}$0", "coreml")[f"{typed} (new operator)"]
+    assert after == text % f'{{\n    "name": "{typed}"\n  }}{comma}'
+
+
 def test_an_entry_that_is_still_open():
     text = '[\n  {\n    "name": "A",\n    "category": $0\n  {\n    "name": "B"\n  }\n]'
     assert offered(text)["Pool"] == text.replace("$0", '"Pool"')
