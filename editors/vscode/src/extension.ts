@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './commands';
+import { completeOnceStarted } from './earlyCompletion';
 import { registerModelCommands } from './models/commands';
 import { Problems } from './problems';
 import { Server } from './server';
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommands(server, log),
     registerModelCommands(server, context, log),
     createStatusItem(server),
+    completeOnceStarted(server),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.relocate()),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(PATH_SETTING)) {
