@@ -7,8 +7,10 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from metadata_ls.checker.policy import Report
+from metadata_ls.checker.rule import Severity
 
 FEWEST_GROUPED_ENTRIES = 10
+MOST_MARKS = 1000
 
 
 def cause_of(report: Report) -> Hashable:
@@ -31,4 +33,23 @@ def grouped(reports: list[Report]) -> list[Report]:
             shown += alike
         else:
             shown.append(replace(alike[0], others=alike[1:]))
+    return sorted(shown, key=lambda report: report.segment.index)
+
+
+def marked(reports: list[Report], limit: int = MOST_MARKS) -> list[Report]:
+    """Groups only information and hints, so that each error and warning is marked in the text.
+
+    If that would make more errors and warnings than the limit, the gravest and rarest causes are
+    spread out first, and the last mark of a cause stands for all its further occurrences.
+    """
+    groups = grouped(reports)
+    grave = [group for group in groups if group.severity <= Severity.WARNING]
+    shown = [group for group in groups if group.severity > Severity.WARNING]
+    room = max(limit - len(grave), 0)
+    for group in sorted(grave, key=lambda group: (group.severity, len(group.others))):
+        occurrences = [replace(group, others=()), *group.others]
+        spread = min(room, len(group.others))
+        room -= spread
+        shown += occurrences[:spread]
+        shown.append(replace(occurrences[spread], others=occurrences[spread + 1 :]))
     return sorted(shown, key=lambda report: report.segment.index)

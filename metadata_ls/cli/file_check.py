@@ -12,7 +12,7 @@ from metadata_ls.checker.fixing import (
     with_safe_hints,
     without_hints,
 )
-from metadata_ls.checker.grouping import grouped
+from metadata_ls.checker.grouping import grouped, marked
 from metadata_ls.checker.policy import Policy, Report, judge
 from metadata_ls.checker.rule import Severity
 from metadata_ls.checker.runner import Analysis
@@ -39,6 +39,8 @@ class CheckOptions(NamedTuple):
     diff: bool = False
     unsafe: bool = False
     lists_rows: bool = False
+    marks_each: bool = False
+    """The output is shown beside the file's text, where every error and warning needs its mark."""
 
 
 class Excerpt(NamedTuple):
@@ -135,8 +137,9 @@ def _check(file: MetadataFile, policy: Policy, options: CheckOptions, checked: C
     has_guess: Selection = _none
     if not file.is_unrelated and not options.lists_rows:
         is_fixable, has_guess = _fixable_ones(analysis, policy, options, reports)
+    shown = marked(reports) if options.marks_each else grouped(reports)
     checked.findings = sorted(
-        (_placed(checked.path, report, is_fixable, has_guess) for report in grouped(reports)),
+        (_placed(checked.path, report, is_fixable, has_guess) for report in shown),
         key=lambda finding: (finding.start, finding.code),
     )
     if options.lists_rows:

@@ -87,10 +87,12 @@ def _print_github(findings: list[PlacedFinding]) -> None:
     names = _names(findings)
     for finding in findings:
         level = finding.severity.label if finding.severity <= Severity.WARNING else "notice"
+        # GitHub's log prints only an annotation's text, and it draws only the first few.
+        text = f"{names[finding.path]}:{finding.start.line}: {finding.message}"
         print(
             f"::{level} file={escaped(names[finding.path], ':,')},line={finding.start.line},"
             f"col={finding.start.column},endLine={finding.end.line},endColumn={finding.end.column},"
-            f"title={finding.code}::{escaped(printable(finding.message))}"
+            f"title={finding.code}::{escaped(printable(text))}"
         )
 
 
@@ -156,3 +158,5 @@ REPORTERS: dict[str, Callable[[list[PlacedFinding]], None]] = {
     "github": _print_github,
     "sarif": _print_sarif,
 }
+MARKING_FORMATS = ("github", "sarif")
+"""The formats whose findings are drawn beside the file's text."""

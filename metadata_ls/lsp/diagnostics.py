@@ -4,7 +4,7 @@ import heapq
 from functools import cache
 from pathlib import Path
 
-from metadata_ls.checker.grouping import grouped
+from metadata_ls.checker.grouping import MOST_MARKS, marked
 from metadata_ls.checker.policy import Report
 from metadata_ls.checker.rule import Severity
 from metadata_ls.lsp.documents import OpenDocument
@@ -16,7 +16,7 @@ from metadata_ls.text.files import FileTooLargeError
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
 
-MOST_DIAGNOSTICS = 1000
+MOST_DIAGNOSTICS = MOST_MARKS
 SOURCE = "metadata-ls"
 
 
@@ -31,21 +31,23 @@ def diagnostic(document: OpenDocument, report: Report) -> Json:
 
 
 def diagnostics(document: OpenDocument, reports: list[Report]) -> Steps[list[Json]]:
-    """Of too many, the gravest, and a note that says so."""
+    """Caps the diagnostics, keeping the most severe, and adds a note about the rest."""
     if document.oversize:
         message = f"{FileTooLargeError(document.oversize).strerror}."
         return [_plain(document, Span(0, 0), Severity.ERROR, LIMIT_EXCEEDED.name, message)]
-    reports, results = grouped(reports), []
-    if len(reports) > MOST_DIAGNOSTICS:
+    marks, results = marked(reports), []
+    is_crowded = any(mark.others and mark.severity <= Severity.WARNING for mark in marks)
+    if is_crowded or len(marks) > MOST_DIAGNOSTICS:
+        room = MOST_DIAGNOSTICS - 1  # The note takes one place.
+        marks = heapq.nsmallest(room, marked(reports, room), key=lambda mark: mark.severity)
         message = (
-            f"Only the gravest {MOST_DIAGNOSTICS - 1:,} of {len(reports):,} findings are shown; the"
+            f"Only the gravest {len(marks):,} of {len(reports):,} findings are shown; the"
             " limit keeps the editor quick. `metadata-ls check` lists the others too."
         )
         results.append(
             _plain(document, Span(0, 0), Severity.INFORMATION, "too-many-findings", message)
         )
-        reports = heapq.nsmallest(MOST_DIAGNOSTICS - 1, reports, key=lambda report: report.severity)
-    for report in reports:
+    for report in marks:
         results.append(diagnostic(document, report))
         yield
     return results

@@ -161,7 +161,7 @@ class MetadataFile:
 
     @property
     def is_json5(self) -> bool:
-        return self.name.endswith(".json5")
+        return self.name.lower().endswith(".json5")
 
     @property
     def is_unrelated(self) -> bool:

@@ -97,7 +97,7 @@ def ask_git(folder: str, watch: Watch) -> Steps[GitListing | None]:
         ignored = yield from git_paths(folder, *untracked, "--ignored", "--directory")
         if ignored == ["./"]:
             return None
-        seen = yield from git_paths(folder, *untracked, "--cached", "*-metadata.json*")
+        seen = yield from git_paths(folder, *untracked, "--cached", ":(icase)*-metadata.json*")
     except GitError:
         return None
     # A folder whose files are listed too is not ignored itself, and may yet get one of ours.

@@ -3,12 +3,16 @@ import json
 import pytest
 
 from metadata_ls.checker.grouping import FEWEST_GROUPED_ENTRIES as MANY
-from metadata_ls.checker.grouping import grouped
+from metadata_ls.checker.grouping import grouped, marked
 from tests.support import fixed, parse, reports
 
 
 def entries(count, **fields):
     return [{"name": f"Op{number}", **fields} for number in range(count)]
+
+
+def named(count, **fields):
+    return [{"name": f"Other{number}", **fields} for number in range(count)]
 
 
 def shown(text):
@@ -47,3 +51,17 @@ def test_repeats_within_an_entry_are_counted():
 )
 def test_a_few_repeats_and_faults_of_their_own_stay_apart(text, count):
     assert len(shown(text)) == count
+
+
+def test_marks_spread_warnings_and_keep_information_grouped():
+    found = reports(parse([*entries(12, category="Actvation"), *named(12, category="pool")]))
+    assert [(mark.code, len(mark.occurrences)) for mark in marked(found)] == [
+        *[("unknown-category", 1)] * 12,
+        ("category-case", 12),
+    ]
+
+
+def test_past_the_limit_a_rare_cause_keeps_its_marks_and_nothing_is_left_out():
+    found = reports(parse([*entries(40, category="Math"), *named(12, category="Actvation")]))
+    marks = marked(found, limit=20)
+    assert [len(mark.occurrences) for mark in marks] == [1] * 7 + [33] + [1] * 12

@@ -56,3 +56,22 @@ def test_safe_hints_are_fixed_only_when_hints_are_asked_for(run, write):
     assert path.read_text().count("Activation") == 1
     assert "Fixed 2." in run("check", "--fix", "--hints").out
     assert path.read_text().count("Activation") == 3
+
+
+def test_annotations_and_sarif_mark_each_warning_where_text_and_json_count_them(run, check, write):
+    write(NAME, entries(12, category="Actvation"))
+    lines = list(range(4, 52, 4))
+    annotations = run("check", "--output-format", "github").out.splitlines()
+    for annotation, line in zip(annotations, lines, strict=True):
+        assert f",line={line}," in annotation
+        assert f"::{NAME}:{line}: Unknown category" in annotation
+    results = json.loads(run("check", "--output-format", "sarif").out)["runs"][0]["results"]
+    regions = [result["locations"][0]["physicalLocation"]["region"] for result in results]
+    assert [region["startLine"] for region in regions] == lines
+    assert [row["count"] for row in json.loads(check().out)] == [12]
+    assert run("check").out.count("unknown-category") == 1
+
+
+def test_the_case_of_a_file_s_name_does_not_hide_its_framework(check, write):
+    write("mlir-metadata.JSON", [{"name": "a.b", "operands": [{"name": "x", "type": "A<"}]}])
+    assert check("mlir-metadata.JSON").codes == check().codes == ["bad-constraint"]

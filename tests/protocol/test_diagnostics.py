@@ -125,3 +125,18 @@ async def test_editor_and_command_line_agree(editor):
         (5, "duplicate-operator", "warning"),
         (5, "unknown-category", "warning"),
     ]
+
+
+def misspelt(count):
+    faulty = [{"name": f"Op{number}", "category": "Actvation"} for number in range(count)]
+    return json.dumps(faulty, indent=2)
+
+
+async def test_each_copy_of_a_slip_is_marked(editor):
+    assert await editor.open(misspelt(12)).findings() == [("unknown-category", '"Actvation"')] * 12
+
+
+async def test_a_flood_of_one_slip_stays_within_the_limit_and_says_so(editor):
+    note, *marks = await editor.open(misspelt(1100)).diagnostics()
+    assert "999 of 1,100 findings" in note.message
+    assert len(marks) == 999 and marks[-1].message.endswith("Found in 102 entries.")

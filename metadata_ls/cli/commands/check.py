@@ -9,7 +9,7 @@ from metadata_ls.checker.rule import Severity
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
 from metadata_ls.cli.file_check import CheckedFile, CheckOptions, PlacedFinding
 from metadata_ls.cli.inputs import InputFile, absolute, find_inputs, shown_path
-from metadata_ls.cli.reporters import REPORTERS
+from metadata_ls.cli.reporters import MARKING_FORMATS, REPORTERS
 from metadata_ls.cli.worker_pool import check_files
 from metadata_ls.text.display import counted
 from metadata_ls.workspace.baseline import Baseline, BaselineError, BaselineRow
@@ -24,7 +24,12 @@ def run(arguments: Namespace) -> int:
     inputs = find_inputs(arguments)
     target = absolute(arguments.write_baseline) if arguments.write_baseline else None
     options = CheckOptions(
-        arguments.hints, arguments.fix, arguments.diff, arguments.unsafe_fixes, bool(target)
+        hints=arguments.hints,
+        fix=arguments.fix,
+        diff=arguments.diff,
+        unsafe=arguments.unsafe_fixes,
+        lists_rows=bool(target),
+        marks_each=arguments.output_format in MARKING_FORMATS,
     )
     try:
         baselines = [None if target else _baseline(arguments, file) for file in inputs.files]

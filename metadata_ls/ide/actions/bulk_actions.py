@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from metadata_ls.checker.fixing import fix_all
-from metadata_ls.checker.grouping import cause_of, grouped
+from metadata_ls.checker.grouping import cause_of, marked
 from metadata_ls.checker.policy import Policy, Report
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.ide.actions.actions import Action
@@ -44,4 +44,4 @@ def _fix_alike(analysis: Analysis, policy: Policy, group: list[Report]) -> Steps
         if len(settled) == len(group)
         else f"{len(settled):,} of {len(group):,}"
     )
-    return [Action(f"{title} in {count} places", fixed.edits, grouped(group)[0])]
+    return [Action(f"{title} in {count} places", fixed.edits, marked(group)[0])]

@@ -700,13 +700,14 @@ _RECORDS = (
 
 FRAMEWORKS = {framework.name: framework for framework in _RECORDS}
 
-_FILE_NAME = re.compile(r"([^\s/\\]*)-metadata\.json5?(?!\w)")
+_FILE_NAME = re.compile(r"([^\s/\\]*)-metadata\.json5?(?!\w)", re.IGNORECASE)
 
 
 def is_metadata_name(file_name: str) -> bool:
     # Emacs's lock files and macOS's companion files add only these prefixes to the name.
     is_companion = file_name.startswith((".#", "._"))
-    return file_name.endswith(("-metadata.json", "-metadata.json5")) and not is_companion
+    # On Windows and macOS, Netron finds its file whatever the case of the name.
+    return file_name.lower().endswith(("-metadata.json", "-metadata.json5")) and not is_companion
 
 
 def framework_name_in(file_name: str, title: str = "", configured: Container[str] = ()) -> str:
