@@ -73,6 +73,7 @@ class CheckedFile:
     path: Path
     findings: list[PlacedFinding] = field(default_factory=list)
     is_checked: bool = False
+    is_another_tools: bool = False
     failure: str = ""
     notice: str = ""
     """What was not done, although that is no failure."""
@@ -90,6 +91,8 @@ def check_file(source: InputFile, baseline: Baseline | None, options: CheckOptio
             _check(file, policy, options, checked)
             # The collector is off, so this cycle would keep the file's memory from the next.
             file.observers.clear()
+        else:
+            checked.is_another_tools = True
     except NotUtf8Error as error:
         start = source.workspace.parse(f"{error.valid_start}\ufffd", source.path.name, source.path)
         start.wrong_encoding = error.place

@@ -13,12 +13,16 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.model_names import is_model_name
 from metadata_ls.rules.registry import RULE_NAMES
+from metadata_ls.text.display import listed
 from metadata_ls.text.steps import finish
+from metadata_ls.workspace import skips
 from metadata_ls.workspace.config import Config, unknown_framework
 from metadata_ls.workspace.finder import Finder
 from metadata_ls.workspace.workspace import Workspace
 
 UNRELATED = "it looks like another tool's file; if it is Netron's, give --framework"
+# A data set may have thousands of files with names like ours.
+_MOST_NAMED_SKIPS = 50
 
 
 class InputFile(NamedTuple):
@@ -51,6 +55,26 @@ def shown_path(path: Path) -> str:
     with suppress(FileNotFoundError, ValueError):
         path = path.relative_to(Path.cwd())
     return path.as_posix()
+
+
+def name_skipped(skipped: skips.Skips) -> None:
+    """Prints one line for each reason, so that silence is never taken for a clean result."""
+    names_by_reason: dict[str, list[str]] = {}
+    for path, reason in sorted(skipped.items()):
+        name = shown_path(path) + ("/" if os.path.isdir(path) else "")
+        names_by_reason.setdefault(reason, []).append(name)
+    for reason, names in names_by_reason.items():
+        if (more := len(names) - _MOST_NAMED_SKIPS) > 0:
+            names[_MOST_NAMED_SKIPS:] = [f"{more:,} more"]
+        say(f"Skipped ({reason}): {listed(names)}")
+
+
+def unreadable_folders(finder: Finder) -> list[str]:
+    """A message for each folder that could not be searched."""
+    return [
+        f"cannot read {shown_path(Path(folder))}: {error.strerror}"
+        for folder, error in finder.unreadable.items()
+    ]
 
 
 def absolute(name: str) -> Path:
@@ -105,11 +129,15 @@ def inputs_in(names: list[str], skip_unrelated: bool = False, may_be_empty: bool
         for path in sorted(paths, key=os.path.islink):
             first, was_named = found.get(os.path.realpath(path), (path, False))
             found[os.path.realpath(path)] = first, is_named or was_named
-    for folder, error in finder.unreadable.items():
-        complain(f"cannot read {shown_path(Path(folder))}: {error.strerror}")
+    for message in unreadable_folders(finder):
+        complain(message)
+    name_skipped(
+        {path: why for path, why in finder.skipped.items() if os.path.realpath(path) not in found}
+    )
     if not found and not may_be_empty:
         raise UsageError(f"no *-metadata.json file found in {', '.join(names) or 'this folder'}")
     inputs = Inputs(Workspace(RULE_NAMES), is_complete=not finder.unreadable)
+    excluded: skips.Skips = {}
     for path, is_named in found.values():
         config = inputs.workspace.config(path)
         if config.problems:
@@ -117,6 +145,7 @@ def inputs_in(names: list[str], skip_unrelated: bool = False, may_be_empty: bool
         if not config.excludes(path):
             even_if_unrelated = is_named and not skip_unrelated
             inputs.files.append(InputFile(path, even_if_unrelated, inputs.workspace))
-        elif is_named:
-            say(f"{shown_path(path)}: excluded by {config.path}")
+        else:
+            excluded[path] = skips.excluded_by(config.path)
+    name_skipped(excluded)
     return inputs

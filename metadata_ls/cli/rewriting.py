@@ -8,7 +8,7 @@ from typing import NamedTuple
 from metadata_ls.checker.guard import require_harmless
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.console import complain, with_progress
-from metadata_ls.cli.inputs import find_inputs, shown_path
+from metadata_ls.cli.inputs import find_inputs, name_skipped, shown_path
 from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.netron.file import MetadataFile
@@ -18,6 +18,7 @@ from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
 from metadata_ls.text.steps import finish
+from metadata_ls.workspace import skips
 
 
 class Plan(NamedTuple):
@@ -39,10 +40,12 @@ def rewrite_files(
     inputs = find_inputs(arguments)
     rewritten = RewrittenFiles([], failed=not inputs.is_complete)
     diffs = []
+    skipped: skips.Skips = {}
     for source in with_progress(inputs.files, len(inputs.files), "Reading"):
         name = shown_path(source.path)
         try:
             if (file := source.load()) is None:
+                skipped[source.path] = skips.ANOTHER_TOOLS
                 continue
             edits, drops = plan(file)
             if not edits:
@@ -63,6 +66,7 @@ def rewrite_files(
             rewritten.changed.append(name)
             if arguments.diff:
                 diffs.append((name, text, edits))
+    name_skipped(skipped)
     for diff in diffs:
         print_diff(*diff)
     return rewritten

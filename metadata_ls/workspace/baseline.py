@@ -14,6 +14,16 @@ from metadata_ls.text.display import shown
 from metadata_ls.workspace.cache import Watch
 
 FORMAT_VERSION = 1
+# A baseline does not say which release wrote it, and older releases refuse any further key. So all
+# that is known is that it was written with at least these rules, which every release has had.
+_FIRST_RULES = """
+    syntax-error not-strict-json text-before-json byte-order-mark wrong-encoding empty-file
+    merge-conflict limit-exceeded legacy-layout unknown-key duplicate-key wrong-shape missing-name
+    duplicate-operator duplicate-identifier duplicate-attribute unknown-category category-case
+    stray-whitespace prose-in-name unknown-type rejected-type type-alias unresolved-type
+    default-type-mismatch bad-enum-default ignored-marker slot-after-variadic dangling-reference
+    unreachable-operator misspelt-name undeclared-name reader-type-mismatch
+"""
 
 
 class BaselineError(Exception):
@@ -47,6 +57,11 @@ class Baseline:
 
     def rows(self, file: Path) -> Counter[BaselineRow]:
         return Counter(self.files.get(self.key(file), ()))
+
+    def may_predate(self, rules: set[str]) -> list[str]:
+        """Those of the rules that the release which wrote this baseline may not have had."""
+        with_rows = {row.rule for rows in self.files.values() for row in rows}
+        return sorted(rules.difference(with_rows, _FIRST_RULES.split()))
 
     def write(self) -> None:
         """One row a line, sorted, so that changes read well in a diff."""

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.text.steps import Steps
+from metadata_ls.workspace import skips
 from metadata_ls.workspace.cache import Watch
-from metadata_ls.workspace.ignores import Ignores, Patterns, ask_git
+from metadata_ls.workspace.ignores import GitListing, Ignores, Patterns, ask_git
 
-_SKIPPED = frozenset({"node_modules", "site-packages", "__pycache__", ".git", ".hg", ".svn"})
+_DEPENDENCIES = frozenset({"node_modules", "site-packages"})
+# These hold none of a user's files, so nobody is told that they were passed over.
+_INTERNAL = frozenset({"__pycache__", ".git", ".hg", ".svn"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 
 
@@ -30,6 +33,7 @@ class _Walk:
     """What was found below a root, and all that it depends on."""
 
     found: list[Path] = field(default_factory=list)
+    skipped: skips.Skips = field(default_factory=dict)
     listings: dict[str, _Listing] = field(default_factory=dict)
     ignore_files: Watch = field(default_factory=Watch)
 
@@ -41,6 +45,18 @@ class Finder:
         self._listings: dict[str, tuple[Watch, _Listing]] = {}
         self._walks: dict[Path, _Walk] = {}
         self.unreadable: dict[str, OSError] = {}
+
+    @property
+    def skipped(self) -> skips.Skips:
+        """What `below` has passed over, unless the search of another root has reached it."""
+        walks = self._walks.values()
+        reached = {*self._walks, *(path for walk in walks for path in walk.found)}
+        return {
+            path: reason
+            for walk in walks
+            for path, reason in walk.skipped.items()
+            if path not in reached
+        }
 
     def beside(self, path: Path) -> list[Path]:
         """The files in a file's folder, also where git ignores them."""
@@ -64,17 +80,22 @@ class Finder:
     def _walk(self, root: Path) -> Steps[_Walk]:
         walk = _Walk()
         # A link up and out of the root is a loop too, and would bring in all its neighbours.
-        seen = {_identity(str(folder)) for folder in Path(os.path.realpath(root)).parents}
+        above = {_identity(str(folder)) for folder in Path(os.path.realpath(root)).parents}
+        seen: set[str] = set()
         waiting = [(str(root), (yield from _ignores_from_above(root, walk.ignore_files)))]
         links: list[tuple[str, Ignores]] = []
         while waiting or links:
             # Links come last, so that a folder is found under its own name.
             folder, ignores = (waiting or links).pop()
-            if (identity := _identity(folder)) in seen:
+            if (identity := _identity(folder)) in above:
+                walk.skipped[Path(folder)] = skips.LINK_UPWARDS
+                continue
+            if identity in seen:
                 continue
             seen.add(identity)
             listing = walk.listings[folder] = self._list(folder)
             if listing.is_environment and folder != str(root):
+                walk.skipped[Path(folder)] = skips.DEPENDENCIES
                 continue
             if listing.has_gitignore:
                 walk.ignore_files.add(os.path.join(folder, ".gitignore"))
@@ -82,9 +103,15 @@ class Finder:
                 ignores = (yield from ask_git(folder, walk.ignore_files)) or Patterns()
             if listing.has_gitignore and isinstance(ignores, Patterns):
                 ignores = ignores.with_those_in(folder)
-            walk.found += [Path(file) for file in listing.files if not ignores.hides(file, False)]
+            for file in listing.files:
+                if ignores.hides(file, False):
+                    walk.skipped[Path(file)] = skips.IGNORED
+                else:
+                    walk.found.append(Path(file))
             for child in listing.folders:
-                if not ignores.hides(child, True):
+                if reason := _reason_to_skip(child, ignores):
+                    walk.skipped[Path(child)] = reason
+                else:
                     (links if os.path.islink(child) else waiting).append((child, ignores))
             yield
         return walk
@@ -101,12 +128,20 @@ class Finder:
         return self._listings[folder][1]
 
 
+def _reason_to_skip(folder: str, ignores: Ignores) -> str | None:
+    if os.path.basename(folder) in _DEPENDENCIES:
+        return skips.DEPENDENCIES
+    if isinstance(ignores, GitListing) and os.path.islink(folder):
+        return skips.LINK
+    return skips.IGNORED if ignores.hides(folder, True) else None
+
+
 def _read_listing(folder: str) -> _Listing:
     files, folders, names = [], [], set()
     for entry in os.scandir(folder):
         names.add(entry.name)
         if _is_folder(entry):
-            if entry.name not in _SKIPPED:
+            if entry.name not in _INTERNAL:
                 folders.append(entry.path)
         elif is_metadata_name(entry.name):
             files.append(entry.path)

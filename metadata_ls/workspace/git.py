@@ -48,8 +48,7 @@ def git(folder: Path | str, *arguments: str) -> Steps[bytes]:
                 yield
             else:
                 if process.returncode:
-                    reason = errors.decode("utf-8", "replace").partition("\n")[0]
-                    raise GitError(reason.removeprefix("fatal: "))
+                    raise GitError(_reason(errors.decode("utf-8", "replace")))
                 return output
         raise GitError(f"git did not answer within {_TIME_LIMIT_SECONDS} seconds")
     finally:
@@ -61,6 +60,12 @@ def git_paths(folder: Path | str, command: str, *arguments: str) -> Steps[list[s
     """The paths that a command lists, from the folder and with slashes. Raises GitError."""
     output = yield from git(folder, command, "-z", *arguments)
     return [os.fsdecode(path) for path in output.split(b"\0")[:-1]]
+
+
+def _reason(errors: str) -> str:
+    """The first line that is no warning, since warnings come before what stopped git."""
+    lines = (line for line in errors.splitlines() if not line.startswith("warning: "))
+    return next(lines, "").removeprefix("fatal: ")
 
 
 def _program() -> str:

@@ -36,8 +36,7 @@ class GitListing(NamedTuple):
     def hides(self, path: str, is_folder: bool) -> bool:
         relative = _relative(path, self.folder)
         if is_folder:
-            # To git, a link to a folder is a file.
-            return f"{relative}/" in self.ignored_folders or os.path.islink(path)
+            return f"{relative}/" in self.ignored_folders
         return _folded(relative) not in self.metadata_files
 
 

@@ -9,6 +9,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
+from metadata_ls.workspace import skips
 from metadata_ls.workspace.cache import Cache, Watch
 from metadata_ls.workspace.finder import Finder
 from metadata_ls.workspace.installed import installed_netron
@@ -36,9 +37,10 @@ class Index:
         """Workspace folders and reference paths."""
         self.files_read = 0
         self.open_documents: list[MetadataFile] = []
+        self.finder = Finder()
         self._load_file = load
         self._use_installed = use_installed
-        self._finder = Finder()
+        self._unrelated: set[Path] = set()
         self._open: dict[str, MetadataFile] = {}
         self._on_disk: dict[str, tuple[Watch, MetadataFile | None]] = {}
         self._identities: Cache[Path, str] = Cache(_watched_identity)
@@ -75,12 +77,12 @@ class Index:
         unsaved = [path for path in opened if not os.path.lexists(path)]
         below: list[Path] = []
         for root in list(self.roots):
-            below += yield from self._finder.below(root)
+            below += yield from self.finder.below(root)
             below += [path for path in unsaved if path.is_relative_to(root)]
         documents = [file for file in self.open_documents if not file.is_unrelated]
         homes = {file.path.parent: file.path for file in documents if file.path}
         beside = {
-            folder: self._finder.beside(path) + [one for one in unsaved if one.parent == folder]
+            folder: self.finder.beside(path) + [one for one in unsaved if one.parent == folder]
             for folder, path in homes.items()
         }
         wanted = [*below, *(path for paths in beside.values() for path in paths)]
@@ -93,9 +95,7 @@ class Index:
         fills_a_void = (for_search or self._installed) and not self._files(keys.values())
         is_lonely = fills_a_void or any(map(self._is_alone, documents))
         if self._use_installed and is_lonely and (package := installed_netron(self.roots)):
-            installed = yield from self._load(
-                self._finder.beside(package / "__init__.py"), progress
-            )
+            installed = yield from self._load(self.finder.beside(package / "__init__.py"), progress)
         self._installed = list(installed.values())
         for key in self._on_disk.keys() - {*keys.values(), *self._installed}:
             del self._on_disk[key]
@@ -125,7 +125,7 @@ class Index:
 
     def _read_unless_opened(self, key: str, path: Path) -> Steps[MetadataFile | None]:
         """Editors start the server and then open a file, which may be the one being read."""
-        steps = _read(self._load_file, path)
+        steps = _read(self._load_if_related, path)
         try:
             while key not in self._open:
                 yield next(steps)
@@ -133,6 +133,23 @@ class Index:
             file: MetadataFile | None = stop.value
             return file
         return None
+
+    def _load_if_related(self, path: Path) -> Steps[MetadataFile | None]:
+        if file := (yield from self._load_file(path)):
+            self._unrelated.discard(path)
+        else:
+            self._unrelated.add(path)
+        return file
+
+    @property
+    def skipped(self) -> skips.Skips:
+        """What was passed over on purpose. A file that cannot be read is logged instead."""
+        return self.finder.skipped | dict.fromkeys(self._unrelated, skips.ANOTHER_TOOLS)
+
+    @property
+    def uses_installed(self) -> bool:
+        """Whether the installed netron package stands in for files that the roots lack."""
+        return bool(self._installed)
 
     def _files(self, keys: Iterable[str]) -> list[MetadataFile]:
         found = (self._open.get(key) or self._on_disk.get(key, (None, None))[1] for key in keys)

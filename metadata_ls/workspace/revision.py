@@ -1,49 +1,182 @@
-"""The files of a git revision."""
+"""The files of a git revision, including those of the submodules that it points to."""
 
 import os
+import shlex
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.text import files
 from metadata_ls.text.steps import finish
+from metadata_ls.workspace import skips
 from metadata_ls.workspace.git import GitError, git, git_paths
 
 _REGULAR_FILE_MODES = ("100644", "100755")
+_SUBMODULE_MODE = "160000"
 
 
 class StoredFile(NamedTuple):
-    repository: Path
+    folder: Path
+    """A folder of the repository that holds the file."""
+    revision: str
     object_id: str
-    size: int
 
     def read(self) -> str:
         """Raises OSError or GitError."""
-        if self.size > files.MAX_FILE_SIZE:
-            raise files.FileTooLargeError(self.size)
-        return files.decode(finish(git(self.repository, "cat-file", "blob", self.object_id)))
+        try:
+            size = int(finish(git(self.folder, "cat-file", "-s", self.object_id)))
+        except GitError as error:
+            raise _with_remedy(error, self.folder, self.revision) from None
+        if size > files.MAX_FILE_SIZE:
+            raise files.FileTooLargeError(size)
+        return files.decode(finish(git(self.folder, "cat-file", "blob", self.object_id)))
 
 
-def stored_files(revision: str, path: Path) -> dict[Path, StoredFile]:
+@dataclass
+class Revision:
+    """What a revision holds at and below one path."""
+
+    files: dict[Path, StoredFile] = field(default_factory=dict)
+    submodules: set[Path] = field(default_factory=set)
+    """The submodules whose files on disk can be compared with `files`."""
+    failures: dict[Path, str] = field(default_factory=dict)
+    """For each submodule that has moved and cannot be compared, the reason."""
+    skipped: skips.Skips = field(default_factory=dict)
+
+
+def read_revision(name: str, path: Path) -> Revision:
     """The file at a real path, or the metadata files below it; it may be gone. Raises GitError."""
-    folder = next(one for one in (path, *path.parents) if one.is_dir())
+    folder = next(above for above in (path, *path.parents) if above.is_dir())
     finish(git(folder, "rev-parse", "--git-dir"))
+    revision = Revision()
+    _collect(revision, _resolve(name, folder), folder, path)
+    return revision
+
+
+def _resolve(name: str, folder: Path) -> str | None:
+    """The object that the name stands for in the folder's repository.
+
+    Seen from outside, a submodule is at the commit that the revision around it points to, and the
+    result is None if that revision did not have the submodule yet.
+    """
+    tops = [above for above in (folder, *folder.parents) if _is_repository(above)]
+    is_outside = len(tops) > 1 and not Path.cwd().is_relative_to(tops[0])
+    if is_outside and tops[0] in _indexed_submodules(tops[1], tops[0]):
+        rows = _tree_rows(_resolve(name, tops[1]), tops[1], tops[0])
+        if not (commit := _submodules_among(rows).get(tops[0])):
+            return None
+        if not _has_commit(tops[0], commit):
+            raise GitError(_lacks_commit(tops[0], commit))
+        return commit
     try:
         # A leading dash would make an option of it.
-        name = revision if not revision.startswith("-") else ""
-        tree = finish(git(folder, "rev-parse", "--verify", f"{name}^{{tree}}")).decode().strip()
+        argument = name if not name.startswith("-") else ""
+        return finish(git(folder, "rev-parse", "--verify", argument + "^{object}")).decode().strip()
     except GitError:
-        raise GitError(f"git knows no revision {revision}; a shallow clone may lack it") from None
-    only = f":(literal){path.relative_to(folder).as_posix()}"
+        raise GitError(f"git knows no revision {name}; a shallow clone may lack it") from None
+
+
+class _Row(NamedTuple):
+    path: Path
+    mode: str
+    object_id: str
+
+
+def _collect(revision: Revision, commit: str | None, folder: Path, path: Path) -> None:
+    rows = _tree_rows(commit, folder, path)
     # A sparse checkout leaves files out without deleting them.
-    left_out = set(finish(git_paths(folder, "ls-files", "-t", only)))
-    stored = {}
-    for row in finish(git_paths(folder, "ls-tree", "-r", "--long", tree, only)):
-        facts, _, relative = row.partition("\t")
-        mode, _, object_id, size = facts.split()
-        is_wanted = is_metadata_name(os.path.basename(relative)) or folder / relative == path
-        if is_wanted and mode in _REGULAR_FILE_MODES and f"S {relative}" not in left_out:
-            stored[folder / relative] = StoredFile(
-                folder, object_id, int(size) if size.isdigit() else 0
-            )
-    return stored
+    tagged = finish(git_paths(folder, "ls-files", "-t", _only(folder, path)))
+    left_out = {folder / row[2:] for row in tagged if row.startswith("S ")}
+    for row in rows:
+        is_wanted = is_metadata_name(row.path.name) or row.path == path
+        if is_wanted and row.path in left_out:
+            revision.skipped[row.path] = skips.NOT_CHECKED_OUT
+        elif is_wanted and commit and row.mode in _REGULAR_FILE_MODES:
+            revision.files[row.path] = StoredFile(folder, commit, row.object_id)
+    before, after = _submodules_among(rows), _indexed_submodules(folder, path)
+    for submodule in before | after:
+        _collect_submodule(revision, submodule, before.get(submodule), after.get(submodule))
+
+
+def _collect_submodule(revision: Revision, path: Path, old: str | None, new: str | None) -> None:
+    """`old` and `new` are its commits in the revision and in the index, if it is there."""
+    if _is_repository(path):
+        if old and not _has_commit(path, old):
+            revision.failures[path] = _lacks_commit(path, old)
+        else:
+            revision.submodules.add(path)
+            _collect(revision, old, path, path)
+    elif old == new:
+        revision.skipped[path] = skips.NOT_CHECKED_OUT
+    elif new:
+        command = _command(path.parent, "submodule", "update", "--init", "--", path.name)
+        revision.failures[path] = f"the submodule has moved and is not checked out; run `{command}`"
+    else:
+        revision.failures[path] = "the submodule was removed, so its files are not at hand"
+
+
+def _tree_rows(commit: str | None, folder: Path, path: Path) -> list[_Row]:
+    if commit is None:
+        return []
+    try:
+        # With sizes, git would need the content of every file, which a partial clone lacks.
+        lines = finish(git_paths(folder, "ls-tree", "-r", commit, _only(folder, path)))
+    except GitError as error:
+        raise _with_remedy(error, folder, commit) from None
+    rows = []
+    for line in lines:
+        facts, _, relative = line.partition("\t")
+        mode, _, object_id = facts.split()
+        rows.append(_Row(folder / relative, mode, object_id))
+    return rows
+
+
+def _indexed_submodules(folder: Path, path: Path) -> dict[Path, str]:
+    """The commit of each submodule that git's index has at or below the path."""
+    submodules = {}
+    for line in finish(git_paths(folder, "ls-files", "--stage", _only(folder, path))):
+        facts, _, relative = line.partition("\t")
+        mode, commit, _ = facts.split()
+        if mode == _SUBMODULE_MODE:
+            submodules[folder / relative] = commit
+    return submodules
+
+
+def _submodules_among(rows: list[_Row]) -> dict[Path, str]:
+    return {row.path: row.object_id for row in rows if row.mode == _SUBMODULE_MODE}
+
+
+def _only(folder: Path, path: Path) -> str:
+    return f":(literal){path.relative_to(folder).as_posix()}"
+
+
+def _is_repository(folder: Path) -> bool:
+    return os.path.exists(folder / ".git")
+
+
+def _has_commit(folder: Path, commit: str) -> bool:
+    try:
+        finish(git(folder, "cat-file", "-e", commit))
+    except GitError:
+        return False
+    return True
+
+
+def _lacks_commit(submodule: Path, commit: str) -> str:
+    command = _command(submodule, "fetch", "origin", commit)
+    return f"the submodule's clone lacks the commit that it has moved from; run `{command}`"
+
+
+def _with_remedy(error: GitError, folder: Path, commit: str) -> GitError:
+    """We never let git fetch, so in a partial clone the user has to."""
+    try:
+        finish(git(folder, "config", "--get-regexp", r"^remote\..*\.promisor$"))
+    except GitError:
+        return error
+    command = _command(folder, "diff", "--stat", commit, "--", ".")
+    return GitError(f"this partial clone has not fetched it; run `{command}`, which does")
+
+
+def _command(folder: Path, *arguments: str) -> str:
+    return shlex.join(["git", "-C", folder.as_posix(), *arguments])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 
@@ -209,7 +210,7 @@ def test_folders_with_new_deleted_broken_and_other_tools_files(run, write):
     code, out, err = run("diff", "a", "b")
     assert f"a/{NCNN} (deleted)\n  - Gone" in out and "b/om-metadata.json (new file)\n" in out
     assert code == 2 and "blog" not in out
-    assert err.startswith("metadata-ls: cannot compare b/tf-metadata.json: it has a syntax error")
+    assert "\nmetadata-ls: cannot compare b/tf-metadata.json: it has a syntax error" in err
     assert "- Gone" in run("diff", f"a/{NCNN}", os.devnull).out
 
 
@@ -282,3 +283,73 @@ def test_base_runs_no_filter_of_the_repository(run, write, git, tmp_path):
         git("config", key, "touch ran; cat")
     write(f"source/{NCNN}", "[]")
     assert run("diff", "--base", "HEAD").code == 1 and not (tmp_path / "ran").exists()
+
+
+@pytest.fixture
+def submodule(git, write, tmp_path):
+    """The submodule `sub`, which the last commit has moved to where its operator is renamed."""
+    write(f"sub/{NCNN}", [{"name": "Old"}])
+    git("init", "sub")
+    for message in ("Add", "Move"):
+        for folder in ("sub", "."):
+            git("-C", folder, "add", ".")
+            git("-C", folder, "commit", "--no-gpg-sign", "-m", message)
+        write(f"sub/{NCNN}", [{"name": "New"}])
+    return tmp_path / "sub"
+
+
+@pytest.mark.parametrize("paths", [[], ["sub"], [f"sub/{NCNN}"]])
+def test_base_follows_a_submodule_from_the_commit_that_it_had(run, submodule, paths):
+    def changes(base):
+        result = run("diff", "--base", base, *paths, "--output-format", "json")
+        return rows(result, "change", "operator")
+
+    assert changes("HEAD") == []
+    assert changes("HEAD~1") == [("added", "New"), ("removed", "Old")]
+    assert changes("HEAD~2") == [("added", "New")]
+
+
+def test_a_submodule_that_is_not_checked_out_is_trouble_once_it_has_moved(run, submodule, tmp_path):
+    submodule.rename(tmp_path / ".git" / "elsewhere")
+    submodule.mkdir()
+    assert run("diff", "--base", "HEAD")[::2] == (0, "Skipped (not checked out): sub/\n")
+    code, out, err = run("diff", "--base", "HEAD~1")
+    assert (code, out) == (2, "") and "cannot compare sub: the submodule has moved" in err
+
+
+def run_remedy(message):
+    subprocess.run(shlex.split(message.split("`")[1]), check=True, capture_output=True)
+
+
+def test_a_shallow_submodule_gets_a_remedy_that_works(run, git, submodule, tmp_path):
+    origin = submodule.rename(tmp_path / ".git" / "origin")
+    git("clone", "--depth=1", origin.as_uri(), "sub")
+    code, out, err = run("diff", "--base", "HEAD~1")
+    assert (code, out) == (2, "")
+    run_remedy(err)
+    assert "- Old" in run("diff", "--base", "HEAD~1").out
+
+
+@pytest.mark.parametrize("lacking", ["blob:none", "tree:0"])
+def test_a_partial_sparse_clone_works_or_gets_a_remedy(
+    run, git, write, tmp_path, monkeypatch, lacking
+):
+    monkeypatch.delenv("GIT_NO_LAZY_FETCH", raising=False)
+    write(f"source/{NCNN}", [entry("attributes", "b")])
+    git("commit", "--no-gpg-sign", "-am", "Change")
+    git("config", "uploadpack.allowFilter", "true")
+    git("clone", f"--filter={lacking}", "--sparse", tmp_path.as_uri(), "clone")
+    git("-C", "clone", "sparse-checkout", "set", "source")
+    monkeypatch.chdir("clone")
+    skipped = "Skipped (not checked out): old [é]/om-metadata.json\n"
+    assert run("diff", "--base", "HEAD") == (0, "No operator differs.\n", skipped)
+    code, _, err = run("diff", "--base", "HEAD~1")
+    assert code == 2 and "partial clone" in err
+    run_remedy(err)
+    assert run("diff", "--base", "HEAD~1").code == 1
+
+
+def test_base_names_what_the_revision_cannot_hold(run, write, git):
+    write("nested/tf-metadata.json", [{"name": "Nested"}])
+    git("init", "nested")
+    assert "no submodule): nested/tf-metadata.json" in run("diff", "--base", "HEAD").err

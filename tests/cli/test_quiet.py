@@ -32,7 +32,8 @@ def test_a_baseline_holds_each_occurrence_and_shows_a_new_one(run, check, write)
 
 def test_the_first_release_s_configuration_and_baseline_hold(run, check, tmp_path):
     shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
-    assert check() == (0, "[]\n", "")
+    code, out, err = check()
+    assert (code, out) == (0, "[]\n") and "stale" not in err
     assert "The baseline accepts 27 more." in run("check").out
 
 
@@ -75,3 +76,16 @@ def test_annotations_and_sarif_mark_each_warning_where_text_and_json_count_them(
 def test_the_case_of_a_file_s_name_does_not_hide_its_framework(check, write):
     write("mlir-metadata.JSON", [{"name": "a.b", "operands": [{"name": "x", "type": "A<"}]}])
     assert check("mlir-metadata.JSON").codes == check().codes == ["bad-constraint"]
+
+
+def test_a_baseline_that_may_be_older_than_a_rule_is_said_to_be(run, write):
+    def check_with(category, signature):
+        write("pytorch-metadata.json", [{"name": signature, "category": category}])
+        return run("check", "--baseline", "known.json")
+
+    write("known.json", {"version": 1, "findings": []})
+    assert check_with("Pol", "aten::f(int a) -> int")[::2] == (1, "")
+    assert "may be older than the rule bad-signature." in check_with("Pool", "aten::f(int a").err
+    run("check", "--baseline", "known.json", "--write-baseline", "known.json")
+    assert check_with("Pool", "aten::f(int a")[::2] == (0, "")
+    assert "older" not in check_with("Pool", "aten::g(int a").err

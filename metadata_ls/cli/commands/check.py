@@ -1,6 +1,7 @@
 """``metadata-ls check``."""
 
 import os
+import shlex
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
@@ -8,10 +9,11 @@ from pathlib import Path
 from metadata_ls.checker.rule import Severity
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
 from metadata_ls.cli.file_check import CheckedFile, CheckOptions, PlacedFinding
-from metadata_ls.cli.inputs import InputFile, absolute, find_inputs, shown_path
+from metadata_ls.cli.inputs import InputFile, absolute, find_inputs, name_skipped, shown_path
 from metadata_ls.cli.reporters import MARKING_FORMATS, REPORTERS
 from metadata_ls.cli.worker_pool import check_files
-from metadata_ls.text.display import counted
+from metadata_ls.text.display import counted, listed
+from metadata_ls.workspace import skips
 from metadata_ls.workspace.baseline import Baseline, BaselineError, BaselineRow
 from metadata_ls.workspace.workspace import Workspace
 
@@ -37,6 +39,8 @@ def run(arguments: Namespace) -> int:
     except BaselineError as error:
         raise UsageError(str(error)) from None
     results = check_files(inputs.files, baselines, options)
+    unrelated = [checked.path for checked in results if checked.is_another_tools]
+    name_skipped(dict.fromkeys(unrelated, skips.ANOTHER_TOOLS))
     findings = [finding for checked in results for finding in checked.findings]
     if new_baseline:
         _write_baseline(new_baseline, results)
@@ -44,6 +48,7 @@ def run(arguments: Namespace) -> int:
     else:
         _report(arguments, results, findings)
         _report_stale_rows(results, {baseline for baseline in baselines if baseline})
+        _report_newer_rules(results, baselines)
     for checked in results:
         if checked.notice:
             say(f"{shown_path(checked.path)} {checked.notice}")
@@ -135,3 +140,21 @@ def _report_stale_rows(results: list[CheckedFile], baselines: set[Baseline]) -> 
             say(f"{shown_path(path)}: stale baseline row: {' '.join(filter(None, row))}")
     if count := sum(len(rows) for _, rows in stale):
         say(f"{counted(count, 'stale baseline row')}; run --write-baseline to prune.")
+
+
+def _report_newer_rules(results: list[CheckedFile], baselines: list[Baseline | None]) -> None:
+    """Explains why a baseline that passed before an upgrade may let findings through after it."""
+    rules_by_baseline: dict[Baseline, set[str]] = {}
+    for checked, baseline in zip(results, baselines, strict=True):
+        if baseline:
+            rules = (finding.code for finding in checked.findings)
+            rules_by_baseline.setdefault(baseline, set()).update(rules)
+    for baseline, reported in rules_by_baseline.items():
+        if newer := baseline.may_predate(reported):
+            name = shown_path(baseline.path)
+            say(
+                f"{name} may be older than the {'rules' if len(newer) > 1 else 'rule'}"
+                f" {listed(newer)}. If you have just upgraded metadata-ls, those findings need not"
+                f" be new faults; run the same command with --write-baseline {shlex.quote(name)}"
+                " to accept all that is reported."
+            )

@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain, print_table
-from metadata_ls.cli.inputs import existing
+from metadata_ls.cli.console import CLEAN, FOUND, UsageError, complain, print_table, say
+from metadata_ls.cli.inputs import existing, name_skipped, unreadable_folders
 from metadata_ls.ide.navigation.compare import (
     Comparison,
     Table,
@@ -28,6 +28,11 @@ def run(arguments: Namespace) -> int:
     index = Workspace(RULE_NAMES, existing(arguments.paths), not arguments.paths).index
     finish(index.refresh())
     files = index.everything()
+    for message in unreadable_folders(index.finder):
+        complain(message)
+    name_skipped(index.skipped)
+    if index.uses_installed:
+        say("This folder has no metadata file, so those of the installed netron package are used.")
     if not files:
         where = ", ".join(arguments.paths) or "this folder, and no netron package is installed"
         raise UsageError(f"no *-metadata.json file found in {where}")

@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,15 +12,23 @@ from typing import NamedTuple
 from metadata_ls.changes.diff import changed_operators
 from metadata_ls.cli.change_reporters import CHANGE_REPORTERS, ChangedFile
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain
-from metadata_ls.cli.inputs import absolute, existing, forced_frameworks, shown_path
+from metadata_ls.cli.inputs import (
+    absolute,
+    existing,
+    forced_frameworks,
+    name_skipped,
+    shown_path,
+    unreadable_folders,
+)
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.syntax.document import Document
 from metadata_ls.text import files
 from metadata_ls.text.steps import finish
+from metadata_ls.workspace import skips
 from metadata_ls.workspace.finder import Finder
 from metadata_ls.workspace.git import GitError
-from metadata_ls.workspace.revision import stored_files
+from metadata_ls.workspace.revision import Revision, read_revision
 from metadata_ls.workspace.workspace import Workspace
 
 
@@ -38,29 +47,50 @@ class _Versions(NamedTuple):
     is_named: bool
 
 
+@dataclass
+class _Search:
+    """Finds the files, and remembers what will not be compared."""
+
+    finder: Finder = field(default_factory=Finder)
+    skipped: skips.Skips = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+
+
 def run(arguments: Namespace) -> int:
-    workspace, finder = Workspace(RULE_NAMES), Finder()
-    if arguments.base is not None:
-        found = list(_since(arguments.base, arguments.paths, finder))
-    elif len(arguments.paths) == 2:
-        found = list(_between(arguments.paths, finder))
-    else:
-        raise UsageError("diff needs OLD and NEW, or --base REV")
+    workspace, search = Workspace(RULE_NAMES), _Search()
+    found: list[_Versions] = []
+    try:
+        if arguments.base is not None:
+            found += _since(arguments.base, arguments.paths, search)
+        elif len(arguments.paths) == 2:
+            found += _between(arguments.paths, search.finder)
+        else:
+            raise UsageError("diff needs OLD and NEW, or --base REV")
+    finally:
+        # What was skipped may also be the reason why no file was found.
+        passed_over = search.finder.skipped | search.skipped
+        for versions in found:
+            passed_over.pop(versions.path, None)
+        name_skipped(passed_over)
     named = [one.path for one in found if one.is_named]
     workspace.forced_frameworks = forced_frameworks(arguments, named)
     changed: list[ChangedFile] = []
-    failures = []
+    failures = search.failures + unreadable_folders(search.finder)
+    skipped: skips.Skips = {}
     for path, versions in sorted({one.path: one for one in found}.items()):
         config = workspace.config(path)
         if config.problems:
             raise UsageError(config.problems[0])
         try:
-            if versions.is_named or not config.excludes(path):
-                changed += _compared(workspace, versions)
+            if config.excludes(path) and not versions.is_named:
+                skipped[path] = skips.excluded_by(config.path)
+            elif (compared := _compared(workspace, versions)) is None:
+                skipped[path] = skips.ANOTHER_TOOLS
+            else:
+                changed += compared
         except RefusedError as error:
             failures.append(str(error))
-    for folder, reason in finder.unreadable.items():
-        failures.append(f"cannot read {shown_path(Path(folder))}: {reason.strerror}")
+    name_skipped(skipped)
     CHANGE_REPORTERS[arguments.output_format](changed, failures)
     for failure in failures:
         complain(failure)
@@ -114,16 +144,19 @@ def _named(path: Path) -> _Version:
     return _Version(path, shown_path(path), read_pipe) if path.is_fifo() else _on_disk(path)
 
 
-def _since(revision: str, names: list[str], finder: Finder) -> Iterator[_Versions]:
+def _since(revision: str, names: list[str], search: _Search) -> Iterator[_Versions]:
     for name in names or ["."]:
         roots = existing([name]) if "*" in name else [absolute(name)]
         for root in (Path(os.path.realpath(one)) for one in roots):
             try:
-                stored = stored_files(revision, root)
+                base = read_revision(revision, root)
             except GitError as error:
                 raise UsageError(f"{name}: {error}") from None
-            present = [path for path in finish(finder.below(root)) if _is_own_file(path, root)]
-            if not stored and not present:
+            search.skipped |= base.skipped
+            for path, reason in base.failures.items():
+                search.failures.append(f"cannot compare {shown_path(path)}: {reason}")
+            stored, present = base.files, _comparable_files(root, base, search)
+            if not stored and not present and not base.failures:
                 raise UsageError(f"{name}: no *-metadata.json file there, now or in {revision}")
             for path in {*stored, *present}:
                 label = f"{shown_path(path)} in {revision}"
@@ -132,21 +165,32 @@ def _since(revision: str, names: list[str], finder: Finder) -> Iterator[_Version
                 yield _Versions(path, old, new, is_named=path == root)
 
 
-def _is_own_file(path: Path, root: Path) -> bool:
-    """The revision holds neither a link's content nor a nested repository's."""
-    between = path.parents[: max(len(path.parts) - len(root.parts) - 1, 0)]
-    return not path.is_symlink() and not any((folder / ".git").exists() for folder in between)
+def _comparable_files(root: Path, base: Revision, search: _Search) -> list[Path]:
+    """The files on disk, less those of which the revision cannot hold an older version."""
+    comparable = []
+    for path in finish(search.finder.below(root)):
+        between = path.parents[: max(len(path.parts) - len(root.parts) - 1, 0)]
+        repositories = {folder for folder in between if (folder / ".git").exists()}
+        if not repositories.isdisjoint(base.failures):
+            continue
+        if path.is_symlink():
+            search.skipped[path] = skips.LINK
+        elif repositories - base.submodules:
+            search.skipped[path] = skips.OTHER_REPOSITORY
+        else:
+            comparable.append(path)
+    return comparable
 
 
-def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile]:
-    """Nothing if no operator differs, or the file is another tool's. Raises RefusedError."""
+def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile] | None:
+    """Empty if no operator differs, and None for another tool's file. Raises RefusedError."""
     sides = [side for side in (versions.new, versions.old) if side]
     try:
         texts = [_text(side) for side in sides]
     except RefusedError:
         with suppress(OSError):
             if not versions.is_named and not finish(workspace.load_if_related(versions.path)):
-                return []
+                return None
         raise
     if len(texts) == 2 and texts[0] == texts[1]:
         return []
@@ -155,9 +199,10 @@ def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile]:
         for side, text in zip(sides, texts, strict=True)
         if text.strip()
     }
-    are_unrelated = all(file.is_unrelated for file in parsed.values())
-    if not parsed or (are_unrelated and not versions.is_named):
+    if not parsed:
         return []
+    if all(file.is_unrelated for file in parsed.values()) and not versions.is_named:
+        return None
     for side, file in parsed.items():
         try:
             require_sound(file)
