@@ -17,17 +17,26 @@
             (save-excursion (re-search-backward "\"name\": \\(\"\"\\)" start t)))
     (goto-char (1- (match-end 1)))))
 
+(defun netron-metadata--stay-in-list (start)
+  "Move back before the line break and bracket that ended the completion from START, if any."
+  (let ((end (point)))
+    (skip-chars-backward "], \t\n" start)
+    (if (string-search "\n" (buffer-substring (point) end))
+        (skip-chars-forward ",")
+      (goto-char end))))
+
 (defun netron-metadata-completion-at-point ()
-  "Eglot's completion, which then enters an empty value and lists what fits there."
+  "Eglot's completion, which then moves to where typing goes on, and lists what fits there."
   (when-let* ((completion (eglot-completion-at-point))
               (finish (plist-get (nthcdr 3 completion) :exit-function))
               (start (line-beginning-position)))
     (plist-put (nthcdr 3 completion) :exit-function
                (lambda (candidate status)
                  (funcall finish candidate status)
-                 (when (and (memq status '(finished exact))
-                            (netron-metadata--enter-empty-value start))
-                   (run-at-time 0 nil #'completion-help-at-point))))
+                 (when (memq status '(finished exact))
+                   (if (netron-metadata--enter-empty-value start)
+                       (run-at-time 0 nil #'completion-help-at-point)
+                     (netron-metadata--stay-in-list start)))))
     completion))
 
 (defun netron-metadata--use-completion ()

@@ -127,6 +127,9 @@ def keys():
     after = entry('"description": "",\n    "category": "Layer",\n    "outputs": []')
     before = entry('"description": ""\n    "cat‸"\n    "outputs": []')
     yield Case("key without commas", before, steps, after)
+    steps = [ASK, choose("type"), choose("int32")]
+    before, after = member('{ "name": "k", "ty‸ }'), member('{ "name": "k", "type": "int32" }')
+    yield Case("key unclosed in a member", before, steps, after)
     for kind, typed in (("int32", "5"), ("boolean", "true")):
         start = f'{{ "name": "k", "type": "{kind}", '
         steps = [ASK, choose("default"), press(typed)]
@@ -143,6 +146,9 @@ def members():
     steps = [press("{"), choose("name"), choose("group")]
     after = member(f'{{ "name": "k" }},\n      {GROUP}')
     yield Case("member by braces", member('{ "name": "k" }\n      ‸'), steps, after)
+    steps = [ASK, choose("inputs"), choose("data"), press("\n"), ASK, choose("filter")]
+    after = entry('"inputs": [\n      { "name": "data" },\n      { "name": "filter" }\n    ]')
+    yield Case("member after the first", entry('"inp‸"'), steps, after)
     steps = [ASK, choose("group")]
     yield Case("member name", member('{ "name": "gr‸p" }'), steps, member(GROUP))
 
@@ -162,6 +168,20 @@ def operators():
     )
     before, after = entry(POOL, "Re‸u"), entry(POOL, "Relu")
     yield Case("operator name", before, [ASK, choose("Relu")], after)
+    steps = [press('"Conv'), choose("Conv")]
+    yield Case("operator typed quickly", between("  ‸"), steps, between(CONV + ","))
+    steps = [ASK, choose("my:gather (new operator)")]
+    after = between('  {\n    "name": "my:gather"\n  },')
+    yield Case("operator with a colon", between("  my:gather‸"), steps, after)
+
+
+def signatures():
+    def named(name):
+        return f'[\n  {{\n    "name": "aten::abs(Tensor self) -> Tensor"\n  }},\n  {name}\n]\n'
+
+    steps = [ASK, choose("mish (new operator)")]
+    after = named('{\n    "name": "aten::mish(Tensor self) -> Tensor"\n  }')
+    yield Case("signature", named("mish‸"), steps, after, "pytorch")
 
 
 def graphs():
@@ -181,6 +201,9 @@ def starters():
     after = f"[\n{CONV}\n]\n"
     for key in '[{"':
         yield Case(f"starter {key}", "‸", [press(key), choose("Conv")], after, "mnn")
+    steps = [press("["), choose("Conv"), press("\n"), ASK, choose("new operator"), choose("Relu")]
+    after = f'[\n{CONV},\n  {{\n    "name": "Relu"\n  }}\n]\n'
+    yield Case("starter then another", "‸", steps, after, "mnn")
     steps = [ASK, choose("new operator"), choose("Relu")]
     yield Case("starter empty", "‸", steps, '[\n  {\n    "name": "Relu"\n  }\n]\n', "mnn")
 
@@ -223,7 +246,8 @@ def main(folder):
     (small / ".git").mkdir(parents=True)
     for name, text in OTHER_FILES.items():
         (small / name).write_text(text)
-    cases = [*values(), *keys(), *members(), *operators(), *graphs(), *starters()]
+    cases = [*values(), *keys(), *members(), *operators(), *signatures(), *graphs()]
+    cases += starters()
     rows = write_cases(small, cases, "case{index:02}-{framework}-metadata.json")
     netron = folder / "netron"
     rows += write_cases(netron, list(in_netron(netron)), "{framework}-metadata.json")

@@ -22,6 +22,7 @@ class Client:
     def __init__(self, params: Any = None) -> None:
         self._capabilities = dig(params, "capabilities")
         self.options = dig(params, "initializationOptions")
+        self.is_neovim = dig(params, "clientInfo.name") == "Neovim"
         self.folders = _folders(params)
         process = dig(params, "processId")
         self.process_id = process if type(process) is int else None

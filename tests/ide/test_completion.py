@@ -224,6 +224,42 @@ def test_what_the_loader_declares_comes_first_and_what_the_file_has_is_left_out(
     assert {"name": "padding", "type": "Padding", "default": "SAME"} in pool["attributes"]
 
 
+@pytest.mark.parametrize(("typed", "label"), [('"op$0"', "operator"), ('"operator": $0', "112")])
+def test_an_operator_s_number_comes_from_the_loader(netron_dir, typed, label):
+    text = '[{"name": "Pooling3D", %s}]'
+    assert offered(text % typed, "mnn", netron_dir)[label] == text % '"operator": 112'
+
+
+def test_an_operator_that_the_loader_lacks_gets_no_number(netron_dir):
+    assert offered('[{"name": "Mine", "operator": $0}]', "mnn", netron_dir) == {}
+
+
+@pytest.mark.parametrize(
+    ("before", "label", "end"),
+    [
+        ('[\n  {\n    "name": "MaxPool",\n    "inputs": [$0]\n  }\n]', "data", "}‸\n    ]"),
+        ('[\n  {\n    "inputs": [$0\n    "name": "MaxPool"\n  }\n]', "data", "}‸\n    ],"),
+        (f"[\n{ONE},\n  $0]", "Relu", "}‸\n"),
+        (f"[\n  $0{ONE.lstrip()}\n]", "Relu", "},‸\n  "),
+        ("$0", "Relu", "}‸\n]\n"),
+        ('[{"category": $0"name": "A"}]', "Pool", '"Pool",‸ '),
+    ],
+)
+def test_the_caret_stays_where_the_next_item_belongs(before, label, end):
+    at = completion_cursor(parse(before.replace("$0", "")), before.index("$0"))
+    items = finish(complete(at, OTHERS, Catalogue(), DEFAULT_CONFIG)).items
+    text = next(item.text for item in items if item.label == label)
+    assert text.replace(CARET, "‸").endswith(end)
+
+
+def test_a_name_with_a_colon_gets_the_same_operators_between_entries_as_in_name(netron_dir):
+    def operators(place):
+        labels = offered(f'[\n  {place}\n  {{ "name": "B" }}\n]', "coreml", netron_dir)
+        return [label for label in labels if "new operator" not in label]
+
+    assert operators("program:relu$0") == operators('{ "name": "program:relu$0" },') != []
+
+
 def test_placeholders_and_miscased_operators_are_not_offered(netron_dir):
     results = offered('[{"name": "PLUGIN"}, $0]', "mnn", netron_dir)
     assert "Pooling" in results and "Plugin" not in results

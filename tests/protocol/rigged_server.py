@@ -5,6 +5,7 @@ import gc
 import sys
 
 from metadata_ls.cli.main import main
+from metadata_ls.ide.completion import complete
 from metadata_ls.ide.navigation import outline
 from metadata_ls.lsp import documents, streams
 from metadata_ls.lsp.handlers import lifecycle
@@ -67,6 +68,12 @@ def rig():
         while endless:
             yield
         return (yield from original(file))
+
+    @replaces(complete, "complete")
+    def _(original, cursor, *others):
+        while has(cursor.file, "HeldCompletion") and cursor.file.path.with_name("hold").exists():
+            yield
+        return (yield from original(cursor, *others))
 
     @replaces(documents, "judge")
     def _(original, analysis, policy):

@@ -12,6 +12,28 @@ local function remove_replaced_text()
   end
 end
 
+-- Requiring a plugin's module also loads a plugin that is set to load late.
+local function has_plugin(module)
+  return (pcall(require, module))
+end
+
+-- Two lists at once would get in each other's way, so a completion plugin goes first.
+local function uses_own_completion()
+  if vim.g.metadata_ls_completion ~= nil then
+    return vim.g.metadata_ls_completion ~= false
+  end
+  return not has_plugin('blink.cmp') and not has_plugin('cmp_nvim_lsp')
+end
+
+-- nvim-cmp never runs this: it opens the next list by itself.
+local function open_next_list()
+  if uses_own_completion() then
+    vim.lsp.completion.get()
+  elseif has_plugin('blink.cmp') then
+    require('blink.cmp').show()
+  end
+end
+
 local function set_up_completion(client, buffer)
   vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
   -- A list that opens by itself must not insert anything by itself.
@@ -145,11 +167,11 @@ return {
   commands = {
     [SUGGEST] = function()
       -- Once the accepted item is in place and its list has closed.
-      vim.schedule(vim.lsp.completion.get)
+      vim.schedule(open_next_list)
     end,
   },
   on_attach = function(client, buffer)
-    if vim.g.metadata_ls_completion ~= false then
+    if uses_own_completion() then
       set_up_completion(client, buffer)
     end
     set_up_models(client, buffer)

@@ -1,11 +1,16 @@
--- Presses keys in a second Neovim that has nothing but the documented set-up.
+-- Presses keys in a second Neovim that has nothing but the documented set-up. COMPLETION names
+-- what shows its lists, as a key of lists.lua.
 local TIMEOUT_MS = tonumber(vim.env.TIMEOUT_SECONDS or 180) * 1000
-local configuration = vim.fs.dirname(vim.fs.dirname(debug.getinfo(1, 'S').source:sub(2)))
+local KEY_INTERVAL_MS = 40
+local folder = vim.fs.dirname(debug.getinfo(1, 'S').source:sub(2))
+local configuration = vim.fs.dirname(folder)
+local list = dofile(folder .. '/lists.lua')[vim.env.COMPLETION or 'built-in']
 local keys = {}
 
 local child = vim.fn.jobstart({
   vim.v.progpath, '--clean', '-n', '--embed', '--headless',
   '--cmd', ('lua vim.opt.runtimepath:append(%q)'):format(configuration),
+  '--cmd', 'lua ' .. list.set_up,
   '--cmd', "lua vim.lsp.enable('metadata_ls')",
 }, { rpc = true })
 
@@ -53,33 +58,37 @@ function steps.type(text)
 end
 
 function steps.ask()
-  if ask('vim.fn.pumvisible()') == 1 then
+  if ask(list.is_open) then
     keys.press('<C-e>')
+    wait('the list to close', 'not ' .. list.is_open)
   end
-  keys.press('<C-x><C-o>')
+  keys.press(list.key)
 end
 
 function steps.see(label)
-  wait(label .. ' in the list', [[vim.fn.pumvisible() == 1
-    and vim.list_contains(vim.tbl_map(function(item) return item.abbr end, vim.fn.complete_info().items), ...)]], label)
+  wait(label .. ' in the list', ('%s and vim.list_contains(%s, ...)'):format(list.is_open, list.labels), label)
 end
 
 function steps.choose(label)
   steps.see(label)
   for _ = 1, 500 do
-    keys.press('<C-n>')
-    if ask('(vim.fn.complete_info({ "completed" }).completed or {}).abbr') == label then
+    -- blink.cmp loses its selection if a key comes sooner than any hand could press it.
+    vim.wait(KEY_INTERVAL_MS)
+    local selected = ask(list.selected)
+    if selected == label then
+      local accepted_before = ask('vim.g.accepted')
       keys.press('<C-y>')
-      -- Neovim 0.11 selects a placeholder with keys of its own, which must go first.
-      keys.line()
+      wait('the item to be put in', 'vim.g.accepted > ...', accepted_before)
       return
     end
+    keys.press('<C-n>')
+    wait('the next row', ('(%s or vim.NIL) ~= (... or vim.NIL)'):format(list.selected), selected)
   end
   error(label .. ' cannot be selected')
 end
 
-function keys.perform(list)
-  for _, step in ipairs(list) do
+function keys.perform(sequence)
+  for _, step in ipairs(sequence) do
     steps[step[1]](step[2])
   end
 end

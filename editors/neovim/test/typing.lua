@@ -17,5 +17,6 @@ for _, case in ipairs(cases) do
   end
 end
 keys.quit()
-io.stdout:write(('%s typing: %d passed, %d failed\n'):format(vim.version(), #cases - failed, failed))
+local title = ('%s typing, %s'):format(vim.version(), vim.env.COMPLETION or 'built-in')
+io.stdout:write(('%s: %d passed, %d failed\n'):format(title, #cases - failed, failed))
 vim.cmd(failed == 0 and 'qall!' or 'cquit!')

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from metadata_ls.ide.completion.rendering import Proposal
+from metadata_ls.ide.completion.rendering import CARET, Proposal
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.spacing import lay_out
@@ -32,9 +32,14 @@ class Insertion:
     """What the span starts with that is no part of a name, for the editor's filter."""
 
     def around(self, proposal: Proposal) -> Proposal:
+        """The proposal with the prefix and suffix, and with the caret where typing goes on."""
         if not self.prefix and not self.suffix:
             return proposal
-        return replace(proposal, text=self.prefix + proposal.text + self.suffix)
+        suffix = self.suffix
+        # The next item belongs after this one's comma, and before a closer or a line break.
+        if (after_comma := suffix.removeprefix(",")) and not proposal.places_caret:
+            suffix = suffix.removesuffix(after_comma) + CARET + after_comma
+        return replace(proposal, text=self.prefix + proposal.text + suffix)
 
     def filter_text(self, proposal: Proposal) -> str:
         """Editors hide an item unless this matches the span up to the cursor."""

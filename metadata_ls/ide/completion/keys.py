@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
-from metadata_ls.ide.completion.values import member_type
+from metadata_ls.ide.completion.values import member_type, operator_number
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.navigation.referents import declared_type
 from metadata_ls.netron.frameworks.record import Marker
@@ -70,6 +70,8 @@ def _readable_keys(loader: Loader, path: JsonPath) -> list[Key]:
 
 
 def _empty_value(cursor: Cursor, key: Key) -> str:
+    if (number := operator_number(cursor, key)) is not None:
+        return str(number)
     if key.name == "default":
         name = member_type(cursor)
         kind = "array" if name.endswith("[]") else _JSON_TYPES.get(name.rstrip("0123456789"))

@@ -48,9 +48,13 @@ class Proposal:
         return self.text.replace(_SELECTION_START, "").replace(_SELECTION_END, "")
 
     @property
+    def places_caret(self) -> bool:
+        return _SELECTION_START in self.text
+
+    @property
     def needs_snippet(self) -> bool:
         """Of an item that is no snippet, Neovim inserts only the first word or line."""
-        return _SELECTION_START in self.text or _BLANK.search(self.text) is not None
+        return self.places_caret or _BLANK.search(self.text) is not None
 
     def snippet(self, added_indent: str = "") -> str:
         """For an editor that puts this indentation before each further line."""

@@ -9,6 +9,7 @@ from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.navigation.referents import declared_type
 from metadata_ls.netron.behaviour.categories import CATEGORIES
 from metadata_ls.netron.behaviour.types import OFFERED_TYPES, describe_type, unaliased
+from metadata_ls.netron.declared import declared_number
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import EnumDefault, Marker
 from metadata_ls.netron.keys import Key, key_at, list_name
@@ -26,6 +27,14 @@ def member_type(cursor: Cursor) -> str:
     return unaliased(cursor.file.framework, name)
 
 
+def operator_number(cursor: Cursor, key: Key) -> int | None:
+    """The number that the loader declares for this entry, if the key is the one that holds it."""
+    file = cursor.file
+    if cursor.operator and cursor.shape == "operator" and key.name == file.framework.number_key:
+        return declared_number(file.loader, cursor.operator)
+    return None
+
+
 def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterable[Proposal]:
     key = key_at(cursor.path)
     if key is None:
@@ -36,6 +45,8 @@ def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterab
         return _attribute_types(cursor, config)
     if cursor.is_value_of("type", "slot", "typed"):
         return _slot_types(cursor)
+    if (number := operator_number(cursor, key)) is not None:
+        return [_value(number, detail=f"declared by the {cursor.file.framework_name} loader")]
     if key.name == "default":
         return _defaults(cursor)
     if key.name in ATTRIBUTE_REFERENCES:

@@ -1,5 +1,6 @@
 """Completion."""
 
+import asyncio
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
@@ -8,10 +9,14 @@ from metadata_ls.ide.completion.insertion import leading_blanks, line_before
 from metadata_ls.ide.completion.rendering import ItemKind
 from metadata_ls.ide.embedded.caret import caret_in_string
 from metadata_ls.lsp.client import Client, dig
-from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.lsp.documents import OpenDocument, OutdatedError, to_range
 from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.display import printable
+from metadata_ls.text.positions import Span
 
 if TYPE_CHECKING:
     from metadata_ls.ide.completion.complete import Completions
@@ -22,7 +27,8 @@ _ITEM_KINDS = {
     ItemKind.CATEGORY: types.CompletionItemKind.Enum,
     ItemKind.TYPE: types.CompletionItemKind.Class,
     ItemKind.ENUM_MEMBER: types.CompletionItemKind.Value,
-    ItemKind.OPERATOR: types.CompletionItemKind.Function,
+    # Completion plugins put `()` after a function or a method.
+    ItemKind.OPERATOR: types.CompletionItemKind.Class,
     ItemKind.MEMBER: types.CompletionItemKind.Field,
     ItemKind.SKELETON: types.CompletionItemKind.Snippet,
 }
@@ -36,40 +42,83 @@ def register(server: MetadataServer) -> None:
 
 
 async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Json | None:
-    from metadata_ls.ide.completion import complete as completion
+    """Answers for the text as it was at the request, even if typing has gone on since.
 
+    Editors fit such a list to what was typed meanwhile. After a ContentModified error, VS Code,
+    Neovim and blink.cmp show nothing and do not ask again.
+    """
     document = ls.documents.get(params.text_document.uri)
     if not document or document.oversize:
         return None
-    cursor = completion.completion_cursor(document.file, document.offset(params.position))
+    offset = document.offset(params.position)
     trigger = params.context.trigger_character if params.context else None
+    # Copying a large file takes far longer than a usual answer, so it is finished only if needed.
+    copying = document.file.document.copy()
+    try:
+        return await _answer(ls, document, document.file, offset, trigger)
+    except OutdatedError:
+        earlier_file = await drive(document.file.copy_with(await drive(copying)))
+        if ls.documents.get(document.uri) is not document:
+            raise
+    return await _answer(ls, document, earlier_file, offset, trigger)
+
+
+async def _answer(
+    server: MetadataServer,
+    document: OpenDocument,
+    file: MetadataFile,
+    offset: int,
+    trigger: str | None,
+) -> Json | None:
+    """The file is the document's own, whose change raises OutdatedError, or else a copy of it."""
+    from metadata_ls.ide.completion import complete as completion
+
+    revision, catalogue = file.revision, server.catalogues.of(document)
+
+    def require_same_text() -> None:
+        if file is document.file:
+            document.require(revision)
+
+    async def pause() -> None:
+        await asyncio.sleep(0)
+        require_same_text()
+
+    cursor = completion.completion_cursor(file, offset)
     if not cursor or (trigger == '"' and completion.has_just_closed_a_string(cursor)):
         return None
     if trigger in _TRIGGERS_IN_STRINGS and not caret_in_string(cursor):
         return None
-    others = await ls.others(document) if completion.needs_other_files(cursor) else []
-    config = ls.disk.config(document.file.path)
-    catalogue = ls.catalogues.of(document)
-    result = await document.run(completion.complete(cursor, others, catalogue, config))
+    others = []
+    if completion.needs_other_files(cursor):
+        index = await server.indexer.ready(thorough=False)
+        require_same_text()
+        others = index.others(document.file)
+    config = server.disk.config(file.path)
+    result = await drive(completion.complete(cursor, others, catalogue, config), pause)
     if result is None:
         return None
-    items = _items(ls.client, document, cursor.offset, result)
+    items = _items(server.client, file.document.buffer, offset, result)
     return {"isIncomplete": result.depends_on_typing, "items": items}
 
 
-def _items(
-    client: Client, document: OpenDocument, offset: int, result: "Completions"
-) -> list[Json]:
-    insertion, buffer = result.insertion, document.file.document.buffer
-    range_ = document.range(insertion.span)
+def _inserts_snippets_as_they_are(client: Client) -> bool:
+    """Neovim's completion plugins claim this, but their snippet engines indent every line."""
+    modes = client.choices(f"{_ITEM}.insertTextModeSupport.valueSet")
+    return types.InsertTextMode.AsIs in modes and not client.is_neovim
+
+
+def _items(client: Client, buffer: TextBuffer, offset: int, result: "Completions") -> list[Json]:
+    insertion = result.insertion
+    range_ = to_range(buffer, insertion.span, client.encoding)
     shared: Json = {}
-    if insertion.comma:
-        shared["additionalTextEdits"] = document.text_edits([insertion.comma])
+    if comma := insertion.comma:
+        comma_range = to_range(buffer, Span(comma.start, comma.end), client.encoding)
+        shared["additionalTextEdits"] = [{"range": comma_range, "newText": comma.text}]
     if replaced := buffer.slice(offset, insertion.span.end):
         # For Neovim, which ignores the end of the range.
         shared["data"] = {"replacedAfterCursor": replaced}
     added_indent = leading_blanks(line_before(buffer, insertion.span.start))
-    if types.InsertTextMode.AsIs in client.choices(f"{_ITEM}.insertTextModeSupport.valueSet"):
+    if _inserts_snippets_as_they_are(client):
         shared["insertTextMode"], added_indent = types.InsertTextMode.AsIs, ""
     takes_snippets = client.can(f"{_ITEM}.snippetSupport")
     suggest_command = dig(client.options, "suggestCommand")

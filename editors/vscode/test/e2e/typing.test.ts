@@ -1,8 +1,8 @@
 // The shared table of typing cases, by keyboard alone.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { after, before } from 'node:test';
 import { fromTestScript, Sandbox } from './sandbox';
 import { step } from './step';
@@ -89,3 +89,58 @@ for (const one of JSON.parse(table) as Case[]) {
     },
   );
 }
+
+const UNNAMED = '[\n  { "name": "" }\n]\n';
+
+/** A new window, and so a new server, on a folder in which `Conv` can be completed. */
+async function openUnnamedEntry(folderName: string, holdName: string, serverScript: string) {
+  const folder = join(sandbox.root, folderName);
+  const [path, hold] = [join(folder, 'caffe-metadata.json'), join(folder, holdName)];
+  mkdirSync(folder);
+  writeFileSync(path, UNNAMED);
+  writeFileSync(hold, '');
+  writeFileSync(join(folder, 'om-metadata.json'), '[{ "name": "Conv" }]');
+  const server = fromTestScript('METADATA_LS');
+  sandbox.provide('metadata-ls', `[ "$1" = --stdio ] || exec "${server}" "$@"\nHOLD="${hold}"\n${serverScript}`);
+  workbench = await workbench.openFolder(folder);
+  await workbench.openFile(basename(path));
+  await workbench.goTo(2, '  { "name": "'.length + 1);
+  return { path, release: () => rmSync(hold) };
+}
+
+async function acceptConv(path: string): Promise<void> {
+  await STEPS.choose('Conv');
+  await save(basename(path));
+  assert.equal(readFileSync(path, 'utf8'), UNNAMED.replace('""', '"Conv"'));
+}
+
+/** Long enough for VS Code to send the request that a letter causes. */
+const KEY_INTERVAL_MS = 300;
+
+step(
+  'a list comes when typing overtakes its request',
+  () => [sandbox, workbench],
+  async () => {
+    // This server's index, for which completion waits, stops at a file that has a `.hold` beside it.
+    const rigged = `exec "${fromTestScript('PYTHON')}" "${resolve('../../tests/protocol/rigged_server.py')}"`;
+    const { path, release } = await openUnnamedEntry('overtaken', 'om-metadata.hold', rigged);
+    await workbench.languageStatus('operator');
+    await workbench.page.keyboard.press('Escape');
+    await workbench.goTo(2, '  { "name": "'.length + 1);
+    await workbench.page.keyboard.type('Conv', { delay: KEY_INTERVAL_MS });
+    release();
+    await acceptConv(path);
+  },
+);
+
+step(
+  'a list comes for a letter that is typed before the server has started',
+  () => [sandbox, workbench],
+  async () => {
+    const late = `while [ -e "$HOLD" ]; do /bin/sleep 0.1; done\nexec "${fromTestScript('METADATA_LS')}" "$@"`;
+    const { path, release } = await openUnnamedEntry('early', 'hold', late);
+    await workbench.page.keyboard.type('C', { delay: KEY_INTERVAL_MS });
+    release();
+    await acceptConv(path);
+  },
+);
