@@ -9,6 +9,11 @@ from metadata_ls.syntax.tree import JsonPath
 PARTS = ("encoder", "decoder")
 SECTIONS = ("input", "blocks", "output")
 REPEATED_SECTION = "blocks"
+FAMILIES = (
+    *("decoder", "decoder-moe", "encoder", "hybrid", "delta-hybrid", "mla", "rwkv", "ssm"),
+    *("encoder-decoder", "bitnet", "audio-decoder"),
+)
+"""The values of `family` in Netron 9.3.8, the most used first."""
 
 
 class Word(NamedTuple):

@@ -107,7 +107,10 @@ def _padding_if_inline(tokens: list[str], layout: Layout, in_list: bool) -> Padd
         case Style.NAME_AND_TYPE_INLINE:
             inline = is_object and tokens[1:-1:4] in (['"name"', '"type"'], ['"type"'])
         case Style.BRACELESS_INLINE if is_object:
-            inline = not any("{" in token or "}" in token for token in tokens[1:-1])
+            # A graph is expanded even while its lists are empty, so that nodes fit in later.
+            is_graph = not in_list and "[" in tokens
+            has_braces = any("{" in token or "}" in token for token in tokens[1:-1])
+            inline = not is_graph and not has_braces
         case Style.BRACELESS_INLINE:
             inline = not any(token in _OPENERS for token in tokens[1:])
         case _:

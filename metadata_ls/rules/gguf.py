@@ -1,6 +1,7 @@
-"""Nodes of a gguf graph that hide one another, or whose words are misspelt."""
+"""Nodes of a gguf graph that hide one another, and misspelt words in an architecture."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -14,10 +15,10 @@ from metadata_ls.checker.rule import (
     Subject,
     at,
 )
-from metadata_ls.netron.graphs import REPEATED_SECTION, GraphNode, Word, graph_nodes
+from metadata_ls.netron.graphs import FAMILIES, REPEATED_SECTION, GraphNode, Word, graph_nodes
 from metadata_ls.netron.loader.wiring import Wiring
 from metadata_ls.rules.entry.whitespace import stray
-from metadata_ls.rules.shared.fixes import guess
+from metadata_ls.rules.shared.fixes import guess, slip_of
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import same_value
@@ -57,6 +58,33 @@ MISSPELT_NODE = Rule(
     framework="gguf",
 )
 
+WHOLE_TENSOR_NAME = Rule(
+    "whole-tensor-name",
+    Severity.WARNING,
+    "A node names a tensor as a model does, with its block or with `.weight` or `.bias`.",
+    """A node's name and its `tensors` are prefixes of what follows `blk.N.` in a model. With the
+    block in front, a prefix fits no tensor. With `.weight` behind, it leaves out the bias, and the
+    loader does not recognise the name. An ending is taken to be meant where another node has the
+    bare prefix, and so takes the other tensors.""",
+    bad=_architecture('"name": "attention", "tensors": ["attn_q", "attn_k.weight"]'),
+    good=_architecture('"name": "attention", "tensors": ["attn_q", "attn_k"]'),
+    framework="gguf",
+)
+MISSPELT_FAMILY = Rule(
+    "misspelt-family",
+    Severity.WARNING,
+    "The `family` of a gguf architecture is rare, and one slip away from a common one.",
+    """Netron does not read the family, but people and scripts search the file by it. Common is a
+    family of Netron's own file, or one that five times as many architectures have.""",
+    bad='[\n  { "name": "tiny", "family": "decodr" }\n]',
+    good='[\n  { "name": "tiny", "family": "decoder" }\n]',
+    framework="gguf",
+)
+
+_WHOLE_NAME = re.compile(
+    r"(?P<part>(?:enc|dec)\.)?(?P<block>blk\.(?:\d+|\{\w+\}|[N*])\.)?"
+    r"(?P<prefix>.+?)(?P<ending>\.weight|\.bias)?"
+)
 _MOST_RARE_USES = 2
 # A new architecture starts as a copy of an old one, slips and all.
 _MOST_COPIES = 10
@@ -81,6 +109,48 @@ def check_nodes(subject: Subject) -> Iterator[Finding]:
                 if earlier and (finding := _clash(subject, earlier, claim)):
                     yield finding
                 claims[node.part, word.text] = claim
+
+
+def check_prefixes(subject: Subject) -> Iterator[Finding]:
+    if not subject.framework.has_graphs:
+        return
+    nodes = graph_nodes(subject.body)
+    owners = {word.text: node for node in nodes for _, word in node.words() if word.key != "type"}
+    for node in nodes:
+        for path, word in node.words():
+            match = _WHOLE_NAME.fullmatch(word.text) if word.key != "type" else None
+            if not match:
+                continue
+            prefix = (match["part"] or "") + match["prefix"]
+            if match["block"]:
+                effect = "Netron takes the block off a tensor's name first, so this fits no tensor"
+            elif match["ending"] and owners.get(prefix, node) is node:
+                effect = f"Netron leads no other tensor of {shown(prefix)} to this node"
+            else:
+                continue
+            message = (
+                f"{shown(word.text)} is the whole name of a tensor, where a prefix belongs."
+                f" {effect}. Did you mean {shown(prefix)}?"
+            )
+            yield Finding(WHOLE_TENSOR_NAME, at(*path), message, guess(path, prefix))
+
+
+def check_families(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    """Of the whole file, since the other architectures say what is common."""
+    file = context.file
+    if not file.framework.has_graphs:
+        return
+    sound = [operator for operator in file.operators if not operator.entry.broken]
+    families = {operator: file.body(operator).text("family") for operator in sound}
+    counts = Counter(families.values())
+    for operator, family in families.items():
+        if not family or family in FAMILIES or counts[family] > _MOST_COPIES:
+            continue
+        commoner = [name for name in counts if counts[name] >= _TIMES_AS_COMMON * counts[family]]
+        if likely := slip_of(family, [*FAMILIES, *filter(None, commoner)]):
+            path = file.body(operator).path("family")
+            message = f"The family {shown(family)} looks misspelt. Did you mean {shown(likely)}?"
+            yield operator.entry, Finding(MISSPELT_FAMILY, at(*path), message, guess(path, likely))
 
 
 def _clash(subject: Subject, earlier: _Claim, later: _Claim) -> Finding | None:

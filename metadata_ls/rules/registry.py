@@ -1,7 +1,7 @@
 """Every rule, and every check that reports them."""
 
 from metadata_ls.checker.rule import EntryCheck, FileCheck, Rulebook, Subject
-from metadata_ls.rules import gguf, pytorch
+from metadata_ls.rules import gguf, pytorch, pytorch_namespaces
 from metadata_ls.rules.entry import (
     categories,
     conventions,
@@ -21,7 +21,14 @@ from metadata_ls.rules.members import (
     slots,
     types,
 )
-from metadata_ls.rules.mlir import assembly_formats, constraints, member_names, mlir_strings
+from metadata_ls.rules.mlir import (
+    assembly_formats,
+    constraints,
+    format_invariants,
+    member_names,
+    mlir_strings,
+    spelling,
+)
 
 RULES = {
     rule.name: rule
@@ -68,12 +75,18 @@ RULES = {
         loaders.LOADER_NOT_UNDERSTOOD,
         gguf.SHADOWED_NODE,
         gguf.MISSPELT_NODE,
+        gguf.WHOLE_TENSOR_NAME,
+        gguf.MISSPELT_FAMILY,
         pytorch.BAD_SIGNATURE,
         pytorch.REPEATED_ARGUMENT,
+        pytorch_namespaces.MISSPELT_NAMESPACE,
         assembly_formats.BAD_ASSEMBLY_FORMAT,
         assembly_formats.UNREGISTERED_DIRECTIVE,
+        format_invariants.FORMAT_INVARIANT,
+        format_invariants.UNREGISTERED_DIALECT,
         member_names.UNDECLARED_MEMBER,
         constraints.BAD_CONSTRAINT,
+        spelling.MISSPELT_CONSTRAINT,
     )
 }
 RULE_NAMES = frozenset(RULES)
@@ -91,6 +104,7 @@ ENTRY_CHECKS: tuple[EntryCheck, ...] = (
     references.check_reachable,
     required_attributes.check_required_attributes,
     gguf.check_nodes,
+    gguf.check_prefixes,
 )
 
 # Entry checks that find nothing without an attribute, input or output, which half of mlir lacks.
@@ -123,6 +137,8 @@ FILE_CHECKS: tuple[FileCheck, ...] = (
     declarations.check_operator_names,
     loaders.check_understood,
     gguf.check_spelling,
+    gguf.check_families,
+    pytorch_namespaces.check_namespaces,
 )
 
 

@@ -232,7 +232,7 @@ LAYOUTS = {
         ("arith.select", "custom<Nope>($lhs)", None),
         ("arith.select", "(`a` $lhs^)", ("bad-assembly-format", "warning", ")")),
         ("arith.addf", "enum($fastmath)", ("bad-assembly-format", "error", "enum")),
-        ("unloaded.op", "$lsh", ("undeclared-member", "warning", "$lsh")),
+        ("unloaded.op", "$lhs", ("unregistered-dialect", "warning", '"unloaded.op"')),
     ],
 )
 def test_the_loader_beside_the_file_decides(tmp_path, loader, name, element, found):

@@ -79,6 +79,40 @@ def test_a_new_architecture_from_an_existing_one():
     assert after == [*OTHERS, OTHERS[0] | {"name": "ant-new"}]
 
 
+def test_nodes_in_two_lists_of_a_new_architecture_are_laid_out_like_their_neighbours():
+    text = completions(cursor("[\n  $0\n]", "gguf"))["new entry"]
+    text = text.replace("[\n", f"[\n  {json.dumps(OTHERS[0])},\n", 1)
+    for section, node in (("input", "token_embd"), ("blocks", "attn_norm")):
+        marked = text.replace(f'"{section}": []', f'"{section}": [$0]')
+        text = completions(cursor(marked, "gguf"))[node]
+    assert text.splitlines()[4:-2] == [
+        '    "graph": {',
+        '      "input": [',
+        '        { "name": "token_embd", "type": "EMBEDDING" }',
+        "      ],",
+        '      "blocks": [',
+        '        { "name": "attn_norm", "type": "RMS_NORM", "category": "Normalization" }',
+        "      ],",
+        '      "output": []',
+        "    }",
+    ]
+
+
+def test_the_forms_of_one_node_have_labels_that_differ():
+    forms = [ATTENTION] * 3 + [ATTENTION | {"type": "MLA"}] * 2 + [ATTENTION | {"has_bias": True}]
+    entries = [{"name": f"a{n}", "graph": {"blocks": [form]}} for n, form in enumerate(forms)]
+    text = json.dumps([*entries, {"name": "new", "graph": {"blocks": []}}]).replace("[]", "[$0]")
+    labels = ["attention", "attention (MLA)", "attention (has_bias: true)", "new node"]
+    assert list(completions(cursor(text, "gguf"))) == labels
+
+
+def test_the_families_of_the_file_come_before_the_rest_of_netrons():
+    text = '[{"name": "a", "family": "lantern"}, {"name": "b", "family": "de$0"}]'
+    found = completions(cursor(text, "gguf"))
+    assert list(found)[:3] == ["lantern", "decoder", "decoder-moe"]
+    assert json.loads(found["decoder"])[1]["family"] == "decoder"
+
+
 def on(word):
     return cursor(json.dumps(OTHERS, indent=2).replace(f'"{word}"', f'"$0{word}"', 1), "gguf")
 

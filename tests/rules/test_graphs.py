@@ -126,3 +126,34 @@ def test_the_wiring_without_a_loader_is_that_of_the_release(netron_dir):
 def test_a_tensor_with_a_blank_is_not_called_by_its_number():
     [report] = reports(parse([architecture(ATTENTION | {"tensors": ["attn_q "]})], "gguf"))
     assert report.message.startswith('The item "attn_q " has a stray space')
+
+
+@pytest.mark.parametrize("tensor", ["attn_k.weight", "blk.0.attn_k", "blk.{N}.attn_k.weight"])
+def test_the_whole_name_of_a_tensor_loses_the_node_some_weights(netron, tensor):
+    entry = architecture(NORM, ATTENTION | {"tensors": ["attn_q", tensor]}, UP, DOWN)
+    assert findings([entry], "gguf") == [("whole-tensor-name", "warning", f'"{tensor}"')]
+    assert json.loads(fixed([entry], "gguf", unsafe=True)) == [architecture(*SOUND)]
+    content = gguf("tiny", [*TENSORS, "blk.0.attn_k.bias"], SETTINGS)
+    model = Model("gguf", "tiny.gguf", content, {"name": "tiny"})
+    nodes = [netron.open(model, [given]).nodes for given in (entry, architecture(*SOUND))]
+    assert len(nodes[0]) > len(nodes[1])
+
+
+def test_a_bias_may_be_led_to_a_node_of_its_own():
+    entry = architecture(*SOUND, {"name": "shift", "tensors": ["attn_k.bias"]})
+    assert findings([entry], "gguf") == []
+
+
+@pytest.mark.parametrize(
+    ("family", "meant"),
+    [
+        *(("decodr", "decoder"), ("Decoder", "decoder"), ("decoder_moe", "decoder-moe")),
+        *(("lantren", "lantern"), ("rwkv7", None), ("vision", None), ("mlp", None)),
+    ],
+)
+def test_a_misspelt_family(family, meant):
+    entries = [
+        {"name": f"a{n}", "family": name} for n, name in enumerate(["lantern"] * 5 + [family])
+    ]
+    assert [code for code, *_ in findings(entries, "gguf")] == ["misspelt-family"] * bool(meant)
+    assert json.loads(fixed(entries, "gguf", unsafe=True))[-1]["family"] == (meant or family)

@@ -9,7 +9,7 @@ from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.completion.starter import start_at
 from metadata_ls.ide.cursor import Cursor, Spot, cursor_at
 from metadata_ls.ide.embedded import completion as embedded
-from metadata_ls.ide.embedded import skeletons
+from metadata_ls.ide.embedded import skeletons, traits
 from metadata_ls.ide.embedded.caret import caret_in_string
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import detect_layout
@@ -77,6 +77,10 @@ def complete(
         if place and (category := graphs.category_after_type(cursor)):
             place = replace(place, span=Span(place.span.start, category.end))
         items = in_node
+    elif cursor.spot is Spot.ITEM and traits.is_in_traits(cursor):
+        layout, level = detect_layout(file), len(cursor.parent_path) + 2
+        place = insertion.for_object(cursor, layout, level)
+        items = traits.whole_traits(cursor, layout, level)
     elif cursor.spot is Spot.ITEM:
         if not members.is_in_member_list(cursor):
             return None

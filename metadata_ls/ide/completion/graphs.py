@@ -8,7 +8,7 @@ from metadata_ls.ide.completion.insertion import own_indent
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.graphs import node_at
-from metadata_ls.netron.graphs import PARTS, SECTIONS, GraphNode, graph_nodes
+from metadata_ls.netron.graphs import FAMILIES, PARTS, SECTIONS, GraphNode, graph_nodes
 from metadata_ls.netron.keys import shape_at
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.new_entry import entry_text
@@ -21,6 +21,7 @@ from metadata_ls.text.spelling import letters
 
 _MOST_FORMS_OF_A_NODE = 3
 _MOST_ARCHITECTURES = 25
+_LONGEST_DIFFERENCE = 40
 
 
 def is_in_section(cursor: Cursor) -> bool:
@@ -56,17 +57,49 @@ def whole_nodes(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
         if node.section == section and node.name and taken.isdisjoint([node.name, *node.tensors]):
             forms.setdefault(repr(node.fields), []).append(node)
     items: list[Proposal] = []
-    offered: Counter[str] = Counter()
+    offered: dict[str, list[GraphNode]] = {}
     for nodes in sorted(forms.values(), key=len, reverse=True):
         node = nodes[0]
-        offered[node.name] += 1
-        if offered[node.name] <= _MOST_FORMS_OF_A_NODE and is_finite(node.fields):
+        namesakes = offered.setdefault(node.name, [])
+        if len(namesakes) < _MOST_FORMS_OF_A_NODE and is_finite(node.fields):
+            label = f"{node.name} ({_difference(node, namesakes[0])})" if namesakes else node.name
+            if any(item.label == label for item in items):
+                continue
+            namesakes.append(node)
             text = lay_out(to_token(node.fields), layout, level, in_list=True)
             detail = f"{node.text('type')} {_usage(len(nodes))}".strip()
             whole = shortened(to_token(node.fields), 400)
-            items.append(Proposal(node.name, ItemKind.MEMBER, text, detail, whole))
+            items.append(Proposal(label, ItemKind.MEMBER, text, detail, whole))
     empty = lay_out('{"name": ""}', layout, level, in_list=True).replace('""', f'"{CARET}"')
     return [*items, Proposal("new node", ItemKind.SKELETON, empty, "empty", leads_on=True)]
+
+
+def _difference(node: GraphNode, usual: GraphNode) -> str:
+    """A few words that tell a node from the usual node of the same name."""
+    if node.text("type") != usual.text("type"):
+        return node.text("type") or "no type"
+    if added := [tensor for tensor in node.tensors if tensor not in (node.name, *usual.tensors)]:
+        return f"with {shortened(', '.join(added), _LONGEST_DIFFERENCE)}"
+    if dropped := [tensor for tensor in usual.tensors if tensor not in (node.name, *node.tensors)]:
+        return f"without {shortened(', '.join(dropped), _LONGEST_DIFFERENCE)}"
+    for key in usual.fields | node.fields:
+        if key not in node.fields:
+            return f"without {key}"
+        if node.fields[key] != usual.fields.get(key):
+            return shortened(f"{key}: {to_token(node.fields[key])}", _LONGEST_DIFFERENCE)
+    return "keys in another order"
+
+
+def families(cursor: Cursor) -> list[Proposal]:
+    """Those of the other architectures, the most used first, and then the rest of Netron's."""
+    file = cursor.file
+    others = (operator for operator in file.operators if operator is not cursor.operator)
+    uses = Counter(file.body(operator).text("family") for operator in others)
+    names = dict.fromkeys([*(name for name, _ in uses.most_common() if name), *FAMILIES])
+    return [
+        Proposal(name, ItemKind.VALUE, to_token(name), _usage(uses[name]) if uses[name] else "")
+        for name in names
+    ]
 
 
 def in_node(cursor: Cursor) -> list[Proposal] | None:

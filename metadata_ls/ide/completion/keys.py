@@ -32,6 +32,8 @@ _WITH_PROPOSALS = {
     *ATTRIBUTE_REFERENCES,
     *SECTIONS,
     "tensors",
+    "traits",
+    "family",
 }
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from metadata_ls.ide.completion.graphs import usual_category
+from metadata_ls.ide.completion.graphs import families, usual_category
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.navigation.referents import declared_type
@@ -41,6 +41,8 @@ def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterab
         return ()
     if key.name == "category":
         return _categories(cursor, others, config)
+    if key.name == "family" and cursor.file.framework.has_graphs:
+        return families(cursor)
     if cursor.is_value_of("type", "attribute"):
         return _attribute_types(cursor, config)
     if cursor.is_value_of("type", "slot", "typed"):

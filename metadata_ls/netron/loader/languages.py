@@ -89,6 +89,21 @@ class MlirLoader:
         """Then no entry of that dialect is ever read."""
         return bool(self._class_name("builtin")) and not self._class_name(dialect)
 
+    @cached_property
+    def dialects(self) -> tuple[str, ...]:
+        """The names in its table of dialects."""
+        table = self._class_called("DialectContext")
+        quoted = re.findall(r"""['"`](\w+)['"`]\s*,""", text(table.node)) if table else ()
+        return tuple(name for name in dict.fromkeys(quoted) if self._class_name(name))
+
+    def builds_type(self, constraint: str) -> bool:
+        """Whether it can make a type from the constraint alone, as it does for `I32`."""
+        if not self._script:
+            # MLIR's constraints that admit many types are named like `AnyTensor` and `FloatLike`.
+            return not constraint.startswith("Any") and not constraint.endswith("Like")
+        name = constraint.partition("<")[0]
+        return any(any(holder.occurrences(name)) for holder in self._lineage("builtin", name))
+
     def has_code_for(self, operator: str) -> bool:
         """Whether the dialect's class names the operator, and so may read it without its format."""
         lineage = self._lineage(operator.partition(".")[0], operator)

@@ -8,6 +8,7 @@ from metadata_ls.embedded.assembly_format import parse_format
 from metadata_ls.embedded.directives import DIRECTIVES
 from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
 from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of, member_names
+from metadata_ls.rules.mlir.format_invariants import check_invariants
 from metadata_ls.rules.mlir.member_names import undeclared
 from metadata_ls.rules.shared.slips import CheckedString
 from metadata_ls.text.display import shown
@@ -65,7 +66,11 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     for gravest, *_ in by_name.values():
         slip, consequence = _judged(subject, gravest)
         yield undeclared(subject, slip, string.place(slip.span), consequence)
-    if "custom<" in text and all(slip.kind is not SlipKind.TOO_DEEP for slip in string.slips):
+    if any(slip.kind is SlipKind.TOO_DEEP for slip in string.slips):
+        return
+    if all(slip.effect is Effect.IGNORES for slip in string.slips):
+        yield from check_invariants(subject, text)
+    if "custom<" in text:
         customs = {one.text: one for one in string.reading.tokens if one.part is Part.CUSTOM}
         for token in customs.values():
             yield from _unregistered(subject, string, token)

@@ -1,7 +1,6 @@
 """One quick look at an MLIR entry, which clears nearly all of the 10,000 that Netron generates."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterator
 from typing import Any
 
 from metadata_ls.checker.rule import Finding, Subject
@@ -16,13 +15,21 @@ from metadata_ls.netron.entry_strings import FORMAT_KEY, NAMED_LISTS, dialect_of
 from metadata_ls.netron.loader import Loader
 from metadata_ls.rules.mlir.assembly_formats import check_assembly_format
 from metadata_ls.rules.mlir.constraints import check_constraints
+from metadata_ls.rules.mlir.format_invariants import check_dialect, check_invariants
 from metadata_ls.rules.mlir.member_names import check_traits
+from metadata_ls.rules.mlir.spelling import check_spelling
 
 
-def check_mlir_strings(subject: Subject) -> Iterable[Finding]:
-    if _has_plain_members(subject.loader, subject.operator.name, subject.body.fields):
-        return ()
-    return chain(check_assembly_format(subject), check_constraints(subject), check_traits(subject))
+def check_mlir_strings(subject: Subject) -> Iterator[Finding]:
+    """The quick look stands in for the parsers only. What follows their work is always checked."""
+    if not _has_plain_members(subject.loader, subject.operator.name, subject.body.fields):
+        yield from check_assembly_format(subject)
+        yield from check_constraints(subject)
+        yield from check_traits(subject)
+    elif text := subject.body.text(FORMAT_KEY):
+        yield from check_invariants(subject, text)
+    yield from check_spelling(subject)
+    yield from check_dialect(subject)
 
 
 def _has_plain_members(loader: Loader, operator: str, fields: dict[str, Any]) -> bool:

@@ -1,0 +1,27 @@
+"""Whether Netron can give each result of an MLIR operator a type. It throws where it cannot."""
+
+from metadata_ls.checker.rule import Subject
+from metadata_ls.embedded.format_outline import outline_of
+from metadata_ls.netron.entry_strings import FORMAT_KEY
+from metadata_ls.text.display import shown
+
+INFERRING_TRAITS = (
+    *("SameOperandsAndResultType", "AllTypesMatch"),
+    *("TypesMatchWith", "FirstAttrDerivedResultType"),
+)
+
+
+def failure_of_untyped_result(subject: Subject) -> str:
+    """A sentence on the first result whose type nothing gives, or else an empty string."""
+    body = subject.body
+    text = body.text(FORMAT_KEY)
+    if not text or any(trait.type.startswith(INFERRING_TRAITS) for trait in body.members("traits")):
+        return ""
+    outline = outline_of(text)
+    typed = {element.text for element in outline.types}
+    if "results" in typed or not outline.directives.isdisjoint(("functional-type", "custom")):
+        return ""
+    for result in body.members("results"):
+        if f"${result.name}" not in typed and not subject.loader.mlir.builds_type(result.type):
+            return f"The result {shown(result.name)} gets no type, so a model does not open."
+    return ""

@@ -1,0 +1,89 @@
+"""PyTorch namespaces that are rare in the file, and a slip away from a common one."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from metadata_ls.checker.rule import Context, Finding, Rule, Severity, Subject
+from metadata_ls.embedded.reading import Effect, Slip, SlipKind
+from metadata_ls.embedded.signature import parse_signature
+from metadata_ls.embedded.signature_name import before_arguments
+from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+from metadata_ls.text.spelling import within_one_slip
+
+MISSPELT_NAMESPACE = Rule(
+    "misspelt-namespace",
+    Severity.WARNING,
+    "The namespace of a PyTorch signature is rare, and one slip away from a common one.",
+    """Netron finds an operator by its whole name, so no model ever comes to this entry, and one
+    that needs it does not open. Common are PyTorch's own namespaces, and those with five times as
+    many entries in the file. A namespace with more than two operators that the common one lacks is
+    taken to be meant, and so is another number or a leading underscore.""",
+    bad='[\n  { "name": "atn::relu(Tensor self) -> Tensor" }\n]',
+    good='[\n  { "name": "aten::relu(Tensor self) -> Tensor" }\n]',
+    framework="pytorch",
+)
+_OF_PYTORCH = ("aten", "prim", "prims", "quantized", "quantized_decomposed", "torchvision")
+_TIMES_AS_COMMON = 5
+_MOST_OWN_OPERATORS = 2
+# Shorter names, such as `hw` and `xm`, are all a slip away from each other.
+_SHORTEST_COMMON_NAME = 4
+
+
+def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    """Of the whole file, since the other entries say what is common."""
+    if not context.file.framework.has_signatures:
+        return
+    by_name = context.file.by("name")
+    names = [name for name in by_name if isinstance(name, str) and "::" in name]
+    counts = Counter(name.partition("::")[0] for name in names)
+    for namespace, likely in _slips(tuple(sorted(counts.items()))):
+        misspelt = [name for name in names if name.startswith(f"{namespace}::")]
+        own = [name for name in misspelt if likely + name.removeprefix(namespace) not in by_name]
+        if len({name.partition(".")[0] for name in own}) > _MOST_OWN_OPERATORS:
+            continue
+        for operator in (operator for name in misspelt for operator in by_name[name]):
+            if not operator.entry.broken:
+                yield operator.entry, _finding(Subject(context, operator), namespace, likely)
+
+
+@lru_cache(maxsize=4)
+def _slips(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
+    """Remembered, because few keystrokes change how often each namespace is used."""
+    counts = dict(namespaces)
+    frequent = [name for name, count in namespaces if count >= _TIMES_AS_COMMON]
+    common = tuple(name for name in (*_OF_PYTORCH, *frequent) if len(name) >= _SHORTEST_COMMON_NAME)
+    slips = []
+    for name, count in namespaces:
+        if name in _OF_PYTORCH or not name.isidentifier():
+            continue
+        for likely in within_one_slip(name, common):
+            is_commoner = likely in _OF_PYTORCH or counts[likely] >= _TIMES_AS_COMMON * count
+            if is_commoner and not _differs_on_purpose(name, likely):
+                slips.append((name, likely))
+                break
+    return slips
+
+
+def _differs_on_purpose(name: str, other: str) -> bool:
+    """PyTorch itself has both `quantized` and `_quantized`."""
+    return name.strip("_0123456789") == other.strip("_0123456789")
+
+
+def _finding(subject: Subject, namespace: str, likely: str) -> Finding:
+    name = subject.operator.name
+    start = before_arguments(name).index(namespace)
+    span = Span(start, start + len(namespace))
+    message = f"The namespace {shown(namespace)} looks misspelt"
+    slip = Slip(SlipKind.UNKNOWN_WORD, Effect.TOLERATES, span, message)
+    string = CheckedString(subject, subject.body.path("name"), name, parse_signature)
+    consequence = "Netron finds this entry only for a model that spells it the same way."
+    finding = string.finding(
+        MISSPELT_NAMESPACE, slip, consequence, f"Did you mean {shown(likely)}?"
+    )
+    finding.fixes = [string.fix(Edit(*span, likely))]
+    return finding
