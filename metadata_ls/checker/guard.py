@@ -1,10 +1,10 @@
 """Do no harm: every bulk fix, migration and formatting is tried on a draft first.
 
-The result must keep every word, comment and entry that the rewrite did not say it drops, and have
-no new fault. `fixing` leaves out the single fixes that fail this.
+The result must keep every string, number, comment and bracket that the rewrite did not name, in
+their order, and have no new fault. `fixing` leaves out the single fixes that fail this.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from metadata_ls.checker.rule import Finding, Rule, Rulebook, Severity
 from metadata_ls.checker.runner import Analysis, Findings
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.content import Content, Drop, content_of, described, lost_from
+from metadata_ls.rewrite.content import Content, Drop
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.segment import Role, Segment
@@ -60,21 +60,21 @@ class Draft:
         self._new_starts: list[int] = []
         self._faults_before = self._faults()
 
-    def apply(self, edits: list[Edit], drops: Iterable[Drop]) -> Steps[dict[Segment, Content]]:
-        """What the edits lose beyond the drops, by entry of the original."""
+    def apply(self, edits: list[Edit], drops: Iterable[Drop]) -> Steps[dict[Segment, str]]:
+        """Makes the edits, and names what each entry of the original loses beyond the drops."""
         if self.analysis.file is self.original:
             self.analysis = yield from self.analysis.copy()
         document = self.analysis.file.document
         regions = _regions(document, edits)
-        owners = [self.origin(document.segment_at(one.span.start)) for one in regions]
-        wanted = yield from _wanted(document, regions, drops)
+        owners = [self.origin(document.segment_at(region.span.start)) for region in regions]
+        wanted = yield from _contents(self.analysis.file, regions, drops)
         self._record(edits)
         yield from _edit(self.analysis.file, regions)
         losses, shift = {}, 0
         for region, owner, content in zip(regions, owners, wanted, strict=True):
             start = region.span.start + shift
             shift += region.growth
-            if lost := lost_from(content, document, Span(start, region.span.end + shift)):
+            if lost := content.loss_in(document.buffer.slice(start, region.span.end + shift)):
                 losses[owner] = lost
             yield
         self.findings = yield from self.analysis.run(self._config)
@@ -129,7 +129,7 @@ class Draft:
         if finding.rule.betrays_bad_repair:
             return False
         involved = [segment, *(link.segment for link in finding.related if link.segment)]
-        return any(self.origin(one).broken or self.is_unwrapped(one) for one in involved)
+        return any(self.origin(entry).broken or self.is_unwrapped(entry) for entry in involved)
 
     def is_unwrapped(self, segment: Segment) -> bool:
         before = self.original.operator(self.origin(segment))
@@ -146,7 +146,7 @@ def require_harmless(
     draft = Draft(analysis, config, (yield from analysis.run(config)))
     for entry, lost in (yield from draft.apply(edits, drops)).items():
         line = analysis.file.line(analysis.file.document.span(entry).start)
-        raise RefusedError(f"the entry on line {line} would lose {described(lost)}")
+        raise RefusedError(f"the entry on line {line} would lose {lost}")
     # Sorting moves entries, and their faults with them, so only the sums tell.
     if added := draft.added_rules():
         raise RefusedError(f"the result would have a new fault, {added[0].name}")
@@ -167,7 +167,7 @@ def harms_entry(
     alone = yield from file.copy_with(Document.parse(f"[{file.document.buffer.slice(start, end)}]"))
     shift = len("[") - start
     edits = [edit.shifted(shift) for edit in edits]
-    drops = [drop._replace(offset=drop.offset + shift) for drop in drops]
+    drops = [drop._replace(span=drop.span.shifted(shift)) for drop in drops]
     try:
         yield from require_harmless(Analysis(alone, rulebook), config, edits, drops)
     except RefusedError:
@@ -189,18 +189,21 @@ def _regions(document: Document, edits: list[Edit]) -> list[_Region]:
     return regions
 
 
-def _wanted(
-    document: Document, regions: list[_Region], drops: Iterable[Drop]
+def _contents(
+    file: MetadataFile, regions: list[_Region], drops: Iterable[Drop]
 ) -> Steps[list[Content]]:
     """For each region, the content that must still be there afterwards."""
-    wanted = []
-    for region in regions:
-        wanted.append(content_of(document, region.span))
-        yield
+    drops_by_region: list[list[Drop]] = [[] for _ in regions]
     for drop in drops:
-        if index := bisect_right(regions, drop.offset, key=lambda region: region.span.start):
-            wanted[index - 1].subtract(drop.content)
-    return wanted
+        first = bisect_right(regions, drop.span.start, key=lambda region: region.span.end)
+        stop = bisect_left(regions, drop.span.end, key=lambda region: region.span.start)
+        for index in range(first, stop):
+            drops_by_region[index].append(drop)
+    contents = []
+    for region, own_drops in zip(regions, drops_by_region, strict=True):
+        contents.append(Content(file, region.span, own_drops))
+        yield
+    return contents
 
 
 def _edit(file: MetadataFile, regions: list[_Region]) -> Steps[None]:

@@ -1,7 +1,7 @@
 """PyTorch signatures, such as `aten::add.Tensor(Tensor self, *, Scalar alpha=1) -> Tensor`."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NoReturn
@@ -19,6 +19,7 @@ from metadata_ls.embedded.reading import (
 )
 from metadata_ls.embedded.signature_lexer import SignatureLexer
 from metadata_ls.embedded.signature_name import before_arguments
+from metadata_ls.embedded.signature_repairs import DASHES, unused_alias_sets
 from metadata_ls.embedded.torch_types import (
     BASE_TYPES,
     CLASS_PREFIX,
@@ -26,6 +27,7 @@ from metadata_ls.embedded.torch_types import (
     CONTAINERS,
     ITEM_SORTS,
     KEY_SORTS,
+    NAMED_NUMBERS,
     OTHER_SPELLINGS,
     Sort,
     Type,
@@ -104,6 +106,7 @@ class _Parser(SignatureLexer):
         self.argument = Argument(Span(0, 0))
         self.unknown_in: Argument | None = None
         """What else is wrong in the argument with an unknown type mostly follows from that."""
+        self.unused_sets: Iterator[str] | None = None
 
     def whole(self) -> None:
         self.name()
@@ -261,6 +264,8 @@ class _Parser(SignatureLexer):
             likely = OTHER_SPELLINGS.get(word.text) or self.guess(
                 word.text, *BASE_TYPES, *CONTAINERS
             )
+            if likely and word.text.lower() == f"{likely.lower()}s":
+                likely += "[]"
             if self.next.kind == "!" or (self.next.kind == ")" and self.peek().kind == "word"):
                 likely = _parted_after_type(word.text, "(")
             elif not likely and self.next.kind in (",", ")", "="):
@@ -311,12 +316,25 @@ class _Parser(SignatureLexer):
 
     def alias(self) -> None:
         """As in `Tensor(a!)`, `Tensor(a|b)` or `Tensor(a -> *)`."""
+        if self.next.kind == "!" and self.unknown_in is not self.argument:
+            self.bare_write_mark()
+            return
         if not self.skip("("):
             return
         self.alias_sets(may_write=True)
         if self.skip("->", Part.MARK):
             self.alias_sets(may_write=False)
         self.expect(")")
+
+    def bare_write_mark(self) -> None:
+        """PyTorch reads `Tensor!` as a tensor that is written to, in an alias set of its own."""
+        mark = self.advance(Part.MARK)
+        self.argument.is_written = True
+        self.unused_sets = self.unused_sets or unused_alias_sets(self.text)
+        name = next(self.unused_sets, None)
+        repair = Edit(*mark.span, f"({name}!)") if name else None
+        message = "Netron reads `!` only after the name of an alias set, as in Tensor(a!)"
+        self.slip(mark.span, message, repair, kind=SlipKind.UNKNOWN_WORD)
 
     def alias_sets(self, may_write: bool) -> None:
         while True:
@@ -376,18 +394,32 @@ class _Parser(SignatureLexer):
             message = f"{shown(number.text)} is no number"
             self.slip(number.span, message, None, Effect.TOLERATES, SlipKind.DEFAULT)
             return "integer"
+        if self.next.kind == "." and self.peek().kind == "number":
+            point, digits = self.advance(), self.advance(Part.NUMBER)
+            span, repair = Span(point.start, digits.end), insertion(point.start, "0")
+            message = "Netron reads no number that starts with its point"
+            self.slip(span, message, repair, kind=SlipKind.DEFAULT)
+            return None
         if self.next.kind != "word":
             self.abandon("a default")
         word = self.advance(Part.CONSTANT)
         if word.text in ("True", "False", "None"):
             return word.text
-        likely = _CONSTANTS.get(word.text.lower()) or self.guess(word.text, "True", "False", "None")
-        if not likely and Sort.TEXT in self.argument.type[:2]:
-            likely = f'"{word.text}"'
+        likely = self.constant_meant_by(word.text)
         message = f"A default is a number, a string, True, False or None, not {shown(word.text)}"
-        repair = Edit(*word.span, likely) if likely else None
-        self.slip(word.span, message, repair, kind=SlipKind.DEFAULT)
+        self.slip(
+            word.span, message, Edit(*word.span, likely) if likely else None, kind=SlipKind.DEFAULT
+        )
         return None
+
+    def constant_meant_by(self, word: str) -> str | None:
+        sorts = self.argument.type.sort, self.argument.type.inner
+        if word in NAMED_NUMBERS and Sort.INTEGER in sorts:
+            return str(NAMED_NUMBERS[word])
+        likely = _CONSTANTS.get(word.lower()) or self.guess(word, "True", "False", "None")
+        if Sort.TEXT in sorts and not (likely == "None" and Sort.OPTIONAL in sorts):
+            return f'"{word}"'
+        return likely
 
     def missing_arrow(self) -> None:
         self.unknown_in = None
@@ -447,8 +479,8 @@ class _Parser(SignatureLexer):
         if self.unknown_in is self.argument:
             return
         if found.kind == "stray":
-            blank = " " if found.text.isspace() else ""
-            self.slip(found.span, _stray(found.text), Edit(*found.span, blank))
+            meant = " " if found.text.isspace() else "-" if found.text in DASHES else ""
+            self.slip(found.span, _stray(found.text), Edit(*found.span, meant))
         elif found.kind == "open string":
             word = re.match(r".[^,)]*", found.text, re.DOTALL)
             end = found.start + (word.end() if word else 1)

@@ -92,6 +92,16 @@ OTHER_SPELLINGS = {
 }
 """What other languages and Netron's other files call these types."""
 
+NAMED_NUMBERS = {
+    "Mean": 1,
+    "long": 4,
+    "float": 6,
+    "complex": 9,
+    "strided": 0,
+    "contiguous_format": 0,
+}
+"""The defaults that PyTorch's sources write as words. It prints them as these numbers."""
+
 KEY_SORTS = (Sort.KEY, Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN, Sort.TEXT)
 ITEM_SORTS = (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN)
 """A list of these may have a default."""

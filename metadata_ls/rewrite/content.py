@@ -1,93 +1,137 @@
-"""What a rewrite must not lose: words, comments and entries."""
+"""What a rewrite must keep: every string, number, comment and bracket, in its order.
+
+The text is read here on its own, without the parser or the code that respells strings, so that a
+mistake in those cannot vouch for itself.
+"""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from metadata_ls.syntax.document import Document
-from metadata_ls.syntax.segment import Role, Segment
-from metadata_ls.syntax.tree import ProblemKind
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.syntax.values import json5_number, json5_text
 from metadata_ls.text.display import shown
 from metadata_ls.text.positions import Span
 
-Content = Counter[str]
-"""Words, whole comments, and ENTRY once for each entry."""
+_TOKEN = re.compile(
+    r""""(?:[^"\\\r\n]++|\\\r\n|\\.)*+"|'(?:[^'\\\r\n]++|\\\r\n|\\.)*+'|[][{}]"""
+    r"|//[^\r\n\u2028\u2029]*+|/\*.*?(?:\*/|\Z)"
+    r"""|[^][{},:"'/\s\ufeff]++(?:\s*+:)?""",
+    re.DOTALL,
+)
+# Beside a syntax error nobody knows where a string ends, so each character stands for itself.
+# Those that a repair may add, escape or remove are left out.
+_CHARACTER = re.compile(r"""[^,"'\\\s\ufeff\x00-\x1f]""")
+_BACKSLASH = re.compile(r"""(\\(?:["'\\/bfnrt\r\n\u2028\u2029]|u[0-9a-fA-F]{4}))|\\""")
 
-ENTRY = "an entry"
 
-# Any sign counts as a word, except JSON's own and a backslash that only JSON5 needs.
-_WORD = re.compile(r"""\\\\|\\(?!['\r\n\u2028\u2029])|\w+|[^][{},:"'\\\s\w\x00-\x1f]""")
-_WORD_AFTER_ESCAPE = re.compile(r"\\(?:[bfnrt]|u00[01][0-9a-f])(\w+)")
+def any_token(_: str) -> bool:
+    return True
+
+
+def is_comment(token: str) -> bool:
+    return token.startswith(("//", "/*"))
 
 
 class Drop(NamedTuple):
-    """What a rewrite says that it drops, and where."""
+    """The place where a rewrite says that it changes or removes something."""
 
-    offset: int
-    content: Content
-
-
-def words_in(text: str) -> Content:
-    words = Counter(_WORD.findall(text))
-    if doubled := words.pop("\\\\", 0):
-        words["\\"] += doubled
-    return words
+    span: Span
+    covers: Callable[[str], bool] = any_token
+    """Tells which of the tokens that touch the span are meant."""
+    only_moves: bool = False
+    """True if those tokens must all stay, although in any order."""
 
 
-def content_of(document: Document, span: Span) -> Content:
-    content = words_outside(document, span, ProblemKind.COMMENT)
-    content.update(
-        document.buffer.slice(*comment) for comment in _spans(document, span, ProblemKind.COMMENT)
-    )
-    for segment in _segments(document, span):
-        is_within = span.start <= document.span(segment).start < span.end
-        is_sound = segment.role is Role.ENTRY and not segment.broken
-        if is_within and is_sound and isinstance(document.value(segment), dict):
-            content[ENTRY] += 1
-    return content
+def value_of(token: str, is_json5: bool) -> str:
+    """One spelling for all tokens that mean the same, such as `'a'`, `a:` and `"\\u0061"`."""
+    if is_comment(token):
+        return token
+    if token.endswith(":"):
+        text = token[:-1].rstrip()
+    elif token.startswith(('"', "'")):
+        text = token[1:-1]
+    else:
+        number = json5_number(token)
+        return (number and number[1]) or token
+    if "\\" not in text:
+        return f'"{text}"'
+    if not is_json5:
+        # In a `.json` file, a backslash that starts no escape is text.
+        text = _BACKSLASH.sub(lambda match: match[1] or "\\\\", text)
+    try:
+        return f'"{json5_text(text)}"'
+    except ValueError:
+        return token
 
 
-def words_outside(document: Document, span: Span, *kinds: ProblemKind) -> Content:
-    """The words of a span, without those where the text has such a problem."""
-    pieces, start = [], span.start
-    for skipped in _spans(document, span, *kinds):
-        pieces.append(document.buffer.slice(start, skipped.start))
-        start = skipped.end
-    pieces.append(document.buffer.slice(min(start, span.end), span.end))
-    return words_in(" ".join(pieces))
+def values_in(text: str, is_json5: bool) -> list[str]:
+    return [value_of(token, is_json5) for token in _TOKEN.findall(text)]
 
 
-def lost_from(wanted: Content, document: Document, span: Span) -> Content:
-    """What the span lacks of the wanted content."""
-    lost = wanted - content_of(document, span)
-    if lost:
-        # A raw tab that has become `\t` runs into the word after it.
-        lost -= Counter(_WORD_AFTER_ESCAPE.findall(document.buffer.slice(*span)))
-    return lost
+class Content:
+    """What a run of whole segments holds before a rewrite, less what the rewrite drops."""
 
+    def __init__(self, file: MetadataFile, span: Span, drops: Iterable[Drop]) -> None:
+        document = file.document
+        first, last = document.segment_at(span.start), document.segment_at(span.end - 1)
+        segments = document.segments[first.index : last.index + 1]
+        self._is_broken = any(segment.broken for segment in segments)
+        self._pattern = _CHARACTER if self._is_broken else _TOKEN
+        self._is_json5 = file.is_json5
+        self._text = document.buffer.slice(*span)
+        self._drops = [drop._replace(span=drop.span.shifted(-span.start)) for drop in drops]
 
-def described(lost: Content) -> str:
-    if ENTRY in lost:
-        return ENTRY
-    longest = max(lost, key=len)
-    return f"the {'comment' if longest.startswith(('//', '/*')) else 'word'} {shown(longest)}"
+    def loss_in(self, new_text: str) -> str | None:
+        """Names something that the new text lacks, or has in another place."""
+        in_order, moved = self._kept_tokens()
+        found = self._pattern.findall(new_text)
+        lost = _first_lost(in_order, moved, found)
+        if lost is None:
+            return None
+        if self._is_broken:
+            return f"the character {shown(lost)}"
+        # Decoding is slow, and only needed where a token is spelt differently.
+        lost = _first_lost(self._values(in_order), self._values(moved), self._values(found))
+        return None if lost is None else _described(lost)
 
+    def _values(self, tokens: list[str]) -> list[str]:
+        return [value_of(token, self._is_json5) for token in tokens]
 
-def _segments(document: Document, span: Span) -> list[Segment]:
-    first, last = document.segment_at(span.start), document.segment_at(span.end)
-    return document.segments[first.index : last.index + 1]
-
-
-def _spans(document: Document, span: Span, *kinds: ProblemKind) -> Iterator[Span]:
-    """Of the problems that start within the span."""
-    for segment in _segments(document, span):
-        origin = document.origin(segment)
-        first, stop = (
-            bisect_left(segment.problems, offset - origin, key=lambda one: one.span.start)
-            for offset in span
+    def _kept_tokens(self) -> tuple[list[str], list[str]]:
+        """The tokens that must keep their order, and those that may move."""
+        if not self._drops:
+            return self._pattern.findall(self._text), []
+        matches = list(self._pattern.finditer(self._text))
+        dropped: set[int] = set()
+        moved: set[int] = set()
+        for drop in self._drops:
+            first = bisect_right(matches, drop.span.start, key=re.Match.end)
+            stop = bisect_left(matches, drop.span.end, key=re.Match.start)
+            covered = (index for index in range(first, stop) if drop.covers(matches[index][0]))
+            (moved if drop.only_moves else dropped).update(covered)
+        named = dropped | moved
+        return (
+            [match[0] for index, match in enumerate(matches) if index not in named],
+            [matches[index][0] for index in sorted(moved - dropped)],
         )
-        for problem in segment.problems[first:stop]:
-            if problem.kind in kinds:
-                yield problem.span.shifted(origin)
+
+
+def _first_lost(in_order: list[str], moved: list[str], found: list[str]) -> str | None:
+    if not moved and in_order == found:
+        return None
+    if missing := Counter(in_order + moved) - Counter(found):
+        return next(iter(missing))
+    # Each search goes on where the last one ended, so new tokens may stand between the old.
+    remaining = iter(found)
+    return next((token for token in in_order if token not in remaining), None)
+
+
+def _described(value: str) -> str:
+    if is_comment(value):
+        return f"the comment {shown(value)}"
+    if value.startswith('"'):
+        return f"the string {shown(value[1:-1])}"
+    return f"the {'bracket' if value in '[]{}' else 'value'} {shown(value)}"

@@ -1,17 +1,16 @@
 """Small edits to one entry that leave every other byte as it is."""
 
-import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Body
-from metadata_ls.rewrite.content import ENTRY, Drop, words_outside
+from metadata_ls.rewrite.content import Drop, is_comment
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.spacing import lay_out, on_one_line
-from metadata_ls.rewrite.strict import strict_drop, strict_edit
+from metadata_ls.rewrite.strict import strict_drops, strict_edit
+from metadata_ls.syntax.backslashes import has_bare_backslash
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath, Node, Problem, ProblemKind
 from metadata_ls.syntax.values import to_token
@@ -19,7 +18,6 @@ from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import LINE_END, Span
 
 _BLANKS = " \t\r\n"
-_WORD_CHARACTER = re.compile(r"\w")
 
 
 class EntryEditor:
@@ -69,20 +67,14 @@ class EntryEditor:
 
     def replace(self, span: Span, text: str) -> list[Edit]:
         """A comment within the span is not given up, nor a string whose meaning is in doubt."""
-        start, end = span
-        while start and _WORD_CHARACTER.match(self._text, start - 1):
-            start -= 1
-        while _WORD_CHARACTER.match(self._text, end):
-            end += 1
-        kept = [ProblemKind.COMMENT]
-        if not self.file.is_json5:
-            kept.append(ProblemKind.BACKSLASH)
-        words = words_outside(self.file.document, Span(start, end).shifted(self._origin), *kept)
-        self.drops.append(Drop(self._origin + span.start, words))
+        self.drops.append(Drop(span.shifted(self._origin), self._may_replace))
         return [Edit(*span.shifted(self._origin), text)]
 
+    def _may_replace(self, token: str) -> bool:
+        return not is_comment(token) and (self.file.is_json5 or not has_bare_backslash(token))
+
     def make_strict(self, problem: Problem) -> list[Edit]:
-        self.drops.append(strict_drop(self.file, self.entry, problem))
+        self.drops += strict_drops(self.file, self.entry, problem)
         if problem.kind in (ProblemKind.COMMENT, ProblemKind.TITLE):
             self.deletes = True
         return [strict_edit(self.file, self.entry, problem)]
@@ -154,7 +146,6 @@ class EntryEditor:
     def remove_entry(self) -> list[Edit]:
         entry, document = self.entry, self.file.document
         self.deletes = True
-        self.drops.append(Drop(document.span(entry).start, Counter([ENTRY])))
         start = entry.start if self._text[: entry.start].strip(_BLANKS) else 0
         edits = self.replace(Span(start, entry.length), "")
         if not self._text.endswith(",") and entry.index > 1:

@@ -14,6 +14,7 @@ Padding = tuple[str, str, str]
 SPACED: Padding = (" ", " ", " ")
 TIGHT: Padding = ("", " ", "")
 WIDE: Padding = ("   ", "   ", " ")
+"""An accident of Netron's own formatter. It is left where it stands, and never written."""
 
 _QUICK_SAMPLE = 64 * 1024
 THOROUGH_SAMPLE = 2 * 1024 * 1024
@@ -32,7 +33,7 @@ class Layout:
     style: Style
     indent: str = "  "
     newline: str = "\n"
-    list_padding: Padding = WIDE
+    list_padding: Padding = SPACED
     line_entry_indent: str | None = None
     """Where most entries are one line each: the blanks before them."""
 
@@ -100,5 +101,5 @@ def _newline(sample: str) -> str:
 def _padding(sample: str, style: Style) -> Padding:
     if style is Style.BRACELESS_INLINE:
         return TIGHT
-    votes = Counter(_INLINE_LIST.findall(sample))
-    return max((WIDE, TIGHT, SPACED), key=lambda padding: votes[padding[0]])
+    gaps = _INLINE_LIST.findall(sample)
+    return TIGHT if 2 * gaps.count("") > len(gaps) else SPACED

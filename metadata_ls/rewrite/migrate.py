@@ -1,6 +1,5 @@
 """Turning a wrapped or JSON5 file into one that today's Netron reads."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -9,12 +8,18 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import Marker
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Evidence, Loader
-from metadata_ls.rewrite.content import Drop, words_in, words_outside
+from metadata_ls.rewrite.content import Drop, value_of, values_in
 from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
-from metadata_ls.rewrite.modernise import Fields, Modernised, modernise, still_read
+from metadata_ls.rewrite.modernise import (
+    Fields,
+    Modernised,
+    modernise,
+    modernise_for_loader,
+    still_read,
+)
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.rewrite.spacing import lay_out, on_one_line
-from metadata_ls.rewrite.strict import strict_drop, strict_edit, strict_spelling
+from metadata_ls.rewrite.strict import strict_drops, strict_edit, strict_spelling
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Kind, Node, ProblemKind
 from metadata_ls.syntax.values import same_value, to_token
@@ -23,9 +28,9 @@ from metadata_ls.text.edits import Edit, narrowed
 from metadata_ls.text.positions import LINE_END
 from metadata_ls.text.steps import Steps
 
-_RETIRED_WORDS = (
+_RETIRED_VALUES = (
     *(WRAPPER, "bindings", "src", "src_type", "status", "common", "name", "type"),
-    *(f"{marker.key} {to_token(marker.content)}" for marker in Marker),
+    *((marker.key, marker.content) for marker in Marker),
 )
 
 
@@ -51,36 +56,48 @@ class _Number(float):
 
 
 def hindrance(file: MetadataFile) -> str | None:
-    """Why today's layout would break the loader beside the file, if it might."""
+    """Why the loader beside the file leaves nothing to migrate, if it does."""
     loader = file.loader
-    if not loader.is_present:
-        return None
-    values = (file.document.value(entry) for entry in file.document.entries)
-    found = (still_read(loader, value) for value in values if isinstance(value, dict))
-    evidence: Evidence
-    if file.wrapped and loader.reads_wrapper is not Evidence.UNREAD:
-        what, evidence = f'the "{WRAPPER}" wrapper', loader.reads_wrapper
-    elif first := next(filter(None, found), None):
-        what, evidence = first
-    else:
-        return None
+    if not file.wrapped:
+        is_strict = not any(segment.problems for segment in file.document.segments)
+        return _spelling_still_read(file) if is_strict else None
+    if loader.is_present and loader.reads_wrapper is not Evidence.UNREAD:
+        return _loader_reads(loader, f'the "{WRAPPER}" wrapper', loader.reads_wrapper)
+    return None
+
+
+def _spelling_still_read(file: MetadataFile) -> str | None:
+    """Says which retired spelling in the file the loader beside it needs, if any."""
+    for entry in file.document.entries if file.loader.is_present else ():
+        value = file.document.value(entry)
+        if isinstance(value, dict) and (found := still_read(file.loader, value)):
+            return _loader_reads(file.loader, *found)
+    return None
+
+
+def _loader_reads(loader: Loader, what: str, evidence: Evidence) -> str:
     verb = "reads" if evidence is Evidence.READ else "may read"
     return f"the {loader.name} loader beside it {verb} {what}"
 
 
 def migrate(file: MetadataFile, force: bool = False) -> Steps[Migration]:
-    """Raises RefusedError."""
+    """Without `force`, what the loader beside the file still reads stays. Raises RefusedError."""
     require_sound(file)
     if not force and (why := hindrance(file)):
         raise RefusedError(f"{why}; update the loader, or use `metadata-ls migrate --force`")
+    change = modernise if force else modernise_for_loader
     migration = Migration()
     layout = detect_layout(file, THOROUGH_SAMPLE)
     for segment in file.document.segments:
         rewritten = segment.role is Role.ENTRY and migrate_entry(
-            file, segment, modernise, layout, migration
+            file, segment, change, layout, migration
         )
         _make_strict(file, segment, rewritten, migration)
         yield
+    if not force and (why := _spelling_still_read(file)):
+        migration.notes.append(
+            Note(1, f"{why}, so the entries that have it keep their old spellings")
+        )
     if file.is_json5:
         migration.notes.append(Note(1, f"Netron looks for {file.name[:-1]}; rename the file"))
     migration.notes.sort(key=lambda note: note.line)
@@ -118,8 +135,8 @@ def migrate_entry(
         for key, lost, kept in repeats
         if not same_value(lost.value, kept)
     ]
-    spelt = change(file.loader, _spelt(tree, text, strict)).value
-    new = _dump(spelt)
+    spelt = change(file.loader, _spelt(tree, text, strict))
+    new = _dump(spelt.value)
     old = text[entry.start : entry.end]
     if layout.line_entry_indent is not None and not LINE_END.search(old):
         new = on_one_line(new, old)
@@ -127,12 +144,13 @@ def migrate_entry(
         new = lay_out(new, layout)
     migration.edits += narrowed(old, new, document.span(entry).start)
     migration.notes += [Note(line, f"{name}: {note}") for note in notes]
-    # Besides retired words and what the notes name, only repeats go, such as a second name.
-    said = [to_token(plan.dropped), *(text[lost.start : lost.end] for _, lost, _ in repeats)]
-    may_go = words_in(" ".join([*_RETIRED_WORDS, *renamed_keys(file.framework), *said, new]))
-    words = words_outside(document, document.span(entry), ProblemKind.COMMENT)
-    gone = Counter({word: count for word, count in words.items() if word in may_go})
-    migration.drops.append(Drop(document.span(entry).start, gone))
+    # Keys move and repeats merge, so here it is enough that a value is somewhere in the new text.
+    named = [*_RETIRED_VALUES, *renamed_keys(file.framework), *spelt.dropped]
+    hidden = [text[lost.start : lost.end] for _, lost, _ in repeats]
+    may_go = set(values_in("\n".join([_dump(named), *hidden, new]), file.is_json5))
+    migration.drops.append(
+        Drop(document.span(entry), lambda token: value_of(token, file.is_json5) in may_go)
+    )
     return True
 
 
@@ -143,7 +161,7 @@ def _make_strict(file: MetadataFile, segment: Segment, rewritten: bool, into: Mi
             raise RefusedError(
                 f"{problem.detail.lower()} on line {file.line(span.start)} has no spelling in JSON"
             )
-        into.drops.append(strict_drop(file, segment, problem))
+        into.drops += strict_drops(file, segment, problem)
         if spelling.is_guess:
             note = (
                 f"guessed which backslashes are text: {printable(shortened(spelling.token, 400))}"

@@ -62,6 +62,11 @@ def modernise(loader: Loader, entry: Fields) -> Modernised:
     return result
 
 
+def modernise_for_loader(loader: Loader, entry: Fields) -> Modernised:
+    """An entry with a retired spelling that the loader still reads only loses its wrapper."""
+    return unwrap(loader, entry) if still_read(loader, entry) else modernise(loader, entry)
+
+
 def still_read(loader: Loader, entry: Fields) -> tuple[str, Evidence] | None:
     """Something in the entry that `modernise` would respell, and that the loader may need."""
     found = _retired_spellings(loader, entry) if loader.is_present else ()

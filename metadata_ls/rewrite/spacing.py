@@ -75,9 +75,10 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
         last_comment = token if is_comment else ""
         if token in _OPENERS:
             enclosing.append((padding, in_list))
-            if padding:
-                wide = layout.list_padding == WIDE
-                padding = layout.list_padding if token == "[" or wide else SPACED
+            if padding and _is_wide(pairs, index, closers.get(index, index)):
+                padding = WIDE
+            elif padding:
+                padding = layout.list_padding if token == "[" else SPACED
             elif level > 1:
                 content = tokens[index : closers.get(index, index) + 1]
                 padding = _padding_if_inline(content, layout, in_list)
@@ -87,6 +88,15 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
         if not is_comment:
             previous = token
     return edits
+
+
+def _is_wide(pairs: list[tuple[str, str]], opener: int, closer: int) -> bool:
+    """Whether the list or object is padded throughout as Netron's own formatter pads it."""
+    return all(
+        pairs[index + 1][0] == WIDE[0]
+        for index in range(opener, closer)
+        if pairs[index][1] in (*_OPENERS, ",") and pairs[index + 1][1] not in _CLOSERS
+    )
 
 
 def _closers(tokens: list[str]) -> dict[int, int]:

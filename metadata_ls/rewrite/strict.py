@@ -1,9 +1,7 @@
 """Replacing what strict JSON does not allow."""
 
-from collections import Counter
-
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.content import Drop, content_of
+from metadata_ls.rewrite.content import Drop
 from metadata_ls.syntax.backslashes import Respelling, literal_spelling
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import Problem, ProblemKind
@@ -25,13 +23,13 @@ def _is_literal(file: MetadataFile, problem: Problem) -> bool:
     return problem.kind is ProblemKind.BACKSLASH and not file.is_json5
 
 
-def strict_drop(file: MetadataFile, segment: Segment, problem: Problem) -> Drop:
-    """A string keeps its words, unless it has JSON5's escapes; anything else is given up."""
-    span = problem.span.shifted(file.document.origin(segment))
-    is_string = file.document.buffer.slice(span.start, span.start + 1) in ("'", '"')
-    if is_string and (problem.kind is not ProblemKind.BACKSLASH or _is_literal(file, problem)):
-        return Drop(span.start, Counter())
-    return Drop(span.start, content_of(file.document, span))
+def strict_drops(file: MetadataFile, segment: Segment, problem: Problem) -> list[Drop]:
+    """Nothing is dropped where a value is only respelt, so the guard holds it to its value."""
+    spelling = strict_spelling(file, segment, problem)
+    is_respelt = problem.kind in (ProblemKind.JSON5, ProblemKind.BACKSLASH) and not segment.broken
+    if is_respelt and spelling and not spelling.is_guess:
+        return []
+    return [Drop(problem.span.shifted(file.document.origin(segment)))]
 
 
 def strict_edit(file: MetadataFile, segment: Segment, problem: Problem) -> Edit:

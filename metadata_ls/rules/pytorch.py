@@ -7,6 +7,7 @@ from metadata_ls.embedded.common_shapes import is_common_signature
 from metadata_ls.embedded.reading import Effect, Slip, SlipKind
 from metadata_ls.embedded.signature import parse_signature
 from metadata_ls.embedded.signature_name import is_meant_as_signature
+from metadata_ls.embedded.signature_repairs import keeps_meaning
 from metadata_ls.rules.shared.slips import CheckedString
 
 BAD_SIGNATURE = Rule(
@@ -43,6 +44,8 @@ def check_signature(subject: Subject) -> Iterator[Finding]:
     if not string.slips or not loader.parses_signatures:
         return
     for slip in string.slips:
+        if slip.repair and not keeps_meaning(name, slip.repair):
+            slip = slip._replace(repair=None)
         if slip.kind is SlipKind.REPEATED_NAME:
             consequence = "Netron gives both inputs one label."
             yield string.finding(REPEATED_ARGUMENT, slip, consequence, "Rename one of them.")

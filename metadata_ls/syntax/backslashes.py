@@ -12,18 +12,17 @@ from metadata_ls.syntax.values import to_token
 _PIECE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|\r\n|.)|[^\\]+", re.DOTALL)
 _JSON_ESCAPE = re.compile(r'\\(?:["\\/bfnrt]|u....)')
 _CONTINUATION = re.compile(r"\\[\r\n\u2028\u2029]")
-_ESCAPE_OR_WORD = re.compile(r"\\(?:[bf][A-Za-z]|[nrt][a-z])")
-# Nobody writes a backspace or a form feed; of the rest, these are TeX's.
-_TEX_COMMAND = re.compile(
-    r"\\(?:[bf]|right|text|(?:nabla|neg|neq?|norm|not|notin|nu|rVert|rangle|rbrace|rceil|rfloor"
-    r"|rho|rm|rvert|tanh?|tau|tfrac|theta|tilde|times|top?)(?![a-z]))"
-)
-_DRIVE = re.compile(r"\b[A-Z]:\\(?![\\n]\b)")
+_ESCAPE_OR_WORD = re.compile(r"\\(?:[bf][A-Za-z]|[nrt][a-z]|rVert)")
+# Any other `\n` before a word is more likely a line break, as in `\ne.g.`.
+_TEX_WITH_N = re.compile(r"\\(?:nabla|neg|neq?|norm|not|notin|nu)(?![a-z]|\.[a-z])")
+_INDENTATION = re.compile(r"(?<=\\[nt])\\t")
+_WINDOWS_PATH = re.compile(r"(?:\b[A-Za-z]:|(?<!\S)\\\\[\w.-]++)(?:\\(?:\.?[\w$-]++)++)++")
 
 
 class Respelling(NamedTuple):
     token: str
     is_guess: bool = False
+    """True if a valid escape in the string may as well be part of a TeX command or a path."""
 
 
 def has_bare_backslash(body: str) -> bool:
@@ -38,21 +37,35 @@ def _is_bare(piece: str) -> bool:
 
 
 def literal_spelling(body: str) -> Respelling:
-    r"""With each bare backslash doubled. Beside one, `\beta` holds no backspace either."""
-    is_pasted, is_path = has_bare_backslash(body), _DRIVE.search(body) is not None
+    r"""With each bare backslash doubled. Only a guess touches a valid escape, as in `\beta`."""
+    is_pasted = has_bare_backslash(body)
+    in_paths = _offsets_in_paths(body) if is_pasted else set()
     pieces, is_guess = [], False
     for match in _PIECE.finditer(body):
-        piece = match[0]
+        piece, start = match[0], match.start()
         if piece == "\\'":
-            piece = "'"
+            # TeX writes an accent so.
+            piece, is_guess = "'", is_guess or is_pasted
         elif _CONTINUATION.match(piece):
             piece = ""
         elif not _JSON_ESCAPE.match(piece):
             piece = to_token(piece)[1:-1]
-        elif is_pasted and _ESCAPE_OR_WORD.match(body, match.start()):
-            is_certain = is_path or _TEX_COMMAND.match(body, match.start()) is not None
-            is_guess = is_guess or not is_certain
-            if is_certain or piece != "\\n":
-                piece = "\\" + piece
+        elif start in in_paths or (is_pasted and _ESCAPE_OR_WORD.match(body, start)):
+            is_guess = True
+            if start in in_paths or _is_likely_text(body, start):
+                piece = to_token(piece)[1:-1]
         pieces.append(piece)
     return Respelling('"' + "".join(pieces) + '"', is_guess)
+
+
+def _offsets_in_paths(body: str) -> set[int]:
+    r"""A path has a bare backslash of its own, which `Input X:\nthe tensor` has not."""
+    paths = [path for path in _WINDOWS_PATH.finditer(body) if has_bare_backslash(path[0])]
+    return {offset for path in paths for offset in range(*path.span())}
+
+
+def _is_likely_text(body: str, start: int) -> bool:
+    """Descriptions hold line breaks and indentation, but hardly another control character."""
+    if body.startswith("\\n", start):
+        return _TEX_WITH_N.match(body, start) is not None
+    return not _INDENTATION.match(body, start)

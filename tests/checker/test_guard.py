@@ -1,6 +1,9 @@
 """No bulk fix, migration or formatting does harm."""
 
 import json
+import re
+from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -9,13 +12,15 @@ from metadata_ls.checker.guard import require_harmless
 from metadata_ls.checker.policy import Policy
 from metadata_ls.checker.rule import Finding, Fix, at
 from metadata_ls.checker.runner import Analysis
-from metadata_ls.rewrite.content import Drop, words_in
+from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.migrate import migrate
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules import registry
 from metadata_ls.rules.entry.keys import UNKNOWN_KEY
 from metadata_ls.rules.registry import RULEBOOK
+from metadata_ls.syntax.backslashes import Respelling
 from metadata_ls.text.edits import Edit, apply_edits
+from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG
 from tests.support import fixed, parse, reports
@@ -36,6 +41,10 @@ def migrated(text, framework="caffe"):
     return apply_edits(text, migration.edits)
 
 
+def words_in(text):
+    return Counter(re.findall(r"\w+", text))
+
+
 def described(body):
     return lines(f'{{ "name": "A", "description": "{body}" }}')
 
@@ -49,7 +58,7 @@ def described(body):
         r"C:\temp\new\data",
     ],
 )
-@pytest.mark.parametrize("rewrite", [fixed, migrated])
+@pytest.mark.parametrize("rewrite", [partial(fixed, unsafe=True), migrated])
 def test_bare_backslashes_are_doubled(rewrite, text):
     assert json.loads(rewrite(described(text)))[0]["description"] == text
     wrapped = lines(f'{{ "name": "A", "schema": {{ "description": "{text}" }} }}')
@@ -72,11 +81,32 @@ def test_the_escapes_beside_a_bare_backslash_stay():
     assert after == described(r"\"\\d\" or \\w\n\nCaf\u00e9")
 
 
-def test_a_backslash_that_could_be_either_is_a_guess():
-    text = described(r"\d+\nor none")
+@pytest.mark.parametrize(
+    ("body", "guess"),
+    [
+        (r"\d+\nor none", r"\\d+\nor none"),
+        (r"Input X:\nthe tensor, scaled by \alpha", r"Input X:\nthe tensor, scaled by \\alpha"),
+        (r"\d+,\ne.g. 12", r"\\d+,\ne.g. 12"),
+        (r"\alpha:\n\tthe first", r"\\alpha:\n\tthe first"),
+        (r"\alpha \ne \beta", r"\\alpha \\ne \\beta"),
+        (r"See C:\data\new.\nthen stop", r"See C:\\data\\new.\nthen stop"),
+        (r"\\server\share", r"\\\\server\\share"),
+    ],
+)
+def test_a_valid_escape_that_may_be_tex_or_a_path_makes_the_fix_a_guess(body, guess):
+    text = described(body)
     assert fixed(text) == text
-    assert fixed(text, unsafe=True) == described(r"\\d+\nor none")
+    assert fixed(text, unsafe=True) == migrated(text) == described(guess)
     assert "guessed" in finish(migrate(parse(text))).notes[0].text
+
+
+def test_the_guard_refuses_a_respelling_that_changes_a_valid_escape(monkeypatch):
+    def doubling_all(body):
+        return Respelling('"' + body.replace("\\", "\\\\") + '"')
+
+    monkeypatch.setattr("metadata_ls.rewrite.strict.literal_spelling", doubling_all)
+    assert fixed(described(r"\alpha")) == described(r"\\alpha")
+    assert fixed(described(r"\alpha\nNext")) == described(r"\alpha\nNext")
 
 
 def test_in_json5_a_backslash_is_an_escape():
@@ -213,32 +243,37 @@ def test_the_text_of_a_list_in_a_string_is_kept():
 
 
 def test_the_fix_of_any_rule_is_guarded(monkeypatch):
-    def check(subject):
-        if "summary" in subject.body.fields:
-            span = subject.file.document.locate(subject.entry, ("summary",))
-            fix = Fix("Tidy", True, lambda _: [Edit(*span, '"two words"')])
-            yield Finding(UNKNOWN_KEY, at("summary"), "Untidy.", [fix])
+    def check_spelling(subject):
+        span = subject.file.document.locate(subject.entry, ("summary",))
+        if "\\u" in subject.file.document.buffer.slice(*span):
+            fix = Fix("Spell it out", True, lambda _: [Edit(*span, '"a"')])
+            yield Finding(UNKNOWN_KEY, at("summary"), "Needlessly escaped.", [fix])
 
-    def untidy(subject):
-        return check(subject) if "  " in subject.body.text("summary") else ()
-
-    monkeypatch.setattr(registry, "ENTRY_CHECKS", (untidy,))
-    text = lines('{ "name": "A", "summary": "two  words" }', '{ "name": "B", "summary": "a  b" }')
-    assert fixed(text) == text.replace("two  words", "two words")
+    monkeypatch.setattr(registry, "ENTRY_CHECKS", (check_spelling,))
+    text = lines(r'{ "name": "A", "summary": "\u0061" }', r'{ "name": "B", "summary": "\u0062" }')
+    assert fixed(text) == text.replace(r"\u0061", "a")
 
 
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ("two words", "two", 'the word "words"'),
+        ("two words", "two", 'the string "two words"'),
+        ("two words", "words two", 'the string "two words"'),
+        ("two words", "two  words", 'the string "two words"'),
+        ("a\\nb", "a\\\\nb", "the string"),
+        ("[1, 0.5]", "[0.5, 1]", "the value"),
+        ("[1, 0.5]", "[1, 5]", 'the value "0.5"'),
+        ("[1, 0.5]", "1", "the bracket"),
         ("/* why */", "", 'the comment "/\\* why \\*/"'),
-        ('"summary"', '//\n/*"summary"*/ "status"', 'the word "summary"'),
-        ('{ "name": "B" }', '"name B"', "an entry"),
+        ('"summary"', '//\n/*"summary"*/ "status"', 'the string "summary"'),
+        ('{ "name": "B" }', '"name B"', "the bracket"),
         ('"B"', '"B", "name": "B"', "a new fault, duplicate-key"),
     ],
 )
 def test_a_whole_rewrite_that_would_do_harm_is_refused(old, new, reason):
-    text = lines('{ "name": "A", /* why */ "summary": "two words" }', '{ "name": "B" }')
+    member = r'{ "name": "k", "default": [1, 0.5], "description": "a\nb" }'
+    first = f'{{ "name": "A", /* why */ "summary": "two words", "attributes": [{member}] }}'
+    text = lines(first, '{ "name": "B" }')
     edit = Edit(text.index(old), text.index(old) + len(old), new)
     with pytest.raises(RefusedError, match=reason):
         finish(require_harmless(Analysis(parse(text, JSON5), RULEBOOK), DEFAULT_CONFIG, [edit]))
@@ -247,7 +282,7 @@ def test_a_whole_rewrite_that_would_do_harm_is_refused(old, new, reason):
 def test_a_rewrite_may_drop_what_it_says():
     text = described("two words")
     start = text.index(" words")
-    edits, drops = [Edit(start, start + 6, "")], [Drop(start, words_in("words"))]
+    edits, drops = [Edit(start, start + 6, "")], [Drop(Span(start, start + 6))]
     analysis = Analysis(parse(text), RULEBOOK)
     finish(require_harmless(analysis, DEFAULT_CONFIG, edits, drops))
     assert analysis.file.document.buffer.text == text

@@ -25,7 +25,7 @@ SLOPPY = '{"name":"B",\n\n"attributes":[{"name":"\\u00e9" ,\n"default":[1.0,1e-0
 TIDIED = """  {
     "name": "B",
     "attributes": [
-      { "name": "\\u00e9", "default": [   1.0,   1e-05 ] }
+      { "name": "\\u00e9", "default": [ 1.0, 1e-05 ] }
     ],
     "inputs": []
   }"""

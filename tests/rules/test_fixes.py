@@ -61,7 +61,6 @@ UNSAFE = [
     ("caffe", entry('"inptus": []'), entry('"inputs": []')),
     ("caffe", attribute('"default_val": 1'), attribute('"default": 1')),
     ("caffe", attribute('"int32": "int32"'), attribute('"type": "int32"')),
-    ("caffe", attribute('"default": 1, "default": 2'), attribute('"default": 2')),
     ("caffe", attribute('"visible": "no"'), attribute('"visible": false')),
     ("caffe", attribute('"type": "int32["'), attribute('"type": "int32[]"')),
     ("caffe", attribute('"type": "list(float)"'), attribute('"type": "float32[]"')),
@@ -74,11 +73,6 @@ UNSAFE = [
     ),
     ("caffe", entry('"category": "Activaton"'), entry('"category": "Activation"')),
     ("caffe", entry('"category": "Pooling"'), entry('"category": "Pool"')),
-    (
-        "caffe",
-        '[{"name": "A", "summary": "a"},{"name": "A", "summary": "b"}]',
-        '[{"name": "A", "summary": "b"}]',
-    ),
     ("caffe", '[{"name": "A"} {"name": "B"}]', '[{"name": "A"}, {"name": "B"}]'),
 ]
 

@@ -176,6 +176,17 @@ def test_migrate_refuses_to_break_it_unless_forced(beside, framework, script, en
     assert findings(apply_edits(file.document.buffer.text, forced), framework) == []
 
 
+def test_migrate_unwraps_as_the_fix_does_where_the_loader_reads_a_retired_key(beside):
+    where = beside("ncnn", NUMBERED)
+    entries = [{"name": "ReLU", "operator": 26, "schema": {"category": "Activation"}}]
+    file = parse(entries, *where)
+    migration = finish(migrate(file))
+    after = apply_edits(file.document.buffer.text, migration.edits)
+    assert after == fixed(entries, *where)
+    assert json.loads(after) == [{"name": "ReLU", "operator": 26, "category": "Activation"}]
+    assert 'reads "operator"' in migration.notes[0].text
+
+
 @pytest.mark.parametrize("prefix", ["node-item-type-", "node-item-operator-"])
 def test_the_old_style_sheet_counts(beside, prefix):
     where = beside("caffe", f".{prefix}math path {{ fill: red; }}", "view-grapher.css")

@@ -5,11 +5,13 @@ from argparse import Namespace
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, say
 from metadata_ls.cli.rewriting import Plan, rewrite_files
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.sort import sort_edits
 from metadata_ls.syntax.document import Document
 from metadata_ls.text.display import counted, printable
 from metadata_ls.text.edits import Edit, apply_edits, compose
+from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import finish
 
 
@@ -17,21 +19,22 @@ def _formatted(file: MetadataFile) -> list[Edit]:
     return finish(format_edits(file))
 
 
-def _formatted_and_sorted(file: MetadataFile) -> list[Edit]:
+def _formatted_and_sorted(file: MetadataFile) -> Plan:
     edits: list[Edit] = []
+    moved = Drop(Span(0, len(file.document.buffer)), only_moves=True)
     # Sorting needs each entry on lines of its own, and may leave a comment's line end to tidy.
-    for plan in (_formatted, sort_edits, _formatted):
-        if more := plan(file):
+    for step in (_formatted, sort_edits, _formatted):
+        if more := step(file):
             text = file.document.buffer.text
             edits = compose(edits, text, more)
             file = finish(file.copy_with(Document.parse(apply_edits(text, more))))
-    return edits
+    return Plan(edits, [moved])
 
 
 def run(arguments: Namespace) -> int:
     write = not (arguments.check or arguments.diff)
-    plan = _formatted_and_sorted if arguments.sort else _formatted
-    rewritten = rewrite_files(arguments, lambda file: Plan(plan(file)), write)
+    plan = _formatted_and_sorted if arguments.sort else lambda file: Plan(_formatted(file))
+    rewritten = rewrite_files(arguments, plan, write)
     for name in rewritten.changed if not arguments.diff else ():
         print(f"{'Formatted' if write else 'Would format'} {printable(name)}")
     verb = "formatted" if write else "would be formatted"

@@ -26,7 +26,13 @@ from metadata_ls.netron.keys import (
 )
 from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.rules.file.loaders import ignores
-from metadata_ls.rules.shared.fixes import did_you_mean, remove_key, rename_key, start_new_object
+from metadata_ls.rules.shared.fixes import (
+    did_you_mean,
+    only_offered,
+    remove_key,
+    rename_key,
+    start_new_object,
+)
 from metadata_ls.syntax.tree import JsonPath, Node, Pair
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import shown
@@ -92,8 +98,10 @@ def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iter
             safe = cleaned(key) == likely and evidence is Evidence.UNREAD
             fixes.insert(0, rename_key((*path, key), likely, safe))
         meant = did_you_mean(likely, _remedy_without_guess(subject, path, key))
-        if likely in value:
+        if likely and likely in value:
             meant = f"{shown(likely)} is here already; merge the two."
+            if not same_value(value[key], value[likely]):
+                fixes = [only_offered(fix) for fix in fixes]
         remedy = meant or ("Remove it." if evidence is Evidence.UNREAD else "Check the loader.")
         message = f"Unknown key {shown(key)}: Netron {ignores(evidence)} it. {remedy}"
         is_lost = evidence is Evidence.UNREAD and value[key] not in (None, "", [])
@@ -253,11 +261,12 @@ def _repeated(path: JsonPath, parent: Node, earlier: int, pair: Pair) -> Finding
     lost = first.value and first.value.value
     same = same_value(lost, pair.value and pair.value.value)
     effect = "with the same value" if same else f"and Netron drops the earlier {shown(lost)}"
+    removal = Fix(f"Remove the earlier {name}", True, lambda e: e.remove_child(parent, earlier))
     return Finding(
         DUPLICATE_KEY,
         Place((*path, pair.key.value), span=pair.key.span),
         f"{name} is in this object twice, {effect}. Remove one.",
-        [Fix(f"Remove the earlier {name}", same, lambda e: e.remove_child(parent, earlier))],
+        [removal if same else only_offered(removal)],
         Severity.INFORMATION if same else None,
         related=[Related(f"The earlier {name}", Place(span=first.key.span))],
     )

@@ -9,7 +9,7 @@ from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.entry.whitespace import is_looked_up
 from metadata_ls.rules.pytorch import check_signature
-from metadata_ls.rules.shared.fixes import guess, remove_key
+from metadata_ls.rules.shared.fixes import guess, only_offered, remove_key
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned
 
@@ -78,7 +78,10 @@ def _prose_name(framework: Framework, attribute: Member) -> Finding:
     message = f"The name {shown(name)} is prose, so {effect}. Move the rest to the description."
     first = re.match(r"""[`'"]?([\w.-]+)(?: *\(|[`'":]$)""", name)
     severity = None if looked_up else Severity.INFORMATION
-    return Finding(PROSE_IN_NAME, at(*path), message, guess(path, first and first[1]), severity)
+    fixes = guess(path, first and first[1])
+    if "(" in name:
+        fixes = [only_offered(fix) for fix in fixes]
+    return Finding(PROSE_IN_NAME, at(*path), message, fixes, severity)
 
 
 def _prose_type(member: Member) -> Finding:
@@ -90,5 +93,10 @@ def _prose_type(member: Member) -> Finding:
     severity = None if member.list_name == "attributes" else Severity.INFORMATION
     cause = "A type is prose, so Netron only shows it as a label. Move it to the description."
     return Finding(
-        PROSE_IN_NAME, at(*path), message, [remove_key(path, safe=False)], severity, cause=cause
+        PROSE_IN_NAME,
+        at(*path),
+        message,
+        [only_offered(remove_key(path, safe=False))],
+        severity,
+        cause=cause,
     )

@@ -13,7 +13,7 @@ from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
 from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.netron.schemas import entry_violations
 from metadata_ls.rules.entry.keys import likely_key, unknown_key
-from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key
+from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, only_offered, remove_key
 from metadata_ls.rules.shared.throws import throws
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_integer, is_number, is_truthy, json_type
@@ -246,7 +246,8 @@ def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:
     if "string" in expected and is_integer(value):
         return [change_to(path, str(int(value)), safe=path[-1] == "size")]
     if isinstance(value, list) and value and json_type(value[0]) == "string" == expected[0]:
-        return [change_to(path, value[0], safe=len(value) == 1)]
+        fix = change_to(path, value[0], safe=True)
+        return [fix if len(value) == 1 else only_offered(fix)]
     is_member = isinstance(value, dict) and "name" in value and shape_at(path) in _NAMED_SHAPES
     if "array" in expected and is_member:
         return [Fix("Put it in a list", True, lambda editor: editor.wrap_in_list(path))]

@@ -9,6 +9,7 @@ from metadata_ls.checker.rule import Finding, Fix, LateFixes, Rule, Severity, Su
 from metadata_ls.embedded.signature_name import is_signature
 from metadata_ls.netron.behaviour.throwing import throws_without_entry
 from metadata_ls.netron.behaviour.types import SCALARS, is_prose_type, item_type
+from metadata_ls.netron.entry_strings import NAMED_LISTS
 from metadata_ls.netron.frameworks.record import Framework, Marker
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.shared.fixes import change_to
@@ -106,6 +107,11 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
         body, clean = subject.body, cleaned(name)
 
         def is_taken() -> bool:
+            if framework.constraint_types:
+                # The members of all lists share one namespace, and another may be trimmed too.
+                return [cleaned(other.name) for other in body.members(*NAMED_LISTS)].count(
+                    clean
+                ) > 1
             return looked_up and clean in body.member_names(member.list_name)
 
         yield stray(path, name, looked_up, clean, is_taken)

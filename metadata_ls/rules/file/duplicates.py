@@ -107,7 +107,7 @@ def _remedy(
         clashes = [shown(label) for label in merge.clashes[:_MOST_CLASHES]]
         if more := len(merge.clashes) - len(clashes):
             clashes.append(counted(more, "other key"))
-        removal = removal._replace(is_only_offered=bool(merge.additions))
+        removal = removal._replace(is_only_offered=True)
         return f"They differ in {listed(clashes)}: settle that, or rename one.", [removal]
     if not merge.additions:
         return f"Remove {what}, which adds nothing, or rename one.", [removal]
@@ -178,6 +178,12 @@ def _repeated_member(subject: Subject, first: Member, second: Member) -> Finding
         message = f"{lead} it {effect}, and the documentation panel lists both. Remove one."
         path = second.path() if same else first.path()
         title = "Remove this repeat" if same else "Remove the earlier, ignored one"
-        fixes = [Fix(title, same and subject.entry.plain, lambda editor: editor.remove(path))]
+        # Only the author can tell which of two different values is the right one.
+        is_lossy = not all(
+            key in second.fields and same_value(value, second.fields[key])
+            for key, value in first.fields.items()
+        )
+        is_safe = same and subject.entry.plain
+        fixes = [Fix(title, is_safe, lambda editor: editor.remove(path), is_only_offered=is_lossy)]
     links = [Related(f"The earlier {shown(first.name)}", at(*first.path("name")))]
     return Finding(DUPLICATE_ATTRIBUTE, at(*second.path("name")), message, fixes, None, links)

@@ -35,7 +35,8 @@ NOT_STRICT_JSON = Rule(
     "The text is JSON5, which Netron cannot load.",
     """Comments, trailing commas, single quotes, bare keys and hexadecimal numbers are understood
     here, but not by Netron. The fix is safe, except that dropping a comment is not. A backslash
-    that starts no JSON escape, as in `\\alpha` or `\\d+`, is taken for text and doubled. A file
+    that starts no JSON escape, as in `\\alpha` or `\\d+`, is taken for text and doubled. That is
+    unsafe where a valid escape in the string may be TeX or a path, as in `\\beta`. A file
     named `*-metadata.json5` is exempt, and there it is an escape; `metadata-ls migrate` converts
     such a file.""",
     bad='[\n  { "name": "Relu" },\n]',

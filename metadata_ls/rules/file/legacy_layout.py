@@ -20,7 +20,7 @@ from metadata_ls.netron.loader import Evidence
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.migrate import Migration, hindrance, migrate, migrate_entry
-from metadata_ls.rewrite.modernise import modernise, still_read, unwrap
+from metadata_ls.rewrite.modernise import modernise_for_loader
 from metadata_ls.rules.file.json_syntax import is_safe_to_replace
 from metadata_ls.rules.shared.throws import add_throw_without_entry
 from metadata_ls.syntax.segment import Segment
@@ -144,9 +144,7 @@ def _recorded(editor: EntryEditor, migration: Migration) -> list[Edit]:
 def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
     file, loader, _ = context
     values = [file.document.value(entry) for entry in entries]
-    # What the loader still reads keeps its spelling.
-    change = unwrap if any(still_read(loader, value) for value in values) else modernise
-    plans = [change(loader, value) for value in values]
+    plans = [modernise_for_loader(loader, value) for value in values]
     problems = [problem for entry in entries for problem in entry.problems]
     if any(plan.conflicts for plan in plans) or any(one.strict is None for one in problems):
         return []
@@ -154,7 +152,7 @@ def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
     def edits(editor: EntryEditor) -> list[Edit]:
         migration, layout = Migration(), detect_layout(file)
         for entry in entries:
-            migrate_entry(file, entry, change, layout, migration)
+            migrate_entry(file, entry, modernise_for_loader, layout, migration)
         return _recorded(editor, migration)
 
     title = f"Migrate {what} to the flat layout"

@@ -9,7 +9,7 @@ from metadata_ls.netron.behaviour.values import is_list
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.members.types import REJECTED_TYPE
-from metadata_ls.rules.shared.fixes import change_to, remove_key
+from metadata_ls.rules.shared.fixes import change_to, only_offered, remove_key
 from metadata_ls.rules.shared.throws import throws
 from metadata_ls.text.display import listed, shown
 
@@ -104,7 +104,7 @@ def _check_list(subject: Subject, attribute: Member) -> Iterator[Finding]:
     if known is False or (known is None and _holds_one_number(subject, attribute)):
         fault = f"the type {shown(attribute.type)} where the value is one number"
         remedy = f"Write {shown(item)}, or if it is a list, give it a list as its default."
-        fixes = [change_to(attribute.path("type"), item, safe=False)]
+        fixes = [only_offered(change_to(attribute.path("type"), item, safe=False))]
         yield _rejected(subject, attribute, fault, remedy, fixes)
 
 

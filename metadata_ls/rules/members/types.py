@@ -84,6 +84,8 @@ _LIST_OF = re.compile(
     r"(?i:list|array|vector|sequence|tuple)[(<\[](\w+)[)>\]]|\[\](\w+)|\[(\w+)\]"
     r"|(\w+) *(?:\[ *[0-9]*\]?|\])|(int|float|string)s"
 )
+# Whatever stands in a list's brackets, as in int32[_] or int32[2][N]; or C's and Python's marks.
+_LIST_MARK = re.compile(r"\[[^][]*+\]?|\]|\*$|\.\.\.$")
 
 
 def check_types(subject: Subject) -> Iterator[Finding]:
@@ -124,7 +126,7 @@ def _slip_in_label(name: str) -> str | None:
     if len(item) < 5 or not item.isalnum() or item.lower() in (*_PLAIN_WORDS, "tensor"):
         return None
     likely = slip_of(item, (*SCALARS, "Tensor"))
-    return likely and likely + name[len(item) :]
+    return likely and likely + _plural_brackets(item, likely) + name[len(item) :]
 
 
 def _mislabelled(framework: Framework, slot: Member, likely: str) -> Iterator[Finding]:
@@ -168,7 +170,6 @@ def _check_accepted(
 
 def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[Finding]:
     framework, path, item = subject.framework, attribute.path("type"), item_type(name)
-    brackets = name[len(item) :]
     declared = subject.loader.types
     if (declared and item in declared) or subject.loader.converts(name):
         return
@@ -198,9 +199,10 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
         message = f"Unknown type {shown(name)}: Netron only shows it as a label. {remedy}"
         yield Finding(UNKNOWN_TYPE, at(*path), message, guess(path, likely))
     elif declared:
-        last = item.rpartition(".")[2]
+        bare, brackets = _item_and_brackets(name)
+        last = bare.rpartition(".")[2]
         nested = [one for one in declared if one.rpartition(".")[2] == last]
-        likely = nested[0] if len(nested) == 1 else nearest(item, declared)
+        likely = nested[0] if len(nested) == 1 else nearest(bare, declared)
         likely = likely and likely + brackets
         remedy = did_you_mean(likely, "Use a type that it declares.")
         message = (
@@ -213,17 +215,33 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
 def _converting_type_meant(framework: Framework, name: str) -> str | None:
     """``DataType`` for ``Datatype``. No schema declares it, but the loader looks for the word."""
     named = [one for one in framework.converting_types if _looks_declared(one)]
-    return None if name in named or name.endswith("[]") else nearest(name, named, 1)
+    return None if name in named or _LIST_MARK.search(name) else nearest(name, named, 1)
 
 
 def _likely_type(framework: Framework, name: str, declared: Iterable[str] = ()) -> str | None:
+    item, brackets = _item_and_brackets(name)
+    word = nearest(item, (*_PLAIN_WORDS, "int", *STRUCTURED))
+    if word:
+        return unaliased(framework, word) + _plural_brackets(item, word) + brackets
+    likely = nearest(item, declared)
+    return likely and likely + brackets
+
+
+def _item_and_brackets(name: str) -> tuple[str, str]:
+    """Parts `int32[_]` into `int32` and `[]`. The search for a likely word ignores punctuation."""
     item = item_type(name)
     brackets = name[len(item) :]
     if match := _LIST_OF.fullmatch(item):
-        item, brackets = match[match.lastindex or 0], brackets + "[]"
-    word = nearest(item, (*_PLAIN_WORDS, "int", *STRUCTURED))
-    likely = unaliased(framework, word) if word else nearest(item, declared)
-    return likely and likely + brackets
+        return match[match.lastindex or 0], brackets + "[]"
+    if item.startswith("["):
+        return item.strip("[]"), brackets + "[]" * item.count("[")
+    item, depth = _LIST_MARK.subn("", item)
+    return item, brackets + "[]" * depth
+
+
+def _plural_brackets(written: str, likely: str) -> str:
+    """A plural, such as `tensors`, means a list."""
+    return "[]" if written.lower() == f"{likely.lower()}s" else ""
 
 
 def _looks_declared(name: str) -> bool:

@@ -24,6 +24,11 @@ def remove_key(path: JsonPath, safe: bool) -> Fix:
     return Fix(f"Remove {shown(path[-1])}", safe, lambda editor: editor.remove(path))
 
 
+def only_offered(fix: Fix) -> Fix:
+    """For a fix that loses what the author should move, merge or choose: no bulk run takes it."""
+    return fix._replace(safe=False, is_only_offered=True)
+
+
 def start_new_object(node: Node, index: int, what: str) -> Fix:
     return Fix(f"Start a new {what} here", False, lambda editor: editor.split_object(node, index))
 

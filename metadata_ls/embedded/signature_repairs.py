@@ -1,0 +1,36 @@
+"""What the repair of a signature must keep, even though it is a guess."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from metadata_ls.text.edits import Edit, apply_edits
+
+DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
+"""Text that is pasted from a page or a paper has these for a minus sign."""
+
+_AS_MINUS = str.maketrans(dict.fromkeys(DASHES, "-"))
+_NUMBER = re.compile(r"-?(?<!\w)(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
+# Each of these says that something is a list, or is written to. A doubled one says it once.
+_MEANINGFUL_MARK = re.compile(r"([][!])\1*")
+_ALIAS_SET = re.compile(r"[(|>] *+(\w++)(?= *+[!|)-])")
+
+
+def keeps_meaning(text: str, repair: Edit) -> bool:
+    """Whether every number keeps its value, and no `[`, `]` or `!` is lost."""
+    repaired = apply_edits(text, [repair])
+    return not (_numbers(text) - _numbers(repaired) or _marks(text) - _marks(repaired))
+
+
+def _numbers(text: str) -> Counter[float]:
+    return Counter(map(float, _NUMBER.findall(text.translate(_AS_MINUS))))
+
+
+def _marks(text: str) -> Counter[str]:
+    return Counter(_MEANINGFUL_MARK.findall(text))
+
+
+def unused_alias_sets(text: str) -> Iterator[str]:
+    used = set(_ALIAS_SET.findall(text))
+    return (letter for letter in ascii_lowercase if letter not in used)
