@@ -60,7 +60,7 @@ def test_all_fixes_settle_and_keep_every_slot(files, netron_dir, framework):
 def test_format_touches_only_the_irregular_files(files):
     edits = {name: len(finish(format_edits(file))) for name, file in files.items()}
     changed = {name: count for name, count in edits.items() if count}
-    assert changed == {"tengine": 1, "acuity": 1, "om": 3, "hailo": 13, "openvino": 149}
+    assert changed == {"tengine": 1, "acuity": 1, "hailo": 13, "openvino": 149}
 
 
 @pytest.mark.parametrize("framework", ["tflite", "coreml", "keras", "gguf", "tosa"])
