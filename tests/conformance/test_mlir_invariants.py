@@ -291,13 +291,18 @@ def test_the_loader_says_which_types_need_no_trait(netron):
     assert [opens(netron, operator, PLAIN) for operator in entries] == [True, False]
 
 
-@pytest.mark.parametrize("dialect", ["acme", "amx"])
+@pytest.mark.parametrize("dialect", ["acme", "corert_sync"])
 def test_a_dialect_that_the_loader_lacks_opens_only_in_the_generic_form(netron, dialect):
     operator = entry(name=f"{dialect}.blend")
     found = findings([operator], "mlir", netron.folder)
     assert found == [("unregistered-dialect", "warning", f'"{dialect}.blend"')]
     assert not opens(netron, operator, PLAIN)
     assert opens(netron, operator, "(%a, %b) : (f32, f32) -> f32", f'"{dialect}.blend"')
+
+
+def test_an_operator_that_the_loader_renames_needs_no_dialect(netron):
+    assert findings([entry(name="amx.tile_mulf")], "mlir", netron.folder) == []
+    assert opens(netron, entry(name="x86.amx.tile_mulf"), PLAIN, "amx.tile_mulf")
 
 
 def test_a_misspelt_dialect_is_mended(netron):

@@ -96,6 +96,11 @@ class MlirLoader:
         quoted = re.findall(r"""['"`](\w+)['"`]\s*,""", text(table.node)) if table else ()
         return tuple(name for name in dict.fromkeys(quoted) if self._class_name(name))
 
+    def renames(self, operator: str) -> bool:
+        """Whether a pair such as `['amx.tile_zero', 'x86.amx.tile_zero']` gives it another name."""
+        pair = rf"""\[\s*['"`]{re.escape(operator)}['"`]\s*,\s*['"`]""".encode(errors="replace")
+        return bool(self._script and re.search(pair, self._script.data))
+
     def builds_type(self, constraint: str) -> bool:
         """Whether it can make a type from the constraint alone, as it does for `I32`."""
         if not self._script:

@@ -89,6 +89,8 @@ def check_dialect(subject: Subject) -> Iterator[Finding]:
     dialect = dialect_of(name)
     if "." not in name or not subject.body.text(FORMAT_KEY) or not loader.lacks_dialect(dialect):
         return
+    if loader.renames(name):
+        return  # A model opens, by the entry of the operator's present name.
     likely = _dialect_meant(dialect, loader.dialects)
     remedy = did_you_mean(likely, "Add it to the table in DialectContext.")
     message = (
