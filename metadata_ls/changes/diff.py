@@ -133,8 +133,19 @@ def _of_entries(file: MetadataFile, old: _Entry | None, new: _Entry | None) -> l
         was, now = (one and (one.written.fields or one.operator.entry.value) for one in (old, new))
         return [Difference("removed" if old else "added", "", was, now)]
     if old.written.wrapped == new.written.wrapped:
-        return list(_of_objects(file, "", old.written.fields, new.written.fields))
-    return list(_of_objects(file, "", old.modern.fields, new.modern.fields))
+        differences = list(_of_objects(file, "", old.written.fields, new.written.fields))
+    else:
+        differences = list(_of_objects(file, "", old.modern.fields, new.modern.fields))
+    return differences + _of_first_attribute(old.modern, new.modern)
+
+
+def _of_first_attribute(old: Body, new: Body) -> list[Difference]:
+    """The order of mlir attributes counts only for the trait that types a result by the first."""
+    if not any(trait.type == "FirstAttrDerivedResultType" for trait in new.members("traits")):
+        return []
+    was, now = ([member.name for member in body.members("attributes")] for body in (old, new))
+    has_other_first = was[:1] != now[:1] and set(was[:1] + now[:1]) <= set(was) & set(now)
+    return [Difference("changed", "attributes", was, now)] if has_other_first else []
 
 
 def _of_objects(

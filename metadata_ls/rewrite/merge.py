@@ -73,7 +73,7 @@ class _Planner:
     def _members(
         self, kept: list[Any], other: list[Any], here: JsonPath, there: JsonPath, label: str
     ) -> None:
-        by_name = here[-1] in ("attributes", "inputs") and not self._framework.is_positional(
+        by_name = here[-1] in ("attributes", "inputs") and not self._framework.has_fixed_members(
             str(here[-1])
         )
         positions = {str(member.get("name")): index for index, member in enumerate(kept)}

@@ -12,7 +12,14 @@ from metadata_ls.rules.entry import (
     structure,
     whitespace,
 )
-from metadata_ls.rules.file import duplicates, json_syntax, legacy_layout, loaders, siblings
+from metadata_ls.rules.file import (
+    duplicates,
+    json_syntax,
+    legacy_layout,
+    loaders,
+    missing_wrapper,
+    siblings,
+)
 from metadata_ls.rules.members import (
     defaults,
     idle_defaults,
@@ -42,7 +49,7 @@ RULES = {
         json_syntax.MERGE_CONFLICT,
         json_syntax.LIMIT_EXCEEDED,
         legacy_layout.LEGACY_LAYOUT,
-        legacy_layout.MISSING_WRAPPER,
+        missing_wrapper.MISSING_WRAPPER,
         keys.UNKNOWN_KEY,
         keys.DUPLICATE_KEY,
         structure.WRONG_SHAPE,
@@ -70,6 +77,7 @@ RULES = {
         declarations.MISSPELT_NAME,
         declarations.UNDECLARED_NAME,
         declarations.READER_TYPE_MISMATCH,
+        declarations.WRONG_NUMBER,
         conventions.EMPTY_LIST,
         conventions.NUMBERED_NAME,
         loaders.LOADER_NOT_UNDERSTOOD,
@@ -102,6 +110,7 @@ ENTRY_CHECKS: tuple[EntryCheck, ...] = (
     categories.check_categories,
     conventions.check_empty_lists,
     references.check_reachable,
+    declarations.check_number,
     required_attributes.check_required_attributes,
     gguf.check_nodes,
     gguf.check_prefixes,
@@ -130,7 +139,7 @@ FILE_CHECKS: tuple[FileCheck, ...] = (
     json_syntax.check_encoding,
     json_syntax.check_brackets,
     legacy_layout.check_layout,
-    legacy_layout.check_wrappers,
+    missing_wrapper.check_wrappers,
     duplicates.check_operators,
     duplicates.check_identifiers,
     siblings.check_categories,

@@ -1,5 +1,6 @@
 """Reading metadata files and loaders, and telling early when that is not worth it."""
 
+import os
 from pathlib import Path
 
 from metadata_ls.netron.file import MetadataFile
@@ -46,13 +47,12 @@ def _starts_unrelated(path: Path, loaders: LoaderFolder) -> bool:
 
 
 def read_loader_file(path: Path) -> bytes | None:
-    """None unless it is a readable regular file of a sane size. Opening a FIFO would block."""
-    try:
-        if path.is_file() and path.stat().st_size <= MAX_LOADER_SIZE:
-            return path.read_bytes()
-    except OSError:
-        pass
-    return None
+    """None unless it is a regular file, since opening a FIFO would block. Raises OSError."""
+    if not os.path.isfile(path):
+        return None
+    if path.stat().st_size > MAX_LOADER_SIZE:
+        raise files.LimitError(f"it is larger than {MAX_LOADER_SIZE // 2**20} MB")
+    return path.read_bytes()
 
 
 def _refuse_a_deep_start(path: Path) -> None:

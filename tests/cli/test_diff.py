@@ -353,3 +353,11 @@ def test_base_names_what_the_revision_cannot_hold(run, write, git):
     write("nested/tf-metadata.json", [{"name": "Nested"}])
     git("init", "nested")
     assert "no submodule): nested/tf-metadata.json" in run("diff", "--base", "HEAD").err
+
+
+def test_the_order_of_mlir_attributes_counts_only_where_the_first_types_the_result(diff):
+    old, new = entry("attributes", "ab"), entry("attributes", "ba")
+    assert diff("mlir", [old], [new]).code == 0
+    traits = {"traits": [{"type": "FirstAttrDerivedResultType"}]}
+    changes = rows(diff("mlir", [old | traits], [new | traits]), "field", "shifts_positions")
+    assert changes == [("attributes", False)]

@@ -462,6 +462,15 @@ CASES = [
         inputs({"type": "Tensor[]"}),
     ),
     case(
+        "reader-type-mismatch",
+        "shows a number",
+        "tflite",
+        on("padding", type="int32"),
+        on("padding"),
+        on("padding", type="Padding"),
+    ),
+    case("wrong-number", "the number 47", "mnn", {"operator": 1}, {"operator": 47}),
+    case(
         "slot-after-variadic",
         "stays empty",
         "onnx",

@@ -3,6 +3,8 @@
 import dataclasses
 import json
 import re
+from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +24,7 @@ from tests.conformance.probing import (
     shown_value,
     with_others,
 )
+from tests.conformance.test_picture import TITLED
 
 NO_EFFECT_IN_NETRON = {
     "name": "names the record",
@@ -49,14 +52,16 @@ NO_EFFECT_IN_NETRON = {
     "order": "layout",
 }
 
-PROVEN = set()
+TRIED = defaultdict(set)
+"""For each field, the frameworks with which a test tries it."""
 SIDES = ("inputs", "outputs")
 
 
 def proves(*fields, models=PROBED, where=lambda model: True):
-    PROVEN.update(fields)
     chosen = {name: model for name, model in models.items() if where(model)}
     assert chosen
+    for field in fields:
+        TRIED[field].update(model.framework for model in chosen.values())
     return pytest.mark.parametrize("model", chosen.values(), ids=chosen)
 
 
@@ -74,8 +79,24 @@ def is_drawn(netron, model, name, **keys):
 
 def test_every_field_is_proven_or_has_no_effect():
     fields = {field.name for field in dataclasses.fields(Framework)}
-    assert fields == PROVEN | NO_EFFECT_IN_NETRON.keys()
-    assert not PROVEN & NO_EFFECT_IN_NETRON.keys()
+    assert fields == TRIED.keys() | NO_EFFECT_IN_NETRON.keys()
+    assert not TRIED.keys() & NO_EFFECT_IN_NETRON.keys()
+
+
+def test_the_docs_list_the_values_that_no_test_tries():
+    """A field that is proven for one framework may still be wrong for the next."""
+    usual = Framework("")
+    rows = []
+    for field, tried in sorted(TRIED.items()):
+        untried = {
+            model.framework
+            for model in MODELS.values()
+            if getattr(record(model), field) != getattr(usual, field)
+        } - tried
+        if untried:
+            rows.append(f"| `{field}` | {', '.join(sorted(untried))} |")
+    page = (Path(__file__).parents[2] / "docs" / "conformance.md").read_text(encoding="utf-8")
+    assert re.findall(r"^\| `\w+` \|.*", page, re.MULTILINE) == rows
 
 
 # Which entry is chosen
@@ -169,6 +190,24 @@ def test_how_attributes_are_matched(netron, model):
     if not framework.needs_every_attribute:
         is_label = "renamed" in row_names(probe_node(netron, model, entry))
         assert is_label == framework.attribute_names_are_labels == framework.positional_attributes
+
+
+MLIR_WITH_ATTRIBUTES = """func.func @main(%a: f32) {
+  %0 = arith.cmpf olt, %a, %a fastmath<fast> : f32
+  return
+}
+"""
+
+
+@proves("positional_attributes", models=only("mlir"))
+def test_the_order_of_attributes_that_a_format_names(netron, model):
+    model = dataclasses.replace(model, content=MLIR_WITH_ATTRIBUTES)
+    entries = netron.entries(model)
+    before = [node.picture for node in netron.open(model, entries).nodes]
+    assert len(before[0].rows) == 2
+    next(entry for entry in entries if entry["name"] == "arith.cmpf")["attributes"].reverse()
+    after = [node.picture for node in netron.open(model, entries).nodes]
+    assert (after != before) == record(model).positional_attributes
 
 
 @proves("inputs_by_name")
@@ -514,4 +553,4 @@ def test_the_list_that_names_the_inputs(netron, model):
     assert probe_node(netron, model, entry).inputs[0].name == f"in_{record(model).input_list}"
 
 
-PROVEN.add("title_pattern")  # In test_picture.py.
+TRIED["title_pattern"] = {model.framework for model in TITLED.values()}  # In test_picture.py.

@@ -1,10 +1,12 @@
 """Checks that need the JavaScript or CSS beside the file."""
 
+import json
 import shutil
 
 import pytest
 
-from tests.support import findings, fixed
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
+from tests.support import findings, fixed, open_loader, parse, reports
 
 
 def conv(**fields):
@@ -35,6 +37,15 @@ CASES = [
     ("tflite", conv(type="Padding[]", default="SAME"), []),
     ("tflite", conv(type="Padding[]", default="NO"), [("bad-enum-default", "warning")]),
     ("tflite", conv(type="TensorType"), [("reader-type-mismatch", "warning")]),
+    ("tflite", conv(type="int32"), [("reader-type-mismatch", "warning")]),
+    ("tflite", conv(name="stride_w", type="int32"), []),
+    (
+        "mnn",
+        [{"name": "Pooling", "attributes": [{"name": "padType", "type": "int8"}]}],
+        [("reader-type-mismatch", "warning")],
+    ),
+    ("mnn", [{"name": "Pooling3D", "operator": 0}], [("wrong-number", "information")]),
+    ("mnn", [{"name": "Pooling3D", "operator": 112}], []),
     ("tflite", [{"name": "SVFD"}], [("misspelt-name", "warning")]),
     ("tflite", [{"name": "Asin"}], [("undeclared-name", "hint")]),
     ("caffe", [{"name": "Poooling"}], [("misspelt-name", "warning")]),
@@ -92,3 +103,43 @@ def test_a_marker_is_fine_if_the_loader_beside_the_file_reads_it(tmp_path):
     assert [one[0] for one in findings(entries, "mxnet", tmp_path)] == ["ignored-marker"]
     (tmp_path / "mxnet.js").write_text("const all = slot.option === 'variadic';\n")
     assert findings(entries, "mxnet", tmp_path) == []
+
+
+def test_the_enum_that_a_plain_type_hides_is_written_with_its_default(netron_dir):
+    after = fixed(conv(type="int32", default=1), "tflite", netron_dir, unsafe=True)
+    assert json.loads(after) == conv(default="VALID")
+
+
+def test_an_operator_s_number_becomes_the_schema_s(netron_dir):
+    entries = [{"name": "Pooling3D", "operator": 0}]
+    assert '"operator": 112' in fixed(entries, "mnn", netron_dir, unsafe=True)
+
+
+def test_a_slot_after_a_variadic_one_may_be_served_by_a_fork_s_loader(netron_dir, tmp_path):
+    def message(script):
+        (tmp_path / "caffe.js").write_text(script, encoding="utf-8")
+        entries = [{"name": "A", "inputs": [{"name": "x", "option": "variadic"}, {"name": "n"}]}]
+        [report] = reports(parse(entries, "caffe", tmp_path))
+        return report.message
+
+    shipped = (netron_dir / "caffe.js").read_text(encoding="utf-8")
+    assert "so it stays empty" in message(shipped)
+    forked = shipped.replace("? inputs.length - inputIndex", "? inputs.length - inputIndex - later")
+    assert "may take all remaining inputs" in message(forked)
+
+
+def test_netron_s_own_loaders_are_seen_to_give_a_variadic_slot_the_rest(netron_dir):
+    unseen = {
+        name
+        for name, framework in FRAMEWORKS.items()
+        if (marker := framework.variadic("inputs"))
+        and not open_loader(netron_dir, name).gives_variadic_the_rest("inputs", marker)
+    }
+    assert unseen == {"keras"}  # It sets a flag, and counts far from there.
+
+
+def test_a_schema_that_cannot_be_read_is_named(tmp_path):
+    with (tmp_path / "tflite-schema.js").open("wb") as stream:
+        stream.truncate(2**26)
+    [report] = reports(parse(conv(), "tflite", tmp_path))
+    assert report.code == "loader-not-understood" and "tflite-schema.js: " in report.message

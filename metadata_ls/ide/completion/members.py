@@ -74,7 +74,7 @@ def _candidates(cursor: Cursor, side: str, others: list[MetadataFile]) -> list[_
         fitting = declared[position : position + 1] if is_positional else declared
         source = f"declared by the {file.framework_name} loader"
         candidates = [_Candidate(declared_fields(one), source) for one in fitting]
-    elif side == "attributes" and is_positional:
+    elif side == "attributes" and file.framework.has_fixed_members(side):
         # Another framework's order says nothing of this one's, so a name would be a wrong label.
         candidates = []
     else:

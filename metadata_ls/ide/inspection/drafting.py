@@ -111,7 +111,7 @@ def _seen_name(nodes: Sequence[ModelNode], position: int) -> str:
 
 def _attributes(framework: Framework, nodes: Sequence[ModelNode]) -> list[Fields]:
     """With a type only where the model states one: a guessed one may change the value shown."""
-    if framework.positional_attributes:
+    if framework.has_fixed_members("attributes"):
         return []
     attributes: dict[str, Fields] = {}
     for seen in (one for node in nodes for one in node.attributes):

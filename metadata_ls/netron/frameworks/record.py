@@ -302,6 +302,13 @@ class Framework:
             return self.positional_attributes
         return not (list_name == "inputs" and self.inputs_by_name)
 
+    def has_fixed_members(self, list_name: str) -> bool:
+        """Whether one more or one fewer item in the list changes how the others are read.
+
+        mlir finds attributes by name, but decodes bytecode by walking their sorted list.
+        """
+        return self.is_positional(list_name) or self.constraint_types
+
     def reads_entry_key(self, name: str, key: str) -> bool:
         """Of an entry whose name is a signature, the loader takes only the category."""
         return key in ("name", "category") or not (self.has_signatures and "(" in name)

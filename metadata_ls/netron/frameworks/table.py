@@ -338,7 +338,6 @@ _RECORDS = (
         absent_keys=_set("inputs outputs"),
         input_list="operands",
         throws_without_name=True,
-        positional_attributes=True,
         constraint_types=True,
         unfinished_dialects=_set("cir mhlo test tfrt_test ttcore vifrt"),
         generator=Generator("mlir-script.js", keeps=_set("category"), keeps_unknown=True),

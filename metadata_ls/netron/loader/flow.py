@@ -127,6 +127,15 @@ class Flow:
         uses = (parent(use) for use in self._uses(variable))
         return {last_name(use) for use in uses if kind(use) == "member_expression"}
 
+    def is_passed_on(self, variable: Node) -> bool:
+        """Whether its whole value goes elsewhere, where keys may be read that we do not see."""
+        return any(
+            kind(parent(use)) != "member_expression"
+            and not is_tested(use)
+            and _declaring_scope(use) is None
+            for use in self._uses(variable)
+        )
+
     def copies(self, value: Node) -> list[Node]:
         """The uses of the variable to which this very expression is assigned."""
         owner = parent(value)
@@ -268,6 +277,14 @@ class Flow:
             call = parent(callee)
             if callee in (field(call, "function"), field(call, "constructor")):
                 yield from _steps(arguments(call)[position : position + 1], keys)
+
+
+def is_tested(value: Node) -> bool:
+    """Whether the script only asks if the value is there, as in ``if (value && ...)``."""
+    owner = parent(value)
+    if kind(owner) in ("if_statement", "ternary_expression"):
+        return field(owner, "condition") == value
+    return text(field(owner, "operator")) in ("&&", "!", "typeof", "==", "===", "!=", "!==")
 
 
 def _is_plausible(keys: Keys) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from metadata_ls.netron.frameworks.record import Framework
@@ -20,7 +20,7 @@ _VIEWER = ("view.js", "view-sidebar.js")
 
 
 class LoaderFolder:
-    """`read` gives the bytes of a file, by its path from the folder.
+    """`read` gives the bytes of a file, by its path from the folder. It may raise OSError.
 
     `reads_like` names, for some frameworks, the known one whose record to use; `forced` for all.
     """
@@ -33,11 +33,20 @@ class LoaderFolder:
         forced: str | None = None,
     ) -> None:
         self._path = path
-        self._read = cache(read)
+        self._read = cache(partial(self._read_or_note, read))
+        self.unreadable: dict[str, str] = {}
+        """For each file that is there but could not be read, the reason."""
         self._reads_like = reads_like or {}
         self._forced = forced
         self.script = cache(self._script)
         self.loader = cache(self._loader)
+
+    def _read_or_note(self, read: Callable[[str], bytes | None], name: str) -> bytes | None:
+        try:
+            return read(name)
+        except OSError as error:
+            self.unreadable[name] = str(error.strerror)
+            return None
 
     def framework_name(self, file_name: str, title: str = "") -> str:
         """The name that the file's loader has; empty if nothing tells."""

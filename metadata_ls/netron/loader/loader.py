@@ -85,6 +85,8 @@ class Loader:
 
     def _parsed(self, suffix: str) -> Script | None:
         script = self._folder.script(self.name + suffix)
+        if reason := self._folder.unreadable.get(self.name + suffix):
+            self.not_understood[self.name + suffix] = reason
         if script and not script.is_sound:
             self._note_syntax_error(script)
             return None
@@ -220,6 +222,16 @@ class Loader:
             return False
         return self._usage.needs_wrapper
 
+    @property
+    def keys_read_outside_wrapper(self) -> set[str] | None:
+        """For a loader that needs the wrapper: the keys beside it that it does not drop."""
+        return self._usage.keys_read_outside_wrapper if self._usage else None
+
+    @property
+    def throws_without_wrapper(self) -> bool:
+        """For a loader that needs the wrapper: whether one entry without it spoils the file."""
+        return bool(self._usage and self._usage.throws_without_wrapper)
+
     def has_effect(self, path: JsonPath) -> bool:
         """Whether the loader, or the shared view, may do anything with the key."""
         side = list_name(path)
@@ -254,6 +266,20 @@ class Loader:
         if found is Evidence.UNREAD and self._is_clear:
             return Evidence.UNREAD
         return Evidence.READ if is_expected else Evidence.UNCLEAR
+
+    def gives_variadic_the_rest(self, side: str, marker: Marker) -> bool:
+        """Whether it is certain that a slot with the marker leaves nothing for later slots.
+
+        A fork's own loader may keep back one connection for each of them.
+        """
+        if not self._usage:
+            return not self.is_present
+        return self.framework.is_known and self._usage.gives_variadic_the_rest(side, marker)
+
+    @property
+    def names_enum_values(self) -> bool:
+        """Whether it is known to show a member's name where an attribute's type is an enum."""
+        return self.is_recent or bool(self._usage and self._usage.looks_up_types())
 
     def variadic(self, side: str) -> Marker | None:
         """The marker to write."""

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from metadata_ls.netron.frameworks.record import Marker
 from metadata_ls.netron.keys import WRAPPER, all_keys
 from metadata_ls.netron.loader.facts import Evidence
-from metadata_ls.netron.loader.flow import Flow, Keys
+from metadata_ls.netron.loader.flow import Flow, Keys, is_tested
 from metadata_ls.netron.loader.script import (
     CLASSES,
+    FUNCTIONS,
     Script,
     ancestors,
     enclosing,
@@ -114,6 +115,41 @@ class Usage:
         return bool(uses) and not any(map(_has_alternative, uses))
 
     @cached_property
+    def keys_read_outside_wrapper(self) -> set[str] | None:
+        """The keys that it reads of an entry itself. None if it hands the whole entry on."""
+        keys = {"name", WRAPPER}
+        for use in self._uses_on_entry(WRAPPER):
+            entry = field(use, "object")
+            if not entry or entry.type != "identifier" or self._flow.is_passed_on(entry):
+                return None
+            keys |= self._flow.keys_read_of(entry)
+        return keys
+
+    @cached_property
+    def throws_without_wrapper(self) -> bool:
+        """Whether it reaches into each entry's wrapper, and never asks if there is one."""
+        uses = self._uses_on_entry(WRAPPER)
+        # Where it keeps whole entries, it may only look at those that a model uses.
+        if self.keys_read_outside_wrapper is None:
+            return False
+        wrappers = [value for use in uses for value in (use, *self._flow.copies(use))]
+        is_guarded = any(map(is_tested, wrappers)) or any(map(_is_caught_for_each, uses))
+        return not is_guarded and any(map(_is_reached_into, wrappers))
+
+    def gives_variadic_the_rest(self, side: str, marker: Marker) -> bool:
+        """Whether we see it give a slot with this marker all the remaining connections."""
+        if marker.content is True:
+            values = [use for use, _ in self._flow.holders(marker.key)]
+        else:
+            values = list(self._compared_with(marker.content))
+        counts: list[Node | None] = []
+        for value in values:
+            origins = self._flow.origins(value)
+            if (side, marker.key) in origins or (not origins and last_name(value) == marker.key):
+                counts += _counts_chosen_by(value)
+        return bool(counts) and all(map(_is_all_remaining, counts))
+
+    @cached_property
     def accepted_types(self) -> tuple[str, ...] | None:
         """The cases of its switch on an attribute's type, if it throws on all others.
 
@@ -203,6 +239,38 @@ def _has_alternative(use: Node) -> bool:
     if text(field(owner, "operator")) in ("||", "??"):
         return True
     return kind(owner) == "spread_element" or bool(field(owner, "alternative"))
+
+
+def _is_reached_into(value: Node) -> bool:
+    """As in ``value.name``, but not ``value?.name``."""
+    owner = parent(value)
+    return field(owner, "object") == value and not field(owner, "optional_chain")
+
+
+def _is_caught_for_each(use: Node) -> bool:
+    """Whether a ``try`` inside the loop over the entries keeps a throw from ending that loop."""
+    nearest = enclosing(use, {"try_statement", "for_in_statement", "for_statement", *FUNCTIONS})
+    return kind(nearest) == "try_statement"
+
+
+def _counts_chosen_by(test: Node) -> list[Node | None]:
+    """The ``n`` of ``test ? n : 1`` and of ``if (test) count = n``, where it is a number."""
+    choice = enclosing(test, {"ternary_expression", "if_statement"})
+    if not choice or field(choice, "condition") not in (test, *ancestors(test)):
+        return []
+    chosen = field(choice, "consequence")
+    values = [chosen]
+    if chosen and choice.type == "if_statement":
+        assignments = find(chosen, "(assignment_expression left: (identifier))")
+        values = [field(assignment, "right") for assignment in assignments]
+    return [value for value in values if kind(value) not in ("true", "false", "string")]
+
+
+def _is_all_remaining(count: Node | None) -> bool:
+    """As in ``inputs.length - index`` and ``inputs.length``."""
+    if text(field(count, "operator")) == "-" and kind(field(count, "right")) == "identifier":
+        count = field(count, "left")
+    return last_name(count) == "length"
 
 
 def _throws(case: Node) -> bool:

@@ -5,17 +5,21 @@ from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Context, Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.netron.behaviour.throwing import throws_without_entry
-from metadata_ls.netron.behaviour.types import unaliased
+from metadata_ls.netron.behaviour.types import ALIASES, SCALARS, unaliased
 from metadata_ls.netron.behaviour.values import fits
-from metadata_ls.netron.declared import declared_attributes
+from metadata_ls.netron.declared import declared_attributes, declared_number
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.loader import DeclaredAttribute, Loader
+from metadata_ls.netron.frameworks.record import EnumDefault
+from metadata_ls.netron.loader import DeclaredAttribute, DeclaredType, Loader
 from metadata_ls.netron.operator import Member
+from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rules.entry.prose import is_sound_name
 from metadata_ls.rules.shared.fixes import guess, slip_of
 from metadata_ls.rules.shared.throws import add_throw_without_entry
 from metadata_ls.syntax.segment import Segment
+from metadata_ls.syntax.values import is_number
 from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
 from metadata_ls.text.spelling import letters, nearest
 
 _READER = {"tengine.js": "register(1, 0, 'ReLU1', []);\nregister(2, 0, 'Elu', ['f']);\n"}
@@ -50,11 +54,23 @@ READER_TYPE_MISMATCH = Rule(
     Severity.WARNING,
     "The attribute's type is not the one that the loader decodes.",
     f"""In tengine the reader decides the value, so one of the two is wrong. Elsewhere, another enum
-    than the schema's gives the values wrong names. {_NEEDS_LOADER}""",
+    than the schema's gives the values wrong names, and a plain type such as `int32` in place of
+    the schema's enum leaves them numbers. {_NEEDS_LOADER}""",
     bad='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "int32" }] }\n]',
     good='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "float32" }] }\n]',
     framework="tengine",
     beside=_READER,
+)
+WRONG_NUMBER = Rule(
+    "wrong-number",
+    Severity.INFORMATION,
+    "The operator's number is not the one that the loader's schema gives its name.",
+    f"""mnn's loader never reads `operator`, so only people and tools that rely on the number are
+    misled. {_NEEDS_LOADER}""",
+    bad='[\n  { "name": "Pooling", "operator": 0 }\n]',
+    good='[\n  { "name": "Pooling", "operator": 47 }\n]',
+    framework="mnn",
+    beside={"mnn-schema.js": "MNN.OpType = { AbsVal: 0, Pooling: 47 };\n"},
 )
 
 
@@ -99,6 +115,20 @@ def _nearest_operator(loader: Loader, name: str) -> str | None:
     near = loader.operator_index.candidates(name)
     same = (one for one in near if one.lower() == name.lower())
     return next(same, None) or (slip_of(name, near) if near else None)
+
+
+def check_number(subject: Subject) -> Iterator[Finding]:
+    key = subject.framework.number_key
+    if not key or not is_number(written := subject.body.fields.get(key)):
+        return
+    declared = declared_number(subject.loader, subject.operator)
+    if declared is not None and declared != written:
+        path = subject.body.path(key)
+        message = (
+            f"The {subject.file.framework_name} schema gives {shown(subject.operator.name)} the"
+            f" number {declared}, not {shown(written)}. Correct the number, or the name."
+        )
+        yield Finding(WRONG_NUMBER, at(*path), message, guess(path, declared))
 
 
 def check_attribute_names(subject: Subject) -> Iterator[Finding]:
@@ -184,7 +214,10 @@ def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterat
     types, in_schema = subject.loader.types or {}, {one.name: one.type for one in decoded}
     for attribute in subject.attributes:
         written, read = attribute.type, in_schema.get(attribute.name) or ""
-        if written == read or written not in types or read not in types:
+        if written == read or read not in types:
+            continue
+        if written not in types:
+            yield from _hidden_enum(subject, attribute, types[read])
             continue
         used, right = (
             {(one.value, one.name) for one in types[name].members or ()} for name in (written, read)
@@ -197,6 +230,31 @@ def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterat
                 f" Write {shown(read)}."
             )
             yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read))
+
+
+def _hidden_enum(subject: Subject, attribute: Member, enum: DeclaredType) -> Iterator[Finding]:
+    """Reports a plain type where the schema has an enum. An unknown type has its own finding."""
+    is_plain = attribute.type in SCALARS or attribute.type in ALIASES
+    if not is_plain or not enum.members or not subject.loader.names_enum_values:
+        return
+    path = attribute.path("type")
+
+    def edits(editor: EntryEditor) -> list[Edit]:
+        changes = editor.set_value(path, enum.name)
+        # Once the value is shown by name, a default that is a number would match nothing.
+        default = attribute.fields.get("default")
+        if subject.framework.enum_default is EnumDefault.NAME and is_number(default):
+            names = [member.name for member in enum.members or () if member.value == default]
+            if names:
+                changes += editor.set_value(attribute.path("default"), names[0])
+        return changes
+
+    message = (
+        f"The {subject.file.framework_name} schema has an enum for {shown(attribute.name)}, but"
+        f" with the type {shown(attribute.type)} Netron shows a number. Write {shown(enum.name)}."
+    )
+    fix = Fix(f"Change to {shown(enum.name)}", False, edits)
+    yield Finding(READER_TYPE_MISMATCH, at(*path), message, [fix])
 
 
 def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:

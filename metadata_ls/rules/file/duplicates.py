@@ -168,7 +168,7 @@ def _repeated_member(subject: Subject, first: Member, second: Member) -> Finding
     lead = f"Duplicate {second.list_name[:-1]} {shown(second.name)}:"
     same = same_value(first.fields, second.fields)
     fixes = []
-    if subject.framework.is_positional(second.list_name):
+    if subject.framework.has_fixed_members(second.list_name):
         message = (
             f"{lead} positions {first.position} and {second.position} have the same name."
             " Rename one; removing it would shift the rest."

@@ -11,7 +11,6 @@ from metadata_ls.checker.rule import (
     Rule,
     Severity,
     Subject,
-    at,
     at_key,
 )
 from metadata_ls.netron.behaviour.throwing import throws_without_entry
@@ -41,17 +40,6 @@ LEGACY_LAYOUT = Rule(
     bad='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
     depends_on_other_entries=True,
-)
-
-MISSING_WRAPPER = Rule(
-    "missing-wrapper",
-    Severity.WARNING,
-    "The loader beside the file only reads entries that have the `schema` wrapper.",
-    """It is from before March 2021, and gives the node of a flat entry no colour, labels or
-    documentation.""",
-    bad='[\n  { "name": "Relu", "category": "Activation" }\n]',
-    good='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
-    beside={"caffe.js": "for (const item of JSON.parse(data)) types.set(item.name, item.schema);"},
 )
 
 _EFFECTS = {
@@ -104,18 +92,6 @@ def defer_errors(subject: Subject, findings: list[Finding]) -> None:
         if is_error and is_inside and subject.loader.reads_wrapper is Evidence.UNREAD:
             finding.severity = Severity.WARNING
             finding.message = f"Once this entry is migrated: {finding.message}"
-
-
-def check_wrappers(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    file, loader = context.file, context.loader
-    if file.flat_count and loader.needs_wrapper:
-        message = (
-            f"The {loader.name} loader beside this file only reads what is inside a"
-            ' "schema" wrapper, so there is no colour, label or documentation. Wrap the keys.'
-        )
-        for operator in file.operators:
-            if operator.flat:
-                yield operator.entry, Finding(MISSING_WRAPPER, at("name"), message)
 
 
 def _migration(context: Context, entries: list[Segment]) -> list[Fix]:

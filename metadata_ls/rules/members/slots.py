@@ -31,7 +31,9 @@ SLOT_AFTER_VARIADIC = Rule(
     Severity.WARNING,
     "An input or output follows a variadic one.",
     """Except in tf, a variadic slot takes all remaining connections, so the slots after it stay
-    empty. There is no fix, since slots are matched by position.""",
+    empty. A fork's own loader may keep connections back for them, so the message says "may" unless
+    the loader beside the file is seen not to. There is no fix, since slots are matched by
+    position.""",
     bad='[\n  { "name": "Pack", "inputs": [{ "name": "x", "list": true }, { "name": "n" }] }\n]',
     good='[\n  { "name": "Pack", "inputs": [{ "name": "n" }, { "name": "x", "list": true }] }\n]',
     framework="tflite",
@@ -46,7 +48,7 @@ def check_slots(subject: Subject) -> Iterator[Finding]:
     for slot in subject.slots:
         fields, side = slot.fields, slot.list_name
         if side in greedy:
-            yield _after_variadic(greedy[side], slot)
+            yield _after_variadic(loader, greedy[side], slot)
         if _is_nearly_tensors(slot.type) and loader.variadic(side) is Marker.TENSORS:
             path = slot.path("type")
             message = (
@@ -76,11 +78,19 @@ def _is_nearly_tensors(name: str) -> bool:
     return not any(map(str.isdigit, name)) and nearest(name, ["Tensor"], 1) is not None
 
 
-def _after_variadic(greedy: Member, slot: Member) -> Finding:
-    message = (
-        f"{shown(slot.name)} follows the variadic {shown(greedy.name)}, which takes all remaining"
-        f" {slot.list_name}, so it stays empty. Only the last slot can be variadic."
-    )
+def _after_variadic(loader: Loader, greedy: Member, slot: Member) -> Finding:
+    side = slot.list_name
+    markers = (marker for marker in VARIADIC_MARKERS if marker.is_on(greedy.fields))
+    if any(loader.gives_variadic_the_rest(side, marker) for marker in markers):
+        effect = (
+            f"takes all remaining {side}, so it stays empty. Only the last slot can be variadic."
+        )
+    else:
+        effect = (
+            f"may take all remaining {side} and leave it empty. Check whether the {loader.name}"
+            " loader beside this file keeps connections back for later slots."
+        )
+    message = f"{shown(slot.name)} follows the variadic {shown(greedy.name)}, which {effect}"
     links = [Related("The variadic slot", at(*greedy.path("name")))]
     return Finding(SLOT_AFTER_VARIADIC, at(*slot.path("name")), message, related=links)
 
