@@ -29,8 +29,6 @@ from metadata_ls.text.steps import finish
 from metadata_ls.workspace.baseline import Baseline, BaselineRow
 
 _EXCERPT_BEFORE, _EXCERPT_LENGTH = 80, 160
-# Trying fixes takes several times as long as checking, so past this much text they are believed.
-_LONGEST_TRIED = 200_000
 
 
 class CheckOptions(NamedTuple):
@@ -172,14 +170,9 @@ def _fixable_ones(
 
     is_fixable: Selection = partial(has_fix, options.unsafe)
     # Only trying tells what passes the guard.
-    if any(map(is_fixable, reports)) and _length_to_fix(analysis.file, reports) <= _LONGEST_TRIED:
+    if any(map(is_fixable, reports)):
         is_fixable = finish(fix_all(analysis, policy, options.unsafe, selects)).settles
     return is_fixable, lambda report: not has_fix(options.unsafe, report) and has_fix(True, report)
-
-
-def _length_to_fix(file: MetadataFile, reports: list[Report]) -> int:
-    entries = {report.segment for report in reports} | {one.entry for one in file.wrapped}
-    return sum(entry.length for entry in entries)
 
 
 def _placed(

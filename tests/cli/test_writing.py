@@ -147,3 +147,12 @@ def test_a_bad_pattern_in_the_configuration_is_named(run, write, text):
     write("metadata-ls.toml", text)
     code, _, err = run("check")
     assert code == 2 and '"[z-a]" is no valid pattern' in err
+
+
+@pytest.mark.parametrize("flags", [[], ["--fix"]])
+def test_a_refused_fix_is_not_called_fixable_however_large_the_entries(run, write, flags):
+    text = json.dumps([{"name": name, "description": "x" * 150_000} for name in ("Relu ", " Relu")])
+    path = write(NAME, text)
+    _, out, err = run("check", *flags)
+    assert out.count("stray-whitespace") == 2 and "fixable" not in out + err
+    assert path.read_text() == text
