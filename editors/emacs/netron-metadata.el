@@ -25,11 +25,22 @@
         (skip-chars-forward ",")
       (goto-char end))))
 
+(defun netron-metadata--without-remarks (table)
+  "Like completion TABLE, but never insert a part of a remark that all labels share.
+Emacs would otherwise write \"mish (new \" for a new operator and a new class."
+  (lambda (typed predicate action)
+    (let ((result (funcall table typed predicate action)))
+      (if (and (null action) (stringp result) (string-search " " result)
+               (not (test-completion result table)))
+          typed
+        result))))
+
 (defun netron-metadata-completion-at-point ()
   "Eglot's completion, which then moves to where typing goes on, and lists what fits there."
   (when-let* ((completion (eglot-completion-at-point))
               (finish (plist-get (nthcdr 3 completion) :exit-function))
               (start (line-beginning-position)))
+    (setf (nth 2 completion) (netron-metadata--without-remarks (nth 2 completion)))
     (plist-put (nthcdr 3 completion) :exit-function
                (lambda (candidate status)
                  (funcall finish candidate status)

@@ -82,3 +82,10 @@ def test_an_operator_is_indented_once_and_is_no_function(
     item = client.request(COMPLETION, at(uri, 4, 6))["items"][0]
     assert item["textEdit"]["newText"].split("\n")[1] == " " * indentation + '"name": "Relu"'
     assert item["kind"] not in (types.CompletionItemKind.Function, types.CompletionItemKind.Method)
+
+
+def test_nothing_is_coloured_as_a_function_in_neovim(spawn):
+    """blink.cmp would turn a completed `custom<Name>` into `custom<Name()>`."""
+    capabilities = spawn().initialize(clientInfo={"name": "Neovim"})["capabilities"]
+    token_types = capabilities["semanticTokensProvider"]["legend"]["tokenTypes"]
+    assert "macro" in token_types and {"function", "method"}.isdisjoint(token_types)

@@ -34,6 +34,20 @@ local function open_next_list()
   end
 end
 
+-- Neovim waits 25 ms before it opens a list at a quote or bracket, and forgets to if another key
+-- comes meanwhile. This returns a listener for typed characters that opens the list all the same.
+local function quick_typing_listener(client)
+  local triggers = client.server_capabilities.completionProvider.triggerCharacters
+  local quick_until = 0
+  return function()
+    local now_ms = vim.uv.hrtime() / 1e6
+    if now_ms < quick_until and vim.v.char:match('[%w_]') then
+      vim.schedule(vim.lsp.completion.get)
+    end
+    quick_until = vim.list_contains(triggers, vim.v.char) and now_ms + 50 or 0
+  end
+end
+
 local function set_up_completion(client, buffer)
   vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
   -- A list that opens by itself must not insert anything by itself.
@@ -45,11 +59,11 @@ local function set_up_completion(client, buffer)
     end
   end
   vim.bo[buffer].completeopt = table.concat(flags, ',')
-  vim.api.nvim_create_autocmd('CompleteDonePre', {
-    group = vim.api.nvim_create_augroup('metadata_ls.completion.' .. buffer, {}),
-    buffer = buffer,
-    callback = remove_replaced_text,
-  })
+  local group = vim.api.nvim_create_augroup('metadata_ls.completion.' .. buffer, {})
+  local listeners = { CompleteDonePre = remove_replaced_text, InsertCharPre = quick_typing_listener(client) }
+  for event, listener in pairs(listeners) do
+    vim.api.nvim_create_autocmd(event, { group = group, buffer = buffer, callback = listener })
+  end
 end
 
 local function describe(equivalent)

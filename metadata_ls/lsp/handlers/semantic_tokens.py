@@ -54,7 +54,11 @@ _ENCODED: WeakKeyDictionary[Segment, _Encoded | None] = WeakKeyDictionary()
 
 
 def register(server: MetadataServer) -> None:
-    legend = types.SemanticTokensLegend(token_types=LEGEND, token_modifiers=[])
+    names = LEGEND
+    if server.client.is_neovim:
+        # blink.cmp puts `()` after a completed word that is coloured as a function.
+        names = ["macro" if name == "function" else name for name in LEGEND]
+    legend = types.SemanticTokensLegend(token_types=names, token_modifiers=[])
     server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, legend)(_range)
     # After a full answer VS Code asks for no more ranges, and a full answer for mlir is bounded.
     if dig(server.client.options, "tokensByRangeOnly") is not True:
