@@ -137,10 +137,15 @@ def test_completion_in_a_constraint(list_name, marked, label, after):
     assert json.loads(found[label]) == [with_type(list_name, after)]
 
 
-@pytest.mark.parametrize("mark", ["ad$0d", "Tensor s$0elf"])
-def test_hover_shows_a_signature_as_a_table(mark):
-    name = "aten::add(Tensor self, *, Scalar alpha=1, Tensor(a!|b) out) -> Tensor"
-    text = hover(in_signature(name.replace(mark.replace("$0", ""), mark)), [], Markup()).text
+def test_hover_on_a_signature_s_name_lists_its_arguments():
+    name = "aten::ad$0d(Tensor self, *, Scalar alpha=1) -> Tensor"
+    text = hover(in_signature(name), [], Markup(False)).text
+    assert "Arguments: Tensor self, Scalar alpha=1 · Results: Tensor" in text
+
+
+def test_hover_on_an_argument_shows_the_signature_as_a_table():
+    name = "aten::add(Tensor s$0elf, *, Scalar alpha=1, Tensor(a!|b) out) -> Tensor"
+    text = hover(in_signature(name), [], Markup()).text
     assert [line for line in text.splitlines() if line.startswith("|")] == [
         "| Name | Type | Default | Note |",
         "| :- | :- | :- | :- |",
@@ -151,13 +156,18 @@ def test_hover_shows_a_signature_as_a_table(mark):
     ]
 
 
-@pytest.mark.parametrize("head", ["a::$0f(", "a::f(i$0nt x, "])
-def test_the_table_of_a_long_signature_is_cut_and_keeps_the_result(head):
+@pytest.mark.parametrize(
+    ("head", "ending"),
+    [
+        ("a::$0f(", " more · **Results** `int`"),
+        ("a::f(i$0nt x, ", " more |  |\n| → result | `int` |"),
+    ],
+)
+def test_a_long_signature_is_cut_and_keeps_the_result(head, ending):
     arguments = ", ".join(f"Tensor argument{number}" for number in range(300))
     text = hover(in_signature(f"{head}{arguments}) -> int"), [], Markup()).text
     assert visible_length(text) <= MOST_VISIBLE
-    assert " more |" in text
-    assert "| → result | `int` |" in text
+    assert ending in text
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def hovered(framework, name, member="", pictures=False):
             "If $ x < 0 $, the $n$th.\n\n.. note:: Slow.",
             "If `x < 0`, the `n`th.\n\n**Note**: Slow.",
         ),
-        ("[A][b].\n\n" + "long " * 500 + "\n\n[b]: http://c", "[A](http://c)."),
+        ("[A][b].\n\n" + "long " * 500 + "\n\n[b]: http://c", "[A](http://c). …"),
         ("Text.\n\n<details>\n\n<summary>Example</summary>\n\nx\n</details>", "Text."),
         ("<blockquote>A <kbd>b</kbd></blockquote>", "A b"),
         (r"It is \frac{a}{b} or \sum x.", r"It is `\frac{a}{b}` or `\sum` x."),
@@ -71,7 +71,7 @@ def hovered(framework, name, member="", pictures=False):
         ("First\n    line.\n\n    Indented alike.", "First line.\n\nIndented alike."),
         ("# Title\n* a\n* b", "**Title**\n\n- a\n- b"),
         ("Text.\n```py\nx = 1\n```", "Text.\n\n```text\nx = 1\n```"),
-        ("Text.\n\nTypes:\n\n| a |\n|---|\n| b |", "Text."),
+        ("Text.\n\nTypes:\n\n| a |\n|---|\n| b |", "Text. …"),
     ],
 )
 def test_a_description_is_rendered_as_a_safe_subset(description, expected):
@@ -81,14 +81,29 @@ def test_a_description_is_rendered_as_a_safe_subset(description, expected):
 @pytest.mark.parametrize(
     ("description", "expected"),
     [
-        ("One, e.g. this. Two is too long to fit in.", "One, e.g. this."),
-        ("Has `a. b` in it. Two is too long to fit.", "Has `a. b` in it."),
-        ("**Bold one. Bold two is too long to fit.**", "**Bold one**."),
-        ("One sentence that is too long to fit in.", "One sentence that is too long…"),
+        ("One, e.g. this. Two is too long to fit in.", "One, e.g. this. …"),
+        ("Has `a. b` in it. Two is too long to fit.", "Has `a. b` in it. …"),
+        ("**Bold one. Bold two is too long to fit.**", "**Bold one**. …"),
+        ("One sentence that is too long to fit in.", "One sentence that is too long …"),
+        ("Scales. The size is:\n```\n" + "x" * 40 + "\n```", "Scales. …"),
+        ("The size is:\n```\n" + "x" * 40 + "\n```", "The size is …"),
     ],
 )
-def test_a_description_is_cut_at_a_sentence(description, expected):
+def test_a_description_is_cut_at_a_sentence_and_says_so(description, expected):
     assert excerpt(description, 30, Markup()) == expected
+
+
+def test_half_a_list_is_left_out_with_its_announcement():
+    description = "Gates.\n\nNotations:\n\n* a\n* b\n* c\n* d"
+    assert excerpt(description, 400, Markup()) == "Gates. …"
+
+
+def test_no_shipped_onnx_description_ends_on_a_colon_or_is_cut_without_a_sign():
+    file = shipped()["onnx"]
+    for description in {file.body(operator).text("description") for operator in file.operators}:
+        text = seen(excerpt(description, 180, Markup())).text
+        if len(description) > 600:
+            assert text.endswith("…") and not text.endswith(": …"), description
 
 
 PIECES = [*"*_`[]()<>!\\$&#|~-\n a", "**", "```", "\n\n", "](", "<b>", "<img src=a>", "&lt;"]

@@ -91,7 +91,10 @@ class Block(NamedTuple):
 
 
 def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = False) -> str:
-    """The start of a description, in whole sentences if it can be, within so many characters."""
+    """The start of a description, in whole sentences if it can be, within so many characters.
+
+    It ends in an ellipsis if there is more.
+    """
     link_targets = _LINK_DEFINITION.findall(description, _MOST_READ, 10 * _MOST_READ)
     blocks = read("\n\n".join([description[:_MOST_READ], *link_targets]))
     kept: list[Block] = []
@@ -106,13 +109,29 @@ def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = Fa
             kept.append(block.until(ends[-1]))
         elif not (kept or is_bulky or may_be_empty):
             last_blank = block.text.rfind(" ", 0, room)
-            start = block.until(last_blank if last_blank > 0 else room - 1)
-            kept.append(start._replace(runs=(*start.runs, Run("…"))))
+            kept.append(block.until(last_blank if last_blank > 0 else room - 1))
         break
-    # What only announces the part that is left out goes with it.
-    while len(blocks) > len(kept) > 1 and _is_announcement(kept[-1]):
-        kept.pop()
-    return written(kept, markup)
+    if kept == blocks and len(description) <= _MOST_READ:
+        return written(kept, markup)
+    return written(_ending_in_ellipsis(kept, blocks), markup)
+
+
+def _ending_in_ellipsis(kept: list[Block], blocks: list[Block]) -> list[Block]:
+    """Half a list, and words that only announce the part that is left out, go with that part."""
+    while len(kept) > 1:
+        last, following = kept[-1], blocks[len(kept) : len(kept) + 1]
+        is_half_a_list = following and last.kind is following[0].kind is BlockKind.ITEM
+        if not (is_half_a_list or _is_announcement(last)):
+            break
+        kept = kept[:-1]
+    if not kept:
+        return []
+    *before, last = kept
+    if last.kind is BlockKind.CODE:
+        return [*kept, Block(BlockKind.PARAGRAPH, (Run("…"),))]
+    if last.text.endswith(":"):
+        last = last.until(max(last.sentence_ends(), default=len(last.text) - 1))
+    return [*before, last._replace(runs=(*last.runs, Run(" …")))]
 
 
 def _is_announcement(block: Block) -> bool:

@@ -1,40 +1,47 @@
 """The hover on an operator's name."""
 
-from metadata_ls.ide.embedded.hover import signature_table
+from metadata_ls.embedded.signature import Argument, parse_signature
+from metadata_ls.embedded.torch_types import CLASS_PREFIX
 from metadata_ls.ide.hover.borrowing import is_filler
+from metadata_ls.ide.hover.box import BOX_HEIGHT, LINE_HEIGHT, PARAGRAPH_GAP, height_of
 from metadata_ls.ide.hover.descriptions import excerpt
 from metadata_ls.ide.hover.other_frameworks import Lines
-from metadata_ls.ide.hover.picture import node_colour, node_picture
-from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
+from metadata_ls.ide.hover.picture import FEWEST_ROWS, node_colour, node_picture, picture_height
+from metadata_ls.ide.markup import Markup, paragraphs, visible_length
 from metadata_ls.netron.operator import Member
 from metadata_ls.text.display import shortened, shown
 from metadata_ls.workspace.matches import Match
 
-# About what VS Code shows without scrolling: ten lines.
-_IN_SIGHT = 680
-_SHORTEST_DESCRIPTION = 260
-_SIGNATURE_ROOM = 600
+# In characters. The first with which the description fits into the box is taken.
+_DESCRIPTION_ROOMS = (600, 450, 360, 270, 180, 90)
+_ARGUMENTS_ROOM = 170
+_RESULTS_ROOM = 40
 _LONGEST_TYPE = 12
 _LONGEST_DEFAULT = 16
 # The lists of a line, each with the characters that it may take.
 _LINES = (
     {"inputs": 70, "operands": 70, "constants": 40, "outputs": 40, "results": 40},
-    {"attributes": 160, "regions": 40},
+    {"attributes": 130, "regions": 40},
 )
 
 
 def operator_hover(own: Match, elsewhere: Lines, markup: Markup) -> str:
+    """The description and the picture share the height that the facts leave in the box."""
     file, operator = own
     heading = _heading(own, markup)
-    facts = [_signature(own, markup), markup.lines([*_members(own, markup), elsewhere.also_in])]
-    used = visible_length(paragraphs([heading, *facts]))
-    room = min(max(_IN_SIGHT - used, _SHORTEST_DESCRIPTION), MOST_VISIBLE - 50 - used)
-    description = _description(own, room, markup) or elsewhere.borrowed_sentence
-    # Last, so that it pushes no text out of sight.
+    facts = markup.lines([_signature(own, markup), *_members(own, markup), elsewhere.also_in])
+    free = BOX_HEIGHT - height_of(paragraphs([heading, facts]))
     # An architecture is drawn as many nodes, none of which has its name.
     has_picture = markup.shows_pictures and not file.framework.has_graphs
-    picture = f"![]({node_picture(file, operator)})" if has_picture else ""
-    return paragraphs([heading, description, *facts, picture])
+    smallest_picture = picture_height(FEWEST_ROWS) if has_picture else 0
+    # Two lines of the description matter more than the picture.
+    most_height = max(free - smallest_picture, 2 * LINE_HEIGHT + PARAGRAPH_GAP)
+    description = _fitting_description(own, most_height, markup) or elsewhere.borrowed_sentence
+    free -= height_of(description)
+    picture = ""
+    if has_picture and free >= smallest_picture:
+        picture = f"![]({node_picture(file, operator, free)})"
+    return paragraphs([heading, description, facts, picture])
 
 
 def _heading(own: Match, markup: Markup) -> str:
@@ -49,8 +56,34 @@ def _heading(own: Match, markup: Markup) -> str:
 
 
 def _signature(own: Match, markup: Markup) -> str:
-    name = own.operator.name
-    return signature_table(name, _SIGNATURE_ROOM, markup) if name != own.name else ""
+    """One line, since the table that the hover on the arguments has would fill the box."""
+    if own.operator.name == own.name:
+        return ""
+    signature = parse_signature(own.operator.name)
+    parts = []
+    for label, arguments, room in (
+        ("arguments", signature.arguments, _ARGUMENTS_ROOM),
+        ("results", signature.results, _RESULTS_ROOM),
+    ):
+        if items := [_argument(argument, markup) for argument in arguments[:room]]:
+            parts.append(f"{markup.label(label)} {markup.listing(items, room, len(arguments))}")
+    return " · ".join(parts)
+
+
+def _argument(argument: Argument, markup: Markup) -> str:
+    type_text = shortened(argument.type_text.replace(CLASS_PREFIX, ""), 32)
+    text = f"{type_text} {shortened(argument.name, 32)}".strip()
+    if 0 < len(argument.default) <= _LONGEST_DEFAULT:
+        text += f"={argument.default}"
+    return markup.code(text)
+
+
+def _fitting_description(own: Match, most_height: int, markup: Markup) -> str:
+    for room in _DESCRIPTION_ROOMS:
+        description = _description(own, room, markup)
+        if height_of(description) <= most_height:
+            break
+    return description
 
 
 def _description(own: Match, room: int, markup: Markup) -> str:
@@ -60,8 +93,10 @@ def _description(own: Match, room: int, markup: Markup) -> str:
     if len(said) < 2:
         return excerpt("".join(said), room, markup)
     summary = excerpt(said[0], room, markup)
-    room -= visible_length(summary)
-    return paragraphs([summary, excerpt(said[1], room, markup, may_be_empty=True)])
+    if summary.endswith("…"):
+        return summary
+    rest = excerpt(said[1], room - visible_length(summary), markup, may_be_empty=True)
+    return paragraphs([summary, rest]) if rest else f"{summary} …"
 
 
 def _members(own: Match, markup: Markup) -> list[str]:

@@ -15,7 +15,7 @@ from metadata_ls.text.display import shortened
 from metadata_ls.workspace.matches import Match, Relatives, best_of_each, relatives
 
 _MOST_LINKS = 4
-_LINKS_ROOM = 115
+_LINKS_ROOM = 78
 _MOST_KEPT = 64
 
 

@@ -20,6 +20,8 @@ from metadata_ls.rewrite.sort import locale_key
 from metadata_ls.syntax.values import is_integer
 from metadata_ls.text.display import printable, shortened
 
+FEWEST_ROWS = 2
+"""A picture that is cut short still has one row of the node, and the count of the others."""
 _MOST_ROWS = 6
 _TITLE_HEIGHT = 24
 _ROW_HEIGHT = 13
@@ -36,20 +38,26 @@ class PictureRow(NamedTuple):
     text: str
 
 
-def node_picture(file: MetadataFile, operator: Operator) -> str:
-    """A data URI."""
-    return "data:image/svg+xml;base64," + b64encode(node_svg(file, operator).encode()).decode()
+def picture_height(row_count: int) -> int:
+    return _TITLE_HEIGHT + (row_count * _ROW_HEIGHT + 8 if row_count else 0)
 
 
-def node_svg(file: MetadataFile, operator: Operator) -> str:
+def node_picture(file: MetadataFile, operator: Operator, most_height: int) -> str:
+    """A data URI of the node with as many of its rows as fit."""
+    fitting = (count for count in range(_MOST_ROWS + 1) if picture_height(count) <= most_height)
+    svg = node_svg(file, operator, max([FEWEST_ROWS, *fitting]))
+    return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
+
+
+def node_svg(file: MetadataFile, operator: Operator, most_rows: int = _MOST_ROWS) -> str:
     title = node_title(file.framework, operator.name)
     rows = node_rows(file.framework, file.body(operator))
-    if len(rows) > _MOST_ROWS:
-        rows[_MOST_ROWS - 1 :] = [PictureRow("", f"and {len(rows) - _MOST_ROWS + 1} more")]
+    if len(rows) > most_rows:
+        rows[most_rows - 1 :] = [PictureRow("", f"and {len(rows) - most_rows + 1} more")]
     rows = [PictureRow(printable(shortened(name, 30)), text) for name, text in rows]
     widths = [len(name) * 6.6 + len(text) * 7 for name, text in rows]
     width = round(max(len(title) * 7.6, 40, *widths)) + 18
-    height = _TITLE_HEIGHT + (len(rows) * _ROW_HEIGHT + 8 if rows else 0)
+    height = picture_height(len(rows))
     colour = node_colour(file, operator.category)
     ink = "#000" if operator.category.lower() in _LIGHT_CATEGORIES else "#fff"
     frame = f'x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="5"'

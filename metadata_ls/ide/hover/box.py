@@ -1,0 +1,48 @@
+"""How much of a hover's box a text fills, so that nothing has to be scrolled into view.
+
+The measures are pixels of VS Code's smallest box, with its default font size and a wide font.
+"""
+
+import re
+from collections.abc import Iterator
+
+from metadata_ls.ide.markup import visible_length
+
+BOX_HEIGHT = 237
+PARAGRAPH_GAP = 8
+LINE_HEIGHT = 19
+_LINE_WIDTH = 725
+_LETTER_WIDTH = 7.2
+_CODE_LETTER_WIDTH = 8.5
+_CODE_PADDING = 11
+_CODE_SPAN = re.compile(r"`([^`]+)`")
+_WORD = re.compile(r"\S+ ?| ")
+
+
+def height_of(markup: str) -> int:
+    """The height of paragraphs without pictures, with the gap that follows each."""
+    height = 0
+    for paragraph in filter(None, markup.split("\n\n")):
+        lines = sum(map(_wrapped_lines, paragraph.split("\n")))
+        height += lines * LINE_HEIGHT + PARAGRAPH_GAP
+    return height
+
+
+def _wrapped_lines(line: str) -> int:
+    count, filled = 1, 0.0
+    for width in _word_widths(line):
+        if filled + width > _LINE_WIDTH:
+            count, filled = count + 1, 0
+        filled += width
+    return count
+
+
+def _word_widths(line: str) -> Iterator[float]:
+    for index, part in enumerate(_CODE_SPAN.split(line)):
+        is_code = index % 2 == 1
+        if is_code:
+            yield _CODE_PADDING
+        for word in _WORD.findall(part):
+            yield (
+                len(word) * _CODE_LETTER_WIDTH if is_code else visible_length(word) * _LETTER_WIDTH
+            )
