@@ -1,5 +1,6 @@
 // Added to Netron's own page: opens the model when the outer page asks, and passes on selections.
 import { lazyStream } from '../js/stream.mjs';
+import { keepViewpoint } from './viewpoint.mjs';
 
 /**
  * @typedef {any} View Netron's `view.View`.
@@ -75,28 +76,6 @@ async function contextOf(host, { name, isFolder, sizes }) {
 }
 
 /** @param {View} view */
-const graphsOf = ({ _model: model }) => [...(model.modules ?? model.graphs), ...(model.functions ?? [])];
-/** @param {View} view */
-const canvasOf = (view) => view._element('target') ?? view._element('graph');
-
-/**
- * Shows the graph, zoom and place that the reader was looking at.
- * @param {View} view
- * @param {View} previous
- */
-async function keepViewpoint(view, previous) {
-  const graph = graphsOf(view)[graphsOf(previous).indexOf(previous.activeTarget)];
-  if (graph) {
-    await view.pushTarget(graph);
-  }
-  if (view._target && previous._target) {
-    view._target.zoom = previous._target.zoom;
-  }
-  const { scrollLeft: left, scrollTop: top } = canvasOf(previous);
-  canvasOf(view).scrollTo({ left, top, behavior: 'instant' });
-}
-
-/** @param {View} view */
 async function drawModel(view, /** @type {View} */ previous) {
   const model = await (await fetch('../model.json')).json();
   try {
@@ -110,6 +89,19 @@ async function drawModel(view, /** @type {View} */ previous) {
     // It rests on Netron's private members, and a good picture matters more than its place.
     await keepViewpoint(view, previous).catch(console.warn);
   }
+  // Only from here on is a selection the reader's own, which may move the editor's caret.
+  reportSelections(view);
+}
+
+/** @param {View} view */
+function reportSelections(view) {
+  const showNodeProperties = view.showNodeProperties.bind(view);
+  view.showNodeProperties = (/** @type {any} */ node, /** @type {unknown} */ source) => {
+    showNodeProperties(node, source);
+    const { name, identifier, module, version } = node?.type ?? {};
+    const body = JSON.stringify({ label: node?.name ?? '', name, identifier, module, version });
+    void fetch('../selection', { method: 'POST', body });
+  };
 }
 
 /** @type {(type: 'started' | 'refused', detail: Draw | Error) => void} */
@@ -129,13 +121,6 @@ function takeOver(view) {
     host.message = message;
     tellOuterPage('started', (previous) => drawModel(view, previous));
   };
-  const showNodeProperties = view.showNodeProperties.bind(view);
-  view.showNodeProperties = (/** @type {any} */ node, /** @type {unknown} */ source) => {
-    showNodeProperties(node, source);
-    const { name, identifier, module, version } = node?.type ?? {};
-    const body = JSON.stringify({ label: node?.name ?? '', name, identifier, module, version });
-    void fetch('../selection', { method: 'POST', body });
-  };
 }
 
 // As in a checkout, which sends no telemetry.
@@ -146,12 +131,33 @@ document.head.append(Object.assign(document.createElement('meta'), { name: 'type
 Object.defineProperty(document, 'cookie', { get: () => 'consent=1', set: () => {} });
 
 // Netron focuses each new picture, which would take the keyboard from the text being typed.
+// So the element gets its focus only once the reader comes to this page.
 const focus = HTMLElement.prototype.focus;
+/** @type {HTMLElement | undefined} */
+let awaitingFocus;
 HTMLElement.prototype.focus = function (options) {
   if (document.hasFocus()) {
     focus.call(this, options);
+  } else {
+    awaitingFocus = this;
   }
 };
+window.addEventListener('focus', () => {
+  awaitingFocus?.focus({ preventScroll: true });
+  awaitingFocus = undefined;
+});
+
+// An editor that shows this page in a frame sees none of its keys, so it is told of the few that lead out.
+/** @type {Record<string, string>} */
+const WAYS_OUT = { 'F1': 'commands', 'Ctrl+Shift+P': 'commands', 'Ctrl+P': 'files', 'Ctrl+1': 'text', 'Ctrl+W': 'close' };
+window.addEventListener('keydown', (event) => {
+  const modifiers = `${event.ctrlKey || event.metaKey ? 'Ctrl+' : ''}${event.shiftKey ? 'Shift+' : ''}`;
+  const wayOut = WAYS_OUT[modifiers + event.key.toUpperCase()];
+  if (wayOut && !event.altKey && parent.parent !== parent) {
+    event.preventDefault();
+    parent.parent.postMessage({ wayOut }, '*');
+  }
+});
 
 // Netron's index.js stores the view here just before it starts it.
 Object.defineProperty(window, '__view__', {

@@ -42,14 +42,23 @@ function explain() {
   banner.textContent = problem && picture ? `${problem} ${KEPT}` : problem;
 }
 
+/** Netron's keys, such as Ctrl+F, work only while its own frame has the focus. */
+function passKeyboardOn() {
+  picture?.contentWindow?.focus();
+}
+
 async function drawInSpare() {
   const { element, started } = spare;
   try {
     const draw = await started;
     await draw(picture?.contentWindow?.__view__);
+    const hadKeyboard = document.hasFocus();
     picture?.remove();
     picture = element;
     picture.className = 'shown';
+    if (hadKeyboard) {
+      passKeyboardOn();
+    }
     document.title = picture.contentDocument?.title ?? '';
     failure = '';
   } catch (error) {
@@ -71,6 +80,9 @@ async function catchUp() {
   }
   isDrawing = false;
 }
+
+// A browser ignores a change of focus that is made while it is still giving the focus.
+window.addEventListener('focus', () => setTimeout(passKeyboardOn));
 
 const changes = new EventSource('changes');
 changes.addEventListener('message', (event) => {

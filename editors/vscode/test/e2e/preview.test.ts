@@ -82,12 +82,44 @@ test('a saved change is drawn where the reader was looking, and nothing else is 
   );
 });
 
+test('the selected node stays selected, and its sidebar follows the metadata', async () => {
+  await fixClock(page);
+  await preview(MODEL);
+  const sidebar = () => picture().locator('#sidebar');
+  await nodeTitle(picture(), 'ReLU', 'activation').click();
+  await sidebar().getByText('ReLU', { exact: true }).waitFor();
+  edit('"category": "Activation"', '"category": "Dropout", "inputs": [{ "name": "signal" }]');
+  await nodeTitle(picture(), 'ReLU', 'dropout').waitFor();
+  await sidebar().locator('.sidebar-item-name input[value="signal"]').waitFor({ state: 'attached' });
+  assert.equal(await picture().locator('.graph-node.select').count(), 1);
+  assert.equal(requested.filter((address) => address.endsWith('/selection')).length, 1);
+});
+
+test("Netron's keys work after a redraw, and a search goes on across one", async () => {
+  await fixClock(page);
+  await preview(MODEL);
+  await nodeTitle(picture(), 'ReLU', 'activation').click();
+  edit('"Activation"', '"Dropout"');
+  await nodeTitle(picture(), 'ReLU', 'dropout').waitFor();
+  await page.keyboard.press('Control+F');
+  const query = () => picture().locator('.sidebar-find-query:focus');
+  await query().waitFor();
+  await page.keyboard.type('re');
+  edit('"Dropout"', '"Pool"');
+  await nodeTitle(picture(), 'ReLU', 'pool').waitFor();
+  await query().waitFor();
+  await page.keyboard.type('lu');
+  assert.equal(await query().inputValue(), 'relu');
+});
+
 test('broken metadata keeps the last good picture, and says why', async () => {
   await fixClock(page);
   await preview(MODEL);
   await nodeTitle(picture(), 'ReLU', 'activation').waitFor();
   edit('"Activation"', '"Activation" oops');
   await problem('line 24');
+  const [frame, banner] = await Promise.all(['iframe.shown', '#problem'].map((part) => page.locator(part).boundingBox()));
+  assert.ok(frame && banner && frame.y + frame.height <= banner.y, "the banner covers none of Netron's buttons");
   await nodeTitle(picture(), 'ReLU', 'activation').waitFor();
   edit('"Activation" oops', '5');
   await problem('toLowerCase is not a function');

@@ -1,0 +1,82 @@
+// Carries what the reader was looking at over to a new picture: the graph, the selection and its
+// sidebar, the zoom and the place. All of it rests on private members of Netron's view.
+
+/** @typedef {any} View Netron's `view.View`. */
+
+/** @param {View} view */
+const graphsOf = ({ _model: model }) => [...(model.modules ?? model.graphs), ...(model.functions ?? [])];
+/** @param {View} view */
+const canvasOf = (view) => view._element('target') ?? view._element('graph');
+/** @param {View} view */
+const sidebarPageOf = (view) => view._element('sidebar-content').lastElementChild;
+
+/**
+ * The shown graph's nodes of one name, with those that are drawn as part of another.
+ * @param {View} view
+ * @param {string | undefined} name
+ * @returns {any[]}
+ */
+function nodesNamed(view, name) {
+  /** @type {any[]} */
+  const nodes = view.activeTarget.nodes;
+  return nodes.flatMap((node) => [node, ...(node.chain ?? [])]).filter((node) => node.name === name);
+}
+
+/**
+ * Opens the sidebar's pages anew, so that they show what the edited metadata says.
+ * @param {View} view
+ * @param {View} previous
+ */
+async function reopenSidebar(view, previous) {
+  let node;
+  for (const { content: page } of previous._sidebar._stack) {
+    // A page that was reached from another one leads back to it.
+    const source = view._sidebar.identifier ? 'sidebar' : 'target';
+    switch (page.identifier) {
+      case 'node': {
+        // Many formats give their nodes no name, or the same one.
+        const position = nodesNamed(previous, page._node.name).indexOf(page._node);
+        node = nodesNamed(view, page._node.name)[position];
+        view._target.activate(node, source);
+        break;
+      }
+      case 'documentation':
+        await view.showDefinition(node?.type);
+        break;
+      case 'connection':
+        view._target.activate(view._target.values.get(page._value.name)?.value, source);
+        break;
+      case 'find':
+        view.find();
+        break;
+      case 'model':
+        view.showModelProperties();
+        break;
+      case 'target':
+        view.showTargetProperties();
+        break;
+    }
+  }
+  sidebarPageOf(view)?.scrollTo({ top: sidebarPageOf(previous)?.scrollTop, behavior: 'instant' });
+}
+
+/**
+ * @param {View} view
+ * @param {View} previous
+ */
+export async function keepViewpoint(view, previous) {
+  const graph = graphsOf(view)[graphsOf(previous).indexOf(previous.activeTarget)];
+  // The text that was last searched for.
+  view._find = previous._find;
+  if (graph) {
+    await view.pushTarget(graph);
+    // The sidebar is to look as if it had stayed, so it must not slide in.
+    view._element('sidebar').style.transition = 'none';
+    await reopenSidebar(view, previous).catch(console.warn);
+  }
+  if (view._target && previous._target) {
+    view._target.zoom = previous._target.zoom;
+  }
+  const { scrollLeft: left, scrollTop: top } = canvasOf(previous);
+  canvasOf(view).scrollTo({ left, top, behavior: 'instant' });
+}
