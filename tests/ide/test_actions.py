@@ -45,4 +45,4 @@ def test_a_fix_names_its_entry_unless_it_changes_others_too():
 
 def test_moving_names_the_entry():
     file = parse([{"name": name} for name in "ZABCDEFGHIJKLMNOP"])
-    assert sort_action(file, file.operators[0])[0].title == 'Move "Z" to its sorted place'
+    assert sort_action(file, file.operators[0], 0)[0].title == 'Move "Z" to its sorted place'

@@ -72,8 +72,16 @@ def test_inspect_reads_unsaved_text_and_its_entry_can_be_added(session):
     [edit] = session.answer("workspace/applyEdit", {"applied": True})["edit"]["changes"][
         session.uri
     ]
-    assert session.client.reply_to(request)["result"]["applied"]
+    caret = session.answer("window/showDocument", {"success": True})["selection"]
+    second_click = session.begin("addEntries", uri=session.uri, entries=[missing["entry"]])
     session.client.change(session.uri, 2, {"range": edit["range"], "text": edit["newText"]})
+    assert session.client.reply_to(request)["result"]["applied"]
+    assert session.client.reply_to(second_click)["result"]["edit"]["changes"][session.uri] == []
+    lines = UNSAVED.replace("[\n  ", "[\n  " + edit["newText"], 1).splitlines()
+    assert caret["start"] == caret["end"]
+    assert lines[caret["end"]["line"]][: caret["end"]["character"]].endswith('"name": "Concat"')
+    moved = session.run("locateProblem", uri=session.uri, anchor=grey["anchor"])["start"]
+    assert lines[moved["line"]][moved["character"] :].startswith('"Pooling"')
     problems = session.run("inspect", model=str(session.model))["problems"]
     assert "Concat" not in [one["operator"] for one in problems]
     assert session.path.read_text() == "[]"
@@ -109,6 +117,24 @@ def test_a_selected_node_leads_to_its_entry_or_to_the_offer_of_one(session):
         "Concat" in session.answer("window/showMessageRequest", {"title": "Add Entry"})["message"]
     )
     assert "Concat" in json.dumps(session.answer("workspace/applyEdit", {"applied": True}))
+    assert session.answer("window/showDocument", {"success": True})["uri"] == session.uri
+
+
+def test_nothing_is_added_to_the_installed_netron_s_file(needs_node, spawn, tmp_path):
+    installed = tmp_path / "site-packages" / "netron" / "caffe-metadata.json"
+    installed.parent.mkdir(parents=True)
+    client = spawn()
+    client.initialize(tmp_path, CAPABILITIES)
+    session = Session(client, installed.parent)
+    found = session.run("inspect", model=str(session.model), uri=session.uri)
+    [missing] = [problem for problem in found["problems"] if problem["problem"] == "no-entry"]
+    assert missing["entry"] is None and missing["advice"] in found["notes"]
+    assert f"Copy {installed} into your workspace" in missing["advice"]
+    request = session.begin("addEntries", uri=session.uri, entries=['{"name": "Concat"}'])
+    assert client.reply_to(request)["error"]["message"] == missing["advice"]
+    copy = Session(client, tmp_path)
+    problems = session.run("inspect", model=str(session.model), uri=session.uri)["problems"]
+    assert [problem["uri"] for problem in problems if problem["entry"]] == [copy.uri]
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from metadata_ls.checker.guard import harms_entry
 from metadata_ls.checker.policy import Report
+from metadata_ls.ide.actions import carets
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.sort import move_edits
 from metadata_ls.rewrite.soundness import RefusedError, has_merge_markers
+from metadata_ls.rules.file.root_fixes import STARTERS
 from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
@@ -24,6 +26,8 @@ class Action(NamedTuple):
     edits: list[Edit]
     report: Report | None = None
     preferred: bool = False
+    caret: Span | None = None
+    """Where the caret belongs afterwards, if the editor would leave it somewhere else."""
 
 
 def quick_fixes(
@@ -56,7 +60,8 @@ def quick_fixes(
             ):
                 preferred = False
             title = _naming_the_entry(fix.title, report, edits)
-            actions.append(Action(title, edits, report, preferred))
+            caret = carets.in_started_file(edits[0]) if fix in STARTERS else None
+            actions.append(Action(title, edits, report, preferred, caret))
         yield
     return actions
 
@@ -101,10 +106,12 @@ def operator_at(file: MetadataFile, offset: int) -> Operator | None:
     return operator if operator and operator.name and not segment.broken else None
 
 
-def sort_action(file: MetadataFile, operator: Operator) -> list[Action]:
+def sort_action(file: MetadataFile, operator: Operator, caret: int) -> list[Action]:
     try:
         edits = move_edits(file, operator)
     except RefusedError:
         return []
+    if not edits:
+        return []
     title = f"Move {_shown_name(file, operator)} to its sorted place"
-    return [Action(title, edits)] if edits else []
+    return [Action(title, edits, caret=carets.in_moved_entry(file, operator, edits, caret))]

@@ -1,7 +1,5 @@
 """Quick fixes, actions on an entry, and fixing all."""
 
-from typing import Any
-
 from lsprotocol import types
 
 from metadata_ls.checker.fixing import Fixed, fix_all
@@ -16,6 +14,7 @@ from metadata_ls.lsp.handlers.rewriting import MIGRATE_COMMAND
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.remedies import FIX_ALL_ACTION, MIGRATE_ACTION, for_editor
 from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.lsp.showing import can_show, range_after, show_place
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
 
@@ -23,6 +22,7 @@ QUICK_FIX, REWRITE = "quickfix", "refactor.rewrite"
 FIX_ALL, MIGRATE = "source.fixAll", "source.migrate"
 _LITERALS = "textDocument.codeAction.codeActionLiteralSupport"
 _APPLY_EDIT = "metadata-ls.applyEdit"
+_SHOW_PLACE = "metadata-ls.showPlace"
 # Editors ask for actions at every cursor move, and fixing all means checking the file again.
 _LARGEST_FIXED_UNASKED = 200_000
 
@@ -34,6 +34,7 @@ def register(server: MetadataServer) -> None:
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(_code_actions)
     server.custom_request("metadata-ls/fixAll", types.DocumentSymbolParams)(_fix_all)
     server.command(_APPLY_EDIT)(_apply_edit)
+    server.command(_SHOW_PLACE)(_show_place)
 
 
 @on_document
@@ -60,7 +61,7 @@ async def _code_actions(
         rewrites = [
             one for one in category_action(file, operator, others) if one.edits not in offered
         ]
-        rewrites += actions.sort_action(file, operator)
+        rewrites += actions.sort_action(file, operator, span.start)
         found += [(REWRITE, action) for action in rewrites]
     kind = f"{FIX_ALL}.metadata-ls" if f"{FIX_ALL}.metadata-ls" in asked else FIX_ALL
     is_worth_it = asked or (found and len(file.document.buffer) <= _LARGEST_FIXED_UNASKED)
@@ -89,10 +90,17 @@ def _offer(
     server: MetadataServer, document: OpenDocument, kind: str, action: actions.Action
 ) -> Json:
     title, edit = for_editor(action.title), server.workspace_edit(document, action.edits)
+    caret = None
+    if action.caret and can_show(server):
+        caret = range_after(server, document.file, action.edits, action.caret)
     if not server.client.can(_LITERALS):
-        arguments = [document.uri, document.version, edit]
+        arguments = [document.uri, document.version, edit, caret]
         return {"title": title, "command": _APPLY_EDIT, "arguments": arguments}
     offer: Json = {"title": title, "kind": kind, "edit": edit}
+    if caret:
+        # The editor runs an action's command after it has made the action's edit.
+        arguments = [document.uri, caret]
+        offer["command"] = {"title": title, "command": _SHOW_PLACE, "arguments": arguments}
     if action.report:
         offer["diagnostics"] = [diagnostic(document, action.report)]
     if action.preferred:
@@ -100,12 +108,20 @@ def _offer(
     return offer
 
 
-async def _apply_edit(ls: MetadataServer, uri: str, version: int, edit: dict[str, Any]) -> None:
+async def _apply_edit(
+    ls: MetadataServer, uri: str, version: int, edit: Json, caret: Json | None
+) -> None:
     """For a client that knows actions only as commands."""
     document = ls.documents.get(uri)
     if not document or document.version != version:
         raise OutdatedError
     await ls.apply_edit(edit, instead="check --fix")
+    if caret:
+        show_place(ls, uri, caret)
+
+
+def _show_place(ls: MetadataServer, uri: str, caret: Json) -> None:
+    show_place(ls, uri, caret)
 
 
 async def _safe_fixes(server: MetadataServer, document: OpenDocument) -> list[Edit]:

@@ -35,6 +35,13 @@ class EntriesArguments:
 
 
 @dataclass
+class ProblemArguments:
+    uri: str
+    anchor: Json
+    """As the inspection gave it with the problem."""
+
+
+@dataclass
 class PreviewArguments:
     url: str
 
@@ -48,9 +55,15 @@ def register(server: MetadataServer) -> None:
 
         return await inspect(server, arguments)
 
+    @server.command("metadata-ls.locateProblem")
+    async def locate_problem(arguments: ProblemArguments) -> Json | None:
+        from metadata_ls.lsp.models.inspection import locate_problem
+
+        return await locate_problem(server, arguments.uri, arguments.anchor)
+
     @server.command("metadata-ls.addEntries")
     async def add_entries(arguments: EntriesArguments) -> Json:
-        from metadata_ls.lsp.models.inspection import add_entries
+        from metadata_ls.lsp.models.adding import add_entries
 
         return await add_entries(server, arguments.uri, arguments.entries)
 

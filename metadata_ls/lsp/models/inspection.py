@@ -1,27 +1,22 @@
-"""Inspecting a model, and adding the entries that it lacks."""
+"""Inspecting a model, and finding each of its problems in the text."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 
-from lsprotocol import types
-
-from metadata_ls.checker.runner import Analysis
-from metadata_ls.ide.inspection.adding import harmless_additions
-from metadata_ls.ide.inspection.report import Reporter
+from metadata_ls.ide.inspection.report import PlacedGap, Reporter, entry_for, span_to_mend
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.handlers.models import ModelArguments
-from metadata_ls.lsp.models.running import absolute_path, refusal, with_netron
+from metadata_ls.lsp.models.running import absolute_path, with_netron
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.registry import RULEBOOK
+from metadata_ls.rewrite.add_entries import insertion_offsets
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
 from metadata_ls.text.positions import Span
+from metadata_ls.workspace.installed import is_installed
 
 
 def document_at(server: MetadataServer, path: Path) -> OpenDocument | None:
@@ -39,20 +34,33 @@ async def present_file(server: MetadataServer, path: Path) -> MetadataFile:
     return document.file if document else await drive(server.disk.load(path))
 
 
+def installed_advice(path: Path) -> str:
+    return (
+        f"{path.name} belongs to the installed Netron, so nothing is added to it."
+        f" Copy {path} into your workspace, and inspect again."
+    )
+
+
 async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
     encoding = server.client.encoding
 
+    def problem_of(placed: PlacedGap, model: Path, reporter: Reporter) -> Json:
+        gap, path = placed.gap, placed.file.path
+        assert path
+        entry = None if is_installed(path) else reporter.new_entry(gap)
+        return {
+            **placed.row(str(model), str(path)),
+            "range": to_range(placed.file.document.buffer, placed.span, encoding),
+            "anchor": {"entry": gap.entry, "member": gap.member},
+            "entry": json.dumps(entry) if entry else None,
+            "advice": installed_advice(path) if gap.is_missing and is_installed(path) else None,
+        }
+
     def work(driver: Driver, model: Path, metadata: Metadata) -> Json:
         found, reporter = survey(driver, model, metadata), Reporter(metadata)
-        problems = [
-            {
-                **placed.row(str(model), str(placed.file.path)),
-                "range": to_range(placed.file.document.buffer, placed.span, encoding),
-                "entry": (entry := reporter.new_entry(placed.gap)) and json.dumps(entry),
-            }
-            for placed in reporter.placed(found.gaps)
-        ]
-        return {"problems": problems, "notes": found.notes, "nodes": found.node_count}
+        problems = [problem_of(placed, model, reporter) for placed in reporter.placed(found.gaps)]
+        advice = dict.fromkeys(problem["advice"] for problem in problems if problem["advice"])
+        return {"problems": problems, "notes": [*found.notes, *advice], "nodes": found.node_count}
 
     result = await with_netron(server, arguments, work)
     for problem in result["problems"]:
@@ -60,42 +68,18 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
     return result
 
 
-def _entry(text: str) -> Json:
-    with suppress(ValueError, RecursionError):
-        entry = json.loads(text)
-        if isinstance(entry, dict) and isinstance(entry.get("name"), str):
-            return entry
-    raise refusal("Each entry must be the JSON text of an object with a name.")
-
-
-async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Json:
-    """Into the text as it is now, which may have changed since it was inspected."""
-    path, entries = absolute_path(uri), list(map(_entry, texts))
-    document, config = document_at(server, path), server.disk.config(path)
+async def locate_problem(server: MetadataServer, uri: str, anchor: Json) -> Json | None:
+    """Where a problem's entry is, or would go, in the text as it is now."""
     try:
-        file = await present_file(server, path)
-        if document:
-            edits = await document.run(harmless_additions(document.analysis, config, entries))
-        else:
-            edits = await drive(harmless_additions(Analysis(file, RULEBOOK), config, entries))
-    except (OSError, RefusedError) as error:
-        reason = getattr(error, "strerror", error)
-        raise refusal(f"Nothing is added to {path.name}: {reason}.") from None
-    if document:
-        edit = server.workspace_edit(document, edits)
+        file = await present_file(server, absolute_path(uri))
+    except OSError:
+        return None
+    fields, member = anchor.get("entry"), anchor.get("member")
+    if not isinstance(fields, dict) or not fields:
+        return None
+    if operator := entry_for(file, fields):
+        span = span_to_mend(file, operator, member)
     else:
-        buffer, encoding = file.document.buffer, server.client.encoding
-        ranges = [to_range(buffer, Span(one.start, one.end), encoding) for one in edits]
-        changes = [{"range": r, "newText": one.text} for r, one in zip(ranges, edits, strict=True)]
-        edit = {"changes": {path.as_uri(): changes}}
-    if not server.client.can("workspace.applyEdit"):
-        return {"applied": False, "edit": edit}
-    request = {"label": "Add entries", "edit": edit}
-    if (
-        edits
-        and not (await server.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, request))[
-            "applied"
-        ]
-    ):
-        raise refusal(f"The editor did not change {path.name}. Try again.")
-    return {"applied": True, "edit": edit}
+        [offset] = insertion_offsets(file, [fields])
+        span = Span(offset, offset)
+    return to_range(file.document.buffer, span, server.client.encoding)

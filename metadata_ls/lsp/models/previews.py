@@ -12,17 +12,13 @@ from pygls.exceptions import JsonRpcException
 from metadata_ls.ide.inspection.selection import Selector
 from metadata_ls.lsp.documents import to_range
 from metadata_ls.lsp.handlers.models import ModelArguments
-from metadata_ls.lsp.models.inspection import (
-    add_entries,
-    document_at,
-    inspect,
-    present_file,
-    uri_of,
-)
+from metadata_ls.lsp.models.adding import add_entries
+from metadata_ls.lsp.models.inspection import document_at, inspect, present_file, uri_of
 from metadata_ls.lsp.models.running import with_netron
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.lsp.showing import can_show, show_place
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.installation import expiry_notice
@@ -60,7 +56,7 @@ async def start_preview(server: MetadataServer, arguments: ModelArguments) -> "L
     preview = LivePreview(server, arguments, opened)
     if preview.expiry_notice:
         server.show(preview.expiry_notice)
-    if arguments.browser and server.client.can("window.showDocument.support"):
+    if arguments.browser and can_show(server):
         server.window_show_document(types.ShowDocumentParams(preview.url, external=True))
     elif arguments.browser:
         server.show(f"the preview is at {preview.url}", types.MessageType.Info)
@@ -115,10 +111,8 @@ class LivePreview:
 
     async def _reveal(self, node: Json) -> None:
         try:
-            if not await self._show_entry(node) and await self._offer_entry(node):
-                # The editor reports its edit a moment after it has made it.
-                await asyncio.sleep(_PAUSE_SECONDS)
-                await self._show_entry(node)
+            if not await self._show_entry(node):
+                await self._offer_entry(node)
         except JsonRpcException as error:
             self._owner.show(error.message)
 
@@ -130,26 +124,33 @@ class LivePreview:
                 file = await present_file(server, path)
                 if not (span := self._selector.place(name, file, node)):
                     continue
-                if server.client.can("window.showDocument.support"):
+                if can_show(server):
                     selection = to_range(file.document.buffer, span, server.client.encoding)
-                    place = {"uri": uri_of(server, path), "takeFocus": True, "selection": selection}
-                    server.protocol.send_request(types.WINDOW_SHOW_DOCUMENT, place)
+                    show_place(server, uri_of(server, path), selection)
                 else:
                     line = file.line(span.start)
                     server.show(f"the entry is at {path}:{line}", types.MessageType.Info)
                 return True
         return False
 
-    async def _offer_entry(self, node: Json) -> bool:
-        """Returns whether one was added."""
+    async def _offer_entry(self, node: Json) -> None:
         server, name = self._owner, str(node.get("name"))
         names = (node.get("identifier"), self._selector.looked_up.get(name, name), name)
-        problems = (await inspect(server, self._arguments))["problems"]
-        problem = next((one for one in problems if one["entry"] and one["operator"] in names), None)
-        if not problem:
+        missing = [
+            problem
+            for problem in (await inspect(server, self._arguments))["problems"]
+            if problem["operator"] in names and (problem["entry"] or problem["advice"])
+        ]
+        if not missing:
             message = f"{_quoted(name)} takes nothing from the metadata being edited."
             server.show(message, types.MessageType.Info)
-            return False
+            return
+        problem = missing[0]
+        if problem["advice"]:
+            server.show(
+                f"{_quoted(name)} has no entry. {problem['advice']}", types.MessageType.Info
+            )
+            return
         file_name = Path(problem["path"]).name
         question = {
             "type": types.MessageType.Info.value,
@@ -158,7 +159,5 @@ class LivePreview:
         }
         # Shielded, since pygls cannot take the reply to a request that was cancelled.
         asked = server.protocol.send_request_async(types.WINDOW_SHOW_MESSAGE_REQUEST, question)
-        if not await asyncio.shield(asked):
-            return False
-        await add_entries(server, problem["uri"], [problem["entry"]])
-        return True
+        if await asyncio.shield(asked):
+            await asyncio.shield(add_entries(server, problem["uri"], [problem["entry"]]))

@@ -4,8 +4,7 @@ import type { Server } from '../server';
 import { Inspection, type Problem } from './inspection';
 import { Netron, type Subject, subjectOf, withoutLinks } from './netron';
 import { pickModel } from './picking';
-import { showPreview } from './preview';
-import { reveal } from './reveal';
+import { PREVIEW_TYPE, restorePreview, showPreview } from './preview';
 
 function explain(error: Error): void {
   if (!(error instanceof vscode.CancellationError)) {
@@ -32,10 +31,13 @@ export function registerModelCommands(
     inspectAgain: () => inspection.refresh(),
     addEntry: (problem?: Problem) => inspection.addOne(problem),
     addMissingEntries: () => inspection.addAll(),
-    revealProblem: (problem: Problem) => reveal(problem.uri, problem.range),
+    revealProblem: (problem: Problem) => inspection.reveal(problem),
   };
   return vscode.Disposable.from(
     inspection,
+    vscode.window.registerWebviewPanelSerializer(PREVIEW_TYPE, {
+      deserializeWebviewPanel: (panel, state) => restorePreview(netron, panel, state).catch(explain),
+    }),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`metadata-ls.${name}`, (argument: never) => run(argument).catch(explain)),
     ),

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Range } from 'vscode-languageclient/node';
 import { type Netron, type Subject, withoutLinks } from './netron';
+import { reveal } from './reveal';
 
 const VIEW = 'metadata-ls.inspection';
 
@@ -13,6 +14,10 @@ export interface Problem {
   detail: string;
   uri: string;
   range: Range;
+  /** By this the server finds the place again after the text has changed. */
+  anchor: unknown;
+  /** What to do where a missing entry cannot be added. */
+  advice: string | null;
   /** What to add, if the entry is missing. */
   entry: string | null;
 }
@@ -76,6 +81,11 @@ export class Inspection implements vscode.TreeDataProvider<Problem>, vscode.Disp
     this.changed.fire();
   }
 
+  async reveal({ uri, anchor, range }: Problem): Promise<void> {
+    const presentRange = await this.netron.execute<Range | null>('locateProblem', { uri, anchor });
+    await reveal(uri, presentRange ?? range);
+  }
+
   /** A key binding passes no row, and means the selected one. */
   addOne(problem = this.view.selection[0]): Promise<void> {
     return this.add(problem ? [problem] : []);
@@ -88,7 +98,8 @@ export class Inspection implements vscode.TreeDataProvider<Problem>, vscode.Disp
   private async add(problems: Problem[]): Promise<void> {
     const missing = problems.filter((problem) => problem.entry);
     if (missing.length === 0) {
-      void vscode.window.showInformationMessage('There is no missing entry to add here.');
+      const advice = problems.find((problem) => problem.advice)?.advice;
+      void vscode.window.showInformationMessage(withoutLinks(advice ?? 'There is no missing entry to add here.'));
       return;
     }
     for (const uri of new Set(missing.map((problem) => problem.uri))) {

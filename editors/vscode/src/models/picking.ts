@@ -10,6 +10,11 @@ interface Choice extends vscode.QuickPickItem {
   pick: () => Thenable<vscode.Uri | undefined>;
 }
 
+/** A Core ML package is a folder, and the model file inside it lacks the weights. */
+function wholeModel(file: vscode.Uri): vscode.Uri {
+  return file.with({ path: file.path.replace(/(\.mlpackage)\/.*/i, '$1') });
+}
+
 function browse(label: string, canSelectFolders: boolean): Choice {
   const options = { canSelectFolders, canSelectFiles: !canSelectFolders, openLabel: 'Open Model' };
   return { label, alwaysShow: true, pick: async () => (await vscode.window.showOpenDialog(options))?.[0] };
@@ -22,7 +27,7 @@ async function choices(last: string | undefined): Promise<Choice[]> {
     '**/{node_modules,site-packages}/**',
     MOST_LISTED,
   );
-  const paths = found.map((uri) => uri.fsPath).sort();
+  const paths = found.map((uri) => wholeModel(uri).fsPath).sort();
   const models = [...new Set(last ? [last, ...paths] : paths)].map((path) => ({
     label: vscode.workspace.asRelativePath(path),
     pick: async () => vscode.Uri.file(path),
@@ -34,7 +39,8 @@ export async function pickModel(memory: vscode.Memento): Promise<vscode.Uri | un
   const choice = await vscode.window.showQuickPick(choices(memory.get(LAST_MODEL)), {
     placeHolder: 'The model to open with the metadata being edited',
   });
-  const model = await choice?.pick();
+  const picked = await choice?.pick();
+  const model = picked && wholeModel(picked);
   if (model !== undefined) {
     await memory.update(LAST_MODEL, model.fsPath);
   }

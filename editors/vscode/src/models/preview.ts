@@ -1,13 +1,48 @@
 // Netron beside the file.
+import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Netron, Subject } from './netron';
 
-function framing(address: URL): string {
-  const source = address.href.replaceAll('&', '&amp;');
+export const PREVIEW_TYPE = 'metadata-ls.preview';
+
+/** VS Code sees no key that is pressed in Netron's frame, so the page names what the user asked for. */
+const WAYS_OUT = new Map([
+  ['commands', 'workbench.action.showCommands'],
+  ['files', 'workbench.action.quickOpen'],
+  ['text', 'workbench.action.focusFirstEditorGroup'],
+  ['close', 'workbench.action.closeActiveEditor'],
+]);
+
+/** What VS Code keeps of a preview while the window reloads. Both are URIs. */
+interface Saved {
+  model: string;
+  metadata: string | undefined;
+}
+
+interface Started {
+  url: string;
+  isExpired: boolean;
+}
+
+const asAttribute = (text: string) => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+
+/** The script saves the subject, hands the keyboard on to Netron, and passes on the keys that lead out. */
+function framing(address: URL, { model, metadata }: Subject): string {
+  const saved: Saved = { model: model.toString(), metadata: metadata?.toString() };
+  const nonce = randomUUID();
+  const policy = `default-src 'none'; frame-src ${address.origin}; style-src 'unsafe-inline'; script-src 'nonce-${nonce}'`;
   return `<!DOCTYPE html>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; frame-src ${address.origin}; style-src 'unsafe-inline'">
-<iframe src="${source}" title="Netron" style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"></iframe>`;
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<iframe src="${asAttribute(address.href)}" data-saved="${asAttribute(JSON.stringify(saved))}" title="Netron"
+  style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"></iframe>
+<script nonce="${nonce}">
+  const frame = document.querySelector('iframe');
+  const editor = acquireVsCodeApi();
+  editor.setState(JSON.parse(frame.dataset.saved));
+  addEventListener('focus', () => setTimeout(() => frame.contentWindow.focus()));
+  addEventListener('message', ({ origin, data }) => origin === new URL(frame.src).origin && editor.postMessage(data));
+</script>`;
 }
 
 /** In a remote window the port is forwarded. A web proxy would fail the preview's check of the host. */
@@ -18,25 +53,48 @@ async function reachable(url: string): Promise<URL> {
   return new URL((await vscode.env.asExternalUri(vscode.Uri.parse(url))).toString(true));
 }
 
+const start = (netron: Netron, subject: Subject) => netron.open<Started>('preview', 'Opening the model', subject);
+
 export async function showPreview(netron: Netron, subject: Subject): Promise<void> {
-  const name = basename(subject.model.fsPath);
-  const { url, isExpired } = await netron.open<{ url: string; isExpired: boolean }>(
-    'preview',
-    'Opening the model',
-    subject,
-  );
-  const html = framing(await reachable(url));
+  const started = await start(netron, subject);
   const panel = vscode.window.createWebviewPanel(
-    'metadata-ls.preview',
-    `Netron: ${name}`,
+    PREVIEW_TYPE,
+    `Netron: ${basename(subject.model.fsPath)}`,
     { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
     { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [] },
   );
-  panel.webview.html = html;
-  // A server that has stopped has taken the preview with it.
-  panel.onDidDispose(() => netron.execute('closePreview', { url }).catch(() => {}));
+  await fill(panel, netron, subject, started);
+}
+
+/** A preview that cannot start again is closed, so that it leaves no empty tab or group. */
+export async function restorePreview(netron: Netron, panel: vscode.WebviewPanel, state: unknown): Promise<void> {
+  let isClosed = false;
+  panel.onDidDispose(() => (isClosed = true));
+  try {
+    const { model, metadata } = state as Saved;
+    const subject = { model: vscode.Uri.parse(model), metadata: metadata ? vscode.Uri.parse(metadata) : undefined };
+    const started = await start(netron, subject);
+    await (isClosed ? end(netron, started) : fill(panel, netron, subject, started));
+  } catch (error) {
+    panel.dispose();
+    throw error;
+  }
+}
+
+/** A server that has stopped has taken the preview with it, so a failure does not matter. */
+const end = (netron: Netron, { url }: Started) => netron.execute('closePreview', { url }).catch(() => {});
+
+async function fill(panel: vscode.WebviewPanel, netron: Netron, subject: Subject, started: Started): Promise<void> {
+  panel.onDidDispose(() => end(netron, started));
+  panel.webview.onDidReceiveMessage((message) => {
+    const command = WAYS_OUT.get(message?.wayOut);
+    if (command !== undefined && panel.active) {
+      void vscode.commands.executeCommand(command);
+    }
+  });
+  panel.webview.html = framing(await reachable(started.url), subject);
   const question = 'Install the newest Netron for the preview?';
-  if (isExpired && !netron.isCheckout && (await vscode.window.showInformationMessage(question, 'Install'))) {
+  if (started.isExpired && !netron.isCheckout && (await vscode.window.showInformationMessage(question, 'Install'))) {
     await netron.install();
     panel.dispose();
     await showPreview(netron, subject);

@@ -32,6 +32,11 @@ const FIXTURES = {
   'armnn-metadata.json':
     '[\n  {\n    "name": "InputLayer",\n    "schema": {\n      "category": "Data",\n      "bindings": [\n        { "name": "id" }\n      ]\n    }\n  }\n]\n',
   'ncnn-metadata.json': TIDY,
+  'unsorted-metadata.json': JSON.stringify(
+    ['Zeta', ...Array.from({ length: 40 }, (_, index) => `Op${index + 10}`)].map((name) => ({ name })),
+    null,
+    2,
+  ),
   '../elsewhere/mnn-metadata.json': '[{ "name": "Tidy", "description": "Lies in a folder far away." }]',
 };
 
@@ -97,6 +102,14 @@ feature('a quick fix corrects the misspelt key', async () => {
   await workbench.quickFix('inputs');
   await workbench.waitForText(COREML, '"inputs": [');
   await workbench.problems((rows) => rows.length === 3 && count(rows, 'unknown-key') === 0);
+});
+
+feature('the caret goes with an entry that is moved to its sorted place', async () => {
+  await openAt('unsorted-metadata.json', '"Ze|ta"');
+  await workbench.quickFix('sorted place');
+  await workbench.statusBar('editor.selection', 'Ln 123,').waitFor();
+  await workbench.page.keyboard.type('@');
+  await workbench.waitForText('unsorted-metadata.json', '"Ze@ta"');
 });
 
 feature('a category is completed', async () => {

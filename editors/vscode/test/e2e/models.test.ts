@@ -1,11 +1,12 @@
 // From a model that looks wrong to the picture that looks right. PATH has no Node here.
 import assert from 'node:assert/strict';
+import { copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
 import { fixClock, greyTitle, nodeTitle, openModel } from './netron';
 import { Sandbox } from './sandbox';
 import { step } from './step';
-import type { Workbench } from './workbench';
+import { until, type Workbench } from './workbench';
 
 const CAFFE = 'caffe-metadata.json';
 
@@ -20,6 +21,15 @@ const picture = () =>
     .frameLocator('iframe[title="Netron"]')
     .frameLocator('iframe.shown');
 const row = (text: RegExp) => workbench.page.locator('.customview-tree .monaco-list-row', { hasText: text });
+const sidebar = () => picture().locator('#sidebar');
+
+/** Types a mark at the caret, and takes it back once the line reads as expected. */
+async function expectCaret(fileName: string, marked: string): Promise<void> {
+  await workbench.editor(fileName).and(workbench.page.locator('.focused')).waitFor();
+  await workbench.page.keyboard.type('@');
+  await workbench.waitForText(fileName, marked);
+  await workbench.page.keyboard.press('Control+Z');
+}
 
 async function launch(trusted: boolean): Promise<void> {
   workbench = await sandbox.launch({ trusted });
@@ -67,12 +77,24 @@ step('a selected node leads to its entry, and the preview follows the typing the
   // The new picture has not taken the keyboard.
   await keyboard.type('out');
   await nodeTitle(picture(), 'ReLU', 'dropout').waitFor();
+  await sidebar().getByText('ReLU', { exact: true }).waitFor();
+  await picture().locator('.graph-node.select', { hasText: 'ReLU' }).waitFor();
+});
+
+step('Ctrl+F reaches a picture that was drawn while the keyboard was elsewhere', current, async () => {
+  await workbench.page.locator('.tab', { hasText: 'Netron: digits' }).click();
+  await workbench.summon(sidebar().locator('.sidebar-find-query:focus'), () => workbench.page.keyboard.press('Control+F'));
+  await workbench.page.keyboard.press('Escape');
+  // The palette can still be opened from there.
+  await workbench.run('View: Focus First Editor Group');
+  await workbench.editor(CAFFE).and(workbench.page.locator('.focused')).waitFor();
 });
 
 step('a selected node without an entry is offered one', current, async () => {
   await greyTitle(picture(), 'BatchNorm').click();
   await workbench.notification('has no entry').getByRole('button', { name: 'Add Entry' }).click();
   await nodeTitle(picture(), 'BatchNorm', 'normalization').waitFor();
+  await expectCaret(CAFFE, '"name": "BatchNorm"@');
 });
 
 step('a row of the list leads to its place, and all missing entries can be added', current, async () => {
@@ -81,6 +103,75 @@ step('a row of the list leads to its place, and all missing entries can be added
   await row(/no-entry/).first().waitFor({ state: 'detached' });
   await row(/^Pooling\s*raw-enum/).click();
   await workbench.statusBar('editor.selection', '(9 selected)').waitFor();
+});
+
+step('a row still leads to its entry after lines were typed above it', current, async () => {
+  for (const key of ['Control+Home', 'End', 'Enter', 'Enter', 'Enter']) {
+    await workbench.page.keyboard.press(key);
+  }
+  await workbench.statusBar('editor.selection', 'Ln 4,').waitFor();
+  await row(/^Pooling\s*raw-enum/).click();
+  await workbench.statusBar('editor.selection', '(9 selected)').waitFor();
+  await expectCaret(CAFFE, '"name": @,');
+});
+
+step('the preview comes back when the window is reloaded', current, async () => {
+  await workbench.run('File: Revert File');
+  await greyTitle(picture(), 'Softmax').waitFor();
+  await Promise.all([workbench.page.waitForEvent('load'), workbench.run('Developer: Reload Window').catch(() => {})]);
+  await nodeTitle(picture(), 'ReLU', 'activation').waitFor();
+  await greyTitle(picture(), 'BatchNorm').click();
+  await workbench.notification('has no entry').waitFor();
+});
+
+step('a double click adds the entry once, to a file that is not open yet', current, async () => {
+  await workbench.discardEditors();
+  // A new window's server has not been told of the file.
+  workbench = await workbench.openFolder(sandbox.workspace);
+  await openModel(workbench, 'Inspect a Model');
+  await row(/^InnerProduct/).hover();
+  await row(/^InnerProduct/).getByRole('button', { name: /^Add Entry/ }).dblclick();
+  await row(/^InnerProduct\s*no-entry/).waitFor({ state: 'detached' });
+  await expectCaret(CAFFE, '"name": "InnerProduct"@');
+  await workbench.page.keyboard.press('Control+S');
+  await until(() => sandbox.read(CAFFE).includes('"InnerProduct"'), 'the file to be saved');
+  assert.equal(sandbox.read(CAFFE).split('"InnerProduct"').length, 2);
+  assert.equal(await workbench.notification('did not change').count(), 0);
+});
+
+step('a Core ML package is offered as one model', current, async () => {
+  sandbox.write('net.mlpackage/Data/com.apple.CoreML/model.mlmodel', '');
+  await workbench.page.keyboard.press('F1');
+  await workbench.page.keyboard.type('Netron Metadata: Inspect a Model');
+  const rows = workbench.page.locator('.quick-input-list .monaco-list-row');
+  await rows.filter({ hasText: 'Inspect a Model' }).and(workbench.page.locator('.focused')).waitFor();
+  await workbench.page.keyboard.press('Enter');
+  assert.equal(await rows.filter({ hasText: 'mlpackage' }).textContent(), 'net.mlpackage');
+  await workbench.page.keyboard.press('Escape');
+});
+
+step("nothing is added to the installed Netron's file, and the user is told what to do", current, async () => {
+  await workbench.discardEditors();
+  rmSync(join(sandbox.workspace, CAFFE));
+  sandbox.write('digits.prototxt', `${sandbox.read('digits.prototxt')}\nlayer { name: "own" type: "Acme" }\n`);
+  await openModel(workbench, 'Inspect a Model');
+  await row(/^Acme/).click();
+  await workbench.editor(CAFFE).waitFor();
+  await workbench.run('Netron Metadata: Inspect Again');
+  await workbench.notification('Inspecting the model').waitFor();
+  await workbench.notification('Inspecting the model').waitFor({ state: 'hidden' });
+  await workbench.run('Netron Metadata: Add All Missing Entries');
+  const advice = await workbench.notification('into your workspace').textContent();
+  assert.equal(await workbench.page.locator('.tab.dirty').count(), 0);
+  const installed = /Copy (\S+)/.exec(advice ?? '')?.[1] ?? '';
+  copyFileSync(installed, join(sandbox.workspace, CAFFE));
+  const advised = workbench.page.locator('.customview-tree, .tree-explorer-viewlet-tree-view', { hasText: 'Copy /' });
+  await until(async () => {
+    await workbench.run('Netron Metadata: Inspect Again');
+    return (await advised.count()) === 0;
+  }, 'the copy to be inspected');
+  await workbench.run('Netron Metadata: Add All Missing Entries');
+  await workbench.page.locator(`.monaco-editor[data-uri$="/examples/${CAFFE}"] .view-line`, { hasText: '"Acme"' }).waitFor();
 });
 
 step("the user's own checkout is run, but not in an untrusted workspace", current, async () => {

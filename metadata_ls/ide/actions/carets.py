@@ -1,0 +1,39 @@
+"""Where the caret belongs after an edit that the editor's own caret would not follow.
+
+Each offset counts in the text as it is after the edits.
+"""
+
+import re
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator
+from metadata_ls.text.edits import Edit, apply_edits, in_order
+from metadata_ls.text.positions import Span
+
+_NAME = re.compile(r'"name"\s*:\s*"((?:[^"\\]|\\.)*)"')
+
+
+def in_moved_entry(file: MetadataFile, operator: Operator, edits: list[Edit], caret: int) -> Span:
+    """The same place in the entry as before it was moved."""
+    buffer, entry = file.document.buffer, file.document.span(operator.entry)
+    entry_text = buffer.slice(*entry)
+    earliest_start = max(edits[0].start - len(entry_text), 0)
+    start = apply_edits(buffer.text, edits).index(entry_text, earliest_start)
+    offset = start + min(max(caret - entry.start, 0), len(entry_text))
+    return Span(offset, offset)
+
+
+def in_added_entry(edits: list[Edit]) -> Span:
+    """After the first new entry's name, where a comma begins its next key."""
+    first = in_order(edits)[0]
+    name = _NAME.search(first.text)
+    offset = first.start + (name.end() if name else 0)
+    return Span(offset, offset)
+
+
+def in_started_file(edit: Edit) -> Span:
+    """The stand-in for the first entry's name, so that typing replaces it; else inside the list."""
+    if name := _NAME.search(edit.text):
+        return Span(edit.start + name.start(1), edit.start + name.end(1))
+    offset = edit.start + edit.text.index("[") + 1
+    return Span(offset, offset)

@@ -1,0 +1,97 @@
+"""Adding the entries that a model lacks to the text in the editor."""
+
+import asyncio
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from lsprotocol import types
+
+from metadata_ls.checker.runner import Analysis
+from metadata_ls.ide.actions.carets import in_added_entry
+from metadata_ls.ide.inspection.adding import harmless_additions
+from metadata_ls.ide.inspection.report import entry_for
+from metadata_ls.lsp.documents import to_range
+from metadata_ls.lsp.models.inspection import document_at, installed_advice, present_file, uri_of
+from metadata_ls.lsp.models.running import absolute_path, refusal
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.scheduling import drive
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.lsp.showing import range_after, show_place
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rules.registry import RULEBOOK
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.files import signature
+from metadata_ls.text.positions import Span
+from metadata_ls.workspace.installed import is_installed
+
+_REPORT_SECONDS = 2.0
+_POLL_SECONDS = 0.02
+# A double click sends two requests. The second must see the first one's entry, or it adds it again.
+_one_at_a_time = asyncio.Lock()
+
+
+async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Json:
+    """Adds to the text as it is now, which may have changed since it was inspected."""
+    path, entries = absolute_path(uri), list(map(_entry, texts))
+    if is_installed(path):
+        raise refusal(installed_advice(path))
+    async with _one_at_a_time:
+        file, edits = await _additions(server, path, entries)
+        edit = _workspace_edit(server, path, file, edits)
+        if not server.client.can("workspace.applyEdit"):
+            return {"applied": False, "edit": edit}
+        if edits:
+            caret, saved = range_after(server, file, edits, in_added_entry(edits)), signature(path)
+            request = {"label": "Add entries", "edit": edit}
+            reply = await server.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, request)
+            if not reply["applied"]:
+                raise refusal(f"The editor did not change {path.name}. Try again.")
+            show_place(server, uri_of(server, path), caret)
+            # The editor reports its edit a moment after it has made it, or else saves the file.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_REPORT_SECONDS):
+                    while not _has_entries(server, path, entries) and signature(path) == saved:
+                        await asyncio.sleep(_POLL_SECONDS)
+    return {"applied": True, "edit": edit}
+
+
+def _entry(text: str) -> Json:
+    with suppress(ValueError, RecursionError):
+        entry = json.loads(text)
+        if isinstance(entry, dict) and isinstance(entry.get("name"), str):
+            return entry
+    raise refusal("Each entry must be the JSON text of an object with a name.")
+
+
+async def _additions(
+    server: MetadataServer, path: Path, entries: list[Json]
+) -> tuple[MetadataFile, list[Edit]]:
+    document, config = document_at(server, path), server.disk.config(path)
+    try:
+        file = await present_file(server, path)
+        if document:
+            return file, await document.run(harmless_additions(document.analysis, config, entries))
+        return file, await drive(harmless_additions(Analysis(file, RULEBOOK), config, entries))
+    except (OSError, RefusedError) as error:
+        reason = getattr(error, "strerror", error)
+        raise refusal(f"Nothing is added to {path.name}: {reason}.") from None
+
+
+def _workspace_edit(
+    server: MetadataServer, path: Path, file: MetadataFile, edits: list[Edit]
+) -> Json:
+    if document := server.documents.of(file):
+        return server.workspace_edit(document, edits)
+    buffer, encoding = file.document.buffer, server.client.encoding
+    changes = [
+        {"range": to_range(buffer, Span(edit.start, edit.end), encoding), "newText": edit.text}
+        for edit in edits
+    ]
+    return {"changes": {path.as_uri(): changes}}
+
+
+def _has_entries(server: MetadataServer, path: Path, entries: list[Json]) -> bool:
+    document = document_at(server, path)
+    return document is not None and all(entry_for(document.file, entry) for entry in entries)

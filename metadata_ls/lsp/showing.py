@@ -1,0 +1,29 @@
+"""Asking the editor to show a place in a file, and to put its caret there."""
+
+from lsprotocol import types
+
+from metadata_ls.lsp.documents import to_range
+from metadata_ls.lsp.protocol import Json
+from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.text.edits import Edit, in_order
+from metadata_ls.text.positions import Span
+
+
+def can_show(server: MetadataServer) -> bool:
+    return server.client.can("window.showDocument.support")
+
+
+def show_place(server: MetadataServer, uri: str, selection: Json) -> None:
+    """The reply is not awaited, since an editor may be waiting for ours."""
+    if can_show(server):
+        place = {"uri": uri, "takeFocus": True, "selection": selection}
+        server.protocol.send_request(types.WINDOW_SHOW_DOCUMENT, place)
+
+
+def range_after(server: MetadataServer, file: MetadataFile, edits: list[Edit], span: Span) -> Json:
+    """The range of a span that counts in the text as it will be after the edits."""
+    buffer = file.document.buffer.copy()
+    for edit in reversed(in_order(edits)):
+        buffer.apply(edit)
+    return to_range(buffer, span, server.client.encoding)
