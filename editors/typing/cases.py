@@ -196,6 +196,21 @@ def graphs():
     after = blocks('"RMS_NORM", "category": "Normalization"')
     yield Case("graph type", before, [ASK, choose("RMS_NORM")], after, "gguf")
 
+    def architecture(nodes):
+        known = '{ "name": "old", "graph": { "input": [{ "name": "token_embd" }] } }'
+        graph = f'{{\n      "input": [{nodes}],\n      "blocks": []\n    }}'
+        return f'[\n  {known},\n  {{\n    "name": "new",\n    "graph": {graph}\n  }}\n]\n'
+
+    after = architecture('\n        { "name": "token_embd" }\n      ')
+    yield Case("graph node", architecture("‸"), [ASK, choose("token_embd")], after, "gguf")
+
+    steps = [ASK, choose("family"), choose("decoder")]
+    yield Case("graph family", entry('"fam‸"'), steps, entry('"family": "decoder"'), "gguf", True)
+
+    steps = [ASK, choose("traits"), choose("IsolatedFromAbove")]
+    after = entry('"traits": [\n      { "type": "IsolatedFromAbove" }\n    ]')
+    yield Case("traits", entry('"tra‸"'), steps, after, "mlir", True)
+
 
 def starters():
     after = f"[\n{CONV}\n]\n"
