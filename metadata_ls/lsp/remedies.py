@@ -34,4 +34,4 @@ def program() -> str:
     if shutil.which("metadata-ls"):
         return "metadata-ls"
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f"{python} -m metadata_ls"
+    return f"{python} -P -m metadata_ls"

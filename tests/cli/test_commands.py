@@ -2,6 +2,9 @@
 
 import json
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -111,3 +114,11 @@ def test_compare_shows_a_builtin_only_by_its_full_name(run, write, name, expecte
     write("om-metadata.json", [{"name": "Add"}])
     rows = json.loads(run("compare", name, "--output-format", "json").out)
     assert [row["name"] for row in rows] == expected
+
+
+def test_the_documented_module_form_runs_no_file_of_the_current_folder(write, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    flags = re.search(r"`python (.*?metadata_ls)`", page)[1].split()
+    write("types.py", "open('ran', 'w')")
+    subprocess.run([sys.executable, *flags, "--version"], cwd=tmp_path, check=True)
+    assert not (tmp_path / "ran").exists()

@@ -34,7 +34,16 @@ ELSEWHERE = {
         ),
         "is run in test_embedded.py",
     ),
-    **dict.fromkeys(("shadowed-node", "misspelt-node"), "is run in tests/rules/test_graphs.py"),
+    **dict.fromkeys(
+        ("format-invariant", "misspelt-constraint", "unregistered-dialect"),
+        "is run in test_mlir_invariants.py",
+    ),
+    **dict.fromkeys(
+        ("shadowed-node", "misspelt-node", "whole-tensor-name"),
+        "is run in tests/rules/test_graphs.py",
+    ),
+    "misspelt-family": "is about a key that Netron never reads",
+    "misspelt-namespace": "is run in tests/rules/test_pytorch_namespaces.py",
 }
 
 

@@ -32,7 +32,7 @@ def test_a_message_names_the_editor_s_action_and_the_editor_is_offered_it(server
     [
         ("Old. `metadata-ls migrate` converts it.", 'Old. The action "Migrate to the Current'),
         ("Run `metadata-ls check --fix`.", 'Run the action "Apply all safe fixes".'),
-        ("`metadata-ls explain` lists them", f"`{sys.executable} -m metadata_ls explain` lists"),
+        ("`metadata-ls explain` lists them", f"`{sys.executable} -P -m metadata_ls explain` lists"),
     ],
 )
 def test_a_command_becomes_an_action_or_one_that_runs(monkeypatch, message, expected):
