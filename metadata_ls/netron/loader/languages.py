@@ -98,8 +98,9 @@ class MlirLoader:
 
     def renames(self, operator: str) -> bool:
         """Whether a pair such as `['amx.tile_zero', 'x86.amx.tile_zero']` gives it another name."""
-        pair = rf"""\[\s*['"`]{re.escape(operator)}['"`]\s*,\s*['"`]""".encode(errors="replace")
-        return bool(self._script and re.search(pair, self._script.data))
+        gap = r"(?:\s|/\*(?s:.*?)\*/|//.*)*+"  # Blanks and comments.
+        pair = rf"""\[{gap}['"`]{re.escape(operator)}['"`]{gap},{gap}['"`]"""
+        return bool(self._script and re.search(pair.encode(errors="replace"), self._script.data))
 
     def builds_type(self, constraint: str) -> bool:
         """Whether it can make a type from the constraint alone, as it does for `I32`."""
