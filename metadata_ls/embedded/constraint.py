@@ -117,6 +117,9 @@ class _Parser:
 
     def no_name(self, first: re.Match[str] | None) -> None:
         inner = self.text.strip().strip("<>[]{}()'\"")
+        if inner and self.text.lstrip().startswith("[") and self.text.rstrip().endswith("]"):
+            # Square brackets around a constraint mean a list of such values.
+            inner = f"Variadic<{self.text.strip()[1:-1]}>"
         repair = Edit(0, len(self.text), inner) if inner else None
         if first and first[0] == "<" and self.text.count("<") > self.text.count(">"):
             repair = Edit(*first.span(), "")

@@ -54,6 +54,11 @@ def test_a_list_type_stays_a_list(written, meant):
     assert entry["attributes"][0]["type"] == meant
 
 
+def test_an_mlir_constraint_in_square_brackets_stays_a_list():
+    (entry,) = guessed([{"name": "acme.op", "operands": [{"name": "x", "type": "[I32]"}]}], "mlir")
+    assert entry["operands"][0]["type"] == "Variadic<I32>"
+
+
 def attributes(*members):
     return [{"name": "A", "attributes": list(members)}]
 
