@@ -2,6 +2,7 @@
 -- what shows its lists, as a key of lists.lua.
 local TIMEOUT_MS = tonumber(vim.env.TIMEOUT_SECONDS or 180) * 1000
 local KEY_INTERVAL_MS = 40
+local STEP_TIMEOUT_MS = 1000
 local folder = vim.fs.dirname(debug.getinfo(1, 'S').source:sub(2))
 local configuration = vim.fs.dirname(folder)
 local list = dofile(folder .. '/lists.lua')[vim.env.COMPLETION or 'built-in']
@@ -82,7 +83,10 @@ function steps.choose(label)
       return
     end
     keys.press('<C-n>')
-    wait('the next row', ('(%s or vim.NIL) ~= (... or vim.NIL)'):format(list.selected), selected)
+    -- A late answer may renew the list and undo the step, which is then simply taken again.
+    vim.wait(STEP_TIMEOUT_MS, function()
+      return ask(list.selected) ~= selected
+    end, 10)
   end
   error(label .. ' cannot be selected')
 end
