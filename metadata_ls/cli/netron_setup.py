@@ -2,15 +2,17 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from metadata_ls.cli.console import UsageError
-from metadata_ls.cli.inputs import absolute, inputs_in
-from metadata_ls.runtime.driver import Driver, Limits
-from metadata_ls.runtime.installation import MissingError, find_netron
+from metadata_ls.cli.inputs import absolute, inputs_in, shown_path
+from metadata_ls.runtime.driver import Driver, DriverError, Limits
+from metadata_ls.runtime.installation import MissingError, as_typed, find_netron
 from metadata_ls.runtime.metadata import Metadata, likeliest_first
+from metadata_ls.runtime.proof import require_understood
+from metadata_ls.runtime.release import which_netron_ran
 
 
 def edited_metadata(arguments: Namespace, netron: Path) -> Metadata:
@@ -30,4 +32,17 @@ def running_netron(arguments: Namespace) -> Iterator[Driver]:
     except MissingError as error:
         raise UsageError(str(error)) from None
     with driver:
+        try:
+            require_understood(driver, is_checkout=checkout is not None)
+        except (MissingError, DriverError) as error:
+            raise UsageError(str(error)) from None
         yield driver
+
+
+def netron_notes(driver: Driver, metadata: Metadata, names: Iterable[str]) -> list[str]:
+    """Says which Netron ran, unless it is the one beside the named metadata files."""
+
+    def how_to_run(folder: Path) -> str:
+        return f"To run that one, add `{as_typed(['--netron', shown_path(folder)])}`."
+
+    return which_netron_ran(driver.folder, map(metadata.path, names), how_to_run)

@@ -12,6 +12,7 @@ import cattrs
 
 from metadata_ls.runtime.installation import NodeProgram, find_node, node_environment
 from metadata_ls.runtime.opened import OpenedModel
+from metadata_ls.runtime.release import described
 
 SCRIPT = Path(__file__).with_name("js") / "main.mjs"
 _OUT_OF_MEMORY = "out of memory"
@@ -20,6 +21,11 @@ _OUT_OF_MEMORY = "out of memory"
 
 class DriverError(Exception):
     """Netron was stopped, or could not be run. A model that does not open is no such error."""
+
+    def __init__(self, message: str, crash: str | None = None) -> None:
+        super().__init__(message)
+        self.crash = crash
+        """Node's last words, if it ended by itself and not at a limit."""
 
 
 class Limits(NamedTuple):
@@ -62,6 +68,7 @@ class Driver:
             stderr=self._stderr,
             env=node_environment(),
         )
+        self._is_starting = True
 
     def open(
         self, model: Path, metadata: Texts, views: bool = False, pictures: bool = False
@@ -86,7 +93,7 @@ class Driver:
             request = {"path": str(model.absolute()), "views": views, "pictures": pictures}
             return self._converse(request, metadata)
         except EOFError:
-            raise DriverError(self._cause_of_end(is_late.is_set())) from None
+            raise self._cause_of_end(is_late.is_set()) from None
         except BaseException:
             # The process is in the middle of this model, and would take the next for a reply.
             self._process.kill()
@@ -96,6 +103,10 @@ class Driver:
             timer.cancel()
 
     def _converse(self, request: dict[str, Any], metadata: Texts) -> OpenedModel:
+        if self._is_starting:
+            # Node says when it watches us, and gets no work until then: see `js/main.mjs`.
+            self._receive()
+            self._is_starting = False
         asked: dict[str, None] = {}
         message = self._exchange(request)
         while "asset" in message:
@@ -104,32 +115,36 @@ class Driver:
         return cattrs.structure({**message["model"], "metadata_files": list(asked)}, OpenedModel)
 
     def _exchange(self, message: object) -> Any:
-        assert self._process.stdin and self._process.stdout
+        assert self._process.stdin
         with contextlib.suppress(OSError):  # The process has ended, which the read finds out.
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
+        return self._receive()
+
+    def _receive(self) -> Any:
+        assert self._process.stdout
         line = self._process.stdout.readline()
         if not line.endswith(b"\n"):
             raise EOFError
         return json.loads(line)
 
-    def _cause_of_end(self, is_late: bool) -> str:
+    def _cause_of_end(self, is_late: bool) -> DriverError:
         status = self._process.wait()
         self._stderr.seek(0)
         output = self._stderr.read().decode(errors="replace")
         if is_late:
-            return (
+            return DriverError(
                 f"Netron took longer than the limit of {self._limits.seconds:g} seconds."
                 " Use a smaller model, or `metadata-ls inspect --time-limit SECONDS`."
             )
         if _OUT_OF_MEMORY in output:
-            return (
+            return DriverError(
                 f"Netron needs more than the limit of {self._limits.megabytes:,} MB of memory."
                 " Use a smaller model, or `metadata-ls inspect --memory-limit MB`."
             )
         errors = [line.strip() for line in output.splitlines() if "Error" in line]
         cause = errors[-1] if errors else f"Node.js ended with status {status}"
-        return f"The Netron in {self.folder} stopped ({cause}). Use a release from 7.8 on."
+        return DriverError(f'{described(self.folder)} stopped with "{cause}".', cause)
 
     def cancel(self) -> None:
         """Makes this and every later `open` fail at once. Any thread may call it."""

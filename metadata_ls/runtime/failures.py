@@ -11,21 +11,25 @@ from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import OpenedModel
-from metadata_ls.text.display import shortened
+from metadata_ls.text.display import shortened, shown
 
-_MOST_CULPRITS = 10
-# The TorchScript and MLIR parsers cannot go on without an operator's entry, and say so thus.
+MOST_CULPRITS = 10
+# The TorchScript, ExecuTorch and MLIR loaders say thus that they lack an operator's entry.
 _UNKNOWN_OPERATOR = re.compile(
     r"(?:Unknown (?:function|operator type)|No matching schema|a registered operator but"
-    r"|(?:Unsupported|Unregistered bytecode) operation) '([^']+)'"
+    r"|Operator schema for|(?:Unsupported|Unregistered bytecode) operation) '([^']+)'"
 )
+_UNKNOWN_DIALECT = re.compile(r"(?:Unsupported|Undocumented) dialect '([^']+)'")
 _PYTHON_CALL = re.compile(r"(?:(?:torch\.)?ops\.(\w+)|torch)\.(\w+)")
-_UNKNOWN_FORMAT = re.compile(r"Unsupported (file|.* content)|Invalid file content|Archive ")
+_UNKNOWN_FORMAT = re.compile(
+    r"Unsupported (file (content|extension|type)|.* content)|Archive does not contain model"
+)
+_ENDS_EARLY = re.compile(r"Unexpected end of file|The file might be corrupted")
 _TOO_LARGE = re.compile(r"allocation failed|Invalid (string|typed array|array) length|longer than")
 
 
 class ModelError(Exception):
-    """No metadata would open this model. The message names the cause and the remedy."""
+    """No metadata would open this model. The message gives the cause where we know it."""
 
 
 def require_readable(model: Path) -> None:
@@ -51,24 +55,38 @@ def baseline(driver: Driver, model: Path, failed: OpenedModel) -> tuple[bool, Op
                 return not texts, opened
             messages.append(opened.error)
     # Without any metadata every operator is unknown, even in a damaged model.
-    if any(map(_UNKNOWN_OPERATOR.search, messages[:2])):
+    if failed.metadata_files and any(map(_UNKNOWN_OPERATOR.search, messages[:2])):
         return None
     raise ModelError(_explained(messages[:2][-1]))
 
 
 def _explained(error: str) -> str:
-    quoted = f'Netron says "{_one_line(error)}"'
+    """Adds a cause only to the messages that we know. A guess would send the user astray."""
+    says = f"Netron says {quoted(error)}."
+    if dialect := _UNKNOWN_DIALECT.search(error):
+        return (
+            f"Netron's mlir.js lacks the dialect {shown(dialect[1])}, which no entry can make up"
+            f" for. {says} As text in the generic form, which `mlir-opt --mlir-print-op-generic`"
+            " writes, the dialect's operators open."
+        )
     if _TOO_LARGE.search(error):
-        return f"It is too large for Netron's loader. {quoted} Use a smaller model."
+        return f"It is too large for Netron's loader, or states a wrong size. {says}"
     if _UNKNOWN_FORMAT.match(error):
         return (
-            f"Its format is unknown, or it is truncated. {quoted}"
+            f"Its format is unknown, or it is truncated. {says}"
             " Check that it is a whole model, or try a newer Netron."
         )
-    return (
-        f"It is truncated, damaged or too new. {quoted}"
-        " Download or export it again, or try a newer Netron."
-    )
+    if _ENDS_EARLY.search(error):
+        return (
+            f"It is truncated, or not laid out as Netron expects. {says}"
+            " Download or export it again, or try a newer Netron."
+        )
+    return f"It does not open. {says}"
+
+
+def quoted(error: str) -> str:
+    """Netron's own words, on one line, to end a sentence of ours."""
+    return f'"{_one_line(error).removesuffix(".")}"'
 
 
 def _one_line(error: str) -> str:
@@ -119,7 +137,7 @@ def _culprits(
         return driver.open(model, {name: json.dumps(entries)}).error
 
     gaps: list[Gap] = []
-    while len(gaps) < _MOST_CULPRITS and (error := error_after(len(changes))):
+    while len(gaps) < MOST_CULPRITS and (error := error_after(len(changes))):
         # Trying first what the message names spares most of the halving in a large file.
         named = [key for key in changes if f"'{json.loads(key)[0]}'" in error]
         changes = named + [key for key in changes if key not in named]

@@ -36,13 +36,18 @@ class Gap:
     line: int = 1
     """For a fault that belongs to no entry."""
 
+    @property
+    def key(self) -> str:
+        """The same for all gaps that concern one entry, in whichever model."""
+        return json.dumps([self.file, self.entry])
+
     @staticmethod
     def merged(gaps: Iterable["Gap"]) -> list["Gap"]:
         """Each missing entry once, with the nodes of all models."""
         found: dict[str, Gap] = {}
         for gap in gaps:
             if gap.is_missing:
-                key = json.dumps([gap.file, gap.entry])
+                key = gap.key
                 found[key] = (
                     replace(gap, nodes=found[key].nodes + gap.nodes) if key in found else gap
                 )

@@ -3,13 +3,17 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 from datetime import date, timedelta
 from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
+
+from metadata_ls.runtime.release import version_of
 
 _OLDEST_NODE = (20, 6)
 _DAYS_UNTIL_EXPIRY = 180
@@ -81,9 +85,27 @@ def find_netron(checkout: Path | None = None) -> Path:
     PathFinder.invalidate_caches()
     spec = PathFinder.find_spec("netron", [one for one in installed if os.path.isabs(one)])
     if not spec or not spec.origin:
-        command = subprocess.list2cmdline([sys.executable, "-m", "pip", "install", "netron"])
+        command = install_command("netron")
         raise NoNetronError(f"The netron package is not installed. Run `{command}`.")
     return Path(spec.origin).parent
+
+
+def install_command(requirement: str) -> str:
+    """What to type to install a package beside us. The environments of pipx and uv have no pip."""
+    environment = Path(sys.prefix)
+    pip = [sys.executable, "-m", "pip", "install", requirement]
+    if (environment / "pipx_metadata.json").exists() and environment.parent.name == "venvs":
+        return as_typed(["pipx", "inject", "--force", environment.name, requirement])
+    if find_spec("pip"):
+        return as_typed(pip)
+    if shutil.which("uv"):
+        return as_typed(["uv", "pip", "install", "--python", sys.executable, requirement])
+    return f"{as_typed([sys.executable, '-m', 'ensurepip'])} && {as_typed(pip)}"
+
+
+def as_typed(command: list[str]) -> str:
+    """Quotes the words for the user's shell."""
+    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
 
 
 def expiry_notice(netron: Path, today: date) -> str | None:
@@ -95,7 +117,8 @@ def expiry_notice(netron: Path, today: date) -> str | None:
     last_day = date.fromisoformat(released[1]) + timedelta(_DAYS_UNTIL_EXPIRY)
     if today < last_day:
         return None
+    command = install_command(f"netron > {version_of(netron) or 0}")
     return (
         f"From {last_day}, this Netron asks to be updated instead of showing a model."
-        " Upgrade the netron package, or use a checkout of Netron."
+        f" Run `{command}`, or use a checkout of Netron."
     )

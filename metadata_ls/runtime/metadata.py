@@ -74,12 +74,21 @@ class Metadata:
         self._netron = netron
         self.workspace = workspace
         self._unsaved = unsaved or {}
-        self.edited = {asset_name(path): path for path in reversed(list(paths))}
+        self._candidates = list(paths)
+        self.edited = {asset_name(path): path for path in reversed(self._candidates)}
         self._files: dict[str, MetadataFile] = {}
         self._texts: dict[str, str] = {}
 
     def path(self, name: str) -> Path:
         return self.edited.get(name, self._netron / name)
+
+    def passed_over(self, name: str) -> list[Path]:
+        """The other files that were found for this framework."""
+        return [path for path in self._candidates if asset_name(path) == name][1:]
+
+    def is_beside_netron(self, name: str) -> bool:
+        """True if the file belongs to the Netron that is run."""
+        return self.path(name).parent.resolve() == self._netron.resolve()
 
     def exists(self, name: str) -> bool:
         """Netron asks for a file for tvm, and has none."""

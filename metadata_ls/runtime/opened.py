@@ -86,11 +86,15 @@ class OpenedModel:
     graphs: tuple[str, ...] = ()
     """Their names."""
     nodes: tuple[ModelNode, ...] = ()
+    imports: tuple[str, ...] = ()
+    """The operator sets that the model asks for, such as ``ai.onnx v13``."""
     error: str | None = None
     """Why the model did not open."""
     faults: tuple[str, ...] = ()
     """Errors that the loader reported and carried on from."""
     files: tuple[str, ...] = ()
     """The model's own files that Netron opened, relative to its folder and with slashes."""
+    skipped_links: tuple[str, ...] = ()
+    """The links in the model's folder that lead to no file, and so were not followed."""
     metadata_files: tuple[str, ...] = ()
     """The names of the metadata files that were read."""

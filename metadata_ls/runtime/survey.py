@@ -8,20 +8,25 @@ from typing import Any
 
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.runtime.driver import Driver
-from metadata_ls.runtime.failures import load_errors, require_readable
+from metadata_ls.runtime.failures import MOST_CULPRITS, load_errors, quoted, require_readable
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey
 from metadata_ls.runtime.metadata import BrokenError, Metadata, asset_name
+from metadata_ls.runtime.omissions import omissions
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
+from metadata_ls.runtime.opsets import ahead_of_their_opset
 from metadata_ls.runtime.suspicions import (
     MADE_UP,
     MissingEntry,
     NodesByEntry,
     Suspicion,
+    is_contradicted,
     missing_entries,
     raw_enums,
     unnamed_members,
 )
 from metadata_ls.text.display import counted, listed, shown
+
+_MOST_NAMES = 10
 
 
 def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
@@ -35,18 +40,28 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
             [Gap(GapKind.LOAD_ERROR, name, {}, detail=str(error), line=error.line)], (name,)
         )
     names = tuple(filter(metadata.exists, opened.metadata_files))
-    result = Survey([], names, len(opened.nodes))
+    result = Survey([], names, len(opened.nodes), omissions(model, opened, metadata))
     if opened.error is not None:
         errors = load_errors(driver, model, metadata, opened)
         result.gaps += errors + _behind(errors, driver, model, metadata)
+        if len(errors) == MOST_CULPRITS:
+            result.notes.append(
+                f"The search for entries that stop {model.name} from opening ends at"
+                f" {MOST_CULPRITS}. There may be more."
+            )
         return result
-    if not names:
-        result.notes.append(f"Netron's loader for {opened.format} reads no metadata file.")
+    if not opened.nodes:
+        result.notes.append(f"Netron draws no node for {model.name}, so none was inspected.")
+    # A node that fails with an entry gets a row instead.
+    failures = (_drawing_error(node) for node in opened.nodes if not node.entry)
+    if failure := next(filter(None, failures), None):
+        result.notes.append(f"Netron cannot draw {model.name}: {quoted(failure)}.")
     for name in names:
         file = _FileSurvey(driver, model, metadata, name, opened)
         result.gaps += file.drawing_errors()
         if file.framework.describes_operators:
             result.gaps += file.confirmed(list(file.suspicions()))
+            result.gaps += file.too_early
             result.gaps += file.uncoloured()
         if file.framework.has_graphs:
             result.gaps += file.missing_architectures()
@@ -88,6 +103,17 @@ class _FileSurvey:
         self._own = [one for one in metadata.own_entries(name) if isinstance(one, dict)]
         self._nodes = _by_entry(opened.nodes, name)
         self.framework: Framework = metadata.file(name).framework
+        loader = metadata.file(name).loader
+        is_other = loader.is_present and not metadata.is_beside_netron(name)
+        self._own_loader = loader if is_other else None
+        """The loader beside the file, where that is not the one that runs."""
+        self._contradicted: list[str] = []
+        self._untried: list[str] = []
+        self.too_early: list[Gap] = []
+        if self.framework.has_modules:
+            self.too_early += ahead_of_their_opset(
+                opened, name, self.framework.home_module, self._own
+            )
 
     def drawing_errors(self) -> Iterator[Gap]:
         """A node that cannot be drawn stops the whole graph."""
@@ -126,13 +152,21 @@ class _FileSurvey:
             yield from unnamed_members(framework, index, entry, nodes)
             namesakes = by_name[str(entry.get("name"))]
             if enums := raw_enums(framework, loader, index, entry, nodes, namesakes):
-                yield enums
+                for attribute, enum in list(enums.types.items()):
+                    if self._own_loader and is_contradicted(
+                        self._own_loader, entry["name"], attribute, enum
+                    ):
+                        del enums.types[attribute]
+                        self._contradicted.append(f"the type {shown(enum)} for {shown(attribute)}")
+                if enums.types:
+                    yield enums
 
     def _missing_entries(self) -> list[dict[str, Any]]:
+        explained = {id(node) for gap in self.too_early for node in gap.nodes}
         wanted = {
             json.dumps(entry): entry
             for node in self._opened.nodes
-            if not node.entry
+            if not node.entry and id(node) not in explained
             for entry in missing_entries(self.framework, node, self._own)
         }
         # A trial must not take the place of an entry that is there, as a custom operator's would.
@@ -155,10 +189,24 @@ class _FileSurvey:
         if trial.error is None:
             nodes = _by_entry(trial.nodes, self._name)
             gaps = (one.confirmed(self._name, nodes) for one in suspicions)
-            return [self._unless_unnumbered(gap) for gap in gaps if gap]
+            return [self._unless_unnumbered(gap) for gap in gaps if gap and self._applies(gap)]
         if half := len(suspicions) // 2:
             return self.confirmed(suspicions[:half]) + self.confirmed(suspicions[half:])
+        self._untried.append(
+            f"{shown(suspicions[0].entry.get('name'))} looks bare, but is not reported: with the"
+            f" change that might mend it, Netron says {quoted(trial.error)}."
+        )
         return []
+
+    def _applies(self, gap: Gap) -> bool:
+        """False for an operator that the schema beside the file does not have."""
+        loader, name = self._own_loader, gap.entry["name"]
+        if not (gap.is_missing and loader and loader.operators_complete):
+            return True
+        is_declared = name in (loader.operators or ())
+        if not is_declared:
+            self._contradicted.append(f"the operator {shown(name)}")
+        return is_declared
 
     def _unless_unnumbered(self, gap: Gap) -> Gap:
         """An entry that only lacks its number is to be mended, not added again."""
@@ -169,8 +217,12 @@ class _FileSurvey:
 
     def notes(self, gaps: list[Gap]) -> Iterator[str]:
         file = self._metadata.file(self._name)
-        if self._name not in self._metadata.edited:
-            yield f"No {self._name} was found here, so Netron's own was used."
+        yield from self._untried
+        if self._contradicted:
+            yield (
+                f"Not reported, as unknown to the loader beside {file.name}:"
+                f" {listed(list(dict.fromkeys(self._contradicted)))}."
+            )
         if file.wrapped and not file.loader.needs_wrapper:
             yield (
                 f"{file.name} has wrapped entries, whose content today's Netron ignores."
@@ -181,12 +233,26 @@ class _FileSurvey:
                 f"No node of the architecture takes {counted(len(tensors), 'tensor')}, such as"
                 f" {shown(tensors[0])}. Netron draws those in grey nodes of weights."
             )
-        if self.framework.passes_over_custom_operators:
-            bare = {node.type_name for node in self._opened.nodes if not node.entry}
-            bare -= {gap.entry.get("name") for gap in gaps if gap.is_missing}
-            if custom := sorted(bare - set(MADE_UP)):
-                names = listed(list(map(shown, custom)))
-                yield f"No entry can name or colour a custom operator of {file.title}: {names}."
+        if self.framework.describes_operators and (bare := self._unreported_bare_types(gaps)):
+            names = list(map(shown, bare))
+            if self.framework.passes_over_custom_operators:
+                yield (
+                    f"No entry can name or colour a custom operator of {file.title}:"
+                    f" {listed(names)}."
+                )
+            else:
+                if len(names) > _MOST_NAMES:
+                    names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
+                yield (
+                    "Not reported, as they are no operators for which the loader would take an"
+                    f" entry of {file.name}: {listed(names)}."
+                )
+
+    def _unreported_bare_types(self, gaps: list[Gap]) -> list[str]:
+        """The types of the nodes that have no entry, and about which no row tells."""
+        reported = {node.type_name for gap in gaps for node in gap.nodes}
+        bare = {node.type_name for node in self._opened.nodes if not (node.entry or node.has_body)}
+        return sorted(bare - reported - set(MADE_UP))
 
     def _stray_tensors(self) -> list[str]:
         bare = (node for node in self._opened.nodes if not node.entry)

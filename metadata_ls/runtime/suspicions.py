@@ -14,6 +14,7 @@ from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import Loader
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.opened import ModelNode, NodeArgument
+from metadata_ls.runtime.opsets import first_version
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
 
@@ -29,6 +30,8 @@ _DATA_TYPE = "DataType"
 
 
 class Suspicion(Protocol):
+    entry: Fields
+
     def mend(self, entries: list[Any]) -> None:
         """Changes a copy of the file's entries."""
 
@@ -68,7 +71,8 @@ def missing_entries(framework: Framework, node: ModelNode, own: list[Fields]) ->
         if framework.has_modules:
             # Version 0 is chosen only where the model imports no version of the module.
             module = node.module or framework.home_module
-            yield from ({"name": name, "module": module, "version": one} for one in (0, 1))
+            first = first_version(own, name, module) or 1
+            yield from ({"name": name, "module": module, "version": one} for one in (0, first))
         elif framework.text_versions:
             yield from ({"name": name, "version": one} for one in framework.text_versions)
         elif framework.looks_up_identifier and name.isdecimal():
@@ -237,6 +241,16 @@ def raw_enums(
             if guess and guess != present and _may_be_enum(framework, guess):
                 types.setdefault(name, guess)
     return RawEnums(index, entry, nodes, types) if types else None
+
+
+def is_contradicted(loader: Loader, operator: str, attribute: str, enum: str) -> bool:
+    """True if this loader's schema does not give the attribute that enum, or has no such enum."""
+    versions = (loader.operators or {}).get(operator, ())
+    declared = [version.attributes for version in versions if version.attributes is not None]
+    if declared:
+        members = (member for attributes in declared for member in attributes)
+        return not any(member.name == attribute and member.type == enum for member in members)
+    return enum not in (loader.types or ()) and not loader.mentions(enum)
 
 
 def _may_be_enum(framework: Framework, type_name: str) -> bool:

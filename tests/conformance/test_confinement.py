@@ -35,7 +35,7 @@ class ModelFactoryService {
         return { format: String(result), modules: [] };
     }
 }
-window.exports.view = { ModelFactoryService, Metadata: class {} };
+window.exports.view = { ModelFactoryService, Metadata: class {}, Context: class {} };
 export {};
 """
 
@@ -98,6 +98,13 @@ def is_running(process_id):
         return False
 
 
+def wait_for_end(process_id):
+    deadline = time.monotonic() + 60
+    while is_running(process_id):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 @only_linux
 def test_a_busy_loader_ends_with_its_parent(checkout, script):
     # Its own process's number reaches us as the name of a metadata file that it asks for.
@@ -113,10 +120,19 @@ def test_a_busy_loader_ends_with_its_parent(checkout, script):
         child = int(process.stdout.readline())
         assert is_running(child)
         process.kill()
-    deadline = time.monotonic() + 60
-    while is_running(child):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_for_end(child)
+
+
+@only_linux
+def test_node_ends_if_its_parent_is_killed_while_it_starts(checkout, script):
+    (checkout / "view.js").write_text("for (const end = Date.now() + 90000; Date.now() < end;) {}")
+    parent = (
+        "import os, sys, pathlib; from metadata_ls.runtime.driver import Driver;"
+        "driver = Driver(pathlib.Path(sys.argv[1]));"
+        "print(driver._process.pid, flush=True); os.kill(os.getpid(), 9)"
+    )
+    finished = subprocess.run([sys.executable, "-c", parent, checkout], stdout=subprocess.PIPE)
+    wait_for_end(int(finished.stdout))
 
 
 @only_linux
@@ -130,8 +146,11 @@ def test_a_2_gb_model_opens_in_far_less_memory(netron_dir, tmp_path):
     assert (opened.error, len(opened.nodes)) == (None, 1)
 
 
-def test_netron_runs_below_a_project_that_declares_commonjs(checkout, script, tmp_path):
-    (tmp_path / "package.json").write_text('{"type": "commonjs"}')
+@pytest.mark.parametrize(
+    "package", ['{"type": "commonjs"}', '\ufeff{"type": "commonjs"}', "\ufeff{}"]
+)
+def test_netron_runs_below_another_projects_package_json(package, checkout, script, tmp_path):
+    (tmp_path / "package.json").write_text(package, encoding="utf-8")
     with Driver(checkout) as driver:
         assert driver.open(script("return 1"), {}).format == "1"
 
@@ -169,7 +188,7 @@ def test_without_node_or_netron_one_line_names_the_remedy(tmp_path, monkeypatch,
     monkeypatch.setattr(sys, "path", [one for one in sys.path if "site-packages" not in one])
     assert main(["preview", model]) == 2
     [line] = capsys.readouterr().err.splitlines()
-    assert "netron package is not installed" in line and "pip install netron" in line
+    assert "netron package is not installed" in line and line.endswith(" netron`.")
     with pytest.raises(MissingError, match=r"has no view\.js"):
         find_netron(tmp_path)
 
@@ -191,6 +210,23 @@ def test_a_models_files_are_those_that_netron_opens_within_its_folder(netron, tm
     outreaching.write_text(json.dumps({**topology, "weightsManifest": [weights]}))
     opened = netron.driver.open(outreaching, {})
     assert (opened.error, opened.files) == (None, ("model.json",))
+
+
+def test_of_a_folder_only_the_models_own_files_are_taken(netron, tmp_path):
+    folder, other = tmp_path / "model", tmp_path / "other"
+    folder.mkdir()
+    other.mkdir()
+    (folder / "net.param").write_text(
+        "7767517\n2 2\nInput in 0 1 a\nInnerProduct f 1 1 a b 0=1 2=2\n"
+    )
+    (other / "weights").write_bytes(struct.pack("<Iee", 0x01306B47, 1, 2))
+    (folder / "net.bin").symlink_to(other / "weights")
+    (folder / "notes.txt").write_text("private")
+    for name, target in {"away": other, "circle": folder, "itself": folder / "itself"}.items():
+        (folder / name).symlink_to(target)
+    opened = netron.driver.open(folder, {})
+    assert (opened.error, opened.files) == (None, ("net.param", "net.bin"))
+    assert sorted(opened.skipped_links) == ["away", "circle", "itself"]
 
 
 @pytest.fixture

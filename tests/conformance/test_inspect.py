@@ -7,35 +7,12 @@ import pytest
 
 from metadata_ls.cli.main import main
 from metadata_ls.runtime.gaps import GapKind
-from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
 from tests.conformance.models import MODELS
 from tests.conformance.models.binary import onnx_model, onnx_node, torchscript
 from tests.conformance.models.encoding import Instance, gguf, pickled, protobuf
-from tests.support import workspace
 
 CAFFE, ONNX, TFLITE = MODELS["caffe"], MODELS["onnx"], MODELS["tflite"]
-
-
-@pytest.fixture
-def inspect(needs_node, tmp_path, monkeypatch, capsys):
-    """Runs the command in an empty folder; gives the exit code, the output and the messages."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("FORCE_COLOR", raising=False)
-    return lambda *arguments: (main(["inspect", *map(str, arguments)]), *capsys.readouterr())
-
-
-@pytest.fixture
-def surveyed(netron, tmp_path):
-    """In the process that all tests share."""
-
-    def surveyed(model, entries):
-        path = tmp_path / model.metadata_name
-        path.write_text(entries if isinstance(entries, str) else json.dumps(entries))
-        metadata = Metadata(netron.folder, [path], workspace())
-        return survey(netron.driver, netron.path(model), metadata)
-
-    return surveyed
 
 
 def of_kind(found, problem):
@@ -290,7 +267,7 @@ def test_a_folder_is_a_model_and_a_clean_one_exits_with_0(inspect, netron, tmp_p
     (tmp_path / "edited").mkdir()
     (tmp_path / "edited" / model.metadata_name).write_text(json.dumps(netron.entries(model)))
     code, out, messages = inspect("--metadata", "edited", model.write(tmp_path).parent)
-    assert (code, messages) == (0, "")
+    assert (code, messages) == (0, f"Netron 9.3.8 in {netron.folder} was run.\n")
     assert "nothing to report" in out
 
 
@@ -300,11 +277,12 @@ def test_each_model_that_does_not_open_gets_one_line_and_the_others_their_rows(i
     (tmp_path / "cut.gguf").write_bytes(MODELS["gguf"].content[:200])
     (tmp_path / "whole.onnx").write_bytes(ONNX.content)
     code, out, messages = inspect("notes.onnx", "cut.gguf", "gone.onnx", "whole.onnx")
-    unknown, truncated, absent = messages.splitlines()
+    unknown, truncated, absent, _which_netron = messages.splitlines()
     assert "notes.onnx: Its format is unknown" in unknown and "try a newer Netron" in unknown
     assert "cut.gguf: It is truncated" in truncated and "export it again" in truncated
     assert "gone.onnx: There is no such file" in absent
     assert code == 2 and "LeakyRelu" in out
+    assert "3 other models could not be inspected" in out
 
 
 def test_check_points_to_inspect(tmp_path, capsys):

@@ -189,3 +189,14 @@ def test_node_is_started_on_request_only(needs_node, spawn, tmp_path):
     assert not (tmp_path / "node.ran").exists()
     assert session.run("inspect", model=str(session.model))["problems"]
     assert (tmp_path / "node.ran").exists()
+
+
+def test_an_offered_entry_was_tried_and_the_notes_say_which_netron_ran(session):
+    model, uri = session.folder / "net.cfg", (session.folder / "darknet-metadata.json").as_uri()
+    model.write_text("[net]\nwidth=8\nheight=8\nchannels=3\n[Gaussian_yolo]\nclasses=80\n")
+    session.client.open(uri, "[]")
+    inspected = session.run("inspect", model=str(model), uri=uri)
+    session.client.close(uri)
+    assert "attributes" not in json.loads(inspected["problems"][0]["entry"])
+    which_netron, left_out = inspected["notes"]
+    assert which_netron.startswith("Netron 9.3.8 in ") and "would hide 1 row" in left_out

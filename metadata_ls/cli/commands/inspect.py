@@ -19,9 +19,10 @@ from metadata_ls.cli.console import (
     with_progress,
 )
 from metadata_ls.cli.inputs import absolute, existing, shown_path
-from metadata_ls.cli.netron_setup import edited_metadata, running_netron
+from metadata_ls.cli.netron_setup import edited_metadata, netron_notes, running_netron
 from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.ide.inspection.adding import harmless_additions
+from metadata_ls.ide.inspection.proposals import Proposals
 from metadata_ls.ide.inspection.report import PlacedGap, Reporter
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules.registry import RULEBOOK
@@ -30,6 +31,7 @@ from metadata_ls.runtime.failures import ModelError
 from metadata_ls.runtime.gaps import Gap, Survey
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
+from metadata_ls.runtime.trial import Trial
 from metadata_ls.text.display import all_well_formed, counted, printable
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.files import replace_atomically
@@ -52,7 +54,9 @@ def run(arguments: Namespace) -> int:
         metadata = edited_metadata(arguments, driver.folder)
         inspected = _inspect(driver, models, metadata)
         is_complete = len(inspected) == len(models)
-        for note in dict.fromkeys(note for one in inspected for note in one.survey.notes):
+        names = [name for one in inspected for name in one.survey.metadata_files]
+        notes = [note for one in inspected for note in one.survey.notes]
+        for note in dict.fromkeys(netron_notes(driver, metadata, names) + notes):
             say(note)
         if arguments.add or arguments.diff:
             added = [
@@ -67,7 +71,7 @@ def run(arguments: Namespace) -> int:
         print(json.dumps(all_well_formed(rows), indent=2))
     elif inspected and not arguments.diff:
         print_lines(line for one in inspected for line in _lines(one))
-        print(_summary(inspected, metadata))
+        print(_summary(inspected, len(models), metadata))
     if not is_complete:
         return FAILED
     has_gaps = any(one.gaps for one in inspected)
@@ -109,23 +113,26 @@ def _add(
         complain(f"nothing is added to Netron's own {label}. Copy it here, or use --metadata.")
         return False
     users = [one for one in inspected if name in one.survey.metadata_files]
-    gaps = Gap.merged(gap for one in users for gap in one.survey.gaps if gap.file == name)
-    entries = list(filter(None, map(Reporter(metadata).new_entry, gaps)))
+    models = [one.model for one in users]
+    gaps = [gap for one in users for gap in one.survey.gaps if gap.file == name]
     text = file.document.buffer.text
     try:
+        proposals = Proposals(driver, models, metadata, gaps)
+        for note in proposals.notes:
+            say(note)
         config = metadata.workspace.config(file.path)
-        edits = finish(harmless_additions(Analysis(file, RULEBOOK), config, entries))
+        edits = finish(harmless_additions(Analysis(file, RULEBOOK), config, proposals.entries))
         new_text = apply_edits(text, edits)
-        trial = metadata.with_text(name, new_text)
-        for one in users:
-            if one.survey.node_count and (error := driver.open(one.model, trial).error):
-                raise RefusedError(f"{shown_path(one.model)} would no longer open: {error}")
-        if not arguments.diff:
+        # The entries were tried at the end of the file, and a loader may care where they stand.
+        after = metadata.with_text(name, new_text)
+        if harm := Trial(driver, models, metadata, name).harm(after.entries(name)):
+            raise RefusedError(harm)
+        if edits and not arguments.diff:
             replace_atomically(metadata.path(name), new_text, text)
     except (OSError, RefusedError, DriverError) as error:
         complain(f"{label} is left alone: {getattr(error, 'strerror', error)}")
         return False
-    count = counted(len(trial.file(name).operators) - len(file.operators), "entry", "entries")
+    count = counted(len(after.file(name).operators) - len(file.operators), "entry", "entries")
     if arguments.diff:
         print_diff(label, text, edits)
     say(f"{'Would add' if arguments.diff else 'Added'} {count} to {label}.")
@@ -156,11 +163,13 @@ def _lines(inspected: _Inspected) -> list[Line]:
     return [*lines, []]
 
 
-def _summary(inspected: list[_Inspected], metadata: Metadata) -> str:
+def _summary(inspected: list[_Inspected], model_count: int, metadata: Metadata) -> str:
     nodes = counted(sum(one.survey.node_count for one in inspected), "node")
     gaps = [placed.gap for one in inspected for placed in one.gaps]
     found = counted(len(gaps), "problem") if gaps else "nothing to report"
     summary = f"Inspected {counted(len(inspected), 'model')} with {nodes}: {found}."
+    if failed := model_count - len(inspected):
+        summary += f" {counted(failed, 'other model')} could not be inspected."
     if addable := Gap.merged(gap for gap in gaps if gap.file in metadata.edited):
         summary += f" --add writes {counted(len(addable), 'missing entry', 'missing entries')}."
     return summary

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from metadata_ls.cli.console import CLEAN, UsageError, say
 from metadata_ls.cli.inputs import absolute, shown_path
-from metadata_ls.cli.netron_setup import edited_metadata, running_netron
+from metadata_ls.cli.netron_setup import edited_metadata, netron_notes, running_netron
 from metadata_ls.cli.termination import Terminated
 from metadata_ls.runtime.driver import DriverError
 from metadata_ls.runtime.failures import ModelError
 from metadata_ls.runtime.installation import expiry_notice
 from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.runtime.omissions import omissions
 from metadata_ls.runtime.preview import Preview, open_for_preview
 from metadata_ls.text.display import listed
 from metadata_ls.workspace.cache import Watch
@@ -34,6 +35,8 @@ def run(arguments: Namespace) -> int:
         except (ModelError, DriverError) as error:
             raise UsageError(f"{shown_path(model)}: {error}") from None
     paths = {name: metadata.path(name) for name in opened.metadata_files if metadata.exists(name)}
+    for note in netron_notes(driver, metadata, paths) + omissions(model, opened, metadata):
+        say(note)
     if notice := expiry_notice(driver.folder, date.today()):
         say(notice)
     with (

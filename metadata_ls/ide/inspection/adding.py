@@ -17,26 +17,30 @@ from metadata_ls.workspace.config import Config
 def harmless_additions(
     analysis: Analysis, config: Config, entries: list[Fields]
 ) -> Steps[list[Edit]]:
-    """An entry whose prefilled parts would be a new fault goes without them.
+    """Adds the entries as they are, since a leaner form was not tried in Netron.
 
     Raises RefusedError.
     """
+    edits = addition_edits(analysis.file, entries)
+    yield from require_harmless(analysis, config, edits)
+    return edits
 
-    def tried(chosen: list[Fields]) -> Steps[list[Edit]]:
-        edits = addition_edits(analysis.file, chosen)
-        yield from require_harmless(analysis, config, edits)
-        return edits
 
+def faultless_forms(
+    analysis: Analysis, config: Config, entries: list[Fields]
+) -> Steps[list[Fields]]:
+    """Each entry without those of its prefilled parts that would be a new fault in the file."""
     with suppress(RefusedError):
-        return (yield from tried(entries))
+        yield from harmless_additions(analysis, config, entries)
+        return entries
     chosen = []
     for entry in entries:
         for form in _ever_leaner(entry):
             with suppress(RefusedError):
-                yield from tried([form])
+                yield from harmless_additions(analysis, config, [form])
                 break
         chosen.append(form)
-    return (yield from tried(chosen))
+    return chosen
 
 
 def _ever_leaner(entry: Fields) -> Iterator[Fields]:

@@ -101,13 +101,8 @@ class Reporter:
     def _equivalents(self, name: str, operator: Operator) -> list[Match]:
         return equivalents(self._metadata.file(name), operator, self._metadata.others(name))
 
-    def new_entry(self, gap: Gap) -> Fields | None:
-        """What to add, if the entry is missing from a file that is being edited."""
-        if not gap.is_missing or gap.file not in self._metadata.edited:
-            return None
-        if gap.problem is GapKind.LOAD_ERROR:
-            # Netron's own entry, with which the model is known to open.
-            return gap.entry
+    def draft(self, gap: Gap) -> Fields:
+        """A new entry for a gap that needs one. `proposals.py` decides how much of it is kept."""
         file = self._metadata.file(gap.file)
         loader = file.loader if file.loader.operators else self._metadata.running_loader(gap.file)
         matches = self._equivalents(gap.file, as_operator(file, gap.entry))

@@ -3,10 +3,11 @@
 import json
 from pathlib import Path
 
+from metadata_ls.ide.inspection.proposals import Proposals
 from metadata_ls.ide.inspection.report import PlacedGap, Reporter, entry_for, span_to_mend
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.handlers.models import ModelArguments
-from metadata_ls.lsp.models.running import absolute_path, with_netron
+from metadata_ls.lsp.models.running import absolute_path, netron_notes, with_netron
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.server import MetadataServer
@@ -44,10 +45,10 @@ def installed_advice(path: Path) -> str:
 async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
     encoding = server.client.encoding
 
-    def problem_of(placed: PlacedGap, model: Path, reporter: Reporter) -> Json:
+    def problem_of(placed: PlacedGap, model: Path, proposals: Proposals) -> Json:
         gap, path = placed.gap, placed.file.path
         assert path
-        entry = None if is_installed(path) else reporter.new_entry(gap)
+        entry = proposals.entry(gap)
         return {
             **placed.row(str(model), str(path)),
             "range": to_range(placed.file.document.buffer, placed.span, encoding),
@@ -58,9 +59,12 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
 
     def work(driver: Driver, model: Path, metadata: Metadata) -> Json:
         found, reporter = survey(driver, model, metadata), Reporter(metadata)
-        problems = [problem_of(placed, model, reporter) for placed in reporter.placed(found.gaps)]
+        addable = [gap for gap in found.gaps if not is_installed(metadata.path(gap.file))]
+        proposals = Proposals(driver, [model], metadata, addable)
+        notes = netron_notes(driver, metadata, found.metadata_files) + found.notes + proposals.notes
+        problems = [problem_of(placed, model, proposals) for placed in reporter.placed(found.gaps)]
         advice = dict.fromkeys(problem["advice"] for problem in problems if problem["advice"])
-        return {"problems": problems, "notes": [*found.notes, *advice], "nodes": found.node_count}
+        return {"problems": problems, "notes": [*notes, *advice], "nodes": found.node_count}
 
     result = await with_netron(server, arguments, work)
     for problem in result["problems"]:

@@ -14,7 +14,7 @@ from metadata_ls.lsp.documents import to_range
 from metadata_ls.lsp.handlers.models import ModelArguments
 from metadata_ls.lsp.models.adding import add_entries
 from metadata_ls.lsp.models.inspection import document_at, inspect, present_file, uri_of
-from metadata_ls.lsp.models.running import with_netron
+from metadata_ls.lsp.models.running import netron_notes, with_netron
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.server import MetadataServer
@@ -23,6 +23,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.installation import expiry_notice
 from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.runtime.omissions import omissions
 from metadata_ls.runtime.preview import Preview, open_for_preview
 from metadata_ls.text.display import shown
 from metadata_ls.text.steps import finish
@@ -38,22 +39,31 @@ class _Opened(NamedTuple):
     model_files: tuple[str, ...]
     metadata_paths: dict[str, Path]
     selector: Selector
+    notes: list[str]
+
+
+def _without_links(text: str) -> str:
+    """Names come from the model, and VS Code turns ``[text](command:…)`` into a link."""
+    return text.replace("](", "] (")
 
 
 def _quoted(name: str) -> str:
-    """A name comes from the model, and VS Code turns ``[text](command:…)`` into a link."""
-    return shown(name).replace("](", "] (")
+    return _without_links(shown(name))
 
 
 def _open(driver: Driver, model: Path, metadata: Metadata) -> _Opened:
     opened = open_for_preview(driver, model, metadata)
     paths = {name: metadata.path(name) for name in opened.metadata_files if metadata.exists(name)}
-    return _Opened(driver.folder, model, opened.files, paths, Selector(opened.nodes, metadata))
+    selector = Selector(opened.nodes, metadata)
+    notes = netron_notes(driver, metadata, paths) + omissions(model, opened, metadata)
+    return _Opened(driver.folder, model, opened.files, paths, selector, notes)
 
 
 async def start_preview(server: MetadataServer, arguments: ModelArguments) -> "LivePreview":
     opened = await with_netron(server, arguments, _open)
     preview = LivePreview(server, arguments, opened)
+    if opened.notes:
+        server.show(_without_links(" ".join(opened.notes)), types.MessageType.Info)
     if preview.expiry_notice:
         server.show(preview.expiry_notice)
     if arguments.browser and can_show(server):

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,6 +18,8 @@ from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
 from metadata_ls.runtime.installation import MissingError, NoNetronError, find_netron, find_node
 from metadata_ls.runtime.metadata import Metadata, likeliest_first
+from metadata_ls.runtime.proof import require_understood
+from metadata_ls.runtime.release import which_netron_ran
 from metadata_ls.workspace.installed import is_installed
 from metadata_ls.workspace.workspace import Workspace
 
@@ -60,12 +62,15 @@ async def with_netron(
     def run() -> _T:
         # The server's own workspace belongs to the main thread, and changes with each keystroke.
         with driver:
+            require_understood(driver, is_checkout=checkout is not None)
             return work(
                 driver, model, Metadata(driver.folder, paths, Workspace(RULE_NAMES), unsaved)
             )
 
     try:
         return await asyncio.to_thread(run)
+    except MissingError as error:
+        raise refusal(str(error)) from None
     except (ModelError, DriverError) as error:
         raise refusal(f"{model.name}: {error}") from None
     except OSError as error:
@@ -74,6 +79,18 @@ async def with_netron(
         ) from None
     finally:
         driver.cancel()
+
+
+def netron_notes(driver: Driver, metadata: Metadata, names: Iterable[str]) -> list[str]:
+    """Says which Netron ran, unless it is the one beside the named metadata files."""
+
+    def how_to_run(folder: Path) -> str:
+        return (
+            f"To run that one, set metadata-ls.netron in VS Code's user settings, or"
+            f" vim.g.metadata_ls_netron in Neovim, to {folder}."
+        )
+
+    return which_netron_ran(driver.folder, map(metadata.path, names), how_to_run)
 
 
 async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> list[Path]:

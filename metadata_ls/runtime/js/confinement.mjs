@@ -12,7 +12,7 @@ const AS_MODULES = 'export const load = (url, context, next) => next(url, url.en
 function packageType(folder) {
     const file = path.join(folder, 'package.json');
     if (fs.existsSync(file)) {
-        return JSON.parse(fs.readFileSync(file, 'utf-8')).type;
+        return JSON.parse(new TextDecoder().decode(fs.readFileSync(file))).type;
     }
     return path.dirname(folder) === folder ? undefined : packageType(path.dirname(folder));
 }

@@ -1,8 +1,8 @@
 // Opens models with Netron's own code, without a browser: `node main.mjs NETRON_FOLDER MEGABYTES`.
 //
-// Each line of stdin and stdout is one JSON message. The parent sends { path, views, pictures }.
-// Before the answer, { model }, any number of { asset } ask it for a metadata file's text, and it
-// replies with a string, or null for Netron's own.
+// Each line of stdin and stdout is one JSON message. After our { ready }, the parent sends
+// { path, views, pictures } for each model. Before the answer, { model }, any number of { asset } ask
+// it for a metadata file's text, and it replies with a string, or null for Netron's own.
 
 import * as readline from 'node:readline';
 import { confine } from './confinement.mjs';
@@ -40,9 +40,13 @@ globalThis.console = new console.Console(process.stderr);
 
 const [folder = '.', megabytes] = process.argv.slice(2);
 await confine(folder, Number(megabytes));
-const netron = await Netron.load(folder);
+// The watchdog cannot notice a parent that died before it began to watch. So none of Netron's code
+// runs until the parent has answered, which shows that it was alive after that.
+send({ ready: true });
+let netron;
 for (;;) {
     const { path, views, pictures } = await receive();
+    netron ??= await Netron.load(folder);
     const model = await netron.open(path, askForMetadata, { views, pictures });
     await lastReply;
     send({ model });

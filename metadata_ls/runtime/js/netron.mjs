@@ -35,6 +35,27 @@ function recordLookups(Metadata) {
     };
 }
 
+/**
+ * Netron looks into every file of a folder to find the model. The model's own are the one that it
+ * then hands to a loader, and those that the loader fetches.
+ * @param {any} view @param {(stream: unknown) => void} onUse
+ */
+function recordUsedFiles(view, onUse) {
+    const { _openContext: openContext } = view.ModelFactoryService.prototype;
+    /** @param {any} context */
+    view.ModelFactoryService.prototype._openContext = function (context) {
+        onUse(context.stream);
+        return openContext.call(this, context);
+    };
+    const { fetch } = view.Context.prototype;
+    /** @param {unknown[]} parameters */
+    view.Context.prototype.fetch = async function (...parameters) {
+        const context = await fetch.apply(this, parameters);
+        onUse(context.stream);
+        return context;
+    };
+}
+
 export class Netron {
 
     /** @param {string} folder */
@@ -54,6 +75,9 @@ export class Netron {
     constructor(folder, view) {
         this.folder = folder;
         this.view = view;
+        /** Those of the model that is being opened. @type {ModelFiles | null} */
+        this.files = null;
+        recordUsedFiles(view, (stream) => this.files?.use(stream));
     }
 
     /**
@@ -66,6 +90,7 @@ export class Netron {
         const marks = new Marks();
         const host = new Host(this, metadata, marks);
         const files = new ModelFiles(location);
+        this.files = files;
         let outcome;
         try {
             const service = new this.view.ModelFactoryService(host);
@@ -73,11 +98,11 @@ export class Netron {
             const views = wanted.views || wanted.pictures ? new Views(this.view, model) : null;
             const nodes = describeNodes(model, this.view.Formatter, marks, views, wanted.views);
             const graphs = Array.from(model.modules ?? model.graphs ?? [], (graph) => String(graph.name ?? ''));
-            outcome = { format: model.format, graphs, nodes };
+            outcome = { format: model.format, graphs, nodes, imports: Array.from(model.imports ?? [], String) };
         } catch (error) {
             outcome = { error: messageOf(error) };
         }
-        return { ...outcome, loader: host.loader, faults: host.faults, files: [...files.opened] };
+        return { ...outcome, loader: host.loader, faults: host.faults, files: [...files.used], skipped_links: files.skippedLinks };
     }
 }
 
@@ -85,12 +110,15 @@ export class Netron {
 function contextOf(host, files) {
     /** @param {string} name @param {string | null} encoding @param {string | null} [base] */
     const fetch = async (name, encoding, base) => {
-        const stream = files.open(path.posix.join(base ?? '', name));
-        return encoding ? new TextDecoder(encoding).decode(stream.peek()) : stream;
+        const companion = files.open(path.posix.join(base ?? '', name));
+        files.use(companion);
+        return encoding ? new TextDecoder(encoding).decode(companion.peek()) : companion;
     };
+    const stream = files.isFolder ? null : files.open(files.name);
+    files.use(stream);
     return {
         identifier: files.name,
-        stream: files.isFolder ? null : files.open(files.name),
+        stream,
         entries: files.entries(),
         fetch,
         asset: host.asset.bind(host),

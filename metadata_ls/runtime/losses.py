@@ -1,0 +1,85 @@
+"""What Netron showed of a model before a change to the metadata, and does not show after it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from metadata_ls.runtime.failures import quoted
+from metadata_ls.runtime.opened import ModelNode, OpenedModel
+from metadata_ls.text.display import counted, listed
+
+
+class LossKind(Enum):
+    MODEL = auto()
+    """The model does not open, or cannot be drawn."""
+    ROW = auto()
+    CONNECTION = auto()
+
+
+class Loss(NamedTuple):
+    kind: LossKind
+    model: Path
+    node: int | None = None
+    """The node's position in the model. None for a loss of the model as a whole."""
+    entry: int | None = None
+    """The position in the changed file of the entry that the node took, if it took one."""
+    error: str = ""
+
+
+def losses_between(
+    model: Path, before: OpenedModel, after: OpenedModel, file_name: str
+) -> Counter[Loss]:
+    """Both must have been opened with pictures. ``file_name`` is the file that was changed."""
+    if error := after.error or (not _drawing_error(before) and _drawing_error(after)):
+        return Counter([Loss(LossKind.MODEL, model, error=error)])
+    losses: Counter[Loss] = Counter()
+    if len(before.nodes) != len(after.nodes):
+        # The entries regroup the nodes, as gguf's do, so only the sums can be compared.
+        gone = _connections(before.nodes).keys() - _connections(after.nodes).keys()
+        losses[Loss(LossKind.CONNECTION, model)] = len(gone)
+        losses[Loss(LossKind.ROW, model)] = len(_rows(before.nodes)) - len(_rows(after.nodes))
+        return +losses
+    for position, (old, new) in enumerate(zip(before.nodes, after.nodes, strict=True)):
+        entry = new.entry.path[0] if new.entry and new.entry.file == file_name else None
+        disconnected = _connections([old]) - _connections([new])
+        losses[Loss(LossKind.CONNECTION, model, position, entry)] = disconnected.total()
+        losses[Loss(LossKind.ROW, model, position, entry)] = _hidden_rows(old, new)
+    return +losses
+
+
+def _drawing_error(opened: OpenedModel) -> str | None:
+    errors = (node.picture.error for node in opened.nodes if node.picture)
+    return next(filter(None, errors), None)
+
+
+def _connections(nodes: Sequence[ModelNode]) -> Counter[str]:
+    slots = (slot for node in nodes for slot in (*node.inputs, *node.outputs) if slot.visible)
+    return Counter(name for slot in slots for name in slot.connections or () if name)
+
+
+def _rows(nodes: Sequence[ModelNode]) -> list[str]:
+    return [row.name for node in nodes if node.picture for row in node.picture.rows]
+
+
+def _hidden_rows(old: ModelNode, new: ModelNode) -> int:
+    """An entry renames rows, so they are counted; but a new row makes up for no hidden one."""
+    old_rows, new_rows = _rows([old]), _rows([new])
+    undrawn = {attribute.name for attribute in new.attributes} - set(new_rows)
+    return max(len(old_rows) - len(new_rows), len(undrawn.intersection(old_rows)))
+
+
+def described_losses(losses: Counter[Loss]) -> str:
+    """A clause such as ``Netron would hide 2 rows``."""
+    totals: Counter[LossKind] = Counter()
+    for loss, count in losses.items():
+        if loss.kind is LossKind.MODEL:
+            return f"Netron would fail on {loss.model.name} with {quoted(loss.error)}"
+        totals[loss.kind] += count
+    effects = []
+    if rows := totals[LossKind.ROW]:
+        effects.append(f"hide {counted(rows, 'row')}")
+    if connections := totals[LossKind.CONNECTION]:
+        effects.append(f"lose {counted(connections, 'connection')}")
+    return f"Netron would {listed(effects)}"
