@@ -38,6 +38,9 @@ end
 
 local passed, failed = 0, 0
 local function test(name, body)
+  if not vim.regex('\\v' .. (vim.env.ONLY or '')):match_str(name) then
+    return
+  end
   local ok, failure = xpcall(body, debug.traceback)
   io.stdout:write(ok and 'ok  ' or 'FAILED  ', name, '\n', ok and '' or failure .. '\n')
   passed, failed = passed + (ok and 1 or 0), failed + (ok and 0 or 1)
