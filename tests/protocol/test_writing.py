@@ -93,11 +93,10 @@ async def test_taking_the_category_of_the_equivalents(editor):
     assert json.loads(document.apply(action.edit)) == [{"name": "ReLU", "category": "Activation"}]
 
 
-async def test_one_cause_on_many_entries_has_one_diagnostic_and_one_fix(editor):
+async def test_one_cause_on_many_entries_is_marked_on_each_and_has_one_fix(editor):
     text = json.dumps([{"name": f"Op{n}", "category": "Pol"} for n in range(20)], indent=2)
     document = editor.open(text.replace("Pol", "P$0ol", 1))
-    [diagnostic] = await document.diagnostics()
-    assert len(diagnostic.related_information) == 19
+    assert len(await document.diagnostics()) == 20
     _, everywhere = await actions(document, "quickfix")
     assert document.apply(everywhere.edit) == text.replace("Pol", "Pool")
 

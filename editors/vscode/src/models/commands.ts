@@ -1,7 +1,7 @@
 // The commands that open a model. Nothing here runs until the user asks.
 import * as vscode from 'vscode';
 import type { Server } from '../server';
-import { Inspection, type Problem } from './inspection';
+import { Inspection, type Problem, showNote } from './inspection';
 import { Netron, type Subject, subjectOf, withoutLinks } from './netron';
 import { pickModel } from './picking';
 import { PREVIEW_TYPE, restorePreview, showPreview } from './preview';
@@ -32,6 +32,7 @@ export function registerModelCommands(
     addEntry: (problem?: Problem) => inspection.addOne(problem),
     addMissingEntries: () => inspection.addAll(),
     revealProblem: (problem: Problem) => inspection.reveal(problem),
+    showNote,
   };
   return vscode.Disposable.from(
     inspection,

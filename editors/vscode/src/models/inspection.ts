@@ -28,35 +28,56 @@ interface Inspected {
   nodes: number;
 }
 
+/** Notes are rows too, since a long message above the list would squeeze it out of the view. */
+type Row = Problem | string;
+
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-export class Inspection implements vscode.TreeDataProvider<Problem>, vscode.Disposable {
+function problemItem(problem: Problem): vscode.TreeItem {
+  const nodes = problem.count > 0 ? ` · ${counted(problem.count, 'node')}` : '';
+  return {
+    label: problem.operator ?? basename(problem.uri),
+    description: `${problem.problem}${nodes} · ${problem.detail}`,
+    tooltip: problem.detail,
+    iconPath: new vscode.ThemeIcon(problem.problem === 'load-error' ? 'error' : 'warning'),
+    contextValue: problem.entry ? 'missing' : 'present',
+    command: { command: 'metadata-ls.revealProblem', title: 'Show', arguments: [problem] },
+  };
+}
+
+function noteItem(note: string): vscode.TreeItem {
+  return {
+    label: note,
+    tooltip: note,
+    iconPath: new vscode.ThemeIcon('info'),
+    command: { command: 'metadata-ls.showNote', title: 'Show', arguments: [note] },
+  };
+}
+
+export async function showNote(note: string): Promise<void> {
+  void vscode.window.showInformationMessage(withoutLinks(note));
+}
+
+export class Inspection implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
   private subject: Subject | undefined;
   private problems: Problem[] = [];
+  private notes: string[] = [];
 
   constructor(private readonly netron: Netron) {}
 
-  getChildren(parent?: Problem): Problem[] {
-    return parent ? [] : this.problems;
+  getChildren(parent?: Row): Row[] {
+    return parent ? [] : [...this.problems, ...this.notes];
   }
 
   getParent(): undefined {
     return undefined;
   }
 
-  getTreeItem(problem: Problem): vscode.TreeItem {
-    const nodes = problem.count > 0 ? ` · ${counted(problem.count, 'node')}` : '';
-    return {
-      label: problem.operator ?? basename(problem.uri),
-      description: `${problem.problem}${nodes} · ${problem.detail}`,
-      tooltip: problem.detail,
-      iconPath: new vscode.ThemeIcon(problem.problem === 'load-error' ? 'error' : 'warning'),
-      contextValue: problem.entry ? 'missing' : 'present',
-      command: { command: 'metadata-ls.revealProblem', title: 'Show', arguments: [problem] },
-    };
+  getTreeItem(row: Row): vscode.TreeItem {
+    return typeof row === 'string' ? noteItem(row) : problemItem(row);
   }
 
   async inspect(subject: Subject): Promise<void> {
@@ -73,11 +94,11 @@ export class Inspection implements vscode.TreeDataProvider<Problem>, vscode.Disp
       return;
     }
     const { problems, notes, nodes } = await this.netron.open<Inspected>('inspect', 'Inspecting the model', subject);
-    const verdict = problems.length > 0 ? [] : [`Nothing to report on ${counted(nodes, 'node')}.`];
     this.subject = subject;
     this.problems = problems;
+    this.notes = [...new Set(notes)];
     this.view.description = basename(subject.model.fsPath);
-    this.view.message = withoutLinks([...verdict, ...notes].join(' '));
+    this.view.message = problems.length > 0 ? '' : `Nothing to report on ${counted(nodes, 'node')}.`;
     this.changed.fire();
   }
 
@@ -87,8 +108,8 @@ export class Inspection implements vscode.TreeDataProvider<Problem>, vscode.Disp
   }
 
   /** A key binding passes no row, and means the selected one. */
-  addOne(problem = this.view.selection[0]): Promise<void> {
-    return this.add(problem ? [problem] : []);
+  addOne(row = this.view.selection[0]): Promise<void> {
+    return this.add(typeof row === 'object' ? [row] : []);
   }
 
   addAll(): Promise<void> {
@@ -99,8 +120,7 @@ export class Inspection implements vscode.TreeDataProvider<Problem>, vscode.Disp
     const missing = problems.filter((problem) => problem.entry);
     if (missing.length === 0) {
       const advice = problems.find((problem) => problem.advice)?.advice;
-      void vscode.window.showInformationMessage(withoutLinks(advice ?? 'There is no missing entry to add here.'));
-      return;
+      return showNote(advice ?? 'There is no missing entry to add here.');
     }
     for (const uri of new Set(missing.map((problem) => problem.uri))) {
       const entries = missing.filter((problem) => problem.uri === uri).map((problem) => problem.entry);

@@ -51,6 +51,7 @@ step('a grey node gets its entry and then its colour, by keys alone', current, a
   const saved = sandbox.read(CAFFE);
   await openModel(workbench, 'Preview with a Model');
   await greyTitle(picture(), 'InnerProduct').waitFor();
+  await workbench.notification(/Netron [\d.]+ in .* was run/).waitFor();
   await openModel(workbench, 'Inspect a Model');
   await row(/^InnerProduct\s*no-entry · 2 nodes/).and(workbench.page.locator('.focused.selected')).waitFor();
   await workbench.page.keyboard.press('Control+.');
@@ -103,6 +104,7 @@ step('a row of the list leads to its place, and all missing entries can be added
   await row(/no-entry/).first().waitFor({ state: 'detached' });
   await row(/^Pooling\s*raw-enum/).click();
   await workbench.statusBar('editor.selection', '(9 selected)').waitFor();
+  await row(/^Netron [\d.]+ in .* was run/).waitFor();
 });
 
 step('a row still leads to its entry after lines were typed above it', current, async () => {
@@ -146,7 +148,7 @@ step('a Core ML package is offered as one model', current, async () => {
   const rows = workbench.page.locator('.quick-input-list .monaco-list-row');
   await rows.filter({ hasText: 'Inspect a Model' }).and(workbench.page.locator('.focused')).waitFor();
   await workbench.page.keyboard.press('Enter');
-  assert.equal(await rows.filter({ hasText: 'mlpackage' }).textContent(), 'net.mlpackage');
+  assert.equal(await rows.filter({ hasText: 'mlpackage' }).locator('.label-name').first().textContent(), 'net.mlpackage');
   await workbench.page.keyboard.press('Escape');
 });
 
@@ -155,6 +157,7 @@ step("nothing is added to the installed Netron's file, and the user is told what
   rmSync(join(sandbox.workspace, CAFFE));
   sandbox.write('digits.prototxt', `${sandbox.read('digits.prototxt')}\nlayer { name: "own" type: "Acme" }\n`);
   await openModel(workbench, 'Inspect a Model');
+  await row(/belongs to the installed Netron/).waitFor();
   await row(/^Acme/).click();
   await workbench.editor(CAFFE).waitFor();
   await workbench.run('Netron Metadata: Inspect Again');
@@ -165,10 +168,9 @@ step("nothing is added to the installed Netron's file, and the user is told what
   assert.equal(await workbench.page.locator('.tab.dirty').count(), 0);
   const installed = /Copy (\S+)/.exec(advice ?? '')?.[1] ?? '';
   copyFileSync(installed, join(sandbox.workspace, CAFFE));
-  const advised = workbench.page.locator('.customview-tree, .tree-explorer-viewlet-tree-view', { hasText: 'Copy /' });
   await until(async () => {
     await workbench.run('Netron Metadata: Inspect Again');
-    return (await advised.count()) === 0;
+    return (await row(/belongs to the installed Netron/).count()) === 0;
   }, 'the copy to be inspected');
   await workbench.run('Netron Metadata: Add All Missing Entries');
   await workbench.page.locator(`.monaco-editor[data-uri$="/examples/${CAFFE}"] .view-line`, { hasText: '"Acme"' }).waitFor();
