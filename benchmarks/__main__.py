@@ -7,12 +7,18 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import bad_moments, everyday, scale, soak
+from benchmarks import bad_moments, everyday, longest_wait, scale, soak
 from benchmarks.plan import FULL, QUICK, BenchmarkError
 from benchmarks.tables import machine
 from benchmarks.workspaces import copy_netron
 
-SECTIONS = {"main": everyday.run, "bad": bad_moments.run, "scale": scale.run, "soak": soak.run}
+SECTIONS = {
+    "main": everyday.run,
+    "wait": longest_wait.run,
+    "bad": bad_moments.run,
+    "scale": scale.run,
+    "soak": soak.run,
+}
 SECTION_SECONDS = 900
 
 

@@ -2,23 +2,31 @@
 
 import json
 import subprocess
+import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.plan import Plan, in_turns, require
+from benchmarks.plan import Plan, in_turns, require, with_cache
 from benchmarks.tables import Row
-from benchmarks.workspaces import MLIR, SCHEMA, metadata_files
+from benchmarks.workspaces import MLIR, SCHEMA, TFLITE, Subject, metadata_files
 
 _OURS = ("metadata-ls", "check")
 _CHECK_JSONSCHEMA = ("check-jsonschema", "--schemafile", str(SCHEMA))
 _BIOME = ("biome", "lint", "--colors=off")
 
 
-def _run(command: tuple[str, ...], workspace: Path, names: list[str]) -> tuple[str, float]:
-    started = time.perf_counter()
-    result = subprocess.run([*command, *names], cwd=workspace, capture_output=True, text=True)
-    seconds = time.perf_counter() - started
+def _run(
+    command: tuple[str, ...], workspace: Path, names: list[str], cache: str | None = None
+) -> tuple[str, float]:
+    """Returns the output and the seconds taken. Without ``cache``, the cache folder is empty."""
+    with tempfile.TemporaryDirectory() as empty:
+        environment = with_cache(cache or empty)
+        started = time.perf_counter()
+        result = subprocess.run(
+            [*command, *names], cwd=workspace, env=environment, capture_output=True, text=True
+        )
+        seconds = time.perf_counter() - started
     output = result.stdout + result.stderr
     require(
         result.returncode in (0, 1) and "Traceback (most" not in output,
@@ -48,6 +56,21 @@ def _require_reading_to_the_end(workspace: Path) -> None:
     path.write_text(original, "utf-8")
 
 
+def _seconds_after_change(
+    workspace: Path, names: list[str], cache: str, subject: Subject
+) -> tuple[float]:
+    """Gives one file a fault that the cache has never seen, and times the check that finds it."""
+    path = workspace / subject.file_name
+    original = path.read_text("utf-8")
+    name, key = f'"name": "{subject.operator}"', f"key{time.monotonic_ns()}"
+    path.write_text(original.replace(name, f'{name}, "{key}": 1', 1), "utf-8")
+    output, seconds = _run(_OURS, workspace, names, cache)
+    require(key in output, f"check did not report the change\n{output[-2000:]}")
+    path.write_text(original, "utf-8")
+    _run(_OURS, workspace, names, cache)
+    return (seconds,)
+
+
 def check_rows(workspace: Path, plan: Plan) -> list[Row]:
     # By default biome skips files over 1 MiB.
     (workspace / "biome.json").write_text(json.dumps({"files": {"maxSize": 2**28}}))
@@ -55,11 +78,20 @@ def check_rows(workspace: Path, plan: Plan) -> list[Row]:
     names = [path.name for path in metadata_files(workspace)]
     commands = _OURS, _CHECK_JSONSCHEMA, _BIOME
     trials = [partial(_seconds, command, workspace, names) for command in commands]
-    [ours], [check_jsonschema], [biome] = in_turns(trials, plan.starts)
-    label = f"`check` on all {len(names)} files, against"
+    with tempfile.TemporaryDirectory() as cache:
+        _run(_OURS, workspace, names, cache)
+        trials += [
+            partial(_seconds_after_change, workspace, names, cache, subject)
+            for subject in (TFLITE, MLIR)
+        ]
+        [cold], [check_jsonschema], [biome], [after_tflite], [after_mlir] = in_turns(
+            trials, plan.starts
+        )
+    label = f"`check` on all {len(names)} files"
     return [
-        Row(f"{label} `check-jsonschema`", ours, check_jsonschema, 0.25),
-        Row(f"{label} `biome lint`", ours, biome),
+        Row(f"{label}, empty cache, against `check-jsonschema`", cold, check_jsonschema, 0.4),
+        Row(f"{label}, tflite changed, against `biome lint`", after_tflite, biome, 1.0),
+        Row(f"{label}, mlir changed, against `biome lint`", after_mlir, biome, 1.0),
     ]
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
-from benchmarks.plan import NoAnswerError
+from benchmarks.plan import NoAnswerError, with_cache
 
 Json = dict[str, Any]
 ANSWER_SECONDS = 60
@@ -29,15 +29,35 @@ def _frame(message: Json) -> bytes:
     return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
 
 
+def _resident_bytes(process_id: int, figure: str) -> int:
+    folder = Path(f"/proc/{process_id}")
+    try:
+        found = re.search(rf"{figure}:\s*(\d+) kB", (folder / "status").read_text())
+        children = " ".join(path.read_text() for path in folder.glob("task/*/children")).split()
+    except OSError:
+        # A child process can end while it is being looked at.
+        return 0
+    own = int(found[1]) * 1024 if found else 0
+    return own + sum(_resident_bytes(int(child), figure) for child in children)
+
+
 class Connection:
+    """Each server starts with an empty cache folder, so that it gains nothing from earlier runs."""
+
     def __init__(self, command: Sequence[str], folder: Path) -> None:
         self.has_finished_progress = False
         self._name = command[0]
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._inbox: queue.SimpleQueue[tuple[bytes, float] | None] = queue.SimpleQueue()
+        self._cache = tempfile.TemporaryDirectory()
         self.started = time.perf_counter()
         self._process = subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log
+            command,
+            cwd=folder,
+            env=with_cache(self._cache.name),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
         )
         self._input = cast(IO[bytes], self._process.stdin)
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
@@ -48,6 +68,7 @@ class Connection:
         with suppress(BrokenPipeError):
             self._input.close()
         self._log.close()
+        self._cache.cleanup()
 
     @property
     def log(self) -> str:
@@ -55,11 +76,10 @@ class Connection:
         return self._log.read().decode(errors="replace")
 
     def memory(self, peak: bool = False) -> int:
-        """Resident bytes."""
-        status = Path(f"/proc/{self._process.pid}/status").read_text()
-        if not (found := re.search(rf"{'VmHWM' if peak else 'VmRSS'}:\s*(\d+) kB", status)):
+        """Returns the resident bytes of the server and of the processes that it has running."""
+        if self._process.poll() is not None:
             raise self._ended()
-        return int(found[1]) * 1024
+        return _resident_bytes(self._process.pid, "VmHWM" if peak else "VmRSS")
 
     def send(self, *messages: Json) -> float:
         """In one write. Returns when it began, so that encoding does not count either."""

@@ -91,7 +91,7 @@ class Editor:
     def _ask(self, method: str, params: Json, *first: Json, since: float | None = None) -> Answer:
         id_ = next(self._ids)
         sent = self.connection.send(*first, {"id": id_, "method": method, "params": params})
-        reply, arrived = self.connection.wait_for(lambda one: one.get("id") == id_)
+        reply, arrived = self.connection.wait_for(lambda message: message.get("id") == id_)
         require("error" not in reply, f"{self.name} refused {method}: {reply.get('error')}")
         return Answer(reply["result"], arrived - (since or sent))
 

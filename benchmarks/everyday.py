@@ -65,22 +65,23 @@ def _keystroke_rows(label: str, ours: _Session, peer: _Session, target: float) -
 
 
 def run(workspace: Path, plan: Plan) -> Iterator[str]:
-    our_mlir, peer_mlir = (_type(one, workspace, MLIR, plan.rounds) for one in (OURS, PEER))
-    our_tflite, peer_tflite = (_type(one, workspace, TFLITE, plan.rounds) for one in (OURS, PEER))
+    servers = OURS, PEER
+    our_mlir, peer_mlir = (_type(server, workspace, MLIR, plan.rounds) for server in servers)
+    our_tflite, peer_tflite = (_type(server, workspace, TFLITE, plan.rounds) for server in servers)
     (our_start, our_open), (peer_start, peer_open) = in_turns(
-        [partial(_start_and_open, server, workspace) for server in (OURS, PEER)], plan.starts
+        [partial(_start_and_open, server, workspace) for server in servers], plan.starts
     )
     [our_first], [peer_first] = in_turns(
-        [partial(_start_to_diagnostics, server, workspace) for server in (OURS, PEER)], plan.starts
+        [partial(_start_to_diagnostics, server, workspace) for server in servers], plan.starts
     )
     memory = our_mlir.peak_memory, peer_mlir.peak_memory
     rows = [
-        *_keystroke_rows("mlir (9.4 MB)", our_mlir, peer_mlir, 0.01),
-        Row("mlir: open to first diagnostics", our_open, peer_open, 1.0),
+        *_keystroke_rows("mlir (9.4 MB)", our_mlir, peer_mlir, 0.02),
+        Row("mlir: open to first diagnostics", our_open, peer_open, 1.2),
         Row("mlir: peak memory, with the whole index built", *memory, 0.4, megabytes),
         *_keystroke_rows("tflite (37 kB)", our_tflite, peer_tflite, 1.0),
         Row("Start to the `initialize` reply", our_start, peer_start, 4.0),
-        Row("tflite: start of the process to first diagnostics", our_first, peer_first, 1.5),
+        Row("tflite: start of the process to first diagnostics", our_first, peer_first, 1.7),
         *check_rows(workspace, plan),
     ]
     yield comparison("Everyday work", rows)

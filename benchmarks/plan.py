@@ -1,5 +1,6 @@
 """How much to repeat, and how a run fails."""
 
+import os
 from collections.abc import Callable, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -27,6 +28,11 @@ def in_turns(trials: Sequence[Callable[[], Sequence[float]]], times: int) -> lis
     return [
         [median(figure) for figure in zip(*runs, strict=True)] for runs in zip(*turns, strict=True)
     ]
+
+
+def with_cache(folder: str) -> dict[str, str]:
+    """Returns an environment in which a program keeps its cache in the given folder."""
+    return {**os.environ, "XDG_CACHE_HOME": folder}
 
 
 class BenchmarkError(Exception):

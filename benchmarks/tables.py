@@ -7,13 +7,17 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 
+def two_digits(figure: float) -> str:
+    """Rounds to two significant digits, since runs differ by more than a third digit tells."""
+    return f"{float(f'{figure:.2g}'):,g}"
+
+
 def duration(seconds: float) -> str:
-    milliseconds = seconds * 1000
-    return f"{milliseconds:.1f} ms" if milliseconds < 100 else f"{milliseconds:,.0f} ms"
+    return f"{two_digits(seconds * 1000)} ms"
 
 
 def megabytes(size: float) -> str:
-    return f"{size / 1e6:,.0f} MB"
+    return f"{two_digits(size / 1e6)} MB"
 
 
 class Row(NamedTuple):
@@ -32,7 +36,7 @@ class Row(NamedTuple):
             return [self.label, value, self.reference, "", target, "not compared"]
         ratio = self.value / self.reference
         verdict = "" if self.target is None else "met" if ratio <= self.target else "**missed**"
-        return [self.label, value, self.unit(self.reference), f"{ratio:.3g}", target, verdict]
+        return [self.label, value, self.unit(self.reference), two_digits(ratio), target, verdict]
 
 
 def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

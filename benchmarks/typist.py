@@ -25,7 +25,7 @@ class Round(NamedTuple):
 
 
 def medians(rounds: list[Round]) -> Round:
-    return Round(median(one.typed for one in rounds), median(one.undone for one in rounds))
+    return Round(median(typed for typed, _ in rounds), median(undone for _, undone in rounds))
 
 
 def slower_median(rounds: list[Round]) -> float:
@@ -93,8 +93,8 @@ class Typist:
         return Round(broken.seconds, repaired.seconds)
 
     def _require_fault(self, diagnostics: list[Json]) -> None:
-        grave = {one["message"] for one in diagnostics if one["severity"] <= 2}
-        usual = {one["message"] for one in self._usual}
+        grave = {item["message"] for item in diagnostics if item["severity"] <= 2}
+        usual = {item["message"] for item in self._usual}
         require(grave - usual, f"{self.editor.name} did not report the fault")
 
     def hover(self) -> Round:

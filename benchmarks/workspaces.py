@@ -22,6 +22,8 @@ class Subject(NamedTuple):
 # Most frameworks have a convolution, so its hover draws on the whole index.
 MLIR = Subject("mlir-metadata.json", "tosa.conv2d")
 TFLITE = Subject("tflite-metadata.json", "Conv2D")
+PYTORCH = Subject("pytorch-metadata.json", "torch.nn.modules.conv.Conv2d")
+ONNX = Subject("onnx-metadata.json", "Conv")
 TOP_OF_MLIR = Subject("mlir-metadata.json", "acc.atomic.read")
 
 
