@@ -207,6 +207,17 @@ test(':MetadataInspect lists what the unsaved text lacks, and with ! adds it', f
   equal(editor.lines()[vim.fn.line('.') + 1], '    "category": "Layer",')
 end)
 
+test('the cursor goes with an entry that is moved to its sorted place', function()
+  local lines = { '[', '  { "name": "Zeta" },', '  { "name": "A" },', '  { "name": "B" }', ']' }
+  editor.open(write('unsorted-metadata.json', lines))
+  editor.go_to('"Ze|ta"')
+  vim.lsp.buf.code_action({ apply = true, context = { only = { 'refactor.rewrite' }, diagnostics = {} } })
+  editor.wait('the moved entry', function()
+    return vim.fn.line('.') == 4
+  end)
+  equal(vim.api.nvim_get_current_line():sub(vim.fn.col('.')), 'ta" }')
+end)
+
 test(':MetadataPreview opens the browser, and a selected node leads to its entry', function()
   editor.open(scratch .. '/caffe-metadata.json')
   local url
