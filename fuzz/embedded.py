@@ -10,10 +10,10 @@ import atheris
 
 with atheris.instrument_imports(include=["metadata_ls"]):
     from metadata_ls.embedded import common_shapes
-    from metadata_ls.embedded.assembly_format import parse_format
-    from metadata_ls.embedded.constraint import parse_constraint
+    from metadata_ls.embedded.mlir.assembly_format import parse_format
+    from metadata_ls.embedded.mlir.constraint import parse_constraint
+    from metadata_ls.embedded.pytorch.signature import parse_signature
     from metadata_ls.embedded.reading import Reading, causes
-    from metadata_ls.embedded.signature import parse_signature
 
 # The fuzzer's bytes are typed into these, so that it starts from something like a real string.
 SIGNATURE = (

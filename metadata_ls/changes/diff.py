@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
-from metadata_ls.embedded.signature import parse_signature
+from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER, renamed_keys

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from metadata_ls.embedded.signature_name import is_signature
+from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member, Operator

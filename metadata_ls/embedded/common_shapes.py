@@ -7,9 +7,9 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from metadata_ls.embedded.constraint import NAMING_TRAITS, WRAPPERS
-from metadata_ls.embedded.directives import PUNCTUATION
-from metadata_ls.embedded.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
+from metadata_ls.embedded.mlir.constraint import NAMING_TRAITS, WRAPPERS
+from metadata_ls.embedded.mlir.directives import PUNCTUATION
+from metadata_ls.embedded.pytorch.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
 
 # Enough for Netron's MLIR file, in which most strings occur many times.
 _REMEMBERED = 8192

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from metadata_ls.netron.equivalence.families import family_of
 from metadata_ls.netron.equivalence.matching import concepts
-from metadata_ls.netron.graphs import graph_words
+from metadata_ls.netron.languages.gguf import graph_words
 from metadata_ls.netron.loader import Loader, LoaderFolder
 from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
 from metadata_ls.netron.recognition import describes_something_else, has_object_root

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from metadata_ls.embedded.signature_name import signature_name
+from metadata_ls.embedded.pytorch.signature_name import signature_name
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import Framework, Order
 from metadata_ls.netron.operator import Operator

@@ -1,7 +1,6 @@
 """Every rule, and every check that reports them."""
 
 from metadata_ls.checker.rule import EntryCheck, FileCheck, Rulebook, Subject
-from metadata_ls.rules import gguf, pytorch, pytorch_namespaces
 from metadata_ls.rules.entry import (
     categories,
     conventions,
@@ -20,6 +19,7 @@ from metadata_ls.rules.file import (
     missing_wrapper,
     siblings,
 )
+from metadata_ls.rules.gguf import nodes as gguf
 from metadata_ls.rules.members import (
     defaults,
     idle_defaults,
@@ -36,6 +36,8 @@ from metadata_ls.rules.mlir import (
     mlir_strings,
     spelling,
 )
+from metadata_ls.rules.pytorch import namespaces as pytorch_namespaces
+from metadata_ls.rules.pytorch import signatures as pytorch
 
 RULES = {
     rule.name: rule

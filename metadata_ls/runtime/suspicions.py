@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from metadata_ls.embedded.signature_name import is_signature
+from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.netron.behaviour.types import is_usual, usual_spelling
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import Loader

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from metadata_ls.embedded.signature_name import before_arguments, is_signature
+from metadata_ls.embedded.pytorch.signature_name import before_arguments, is_signature
 from metadata_ls.netron.behaviour.categories import CATEGORIES
 from metadata_ls.netron.equivalence.matching import Relation, concepts, related_concepts, relation
 from metadata_ls.netron.equivalence.members import (

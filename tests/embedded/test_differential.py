@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from metadata_ls.embedded import common_shapes
-from metadata_ls.embedded.assembly_format import parse_format
-from metadata_ls.embedded.constraint import parse_constraint
+from metadata_ls.embedded.mlir.assembly_format import parse_format
+from metadata_ls.embedded.mlir.constraint import parse_constraint
+from metadata_ls.embedded.pytorch.signature import parse_signature
+from metadata_ls.embedded.pytorch.signature_name import is_signature
+from metadata_ls.embedded.pytorch.torch_types import CLASSES
 from metadata_ls.embedded.reading import Effect, causes
-from metadata_ls.embedded.signature import parse_signature
-from metadata_ls.embedded.signature_name import is_signature
-from metadata_ls.embedded.torch_types import CLASSES
 from tests.embedded import mutations
 from tests.support import parse, reports
 

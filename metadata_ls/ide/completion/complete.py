@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from metadata_ls.ide.completion import graphs, insertion, keys, members, operators, values
+from metadata_ls.ide.completion import insertion, keys, members, operators, values
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.insertion import Insertion
 from metadata_ls.ide.completion.rendering import Proposal
@@ -10,7 +10,8 @@ from metadata_ls.ide.completion.starter import start_at
 from metadata_ls.ide.cursor import Cursor, Spot, cursor_at
 from metadata_ls.ide.embedded import completion as embedded
 from metadata_ls.ide.embedded import skeletons, traits
-from metadata_ls.ide.embedded.caret import caret_in_string
+from metadata_ls.ide.languages.caret import caret_in_string
+from metadata_ls.ide.languages.gguf import completion as graphs
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.text.positions import Span

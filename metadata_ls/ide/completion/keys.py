@@ -7,8 +7,8 @@ from metadata_ls.ide.completion.values import member_type, operator_number
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.navigation.referents import declared_type
 from metadata_ls.netron.frameworks.record import Marker
-from metadata_ls.netron.graphs import SECTIONS
 from metadata_ls.netron.keys import WRAPPER, Key, keys_of, list_name, shape_at, usual_keys
+from metadata_ls.netron.languages.gguf import SECTIONS
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, MEMBER_LISTS, SLOT_LISTS
 from metadata_ls.syntax.tree import JsonPath

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from metadata_ls.ide.completion.graphs import families, usual_category
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.languages.gguf.completion import families, usual_category
 from metadata_ls.ide.navigation.referents import declared_type
 from metadata_ls.netron.behaviour.categories import CATEGORIES
 from metadata_ls.netron.behaviour.types import OFFERED_TYPES, describe_type, unaliased

@@ -3,16 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from metadata_ls.embedded.assembly_format import parse_format
-from metadata_ls.embedded.constraint import MEANINGS, NAMING_TRAITS, TRAITS
-from metadata_ls.embedded.directives import DIRECTIVES, NOT_IMPLEMENTED, READ_BY_NAME
+from metadata_ls.embedded.mlir.assembly_format import parse_format
+from metadata_ls.embedded.mlir.constraint import MEANINGS, NAMING_TRAITS, TRAITS
+from metadata_ls.embedded.mlir.directives import DIRECTIVES, NOT_IMPLEMENTED, READ_BY_NAME
+from metadata_ls.embedded.pytorch.signature import Wanted, parse_signature
+from metadata_ls.embedded.pytorch.torch_types import (
+    BASE_TYPES,
+    CLASSES,
+    CONTAINERS,
+    ITEM_SORTS,
+    Sort,
+    Type,
+)
 from metadata_ls.embedded.reading import Part
-from metadata_ls.embedded.signature import Wanted, parse_signature
-from metadata_ls.embedded.torch_types import BASE_TYPES, CLASSES, CONTAINERS, ITEM_SORTS, Sort, Type
 from metadata_ls.ide.completion.insertion import Insertion
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
-from metadata_ls.ide.embedded.caret import Caret
-from metadata_ls.netron.entry_strings import NAMED_LISTS, Language, dialect_of
+from metadata_ls.ide.languages.caret import Caret
+from metadata_ls.netron.languages.mlir import NAMED_LISTS, Language, dialect_of
 from metadata_ls.text.display import counted
 from metadata_ls.text.positions import LINE_END, Span
 

@@ -2,17 +2,17 @@
 
 from itertools import accumulate
 
-from metadata_ls.embedded.constraint import MEANINGS
-from metadata_ls.embedded.directives import DIRECTIVES
+from metadata_ls.embedded.mlir.constraint import MEANINGS
+from metadata_ls.embedded.mlir.directives import DIRECTIVES
+from metadata_ls.embedded.pytorch.signature import Argument, parse_signature
+from metadata_ls.embedded.pytorch.signature_name import before_arguments
+from metadata_ls.embedded.pytorch.torch_types import BASE_TYPES, CLASS_PREFIX, CLASSES, CONTAINERS
 from metadata_ls.embedded.reading import Part, Token
-from metadata_ls.embedded.signature import Argument, parse_signature
-from metadata_ls.embedded.signature_name import before_arguments
-from metadata_ls.embedded.torch_types import BASE_TYPES, CLASS_PREFIX, CLASSES, CONTAINERS
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.embedded.caret import Caret, caret_in_string
 from metadata_ls.ide.embedded.members import member_named
+from metadata_ls.ide.languages.caret import Caret, caret_in_string
 from metadata_ls.ide.markup import Markup, paragraphs, visible_length
-from metadata_ls.netron.entry_strings import Language, dialect_of
+from metadata_ls.netron.languages.mlir import Language, dialect_of
 from metadata_ls.text.display import shortened
 from metadata_ls.text.positions import Span
 

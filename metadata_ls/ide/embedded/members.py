@@ -3,11 +3,11 @@
 from functools import cache, partial
 from typing import NamedTuple
 
-from metadata_ls.embedded.directives import READ_BY_NAME
+from metadata_ls.embedded.mlir.directives import READ_BY_NAME
 from metadata_ls.embedded.reading import Part
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.embedded.caret import caret_in_string
-from metadata_ls.netron.entry_strings import NAMED_LISTS, mentions, source_map
+from metadata_ls.ide.languages.caret import caret_in_string
+from metadata_ls.netron.languages.mlir import NAMED_LISTS, mentions, source_map
 from metadata_ls.netron.operator import Body, Member
 from metadata_ls.text.positions import Span
 

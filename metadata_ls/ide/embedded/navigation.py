@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from metadata_ls.embedded.reading import Part
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.embedded.caret import caret_in_string
 from metadata_ls.ide.embedded.members import member_uses
+from metadata_ls.ide.languages.caret import caret_in_string
 from metadata_ls.ide.sites import Site
-from metadata_ls.netron.entry_strings import dialect_of
+from metadata_ls.netron.languages.mlir import dialect_of
 from metadata_ls.netron.loader import Location
 from metadata_ls.text.positions import Span
 

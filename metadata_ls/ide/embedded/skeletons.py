@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from metadata_ls.embedded.signature_name import signature_name
+from metadata_ls.embedded.pytorch.signature_name import signature_name
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.rewrite.new_entry import Fields, entry_text
 from metadata_ls.syntax.values import to_token

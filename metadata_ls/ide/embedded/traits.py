@@ -1,6 +1,6 @@
 """Whole traits, for an item of an MLIR entry's `traits`."""
 
-from metadata_ls.embedded.constraint import MEANINGS, TRAITS
+from metadata_ls.embedded.mlir.constraint import MEANINGS, TRAITS
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.rewrite.layout import Layout

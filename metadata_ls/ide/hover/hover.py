@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.embedded import hover as embedded
 from metadata_ls.ide.hover.descriptions import excerpt
@@ -10,6 +9,7 @@ from metadata_ls.ide.hover.effects import SIGNATURE_ONLY, effects, type_effect
 from metadata_ls.ide.hover.operators import operator_hover
 from metadata_ls.ide.hover.other_frameworks import Elsewhere
 from metadata_ls.ide.hover.picture import node_colour
+from metadata_ls.ide.languages.gguf import words as graphs
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
 from metadata_ls.ide.navigation.referents import declared_type, named_attribute, type_variable
 from metadata_ls.netron.behaviour.categories import CATEGORIES

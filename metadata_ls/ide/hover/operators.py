@@ -1,7 +1,7 @@
 """The hover on an operator's name."""
 
-from metadata_ls.embedded.signature import Argument, parse_signature
-from metadata_ls.embedded.torch_types import CLASS_PREFIX
+from metadata_ls.embedded.pytorch.signature import Argument, parse_signature
+from metadata_ls.embedded.pytorch.torch_types import CLASS_PREFIX
 from metadata_ls.ide.hover.borrowing import is_filler
 from metadata_ls.ide.hover.box import BOX_HEIGHT, LINE_HEIGHT, PARAGRAPH_GAP, height_of
 from metadata_ls.ide.hover.descriptions import excerpt

@@ -9,7 +9,7 @@ from base64 import b64encode
 from html import escape
 from typing import NamedTuple
 
-from metadata_ls.embedded.signature import parse_signature
+from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.netron.behaviour.categories import CATEGORIES, DEFAULT_COLOUR
 from metadata_ls.netron.behaviour.hiding import is_drawn_at_default
 from metadata_ls.netron.behaviour.values import is_weight_field, weights_among

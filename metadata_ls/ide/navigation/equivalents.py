@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.embedded.caret import caret_in_string
+from metadata_ls.ide.languages.caret import caret_in_string
 from metadata_ls.ide.sites import Site, member_site, operator_site
 from metadata_ls.netron.equivalence.members import SignatureArgument
 from metadata_ls.netron.file import MetadataFile

@@ -1,14 +1,14 @@
 """Definitions and references."""
 
-from metadata_ls.ide import graphs
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.embedded import navigation as embedded
 from metadata_ls.ide.embedded.members import member_uses
+from metadata_ls.ide.languages.gguf import words as graphs
 from metadata_ls.ide.navigation.equivalents import named_member, ranked
 from metadata_ls.ide.navigation.referents import declared_type, named_attribute, type_variable
 from metadata_ls.ide.sites import Site, member_site, operator_site
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.graphs import graph_nodes
+from metadata_ls.netron.languages.gguf import graph_nodes
 from metadata_ls.netron.loader import Location
 from metadata_ls.netron.operator import (
     ALL_MEMBER_LISTS,

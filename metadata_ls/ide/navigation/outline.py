@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from metadata_ls.embedded.signature_name import signature_name
+from metadata_ls.embedded.pytorch.signature_name import signature_name
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
 from metadata_ls.syntax.segment import Role, Segment

@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
+from metadata_ls.embedded.pytorch.signature import parse_signature
+from metadata_ls.embedded.pytorch.signature_name import before_arguments, is_meant_as_signature
 from metadata_ls.embedded.reading import Effect, Part, SlipKind
-from metadata_ls.embedded.signature import parse_signature
-from metadata_ls.embedded.signature_name import before_arguments, is_meant_as_signature
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.ide.embedded.caret import Caret, caret_in_string
 from metadata_ls.ide.embedded.members import MemberUses, member_uses
+from metadata_ls.ide.languages.caret import Caret, caret_in_string
 from metadata_ls.ide.navigation.navigation import local_uses, versions
-from metadata_ls.netron.entry_strings import entry_strings, source_map
 from metadata_ls.netron.keys import list_name
+from metadata_ls.netron.languages.mlir import entry_strings, source_map
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.syntax.tree import Kind

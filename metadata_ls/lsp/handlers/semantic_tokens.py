@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 
 from metadata_ls.embedded.reading import Part
-from metadata_ls.ide.embedded.tokens import entry_tokens
+from metadata_ls.ide.languages.tokens import entry_tokens
 from metadata_ls.lsp.client import dig
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import on_document

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from metadata_ls.embedded.signature import Argument, parse_signature
+from metadata_ls.embedded.pytorch.signature import Argument, parse_signature
 from metadata_ls.netron.equivalence.matching import concepts
 from metadata_ls.netron.operator import Member
 from metadata_ls.netron.packaged import packaged_table

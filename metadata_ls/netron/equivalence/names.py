@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from metadata_ls.embedded.signature_name import before_arguments, is_signature
+from metadata_ls.embedded.pytorch.signature_name import before_arguments, is_signature
 
 # torch-mlir writes `aten::add.Tensor` as `torch.aten.add.Tensor`.
 _TORCH_MLIR = re.compile(

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from metadata_ls.embedded.signature_name import before_arguments
+from metadata_ls.embedded.pytorch.signature_name import before_arguments
 from metadata_ls.netron.frameworks.schema_shape import SchemaShape
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.netron.behaviour.categories import CATEGORIES
-from metadata_ls.netron.graphs import graph_nodes
+from metadata_ls.netron.languages.gguf import graph_nodes
 from metadata_ls.rules.entry.whitespace import STRAY_WHITESPACE
 from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key
 from metadata_ls.syntax.tree import JsonPath

@@ -8,7 +8,7 @@ from metadata_ls.netron.behaviour.types import is_prose_type
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.entry.whitespace import is_looked_up
-from metadata_ls.rules.pytorch import check_signature
+from metadata_ls.rules.pytorch.signatures import check_signature
 from metadata_ls.rules.shared.fixes import guess, only_offered, remove_key
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned

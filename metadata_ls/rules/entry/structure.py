@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from metadata_ls.checker.rule import Finding, Fix, Place, Rule, Severity, Subject, at
-from metadata_ls.embedded.signature_name import is_signature
+from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.netron.behaviour.throwing import throws_on
 from metadata_ls.netron.behaviour.values import is_list
 from metadata_ls.netron.frameworks.record import Framework

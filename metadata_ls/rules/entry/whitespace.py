@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from metadata_ls.checker.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
-from metadata_ls.embedded.signature_name import is_signature
+from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.netron.behaviour.throwing import throws_without_entry
 from metadata_ls.netron.behaviour.types import SCALARS, is_prose_type, item_type
-from metadata_ls.netron.entry_strings import NAMED_LISTS
 from metadata_ls.netron.frameworks.record import Framework, Marker
+from metadata_ls.netron.languages.mlir import NAMED_LISTS
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.shared.fixes import change_to
 from metadata_ls.rules.shared.throws import add_throw_without_entry

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
-from metadata_ls.embedded.assembly_format import parse_format
-from metadata_ls.embedded.directives import DIRECTIVES
+from metadata_ls.embedded.mlir.assembly_format import parse_format
+from metadata_ls.embedded.mlir.directives import DIRECTIVES
 from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
-from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of, member_names
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of, member_names
 from metadata_ls.rules.mlir.format_invariants import check_invariants
 from metadata_ls.rules.mlir.member_names import undeclared
 from metadata_ls.rules.shared.slips import CheckedString

@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from metadata_ls.checker.rule import Finding, Fix, Rule, Severity, Subject, at
-from metadata_ls.embedded.assembly_format import AssemblyFormat, parse_format
 from metadata_ls.embedded.common_shapes import is_common_constraint
-from metadata_ls.embedded.constraint import WRAPPERS, Constraint, parse_constraint
+from metadata_ls.embedded.mlir.assembly_format import AssemblyFormat, parse_format
+from metadata_ls.embedded.mlir.constraint import WRAPPERS, Constraint, parse_constraint
 from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind
-from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of, member_names
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of, member_names
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.shared.fixes import change_to
 from metadata_ls.rules.shared.slips import CheckedString

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
-from metadata_ls.embedded.assembly_format import parse_format
-from metadata_ls.embedded.format_invariants import Breach, breaches
+from metadata_ls.embedded.mlir.assembly_format import parse_format
+from metadata_ls.embedded.mlir.format_invariants import Breach, breaches
 from metadata_ls.embedded.reading import Effect, Slip, SlipKind
-from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of, member_names
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of, member_names
 from metadata_ls.rules.mlir.result_types import failure_of_untyped_result
 from metadata_ls.rules.shared.fixes import did_you_mean, guess, slip_of
 from metadata_ls.rules.shared.slips import CheckedString

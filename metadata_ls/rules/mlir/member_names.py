@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Fix, Place, Related, Rule, Severity, Subject
-from metadata_ls.embedded.constraint import NAMING_TRAITS, parse_constraint
+from metadata_ls.embedded.mlir.constraint import NAMING_TRAITS, parse_constraint
 from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
-from metadata_ls.netron.entry_strings import (
+from metadata_ls.netron.languages.mlir import (
     FORMAT_KEY,
     NAMED_LISTS,
     Mention,

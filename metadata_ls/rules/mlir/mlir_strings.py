@@ -9,9 +9,9 @@ from metadata_ls.embedded.common_shapes import (
     common_trait_names,
     is_common_constraint,
 )
-from metadata_ls.embedded.constraint import WRAPPERS
-from metadata_ls.embedded.directives import DIRECTIVES, READ_BY_NAME
-from metadata_ls.netron.entry_strings import FORMAT_KEY, NAMED_LISTS, dialect_of
+from metadata_ls.embedded.mlir.constraint import WRAPPERS
+from metadata_ls.embedded.mlir.directives import DIRECTIVES, READ_BY_NAME
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, NAMED_LISTS, dialect_of
 from metadata_ls.netron.loader import Loader
 from metadata_ls.rules.mlir.assembly_formats import check_assembly_format
 from metadata_ls.rules.mlir.constraints import check_constraints

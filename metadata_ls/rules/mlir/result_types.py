@@ -1,8 +1,8 @@
 """Whether Netron can give each result of an MLIR operator a type. It throws where it cannot."""
 
 from metadata_ls.checker.rule import Subject
-from metadata_ls.embedded.format_outline import outline_of
-from metadata_ls.netron.entry_strings import FORMAT_KEY
+from metadata_ls.embedded.mlir.format_outline import outline_of
+from metadata_ls.netron.languages.mlir import FORMAT_KEY
 from metadata_ls.text.display import shown
 
 INFERRING_TRAITS = (

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import islice
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
-from metadata_ls.embedded.constraint import TRAITS, WRAPPERS, parse_constraint
-from metadata_ls.embedded.format_outline import outline_of
+from metadata_ls.embedded.mlir.constraint import TRAITS, WRAPPERS, parse_constraint
+from metadata_ls.embedded.mlir.format_outline import outline_of
 from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
-from metadata_ls.netron.entry_strings import FORMAT_KEY, dialect_of
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.mlir.result_types import INFERRING_TRAITS, failure_of_untyped_result
 from metadata_ls.rules.shared.slips import CheckedString

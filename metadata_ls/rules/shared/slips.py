@@ -5,7 +5,7 @@ from collections.abc import Callable
 from metadata_ls.checker.rule import Finding, Fix, Place, Rule, Severity, Subject
 from metadata_ls.embedded.reading import Effect, Reading, Slip, SlipKind, causes
 from metadata_ls.embedded.source_map import SourceMap
-from metadata_ls.netron.entry_strings import source_map
+from metadata_ls.netron.languages.mlir import source_map
 from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown

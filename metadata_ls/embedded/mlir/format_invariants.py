@@ -8,9 +8,9 @@ it cannot tell, for instance, whether the type of every result can be inferred.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from metadata_ls.embedded.assembly_format import Members
-from metadata_ls.embedded.directives import DIRECTIVES
-from metadata_ls.embedded.format_outline import Brackets, Element, Outline, outline_of
+from metadata_ls.embedded.mlir.assembly_format import Members
+from metadata_ls.embedded.mlir.directives import DIRECTIVES
+from metadata_ls.embedded.mlir.format_outline import Brackets, Element, Outline, outline_of
 from metadata_ls.embedded.reading import Effect, insertion
 from metadata_ls.text.display import counted, shown
 from metadata_ls.text.edits import Edit

@@ -3,7 +3,7 @@
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.markup import Markup, paragraphs
 from metadata_ls.ide.sites import Site, operator_site
-from metadata_ls.netron.graphs import REPEATED_SECTION, GraphNode, Word, graph_nodes
+from metadata_ls.netron.languages.gguf import REPEATED_SECTION, GraphNode, Word, graph_nodes
 from metadata_ls.netron.loader.wiring import Wiring
 from metadata_ls.text.display import counted
 

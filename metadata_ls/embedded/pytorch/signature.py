@@ -6,21 +6,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NoReturn
 
-from metadata_ls.embedded.reading import (
-    MAX_DEPTH,
-    Effect,
-    Part,
-    Reading,
-    Slip,
-    SlipKind,
-    Token,
-    TooDeepError,
-    insertion,
-)
-from metadata_ls.embedded.signature_lexer import SignatureLexer
-from metadata_ls.embedded.signature_name import before_arguments
-from metadata_ls.embedded.signature_repairs import DASHES, unused_alias_sets
-from metadata_ls.embedded.torch_types import (
+from metadata_ls.embedded.pytorch.signature_lexer import SignatureLexer
+from metadata_ls.embedded.pytorch.signature_name import before_arguments
+from metadata_ls.embedded.pytorch.signature_repairs import DASHES, unused_alias_sets
+from metadata_ls.embedded.pytorch.torch_types import (
     BASE_TYPES,
     CLASS_PREFIX,
     CLASSES,
@@ -34,6 +23,17 @@ from metadata_ls.embedded.torch_types import (
     class_meant_by,
     default_refusal,
     fits,
+)
+from metadata_ls.embedded.reading import (
+    MAX_DEPTH,
+    Effect,
+    Part,
+    Reading,
+    Slip,
+    SlipKind,
+    Token,
+    TooDeepError,
+    insertion,
 )
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit

@@ -7,9 +7,9 @@ from typing import Any
 from metadata_ls.ide.completion.insertion import own_indent
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.graphs import node_at
-from metadata_ls.netron.graphs import FAMILIES, PARTS, SECTIONS, GraphNode, graph_nodes
+from metadata_ls.ide.languages.gguf.words import node_at
 from metadata_ls.netron.keys import shape_at
+from metadata_ls.netron.languages.gguf import FAMILIES, PARTS, SECTIONS, GraphNode, graph_nodes
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.new_entry import entry_text
 from metadata_ls.rewrite.spacing import lay_out

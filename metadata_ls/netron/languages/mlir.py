@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from metadata_ls.embedded.assembly_format import parse_format
-from metadata_ls.embedded.constraint import parse_constraint
+from metadata_ls.embedded.mlir.assembly_format import parse_format
+from metadata_ls.embedded.mlir.constraint import parse_constraint
+from metadata_ls.embedded.pytorch.signature import parse_signature
+from metadata_ls.embedded.pytorch.signature_name import is_meant_as_signature
 from metadata_ls.embedded.reading import Part, Reading
-from metadata_ls.embedded.signature import parse_signature
-from metadata_ls.embedded.signature_name import is_meant_as_signature
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import Framework

@@ -6,7 +6,7 @@ from functools import cached_property
 from metadata_ls.embedded.reading import Reading, Token
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.netron.entry_strings import FORMAT_KEY, NAMED_LISTS, EntryString, Language
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, NAMED_LISTS, EntryString, Language
 from metadata_ls.syntax.tree import Kind, Node
 from metadata_ls.syntax.values import unfinished_text
 from metadata_ls.text.positions import Span

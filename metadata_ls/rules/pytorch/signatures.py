@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
 from metadata_ls.embedded.common_shapes import is_common_signature
+from metadata_ls.embedded.pytorch.signature import parse_signature
+from metadata_ls.embedded.pytorch.signature_name import is_meant_as_signature
+from metadata_ls.embedded.pytorch.signature_repairs import keeps_meaning
 from metadata_ls.embedded.reading import Effect, Slip, SlipKind
-from metadata_ls.embedded.signature import parse_signature
-from metadata_ls.embedded.signature_name import is_meant_as_signature
-from metadata_ls.embedded.signature_repairs import keeps_meaning
 from metadata_ls.rules.shared.slips import CheckedString
 
 BAD_SIGNATURE = Rule(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from metadata_ls.checker.rule import Context, Finding, Rule, Severity, Subject
+from metadata_ls.embedded.pytorch.signature import parse_signature
+from metadata_ls.embedded.pytorch.signature_name import before_arguments
 from metadata_ls.embedded.reading import Effect, Slip, SlipKind
-from metadata_ls.embedded.signature import parse_signature
-from metadata_ls.embedded.signature_name import before_arguments
 from metadata_ls.rules.shared.slips import CheckedString
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown

@@ -1,8 +1,8 @@
 """The tokens of all embedded strings of an entry, for colouring."""
 
 from metadata_ls.embedded.reading import Part
-from metadata_ls.netron.entry_strings import entry_strings, source_map
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.languages.mlir import entry_strings, source_map
 from metadata_ls.netron.operator import Operator
 from metadata_ls.text.positions import Span
 

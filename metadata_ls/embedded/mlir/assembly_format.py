@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from metadata_ls.embedded.directives import (
+from metadata_ls.embedded.mlir.directives import (
     DIRECTIVES,
     IN_LISTS,
     NOT_IMPLEMENTED,

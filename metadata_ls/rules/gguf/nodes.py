@@ -15,7 +15,13 @@ from metadata_ls.checker.rule import (
     Subject,
     at,
 )
-from metadata_ls.netron.graphs import FAMILIES, REPEATED_SECTION, GraphNode, Word, graph_nodes
+from metadata_ls.netron.languages.gguf import (
+    FAMILIES,
+    REPEATED_SECTION,
+    GraphNode,
+    Word,
+    graph_nodes,
+)
 from metadata_ls.netron.loader.wiring import Wiring
 from metadata_ls.rules.entry.whitespace import stray
 from metadata_ls.rules.shared.fixes import guess, slip_of

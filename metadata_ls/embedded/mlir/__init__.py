@@ -1,0 +1,1 @@
+"""Parsers for MLIR's assembly formats, constraints and traits."""

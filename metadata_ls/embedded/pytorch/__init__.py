@@ -1,0 +1,1 @@
+"""The parser for PyTorch's operator signatures."""

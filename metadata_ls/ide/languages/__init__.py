@@ -1,0 +1,1 @@
+"""Editor features that depend on the file's language, with one folder for each language."""

@@ -1,0 +1,1 @@
+"""Editor features in the graphs of GGUF architectures."""

@@ -1,0 +1,1 @@
+"""Rules for the graphs that describe GGUF architectures."""
