@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from metadata_ls.runtime.driver import Driver
 from tests.conformance.netron import Netron
@@ -32,3 +32,19 @@ def netron(needs_node, netron_dir, tmp_path_factory):
     """The pinned release, running in one process for all tests."""
     with Driver(netron_dir) as driver:
         yield Netron(driver, netron_dir, tmp_path_factory.mktemp("models"))
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "conformance: runs Netron, and so needs Node")
+    config.addinivalue_line("markers", "quick: belongs to the tier that takes under a minute")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Sorts the tests into tiers by what they use, so that a new test needs no mark."""
+    for item in items:
+        folder = item.path.parent.name
+        if folder == "conformance" or "needs_node" in item.fixturenames:
+            item.add_marker("conformance")
+        elif folder != "protocol" and not is_hypothesis_test(item.obj):
+            item.add_marker("quick")
