@@ -20,8 +20,9 @@ from metadata_ls.cli.inputs import UNRELATED, InputFile
 from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.soundness import has_merge_markers
-from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED, WRONG_ENCODING
+from metadata_ls.rules.file.json_syntax import WRONG_ENCODING
 from metadata_ls.rules.registry import RULEBOOK
+from metadata_ls.rules.shared.general import LIMIT_EXCEEDED
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, NotUtf8Error, replace_atomically
 from metadata_ls.text.positions import Position

@@ -1,4 +1,8 @@
-"""The command line. Each command imports its own code, so that none pays for another."""
+"""Parses the command line and runs the command.
+
+Only the command that was asked for is imported, so that `check` does not wait for the libraries of
+the language server.
+"""
 
 import argparse
 import gc
@@ -13,6 +17,7 @@ from typing import NoReturn
 from metadata_ls import __version__
 from metadata_ls.cli.console import FAILED, UsageError, complain
 from metadata_ls.cli.termination import Terminated, raising_on_sigterm
+from metadata_ls.text.spelling import nearest
 
 _EXAMPLES = """examples:
   metadata-ls check source/                  report what Netron would ignore or fail on
@@ -34,8 +39,6 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
     def reject(self, argument: str) -> NoReturn:
-        from metadata_ls.text.spelling import nearest
-
         flags = re.findall(r"--[\w-]+", self.format_usage()) if argument.startswith("-") else []
         likely = nearest(argument.partition("=")[0], flags)
         advice = f"; did you mean {likely}?" if likely else ""
@@ -43,7 +46,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _file_name(text: str) -> str:
-    """An unset shell variable must not pass for a flag that was left out."""
+    """Refuses an empty name, so that an unset shell variable is not taken for an absent flag."""
     if not text:
         raise argparse.ArgumentTypeError("the file name is empty")
     return text
@@ -171,14 +174,12 @@ def _parser() -> _Parser:
 
 
 def _arguments(argv: list[str] | None) -> argparse.Namespace:
-    if (sys.argv[1:] if argv is None else argv) in (["serve"], ["--stdio"], ["serve", "--stdio"]):
-        return argparse.Namespace(command="serve")  # An editor need not wait for all the parsers.
     parser = _parser()
     arguments, rest = parser.parse_known_args(argv)
     # argparse stops taking paths at the first flag after them.
-    for one in rest:
-        if one.startswith("-") or not hasattr(arguments, "paths"):
-            arguments.parser.reject(one)
+    for argument in rest:
+        if argument.startswith("-") or not hasattr(arguments, "paths"):
+            arguments.parser.reject(argument)
     if rest:
         arguments.paths += rest
     if not arguments.command and not arguments.stdio:
@@ -187,7 +188,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
 
 
 def _flush_or_drop_output() -> None:
-    """Output that cannot be written would fail once more as Python exits."""
+    """Discards output that cannot be written, since Python would fail on it again as it exits."""
     try:
         sys.stdout.flush()
     except OSError:

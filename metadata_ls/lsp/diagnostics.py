@@ -10,8 +10,8 @@ from metadata_ls.checker.rule import Severity
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.remedies import for_editor
-from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED
 from metadata_ls.rules.registry import RULES
+from metadata_ls.rules.shared.general import LIMIT_EXCEEDED
 from metadata_ls.text.files import FileTooLargeError
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps

@@ -38,6 +38,7 @@ from metadata_ls.rules.mlir import (
 )
 from metadata_ls.rules.pytorch import namespaces as pytorch_namespaces
 from metadata_ls.rules.pytorch import signatures as pytorch
+from metadata_ls.rules.shared import general
 
 RULES = {
     rule.name: rule
@@ -49,12 +50,12 @@ RULES = {
         json_syntax.WRONG_ENCODING,
         json_syntax.EMPTY_FILE,
         json_syntax.MERGE_CONFLICT,
-        json_syntax.LIMIT_EXCEEDED,
+        general.LIMIT_EXCEEDED,
         legacy_layout.LEGACY_LAYOUT,
         missing_wrapper.MISSING_WRAPPER,
         keys.UNKNOWN_KEY,
         keys.DUPLICATE_KEY,
-        structure.WRONG_SHAPE,
+        general.WRONG_SHAPE,
         structure.MISSING_NAME,
         required_attributes.MISSING_ATTRIBUTE,
         duplicates.DUPLICATE_OPERATOR,

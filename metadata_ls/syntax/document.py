@@ -4,7 +4,6 @@ import re
 from typing import Any, NamedTuple
 
 from metadata_ls.syntax.parser import parse
-from metadata_ls.syntax.plain_tree import plain_tree
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.splitter import read_head, split
 from metadata_ls.syntax.tree import JsonPath, Node
@@ -103,8 +102,6 @@ class Document:
         return self._last_read[1]
 
     def tree(self, entry: Segment) -> Node:
-        if entry.plain:
-            return plain_tree(self.text(entry), entry.start)
         return entry.broken_tree or parse(self.text(entry), entry.start)
 
     def value(self, entry: Segment) -> Any:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from rapidfuzz import distance, process
+
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
@@ -19,8 +21,6 @@ def _by_letters(words: tuple[str, ...]) -> dict[str, str]:
 
 def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
     """The known words, nearest first, whatever their case and separators."""
-    from rapidfuzz import distance, process
-
     words = _by_letters(known)
     found = process.extract(
         letters(word[:200]), list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=1
@@ -33,21 +33,10 @@ def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> s
     wanted, words = letters(word[:200]), _by_letters(tuple(known))
     if most_slips is None:
         most_slips = min(max(len(wanted) // 3, len(wanted) > 2), 3)
-    # Importing rapidfuzz takes longer than a look at a few words, which mostly rules them all out.
-    if len(words) < 100 and all(_fewest_slips(wanted, one) > most_slips for one in words):
-        return None
-    from rapidfuzz import distance, process
-
     best = process.extractOne(
         wanted, list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=most_slips
     )
     return words[best[0]] if best else None
-
-
-def _fewest_slips(word: str, other: str) -> int:
-    """A lower bound: each letter that only one of them has takes a slip."""
-    mine, theirs = set(word), set(other)
-    return max(abs(len(word) - len(other)), len(mine - theirs), len(theirs - mine))
 
 
 class SlipIndex:

@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import astuple
 
 import json5
 import pytest
@@ -21,7 +20,6 @@ from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.syntax import splitter
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.parser import parse as parse_tree
-from metadata_ls.syntax.plain_tree import plain_tree
 from metadata_ls.syntax.tree import ProblemKind
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text import buffer
@@ -100,14 +98,6 @@ def test_the_parser_agrees_with_json(sizes, text):
     assert not any(segment.problems for segment in document.segments)
     assert same_value([document.value(entry) for entry in document.entries], json.loads(text))
     assert same_value(parse_tree(text, text.index("[")).value, json.loads(text))
-
-
-@given(gen.as_text(st.lists(gen.values, max_size=4)))
-def test_the_quick_tree_of_strict_json_is_the_tolerant_parsers(text):
-    start = text.index("[")
-    assert astuple(plain_tree.__wrapped__(text, start)) == astuple(
-        parse_tree.__wrapped__(text, start)
-    )
 
 
 @st.composite

@@ -11,6 +11,7 @@ from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, 
 from metadata_ls.cli.file_check import CheckedFile, CheckOptions, PlacedFinding
 from metadata_ls.cli.inputs import InputFile, absolute, find_inputs, name_skipped, shown_path
 from metadata_ls.cli.reporters import MARKING_FORMATS, REPORTERS
+from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.cli.worker_pool import check_files
 from metadata_ls.text.display import counted, listed
 from metadata_ls.workspace import skips
@@ -95,8 +96,6 @@ def _report(
 ) -> None:
     fixed = sum(checked.fixed for checked in results)
     if arguments.diff:
-        from metadata_ls.cli.unified_diff import print_diff
-
         for checked in results:
             if checked.diff:
                 print_diff(shown_path(checked.path), *checked.diff)

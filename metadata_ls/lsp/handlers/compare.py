@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from metadata_ls.ide.actions.actions import operator_at
 from metadata_ls.ide.cursor import cursor_at
+from metadata_ls.ide.navigation import compare, equivalents
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.handlers.navigation import location
@@ -22,8 +23,6 @@ def register(server: MetadataServer) -> None:
 async def _compare(
     server: MetadataServer, document: OpenDocument, params: types.HoverParams
 ) -> Json | None:
-    from metadata_ls.ide.navigation import compare
-
     file = document.file
     if not (operator := operator_at(file, document.offset(params.position))):
         return None
@@ -57,8 +56,6 @@ async def _compare(
 async def _equivalents(
     server: MetadataServer, document: OpenDocument, params: types.HoverParams
 ) -> Json | None:
-    from metadata_ls.ide.navigation import equivalents
-
     file, offset = document.file, document.offset(params.position)
     if not (operator := operator_at(file, offset)):
         return None

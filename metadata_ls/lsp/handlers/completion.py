@@ -1,10 +1,11 @@
 """Completion."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from metadata_ls.ide.completion import complete as completion
+from metadata_ls.ide.completion.complete import Completions
 from metadata_ls.ide.completion.insertion import leading_blanks, line_before
 from metadata_ls.ide.completion.rendering import ItemKind
 from metadata_ls.ide.languages.caret import caret_in_string
@@ -17,9 +18,6 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.display import printable
 from metadata_ls.text.positions import Span
-
-if TYPE_CHECKING:
-    from metadata_ls.ide.completion.complete import Completions
 
 _ITEM_KINDS = {
     ItemKind.KEY: types.CompletionItemKind.Property,
@@ -71,8 +69,6 @@ async def _answer(
     trigger: str | None,
 ) -> Json | None:
     """The file is the document's own, whose change raises OutdatedError, or else a copy of it."""
-    from metadata_ls.ide.completion import complete as completion
-
     revision, catalogue = file.revision, server.catalogues.of(document)
 
     def require_same_text() -> None:
@@ -107,7 +103,7 @@ def _inserts_snippets_as_they_are(client: Client) -> bool:
     return types.InsertTextMode.AsIs in modes and not client.is_neovim
 
 
-def _items(client: Client, buffer: TextBuffer, offset: int, result: "Completions") -> list[Json]:
+def _items(client: Client, buffer: TextBuffer, offset: int, result: Completions) -> list[Json]:
     insertion = result.insertion
     range_ = to_range(buffer, insertion.span, client.encoding)
     shared: Json = {}

@@ -1,45 +1,34 @@
-"""Hover."""
+"""Answers the hover request."""
 
-from collections.abc import Callable
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from functools import partial
 
 from lsprotocol import types
 
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.hover.hover import hover
+from metadata_ls.ide.hover.other_frameworks import Elsewhere
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import at_cursor
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.lsp.server import MetadataServer
 
-if TYPE_CHECKING:
-    from metadata_ls.ide.hover.other_frameworks import Elsewhere
-
 
 def register(server: MetadataServer) -> None:
-    server.feature(types.TEXT_DOCUMENT_HOVER)(at_cursor(partial(_hover, cache(_new_elsewhere))))
-
-
-def _new_elsewhere() -> "Elsewhere":
-    from metadata_ls.ide.hover.other_frameworks import Elsewhere
-
-    return Elsewhere()
+    server.feature(types.TEXT_DOCUMENT_HOVER)(at_cursor(partial(_hover, Elsewhere())))
 
 
 async def _hover(
-    elsewhere: Callable[[], "Elsewhere"],
+    elsewhere: Elsewhere,
     server: MetadataServer,
     document: OpenDocument,
     cursor: Cursor,
     _: object,
 ) -> Json | None:
-    from metadata_ls.ide.hover.hover import hover
-
     is_on_name = cursor.on_operator_name or cursor.on_member_name
     others = await server.others(document) if is_on_name else []
     markup = server.client.hover_markup
-    if not (found := hover(cursor, others, markup, elsewhere())):
+    if not (found := hover(cursor, others, markup, elsewhere)):
         return None
     contents = {
         "kind": "markdown" if markup.markdown else "plaintext",

@@ -3,6 +3,8 @@
 from lsprotocol import types
 
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.embedded.navigation import highlights
+from metadata_ls.ide.navigation import navigation
 from metadata_ls.ide.sites import Site
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.handlers.adapters import at_cursor
@@ -40,8 +42,6 @@ def location(server: MetadataServer, target: Site | Location) -> Json:
 async def _definition(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> list[Json]:
-    from metadata_ls.ide.navigation import navigation
-
     others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
     return [location(server, target) for target in navigation.definitions(cursor, others)]
 
@@ -50,8 +50,6 @@ async def _definition(
 async def _references(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, params: types.ReferenceParams
 ) -> list[Json]:
-    from metadata_ls.ide.navigation import navigation
-
     others = await server.others(document, True) if navigation.needs_other_files(cursor) else []
     steps = navigation.references(cursor, others, params.context.include_declaration)
     return [location(server, site) for site in await document.run(steps)]
@@ -62,8 +60,6 @@ async def _highlights(
     _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> list[Json] | None:
     """Null leaves it to the editor, which may mark the same word."""
-    from metadata_ls.ide.embedded.navigation import highlights
-
     kinds = types.DocumentHighlightKind
     return [
         {"range": document.range(span), "kind": kinds.Write if is_declaration else kinds.Read}

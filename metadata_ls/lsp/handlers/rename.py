@@ -4,6 +4,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.navigation import rename
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import at_cursor
 from metadata_ls.lsp.protocol import Json
@@ -19,8 +20,6 @@ def register(server: MetadataServer) -> None:
 async def _prepare_rename(
     _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> Json | None:
-    from metadata_ls.ide.navigation import rename
-
     try:
         found = rename.prepare_rename(cursor)
     except rename.RenameError as error:
@@ -32,8 +31,6 @@ async def _prepare_rename(
 async def _rename(
     server: MetadataServer, document: OpenDocument, cursor: Cursor, params: types.RenameParams
 ) -> Json:
-    from metadata_ls.ide.navigation import rename
-
     try:
         return server.workspace_edit(document, rename.rename(cursor, params.new_name))
     except rename.RenameError as error:

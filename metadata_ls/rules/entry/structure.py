@@ -14,24 +14,13 @@ from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.netron.schemas import entry_violations
 from metadata_ls.rules.entry.keys import likely_key, unknown_key
 from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, only_offered, remove_key
+from metadata_ls.rules.shared.general import WRONG_SHAPE
 from metadata_ls.rules.shared.throws import throws
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_integer, is_number, is_truthy, json_type
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
 
-WRONG_SHAPE = Rule(
-    "wrong-shape",
-    Severity.WARNING,
-    "A value has the wrong JSON type, or a required key is missing.",
-    """Netron checks no types. It ignores or misreads most wrong values: `"visible": "false"`
-    hides nothing. It throws on some, which makes the finding an error: a category or description
-    that is not a string, a `null` entry or member, and in some loaders a list that is none. A
-    `null` that Netron takes as absent, and any value of a key that it does not read, are
-    information.""",
-    bad='[\n  { "name": "Relu", "attributes": [{ "name": "engine", "visible": "false" }] }\n]',
-    good='[\n  { "name": "Relu", "attributes": [{ "name": "engine", "visible": false }] }\n]',
-)
 MISSING_NAME = Rule(
     "missing-name",
     Severity.WARNING,

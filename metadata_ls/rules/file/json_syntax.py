@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from metadata_ls.checker.rule import Context, Finding, Fix, Place, Rule, Severity
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.strict import strict_spelling
-from metadata_ls.rules.entry.structure import WRONG_SHAPE
 from metadata_ls.rules.file.root_fixes import STARTERS, WRAP_IN_LIST
 from metadata_ls.rules.shared.fixes import start_new_object
+from metadata_ls.rules.shared.general import LIMIT_EXCEEDED, WRONG_SHAPE
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import MAX_NESTING, Problem, ProblemKind
 from metadata_ls.syntax.values import json_type
-from metadata_ls.text.files import BOM, MAX_FILE_SIZE
+from metadata_ls.text.files import BOM
 from metadata_ls.text.positions import Span
 
 _GOOD = '[\n  { "name": "Relu" }\n]'
@@ -80,14 +80,6 @@ MERGE_CONFLICT = Rule(
     bad='[\n<<<<<<< ours\n  { "name": "Relu" }\n=======\n  { "name": "ReLU" }\n>>>>>>> theirs\n]',
     good=_GOOD,
     is_grouped=False,
-)
-LIMIT_EXCEEDED = Rule(
-    "limit-exceeded",
-    Severity.ERROR,
-    "The file is too large or too deeply nested to check.",
-    f"""The limits are {MAX_FILE_SIZE // 2**20} MB and {MAX_NESTING} levels of nesting. Netron's
-    largest file has 9.4 MB, and its deepest has 7 levels.""",
-    obscures_structure=True,
 )
 
 _RESPELT = (ProblemKind.JSON5, ProblemKind.BACKSLASH, ProblemKind.BYTE_ORDER_MARK)

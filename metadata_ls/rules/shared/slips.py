@@ -6,7 +6,7 @@ from metadata_ls.checker.rule import Finding, Fix, Place, Rule, Severity, Subjec
 from metadata_ls.embedded.reading import Effect, Reading, Slip, SlipKind, causes
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.netron.languages.mlir import source_map
-from metadata_ls.rules.file.json_syntax import LIMIT_EXCEEDED
+from metadata_ls.rules.shared.general import LIMIT_EXCEEDED
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit, apply_edits
