@@ -16,13 +16,21 @@ import atheris
 
 with atheris.instrument_imports(include=["metadata_ls"]):
     from metadata_ls.netron.loader import LoaderFolder
+    from metadata_ls.netron.loader.fact_table import FactTable, LoaderAddress
+    from metadata_ls.netron.loader.reading.sources import FolderSources, Sources
 
 FRAMEWORKS = ("tflite", "mnn", "armnn", "caffe", "cntk", "ncnn", "tengine", "mxnet", "unknown")
 
 
 def read_everything(data: bytes) -> None:
-    folder = LoaderFolder(Path(), lambda _: data)
-    facts = list((folder.categories or {}).values())
+    files = FolderSources(lambda _: data)
+
+    def new_table(address: LoaderAddress) -> FactTable:
+        sources = Sources(files, address.name, address.record_name)
+        return FactTable(address, lambda question: question.answer_from(sources))
+
+    folder = LoaderFolder(Path(), lambda _: True, new_table)
+    facts = list((folder.loader("mxnet").categories or {}).values())
     for name in FRAMEWORKS:
         loader = folder.loader(name)
         for declared in (loader.types or {}).values():
@@ -36,7 +44,7 @@ def read_everything(data: bytes) -> None:
         _ = loader.variadic("inputs"), loader.optional("outputs"), loader.spelling("module")
         loader.reads(("attributes", 0, "id"))
     for fact in facts:
-        location = fact.location
+        location = loader.locate(fact.source)
         assert location.line >= 0
         assert location.column + location.length == len(location.line_text)
 

@@ -15,6 +15,28 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# platformdirs reads the first on Linux and macOS, and the second on Windows.
+CACHE_VARIABLES = ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _cache_of_shared_servers(tmp_path_factory):
+    """Keeps what outlives a single test out of the user's real cache folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in CACHE_VARIABLES:
+            patch.setenv(name, str(tmp_path_factory.getbasetemp() / "caches" / "shared"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def cache_home(tmp_path_factory, monkeypatch):
+    """Gives each test an empty cache, so that none sees what another has stored."""
+    folder = tmp_path_factory.getbasetemp() / "caches" / os.urandom(8).hex()
+    for name in CACHE_VARIABLES:
+        monkeypatch.setenv(name, str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def netron_dir():
     """The folder of the pinned netron package: 45 metadata files and their loaders."""

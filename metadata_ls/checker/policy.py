@@ -135,9 +135,10 @@ class FileReports:
     """The baseline's rows that match no finding."""
 
 
-def judge(analysis: Analysis, policy: Policy) -> Steps[FileReports]:
+def judge(analysis: Analysis, policy: Policy, skips_waiting: bool = False) -> Steps[FileReports]:
     """The one entry point of both the editor and the command line."""
-    return apply_policy(analysis.file, (yield from analysis.run(policy.config)), policy)
+    findings = yield from analysis.run(policy.config, skips_waiting)
+    return apply_policy(analysis.file, findings, policy)
 
 
 def apply_policy(file: MetadataFile, findings: Findings, policy: Policy) -> FileReports:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from metadata_ls.checker.rule import Context, Finding, Place, Rulebook, Subject
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import MissingFact
 from metadata_ls.syntax.document import Change
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
@@ -23,6 +24,8 @@ class Analysis:
         """The checks that raised. The others have still run."""
         self._context: Context | None = None
         self._unchecked: dict[Segment, None] = {}
+        self._waiting: dict[Segment, None] = {}
+        """The entries on which some check could not run yet, for want of a fact."""
         self._found: dict[Segment, list[Finding]] = {}
         file.observers.append(self._note)
 
@@ -36,31 +39,48 @@ class Analysis:
             segments = document.segments
             copy._context = self._context._replace(file=copy.file)
             copy._unchecked = {
-                segments[one.index]: None for one in (*self._unchecked, *self._found)
+                segments[one.index]: None
+                for one in (*self._unchecked, *self._waiting, *self._found)
             }
         return copy
 
     def _note(self, change: Change) -> None:
         for segment in change.removed:
             self._unchecked.pop(segment, None)
+            self._waiting.pop(segment, None)
             self._found.pop(segment, None)
         self._unchecked.update(dict.fromkeys(change.added))
 
-    def run(self, config: Config) -> Steps[Findings]:
-        """May be dropped between steps, and run again after an edit."""
+    def run(self, config: Config, skips_waiting: bool = False) -> Steps[Findings]:
+        """Checks what is unchecked, and returns all findings. It may be dropped between steps.
+
+        If a check needs a fact about the loader that is not there yet, this raises MissingFact,
+        and the next run goes on from there. With `skips_waiting`, that check is left out instead.
+        """
         file = self.file
+        file.loader.require_record()
         # Each framework has a Loader of its own, so this also notices a changed title line.
         context = Context(file, file.loader, config)
         if context != self._context:
-            self._context, self._found = context, {}
+            self._context, self._waiting, self._found = context, {}, {}
             self._unchecked = dict.fromkeys(file.document.segments)
+        self._resume_waiting()
         while self._unchecked:
             # Another run may have started meanwhile, with a newer configuration or loader.
             context = self._context or context
             segment, _ = self._unchecked.popitem()
-            if findings := self._check(context, segment):
+            findings, missing = self._check(context, segment)
+            self._found.pop(segment, None)
+            if findings:
                 self._found[segment] = findings
+            if missing:
+                self._waiting[segment] = None
+                if not skips_waiting:
+                    raise missing
             yield
+            if not skips_waiting:
+                # A run that skips may have set entries aside meanwhile.
+                self._resume_waiting()
         found = [
             (segment, finding)
             for segment, findings in self._found.items()
@@ -71,23 +91,39 @@ class Analysis:
         for check in self.rulebook.file_checks:
             try:
                 found += check(context)
+            except MissingFact:
+                if not skips_waiting:
+                    raise
             except Exception:
                 self._failed(check)
         return found
 
-    def _check(self, context: Context, segment: Segment) -> list[Finding]:
+    def _resume_waiting(self) -> None:
+        while self._waiting:
+            self._unchecked[self._waiting.popitem()[0]] = None
+
+    def _check(
+        self, context: Context, segment: Segment
+    ) -> tuple[list[Finding], MissingFact | None]:
+        """Returns the findings that are certain, and a fact for which further ones wait."""
         findings = list(self.rulebook.check_text(self.file, segment)) if segment.problems else []
         operator = self.file.operator(segment)
-        if operator and not segment.broken:
-            subject = Subject(context, operator)
+        if not operator or segment.broken:
+            return findings, None
+        subject, missing = Subject(context, operator), None
+        try:
             for check in self.rulebook.entry_checks(subject):
                 try:
                     findings += check(subject)
+                except MissingFact as fact:
+                    missing = fact
                 except Exception:
                     self._failed(check)
             if findings:
                 self.rulebook.revise(subject, findings)
-        return findings
+        except MissingFact as fact:
+            return [], fact
+        return findings, missing
 
     def _failed(self, check: Callable[..., object]) -> None:
         if check.__name__ not in self.failed_checks:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.indexing import Indexer
+from metadata_ls.lsp.loader_facts import LoaderFacts
 from metadata_ls.lsp.scheduling import drive, in_background
 
 # Each takes a few megabytes beside Netron's files.
@@ -14,9 +15,12 @@ _REST_SECONDS = 0.3
 
 
 class Catalogues:
-    def __init__(self, indexer: Indexer, pause: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, indexer: Indexer, facts: LoaderFacts, pause: Callable[[], Awaitable[None]]
+    ) -> None:
         """`pause` returns once more urgent work is done."""
         self._indexer = indexer
+        self._facts = facts
         self._pause = pause
         self._kept: dict[OpenDocument, Catalogue] = {}
         """The latest last."""
@@ -46,7 +50,7 @@ class Catalogues:
             self._preparing.cancel()
 
     def _start(self) -> None:
-        self._preparing = in_background(self._prepare())
+        self._preparing = in_background(self._facts.retry(self._prepare))
 
     async def _prepare(self) -> None:
         from metadata_ls.ide.completion.operators import prepare

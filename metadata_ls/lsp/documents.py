@@ -74,10 +74,12 @@ class OpenDocument:
     def is_checked(self, policy: Policy) -> bool:
         return self.is_served and not policy.config.excludes(self.file.path)
 
-    async def reports(self, policy: Policy) -> list[Report]:
+    async def reports(self, policy: Policy, skips_waiting: bool = False) -> list[Report]:
+        """With `skips_waiting`, findings that wait for a fact about the loader are left out."""
+        self.file.loader.require_record()
         if not self.is_checked(policy):
             return []
-        return (await self.run(judge(self.analysis, policy))).reports
+        return (await self.run(judge(self.analysis, policy, skips_waiting))).reports
 
     def note_saved_form(self) -> None:
         """Editors decode the file, so only the disk shows a mark or another encoding."""
@@ -129,6 +131,11 @@ class OpenDocument:
 
     def require(self, revision: int) -> None:
         if self._is_closed or self.file.revision != revision:
+            raise OutdatedError
+
+    def require_version(self, version: int) -> None:
+        """Unlike `require`, this lets the file's framework change as long as its text stays."""
+        if self._is_closed or self.version != version:
             raise OutdatedError
 
     def offset(self, position: types.Position) -> int:

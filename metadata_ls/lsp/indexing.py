@@ -10,38 +10,42 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.progress import Progress
 
+from metadata_ls.lsp.loader_facts import LoaderFacts
 from metadata_ls.lsp.scheduling import drive, in_background
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.workspace.index import Index
 
-# Looking at the disk unasked may take this share of the time.
+# Looking for changes that the editor has not announced may take at most this share of the time.
 _SHARE_OF_TIME = 0.01
 _LONGEST_REST_SECONDS = 30.0
 SETTLING_SECONDS = 0.05
-"""An editor opens its first document right after the start, and that goes first."""
+"""Background work starts this late, so that the editor's first document is checked before it."""
 _log = logging.getLogger(__name__)
 
 
 class Indexer:
-    def __init__(self, index: Index, pause: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, index: Index, facts: LoaderFacts, pause: Callable[[], Awaitable[None]]
+    ) -> None:
         """`pause` returns once more urgent work is done."""
         self.index = index
         self.progress: Progress | None = None
-        """If the client shows it."""
+        """The editor's progress bars, if it has any."""
         self.after_reading: Callable[[], None] = lambda: None
-        """Called when a look at the disk has found new or changed files."""
+        """This is called when a look at the disk has found new or changed files."""
+        self._facts = facts
         self._pause = pause
         self._task: asyncio.Task[None] | None = None
         self._rests_until = 0.0
         self._searches = 0
-        # Passes over the disk, numbered from 1.
+        # Passes over the disk are numbered from 1. These are the latest in each state.
         self._begun = self._finished = self._wanted = 0
         self._needed = 0
         """The first pass that knows of the present roots and open documents."""
         self._pass_ended = asyncio.Event()
 
     def invalidate(self) -> None:
-        """Nothing is answered from the index until it has looked at the disk again."""
+        """Makes all users of the index wait until it has looked at the disk again."""
         self._needed = self._want_pass()
 
     def poll(self) -> None:
@@ -54,7 +58,7 @@ class Indexer:
             self._task.cancel()
 
     async def ready(self, thorough: bool = True) -> Index:
-        """The complete index. Without `thorough`, the last look at the disk will do."""
+        """Waits for the complete index. With `thorough` it first looks at the disk again."""
         # Passes that later requests ask for are not waited for, or a busy client would get nothing.
         own = self._want_pass() if thorough else 0
         while self._finished < max(own, self._needed):
@@ -69,7 +73,7 @@ class Indexer:
             self._searches -= 1
 
     def _want_pass(self) -> int:
-        """A pass under way may already be past the place that has changed, so it is the next."""
+        """Asks for a new pass and returns its number. One under way may have missed a change."""
         self._wanted = self._begun + 1
         if not self._task or self._task.done():
             self._task = in_background(self._run_passes())
@@ -97,9 +101,13 @@ class Indexer:
 
     async def _refresh(self) -> None:
         progress = _ProgressBar(self.progress) if self.progress else None
-        steps = self.index.refresh(progress.report if progress else None, self._searches > 0)
+        report = progress.report if progress else None
+
+        async def refresh() -> None:
+            await drive(self.index.refresh(report, self._searches > 0), self._pause)
+
         try:
-            await drive(steps, self._pause)
+            await self._facts.retry(refresh)
         except Exception:
             _log.exception("Indexing failed")
         finally:
@@ -108,7 +116,7 @@ class Indexer:
 
 
 class _ProgressBar:
-    """Shown only if there is a file to read, and only once the client has agreed."""
+    """A progress bar that appears only if a file must be read and the client has agreed to it."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress

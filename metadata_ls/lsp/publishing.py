@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -10,31 +11,51 @@ from lsprotocol import types
 from metadata_ls.checker.policy import Policy
 from metadata_ls.lsp.diagnostics import diagnostics
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
+from metadata_ls.lsp.loader_facts import LoaderFacts
 from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.scheduling import in_background
+from metadata_ls.netron.loader import MissingFact
 
 _HEAD_START_SECONDS = 0.001
+# When findings wait for a fact about the loader, the others are held back this long, so that the
+# editor mostly gets one complete list. While the user types, a prompt list matters more.
+_PATIENCE_SECONDS = 2.0
+_PATIENCE_WHILE_TYPING_SECONDS = 0.05
 _log = logging.getLogger(__name__)
 
 
 class Publisher:
-    def __init__(self, protocol: Protocol, policy: Callable[[OpenDocument], Policy]) -> None:
+    def __init__(
+        self, protocol: Protocol, facts: LoaderFacts, policy: Callable[[OpenDocument], Policy]
+    ) -> None:
         self._protocol = protocol
+        self._facts = facts
         self._policy = policy
         self._checks: dict[OpenDocument, asyncio.Task[None]] = {}
+        self._follow_ups: dict[OpenDocument, asyncio.Task[None]] = {}
+        """Tasks that send a document's diagnostics again once its waiting findings are known."""
         self._checked_under: dict[OpenDocument, object] = {}
 
     @property
     def running_checks(self) -> list[asyncio.Task[None]]:
+        """The checks that have sent nothing yet, and so go before background work."""
         return [check for check in self._checks.values() if not check.done()]
 
+    @property
+    def unfinished_checks(self) -> list[asyncio.Task[None]]:
+        return self.running_checks + [task for task in self._follow_ups.values() if not task.done()]
+
     def publish(self, document: OpenDocument) -> None:
-        if earlier := self._checks.get(document):
-            earlier.cancel()
+        self._cancel(document)
         self._checks[document] = in_background(self._check(document))
 
+    def _cancel(self, document: OpenDocument) -> None:
+        for tasks in (self._checks, self._follow_ups):
+            if task := tasks.pop(document, None):
+                task.cancel()
+
     def publish_outdated(self) -> None:
-        """After a change to the settings, or to a file on disk that findings depend on."""
+        """Checks again the documents whose settings, configuration, baseline or loader changed."""
         for document, old in self._checked_under.items():
             try:
                 document.note_saved_form()
@@ -44,8 +65,7 @@ class Publisher:
                 _log.exception("Cannot tell whether %s needs another check", document.file.name)
 
     def withdraw(self, document: OpenDocument) -> None:
-        if check := self._checks.pop(document, None):
-            check.cancel()
+        self._cancel(document)
         self._checked_under.pop(document, None)
         self._send({"uri": document.uri, "diagnostics": []})
 
@@ -57,11 +77,36 @@ class Publisher:
         await asyncio.sleep(0)
         if requests := list(self._protocol.unanswered.values()):
             await asyncio.wait(requests, timeout=_HEAD_START_SECONDS)
+        is_typing = self._checked_under.get(document) == self._circumstances(document)
+        patience = _PATIENCE_WHILE_TYPING_SECONDS if is_typing else _PATIENCE_SECONDS
+        deadline = time.monotonic() + patience
+        while arrival := await self._send_diagnostics(document):
+            await asyncio.wait([arrival], timeout=deadline - time.monotonic())
+            if not arrival.done():
+                await self._send_diagnostics(document, skips_waiting=True)
+                self._follow_ups[document] = in_background(self._follow_up(document))
+                break
+            arrival.result()
+        in_background(self._facts.prepare(document))
+
+    async def _follow_up(self, document: OpenDocument) -> None:
+        while arrival := await self._send_diagnostics(document):
+            await arrival
+
+    async def _send_diagnostics(
+        self, document: OpenDocument, skips_waiting: bool = False
+    ) -> asyncio.Future[None] | None:
+        """If a fact is missing, this sends nothing and returns the future of the fact's arrival."""
         self._checked_under[document] = self._circumstances(document)
-        with suppress(OutdatedError):
-            reports = await document.reports(self._policy(document))
-            results = await document.run(diagnostics(document, reports))
-            self._send({"uri": document.uri, "version": document.version, "diagnostics": results})
+        try:
+            with suppress(OutdatedError):
+                reports = await document.reports(self._policy(document), skips_waiting)
+                results = await document.run(diagnostics(document, reports))
+                params = {"uri": document.uri, "version": document.version, "diagnostics": results}
+                self._send(params)
+        except MissingFact as missing:
+            return self._facts.fetch(missing)
+        return None
 
     def _send(self, params: Json) -> None:
         self._protocol.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)

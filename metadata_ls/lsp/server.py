@@ -1,6 +1,8 @@
 """The language server, with the state that its handlers share."""
 
 import asyncio
+import functools
+import inspect
 import logging
 import os
 import sys
@@ -22,6 +24,7 @@ from metadata_ls.lsp.client import Client
 from metadata_ls.lsp.converter import with_our_hooks
 from metadata_ls.lsp.documents import Documents, OpenDocument
 from metadata_ls.lsp.indexing import Indexer
+from metadata_ls.lsp.loader_facts import LoaderFacts
 from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.publishing import Publisher
 from metadata_ls.lsp.remedies import for_editor, program
@@ -50,15 +53,16 @@ class MetadataServer(LanguageServer):
             converter_factory=lambda: with_our_hooks(converter),
         )
         self.inbox = Inbox(stdin, lambda: bool(self.protocol.unanswered))
-        self.disk = Workspace(RULE_NAMES)
-        """pygls has taken the name `workspace` for its document store, which we do not use."""
+        self.disk = Workspace(RULE_NAMES, defers_facts=True)
+        """This is not called `workspace`, since pygls uses that name for its document store."""
+        self.facts = LoaderFacts(self.disk)
         self.documents = Documents()
         self.settings = Settings()
         self.pulling_settings: asyncio.Task[None] | None = None
         self.folders: list[Path] = []
-        self.publisher = Publisher(self.protocol, self.policy)
-        self.indexer = Indexer(self.disk.index, self.wait_for_urgent_work)
-        self.catalogues = Catalogues(self.indexer, self.wait_for_urgent_work)
+        self.publisher = Publisher(self.protocol, self.facts, self.policy)
+        self.indexer = Indexer(self.disk.index, self.facts, self.wait_for_urgent_work)
+        self.catalogues = Catalogues(self.indexer, self.facts, self.wait_for_urgent_work)
         self.indexer.after_reading = self.catalogues.prepare_later
         self._complaints: set[str] = set()
 
@@ -75,8 +79,29 @@ class MetadataServer(LanguageServer):
     def client(self) -> Client:
         return self.protocol.client
 
+    def feature(self, feature_name: str, options: Any = None) -> Callable[[Any], Any]:
+        register = super().feature(feature_name, options)
+        return lambda handler: register(self._waiting_for_facts(handler))
+
+    def command(self, command_name: str) -> Callable[[Any], Any]:
+        register = super().command(command_name)
+        return lambda handler: register(self._waiting_for_facts(handler))
+
+    def _waiting_for_facts(self, handler: Any) -> Any:
+        """Makes a handler start over whenever it has had to wait for a fact about a loader."""
+        if not inspect.iscoroutinefunction(handler):
+            return handler
+
+        @functools.wraps(handler)
+        async def waiting_handler(*arguments: Any) -> Any:
+            identifier = getattr(arguments[-1], "text_document", None) if arguments else None
+            document = self.documents.get(identifier.uri) if identifier else None
+            return await self.facts.retry(lambda: handler(*arguments), document)
+
+        return waiting_handler
+
     def custom_request(self, method: str, params: type) -> Callable[[Any], Any]:
-        """Like `feature`, for a request of our own, whose parameters have the given form."""
+        """Registers the handler of a request that is not in LSP, with its parameters' type."""
         self.protocol.custom_params[method] = params
         return self.feature(method)
 
@@ -91,12 +116,12 @@ class MetadataServer(LanguageServer):
         return Policy(config, self.settings.rules, baseline)
 
     def look_at_disk(self) -> None:
-        """Check again the documents whose loader, configuration or baseline has changed."""
+        """Checks again the documents whose loader, configuration or baseline has changed."""
         self.disk.look_again()
         self.publisher.publish_outdated()
 
     async def others(self, document: OpenDocument, thorough: bool = False) -> list[MetadataFile]:
-        """The other frameworks' files. Raises OutdatedError if the wait outlasts the text."""
+        """Waits for the other frameworks' files. Raises OutdatedError if the text changes."""
         revision = document.file.revision
         index = await self.indexer.ready(thorough)
         document.require(revision)
@@ -111,7 +136,7 @@ class MetadataServer(LanguageServer):
         }
 
     async def apply_edit(self, edit: Json, instead: str) -> None:
-        """`instead` is the command for the user of an editor that takes no edits."""
+        """Has the editor make the edit. If it cannot, the user is told to run `instead`."""
         if not self.client.can("workspace.applyEdit"):
             message = f"This editor lets no server edit a file. Run `{program()} {instead}`."
             raise exceptions.JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
@@ -122,13 +147,13 @@ class MetadataServer(LanguageServer):
         self.window_show_message(types.ShowMessageParams(kind, text))
 
     def complain(self, message: str) -> None:
-        """Once, however often the cause is met."""
+        """Shows a warning once, however often its cause is met."""
         if message not in self._complaints:
             self._complaints.add(message)
             self.show(message)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
-        """pygls calls this while it handles the cause, of which `error` may be only a summary."""
+        """Reacts to the exception that pygls is handling, which `error` may only summarise."""
         cause = sys.exception()
         if isinstance(cause, BrokenPipeError):
             self.end_process(0)
@@ -144,21 +169,21 @@ class MetadataServer(LanguageServer):
             _log.exception("A notification failed")
 
     def _refuse_unread(self, reason: str) -> None:
-        """The message may be a notification, whose sender expects no reply, so tell the user."""
+        """Refuses a message that could not be read, and tells the user, who may see no reply."""
         self.protocol.refuse(None, exceptions.JsonRpcInvalidRequest(message=reason))
         self.show(reason)
 
     async def wait_for_urgent_work(self) -> None:
-        """Background work calls this between its slices."""
+        """Holds background work back while a message comes in or a document is being checked."""
         await asyncio.sleep(_RECEIVING_SECONDS if self.inbox.is_receiving else 0)
         if checks := self.publisher.running_checks:
             await asyncio.wait(checks)
 
     async def finish_work(self, seconds: float) -> None:
-        """Gives the other requests and the checks so long to end."""
+        """Waits at most this long for the other requests and the checks to end."""
         own = self.protocol.msg_id
         requests = [reply for id_, reply in self.protocol.unanswered.items() if id_ != own]
-        if work := [*requests, *self.publisher.running_checks]:
+        if work := [*requests, *self.publisher.unfinished_checks]:
             await asyncio.wait(work, timeout=seconds)
 
     async def cancel_requests(self) -> None:

@@ -174,7 +174,7 @@ class MetadataFile:
             in_doubt = self._looks_unrelated and not self.framework.is_known
             self._looks_unrelated = describes_something_else(self.document, in_doubt)
             self._looked_at_revision = self.revision
-        return self._looks_unrelated and (has_object or not self.loader.mentions("ModelFactory"))
+        return self._looks_unrelated and (has_object or not self.loader.opens_models)
 
     @property
     def loader(self) -> Loader:

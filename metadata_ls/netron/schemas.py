@@ -19,7 +19,9 @@ JsonSchema = dict[str, Any]
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the schemas inside the package; a checkout has them beside it.
-_FOLDER = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"
+SCHEMA_FOLDER = (
+    _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"
+)
 
 
 @cache
@@ -28,7 +30,7 @@ def load_schema(name: str) -> JsonSchema:
     if name == "entry":
         definitions = load_schema("metadata")["$defs"]
         return {**definitions["entry"], "$defs": definitions}
-    schema: JsonSchema = json.loads((_FOLDER / f"{name}.schema.json").read_bytes())
+    schema: JsonSchema = json.loads((SCHEMA_FOLDER / f"{name}.schema.json").read_bytes())
     return schema
 
 

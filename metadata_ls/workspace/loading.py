@@ -1,4 +1,4 @@
-"""Reading metadata files and loaders, and telling early when that is not worth it."""
+"""Reads metadata files and loaders, and tells early when a large file is not worth reading."""
 
 import os
 from pathlib import Path
@@ -12,21 +12,27 @@ from metadata_ls.text.steps import Steps
 
 MAX_LOADER_SIZE = 32 * 1024 * 1024
 _SNIFFED_BYTES = 64 * 1024
-# A smaller file is read in no time, and then also gets the findings above its deep place.
+# Only a file this large is refused for nesting too deeply. A smaller one is quickly read, and then
+# also gets the findings that precede the deep place.
 _SLOW_TO_READ = 16 * 1024 * 1024
 
 
 def load(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile]:
-    """Raises OSError."""
+    """Reads and parses a metadata file. Raises OSError."""
     if _SLOW_TO_READ < path.stat().st_size <= files.MAX_FILE_SIZE:
         _refuse_a_deep_start(path)
     text = files.read(path)
     yield
-    return (yield from MetadataFile.parse_in_steps(text, path.name, path, loaders))
+    file = yield from MetadataFile.parse_in_steps(text, path.name, path, loaders)
+    file.loader.require_record()
+    if file.loader.framework is not file.framework:
+        # The framework's record was inferred while the file was being parsed.
+        file.use_loaders(loaders)
+    return file
 
 
 def load_if_related(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile | None]:
-    """None for another tool's file of such a name, which is not read whole if it is large."""
+    """Like `load`, but gives None for another tool's file, and reads only the start of that."""
     if path.stat().st_size > _SNIFFED_BYTES and _starts_unrelated(path, loaders):
         return None
     try:
@@ -43,15 +49,17 @@ def _starts_unrelated(path: Path, loaders: LoaderFolder) -> bool:
     is_array = start.lstrip(f"{files.BOM} \t\r\n").startswith("[")
     if is_array and loaders.loader(loaders.framework_name(path.name)).framework.is_known:
         return False
-    return MetadataFile.parse(start, path.name, path, loaders).is_unrelated
+    file = MetadataFile.parse(start, path.name, path, loaders)
+    file.loader.require_record()
+    return file.is_unrelated
 
 
-def read_loader_file(path: Path) -> bytes | None:
-    """None unless it is a regular file, since opening a FIFO would block. Raises OSError."""
+def read_regular_file(path: Path, limit: int) -> bytes | None:
+    """Gives None for anything but a regular file, as opening a FIFO would block. Raises OSError."""
     if not os.path.isfile(path):
         return None
-    if path.stat().st_size > MAX_LOADER_SIZE:
-        raise files.LimitError(f"it is larger than {MAX_LOADER_SIZE // 2**20} MB")
+    if path.stat().st_size > limit:
+        raise files.LimitError(f"it is larger than {limit // 2**20} MB")
     return path.read_bytes()
 
 

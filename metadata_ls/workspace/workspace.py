@@ -1,5 +1,6 @@
-"""The one owner of the disk: configuration, baselines, loaders and the index."""
+"""The owner of all that is read from disk: configuration, baselines, loaders and the index."""
 
+import os
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -7,83 +8,111 @@ from typing import NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import LoaderFolder
+from metadata_ls.netron.loader.fact_table import FactTable, LoaderAddress
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace import loading
 from metadata_ls.workspace.baseline import Baseline, read_baseline
 from metadata_ls.workspace.cache import Cache, Watch
 from metadata_ls.workspace.config import DEFAULT_CONFIG, Config, read_config
+from metadata_ls.workspace.fact_finder import FactFinder
 from metadata_ls.workspace.index import Index
+from metadata_ls.workspace.store import Store
 
 
 class Workspace:
-    """Answers from memory, as of the last `look_again`, so a keystroke touches no file."""
+    """Keeps what it has read until `look_again` finds it changed, so a keystroke opens no file."""
 
     def __init__(
-        self, rule_names: frozenset[str], roots: Iterable[Path] = (), use_installed: bool = True
+        self,
+        rule_names: frozenset[str],
+        roots: Iterable[Path] = (),
+        use_installed: bool = True,
+        defers_facts: bool = False,
     ) -> None:
+        """With `defers_facts` it reads no loader, and looking up a new fact raises MissingFact."""
+        self._defers_facts = defers_facts
+        self.store: Store | None = None
+        """The user's cache. If it is set before a file is loaded, loader facts are kept there."""
         self.index = Index(self.load_if_related, roots, use_installed)
         self._configs = Cache(partial(read_config, rule_names))
         self._nearest_configs: dict[Path | None, Config] = {}
         self._baselines = Cache(read_baseline)
-        self._loaders = Cache(_open_loaders)
+        self._folders = Cache(self._open_folder)
         self.forced_frameworks: dict[Path, str] = {}
         """The files that are to be read as a known framework's, whatever their names."""
 
     def config(self, path: Path | None) -> Config:
-        """The nearest configuration at or above a file."""
+        """Returns the nearest configuration at or above a file."""
         if path not in self._nearest_configs:
             above = (self._configs[folder] for folder in (path.parents if path else ()))
             self._nearest_configs[path] = next(filter(None, above), DEFAULT_CONFIG)
         return self._nearest_configs[path]
 
     def baseline(self, path: Path) -> Baseline:
-        """Raises BaselineError."""
+        """Returns the baseline that is stored at the path. Raises BaselineError."""
         return self._baselines[path]
 
     def loaders(self, path: Path | None) -> LoaderFolder:
-        """Those beside a file."""
-        if not path:
-            return LoaderFolder()
+        """Returns the loaders that lie beside a metadata file."""
+        return self._folder_of(path).loaders if path else LoaderFolder()
+
+    def fact_finder(self, path: Path) -> FactFinder:
+        """Returns the reader of the loaders that lie beside a metadata file."""
+        return self._folder_of(path).finder
+
+    def _folder_of(self, path: Path) -> "_OpenFolder":
         reads_like = tuple(self.config(path).frameworks.items())
-        return self._loaders[
-            _Surroundings(path.parent, reads_like, self.forced_frameworks.get(path))
-        ]
+        return self._folders[_FolderKey(path.parent, reads_like, self.forced_frameworks.get(path))]
+
+    def _open_folder(self, key: "_FolderKey", watch: Watch) -> "_OpenFolder":
+        finder, defers_facts = FactFinder(key.folder, self.store), self._defers_facts
+
+        def has_file(name: str) -> bool:
+            return watch.add(key.folder / name) and os.path.isfile(key.folder / name)
+
+        def new_table(address: LoaderAddress) -> FactTable:
+            return FactTable(address, None if defers_facts else partial(finder.answer, address))
+
+        loaders = LoaderFolder(key.folder, has_file, new_table, dict(key.reads_like), key.forced)
+        return _OpenFolder(loaders, finder)
 
     def parse(self, text: str, name: str, path: Path | None) -> MetadataFile:
-        """A file whose text comes from an editor."""
+        """Parses a file whose text is at hand, as when it comes from an editor."""
         return MetadataFile.parse(text, name, path, self.loaders(path))
 
     def load(self, path: Path) -> Steps[MetadataFile]:
-        """Raises OSError."""
+        """Reads and parses a metadata file. Raises OSError."""
         return loading.load(path, self.loaders(path))
 
     def load_if_related(self, path: Path) -> Steps[MetadataFile | None]:
-        """None for another tool's file. Raises OSError."""
+        """Like `load`, but gives None for another tool's file."""
         return loading.load_if_related(path, self.loaders(path))
 
     def look_again(self) -> None:
-        """Forget what has changed on disk, and what no open document needs."""
+        """Forgets what has changed on disk, and what no open document needs."""
         opened = self.index.open_documents
         homes = {file.path.parent for file in opened if file.path}
-        self._loaders.keep_only(lambda surroundings: surroundings.folder in homes)
+        self._folders.keep_only(lambda key: key.folder in homes)
         self._configs.keep_only(lambda folder: any(home.is_relative_to(folder) for home in homes))
         self._nearest_configs.clear()
-        for cache in (self._configs, self._baselines, self._loaders):
+        for cache in (self._configs, self._baselines, self._folders):
             cache.drop_changed()
-        for file in opened:
+        self.update_open_documents()
+
+    def update_open_documents(self) -> None:
+        """Gives each open document the loaders, and with them the framework, that hold now."""
+        for file in self.index.open_documents:
             file.use_loaders(self.loaders(file.path))
 
 
-class _Surroundings(NamedTuple):
+class _FolderKey(NamedTuple):
+    """A folder, and the settings that say as which frameworks its files are read."""
+
     folder: Path
     reads_like: tuple[tuple[str, str], ...]
     forced: str | None
 
 
-def _open_loaders(surroundings: _Surroundings, watch: Watch) -> LoaderFolder:
-    folder, reads_like, forced = surroundings
-
-    def read(name: str) -> bytes | None:
-        return loading.read_loader_file(folder / name) if watch.add(folder / name) else None
-
-    return LoaderFolder(folder, read, dict(reads_like), forced)
+class _OpenFolder(NamedTuple):
+    loaders: LoaderFolder
+    finder: FactFinder

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from metadata_ls.netron.frameworks.table import FRAMEWORKS
-from metadata_ls.netron.loader.inferred_record import original_of
-from metadata_ls.netron.loader.script import Script
+from metadata_ls.netron.loader.reading.inference import original_of
+from metadata_ls.netron.loader.reading.script import Script
 from tests.rules.test_old_loaders import loader
 from tests.support import findings, workspace
 
@@ -20,7 +20,7 @@ def test_each_loader_is_known_by_its_signs(netron_dir):
         if name not in ("mlir", "circle"):
             path = netron_dir / f"{name}.js"
             expected = framework if framework.loader_signs else None
-            assert original_of(Script(path, path.read_bytes())) is expected
+            assert original_of(Script(path.name, path.read_bytes())) is expected
 
 
 @pytest.mark.parametrize("original", ["tflite", "ncnn", "tengine", "mnn", "darknet"])

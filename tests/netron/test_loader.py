@@ -1,6 +1,8 @@
 import json
 import os
 import re
+from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -179,7 +181,8 @@ def test_a_table_is_a_type_but_no_enum(load):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_locations_count_code_points_and_real_line_ends(load, tmp_path, line_end):
     text = "\ufeff// \u2028\x0c\n" + CNTK
-    location = load("cntk.js", text.replace("\n", line_end)).types["Finish"].location
+    loader = load("cntk.js", text.replace("\n", line_end))
+    location = loader.locate(loader.types["Finish"].source)
     assert location.path == tmp_path / "cntk.js"
     assert (location.line, location.column, location.length) == (2, 24, 6)
     assert location.line_text == "    /* é😀 */ cntk.proto.Finish"
@@ -244,14 +247,19 @@ def test_tengine_registrations(load):
 
 
 def test_categories(load):
-    categories = load("grapher.css").categories
+    loader = load(
+        "grapher.css",
+        "\ufeff" + CSS.replace(".node-item-type-warm p", "/* é */ .node-item-type-warm p"),
+    )
+    categories = loader.categories
     assert {name: each.fill for name, each in categories.items()} == {
         "warm": "#c80000",
         "hot": "#c80000",
         "odd": None,
         "night": None,
     }
-    assert categories["warm"].location.line == 2
+    location = loader.locate(categories["warm"].source)
+    assert (location.line, location.line_text[location.column :]) == (2, "warm")
 
 
 def test_mentions(load):
@@ -353,8 +361,10 @@ def test_netrons_own_loaders(netron_dir, framework, enums, operators, stale_entr
         assert sum(entry["name"] not in declared for entry in entries) == stale_entries
     for versions in declared.values():
         json.dumps([each.default for each in versions[0].attributes or ()], allow_nan=False)
+    read = cache(Path.read_bytes)
     for member in (member for each in types.values() for member in each.members or ()):
-        assert member.location.line_text[member.location.column :] == member.name
+        file_name, start, end = member.source
+        assert read(netron_dir / file_name)[start:end].decode() == member.name
 
 
 def test_netrons_own_details(netron_dir):
@@ -376,29 +386,12 @@ def test_a_real_schema_cut_between_tables_gives_nothing(netron_dir, load):
     assert knows_nothing(load("mnn-schema.js", schema[: schema.index(b"MNN.OpType = ")]))
 
 
-@pytest.mark.parametrize(("name", "suffix"), [("tflite", "-schema.js"), ("caffe", "-proto.js")])
-def test_classes_that_are_parsed_on_demand_read_as_in_a_whole_script(
-    netron_dir, tmp_path, name, suffix
-):
-    def declared(folder):
-        operators = open_loader(folder, name).operators
-        return {key: versions[0].attributes for key, versions in operators.items()}
-
-    (tmp_path / f"{name}.js").write_bytes((netron_dir / f"{name}.js").read_bytes())
-    unindented = re.sub(rb"\n +", b"\n", (netron_dir / (name + suffix)).read_bytes())
-    (tmp_path / (name + suffix)).write_bytes(unindented)
-    expected = declared(tmp_path)
-    assert sum(map(bool, expected.values())) > 20
-    assert declared(netron_dir) == expected
-
-
-def test_a_syntax_error_in_a_class_leaves_only_its_attributes_unknown(netron_dir, load):
+def test_a_syntax_error_in_any_class_of_a_schema_is_noticed(netron_dir, load):
     schema = (netron_dir / "tflite-schema.js").read_bytes()
     start = b"        const $ = new tflite.SoftmaxOptions();"
     load("tflite.js", (netron_dir / "tflite.js").read_bytes())
     loader = load("tflite-schema.js", schema.replace(start, start + b" ("))
-    assert loader.operators["Conv2D"][0].attributes
-    assert loader.operators["Softmax"][0].attributes is None
+    assert loader.operators is None
     assert loader.not_understood == {"tflite-schema.js": "it is not valid JavaScript"}
 
 
@@ -418,12 +411,9 @@ def test_what_is_read_from_netrons_loaders_agrees_with_their_records(netron_load
     assert not loader.not_understood
 
 
-def test_a_vast_loader_that_is_cut_off_may_read_a_key_that_it_lacks(tmp_path):
-    start = "const file = 'mlir-metadata.json';\n" + "// filler\n" * 60_000
-    for name, end, evidence in (
-        ("whole", "export const ModelFactory = mlir.ModelFactory;\n", Evidence.UNREAD),
-        ("cut", "mlir.Graph = class {\n", Evidence.UNCLEAR),
-    ):
-        (folder := tmp_path / name).mkdir()
-        (folder / "mlir.js").write_text(start + end)
-        assert open_loader(folder, "mlir").reads(("colour",)) is evidence
+def test_a_syntax_error_in_the_middle_of_mlirs_loader_is_noticed(netron_dir, load):
+    script = (netron_dir / "mlir.js").read_bytes()
+    middle = script.index(b"\n        const ", len(script) // 2)
+    loader = load("mlir.js", script[:middle] + b" = = " + script[middle:])
+    assert loader.not_understood == {"mlir.js": "it is not valid JavaScript"}
+    assert loader.reads(("colour",)) is Evidence.UNCLEAR

@@ -76,8 +76,8 @@ def rig():
         return (yield from original(cursor, *others))
 
     @replaces(documents, "judge")
-    def _(original, analysis, policy):
-        verdict = yield from original(analysis, policy)
+    def _(original, analysis, *others):
+        verdict = yield from original(analysis, *others)
         while has(analysis.file, "EndlessCheck"):
             yield
         return verdict

@@ -114,7 +114,7 @@ def _used_types(cursor: Cursor, list_names: tuple[str, ...]) -> Counter[str]:
 def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
     file, framework = cursor.file, cursor.file.framework
     used = _used_types(cursor, ("attributes",))
-    enums = {name: one for name, one in (file.loader.types or {}).items() if one.read_members}
+    enums = {name: one for name, one in (file.loader.types or {}).items() if one.is_enum}
     names = [name for name, _ in used.most_common() if name == cleaned(name)]
     if not framework.constraint_types:
         accepted = file.loader.accepted_types or ()

@@ -26,7 +26,7 @@ def definition(cursor: Cursor) -> Site | Location | None:
     if caret and caret.token and caret.token.part is Part.CUSTOM and cursor.operator:
         registered = cursor.file.loader.mlir.custom_directives(dialect_of(cursor.operator.name))
         if registered and caret.token.text in registered:
-            return registered[caret.token.text]()
+            return cursor.file.loader.locate(registered[caret.token.text])
     return None
 
 

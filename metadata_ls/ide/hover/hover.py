@@ -191,7 +191,7 @@ def _undeclared_type(file: MetadataFile) -> str:
 
 
 def _enum(declared: DeclaredType, markup: Markup) -> str:
-    source = markup.code(declared.location.path.name)
+    source = markup.code(declared.source.file_name)
     if declared.members is None:
         return f"A class of {source}, not an enum."
     items = [markup.code(f"{one.name} = {one.value}") for one in declared.members]

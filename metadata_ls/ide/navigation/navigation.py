@@ -42,18 +42,22 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
         return [one.site for one in ranked(Match(file, operator), member, others)]
     if cursor.key == "category":
         styled = (file.loader.categories or {}).get(cursor.text.lower())
-        return [styled.location] if styled else []
+        return [file.loader.locate(styled.source)] if styled else []
     if attribute := named_attribute(cursor):
         return [operator_site(file, operator, attribute.path("name"))]
     if variable := type_variable(cursor):
         return [operator_site(file, operator, variable.path("type_param_str"))]
     declared = declared_type(cursor)
     if declared and cursor.key == "type":
-        return [declared.location]
+        return [file.loader.locate(declared.source)]
     if declared and cursor.key == "default":
         value = cursor.token.value
         members = declared.members or ()
-        return [m.location for m in members if value == (m.value if is_number(value) else m.name)]
+        return [
+            file.loader.locate(member.source)
+            for member in members
+            if value == (member.value if is_number(value) else member.name)
+        ]
     return []
 
 

@@ -85,7 +85,7 @@ async def _shutdown(ls: MetadataServer, _: object) -> None:
     await ls.finish_work(_GRACE_SECONDS)
     ls.indexer.stop()
     ls.catalogues.stop()
-    for check in ls.publisher.running_checks:
+    for check in ls.publisher.unfinished_checks:
         check.cancel()
 
 

@@ -1,57 +1,60 @@
-"""What the reader hands out. Locations, members and attributes are worked out on first use."""
+"""The answers that reading a loader gives.
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+They are plain values, which name no folder, so that they can be sent between processes and be
+stored under the hash of the loader's files.
+"""
+
 from enum import Enum, auto
-from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+Keys = tuple[str, ...]
+"""The keys that lead from an entry to a value, such as ``("inputs", "name")``."""
 
 
 class Evidence(Enum):
-    """Whether the Netron beside a file reads something in it."""
+    """Whether the Netron beside a metadata file reads some key or marker in that file."""
 
     READ = auto()
     UNREAD = auto()
     UNCLEAR = auto()
-    """There is a loader, and we cannot tell: say less, and offer no safe fix."""
+    """A loader is there but we cannot tell, so a finding says "may" and offers no safe fix."""
+
+
+class SourceRange(NamedTuple):
+    """The bytes that a name takes in one of the loader's files."""
+
+    file_name: str
+    start: int
+    end: int
 
 
 class Location(NamedTuple):
-    """Where a name stands, counted from 0 in code points."""
+    """A `SourceRange` as an editor needs it. Lines and columns count code points from 0."""
 
     path: Path
     line: int
     column: int
     length: int
-    line_text: str  # The line up to the end of the name.
+    line_text: str
+    """The line up to the end of the name, from which columns in UTF-16 can be counted."""
 
 
-@dataclass(eq=False)
-class _Named:
+class EnumMember(NamedTuple):
     name: str
-    locate: Callable[[], Location] = field(repr=False)
-
-    @property
-    def location(self) -> Location:
-        return self.locate()
-
-
-@dataclass(eq=False)
-class EnumMember(_Named):
+    source: SourceRange
     value: int
 
 
-@dataclass(eq=False)
-class DeclaredType(_Named):
-    """A type, named as a metadata file writes it."""
+class DeclaredType(NamedTuple):
+    """A type that the loader declares, under the name by which a metadata file refers to it."""
 
-    read_members: Callable[[], tuple[EnumMember, ...] | None] | None = field(repr=False)
-
-    @cached_property
-    def members(self) -> tuple[EnumMember, ...] | None:
-        """None for a class, table or message: a valid type, but no enum."""
-        return self.read_members() if self.read_members else None
+    name: str
+    source: SourceRange
+    is_enum: bool
+    """False for a class, table or message, which is a valid type all the same."""
+    members: tuple[EnumMember, ...] | None
+    """The members of an enum. It is None for other types, and if a member's value is computed."""
 
 
 class DeclaredAttribute(NamedTuple):
@@ -59,27 +62,62 @@ class DeclaredAttribute(NamedTuple):
 
     name: str
     type: str | None
-    default: object = None
+    default: Any = None
     has_default: bool = False
 
 
 Attributes = tuple[DeclaredAttribute, ...]
 
 
-@dataclass(eq=False)
-class DeclaredOperator(_Named):
-    """An operator, by the name that the loader looks up."""
+class DeclaredOperator(NamedTuple):
+    """An operator that the loader declares, under the name by which it looks for an entry."""
 
-    read_attributes: Callable[[], Attributes | None] | None = field(repr=False)
+    name: str
+    source: SourceRange
+    attributes: Attributes | None
+    """None if the loader does not show which attributes the operator has."""
     version: int | str | None = None
     number: int | None = None
 
-    @cached_property
-    def attributes(self) -> Attributes | None:
-        """None where they are not known."""
-        return self.read_attributes() if self.read_attributes else None
+
+class StyledCategory(NamedTuple):
+    """A category for which Netron's style sheet has a rule."""
+
+    name: str
+    source: SourceRange
+    fill: str | None
+    """The node's colour in the light theme, if that is a plain colour."""
 
 
-@dataclass(eq=False)
-class StyledCategory(_Named):
-    fill: str | None  # A plain colour of the light theme.
+class Overview(NamedTuple):
+    """What kind of loader lies beside the file."""
+
+    is_present: bool
+    """True if the framework's script is there, or at least the viewer that would call it."""
+    is_parsed: bool
+    """True if the framework's script is there and is valid JavaScript."""
+    is_module: bool
+    """True if the script is an ES module, as loaders have been since Netron 7.4."""
+    shows_metadata_source: bool
+    """True if we see where the script gets its metadata, and so can follow it from there."""
+    problems: dict[str, str]
+    """For each of the loader's files that is not understood, the reason."""
+
+
+class Inference(NamedTuple):
+    """What the files of a framework that has no record show about it."""
+
+    opens_models: bool = False
+    """True if its script has a ``ModelFactory``, which every loader of Netron's has."""
+    copy_of: str = ""
+    """The known framework whose loader its script is a copy of. Then the rest is not filled in."""
+    is_understood: bool = False
+    """True if its script is valid and names a metadata file, so the next four fields hold."""
+    has_versions: bool = False
+    has_positional_attributes: bool = False
+    has_enum_lists: bool = False
+    registers_operators: bool = False
+    schema_like: str = ""
+    """The known framework whose schema lists its operators in the same way."""
+    schema_suffix: str = ""
+    """The ending of its schema's file name, if that schema only serves to look up types."""

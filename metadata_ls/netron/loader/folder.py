@@ -1,97 +1,87 @@
-"""The Netron beside a metadata file: its files, read on demand."""
+"""The loaders that lie in one folder, beside its metadata files."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache
 from pathlib import Path
 
 from metadata_ls.netron.frameworks.record import Framework
-from metadata_ls.netron.frameworks.schema_shape import LOADER
 from metadata_ls.netron.frameworks.table import FRAMEWORKS, framework_name_in
-from metadata_ls.netron.loader.facts import StyledCategory
-from metadata_ls.netron.loader.inferred_record import derived_framework, original_of
+from metadata_ls.netron.loader.fact_table import FactTable, LoaderAddress, MissingFact
+from metadata_ls.netron.loader.facts import Inference
+from metadata_ls.netron.loader.inferred_record import inferred_record, known_record
 from metadata_ls.netron.loader.loader import Loader
-from metadata_ls.netron.loader.script import Script
-from metadata_ls.netron.loader.usage import Usage
-
-# Today's first; the others are from before Netron 6.
-_STYLESHEETS = ("grapher.css", "view-grapher.css")
-_VIEWER = ("view.js", "view-sidebar.js")
+from metadata_ls.netron.loader.reading import questions
+from metadata_ls.netron.loader.reading.sources import STYLESHEET, file_names
 
 
 class LoaderFolder:
-    """`read` gives the bytes of a file, by its path from the folder. It may raise OSError.
-
-    `reads_like` names, for some frameworks, the known one whose record to use; `forced` for all.
-    """
-
     def __init__(
         self,
         path: Path = Path(),
-        read: Callable[[str], bytes | None] = lambda _: None,
+        has_file: Callable[[str], bool] = lambda _: False,
+        new_table: Callable[[LoaderAddress], FactTable] = FactTable.without_files,
         reads_like: Mapping[str, str] | None = None,
         forced: str | None = None,
     ) -> None:
+        """Without arguments this is an empty folder, in which today's Netron is assumed.
+
+        `has_file` takes a path from the folder. `reads_like` names, for some frameworks, the known
+        one whose record to use, and `forced` names one for all of them.
+        """
         self._path = path
-        self._read = cache(partial(self._read_or_note, read))
-        self.unreadable: dict[str, str] = {}
-        """For each file that is there but could not be read, the reason."""
+        self._has_file = cache(has_file)
+        self._new_table = new_table
         self._reads_like = reads_like or {}
         self._forced = forced
-        self.script = cache(self._script)
-        self.loader = cache(self._loader)
-
-    def _read_or_note(self, read: Callable[[str], bytes | None], name: str) -> bytes | None:
-        try:
-            return read(name)
-        except OSError as error:
-            self.unreadable[name] = str(error.strerror)
-            return None
+        self._loaders: dict[str, Loader] = {}
+        self.may_be_old = not self._has_file(STYLESHEET)
+        """False beside a grapher.css, since loaders had dropped the ``schema`` wrapper and the
+        retired keys by the time that the style sheet got this name."""
 
     def framework_name(self, file_name: str, title: str = "") -> str:
-        """The name that the file's loader has; empty if nothing tells."""
+        """Returns the name of a metadata file's loader, or an empty string if nothing tells it."""
         name = framework_name_in(file_name, title, self._reads_like)
         is_overruled = not name or name in FRAMEWORKS
         return self._forced if self._forced and is_overruled else name
 
-    def _loader(self, name: str) -> Loader:
-        def scripts(suffix: str) -> Script | None:
-            return self.script(name + suffix) if name else None
-
-        framework = FRAMEWORKS.get(self._forced or self._reads_like.get(name, name))
-        framework = framework or original_of(scripts(LOADER)) or derived_framework(name, scripts)
-        if framework.is_known and framework.name != name:
-            framework = replace(framework, name=name, generator=None)
-        return Loader(self, name, framework)
-
-    def _script(self, file_name: str) -> Script | None:
-        data = self._read(file_name)
-        return None if data is None else Script(self._path / file_name, data)
-
-    @cached_property
-    def viewer(self) -> list[Usage]:
-        """The scripts that all frameworks share, the shared loader among them."""
-        scripts = (self.script(name) for name in _VIEWER)
-        return [Usage(one, is_viewer=True) for one in scripts if one and b"etadata" in one.data]
-
-    @property
-    def may_be_old(self) -> bool:
-        """Whether its loaders may need the wrapper or a retired key.
-
-        The style sheet got its name after those went, which saves parsing a recent tree's loaders.
-        """
-        return self._read(_STYLESHEETS[0]) is None
+    def loader(self, name: str) -> Loader:
+        """Never raises `MissingFact`: the loader is provisional until its record is inferred."""
+        loader = self._loaders.get(name)
+        if not loader:
+            loader = self._loaders[name] = self._new_loader(self._table(name))
+        elif loader.is_provisional and not (newer := self._new_loader(loader.facts)).is_provisional:
+            loader = self._loaders[name] = newer
+        return loader
 
     def has_generator(self, framework: Framework) -> bool:
-        """Whether the script that writes the framework's file is in this tree."""
-        generator = framework.generator
-        return generator is not None and self._read(f"../tools/{generator.script}") is not None
+        """True if the script that writes the framework's metadata file is in this tree."""
+        return any(map(self._has_file, _generator_paths(framework)))
 
-    @cached_property
-    def categories(self) -> Mapping[str, StyledCategory] | None:
-        for name in _STYLESHEETS:
-            if (data := self._read(name)) is not None:
-                from metadata_ls.netron.loader.stylesheet import read_categories
+    def paths_that_matter(self, name: str) -> list[str]:
+        """Lists, from the folder, every file that may change what is said of a framework."""
+        paths = file_names(name)
+        if name in FRAMEWORKS:
+            paths += _generator_paths(FRAMEWORKS[name])
+        return paths
 
-                return read_categories(self._path / name, data)
-        return None
+    def _table(self, name: str) -> FactTable:
+        record_name = self._forced or self._reads_like.get(name, name)
+        address = LoaderAddress(self._path, name, record_name if record_name in FRAMEWORKS else "")
+        # Every file is looked for now, so that no rule is the first to ask the disk about one.
+        present = list(filter(self._has_file, self.paths_that_matter(name)))
+        return self._new_table(address) if present else FactTable.without_files(address)
+
+    def _new_loader(self, facts: FactTable) -> Loader:
+        _, name, record_name = facts.address
+        if record_name:
+            return Loader(facts, known_record(name, record_name), self.may_be_old)
+        try:
+            inference = facts.look_up(questions.inference)
+        except MissingFact:
+            generic = inferred_record(name, Inference())
+            return Loader(facts, generic, self.may_be_old, is_provisional=True)
+        return Loader(facts, inferred_record(name, inference), self.may_be_old)
+
+
+def _generator_paths(framework: Framework) -> list[str]:
+    return [f"../tools/{framework.generator.script}"] if framework.generator else []

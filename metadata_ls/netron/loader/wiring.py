@@ -1,42 +1,22 @@
-"""The names and types that the gguf loader knows of itself."""
+"""The names and types by which the gguf loader connects the blocks of an architecture."""
 
-import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
-
-from metadata_ls.netron.loader.script import (
-    Script,
-    field,
-    find,
-    kind,
-    last_name,
-    literal,
-    name_of,
-    parent,
-    parts,
-    text,
-)
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-_NODE_NAME = re.compile(r"[a-z]\w+(\.\w+)*")
+from typing import NamedTuple
 
 
 class Wiring(NamedTuple):
     connected: frozenset[str]
-    """Names by which it connects a node to others."""
+    """The names by which the loader connects a node to others."""
     routed: frozenset[str]
-    """Names and tensors that it looks for while it sorts a model's tensors into nodes."""
-    attributes: Mapping[str, tuple[str, ...]]
-    """By type: what a node shows unless it has a list of its own."""
+    """The names that the loader looks for while it sorts a model's tensors into nodes."""
+    attributes: dict[str, tuple[str, ...]]
+    """For each type of node, the attributes that it shows unless it has a list of its own."""
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Netron 9.3.8's, for a file that has no loader beside it.
+# This is Netron 9.3.8's wiring, which is assumed for a file that has no loader beside it.
 TODAYS_WIRING = Wiring(
     connected=_words(
         "attention attn_norm attn_output attn_output_norm attn_post_norm attn_res_score "
@@ -90,36 +70,3 @@ TODAYS_WIRING = Wiring(
         "CONV_1D": ("l_cache",),
     },
 )
-
-
-def read_wiring(script: Script) -> Wiring:
-    classes = {name_of(one): one for one in find(script.root, "(class)")}
-    graph, context = classes.get("Graph"), classes.get("Context")
-    return Wiring(_names_in(graph), _names_in(context), _attributes_in(context))
-
-
-def _names_in(definition: "Node | None") -> frozenset[str]:
-    strings = find(definition, "(string)") if definition else []
-    names = (str(literal(one)) for one in strings if _is_looked_up(one))
-    return frozenset(filter(_NODE_NAME.fullmatch, names))
-
-
-def _is_looked_up(string: "Node") -> bool:
-    """As in ``has('ssm')``, ``['attention', 'ssm']`` and ``layer.name === 'value_embd'``."""
-    user = parent(string)
-    if kind(user) == "binary_expression":
-        return "name" in (last_name(field(user, side)) for side in ("left", "right"))
-    return kind(user) == "array" or kind(parent(user)) == "call_expression"
-
-
-def _attributes_in(definition: "Node | None") -> dict[str, tuple[str, ...]]:
-    """From rows such as ``['RMS_NORM', [{ key: '...', name: 'epsilon' }]]``."""
-    attributes = {}
-    for row in find(definition, "(array (string) (array (object)))") if definition else ():
-        type_name, shown = parts(row)[:2]
-        attributes[str(literal(type_name))] = tuple(
-            str(literal(field(pair, "value")))
-            for pair in find(shown, "(pair)")
-            if (literal(key := field(pair, "key")) or text(key)) == "name"
-        )
-    return attributes

@@ -12,7 +12,7 @@ LOADER_NOT_UNDERSTOOD = Rule(
     Severity.INFORMATION,
     "The JavaScript beside the file is not understood.",
     """The checks that need it are left out. Findings that it could overrule say "may", and have no
-    safe fix. A script is only read, and so only reported, when a check depends on it.""",
+    safe fix. A syntax error anywhere in the framework's script or schema is reported so.""",
     framework="tengine",
 )
 

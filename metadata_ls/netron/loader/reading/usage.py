@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from metadata_ls.netron.frameworks.record import Marker
 from metadata_ls.netron.keys import WRAPPER, all_keys
-from metadata_ls.netron.loader.facts import Evidence
-from metadata_ls.netron.loader.flow import Flow, Keys, is_tested
-from metadata_ls.netron.loader.script import (
+from metadata_ls.netron.loader.facts import Evidence, Keys
+from metadata_ls.netron.loader.reading.flow import Flow, is_tested
+from metadata_ls.netron.loader.reading.script import (
     CLASSES,
     FUNCTIONS,
     Script,
@@ -39,10 +39,9 @@ class Usage:
         self._is_viewer = is_viewer
         self._flow = Flow(script, is_viewer)
         self.reads = cache(self._find_reads)
-        self.converts = cache(self._find_converts)
 
     def _find_reads(self, keys: Keys) -> Evidence:
-        """Whether it reads the last key of the object to which the others lead."""
+        """Tells whether the script reads the last key, on the object that the others lead to."""
         evidence = self._evidence_of(keys)
         self._flow.forget()
         return evidence
@@ -51,7 +50,7 @@ class Usage:
         home, key, evidence = keys[:-1], keys[-1], Evidence.UNREAD
         if not self._script.may_read(key):
             return Evidence.UNREAD
-        if self._script.mentions(key) and not self._script.is_sound:
+        if self._script.mentions(key) and not self._script.is_valid:
             return Evidence.UNCLEAR
         for use, holder in self._flow.holders(key):
             # Most of the viewer handles a model's own attributes, which have many of our keys.
@@ -68,7 +67,7 @@ class Usage:
         return evidence
 
     def falls_back_on(self, old: str, new: str) -> bool:
-        """Whether it reads a retired key of an entry as it loads it, or beside its successor."""
+        """True if the script reads a retired key while loading entries, or beside the new key."""
         statements = {_statement(use) for use in self._uses_on_entry(new)}
         uses = self._uses_on_entry(old)
         return any(_handles_entries(use) or _statement(use) in statements for use in uses)
@@ -78,7 +77,7 @@ class Usage:
         return [use for use, holder in flow.holders(key) if () in flow.origins(holder)]
 
     def _may_be_metadata(self, holder: Node, key: str) -> bool:
-        """Of a value whose trail is lost: whether it is used as only a part of an entry can be."""
+        """True if a value whose trail we have lost is used much like a part of an entry."""
         if holder.type == "identifier":
             others = self._flow.keys_read_of(holder) - {key, "hasOwnProperty"}
             if key == WRAPPER and "name" not in others:
@@ -96,7 +95,7 @@ class Usage:
             if (side, marker.key) in origins:
                 return Evidence.READ
             # Nothing but a slot is compared with these words, though we may not see which.
-            if last_name(value) == marker.key and not any(marker.key in one for one in origins):
+            if last_name(value) == marker.key and not any(marker.key in keys for keys in origins):
                 return Evidence.READ if marker.key == "option" else Evidence.UNCLEAR
         return Evidence.UNREAD
 
@@ -110,13 +109,13 @@ class Usage:
 
     @cached_property
     def needs_wrapper(self) -> bool:
-        """Whether it reads the wrapper, and does not fall back on the entry itself."""
+        """True if the script reads the wrapper, and does not fall back on the entry itself."""
         uses = self._uses_on_entry(WRAPPER)
         return bool(uses) and not any(map(_has_alternative, uses))
 
     @cached_property
     def keys_read_outside_wrapper(self) -> set[str] | None:
-        """The keys that it reads of an entry itself. None if it hands the whole entry on."""
+        """The keys that the script reads beside the wrapper, or None if it passes entries on."""
         keys = {"name", WRAPPER}
         for use in self._uses_on_entry(WRAPPER):
             entry = field(use, "object")
@@ -127,9 +126,9 @@ class Usage:
 
     @cached_property
     def throws_without_wrapper(self) -> bool:
-        """Whether it reaches into each entry's wrapper, and never asks if there is one."""
+        """True if the script reaches into each entry's wrapper without asking if there is one."""
         uses = self._uses_on_entry(WRAPPER)
-        # Where it keeps whole entries, it may only look at those that a model uses.
+        # A script that keeps whole entries may only look at those that a model uses.
         if self.keys_read_outside_wrapper is None:
             return False
         wrappers = [value for use in uses for value in (use, *self._flow.copies(use))]
@@ -137,7 +136,7 @@ class Usage:
         return not is_guarded and any(map(_is_reached_into, wrappers))
 
     def gives_variadic_the_rest(self, side: str, marker: Marker) -> bool:
-        """Whether we see it give a slot with this marker all the remaining connections."""
+        """True if the script gives a slot with this marker all the remaining connections."""
         if marker.content is True:
             values = [use for use, _ in self._flow.holders(marker.key)]
         else:
@@ -151,9 +150,9 @@ class Usage:
 
     @cached_property
     def accepted_types(self) -> tuple[str, ...] | None:
-        """The cases of its switch on an attribute's type, if it throws on all others.
+        """The cases of the script's switch on an attribute's type, if it throws on all others.
 
-        Empty if it does not throw, and None if we cannot tell.
+        It is empty if the script does not throw, and None if we cannot tell.
         """
         found = None
         for value in self._compared_with("int32"):
@@ -169,8 +168,8 @@ class Usage:
             found = ()
         return found
 
-    def _find_converts(self, type_name: str) -> bool:
-        """Whether it singles out attributes of this type."""
+    def converts(self, type_name: str) -> bool:
+        """True if the script compares an attribute's type with this name."""
         return any(map(self._is_attribute_type, self._compared_with(type_name)))
 
     def _is_attribute_type(self, value: Node) -> bool:
@@ -180,7 +179,7 @@ class Usage:
         return self._may_be_metadata(holder, "type")
 
     def operations_on(self, key: str) -> set[str]:
-        """The operators that it applies to a key of an attribute; ``[]`` where it is an index."""
+        """Lists the operators applied to an attribute's key, with ``[]`` for indexing."""
         found = set()
         for use, holder in self._flow.holders(key):
             if ("attributes",) not in self._flow.origins(holder):
@@ -193,12 +192,14 @@ class Usage:
         return found
 
     def looks_up_types(self) -> bool:
-        """Whether it takes an attribute's type for the name of an enum, as in ``schema[type]``."""
-        indexes = (field(one, "index") for one in find(self._script.root, "(subscript_expression)"))
+        """True if the script looks an attribute's type up as an enum, as in ``schema[type]``."""
+        indexes = (
+            field(node, "index") for node in find(self._script.root, "(subscript_expression)")
+        )
         return any(("attributes", "type") in self._flow.origins(index) for index in indexes)
 
     def indexes_attributes(self) -> bool:
-        """Whether it picks an attribute by its position, and never asks for one by name."""
+        """True if the script picks an attribute by its position, and never by its name."""
         if any(self._flow.holders("attribute")):
             return False
         return any(
@@ -208,12 +209,12 @@ class Usage:
 
 
 def _is_same_object(origin: Keys, home: Keys) -> bool:
-    """Below the entry, a step by a computed key, as in ``graph[part]``, leaves no trace."""
+    """Compares two paths, allowing that `origin` lacks computed keys, as in ``graph[part]``."""
     return origin == home or (bool(origin) and origin[0] in home[:1] and set(origin) <= set(home))
 
 
 def _statement(node: Node) -> Node:
-    return next((one for one in ancestors(node) if one.type.endswith(_STATEMENTS)), node)
+    return next((outer for outer in ancestors(node) if outer.type.endswith(_STATEMENTS)), node)
 
 
 def _handles_entries(use: Node) -> bool:
@@ -222,7 +223,7 @@ def _handles_entries(use: Node) -> bool:
 
 
 def _is_only_copied(use: Node, key: str) -> bool:
-    """As in ``if (source.key) { target.key = source.key; }``."""
+    """True if the key is merely copied, as in ``if (a.key) { b.key = a.key; }``."""
     statement = _statement(use)
     while kind(statement) in ("if_statement", "statement_block", "expression_statement"):
         inner = [field(statement, "consequence")] if statement.type == "if_statement" else []
@@ -234,7 +235,7 @@ def _is_only_copied(use: Node, key: str) -> bool:
 
 
 def _has_alternative(use: Node) -> bool:
-    """As in ``entry.schema || entry``."""
+    """True if another value stands in when this one is missing, as in ``a.schema || a``."""
     owner = parent(use)
     if text(field(owner, "operator")) in ("||", "??"):
         return True
@@ -242,19 +243,19 @@ def _has_alternative(use: Node) -> bool:
 
 
 def _is_reached_into(value: Node) -> bool:
-    """As in ``value.name``, but not ``value?.name``."""
+    """True if a missing value would throw here, as in ``value.name`` but not ``value?.name``."""
     owner = parent(value)
     return field(owner, "object") == value and not field(owner, "optional_chain")
 
 
 def _is_caught_for_each(use: Node) -> bool:
-    """Whether a ``try`` inside the loop over the entries keeps a throw from ending that loop."""
+    """True if a ``try`` inside the loop over the entries keeps a throw from ending that loop."""
     nearest = enclosing(use, {"try_statement", "for_in_statement", "for_statement", *FUNCTIONS})
     return kind(nearest) == "try_statement"
 
 
 def _counts_chosen_by(test: Node) -> list[Node | None]:
-    """The ``n`` of ``test ? n : 1`` and of ``if (test) count = n``, where it is a number."""
+    """Finds the number ``n`` that a test chooses, in ``test ? n : 1`` or ``if (test) a = n``."""
     choice = enclosing(test, {"ternary_expression", "if_statement"})
     if not choice or field(choice, "condition") not in (test, *ancestors(test)):
         return []
@@ -267,7 +268,7 @@ def _counts_chosen_by(test: Node) -> list[Node | None]:
 
 
 def _is_all_remaining(count: Node | None) -> bool:
-    """As in ``inputs.length - index`` and ``inputs.length``."""
+    """True if the count is like ``inputs.length - index`` or ``inputs.length``."""
     if text(field(count, "operator")) == "-" and kind(field(count, "right")) == "identifier":
         count = field(count, "left")
     return last_name(count) == "length"

@@ -1,10 +1,10 @@
-"""The fields of a generated FlatBuffers table or protobuf message, and the tables of a union."""
+"""Reads the fields of a generated FlatBuffers table or protobuf message, and a union's tables."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from metadata_ls.netron.loader.script import (
+from metadata_ls.netron.loader.reading.script import (
     Literal,
     arguments,
     dotted,
@@ -41,24 +41,24 @@ _SCALARS = {
 
 def _method(declaration: Node, name: str) -> Node | None:
     members = parts(field(declaration, "body"))
-    return next((one for one in members if text(field(one, "name")) == name), None)
+    return next((member for member in members if text(field(member, "name")) == name), None)
 
 
 def _assigned(method: Node | None) -> dict[str, Node | None]:
     return {
-        last_name(field(one, "left")): field(one, "right")
-        for one in (outermost(method, "assignment_expression") if method else ())
+        last_name(field(assignment, "left")): field(assignment, "right")
+        for assignment in (outermost(method, "assignment_expression") if method else ())
     }
 
 
 def _declared_name(node: Node | None) -> str | None:
-    """The table or enum that a decoder, or an argument of one, names."""
+    """Returns the table or enum that an expression such as ``tflite.Tensor.decode`` names."""
     name = dotted(node).removesuffix(".decodeText").removesuffix(".decode")
     return name if "." in name else None
 
 
 def table_fields(table: Node) -> list[Field] | None:
-    """None when a field is decoded in an unknown way."""
+    """Reads a FlatBuffers table. It gives None if a field is decoded in a way that is new to us."""
     if not (decoder := _method(table, "decode")):
         return None
     # The binary decoder reads an enum as a plain integer; only the text decoder names it.
@@ -91,15 +91,17 @@ def _enum_in(value: Node | None) -> str | None:
 
 
 def message_fields(message: Node) -> list[Field] | None:
-    """None without a text decoder, which is the only one that names enums."""
+    """Reads a protobuf message from its text decoder, the only one that names enums."""
     if not (decoder := _method(message, "decodeText")):
         return None
     fields = []
     for case in outermost(decoder, "switch_case"):
-        calls = {last_name(field(one, "function")): one for one in find(case, "(call_expression)")}
+        calls = {
+            last_name(field(call, "function")): call for call in find(case, "(call_expression)")
+        }
         scalar = reference = None
         if "entry" in calls:
-            pass  # A map, for which a metadata file has no type.
+            pass  # The field is a map, for which a metadata file has no type.
         elif "enum" in calls:
             reference = _declared_name(next(iter(arguments(calls["enum"])), None))
         elif "decodeText" in calls:

@@ -1,11 +1,11 @@
-"""The classes and enums that a script assigns to dotted names, and their attributes."""
+"""Reads the classes and enums that a script assigns to dotted names, and their attributes."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from metadata_ls.netron.frameworks.schema_shape import LOADER, PROTOBUF, SchemaShape
@@ -14,32 +14,37 @@ from metadata_ls.netron.loader.facts import (
     DeclaredAttribute,
     DeclaredType,
     EnumMember,
-    Location,
+    SourceRange,
 )
-from metadata_ls.netron.loader.fields import Field, message_fields, table_fields
-from metadata_ls.netron.loader.script import Script, dotted, field, find, kind, literal, parts, text
+from metadata_ls.netron.loader.reading.fields import Field, message_fields, table_fields
+from metadata_ls.netron.loader.reading.script import (
+    Script,
+    dotted,
+    field,
+    find,
+    kind,
+    literal,
+    parts,
+    text,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# Far above any real operator; keeps tables that all nest one another from taking quadratic time.
+# No real operator has this many. Without a limit, tables that all nest one another take very long.
 _MAX_FLATTENED_FIELDS = 500
 
 
 class Declarations:
-    def __init__(
-        self, shape: SchemaShape, script: Script, on_fault: Callable[[], None] = lambda: None
-    ) -> None:
-        """`on_fault` is called when a class turns out to have a syntax error."""
-        self._on_fault = on_fault
+    def __init__(self, shape: SchemaShape, script: Script) -> None:
         self.shape = shape
         self.script = script
         self._assignments = {
-            dotted(field(one, "left")): one for one in _assignments(script, shape.file_suffix)
+            dotted(field(node, "left")): node for node in _assignments(script, shape.file_suffix)
         }
         self._names = [name for name in self._assignments if self._is_type(name)]
         self.root = max(self._possible_roots(), key=lambda root: len(self._reached(root)))
-        """What stands before every name: ``tflite.``, or in older releases ``$root.tflite.``."""
+        """The prefix of all names, such as ``tflite.`` or in older releases ``$root.tflite.``."""
         self._prefixes = [self.root + namespace for namespace in shape.namespaces]
         self.types = {
             name: self._declared(name, full_name)
@@ -52,20 +57,12 @@ class Declarations:
     def value(self, full_name: str) -> Node | None:
         return field(self._assignments.get(full_name), "right")
 
-    def unfolded(self, full_name: str) -> Node | None:
-        """`value`, for looking into a class."""
-        if not (assignment := self._assignments.get(full_name)):
-            return None
-        if not (value := self.script.unfolded(assignment)):
-            self._on_fault()
-        return value
-
     def _is_type(self, name: str) -> bool:
         if "." not in name or ".prototype." in name or name.startswith("this."):
             return False
         value = self.value(name)
         if value and value.type == "object":
-            return bool(parts(value))  # Else a namespace.
+            return bool(parts(value))  # An empty object is a namespace.
         return kind(value) in ("class", "function_expression", "call_expression")
 
     def _possible_roots(self) -> Iterator[str]:
@@ -74,12 +71,12 @@ class Declarations:
             yield max(starts, key=starts.__getitem__, default="")
 
     def _reached(self, root: str) -> dict[str, str]:
-        """Full names by the type that leads to them; the first namespace that fits wins."""
+        """Maps each ``type`` that a metadata file may write to the full name that it leads to."""
         reached: dict[str, str] = {}
         for namespace in self.shape.namespaces:
             for full_name in self._names:
                 if self.shape.file_suffix == LOADER:
-                    root = full_name.partition(".")[0] + "."  # A loader may have several.
+                    root = full_name.partition(".")[0] + "."  # A loader may have several roots.
                 name = full_name.removeprefix(root + namespace)
                 if name != full_name and (self.shape.dotted or "." not in name):
                     reached.setdefault(name, full_name)
@@ -87,14 +84,14 @@ class Declarations:
 
     def _declared(self, name: str, full_name: str) -> DeclaredType:
         is_enum = kind(self.value(full_name)) == "object"
-        members = partial(self.members, full_name) if is_enum else None
-        return DeclaredType(name, partial(self.locate, full_name), members)
+        members = self.members(full_name) if is_enum else None
+        return DeclaredType(name, self.source_of(full_name), is_enum, members)
 
-    def locate(self, full_name: str) -> Location:
-        return self.script.locate(parts(self._assignments[full_name])[0])
+    def source_of(self, full_name: str) -> SourceRange:
+        return self.script.source_of(parts(self._assignments[full_name])[0])
 
     def members(self, enum: str) -> tuple[EnumMember, ...] | None:
-        """From pairs in either direction, ``RED: 0`` or ``0: 'Red'``; None if there are others."""
+        """Reads pairs such as ``RED: 0`` or ``0: 'Red'``, and gives None if there are others."""
         members: dict[str, EnumMember] = {}
         for pair in parts(self.value(enum)):
             key, value = field(pair, "key"), field(pair, "value")
@@ -104,7 +101,7 @@ class Declarations:
             if not key or not isinstance(number, int | float):
                 return None
             if name not in members:
-                members[name] = EnumMember(name, partial(self.script.locate, key), int(number))
+                members[name] = EnumMember(name, self.script.source_of(key), int(number))
         return tuple(members.values())
 
     def fields(self, table: str) -> list[Field] | None:
@@ -113,21 +110,21 @@ class Declarations:
         return self._fields[table]
 
     def _read_fields(self, table: str) -> list[Field] | None:
-        if not (declaration := self.unfolded(table)):
+        if not (declaration := self.value(table)):
             return None
         if self.shape.file_suffix != PROTOBUF:
             return table_fields(declaration)
         fields = message_fields(declaration)
         return fields and [
-            one._replace(default=literal(self.value(f"{table}.prototype.{one.name}")))
-            for one in fields
+            member._replace(default=literal(self.value(f"{table}.prototype.{member.name}")))
+            for member in fields
         ]
 
     def attributes(self, table: str) -> Attributes | None:
         if table not in self._attributes:
             fields = self._shown_fields(table)
             self._attributes[table] = (
-                None if fields is None else tuple(self._attribute(one) for one in fields)
+                None if fields is None else tuple(self._attribute(member) for member in fields)
             )
         return self._attributes[table]
 
@@ -142,35 +139,35 @@ class Declarations:
             if fields is None or (current != table and count > _MAX_FLATTENED_FIELDS):
                 return None
             skipped = shape.skipped_fields.get(last_part(current), "").split()
-            for one in fields:
-                reference = one.reference or ""
-                if one.name in skipped or last_part(reference) in shape.skipped_types:
+            for member in fields:
+                reference = member.reference or ""
+                if member.name in skipped or last_part(reference) in shape.skipped_types:
                     continue
-                is_table = reference and not one.scalar and not one.repeated
+                is_table = reference and not member.scalar and not member.repeated
                 if not (is_table and shape.flattens_tables):
-                    shown.setdefault(one.name, one)
+                    shown.setdefault(member.name, member)
                 elif len(tables) > _MAX_FLATTENED_FIELDS:
                     return None
                 elif reference not in tables:
                     tables.append(reference)
         return list(shown.values())
 
-    def _attribute(self, one: Field) -> DeclaredAttribute:
+    def _attribute(self, member: Field) -> DeclaredAttribute:
         spelling = self.shape.spelling
-        type_name, default = one.scalar, one.default
-        if one.reference:
-            declared = self._type_of(one.reference)
+        type_name, default = member.scalar, member.default
+        if member.reference:
+            declared = self._type_of(member.reference)
             type_name = declared.name if declared else None
             if spelling.defaults == "enums by name":
                 default = self._member_name(declared, default) if declared else None
-        elif type_name in spelling.enum_storage and self._may_be_enum(one.name):
+        elif type_name in spelling.enum_storage and self._may_be_enum(member.name):
             type_name = default = None
         if type_name:
-            type_name += "[]" if one.repeated else ""
+            type_name += "[]" if member.repeated else ""
             type_name = spelling.types.get(type_name, type_name)
         if spelling.defaults == "none":
             default = None
-        return DeclaredAttribute(one.name, type_name, default, default is not None)
+        return DeclaredAttribute(member.name, type_name, default, default is not None)
 
     def _type_of(self, full_name: str) -> DeclaredType | None:
         for prefix in self._prefixes:
@@ -187,13 +184,13 @@ class Declarations:
         return self._member_names[enum.name].get(value)
 
     def _may_be_enum(self, field_name: str) -> bool:
-        """Whether the field's name ends like some enum's, as `pad_mode` does like `PoolMode`."""
+        """True if the field's name ends like some enum's, as `pad_mode` does like `PoolMode`."""
         name = field_name.lower().rstrip("_")
         return any(name[start:] in self._enum_endings for start in range(-min(len(name), 30), 0))
 
     @cached_property
     def _enum_endings(self) -> set[str]:
-        enums = (name for name, declared in self.types.items() if declared.read_members)
+        enums = (name for name, declared in self.types.items() if declared.is_enum)
         return {word.lower() for name in enums for word in re.findall("[A-Z][a-z]++$", name)}
 
 
@@ -204,7 +201,7 @@ def last_part(name: str) -> str:
 def _assignments(script: Script, file_suffix: str) -> list[Node]:
     if file_suffix == LOADER:
         return find(script.root, "(assignment_expression right: [(class) (object)])")
-    # A generated file has them all at the top, which saves a walk through its whole tree.
+    # A generated file has all its declarations at the top level, so the rest is not searched.
     found, waiting = [], parts(script.root)[::-1]
     while waiting:
         node = waiting.pop()

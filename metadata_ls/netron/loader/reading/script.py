@@ -7,11 +7,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from metadata_ls.netron.frameworks.schema_shape import FLATBUFFERS, PROTOBUF
-from metadata_ls.netron.loader.facts import Location
+from metadata_ls.netron.loader.facts import SourceRange
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query
@@ -21,55 +19,28 @@ Literal = bool | int | float | str | None
 FUNCTIONS = {"arrow_function", "function_declaration", "function_expression", "method_definition"}
 CLASSES = {"class", "class_declaration"}
 
-# Nearly all of a generated script, and few of its classes are asked about.
-_CLASS_BODY = re.compile(rb" = class(?: \w++)? \{((?:\r?\n(?: {4}.*+)?(?=\r?\n))++)\r?\n\};")
-# Half of a generated protobuf script, and never asked about: the text decoders say all and more.
-_BINARY_DECODER = re.compile(rb"\n    static decode\(reader, length\) \{(?:\n {8}.*+)++\n    \}")
-
 
 class Script:
-    """Parsed when first needed. Comments, quotes and layout never show in what it hands out."""
+    """A script that is parsed when first needed. Its comments, quotes and layout never matter."""
 
-    def __init__(self, path: Path, data: bytes) -> None:
-        self.path = path
+    def __init__(self, file_name: str, data: bytes) -> None:
+        self.file_name = file_name
         self.data = data
 
     @cached_property
     def root(self) -> Node:
-        """In a generated script the classes may be empty until they are `unfolded`."""
-        return self._parse(0, self._folded, len(self.data))
+        from tree_sitter import Parser
 
-    @cached_property
-    def _folded(self) -> list[tuple[int, int]]:
-        if not self.path.name.endswith((FLATBUFFERS, PROTOBUF)):
-            return []
-        return [one.span(1) for one in _CLASS_BODY.finditer(self.data)]
-
-    def unfolded(self, assignment: Node) -> Node | None:
-        """What it assigns, with all that is inside. None if that has a syntax error."""
-        value, (start, end) = field(assignment, "right"), assignment.byte_range
-        if not self._folded or kind(value) != "class" or parts(field(value, "body")):
-            return value
-        decoders = [one.span() for one in _BINARY_DECODER.finditer(self.data, start, end)]
-        whole = self._parse(start, decoders, end)
-        return None if whole.has_error else next(outermost(whole, "class"), None)
-
-    def _parse(self, start: int, left_out: list[tuple[int, int]], end: int) -> Node:
-        from tree_sitter import Parser, Range
-
-        ends = [start, *(offset for span in left_out for offset in span), end]
-        # Rows and columns are left at 0, since `locate` counts them from the bytes.
-        ranges = [Range((0, 0), (0, 0), *span) for span in zip(ends[::2], ends[1::2], strict=True)]
-        return Parser(_javascript(), included_ranges=ranges).parse(self.data).root_node
+        return Parser(_javascript()).parse(self.data).root_node
 
     @property
-    def is_sound(self) -> bool:
+    def is_valid(self) -> bool:
         return not self.root.has_error
 
     def occurrences(self, word: str, within: Node | None = None) -> Iterator[Node]:
-        """The names, and the contents of strings, that are exactly this word.
+        """Yields the names, and the contents of strings, that are exactly this word.
 
-        The bytes serve as the tree's index, so a file that lacks the word is not even parsed.
+        It searches the bytes first, so a file that lacks the word is not even parsed.
         """
         wanted = word.encode(errors="replace")
         start, end = within.byte_range if within else (0, len(self.data))
@@ -83,20 +54,17 @@ class Script:
         return any(self.occurrences(word))
 
     def may_read(self, key: str) -> bool:
-        """Without parsing: False if the word is only part of others, or an assigned string."""
+        """False if the key only occurs within longer words or as an assigned string."""
         word = re.escape(key.encode(errors="replace"))
         return re.search(rb"%s(?<!\w%s)(?!\w|['\"];)" % (word, word), self.data) is not None
 
-    def locate(self, node: Node) -> Location:
-        """Of a name, of the last part of a dotted one, or of what stands between quotes."""
+    def source_of(self, node: Node) -> SourceRange:
+        """Gives the range of a name, of a dotted name's last part, or of a string's content."""
         node = field(node, "property") or node
         start, end = node.byte_range
         if node.type == "string":
             start, end = start + 1, end - 1
-        lines = self.data[:end].splitlines()
-        line = lines[-1].decode("utf-8-sig", "replace")
-        length = len(self.data[start:end].decode(errors="replace"))
-        return Location(self.path, len(lines) - 1, len(line) - length, length, line)
+        return SourceRange(self.file_name, start, end)
 
 
 @cache
@@ -115,7 +83,7 @@ def _query(pattern: str) -> Query:
 
 
 def find(within: Node, pattern: str) -> list[Node]:
-    """What matches a tree-sitter pattern such as ``(switch_case)``, in the order of the text."""
+    """Lists the nodes that match a tree-sitter pattern such as ``(switch_case)``, in order."""
     from tree_sitter import QueryCursor
 
     found = QueryCursor(_query(pattern)).captures(within).get("found", [])
@@ -123,7 +91,7 @@ def find(within: Node, pattern: str) -> list[Node]:
 
 
 def outermost(within: Node, wanted: str) -> Iterator[Node]:
-    """The nodes of a kind, without those inside them. In a small tree it is faster than `find`."""
+    """Yields the nodes of a kind that lie in no other such node. It beats `find` in small trees."""
     waiting = [within]
     while waiting:
         node = waiting.pop()
@@ -142,16 +110,20 @@ def text(node: Node | None) -> str:
 
 
 def parts(node: Node | None) -> list[Node]:
-    """The items of a list, the statements of a block, and so on."""
-    return [_bare(child) for child in node.named_children if not child.is_extra] if node else []
+    """Lists a node's children, such as a block's statements, without comments or parentheses."""
+    return (
+        [_without_parentheses(child) for child in node.named_children if not child.is_extra]
+        if node
+        else []
+    )
 
 
 def field(node: Node | None, name: str) -> Node | None:
     child = node.child_by_field_name(name) if node else None
-    return _bare(child) if child else None
+    return _without_parentheses(child) if child else None
 
 
-def _bare(node: Node) -> Node:
+def _without_parentheses(node: Node) -> Node:
     while node.type == "parenthesized_expression" and not node.has_error:
         node = next(child for child in node.named_children if not child.is_extra)
     return node
@@ -168,11 +140,11 @@ def ancestors(node: Node | None) -> Iterator[Node]:
 
 
 def enclosing(node: Node, kinds: set[str]) -> Node | None:
-    return next((one for one in ancestors(node) if one.type in kinds), None)
+    return next((outer for outer in ancestors(node) if outer.type in kinds), None)
 
 
 def name_of(definition: Node | None) -> str:
-    """A function's or class's own name, or the one to which it is assigned."""
+    """Returns a function's or class's own name, or else the name to which it is assigned."""
     owner = parent(definition)
     name = field(definition, "name") or field(owner, "name")
     return text(name) or last_name(field(owner, "left"))
@@ -183,9 +155,9 @@ def arguments(call: Node | None) -> list[Node]:
 
 
 def dotted(node: Node | None) -> str:
-    """``a.b.c``; empty for anything but names and dots."""
+    """Returns a name such as ``a.b.c``, or an empty string if the node is anything else."""
     if kind(node) == "member_expression" and (name := text(node)).replace(".", "").isidentifier():
-        return name  # Most have no blank or comment inside, and there are thousands.
+        return name  # There are thousands of names, and most have no blank or comment inside.
     names = []
     while kind(node) == "member_expression":
         names.append(text(field(node, "property")))
@@ -194,12 +166,12 @@ def dotted(node: Node | None) -> str:
 
 
 def last_name(node: Node | None) -> str:
-    """``c`` for ``f().c`` and for ``c``."""
+    """Returns the name in which an expression ends: ``c`` for both ``f().c`` and ``c``."""
     return text(node if kind(node) == "identifier" else field(node, "property"))
 
 
 def literal(node: Node | None) -> Literal:
-    """The value of a string, number or boolean; None if JSON has none for it."""
+    """Returns the value of a string, number or boolean, or None if JSON cannot hold it."""
     node_kind = kind(node)
     if node_kind == "number":
         return _number(text(node))
@@ -226,7 +198,7 @@ def _number(source: str) -> int | float | None:
 
 
 def strings(array: Node | None) -> list[str] | None:
-    """None unless it is a list of nothing but strings."""
+    """Returns the items of an array of strings, or None if the node is anything else."""
     values = [literal(item) for item in parts(array)]
     texts = [value for value in values if isinstance(value, str)]
     return texts if kind(array) == "array" and texts == values else None

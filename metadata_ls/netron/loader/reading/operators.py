@@ -1,24 +1,19 @@
-"""The operators that a generated schema declares."""
-
-from collections.abc import Callable
-from functools import partial
+"""Reads the operators that a generated schema declares."""
 
 from metadata_ls.netron.frameworks.schema_shape import OperatorEnum, OperatorFields, OperatorUnion
-from metadata_ls.netron.loader.declarations import Declarations, last_part
 from metadata_ls.netron.loader.facts import Attributes, DeclaredOperator
-from metadata_ls.netron.loader.fields import union_tables
-from metadata_ls.netron.loader.script import Script, kind
-from metadata_ls.netron.loader.tables import fused_activations, pascal_case_namer
+from metadata_ls.netron.loader.reading.declarations import Declarations, last_part
+from metadata_ls.netron.loader.reading.fields import union_tables
+from metadata_ls.netron.loader.reading.script import Script, kind
+from metadata_ls.netron.loader.reading.tables import fused_activations, pascal_case_namer
 
 
-def schema_operators(
-    schema: Declarations, loader: Callable[[], Script | None]
-) -> list[DeclaredOperator] | None:
-    """The loader is asked for, and so parsed, only where it changes the schema's names."""
+def schema_operators(schema: Declarations, loader: Script | None) -> list[DeclaredOperator] | None:
+    """Gives None unless all listings are understood. The loader may rename the operators."""
     operators: list[DeclaredOperator] = []
     for listing in schema.shape.operators:
         if isinstance(listing, OperatorEnum):
-            found = _from_enum(schema, listing, loader() if listing.pascal_case else None)
+            found = _from_enum(schema, listing, loader)
         elif isinstance(listing, OperatorUnion):
             found = _from_union(schema, listing)
         else:
@@ -45,8 +40,8 @@ def _from_enum(
     operators = [
         DeclaredOperator(
             rename(member.name),
-            member.locate,
-            partial(schema.attributes, tables.get(_fold(member.name), "")),
+            member.source,
+            schema.attributes(tables.get(_fold(member.name), "")),
             listing.version,
             member.value,
         )
@@ -62,10 +57,10 @@ def _from_union(schema: Declarations, listing: OperatorUnion) -> list[DeclaredOp
     operators: dict[str, DeclaredOperator] = {}
     for table in _tables(schema, listing.union):
         name = last_part(table)
-        read = partial(_table_attributes, schema, table, listing.descriptor)
+        attributes = _table_attributes(schema, table, listing.descriptor)
         # Tables of one name in two namespaces share an entry, so neither tells its attributes.
         operators[name] = DeclaredOperator(
-            name, partial(schema.locate, table), None if name in operators else read
+            name, schema.source_of(table), None if name in operators else attributes
         )
     return list(operators.values())
 
@@ -80,15 +75,15 @@ def _from_fields(schema: Declarations, listing: OperatorFields) -> list[Declared
             continue
         table = last_part(message)
         derived = field.name if listing.named_by_field else table.removesuffix(listing.suffix)
-        locate, read = partial(schema.locate, message), partial(schema.attributes, message)
+        source, attributes = schema.source_of(message), schema.attributes(message)
         names = listing.shared_tables.get(table, derived).split()
-        operators += [DeclaredOperator(name, locate, read) for name in names]
+        operators += [DeclaredOperator(name, source, attributes) for name in names]
     return operators
 
 
 def _tables(schema: Declarations, union: str) -> list[str]:
-    """The full names of a union's tables: all of them, or none."""
-    declaration = schema.unfolded(schema.root + union)
+    """Lists the full names of a union's tables, or nothing if any of them is not declared."""
+    declaration = schema.value(schema.root + union)
     tables = union_tables(declaration) if declaration else []
     return tables if all(schema.value(table) for table in tables) else []
 

@@ -12,7 +12,8 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from metadata_ls.netron.keys import WRAPPER, all_keys, key_at
-from metadata_ls.netron.loader.script import (
+from metadata_ls.netron.loader.facts import Keys
+from metadata_ls.netron.loader.reading.script import (
     CLASSES,
     FUNCTIONS,
     Script,
@@ -34,12 +35,9 @@ from metadata_ls.netron.loader.script import (
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-Keys = tuple[str, ...]
-"""The keys that lead from an entry to a value, such as ``("inputs", "name")``."""
-
 
 class _Step(NamedTuple):
-    """A value that is found by taking `keys` of `node`; no node stands for the metadata."""
+    """The value that `keys` lead to from `node`. A `node` of None is the metadata itself."""
 
     node: Node | None
     keys: Keys = ()
@@ -71,18 +69,21 @@ class Flow:
         self._is_viewer = is_viewer
         self._steps: dict[Node, list[_Step]] = {}
         self._names: dict[tuple[Node, str], tuple[list[Node], bool]] = {}
-        # Shared by all mentions, of which a large loader has thousands.
+        # A large loader mentions one variable or function thousands of times.
         self._given_to = cache(self._find_given_to)
         self._returned_by = cache(self._find_returned_by)
 
     def forget(self) -> None:
-        """The trails of one question take up to 10 MB in a large loader."""
+        """Frees what was noted for one question, which is up to 10 MB in a large loader."""
         self._steps, self._names = {}, {}
         self._given_to.cache_clear()
         self._returned_by.cache_clear()
 
     def origins(self, node: Node | None) -> set[Keys]:
-        """Empty if it is something else, or if the trail is lost."""
+        """Finds the parts of an entry that the expression may hold.
+
+        It finds none if the expression holds something else, or if we lose its trail.
+        """
         found: set[Keys] = set()
         waiting = [_Step(node)] if node else []
         seen = set(waiting)
@@ -101,7 +102,7 @@ class Flow:
         return found
 
     def holders(self, key: str) -> Iterator[tuple[Node, Node]]:
-        """Each expression that reads the key, with the value of which it reads it."""
+        """Yields each expression that reads the key, such as ``a.key``, with its object ``a``."""
         for name in self._script.occurrences(key):
             if name.type == "string_fragment":
                 name = parent(name) or name
@@ -114,7 +115,7 @@ class Flow:
             elif name.type == "shorthand_property_identifier_pattern" or (
                 use.type == "pair_pattern" and field(use, "key") == name
             ):
-                holders = [next(one for one in ancestors(name) if one.type == "object_pattern")]
+                holders = [next(node for node in ancestors(name) if node.type == "object_pattern")]
             elif name.type == "string" and text(field(use, "operator")) == "in":
                 holders = [field(use, "right")]
             elif name.type == "string" and use.type == "arguments":
@@ -128,7 +129,7 @@ class Flow:
         return {last_name(use) for use in uses if kind(use) == "member_expression"}
 
     def is_passed_on(self, variable: Node) -> bool:
-        """Whether its whole value goes elsewhere, where keys may be read that we do not see."""
+        """True if the variable's whole value goes elsewhere, where any key may be read."""
         return any(
             kind(parent(use)) != "member_expression"
             and not is_tested(use)
@@ -137,7 +138,7 @@ class Flow:
         )
 
     def copies(self, value: Node) -> list[Node]:
-        """The uses of the variable to which this very expression is assigned."""
+        """Lists the uses of the variable to which this very expression is assigned."""
         owner = parent(value)
         if kind(owner) not in ("variable_declarator", "assignment_expression"):
             return []
@@ -145,7 +146,7 @@ class Flow:
         return self._uses(target) if target.type == "identifier" else []
 
     def _back(self, node: Node, keys: Keys) -> Iterator[_Step]:
-        """One step towards where ``node[keys...]`` comes from."""
+        """Yields the steps that lead one nearer to where ``node[keys...]`` comes from."""
         if node.type == "object":
             for part in parts(node):
                 if part.type == "spread_element":
@@ -221,15 +222,17 @@ class Flow:
         return [step for use in uses for step in (*self._bound_to(use), *_stored_in(use))]
 
     def _parses_metadata(self, call: Node) -> bool:
-        """Loaders also parse models that are JSON."""
+        """True if a ``JSON.parse`` call parses the metadata, and not a model that is JSON."""
         around = enclosing(call, CLASSES) or self._script.root
         if name_of(around) == "Metadata" or around.type == "program":
             return True
         function = enclosing(call, FUNCTIONS) or around
-        return any(text(one)[:-1].endswith("-metadata.json") for one in find(function, "(string)"))
+        return any(
+            text(node)[:-1].endswith("-metadata.json") for node in find(function, "(string)")
+        )
 
     def _uses(self, variable: Node) -> list[Node]:
-        """Every mention of the variable, but not those of its namesakes."""
+        """Lists every mention of the variable, without other variables of the same name."""
         return self._uses_in(self._scope(variable), text(variable))
 
     def _uses_in(self, scope: Node, name: str) -> list[Node]:
@@ -237,19 +240,19 @@ class Flow:
 
     def _scope(self, variable: Node) -> Node:
         name = text(variable)
-        scopes = (one for one in ancestors(variable) if one.type in _SCOPES)
-        return next((one for one in scopes if self._named(one, name)[1]), self._script.root)
+        scopes = (scope for scope in ancestors(variable) if scope.type in _SCOPES)
+        return next((scope for scope in scopes if self._named(scope, name)[1]), self._script.root)
 
     def _named(self, scope: Node, name: str) -> tuple[list[Node], bool]:
-        """The variables of this name within a scope, and whether the scope declares one."""
+        """Returns the variables of this name within a scope, and whether the scope declares one."""
         if (scope, name) not in self._names:
             found = self._script.occurrences(name, scope)
-            uses = [one for one in found if one.type.removesuffix("_pattern") in _VARIABLES]
+            uses = [node for node in found if node.type.removesuffix("_pattern") in _VARIABLES]
             self._names[scope, name] = uses, any(_declaring_scope(use) == scope for use in uses)
         return self._names[scope, name]
 
     def _bound_to(self, name: Node) -> Iterator[_Step]:
-        """What a declaration, a loop or a call gives to a name or a pattern."""
+        """Yields the values that a declaration, a loop or a call gives to a name or a pattern."""
         pattern, keys = _whole_pattern(name)
         if not (owner := parent(pattern)):
             return
@@ -280,7 +283,7 @@ class Flow:
 
 
 def is_tested(value: Node) -> bool:
-    """Whether the script only asks if the value is there, as in ``if (value && ...)``."""
+    """True if the script only asks if the value is there, as in ``if (value && ...)``."""
     owner = parent(value)
     if kind(owner) in ("if_statement", "ternary_expression"):
         return field(owner, "condition") == value
@@ -288,7 +291,7 @@ def is_tested(value: Node) -> bool:
 
 
 def _is_plausible(keys: Keys) -> bool:
-    """One key that metadata never has may be that of an object which carries it."""
+    """Allows one key that metadata never has, since another object may carry an entry under it."""
     foreign = [key for key in keys if key not in all_keys() and not key.isdigit()]
     return len(keys) <= _MOST_KEYS and len(foreign) < 2
 
@@ -302,7 +305,7 @@ def _is_assigned(target: Node) -> bool:
 
 
 def _stored_in(target: Node) -> Iterator[_Step]:
-    """``target = x``, ``target[key] = x``, ``target.push(x)`` and the like."""
+    """Yields the ``x`` of ``target = x``, ``target[key] = x``, ``target.push(x)`` and the like."""
     while (owner := parent(target)) and owner.type == "subscript_expression":
         if field(owner, "object") != target:
             return
@@ -324,16 +327,16 @@ def _results(function: Node) -> Iterator[_Step]:
 
 
 def _whole_pattern(name: Node) -> tuple[Node, Keys]:
-    """The outermost pattern around a name that is being declared, and the keys down to the name."""
+    """Returns the outermost pattern around a declared name, and the keys down to that name."""
     keys: Keys = (text(name),) if name.type == "shorthand_property_identifier_pattern" else ()
     while (owner := parent(name)) and owner.type.endswith("_pattern"):
         if field(owner, "right") == name:
-            break  # A default value.
+            break  # The name is part of a default value.
         if owner.type == "pair_pattern":
             keys = (text(field(owner, "key")).strip("'\""), *keys)
         elif owner.type == "array_pattern":
             before = owner.children[: owner.children.index(name)] if name in owner.children else []
-            keys = (str(sum(one.type == "," for one in before)), *keys)
+            keys = (str(sum(node.type == "," for node in before)), *keys)
         name = owner
     return name, keys
 

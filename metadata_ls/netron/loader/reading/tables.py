@@ -1,9 +1,8 @@
-"""Tables that stand in the hand-written loaders rather than in a generated schema."""
+"""Reads the tables that stand in the hand-written loaders rather than in a generated schema."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 from metadata_ls.netron.loader.facts import (
@@ -13,7 +12,7 @@ from metadata_ls.netron.loader.facts import (
     DeclaredType,
     EnumMember,
 )
-from metadata_ls.netron.loader.script import (
+from metadata_ls.netron.loader.reading.script import (
     Script,
     ancestors,
     arguments,
@@ -44,7 +43,7 @@ _TABLES = ("switch_body", "array", "object")
 
 
 def listed_enums(script: Script) -> dict[str, DeclaredType] | None:
-    """The ``new Map([['Colour', ['Red', 'Green']]])`` in ``_enum``; a value is an index."""
+    """Reads ncnn's ``_enum``, a map like ``[['Colour', ['Red']]]`` whose values are indexes."""
     for name in script.occurrences("_enum"):
         for table in find(parent(parent(name)) or name, "(new_expression)"):
             rows = [parts(row) for given in arguments(table) for row in parts(given)]
@@ -56,14 +55,14 @@ def listed_enums(script: Script) -> dict[str, DeclaredType] | None:
 
 def _listed_enum(script: Script, name: Node, names: Node) -> DeclaredType:
     members = tuple(
-        EnumMember(str(literal(member)), partial(script.locate, member), index)
+        EnumMember(str(literal(member)), script.source_of(member), index)
         for index, member in enumerate(parts(names))
     )
-    return DeclaredType(str(literal(name)), partial(script.locate, name), lambda: members)
+    return DeclaredType(str(literal(name)), script.source_of(name), True, members)
 
 
 def registered_operators(script: Script) -> list[DeclaredOperator] | None:
-    """None if one of them is registered in a way that we do not know."""
+    """Reads tengine's table of operators. It gives None if a row has a form that is new to us."""
     operators = {}
     for index, version, name, types in _registrations(script):
         number, given = literal(version) if version else 0, literal(types)
@@ -74,17 +73,17 @@ def registered_operators(script: Script) -> list[DeclaredOperator] | None:
         if not name or kind(name) != "string" or not isinstance(number, int) or codes is None:
             return None
         operators[literal(index), number] = DeclaredOperator(
-            str(literal(name)), partial(script.locate, name), partial(_parameters, codes), number
+            str(literal(name)), script.source_of(name), _parameters(codes), number
         )
     return list(operators.values()) or None
 
 
 def _registrations(script: Script) -> Iterator[list[Node | None]]:
-    """The index, version, name and types of each operator."""
+    """Yields the nodes that hold each operator's index, version, name and parameter types."""
     for use in script.occurrences("register"):
         if given := arguments(parent(use)):
             yield [*given] if len(given) == 4 else [None] * 4
-    # Before it: operators.set(index, { name: 'Relu', params: ['f'] }).
+    # Older releases have calls like operators.set(index, { name: 'Relu', params: ['f'] }).
     for key in script.occurrences("params"):
         row = parent(parent(key))
         given = arguments(parent(parent(row)))
@@ -98,7 +97,7 @@ def _parameters(codes: list[str]) -> Attributes:
 
 
 def pascal_case_namer(script: Script | None) -> Callable[[str], str]:
-    """How tflite and circle turn a `BuiltinOperator` member into the name they look up."""
+    """Makes the function by which tflite and circle turn ``MAX_POOL_2D`` into ``MaxPool2D``."""
     kept = _UPPER_CASE_PARTS
     for name in script.occurrences("upperCase") if script else ():
         for given in arguments(field(parent(name), "value")):
@@ -116,11 +115,11 @@ def pascal_case_namer(script: Script | None) -> Callable[[str], str]:
 
 
 def fused_activations(script: Script) -> list[DeclaredOperator]:
-    """The names under which tflite and circle look up an activation fused into another node."""
+    """Lists the names under which tflite and circle look up an activation fused into a node."""
     for name in script.occurrences("ReluN1To1"):
-        table = next((one for one in ancestors(name) if one.type in _TABLES), name)
+        table = next((outer for outer in ancestors(name) if outer.type in _TABLES), name)
         return [
-            DeclaredOperator(str(literal(one)), partial(script.locate, one), None)
-            for one in outermost(table, "string")
+            DeclaredOperator(str(literal(string)), script.source_of(string), None)
+            for string in outermost(table, "string")
         ]
     return []

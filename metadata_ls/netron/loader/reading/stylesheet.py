@@ -1,37 +1,40 @@
-"""The categories that Netron's style sheet colours."""
+"""Reads the categories that Netron's style sheet colours."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import tinycss2
 from tinycss2.color3 import RGBA, parse_color
 
-from metadata_ls.netron.loader.facts import Location, StyledCategory
+from metadata_ls.netron.loader.facts import SourceRange, StyledCategory
 
-# The second is from before Netron 4.
+_MOST_BYTES_PER_CHARACTER = 4
+# A category's class starts with the first of these, or before Netron 4 with the second.
 _PREFIXES = ("node-item-type-", "node-item-operator-")
 
 
-def read_categories(path: Path, data: bytes) -> dict[str, StyledCategory] | None:
-    """By lower-case name; None if there are none."""
-    text = data.decode("utf-8-sig", "replace")
+def read_categories(file_name: str, data: bytes) -> dict[str, StyledCategory] | None:
+    """Returns the categories by their names in lower case, or None if there are none."""
+    text = data.decode("utf-8-sig", "surrogateescape")
+    first_line = len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0
+    line_starts = [first_line, *(end.end() for end in re.finditer(rb"\r\n|[\r\n\f]", data))]
     categories: dict[str, StyledCategory] = {}
     # The light theme comes first, so that its rules give the place and the colour.
     for is_dark, rule in sorted(_rules(text), key=lambda found: found[0]):
         for name, token, is_on_shape in _classes(rule.prelude):
             fills = _fills(rule) if is_on_shape and not is_dark else []
             if fills or name not in categories:
-                locate = partial(_locate, path, text, token, name)
+                end = _end_of(token, data, line_starts[token.source_line - 1])
+                source = SourceRange(file_name, end - len(name.encode(errors="replace")), end)
                 fill = fills[-1] if fills else None
-                categories[name] = StyledCategory(name, locate, fill)
+                categories[name] = StyledCategory(name, source, fill)
     return dict(sorted(categories.items())) or None
 
 
 def _rules(text: str) -> Iterator[tuple[bool, Any]]:
-    """Each rule, and whether it is for the dark theme."""
+    """Yields each rule, after a flag that is true if the rule is for the dark theme."""
     waiting = [(False, tinycss2.parse_stylesheet(text))]
     for is_dark, rules in waiting:
         for rule in rules:
@@ -44,7 +47,7 @@ def _rules(text: str) -> Iterator[tuple[bool, Any]]:
 
 
 def _classes(prelude: list[Any]) -> Iterator[tuple[str, Any, bool]]:
-    """Each category in the selectors, its token, and whether the node's shape is what is styled."""
+    """Yields each category in the selectors, its token, and whether the node's shape is styled."""
     tokens = [token for token in prelude if token.type not in ("whitespace", "comment")]
     words = [token.value if token.type in ("ident", "literal") else "" for token in tokens]
     for index, word in enumerate(words):
@@ -56,11 +59,11 @@ def _classes(prelude: list[Any]) -> Iterator[tuple[str, Any, bool]]:
 
 
 def _fills(rule: Any) -> list[str | None]:
-    """None stands for a fill that is no plain colour."""
+    """Lists the colours that a rule fills with. None stands for a fill that is no plain colour."""
     fills: list[str | None] = []
-    for one in tinycss2.parse_blocks_contents(rule.content):
-        if one.type == "declaration" and one.lower_name == "fill":
-            colour = parse_color(tinycss2.serialize(one.value))
+    for item in tinycss2.parse_blocks_contents(rule.content):
+        if item.type == "declaration" and item.lower_name == "fill":
+            colour = parse_color(tinycss2.serialize(item.value))
             fills.append(_hexadecimal(colour) if isinstance(colour, RGBA) else None)
     return fills
 
@@ -69,7 +72,9 @@ def _hexadecimal(colour: RGBA) -> str:
     return "#" + "".join(f"{round(min(max(part, 0), 1) * 255):02x}" for part in colour[:3])
 
 
-def _locate(path: Path, text: str, token: Any, name: str) -> Location:
-    line = re.split("\r\n|[\r\n\f]", text)[token.source_line - 1]
-    end = token.source_column - 1 + len(token.value)
-    return Location(path, token.source_line - 1, end - len(name), len(name), line[:end])
+def _end_of(token: Any, data: bytes, line_start: int) -> int:
+    """Returns the offset in bytes at which a token ends. The parser only counts characters."""
+    characters = token.source_column - 1 + len(token.value)
+    line = data[line_start : line_start + _MOST_BYTES_PER_CHARACTER * characters]
+    before_end = line.decode(errors="surrogateescape")[:characters]
+    return line_start + len(before_end.encode(errors="surrogateescape"))

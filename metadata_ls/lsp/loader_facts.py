@@ -1,0 +1,74 @@
+"""Waiting for facts about loaders, which another process works out while the server goes on."""
+
+import asyncio
+import itertools
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from metadata_ls.lsp.documents import OpenDocument
+from metadata_ls.lsp.scheduling import in_background
+from metadata_ls.netron.loader import MissingFact
+from metadata_ls.netron.loader.fact_table import FactTable, Question
+from metadata_ls.workspace.fact_process import FactProcess, Request
+from metadata_ls.workspace.workspace import Workspace
+
+_T = TypeVar("_T")
+
+
+class LoaderFacts:
+    def __init__(self, workspace: Workspace) -> None:
+        self._disk = workspace
+        self._process = FactProcess()
+        self._thread = ThreadPoolExecutor(1, "loader facts")
+        self._fetches: dict[tuple[FactTable, Question], asyncio.Task[None]] = {}
+        self._table_numbers: WeakKeyDictionary[FactTable, int] = WeakKeyDictionary()
+        self._counter = itertools.count()
+
+    def fetch(self, missing: MissingFact) -> asyncio.Future[None]:
+        """Starts at once to put the answer into its table. Cancelling the result stops nothing."""
+        table, question = missing.table, missing.question
+        if (table, question) not in self._fetches:
+            number = self._table_numbers.setdefault(table, next(self._counter))
+            projects = (Path.cwd(), *self._disk.index.roots)
+            request = Request(number, table.address, question, projects)
+            answer = asyncio.wrap_future(self._thread.submit(self._process.ask, request))
+            self._fetches[table, question] = in_background(self._enter(table, question, answer))
+        return asyncio.shield(self._fetches[table, question])
+
+    async def _enter(self, table: FactTable, question: Question, answer: Awaitable[object]) -> None:
+        try:
+            table.answers[question] = await answer
+        finally:
+            del self._fetches[table, question]
+        # The answer may have been the record of a framework that we do not know.
+        self._disk.update_open_documents()
+
+    async def retry(
+        self, work: Callable[[], Awaitable[_T]], about: OpenDocument | None = None
+    ) -> _T:
+        """Repeats the work until it misses no fact, so it must have no effect before its lookups.
+
+        Raises OutdatedError if the document that it is about changes meanwhile.
+        """
+        version = about.version if about else 0
+        while True:
+            try:
+                if about:
+                    about.file.loader.require_record()
+                return await work()
+            except MissingFact as missing:
+                arrival = self.fetch(missing)
+            await arrival
+            if about:
+                about.require_version(version)
+
+    async def prepare(self, document: OpenDocument) -> None:
+        """Fetches at leisure what the first completion or hover would have to wait for."""
+
+        async def look_up() -> None:
+            document.file.loader.look_up_usual_facts()
+
+        await self.retry(look_up)

@@ -1,0 +1,122 @@
+"""Reads what mlir.js knows of dialects and of the directives in assembly formats."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from metadata_ls.netron.loader.facts import SourceRange
+from metadata_ls.netron.loader.reading.script import (
+    Script,
+    arguments,
+    dotted,
+    field,
+    kind,
+    literal,
+    outermost,
+    parent,
+    parts,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_REGISTER = "registerCustomDirective"
+
+
+class MlirScript:
+    """mlir.js has a class for each dialect, and a table from the dialects' names to these."""
+
+    def __init__(self, script: Script | None) -> None:
+        self._script = script or Script("mlir.js", b"")
+        self._classes = _top_level_classes(script) if script else {}
+
+    def directives(self) -> frozenset[str] | None:
+        """Lists the words that the parser of assembly formats passes to its ``accept``."""
+        parser = self._class_named("AssemblyFormatParser")
+        given = map(literal, self._first_arguments("accept", parser)) if parser else ()
+        words = (word for word in given if isinstance(word, str) and word[:1].isalpha())
+        return frozenset(words) or None
+
+    @cached_property
+    def dialect_classes(self) -> dict[str, str]:
+        """The name of each dialect's class.
+
+        The table has rows like ``['arith', _.ArithDialect]``, or in older releases calls like
+        ``set('arith', new _.ArithDialect())``.
+        """
+        table = self._class_named("DialectContext")
+        found: dict[str, str] = {}
+        for string in outermost(table, "string") if table else ():
+            pair = parts(parent(string))
+            if len(pair) != 2 or pair[0] != string:
+                continue
+            dialect = literal(string)
+            class_name = dotted(field(pair[1], "constructor") or pair[1])
+            if isinstance(dialect, str) and class_name:
+                found.setdefault(dialect, class_name)
+        return found
+
+    def renames(self, operator: str) -> bool:
+        """Looks for a pair that starts with the operator, like ``['amx.zero', 'x86.amx.zero']``."""
+        gap = r"(?:\s|/\*(?s:.*?)\*/|//.*)*+"  # Blanks and comments.
+        pair = rf"""\[{gap}['"`]{re.escape(operator)}['"`]{gap},{gap}['"`]"""
+        return re.search(pair.encode(errors="replace"), self._script.data) is not None
+
+    def dialect_mentions(self, dialect: str, word: str) -> bool:
+        """Tells whether the word occurs in the dialect's class, or in a class that it extends."""
+        return any(any(self._script.occurrences(word, node)) for node in self._lineage(dialect))
+
+    def custom_directives(self, dialect: str) -> dict[str, SourceRange] | None:
+        """Finds where each ``custom<Name>`` is registered. It gives None if a name is computed."""
+        holders = list(self._lineage(dialect))
+        if "builtin" not in self.dialect_classes and self._script.mentions(_REGISTER):
+            # The table of dialects has a form that is new to us, so any registration may count.
+            holders = [self._script.root]
+        found = {}
+        for holder in reversed(holders):
+            for argument in self._first_arguments(_REGISTER, holder):
+                if not argument or not isinstance(name := literal(argument), str):
+                    return None
+                found[name] = self._script.source_of(argument)
+        return found or None
+
+    def _lineage(self, dialect: str) -> Iterator[Node]:
+        """Yields the dialect's class, and then those that it extends."""
+        name, seen = self.dialect_classes.get(dialect, ""), set()
+        while name in self._classes and name not in seen:
+            yield self._classes[name]
+            seen.add(name)
+            heritage = [
+                part for part in parts(self._classes[name]) if kind(part) == "class_heritage"
+            ]
+            name = dotted(parts(heritage[0])[0]) if heritage else ""
+
+    def _class_named(self, short_name: str) -> Node | None:
+        """Finds a class by the last part of its name, since releases differ in the namespace."""
+        for name, node in self._classes.items():
+            if name.rpartition(".")[2] == short_name:
+                return node
+        return None
+
+    def _first_arguments(self, method: str, within: Node) -> Iterator[Node | None]:
+        for name in self._script.occurrences(method, within):
+            if kind(call := parent(parent(name))) == "call_expression":
+                yield next(iter(arguments(call)), None)
+
+
+def _top_level_classes(script: Script) -> dict[str, Node]:
+    found, waiting = {}, parts(script.root)[::-1]
+    while waiting:
+        node = waiting.pop()
+        value = field(node, "right")
+        if kind(node) in ("expression_statement", "sequence_expression"):
+            waiting += parts(node)[::-1]
+        elif kind(node) == "class_declaration":
+            found[dotted(field(node, "name"))] = node
+        elif value and kind(value) == "class":
+            found[dotted(field(node, "left"))] = value
+    found.pop("", None)
+    return found

@@ -1,0 +1,122 @@
+"""A child process that answers questions about loaders for the language server.
+
+A thread would not do: parsing and analysing hold Python's global lock, and would stall requests.
+The two processes exchange pickles over the child's standard input and output, which nothing else
+can write to. The child ends as soon as its input closes, so it never outlives the server.
+"""
+
+import logging
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import IO, Any, NamedTuple, NoReturn
+
+from metadata_ls.netron.loader.fact_table import LoaderAddress, Question
+from metadata_ls.netron.loader.reading.sources import FolderSources, Sources
+from metadata_ls.workspace.fact_finder import FactFinder
+from metadata_ls.workspace.store import open_store
+
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+# The syntax trees of a loader take up to 50 MB, so the child keeps only the latest ones.
+_MOST_KEPT_LOADERS = 4
+_log = logging.getLogger(__name__)
+
+
+class Request(NamedTuple):
+    table_number: int
+    """A new number makes the child read the loader's files again."""
+    address: LoaderAddress
+    question: Question
+    project_folders: tuple[Path, ...]
+    """The cache is not used if it lies inside one of these."""
+
+
+class FactProcess:
+    """The server's side of the exchange. The child starts with the first question."""
+
+    def __init__(self) -> None:
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def ask(self, request: Request) -> Any:
+        """Blocks until the answer is there. Only one thread may call this."""
+        # The child may have been killed while it was idle, so a new one gets a second try.
+        for _ in range(2):
+            try:
+                return self._exchange(request)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                self._discard_child()
+        _log.error("Cannot analyse the loader in %s", request.address.folder)
+        sources = Sources(FolderSources(_refuse), request.address.name, request.address.record_name)
+        return request.question.answer_from(sources)
+
+    def _exchange(self, request: Request) -> Any:
+        self._child = self._child or _start_child()
+        assert self._child.stdin and self._child.stdout
+        _send(request, self._child.stdin)
+        return pickle.load(self._child.stdout)
+
+    def _discard_child(self) -> None:
+        if child := self._child:
+            self._child = None
+            child.kill()
+            with suppress(OSError, ValueError):
+                child.communicate()
+
+
+def _refuse(_: str) -> NoReturn:
+    raise OSError(0, "the process that reads it has failed")
+
+
+def _start_child() -> subprocess.Popen[bytes]:
+    """The child imports from the server's own search path, never from the current folder."""
+    search_path = [entry for entry in sys.path if os.path.isabs(entry)]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START, *search_path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        cwd=Path(__file__).parent,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def _send(message: object, stream: IO[bytes]) -> None:
+    stream.write(pickle.dumps(message))
+    stream.flush()
+
+
+def serve() -> NoReturn:
+    """The child's side of the exchange."""
+
+    @lru_cache(maxsize=_MOST_KEPT_LOADERS)
+    def finder_for(_table_number: int, folder: Path, projects: tuple[Path, ...]) -> FactFinder:
+        if store := open_store([folder, *projects]):
+            store.prune()
+        return FactFinder(folder, store)
+
+    # Ctrl+C in a terminal reaches this process too, which then ends with the server.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
+    threading.Thread(target=_receive, args=[requests], daemon=True).start()
+    while True:
+        number, address, question, projects = requests.get()
+        finder = finder_for(number, address.folder, projects)
+        with suppress(BrokenPipeError):
+            _send(finder.answer(address, question), sys.stdout.buffer)
+        finder.save()
+
+
+def _receive(requests: "queue.SimpleQueue[Request]") -> NoReturn:
+    """Reads on a thread of its own, to notice the server's end even during a long analysis."""
+    try:
+        with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
+            while True:
+                requests.put(pickle.load(stream))
+    finally:
+        os._exit(0)

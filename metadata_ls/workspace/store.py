@@ -1,0 +1,157 @@
+"""The user's cache folder, in which results are kept from one run to the next.
+
+A cache may only ever save time. So whatever goes wrong with it passes silently, as if nothing had
+been stored: a record that is damaged fails its checksum, and one that cannot be written is dropped.
+Records are MessagePack, which holds only data, and replace each other atomically.
+"""
+
+import getpass
+import hashlib
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import platformdirs
+
+from metadata_ls.netron.schemas import SCHEMA_FOLDER
+from metadata_ls.workspace.loading import read_regular_file
+
+MAX_TOTAL_SIZE = 64 * 1024 * 1024
+MAX_RECORD_SIZE = 8 * 1024 * 1024
+_DISK_BLOCK = 4096
+_CHECKSUM_LENGTH = 32
+_SUFFIX = ".record"
+
+
+class Store:
+    """Keeps values under keys. A key must hold all that its value depends on, except our code."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._fingerprint = _program_fingerprint()
+
+    def get(self, key: object, form: Any) -> Any:
+        """Returns the stored value as the type `form`, or None if there is no sound one."""
+        path = self._path(key)
+        with suppress(OSError):
+            record = read_regular_file(path, MAX_RECORD_SIZE) or b""
+            checksum, payload = record[:_CHECKSUM_LENGTH], record[_CHECKSUM_LENGTH:]
+            if checksum == _checksum(path, payload):
+                with suppress(OSError):
+                    os.utime(path)  # This keeps a record that is in use from being pruned.
+                with suppress(msgspec.MsgspecError, ValueError, RecursionError):
+                    return decode(payload, form)
+        return None
+
+    def put(self, key: object, value: object) -> None:
+        path, payload = self._path(key), encode(value)
+        if payload is None or len(payload) + _CHECKSUM_LENGTH > MAX_RECORD_SIZE:
+            return
+        temporary = self._folder / f"{os.urandom(16).hex()}{_SUFFIX}"
+        with suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                temporary.write_bytes(_checksum(path, payload) + payload)
+                os.replace(temporary, path)
+            finally:
+                temporary.unlink(missing_ok=True)
+
+    def prune(self) -> None:
+        """Deletes the records that were used longest ago, until the rest fit the size limit."""
+        records = []
+        with suppress(OSError), os.scandir(self._folder) as entries:
+            for entry in entries:
+                if entry.name.endswith(_SUFFIX):
+                    with suppress(OSError):
+                        status = entry.stat(follow_symlinks=False)
+                        records.append((status.st_mtime_ns, status.st_size, entry.path))
+        total = 0
+        for _, size, path in sorted(records, reverse=True):
+            total += max(size, _DISK_BLOCK)
+            if total > MAX_TOTAL_SIZE:
+                with suppress(OSError):
+                    os.unlink(path)
+
+    def _path(self, key: object) -> Path:
+        """A key counts by its `repr`, so it may hold no set, whose order differs between runs."""
+        name = hashlib.sha256(ascii((self._fingerprint, key)).encode()).hexdigest()
+        return self._folder / f"{name}{_SUFFIX}"
+
+
+def open_store(project_folders: Iterable[Path]) -> Store | None:
+    """Returns the user's cache, unless it lies inside a project, whose author could fill it."""
+    try:
+        folder = platformdirs.user_cache_path("metadata-ls", appauthor=False)
+        places = {Path(os.path.abspath(folder)), folder.resolve()}
+        for project in _with_checkouts(project_folders):
+            is_inside = any(place.is_relative_to(project) for place in places)
+            if is_inside and not _holds_home_folder(project):
+                return None
+        return Store(folder.resolve())
+    except (OSError, RuntimeError, ValueError):
+        return None
+
+
+def _with_checkouts(folders: Iterable[Path]) -> set[Path]:
+    """Adds the current folder, each folder's real path, and the git checkouts around them."""
+    found = {Path.cwd(), *folders}
+    found |= {folder.resolve() for folder in found}
+    above = {parent for folder in found for parent in folder.parents}
+    return found | {parent for parent in above if os.path.lexists(parent / ".git")}
+
+
+def _holds_home_folder(folder: Path) -> bool:
+    """True for the account's home and the folders above it, which are nobody's project.
+
+    The home comes from the system's list of accounts, since HOME may be set to a project.
+    """
+    try:
+        return Path(f"~{getpass.getuser()}").expanduser().resolve().is_relative_to(folder)
+    except (OSError, KeyError, RuntimeError):
+        return False
+
+
+def encode(value: object) -> bytes | None:
+    """Returns None for what MessagePack cannot hold, such as half of a surrogate pair."""
+    try:
+        return msgspec.msgpack.encode(value)
+    except (UnicodeError, OverflowError):
+        return None
+
+
+def decode(payload: bytes, form: Any) -> Any:
+    return msgspec.msgpack.decode(payload, type=form)
+
+
+def digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def _checksum(path: Path, payload: bytes) -> bytes:
+    """The name is part of it, so that a record is never taken for another key's."""
+    return digest(path.name.encode() + payload)
+
+
+@cache
+def _program_fingerprint() -> bytes:
+    """Hashes our own code and data, and the versions of Python and of all installed libraries."""
+    hasher = hashlib.sha256(sys.version.encode())
+    for root in (Path(__file__).parent.parent, SCHEMA_FOLDER):
+        for folder, subfolders, names in os.walk(root):
+            subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
+            for name in sorted(names):
+                with open(os.path.join(folder, name), "rb") as stream:
+                    hasher.update(os.fsencode(name) + digest(stream.read()))
+    # A library's folder of metadata has the version in its name, and listing those names takes a
+    # small part of the time that importing importlib.metadata does.
+    for search_path in sys.path:
+        with suppress(OSError):
+            for name in sorted(os.listdir(search_path)):
+                if name.endswith((".dist-info", ".egg-info")):
+                    hasher.update(os.fsencode(name))
+    return hasher.digest()
