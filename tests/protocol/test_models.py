@@ -200,3 +200,12 @@ def test_an_offered_entry_was_tried_and_the_notes_say_which_netron_ran(session):
     assert "attributes" not in json.loads(inspected["problems"][0]["entry"])
     which_netron, left_out = inspected["notes"]
     assert which_netron.startswith("Netron 9.3.8 in ") and "would hide 1 row" in left_out
+
+
+def test_a_lent_package_that_is_not_understood_gets_a_command_as_its_remedy(session):
+    package = session.folder / "site-packages" / "netron"
+    package.mkdir(parents=True)
+    (package / "view.js").write_text("export {};")
+    request = session.begin("inspect", model=str(session.model), netron=str(package))
+    message = session.client.reply_to(request)["error"]["message"]
+    assert "is not understood" in message and "netron==9.3.8`. Then restart" in message

@@ -59,10 +59,13 @@ async def with_netron(
             str(error), "no-netron" if isinstance(error, NoNetronError) else None
         ) from None
 
+    # VS Code names its own copy of the package if we have none, until its window is reloaded.
+    is_lent = checkout is not None and is_installed(driver.folder / "view.js")
+
     def run() -> _T:
         # The server's own workspace belongs to the main thread, and changes with each keystroke.
         with driver:
-            require_understood(driver, is_checkout=checkout is not None)
+            require_understood(driver, is_checkout=checkout is not None and not is_lent)
             return work(
                 driver, model, Metadata(driver.folder, paths, Workspace(RULE_NAMES), unsaved)
             )
@@ -70,7 +73,7 @@ async def with_netron(
     try:
         return await asyncio.to_thread(run)
     except MissingError as error:
-        raise refusal(str(error)) from None
+        raise refusal(f"{error} Then restart the editor." if is_lent else str(error)) from None
     except (ModelError, DriverError) as error:
         raise refusal(f"{model.name}: {error}") from None
     except OSError as error:
