@@ -43,6 +43,7 @@ def test_a_replacement_of_equal_size_and_time_is_noticed(tmp_path, opened):
     for one, name in ((path, "one"), (replacement, "two")):
         one.write_text(STYLE % name)
         os.utime(one, (1, 1))
+    owner.look_again()
     assert list(file.loader.categories) == ["one"]
     replacement.replace(path)
     owner.look_again()

@@ -53,12 +53,14 @@ async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Jso
     # Copying a large file takes far longer than a usual answer, so it is finished only if needed.
     copying = document.file.document.copy()
     try:
-        return await _answer(ls, document, document.file, offset, trigger)
+        return await ls.facts.retry(
+            lambda: _answer(ls, document, document.file, offset, trigger), document
+        )
     except OutdatedError:
         earlier_file = await drive(document.file.copy_with(await drive(copying)))
         if ls.documents.get(document.uri) is not document:
             raise
-    return await _answer(ls, document, earlier_file, offset, trigger)
+    return await ls.facts.retry(lambda: _answer(ls, document, earlier_file, offset, trigger))
 
 
 async def _answer(
