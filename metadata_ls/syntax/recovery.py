@@ -11,11 +11,14 @@ from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.files import BOM
 from metadata_ls.text.positions import Span, line_start
 
-# An unclosed list swallows the entries after it. It is given up this far past the line where
-# the next entry seems to start. It gets further while it is strict JSON, which is read at the
-# speed of C, and where indentation gives no such line.
+# An unclosed list would swallow all the entries after it, so the search for its end is limited.
+# The tolerant parser gives up this far past the line where the next entry seems to start.
 _OVERRUN = 32 * 1024
+# The search goes further while the text is strict JSON, which the standard decoder reads quickly,
+# and in a file whose indentation does not show where the next entry starts.
 _LONG_OVERRUN = 256 * 1024
+# It goes furthest for an entry that is not indented, where the next entry's start is only a guess.
+_UNINDENTED_OVERRUN = 1024 * 1024
 _TITLE_ROOM = 4096
 _USUAL_INDENTATION = 2
 
@@ -155,8 +158,7 @@ class SegmentReader:
         if next_entry is not None:
             limit = next_entry + _OVERRUN
         if self._ran_out(error):
-            indented = next_entry is not None and self._text[start - 1] in " \t"
-            if not self._complete and not (indented and len(self._text) > _LONG_OVERRUN):
+            if not self._complete and not self._has_searched_enough(start, next_entry):
                 raise StarvedError
             self._parser.look(len(self._text) - 1)
             if next_entry is not None:
@@ -175,6 +177,14 @@ class SegmentReader:
         elif reached_limit and parser.errors > self._parser.errors + 1:
             cut = _start_of_longest_open_list(node) or limit
         return self._parse(start, cut) if cut or reached_limit else (parser, node)
+
+    def _has_searched_enough(self, start: int, next_entry: int | None) -> bool:
+        """Returns True if an entry that is still open at the window's end counts as unclosed."""
+        if next_entry is None:
+            return False
+        is_indented = self._text[:start].endswith((" ", "\t"))
+        is_list = self._text[start] == "["
+        return len(self._text) > (_LONG_OVERRUN if is_indented or is_list else _UNINDENTED_OVERRUN)
 
     def _ran_out(self, error: ValueError | None) -> bool:
         """Whether strict JSON was fine until the window ended, perhaps within a word."""
@@ -204,10 +214,9 @@ class SegmentReader:
                 return None
             # A new entry or key is often begun in the first column, left of all the others.
             depth = max(len(first_key[1]) - (depth != 0), depth)
-        elif depth == 0:
+        elif depth <= 0:
+            # The entry starts in the first column, or on the line where the previous one ends.
             depth = _USUAL_INDENTATION
-        if depth < 0:
-            return None
         match = re.compile(rf"(?:\r\n|\r|\n)[ \t]{{0,{depth}}}[{{\]]").search(self._text, start)
         if not match and not self._complete and len(self._text) < _OVERRUN:
             raise StarvedError

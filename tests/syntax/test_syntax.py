@@ -113,6 +113,15 @@ def test_an_open_list_in_the_first_column_is_repaired_from_its_neighbourhood():
     assert [entry.broken for entry in others] == [False] * 2999
 
 
+@pytest.mark.parametrize("typed", ["[[", "[[[[", '[{"', '{"inputs": [', '\n{"inputs": ['])
+def test_open_brackets_after_a_comma_are_judged_without_reading_the_whole_file(typed):
+    text = big(16_000).replace("},\n  {", f"}},{typed}\n  {{", 1)
+    _, opened, *others = Document.parse(text).entries
+    assert opened.broken
+    assert opened.lookahead < 2.1 * 2**20 < len(text)
+    assert [entry.broken for entry in others] == [False] * 15_999
+
+
 def test_a_huge_entry_with_careless_indentation_is_still_one_entry():
     members = ",\n".join(f'{{"name": "a{n}"}}' for n in range(30_000))
     document = Document.parse(f'[\n{{"name": "A", "attributes": [\n{members}\n]}}\n]')

@@ -1,7 +1,7 @@
-"""Versions and overloads of one operator, which should share its category."""
+"""Reports a version or overload that lacks the category which its siblings have."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from metadata_ls.checker.rule import (
@@ -58,27 +58,46 @@ def lacks_category(file: MetadataFile, operator: Operator) -> bool:
     return bool(file.body(operator).fields.get("category", "") == "")
 
 
+class _CategoryVotes:
+    """Counts the categories among the versions and overloads of one operator, once for them all."""
+
+    def __init__(self, file: MetadataFile, family: Hashable) -> None:
+        self._framework = file.framework
+        self._totals: Counter[str] = Counter()
+        self._by_key: dict[Hashable, Counter[str]] = {}
+        # For each category, the newest entry under each key, with its rank among all entries.
+        self._newest: dict[str, dict[Hashable, tuple[int, Operator]]] = {}
+        siblings = file.by("family with category")[family]
+        for rank, sibling in enumerate(sorted(siblings, key=lambda sibling: -sibling.recency)):
+            category, key = sibling.category.lower(), sibling.key(file.framework)
+            if category in CATEGORIES:
+                self._totals[category] += 1
+                self._by_key.setdefault(key, Counter())[category] += 1
+                self._newest.setdefault(category, {}).setdefault(key, (rank, sibling))
+
+    def winner_for(self, operator: Operator) -> SiblingCategory | None:
+        """Ignores the operator's own duplicates. A tie goes to the newest entry's category."""
+        own_key = operator.key(self._framework)
+        votes = self._totals - self._by_key.get(own_key, Counter())
+        if not votes:
+            return None
+        newest = {
+            category: next(found for key, found in self._newest[category].items() if key != own_key)
+            for category in votes
+        }
+        winner = min(votes, key=lambda category: (-votes[category], newest[category][0]))
+        return SiblingCategory(CATEGORIES[winner].name, newest[winner][1], len(votes) == 1)
+
+
 def sibling_category(file: MetadataFile, operator: Operator) -> SiblingCategory | None:
-    """The most used one. A duplicate is no sibling, and a misspelt category is not passed on."""
-    key, family = operator.key(file.framework), family_of(file.framework, operator)
-    sources = [
-        one
-        for one in file.by("family with category")[family]
-        if one.category.lower() in CATEGORIES and one.key(file.framework) != key
-    ]
-    if not sources:
-        return None
-    sources.sort(key=lambda one: -one.recency)
-    votes = Counter(one.category.lower() for one in sources)
-    category = votes.most_common(1)[0][0]
-    source = next(one for one in sources if one.category.lower() == category)
-    return SiblingCategory(CATEGORIES[category].name, source, len(votes) == 1)
+    """Finds the valid category that most other versions or overloads of the operator have."""
+    return _CategoryVotes(file, family_of(file.framework, operator)).winner_for(operator)
 
 
 def category_fix(file: MetadataFile, operator: Operator, category: str, safe: bool) -> Fix:
-    """For the operator and each sibling that has none."""
+    """Makes a fix that gives the category to every version or overload that lacks one."""
     family = file.by("family without category")[family_of(file.framework, operator)]
-    lacking = [one for one in family or [operator] if lacks_category(file, one)]
+    lacking = [sibling for sibling in family or [operator] if lacks_category(file, sibling)]
 
     def set_category(editor: EntryEditor) -> list[Edit]:
         body = editor.body()
@@ -86,11 +105,11 @@ def category_fix(file: MetadataFile, operator: Operator, category: str, safe: bo
         if "category" in body.fields:
             return editor.set_value(path, category)
         beside = [body.path(key) for key in _BEFORE_CATEGORY if key in body.fields]
-        anchors = [str(one[-1]) for one in beside if one[:-1] == path[:-1]]
+        anchors = [str(other[-1]) for other in beside if other[:-1] == path[:-1]]
         return editor.add_key(path, category, anchors[-1] if anchors else None)
 
     def edits(editor: EntryEditor) -> list[Edit]:
-        return [edit for one in lacking for edit in editor.on(one.entry, set_category)]
+        return [edit for sibling in lacking for edit in editor.on(sibling.entry, set_category)]
 
     what = shown(operator.label(file.framework))
     if len(lacking) > 1:
@@ -103,8 +122,11 @@ def check_categories(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
     families = file.by("family without category")
     for family in file.by("family with category"):
+        if family not in families:
+            continue
+        votes = _CategoryVotes(file, family)
         for operator in families[family]:
-            if lacks_category(file, operator) and (found := sibling_category(file, operator)):
+            if lacks_category(file, operator) and (found := votes.winner_for(operator)):
                 yield operator.entry, _missing(file, operator, found)
 
 
