@@ -1,7 +1,7 @@
 """Runs the checks on a file, and after an edit only on the entries that changed."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from metadata_ls.checker.rule import Context, Finding, Place, Rulebook, Subject
 from metadata_ls.netron.file import MetadataFile
@@ -51,6 +51,18 @@ class Analysis:
             self._found.pop(segment, None)
         self._unchecked.update(dict.fromkeys(change.added))
 
+    def start(self, config: Config, known_clean: Container[Segment] = ()) -> None:
+        """Forgets all findings. The entries that are known to have none will not be checked."""
+        self._context = Context(self.file, self.file.loader, config)
+        self._waiting, self._found = {}, {}
+        segments = self.file.document.segments
+        self._unchecked = {segment: None for segment in segments if segment not in known_clean}
+
+    def entries_without_findings(self) -> list[Segment]:
+        """Lists the entries in which the entry checks have found nothing."""
+        others = {*self._unchecked, *self._waiting, *self._found}
+        return [entry for entry in self.file.document.entries if entry not in others]
+
     def run(self, config: Config, skips_waiting: bool = False) -> Steps[Findings]:
         """Checks what is unchecked, and returns all findings. It may be dropped between steps.
 
@@ -62,8 +74,7 @@ class Analysis:
         # Each framework has a Loader of its own, so this also notices a changed title line.
         context = Context(file, file.loader, config)
         if context != self._context:
-            self._context, self._waiting, self._found = context, {}, {}
-            self._unchecked = dict.fromkeys(file.document.segments)
+            self.start(config)
         self._resume_waiting()
         while self._unchecked:
             # Another run may have started meanwhile, with a newer configuration or loader.

@@ -97,6 +97,7 @@ def _parser() -> _Parser:
         ("--unsafe-fixes", "with --fix or --diff, also those that guess or drop something"),
         diff,
         ("--hints", "also show hints; with --fix, apply their safe fixes"),
+        ("--no-cache", "neither use nor store the results of earlier runs"),
         ("--exit-zero", "exit with 0 whatever is found"),
     )
     check.add_argument(

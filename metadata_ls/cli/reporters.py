@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from metadata_ls import __version__
 from metadata_ls.checker.rule import Severity
+from metadata_ls.cli.check_results import PlacedFinding
 from metadata_ls.cli.console import Line, print_json_rows, print_lines
-from metadata_ls.cli.file_check import PlacedFinding
 from metadata_ls.cli.inputs import shown_path
 from metadata_ls.rules import manual
 from metadata_ls.rules.registry import RULES

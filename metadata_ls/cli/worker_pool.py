@@ -5,10 +5,13 @@ import signal
 import sys
 from collections.abc import Generator
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from metadata_ls.cli.check_cache import CheckCache
+from metadata_ls.cli.check_results import CheckedFile, CheckOptions
 from metadata_ls.cli.console import UsageError, with_progress
-from metadata_ls.cli.file_check import CheckedFile, CheckOptions, check_file
+from metadata_ls.cli.file_check import check_file
 from metadata_ls.cli.inputs import InputFile
 from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.workspace.baseline import Baseline
@@ -20,15 +23,22 @@ if TYPE_CHECKING:
 _SMALLEST_SHARED_BYTES = 2 * 1024 * 1024
 _MOST_WORKERS = 4
 
-_Job = tuple[InputFile, Baseline | None, CheckOptions]
+_Job = tuple[InputFile, Baseline | None, CheckOptions, CheckCache]
 
 
 def check_files(
     files: list[InputFile], baselines: list[Baseline | None], options: CheckOptions
 ) -> list[CheckedFile]:
-    """In the order of the files."""
-    sizes = {file.path: _size(file) for file in files}
-    jobs = [(file, baseline, options) for file, baseline in zip(files, baselines, strict=True)]
+    """Returns a result for each file, in their order. Only those not in the cache are checked."""
+    checked: dict[Path, CheckedFile] = {}
+    jobs: list[_Job] = []
+    for file, baseline in zip(files, baselines, strict=True):
+        cache = CheckCache(file, baseline, options)
+        if remembered := cache.result():
+            checked[file.path] = remembered
+        else:
+            jobs.append((file, baseline, options, cache))
+    sizes = {file.path: _size(file) for file, *_ in jobs}
     # Only Linux forks safely, and a process that starts afresh must import everything again.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     if cores > 1 and sum(sizes.values()) - max(sizes.values(), default=0) > _SMALLEST_SHARED_BYTES:
@@ -37,7 +47,8 @@ def check_files(
     else:
         results = (check_file(*job) for job in jobs)
     with closing(results):
-        checked = {one.path: one for one in with_progress(results, len(jobs), "Checking")}
+        for result in with_progress(results, len(jobs), "Checking"):
+            checked[result.path] = result
     return [checked[file.path] for file in files]
 
 
@@ -46,9 +57,9 @@ def _size(file: InputFile) -> int:
 
 
 def _in_workers(jobs: list[_Job], count: int) -> Generator[CheckedFile, None, None]:
-    """Each worker has a pipe of its own.
+    """Runs the jobs in forked processes, each of which has a pipe of its own.
 
-    The standard pools share one, and wait for ever if a worker is killed as it writes to it.
+    The standard library's pools share one, and hang if a worker is killed as it writes to it.
     """
     from multiprocessing import connection, get_context
 
@@ -90,7 +101,7 @@ def _in_workers(jobs: list[_Job], count: int) -> Generator[CheckedFile, None, No
 
 
 def _work(jobs: list[_Job], pipe: "Connection", parents_pipes: list["Connection"]) -> None:
-    """Forking hands over the jobs with their workspace, so only their numbers are sent."""
+    """Runs in a worker. It has inherited all the jobs, so only their numbers are sent to it."""
     # Ctrl+C reaches the parent too, which then ends the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):

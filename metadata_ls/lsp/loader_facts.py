@@ -4,6 +4,7 @@ import asyncio
 import itertools
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -25,6 +26,9 @@ class LoaderFacts:
         self._thread = ThreadPoolExecutor(1, "loader facts")
         self._fetches: dict[tuple[FactTable, Question], asyncio.Task[None]] = {}
         self._table_numbers: WeakKeyDictionary[FactTable, int] = WeakKeyDictionary()
+        self._start_folder: list[Path] = []
+        with suppress(FileNotFoundError):
+            self._start_folder.append(Path.cwd())
         self._counter = itertools.count()
 
     def fetch(self, missing: MissingFact) -> asyncio.Future[None]:
@@ -32,7 +36,7 @@ class LoaderFacts:
         table, question = missing.table, missing.question
         if (table, question) not in self._fetches:
             number = self._table_numbers.setdefault(table, next(self._counter))
-            projects = (Path.cwd(), *self._disk.index.roots)
+            projects = (*self._start_folder, *self._disk.index.roots)
             request = Request(number, table.address, question, projects)
             answer = asyncio.wrap_future(self._thread.submit(self._process.ask, request))
             self._fetches[table, question] = in_background(self._enter(table, question, answer))

@@ -9,11 +9,12 @@ import getpass
 import hashlib
 import os
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import msgspec
 import platformdirs
@@ -119,13 +120,21 @@ def _holds_home_folder(folder: Path) -> bool:
 def encode(value: object) -> bytes | None:
     """Returns None for what MessagePack cannot hold, such as half of a surrogate pair."""
     try:
-        return msgspec.msgpack.encode(value)
+        return msgspec.msgpack.encode(value, enc_hook=os.fspath)
     except (UnicodeError, OverflowError):
         return None
 
 
 def decode(payload: bytes, form: Any) -> Any:
-    return msgspec.msgpack.decode(payload, type=form)
+    return msgspec.msgpack.decode(payload, type=form, dec_hook=_decode_other_type)
+
+
+def _decode_other_type(form: Any, value: Any) -> object:
+    """Restores the two types that we store and that msgspec does not know: Counter and Path."""
+    if get_origin(form) is Counter:
+        key_type: Any = get_args(form)[0]
+        return Counter({msgspec.convert(key, key_type): count for key, count in value.items()})
+    return Path(value)
 
 
 def digest(data: bytes) -> bytes:

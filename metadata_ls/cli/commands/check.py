@@ -1,4 +1,4 @@
-"""``metadata-ls check``."""
+"""``metadata-ls check`` reports the faults in files and folders, and can fix them."""
 
 import os
 import shlex
@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 from metadata_ls.checker.rule import Severity
+from metadata_ls.cli.check_results import CheckedFile, CheckOptions, PlacedFinding
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
-from metadata_ls.cli.file_check import CheckedFile, CheckOptions, PlacedFinding
 from metadata_ls.cli.inputs import InputFile, absolute, find_inputs, name_skipped, shown_path
 from metadata_ls.cli.reporters import MARKING_FORMATS, REPORTERS
 from metadata_ls.cli.unified_diff import print_diff
@@ -16,6 +16,7 @@ from metadata_ls.cli.worker_pool import check_files
 from metadata_ls.text.display import counted, listed
 from metadata_ls.workspace import skips
 from metadata_ls.workspace.baseline import Baseline, BaselineError, BaselineRow
+from metadata_ls.workspace.store import open_store
 from metadata_ls.workspace.workspace import Workspace
 
 
@@ -39,7 +40,11 @@ def run(arguments: Namespace) -> int:
         new_baseline = _to_write(inputs.workspace, target) if target else None
     except BaselineError as error:
         raise UsageError(str(error)) from None
+    if not arguments.no_cache:
+        inputs.workspace.store = open_store(_project_folders(arguments, inputs.files))
     results = check_files(inputs.files, baselines, options)
+    if inputs.workspace.store:
+        inputs.workspace.store.prune()
     unrelated = [checked.path for checked in results if checked.is_another_tools]
     name_skipped(dict.fromkeys(unrelated, skips.ANOTHER_TOOLS))
     findings = [finding for checked in results for finding in checked.findings]
@@ -62,13 +67,18 @@ def run(arguments: Namespace) -> int:
     return FOUND if is_grave and not arguments.exit_zero else CLEAN
 
 
+def _project_folders(arguments: Namespace, files: list[InputFile]) -> set[Path]:
+    folders = {absolute(name) for name in arguments.paths} | {file.path.parent for file in files}
+    return folders | {file.config.path.parent for file in files if file.config.path}
+
+
 def _baseline(arguments: Namespace, file: InputFile) -> Baseline | None:
     path = absolute(arguments.baseline) if arguments.baseline else file.config.baseline
     return file.workspace.baseline(path) if path else None
 
 
 def _to_write(workspace: Workspace, path: Path) -> Baseline:
-    """With the rows of an existing baseline, since this run may not cover all its files."""
+    """Starts from the rows of an existing baseline, since this run may not cover all its files."""
     baseline = Baseline(path)
     if os.path.exists(path) and os.path.getsize(path):
         old = workspace.baseline(path)
@@ -82,7 +92,9 @@ def _to_write(workspace: Workspace, path: Path) -> Baseline:
 
 
 def _write_baseline(baseline: Baseline, results: list[CheckedFile]) -> None:
-    baseline.files |= {baseline.key(one.path): one.rows for one in results if one.is_checked}
+    baseline.files |= {
+        baseline.key(result.path): result.rows for result in results if result.is_checked
+    }
     try:
         baseline.write()
     except OSError as error:
@@ -130,7 +142,9 @@ def _summary(
 
 
 def _report_stale_rows(results: list[CheckedFile], baselines: set[Baseline]) -> None:
-    stale: list[tuple[Path, Counter[BaselineRow]]] = [(one.path, one.stale) for one in results]
+    stale: list[tuple[Path, Counter[BaselineRow]]] = [
+        (result.path, result.stale) for result in results
+    ]
     for baseline in baselines:
         paths = {baseline.file(key): rows for key, rows in baseline.files.items()}
         stale += [(path, rows) for path, rows in paths.items() if not os.path.exists(path)]

@@ -1,0 +1,63 @@
+"""The options for checking one file on the command line, and the result as plain data."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from metadata_ls.checker.rule import Severity
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Position
+from metadata_ls.workspace.baseline import BaselineRow
+
+
+class CheckOptions(NamedTuple):
+    hints: bool = False
+    fix: bool = False
+    diff: bool = False
+    unsafe: bool = False
+    lists_rows: bool = False
+    """True if a baseline is being written, which needs a row for each finding."""
+    marks_each: bool = False
+    """True if the output is shown beside the text, where each error and warning needs a mark."""
+
+
+class Excerpt(NamedTuple):
+    """The line on which a finding stands, or a part of a long line, split around the finding."""
+
+    before: str = ""
+    marked: str = ""
+    after: str = ""
+
+
+class PlacedFinding(NamedTuple):
+    """A finding as plain data. Lines and columns count from 1, in code points."""
+
+    path: Path
+    start: Position
+    end: Position
+    code: str
+    severity: Severity
+    message: str
+    fixable: bool = False
+    """True if ``--fix`` with the same flags would put an end to the finding."""
+    has_fix: bool = False
+    excerpt: Excerpt = Excerpt()
+    other_lines: tuple[int, ...] = ()
+    """The lines of the further findings that are grouped under this one."""
+
+
+@dataclass
+class CheckedFile:
+    path: Path
+    findings: list[PlacedFinding] = field(default_factory=list)
+    is_checked: bool = False
+    is_another_tools: bool = False
+    failure: str = ""
+    notice: str = ""
+    """Tells the user of something that was not done, although that is no failure."""
+    fixed: int = 0
+    diff: tuple[str, list[Edit]] | None = None
+    accepted: int = 0
+    stale: Counter[BaselineRow] = field(default_factory=Counter)
+    rows: Counter[BaselineRow] = field(default_factory=Counter)
