@@ -1,4 +1,4 @@
-"""What was made from files on disk, kept until one of those files changes."""
+"""Keeps in memory what was made from files on disk, until one of those files changes."""
 
 import time
 from collections.abc import Callable, Hashable
@@ -13,7 +13,7 @@ _CLOCK_TICK_NS = 20_000_000
 
 
 class Watch:
-    """Files as they were when they were read. This is the one way in which changes are noticed."""
+    """Remembers the size and times of some files, to tell later whether any has changed."""
 
     def __init__(self) -> None:
         self._signatures: dict[Path | str, files.Signature] = {}
@@ -35,7 +35,7 @@ class Watch:
 
 
 class Cache(Generic[_K, _V]):
-    """`make` adds each file that it looks at to the watch that it is given."""
+    """Makes each value once. `make` must add each file that it reads to the watch it is given."""
 
     def __init__(self, make: Callable[[_K, Watch], _V]) -> None:
         self._make = make

@@ -1,4 +1,7 @@
-"""Every framework's file that is in reach, with open documents in place of those on disk."""
+"""Keeps the metadata files of all frameworks that are in reach, for features that compare them.
+
+An open document takes the place of its file on disk.
+"""
 
 import logging
 import os
@@ -16,13 +19,13 @@ from metadata_ls.workspace.installed import installed_netron
 
 Load = Callable[[Path], Steps[MetadataFile | None]]
 Progress = Callable[[int, int, str], None]
-"""Called with the number of files done, the total, and the name of the next."""
+"""It is called with the number of files done, the total, and the name of the next."""
 
 _log = logging.getLogger(__name__)
 
 
 def _identity(path: Path) -> str:
-    """One key for a file, however its path is spelt."""
+    """Returns the same key for a file, however its path is spelt."""
     return os.path.normcase(os.path.realpath(path))
 
 
@@ -34,7 +37,7 @@ def _watched_identity(path: Path, watch: Watch) -> str:
 class Index:
     def __init__(self, load: Load, roots: Iterable[Path], use_installed: bool) -> None:
         self.roots = list(roots)
-        """Workspace folders and reference paths."""
+        """The folders that are searched: the editor's, and the configured reference paths."""
         self.files_read = 0
         self.open_documents: list[MetadataFile] = []
         self.finder = Finder()
@@ -50,7 +53,7 @@ class Index:
         self._last_others: tuple[object, list[MetadataFile]] | None = None
 
     def open(self, file: MetadataFile) -> None:
-        """A document without a path, such as an old revision, never stands in for a file."""
+        """Adds an open document. One without a path, such as an old revision, replaces no file."""
         self.open_documents.append(file)
         self._stand_in(file)
 
@@ -69,9 +72,10 @@ class Index:
             self._stand_in(other)
 
     def refresh(self, progress: Progress | None = None, for_search: bool = True) -> Steps[None]:
-        """Catch up with the disk; a stat for each file and folder if nothing has changed.
+        """Catches up with the disk. If nothing has changed, that costs one stat for each path.
 
-        For a search, the installed package serves an empty workspace even with no document open.
+        An installed Netron's files are added where the workspace has no other framework's. With
+        `for_search` that is done even if no document is open.
         """
         opened = (file.path for file in self._open.values() if file.path)
         unsaved = [path for path in opened if not os.path.lexists(path)]
@@ -82,7 +86,7 @@ class Index:
         documents = [file for file in self.open_documents if not file.is_unrelated]
         homes = {file.path.parent: file.path for file in documents if file.path}
         beside = {
-            folder: self.finder.beside(path) + [one for one in unsaved if one.parent == folder]
+            folder: self.finder.beside(path) + [new for new in unsaved if new.parent == folder]
             for folder, path in homes.items()
         }
         wanted = [*below, *(path for paths in beside.values() for path in paths)]
@@ -92,9 +96,9 @@ class Index:
         self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
         installed: dict[Path, str] = {}
         # Between closing one file and opening the next, the package is neither read nor dropped.
-        fills_a_void = (for_search or self._installed) and not self._files(keys.values())
-        is_lonely = fills_a_void or any(map(self._is_alone, documents))
-        if self._use_installed and is_lonely and (package := installed_netron(self.roots)):
+        workspace_is_empty = (for_search or self._installed) and not self._files(keys.values())
+        needs_installed = workspace_is_empty or any(map(self._is_alone, documents))
+        if self._use_installed and needs_installed and (package := installed_netron(self.roots)):
             installed = yield from self._load(self.finder.beside(package / "__init__.py"), progress)
         self._installed = list(installed.values())
         for key in self._on_disk.keys() - {*keys.values(), *self._installed}:
@@ -102,7 +106,7 @@ class Index:
         self._last_others = None
 
     def _load(self, paths: list[Path], progress: Progress | None) -> Steps[dict[Path, str]]:
-        """Returns each path's identity."""
+        """Reads the files that are new or have changed, and returns each path's identity."""
         keys = {}
         outdated: dict[str, Path] = {}
         for path in dict.fromkeys(paths):
@@ -124,7 +128,7 @@ class Index:
         return keys
 
     def _read_unless_opened(self, key: str, path: Path) -> Steps[MetadataFile | None]:
-        """Editors start the server and then open a file, which may be the one being read."""
+        """Reads a file, but stops if the editor opens that very file meanwhile."""
         steps = _read(self._load_if_related, path)
         try:
             while key not in self._open:
@@ -143,12 +147,12 @@ class Index:
 
     @property
     def skipped(self) -> skips.Skips:
-        """What was passed over on purpose. A file that cannot be read is logged instead."""
+        """The paths that were passed over on purpose. Unreadable files are logged instead."""
         return self.finder.skipped | dict.fromkeys(self._unrelated, skips.ANOTHER_TOOLS)
 
     @property
     def uses_installed(self) -> bool:
-        """Whether the installed netron package stands in for files that the roots lack."""
+        """True if the installed netron package stands in for files that the roots lack."""
         return bool(self._installed)
 
     def _files(self, keys: Iterable[str]) -> list[MetadataFile]:
@@ -164,7 +168,7 @@ class Index:
         return not titles - {file.title}
 
     def others(self, file: MetadataFile) -> list[MetadataFile]:
-        """The other frameworks' files, each framework from the nearest place that has it."""
+        """Lists the other frameworks' files, taking each from the nearest place that has it."""
         # Hover and completion ask on every keystroke.
         state = (
             file,
@@ -184,7 +188,7 @@ class Index:
 
 
 def _read(load: Load, path: Path) -> Steps[MetadataFile | None]:
-    """A file that cannot be read does not stop the others."""
+    """Logs a failure and gives None, so that one bad file does not stop the others."""
     try:
         if file := (yield from load(path)):
             file.document.forget_values()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def installed_netron(roots: list[Path]) -> Path | None:
-    """The folder of a netron package, which is located and never imported."""
+    """Finds the folder of an installed netron package, without importing the package."""
     with suppress(ImportError, ValueError):
         spec = importlib.util.find_spec("netron")
         if spec and spec.origin and spec.submodule_search_locations:

@@ -39,14 +39,14 @@ sys.exit(main(["check", "--fix"]))
     "flags", [[], ["--fix"], ["--diff"], ["--baseline", "known.json"], ["--write-baseline", "new"]]
 )
 def test_workers_give_what_one_process_gives(run, write, monkeypatch, tmp_path, flags):
-    def outcome():
+    def outcome(*more_flags):
         paths = [write(name, TEXT + " " * size) for size, name in enumerate(NAMES)]
         run("check", "a", "--write-baseline", "known.json")
         paths.append(write("new", ""))
-        return run("check", *flags), [path.read_text() for path in paths]
+        return run("check", *flags, *more_flags), [path.read_text() for path in paths]
 
     (tmp_path / "loop-metadata.json").symlink_to("loop-metadata.json")
-    expected = outcome()
+    expected = outcome("--no-cache")
     forks, fork = [], os.fork
     monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})

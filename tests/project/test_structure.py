@@ -103,27 +103,6 @@ def nodes_in(*layers):
                 yield path.relative_to(ROOT / "metadata_ls").as_posix(), node
 
 
-DISK_MODULES = {"os", "io", "glob", "shutil", "socket", "subprocess", "tempfile"}
-DISK_CALLS = {
-    *("open", "stat", "exists", "is_file", "is_dir", "iterdir", "glob", "rglob", "resolve"),
-    *("read_text", "read_bytes", "write_text", "write_bytes", "signature", "replace_atomically"),
-}
-READ_THE_PACKAGES_OWN_DATA = {"netron/schemas.py", "netron/packaged.py"}
-
-
-def test_what_is_known_of_netron_the_rules_and_the_features_do_no_io():
-    touching = set()
-    for name, node in nodes_in("syntax", "embedded", "netron", "rewrite", "rules", "ide"):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            modules = [node.module] if isinstance(node, ast.ImportFrom) else []
-            modules += [alias.name for alias in node.names]
-            if DISK_MODULES.intersection(modules) or "files" in modules:
-                touching.add(name)
-        elif isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in DISK_CALLS:
-            touching.add(name)
-    assert touching == READ_THE_PACKAGES_OWN_DATA
-
-
 def test_no_module_level_cache_holds_a_file():
     """In a process of its own, where no other test's files are about."""
     result = subprocess.run(

@@ -8,7 +8,7 @@ is ignored.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from metadata_ls.netron.keys import WRAPPER, all_keys, key_at
@@ -43,6 +43,11 @@ class _Step(NamedTuple):
     keys: Keys = ()
 
 
+class _Variable(NamedTuple):
+    scope: Node
+    name: str
+
+
 # The methods by which loaders ask for an entry or one of its members.
 _LOOKUPS: dict[str, Keys] = {
     "type": (),
@@ -67,39 +72,54 @@ class Flow:
         """The viewer's scripts get an entry as a node's ``type``, or once its ``metadata``."""
         self._script = script
         self._is_viewer = is_viewer
-        self._steps: dict[Node, list[_Step]] = {}
-        self._names: dict[tuple[Node, str], tuple[list[Node], bool]] = {}
-        # A large loader mentions one variable or function thousands of times.
-        self._given_to = cache(self._find_given_to)
-        self._returned_by = cache(self._find_returned_by)
+        self.forget()
 
     def forget(self) -> None:
         """Frees what was noted for one question, which is up to 10 MB in a large loader."""
-        self._steps, self._names = {}, {}
-        self._given_to.cache_clear()
-        self._returned_by.cache_clear()
+        self._steps: dict[Node, list[_Step]] = {}
+        self._names: dict[tuple[Node, str], tuple[list[Node], bool]] = {}
+        self._origins: dict[_Variable | Node, set[Keys]] = {}
+        # A large loader mentions one variable or function thousands of times.
+        self._identity = cache(self._find_identity)
+        self._scope = cache(self._find_scope)
+        self._given_to = cache(self._find_given_to)
+        self._returned_by = cache(self._find_returned_by)
+        self._calls_of = cache(self._find_calls_of)
+        self._stored_in_field = cache(self._find_stored_in_field)
 
     def origins(self, node: Node | None) -> set[Keys]:
         """Finds the parts of an entry that the expression may hold.
 
         It finds none if the expression holds something else, or if we lose its trail.
         """
+        if not node:
+            return set()
+        if self._identity(node) not in self._origins:
+            self._origins[self._identity(node)] = self._follow(node)
+        return self._origins[self._identity(node)]
+
+    def _follow(self, start: Node) -> set[Keys]:
         found: set[Keys] = set()
-        waiting = [_Step(node)] if node else []
-        seen = set(waiting)
-        for current, keys in waiting:
-            if current is None:
+        waiting = [_Step(start)]
+        seen, followed = set(waiting), set()
+        for node, keys in waiting:
+            if node is None:
                 path = tuple(key for key in keys if key != WRAPPER and not key.isdigit())
                 if not path or key_at(path):
                     found.add(path)
-                continue
-            if len(seen) >= _MOST_STEPS:
-                continue
-            for step in self._back(current, keys):
-                if step not in seen and len(seen) < _MOST_STEPS and _is_plausible(step.keys):
-                    seen.add(step)
-                    waiting.append(step)
+            elif len(seen) < _MOST_STEPS and (self._identity(node), keys) not in followed:
+                followed.add((self._identity(node), keys))
+                for step in self._back(node, keys):
+                    if step not in seen and _is_plausible(step.keys):
+                        seen.add(step)
+                        waiting.append(step)
+                        if len(seen) == _MOST_STEPS:
+                            break
         return found
+
+    def _find_identity(self, node: Node) -> _Variable | Node:
+        """All mentions of one variable hold the same values, so they are followed only once."""
+        return _Variable(self._scope(node), text(node)) if node.type in _VARIABLES else node
 
     def holders(self, key: str) -> Iterator[tuple[Node, Node]]:
         """Yields each expression that reads the key, such as ``a.key``, with its object ``a``."""
@@ -185,13 +205,19 @@ class Flow:
         if self._is_viewer and key in ("type", "metadata") and last_name(holder).endswith("node"):
             yield _Step(None)
         elif kind(holder) == "this":
-            for use in self._script.occurrences(key, enclosing(node, CLASSES)):
-                if (member := parent(use)) and member.type == "method_definition":
-                    yield from _results(member)
-                elif member and dotted(member) == f"this.{key}":
-                    yield from _stored_in(member)
+            yield from self._stored_in_field(enclosing(node, CLASSES), key)
         else:
             yield from _steps([holder], (key,))
+
+    def _find_stored_in_field(self, owner: Node | None, key: str) -> list[_Step]:
+        """Lists the values that ``this.key`` may have within a class."""
+        steps: list[_Step] = []
+        for use in self._script.occurrences(key, owner):
+            if (member := parent(use)) and member.type == "method_definition":
+                steps += _results(member)
+            elif member and dotted(member) == f"this.{key}":
+                steps += _stored_in(member)
+        return steps
 
     def _result(self, call: Node) -> Iterator[_Step]:
         callee = field(call, "function") or field(call, "constructor")
@@ -238,7 +264,7 @@ class Flow:
     def _uses_in(self, scope: Node, name: str) -> list[Node]:
         return [use for use in self._named(scope, name)[0] if self._scope(use) == scope]
 
-    def _scope(self, variable: Node) -> Node:
+    def _find_scope(self, variable: Node) -> Node:
         name = text(variable)
         scopes = (scope for scope in ancestors(variable) if scope.type in _SCOPES)
         return next((scope for scope in scopes if self._named(scope, name)[1]), self._script.root)
@@ -275,11 +301,18 @@ class Flow:
             name = name_of(enclosing(function, CLASSES))
             if name == "Metadata" and position == 0:
                 yield _Step(None, keys)
+        for given in self._calls_of(name):
+            yield from _steps(given[position : position + 1], keys)
+
+    def _find_calls_of(self, name: str) -> list[list[Node]]:
+        """Lists the arguments of each call of a function, method or class with this name."""
+        calls = []
         for use in self._script.occurrences(name):
             callee = parent(use) if use.type == "property_identifier" else use
             call = parent(callee)
             if callee in (field(call, "function"), field(call, "constructor")):
-                yield from _steps(arguments(call)[position : position + 1], keys)
+                calls.append(arguments(call))
+        return calls
 
 
 def is_tested(value: Node) -> bool:
@@ -290,6 +323,7 @@ def is_tested(value: Node) -> bool:
     return text(field(owner, "operator")) in ("&&", "!", "typeof", "==", "===", "!=", "!==")
 
 
+@lru_cache(maxsize=4096)
 def _is_plausible(keys: Keys) -> bool:
     """Allows one key that metadata never has, since another object may carry an entry under it."""
     foreign = [key for key in keys if key not in all_keys() and not key.isdigit()]
