@@ -1,4 +1,4 @@
-"""Reads the configuration from ``metadata-ls.toml``, or from a ``pyproject.toml``."""
+"""``metadata-ls.toml`` or ``[tool.metadata-ls]``, the nearest one at or above a file."""
 
 import os
 import re
@@ -34,7 +34,7 @@ class Config:
     frameworks: dict[str, str] = field(default_factory=dict)
     """For a framework's name, the known framework that it reads like."""
     problems: tuple[str, ...] = ()
-    """A message for each fault in the file. The faulty settings are left out."""
+    """What is wrong in the file; those parts are left out."""
 
     def excludes(self, path: Path | None) -> bool:
         return self._matches(self.exclude, path)
@@ -64,7 +64,7 @@ def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
 
 
 def read_config(rule_names: frozenset[str], folder: Path, watch: Watch) -> Config | None:
-    """Returns the configuration in this very folder, or None if it has none."""
+    """The configuration in this very folder, if it has one."""
     for name in _FILE_NAMES:
         if watch.add(folder / name) and (config := _read(folder / name, rule_names)):
             return config
