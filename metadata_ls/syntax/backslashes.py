@@ -14,7 +14,14 @@ _JSON_ESCAPE = re.compile(r'\\(?:["\\/bfnrt]|u....)')
 _CONTINUATION = re.compile(r"\\[\r\n\u2028\u2029]")
 _ESCAPE_OR_WORD = re.compile(r"\\(?:[bf][A-Za-z]|[nrt][a-z]|rVert)")
 # Any other `\n` before a word is more likely a line break, as in `\ne.g.`.
-_TEX_WITH_N = re.compile(r"\\(?:nabla|neg|neq?|norm|not|notin|nu)(?![a-z]|\.[a-z])")
+_TEX_WITH_N = re.compile(
+    r"\\n(?:abla|atural|e|earrow|eg|eq|ewcommand|ewline|exists|i|mid|oindent|olimits|onumber|orm"
+    r"|ot|otag|otin|parallel|u|warrow|[gl]eq?|cong|gtr|less|sim|su[bp]seteq)(?![a-z]|\.[a-z])"
+)
+# An author's own TeX command, such as `\nheads`, follows a blank, an operator or an opening mark.
+# After a single letter and a colon, `\n` may begin a path.
+_END_OF_LINE = re.compile(r"(?<=[A-Za-z0-9.,:;)`])(?<!\b[A-Za-z]:)\\n")
+_BLANK_FREE_RUN = re.compile(r"\S+")
 _INDENTATION = re.compile(r"(?<=\\[nt])\\t")
 _WINDOWS_PATH = re.compile(r"(?:\b[A-Za-z]:|(?<!\S)\\\\[\w.-]++)(?:\\(?:\.?[\w$-]++)++)++")
 
@@ -40,6 +47,8 @@ def literal_spelling(body: str) -> Respelling:
     r"""With each bare backslash doubled. Only a guess touches a valid escape, as in `\beta`."""
     is_pasted = has_bare_backslash(body)
     in_paths = _offsets_in_paths(body) if is_pasted else set()
+    # A path may go on after a blank, as in `C:\Program Files\nvidia`.
+    line_breaks = _plain_line_breaks(body) if is_pasted and not in_paths else set()
     pieces, is_guess = [], False
     for match in _PIECE.finditer(body):
         piece, start = match[0], match.start()
@@ -50,12 +59,25 @@ def literal_spelling(body: str) -> Respelling:
             piece = ""
         elif not _JSON_ESCAPE.match(piece):
             piece = to_token(piece)[1:-1]
-        elif start in in_paths or (is_pasted and _ESCAPE_OR_WORD.match(body, start)):
+        elif start in in_paths or (
+            is_pasted and start not in line_breaks and _ESCAPE_OR_WORD.match(body, start)
+        ):
             is_guess = True
             if start in in_paths or _is_likely_text(body, start):
                 piece = to_token(piece)[1:-1]
         pieces.append(piece)
     return Respelling('"' + "".join(pieces) + '"', is_guess)
+
+
+def _plain_line_breaks(body: str) -> set[int]:
+    r"""Where `\n` ends a line of prose, and no bare backslash joins it to a path or a formula."""
+    return {
+        match.start()
+        for run in _BLANK_FREE_RUN.finditer(body)
+        if not has_bare_backslash(run[0])
+        for match in _END_OF_LINE.finditer(body, *run.span())
+        if not _TEX_WITH_N.match(body, match.start())
+    }
 
 
 def _offsets_in_paths(body: str) -> set[int]:

@@ -76,6 +76,11 @@ def test_migration_leaves_a_marker_that_would_empty_the_later_slots():
     assert migrated(text, "tflite") == text
 
 
+@pytest.mark.parametrize("prose", [r"scales the\ninput", r"two steps:\n\nfirst", r"`x`\nand y"])
+def test_a_line_break_in_prose_does_not_stop_the_safe_fix(prose):
+    assert fixed(described(rf"\alpha {prose}")) == described(rf"\\alpha {prose}")
+
+
 def test_the_escapes_beside_a_bare_backslash_stay():
     after = fixed(described(r"\"\d\" or \\w\n\nCaf\u00e9"))
     assert after == described(r"\"\\d\" or \\w\n\nCaf\u00e9")
@@ -88,6 +93,10 @@ def test_the_escapes_beside_a_bare_backslash_stay():
         (r"Input X:\nthe tensor, scaled by \alpha", r"Input X:\nthe tensor, scaled by \\alpha"),
         (r"\d+,\ne.g. 12", r"\\d+,\ne.g. 12"),
         (r"\alpha:\n\tthe first", r"\\alpha:\n\tthe first"),
+        (r"\alpha times \nheads", r"\\alpha times \nheads"),
+        (r"\alpha, and x\nleq y", r"\\alpha, and x\\nleq y"),
+        (r"In models\data\new", r"In models\\data\new"),
+        (r"C:\Program Files\nvidia", r"C:\\Program Files\nvidia"),
         (r"\alpha \ne \beta", r"\\alpha \\ne \\beta"),
         (r"See C:\data\new.\nthen stop", r"See C:\\data\\new.\nthen stop"),
         (r"\\server\share", r"\\\\server\\share"),

@@ -59,7 +59,7 @@ def test_a_safe_fix_gives_the_meant_description_or_leaves_it():
             assert json.loads(new)["description"] == description
             assert len(new) - len(old) <= 2
             mended += 1
-    assert 50 < mended < len(entries)
+    assert 280 < mended < len(entries)
 
 
 def test_a_guess_keeps_the_line_breaks_of_real_descriptions():
