@@ -34,7 +34,13 @@ def test_a_signature_keeps_its_meaning(written, meant):
     assert guessed(entries, "pytorch") == [{"name": f"aten::f({meant}) -> Tensor"}]
 
 
-@pytest.mark.parametrize("written", ["float p=1/2", "Tensor] all", "Tensor(a)! out"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("float p=1/2", "float p=50%", "int n=~1", "int n=3²"),
+        *("Tensor] all", "Tensor* all", "Tensor *all", "int... sizes", "Tensor(a)! out"),
+    ],
+)
 def test_no_repair_is_offered_that_changes_a_number_a_list_or_a_write(written):
     (report,) = reports(parse([{"name": f"aten::f({written}) -> Tensor"}], "pytorch"))
     assert not report.fixes and "Remove" not in report.message
@@ -54,9 +60,19 @@ def test_a_list_type_stays_a_list(written, meant):
     assert entry["attributes"][0]["type"] == meant
 
 
-def test_an_mlir_constraint_in_square_brackets_stays_a_list():
-    (entry,) = guessed([{"name": "acme.op", "operands": [{"name": "x", "type": "[I32]"}]}], "mlir")
+@pytest.mark.parametrize("written", ["[I32]", "[I32"])
+def test_an_mlir_constraint_in_square_brackets_stays_a_list(written):
+    (entry,) = guessed([{"name": "acme.op", "operands": [{"name": "x", "type": written}]}], "mlir")
     assert entry["operands"][0]["type"] == "Variadic<I32>"
+
+
+def test_a_repeated_enum_field_is_removed_only_if_it_is_a_copy():
+    def operator(fields):
+        return [{"name": "acme.op", "attributes": [{"name": "k", "type": f"M{{a|b{fields}}}"}]}]
+
+    once, differing = operator(";separator='|'"), operator(";separator='|';separator=','")
+    assert guessed(operator(";separator='|';separator='|'"), "mlir") == once
+    assert guessed(differing, "mlir") == differing
 
 
 def attributes(*members):

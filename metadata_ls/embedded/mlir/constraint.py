@@ -117,9 +117,9 @@ class _Parser:
 
     def no_name(self, first: re.Match[str] | None) -> None:
         inner = self.text.strip().strip("<>[]{}()'\"")
-        if inner and self.text.lstrip().startswith("[") and self.text.rstrip().endswith("]"):
-            # Square brackets around a constraint mean a list of such values.
-            inner = f"Variadic<{self.text.strip()[1:-1]}>"
+        if inner and self.text.lstrip().startswith("["):
+            # Square brackets around a constraint mean a list of such values, closed or not.
+            inner = f"Variadic<{self.text.strip()[1:].removesuffix(']')}>"
         repair = Edit(0, len(self.text), inner) if inner else None
         if first and first[0] == "<" and self.text.count("<") > self.text.count(">"):
             repair = Edit(*first.span(), "")
@@ -204,7 +204,7 @@ class _Parser:
 
     def fields(self) -> None:
         """After the `;` of an enum: `separator='|'`, and more of the kind."""
-        seen = {"enumerants"}
+        seen = {"enumerants": ""}
         while True:
             semicolon = self.lexemes[self.index - 1]
             ahead = self.lexemes[self.index : self.index + 4]
@@ -219,9 +219,11 @@ class _Parser:
             name, _, value, follower = ahead
             if name[0] in seen:
                 message = f"This enum already has the field {shown(name[0])}"
-                repair = Edit(semicolon.start(), value.end(), "")
+                # Of two values that differ, only the author knows which one is meant.
+                is_copy = seen[name[0]] == value[0]
+                repair = Edit(semicolon.start(), value.end(), "") if is_copy else None
                 self.slip(Span(*name.span()), message, repair, Effect.THROWS)
-            seen.add(name[0])
+            seen.setdefault(name[0], value[0])
             self.found.tokens.append(Token(Part.ARGUMENT, Span(*name.span()), name[0]))
             self.found.tokens.append(Token(Part.STRING, Span(*value.span()), value[0]))
             self.index += 3

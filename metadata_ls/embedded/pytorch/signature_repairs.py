@@ -14,11 +14,13 @@ _AS_MINUS = str.maketrans(dict.fromkeys(DASHES, "-"))
 _NUMBER = re.compile(r"-?(?<!\w)(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 # Each of these says that something is a list, or is written to. A doubled one says it once.
 _MEANINGFUL_MARK = re.compile(r"([][!])\1*")
+# Other languages write a list as `Tensor*` or `Tensor...`, and change a number by `~`, `%` or `²`.
+_FOREIGN_MARK = re.compile(r"(?<=[\w?]) ?(?:\*|\.\.\.)|~(?=[0-9])|(?<=[0-9])[%°²³¹⁰-⁹]")
 _ALIAS_SET = re.compile(r"[(|>] *+(\w++)(?= *+[!|)-])")
 
 
 def keeps_meaning(text: str, repair: Edit) -> bool:
-    """Whether every number keeps its value, and no `[`, `]` or `!` is lost."""
+    """Whether every number keeps its value, and no sign of a list or a write is lost."""
     repaired = apply_edits(text, [repair])
     return not (_numbers(text) - _numbers(repaired) or _marks(text) - _marks(repaired))
 
@@ -28,7 +30,7 @@ def _numbers(text: str) -> Counter[float]:
 
 
 def _marks(text: str) -> Counter[str]:
-    return Counter(_MEANINGFUL_MARK.findall(text))
+    return Counter(_MEANINGFUL_MARK.findall(text) + _FOREIGN_MARK.findall(text))
 
 
 def unused_alias_sets(text: str) -> Iterator[str]:
