@@ -109,10 +109,10 @@ class Finder:
                 else:
                     walk.found.append(Path(file))
             for child in listing.folders:
-                if reason := _reason_to_skip(child, ignores):
-                    walk.skipped[Path(child)] = reason
-                else:
+                if not (reason := _reason_to_skip(child, ignores)):
                     (links if os.path.islink(child) else waiting).append((child, ignores))
+                elif not _is_cache(child):
+                    walk.skipped[Path(child)] = reason
             yield
         return walk
 
@@ -134,6 +134,11 @@ def _reason_to_skip(folder: str, ignores: Ignores) -> str | None:
     if isinstance(ignores, GitListing) and os.path.islink(folder):
         return skips.LINK
     return skips.IGNORED if ignores.hides(folder, True) else None
+
+
+def _is_cache(folder: str) -> bool:
+    """Tools such as mypy, pytest and ruff mark the folders that hold nothing of the user's."""
+    return os.path.isfile(os.path.join(folder, "CACHEDIR.TAG"))
 
 
 def _read_listing(folder: str) -> _Listing:

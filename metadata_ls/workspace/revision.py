@@ -14,6 +14,8 @@ from metadata_ls.workspace.git import GitError, git, git_paths
 
 _REGULAR_FILE_MODES = ("100644", "100755")
 _SUBMODULE_MODE = "160000"
+# Without this, git refuses to read a repository whose own work tree is gone.
+_ANY_WORK_TREE = "--work-tree=."
 
 
 class StoredFile(NamedTuple):
@@ -25,12 +27,15 @@ class StoredFile(NamedTuple):
     def read(self) -> str:
         """Raises OSError or GitError."""
         try:
-            size = int(finish(git(self.folder, "cat-file", "-s", self.object_id)))
+            size = int(self._cat_file("-s"))
         except GitError as error:
             raise _with_remedy(error, self.folder, self.revision) from None
         if size > files.MAX_FILE_SIZE:
             raise files.FileTooLargeError(size)
-        return files.decode(finish(git(self.folder, "cat-file", "blob", self.object_id)))
+        return files.decode(self._cat_file("blob"))
+
+    def _cat_file(self, what: str) -> bytes:
+        return finish(git(self.folder, _ANY_WORK_TREE, "cat-file", what, self.object_id))
 
 
 @dataclass
@@ -112,8 +117,27 @@ def _collect_submodule(revision: Revision, path: Path, old: str | None, new: str
     elif new:
         command = _command(path.parent, "submodule", "update", "--init", "--", path.name)
         revision.failures[path] = f"the submodule has moved and is not checked out; run `{command}`"
-    else:
-        revision.failures[path] = "the submodule was removed, so its files are not at hand"
+    elif old:
+        _collect_removed(revision, path, old)
+
+
+def _collect_removed(revision: Revision, submodule: Path, commit: str) -> None:
+    """Git keeps a removed submodule's repository, by default under the submodule's path."""
+    top = next(above for above in submodule.parents if _is_repository(above))
+    name = f"modules/{submodule.relative_to(top).as_posix()}"
+    kept = top / os.fsdecode(finish(git(top, "rev-parse", "--git-path", name)).rstrip(b"\n"))
+    try:
+        listing = finish(git(kept, _ANY_WORK_TREE, "ls-tree", "-rz", "--full-tree", commit))
+    except GitError:
+        revision.failures[submodule] = (
+            "the submodule was removed, and this clone lacks its files; name the paths to compare"
+        )
+        return
+    for row in _rows(submodule, os.fsdecode(listing).split("\0")[:-1]):
+        if row.mode == _SUBMODULE_MODE:
+            revision.skipped[row.path] = skips.NOT_CHECKED_OUT
+        elif is_metadata_name(row.path.name) and row.mode in _REGULAR_FILE_MODES:
+            revision.files[row.path] = StoredFile(kept, commit, row.object_id)
 
 
 def _tree_rows(commit: str | None, folder: Path, path: Path) -> list[_Row]:
@@ -124,6 +148,10 @@ def _tree_rows(commit: str | None, folder: Path, path: Path) -> list[_Row]:
         lines = finish(git_paths(folder, "ls-tree", "-r", commit, _only(folder, path)))
     except GitError as error:
         raise _with_remedy(error, folder, commit) from None
+    return _rows(folder, lines)
+
+
+def _rows(folder: Path, lines: list[str]) -> list[_Row]:
     rows = []
     for line in lines:
         facts, _, relative = line.partition("\t")

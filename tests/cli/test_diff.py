@@ -317,6 +317,18 @@ def test_a_submodule_that_is_not_checked_out_is_trouble_once_it_has_moved(run, s
     assert (code, out) == (2, "") and "cannot compare sub: the submodule has moved" in err
 
 
+def test_a_removed_submodule_is_read_from_the_repository_that_git_keeps(run, git, submodule):
+    origin = submodule.rename(submodule.parent / ".git" / "origin")
+    git("-c", "protocol.file.allow=always", "submodule", "add", origin.as_uri(), "vendor/kept")
+    git("commit", "--no-gpg-sign", "-m", "Add another")
+    git("rm", "vendor/kept")
+    result = run("diff", "--base", "HEAD", "--output-format", "json")
+    assert (result.code, rows(result, "change", "operator")) == (1, [("removed", "New")])
+    git("rm", "--cached", "sub")
+    code, _, err = run("diff", "--base", "HEAD")
+    assert code == 2 and "cannot compare sub: the submodule was removed, and this clone" in err
+
+
 def run_remedy(message):
     subprocess.run(shlex.split(message.split("`")[1]), check=True, capture_output=True)
 

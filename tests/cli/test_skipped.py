@@ -34,6 +34,14 @@ def test_what_another_argument_reaches_is_not_called_skipped(run, project):
     assert "ignored by git" not in run("check", ".", "build", "local-metadata.json").err
 
 
+def test_an_ignored_cache_is_not_worth_a_line(run, write):
+    write(NAME, RELU)
+    write(".gitignore", ".mypy_cache/\nbuild/\n")
+    write(".mypy_cache/CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55")
+    write(f"build/{NAME}", RELU)
+    assert run("check").err == "Skipped (ignored by git): build/\n"
+
+
 def test_the_reason_is_given_when_nothing_is_left(run, write):
     write(f"node_modules/{NAME}", RELU)
     code, _, err = run("check")
