@@ -76,7 +76,8 @@ def _ask_node(path: str) -> tuple[str, list[str]]:
 def find_netron(checkout: Path | None = None) -> Path:
     """The folder of Netron's scripts: in the checkout that the user names, else the package."""
     if checkout:
-        for folder in (checkout / "source", checkout):
+        # The oldest releases have `src`. Finding it lets us say that they are too old.
+        for folder in (checkout / "source", checkout / "src", checkout):
             if (folder / "view.js").is_file():
                 return folder.absolute()
         raise MissingError(f"{checkout} has no view.js. Name a checkout of Netron, or its source.")

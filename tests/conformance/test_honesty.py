@@ -84,6 +84,12 @@ def test_an_old_tree_is_called_too_old_and_its_loader_is_heeded(old_tree, inspec
     assert code == 2 and f"Netron 4.7.4 in {old_tree} is too old to run" in message
 
 
+def test_a_tree_from_before_the_source_folder_is_called_too_old(old_tree, inspect, tmp_path):
+    scripts = old_tree.rename(tmp_path / "src")
+    code, _, message = inspect("--netron", tmp_path, CAFFE.write(tmp_path))
+    assert code == 2 and f"in {scripts} is too old to run" in message
+
+
 def test_what_is_passed_over_is_named(inspect, tmp_path):
     model = CAFFE.write(tmp_path)
     (model.parent / "away").symlink_to(tmp_path)
