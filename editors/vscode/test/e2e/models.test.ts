@@ -148,7 +148,11 @@ step('a Core ML package is offered as one model', current, async () => {
   const rows = workbench.page.locator('.quick-input-list .monaco-list-row');
   await rows.filter({ hasText: 'Inspect a Model' }).and(workbench.page.locator('.focused')).waitFor();
   await workbench.page.keyboard.press('Enter');
-  assert.equal(await rows.filter({ hasText: 'mlpackage' }).locator('.label-name').first().textContent(), 'net.mlpackage');
+  // The list reuses the palette's rows, and a row's hidden separator keeps its text from there.
+  await workbench.page.getByPlaceholder('The model to open').waitFor();
+  const labels = rows.locator('.label-name', { hasText: 'mlpackage' });
+  await labels.first().waitFor();
+  assert.deepEqual(await labels.allTextContents(), ['net.mlpackage']);
   await workbench.page.keyboard.press('Escape');
 });
 
