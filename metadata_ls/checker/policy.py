@@ -12,6 +12,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.text.advice import Message
 from metadata_ls.text.display import counted
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
@@ -65,9 +66,15 @@ class Report:
 
     @property
     def message(self) -> str:
+        """The message as a terminal shows it."""
+        return str(self.unworded_message)
+
+    @property
+    def unworded_message(self) -> Message:
+        """The message with any command that it recommends still apart from the text."""
         message = self.finding.message
         if self.others:
-            message = f"{self.finding.cause or message} {self._extent()}"
+            message = (self.finding.cause or message) + f" {self._extent()}"
         if operator := self.file.operator(self.segment):
             message += lost_edit_note(self.file, operator, self.finding.place.path)
         return message

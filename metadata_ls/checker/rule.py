@@ -12,6 +12,7 @@ from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.advice import Message
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.config import Config
@@ -93,7 +94,7 @@ class Related(NamedTuple):
 class Finding:
     rule: Rule
     place: Place
-    message: str
+    message: Message
     fixes: Iterable[Fix] = ()
     severity: Severity | None = None
     related: Iterable[Related] = ()

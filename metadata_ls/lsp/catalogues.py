@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from metadata_ls.ide.completion.catalogue import Catalogue
+from metadata_ls.ide.completion.operators import prepare
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.loader_facts import LoaderFacts
@@ -53,8 +54,6 @@ class Catalogues:
         self._preparing = in_background(self._facts.retry(self._prepare))
 
     async def _prepare(self) -> None:
-        from metadata_ls.ide.completion.operators import prepare
-
         for document, catalogue in reversed(list(self._kept.items())):
             index = await self._indexer.ready(thorough=False)
             if document.is_served:

@@ -1,4 +1,4 @@
-"""Reports as the protocol's diagnostics."""
+"""Turns the checker's reports into the protocol's diagnostics."""
 
 import heapq
 from functools import cache
@@ -9,9 +9,10 @@ from metadata_ls.checker.policy import Report
 from metadata_ls.checker.rule import Severity
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.protocol import Json
-from metadata_ls.lsp.remedies import for_editor
+from metadata_ls.lsp.wording import for_editor
 from metadata_ls.rules.registry import RULES
 from metadata_ls.rules.shared.general import LIMIT_EXCEEDED
+from metadata_ls.text.advice import Advice, Message
 from metadata_ls.text.files import FileTooLargeError
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
@@ -21,7 +22,7 @@ SOURCE = "metadata-ls"
 
 
 def diagnostic(document: OpenDocument, report: Report) -> Json:
-    result = _plain(document, report.span, report.severity, report.code, report.message)
+    result = _plain(document, report.span, report.severity, report.code, report.unworded_message)
     if related := report.related:
         result["relatedInformation"] = [
             {"location": {"uri": document.uri, "range": document.range(span)}, "message": message}
@@ -40,12 +41,12 @@ def diagnostics(document: OpenDocument, reports: list[Report]) -> Steps[list[Jso
     if is_crowded or len(marks) > MOST_DIAGNOSTICS:
         room = MOST_DIAGNOSTICS - 1  # The note takes one place.
         marks = heapq.nsmallest(room, marked(reports, room), key=lambda mark: mark.severity)
-        message = (
+        note = (
             f"Only the gravest {len(marks):,} of {len(reports):,} findings are shown; the"
-            " limit keeps the editor quick. `metadata-ls check` lists the others too."
+            + Advice(" limit keeps the editor quick. ", "check", " lists the others too.")
         )
         results.append(
-            _plain(document, Span(0, 0), Severity.INFORMATION, "too-many-findings", message)
+            _plain(document, Span(0, 0), Severity.INFORMATION, "too-many-findings", note)
         )
     for report in marks:
         results.append(diagnostic(document, report))
@@ -53,7 +54,9 @@ def diagnostics(document: OpenDocument, reports: list[Report]) -> Steps[list[Jso
     return results
 
 
-def _plain(document: OpenDocument, span: Span, severity: Severity, code: str, message: str) -> Json:
+def _plain(
+    document: OpenDocument, span: Span, severity: Severity, code: str, message: Message
+) -> Json:
     result = {
         "range": document.range(span),
         "severity": severity.value,

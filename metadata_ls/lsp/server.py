@@ -27,11 +27,12 @@ from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.loader_facts import LoaderFacts
 from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.publishing import Publisher
-from metadata_ls.lsp.remedies import for_editor, program
 from metadata_ls.lsp.settings import Settings
 from metadata_ls.lsp.streams import Inbox
+from metadata_ls.lsp.wording import for_editor, program
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.registry import RULE_NAMES
+from metadata_ls.text.advice import Message, message_of
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import OUT_OF_MEMORY, FileTooLargeError
 from metadata_ls.workspace.baseline import BaselineError
@@ -64,7 +65,7 @@ class MetadataServer(LanguageServer):
         self.indexer = Indexer(self.disk.index, self.facts, self.wait_for_urgent_work)
         self.catalogues = Catalogues(self.indexer, self.facts, self.wait_for_urgent_work)
         self.indexer.after_reading = self.catalogues.prepare_later
-        self._complaints: set[str] = set()
+        self._complaints: set[Message] = set()
 
     async def serve(self, stdout: BinaryIO) -> NoReturn:
         self.protocol.set_writer(StdoutWriter(stdout))
@@ -112,7 +113,7 @@ class MetadataServer(LanguageServer):
         try:
             baseline = self.disk.baseline(config.baseline) if config.baseline else None
         except BaselineError as error:
-            self.complain(str(error))
+            self.complain(message_of(error))
         return Policy(config, self.settings.rules, baseline)
 
     def look_at_disk(self) -> None:
@@ -142,11 +143,11 @@ class MetadataServer(LanguageServer):
             raise exceptions.JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
         await self.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, {"edit": edit})
 
-    def show(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
+    def show(self, message: Message, kind: types.MessageType = types.MessageType.Warning) -> None:
         text = f"metadata-ls: {for_editor(message)}"
         self.window_show_message(types.ShowMessageParams(kind, text))
 
-    def complain(self, message: str) -> None:
+    def complain(self, message: Message) -> None:
         """Shows a warning once, however often its cause is met."""
         if message not in self._complaints:
             self._complaints.add(message)

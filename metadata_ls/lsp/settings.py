@@ -5,6 +5,7 @@ from typing import Any
 
 from metadata_ls.lsp.client import dig
 from metadata_ls.rules.registry import RULE_NAMES
+from metadata_ls.text.advice import Message
 from metadata_ls.text.display import listed, shown
 from metadata_ls.workspace.config import LEVELS, unknown
 
@@ -17,14 +18,15 @@ class Settings:
     reference_paths: tuple[str, ...] = ()
     inlay_hints: bool = True
 
-    def updated(self, given: Any) -> tuple["Settings", list[str]]:
-        """With the keys that are given and valid, and what is wrong with the others."""
+    def updated(self, given: Any) -> tuple["Settings", list[Message]]:
+        """Returns these settings with the valid new values, and a complaint for each other one."""
         given = dig(given, SECTION) or given
         settings = self
-        problems: list[str] = []
+        problems: list[Message] = []
         if isinstance(rules := dig(given, "rules"), dict):
             faults = {name: fault for name in rules if (fault := _fault(name, rules[name]))}
-            settings = replace(settings, rules={k: rules[k] for k in rules if k not in faults})
+            valid = {name: level for name, level in rules.items() if name not in faults}
+            settings = replace(settings, rules=valid)
             problems += faults.values()
         elif rules == []:  # Lua cannot tell an empty table from an empty list.
             settings = replace(settings, rules={})
@@ -32,7 +34,7 @@ class Settings:
             problems.append("rules must map rule names to severities")
         paths = dig(given, "referencePaths")
         if isinstance(paths, list) and all(
-            isinstance(one, str) and "\0" not in one for one in paths
+            isinstance(path, str) and "\0" not in path for path in paths
         ):
             settings = replace(settings, reference_paths=tuple(filter(None, paths)))
         elif paths:
@@ -44,7 +46,7 @@ class Settings:
         return settings, problems
 
 
-def _fault(rule: str, level: Any) -> str | None:
+def _fault(rule: str, level: Any) -> Message | None:
     if rule not in RULE_NAMES:
         return unknown("rule", rule, RULE_NAMES)
     if level not in LEVELS:

@@ -23,10 +23,14 @@ from metadata_ls.rewrite.strict import strict_drops, strict_edit, strict_spellin
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Kind, Node, ProblemKind
 from metadata_ls.syntax.values import same_value, to_token
+from metadata_ls.text.advice import Advice
 from metadata_ls.text.display import printable, shortened, shown
 from metadata_ls.text.edits import Edit, narrowed
 from metadata_ls.text.positions import LINE_END
 from metadata_ls.text.steps import Steps
+
+MIGRATE_ACTION = "Migrate to the Current Layout"
+"""The title under which editors offer the migration."""
 
 _RETIRED_VALUES = (
     *(WRAPPER, "bindings", "src", "src_type", "status", "common", "name", "type"),
@@ -84,7 +88,7 @@ def migrate(file: MetadataFile, force: bool = False) -> Steps[Migration]:
     """Without `force`, what the loader beside the file still reads stays. Raises RefusedError."""
     require_sound(file)
     if not force and (why := hindrance(file)):
-        raise RefusedError(f"{why}; update the loader, or use `metadata-ls migrate --force`")
+        raise RefusedError(Advice(f"{why}; update the loader, or use ", "migrate --force"))
     change = modernise if force else modernise_for_loader
     migration = Migration()
     layout = detect_layout(file, THOROUGH_SAMPLE)

@@ -13,6 +13,7 @@ import cattrs
 from metadata_ls.runtime.installation import NodeProgram, find_node, node_environment
 from metadata_ls.runtime.opened import OpenedModel
 from metadata_ls.runtime.release import described
+from metadata_ls.text.advice import Advice, Message
 
 SCRIPT = Path(__file__).with_name("js") / "main.mjs"
 _OUT_OF_MEMORY = "out of memory"
@@ -22,7 +23,7 @@ _OUT_OF_MEMORY = "out of memory"
 class DriverError(Exception):
     """Netron was stopped, or could not be run. A model that does not open is no such error."""
 
-    def __init__(self, message: str, crash: str | None = None) -> None:
+    def __init__(self, message: Message, crash: str | None = None) -> None:
         super().__init__(message)
         self.crash = crash
         """Node's last words, if it ended by itself and not at a limit."""
@@ -135,12 +136,12 @@ class Driver:
         if is_late:
             return DriverError(
                 f"Netron took longer than the limit of {self._limits.seconds:g} seconds."
-                " Use a smaller model, or `metadata-ls inspect --time-limit SECONDS`."
+                + Advice(" Use a smaller model, or ", "inspect --time-limit SECONDS", ".")
             )
         if _OUT_OF_MEMORY in output:
             return DriverError(
                 f"Netron needs more than the limit of {self._limits.megabytes:,} MB of memory."
-                " Use a smaller model, or `metadata-ls inspect --memory-limit MB`."
+                + Advice(" Use a smaller model, or ", "inspect --memory-limit MB", ".")
             )
         errors = [line.strip() for line in output.splitlines() if "Error" in line]
         cause = errors[-1] if errors else f"Node.js ended with status {status}"

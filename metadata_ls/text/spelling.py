@@ -37,25 +37,3 @@ def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> s
         wanted, list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=most_slips
     )
     return words[best[0]] if best else None
-
-
-class SlipIndex:
-    """Finds the few of many words that may be one slip from another, in constant time.
-
-    Two such words are the same once each has lost at most one letter.
-    """
-
-    def __init__(self, words: Iterable[str]) -> None:
-        self._words: dict[str, list[str]] = {}
-        for word in words:
-            for shorter in _with_one_letter_less(word):
-                self._words.setdefault(shorter, []).append(word)
-
-    def candidates(self, word: str) -> list[str]:
-        shorter = _with_one_letter_less(word)
-        return sorted({known for one in shorter for known in self._words.get(one, ())})
-
-
-def _with_one_letter_less(word: str) -> set[str]:
-    word = letters(word[:200])
-    return {word[:index] + word[index + 1 :] for index in range(len(word) + 1)}

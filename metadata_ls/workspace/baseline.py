@@ -10,6 +10,7 @@ from typing import NamedTuple
 from metadata_ls.netron.schemas import violations
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text import files
+from metadata_ls.text.advice import Advice
 from metadata_ls.text.display import shown
 from metadata_ls.workspace.cache import Watch
 
@@ -82,7 +83,7 @@ def read_baseline(path: Path, watch: Watch) -> Baseline:
         content = json.loads(text.removeprefix(files.BOM))
     except FileNotFoundError:
         raise BaselineError(
-            f"the baseline {path} does not exist; `metadata-ls check --write-baseline` makes one"
+            Advice(f"the baseline {path} does not exist; ", "check --write-baseline", " makes one")
         ) from None
     except OSError as error:
         raise BaselineError(f"cannot read the baseline {path}: {error.strerror}") from None

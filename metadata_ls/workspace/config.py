@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.schemas import load_schema, violations
 from metadata_ls.text import files
+from metadata_ls.text.advice import Advice, Message
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
 from metadata_ls.workspace.cache import Watch
@@ -33,7 +34,7 @@ class Config:
     baseline: Path | None = None
     frameworks: dict[str, str] = field(default_factory=dict)
     """For a framework's name, the known framework that it reads like."""
-    problems: tuple[str, ...] = ()
+    problems: tuple[Message, ...] = ()
     """What is wrong in the file; those parts are left out."""
 
     def excludes(self, path: Path | None) -> bool:
@@ -98,7 +99,7 @@ def _validated(path: Path, table: Any, rule_names: frozenset[str]) -> Config:
         return Config(path, problems=(f"{path}: tool.metadata-ls must be a table",))
     problems = []
     for key, problem in list(_faults(table, rule_names)):
-        problems.append(f"{path}: {problem}")
+        problems.append(f"{path}: " + problem)
         parent = table.get(key[0]) if len(key) > 1 else None
         if isinstance(parent, dict):
             parent.pop(key[1], None)
@@ -117,7 +118,7 @@ def _validated(path: Path, table: Any, rule_names: frozenset[str]) -> Config:
     )
 
 
-def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list[Any], str]]:
+def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list[Any], Message]]:
     sound = set(table)
     for error in violations("configuration", table):
         key = list(error.absolute_path)
@@ -157,11 +158,11 @@ def unknown_framework(name: str) -> str:
     return f"unknown framework {shown(name)}; the known ones are {', '.join(FRAMEWORKS)}"
 
 
-def unknown(kind: str, name: str, known: Collection[str]) -> str:
+def unknown(kind: str, name: str, known: Collection[str]) -> Message:
     likely = nearest(name, sorted(known))
-    remedy = f"use {listed(sorted(known), 'or')}"
+    remedy: Message = f"use {listed(sorted(known), 'or')}"
     if likely:
         remedy = f'did you mean "{likely}"?'
     elif kind == "rule":
-        remedy = "`metadata-ls explain` lists the rules"
-    return f"unknown {kind} {shown(name)}; {remedy}"
+        remedy = Advice("", "explain", " lists the rules")
+    return f"unknown {kind} {shown(name)}; " + remedy

@@ -8,7 +8,9 @@ from urllib.request import url2pathname
 
 import pytest
 
-from metadata_ls.lsp import remedies
+from metadata_ls.lsp import wording
+from metadata_ls.rewrite.migrate import MIGRATE_ACTION
+from metadata_ls.text.advice import Advice
 from tests.protocol.samples import about
 
 WRAPPED = [
@@ -20,25 +22,33 @@ START = {"line": 0, "character": 0}
 def test_a_message_names_the_editor_s_action_and_the_editor_is_offered_it(server, uri):
     server.open(uri, json.dumps(WRAPPED, indent=2))
     messages = [one["message"] for one in server.diagnostics(uri)]
-    assert any(f'the action "{remedies.MIGRATE_ACTION}"' in one for one in messages)
+    assert any(f'the action "{MIGRATE_ACTION}"' in one for one in messages)
     request = about(uri) | {"range": {"start": START, "end": START}, "context": {"diagnostics": []}}
     titles = [one["title"] for one in server.request("textDocument/codeAction", request)]
-    assert remedies.MIGRATE_ACTION in titles
+    assert MIGRATE_ACTION in titles
     assert not any("`metadata-ls" in one for one in [*messages, *titles])
 
 
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        ("Old. `metadata-ls migrate` converts it.", 'Old. The action "Migrate to the Current'),
-        ("Run `metadata-ls check --fix`.", 'Run the action "Apply all safe fixes".'),
-        ("`metadata-ls explain` lists them", f"`{sys.executable} -P -m metadata_ls explain` lists"),
+        (Advice("Old. ", "migrate", " converts it."), 'Old. The action "Migrate to the Current'),
+        ("Old." + Advice(" Run ", "migrate") + ".", 'Old. Run the action "Migrate to the Current'),
+        (
+            Advice("", "explain", " lists them"),
+            f"`{sys.executable} -P -m metadata_ls explain` lists",
+        ),
     ],
 )
 def test_a_command_becomes_an_action_or_one_that_runs(monkeypatch, message, expected):
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(remedies, "program", remedies.program.__wrapped__)
-    assert remedies.for_editor(message).startswith(expected)
+    monkeypatch.setattr(wording, "program", wording.program.__wrapped__)
+    assert wording.for_editor(message).startswith(expected)
+
+
+def test_a_command_that_is_quoted_from_the_file_stays_as_it_is(server, uri):
+    server.open(uri, '[{"name": "A", "category": "`metadata-ls migrate`"}]')
+    assert '"`metadata-ls migrate`"' in server.diagnostics(uri)[0]["message"]
 
 
 def test_the_notes_of_a_migration_have_the_lines_of_the_new_text(server, uri):

@@ -18,6 +18,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import key_at, list_name, successor
 from metadata_ls.netron.loader import DeclaredType, Evidence
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Member
+from metadata_ls.rewrite.migrate import MIGRATE_ACTION
 from metadata_ls.text.display import listed, shortened, shown
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.matches import Match
@@ -115,7 +116,9 @@ def _key(cursor: Cursor, markup: Markup) -> str:
     if is_retired and cursor.file.loader.reads(cursor.path) is Evidence.READ:
         remark = "Retired in today's Netron, but the loader beside this file reads it."
     elif is_retired:
-        remark = "Retired: today's Netron ignores this key. `metadata-ls migrate` converts it."
+        remark = (
+            f'Retired: today\'s Netron ignores this key. The action "{MIGRATE_ACTION}" converts it.'
+        )
     elif not framework.reads_entry_key(cursor.body.text("name"), str(cursor.path[0])):
         remark = SIGNATURE_ONLY
     elif not cursor.file.loader.has_effect(cursor.path):

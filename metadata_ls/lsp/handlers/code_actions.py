@@ -12,14 +12,16 @@ from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.handlers.rewriting import MIGRATE_COMMAND
 from metadata_ls.lsp.protocol import Json
-from metadata_ls.lsp.remedies import FIX_ALL_ACTION, MIGRATE_ACTION, for_editor
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.lsp.showing import can_show, range_after, show_place
+from metadata_ls.rewrite.migrate import MIGRATE_ACTION
+from metadata_ls.text.advice import Advice
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
 
 QUICK_FIX, REWRITE = "quickfix", "refactor.rewrite"
 FIX_ALL, MIGRATE = "source.fixAll", "source.migrate"
+FIX_ALL_ACTION = "Apply all safe fixes"
 _LITERALS = "textDocument.codeAction.codeActionLiteralSupport"
 _APPLY_EDIT = "metadata-ls.applyEdit"
 _SHOW_PLACE = "metadata-ls.showPlace"
@@ -83,13 +85,14 @@ async def _may_need_migration(server: MetadataServer, document: OpenDocument) ->
     if file.is_json5 or (file.wrapped and not file.loader.needs_wrapper):
         return True
     reports = await document.reports(policy)
-    return any("`metadata-ls migrate`" in report.finding.message for report in reports)
+    messages = (report.finding.message for report in reports)
+    return any(isinstance(message, Advice) and message.command == "migrate" for message in messages)
 
 
 def _offer(
     server: MetadataServer, document: OpenDocument, kind: str, action: actions.Action
 ) -> Json:
-    title, edit = for_editor(action.title), server.workspace_edit(document, action.edits)
+    title, edit = action.title, server.workspace_edit(document, action.edits)
     caret = None
     if action.caret and can_show(server):
         caret = range_after(server, document.file, action.edits, action.caret)

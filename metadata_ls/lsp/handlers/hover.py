@@ -10,7 +10,6 @@ from metadata_ls.ide.hover.other_frameworks import Elsewhere
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import at_cursor
 from metadata_ls.lsp.protocol import Json
-from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.lsp.server import MetadataServer
 
 
@@ -32,6 +31,6 @@ async def _hover(
         return None
     contents = {
         "kind": "markdown" if markup.markdown else "plaintext",
-        "value": for_editor(found.text),
+        "value": found.text,
     }
     return {"contents": contents, "range": document.range(found.span)}

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from importlib import import_module
 
 from lsprotocol import types
 
@@ -43,8 +42,6 @@ FEATURES = [
 ]
 
 _GRACE_SECONDS = 10.0
-# Their handlers import them, so that the first diagnostics do not wait for them.
-_IMPORTED_LATE = ("metadata_ls.ide.completion.complete", "metadata_ls.ide.hover.hover")
 
 
 def register(server: MetadataServer) -> None:
@@ -76,9 +73,6 @@ async def _prepare_for_typing(server: MetadataServer) -> None:
         server.protocol.fm.converter.get_structure_hook(kind)
     await server.wait_for_urgent_work()
     prepare_validation("entry")
-    for name in _IMPORTED_LATE:
-        await server.wait_for_urgent_work()
-        import_module(name)
 
 
 async def _shutdown(ls: MetadataServer, _: object) -> None:

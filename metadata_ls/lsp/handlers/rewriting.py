@@ -6,11 +6,12 @@ from metadata_ls.checker.guard import require_harmless
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.protocol import Json
-from metadata_ls.lsp.remedies import for_editor
 from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.lsp.wording import for_editor
 from metadata_ls.rewrite.format import format_edits
 from metadata_ls.rewrite.migrate import Note, migrate
 from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.text.advice import message_of
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.lines import lines_after
 from metadata_ls.text.positions import Span
@@ -67,7 +68,7 @@ async def _migration(
 
 
 def _worded(notes: list[Note]) -> list[str]:
-    return [f"Line {line}: {for_editor(text)}" for line, text in notes]
+    return [f"Line {line}: {text}" for line, text in notes]
 
 
 @on_document
@@ -75,7 +76,7 @@ async def _migrate(server: MetadataServer, document: OpenDocument, _: object) ->
     try:
         edits, notes = await _migration(server, document)
     except RefusedError as error:
-        return {"edits": [], "notes": [for_editor(f"Not migrated: {error}.")]}
+        return {"edits": [], "notes": [for_editor("Not migrated: " + message_of(error) + ".")]}
     return {"edits": document.text_edits(edits), "notes": _worded(notes)}
 
 
@@ -86,7 +87,7 @@ async def _migrate_and_tell(ls: MetadataServer, uri: str) -> None:
     try:
         edits, notes = await _migration(ls, document)
     except RefusedError as error:
-        ls.show(f"{document.file.name} is not migrated: {error}.")
+        ls.show(f"{document.file.name} is not migrated: " + message_of(error) + ".")
         return
     await ls.apply_edit(ls.workspace_edit(document, edits), instead="migrate")
     if notes:

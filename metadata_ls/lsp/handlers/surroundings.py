@@ -88,7 +88,7 @@ def _take_settings(server: MetadataServer, given: Any) -> None:
 def _configure(server: MetadataServer, given: Any) -> None:
     server.settings, problems = server.settings.updated(given)
     for problem in problems:
-        server.complain(f"in the settings, {problem}")
+        server.complain("in the settings, " + problem)
     _update_roots(server)
     server.look_at_disk()
 

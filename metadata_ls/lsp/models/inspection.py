@@ -6,7 +6,7 @@ from pathlib import Path
 from metadata_ls.ide.inspection.proposals import Proposals
 from metadata_ls.ide.inspection.report import PlacedGap, Reporter, entry_for, span_to_mend
 from metadata_ls.lsp.documents import OpenDocument, to_range
-from metadata_ls.lsp.handlers.models import ModelArguments
+from metadata_ls.lsp.models.arguments import ModelArguments
 from metadata_ls.lsp.models.running import absolute_path, netron_notes, with_netron
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive

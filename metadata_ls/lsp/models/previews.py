@@ -11,8 +11,8 @@ from pygls.exceptions import JsonRpcException
 
 from metadata_ls.ide.inspection.selection import Selector
 from metadata_ls.lsp.documents import to_range
-from metadata_ls.lsp.handlers.models import ModelArguments
 from metadata_ls.lsp.models.adding import add_entries
+from metadata_ls.lsp.models.arguments import ModelArguments
 from metadata_ls.lsp.models.inspection import document_at, inspect, present_file, uri_of
 from metadata_ls.lsp.models.running import netron_notes, with_netron
 from metadata_ls.lsp.protocol import Json

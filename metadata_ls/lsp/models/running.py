@@ -9,10 +9,10 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from metadata_ls.lsp.handlers.models import ModelArguments
-from metadata_ls.lsp.remedies import for_editor
+from metadata_ls.lsp.models.arguments import ModelArguments
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.lsp.uris import path_of
+from metadata_ls.lsp.wording import for_editor
 from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
@@ -20,13 +20,14 @@ from metadata_ls.runtime.installation import MissingError, NoNetronError, find_n
 from metadata_ls.runtime.metadata import Metadata, likeliest_first
 from metadata_ls.runtime.proof import require_understood
 from metadata_ls.runtime.release import which_netron_ran
+from metadata_ls.text.advice import Message, message_of
 from metadata_ls.workspace.installed import is_installed
 from metadata_ls.workspace.workspace import Workspace
 
 _T = TypeVar("_T")
 
 
-def refusal(message: str, cause: str | None = None) -> JsonRpcException:
+def refusal(message: Message, cause: str | None = None) -> JsonRpcException:
     data = {"cause": cause} if cause else None
     return JsonRpcException(for_editor(message), types.LSPErrorCodes.RequestFailed, data)
 
@@ -75,7 +76,7 @@ async def with_netron(
     except MissingError as error:
         raise refusal(f"{error} Then restart the editor." if is_lent else str(error)) from None
     except (ModelError, DriverError) as error:
-        raise refusal(f"{model.name}: {error}") from None
+        raise refusal(f"{model.name}: " + message_of(error)) from None
     except OSError as error:
         raise refusal(
             f"Cannot read {error.filename or 'the metadata'}: {error.strerror}."

@@ -17,7 +17,6 @@ from metadata_ls.netron.loader.metadata_use import MetadataUse
 from metadata_ls.netron.loader.reading import questions
 from metadata_ls.netron.loader.wiring import Wiring
 from metadata_ls.netron.operator import SLOT_LISTS
-from metadata_ls.text.spelling import SlipIndex
 
 
 class Loader(MetadataUse):
@@ -60,10 +59,6 @@ class Loader(MetadataUse):
     def operators(self) -> Mapping[str, tuple[DeclaredOperator, ...]] | None:
         """The declared versions of each operator, by the name that the loader looks up."""
         return self.facts.look_up(questions.operators)
-
-    @cached_property
-    def operator_index(self) -> SlipIndex:
-        return SlipIndex(self.operators or ())
 
     @property
     def operators_complete(self) -> bool:

@@ -10,7 +10,7 @@ from metadata_ls.netron.behaviour.values import fits
 from metadata_ls.netron.declared import declared_attributes, declared_number
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import EnumDefault
-from metadata_ls.netron.loader import DeclaredAttribute, DeclaredType, Loader
+from metadata_ls.netron.loader import DeclaredAttribute, DeclaredType
 from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rules.entry.prose import is_sound_name
@@ -79,11 +79,12 @@ def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file, loader = context.file, context.loader
     if not loader.operators:
         return
-    names = file.by("name")
+    names, declared = file.by("name"), tuple(sorted(loader.operators))
+    by_lower_case = {name.lower(): name for name in reversed(declared)}
     for name in map(str, names):
         if name in loader.operators or not is_sound_name(name):
             continue
-        likely = _nearest_operator(loader, name)
+        likely = by_lower_case.get(name.lower()) or slip_of(name, declared)
         taken = likely in names
         # Where models may bring operators of their own, only a near miss is suspect.
         if not loader.operators_complete and (not likely or taken or loader.mentions(name)):
@@ -109,12 +110,6 @@ def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:
     """Beside the right entry, one in another case is a mere leftover unless it has the colour."""
     wrong, right = file.by("name")[name][-1], file.by("name")[right_name][-1]
     return name.lower() == right_name.lower() and bool(wrong.category) and not right.category
-
-
-def _nearest_operator(loader: Loader, name: str) -> str | None:
-    near = loader.operator_index.candidates(name)
-    same = (one for one in near if one.lower() == name.lower())
-    return next(same, None) or (slip_of(name, near) if near else None)
 
 
 def check_number(subject: Subject) -> Iterator[Finding]:

@@ -35,6 +35,7 @@ from metadata_ls.rules.shared.fixes import (
 )
 from metadata_ls.syntax.tree import JsonPath, Node, Pair
 from metadata_ls.syntax.values import same_value
+from metadata_ls.text.advice import Advice
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.spelling import letters, nearest
@@ -188,13 +189,13 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
         severity = None if name in subject.framework.absent_keys else Severity.INFORMATION
         yield Finding(UNKNOWN_KEY, at_key(*path), message, [remove_key(path, safe=False)], severity)
     elif not (today and _predates(subject.loader, name, today)):
-        remedy = f'Write "{today}".' if today else "`metadata-ls migrate` converts it."
-        message = f'"{name}" is a retired key: Netron {ignores(evidence)} it. {remedy}'
+        remedy = f'Write "{today}".' if today else Advice("", "migrate", " converts it.")
+        fault = f'"{name}" is a retired key: Netron {ignores(evidence)} it. '
         fixes = []
         if today and today not in siblings:
             fixes.append(rename_key(path, today, safe=evidence is Evidence.UNREAD))
         severity = Severity.INFORMATION if name in _WITHOUT_VISIBLE_EFFECT else None
-        yield Finding(UNKNOWN_KEY, at_key(*path), message, fixes, severity)
+        yield Finding(UNKNOWN_KEY, at_key(*path), fault + remedy, fixes, severity)
 
 
 def _predates(loader: Loader, retired: str, today: str) -> bool:

@@ -18,11 +18,12 @@ from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.netron.loader import Evidence
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.layout import detect_layout
-from metadata_ls.rewrite.migrate import Migration, hindrance, migrate, migrate_entry
+from metadata_ls.rewrite.migrate import MIGRATE_ACTION, Migration, hindrance, migrate, migrate_entry
 from metadata_ls.rewrite.modernise import modernise_for_loader
 from metadata_ls.rules.file.json_syntax import is_safe_to_replace
 from metadata_ls.rules.shared.throws import add_throw_without_entry
 from metadata_ls.syntax.segment import Segment
+from metadata_ls.text.advice import Advice, Message
 from metadata_ls.text.display import counted
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import finish
@@ -59,12 +60,9 @@ def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
         return
     if not file.flat_count:
         count = counted(len(wrapped), "entry", "entries")
-        message = (
-            f'This file uses the retired "schema" wrapper ({count}).'
-            f" {effect}. Run `metadata-ls migrate`."
-        )
+        fault = f'This file uses the retired "schema" wrapper ({count}). {effect}.'
         fixes = LateFixes(partial(_migration, context, wrapped))
-        yield wrapped[0], _finding(context, wrapped, message, fixes)
+        yield wrapped[0], _finding(context, wrapped, fault + Advice(" Run ", "migrate", "."), fixes)
         return
     message = f'This entry uses the retired "schema" wrapper. {effect}. Move the keys up.'
     for entry in wrapped:
@@ -72,7 +70,9 @@ def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
         yield entry, _finding(context, [entry], message, fixes)
 
 
-def _finding(context: Context, entries: list[Segment], message: str, fixes: LateFixes) -> Finding:
+def _finding(
+    context: Context, entries: list[Segment], message: Message, fixes: LateFixes
+) -> Finding:
     file, finding = context.file, Finding(LEGACY_LAYOUT, at_key(WRAPPER), message, fixes)
     finding.is_about_file = not file.flat_count
     bodies = (file.body(operator) for operator in map(file.operator, entries) if operator)
@@ -91,7 +91,7 @@ def defer_errors(subject: Subject, findings: list[Finding]) -> None:
         is_inside = finding.place.path[:1] == (WRAPPER,)
         if is_error and is_inside and subject.loader.reads_wrapper is Evidence.UNREAD:
             finding.severity = Severity.WARNING
-            finding.message = f"Once this entry is migrated: {finding.message}"
+            finding.message = "Once this entry is migrated: " + finding.message
 
 
 def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
@@ -134,7 +134,8 @@ def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
     title = f"Migrate {what} to the flat layout"
     if notes := sum(len(plan.notes) for plan in plans):
         title += (
-            f" (drops or leaves open {counted(notes, 'thing')}; see `metadata-ls migrate --diff`)"
+            f" (drops or leaves open {counted(notes, 'thing')};"
+            f' see the notes of the action "{MIGRATE_ACTION}")'
         )
     is_certain = loader.reads_wrapper is Evidence.UNREAD
     return [Fix(title, is_certain and not notes and all(entry.plain for entry in entries), edits)]

@@ -11,6 +11,7 @@ from metadata_ls.netron.loader.reading.declarations import Declarations
 from metadata_ls.netron.loader.reading.inference import infer
 from metadata_ls.netron.loader.reading.mlir import MlirScript
 from metadata_ls.netron.loader.reading.script import Script, kind
+from metadata_ls.netron.loader.reading.stylesheet import read_categories
 from metadata_ls.netron.loader.reading.tables import registered_operators
 from metadata_ls.netron.loader.reading.usage import Usage
 
@@ -64,9 +65,6 @@ class FolderSources:
     def categories(self) -> dict[str, StyledCategory] | None:
         for file_name in (STYLESHEET, OLD_STYLESHEET):
             if (data := self.content(file_name)) is not None:
-                # The CSS parser is slow to import, and a stored answer makes it unnecessary.
-                from metadata_ls.netron.loader.reading.stylesheet import read_categories
-
                 return read_categories(file_name, data)
         return None
 

@@ -1,0 +1,37 @@
+"""Messages that recommend one of our commands.
+
+A terminal's user types the command, while an editor may have an action that does the same. So the
+command is kept apart from the words around it, until the command line or the server shows it.
+"""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A message with a command in it. Adding text with `+` keeps the command apart."""
+
+    before: str
+    command: str
+    """The arguments of `metadata-ls`, such as ``migrate --force``."""
+    after: str = ""
+
+    def __str__(self) -> str:
+        """Words the message for a terminal."""
+        return f"{self.before}`metadata-ls {self.command}`{self.after}"
+
+    def __add__(self, text: str) -> "Advice":
+        return replace(self, after=self.after + text)
+
+    def __radd__(self, text: str) -> "Advice":
+        return replace(self, before=text + self.before)
+
+
+Message = str | Advice
+
+
+def message_of(error: Exception) -> Message:
+    """Returns the advice with which the error was raised, or else the error's text."""
+    if error.args and isinstance(error.args[0], Advice):
+        return error.args[0]
+    return str(error)
