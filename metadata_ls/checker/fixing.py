@@ -1,4 +1,4 @@
-"""Applying many fixes at once, without those that would do harm."""
+"""Applies many fixes at once, leaving out any that would lose content or add a fault."""
 
 from bisect import bisect_left, insort
 from collections.abc import Callable
@@ -18,9 +18,9 @@ from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
 
-# One fix may uncover the next, and fixes that overlap or are suspected wait for the next round.
+# Fixes are made in rounds, since one may uncover another, and overlapping ones must take turns.
 _MOST_ROUNDS = 50
-# Each attempt that does harm narrows down its cause.
+# After a harmful attempt, fixing starts over with fewer suspects, at most this many times.
 _MOST_ATTEMPTS = 10
 
 Selection = Callable[[Report], bool]
@@ -31,12 +31,12 @@ def without_hints(report: Report) -> bool:
 
 
 def with_safe_hints(report: Report) -> bool:
-    """A hint is too weak a ground for a guess."""
+    """Selects all findings, except the hints whose fix would be a guess."""
     return without_hints(report) or report.fix(unsafe=False) is not None
 
 
 class _FixKey(NamedTuple):
-    """Tells a fix again in a later round or attempt, when offsets and indexes have moved."""
+    """Identifies a fix across rounds and attempts, in which offsets and indexes change."""
 
     entry: Segment
     rule: Rule
@@ -56,10 +56,10 @@ def _key(entry: Segment, report: Report, fix: Fix) -> _FixKey:
 @dataclass
 class Fixed:
     analysis: Analysis
-    """Of the file after the edits; the one passed in if there are none."""
+    """The analysis of the edited file, or of the original if there are no edits."""
     edits: list[Edit] = field(default_factory=list)
     count: int = 0
-    """Of findings; one fix may put an end to several."""
+    """The number of findings that are gone, which may be more than the number of fixes."""
     settled: set[_FixKey] = field(default_factory=set)
 
     @property
@@ -67,17 +67,18 @@ class Fixed:
         return self.analysis.file
 
     def settles(self, report: Report) -> bool:
-        """Whether the edits put an end to a report on the original, and all it stands for."""
+        """True if the edits resolve a report on the original file, and all that it groups."""
         return all(
-            (fix := one.fix(unsafe=True)) and _key(one.segment, one, fix) in self.settled
-            for one in report.occurrences
+            (fix := occurrence.fix(unsafe=True))
+            and _key(occurrence.segment, occurrence, fix) in self.settled
+            for occurrence in report.occurrences
         )
 
 
 def fix_all(
     analysis: Analysis, policy: Policy, unsafe: bool = False, selection: Selection = without_hints
 ) -> Steps[Fixed]:
-    """Leaves the analysed file as it is. Nothing is fixed while merge markers stand."""
+    """Works out the edits that fix a file, on a copy. A file with merge markers gets none."""
     if has_merge_markers(analysis.file):
         return Fixed(analysis)
     fixer = _Fixer(analysis, policy, unsafe, selection, (yield from analysis.run(policy.config)))
@@ -89,14 +90,14 @@ def fix_all(
 
 @dataclass
 class _Round:
-    """Fixes that do not overlap."""
+    """A set of fixes that do not overlap, and so can be applied together."""
 
     edits: list[Edit] = field(default_factory=list)
     drops: list[Drop] = field(default_factory=list)
     fixes: list[_FixKey] = field(default_factory=list)
     by_entry: dict[Segment, set[_FixKey]] = field(default_factory=dict)
     offered: set[_FixKey] = field(default_factory=set)
-    """Also those that were not taken."""
+    """All the fixes that were available in this round, applied or not."""
 
 
 class _Fixer:
@@ -121,10 +122,11 @@ class _Fixer:
         self._suspected_with: dict[_FixKey, frozenset[_FixKey]] = {}
 
     def attempt(self) -> Steps[Fixed | None]:
-        """None if it did harm."""
+        """Applies every fix that has not been ruled out. Returns None if the result does harm."""
         draft = Draft(self._analysis, self._policy.config, self._findings)
         rounds: list[_Round] = []
-        # The fixes of the round in which each new fault appeared. A later round may still mend it.
+        # Each new fault is blamed on the fixes of the round in which it appeared. It only counts as
+        # harm if no later round mends it.
         causes: dict[FaultKey, set[_FixKey]] = {}
         while (batch := (yield from self._choose(draft))).edits and len(rounds) < _MOST_ROUNDS:
             rounds.append(batch)
@@ -135,14 +137,14 @@ class _Fixer:
         if causes:
             self._suspect(list(causes.values()))
             return None
-        applied = [key for one in rounds for key in one.fixes]
+        applied = [key for done in rounds for key in done.fixes]
         settled = (
             _settled(draft, rounds[0].offered, set(applied), batch.offered) if rounds else set()
         )
         return Fixed(draft.analysis, draft.edits, max(len(applied), len(settled)), settled)
 
     def _suspect(self, groups: list[set[_FixKey]]) -> None:
-        """A sole suspect is refused. Several are tried one a round, which tells them apart."""
+        """Rules out a fix that alone can be to blame. Several suspects get a round each."""
         for group in set(map(frozenset, groups)):
             if len(group) == 1:
                 self._refused |= group
@@ -178,7 +180,7 @@ class _Fixer:
         return batch
 
     def _may_delete(self, draft: Draft, report: Report) -> bool:
-        """Not where the structure is guessed, and not to mend what another fix has caused."""
+        """Forbids deleting if the structure is a guess, or if another fix caused the fault."""
         if self._is_broken:
             return False
         was_reported = (draft.origin(report.segment), report.finding.rule) in self._reported
@@ -195,7 +197,8 @@ def _causes(
         for fault in fresh
         if fault.entry is not None and fault.entry in batch.by_entry
     }
-    # A fault in an untouched entry is mostly the twin of one in a touched entry.
+    # A new fault in an unedited entry is usually one half of a duplicate, whose other half was
+    # edited.
     suspects = set().union(*local.values()) or set(batch.fixes)
     return causes | dict.fromkeys(fresh, suspects) | local
 
@@ -203,7 +206,7 @@ def _causes(
 def _settled(
     draft: Draft, offered: set[_FixKey], applied: set[_FixKey], left: set[_FixKey]
 ) -> set[_FixKey]:
-    """Those that were applied, and those whose finding another fix took along."""
+    """Returns the fixes that were applied, and those whose finding another fix resolved."""
     still = {(draft.origin(segment), finding.rule) for segment, finding in draft.findings}
     return {key for key in offered - left if key in applied or (key.entry, key.rule) not in still}
 

@@ -1,4 +1,4 @@
-"""One cause on many entries, as one report.
+"""Shows a fault that occurs in many entries as a single report.
 
 Only what is shown is grouped. Baselines and fixes work on the single reports.
 """
@@ -14,7 +14,7 @@ MOST_MARKS = 1000
 
 
 def cause_of(report: Report) -> Hashable:
-    """Equal for reports that say the same of the same key."""
+    """Returns a value that is equal for reports which say the same thing about the same key."""
     finding = report.finding
     path = finding.place.path
     key = path[-1] if path and isinstance(path[-1], str) else None
@@ -22,7 +22,7 @@ def cause_of(report: Report) -> Hashable:
 
 
 def grouped(reports: list[Report]) -> list[Report]:
-    """With the first report of each frequent cause standing for all the others."""
+    """Replaces the reports of each frequent cause with the first, which lists the others."""
     by_cause: dict[Hashable, list[Report]] = {}
     for report in reports:
         by_cause.setdefault(cause_of(report), []).append(report)

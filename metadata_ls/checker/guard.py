@@ -1,4 +1,4 @@
-"""Do no harm: every bulk fix, migration and formatting is tried on a draft first.
+"""Tries every bulk fix, migration and formatting on a copy first, and refuses it if it does harm.
 
 The result must keep every string, number, comment and bracket that the rewrite did not name, in
 their order, and have no new fault. `fixing` leaves out the single fixes that fail this.
@@ -27,17 +27,17 @@ _LONGEST_STEP = 32 * 1024
 
 
 class FaultKey(NamedTuple):
-    """What a finding is counted as, before and after a rewrite."""
+    """Identifies a fault well enough to compare the faults before and after a rewrite."""
 
     entry: Segment | None
-    """In the original file; None for the text between entries."""
+    """The entry in the original file, or None for a fault between entries."""
     rule: Rule
     severity: Severity
 
 
 @dataclass
 class _Region:
-    """Whole segments, with the edits that fall into them."""
+    """A run of whole segments, with the edits that fall inside it."""
 
     span: Span
     edits: list[Edit] = field(default_factory=list)
@@ -48,20 +48,20 @@ class _Region:
 
 
 class Draft:
-    """A file under change. The original stays as it is, and only what changes is checked again."""
+    """A copy of a file on which edits are tried. Only the changed entries are checked again."""
 
     def __init__(self, original: Analysis, config: Config, findings: Findings) -> None:
         self.original = original.file
         self.analysis = original
         self.findings = findings
         self.edits: list[Edit] = []
-        """From the original to the draft."""
+        """The edits that turn the original file into the draft."""
         self._config = config
         self._new_starts: list[int] = []
         self._faults_before = self._faults()
 
     def apply(self, edits: list[Edit], drops: Iterable[Drop]) -> Steps[dict[Segment, str]]:
-        """Makes the edits, and names what each entry of the original loses beyond the drops."""
+        """Makes the edits. Returns what each entry lost, other than the intended `drops`."""
         if self.analysis.file is self.original:
             self.analysis = yield from self.analysis.copy()
         document = self.analysis.file.document
@@ -89,7 +89,7 @@ class Draft:
             shift += len(edit.text) - (edit.end - edit.start)
 
     def origin(self, segment: Segment) -> Segment:
-        """The segment of the original that one of the draft comes from."""
+        """Finds the segment of the original file from which a segment of the draft comes."""
         document = self.original.document
         if segment.role is not Role.ENTRY:
             return document.head if segment.role is Role.HEAD else document.tail
@@ -104,7 +104,7 @@ class Draft:
         return list(self._faults(without_uncovered=True) - self._faults_before)
 
     def added_rules(self) -> list[Rule]:
-        """Those with more faults than before, wherever in the file."""
+        """Lists the rules that find more faults in the whole file than before the edits."""
         before = Counter(fault.rule for fault in self._faults_before.elements())
         after = Counter(fault.rule for fault in self._faults(without_uncovered=True).elements())
         return list(after - before)
@@ -125,7 +125,7 @@ class Draft:
         return faults
 
     def _is_uncovered(self, segment: Segment, finding: Finding) -> bool:
-        """Whether it was there before, hidden by a syntax error or by the retired wrapper."""
+        """True if the fault may be an old one, hidden by a syntax error or a `schema` wrapper."""
         if finding.rule.betrays_bad_repair:
             return False
         involved = [segment, *(link.segment for link in finding.related if link.segment)]
@@ -140,14 +140,14 @@ class Draft:
 def require_harmless(
     analysis: Analysis, config: Config, edits: list[Edit], drops: Sequence[Drop] = ()
 ) -> Steps[None]:
-    """For a rewrite that stands or falls as a whole. Raises RefusedError."""
+    """Raises RefusedError if the edits, taken together, lose content or add a fault."""
     if not edits:
         return
     draft = Draft(analysis, config, (yield from analysis.run(config)))
     for entry, lost in (yield from draft.apply(edits, drops)).items():
         line = analysis.file.line(analysis.file.document.span(entry).start)
         raise RefusedError(f"the entry on line {line} would lose {lost}")
-    # Sorting moves entries, and their faults with them, so only the sums tell.
+    # Sorting moves entries and their faults, so only the totals per rule can be compared.
     if added := draft.added_rules():
         raise RefusedError(f"the result would have a new fault, {added[0].name}")
 
@@ -160,7 +160,7 @@ def harms_entry(
     edits: list[Edit],
     drops: list[Drop],
 ) -> Steps[bool]:
-    """A quick trial of one fix, on its entry alone. Edits that reach beyond it are not judged."""
+    """True if one fix harms its entry. A fix that also edits other entries is not judged."""
     start, end = file.document.span(entry)
     if not all(start <= edit.start and edit.end <= end for edit in edits):
         return False
@@ -192,7 +192,7 @@ def _regions(document: Document, edits: list[Edit]) -> list[_Region]:
 def _contents(
     file: MetadataFile, regions: list[_Region], drops: Iterable[Drop]
 ) -> Steps[list[Content]]:
-    """For each region, the content that must still be there afterwards."""
+    """Lists, for each region, the content that must survive the edits."""
     drops_by_region: list[list[Drop]] = [[] for _ in regions]
     for drop in drops:
         first = bisect_right(regions, drop.span.start, key=lambda region: region.span.end)
@@ -207,7 +207,7 @@ def _contents(
 
 
 def _edit(file: MetadataFile, regions: list[_Region]) -> Steps[None]:
-    """From the end, so that the offsets of the remaining edits hold."""
+    """Applies the edits from last to first, so that the remaining offsets stay valid."""
     waiting = list(regions)
     while waiting:
         region = waiting.pop()

@@ -1,4 +1,4 @@
-"""Findings as they are shown: with the user's severities, less the baseline, and placed."""
+"""Turns findings into reports, by applying the user's severities and baseline."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ _MOST_LINKS = 50
 
 @dataclass(frozen=True)
 class Policy:
-    """Which findings are wanted, and how loudly."""
+    """The user's choice of which findings are reported, and with which severity."""
 
     config: Config = DEFAULT_CONFIG
     overrides: Mapping[str, str] = field(default_factory=dict)
@@ -35,14 +35,14 @@ class Policy:
 
 @dataclass(slots=True)
 class Report:
-    """A finding as it is shown. Valid until the file changes."""
+    """A finding with its final severity and position. It is valid until the file changes."""
 
     file: MetadataFile
     segment: Segment
     finding: Finding
     severity: Severity
     others: Sequence["Report"] = ()
-    """The further reports that this one stands for; see `grouping`."""
+    """The other reports of the same cause, if they are grouped under this one."""
 
     @property
     def code(self) -> str:
@@ -94,7 +94,7 @@ class Report:
         return [] if self.file.wrong_encoding else list(self.finding.fixes)
 
     def fix(self, unsafe: bool) -> Fix | None:
-        """The one to apply without asking, which is the first or none."""
+        """Returns the first fix if it may be applied without asking the user, or else None."""
         first = [fix for fix in self.fixes[:1] if not fix.is_only_offered]
         return next((fix for fix in first if fix.safe or unsafe), None)
 
@@ -135,15 +135,15 @@ def _child(value: Any, step: str | int) -> Any:
 @dataclass
 class FileReports:
     reports: list[Report]
-    """In the order of their entries."""
+    """The reports, in the order of their entries in the file."""
     accepted: int = 0
-    """How many findings the baseline holds back."""
+    """The number of findings that are left out because the baseline lists them."""
     stale: Counter[BaselineRow] = field(default_factory=Counter)
     """The baseline's rows that match no finding."""
 
 
 def judge(analysis: Analysis, policy: Policy, skips_waiting: bool = False) -> Steps[FileReports]:
-    """The one entry point of both the editor and the command line."""
+    """Checks a file and applies the policy, for the editor and the command line alike."""
     findings = yield from analysis.run(policy.config, skips_waiting)
     return apply_policy(analysis.file, findings, policy)
 

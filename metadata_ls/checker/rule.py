@@ -1,4 +1,4 @@
-"""What rules are made of, what they see, and what they find."""
+"""Defines a rule, the input that its checks get, and the findings and fixes that they return."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ from metadata_ls.workspace.config import Config
 
 
 class Severity(IntEnum):
-    """Numbered as in the protocol."""
+    """How serious a finding is. The numbers are those of the Language Server Protocol."""
 
     ERROR = 1
     WARNING = 2
@@ -35,17 +35,17 @@ class Severity(IntEnum):
 class Rule:
     name: str
     severity: Severity
-    """The usual one; a finding whose effect differs has its own."""
+    """The default severity. A finding with a milder or worse effect sets its own."""
     summary: str
     explanation: str
     bad: str = ""
-    """A file with this fault and no other; empty if the fault cannot be shown as text."""
+    """An example file with only this fault, or empty if text cannot show the fault."""
     good: str = ""
     framework: str = "caffe"
     beside: Mapping[str, str] = field(default_factory=dict)
     """Files that the examples need in their folder."""
     is_grouped: bool = True
-    """False where each finding is a fault of its own, however many read alike."""
+    """True if many similar findings may be shown as one report."""
     obscures_structure: bool = False
     """True if, with such a fault in the file, we only guess where its entries begin and end."""
     betrays_bad_repair: bool = False
@@ -57,10 +57,10 @@ class Rule:
 class Fix(NamedTuple):
     title: str
     safe: bool
-    """It takes no guess and drops no information."""
+    """True if the fix involves no guess and drops no information."""
     edits: Callable[[EntryEditor], list[Edit]]
     is_only_offered: bool = False
-    """Too lossy even for ``--unsafe-fixes``."""
+    """True if the fix loses so much that not even ``--unsafe-fixes`` applies it."""
 
 
 class LateFixes:
@@ -80,14 +80,14 @@ class Place(NamedTuple):
     on_key: bool = False
     span: Span | None = None
     on_bracket: bool = False
-    """Only the opening bracket of the value."""
+    """True if only the value's opening bracket is marked."""
 
 
 class Related(NamedTuple):
     message: str
     place: Place
     segment: Segment | None = None
-    """None for the finding's own."""
+    """The entry that holds the place, or None if it is the finding's own entry."""
 
 
 @dataclass(slots=True, eq=False)
@@ -99,11 +99,11 @@ class Finding:
     severity: Severity | None = None
     related: Iterable[Related] = ()
     cause: str = ""
-    """What to say of many such findings at once, if the message tells them apart, as by a name."""
+    """The message for a group of such findings, if their own messages differ, as by a name."""
     is_about_file: bool = False
     """True if it is marked on an entry but speaks of the whole file, so a baseline names none."""
     located: Span | None = None
-    """The place within the segment, once it has been looked up."""
+    """The span within the segment, which is kept here once it has been looked up."""
 
 
 def at(*path: str | int) -> Place:
@@ -115,7 +115,7 @@ def at_key(*path: str | int) -> Place:
 
 
 class Context(NamedTuple):
-    """What a check of the whole file sees."""
+    """The input of a check that looks at the whole file."""
 
     file: MetadataFile
     loader: Loader
@@ -123,7 +123,7 @@ class Context(NamedTuple):
 
 
 class Subject:
-    """What a check of one entry sees. Its findings are kept until the entry changes."""
+    """The input of a check that looks at one entry. Its findings last until the entry changes."""
 
     __slots__ = (
         *("attributes", "body", "config", "framework", "entry"),
@@ -142,7 +142,7 @@ class Subject:
 
     @property
     def parameters(self) -> list[Member]:
-        """What has a type and a default: the attributes, and the fields of a PyTorch class."""
+        """Lists the members with a type and a default: attributes, and PyTorch class fields."""
         if self.framework.inputs_by_name and not is_signature(self.operator.name):
             return self.attributes + self.body.members("inputs")
         return self.attributes

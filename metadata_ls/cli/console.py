@@ -1,4 +1,4 @@
-"""Messages, colour, tables and progress. Only a terminal pays for importing rich."""
+"""Prints messages, tables and progress bars. The rich library is imported only for a terminal."""
 
 import json
 import os
@@ -24,7 +24,7 @@ class UsageError(Exception):
 
 
 def say(message: str) -> None:
-    """On standard error, which leaves standard output to reports and diffs."""
+    """Prints a message on standard error, since standard output is for reports and diffs."""
     print(printable(message), file=sys.stderr)
 
 
@@ -52,13 +52,13 @@ def print_lines(lines: Iterable[Line]) -> None:
 
 
 def print_json_rows(rows: Iterable[dict[str, object]]) -> None:
-    """An array with one row a line."""
+    """Prints a JSON array with one element on each line."""
     lines = [json.dumps(all_well_formed(row)) for row in rows]
     print("[\n  " + ",\n  ".join(lines) + "\n]" if lines else "[]")
 
 
 def print_table(rows: list[list[str]], whole_columns: int) -> None:
-    """The first row is the heading. The columns after the whole ones hold lists, which may wrap."""
+    """Prints rows under a heading row. Only the columns after the first `whole_columns` wrap."""
     rows = [[printable(cell) for cell in row] for row in rows]
     if sys.stdout.isatty():
         from rich.console import Console
@@ -73,7 +73,9 @@ def print_table(rows: list[list[str]], whole_columns: int) -> None:
         Console().print(table)
     else:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        widths[whole_columns:] = [min(one, _WIDEST_PIPED_LIST) for one in widths[whole_columns:]]
+        widths[whole_columns:] = [
+            min(width, _WIDEST_PIPED_LIST) for width in widths[whole_columns:]
+        ]
         for row in rows:
             print("  ".join(map(str.ljust, row, widths)).rstrip())
 

@@ -1,4 +1,4 @@
-"""What the client says of itself in `initialize`."""
+"""Reads the capabilities and options that the editor sends with `initialize`."""
 
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ def dig(value: Any, path: str) -> Any:
 
 
 class Client:
-    """Reads the raw parameters, so that a capability of the wrong form only counts as absent."""
+    """The editor's capabilities. One that is malformed counts as absent, and fails nothing."""
 
     def __init__(self, params: Any = None) -> None:
         self._capabilities = dig(params, "capabilities")
@@ -26,10 +26,12 @@ class Client:
         self.folders = _folders(params)
         process = dig(params, "processId")
         self.process_id = process if type(process) is int else None
-        offered = (one for one in self.choices("general.positionEncodings") if one in [*Encoding])
+        offered = (
+            name for name in self.choices("general.positionEncodings") if name in [*Encoding]
+        )
         self.encoding = Encoding(next(offered, Encoding.UTF16))
         formats = self.choices("textDocument.hover.contentFormat")
-        preferred = next((one for one in formats if one in ("markdown", "plaintext")), None)
+        preferred = next((name for name in formats if name in ("markdown", "plaintext")), None)
         pictures = dig(self.options, "nodePictures") is True
         self.hover_markup = Markup(preferred == "markdown", pictures)
         self.searches_first_word = dig(self.options, "searchesFirstWord") is True
@@ -46,7 +48,7 @@ class Client:
         return value if type(value) is int and value > 0 else None
 
     def for_pygls(self) -> types.InitializeParams:
-        """The capabilities on which pygls bases ours. It would refuse all over one odd value."""
+        """Returns only the capabilities that pygls needs, since it rejects any unknown value."""
         rename = types.RenameClientCapabilities(
             prepare_support=self.can("textDocument.rename.prepareSupport")
         )

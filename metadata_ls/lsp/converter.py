@@ -1,4 +1,4 @@
-"""Between JSON and lsprotocol's types, forgiving what real clients get wrong."""
+"""Converts between JSON and lsprotocol's types, forgiving what real editors get wrong."""
 
 import json
 import re
@@ -29,7 +29,8 @@ def with_our_hooks(converter: Converter) -> Converter:
     # Clients pass on other tools' diagnostics, which we do not read and need not judge.
     converter.register_structure_hook(types.Diagnostic, lambda value, _: value)
     converter.register_structure_hook(_Change, _change)
-    # Only these enums come in. A value that lsprotocol lacks must not spoil the whole message.
+    # Of the enums that clients send, a value that lsprotocol does not know must not fail the
+    # message.
     for kind in (types.CompletionTriggerKind, types.CodeActionTriggerKind, types.FileChangeType):
         converter.register_structure_hook(kind, _member_or_value)
     converter.register_unstructure_hook(types.ServerCapabilities, _without_unset_fields)
@@ -39,7 +40,7 @@ def with_our_hooks(converter: Converter) -> Converter:
 
 
 def _string(value: Any, _: type) -> str:
-    """cattrs would turn a null into the text "None"."""
+    """Accepts only a string, where cattrs would turn a null into the text "None"."""
     if not isinstance(value, str):
         raise TypeError(f"{type(value).__name__} is no string")
     return value
@@ -68,7 +69,7 @@ def _member_or_value(value: Any, kind: type[Enum]) -> Any:
 
 
 def _without_unset_fields(value: Any) -> Any:
-    """For the capabilities, for all of whose kinds cattrs would first write code, in 10 ms."""
+    """Converts our capabilities to JSON. cattrs would spend 10 ms generating code for them."""
     if not attrs.has(type(value)):
         return value
     return {
@@ -79,7 +80,7 @@ def _without_unset_fields(value: Any) -> Any:
 
 
 def sendable(data: Any, converter: Converter) -> Any:
-    """Neovim rejects lone surrogates. Edits keep theirs, since they are the document's own text.
+    """Replaces lone surrogates, which Neovim rejects, except in the text of an edit.
 
     Raises TypeError, ValueError or RecursionError if the data is no JSON.
     """
@@ -98,7 +99,7 @@ def sendable(data: Any, converter: Converter) -> Any:
 
 
 def _with_plain_data(converter: Converter, message: Any) -> dict[str, Any]:
-    """cattrs would walk through all of a large result, only to copy it."""
+    """Converts a message to JSON data without copying its result, which may be large."""
     fields = attrs.asdict(message, recurse=False)
     if fields.get("params") is None:
         fields.pop("params", None)  # JSON-RPC allows no null there.

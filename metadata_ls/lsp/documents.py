@@ -1,4 +1,4 @@
-"""The open documents, and their text in the protocol's coordinates."""
+"""Holds the open documents, and converts their offsets to and from the protocol's positions."""
 
 import asyncio
 from collections.abc import Hashable, Iterable, Iterator
@@ -47,7 +47,7 @@ class OpenDocument:
         self, uri: str, version: int, text: str, encoding: Encoding, workspace: Workspace
     ) -> None:
         self.uri = uri
-        """As the client spells it."""
+        """The URI in the client's own spelling, which replies must repeat."""
         self.version = version
         self.encoding = encoding
         self.oversize = len(text) if len(text) > files.MAX_FILE_SIZE else 0
@@ -64,7 +64,8 @@ class OpenDocument:
 
     def close(self) -> None:
         self._is_closed = True
-        # Without this cycle a large file's memory is free at once, not at a rare full collection.
+        # Breaking this reference cycle frees a large file at once, without waiting for the
+        # collector.
         self.file.observers.clear()
 
     @property
@@ -82,7 +83,7 @@ class OpenDocument:
         return (await self.run(judge(self.analysis, policy, skips_waiting))).reports
 
     def note_saved_form(self) -> None:
-        """Editors decode the file, so only the disk shows a mark or another encoding."""
+        """Looks on disk for a byte order mark or a wrong encoding, which editors hide from us."""
         file = self.file
         if file.path and (version := files.signature(file.path)) != self._saved_version:
             self._saved_version = version
@@ -104,7 +105,7 @@ class OpenDocument:
         self.file.apply(Edit(0, len(buffer), "") if self.oversize else edit)
 
     async def run(self, steps: Steps[_T]) -> _T:
-        """In slices; raises OutdatedError if the text changes or is closed in between."""
+        """Runs work in slices. Raises OutdatedError if the document changes or closes meanwhile."""
         revision = self.file.revision
 
         async def pause() -> None:
@@ -114,7 +115,7 @@ class OpenDocument:
         return await drive(steps, pause)
 
     async def run_once(self, question: Hashable, policy: Policy, steps: Steps[_T]) -> _T:
-        """As `run`, with the result kept for as long as the findings stay the same."""
+        """Runs work in slices, and reuses its result for as long as the findings stay the same."""
         state = self.file.revision, self.circumstances(policy)
         if state != self._results_hold_for:
             self._results, self._results_hold_for = {}, state
@@ -125,7 +126,7 @@ class OpenDocument:
         return result
 
     def circumstances(self, policy: Policy) -> object:
-        """All that the findings depend on, other than the text."""
+        """Returns everything that the findings depend on, other than the text."""
         file = self.file
         return policy, file.loader, file.saved_with_bom, file.wrong_encoding
 
@@ -161,7 +162,7 @@ class OpenDocument:
 
 
 class Documents:
-    """By URI, however the client spells it."""
+    """The open documents, which are found under any spelling of their URI."""
 
     def __init__(self) -> None:
         self._open: dict[tuple[str, ...], OpenDocument] = {}

@@ -1,4 +1,4 @@
-"""Importing lsprotocol without building the classes that we never use.
+"""Imports lsprotocol without building the classes that the server never uses.
 
 attrs takes half a second for its 554 classes, which is most of the server's start. A session needs
 about fifty of them, so each is finished when it is first used.
@@ -11,7 +11,7 @@ from cattrs import Converter
 
 
 class _FinishOnUse:
-    """Stands in for a member that attrs will write."""
+    """A placeholder for a class member. Its first use makes attrs build the real class."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -26,7 +26,7 @@ class _FinishOnUse:
         return getattr(owner if instance is None else instance, self._name)
 
 
-# Making an instance, and asking for the fields, as cattrs does.
+# A class is first used either to make an instance, or by cattrs, which asks for its fields.
 _FIRST_USES = ("__init__", "__attrs_attrs__")
 
 

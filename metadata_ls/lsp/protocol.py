@@ -1,4 +1,4 @@
-"""pygls's protocol, made to keep the lifecycle and to reply to every request."""
+"""Extends pygls's protocol so that it enforces the lifecycle and replies to every request."""
 
 import asyncio
 import logging
@@ -42,16 +42,16 @@ class Protocol(LanguageServerProtocol):
         self.is_shut_down = False
         self.custom_params: dict[str, type] = {}
         self.unanswered: dict[int | str | None, asyncio.Future[None]] = {}
-        """The client's requests that are under way, each done once it has its reply."""
+        """A future for each request in progress, which is done once the reply has been sent."""
         for method in _HANDLED_BY_US_ALONE:
             del self.fm.builtin_features[method]
 
     def get_message_type(self, method: str) -> type[Any] | None:
-        """None, so that what we send may be plain data, which takes a third of the time."""
+        """Lets messages be sent as plain data, which is three times as fast as typed objects."""
         return None
 
     def structure_message(self, data: Json) -> Json:
-        """pygls calls this for every object in a message, and takes a nested one for a message."""
+        """Leaves JSON objects as they are, since pygls would mistake a nested one for a message."""
         return data
 
     def handle_message(self, message: Any) -> None:

@@ -1,4 +1,4 @@
-"""Running long work in slices, so that messages are read in between."""
+"""Runs long work in short slices, so that the server can read messages in between."""
 
 import asyncio
 import gc
@@ -37,7 +37,7 @@ async def drive(steps: Steps[_T], pause: Callable[[], Awaitable[None]] = _let_ot
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For parsing, which makes many objects and no cycles."""
+    """Pauses the garbage collector during parsing, which makes many objects but no cycles."""
     gc.disable()
     try:
         yield
@@ -49,7 +49,7 @@ def collector_paused() -> Iterator[None]:
 
 
 def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-    """A failure is logged and takes nothing else down."""
+    """Starts a task whose failure is logged, and stops nothing else."""
     task = asyncio.ensure_future(work)
     _tasks.add(task)
     task.add_done_callback(_finished)

@@ -1,4 +1,4 @@
-"""What the user has set in the editor."""
+"""Holds and validates the settings that the user has made in the editor."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any

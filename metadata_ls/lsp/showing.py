@@ -1,4 +1,4 @@
-"""Asking the editor to show a place in a file, and to put its caret there."""
+"""Asks the editor to show a place in a file, and to put its caret there."""
 
 from lsprotocol import types
 
@@ -15,14 +15,14 @@ def can_show(server: MetadataServer) -> bool:
 
 
 def show_place(server: MetadataServer, uri: str, selection: Json) -> None:
-    """The reply is not awaited, since an editor may be waiting for ours."""
+    """Sends the request without awaiting the reply, since the editor may be awaiting ours."""
     if can_show(server):
         place = {"uri": uri, "takeFocus": True, "selection": selection}
         server.protocol.send_request(types.WINDOW_SHOW_DOCUMENT, place)
 
 
 def range_after(server: MetadataServer, file: MetadataFile, edits: list[Edit], span: Span) -> Json:
-    """The range of a span that counts in the text as it will be after the edits."""
+    """Converts a span to a range in the text as it will be once the edits are made."""
     buffer = file.document.buffer.copy()
     for edit in reversed(in_order(edits)):
         buffer.apply(edit)

@@ -1,4 +1,4 @@
-"""Starting the server on standard input and output."""
+"""Starts the language server on standard input and output."""
 
 import asyncio
 import gc
@@ -13,6 +13,7 @@ from metadata_ls.lsp.streams import claim_stdio
 def serve() -> NoReturn:
     stdin, stdout = claim_stdio()
     converter = import_lsprotocol()
+    # These import lsprotocol, which must not happen before the call above.
     from metadata_ls.lsp.handlers import lifecycle
     from metadata_ls.lsp.server import MetadataServer
 

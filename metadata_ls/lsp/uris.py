@@ -1,4 +1,4 @@
-"""Document URIs and the paths behind them."""
+"""Compares document URIs, and finds the file paths that they name."""
 
 import os
 import re
@@ -11,7 +11,7 @@ _DRIVE = re.compile(r"/[A-Za-z]:")
 
 @lru_cache(maxsize=64)
 def uri_key(uri: str) -> tuple[str, str, str, str]:
-    """Equal for all spellings of one URI: its scheme, host, path and the rest."""
+    """Splits a URI into scheme, host, path and the rest, so that all its spellings are equal."""
     try:
         parts = urlsplit(uri)
     except ValueError:
@@ -28,7 +28,7 @@ def file_name(uri: str) -> str:
 
 
 def path_of(uri: str) -> Path | None:
-    """Only a ``file:`` URI has one."""
+    """Returns the local path of a ``file:`` URI, or None for any other URI."""
     scheme, host, path, _ = uri_key(uri)
     if scheme != "file" or "\0" in path or not path.startswith("/"):
         return None

@@ -1,1 +1,1 @@
-"""JSON and JSON5 as they are typed; knows nothing of Netron."""
+"""Parses JSON and JSON5, even while it is half typed, without knowing anything of Netron."""

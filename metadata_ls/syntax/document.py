@@ -1,4 +1,4 @@
-"""A file as segments, kept up to date by reading again only what an edit touches."""
+"""Holds a file as one segment per entry, so that an edit is parsed again only where it falls."""
 
 import re
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from metadata_ls.text.steps import Steps, finish
 
 _LEADING_NAME = re.compile(r'\{[ \t\r\n]*"name"[ \t]*:[ \t]*("(?:[^"\\]++|\\.)*+")')
 _OPENING_BRACE = re.compile(r"[ \t\r\n]*+\{")
-# Room for a PyTorch signature.
+# A name can be as long as a whole PyTorch signature.
 _LONGEST_NAME = 1000
 
 
@@ -29,9 +29,9 @@ class Document:
     def __init__(self, buffer: TextBuffer, segments: list[Segment]) -> None:
         self.buffer = buffer
         self.segments = segments
-        """The head, the entries and the tail, which together cover the text."""
+        """The text before the entries, the entries, and the text after them, without gaps."""
         self._offsets = Offsets(segment.length for segment in segments)
-        self._far_sighted = {segment for segment in segments if segment.lookahead}
+        self._with_lookahead = {segment for segment in segments if segment.lookahead}
         self._last_read: tuple[Segment | None, str] = None, ""
         self._number(0, len(segments))
 
@@ -49,7 +49,7 @@ class Document:
         return cls(buffer, segments)
 
     def copy(self) -> Steps["Document"]:
-        """The document as it is at this call, even if it is edited before the steps are taken.
+        """Copies the document as it is at this call, even if it is edited before the steps run.
 
         The copy can be edited on its own. The values are shared, as nothing changes them.
         """
@@ -84,7 +84,7 @@ class Document:
         return self.tail.end > self.tail.start
 
     def origin(self, segment: Segment) -> int:
-        """The offset from which positions in the segment count."""
+        """Returns the segment's offset in the file, from which its own offsets are counted."""
         return self._offsets[segment.index]
 
     def span(self, segment: Segment) -> Span:
@@ -95,7 +95,7 @@ class Document:
         return self.segments[self._offsets.find(offset)]
 
     def text(self, segment: Segment) -> str:
-        # Each of a large entry's many findings asks for it, and for the tree that it keys.
+        # The last text is kept, since each of a large entry's many findings asks for it.
         if self._last_read[0] is not segment:
             origin = self.origin(segment)
             self._last_read = segment, self.buffer.slice(origin, origin + segment.length)
@@ -110,13 +110,13 @@ class Document:
         return entry.value
 
     def forget_values(self) -> None:
-        """Save memory in a file that is only looked into now and then."""
+        """Drops the decoded entries to save memory. They are decoded again when asked for."""
         for segment in self.segments:
             if segment.plain:
                 segment.value = None
 
     def locate(self, entry: Segment, path: JsonPath, key: bool = False) -> Span:
-        """The span of the value or key at a path, or of the nearest thing that exists."""
+        """Finds the value or key at a path. If there is none, finds its nearest ancestor."""
         origin = self.origin(entry)
         if path == ("name",) and entry.plain and not key:
             # The outline asks this of every entry, which would be slow with a tree each.
@@ -139,7 +139,7 @@ class Document:
         changes = [self._read_again(first, edit.end + growth, growth)]
         affected = [
             segment
-            for segment in self._far_sighted
+            for segment in self._with_lookahead
             if segment.index < first
             and self._offsets[segment.index + 1] + segment.lookahead >= edit.start
         ]
@@ -148,7 +148,10 @@ class Document:
         return changes
 
     def _first_affected(self, offset: int) -> int:
-        """A segment peeks at the first token of the next one; a faulty one may look further."""
+        """Returns the index of the first segment that an edit at the offset can change.
+
+        That may be the segment before the edit, whose parse looked at the start of the next one.
+        """
         index = self._offsets.find(offset - 1)
         if index == 0:
             return 0
@@ -157,7 +160,7 @@ class Document:
         return index if is_past_brace and previous.plain and not previous.problems else index - 1
 
     def _read_again(self, first: int, changed_until: int, growth: int) -> Change:
-        """Split from a segment on, until a boundary past the change meets an old one."""
+        """Parses from a segment onwards, until a boundary after the edit matches an old one."""
         added = [] if first else [read_head(self.buffer)]
         offset = self._offsets[first] if first else added[0].length
         stop = len(self.segments)
@@ -173,8 +176,8 @@ class Document:
         self.segments[first:stop] = added
         self._offsets.replace(first, stop, (segment.length for segment in added))
         self._number(first, stop if len(added) == len(removed) else len(self.segments))
-        self._far_sighted.difference_update(removed)
-        self._far_sighted.update(segment for segment in added if segment.lookahead)
+        self._with_lookahead.difference_update(removed)
+        self._with_lookahead.update(segment for segment in added if segment.lookahead)
         return Change(removed, added)
 
     def _number(self, first: int, stop: int) -> None:

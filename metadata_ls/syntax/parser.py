@@ -1,4 +1,4 @@
-"""A tolerant parser for one entry: it never raises on bad text, and complains once."""
+"""Parses one entry, recovering from faults so that each is reported only once."""
 
 import re
 import sys
@@ -23,18 +23,18 @@ sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 10 * MAX_NESTING))
 class TooDeepError(Exception):
     def __init__(self, offset: int) -> None:
         self.offset = offset
-        """Of the bracket that passes the nesting limit."""
+        """The offset of the bracket that exceeds the nesting limit."""
 
 
 class Parser(Scanner):
-    """Where a bracket is missing, indentation tells what was meant; failing that, the keys."""
+    """Builds a tree from faulty text. It guesses a missing bracket from indentation and keys."""
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._enclosing: list[Node] = []
 
     def entry(self) -> Node:
-        """The value at the current token, which is no comma and no closer."""
+        """Parses the value at the current token, which must not be a comma or closing bracket."""
         return self._element(None) or Node(Kind.WORD, self.at, self.at)
 
     def missing_comma(self, after: int) -> None:
@@ -47,7 +47,7 @@ class Parser(Scanner):
         self.at += 1
 
     def ends_the_file(self) -> bool:
-        """Whether the `]` here closes the file's array, rather than being one too many."""
+        """True if the current `]` closes the file's array, and False if it is one too many."""
         probe = Scanner(self.text)
         probe.at = self.at + 1
         following = probe.peek()
@@ -104,28 +104,34 @@ class Parser(Scanner):
         # A comma after the last child belongs to the parent.
         self.at = node.end
         if not self.errors:
-            culprit = self._robbed_child(node) or node
+            culprit = self._unclosed_child(node) or node
             name = "object" if culprit.kind is Kind.OBJECT else "list"
             closer = "}" if culprit.kind is Kind.OBJECT else "]"
             end = max([culprit.start + 1, *(span.end for span in culprit.child_spans()[-1:])])
             self.error(end - 1, end, f"A `{closer}` is missing after this, to close the {name}")
 
-    def _robbed_child(self, node: Node) -> Node | None:
-        """The last child, if it was closed by a bracket that is indented like its parent's."""
+    def _unclosed_child(self, node: Node) -> Node | None:
+        """Finds a nested container that seems closed only because it took its parent's bracket.
+
+        The sign is a closing bracket that is indented less than the line that opened it.
+        """
         child = node.pairs[-1].value if node.pairs else next(reversed(node.items), None)
         if child and child.kind is node.kind and self._depth(child.end - 1, child.start) == -1:
-            return self._robbed_child(child) or child
+            return self._unclosed_child(child) or child
         return None
 
     def _depth(self, offset: int, anchor: int) -> int | None:
-        """For a token that starts a line: 1, 0 or -1 as it is deeper than the anchor's line."""
+        """Compares the indentation of two lines: 1 if the offset's is deeper, 0 if equal, else -1.
+
+        Returns None if the offset is not first on its line, or if the indentation tells nothing.
+        """
         own, other = self.indentation(offset), self.indentation(anchor)
         if not own or not other or not own[1] or own[0] == other[0] == 0:
             return None
         return (own[0] > other[0]) - (own[0] < other[0])
 
     def _in_array(self, node: Node, separated: bool) -> bool:
-        """Read one item; False if the text here belongs outside the array."""
+        """Reads one item of a list. Returns False if the next text belongs outside the list."""
         if self.text[self.at] == "}":
             return False
         item = self._element(node)
@@ -152,7 +158,7 @@ class Parser(Scanner):
         return None
 
     def _take_rest_of_name(self, word: Node) -> None:
-        """Between entries, `program:gather` is a name that is being typed, not a key and value."""
+        """Reads `program:gather` between entries as one half-typed name, not as key and value."""
         if self.text.startswith(":", word.end):
             self.look(word.end + 300)
         if rest := _REST_OF_BARE_NAME.match(self.text, word.end):
@@ -160,7 +166,7 @@ class Parser(Scanner):
             word.end = self.at = rest.end()
 
     def _opens_member(self, array: Node, key: Node) -> bool:
-        """A key in a list: is its `{` missing, rather than the list's `]`?"""
+        """True if a key inside a list lacks its `{`, and False if the list lacks its `]`."""
         if (depth := self._depth(key.start, array.start)) is not None:
             return depth > 0
         if not array.items or _first_key(array.items[-1]) == key.value:
@@ -177,7 +183,7 @@ class Parser(Scanner):
         return node
 
     def _in_object(self, node: Node, separated: bool) -> bool:
-        """Read one pair; False if the text here belongs outside the object."""
+        """Reads one key and value. Returns False if the next text belongs outside the object."""
         char = self.text[self.at]
         last = node.pairs[-1] if node.pairs else None
         if last and last.value and self._continues_list(node, last.value, char):
@@ -203,7 +209,7 @@ class Parser(Scanner):
         return True
 
     def _refuse_deep_run(self, start: int) -> None:
-        """Each `{` of a run ends the object before it, so the run's depth would go unnoticed."""
+        """Enforces the nesting limit on `{{{…`, which recovery would read as separate objects."""
         if run := _OPENERS.match(self.text, start):
             self.look(run.end())
             if run[0].count("{") + run[0].count("[") == MAX_NESTING:
@@ -213,7 +219,7 @@ class Parser(Scanner):
         return any(node.kind is Kind.ARRAY for node in self._enclosing)
 
     def _continues_list(self, node: Node, previous: Node, char: str) -> bool:
-        """Whether the previous value is the first item of a list that lacks its `[`."""
+        """True if the previous value is the first item of a list that lacks its `[`."""
         if previous.kind is Kind.ARRAY or previous.open_until is not None:
             return False
         if char == "]":
@@ -284,7 +290,7 @@ class Parser(Scanner):
         return None
 
     def _would_be_a_value(self, openers: str, start: int) -> bool:
-        """Whether these brackets make the text strict JSON, after which its object goes on."""
+        """True if inserting these opening brackets yields a valid value inside an object."""
         text = openers + self.text[start : start + _LOOK_AHEAD]
         self.look(min(start + _LOOK_AHEAD, len(self.text)))
         try:
@@ -299,7 +305,7 @@ def _first_key(node: Node) -> str | None:
 
 @lru_cache(maxsize=32)
 def parse(text: str, start: int) -> Node:
-    """The tree of the value at an offset."""
+    """Returns the syntax tree of the value that starts at an offset."""
     parser = Parser(text)
     parser.at = start
     return parser.entry()

@@ -1,4 +1,4 @@
-"""Finds where one segment ends, in any text: an unclosed entry does not swallow the next."""
+"""Finds where an entry ends in faulty text, so that an unclosed one does not swallow the next."""
 
 import json
 import re
@@ -25,19 +25,19 @@ _USUAL_INDENTATION = 2
 _FIRST_KEY_LINE = re.compile(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
 _LFS_POINTER = re.compile(r"(version https://git-lfs\S{0,99})(?:\s{1,2}\w\S{0,99} \S{1,99}){0,20}")
 _TEXT = re.compile(r"[^][{},/<=>|]*")
-# A bracket that starts or ends a line or opens entries; failing that, any.
+# A title line ends at a bracket that starts or ends a line or opens entries, or else at any `[`.
 _TITLE_END = (
     re.compile(r"(?<=[\r\n])[ \t]*+(?=[\[{])|(?=\[[ \t]*[\r\n{])"),
     re.compile(r"(?=\[)"),
 )
 
 
-class StarvedError(Exception):
-    """The window ended before the segment did."""
+class WindowTooShortError(Exception):
+    """The piece of text that was given ends before the segment does, so a longer one is needed."""
 
 
 class SegmentReader:
-    """Reads the segment at the start of a window onto the rest of the file."""
+    """Reads one segment from a window, which is a piece of the file that starts with it."""
 
     def __init__(self, window: str, rest: int) -> None:
         self._text = window
@@ -46,7 +46,7 @@ class SegmentReader:
         self._parser = Parser(window)
 
     def head(self) -> Segment:
-        """Through the opening bracket, or up to the first value if there is no bracket."""
+        """Reads the text up to and including the file's `[`, or else up to its first value."""
         parser = self._parser
         if self._text.startswith(BOM):
             parser.note(ProblemKind.BYTE_ORDER_MARK, 0, 1, strict="")
@@ -93,13 +93,13 @@ class SegmentReader:
         return char in ",:}"
 
     def _list_is_an_item(self) -> bool:
-        """Whether the `[` here has a `]` of its own, rather than taking the file's."""
+        """True if the current `[` has a `]` of its own, other than the one that ends the file."""
         start = self._parser.at
         try:
             end = decode_plain(self._text, start)[1]
         except ValueError as error:
             if self._ran_out(error) and not self._complete and len(self._text) < _LONG_OVERRUN:
-                raise StarvedError from None
+                raise WindowTooShortError from None
             self._parser.look(min(getattr(error, "pos", start), len(self._text) - 1))
             node = self._parse(start, start + _OVERRUN)[1]
             if node.open_until is not None or node.end >= start + _OVERRUN:
@@ -153,13 +153,13 @@ class SegmentReader:
     def _parse_alone(
         self, start: int, next_entry: int | None, error: ValueError | None
     ) -> tuple[Parser, Node]:
-        """The entry, without the entries that follow it if it is never closed."""
+        """Parses an entry. One that is never closed is cut off before the entries after it."""
         limit = getattr(error, "pos", start) + _LONG_OVERRUN
         if next_entry is not None:
             limit = next_entry + _OVERRUN
         if self._ran_out(error):
             if not self._complete and not self._has_searched_enough(start, next_entry):
-                raise StarvedError
+                raise WindowTooShortError
             self._parser.look(len(self._text) - 1)
             if next_entry is not None:
                 return self._parse(start, next_entry)
@@ -173,7 +173,7 @@ class SegmentReader:
             cut = next_entry if reached_limit or node.end > next_entry else None
         elif reached_limit and self._ran_out(error):
             cut = _start_of_longest_open_list(node)
-        # Being cut short is the one error of a long entry that is sound.
+        # A long valid entry gets one error merely from being cut off, so it takes two to count.
         elif reached_limit and parser.errors > self._parser.errors + 1:
             cut = _start_of_longest_open_list(node) or limit
         return self._parse(start, cut) if cut or reached_limit else (parser, node)
@@ -187,7 +187,7 @@ class SegmentReader:
         return len(self._text) > (_LONG_OVERRUN if is_indented or is_list else _UNINDENTED_OVERRUN)
 
     def _ran_out(self, error: ValueError | None) -> bool:
-        """Whether strict JSON was fine until the window ended, perhaps within a word."""
+        """True if the decoder failed only because the window ended, perhaps within a word."""
         margin = 0 if self._complete else len("false")
         return isinstance(error, json.JSONDecodeError) and (
             error.pos >= len(self._text) - margin or error.msg.startswith("Unterminated")
@@ -201,11 +201,11 @@ class SegmentReader:
         self._parser.look(parser.furthest)
         cut_short = limit is not None and limit <= len(self._text)
         if parser.furthest >= len(self._text) and not self._complete and not cut_short:
-            raise StarvedError
+            raise WindowTooShortError
         return parser, node
 
     def _next_entry_by_indentation(self, start: int) -> int | None:
-        """The end of the line before the next `{` or `]` that is left of the entry's keys."""
+        """Guesses where an entry ends: before the next `{` or `]` indented less than its keys."""
         depth = (self._parser.indentation(start) or (-1, False))[0]
         if first_key := _FIRST_KEY_LINE.match(self._text, start):
             self._parser.look(first_key.end())
@@ -219,12 +219,12 @@ class SegmentReader:
             depth = _USUAL_INDENTATION
         match = re.compile(rf"(?:\r\n|\r|\n)[ \t]{{0,{depth}}}[{{\]]").search(self._text, start)
         if not match and not self._complete and len(self._text) < _OVERRUN:
-            raise StarvedError
+            raise WindowTooShortError
         self._parser.look(match.end() if match else len(self._text) - 1)
         return match.start() if match else None
 
     def _absorb_debris(self, next_entry: int | None) -> None:
-        """Keep what is left of an entry that closed too early from becoming entries."""
+        """Adds the rest of an entry that was closed too early to it, so that it is one fault."""
         parser, end = self._parser, self._parser.at
         if next_entry is None or end >= next_entry:
             return
@@ -236,7 +236,7 @@ class SegmentReader:
             parser.at = end + len(debris.rstrip(" \t\r\n,"))
 
     def _absorb_text(self) -> None:
-        """Text that is no JSON is one fault, up to the next thing that could be."""
+        """Skips prose up to the next thing that could be JSON, so that it counts as one fault."""
         parser = self._parser
         if match := _TEXT.match(self._text, parser.at):
             parser.look(match.end())
@@ -260,7 +260,7 @@ class SegmentReader:
     def _finish(self, segment: Segment) -> Segment:
         parser = self._parser
         if parser.furthest >= len(self._text) and not self._complete:
-            raise StarvedError
+            raise WindowTooShortError
         # What lies beyond the segment is reported by the next one.
         segment.problems = tuple(
             problem

@@ -1,4 +1,4 @@
-"""Tokens of JSON and JSON5, with repairs for a missing quote."""
+"""Reads the tokens of JSON and JSON5, and guesses where a missing quote belongs."""
 
 import json
 import re
@@ -38,7 +38,7 @@ _REST_OF_KEY = re.compile(r'\w{1,80}"[ \t]{0,8}:')
 _LITERALS = {"true": True, "false": False, "null": None}
 _BARE_BACKSLASH = "A string with a bare backslash"
 _LOOK_AROUND = 8192
-# How far the end of a comment or of a merge conflict is looked for.
+# The end of a comment or of a merge conflict is looked for only this far ahead.
 _LONGEST_SKIP = 256 * 1024
 
 
@@ -47,7 +47,7 @@ class Scanner:
         self.text = text
         self.at = 0
         self.furthest = 0
-        """The last offset that any decision depended on."""
+        """The furthest offset that was looked at. An edit up to there may change the result."""
         self.errors = 0
         self._problems: dict[tuple[ProblemKind, int], Problem] = {}
         self._quiet = Span(0, -1)
@@ -62,7 +62,7 @@ class Scanner:
         self._problems[kind, start] = Problem(kind, Span(start, end), detail, strict)
 
     def error(self, start: int, end: int, detail: str, strict: str | None = None) -> None:
-        """Record a syntax error, unless its line has one: that is mostly a consequence."""
+        """Records a syntax error, unless its line already has one, which probably caused it."""
         self.errors += 1
         if not self._quiet.start <= start <= self._quiet.end:
             self.note(ProblemKind.SYNTAX, start, end, detail, strict)
@@ -99,7 +99,7 @@ class Scanner:
         return True
 
     def _block_comment(self, start: int) -> None:
-        """One that is not closed takes only its line, so that the entries below keep working."""
+        """Skips a block comment. An unclosed one ends with its line, to spare the entries below."""
         limit = start + _LONGEST_SKIP
         closer = self.text.find("*/", self.at, limit)
         self.look(limit if closer < 0 else closer + 2)
@@ -113,7 +113,7 @@ class Scanner:
 
     def _conflict(self, marker: re.Match[str]) -> None:
         if marker[0][0] in "=|":
-            # Both sides together are seldom JSON, so only the first is read.
+            # The two sides of a conflict are seldom valid JSON together, so only the first is read.
             limit = self.at + _LONGEST_SKIP
             closing = _NEXT_MARKER.search(self.text, self.at, limit)
             if closing and marker[0][0] == "|" and closing[1][0] == "=":
@@ -123,7 +123,7 @@ class Scanner:
         self.note(ProblemKind.CONFLICT, *marker.span(), marker["marker"])
 
     def scalar(self, as_key: bool = False) -> Node:
-        """The string, literal or word here. Faults of a word are left to `settle_word`."""
+        """Reads the next string or unquoted word. `settle_word` decides what a word means."""
         start = self.at
         if self.text[start] in "\"'":
             node = self._string(as_key)
@@ -159,7 +159,7 @@ class Scanner:
         return found
 
     def indentation(self, offset: int) -> tuple[int, bool] | None:
-        """How far the offset's line is indented, and whether the offset is first on it."""
+        """Returns the indentation of the offset's line, and whether the offset is first on it."""
         floor = max(offset - _LOOK_AROUND, 0)
         start = line_start(self.text, offset, floor)
         if start == floor:
@@ -182,7 +182,7 @@ class Scanner:
         return True
 
     def lacks_opening_quote(self, node: Node, as_key: bool) -> bool:
-        """If so, the word becomes the whole string."""
+        """True if a word begins a string without its opening quote. The node is then extended."""
         word, text = node.value, self.text
         is_literal = not as_key and (word in _LITERALS or json5_number(word))
         if is_literal and self._value_ends_here():
@@ -265,7 +265,7 @@ def _identifier(word: str) -> str | None:
 
 
 def _without_swallowed_syntax(body: str, as_key: bool) -> str:
-    """The part of an unclosed string that was meant as text."""
+    """Trims the commas, colons and brackets that an unclosed string has swallowed."""
     if as_key and ":" in body:
         return body.partition(":")[0]
     end = len(body.rstrip(" \t,:[]{}"))

@@ -1,4 +1,4 @@
-"""The pieces of a file: the head, one segment per entry, and the tail.
+"""Defines the segments of a file: the text before the entries, each entry, and the text after.
 
 An entry's segment runs from just after the previous comma through its own comma.
 """
@@ -21,16 +21,16 @@ class Segment:
     role: Role
     length: int
     start: int
-    """Of the entry's value, or of the head's or tail's bracket, within the segment."""
+    """Where in the segment the entry's value, or the file's own bracket, starts."""
     end: int
     value: Any = None
     plain: bool = True
-    """Strict JSON without repeated keys."""
+    """True if the entry is strict JSON and repeats no key."""
     problems: tuple[Problem, ...] = ()
     broken_tree: Node | None = None
-    """Kept for an entry with a syntax error, whose repair depended on the text after it."""
+    """The tree of an entry with a syntax error. Parsing its text alone could give another."""
     lookahead: int = 0
-    """How far past its end a repair looked."""
+    """How far beyond the segment's end the parser looked while it recovered from a fault."""
     index: int = 0
 
     def copy(self) -> "Segment":
@@ -54,5 +54,5 @@ class Segment:
 
     @property
     def has_comma(self) -> bool:
-        """Of a sound entry; what follows a broken one's value may be debris."""
+        """True if a comma follows the entry. After a syntax error this is unknown, so False."""
         return self.length > self.end and not self.broken

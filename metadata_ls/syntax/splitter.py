@@ -1,4 +1,4 @@
-"""Cuts a file into segments, reading it through small windows.
+"""Cuts a file into segments, reading only a small piece of the text (a window) at a time.
 
 A segment depends only on the text from its own start onwards, so splitting can resume at any
 boundary.
@@ -7,13 +7,14 @@ boundary.
 import re
 from collections.abc import Iterator
 
-from metadata_ls.syntax.recovery import SegmentReader, StarvedError
+from metadata_ls.syntax.recovery import SegmentReader, WindowTooShortError
 from metadata_ls.syntax.scanner import BLANKS
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.buffer import TextBuffer
 
-# An edit needs only the first window. The entry that a window cuts is decoded twice.
+# Windows start small, since an edit needs little text. They grow, since an entry that straddles the
+# end of a window is decoded twice.
 _SHARED_WINDOW = 8 * 1024
 _MOST_GROWTH = 32
 _WINDOW = 2048
@@ -21,7 +22,7 @@ _COMMA_THEN_ENTRY = re.compile(r"[ \t\r\n]*+,(?=[ \t\r\n]*+\{)")
 
 
 def split(buffer: TextBuffer, offset: int) -> Iterator[Segment]:
-    """The segments after the head, from a boundary through the tail."""
+    """Yields the segments from a segment boundary to the end of the file."""
     base, window, growth = offset, "", 1
     while True:
         segment = _well_formed_entry(window, offset - base)
@@ -57,7 +58,7 @@ def _any_segment(buffer: TextBuffer, offset: int, is_head: bool = False) -> Segm
         reader = SegmentReader(buffer.slice(offset, offset + size), rest)
         try:
             return reader.head() if is_head else reader.entry_or_tail()
-        except StarvedError:
+        except WindowTooShortError:
             size *= 4
 
 

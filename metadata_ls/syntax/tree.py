@@ -1,4 +1,4 @@
-"""The positioned tree of one entry. Offsets count from the start of the entry's segment."""
+"""Defines the syntax tree of one entry. Its offsets count from the start of the entry's segment."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Node:
     pairs: list["Pair"] = field(default_factory=list)
     commas: list[int] = field(default_factory=list)
     open_until: int | None = None
-    """For a container whose closer is missing: where the next thing outside it starts."""
+    """If the closing bracket is missing, the offset of the next token outside the container."""
     _by_key: dict[str | int, list["Pair"]] | None = None
 
     @property
@@ -47,7 +47,7 @@ class Node:
         return [child.span for child in self.pairs or self.items]
 
     def pair(self, key: str | int) -> "Pair | None":
-        """The last pair with this key, which is the one that JSON.parse keeps."""
+        """Returns the last pair with this key, which is the one that JSON.parse keeps."""
         return next(reversed(self.pairs_named(key)), None)
 
     def pairs_named(self, key: str | int) -> list["Pair"]:
@@ -64,7 +64,7 @@ class Node:
         return pair.value if pair else None
 
     def second_object(self) -> int | None:
-        """The index of the pair with which a second object starts, as a second `name` tells."""
+        """If two `name` keys show that two objects ran together, finds where the second starts."""
         if len(self.pairs_named("name")) < 2:
             return None
         seen: set[str] = set()
@@ -113,7 +113,7 @@ class ProblemKind(Enum):
     SYNTAX = auto()
     JSON5 = auto()
     BACKSLASH = auto()
-    """A string with a backslash that starts no escape of JSON's. `strict` is JSON5's reading."""
+    """A backslash that starts no JSON escape. The problem's `strict` is how JSON5 reads it."""
     COMMENT = auto()
     TITLE = auto()
     BYTE_ORDER_MARK = auto()
@@ -130,4 +130,4 @@ class Problem(NamedTuple):
     span: Span
     detail: str = ""
     strict: str | None = None
-    """What to write there in strict JSON, where that is known."""
+    """The strict JSON that could replace the span, or None if that is not known."""

@@ -1,4 +1,4 @@
-"""Values and their tokens, as JavaScript reads them."""
+"""Converts between JSON text and values, and compares values, as JavaScript does."""
 
 import json
 import math
@@ -22,7 +22,7 @@ _MAX_DIGITS = 400
 
 class _RepeatedKeyError(ValueError):
     pos = 0
-    """How far the text is strict JSON all the same, named as in JSONDecodeError."""
+    """The offset up to which the text is valid otherwise. JSONDecodeError uses this name too."""
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -42,7 +42,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def decode_plain(text: str, start: int) -> tuple[Any, int]:
-    """The value at an offset and its end, at the speed of C.
+    """Decodes the strict JSON value at an offset quickly, and returns it with its end offset.
 
     Raises ValueError for all that needs the tolerant parser: faults, JSON5, repeated keys,
     giant integers and deep nesting.
@@ -86,7 +86,7 @@ def strict_number(token: str) -> int | float | None:
 
 
 def json5_number(token: str) -> tuple[int | float, str | None] | None:
-    """The value of a JSON5 number and its strict spelling, if it has one."""
+    """Returns the value of a JSON5 number, with its spelling in strict JSON if it has one."""
     match = _JSON5_NUMBER.fullmatch(token)
     if not match:
         return None
@@ -104,13 +104,13 @@ def json5_number(token: str) -> tuple[int | float, str | None] | None:
 
 
 def json5_text(body: str) -> str:
-    """The text between the quotes of a JSON5 string. Raises ValueError on a bad escape."""
+    """Decodes the content of a JSON5 string. Raises ValueError on an invalid escape."""
     text = _ESCAPE.sub(lambda match: _json5_escape(match[0]), body)
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
 def unfinished_text(body: str) -> str:
-    """The text of a string without its closing quote. With a bad escape, it stays as spelt."""
+    """Decodes a string that lacks its closing quote. Invalid escapes leave it undecoded."""
     try:
         return json5_text(body)
     except ValueError:
@@ -119,14 +119,14 @@ def unfinished_text(body: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _json5_escape(escape: str) -> str:
-    # json5 reads 25 kB a second, so it only ever sees one escape.
+    # The json5 library reads only 25 kB a second, so it is given one escape at a time.
     import json5
 
     return str(json5.loads(f'"{escape}"'))
 
 
 def to_token(value: object) -> str:
-    """Strict JSON on one line that any UTF-8 file can hold."""
+    """Spells a value as strict JSON on one line, escaping surrogates so that UTF-8 can hold it."""
     return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", _ENCODER.encode(value))
 
 
@@ -145,19 +145,19 @@ def value_at(value: Any, path: Iterable[str | int]) -> Any:
 
 
 def is_finite(value: object) -> bool:
-    """Whether strict JSON can spell the value."""
+    """True if the value holds no NaN or infinity, which strict JSON cannot spell."""
     if isinstance(value, dict | list):
         return all(map(is_finite, value.values() if isinstance(value, dict) else value))
     return not isinstance(value, float) or math.isfinite(value)
 
 
 def is_truthy(value: object) -> bool:
-    """As in JavaScript, where empty lists and objects count."""
+    """True if JavaScript counts the value as true, which includes empty lists and objects."""
     return isinstance(value, dict | list) or bool(value)
 
 
 def same_value(left: Any, right: Any) -> bool:
-    """Equality that keeps ``true`` apart from 1."""
+    """Compares JSON values. Unlike Python's `==`, it tells ``true`` from 1."""
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(same_value(left[k], right[k]) for k in left)
     if isinstance(left, list) and isinstance(right, list):
@@ -166,7 +166,7 @@ def same_value(left: Any, right: Any) -> bool:
 
 
 def json_type(value: object) -> str:
-    """The value's type as JSON Schema names it."""
+    """Names the value's type as JSON Schema does."""
     if value is None:
         return "null"
     names = {bool: "boolean", str: "string", list: "array", dict: "object"}

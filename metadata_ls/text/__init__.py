@@ -1,1 +1,1 @@
-"""Text, positions, edits and files; knows nothing of JSON."""
+"""Handles text, positions, edits and files, without knowing anything of JSON."""

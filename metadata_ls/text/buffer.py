@@ -1,4 +1,4 @@
-"""Editable text whose edits and position look-ups do not depend on its length."""
+"""A text that can be edited and searched for positions quickly, however long it is."""
 
 from itertools import islice
 
@@ -10,7 +10,10 @@ _BLOCK_SIZE = 2048
 
 
 class TextBuffer:
-    """Text in small blocks, none of which ends between a CR and its LF."""
+    """Holds a text in small blocks, so that an edit rewrites only a few of them.
+
+    No block ends between a CR and its LF, so each block can count its own line ends.
+    """
 
     def __init__(self, text: str) -> None:
         self._blocks = _cut(text)
@@ -19,7 +22,7 @@ class TextBuffer:
         self._columns: dict[Encoding, Offsets] = {Encoding.UTF32: self._offsets}
 
     def copy(self) -> "TextBuffer":
-        """One that can be edited on its own."""
+        """Returns a copy that can be edited without changing this buffer."""
         other = TextBuffer("")
         other._blocks = self._blocks.copy()
         other._offsets, other._lines = self._offsets.copy(), self._lines.copy()
@@ -39,7 +42,7 @@ class TextBuffer:
         return "".join(self._blocks[first : last + 1])[max(start - base, 0) : end - base]
 
     def apply(self, edit: Edit) -> None:
-        # One character either side takes in a neighbour that could complete a CRLF.
+        # The range is widened by one character on each side, in case the edit joins a CR to an LF.
         first, stop = self._offsets.find(edit.start - 1), self._offsets.find(edit.end + 1) + 1
         base = self._offsets[first]
         old = "".join(self._blocks[first:stop])
@@ -50,7 +53,7 @@ class TextBuffer:
             columns.replace(first, stop, map(encoding.width, blocks))
 
     def difference(self, text: str) -> Edit:
-        """One edit that turns the buffer into the text, leaving out equal blocks at both ends."""
+        """Returns an edit that turns the buffer into the text, sparing equal blocks at the ends."""
         start, kept, room = 0, 0, min(len(self), len(text))
         for block in self._blocks:
             if not text.startswith(block, start):
@@ -72,7 +75,7 @@ class TextBuffer:
         return Position(line, self._columns_before(offset, encoding) - origin)
 
     def offset(self, position: Position, encoding: Encoding = Encoding.UTF32) -> int:
-        """The offset of a position; one outside its line or the text is clamped."""
+        """Converts a position to an offset, clamping one that lies outside its line or the text."""
         if position.line < 0:
             return 0
         start, end = self.line_start(position.line), self.line_end(position.line)

@@ -1,4 +1,4 @@
-"""Text from a file, made fit to stand in a message."""
+"""Makes text from a file safe and short enough to be quoted in a message."""
 
 import json
 import re
@@ -8,7 +8,7 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """With invisible characters, line ends and terminal controls written as escapes."""
+    """Writes invisible characters, line ends and terminal controls as escapes."""
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text).replace(
@@ -21,19 +21,19 @@ def shortened(text: str, length: int) -> str:
 
 
 def shown(value: object, length: int = 60) -> str:
-    """A JSON value on one short line."""
+    """Spells a value as JSON on one line, shortened to about the given length."""
     if isinstance(value, str):
         return printable(json.dumps(shortened(value, length), ensure_ascii=False))
     return printable(shortened(json.dumps(value, ensure_ascii=False), length))
 
 
 def well_formed(text: str) -> str:
-    """With U+FFFD for each lone surrogate, which UTF-8 cannot hold."""
+    """Replaces each lone surrogate with U+FFFD, since UTF-8 cannot encode it."""
     return SURROGATE.sub("\ufffd", text)
 
 
 def all_well_formed(value: Any, except_under: str | None = None) -> Any:
-    """`well_formed` for every string in JSON data, other than the values of one key."""
+    """Replaces the lone surrogates in all strings of JSON data, except under the given key."""
     if isinstance(value, dict):
         return {
             key: item if key == except_under else all_well_formed(item, except_under)
@@ -49,7 +49,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def listed(words: list[str], conjunction: str = "and") -> str:
-    """``a, b and c``."""
+    """Joins words as a sentence would, as in ``a, b and c``."""
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"

@@ -1,4 +1,4 @@
-"""Replacements in a text."""
+"""Describes changes to a text as replaced ranges, and applies and combines them."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,12 +14,12 @@ class Edit(NamedTuple):
 
 
 def in_order(edits: Iterable[Edit]) -> list[Edit]:
-    """By position; insertions at one place keep their order."""
+    """Sorts edits by position. Insertions at the same place keep their order."""
     return sorted(edits, key=lambda edit: (edit.start, edit.end))
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """The text after edits that do not overlap."""
+    """Returns the text with the edits made. Raises ValueError if two of them overlap."""
     pieces: list[str] = []
     done = 0
     for edit in in_order(edits):
@@ -32,7 +32,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 
 def narrowed(old: str, new: str, start: int = 0) -> list[Edit]:
-    """The one edit, if any, that turns old into new without touching their equal ends."""
+    """Returns the smallest single edit that turns one text into another, or none if equal."""
     if old == new:
         return []
     head = _shared_start(old, new)
@@ -44,13 +44,18 @@ def narrowed(old: str, new: str, start: int = 0) -> list[Edit]:
 
 
 def _shared_start(left: str, right: str) -> int:
-    differing = (i for i, (one, other) in enumerate(zip(left, right, strict=False)) if one != other)
-    return next(differing, min(len(left), len(right)))
+    length = min(len(left), len(right))
+    differing = (index for index in range(length) if left[index] != right[index])
+    return next(differing, length)
 
 
 def compose(first: list[Edit], between: str, second: list[Edit]) -> list[Edit]:
-    """Edits to the original text that do both rounds; ``between`` is the text after the first."""
-    # Each step: its span in the text between, its growth if of the first round, else the edit.
+    """Combines two successive rounds of edits into one round on the original text.
+
+    `between` is the text after the first round, to which the second round's offsets refer.
+    """
+    # A step is a start and an end in the intermediate text, then the growth that an edit of the
+    # first round caused there, or else the edit of the second round.
     steps: list[tuple[int, int, int, Edit | None]] = [
         (edit.start, edit.end, 0, edit) for edit in in_order(second)
     ]

@@ -1,4 +1,4 @@
-"""Reading files, and replacing them without loss."""
+"""Reads text files, and replaces them so that a failure loses nothing."""
 
 import errno
 import os
@@ -15,7 +15,7 @@ Signature = tuple[int, int, int, int] | None
 
 
 class LimitError(OSError):
-    """The file is refused without being read whole."""
+    """The file exceeds a limit, so it is refused before it has been read whole."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(errno.EFBIG, reason)
@@ -31,7 +31,7 @@ class FileTooLargeError(LimitError):
 
 class WrongEncoding(NamedTuple):
     offset: int
-    """Of the first byte that is not UTF-8, in characters."""
+    """The number of characters before the first byte that is not UTF-8."""
     byte: int
 
 
@@ -44,7 +44,7 @@ class NotUtf8Error(OSError):
 
 
 def read(path: Path) -> str:
-    """Raises OSError."""
+    """Reads a UTF-8 file. Raises OSError, also if it is too large or in another encoding."""
     _require_regular_file(path)
     if (size := path.stat().st_size) > MAX_FILE_SIZE:
         raise FileTooLargeError(size)
@@ -56,27 +56,27 @@ def decode(data: bytes) -> str:
         text = data.decode("utf-8")
     except UnicodeDecodeError as error:
         raise NotUtf8Error(data, error.start) from None
-    # Valid by the letter, but no text starts so, and a fix would escape every zero byte.
+    # A zero byte at the start betrays UTF-16, which can also be valid UTF-8.
     if 0 in data[:2]:
         raise NotUtf8Error(data, data.index(0))
     return text
 
 
 def read_start(path: Path, size: int) -> str:
-    """For a first look, which may end inside a character. Raises OSError."""
+    """Reads the first bytes of a file, which may end inside a character. Raises OSError."""
     _require_regular_file(path)
     with path.open("rb") as stream:
         return stream.read(size).decode("utf-8", "replace")
 
 
 def _require_regular_file(path: Path) -> None:
-    """Opening a FIFO would block."""
+    """Refuses pipes and devices, since opening one could block for ever."""
     if not stat.S_ISREG(path.stat().st_mode):
         raise OSError(errno.EINVAL, "Not a regular file")
 
 
 def saved_form(path: Path) -> tuple[bool, WrongEncoding | None]:
-    """Whether the file has a byte order mark, and where it is not UTF-8. Raises OSError."""
+    """Tells whether a file has a byte order mark, and where it is not UTF-8. Raises OSError."""
     try:
         return read(path).startswith(BOM), None
     except NotUtf8Error as error:
@@ -84,7 +84,7 @@ def saved_form(path: Path) -> tuple[bool, WrongEncoding | None]:
 
 
 def signature(path: Path | str) -> Signature:
-    """Changes whenever the file or folder does; None if there is none."""
+    """Returns a value that changes whenever the file or folder does, or None if it is missing."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -112,7 +112,7 @@ def replace_atomically(path: Path, text: str, old_text: str | None) -> None:
             stream.flush()
             os.fsync(stream.fileno())
         expected = None if old_text is None else old_text.encode("utf-8")
-        # Last of all, as editors take no lock and writing may have taken a while.
+        # Editors take no lock and writing may take a while, so this is checked as late as possible.
         if (target.read_bytes() if target.exists() else None) != expected:
             raise OSError(errno.EAGAIN, "The file has changed since it was read; try again")
         os.replace(temporary, target)

@@ -1,9 +1,9 @@
-"""Blanks and characters that cannot be seen."""
+"""Removes the characters that a reader cannot see from a name."""
 
 import re
 import unicodedata
 
-# Invisible, although Unicode files them under letters, marks and symbols.
+# These are invisible, although Unicode classes them as letters, marks or symbols.
 _FILLERS = re.compile(
     r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
     r"\U000e0100-\U000e01ef]"
@@ -11,7 +11,7 @@ _FILLERS = re.compile(
 
 
 def cleaned(text: str) -> str:
-    """Without invisible characters and without blanks at the ends."""
+    """Returns the text without invisible characters, and without blanks at its ends."""
     if text.isascii() and text.isprintable():
         return text.strip()
     kept = (

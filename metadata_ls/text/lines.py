@@ -1,4 +1,4 @@
-"""Following a line through edits."""
+"""Works out where a line ends up after edits."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -10,7 +10,10 @@ from metadata_ls.text.positions import count_line_ends
 
 
 def lines_after(buffer: TextBuffer, edits: Iterable[Edit], lines: Iterable[int]) -> list[int]:
-    """Where each line, counted from 0, will be. One that is replaced goes to its edit's start."""
+    """Maps line numbers, counted from 0, to their numbers after the edits.
+
+    A line that an edit replaces is mapped to the line where that edit starts.
+    """
     ordered = in_order(edits)
     growths = (
         count_line_ends(edit.text) - count_line_ends(buffer.slice(edit.start, edit.end))

@@ -1,4 +1,4 @@
-"""Running totals of a sequence of sizes that stay cheap to update."""
+"""Keeps the running totals of a list of sizes, so that changing one size is cheap."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from itertools import accumulate
 
 
 class Offsets:
-    """Where each item starts. Index ``len(items)`` holds the total.
+    """Tells where each item starts. The index after the last item gives the total size.
 
     An edit shifts every later start. The shift is only recorded, and applied to the starts
     between two consecutive edits, so typing in one place costs the same in any file.
@@ -31,7 +31,7 @@ class Offsets:
         return self[len(self._starts) - 1]
 
     def find(self, offset: int) -> int:
-        """The last item that starts at or before the offset."""
+        """Returns the index of the last item that starts at or before the offset."""
         starts, split = self._starts, self._last_exact + 1
         if split < len(starts) and offset >= starts[split] + self._shift:
             after = bisect_right(starts, offset - self._shift, split)

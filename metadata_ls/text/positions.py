@@ -1,4 +1,4 @@
-"""Spans, positions and the encodings in which columns are counted."""
+"""Defines spans and positions in a text, and the encodings in which columns are counted."""
 
 import re
 from enum import StrEnum
@@ -19,7 +19,7 @@ class Span(NamedTuple):
 
 
 class Position(NamedTuple):
-    """A line and a column, both from 0."""
+    """A line and a column, both counted from 0."""
 
     line: int
     column: int
@@ -31,7 +31,7 @@ class Encoding(StrEnum):
     UTF32 = "utf-32"
 
     def width(self, text: str) -> int:
-        """How many columns the text takes."""
+        """Counts the columns that the text takes in this encoding."""
         if self is Encoding.UTF32 or text.isascii():
             return len(text)
         if self is Encoding.UTF8:
@@ -39,7 +39,7 @@ class Encoding(StrEnum):
         return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
     def fitting(self, text: str, columns: int) -> int:
-        """How many whole code points of the text fit in so many columns."""
+        """Counts the whole characters from the start of the text that fit in so many columns."""
         low, high = 0, min(columns, len(text))
         if self.width(text[:high]) <= columns:
             return high
@@ -59,5 +59,5 @@ def count_line_ends(text: str) -> int:
 
 
 def line_start(text: str, offset: int, floor: int = 0) -> int:
-    """Where the offset's line starts, looking back no further than the floor."""
+    """Finds the start of the line that holds the offset, looking no further back than `floor`."""
     return max(text.rfind("\n", floor, offset), text.rfind("\r", floor, offset), floor - 1) + 1

@@ -1,4 +1,7 @@
-"""Which known word a misspelt one was meant to be."""
+"""Guesses which known word was meant by a misspelt one.
+
+A slip is one letter added, dropped or changed, or two neighbouring letters swapped.
+"""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +13,7 @@ _SEPARATORS = re.compile(r"[\W_]+")
 
 
 def letters(word: str) -> str:
-    """Without case and separators."""
+    """Reduces a word to lower-case letters and digits, so that its style does not count."""
     return _SEPARATORS.sub("", word).lower()
 
 
@@ -20,7 +23,7 @@ def _by_letters(words: tuple[str, ...]) -> dict[str, str]:
 
 
 def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
-    """The known words, nearest first, whatever their case and separators."""
+    """Lists the known words that differ by at most one letter, ignoring case and separators."""
     words = _by_letters(known)
     found = process.extract(
         letters(word[:200]), list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=1
@@ -29,7 +32,7 @@ def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
 
 
 def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> str | None:
-    """The closest known word within so many slips; by default about one in three letters."""
+    """Finds the most similar known word. By default, about one letter in three may differ."""
     wanted, words = letters(word[:200]), _by_letters(tuple(known))
     if most_slips is None:
         most_slips = min(max(len(wanted) // 3, len(wanted) > 2), 3)

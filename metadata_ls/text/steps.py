@@ -8,7 +8,7 @@ Steps: TypeAlias = Generator[None, None, _T]
 
 
 def finish(steps: Steps[_T]) -> _T:
-    """Run all the steps at once."""
+    """Runs a generator of steps to its end without pausing, and returns its result."""
     try:
         while True:
             next(steps)

@@ -1,4 +1,4 @@
-"""What git ignores: by its own word in a repository, and else by the `.gitignore` files."""
+"""Tells which files git ignores, by asking git or, without it, by reading `.gitignore` files."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Handlers that are about one document. If it is not open, or not ours, the answer is null."""
+"""Wraps handlers so that they get their document, and answer null if we do not serve it."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""One operator across frameworks: as tables, and as a ranked list to pick from."""
+"""Answers the requests that compare an operator with its equivalents in other frameworks."""
 
 from lsprotocol import types
 
@@ -69,13 +69,13 @@ async def _equivalents(
         "member": member.name if member else None,
         "equivalents": [
             {
-                "framework": one.match.file.title,
-                "name": one.match.name,
-                "member": one.member.name if one.member else None,
-                "category": one.match.operator.category or None,
-                "catchAll": one.is_catch_all,
-                "location": location(server, one.site),
+                "framework": equivalent.match.file.title,
+                "name": equivalent.match.name,
+                "member": equivalent.member.name if equivalent.member else None,
+                "category": equivalent.match.operator.category or None,
+                "catchAll": equivalent.is_catch_all,
+                "location": location(server, equivalent.site),
             }
-            for one in found
+            for equivalent in found
         ],
     }

@@ -1,4 +1,4 @@
-"""Completion."""
+"""Answers the completion request."""
 
 import asyncio
 
@@ -70,7 +70,7 @@ async def _answer(
     offset: int,
     trigger: str | None,
 ) -> Json | None:
-    """The file is the document's own, whose change raises OutdatedError, or else a copy of it."""
+    """Completes in the live file, whose change raises OutdatedError, or in a copy of it."""
     revision, catalogue = file.revision, server.catalogues.of(document)
 
     def require_same_text() -> None:
@@ -100,7 +100,7 @@ async def _answer(
 
 
 def _inserts_snippets_as_they_are(client: Client) -> bool:
-    """Neovim's completion plugins claim this, but their snippet engines indent every line."""
+    """True if the editor adds no indentation to snippets. Neovim's plugins claim so wrongly."""
     modes = client.choices(f"{_ITEM}.insertTextModeSupport.valueSet")
     return types.InsertTextMode.AsIs in modes and not client.is_neovim
 
@@ -113,7 +113,7 @@ def _items(client: Client, buffer: TextBuffer, offset: int, result: Completions)
         comma_range = to_range(buffer, Span(comma.start, comma.end), client.encoding)
         shared["additionalTextEdits"] = [{"range": comma_range, "newText": comma.text}]
     if replaced := buffer.slice(offset, insertion.span.end):
-        # For Neovim, which ignores the end of the range.
+        # Neovim ignores the end of the range, so our plugin removes this text itself.
         shared["data"] = {"replacedAfterCursor": replaced}
     added_indent = leading_blanks(line_before(buffer, insertion.span.start))
     if _inserts_snippets_as_they_are(client):

@@ -1,4 +1,4 @@
-"""From `initialize` to `exit`."""
+"""Handles the server's life, from `initialize` to `exit`."""
 
 import asyncio
 import os
@@ -66,7 +66,7 @@ def _initialized(ls: MetadataServer, _: object) -> None:
 
 
 async def _prepare_for_typing(server: MetadataServer) -> None:
-    """Pays at leisure what the first keystroke and the first fault would have to."""
+    """Warms up the converters and the validator, so that the first keystroke need not."""
     await asyncio.sleep(SETTLING_SECONDS)
     for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
         await server.wait_for_urgent_work()
@@ -98,7 +98,7 @@ async def _end_with_editor(server: MetadataServer) -> None:
 
 
 def _is_alive(process: int) -> bool:
-    """False on Windows, where the probe would end the process."""
+    """True if the process exists. Always False on Windows, where the probe would end it."""
     if os.name == "nt" or process <= 0:
         return False
     try:

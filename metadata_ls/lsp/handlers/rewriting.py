@@ -1,4 +1,4 @@
-"""Formatting and migrating."""
+"""Answers the requests to format and to migrate a document."""
 
 from lsprotocol import types
 
@@ -55,7 +55,7 @@ async def _formatted(
 async def _migration(
     server: MetadataServer, document: OpenDocument
 ) -> tuple[list[Edit], list[Note]]:
-    """The notes have the lines of the new text. Raises RefusedError."""
+    """Returns the edits, and notes whose line numbers are the new text's. Raises RefusedError."""
     migration = await document.run(migrate(document.file))
     config = server.policy(document).config
     await document.run(
@@ -63,7 +63,7 @@ async def _migration(
     )
     old_lines = [note.line - 1 for note in migration.notes]
     lines = lines_after(document.file.document.buffer, migration.edits, old_lines)
-    notes = [Note(line + 1, one.text) for line, one in zip(lines, migration.notes, strict=True)]
+    notes = [Note(line + 1, note.text) for line, note in zip(lines, migration.notes, strict=True)]
     return migration.edits, notes
 
 
@@ -81,7 +81,7 @@ async def _migrate(server: MetadataServer, document: OpenDocument, _: object) ->
 
 
 async def _migrate_and_tell(ls: MetadataServer, uri: str) -> None:
-    """The code action, for editors without a command of their own."""
+    """Applies the migration and shows its notes, for editors without a command of their own."""
     if not (document := ls.documents.get(uri)):
         raise OutdatedError
     try:

@@ -1,4 +1,4 @@
-"""The shape of a document: folding, selection, slot numbers and its status line."""
+"""Answers the requests for folding, selection ranges, inlay hints and the status line."""
 
 from lsprotocol import types
 

@@ -1,4 +1,4 @@
-"""Settings, workspace folders, and changes on disk."""
+"""Follows changes to the settings, to the workspace folders and to files on disk."""
 
 import asyncio
 import os
@@ -31,7 +31,7 @@ def register(server: MetadataServer) -> None:
 
 
 def ask_client(server: MetadataServer) -> None:
-    """For its settings and for news of files. This may not be done before `initialized`."""
+    """Asks the editor for its settings and for file events, as is allowed after `initialized`."""
     if server.client.can("workspace.didChangeWatchedFiles.dynamicRegistration"):
         options = {"watchers": [{"globPattern": f"**/{name}"} for name in _WATCHED]}
         method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
@@ -41,7 +41,7 @@ def ask_client(server: MetadataServer) -> None:
 
 
 async def _poll_disk(server: MetadataServer) -> None:
-    """Helix announces no change on disk, and no client one outside its workspace."""
+    """Looks for changed files, since Helix reports none, and no editor reports outside ones."""
     while not server.protocol.is_shut_down:
         server.look_at_disk()
         server.indexer.poll()
@@ -49,7 +49,7 @@ async def _poll_disk(server: MetadataServer) -> None:
 
 
 def _did_change_watched_files(ls: MetadataServer, _: object) -> None:
-    """Only a reason to look now: the disk says what has changed."""
+    """Looks at the disk at once. The event's list of files is not relied on."""
     ls.indexer.invalidate()
     ls.look_at_disk()
 
@@ -102,11 +102,11 @@ def _did_change_folders(ls: MetadataServer, params: types.DidChangeWorkspaceFold
 
 def _update_roots(server: MetadataServer) -> None:
     base = server.folders[0] if server.folders else Path()
-    references = [base / os.path.expanduser(one) for one in server.settings.reference_paths]
+    references = [base / os.path.expanduser(path) for path in server.settings.reference_paths]
     for path in references:
         if not os.path.exists(path):
             server.complain(f"the reference path {path} does not exist")
-    roots = [Path(os.path.abspath(one)) for one in server.folders + references]
+    roots = [Path(os.path.abspath(path)) for path in server.folders + references]
     if roots != server.disk.index.roots:
         server.disk.index.roots = roots
         server.indexer.invalidate()

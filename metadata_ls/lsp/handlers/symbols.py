@@ -1,4 +1,4 @@
-"""The outline, and the search for operators in all frameworks."""
+"""Answers the requests for the outline, and for a search of all frameworks' operators."""
 
 from lsprotocol import types
 
@@ -32,7 +32,9 @@ def _symbols(
     }
     range_ = document.range(symbol.span)
     children = [
-        one for child in symbol.children for one in _symbols(document, child, symbol.name, nested)
+        converted
+        for child in symbol.children
+        for converted in _symbols(document, child, symbol.name, nested)
     ]
     if not nested:
         location = {"uri": document.uri, "range": range_}
@@ -75,5 +77,5 @@ async def _workspace_symbols(ls: MetadataServer, params: types.WorkspaceSymbolPa
             "location": location(ls, Site(match.file, symbol.name_span)),
         }
 
-    # In one go, since any of the files may change during a pause.
+    # This is done without a pause, during which any of the files could change.
     return [symbol_of(match) for match in await drive(search.search(query, files, most))]

@@ -1,4 +1,4 @@
-"""Documents that the editor opens, changes, saves and closes."""
+"""Follows the documents that the editor opens, changes, saves and closes."""
 
 from lsprotocol import types
 

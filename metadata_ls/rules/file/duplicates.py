@@ -1,4 +1,4 @@
-"""Operators, identifiers and attributes that replace one another."""
+"""Reports duplicate operators, identifiers and attributes, of which Netron uses only one."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Whether Netron can read the file at all."""
+"""Reports the faults of syntax and encoding that keep Netron from loading the file."""
 
 from collections.abc import Iterator
 
@@ -159,7 +159,7 @@ def _finding(file: MetadataFile, segment: Segment, problem: Problem) -> Finding 
 
 
 def _lost_boundary(segment: Segment, problem: Problem) -> Finding | None:
-    """What looks like a missing comma before a second name is a missing `}, {`."""
+    """Reports a missing `}, {` where the parser saw a missing comma before a second name."""
     if not segment.broken_tree or not (problem.strict or "").endswith(","):
         return None
     for path, node in segment.broken_tree.walk():
@@ -187,7 +187,7 @@ def check_encoding(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 
 def check_brackets(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """The file's own brackets, which no single segment can judge."""
+    """Reports a missing `[` or `]` around the whole list of entries."""
     document = context.file.document
     first, last = document.segments[1], document.segments[-2]
     if document.is_array and document.is_closed:

@@ -83,7 +83,7 @@ def _finding(
 
 
 def defer_errors(subject: Subject, findings: list[Finding]) -> None:
-    """Netron cannot throw on what is inside a wrapper that it does not read."""
+    """Lowers errors inside an ignored `schema` wrapper to warnings, as Netron never sees them."""
     if not subject.body.wrapped or throws_without_entry(subject.framework, subject.body):
         return
     for finding in findings:
@@ -95,7 +95,7 @@ def defer_errors(subject: Subject, findings: list[Finding]) -> None:
 
 
 def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
-    """All that the migrate command does; where that would lose more, only the wrappers."""
+    """Offers a full migration as the fix, or only to unwrap the entries if that loses less."""
     file, lifting = context.file, _lifting(context, entries, "the file")
     is_lossless = all(
         is_safe_to_replace(file, segment, problem)
@@ -122,7 +122,7 @@ def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
     values = [file.document.value(entry) for entry in entries]
     plans = [modernise_for_loader(loader, value) for value in values]
     problems = [problem for entry in entries for problem in entry.problems]
-    if any(plan.conflicts for plan in plans) or any(one.strict is None for one in problems):
+    if any(plan.conflicts for plan in plans) or any(problem.strict is None for problem in problems):
         return []
 
     def edits(editor: EntryEditor) -> list[Edit]:

@@ -1,4 +1,4 @@
-"""A loader beside the file that we do not understand."""
+"""Reports that the JavaScript beside a metadata file could not be analysed."""
 
 from collections.abc import Iterator
 
@@ -18,12 +18,12 @@ LOADER_NOT_UNDERSTOOD = Rule(
 
 
 def ignores(evidence: Evidence) -> str:
-    """The verb for a message."""
+    """Returns the verb that says how sure we are that the loader does not read a key."""
     return "ignores" if evidence is Evidence.UNREAD else "may not read"
 
 
 def check_understood(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """Comes last, when the other checks have asked all that they need."""
+    """Runs after the other checks, since it reports only the scripts that they needed."""
     if reasons := context.loader.not_understood:
         files = "; ".join(f"{printable(name)}: {why}" for name, why in sorted(reasons.items()))
         message = (

@@ -1,4 +1,4 @@
-"""Keys that stand outside the ``schema`` wrapper, beside an old loader that needs it."""
+"""Reports keys outside the ``schema`` wrapper, where an old loader reads only what is inside."""
 
 from collections.abc import Iterator
 from functools import partial

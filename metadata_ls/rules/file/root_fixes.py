@@ -1,4 +1,4 @@
-"""Fixes for a file that has no list of entries yet."""
+"""Builds the fixes for a file that has no list of entries yet."""
 
 from metadata_ls.checker.rule import Fix
 from metadata_ls.rewrite.entry_editor import EntryEditor
@@ -19,7 +19,7 @@ def _first_entry(editor: EntryEditor) -> list[Edit]:
 
 
 def _in_empty_file(editor: EntryEditor, text: str) -> list[Edit]:
-    """After the comments, if there are any."""
+    """Writes the text into a file that is empty apart from comments, which are kept."""
     old, newline = editor.file.document.buffer.text, detect_layout(editor.file).newline
     if kept := len(old.rstrip()):
         text = newline + text
@@ -31,7 +31,7 @@ def _wrapping(editor: EntryEditor) -> list[Edit]:
     start = document.span(document.segments[1]).start
     text = document.buffer.slice(start, len(document.buffer)).rstrip()
     # A line that ends in a backslash may go on inside a string.
-    breaks = [one.end() for one in LINE_END.finditer(text) if text[one.start() - 1] != "\\"]
+    breaks = [found.end() for found in LINE_END.finditer(text) if text[found.start() - 1] != "\\"]
     end = start + len(text)
     return [
         Edit(start, start, "[" + layout.line(1)),
@@ -40,7 +40,7 @@ def _wrapping(editor: EntryEditor) -> list[Edit]:
     ]
 
 
-# The file may have been cut short, or be another tool's, so none is safe.
+# None of these fixes is safe, since the file may have been cut short or be another tool's.
 STARTERS = (
     Fix("Write an empty list", False, _empty_list),
     Fix("Start with a first entry", False, _first_entry),

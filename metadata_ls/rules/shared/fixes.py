@@ -1,4 +1,4 @@
-"""The fixes that many rules share. Their edits are only worked out when someone asks."""
+"""Builds the fixes that many rules share. Their edits are worked out only when needed."""
 
 from collections.abc import Iterable
 
@@ -25,7 +25,7 @@ def remove_key(path: JsonPath, safe: bool) -> Fix:
 
 
 def only_offered(fix: Fix) -> Fix:
-    """For a fix that loses what the author should move, merge or choose: no bulk run takes it."""
+    """Marks a fix as losing something that the author should judge, so no bulk run applies it."""
     return fix._replace(safe=False, is_only_offered=True)
 
 
@@ -34,19 +34,19 @@ def start_new_object(node: Node, index: int, what: str) -> Fix:
 
 
 def slip_of(name: str, known: Iterable[str]) -> str | None:
-    """The known word that is one slip away, unless the difference is likely to mean something.
+    """Finds the known word that differs by one letter, unless the difference looks deliberate.
 
-    A number does, as in Conv3D; so does a letter at either end of a short word, as in Asin or AddN.
+    A digit is deliberate (Conv3D), and so is a letter at either end of a short word (Asin, AddN).
     """
     if not (likely := nearest(name, known, 1)):
         return None
-    one, other = letters(name), letters(likely)
-    if [c for c in one if c.isdigit()] != [c for c in other if c.isdigit()]:
+    written, other = letters(name), letters(likely)
+    if [c for c in written if c.isdigit()] != [c for c in other if c.isdigit()]:
         return None
-    if one == other or len(one) > 5:
+    if written == other or len(written) > 5:
         return likely
-    is_inside = one[:1] == other[:1] and one[-1:] == other[-1:]
-    return likely if len(one) > 3 and (is_inside or sorted(one) == sorted(other)) else None
+    is_inside = written[:1] == other[:1] and written[-1:] == other[-1:]
+    return likely if len(written) > 3 and (is_inside or sorted(written) == sorted(other)) else None
 
 
 def did_you_mean(likely: object | None, otherwise: str) -> str:

@@ -1,4 +1,4 @@
-"""How to report what Netron was seen to throw on, which an old release need not."""
+"""Words the findings on which today's Netron throws an exception, while an older one may not."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,6 @@ def throws(checked: Subject | Context) -> Throws:
 
 
 def add_throw_without_entry(checked: Subject | Context, finding: Finding) -> None:
-    """For a finding on a name that keeps an entry from being found."""
+    """Adds to a finding on a wrong name that Netron throws when it cannot find the entry."""
     words, finding.severity = throws(checked)
     finding.message += f" Without its entry, {words} on a model with this operator."
