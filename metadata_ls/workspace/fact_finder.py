@@ -1,5 +1,6 @@
 """Works out the answers about a folder's loaders, from its files or from the user's cache."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -34,7 +35,8 @@ class FactFinder:
         stored = self._stored[address]
         wording = f"{question.function.__name__}{question.arguments!a}"
         if wording in stored:
-            return decode(stored[wording], _answer_type(question.function))
+            with suppress(ValueError):
+                return decode(stored[wording], _answer_type(question.function))
         answer = question.answer_from(self._sources[address])
         if (encoded := encode(answer)) is not None:
             stored[wording] = encoded

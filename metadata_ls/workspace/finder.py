@@ -19,7 +19,7 @@ _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 
 
 class _Listing(NamedTuple):
-    """What matters in one folder."""
+    """The metadata files and subfolders in one folder, and the marks that say how to search it."""
 
     files: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
@@ -30,7 +30,7 @@ class _Listing(NamedTuple):
 
 @dataclass
 class _Walk:
-    """What was found below a root, and all that it depends on."""
+    """The result of searching one root, with the listings and ignore files that it rests on."""
 
     found: list[Path] = field(default_factory=list)
     skipped: skips.Skips = field(default_factory=dict)
@@ -39,7 +39,7 @@ class _Walk:
 
 
 class Finder:
-    """Looking again costs one stat for each folder, until a change could bear on the result."""
+    """Remembers its searches, so repeating one costs a stat for each folder if nothing changed."""
 
     def __init__(self) -> None:
         self._listings: dict[str, tuple[Watch, _Listing]] = {}
@@ -48,7 +48,7 @@ class Finder:
 
     @property
     def skipped(self) -> skips.Skips:
-        """What `below` has passed over, unless the search of another root has reached it."""
+        """The paths that `below` has passed over, less those that another search has reached."""
         walks = self._walks.values()
         reached = {*self._walks, *(path for walk in walks for path in walk.found)}
         return {
@@ -59,11 +59,11 @@ class Finder:
         }
 
     def beside(self, path: Path) -> list[Path]:
-        """The files in a file's folder, also where git ignores them."""
+        """Lists the metadata files in a file's folder, even those that git ignores."""
         return [Path(file) for file in self._list(str(path.parent)).files]
 
     def below(self, root: Path) -> Steps[list[Path]]:
-        """Skips dependencies, environments and what git ignores, unless the root is one."""
+        """Lists the metadata files below a root, except installed ones and those git ignores."""
         if not os.path.isdir(root):
             return [root] if os.path.isfile(root) else []
         if root not in self._walks or (yield from self._is_outdated(self._walks[root])):
@@ -160,7 +160,7 @@ def _read_listing(folder: str) -> _Listing:
 
 
 def _ignores_from_above(root: Path, watch: Watch) -> Steps[Ignores]:
-    """Those of a repository that the root lies in, unless they ignore the root."""
+    """Returns the ignore rules of the repository around a root, unless they ignore the root."""
     real = Path(os.path.realpath(root))
     folders = [real, *real.parents]
     top = next((n for n, folder in enumerate(folders) if os.path.exists(folder / ".git")), 0)

@@ -8,19 +8,19 @@ from metadata_ls.text.steps import Steps
 
 _TIME_LIMIT_SECONDS = 60
 _STEP_SECONDS = 0.002
-# Of git's variables, only those that say where the user's settings are and what git may look at.
-# A hook's others, such as GIT_DIR, describe a repository as seen from another folder.
+# These variables say where the user's settings are and what git may look at. git's others are
+# dropped: inside a hook, GIT_DIR and the like describe a repository as seen from another folder.
 _KEPT_VARIABLES = ("GIT_CONFIG", "GIT_CEILING", "GIT_DISCOVERY", "GIT_EXEC_PATH")
 # A partial clone fetches what it lacks, through whatever command its configuration names.
 _NO_FETCHING = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 
 
 class GitError(Exception):
-    """The message is git's reason, on one line."""
+    """A git command has failed. The message is git's reason, on one line."""
 
 
 def git(folder: Path | str, *arguments: str) -> Steps[bytes]:
-    """The output of a command that only reads and applies no filter. Raises GitError."""
+    """Runs a git command, which must only read and apply no filter. Raises GitError."""
     import subprocess
 
     environment = {
@@ -57,19 +57,19 @@ def git(folder: Path | str, *arguments: str) -> Steps[bytes]:
 
 
 def git_paths(folder: Path | str, command: str, *arguments: str) -> Steps[list[str]]:
-    """The paths that a command lists, from the folder and with slashes. Raises GitError."""
+    """Runs a git command that lists paths, which are relative to the folder. Raises GitError."""
     output = yield from git(folder, command, "-z", *arguments)
     return [os.fsdecode(path) for path in output.split(b"\0")[:-1]]
 
 
 def _reason(errors: str) -> str:
-    """The first line that is no warning, since warnings come before what stopped git."""
+    """Returns the first line that is no warning, since warnings come before what stopped git."""
     lines = (line for line in errors.splitlines() if not line.startswith("warning: "))
     return next(lines, "").removeprefix("fatal: ")
 
 
 def _program() -> str:
-    """Never one in the current folder, where Windows and `shutil.which` would look first."""
+    """Finds git on PATH, but never in the current folder, where Windows would look first."""
     name = "git.exe" if os.name == "nt" else "git"
     for folder in filter(os.path.isabs, os.get_exec_path()):
         if os.path.isfile(path := os.path.join(folder, name)):

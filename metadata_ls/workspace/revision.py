@@ -25,7 +25,7 @@ class StoredFile(NamedTuple):
     object_id: str
 
     def read(self) -> str:
-        """Raises OSError or GitError."""
+        """Returns the text that the file had in the revision. Raises OSError or GitError."""
         try:
             size = int(self._cat_file("-s"))
         except GitError as error:
@@ -51,7 +51,10 @@ class Revision:
 
 
 def read_revision(name: str, path: Path) -> Revision:
-    """The file at a real path, or the metadata files below it; it may be gone. Raises GitError."""
+    """Lists a revision's metadata files at or below a path that need not exist any more.
+
+    The path must hold no symbolic link. Raises GitError.
+    """
     folder = next(above for above in (path, *path.parents) if above.is_dir())
     finish(git(folder, "rev-parse", "--git-dir"))
     revision = Revision()
@@ -60,7 +63,7 @@ def read_revision(name: str, path: Path) -> Revision:
 
 
 def _resolve(name: str, folder: Path) -> str | None:
-    """The object that the name stands for in the folder's repository.
+    """Finds the object that a revision's name stands for in the folder's repository.
 
     Seen from outside, a submodule is at the commit that the revision around it points to, and the
     result is None if that revision did not have the submodule yet.
@@ -105,7 +108,7 @@ def _collect(revision: Revision, commit: str | None, folder: Path, path: Path) -
 
 
 def _collect_submodule(revision: Revision, path: Path, old: str | None, new: str | None) -> None:
-    """`old` and `new` are its commits in the revision and in the index, if it is there."""
+    """Adds a submodule's files. `old` and `new` are its commits in the revision and the index."""
     if _is_repository(path):
         if old and not _has_commit(path, old):
             revision.failures[path] = _lacks_commit(path, old)
@@ -161,7 +164,7 @@ def _rows(folder: Path, lines: list[str]) -> list[_Row]:
 
 
 def _indexed_submodules(folder: Path, path: Path) -> dict[Path, str]:
-    """The commit of each submodule that git's index has at or below the path."""
+    """Returns the commit of each submodule that git's index has at or below the path."""
     submodules = {}
     for line in finish(git_paths(folder, "ls-files", "--stage", _only(folder, path))):
         facts, _, relative = line.partition("\t")
@@ -197,7 +200,7 @@ def _lacks_commit(submodule: Path, commit: str) -> str:
 
 
 def _with_remedy(error: GitError, folder: Path, commit: str) -> GitError:
-    """We never let git fetch, so in a partial clone the user has to."""
+    """In a partial clone, tells the user how to fetch what is missing, since we never fetch."""
     try:
         finish(git(folder, "config", "--get-regexp", r"^remote\..*\.promisor$"))
     except GitError:

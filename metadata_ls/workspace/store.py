@@ -3,6 +3,8 @@
 A cache may only ever save time. So whatever goes wrong with it passes silently, as if nothing had
 been stored: a record that is damaged fails its checksum, and one that cannot be written is dropped.
 Records are MessagePack, which holds only data, and replace each other atomically.
+
+msgspec and platformdirs are imported on first use, since the server and most commands need neither.
 """
 
 import getpass
@@ -15,9 +17,6 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args, get_origin
-
-import msgspec
-import platformdirs
 
 from metadata_ls.netron.schemas import SCHEMA_FOLDER
 from metadata_ls.workspace.loading import read_regular_file
@@ -45,7 +44,7 @@ class Store:
             if checksum == _checksum(path, payload):
                 with suppress(OSError):
                     os.utime(path)  # This keeps a record that is in use from being pruned.
-                with suppress(msgspec.MsgspecError, ValueError, RecursionError):
+                with suppress(ValueError, RecursionError):
                     return decode(payload, form)
         return None
 
@@ -86,6 +85,8 @@ class Store:
 
 def open_store(project_folders: Iterable[Path]) -> Store | None:
     """Returns the user's cache, unless it lies inside a project, whose author could fill it."""
+    import platformdirs
+
     try:
         folder = platformdirs.user_cache_path("metadata-ls", appauthor=False)
         places = {Path(os.path.abspath(folder)), folder.resolve()}
@@ -119,6 +120,8 @@ def _holds_home_folder(folder: Path) -> bool:
 
 def encode(value: object) -> bytes | None:
     """Returns None for what MessagePack cannot hold, such as half of a surrogate pair."""
+    import msgspec
+
     try:
         return msgspec.msgpack.encode(value, enc_hook=os.fspath)
     except (UnicodeError, OverflowError):
@@ -126,11 +129,16 @@ def encode(value: object) -> bytes | None:
 
 
 def decode(payload: bytes, form: Any) -> Any:
+    """Raises ValueError if the payload holds no value of the type `form`."""
+    import msgspec
+
     return msgspec.msgpack.decode(payload, type=form, dec_hook=_decode_other_type)
 
 
 def _decode_other_type(form: Any, value: Any) -> object:
     """Restores the two types that we store and that msgspec does not know: Counter and Path."""
+    import msgspec
+
     if get_origin(form) is Counter:
         key_type: Any = get_args(form)[0]
         return Counter({msgspec.convert(key, key_type): count for key, count in value.items()})

@@ -17,6 +17,7 @@ from metadata_ls.netron.schemas import SCHEMA_FOLDER
 from metadata_ls.workspace import loading, store
 from tests.netron.test_loader import CSS, TFLITE
 from tests.rules.test_old_loaders import WRAPPED, loader
+from tests.support import workspace
 
 FILE = "source/tflite-metadata.json"
 ENTRIES = [
@@ -118,6 +119,23 @@ def test_only_what_has_changed_is_worked_out_again(run, write, project, work_don
     run("check")
     # The text before the first entry and after the last is always checked.
     assert work_done == ["file", "segment", "segment", "segment"]
+
+
+@pytest.mark.parametrize("name", ["tflite", "tengine", "ncnn", "gguf", "caffe"])
+def test_stored_facts_equal_fresh_ones(netron_dir, cache_home, work_done, name):
+    def facts():
+        owner, path = workspace(), netron_dir / f"{name}-metadata.json"
+        owner.store = store.Store(cache_home)
+        found = owner.loaders(path).loader(name)
+        found.look_up_usual_facts()
+        _ = found.wiring, found.default_comparison
+        owner.fact_finder(path).save()
+        return found.facts.answers
+
+    fresh = facts()
+    work_done.clear()
+    assert facts() == fresh
+    assert work_done == []
 
 
 def test_no_cache_neither_writes_nor_reads(run, project, cache_home, work_done):
