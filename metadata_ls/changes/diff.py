@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.frameworks.record import Framework, LanguageName
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS, Body, Operator, winner
 from metadata_ls.syntax.document import Document
@@ -161,7 +161,7 @@ def _of_objects(
             yield from _of_lists(file, inner, *lists)
         elif key != "default" and isinstance(was, dict) and isinstance(now, dict):
             yield from _of_objects(file, inner, was, now)
-        elif inner == "name" and file.framework.has_signatures and was and now:
+        elif inner == "name" and file.framework.language is LanguageName.PYTORCH and was and now:
             yield Difference("changed", inner, was, now, _shifted_arguments(str(was), str(now)))
         else:
             kind: ChangeKind = "added" if key not in old else "changed" if key in new else "removed"
@@ -201,7 +201,9 @@ def _of_lists(
         yield Difference("added", f"{field}[{_name(member) or now}]", None, member, later)
     order = [now for was, now in pairs if is_positional or _name(old[was])]
     # A graph's blocks are wired in their order.
-    is_ordered = by_old or (file.framework.has_graphs and not field.endswith("attributes"))
+    is_ordered = by_old or (
+        file.language.entries_are_architectures and not field.endswith("attributes")
+    )
     if is_ordered and order != sorted(order):
         yield Difference("changed", field, [*map(_name, old)], [*map(_name, new)], _from(by_old, 0))
     displaced = [Shift(_name(member), now, None) for now, member in enumerate(new)]

@@ -4,11 +4,13 @@ A refusal here means nothing: it only sends the string to its parser.
 """
 
 import re
+from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from metadata_ls.embedded.mlir.assembly_format import Members
 from metadata_ls.embedded.mlir.constraint import NAMING_TRAITS, WRAPPERS
-from metadata_ls.embedded.mlir.directives import PUNCTUATION
+from metadata_ls.embedded.mlir.directives import PUNCTUATION, READ_BY_NAME
 from metadata_ls.embedded.pytorch.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
 
 # Enough for Netron's MLIR file, in which most strings occur many times.
@@ -94,7 +96,6 @@ class FormatNames(NamedTuple):
     read_directly: frozenset[str]
     in_lists: frozenset[str]
     enums: frozenset[str]
-    custom: frozenset[str]
 
 
 _VARIABLE = re.compile(r"\$(\w+)", re.ASCII)
@@ -137,5 +138,16 @@ def common_format_names(text: str) -> FormatNames | None:
         frozenset(_VARIABLE.findall(rest)),
         frozenset(_VARIABLE.findall(calls)),
         frozenset(re.findall(r"enum\(\$(\w+)", calls)) if "enum(" in calls else _NO_NAMES,
-        frozenset(re.findall(r"<(\w+)>", calls)) if "<" in calls else _NO_NAMES,
+    )
+
+
+def is_common_format(text: str, members: Members, directives: Collection[str]) -> bool:
+    """True if the format has a usual shape, and each name in it is a member of the right kind."""
+    names = common_format_names(text)
+    if names is None or (names.enums and "enum" not in directives):
+        return False
+    return (
+        not names.read_directly.difference(*[members[list_name] for list_name in READ_BY_NAME])
+        and not names.in_lists.difference(*members.values())
+        and names.enums.issubset(members["attributes"])
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.netron.equivalence.members import SignatureArgument
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import Location
 from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.positions import Span
@@ -18,6 +19,10 @@ class Site(NamedTuple):
     @property
     def line(self) -> int:
         return self.file.line(self.span.start)
+
+
+Target = Site | Location
+"""A place in a metadata file, or in the JavaScript or CSS beside it."""
 
 
 def operator_site(file: MetadataFile, operator: Operator, path: JsonPath = ("name",)) -> Site:

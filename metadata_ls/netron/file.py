@@ -2,76 +2,23 @@
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Generic, TypeVar
 
-from metadata_ls.netron.equivalence.families import family_of
-from metadata_ls.netron.equivalence.matching import concepts
-from metadata_ls.netron.languages.gguf import graph_words
+from metadata_ls.embedded.source_map import SourceMap
+from metadata_ls.netron.groups import Groups, table_keys
+from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.loader import Loader, LoaderFolder
-from metadata_ls.netron.operator import MEMBER_LISTS, Body, Operator
+from metadata_ls.netron.operator import Body, Operator
 from metadata_ls.netron.recognition import describes_something_else, has_object_root
+from metadata_ls.netron.type_counts import TypeCounts
 from metadata_ls.syntax.document import Change, Document
 from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import WrongEncoding
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps, finish
-
-_K = TypeVar("_K", bound=Hashable)
-
-
-class Groups(Generic[_K]):
-    """Operators by the keys that a function gives them."""
-
-    def __init__(
-        self, keys: Callable[[Operator], Iterable[_K | None]], waiting: Iterable[Operator]
-    ) -> None:
-        self._keys = keys
-        self.waiting = dict.fromkeys(reversed(list(waiting)))
-        """Not yet added, so that a keystroke pays only for the tables that are asked for."""
-        self._groups: dict[_K, dict[Operator, None]] = {}
-        self._shared: set[_K] = set()
-
-    def __contains__(self, key: _K) -> bool:
-        return key in self._groups
-
-    def __iter__(self) -> Iterator[_K]:
-        return iter(self._groups)
-
-    def __getitem__(self, key: _K) -> list[Operator]:
-        """In file order."""
-        group = self._groups.get(key, ())
-        return sorted(group, key=lambda one: one.entry.index) if len(group) > 1 else list(group)
-
-    def count(self, key: _K) -> int:
-        return len(self._groups.get(key, ()))
-
-    def clashes(self) -> Iterator[list[Operator]]:
-        return (self[key] for key in self._shared)
-
-    def add(self, operator: Operator) -> None:
-        for key in self._keys(operator):
-            if key is None:
-                continue
-            if key in self._groups:
-                self._groups[key][operator] = None
-                self._shared.add(key)
-            else:
-                self._groups[key] = {operator: None}
-
-    def remove(self, operator: Operator) -> None:
-        if operator in self.waiting:
-            del self.waiting[operator]
-            return
-        for key in self._keys(operator):
-            if key is not None and (group := self._groups.get(key)):
-                group.pop(operator, None)
-                if len(group) < 2:
-                    self._shared.discard(key)
-                if not group:
-                    del self._groups[key]
 
 
 class MetadataFile:
@@ -85,7 +32,7 @@ class MetadataFile:
         self.loaders = loaders
         self.wrong_encoding: WrongEncoding | None = None
         self.saved_with_bom = False
-        """Editors keep the mark out of the text that they send."""
+        """True if the file on disk has a byte order mark, which editors do not send us."""
         self._looks_unrelated = True
         self._looked_at_revision: int | None = None
         self.revision = 0
@@ -109,7 +56,7 @@ class MetadataFile:
         return file
 
     def copy_with(self, document: Document) -> Steps["MetadataFile"]:
-        """The same file with a document of its own, to try edits on."""
+        """Returns a copy of the file with another document, on which edits can be tried."""
         file = copy.copy(self)
         file.document, file.observers = document, []
         file._start_over()
@@ -121,24 +68,13 @@ class MetadataFile:
     def _start_over(self) -> None:
         self.framework_name = framework_name = self._framework_name()
         self.framework = framework = self.loader.framework
+        self.language = language_of(framework)
         self._operators: dict[Segment, Operator] = {}
         self.wrapped: set[Operator] = set()
         self.flat_count = 0
-        self._type_counts: Counter[tuple[str, str]] | None = None
+        self._type_counts: TypeCounts | None = None
         self._groups: dict[str, Groups[Hashable]] = {}
-        self._group_keys: dict[str, Callable[[Operator], Iterable[Hashable | None]]] = {
-            "key": lambda operator: (operator.key(framework),),
-            "identifier": lambda operator: (operator.identifier,),
-            "name": lambda operator: (operator.lookup_name(framework) or None,),
-            "graph word": lambda operator: graph_words(Body(framework, operator.entry.value)),
-            "family without category": lambda operator: (
-                None if operator.category else family_of(framework, operator),
-            ),
-            "family with category": lambda operator: (
-                family_of(framework, operator) if operator.category else None,
-            ),
-            "concept": lambda operator: concepts(framework_name, operator.name),
-        }
+        self._group_keys = table_keys(framework, framework_name)
 
     def _framework_name(self) -> str:
         head = self.document.head
@@ -146,7 +82,7 @@ class MetadataFile:
         return self.loaders.framework_name(self.name, title)
 
     def use_loaders(self, loaders: LoaderFolder) -> None:
-        """For a file whose values are in memory. The loaders may give it another framework."""
+        """Switches to other loaders, which may change the framework. Values must be in memory."""
         self.loaders = loaders
         if self.loaders.loader(self._framework_name()).framework is not self.framework:
             self.revision += 1
@@ -156,7 +92,7 @@ class MetadataFile:
 
     @property
     def title(self) -> str:
-        """The framework, or failing that the file's name."""
+        """What the file is called for a reader: its framework, or else its own name."""
         return self.framework_name or self.name
 
     @property
@@ -170,7 +106,7 @@ class MetadataFile:
         if self.framework.is_known and not has_object:
             self._looks_unrelated, self._looked_at_revision = False, None
         elif self._looked_at_revision != self.revision:
-            # In doubt, a file that is being typed stays what it was.
+            # While a file is being typed and shows no clear sign, the last verdict stands.
             in_doubt = self._looks_unrelated and not self.framework.is_known
             self._looks_unrelated = describes_something_else(self.document, in_doubt)
             self._looked_at_revision = self.revision
@@ -193,17 +129,24 @@ class MetadataFile:
     def name_span(self, operator: Operator) -> Span:
         return self.document.locate(operator.entry, ("name",))
 
+    def source_map(self, entry: Segment, path: JsonPath, origin: int = 0) -> SourceMap:
+        """Maps offsets in the string at this path to offsets in the entry's text, plus `origin`."""
+        node = self.document.tree(entry).find(path)
+        if node is None:
+            raise KeyError(path)
+        return SourceMap(self.document.text(entry), node, origin)
+
     def line(self, offset: int) -> int:
-        """From 1, as people count."""
+        """Returns the number of the line at this offset, counted from 1 as people do."""
         return self.document.buffer.position(offset).line + 1
 
     def by(self, table: str) -> Groups[Hashable]:
-        """Operators by ``key``, ``identifier``, ``name``, ``concept`` or ``graph word``."""
+        """Returns the operators grouped by one of the tables that `table_keys` names."""
         groups = self._groups.get(table)
         return groups if groups and not groups.waiting else finish(self.build(table))
 
     def build(self, table: str) -> Steps[Groups[Hashable]]:
-        """`by`, in steps between which the file may change."""
+        """Does the same as `by`, in steps between which the file may change."""
         if table not in self._groups:
             self._groups[table] = Groups(self._group_keys[table], self._operators.values())
         groups = self._groups[table]
@@ -213,28 +156,15 @@ class MetadataFile:
         return groups
 
     def used_types(self, list_names: tuple[str, ...]) -> Counter[str]:
+        """Counts how often the members of these lists have each type, in the whole file."""
         if self._type_counts is None:
-            self._type_counts = Counter()
+            self._type_counts = TypeCounts()
             for operator in self._operators.values():
-                self._type_counts.update(self._types_in(operator))
-        used: Counter[str] = Counter()
-        for (list_name, name), count in self._type_counts.items():
-            if count > 0 and list_name in list_names:
-                used[name] += count
-        return used
-
-    def _types_in(self, operator: Operator) -> list[tuple[str, str]]:
-        fields = self.body(operator).fields
-        return [
-            (list_name, name)
-            for list_name in MEMBER_LISTS
-            if isinstance(members := fields.get(list_name), list)
-            for member in members
-            if isinstance(member, dict) and isinstance(name := member.get("type"), str) and name
-        ]
+                self._type_counts.add(self.body(operator))
+        return self._type_counts.in_lists(list_names)
 
     def apply(self, edit: Edit) -> None:
-        """Edit a file whose values are in memory."""
+        """Edits the text and updates the tables. The entries' values must be in memory."""
         self.revision += 1
         changes = self.document.apply(edit)
         head_changed = any(change.added[0].role is Role.HEAD for change in changes)
@@ -262,7 +192,7 @@ class MetadataFile:
         for groups in self._groups.values():
             groups.waiting[operator] = None
         if self._type_counts is not None:
-            self._type_counts.update(self._types_in(operator))
+            self._type_counts.add(self.body(operator))
 
     def _remove(self, segment: Segment) -> None:
         if not (operator := self._operators.pop(segment, None)):
@@ -272,7 +202,4 @@ class MetadataFile:
         for groups in self._groups.values():
             groups.remove(operator)
         if self._type_counts is not None and segment.value is not None:
-            for used in self._types_in(operator):
-                self._type_counts[used] -= 1
-                if self._type_counts[used] <= 0:
-                    del self._type_counts[used]
+            self._type_counts.remove(self.body(operator))

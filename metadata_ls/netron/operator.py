@@ -19,18 +19,15 @@ ATTRIBUTE_REFERENCES = {"typeAttr": "type", "typeListAttr": "type[]", "numberAtt
 class Member:
     """An attribute, input, output or the like. A name or type that is no string reads as ""."""
 
-    __slots__ = ("fields", "list_path", "name", "position", "type")
+    __slots__ = ("fields", "list_name", "list_path", "name", "position", "type")
 
     def __init__(self, list_path: JsonPath, position: int, fields: dict[str, Any]) -> None:
         self.list_path = list_path
+        self.list_name = str(list_path[-1])
         self.position = position
         self.fields = fields
         self.name = name if isinstance(name := fields.get("name"), str) else ""
         self.type = name if isinstance(name := fields.get("type"), str) else ""
-
-    @property
-    def list_name(self) -> str:
-        return str(self.list_path[-1])
 
     def text(self, key: str) -> str:
         value = self.fields.get(key)
@@ -43,10 +40,11 @@ class Member:
 class Body:
     """An entry's keys under today's names, with the wrapper lifted."""
 
-    __slots__ = ("_names", "_paths", "fields", "wrapped")
+    __slots__ = ("_members", "_names", "_paths", "fields", "wrapped")
 
     def __init__(self, framework: Framework, value: Any) -> None:
         self.fields: dict[str, Any] = value if isinstance(value, dict) else {}
+        self._members: dict[str, list[Member]] = {}
         self._names: dict[str, set[str]] = {}
         self._paths: dict[str, JsonPath] = {}
         self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
@@ -68,14 +66,20 @@ class Body:
         return value if isinstance(value, str) else ""
 
     def members(self, *list_names: str) -> list[Member]:
-        members = []
+        """Returns the objects in these lists. Each is made once, however many rules ask for it."""
+        members: list[Member] = []
         for list_name in list_names:
-            if list_name in self.fields and isinstance(items := self.fields[list_name], list):
-                path = self.path(list_name) if self.wrapped else (list_name,)
-                for position, item in enumerate(items):
-                    if isinstance(item, dict):
-                        members.append(Member(path, position, item))
+            if list_name in self.fields:
+                if list_name not in self._members:
+                    self._members[list_name] = self._read_members(list_name)
+                members += self._members[list_name]
         return members
+
+    def _read_members(self, list_name: str) -> list[Member]:
+        items, path = self.fields[list_name], self.path(list_name)
+        if not isinstance(items, list):
+            return []
+        return [Member(path, at, item) for at, item in enumerate(items) if isinstance(item, dict)]
 
     def member_names(self, list_name: str) -> set[str]:
         if list_name not in self._names:

@@ -1,6 +1,11 @@
 """Every rule, and every check that reports them."""
 
-from metadata_ls.checker.rule import EntryCheck, FileCheck, Rulebook, Subject
+from collections.abc import Iterable
+from functools import wraps
+from typing import NamedTuple
+
+from metadata_ls.checker.rule import Context, EntryCheck, FileCheck, Finding, Rulebook, Subject
+from metadata_ls.netron.frameworks.record import LanguageName
 from metadata_ls.rules.entry import (
     categories,
     conventions,
@@ -19,7 +24,8 @@ from metadata_ls.rules.file import (
     missing_wrapper,
     siblings,
 )
-from metadata_ls.rules.gguf import nodes as gguf
+from metadata_ls.rules.gguf import nodes
+from metadata_ls.rules.gguf import spelling as gguf_spelling
 from metadata_ls.rules.members import (
     defaults,
     idle_defaults,
@@ -31,14 +37,15 @@ from metadata_ls.rules.members import (
 from metadata_ls.rules.mlir import (
     assembly_formats,
     constraints,
+    custom_directives,
+    dialects,
     format_invariants,
     member_names,
-    mlir_strings,
     spelling,
 )
-from metadata_ls.rules.pytorch import namespaces as pytorch_namespaces
-from metadata_ls.rules.pytorch import signatures as pytorch
+from metadata_ls.rules.pytorch import namespaces, signatures
 from metadata_ls.rules.shared import general
+from metadata_ls.syntax.segment import Segment
 
 RULES = {
     rule.name: rule
@@ -84,17 +91,17 @@ RULES = {
         conventions.EMPTY_LIST,
         conventions.NUMBERED_NAME,
         loaders.LOADER_NOT_UNDERSTOOD,
-        gguf.SHADOWED_NODE,
-        gguf.MISSPELT_NODE,
-        gguf.WHOLE_TENSOR_NAME,
-        gguf.MISSPELT_FAMILY,
-        pytorch.BAD_SIGNATURE,
-        pytorch.REPEATED_ARGUMENT,
-        pytorch_namespaces.MISSPELT_NAMESPACE,
+        nodes.SHADOWED_NODE,
+        gguf_spelling.MISSPELT_NODE,
+        nodes.WHOLE_TENSOR_NAME,
+        gguf_spelling.MISSPELT_FAMILY,
+        signatures.BAD_SIGNATURE,
+        signatures.REPEATED_ARGUMENT,
+        namespaces.MISSPELT_NAMESPACE,
         assembly_formats.BAD_ASSEMBLY_FORMAT,
-        assembly_formats.UNREGISTERED_DIRECTIVE,
+        custom_directives.UNREGISTERED_DIRECTIVE,
         format_invariants.FORMAT_INVARIANT,
-        format_invariants.UNREGISTERED_DIALECT,
+        dialects.UNREGISTERED_DIALECT,
         member_names.UNDECLARED_MEMBER,
         constraints.BAD_CONSTRAINT,
         spelling.MISSPELT_CONSTRAINT,
@@ -115,11 +122,10 @@ ENTRY_CHECKS: tuple[EntryCheck, ...] = (
     references.check_reachable,
     declarations.check_number,
     required_attributes.check_required_attributes,
-    gguf.check_nodes,
-    gguf.check_prefixes,
 )
 
-# Entry checks that find nothing without an attribute, input or output, which half of mlir lacks.
+# These run only on an entry with an attribute, input or output, which half of mlir lacks.
+# A test holds that they would find nothing in any other entry.
 MEMBER_CHECKS: tuple[EntryCheck, ...] = (
     duplicates.check_attributes,
     prose.check_members,
@@ -134,10 +140,6 @@ MEMBER_CHECKS: tuple[EntryCheck, ...] = (
     declarations.check_reader_types,
 )
 
-# Entry checks for the languages inside strings, each of which only one kind of file has.
-SIGNATURE_CHECKS: tuple[EntryCheck, ...] = (pytorch.check_signature,)
-MLIR_CHECKS: tuple[EntryCheck, ...] = (mlir_strings.check_mlir_strings,)
-
 FILE_CHECKS: tuple[FileCheck, ...] = (
     json_syntax.check_encoding,
     json_syntax.check_brackets,
@@ -148,21 +150,61 @@ FILE_CHECKS: tuple[FileCheck, ...] = (
     siblings.check_categories,
     declarations.check_operator_names,
     loaders.check_understood,
-    gguf.check_spelling,
-    gguf.check_families,
-    pytorch_namespaces.check_namespaces,
 )
 
 
+class LanguageChecks(NamedTuple):
+    """The further checks for the files of one language."""
+
+    of_entry: tuple[EntryCheck, ...] = ()
+    of_file: tuple[FileCheck, ...] = ()
+
+
+LANGUAGE_CHECKS = {
+    LanguageName.PLAIN: LanguageChecks(),
+    LanguageName.GGUF: LanguageChecks(
+        (nodes.check_nodes, nodes.check_prefixes),
+        (gguf_spelling.check_spelling, gguf_spelling.check_families),
+    ),
+    LanguageName.MLIR: LanguageChecks(
+        (
+            assembly_formats.check_assembly_format,
+            custom_directives.check_custom_directives,
+            constraints.check_constraints,
+            member_names.check_traits,
+            spelling.check_spelling,
+            dialects.check_dialect,
+        )
+    ),
+    LanguageName.PYTORCH: LanguageChecks(
+        (signatures.check_signature,), (namespaces.check_namespaces,)
+    ),
+}
+
+
 def _entry_checks(subject: Subject) -> tuple[EntryCheck, ...]:
-    checks = ENTRY_CHECKS
-    if subject.attributes or subject.slots:
-        checks += MEMBER_CHECKS
-    if subject.framework.has_signatures:
-        checks += SIGNATURE_CHECKS
-    if subject.framework.constraint_types:
-        checks += MLIR_CHECKS
-    return checks
+    of_members = MEMBER_CHECKS if subject.attributes or subject.slots else ()
+    return ENTRY_CHECKS + of_members + LANGUAGE_CHECKS[subject.framework.language].of_entry
 
 
-RULEBOOK = Rulebook(json_syntax.check_text, _entry_checks, legacy_layout.defer_errors, FILE_CHECKS)
+def _only_in(language: LanguageName, check: FileCheck) -> FileCheck:
+    """Returns the check in a form that finds nothing in the files of other languages."""
+
+    @wraps(check)
+    def restricted(context: Context) -> Iterable[tuple[Segment, Finding]]:
+        return check(context) if context.file.framework.language is language else ()
+
+    return restricted
+
+
+_LANGUAGE_FILE_CHECKS = tuple(
+    _only_in(language, check)
+    for language, checks in LANGUAGE_CHECKS.items()
+    for check in checks.of_file
+)
+RULEBOOK = Rulebook(
+    json_syntax.check_text,
+    _entry_checks,
+    legacy_layout.defer_errors,
+    FILE_CHECKS + _LANGUAGE_FILE_CHECKS,
+)

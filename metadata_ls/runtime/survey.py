@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.languages.table import language_of
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.failures import MOST_CULPRITS, load_errors, quoted, require_readable
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey
@@ -63,7 +64,7 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
             result.gaps += file.confirmed(list(file.suspicions()))
             result.gaps += file.too_early
             result.gaps += file.uncoloured()
-        if file.framework.has_graphs:
+        if language_of(file.framework).entries_are_architectures:
             result.gaps += file.missing_architectures()
         result.notes += file.notes(result.gaps)
     return result
@@ -228,7 +229,11 @@ class _FileSurvey:
                 f"{file.name} has wrapped entries, whose content today's Netron ignores."
                 " They were inspected as if migrated: migrate the file to see the same in Netron."
             )
-        if self.framework.has_graphs and not gaps and (tensors := self._stray_tensors()):
+        if (
+            file.language.entries_are_architectures
+            and not gaps
+            and (tensors := self._stray_tensors())
+        ):
             yield (
                 f"No node of the architecture takes {counted(len(tensors), 'tensor')}, such as"
                 f" {shown(tensors[0])}. Netron draws those in grey nodes of weights."

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.netron.behaviour.types import is_usual, usual_spelling
 from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.loader import Loader
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.opened import ModelNode, NodeArgument
@@ -78,7 +78,7 @@ def missing_entries(framework: Framework, node: ModelNode, own: list[Fields]) ->
         elif framework.looks_up_identifier and name.isdecimal():
             known = (one["name"] for one in own if one.get("identifier") == int(name))
             yield {"name": next(known, name), "identifier": int(name)}
-        elif not (framework.has_signatures and is_signature(name)):
+        elif not language_of(framework).is_signature(name):
             yield {"name": name}
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from metadata_ls.embedded.pytorch.signature_name import before_arguments, is_signature
+from metadata_ls.embedded.pytorch.signature_name import before_arguments
 from metadata_ls.netron.behaviour.categories import CATEGORIES
 from metadata_ls.netron.equivalence.matching import Relation, concepts, related_concepts, relation
 from metadata_ls.netron.equivalence.members import (
@@ -44,7 +44,7 @@ class Match(NamedTuple):
         return self.body().members(list_name, _ALIKE.get(list_name, ""))
 
     def has_signature(self) -> bool:
-        return self.file.framework.has_signatures and is_signature(self.operator.name)
+        return self.file.language.is_signature(self.operator.name)
 
     def all_members(self) -> list[Member]:
         """Inputs, outputs and attributes, wherever this framework writes them."""

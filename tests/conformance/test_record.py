@@ -10,6 +10,7 @@ import pytest
 
 from metadata_ls.netron.frameworks.record import Defaults, EnumDefault, Framework, Identity, Marker
 from metadata_ls.netron.frameworks.table import FRAMEWORKS
+from metadata_ls.netron.languages.table import language_of
 from tests.conformance.models import MODELS
 from tests.conformance.models.binary import onnx_model, onnx_node
 from tests.conformance.netron import thrown
@@ -171,12 +172,15 @@ def test_a_nameless_entry(netron, model):
     assert bool(thrown(opened)) == record(model).throws_without_name
 
 
-@proves("has_graphs", models=MODELS)
+@proves("language", models=MODELS)
 def test_whether_nodes_come_from_blocks(netron, model):
     paths = [
         node.entry.path for node in netron.open(model, netron.entries(model)).nodes if node.entry
     ]
-    assert all("graph" in path for path in paths) == record(model).has_graphs
+    assert (
+        all("graph" in path for path in paths)
+        == language_of(record(model)).entries_are_architectures
+    )
 
 
 # Members
@@ -536,17 +540,19 @@ def test_the_types_that_change_a_value(netron, model):
         assert changing == set(framework.converting_types)
 
 
-@proves("constraint_types", models=only("mlir", "caffe"))
+@proves("language", models=only("mlir", "caffe"))
 def test_types_with_a_grammar(netron, model):
     text = re.sub(r'"type": "', '"type": "<', json.dumps(netron.entries(model)))
-    assert bool(thrown(netron.open(model, text))) == record(model).constraint_types
+    assert (
+        bool(thrown(netron.open(model, text))) == language_of(record(model)).types_are_constraints
+    )
 
 
 @proves("input_list", models=only("mlir", "caffe", "ncnn"))
 def test_the_list_that_names_the_inputs(netron, model):
     names = {key: [{"name": f"in_{key}", "type": "AnyType"}] for key in ("inputs", "operands")}
     entry = {**model.probe, **names}
-    if record(model).constraint_types:
+    if language_of(record(model)).types_are_constraints:
         names["operands"].append({"name": "rhs", "type": "AnyType"})
         entry["assemblyFormat"] = "$in_operands `,` $rhs `:` type($result)"
         entry["results"] = [{"name": "result", "type": "AnyType"}]

@@ -6,8 +6,8 @@ import pytest
 
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.complete import MOST_PROPOSALS, complete
-from metadata_ls.ide.embedded.navigation import highlights
 from metadata_ls.ide.hover.hover import hover
+from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, visible_length
 from metadata_ls.ide.navigation import navigation, outline, rename
 from metadata_ls.text.edits import apply_edits
@@ -214,7 +214,10 @@ def around(at, spans):
 def test_a_member_and_its_mentions_are_joined(marked):
     at = cursor(marked, "mlir")
     mentions = ["'lhs'", "$lhs ", "$lhs)"]
-    assert around(at, [one.span for one in highlights(at)]) == ['"lhs"', *mentions]
+    assert around(at, [one.span for one in features_of(at.file).highlights(at)]) == [
+        '"lhs"',
+        *mentions,
+    ]
     assert (
         around(at, [one.span for one in finish(navigation.references(at, [], False))]) == mentions
     )
@@ -285,5 +288,9 @@ def test_every_feature_copes_with_an_entry_cut_off_anywhere(framework, entry):
         for rest in ("", '"}]'):
             if at := cursor(f"{text[:end]}$0{rest}", framework):
                 completions(at)
-                found = [hover(at, [], Markup()), *highlights(at), *navigation.definitions(at, [])]
+                found = [
+                    hover(at, [], Markup()),
+                    *features_of(at.file).highlights(at),
+                    *navigation.definitions(at, []),
+                ]
                 assert all(one.span.end <= end + len(rest) for one in found if one)

@@ -1,9 +1,12 @@
-"""The quick look at an MLIR entry's strings hides no finding that their parsers have."""
+"""Nothing that saves time on an entry hides a finding: each test compares with and without it."""
 
 import copy
 import json
 import random
 
+import pytest
+
+from metadata_ls.rules import registry
 from tests.embedded import mutations
 from tests.support import parse, reports
 
@@ -12,11 +15,11 @@ VALUES = [None, 0, True, "", [], {}, [{}], "input0", "arg1", "lhs", "a b", " a",
 
 
 def changed(entry, chance):
-    """With one key or item anywhere in it removed, added, repeated, replaced or mistyped."""
+    """Returns the entry with one key or item removed, added, repeated, replaced or mistyped."""
     holder = entry = copy.deepcopy(entry)
     while True:
         step = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
-        if not isinstance(holder[step], dict | list) or chance.random() < 0.2:
+        if not isinstance(holder[step], dict | list) or not holder[step] or chance.random() < 0.2:
             break
         holder = holder[step]
     kind, value = chance.randrange(4), holder[step]
@@ -33,15 +36,32 @@ def changed(entry, chance):
     return entry
 
 
-def test_the_findings_are_the_same_without_it(monkeypatch):
+def findings(file):
+    return [(report.span, report.code, report.message) for report in reports(file)]
+
+
+def with_changed_entries(framework, count):
     chance = random.Random(4)
-    entries = chance.sample(mutations.shipped("mlir"), 1200)
-    file = parse(json.dumps([changed(one, chance) for one in entries]), "mlir")
+    entries = chance.choices(mutations.shipped(framework), k=count)
+    return parse(json.dumps([changed(entry, chance) for entry in entries]), framework)
 
-    def findings():
-        return [(report.span, report.code, report.message) for report in reports(file)]
 
-    with_it = findings()
-    monkeypatch.setattr("metadata_ls.rules.mlir.mlir_strings._has_plain_members", lambda *_: False)
-    assert with_it == findings()
-    assert len(with_it) > 200
+def test_the_common_shapes_hide_no_finding_of_the_mlir_parsers(monkeypatch):
+    file = with_changed_entries("mlir", 1200)
+    usual = findings(file)
+    for name in ("assembly_formats.is_common_format", "constraints.is_common_constraint"):
+        monkeypatch.setattr(f"metadata_ls.rules.mlir.{name}", lambda *_: False)
+    assert findings(file) == usual
+    assert len(usual) > 200
+
+
+@pytest.mark.parametrize("framework", ["mlir", "pytorch", "gguf", "tflite", "ncnn"])
+def test_the_member_checks_find_nothing_in_an_entry_without_members(monkeypatch, framework):
+    """A check that fails this belongs among the ENTRY_CHECKS, or it would skip most entries."""
+    examples = [rule.bad for rule in registry.RULES.values() if rule.framework == framework]
+    files = [with_changed_entries(framework, 300), *(parse(text, framework) for text in examples)]
+    usual = list(map(findings, files))
+    monkeypatch.setattr(registry, "ENTRY_CHECKS", registry.ENTRY_CHECKS + registry.MEMBER_CHECKS)
+    monkeypatch.setattr(registry, "MEMBER_CHECKS", ())
+    assert list(map(findings, files)) == usual
+    assert any(usual)

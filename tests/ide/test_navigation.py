@@ -3,8 +3,9 @@ import json
 import pytest
 
 from metadata_ls.ide.actions import actions
+from metadata_ls.ide.languages.features import RenameError
 from metadata_ls.ide.navigation import navigation, outline, search
-from metadata_ls.ide.navigation.rename import RenameError, prepare_rename, rename
+from metadata_ls.ide.navigation.rename import prepare_rename, rename
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import finish

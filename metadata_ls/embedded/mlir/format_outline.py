@@ -7,7 +7,6 @@ questions that come after that, such as whether each operand is read exactly onc
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
 
 from metadata_ls.embedded.reading import MAX_DEPTH
 from metadata_ls.text.positions import Span
@@ -17,16 +16,19 @@ _PIECE = re.compile(
     r"|(?P<directive>[\w-]++)(?:(?<=custom|oilist)\s*+<[^<>]*+>)?(?P<list>\s*+\()?",
     re.ASCII,
 )
-_DIRECTIVES_WITHOUT_LIST = re.compile(
-    r"attr-dict|attr-dict-with-keyword|prop-dict|operands|results|regions|successors"
+_DIRECTIVES_WITHOUT_LIST = (
+    *("attr-dict", "attr-dict-with-keyword", "prop-dict"),
+    *("operands", "results", "regions", "successors"),
 )
 _TYPE_DIRECTIVES = ("type", "functional-type")
-_BLANK_LITERALS = ("``", "` `", "`\\n`")
+# These pieces read nothing from a model. The last three are literals that stand for blanks.
+_STRUCTURE = frozenset(("(", ")", "^", "|", ",", "``", "` `", "`\\n`"))
 # Enough for Netron's MLIR file, in which most formats occur several times.
 _REMEMBERED = 8192
 
 
-class Element(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Element:
     """A `$name`, a literal with its backticks, or the name of a directive."""
 
     text: str
@@ -53,8 +55,14 @@ class Brackets:
     start: int
     end: int = 0
     elements: list[Element] = field(default_factory=list)
-    """Those that stand directly inside."""
+    """The elements that stand directly inside these brackets."""
     anchors: list[int] = field(default_factory=list)
+    """The offset of each `^` that stands directly inside."""
+    nesting: tuple[str, ...] = ()
+    """The directives of all brackets that are open here, outermost first, including these."""
+
+    def inner(self, directive: str, start: int) -> "Brackets":
+        return Brackets(directive, start, nesting=(*self.nesting, directive))
 
 
 @dataclass(slots=True)
@@ -71,46 +79,48 @@ class Outline:
 
 @lru_cache(maxsize=_REMEMBERED)
 def outline_of(text: str) -> Outline:
-    """Only reliable if the parser finds no slip in the format. Callers share the result."""
+    """The result is only reliable for a format without slips. It is shared, so do not change it."""
     outline = Outline()
     enclosing = [Brackets("", 0)]
     for match in _PIECE.finditer(text):
-        if len(enclosing) > MAX_DEPTH + 2:
-            break  # The parser refuses such a format, and going on would take quadratic time.
-        piece, start, innermost = match["directive"] or match[0], match.start(), enclosing[-1]
-        if piece == "^":
+        directive, opens_list = match.groups()
+        piece, start, innermost = directive or match[0], match.start(), enclosing[-1]
+        if piece not in _STRUCTURE:
+            is_call = bool(opens_list) and piece not in _DIRECTIVES_WITHOUT_LIST
+            _add_element(outline, innermost, piece, start, is_call)
+            if directive:
+                outline.directives.add(directive)
+            if is_call:
+                enclosing.append(innermost.inner(piece, start))
+            elif opens_list:
+                enclosing.append(innermost.inner("", match.end() - 1))
+        elif piece == "^":
             innermost.anchors.append(start)
         elif piece == "(":
-            enclosing.append(Brackets("", start))
-        elif piece in (")", "|") and len(enclosing) > 1:
-            if piece == ")" or innermost.directive == "oilist":
-                innermost.end = match.end()
-                outline.brackets.append(enclosing.pop())
-            if piece == "|" and innermost.directive == "oilist":
-                enclosing.append(Brackets("oilist", start))
-        elif piece not in (")", "|", ",", *_BLANK_LITERALS):
-            if match["directive"]:
-                outline.directives.add(piece)
-            takes_list = match["list"] and not _DIRECTIVES_WITHOUT_LIST.fullmatch(piece)
-            _note(outline, enclosing, piece, start, bool(takes_list))
-            if takes_list:
-                enclosing.append(Brackets(piece, start))
-            elif match["list"]:
-                enclosing.append(Brackets("", match.end() - 1))
+            enclosing.append(innermost.inner("", start))
+        elif (piece == ")" and innermost.nesting) or (
+            piece == "|" and innermost.directive == "oilist"
+        ):
+            innermost.end = match.end()
+            outline.brackets.append(enclosing.pop())
+            if piece == "|":
+                enclosing.append(enclosing[-1].inner("oilist", start))
+        if len(enclosing) > MAX_DEPTH + 2:
+            break  # The parser refuses such a format, and going on would take quadratic time.
     return outline
 
 
-def _note(
-    outline: Outline, enclosing: list[Brackets], text: str, start: int, is_call: bool
+def _add_element(
+    outline: Outline, brackets: Brackets, text: str, start: int, is_call: bool
 ) -> None:
-    around = [brackets.directive for brackets in enclosing[1:]]
-    directive = around[-1] if around and around[-1] != "oilist" else ""
-    is_conditional = "" in around or "oilist" in around
-    is_first = is_conditional and not directive and not enclosing[-1].elements
-    element = Element(text, start, directive, is_conditional, is_first, "custom" in around)
-    enclosing[-1].elements.append(element)
+    nesting = brackets.nesting
+    directive = "" if brackets.directive == "oilist" else brackets.directive
+    is_conditional = "" in nesting or "oilist" in nesting
+    is_first = is_conditional and not directive and not brackets.elements
+    element = Element(text, start, directive, is_conditional, is_first, "custom" in nesting)
+    brackets.elements.append(element)
     # `ref` only hands on what has been read before.
-    if is_call or text[0] == '"' or "ref" in around:
+    if is_call or text[0] == '"' or "ref" in nesting:
         return
     if text[0] == "`":
         outline.literals.append(element)

@@ -1,6 +1,6 @@
 """What can be written at the cursor."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from metadata_ls.ide.completion import insertion, keys, members, operators, values
 from metadata_ls.ide.completion.catalogue import Catalogue
@@ -8,13 +8,11 @@ from metadata_ls.ide.completion.insertion import Insertion
 from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.completion.starter import start_at
 from metadata_ls.ide.cursor import Cursor, Spot, cursor_at
-from metadata_ls.ide.embedded import completion as embedded
-from metadata_ls.ide.embedded import skeletons, traits
 from metadata_ls.ide.languages.caret import caret_in_string
-from metadata_ls.ide.languages.gguf import completion as graphs
+from metadata_ls.ide.languages.features import Offer
+from metadata_ls.ide.languages.table import features_of
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import detect_layout
-from metadata_ls.text.positions import Span
 from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
@@ -26,8 +24,9 @@ MOST_PROPOSALS = 300
 class Completions:
     insertion: Insertion
     items: list[Proposal]
-    """Best first; their text includes the insertion's prefix and suffix."""
+    """The best come first. Their text includes the insertion's prefix and suffix."""
     depends_on_typing: bool = False
+    """True if the editor must ask again as more is typed, rather than filter these items."""
 
 
 def completion_cursor(file: MetadataFile, offset: int) -> Cursor | None:
@@ -38,14 +37,14 @@ def completion_cursor(file: MetadataFile, offset: int) -> Cursor | None:
 
 
 def has_just_closed_a_string(cursor: Cursor) -> bool:
-    """The quote that opens a string asks for a list; the one that ends it does not."""
+    """True after a string's closing quote, which unlike its opening quote starts no completion."""
     return cursor.offset == cursor.span.end and cursor.offset - cursor.span.start > 1
 
 
 def needs_other_files(cursor: Cursor) -> bool:
-    if (cursor.spot is Spot.ENTRY or cursor.on_operator_name) and skeletons.has_skeletons(cursor):
-        return False
-    return cursor.spot in (Spot.ENTRY, Spot.ITEM) or (
+    if _names_an_operator(cursor):
+        return features_of(cursor.file).borrows_operators(cursor)
+    return cursor.spot is Spot.ITEM or (
         cursor.spot is Spot.VALUE and cursor.key in ("name", "category")
     )
 
@@ -53,63 +52,66 @@ def needs_other_files(cursor: Cursor) -> bool:
 def complete(
     cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue, config: Config
 ) -> Steps[Completions | None]:
-    file = cursor.file
+    features = features_of(cursor.file)
     if caret := caret_in_string(cursor):
-        if inside := embedded.complete(caret):
-            return _narrowed(cursor, *inside)
+        if (inside := features.complete_in_string(caret)) and inside.insertion:
+            return _narrowed(cursor, inside.insertion, inside.items)
         cursor = caret.cursor
     if cursor.spot is Spot.ENTRY:
-        layout, start = detect_layout(file), start_at(file, cursor.offset)
-        place = start.insertion(layout) if start else insertion.for_object(cursor, layout, 1)
-        typed = start.typed if start else operators.typed_name(cursor)
-        if skeletons.has_skeletons(cursor):
-            items = skeletons.entries(cursor, typed, layout)
-        else:
-            items = yield from operators.entries(cursor, typed, others, catalogue, layout)
-        if file.framework.has_graphs:
-            items = graphs.architectures(cursor, typed, layout) + items
-    elif cursor.spot is Spot.ITEM and graphs.is_in_section(cursor):
-        layout, level = detect_layout(file), len(cursor.parent_path) + 2
-        place = insertion.for_object(cursor, layout, level)
-        items = graphs.whole_nodes(cursor, layout, level)
-    elif (in_node := graphs.in_node(cursor)) is not None:
-        is_item = cursor.spot is Spot.ITEM
-        place = insertion.for_list_item(cursor) if is_item else insertion.for_value(cursor)
-        if place and (category := graphs.category_after_type(cursor)):
-            place = replace(place, span=Span(place.span.start, category.end))
-        items = in_node
-    elif cursor.spot is Spot.ITEM and traits.is_in_traits(cursor):
-        layout, level = detect_layout(file), len(cursor.parent_path) + 2
-        place = insertion.for_object(cursor, layout, level)
-        items = traits.whole_traits(cursor, layout, level)
-    elif cursor.spot is Spot.ITEM:
-        if not members.is_in_member_list(cursor):
-            return None
-        layout, level = detect_layout(file), len(cursor.parent_path) + 2
-        place = insertion.for_object(cursor, layout, level)
-        items = members.whole_members(cursor, others, layout, level)
-    elif cursor.spot is Spot.KEY:
-        place, items = insertion.for_key(cursor), list(keys.keys(cursor))
+        place, items = yield from _entries(cursor, others, catalogue)
+    elif cursor.on_operator_name:
+        place, items = yield from _operator_names(cursor, others, catalogue)
     else:
-        place = insertion.for_value(cursor)
-        if cursor.on_operator_name and skeletons.has_skeletons(cursor):
-            items = skeletons.names(cursor, operators.typed_name(cursor))
-        elif cursor.on_operator_name:
-            items = yield from operators.names(cursor, others, catalogue)
-        elif cursor.on_member_name:
-            items = members.names(cursor, others)
-        else:
-            items = list(values.values(cursor, others, config))
+        place, items = features.complete(cursor) or _inside_entry(cursor, others, config)
     if place is None:
         return None
     items = [place.around(item) for item in items]
-    if cursor.spot is Spot.ENTRY or cursor.on_operator_name:
+    if _names_an_operator(cursor):
         return Completions(place, items, depends_on_typing=True)
     return _narrowed(cursor, place, items)
 
 
+def _names_an_operator(cursor: Cursor) -> bool:
+    return cursor.spot is Spot.ENTRY or cursor.on_operator_name
+
+
+def _entries(cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue) -> Steps[Offer]:
+    file, features = cursor.file, features_of(cursor.file)
+    layout, start = detect_layout(file), start_at(file, cursor.offset)
+    place = start.insertion(layout) if start else insertion.for_object(cursor, layout, 1)
+    typed = start.typed if start else operators.typed_name(cursor)
+    items = features.new_entries(cursor, typed, layout)
+    if features.borrows_operators(cursor):
+        items += yield from operators.entries(cursor, typed, others, catalogue, layout)
+    return Offer(place, items)
+
+
+def _operator_names(
+    cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue
+) -> Steps[Offer]:
+    features, place = features_of(cursor.file), insertion.for_value(cursor)
+    if features.borrows_operators(cursor):
+        return Offer(place, (yield from operators.names(cursor, others, catalogue)))
+    return Offer(place, features.operator_names(cursor, operators.typed_name(cursor)))
+
+
+def _inside_entry(cursor: Cursor, others: list[MetadataFile], config: Config) -> Offer:
+    """Proposes the members, keys and values that the entries of any language can have."""
+    if cursor.spot is Spot.ITEM:
+        if not members.is_in_member_list(cursor):
+            return Offer(None, [])
+        layout, level = detect_layout(cursor.file), len(cursor.parent_path) + 2
+        items = members.whole_members(cursor, others, layout, level)
+        return Offer(insertion.for_object(cursor, layout, level), items)
+    if cursor.spot is Spot.KEY:
+        return Offer(insertion.for_key(cursor), list(keys.keys(cursor)))
+    if cursor.on_member_name:
+        return Offer(insertion.for_value(cursor), members.names(cursor, others))
+    return Offer(insertion.for_value(cursor), list(values.values(cursor, others, config)))
+
+
 def _narrowed(cursor: Cursor, place: Insertion, items: list[Proposal]) -> Completions:
-    """Of too many, the first that fit what is typed, so that typing reaches each of them."""
+    """Caps a long list, keeping what fits the typed text, so that typing reaches every item."""
     if len(items) <= MOST_PROPOSALS:
         return Completions(place, items)
     typed = letters(cursor.file.document.buffer.slice(place.span.start, cursor.offset))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.languages.gguf.completion import families, usual_category
+from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.navigation.referents import declared_type
 from metadata_ls.netron.behaviour.categories import CATEGORIES
 from metadata_ls.netron.behaviour.types import OFFERED_TYPES, describe_type, unaliased
@@ -41,8 +41,6 @@ def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterab
         return ()
     if key.name == "category":
         return _categories(cursor, others, config)
-    if key.name == "family" and cursor.file.framework.has_graphs:
-        return families(cursor)
     if cursor.is_value_of("type", "attribute"):
         return _attribute_types(cursor, config)
     if cursor.is_value_of("type", "slot", "typed"):
@@ -96,7 +94,7 @@ def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> I
     styled = cursor.file.loader.categories or CATEGORIES
     keys = [key for key in dict.fromkeys([*CATEGORIES, *styled]) if key in styled]
     keys += sorted(config.extra_categories.difference(keys))
-    of_type = usual_category(cursor).lower()
+    of_type = features_of(cursor.file).usual_category(cursor).lower()
     for key in sorted(keys, key=lambda key: (key != of_type, -votes[key.capitalize()])):
         name = key.capitalize()
         purpose = CATEGORIES[key].purpose if key in CATEGORIES else "A category of this project."
@@ -116,7 +114,7 @@ def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
     used = _used_types(cursor, ("attributes",))
     enums = {name: one for name, one in (file.loader.types or {}).items() if one.is_enum}
     names = [name for name, _ in used.most_common() if name == cleaned(name)]
-    if not framework.constraint_types:
+    if not file.language.types_are_constraints:
         accepted = file.loader.accepted_types or ()
         names = [name for name in names if name in accepted or not accepted]
         names += accepted or OFFERED_TYPES

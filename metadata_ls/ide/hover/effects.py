@@ -7,6 +7,7 @@ from metadata_ls.netron.behaviour.hiding import (
     why_idle,
 )
 from metadata_ls.netron.frameworks.record import Defaults, Framework, Marker
+from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.netron.operator import SLOT_LISTS, Body, Member
 
@@ -36,7 +37,7 @@ def effects(loader: Loader, body: Body, member: Member) -> list[str]:
         lead = ["Today's Netron ignores it, as it is inside the `schema` wrapper. Once migrated:"]
     elif not loader.is_recent:
         lead = ["In today's Netron, from which the one beside this file may differ:"]
-    if framework.constraint_types:
+    if language_of(framework).types_are_constraints:
         return [*lead, "The text parser reads it, so a change here changes what can be loaded."]
     if member.list_name == "attributes" or not framework.is_positional(member.list_name):
         return [*lead, _matching(framework, member), *_hiding(framework, body, member)]

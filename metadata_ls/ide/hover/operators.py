@@ -32,7 +32,7 @@ def operator_hover(own: Match, elsewhere: Lines, markup: Markup) -> str:
     facts = markup.lines([_signature(own, markup), *_members(own, markup), elsewhere.also_in])
     free = BOX_HEIGHT - height_of(paragraphs([heading, facts]))
     # An architecture is drawn as many nodes, none of which has its name.
-    has_picture = markup.shows_pictures and not file.framework.has_graphs
+    has_picture = markup.shows_pictures and not file.language.entries_are_architectures
     smallest_picture = picture_height(FEWEST_ROWS) if has_picture else 0
     # Two lines of the description matter more than the picture.
     most_height = max(free - smallest_picture, 2 * LINE_HEIGHT + PARAGRAPH_GAP)

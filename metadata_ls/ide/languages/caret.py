@@ -6,7 +6,7 @@ from functools import cached_property
 from metadata_ls.embedded.reading import Reading, Token
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.netron.languages.mlir import FORMAT_KEY, NAMED_LISTS, EntryString, Language
+from metadata_ls.netron.languages.language import EntryString
 from metadata_ls.syntax.tree import Kind, Node
 from metadata_ls.syntax.values import unfinished_text
 from metadata_ls.text.positions import Span
@@ -17,7 +17,7 @@ class Caret:
     cursor: Cursor
     string: EntryString
     source: SourceMap
-    """To offsets in the file."""
+    """Maps offsets in the string's value to offsets in the file."""
 
     @property
     def offset(self) -> int:
@@ -25,7 +25,7 @@ class Caret:
 
     @cached_property
     def reading(self) -> Reading:
-        return self.string.parse(self.cursor.body)
+        return self.cursor.file.language.parse(self.string, self.cursor.body)
 
     @cached_property
     def token(self) -> Token | None:
@@ -33,41 +33,27 @@ class Caret:
 
     @property
     def token_span(self) -> Span:
-        """In the file; without a token, the whole string."""
+        """Where the token stands in the file, or the whole string if the caret is on no token."""
         return self.source.span(self.token.span) if self.token else self.cursor.span
 
 
 def caret_in_string(cursor: Cursor) -> Caret | None:
-    framework = cursor.file.framework
-    if not (framework.has_signatures or framework.constraint_types):
+    """Returns None unless the cursor is inside a string that has a grammar."""
+    language = cursor.file.language
+    if not language.has_strings:
         return None
     cursor = _in_unclosed_string(cursor) or cursor
-    token, language = cursor.token, _language(cursor)
-    if not language or not token or token.kind is not Kind.STRING:
+    token = cursor.token
+    if cursor.spot is not Spot.VALUE or not token or token.kind is not Kind.STRING:
+        return None
+    if not language.holds_string(cursor.body, cursor.path):
         return None
     text = cursor.file.document.text(cursor.segment)
     is_after_string = cursor.offset == cursor.span.end and not _is_unclosed(text, token)
     if cursor.offset == cursor.span.start or is_after_string:
         return None
-    string = EntryString(language, cursor.path, token.value)
+    string = EntryString(cursor.path, token.value)
     return Caret(cursor, string, SourceMap(text, token, cursor.origin))
-
-
-def _language(cursor: Cursor) -> Language | None:
-    if cursor.spot is not Spot.VALUE:
-        return None
-    if cursor.file.framework.has_signatures:
-        return Language.SIGNATURE if cursor.on_operator_name else None
-    if cursor.path == cursor.body.path(FORMAT_KEY):
-        return Language.ASSEMBLY_FORMAT
-    member = cursor.member
-    if (
-        member
-        and member.list_name in (*NAMED_LISTS, "traits")
-        and cursor.path == member.path("type")
-    ):
-        return Language.CONSTRAINT
-    return None
 
 
 def _is_unclosed(text: str, string: Node) -> bool:
@@ -75,9 +61,10 @@ def _is_unclosed(text: str, string: Node) -> bool:
 
 
 def _in_unclosed_string(cursor: Cursor) -> Cursor | None:
-    """A string without its closing quote is taken to end before blanks, commas and colons.
+    """Moves the cursor into a string that is being typed and has no closing quote yet.
 
-    While one is being typed, those before the cursor belong to it.
+    The JSON parser ends such a string before any final blanks, commas and colons. Those that stand
+    before the cursor do belong to it.
     """
     if cursor.token or not cursor.parent or not cursor.segment.broken:
         return None

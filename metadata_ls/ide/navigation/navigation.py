@@ -1,15 +1,11 @@
-"""Definitions and references."""
+"""Finds the definition of what the cursor is on, and its references."""
 
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.ide.embedded import navigation as embedded
-from metadata_ls.ide.embedded.members import member_uses
-from metadata_ls.ide.languages.gguf import words as graphs
+from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.navigation.equivalents import named_member, ranked
 from metadata_ls.ide.navigation.referents import declared_type, named_attribute, type_variable
-from metadata_ls.ide.sites import Site, member_site, operator_site
+from metadata_ls.ide.sites import Site, Target, member_site, operator_site
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.languages.gguf import graph_nodes
-from metadata_ls.netron.loader import Location
 from metadata_ls.netron.operator import (
     ALL_MEMBER_LISTS,
     ATTRIBUTE_REFERENCES,
@@ -24,10 +20,6 @@ from metadata_ls.workspace.matches import Match, referred, relatives
 MOST_REFERENCES = 5000
 
 
-Target = Site | Location
-"""In a metadata file, or in the JavaScript or CSS beside it."""
-
-
 def needs_other_files(cursor: Cursor) -> bool:
     return cursor.spot is Spot.VALUE and cursor.key == "name"
 
@@ -36,10 +28,10 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
     file, operator = cursor.file, cursor.operator
     if operator is None or cursor.token is None or cursor.spot is not Spot.VALUE:
         return []
-    if target := embedded.definition(cursor):
+    if target := features_of(file).definition(cursor):
         return [target]
     if (member := named_member(cursor)) or cursor.on_operator_name:
-        return [one.site for one in ranked(Match(file, operator), member, others)]
+        return [equivalent.site for equivalent in ranked(Match(file, operator), member, others)]
     if cursor.key == "category":
         styled = (file.loader.categories or {}).get(cursor.text.lower())
         return [file.loader.locate(styled.source)] if styled else []
@@ -62,19 +54,28 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
 
 
 def versions(file: MetadataFile, operator: Operator) -> list[Operator]:
-    """The entries that describe this operator, itself included."""
+    """Lists the entries for all versions of an operator, including the given one."""
     named = file.by("name")[operator.lookup_name(file.framework)]
-    return [one for one in named if not file.framework.has_modules or one.module == operator.module]
+    return [
+        other
+        for other in named
+        if not file.framework.has_modules or other.module == operator.module
+    ]
 
 
 def local_uses(cursor: Cursor) -> list[JsonPath]:
-    """For an attribute or type variable: its declaration, then what refers to it in the entry."""
+    """Finds the declaration of an attribute or type variable, and then its uses in the entry."""
     body, name = cursor.body, cursor.text
     # A key that is absent reads as "", but refers to nothing.
     slots = body.members(*SLOT_LISTS) if name else []
     declared = cursor.member if cursor.is_value_of("name", "attribute") else named_attribute(cursor)
     if declared:
-        uses = [s.path(key) for s in slots for key in ATTRIBUTE_REFERENCES if s.text(key) == name]
+        uses = [
+            slot.path(key)
+            for slot in slots
+            for key in ATTRIBUTE_REFERENCES
+            if slot.text(key) == name
+        ]
         return [declared.path("name"), *uses]
     if variable := type_variable(cursor):
         uses = [slot.path("type") for slot in slots if slot.type == name]
@@ -87,29 +88,28 @@ def references(
     cursor: Cursor, others: list[MetadataFile], with_declaration: bool
 ) -> Steps[list[Site]]:
     file, operator, name = cursor.file, cursor.operator, cursor.text
-    if word := graphs.word_at(cursor):
-        return graphs.uses(cursor, word)[:MOST_REFERENCES]
+    if (sites := features_of(file).references(cursor, with_declaration)) is not None:
+        return sites[:MOST_REFERENCES]
     if operator is None or not name or cursor.spot is not Spot.VALUE:
         return []
     member = named_member(cursor)
     if cursor.on_operator_name and not member:
         named = file.by("name")[operator.lookup_name(file.framework)]
         sites = [
-            operator_site(file, one) for one in named if with_declaration or one is not operator
+            operator_site(file, other)
+            for other in named
+            if with_declaration or other is not operator
         ]
         for match in referred(file, operator, others):
-            sites += [operator_site(match.file, one) for one in versions(*match)]
+            sites += [operator_site(match.file, version) for version in versions(*match)]
         return sites[:MOST_REFERENCES]
-    named_here = member_uses(cursor)
-    if named_here and named_here.is_on_mention:
-        return [Site(file, span) for span in named_here.spans(with_declaration)]
     if member:
         own = Match(file, operator)
         sites = [member_site(own, member)] if with_declaration else []
         sites += [operator_site(file, operator, path) for path in local_uses(cursor)[1:]]
-        sites += [Site(file, span) for span in (named_here.mentions if named_here else ())]
+        sites += [Site(file, span) for span in features_of(file).mentions(cursor)]
         same = relatives(file, operator, others).member_everywhere(own, member)
-        return sites + [member_site(*one) for one in same[:MOST_REFERENCES]]
+        return sites + [member_site(*equivalent) for equivalent in same[:MOST_REFERENCES]]
     if paths := local_uses(cursor):
         return [operator_site(file, operator, path) for path in paths[not with_declaration :]]
     sites = []
@@ -122,9 +122,11 @@ def references(
 
 
 def _uses(file: MetadataFile, operator: Operator, key: str, name: str) -> list[JsonPath]:
+    """Finds where an entry has this `type` or `category`."""
+    if (paths := features_of(file).uses_in_entry(file, operator, key, name)) is not None:
+        return paths
     body = file.body(operator)
-    if file.framework.has_graphs:
-        return [(*one.path, key) for one in graph_nodes(body) if one.text(key) == name]
     if key == "category":
         return [body.path(key)] if operator.category.lower() == name.lower() else []
-    return [one.path(key) for one in body.members(*ALL_MEMBER_LISTS) if one.text(key) == name]
+    members = body.members(*ALL_MEMBER_LISTS)
+    return [member.path(key) for member in members if member.text(key) == name]

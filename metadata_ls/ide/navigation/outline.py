@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from metadata_ls.embedded.pytorch.signature_name import signature_name
+from metadata_ls.ide.languages.table import features_of
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
 from metadata_ls.syntax.segment import Role, Segment
@@ -14,7 +14,8 @@ from metadata_ls.text.display import counted, printable, shortened
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
 
-# Past these, an answer has only the entries: editors stall on more, and ask after every edit.
+# Beyond these limits an answer leaves out what is inside the entries. Editors ask again after
+# every edit, and would stall on a longer answer.
 MOST_SYMBOLS = 20_000
 _LARGEST_FOLDED_IN_DEPTH = 1024 * 1024
 
@@ -23,14 +24,14 @@ class Symbol(NamedTuple):
     name: str
     detail: str
     list_name: str
-    """Empty for an operator."""
+    """The list that holds a member, or an empty string for an operator."""
     span: Span
     name_span: Span
     children: list["Symbol"]
 
 
 class _Shape(NamedTuple):
-    """Within the segment."""
+    """The members and brackets of one entry, with spans from the start of its segment."""
 
     members: list[Symbol]
     containers: list[Span]
@@ -74,8 +75,8 @@ def operator_symbol(file: MetadataFile, operator: Operator) -> Symbol:
 
 
 def outline(file: MetadataFile) -> Steps[list[Symbol]]:
-    """Every operator; their members too, unless that makes too many."""
-    operators = [one for one in file.operators if isinstance(one.entry.value, dict)]
+    """Lists every operator with its members, or without them if that would be too many."""
+    operators = [operator for operator in file.operators if isinstance(operator.entry.value, dict)]
     total = len(operators)
     for operator in operators:
         if total <= MOST_SYMBOLS:
@@ -89,17 +90,13 @@ def outline(file: MetadataFile) -> Steps[list[Symbol]]:
             symbol.children.append(member._replace(span=span, name_span=name_span))
         symbols.append(symbol)
         yield
-    return list(_under_their_operators(symbols)) if file.framework.has_signatures else symbols
+    return list(_grouped(file, symbols))
 
 
-def _under_their_operators(symbols: list[Symbol]) -> Iterator[Symbol]:
-    """Only neighbours are grouped, as a symbol's range must hold its children and no others."""
-
-    def operator_of(symbol: Symbol) -> str:
-        name = signature_name(symbol.name)
-        return name.qualified if name else ""
-
-    for operator, run in groupby(symbols, operator_of):
+def _grouped(file: MetadataFile, symbols: list[Symbol]) -> Iterator[Symbol]:
+    """Gathers overloads that are neighbours, as a symbol's range must hold only its children."""
+    features = features_of(file)
+    for operator, run in groupby(symbols, lambda symbol: features.outline_group(symbol.name)):
         overloads = list(run)
         if not operator or len(overloads) == 1:
             yield from overloads
@@ -110,7 +107,7 @@ def _under_their_operators(symbols: list[Symbol]) -> Iterator[Symbol]:
 
 
 def folds(file: MetadataFile) -> Steps[list[Span]]:
-    """Containers from bracket to bracket: all the entries, then what is inside them."""
+    """Lists what can be folded: first all entries, then the lists and objects inside them."""
     document = file.document
     spans = [document.span(entry) for entry in document.entries]
     for entry in document.entries if len(document.buffer) <= _LARGEST_FOLDED_IN_DEPTH else ():
@@ -122,7 +119,7 @@ def folds(file: MetadataFile) -> Steps[list[Span]]:
 
 
 def selections(file: MetadataFile, offset: int) -> list[Span]:
-    """Ever wider spans around the offset."""
+    """Lists ever wider spans around the offset, through which an editor expands a selection."""
     document = file.document
     segment = document.segment_at(offset)
     origin = document.origin(segment)
@@ -133,17 +130,19 @@ def selections(file: MetadataFile, offset: int) -> list[Span]:
         spans.append(node.span.shifted(origin))
         if node.kind is Kind.STRING and node.start < local < node.end:
             spans.append(Span(node.start + 1, node.end - 1).shifted(origin))
-        pair = next((one for one in node.pairs if one.span.start <= local <= one.span.end), None)
+        pair = next(
+            (pair for pair in node.pairs if pair.span.start <= local <= pair.span.end), None
+        )
         if pair:
             spans.append(pair.span.shifted(origin))
             node = pair.key if local <= pair.key.end else pair.value
         else:
-            node = next((one for one in node.items if one.start <= local <= one.end), None)
+            node = next((item for item in node.items if item.start <= local <= item.end), None)
     return list(dict.fromkeys(reversed(spans)))
 
 
 def slot_numbers(file: MetadataFile, within: Span) -> Steps[list[tuple[int, int]]]:
-    """The offset and position of each attribute, where the position is its meaning."""
+    """Gives each attribute's offset and number, if the loader matches attributes by number."""
     document, numbers = file.document, []
     if not file.framework.attribute_names_are_labels:
         return []

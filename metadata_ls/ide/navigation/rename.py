@@ -1,33 +1,18 @@
 """Renaming within one file."""
 
-import re
-from typing import NamedTuple
-
-from metadata_ls.embedded.pytorch.signature import parse_signature
-from metadata_ls.embedded.pytorch.signature_name import before_arguments, is_meant_as_signature
-from metadata_ls.embedded.reading import Effect, Part, SlipKind
+from metadata_ls.embedded.pytorch.signature_name import before_arguments
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.ide.embedded.members import MemberUses, member_uses
-from metadata_ls.ide.languages.caret import Caret, caret_in_string
+from metadata_ls.ide.languages.features import Renamable, RenameError
+from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.navigation.navigation import local_uses, versions
 from metadata_ls.netron.keys import list_name
-from metadata_ls.netron.languages.mlir import entry_strings, source_map
-from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Operator
+from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.syntax.tree import Kind
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.positions import Span
-
-
-class RenameError(Exception):
-    """The message says why the rename is refused."""
-
-
-class Renamable(NamedTuple):
-    span: Span
-    name: str
 
 
 def prepare_rename(cursor: Cursor) -> Renamable | None:
@@ -40,23 +25,19 @@ def prepare_rename(cursor: Cursor) -> Renamable | None:
     used = cursor.file.document.tree(cursor.segment).find(cursor.path)
     if not used or used.span != token.span:
         raise RenameError("A repeated key replaces this value; remove one of them first.")
-    if uses := member_uses(cursor):
-        return Renamable(uses.at_cursor, uses.name) if uses.name else None
-    if caret := _among_arguments(cursor):
-        word = caret.token
-        is_name = word and word.part is Part.ARGUMENT
-        return Renamable(caret.token_span, word.text) if word and is_name else None
+    if (features := features_of(cursor.file)).renames(cursor):
+        return features.renamable(cursor)
     if cursor.on_operator_name and operator.name:
         name = operator.lookup_name(cursor.file.framework)
         # The argument list of a PyTorch signature stays.
-        source = source_map(cursor.file, cursor.segment, cursor.path, cursor.origin)
+        source = cursor.file.source_map(cursor.segment, cursor.path, cursor.origin)
         return Renamable(source.span(Span(0, len(name))), name)
     is_renamable = cursor.on_member_name or local_uses(cursor)
     return Renamable(Span(start, end), cursor.text) if is_renamable else None
 
 
 def rename(cursor: Cursor, new_name: str) -> list[Edit]:
-    """Raises RenameError."""
+    """Returns the edits that rename the name at the cursor, or raises RenameError."""
     renamable, operator = prepare_rename(cursor), cursor.operator
     if not renamable or not operator:
         raise RenameError("Only operators, their members and type variables can be renamed.")
@@ -66,48 +47,16 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
         )
     if new_name == renamable.name:
         return []
-    if uses := member_uses(cursor):
-        return _rename_mlir_member(cursor, uses, new_name)
-    if caret := _among_arguments(cursor):
-        return _rename_argument(caret, new_name)
+    if (features := features_of(cursor.file)).renames(cursor):
+        return features.rename(cursor, new_name)
     if cursor.on_operator_name:
         return _rename_operator(cursor, operator, new_name)
     paths = local_uses(cursor) or [cursor.path]
     siblings, key = list_name(paths[0]), str(paths[0][-1])
-    if any(one.text(key) == new_name for one in cursor.body.members(siblings)):
+    if any(sibling.text(key) == new_name for sibling in cursor.body.members(siblings)):
         raise RenameError(f"This operator already has {shown(new_name)} in its {siblings}.")
     editor = EntryEditor(cursor.file, operator.entry)
     return [edit for path in paths for edit in editor.set_value(path, new_name)]
-
-
-def _rename_mlir_member(cursor: Cursor, uses: MemberUses, new_name: str) -> list[Edit]:
-    """All members share one namespace, which the assembly format and the traits use."""
-    body = cursor.body
-    if not re.fullmatch(r"\w+", new_name, re.ASCII):
-        raise RenameError(f"An assembly format cannot refer to {shown(new_name)}.")
-    if uses.member and any(one.name == new_name for one in body.members(*ALL_MEMBER_LISTS)):
-        raise RenameError(f"This operator already has a member {shown(new_name)}.")
-    for string in entry_strings(cursor.file.framework, body):
-        slips = string.parse(body).slips if uses.name in string.text else []
-        if any(one.kind is SlipKind.SYNTAX and one.effect is Effect.THROWS for one in slips):
-            raise RenameError("A slip in the format or a trait may hide a use; repair it first.")
-    return [Edit(*span, new_name) for span in uses.spans()]
-
-
-def _among_arguments(cursor: Cursor) -> Caret | None:
-    caret = caret_in_string(cursor) if cursor.on_operator_name else None
-    return caret if caret and caret.offset > len(before_arguments(caret.string.text)) else None
-
-
-def _rename_argument(caret: Caret, new_name: str) -> list[Edit]:
-    if not (new_name.isascii() and new_name.isidentifier()):
-        raise RenameError(f"A signature cannot hold the name {shown(new_name)}.")
-    signature = parse_signature(caret.string.text)
-    for siblings in (signature.arguments, signature.results):
-        is_here = caret.token and any(one.name_span == caret.token.span for one in siblings)
-        if is_here and any(one.name == new_name for one in siblings):
-            raise RenameError(f"This signature already has {shown(new_name)}.")
-    return [Edit(*caret.token_span, new_name)]
 
 
 def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[Edit]:
@@ -121,23 +70,19 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
             raise RenameError(
                 f"{shown(new_name)} already exists on line {line}; one would replace the other."
             )
-    if framework.has_signatures and _spoils(operator.name, new_name + operator.name[len(old) :]):
+    if features_of(file).spoils_name(operator.name, new_name + operator.name[len(old) :]):
         raise RenameError(f"{shown(new_name)} would leave a signature that Netron cannot read.")
-    # Renaming is how a duplicate is told apart from its twin, so a twin keeps its name.
+    # A duplicate of this entry keeps its name, since renaming is how the two are told apart.
     own_key = operator.key(framework)
-    renamed = [v for v in versions(file, operator) if v is operator or v.key(framework) != own_key]
+    renamed = [
+        version
+        for version in versions(file, operator)
+        if version is operator or version.key(framework) != own_key
+    ]
     return [
         edit
-        for one in renamed
-        for edit in EntryEditor(file, one.entry).set_value(
-            file.body(one).path("name"), new_name + one.name[len(old) :]
+        for version in renamed
+        for edit in EntryEditor(file, version.entry).set_value(
+            file.body(version).path("name"), new_name + version.name[len(old) :]
         )
     ]
-
-
-def _spoils(old: str, new: str) -> bool:
-    before, after = (
-        len(parse_signature(name).slips) if is_meant_as_signature(name) else 0
-        for name in (old, new)
-    )
-    return after > before

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.embedded.navigation import highlights
+from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.navigation import navigation
 from metadata_ls.ide.sites import Site
 from metadata_ls.lsp.documents import OpenDocument, to_range
@@ -63,5 +63,5 @@ async def _highlights(
     kinds = types.DocumentHighlightKind
     return [
         {"range": document.range(span), "kind": kinds.Write if is_declaration else kinds.Read}
-        for span, is_declaration in highlights(cursor)
+        for span, is_declaration in features_of(cursor.file).highlights(cursor)
     ] or None

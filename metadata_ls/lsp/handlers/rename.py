@@ -4,6 +4,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.languages.features import RenameError
 from metadata_ls.ide.navigation import rename
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.handlers.adapters import at_cursor
@@ -22,7 +23,7 @@ async def _prepare_rename(
 ) -> Json | None:
     try:
         found = rename.prepare_rename(cursor)
-    except rename.RenameError as error:
+    except RenameError as error:
         raise _failed(error) from None
     return {"range": document.range(found.span), "placeholder": found.name} if found else None
 
@@ -33,7 +34,7 @@ async def _rename(
 ) -> Json:
     try:
         return server.workspace_edit(document, rename.rename(cursor, params.new_name))
-    except rename.RenameError as error:
+    except RenameError as error:
         raise _failed(error) from None
 
 

@@ -86,10 +86,9 @@ async def _range(
 
 
 def _tokens(document: OpenDocument, segments: Iterator[Segment]) -> Steps[Json]:
-    framework = document.file.framework
     entries: dict[Segment, _Encoded] = {}
     room = 5 * MOST_TOKENS
-    for segment in segments if framework.has_signatures or framework.constraint_types else ():
+    for segment in segments if document.file.language.has_strings else ():
         if segment not in _ENCODED:
             _ENCODED[segment] = _encoded(document, segment)
             yield

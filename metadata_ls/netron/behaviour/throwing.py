@@ -4,13 +4,13 @@ from typing import Any
 
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER, key_at, list_name, shape_at
+from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.operator import Body
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_truthy, value_at
 
 # Their description and summary go through the Markdown parser, which takes only strings.
 _MARKDOWN_HOLDERS = ("operator", "attribute", "slot", "reference")
-_TYPED_SLOTS = ("operands", "results")
 
 
 def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> bool:
@@ -26,8 +26,11 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
         return framework.throws_without_name or is_found_by_number
     if not framework.reads_entry_key(body.text("name"), str(path[0])):
         return False
-    if framework.has_graphs != (path[0] == "graph"):
+    language = language_of(framework)
+    if not language.draws_from(str(path[0])):
         return False
+    if (verdict := language.throws_on(path, value)) is not None:
+        return verdict
     if isinstance(path[-1], int):
         return _item_throws(framework, list_name(path), shape_at(path), value)
     key, holder = path[-1], shape_at(path[:-1])
@@ -47,16 +50,12 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
         return True
     if key in ("description", "summary"):
         return is_truthy(value) and holder in _MARKDOWN_HOLDERS
-    if key == "category":
-        return is_truthy(value)
-    return key == "assemblyFormat" and framework.constraint_types and is_truthy(value)
+    return key == "category" and is_truthy(value)
 
 
 def _list_throws(framework: Framework, key: str, value: Any) -> bool:
     if key == "allowed_type_strs":
         return True
-    if key == "results" and framework.constraint_types:
-        return value is not None
     lists = framework.lists_throwing_on_text if isinstance(value, str) else framework.walked_lists
     return is_truthy(value) and key in lists
 
@@ -68,10 +67,8 @@ def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any
         return True
     if owner == "tensors":
         return not isinstance(value, list)
-    if owner in _TYPED_SLOTS:
-        return framework.constraint_types
     if value is None:
-        return shape not in (None, "typed") and (shape != "trait" or framework.constraint_types)
+        return shape not in (None, "typed", "trait")
     return shape == "attribute" and framework.nameless_attribute_throws and is_truthy(value)
 
 
@@ -82,8 +79,6 @@ def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
 
 
 def _type_throws(framework: Framework, owner: str, holder: str | None, value: Any) -> bool:
-    if framework.constraint_types:
-        return owner in _TYPED_SLOTS or (is_truthy(value) and owner != "successors")
     if not is_truthy(value):
         return holder == "attribute" and framework.null_type_throws
     if holder == "attribute":
@@ -94,6 +89,6 @@ def _type_throws(framework: Framework, owner: str, holder: str | None, value: An
 
 def throws_without_entry(framework: Framework, body: Body) -> bool:
     """Whether a model with this operator fails to open when its entry is not found."""
-    if framework.constraint_types:
-        return bool(body.text("assemblyFormat"))
+    if language_of(framework).needs_entry(body):
+        return True
     return framework.needs_every_attribute and bool(body.members("attributes"))

@@ -1,4 +1,4 @@
-"""The ways in which Netron's loaders differ. `frameworks.py` says which loader has which."""
+"""The ways in which Netron's loaders differ. `table.py` says which loader has which."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -7,6 +7,18 @@ from typing import Any, NamedTuple
 
 from metadata_ls.embedded.pytorch.signature_name import before_arguments
 from metadata_ls.netron.frameworks.schema_shape import SchemaShape
+
+
+class LanguageName(Enum):
+    """What the entries hold beyond names and lists. Each layer has a table with code for each."""
+
+    PLAIN = auto()
+    GGUF = auto()
+    """An entry is a model architecture, whose ``graph`` lists its blocks."""
+    MLIR = auto()
+    """Types are TableGen constraints, and an assembly format and traits refer to the members."""
+    PYTORCH = auto()
+    """An operator's name goes on with its arguments and results."""
 
 
 class Identity(Enum):
@@ -131,6 +143,8 @@ class Framework:
     """As in ``NAME-metadata.json``; empty for a framework of which nothing is known."""
     is_known: bool = True
     """False where the other fields are only guesses, so that no message may rest on them."""
+    language: LanguageName = LanguageName.PLAIN
+    """What the entries hold beyond names and lists of members."""
 
     # Keys
     own_keys: frozenset[str] = frozenset()
@@ -149,8 +163,6 @@ class Framework:
     """An operator shares its number with the one whose name has this prefix more."""
     describes_operators: bool = True
     """Entries are operators, which may have equivalents in other frameworks."""
-    has_graphs: bool = False
-    """An entry is a model architecture, whose ``graph`` lists its blocks."""
 
     # Which entry is chosen
     identity: Identity = Identity.NAME
@@ -259,8 +271,6 @@ class Framework:
     """A list's ``size`` names the parameter that holds its length; the loader throws without."""
     own_types: str | None = None
     """A pattern for further type names that are normal here."""
-    constraint_types: bool = False
-    """Types are TableGen constraints, and an assembly format and traits refer to the members."""
     unfinished_dialects: frozenset[str] = frozenset()
     """Those in which Netron's own file has `custom<...>` directives that its loader lacks."""
     integer_type: str = "int32"
@@ -307,20 +317,16 @@ class Framework:
 
         mlir finds attributes by name, but decodes bytecode by walking their sorted list.
         """
-        return self.is_positional(list_name) or self.constraint_types
+        return self.is_positional(list_name) or self.language is LanguageName.MLIR
 
     def reads_entry_key(self, name: str, key: str) -> bool:
         """Of an entry whose name is a signature, the loader takes only the category."""
-        return key in ("name", "category") or not (self.has_signatures and "(" in name)
+        has_arguments = self.identity is Identity.NAME_BEFORE_SIGNATURE and "(" in name
+        return key in ("name", "category") or not has_arguments
 
     def lookup_name(self, name: str) -> str:
         """The part of an entry's name by which the loader finds it."""
-        return before_arguments(name) if self.has_signatures else name
-
-    @cached_property
-    def has_signatures(self) -> bool:
-        """Whether an operator's name goes on with its arguments and results."""
-        return self.identity is Identity.NAME_BEFORE_SIGNATURE
+        return before_arguments(name) if self.identity is Identity.NAME_BEFORE_SIGNATURE else name
 
     @cached_property
     def is_versioned(self) -> bool:

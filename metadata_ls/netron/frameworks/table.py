@@ -10,6 +10,7 @@ from metadata_ls.netron.frameworks.record import (
     Framework,
     Generator,
     Identity,
+    LanguageName,
     Looseness,
     Marker,
     Order,
@@ -268,12 +269,12 @@ _RECORDS = (
     Framework("flux"),
     Framework(
         "gguf",
+        language=LanguageName.GGUF,
         loader_signs=_set("QuantizationType n_tensors general.architecture"),
         shows_identifier=False,
         own_keys=_set("family graph"),
         absent_keys=_set("attributes inputs outputs category"),
         describes_operators=False,
-        has_graphs=True,
         generator=Generator("gguf-script.js", _set("tensors")),
         style=Style.BRACELESS_INLINE,
         walked_lists=_set("input blocks output tensors"),
@@ -329,6 +330,7 @@ _RECORDS = (
     Framework("mindir", labelled_lists=()),
     Framework(
         "mlir",
+        language=LanguageName.MLIR,
         loader_signs=_set("assemblyFormat TokenType"),
         shows_identifier=False,
         own_keys=_set(
@@ -338,7 +340,6 @@ _RECORDS = (
         absent_keys=_set("inputs outputs"),
         input_list="operands",
         throws_without_name=True,
-        constraint_types=True,
         unfinished_dialects=_set("cir mhlo test tfrt_test ttcore vifrt"),
         generator=Generator("mlir-script.js", keeps=_set("category"), keeps_unknown=True),
         style=Style.NAME_AND_TYPE_INLINE,
@@ -545,6 +546,7 @@ _RECORDS = (
     ),
     Framework(
         "pytorch",
+        language=LanguageName.PYTORCH,
         loader_signs=_set("serialized_model_tensor parameter_buffers"),
         shows_identifier=False,
         class_packages=("torch.nn.", "torch.ao.nn."),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from metadata_ls.netron.languages.language import Language
 from metadata_ls.netron.operator import Body
 from metadata_ls.syntax.tree import JsonPath
 
@@ -16,6 +17,21 @@ FAMILIES = (
 """The values of `family` in Netron 9.3.8, the most used first."""
 
 
+class Gguf(Language):
+    entries_are_architectures = True
+
+    def inner_categories(self, body: Body) -> Iterator[tuple[JsonPath, str]]:
+        for node in graph_nodes(body):
+            if isinstance(category := node.fields.get("category"), str):
+                yield (*node.path, "category"), category
+
+    def required_fields(self) -> dict[str, Any]:
+        return {"graph": {section: [] for section in SECTIONS}}
+
+    def draws_from(self, key: str) -> bool:
+        return key == "graph"
+
+
 class Word(NamedTuple):
     """A node's ``name``, its ``type``, or one of its ``tensors``."""
 
@@ -26,7 +42,7 @@ class Word(NamedTuple):
 class GraphNode(NamedTuple):
     path: JsonPath
     part: str
-    """One of PARTS, or empty for the graph's own sections."""
+    """The encoder or decoder that holds the node, or empty if the graph holds it directly."""
     section: str
     fields: dict[str, Any]
 
@@ -53,7 +69,7 @@ class GraphNode(NamedTuple):
 
 
 def graph_nodes(body: Body) -> list[GraphNode]:
-    """In the order in which the loader registers them, so that a later one replaces an earlier."""
+    """Lists the nodes in the order in which the loader reads them. A later namesake wins."""
     graph = body.fields.get("graph")
     if not isinstance(graph, dict):
         return []

@@ -1,63 +1,70 @@
-"""Which strings of an entry hold a language, and how its members' names occur in them."""
+"""MLIR's entries, whose members have constraints and are named in a format and in traits."""
 
 from collections.abc import Iterator
-from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from metadata_ls.embedded.mlir.assembly_format import parse_format
 from metadata_ls.embedded.mlir.constraint import parse_constraint
-from metadata_ls.embedded.pytorch.signature import parse_signature
-from metadata_ls.embedded.pytorch.signature_name import is_meant_as_signature
 from metadata_ls.embedded.reading import Part, Reading
-from metadata_ls.embedded.source_map import SourceMap
-from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.keys import list_name, shape_at
+from metadata_ls.netron.languages.language import EntryString, Language
 from metadata_ls.netron.operator import Body
-from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import is_truthy
 from metadata_ls.text.positions import Span
 
 FORMAT_KEY = "assemblyFormat"
 NAMED_LISTS = ("operands", "results", "attributes", "regions", "successors")
-"""The members of an MLIR operator, which share one namespace."""
+"""The lists of an MLIR operator's members, which all share one namespace."""
+_CONSTRAINED_LISTS = (*NAMED_LISTS, "traits")
+_VALUE_LISTS = ("operands", "results")
 
 
-class Language(Enum):
-    SIGNATURE = auto()
-    ASSEMBLY_FORMAT = auto()
-    CONSTRAINT = auto()
+class Mlir(Language):
+    has_strings = True
+    types_are_constraints = True
+    linked_lists = NAMED_LISTS
 
-
-class EntryString(NamedTuple):
-    language: Language
-    path: JsonPath
-    text: str
-
-    def parse(self, body: Body) -> Reading:
-        if self.language is Language.SIGNATURE:
-            return parse_signature(self.text)
-        if self.language is Language.CONSTRAINT:
-            return parse_constraint(self.text)
-        return parse_format(self.text, member_names(body))
-
-
-def entry_strings(framework: Framework, body: Body) -> Iterator[EntryString]:
-    if framework.has_signatures and is_meant_as_signature(name := body.text("name")):
-        yield EntryString(Language.SIGNATURE, body.path("name"), name)
-    if framework.constraint_types:
-        for member in body.members(*NAMED_LISTS, "traits"):
+    def strings(self, body: Body) -> Iterator[EntryString]:
+        for member in body.members(*_CONSTRAINED_LISTS):
             if isinstance(member.fields.get("type"), str):
-                yield EntryString(Language.CONSTRAINT, member.path("type"), member.type)
+                yield EntryString(member.path("type"), member.type)
         if isinstance(text := body.fields.get(FORMAT_KEY), str):
-            yield EntryString(Language.ASSEMBLY_FORMAT, body.path(FORMAT_KEY), text)
+            yield EntryString(body.path(FORMAT_KEY), text)
+
+    def holds_string(self, body: Body, path: JsonPath) -> bool:
+        if member := body.member_at(path):
+            return member.list_name in _CONSTRAINED_LISTS and path == member.path("type")
+        return path == body.path(FORMAT_KEY)
+
+    def parse(self, string: EntryString, body: Body) -> Reading:
+        if is_format(string):
+            return parse_format(string.text, member_names(body))
+        return parse_constraint(string.text)
+
+    def throws_on(self, path: JsonPath, value: Any) -> bool | None:
+        owner = list_name(path)
+        if isinstance(path[-1], int):
+            is_null_trait = value is None and shape_at(path) == "trait"
+            return True if owner in _VALUE_LISTS or is_null_trait else None
+        if path[-1] == "type":
+            return owner in _VALUE_LISTS or (is_truthy(value) and owner != "successors")
+        if path == ("results",):
+            return value is not None
+        if path == (FORMAT_KEY,):
+            return is_truthy(value)
+        return None
+
+    def needs_entry(self, body: Body) -> bool:
+        return bool(body.text(FORMAT_KEY))
 
 
-def source_map(file: MetadataFile, entry: Segment, path: JsonPath, origin: int = 0) -> SourceMap:
-    """For the string at a path. Offsets in the source count from the segment, plus ``origin``."""
-    node = file.document.tree(entry).find(path)
-    if node is None:
-        raise KeyError(path)
-    return SourceMap(file.document.text(entry), node, origin)
+MLIR = Mlir()
+
+
+def is_format(string: EntryString) -> bool:
+    """True for the assembly format, and false for the constraint of a member or trait."""
+    return string.path[-1] == FORMAT_KEY
 
 
 def dialect_of(operator: str) -> str:
@@ -65,25 +72,31 @@ def dialect_of(operator: str) -> str:
 
 
 def member_names(body: Body) -> dict[str, set[str]]:
-    return {key: body.member_names(key) - {""} for key in NAMED_LISTS}
+    """Returns the names in each list to which an assembly format or trait can refer."""
+    names: dict[str, set[str]] = {key: set() for key in NAMED_LISTS}
+    for member in body.members(*NAMED_LISTS):
+        if member.name:
+            names[member.list_name].add(member.name)
+    return names
 
 
 class Mention(NamedTuple):
-    """A member's name in the assembly format or a trait."""
+    """One use of a member's name in the assembly format or a trait."""
 
     name: str
     path: JsonPath
     span: Span
-    """Within the string's value."""
+    """Where the name stands, counted within the string's value."""
 
 
-def mentions(framework: Framework, body: Body) -> list[Mention]:
+def mentions(body: Body) -> list[Mention]:
+    """Finds every place where the entry's format or traits name a member."""
     declared, found = set().union(*member_names(body).values()), []
-    for string in entry_strings(framework, body):
+    for string in MLIR.strings(body):
         is_trait = "traits" in string.path
-        if not is_trait and string.language is not Language.ASSEMBLY_FORMAT:
+        if not is_trait and not is_format(string):
             continue
-        for part, span, text in string.parse(body).tokens:
+        for part, span, text in MLIR.parse(string, body).tokens:
             if part is Part.MEMBER:
                 found.append(Mention(text, string.path, span))
             elif is_trait and part is Part.STRING and text[1:-1] in declared:

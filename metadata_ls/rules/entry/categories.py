@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.netron.behaviour.categories import CATEGORIES
-from metadata_ls.netron.languages.gguf import graph_nodes
 from metadata_ls.rules.entry.whitespace import STRAY_WHITESPACE
 from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key
 from metadata_ls.syntax.tree import JsonPath
@@ -36,9 +35,8 @@ def check_categories(subject: Subject) -> Iterator[Finding]:
     fields = subject.body.fields
     if isinstance(category := fields.get("category"), str):
         yield from _check(subject, subject.body.path("category"), category)
-    for node in graph_nodes(subject.body) if subject.framework.has_graphs else ():
-        if isinstance(category := node.fields.get("category"), str):
-            yield from _check(subject, (*node.path, "category"), category)
+    for path, category in subject.file.language.inner_categories(subject.body):
+        yield from _check(subject, path, category)
 
 
 def _check(subject: Subject, path: JsonPath, category: str) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.netron.behaviour.types import is_prose_type
-from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.frameworks.record import Framework, LanguageName
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.entry.whitespace import is_looked_up
 from metadata_ls.rules.pytorch.signatures import check_signature
@@ -38,7 +38,7 @@ def check_operator_name(subject: Subject) -> Iterator[Finding]:
     name = subject.operator.lookup_name(subject.framework)
     if " " in name and name == cleaned(name) and " " in _TEMPLATE_ARGUMENTS.sub("", name):
         # A lost `(` makes a phrase of the arguments, and is reported as what it is.
-        if subject.framework.has_signatures and any(check_signature(subject)):
+        if subject.framework.language is LanguageName.PYTORCH and any(check_signature(subject)):
             return
         message = (
             f"The name {shown(name)} is a phrase, so no operator matches it. Use its real name."
@@ -53,7 +53,7 @@ def check_members(subject: Subject) -> Iterator[Finding]:
         if _is_prose_name(framework, member.name) and member.name == cleaned(member.name):
             yield _prose_name(framework, member)
     # TableGen constraints are full of blanks.
-    if framework.constraint_types:
+    if subject.file.language.types_are_constraints:
         return
     # With a list of accepted types, any other is the greater finding.
     is_strict = framework.accepted_types and subject.loader.accepted_types != ()

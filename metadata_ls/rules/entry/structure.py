@@ -78,7 +78,9 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
         ):
             message = f'"size" must be the index of a parameter, not {shown(size)}; {_NO_SIZE}.'
             yield Finding(WRONG_SHAPE, at(*attribute.path("size")), message)
-    if not framework.attribute_names_are_labels and not framework.constraint_types:
+    # A nameless member of a linked list is reported where a string refers to it.
+    linked_lists = subject.file.language.linked_lists
+    if not framework.attribute_names_are_labels and "attributes" not in linked_lists:
         for attribute in subject.attributes:
             if attribute.fields.get("name") == "":
                 yield _nameless(
@@ -124,7 +126,7 @@ def _nameless(subject: Subject, path: JsonPath, place: Place, is_empty: bool = F
         message = f"{what} has no name, so {words} on it. Give it one."
     elif not holder:
         message = "This entry has no name, so no operator ever matches it. Give it one."
-    elif framework.constraint_types:
+    elif subject.file.language.linked_lists:
         message = f"{what} has no name, so no assembly format can refer to it. Give it one."
     elif holder == "attributes" and not framework.attribute_names_are_labels:
         message = "This attribute has no name, so it never matches. Give it one, or remove it."

@@ -3,15 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from metadata_ls.checker.rule import Finding, Fix, LateFixes, Rule, Severity, Subject, at
 from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.netron.behaviour.throwing import throws_without_entry
 from metadata_ls.netron.behaviour.types import SCALARS, is_prose_type, item_type
 from metadata_ls.netron.frameworks.record import Framework, Marker
-from metadata_ls.netron.languages.mlir import NAMED_LISTS
-from metadata_ls.netron.operator import Member
+from metadata_ls.netron.languages.table import language_of
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Member
 from metadata_ls.rules.shared.fixes import change_to
 from metadata_ls.rules.shared.throws import add_throw_without_entry
 from metadata_ls.syntax.tree import JsonPath
@@ -29,7 +28,6 @@ STRAY_WHITESPACE = Rule(
     good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
 )
 
-_OTHER_LISTS = ("constants", "operands", "results", "regions", "successors")
 # Finds a blank, punctuation or anything beyond ASCII, which few names have.
 _SUSPECT = re.compile(r"[^\w.*\[\]-]", re.ASCII).search
 _SUSPECT_OPERATOR = re.compile(r"[^!-~]").search
@@ -42,33 +40,16 @@ def check_whitespace(subject: Subject) -> Iterator[Finding]:
     if (module := subject.operator.module) and module != cleaned(module):
         yield stray(body.path("module"), module, framework.has_modules)
     # TableGen constraints are full of blanks and brackets; only their ends matter.
-    suspect_type = _has_blank_ends if framework.constraint_types else _SUSPECT
-    others = body.members(*_OTHER_LISTS) if _has_suspects(body.fields) else []
-    for members in (subject.attributes, subject.slots, others):
-        for member in members:
-            if _SUSPECT(member.name):
-                yield from _member_name(subject, member, member.name)
-            if suspect_type(member.type):
-                yield from _member_type(subject, member, member.type)
+    suspect_type = _has_blank_ends if subject.file.language.types_are_constraints else _SUSPECT
+    for member in body.members(*ALL_MEMBER_LISTS):
+        if _SUSPECT(member.name):
+            yield from _member_name(subject, member, member.name)
+        if suspect_type(member.type):
+            yield from _member_type(subject, member, member.type)
 
 
 def _has_blank_ends(text: str) -> bool:
     return text != text.strip()
-
-
-def _has_suspects(fields: dict[str, Any]) -> bool:
-    """A quick look, as mlir has 30,000 such members and hardly ever a fault in one."""
-    for list_name in _OTHER_LISTS:
-        if list_name in fields:
-            try:
-                for member in fields[list_name]:
-                    name, type_name = member["name"], member["type"]
-                    is_plain = name.isidentifier() and name.isascii()
-                    if not is_plain or type_name != type_name.strip():
-                        return True
-            except (TypeError, KeyError, AttributeError):
-                return True
-    return False
 
 
 def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
@@ -94,7 +75,7 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
 def is_looked_up(framework: Framework, list_name: str) -> bool:
     """Whether Netron finds the members of this list by name, rather than only showing it."""
     return (
-        framework.constraint_types
+        bool(language_of(framework).linked_lists)
         or (list_name == "attributes" and not framework.attribute_names_are_labels)
         or not framework.is_positional(list_name)
     )
@@ -107,11 +88,10 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
         body, clean = subject.body, cleaned(name)
 
         def is_taken() -> bool:
-            if framework.constraint_types:
+            if linked_lists := subject.file.language.linked_lists:
                 # The members of all lists share one namespace, and another may be trimmed too.
-                return [cleaned(other.name) for other in body.members(*NAMED_LISTS)].count(
-                    clean
-                ) > 1
+                names = [cleaned(other.name) for other in body.members(*linked_lists)]
+                return names.count(clean) > 1
             return looked_up and clean in body.member_names(member.list_name)
 
         yield stray(path, name, looked_up, clean, is_taken)
@@ -122,7 +102,7 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
     is_attribute = member.list_name == "attributes"
     if is_attribute and framework.accepted_types and subject.loader.accepted_types != ():
         return  # Any other type makes these loaders throw, which is the greater finding.
-    if framework.constraint_types:
+    if subject.file.language.types_are_constraints:
         if name != name.strip():
             yield stray(path, name, False, name.strip())
     elif name != cleaned(name) and not is_prose_type(cleaned(name)):

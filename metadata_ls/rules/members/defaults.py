@@ -52,7 +52,6 @@ BAD_ENUM_DEFAULT = Rule(
 _ONLY_MISLEADS = "and misleads, although this loader does not compare defaults"
 _OBJECT_TAGS = ("type", "shape", "tensor")
 _STRING_OR_PARENTHESIS = re.compile(r'"(?:[^"\\]|\\.)*"|[()]')
-_LIST_LENGTH = re.compile(r"\[[0-9]+\]")
 
 
 def check_defaults(subject: Subject) -> Iterator[Finding]:
@@ -62,9 +61,10 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
     for attribute in subject.attributes + inputs:
         if "default" not in attribute.fields:
             continue
-        default, name = attribute.fields["default"], attribute.type
-        if framework.has_signatures:
-            name = _LIST_LENGTH.sub("[]", name).replace("SymInt", "int64").removesuffix("?")
+        default, name = (
+            attribute.fields["default"],
+            subject.file.language.usual_type(attribute.type),
+        )
         if default is None:
             # The loaders do not look at the default of a hidden attribute.
             if framework.null_default_throws and attribute.fields.get("visible") is not False:

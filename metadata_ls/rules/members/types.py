@@ -89,8 +89,10 @@ _LIST_MARK = re.compile(r"\[[^][]*+\]?|\]|\*$|\.\.\.$")
 
 
 def check_types(subject: Subject) -> Iterator[Finding]:
+    if subject.file.language.types_are_constraints:
+        return
     framework, extra = subject.framework, subject.config.extra_types
-    for attribute in subject.parameters if not framework.constraint_types else ():
+    for attribute in subject.parameters:
         name = attribute.fields.get("type")
         if not isinstance(name, str):
             continue

@@ -1,19 +1,18 @@
-"""MLIR assembly formats, and the names of members in them and in traits."""
+"""Slips in the syntax of an MLIR assembly format."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
+from metadata_ls.embedded.common_shapes import is_common_format
 from metadata_ls.embedded.mlir.assembly_format import parse_format
 from metadata_ls.embedded.mlir.directives import DIRECTIVES
-from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
+from metadata_ls.embedded.reading import Effect, Slip, SlipKind
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of, member_names
 from metadata_ls.rules.mlir.format_invariants import check_invariants
 from metadata_ls.rules.mlir.member_names import undeclared
 from metadata_ls.rules.shared.slips import CheckedString
 from metadata_ls.text.display import shown
-from metadata_ls.text.edits import Edit
-from metadata_ls.text.spelling import nearest
 
 _EXAMPLE = """[
   {
@@ -34,29 +33,34 @@ BAD_ASSEMBLY_FORMAT = Rule(
     good=_EXAMPLE % "$operand attr-dict `:` type($operand)",
     framework="mlir",
 )
-UNREGISTERED_DIRECTIVE = Rule(
-    "unregistered-directive",
-    Severity.ERROR,
-    "The loader beside the file does not register a `custom<...>` for the operator's dialect.",
-    """Netron throws when it comes to that place in a model's text. In the few dialects where
-    Netron's own file has such entries, this is a warning unless the name is a slip away from a
-    registered one. The rule needs `mlir.js` beside the file, and is silent where the dialect has
-    code of its own for the operator.""",
-    bad=_EXAMPLE % "custom<Nope>($operand) attr-dict",
-    good=_EXAMPLE % "custom<Offsets>($operand) attr-dict",
-    framework="mlir",
-    beside={"mlir.js": "this.registerCustomDirective('Offsets', parseOffsets);\n"},
-    is_grouped=False,
-)
 
 
 def check_assembly_format(subject: Subject) -> Iterator[Finding]:
-    text = subject.body.fields.get(FORMAT_KEY)
-    if not text or not isinstance(text, str):
+    """Reports the format's slips, and if none of them matters, the invariants that it breaks."""
+    if not (text := subject.body.text(FORMAT_KEY)):
         return
-    directives = subject.loader.mlir.directives or DIRECTIVES
-    parse = partial(parse_format, members=member_names(subject.body), directives=directives)
-    string = CheckedString(subject, subject.body.path(FORMAT_KEY), text, parse)
+    members, directives = member_names(subject.body), subject.loader.mlir.directives or DIRECTIVES
+    if not is_common_format(text, members, directives):
+        string = checked_format(subject)
+        yield from _slips(subject, string)
+        if any(_hides_invariants(slip) for slip in string.slips):
+            return
+    yield from check_invariants(subject, text, members)
+
+
+def checked_format(subject: Subject) -> CheckedString:
+    """Parses the entry's format, with the directives that the loader beside the file knows."""
+    body, directives = subject.body, subject.loader.mlir.directives or DIRECTIVES
+    parse = partial(parse_format, members=member_names(body), directives=directives)
+    return CheckedString(subject, body.path(FORMAT_KEY), body.text(FORMAT_KEY), parse)
+
+
+def _hides_invariants(slip: Slip) -> bool:
+    """True if the format reads wrongly after this slip, so that it would seem to break them."""
+    return slip.kind is SlipKind.TOO_DEEP or slip.effect is not Effect.IGNORES
+
+
+def _slips(subject: Subject, string: CheckedString) -> Iterator[Finding]:
     by_name: dict[str, list[Slip]] = {}
     for slip in string.slips:
         if slip.kind is SlipKind.UNDECLARED_NAME:
@@ -66,18 +70,10 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     for gravest, *_ in by_name.values():
         slip, consequence = _judged(subject, gravest)
         yield undeclared(subject, slip, string.place(slip.span), consequence)
-    if any(slip.kind is SlipKind.TOO_DEEP for slip in string.slips):
-        return
-    if all(slip.effect is Effect.IGNORES for slip in string.slips):
-        yield from check_invariants(subject, text)
-    if "custom<" in text:
-        customs = {one.text: one for one in string.reading.tokens if one.part is Part.CUSTOM}
-        for token in customs.values():
-            yield from _unregistered(subject, string, token)
 
 
 def _judged(subject: Subject, slip: Slip) -> tuple[Slip, str]:
-    """The slip with the effect that it has beside this loader, and that effect in words."""
+    """Returns the slip with the effect that it has with this loader, and a sentence on that."""
     loader, dialect = subject.loader.mlir, dialect_of(subject.operator.name)
     tolerated = slip._replace(effect=Effect.TOLERATES)
     if slip.effect is Effect.IGNORES:
@@ -91,24 +87,3 @@ def _judged(subject: Subject, slip: Slip) -> tuple[Slip, str]:
     if loader.has_code_for(subject.operator.name):
         return tolerated, "Netron throws, unless the dialect's own code reads the operator."
     return slip, "Netron throws when it comes to this in a model's text."
-
-
-def _unregistered(subject: Subject, string: CheckedString, token: Token) -> Iterator[Finding]:
-    loader, dialect = subject.loader.mlir, dialect_of(subject.operator.name)
-    registered = loader.custom_directives(dialect)
-    if not registered or token.text in registered or loader.has_code_for(subject.operator.name):
-        return
-    likely = nearest(token.text, registered, 1)
-    message = f"The loader registers no directive {shown(token.text)} for {shown(dialect)}"
-    is_known_gap = not likely and dialect in subject.framework.unfinished_dialects
-    effect = Effect.TOLERATES if is_known_gap else Effect.THROWS_ON_USE
-    slip = Slip(SlipKind.UNKNOWN_WORD, effect, token.span, message)
-    finding = string.finding(
-        UNREGISTERED_DIRECTIVE,
-        slip,
-        "Netron throws when it comes to this in a model's text.",
-        f"Did you mean {shown(likely)}?" if likely else "Register it in mlir.js, or name another.",
-    )
-    if likely:
-        finding.fixes = [string.fix(Edit(*token.span, likely))]
-    yield finding

@@ -35,17 +35,23 @@ _THROWS = "A model that uses this operator does not open."
 
 
 def check_constraints(subject: Subject) -> Iterator[Finding]:
+    members = subject.body.members(*_PARSED_LISTS)
+    doubtful = [member for member in members if not is_common_constraint(member.type)]
+    if not doubtful:
+        return
     format_ = _LateFormat(subject)
-    for list_name in _PARSED_LISTS:
-        members = subject.body.members(list_name)
-        variadic = [one.position for one in members if one.type.startswith("Variadic")]
-        for member in members:
-            if member.type and not is_common_constraint(member.type):
-                yield from _slips(subject, member, format_)
-            elif member.fields.get("type", "") == "" and list_name in ("operands", "results"):
-                # Netron asks each from the last, until it meets one that is variadic.
-                is_asked = member.position > max(variadic[-1:], default=-1)
-                yield _untyped(subject, member, is_asked or format_.reads(member.name))
+    last_variadic = {
+        member.list_name: member.position
+        for member in members
+        if member.type.startswith("Variadic")
+    }
+    for member in doubtful:
+        if member.type:
+            yield from _slips(subject, member, format_)
+        elif member.fields.get("type", "") == "" and member.list_name in ("operands", "results"):
+            # Netron looks at the types from the last member on, and stops at a variadic one.
+            is_asked = member.position > last_variadic.get(member.list_name, -1)
+            yield _untyped(subject, member, is_asked or format_.reads(member.name))
 
 
 class _LateFormat:

@@ -1,6 +1,7 @@
 """Names in an MLIR assembly format or trait that no member of the entry has."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from metadata_ls.checker.rule import Finding, Fix, Place, Related, Rule, Severity, Subject
 from metadata_ls.embedded.mlir.constraint import NAMING_TRAITS, parse_constraint
@@ -11,7 +12,6 @@ from metadata_ls.netron.languages.mlir import (
     Mention,
     member_names,
     mentions,
-    source_map,
 )
 from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
@@ -45,11 +45,11 @@ _NAMING = tuple(NAMING_TRAITS)
 
 
 def undeclared(subject: Subject, slip: Slip, place: Place, consequence: str) -> Finding:
-    all_mentions = mentions(subject.framework, subject.body)
+    all_mentions = mentions(subject.body)
     uses = [one for one in all_mentions if one.name == slip.word]
     nameless = _nameless(subject)
     likely = None if nameless else _meant(subject, slip, all_mentions)
-    maps = {path: source_map(subject.file, subject.entry, path) for path in {u.path for u in uses}}
+    maps = {path: subject.file.source_map(subject.entry, path) for path in {u.path for u in uses}}
     places = [Place(use.path, span=maps[use.path].span(use.span)) for use in uses]
 
     def rename(editor: EntryEditor) -> list[Edit]:
@@ -100,7 +100,9 @@ def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | N
 
 
 def check_traits(subject: Subject) -> Iterator[Finding]:
-    traits = [one for one in subject.body.members("traits") if one.type.startswith(_NAMING)]
+    traits = [trait for trait in subject.body.members("traits") if trait.type.startswith(_NAMING)]
+    if not traits:
+        return
     known = {member.name for member in subject.body.members(*NAMED_LISTS)}
     unknown = {
         token.text: (trait, token)
@@ -111,18 +113,19 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
     if not unknown:
         return
     # A name that the format also has is reported there.
-    uses = mentions(subject.framework, subject.body)
+    uses = mentions(subject.body)
     in_format = {one.name for one in uses if one.path[-1] == FORMAT_KEY} - {"operands", "results"}
     for name in [name for name in unknown if name not in in_format][:_MOST_NAMES]:
         trait, token = unknown[name]
         path = trait.path("type")
         message = f"This entry declares no member {shown(name)}"
         slip = Slip(SlipKind.UNDECLARED_NAME, Effect.TOLERATES, token.span, message, word=name)
-        place = Place(path, span=source_map(subject.file, subject.entry, path).span(token.span))
+        place = Place(path, span=subject.file.source_map(subject.entry, path).span(token.span))
         yield undeclared(subject, slip, place, "Netron infers no type through that name.")
 
 
+@lru_cache(maxsize=1024)
 def _names_in(trait: str) -> list[Token]:
-    """None of a trait with a slip, whose quotes may pair up wrongly."""
+    """Returns the names of members in a trait, unless it has a slip and so may be misread."""
     reading = parse_constraint(trait)
     return [] if reading.slips else [one for one in reading.tokens if one.part is Part.MEMBER]

@@ -60,11 +60,10 @@ _WRAPPED_ENUM = re.compile(r"\s*+\w++<\w++\{")
 
 
 def check_spelling(subject: Subject) -> Iterator[Finding]:
-    for list_name in _KNOWN_NAMES:
-        for member in subject.body.members(list_name):
-            for token, likely in _misspelt_names(list_name, member.type):
-                if not subject.loader.mentions(token.text):
-                    yield _finding(subject, member, token, likely)
+    for member in subject.body.members(*_KNOWN_NAMES):
+        for token, likely in _misspelt_names(member.list_name, member.type):
+            if not subject.loader.mentions(token.text):
+                yield _finding(subject, member, token, likely)
 
 
 @lru_cache(maxsize=8192)

@@ -35,9 +35,7 @@ _SHORTEST_COMMON_NAME = 4
 
 
 def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """Of the whole file, since the other entries say what is common."""
-    if not context.file.framework.has_signatures:
-        return
+    """This looks at the whole file, since the other entries show which namespaces are common."""
     by_name = context.file.by("name")
     names = [name for name in by_name if isinstance(name, str) and "::" in name]
     counts = Counter(name.partition("::")[0] for name in names)
@@ -53,7 +51,7 @@ def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 @lru_cache(maxsize=4)
 def _slips(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
-    """Remembered, because few keystrokes change how often each namespace is used."""
+    """Pairs each misspelt namespace with the one meant. Few keystrokes change the answer."""
     counts = dict(namespaces)
     frequent = [name for name, count in namespaces if count >= _TIMES_AS_COMMON]
     common = tuple(name for name in (*_OF_PYTORCH, *frequent) if len(name) >= _SHORTEST_COMMON_NAME)

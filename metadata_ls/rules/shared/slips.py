@@ -5,7 +5,6 @@ from collections.abc import Callable
 from metadata_ls.checker.rule import Finding, Fix, Place, Rule, Severity, Subject
 from metadata_ls.embedded.reading import Effect, Reading, Slip, SlipKind, causes
 from metadata_ls.embedded.source_map import SourceMap
-from metadata_ls.netron.languages.mlir import source_map
 from metadata_ls.rules.shared.general import LIMIT_EXCEEDED
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
@@ -60,7 +59,7 @@ class CheckedString:
         return len(causes(apply_edits(self._text, [repair]), self._parse)) < len(self.slips)
 
     def _source(self) -> SourceMap:
-        self._map = self._map or source_map(self._subject.file, self._subject.entry, self._path)
+        self._map = self._map or self._subject.file.source_map(self._subject.entry, self._path)
         return self._map
 
 

@@ -26,15 +26,14 @@ _LONGEST_DIFFERENCE = 40
 
 def is_in_section(cursor: Cursor) -> bool:
     path = cursor.parent_path
-    is_section = len(path) > 1 and path[-1] in SECTIONS and shape_at(path) == "block"
-    return cursor.file.framework.has_graphs and is_section
+    return len(path) > 1 and path[-1] in SECTIONS and shape_at(path) == "block"
 
 
 def architectures(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
-    """Copies, whose name is selected. Most new architectures differ little from an old one."""
+    """Proposes copies of the file's architectures, as most new ones differ little from those."""
     file, wanted = cursor.file, letters(typed)
-    models = [one for one in file.operators if one.name and wanted in letters(one.name)]
-    models.sort(key=lambda one: not letters(one.name).startswith(wanted))
+    models = [model for model in file.operators if model.name and wanted in letters(model.name)]
+    models.sort(key=lambda model: not letters(model.name).startswith(wanted))
     items = []
     for model in models[:_MOST_ARCHITECTURES]:
         body = file.body(model)
@@ -49,7 +48,7 @@ def architectures(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
 
 
 def whole_nodes(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
-    """Those that this architecture lacks, the most used first."""
+    """Proposes the nodes of other architectures that this one lacks, the most used first."""
     *_, holder, section = cursor.parent_path
     taken = _taken(cursor, holder if holder in PARTS else "")
     forms: dict[str, list[GraphNode]] = {}
@@ -75,7 +74,7 @@ def whole_nodes(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
 
 
 def _difference(node: GraphNode, usual: GraphNode) -> str:
-    """A few words that tell a node from the usual node of the same name."""
+    """Returns a few words that tell a node from the usual node of the same name."""
     if node.text("type") != usual.text("type"):
         return node.text("type") or "no type"
     if added := [tensor for tensor in node.tensors if tensor not in (node.name, *usual.tensors)]:
@@ -91,7 +90,7 @@ def _difference(node: GraphNode, usual: GraphNode) -> str:
 
 
 def families(cursor: Cursor) -> list[Proposal]:
-    """Those of the other architectures, the most used first, and then the rest of Netron's."""
+    """Proposes the file's families, the most used first, and then the rest of Netron's."""
     file = cursor.file
     others = (operator for operator in file.operators if operator is not cursor.operator)
     uses = Counter(file.body(operator).text("family") for operator in others)
@@ -103,7 +102,7 @@ def families(cursor: Cursor) -> list[Proposal]:
 
 
 def in_node(cursor: Cursor) -> list[Proposal] | None:
-    """None unless the cursor is on a node's name or type, or among its tensors."""
+    """Returns None unless the cursor is on a node's name or type, or among its tensors."""
     if not (node := node_at(cursor)):
         return None
     if cursor.parent_path == (*node.path, "tensors"):
@@ -114,7 +113,7 @@ def in_node(cursor: Cursor) -> list[Proposal] | None:
 
 
 def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
-    """Each is followed by its usual type and category, where the node has no type yet."""
+    """Proposes names for a node. If it has no type, each brings its usual type and category."""
     taken = _taken(cursor, node.part, node) | set(node.tensors)
     by_name: dict[str, list[GraphNode]] = {}
     for other in _all_nodes(cursor):
@@ -122,7 +121,7 @@ def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
             by_name.setdefault(other.name, []).append(other)
     items = []
     for name, namesakes in sorted(by_name.items(), key=lambda item: -len(item[1])):
-        type_name = node.text("type") or _commonest(one.text("type") for one in namesakes)
+        type_name = node.text("type") or _commonest(other.text("type") for other in namesakes)
         usual = {"type": type_name, "category": _category(namesakes, type_name)}
         text = _followed_by(cursor, name, {} if "type" in node.fields else usual)
         items.append(Proposal(name, ItemKind.MEMBER, text, _usage(len(namesakes))))
@@ -130,16 +129,16 @@ def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
 
 
 def _types(cursor: Cursor, node: GraphNode) -> list[Proposal]:
-    """Those of the node's namesakes first. Each brings its usual category."""
+    """Proposes types with their usual categories, first those of nodes with the same name."""
     others = _all_nodes(cursor)
     users: dict[str, list[GraphNode]] = {name: [] for name in cursor.file.loader.wiring.attributes}
     for other in others:
         users.setdefault(other.text("type"), []).append(other)
     users.pop("", None)
-    of_namesakes = Counter(one.text("type") for one in others if one.name == node.name)
+    of_namesakes = Counter(other.text("type") for other in others if other.name == node.name)
     written, buffer = category_after_type(cursor), cursor.file.document.buffer
     items = []
-    for name in sorted(users, key=lambda one: (-of_namesakes[one], -len(users[one]), one)):
+    for name in sorted(users, key=lambda name: (-of_namesakes[name], -len(users[name]), name)):
         category = _category(users[name], name)
         text = _followed_by(cursor, name, {"category": category})
         if written:
@@ -150,7 +149,7 @@ def _types(cursor: Cursor, node: GraphNode) -> list[Proposal]:
 
 
 def category_after_type(cursor: Cursor) -> Span | None:
-    """The category that a type replaces along with itself, which must follow on its line.
+    """Finds a category later on the type's line, which a new type replaces along with the old.
 
     Neovim would misplace a second edit there, and an item's own edit cannot span lines.
     """
@@ -165,23 +164,25 @@ def category_after_type(cursor: Cursor) -> Span | None:
 
 
 def _tensors(cursor: Cursor, node: GraphNode) -> list[Proposal]:
-    """Those of the node's namesakes first, and none that the architecture has elsewhere."""
+    """Proposes the tensors that no other node here has, first those of nodes with this name."""
     others = _all_nodes(cursor)
-    uses = Counter(tensor for one in others for tensor in one.tensors)
-    of_namesakes = Counter(t for one in others if one.name == node.name for t in one.tensors)
+    uses = Counter(tensor for other in others for tensor in other.tensors)
+    of_namesakes = Counter(
+        tensor for other in others if other.name == node.name for tensor in other.tensors
+    )
     free = uses.keys() - _taken(cursor, node.part, node) - (set(node.tensors) - {cursor.text})
-    ranked = sorted(free, key=lambda one: (-of_namesakes[one], -uses[one], one))
-    return [Proposal(one, ItemKind.VALUE, to_token(one), _usage(uses[one])) for one in ranked]
+    ranked = sorted(free, key=lambda name: (-of_namesakes[name], -uses[name], name))
+    return [Proposal(name, ItemKind.VALUE, to_token(name), _usage(uses[name])) for name in ranked]
 
 
 def usual_category(cursor: Cursor) -> str:
-    """Of the type of the node that the cursor is in, if it is in one."""
+    """Returns the category that most nodes have whose type is that of the node at the cursor."""
     node = node_at(cursor)
     return _category(_all_nodes(cursor), node.text("type")) if node else ""
 
 
 def _all_nodes(cursor: Cursor) -> list[GraphNode]:
-    """Of the whole file, without the one that is being typed."""
+    """Lists the nodes of all architectures, except the node that is being typed."""
     file, path = cursor.file, cursor.parent_path
     return [
         node
@@ -192,13 +193,14 @@ def _all_nodes(cursor: Cursor) -> list[GraphNode]:
 
 
 def _taken(cursor: Cursor, part: str | int, own: GraphNode | None = None) -> set[str]:
-    nodes = [one for one in graph_nodes(cursor.body) if one.part == part]
-    others = [one for one in nodes if not own or one.path != own.path]
-    return {word for one in others for word in (one.name, *one.tensors)}
+    """Returns the names and tensors that nodes other than `own` have in this part of the graph."""
+    nodes = [node for node in graph_nodes(cursor.body) if node.part == part]
+    others = [node for node in nodes if not own or node.path != own.path]
+    return {word for node in others for word in (node.name, *node.tensors)}
 
 
 def _category(nodes: list[GraphNode], type_name: str) -> str:
-    return _commonest(one.text("category") for one in nodes if one.text("type") == type_name)
+    return _commonest(node.text("category") for node in nodes if node.text("type") == type_name)
 
 
 def _commonest(words: Iterable[str]) -> str:
@@ -206,7 +208,7 @@ def _commonest(words: Iterable[str]) -> str:
 
 
 def _followed_by(cursor: Cursor, value: str, more: dict[str, str]) -> str:
-    """The value, then those of the further keys that the node lacks."""
+    """Returns the text of a value, followed by those keys of `more` that the node lacks."""
     assert cursor.parent and cursor.pair
     indent = own_indent(cursor, cursor.pair.key.start)
     gap = " " if indent is None else detect_layout(cursor.file).newline + indent

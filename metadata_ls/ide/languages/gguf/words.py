@@ -12,11 +12,9 @@ _ROOM_FOR_ALL_NODES = 800
 
 
 def node_at(cursor: Cursor) -> GraphNode | None:
-    """The node that the cursor is in, however deeply."""
-    if not cursor.file.framework.has_graphs:
-        return None
+    """Finds the node of the graph that the cursor is in, however deeply."""
     nodes = graph_nodes(cursor.body)
-    return next((one for one in nodes if cursor.parent_path[: len(one.path)] == one.path), None)
+    return next((node for node in nodes if cursor.parent_path[: len(node.path)] == node.path), None)
 
 
 def word_at(cursor: Cursor) -> Word | None:
@@ -31,16 +29,16 @@ def word_at(cursor: Cursor) -> Word | None:
 
 
 def uses(cursor: Cursor, word: Word) -> list[Site]:
-    """In all architectures. A node's name is a tensor's prefix too, so the two find each other."""
+    """Finds a word in all architectures. Names and tensors are both prefixes, so they match."""
     file, keys = cursor.file, ["type"] if word.key == "type" else ["name", "tensors"]
     words = [Word(key, word.text) for key in keys]
-    users = {user for one in words for user in file.by("graph word")[one]}
+    users = {user for wanted in words for user in file.by("graph word")[wanted]}
     return [
         operator_site(file, user, path)
         for user in sorted(users, key=lambda user: user.entry.index)
         for node in graph_nodes(file.body(user))
-        for path, one in node.words()
-        if one in words
+        for path, used in node.words()
+        if used in words
     ]
 
 
@@ -53,7 +51,8 @@ def describe_architecture(cursor: Cursor, markup: Markup) -> str:
     kind = f"architecture of the family {markup.code(family[:60])}" if family else "architecture"
     room = _ROOM_FOR_ALL_NODES // max(len(sections), 2)
     lines = [
-        f"{markup.strong(title)} {_some(names, markup, room)}" for title, names in sections.items()
+        f"{markup.strong(title)} {_listed(names, markup, room)}"
+        for title, names in sections.items()
     ]
     heading = f"{markup.strong(markup.code(body.text('name')[:100]))} · {kind}"
     return paragraphs([heading, *(lines or ["It has no nodes, so Netron draws only weights."])])
@@ -75,16 +74,18 @@ def describe_word(cursor: Cursor, word: Word, markup: Markup) -> str:
         facts = [node.text("type"), node.text("category")]
         heading = " · ".join([title, *(markup.text(fact[:60]) for fact in facts if fact)])
         effect = _node_effect(node, wiring, markup)
-    others = [one.name for one in cursor.file.by("graph word")[word] if one is not cursor.operator]
+    others = [
+        user.name for user in cursor.file.by("graph word")[word] if user is not cursor.operator
+    ]
     also = "No other architecture has it."
     if others:
         count = counted(len(others), "other architecture")
-        also = f"{markup.strong(f'Also in {count}')} {_some(others, markup)}"
+        also = f"{markup.strong(f'Also in {count}')} {_listed(others, markup)}"
     return paragraphs([heading, effect, also])
 
 
 def _node_effect(node: GraphNode, wiring: Wiring, markup: Markup) -> str:
-    prefixes = _some(list(dict.fromkeys([node.name, *node.tensors])), markup)
+    prefixes = _listed(list(dict.fromkeys([node.name, *node.tensors])), markup)
     sentences = [f"Drawn where the model has tensors that start with {prefixes}."]
     if node.section != REPEATED_SECTION:
         if not node.text("type"):
@@ -99,16 +100,16 @@ def _node_effect(node: GraphNode, wiring: Wiring, markup: Markup) -> str:
 def _shown_attributes(node: GraphNode, wiring: Wiring, markup: Markup) -> str:
     own = node.fields.get("attributes")
     if isinstance(own, list):
-        names = [str(one.get("name")) for one in own if isinstance(one, dict)]
+        names = [str(attribute.get("name")) for attribute in own if isinstance(attribute, dict)]
     else:
         names = list(wiring.attributes.get(node.text("type"), ()))
     if not names:
         return "The node has no attributes."
-    return f"The node gets {_some(names, markup)} from the model's metadata."
+    return f"The node gets {_listed(names, markup)} from the model's metadata."
 
 
-def _some(names: list[str], markup: Markup, room: int = _ROOM_FOR_A_LIST) -> str:
-    """As many as fit in so many characters."""
+def _listed(names: list[str], markup: Markup, room: int = _ROOM_FOR_A_LIST) -> str:
+    """Lists as many names as fit in `room` characters, and counts the rest."""
     fitting = []
     for name in names:
         room -= len(name) + len(", ")

@@ -1,4 +1,4 @@
-"""Between an MLIR member and its mentions in the assembly format and the traits."""
+"""The links between an MLIR member and its mentions in the assembly format and the traits."""
 
 from functools import cache, partial
 from typing import NamedTuple
@@ -7,13 +7,13 @@ from metadata_ls.embedded.mlir.directives import READ_BY_NAME
 from metadata_ls.embedded.reading import Part
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.caret import caret_in_string
-from metadata_ls.netron.languages.mlir import NAMED_LISTS, mentions, source_map
+from metadata_ls.netron.languages.mlir import NAMED_LISTS, mentions
 from metadata_ls.netron.operator import Body, Member
 from metadata_ls.text.positions import Span
 
 
 class MemberUses(NamedTuple):
-    """Spans count in the file, and leave out quotes and `$`."""
+    """All places where an entry has a member's name. Spans leave out quotes and `$`."""
 
     name: str
     member: Member | None
@@ -32,15 +32,13 @@ class MemberUses(NamedTuple):
 
 
 def member_named(body: Body, name: str) -> Member | None:
-    """The one that Netron takes, should several have the name."""
+    """Finds the member with this name. If several have it, this is the one that Netron takes."""
     members = body.members(*READ_BY_NAME, "results")
     return next((member for member in members if name and member.name == name), None)
 
 
 def member_uses(cursor: Cursor) -> MemberUses | None:
-    """If the cursor is on a member's name, or on a mention of it."""
-    if not cursor.file.framework.constraint_types:
-        return None
+    """Returns None unless the cursor is on a member's name, or on a mention of it."""
     file, body, member, at_cursor = cursor.file, cursor.body, cursor.member, None
     if member and member.list_name in NAMED_LISTS and cursor.on_member_name and member.name:
         name = member.name
@@ -51,10 +49,10 @@ def member_uses(cursor: Cursor) -> MemberUses | None:
         member = member_named(body, name)
     else:
         return None
-    source = cache(partial(source_map, file, cursor.segment, origin=cursor.origin))
+    source = cache(partial(file.source_map, cursor.segment, origin=cursor.origin))
     declaration = source(member.path("name")).span(Span(0, len(name))) if member else None
     owner = member_named(body, name)
     is_shadowed = member and owner and owner.path() != member.path()
-    uses = [] if is_shadowed else mentions(file.framework, body)
+    uses = [] if is_shadowed else mentions(body)
     spans = [source(use.path).span(use.span) for use in uses if use.name == name]
     return MemberUses(name, member, declaration, spans, at_cursor or declaration or cursor.span)

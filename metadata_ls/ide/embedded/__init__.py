@@ -1,1 +1,0 @@
-"""Editor features inside signatures, assembly formats and constraints."""

@@ -1,0 +1,110 @@
+"""What editor features ask of a file's language, with the answers for an ordinary file."""
+
+from typing import NamedTuple
+
+from metadata_ls.ide.completion.insertion import Insertion
+from metadata_ls.ide.completion.rendering import Proposal
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.languages.caret import Caret
+from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.sites import Site, Target
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.layout import Layout
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+
+
+class Offer(NamedTuple):
+    """Proposals, and how they fit into the text. There is no insertion where nothing would fit."""
+
+    insertion: Insertion | None
+    items: list[Proposal]
+
+
+class Highlight(NamedTuple):
+    span: Span
+    is_declaration: bool
+
+
+class Renamable(NamedTuple):
+    """A name that can be renamed, and where it stands in the file."""
+
+    span: Span
+    name: str
+
+
+class RenameError(Exception):
+    """The message says why the rename is refused."""
+
+
+class LanguageFeatures:
+    """An answer of None leaves the matter to the feature itself, as in any other file."""
+
+    def hover(self, cursor: Cursor, markup: Markup) -> tuple[str, Span] | None:
+        """Returns what to say about the text at the cursor, and the span that it is about."""
+        return None
+
+    def complete_in_string(self, caret: Caret) -> Offer | None:
+        """Proposes words inside a string that has a grammar."""
+        return None
+
+    def complete(self, cursor: Cursor) -> Offer | None:
+        """Proposes whole values in the parts of an entry that only this language has."""
+        return None
+
+    def borrows_operators(self, cursor: Cursor) -> bool:
+        """False if the names of other frameworks' operators are of no use in this file."""
+        return True
+
+    def new_entries(self, cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
+        """Proposes whole entries. They come before any that are borrowed from other frameworks."""
+        return []
+
+    def operator_names(self, cursor: Cursor, typed: str) -> list[Proposal]:
+        """Proposes names for an entry, in a file that borrows none from other frameworks."""
+        return []
+
+    def usual_category(self, cursor: Cursor) -> str:
+        """Returns the category that the rest of the file suggests here, or an empty string."""
+        return ""
+
+    def definition(self, cursor: Cursor) -> Target | None:
+        return None
+
+    def references(self, cursor: Cursor, with_declaration: bool) -> list[Site] | None:
+        return None
+
+    def mentions(self, cursor: Cursor) -> list[Span]:
+        """Finds where the entry's strings name the member that is declared at the cursor."""
+        return []
+
+    def uses_in_entry(
+        self, file: MetadataFile, operator: Operator, key: str, text: str
+    ) -> list[JsonPath] | None:
+        """Finds where an entry has this `type` or `category`."""
+        return None
+
+    def highlights(self, cursor: Cursor) -> list[Highlight]:
+        return []
+
+    def outline_group(self, name: str) -> str:
+        """Returns the heading under which the outline gathers an entry, or an empty string."""
+        return ""
+
+    def renames(self, cursor: Cursor) -> bool:
+        """True if `renamable` and `rename` are in charge of the text at the cursor."""
+        return False
+
+    def renamable(self, cursor: Cursor) -> Renamable | None:
+        """Returns the name at the cursor, or None if there is nothing to rename."""
+        return None
+
+    def rename(self, cursor: Cursor, new_name: str) -> list[Edit]:
+        """Returns the edits that rename the name at the cursor, or raises RenameError."""
+        return []
+
+    def spoils_name(self, old_name: str, new_name: str) -> bool:
+        """True if an entry's new name has slips that its old name did not have."""
+        return False

@@ -1,0 +1,1 @@
+"""Editor features in MLIR's assembly formats, constraints and traits."""

@@ -1,0 +1,101 @@
+"""How the editor features treat an MLIR file."""
+
+import re
+
+from metadata_ls.embedded.reading import Effect, Part, SlipKind
+from metadata_ls.ide.completion import insertion
+from metadata_ls.ide.completion.rendering import Proposal
+from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.languages.caret import Caret, caret_in_string
+from metadata_ls.ide.languages.features import (
+    Highlight,
+    LanguageFeatures,
+    Offer,
+    Renamable,
+    RenameError,
+)
+from metadata_ls.ide.languages.mlir import completion, hover
+from metadata_ls.ide.languages.mlir.members import member_uses
+from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.sites import Site, Target
+from metadata_ls.netron.languages.mlir import MLIR, dialect_of
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS
+from metadata_ls.rewrite.layout import Layout, detect_layout
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.positions import Span
+
+
+class MlirFeatures(LanguageFeatures):
+    def hover(self, cursor: Cursor, markup: Markup) -> tuple[str, Span] | None:
+        if (caret := caret_in_string(cursor)) and (text := hover.hover(caret, markup)):
+            return text, caret.token_span
+        return None
+
+    def complete_in_string(self, caret: Caret) -> Offer | None:
+        return completion.complete_in_string(caret)
+
+    def complete(self, cursor: Cursor) -> Offer | None:
+        if cursor.spot is not Spot.ITEM or cursor.parent_path != ("traits",):
+            return None
+        layout, level = detect_layout(cursor.file), len(cursor.parent_path) + 2
+        traits = completion.whole_traits(cursor, layout, level)
+        return Offer(insertion.for_object(cursor, layout, level), traits)
+
+    def borrows_operators(self, cursor: Cursor) -> bool:
+        return False
+
+    def new_entries(self, cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
+        return completion.new_entries(cursor, typed, layout)
+
+    def operator_names(self, cursor: Cursor, typed: str) -> list[Proposal]:
+        return completion.operator_names(cursor, typed)
+
+    def definition(self, cursor: Cursor) -> Target | None:
+        """Leads from a `$name` to its member, and from a `custom<...>` to the loader's function."""
+        uses = member_uses(cursor)
+        if uses and uses.is_on_mention and uses.declaration:
+            return Site(cursor.file, uses.declaration)
+        caret, loader = caret_in_string(cursor), cursor.file.loader
+        if caret and caret.token and caret.token.part is Part.CUSTOM and cursor.operator:
+            registered = loader.mlir.custom_directives(dialect_of(cursor.operator.name))
+            if registered and caret.token.text in registered:
+                return loader.locate(registered[caret.token.text])
+        return None
+
+    def references(self, cursor: Cursor, with_declaration: bool) -> list[Site] | None:
+        uses = member_uses(cursor)
+        if not uses or not uses.is_on_mention:
+            return None
+        return [Site(cursor.file, span) for span in uses.spans(with_declaration)]
+
+    def mentions(self, cursor: Cursor) -> list[Span]:
+        uses = member_uses(cursor)
+        return uses.mentions if uses else []
+
+    def highlights(self, cursor: Cursor) -> list[Highlight]:
+        uses = member_uses(cursor)
+        return [Highlight(span, span == uses.declaration) for span in uses.spans()] if uses else []
+
+    def renames(self, cursor: Cursor) -> bool:
+        return member_uses(cursor) is not None
+
+    def renamable(self, cursor: Cursor) -> Renamable | None:
+        uses = member_uses(cursor)
+        return Renamable(uses.at_cursor, uses.name) if uses else None
+
+    def rename(self, cursor: Cursor, new_name: str) -> list[Edit]:
+        """Renames a member together with its mentions in the assembly format and the traits."""
+        body, uses = cursor.body, member_uses(cursor)
+        assert uses
+        if not re.fullmatch(r"\w+", new_name, re.ASCII):
+            raise RenameError(f"An assembly format cannot refer to {shown(new_name)}.")
+        taken = {member.name for member in body.members(*ALL_MEMBER_LISTS)}
+        if uses.member and new_name in taken:
+            raise RenameError(f"This operator already has a member {shown(new_name)}.")
+        for string in MLIR.strings(body):
+            slips = MLIR.parse(string, body).slips if uses.name in string.text else []
+            if any(slip.kind is SlipKind.SYNTAX and slip.effect is Effect.THROWS for slip in slips):
+                message = "A slip in the format or a trait may hide a use; repair it first."
+                raise RenameError(message)
+        return [Edit(*span, new_name) for span in uses.spans()]

@@ -1,0 +1,1 @@
+"""Editor features in PyTorch's signatures."""

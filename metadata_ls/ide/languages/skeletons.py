@@ -1,0 +1,49 @@
+"""Proposals for a new entry in a language whose operators no other framework has."""
+
+import re
+
+from metadata_ls.ide.completion.rendering import ItemKind, Proposal, selected
+from metadata_ls.ide.cursor import Cursor
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.layout import Layout
+from metadata_ls.rewrite.new_entry import Fields, entry_text
+from metadata_ls.syntax.values import to_token
+from metadata_ls.text.display import counted
+
+NEW_OPERATOR = "new operator"
+NAME = "@name@"
+"""Stands in a skeleton for the part of the name that is selected once it is inserted."""
+
+
+def typed_part(typed: str) -> str:
+    """Returns what was typed if it starts a name, rather than a search for the skeleton's label."""
+    is_name = re.fullmatch(r"[\w:.]+", typed) and not NEW_OPERATOR.startswith(typed)
+    return typed if is_name else ""
+
+
+def name_above(cursor: Cursor) -> str:
+    """Returns the name of the entry before the cursor, or an empty string if there is none."""
+    file = cursor.file
+    above = file.operator(file.document.segments[max(cursor.segment.index - 1, 0)])
+    return above.name if above else ""
+
+
+def skeleton_proposals(
+    file: MetadataFile, skeletons: dict[str, Fields], typed: str, name: str, layout: Layout
+) -> list[Proposal]:
+    """Makes a proposal of each labelled skeleton, with `name` in the place of NAME."""
+    return [
+        Proposal(
+            f"{typed} ({label})" if typed else label,
+            ItemKind.SKELETON,
+            entry_text(file, fields, layout).replace(NAME, selected(name or "name")),
+            fields["name"].replace(NAME, name or "name"),
+        )
+        for label, fields in skeletons.items()
+    ]
+
+
+def name_start(start: str, rest: str, count: int) -> Proposal:
+    """Proposes a name that begins with a namespace or dialect, which `count` operators have."""
+    text = f'{to_token(start)[:-1]}{rest}"'
+    return Proposal(start, ItemKind.SKELETON, text, counted(count, "operator"))

@@ -1,0 +1,42 @@
+"""What hover and completion do alike in every string that has a grammar."""
+
+import re
+from collections.abc import Iterable
+
+from metadata_ls.embedded.reading import Token
+from metadata_ls.ide.completion.insertion import Insertion
+from metadata_ls.ide.completion.rendering import Proposal
+from metadata_ls.ide.languages.caret import Caret
+from metadata_ls.ide.languages.features import Offer
+from metadata_ls.ide.markup import Markup
+from metadata_ls.text.display import shortened
+from metadata_ls.text.positions import LINE_END, Span
+
+_LONGEST_WORD = 200
+
+
+def word_around(caret: Caret, letter: str) -> Span:
+    """Finds the word at the caret, with its `$` if it has one. `letter` is a pattern for one."""
+    text, offset = caret.string.text, caret.offset
+    typed = re.match(rf"{letter}*\$?", text[max(offset - _LONGEST_WORD, 0) : offset][::-1])
+    rest = re.match(rf"{letter}*", text[offset : offset + _LONGEST_WORD])
+    return Span(offset - (typed.end() if typed else 0), offset + (rest.end() if rest else 0))
+
+
+def offer_for_word(caret: Caret, word: Span, proposals: Iterable[Proposal]) -> Offer | None:
+    """Makes the proposals replace a word of the string, with the escapes that JSON needs."""
+    cursor, items = caret.cursor, list(proposals)
+    span = caret.source.span(word)
+    span = Span(min(span.start, cursor.offset), max(span.end, cursor.offset))
+    if LINE_END.search(cursor.file.document.buffer.slice(*span)):
+        return None
+    for item in items:
+        # The characters that mark the caret and the selection must not be escaped.
+        item.text = re.sub(r"[^\0\1]+", lambda part: caret.source.spelt(part[0]), item.text)
+    return Offer(Insertion(span), items)
+
+
+def titled(token: Token, meaning: str, markup: Markup) -> str:
+    """Returns a hover with the token and its meaning, or an empty string if it has no meaning."""
+    title = markup.strong(markup.code(shortened(token.text, 80)))
+    return f"{title} · {markup.sentence(meaning.rstrip('.') + '.')}" if meaning else ""

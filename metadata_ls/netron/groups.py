@@ -1,0 +1,84 @@
+"""The tables in which a file's operators are looked up. They follow every edit."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Generic, TypeVar
+
+from metadata_ls.netron.equivalence.families import family_of
+from metadata_ls.netron.equivalence.matching import concepts
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.languages.gguf import graph_words
+from metadata_ls.netron.operator import Body, Operator
+
+_K = TypeVar("_K", bound=Hashable)
+
+
+class Groups(Generic[_K]):
+    """A table of operators, grouped by the keys that a function gives each of them."""
+
+    def __init__(
+        self, keys: Callable[[Operator], Iterable[_K | None]], waiting: Iterable[Operator]
+    ) -> None:
+        self._keys = keys
+        self.waiting = dict.fromkeys(reversed(list(waiting)))
+        """Operators that are added when the table is next used, which keeps a keystroke cheap."""
+        self._groups: dict[_K, dict[Operator, None]] = {}
+        self._shared: set[_K] = set()
+
+    def __contains__(self, key: _K) -> bool:
+        return key in self._groups
+
+    def __iter__(self) -> Iterator[_K]:
+        return iter(self._groups)
+
+    def __getitem__(self, key: _K) -> list[Operator]:
+        """Returns the operators with this key, in the order of the file."""
+        group = self._groups.get(key, ())
+        return sorted(group, key=lambda operator: operator.entry.index)
+
+    def count(self, key: _K) -> int:
+        return len(self._groups.get(key, ()))
+
+    def clashes(self) -> Iterator[list[Operator]]:
+        """Yields each group that has more than one operator."""
+        return (self[key] for key in self._shared)
+
+    def add(self, operator: Operator) -> None:
+        for key in self._keys(operator):
+            if key is None:
+                continue
+            if key in self._groups:
+                self._groups[key][operator] = None
+                self._shared.add(key)
+            else:
+                self._groups[key] = {operator: None}
+
+    def remove(self, operator: Operator) -> None:
+        if operator in self.waiting:
+            del self.waiting[operator]
+            return
+        for key in self._keys(operator):
+            if key is not None and (group := self._groups.get(key)):
+                group.pop(operator, None)
+                if len(group) < 2:
+                    self._shared.discard(key)
+                if not group:
+                    del self._groups[key]
+
+
+def table_keys(
+    framework: Framework, framework_name: str
+) -> dict[str, Callable[[Operator], Iterable[Hashable | None]]]:
+    """Names each table, with the function that gives an operator's keys in it. None is no key."""
+    return {
+        "key": lambda operator: (operator.key(framework),),
+        "identifier": lambda operator: (operator.identifier,),
+        "name": lambda operator: (operator.lookup_name(framework) or None,),
+        "graph word": lambda operator: graph_words(Body(framework, operator.entry.value)),
+        "family without category": lambda operator: (
+            None if operator.category else family_of(framework, operator),
+        ),
+        "family with category": lambda operator: (
+            family_of(framework, operator) if operator.category else None,
+        ),
+        "concept": lambda operator: concepts(framework_name, operator.name),
+    }

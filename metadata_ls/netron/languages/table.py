@@ -1,0 +1,18 @@
+"""The object that answers for each language."""
+
+from metadata_ls.netron.frameworks.record import Framework, LanguageName
+from metadata_ls.netron.languages.gguf import Gguf
+from metadata_ls.netron.languages.language import Language
+from metadata_ls.netron.languages.mlir import MLIR
+from metadata_ls.netron.languages.pytorch import PyTorch
+
+LANGUAGES: dict[LanguageName, Language] = {
+    LanguageName.PLAIN: Language(),
+    LanguageName.GGUF: Gguf(),
+    LanguageName.MLIR: MLIR,
+    LanguageName.PYTORCH: PyTorch(),
+}
+
+
+def language_of(framework: Framework) -> Language:
+    return LANGUAGES[framework.language]

@@ -1,0 +1,8 @@
+"""The files that show the GGUF rules in the manual."""
+
+
+def architecture(*nodes: str) -> str:
+    """Returns a file with one architecture, whose blocks have the given keys."""
+    lines = ",\n".join(f"        {{ {node} }}" for node in nodes)
+    graph = f'    "graph": {{\n      "blocks": [\n{lines}\n      ]\n    }}'
+    return f'[\n  {{\n    "name": "tiny",\n{graph}\n  }}\n]'

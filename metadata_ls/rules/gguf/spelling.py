@@ -1,0 +1,153 @@
+"""Words in a GGUF architecture that are rare, and one slip away from a common word."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from metadata_ls.checker.rule import (
+    Context,
+    Finding,
+    Rule,
+    Severity,
+    at,
+)
+from metadata_ls.netron.languages.gguf import (
+    FAMILIES,
+    Word,
+    graph_nodes,
+)
+from metadata_ls.netron.loader.wiring import Wiring
+from metadata_ls.rules.gguf.examples import architecture
+from metadata_ls.rules.shared.fixes import guess, slip_of
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.text.display import shown
+from metadata_ls.text.invisible import cleaned
+from metadata_ls.text.spelling import letters, within_one_slip
+
+MISSPELT_NODE = Rule(
+    "misspelt-node",
+    Severity.WARNING,
+    "A node's name, tensor or type is rare, and one slip away from a common one.",
+    """Common is what the loader knows by name, or what five times as many architectures in the
+    file have. Tensors that no prefix fits fall out as grey nodes, and a type that the loader does
+    not know brings no attributes. Another number or another short part, as in `dense_3` or
+    `attn_o`, is not taken for a slip.""",
+    bad=architecture('"name": "attn_norm", "type": "RMS_NROM"'),
+    good=architecture('"name": "attn_norm", "type": "RMS_NORM"'),
+    framework="gguf",
+)
+MISSPELT_FAMILY = Rule(
+    "misspelt-family",
+    Severity.WARNING,
+    "The `family` of a gguf architecture is rare, and one slip away from a common one.",
+    """Netron does not read the family, but people and scripts search the file by it. Common is a
+    family of Netron's own file, or one that five times as many architectures have.""",
+    bad='[\n  { "name": "tiny", "family": "decodr" }\n]',
+    good='[\n  { "name": "tiny", "family": "decoder" }\n]',
+    framework="gguf",
+)
+
+_MOST_RARE_USES = 2
+# A new architecture starts as a copy of an old one, slips and all.
+_MOST_COPIES = 10
+_TIMES_AS_COMMON = 5
+_SHORTEST_SPELT_PART = 3
+# A digit among letters, as in `n0rm`, is no number; the one in `conv1d` is.
+_NUMBER = re.compile(r"\d+(?=d?(?:[\W_]|$))", re.IGNORECASE)
+_PART = re.compile(r"[^\W_]+")
+
+
+def check_families(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    """This looks at the whole file, since the other architectures show what is common."""
+    file = context.file
+    sound = [operator for operator in file.operators if not operator.entry.broken]
+    families = {operator: file.body(operator).text("family") for operator in sound}
+    counts = Counter(families.values())
+    for operator, family in families.items():
+        if not family or family in FAMILIES or counts[family] > _MOST_COPIES:
+            continue
+        commoner = [name for name in counts if counts[name] >= _TIMES_AS_COMMON * counts[family]]
+        if likely := slip_of(family, [*FAMILIES, *filter(None, commoner)]):
+            path = file.body(operator).path("family")
+            message = f"The family {shown(family)} looks misspelt. Did you mean {shown(likely)}?"
+            yield operator.entry, Finding(MISSPELT_FAMILY, at(*path), message, guess(path, likely))
+
+
+def check_spelling(context: Context) -> Iterator[tuple[Segment, Finding]]:
+    """This looks at the whole file, since the other architectures show what is common."""
+    file = context.file
+    users = file.by("graph word")
+    uses = {word: users.count(word) for word in users if isinstance(word, Word)}
+    for word, likely in _slips(uses, context.loader.wiring):
+        message = f"{_effect(word, likely, context.loader.wiring)} Did you mean {shown(likely)}?"
+        for operator in users[word]:
+            nodes = [] if operator.entry.broken else graph_nodes(file.body(operator))
+            for path in (path for node in nodes for path, used in node.words() if used == word):
+                yield (
+                    operator.entry,
+                    Finding(MISSPELT_NODE, at(*path), message, guess(path, likely)),
+                )
+
+
+def _slips(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
+    for keys, built_in in (
+        (("name", "tensors"), wiring.connected | wiring.routed),
+        (("type",), wiring.attributes.keys()),
+    ):
+        # A name is a tensor's prefix too, so the two count together.
+        counts: dict[str, int] = {}
+        for word, count in uses.items():
+            if word.key in keys:
+                counts[word.text] = max(counts.get(word.text, 0), count)
+        by_use = sorted(counts, key=counts.__getitem__, reverse=True)
+        common = (*sorted(built_in), *(text for text in by_use if counts[text] >= _TIMES_AS_COMMON))
+        vocabulary = _vocabulary(common)
+        for text, count in counts.items():
+            if count > _MOST_COPIES or text in built_in or text != cleaned(text):
+                continue
+            for likely in vocabulary.near(text):
+                is_wired = likely in built_in and count <= _MOST_RARE_USES
+                is_commoner = is_wired or counts.get(likely, 0) >= _TIMES_AS_COMMON * count
+                if is_commoner and _is_slip(text, likely, counts):
+                    yield from ((Word(key, text), likely) for key in keys)
+                    break
+
+
+class _Vocabulary:
+    def __init__(self, words: tuple[str, ...]) -> None:
+        # Each keystroke asks about the same few hundred rare words.
+        self.near = lru_cache(maxsize=4096)(lambda word: within_one_slip(word, words))
+
+
+_vocabulary = lru_cache(maxsize=4)(_Vocabulary)
+
+
+def _is_slip(text: str, likely: str, counts: dict[str, int]) -> bool:
+    """Short parts such as `q` and `kv` differ on purpose, and so do numbers."""
+    digits, likely_digits = re.findall(r"\d", text), re.findall(r"\d", likely)
+    if digits != likely_digits and (likely_digits or _NUMBER.search(text)):
+        return False
+    if letters(text) == letters(likely):
+        return True
+    parts, likely_parts = _PART.findall(text.lower()), _PART.findall(likely.lower())
+    if len(parts) != len(likely_parts):
+        # A part more or less is meant, unless a separator is mistyped or left behind.
+        return len(text) == len(likely) or text.endswith("_")
+    part, right = next(pair for pair in zip(parts, likely_parts, strict=True) if len(set(pair)) > 1)
+    if set(part) == set(right) or min(len(part), len(right)) >= _SHORTEST_SPELT_PART:
+        return True
+    others = (other for other in counts if part in other and other != text)
+    is_used_elsewhere = any(part in _PART.findall(other) for other in others)
+    return len(right) > 1 and not is_used_elsewhere
+
+
+def _effect(word: Word, likely: str, wiring: Wiring) -> str:
+    lead = shown(word.text)
+    if word.key == "type" and wiring.attributes.get(likely):
+        return f"The loader does not know the type {lead}, so the node shows no attributes."
+    if word.key == "type":
+        return f"The type {lead} is the node's title, and is spelt otherwise elsewhere."
+    if word.key == "name" and likely in wiring.connected:
+        return f"The loader connects no node called {lead}."
+    return f"{lead} does not fit the tensors of {shown(likely)}, which then fall out as grey nodes."

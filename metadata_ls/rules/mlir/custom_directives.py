@@ -1,0 +1,71 @@
+"""`custom<...>` directives in an MLIR assembly format for which the loader has no function."""
+
+import re
+from collections.abc import Iterator
+
+from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
+from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of
+from metadata_ls.rules.mlir.assembly_formats import checked_format
+from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.spelling import nearest
+
+_EXAMPLE = """[
+  {
+    "name": "arith.negf",
+    "operands": [{ "name": "operand", "type": "FloatLike" }],
+    "assemblyFormat": "%s"
+  }
+]"""
+UNREGISTERED_DIRECTIVE = Rule(
+    "unregistered-directive",
+    Severity.ERROR,
+    "The loader beside the file does not register a `custom<...>` for the operator's dialect.",
+    """Netron throws when it comes to that place in a model's text. In the few dialects where
+    Netron's own file has such entries, this is a warning unless the name is a slip away from a
+    registered one. The rule needs `mlir.js` beside the file, and is silent where the dialect has
+    code of its own for the operator.""",
+    bad=_EXAMPLE % "custom<Nope>($operand) attr-dict",
+    good=_EXAMPLE % "custom<Offsets>($operand) attr-dict",
+    framework="mlir",
+    beside={"mlir.js": "this.registerCustomDirective('Offsets', parseOffsets);\n"},
+    is_grouped=False,
+)
+_NAME_IN_BRACKETS = re.compile(r"<(\w*+)>", re.ASCII)
+
+
+def check_custom_directives(subject: Subject) -> Iterator[Finding]:
+    text, operator = subject.body.text(FORMAT_KEY), subject.operator.name
+    if "custom<" not in text:
+        return
+    registered = subject.loader.mlir.custom_directives(dialect_of(operator))
+    if not registered or set(_NAME_IN_BRACKETS.findall(text)) <= registered.keys():
+        return
+    string = checked_format(subject)
+    if any(slip.kind is SlipKind.TOO_DEEP for slip in string.slips):
+        return
+    customs = {token.text: token for token in string.reading.tokens if token.part is Part.CUSTOM}
+    for name, token in customs.items():
+        if name not in registered and not subject.loader.mlir.has_code_for(operator):
+            yield _unregistered(subject, string, token, nearest(name, registered, 1))
+
+
+def _unregistered(
+    subject: Subject, string: CheckedString, token: Token, likely: str | None
+) -> Finding:
+    dialect = dialect_of(subject.operator.name)
+    message = f"The loader registers no directive {shown(token.text)} for {shown(dialect)}"
+    is_known_gap = not likely and dialect in subject.framework.unfinished_dialects
+    effect = Effect.TOLERATES if is_known_gap else Effect.THROWS_ON_USE
+    slip = Slip(SlipKind.UNKNOWN_WORD, effect, token.span, message)
+    finding = string.finding(
+        UNREGISTERED_DIRECTIVE,
+        slip,
+        "Netron throws when it comes to this in a model's text.",
+        f"Did you mean {shown(likely)}?" if likely else "Register it in mlir.js, or name another.",
+    )
+    if likely:
+        finding.fixes = [string.fix(Edit(*token.span, likely))]
+    return finding
