@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from metadata_ls.embedded.mlir.assembly_format import Members
-from metadata_ls.embedded.mlir.constraint import NAMING_TRAITS, WRAPPERS
+from metadata_ls.embedded.mlir.constraint import WRAPPERS
 from metadata_ls.embedded.mlir.directives import PUNCTUATION, READ_BY_NAME
 from metadata_ls.embedded.pytorch.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
 
@@ -20,7 +20,7 @@ _LONGEST = 2000
 
 @cache
 def _pattern(source: str) -> re.Pattern[str]:
-    """Compiled on first use, as most files hold none of these languages."""
+    """Compiles a pattern when it is first used, as most files hold none of these languages."""
     return re.compile(source, re.ASCII | re.DOTALL)
 
 
@@ -78,20 +78,6 @@ def is_common_constraint(text: str) -> bool:
     return not brackets
 
 
-_NAMING_TRAIT = (
-    r"AllTypesMatch<\[((?:'\w++'(?:, )?)++)\]>|TypesMatchWith<('\w++', '\w++'), '[^'\\]*+'>"
-)
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def common_trait_names(text: str) -> frozenset[str] | None:
-    """The members that a trait of a common shape names. It is sound if those exist."""
-    if not text.startswith(tuple(NAMING_TRAITS)):
-        return frozenset() if is_common_constraint(text) else None
-    match = _pattern(_NAMING_TRAIT).fullmatch(text) if len(text) <= _LONGEST else None
-    return frozenset(_pattern(r"\w+").findall(match[1] or match[2])) if match else None
-
-
 class FormatNames(NamedTuple):
     read_directly: frozenset[str]
     in_lists: frozenset[str]
@@ -124,11 +110,11 @@ _FORMAT = rf"{_ELEMENTS}(?:(?:#|{_GROUP}){_ELEMENTS})*+"
 
 @lru_cache(maxsize=_REMEMBERED)
 def common_format_names(text: str) -> FormatNames | None:
-    """The names that a format of a common shape uses. It is sound if those exist."""
+    """Returns the names in a format, or None if it has no common shape."""
     if len(text) > _LONGEST or "#" in text or "@" in text or "%" in text:
         return None
     if "oilist" in text:
-        # Its clauses are formats of their own.
+        # Each clause of an oilist is a format of its own.
         text = _pattern(_OILIST).sub(lambda clauses: f"#{clauses[1].replace('|', ' #')} #", text)
     pieces = _pattern(_CALL).split(_pattern(_LITERAL).sub("%", text))
     calls, rest = "".join(pieces[1::2]), "@".join(pieces[::2])

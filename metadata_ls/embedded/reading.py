@@ -16,7 +16,7 @@ _MOST_REPAIRS_TRIED = 4
 
 
 class Part(Enum):
-    """What a token is."""
+    """The role that a token plays in its string, by which it is coloured and explained."""
 
     NAMESPACE = auto()
     OPERATOR = auto()
@@ -60,9 +60,9 @@ class Effect(IntEnum):
 
     IGNORES = auto()
     TOLERATES = auto()
-    """It goes on, but with another meaning than was intended."""
+    """Netron goes on, but with another meaning than was intended."""
     THROWS_ON_USE = auto()
-    """Its parser passes the string, and the code that acts on the result throws."""
+    """Netron's parser passes the string, but the code that acts on the result throws."""
     THROWS = auto()
 
 
@@ -87,10 +87,10 @@ class TooDeepError(Exception):
 class Reading:
     tokens: list[Token] = field(default_factory=list)
     slips: list[Slip] = field(default_factory=list)
-    """All that the parser met, with their consequences; `causes` tells them apart."""
+    """Every slip that the parser met, even one that another caused. `causes` drops those."""
 
     def token_at(self, offset: int) -> Token | None:
-        """The token under the offset, or else the one that ends there. A name includes its `$`."""
+        """Finds the token under the offset, or else one that ends there. A name includes `$`."""
         touched = None
         for token in self.tokens:
             start = token.span.start - 1 if token.part is Part.MEMBER else token.span.start
@@ -105,7 +105,7 @@ def insertion(offset: int, text: str) -> Edit:
 
 
 def causes(text: str, parse: Callable[[str], Reading]) -> list[Slip]:
-    """One slip for each mistake.
+    """Returns one slip for each mistake in the text, without those that follow from it.
 
     A lost bracket or backtick makes the text after it read wrongly. So a repair is tried: the slips
     that go away with it were its consequences, and it takes on the gravest of their effects.
@@ -141,7 +141,9 @@ def _derails(slip: Slip) -> bool:
 
 def _without_consequences(slips: list[Slip]) -> list[Slip]:
     """Where no single repair helps, what follows the gravest slip of syntax cannot be trusted."""
-    syntax = [one for one in slips if one.kind is SlipKind.SYNTAX and one.effect > Effect.IGNORES]
+    syntax = [
+        slip for slip in slips if slip.kind is SlipKind.SYNTAX and slip.effect > Effect.IGNORES
+    ]
     if not syntax:
         return slips
     gravest = max(syntax, key=lambda slip: slip.effect)
@@ -151,7 +153,7 @@ def _without_consequences(slips: list[Slip]) -> list[Slip]:
 
 
 def _apart(slips: list[Slip]) -> list[Slip]:
-    """Of slips that touch, such as the halves of a word that a blank has cut, the gravest."""
+    """Keeps only the gravest of slips that touch, such as the halves of a word cut by a blank."""
     kept: list[Slip] = []
     end = 0
     for slip in sorted(slips, key=lambda slip: slip.span.start):
@@ -165,7 +167,7 @@ def _apart(slips: list[Slip]) -> list[Slip]:
 
 
 def _is_whole_word(slip: Slip) -> bool:
-    """A `$name`, or a word that is nearly a known one."""
+    """True if the slip covers a whole `$name`, or a whole word that is nearly a known one."""
     if slip.kind is SlipKind.UNKNOWN_WORD:
         return slip.repair is not None and slip.repair.text[:1].isalpha()
     return slip.kind is SlipKind.UNDECLARED_NAME

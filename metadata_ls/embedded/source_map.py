@@ -1,4 +1,4 @@
-"""Between offsets in a string's value and offsets in the JSON or JSON5 text that spells it."""
+"""Maps offsets in a string's value to offsets in the JSON or JSON5 text that spells it."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -21,7 +21,7 @@ class SourceMap:
         spelling = text[string.start : string.end]
         self._quote = spelling[0] if spelling[0] in "\"'" else ""
         self._length = len(string.value)
-        # The offsets on both sides at the start, and after each escape. They run level between.
+        # Both offsets are noted at the start and after each escape. In between, they grow alike.
         self._in_value = [0]
         self._in_source = [origin + string.start + len(self._quote)]
         self._escape_starts: list[int] = []
@@ -41,7 +41,7 @@ class SourceMap:
         return self._in_source[index] + offset - self._in_value[index]
 
     def to_value(self, offset: int) -> int:
-        """An offset inside an escape or on a quote goes to the nearest character."""
+        """Maps an offset in the source to the value, or to the nearest character of the value."""
         index = max(bisect_right(self._in_source, offset) - 1, 0)
         if index < len(self._escape_starts):
             offset = min(offset, self._escape_starts[index])
@@ -56,7 +56,7 @@ class SourceMap:
         return Span(start, self.to_source(span.end))
 
     def edit(self, edit: Edit) -> Edit:
-        """The edit of the source that makes this edit of the value."""
+        """Turns an edit of the string's value into an edit of the source, with its escapes."""
         return Edit(*self.span(Span(edit.start, edit.end)), self.spelt(edit.text))
 
     def spelt(self, text: str) -> str:

@@ -40,10 +40,10 @@ ELSEWHERE = {
     ),
     **dict.fromkeys(
         ("shadowed-node", "misspelt-node", "whole-tensor-name"),
-        "is run in tests/rules/test_graphs.py",
+        "is run in tests/rules/gguf/test_graphs.py",
     ),
     "misspelt-family": "is about a key that Netron never reads",
-    "misspelt-namespace": "is run in tests/rules/test_pytorch_namespaces.py",
+    "misspelt-namespace": "is run in tests/rules/pytorch/test_namespaces.py",
 }
 
 

@@ -1,4 +1,4 @@
-"""The table of members. What it finds is tested in `ide/test_equivalents.py`."""
+"""The table of members. What it finds is tested in `ide/navigation/test_equivalents.py`."""
 
 from metadata_ls.netron.equivalence.matching import concepts
 from metadata_ls.netron.packaged import packaged_table

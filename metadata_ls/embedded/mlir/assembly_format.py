@@ -58,7 +58,7 @@ class AssemblyFormat(Reading):
 def parse_format(
     text: str, members: Members, directives: Collection[str] = DIRECTIVES
 ) -> AssemblyFormat:
-    """``directives`` are those that the loader knows, if it is not Netron 9.3.8's."""
+    """Parses a format as Netron would. Pass `directives` for a loader other than 9.3.8's."""
     parser = _Parser(text, members, directives)
     try:
         parser.elements()
@@ -79,7 +79,7 @@ class _Parser:
         self.open_groups = 0
         self.lacks_backtick = text.count("`") % 2 == 1
         self.gravest = Effect.THROWS
-        """The clauses of an oilist are only parsed when a model uses the operator."""
+        """The worst effect of a slip here. It is milder in an oilist, which is parsed later."""
 
     def elements(self) -> None:
         while self.next():
@@ -151,7 +151,7 @@ class _Parser:
             self.slip(end - 1, message, insertion(end, "?"), Effect.THROWS_ON_USE, end=end)
 
     def parenthesised(self, in_group: bool) -> bool | None:
-        """Whether the elements have an anchor; None if they are never closed."""
+        """Reads `(...)`, and tells whether it has an anchor. Returns None if it is not closed."""
         start, self.at = self.at, self.at + 1
         first_token, question = len(self.found.tokens), None
         while (char := self.next()) not in (")", ""):
@@ -250,7 +250,7 @@ class _Parser:
             self.expect(")")
 
     def unknown_directive(self, word: str, start: int) -> str:
-        """The directive as which the text that follows is read."""
+        """Reports an unknown directive, and returns a known one by which to read on after it."""
         message, likely = f"Netron knows no directive {shown(word)}", None
         if self.char() == "`" and self.lacks_backtick:
             self.slip(start, "This literal has no opening backtick", insertion(start, "`"))
@@ -409,7 +409,7 @@ class _Parser:
         return self.text[self.at] if self.at < self.end else ""
 
     def next(self) -> str:
-        """The next character that is no blank."""
+        """Moves past any blanks, and returns the character that follows them."""
         self.take(_BLANKS)
         return self.char()
 
@@ -441,7 +441,7 @@ class _Parser:
             self.found.open_at_end = what
 
     def may_guess(self) -> bool:
-        """A guess costs a pass over the known words, so a flood of slips gets none."""
+        """False after many slips, because each guess costs a pass over all known words."""
         return len(self.found.slips) < _MOST_GUESSES
 
     def token(self, part: Part, start: int) -> None:

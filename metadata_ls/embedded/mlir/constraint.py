@@ -76,7 +76,7 @@ def parse_constraint(text: str) -> Constraint:
         parser.constraint()
     except TooDeepError as error:
         parser.found.slips = [error.slip]
-    # Brackets pair up wrongly after the first slip, so it is the only one.
+    # Brackets pair up wrongly after the first slip, so only that slip is reported.
     parser.found.slips = sorted(parser.found.slips, key=lambda slip: -slip.effect)[:1]
     return parser.found
 
@@ -113,7 +113,7 @@ class _Parser:
             self.slip(span, message, repair)
         if opener and opener[0] == "<" and not self.found.has_arguments:
             # Netron drops an argument that never ends, before it looks into it.
-            self.found.slips = [one._replace(effect=Effect.TOLERATES) for one in self.found.slips]
+            self.found.slips = [slip._replace(effect=Effect.TOLERATES) for slip in self.found.slips]
 
     def no_name(self, first: re.Match[str] | None) -> None:
         inner = self.text.strip().strip("<>[]{}()'\"")
@@ -152,14 +152,14 @@ class _Parser:
         self.count_as_netron_does(mark)
 
     def count_as_netron_does(self, mark: str) -> None:
-        """It counts `<>` and `[]` each on their own, and no other brackets."""
+        """Netron counts `<>` and `[]` each on their own, and no other brackets."""
         self.angles += {"<": 1, ">": -1}.get(mark[0], 0)
         self.squares += {"[": 1, "]": -1}.get(mark, 0)
         if not self.squares and (mark[0], self.angles) in ((",", 1), (">", 0)):
             self.found.has_arguments |= self.lexemes[self.index - 2][0] not in ("<", ",")
 
     def names_member(self) -> bool:
-        """Whether the next string does."""
+        """True if the next string among the trait's arguments is the name of a member."""
         most = NAMING_TRAITS.get(self.found.name, 0)
         return most is None or self.strings < most
 
@@ -197,13 +197,13 @@ class _Parser:
         self.slip(Span(*opener.span()), message, insertion(end, closer))
 
     def is_in_enum(self) -> bool:
-        """Rather than in C++ code, or in a default such as `{1, 2}`."""
+        """True if the open `{` lists an enum's values, and not C++ code or a default value."""
         brace = self.open[-1].start()
         is_named = self.text[max(brace - 80, 0) : brace].rstrip()[-1:] not in ",<[()"
         return is_named and all(opener[0] in "<[" for opener in self.open[:-1])
 
     def fields(self) -> None:
-        """After the `;` of an enum: `separator='|'`, and more of the kind."""
+        """Reads the fields that follow the `;` in an enum, such as `separator='|'`."""
         seen = {"enumerants": ""}
         while True:
             semicolon = self.lexemes[self.index - 1]

@@ -37,7 +37,7 @@ class Breach(NamedTuple):
 
 
 def breaches(text: str, members: Members) -> list[Breach]:
-    """For a format in which the parser finds no slip."""
+    """Lists the rules that a format breaks. The parser must have found no slip in it."""
     outline = outline_of(text)
     if not outline.directives <= DIRECTIVES.keys():
         return []  # We cannot know what a fork's own directive reads.
@@ -57,7 +57,7 @@ def _of_dictionary(text: str, outline: Outline) -> Iterator[Breach]:
     if not dictionaries:
         colons = [mark for mark in outline.literals if mark.text == "`:`"]
         colons = [colon for colon in colons if not colon.is_conditional]
-        # By custom it stands before the types.
+        # By custom, attr-dict stands before the types.
         text_before = text[: colons[-1].start] if colons else text
         repair = insertion(len(text_before.rstrip()), " attr-dict")
         message = "This format has no attr-dict, which MLIR requires"
@@ -215,7 +215,7 @@ def _of_optional_part(part: Brackets) -> Iterator[Breach]:
 
 
 def _name(element: Element) -> str:
-    """The member that an element names, or an empty string for a directive or literal."""
+    """Returns the member that an element names, or an empty string for a directive or literal."""
     return element.text[1:] if element.text[0] == "$" else ""
 
 

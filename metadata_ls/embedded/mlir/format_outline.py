@@ -51,7 +51,7 @@ class Brackets:
     """The arguments of a directive, an optional group, or one clause of an oilist."""
 
     directive: str
-    """Empty for a group."""
+    """The directive to which the brackets belong, or an empty string for a group."""
     start: int
     end: int = 0
     elements: list[Element] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Outline:
     types: list[Element] = field(default_factory=list)
     """The members, and the words `operands` and `results`, whose types are read."""
     literals: list[Element] = field(default_factory=list)
-    """Without those that only stand for blanks."""
+    """The literals, except those that only stand for blanks."""
     brackets: list[Brackets] = field(default_factory=list)
     directives: set[str] = field(default_factory=set)
 

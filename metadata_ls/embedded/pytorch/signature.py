@@ -46,7 +46,7 @@ _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?(?:e-?[0-9]+)?")
 _FIRST_TYPE = re.compile(rf"(?:{'|'.join(BASE_TYPES)})(?=[ ?\[])|\)")
 _SIZE = re.compile(r"[0-9]{1,9}\.?")
 _CONSTANTS = {"true": "True", "false": "False", "none": "None", "null": "None"}
-# Looking for the word that was meant is the one costly step, so a flood of slips goes without.
+# Looking for the word that was meant is costly, so only this many slips get a guess.
 _MOST_GUESSES = 20
 
 
@@ -60,7 +60,7 @@ class Wanted(Enum):
 
 @dataclass
 class Argument:
-    """Also a result."""
+    """An argument of a signature, or a result, which is written in the same way."""
 
     span: Span
     type_text: str = ""
@@ -83,11 +83,11 @@ class Signature(Reading):
 
 
 class _AbandonedError(Exception):
-    """The rest of an argument cannot be read."""
+    """Raised when the rest of an argument cannot be read, to go on with the next argument."""
 
 
 def parse_signature(text: str, more_types: Container[str] = ()) -> Signature:
-    """``more_types`` are the types and classes that a loader knows beyond Netron 9.3.8's."""
+    """Parses a signature as Netron would. `more_types` are those that a fork's loader adds."""
     parser = _Parser(text, more_types)
     try:
         parser.whole()
@@ -105,7 +105,7 @@ class _Parser(SignatureLexer):
         super().__init__(text, len(self.head), self.found.tokens)
         self.argument = Argument(Span(0, 0))
         self.unknown_in: Argument | None = None
-        """What else is wrong in the argument with an unknown type mostly follows from that."""
+        """The last argument with an unknown type. Its other slips mostly follow from that."""
         self.unused_sets: Iterator[str] | None = None
 
     def whole(self) -> None:
@@ -155,7 +155,7 @@ class _Parser(SignatureLexer):
             self.slip(whole, message, repair, Effect.TOLERATES)
 
     def list_of(self, items: list[Argument]) -> bool:
-        """The items after a `(`, and whether `...` ends them."""
+        """Reads the list after a `(` into `items`, and returns True if it ends with `...`."""
         are_arguments, is_keyword_only, has_more = items is self.found.arguments, False, False
         if self.skip(")"):
             return False
@@ -207,7 +207,7 @@ class _Parser(SignatureLexer):
             argument.default = self.text[start : self.last.end]
 
     def sized_type(self) -> Type:
-        """A size is allowed only on the outermost list of an argument or result."""
+        """Reads the whole type of an argument, whose outermost list alone may have a size."""
         found = self.type(0)
         if self.skip("["):
             found = found.within(Sort.LIST)
@@ -315,7 +315,7 @@ class _Parser(SignatureLexer):
         return Type(Sort.OTHER)
 
     def alias(self) -> None:
-        """As in `Tensor(a!)`, `Tensor(a|b)` or `Tensor(a -> *)`."""
+        """Reads an alias annotation, as in `Tensor(a!)`, `Tensor(a|b)` or `Tensor(a -> *)`."""
         if self.next.kind == "!" and self.unknown_in is not self.argument:
             self.bare_write_mark()
             return
@@ -384,7 +384,7 @@ class _Parser(SignatureLexer):
         self.slip(span, message, repair, effect, SlipKind.DEFAULT)
 
     def constant(self) -> str | None:
-        """Its kind, as `fits` takes it, or None if it is at fault."""
+        """Reads a constant in a default, and returns its kind, or None if it has a slip."""
         if self.skip("string", Part.STRING):
             return "string"
         if self.skip("number", Part.NUMBER):

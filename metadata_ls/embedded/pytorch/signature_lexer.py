@@ -1,4 +1,4 @@
-"""The words and marks of a signature, cut as Netron cuts them, and the moves between them."""
+"""Cuts a signature into words and marks as Netron does, and steps through them."""
 
 import re
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _LEXEME = re.compile(
 
 class Lexeme(NamedTuple):
     kind: str
-    """A mark is its own kind."""
+    """A class such as `word` or `number`. For punctuation, it is the mark itself."""
     start: int
     end: int
     text: str
@@ -39,7 +39,7 @@ def _lexemes(text: str, start: int) -> list[Lexeme]:
 
 class SignatureLexer:
     def __init__(self, text: str, start: int, tokens: list[Token]) -> None:
-        """A lexeme that is passed as some part is added to ``tokens``."""
+        """Each lexeme to which the parser gives a `Part` is appended to `tokens`."""
         self._lexemes = _lexemes(text, start)
         self._index = 0
         self._tokens = tokens
@@ -62,7 +62,7 @@ class SignatureLexer:
         return True
 
     def pass_parentheses(self) -> None:
-        """After an unknown type they may hold anything, as in `Union(int, str)`."""
+        """Skips the parentheses after an unknown type, as in `Union(int, str)`."""
         depth = 0
         while self.next.kind != "end":
             depth += {"(": 1, ")": -1}.get(self.advance().kind, 0)
@@ -70,7 +70,7 @@ class SignatureLexer:
                 return
 
     def recover(self) -> None:
-        """Move to the end of this argument."""
+        """Moves to the end of this argument, so that parsing can go on after a slip."""
         while self.next.kind not in (",", "->", "end"):
             if self.next.kind == ")" and self.peek().kind in ("->", "end"):
                 return

@@ -10,7 +10,7 @@ class SignatureName(NamedTuple):
 
     @property
     def qualified(self) -> str:
-        """What all overloads share, such as `aten::add`."""
+        """The name that all overloads share, such as `aten::add`."""
         return f"{self.namespace}::{self.operator}"
 
 
@@ -24,7 +24,7 @@ def is_signature(name: str) -> bool:
 
 
 def is_meant_as_signature(name: str) -> bool:
-    """Also when it is mistyped or half typed: the name of a class has neither of these."""
+    """True even for a mistyped or half-typed signature, as no class has `:` or `(` in its name."""
     return ":" in name or "(" in name
 
 

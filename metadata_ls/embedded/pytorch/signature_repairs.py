@@ -12,7 +12,7 @@ DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 
 _AS_MINUS = str.maketrans(dict.fromkeys(DASHES, "-"))
 _NUMBER = re.compile(r"-?(?<!\w)(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
-# Each of these says that something is a list, or is written to. A doubled one says it once.
+# These marks say that something is a list or is written to. A doubled mark counts once.
 _MEANINGFUL_MARK = re.compile(r"([][!])\1*")
 # Other languages write a list as `Tensor*` or `Tensor...`, and change a number by `~`, `%` or `²`.
 _FOREIGN_MARK = re.compile(r"(?<=[\w?]) ?(?:\*|\.\.\.)|~(?=[0-9])|(?<=[0-9])[%°²³¹⁰-⁹]")

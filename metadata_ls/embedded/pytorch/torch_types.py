@@ -18,7 +18,7 @@ class Sort(Enum):
     OPTIONAL = auto()
     LIST = auto()
     KEY = auto()
-    """Takes no default, but may be the key of a `Dict`."""
+    """A type that takes no default, but may be the key of a `Dict`."""
     OTHER = auto()
     UNKNOWN = auto()
 
@@ -104,9 +104,9 @@ NAMED_NUMBERS = {
 
 KEY_SORTS = (Sort.KEY, Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN, Sort.TEXT)
 ITEM_SORTS = (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN)
-"""A list of these may have a default."""
+"""A list whose items are of these sorts may have a default."""
 CONSTANT_SORTS = (*ITEM_SORTS, Sort.SCALAR, Sort.TEXT, Sort.OPTIONAL)
-"""These may have one constant as their default."""
+"""Types of these sorts may have one constant as their default."""
 # The sorts of type for which a constant makes sense. Unlike PyTorch, Netron takes no 1 for True.
 _FITTING = {
     "True": (Sort.BOOLEAN, Sort.SCALAR),
@@ -121,16 +121,16 @@ _FITTING = {
 class Type(NamedTuple):
     sort: Sort
     inner: Sort = Sort.OTHER
-    """Of a list's items, or of an optional value."""
+    """The sort of a list's items, or of the value inside an optional type."""
     is_sized: bool = False
-    """As in `int[2]`, whose default may be one item for all."""
+    """True for a list such as `int[2]`, whose default may be one item that stands for all."""
 
     def within(self, sort: Sort) -> "Type":
         return self if self.sort is Sort.UNKNOWN else Type(sort, self.sort)
 
 
 def class_meant_by(name: str) -> str | None:
-    """Netron's own file names classes of namespaces that it lacks; those are no slips."""
+    """Finds the class that a misspelt name means. Namespaces that Netron lacks get no guess."""
     if name in CLASSES:
         return None
     namespace = name.rpartition(".")[0]
@@ -139,7 +139,7 @@ def class_meant_by(name: str) -> str | None:
 
 
 def default_refusal(of: Type, is_list: bool, constants: list[str]) -> str | None:
-    """Why Netron throws on a default, if it does. `{type}` and `{default}` are to be filled in."""
+    """Says why Netron throws on a default, if it does, with `{type}` and `{default}` to fill in."""
     sort = of.inner if of.sort is Sort.LIST else of.sort
     if sort not in (ITEM_SORTS if of.sort is Sort.LIST else CONSTANT_SORTS):
         return "Netron takes no default for the type {type}"

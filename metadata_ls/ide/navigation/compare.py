@@ -1,4 +1,4 @@
-"""One operator across frameworks."""
+"""Tables that compare one operator, and its members, across frameworks."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -23,18 +23,21 @@ class ComparedOperator(NamedTuple):
 
     @property
     def inputs(self) -> list[str]:
-        return [one.name for one in self.match.all_members() if SIDES[one.list_name] == INPUTS]
+        members = self.match.all_members()
+        return [member.name for member in members if SIDES[member.list_name] == INPUTS]
 
     @property
     def attributes(self) -> list[str]:
         members = self.match.all_members()
-        return [one.name for one in members if one.list_name == "attributes" and one.name]
+        return [
+            member.name for member in members if member.list_name == "attributes" and member.name
+        ]
 
 
 class Comparison(NamedTuple):
     rows: list[ComparedOperator]
     usual_category: str
-    """Empty on a tie."""
+    """The category that most frameworks use, or an empty string if none leads."""
 
     @property
     def legend(self) -> list[str]:
@@ -53,7 +56,7 @@ class MemberGroup(NamedTuple):
     """One member in all the frameworks that have it."""
 
     label: str
-    """Its most used name."""
+    """The name that most frameworks give the member."""
     found: dict[Match, list[MemberRole]]
 
 
@@ -73,7 +76,7 @@ class Table(NamedTuple):
 
 
 def compare(equivalents: list[Match], catch_alls: list[Match]) -> Comparison:
-    """One row for each framework, with its best match; catch-alls last."""
+    """Makes a row of each framework's best match. Wider operators that cover it come last."""
     chosen = best_of_each(equivalents + catch_alls)
     alike = [match for match in chosen if match not in catch_alls]
     usual, _ = leading_category(alike) or ("", 0)
@@ -89,7 +92,7 @@ def compare(equivalents: list[Match], catch_alls: list[Match]) -> Comparison:
 
 
 def line_up(comparison: Comparison) -> list[MemberGroup]:
-    """The most widespread first, and outputs last."""
+    """Groups the members that mean the same, with the most widespread first and outputs last."""
     roles = {row.match: row.match.roles() for row in comparison.rows}
     groups: dict[tuple[bool, str], dict[Match, list[MemberRole]]] = {}
     for match, own in roles.items():
@@ -101,7 +104,7 @@ def line_up(comparison: Comparison) -> list[MemberGroup]:
 
 
 def _meaning(role: MemberRole, own: list[MemberRole], operators: list[list[MemberRole]]) -> str:
-    """A plain operand, such as `input1`, is what most frameworks have in its position."""
+    """A name such as `input1` says nothing, so it means what most frameworks have in its place."""
     if role.meanings:
         return role.meanings[0]
     votes = Counter(
@@ -136,7 +139,7 @@ def operator_table(comparison: Comparison, with_file_names: bool = False) -> Tab
 
 
 def member_table(comparison: Comparison) -> Table:
-    """For each member, a row for each way to spell it, the most used first."""
+    """Makes a row for each spelling of each member, with the most used spelling first."""
     rows: list[list[Cell]] = []
     for group in line_up(comparison):
         spellings: dict[tuple[str, str], list[Link]] = {}

@@ -1,4 +1,4 @@
-"""The operator or member at the cursor in other frameworks, best first."""
+"""Finds the operator or member at the cursor in other frameworks, best first."""
 
 from itertools import zip_longest
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Equivalent(NamedTuple):
 
 
 def named_member(cursor: Cursor) -> Member | None:
-    """The member whose name the cursor is on, which may be an argument in a signature."""
+    """Finds the member whose name the cursor is on, which may be an argument in a signature."""
     if cursor.on_member_name:
         return cursor.member
     caret = caret_in_string(cursor) if cursor.on_operator_name else None
@@ -38,7 +38,7 @@ def named_member(cursor: Cursor) -> Member | None:
 
 
 def ranked(own: Match, member: Member | None, others: list[MetadataFile]) -> list[Equivalent]:
-    """What a definition shows."""
+    """Lists the equivalents that Go to Definition shows, with the best first."""
     found = relatives(*own, others)
     if member is None:
         return [Equivalent(match, None, match in found.catch_alls) for match in found.best()]
@@ -46,6 +46,7 @@ def ranked(own: Match, member: Member | None, others: list[MetadataFile]) -> lis
         [Equivalent(match, same, match in found.catch_alls) for same in members]
         for match, members in found.best_members(own, member)
     ]
-    # Where there is no room for every axis, each framework still gets its first.
-    kept = [one for layer in zip_longest(*groups) for one in layer if one][:MOST_PLACES]
-    return [one for group in groups for one in group if one in kept]
+    # A framework may have several members for this one, such as a stride for each axis. When the
+    # list is cut, every framework keeps its first before any keeps its second.
+    kept = [place for layer in zip_longest(*groups) for place in layer if place][:MOST_PLACES]
+    return [place for group in groups for place in group if place in kept]

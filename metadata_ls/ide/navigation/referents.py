@@ -21,11 +21,14 @@ def type_variable(cursor: Cursor) -> Member | None:
     if cursor.file.framework.constraints_are_profiles:
         return None
     constraints = cursor.body.members("type_constraints")
-    return next((one for one in constraints if one.text("type_param_str") == cursor.text), None)
+    return next(
+        (variable for variable in constraints if variable.text("type_param_str") == cursor.text),
+        None,
+    )
 
 
 def declared_type(cursor: Cursor) -> DeclaredType | None:
-    """The loader's enum or class for the attribute that the cursor is in."""
+    """Finds the loader's enum or class for the attribute that the cursor is in."""
     member = cursor.member
     if not member or member.list_name != "attributes" or describe_type(member.type):
         return None

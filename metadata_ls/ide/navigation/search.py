@@ -13,7 +13,7 @@ MOST_RESULTS = 200
 
 
 def search(query: str, files: list[MetadataFile], most: int = MOST_RESULTS) -> Steps[list[Match]]:
-    """Best first. A word that names a framework narrows the search to it."""
+    """Finds operators by name, best first. A word that names a framework limits the search."""
     typed = query[:200].split()
     words = [word.lower() for word in typed]
     for word in words:

@@ -93,7 +93,7 @@ class EnumDefault(Enum):
 
 
 class Style(Enum):
-    """Which objects take one line."""
+    """A layout of a file. The layouts differ in which objects are written on one line."""
 
     COMPACT = auto()
     EXPANDED = auto()
@@ -114,22 +114,22 @@ class Generator(NamedTuple):
     """The script that writes a file, and the hand edits that it undoes."""
 
     script: str
-    """Its name in Netron's ``tools/``."""
+    """The script's name in Netron's ``tools/``."""
     overwrites: frozenset[str] | None = None
-    """The keys that it writes; None for all."""
+    """The keys that the script writes, or None if it writes all of them."""
     keeps: frozenset[str] = frozenset()
-    """Where it writes all keys: those that it carries over from the file."""
+    """The keys that a script which writes all others carries over from the file."""
     keeps_unknown: bool = False
-    """It leaves alone the entries of operators that its source does not have."""
+    """True if the script leaves alone the entries of operators that its source lacks."""
     modules: tuple[str, ...] = ("",)
-    """How the modules of its source start."""
+    """The script's source has the operators of the modules whose names start with these."""
     stamp: str = "name"
-    """A key that it writes into every entry."""
+    """A key that the script writes into every entry, by which its entries can be told."""
     only_in: str = ""
-    """The one list in whose members it writes, if it leaves the others alone."""
+    """If set, the script writes only into the members of this list."""
 
     def undoes(self, keys: list[str]) -> bool:
-        """Whether it overwrites the value that these keys lead to from the entry."""
+        """True if the script overwrites the value that these keys lead to from the entry."""
         if self.overwrites is None:
             return keys[-1] not in self.keeps
         return keys[-1] in self.overwrites and self.only_in in ("", keys[0])
@@ -140,7 +140,7 @@ class Framework:
     """All that we know of one framework. The defaults are the shared loader's."""
 
     name: str
-    """As in ``NAME-metadata.json``; empty for a framework of which nothing is known."""
+    """The NAME in ``NAME-metadata.json``, or empty for a framework of which nothing is known."""
     is_known: bool = True
     """False where the other fields are only guesses, so that no message may rest on them."""
     language: LanguageName = LanguageName.PLAIN
@@ -160,7 +160,7 @@ class Framework:
     shows_identifier: bool = True
     """The sidebar shows an entry's ``identifier`` in place of the operator's name."""
     number_twin_prefix: str = ""
-    """An operator shares its number with the one whose name has this prefix more."""
+    """An operator shares its number with its namesake that has this prefix, if there is one."""
     describes_operators: bool = True
     """Entries are operators, which may have equivalents in other frameworks."""
 
@@ -178,9 +178,9 @@ class Framework:
     known_modules: tuple[str, ...] = ()
     """The modules that models are known to use; a near miss of one is a slip."""
     text_versions: tuple[str, ...] = ()
-    """Where a ``version`` is a string, not an integer: the only ones that are ever chosen."""
+    """If versions are strings rather than integers, these are the only ones ever chosen."""
     class_packages: tuple[str, ...] = ()
-    """Where entries name Python classes: how operators' names start. The rest are a model's."""
+    """If entries name Python classes, the operators are the classes in these packages."""
     passes_over_custom_operators: bool = False
     """The node of a custom operator takes no name, colour or inputs from an entry."""
 
@@ -210,19 +210,19 @@ class Framework:
 
     # Faults on which this loader throws, and others do not
     needs_every_attribute: bool = False
-    """It throws on a parameter that the entry does not declare."""
+    """The loader throws on a parameter that the entry does not declare."""
     needs_every_slot: bool = False
-    """It throws on a node with more connections than the entry's list has, unless that is empty."""
+    """The loader throws on a node with more connections than a non-empty list names."""
     nameless_attribute_throws: bool = False
     """An attribute without a name gets none from its position, and cannot be sorted."""
     walked_lists: frozenset[str] = frozenset()
-    """The lists in whose place a number, ``true`` or an object makes it throw."""
+    """The lists in whose place a number, ``true`` or an object makes the loader throw."""
     lists_throwing_on_text: frozenset[str] = frozenset()
-    """The lists in whose place a string makes it throw."""
+    """The lists in whose place a string makes the loader throw."""
 
     # What is drawn on the node
     title_pattern: str = ""
-    """Where it matches a name, its group stands for the name. The title follows the last dot."""
+    """A pattern whose group replaces a matching name. The title is what follows the last dot."""
     needs_attribute_list: bool = False
     """A node has its attributes only if the entry has ``attributes``, even an empty one."""
     hidden_attributes: frozenset[str] = frozenset()
@@ -250,31 +250,31 @@ class Framework:
 
     # Attribute types
     accepted_types: tuple[str, ...] = ()
-    """The types that the loader converts, where it throws on all others."""
+    """If set, the loader converts these types and throws on all others."""
     null_type_throws: bool = False
-    """Among those others are ``null``, ``false`` and 0, which elsewhere stand for no type."""
+    """The loader throws on the types ``null``, ``false`` and 0, which others take for no type."""
     converting_types: tuple[str, ...] = ()
-    """Where other types are labels: those, apart from enums, that change how a value is shown."""
+    """The types, apart from enums, that change how a value is shown. The others are labels."""
     types_throwing_on_lists: tuple[str, ...] = ()
-    """The types that it converts from one value only."""
+    """The types that the loader converts from a single value, and throws on for a list."""
     list_parameters: tuple[tuple[str, tuple[int, ...]], ...] = ()
-    """Where a list type throws on one number: patterns for operators, and where they have lists."""
+    """Patterns for operators, each with the positions of the parameters that really are lists."""
     passes_types: bool = False
     """The viewer gets the entry's type, and takes the value for a graph or object if it says so."""
     passes_only_text: bool = False
-    """A type that is no string is dropped before that."""
+    """A type that is no string is dropped before it reaches the viewer."""
     typed_values_are_text: bool = False
     """Any type makes the loader turn the value into text, even a list."""
     structured_types: tuple[str, ...] = ()
-    """The types of that kind which a model's attributes really can have."""
+    """The types of graphs and objects that a model's attributes really can have."""
     lists_need_size: bool = False
     """A list's ``size`` names the parameter that holds its length; the loader throws without."""
     own_types: str | None = None
     """A pattern for further type names that are normal here."""
     unfinished_dialects: frozenset[str] = frozenset()
-    """Those in which Netron's own file has `custom<...>` directives that its loader lacks."""
+    """The dialects in which Netron's own file has `custom<...>` names that its loader lacks."""
     integer_type: str = "int32"
-    """What ``int`` stands for."""
+    """The type that the alias ``int`` stands for."""
     retired_aliases: bool = False
     """The wrapped layout spelt types as ``int``, ``uint``, ``float`` and ``bool``."""
     raw_parameters: bool = False
@@ -284,7 +284,7 @@ class Framework:
     loader_signs: frozenset[str] = frozenset()
     """Names that no other loader has, by which a copy of this one is known under any name."""
     schema: SchemaShape | None = None
-    """Where its enums, tables and operators are declared, if as classes and objects."""
+    """Where the scripts declare enums, tables and operators, if they do so as classes."""
     enum_lists: bool = False
     """The loader has a map from each enum's name to the list of its members."""
     reader_types: bool = False
@@ -298,7 +298,7 @@ class Framework:
     style: Style = Style.COMPACT
     """The layout of Netron's own file."""
     order: Order = Order.LOCALE
-    """How its entries are sorted."""
+    """How the entries of Netron's own file are sorted."""
 
     def variadic(self, side: str) -> Marker | None:
         return self.variadic_markers[side == "outputs"]
@@ -320,12 +320,12 @@ class Framework:
         return self.is_positional(list_name) or self.language is LanguageName.MLIR
 
     def reads_entry_key(self, name: str, key: str) -> bool:
-        """Of an entry whose name is a signature, the loader takes only the category."""
+        """False for all keys but the name and category, in an entry whose name is a signature."""
         has_arguments = self.identity is Identity.NAME_BEFORE_SIGNATURE and "(" in name
         return key in ("name", "category") or not has_arguments
 
     def lookup_name(self, name: str) -> str:
-        """The part of an entry's name by which the loader finds it."""
+        """Returns the part of an entry's name by which the loader finds it."""
         return before_arguments(name) if self.identity is Identity.NAME_BEFORE_SIGNATURE else name
 
     @cached_property

@@ -12,7 +12,7 @@ class FieldSpelling(NamedTuple):
     """How a metadata file writes a field's type and default."""
 
     defaults: Literal["none", "enums by name", "enums by number"] = "none"
-    """``none`` where the schema's defaults are of no use in the file."""
+    """How the default of an enum is written, or ``none`` if the schema's defaults are no use."""
     types: Mapping[str, str | None] = {}
     """Types that the file spells differently; None where the schema's type says too little."""
     enum_storage: tuple[str, ...] = ()
@@ -29,7 +29,10 @@ class OperatorEnum(NamedTuple):
     suffix: str
     """What a table's name may add to its operator's."""
     shared_tables: Mapping[str, str] = {}
-    """The operators, separated by spaces, of tables with other names; "" for no certain table."""
+    """Maps a table to the operators that use it under other names, separated by spaces.
+
+    The empty key lists the operators whose table is not certain.
+    """
     version: str | None = None
     """The ``version`` of these operators' entries."""
     pascal_case: bool = False
@@ -55,11 +58,11 @@ class OperatorFields(NamedTuple):
     named_by_field: bool
     """An operator has its field's name, not its message's."""
     shared_tables: Mapping[str, str] = {}
-    """The operators, separated by spaces, of messages with other names."""
+    """Maps a message to the operators that use it under other names, separated by spaces."""
 
 
 class SchemaShape(NamedTuple):
-    """All names here leave out the script's root object, such as ``tflite.``."""
+    """Where a script declares types and operators. Names leave out a root such as ``tflite.``."""
 
     file_suffix: str
     """What follows the framework's name in the file that holds the declarations."""
@@ -80,6 +83,6 @@ class SchemaShape(NamedTuple):
     flattens_tables: bool = False
     """The fields of a nested table count as the operator's own."""
     skipped_fields: Mapping[str, str] = {}
-    """By table, the fields that the loader takes for weights or skips, separated by spaces."""
+    """Maps a table to the fields that are no attributes, such as weights, separated by spaces."""
     skipped_types: tuple[str, ...] = ()
-    """Likewise, the types of such fields."""
+    """A field of one of these types is no attribute, whichever table has it."""

@@ -712,7 +712,7 @@ def is_metadata_name(file_name: str) -> bool:
 
 
 def framework_name_in(file_name: str, title: str = "", configured: Container[str] = ()) -> str:
-    """From the file's name, else from its title line; "" if neither has the usual form."""
+    """Finds the framework in the file's name or else its title line, or returns ""."""
     prefixes = [match[1] for text in (file_name, title) if (match := _FILE_NAME.search(text))]
     for prefix in prefixes:
         if prefix in configured:

@@ -49,7 +49,7 @@ MISSPELT_FAMILY = Rule(
 )
 
 _MOST_RARE_USES = 2
-# A new architecture starts as a copy of an old one, slips and all.
+# A slip may occur this often, since a new architecture starts as a copy of an old one.
 _MOST_COPIES = 10
 _TIMES_AS_COMMON = 5
 _SHORTEST_SPELT_PART = 3

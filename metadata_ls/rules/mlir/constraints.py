@@ -55,7 +55,7 @@ def check_constraints(subject: Subject) -> Iterator[Finding]:
 
 
 class _LateFormat:
-    """The entry's assembly format, parsed if the weight of a finding depends on it."""
+    """The entry's assembly format, which is only parsed if a finding's severity depends on it."""
 
     def __init__(self, subject: Subject) -> None:
         self._body = subject.body
@@ -70,7 +70,11 @@ class _LateFormat:
     @cached_property
     def before_commas(self) -> set[str]:
         pairs = pairwise(self._format.tokens)
-        return {one.text for one, after in pairs if one.part is Part.MEMBER and after.text == "`,`"}
+        return {
+            token.text
+            for token, after in pairs
+            if token.part is Part.MEMBER and after.text == "`,`"
+        }
 
 
 def _slips(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[Finding]:
@@ -89,7 +93,8 @@ def _slips(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[F
     for slip in string.slips:
         is_fatal = slip.effect is Effect.THROWS or is_needed
         if member.list_name == "operands" and _is_open_variadic(constraint):
-            # It is variadic all the same, and takes the comma that the format expects next.
+            # Netron takes the operand for variadic all the same, so it takes the comma that the
+            # format expects next.
             is_fatal = is_fatal or member.name in format_.before_commas
         if is_fatal and not subject.loader.mlir.lacks_dialect(dialect_of(subject.operator.name)):
             effect, consequence = Effect.THROWS, _THROWS

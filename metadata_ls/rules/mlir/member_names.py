@@ -46,17 +46,19 @@ _NAMING = tuple(NAMING_TRAITS)
 
 def undeclared(subject: Subject, slip: Slip, place: Place, consequence: str) -> Finding:
     all_mentions = mentions(subject.body)
-    uses = [one for one in all_mentions if one.name == slip.word]
+    uses = [mention for mention in all_mentions if mention.name == slip.word]
     nameless = _nameless(subject)
     likely = None if nameless else _meant(subject, slip, all_mentions)
-    maps = {path: subject.file.source_map(subject.entry, path) for path in {u.path for u in uses}}
+    maps = {
+        path: subject.file.source_map(subject.entry, path) for path in {use.path for use in uses}
+    }
     places = [Place(use.path, span=maps[use.path].span(use.span)) for use in uses]
 
     def rename(editor: EntryEditor) -> list[Edit]:
-        spans = [one.span for one in places if one.span]
+        spans = [use.span for use in places if use.span]
         return [edit for span in spans for edit in editor.replace(span, str(likely))]
 
-    others = [one for one in places if one.span and place.span and one.span.end != place.span.end]
+    others = [use for use in places if use.span and place.span and use.span.end != place.span.end]
     remedy = did_you_mean(likely, "Declare it, or name another.")
     fixes = [Fix(f"Change to {shown(likely)}", False, rename)] if likely else []
     if len(nameless) == 1:
@@ -68,12 +70,12 @@ def undeclared(subject: Subject, slip: Slip, place: Place, consequence: str) -> 
         f"{slip.message}. {consequence} {remedy}",
         fixes,
         severity(slip.effect),
-        [Related("Also named here", one) for one in others[:_MOST_NAMES]],
+        [Related("Also named here", other) for other in others[:_MOST_NAMES]],
     )
 
 
 def _nameless(subject: Subject) -> list[Member]:
-    return [one for one in subject.body.members(*NAMED_LISTS) if not one.name]
+    return [member for member in subject.body.members(*NAMED_LISTS) if not member.name]
 
 
 def _naming(member: Member, name: str) -> Fix:
@@ -84,12 +86,12 @@ def _naming(member: Member, name: str) -> Fix:
 
 
 def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | None:
-    """A member of a like name, or else the one member that the format leaves out."""
+    """Guesses the member meant: one with a similar name, or the only one left out of the format."""
     names = member_names(subject.body)
     if slip.effect is not Effect.TOLERATES:
         del names["results"]
     usable = sorted(name for key in names for name in names[key] if name.isidentifier())
-    in_format = {one.name for one in all_mentions if one.path[-1] == FORMAT_KEY}
+    in_format = {use.name for use in all_mentions if use.path[-1] == FORMAT_KEY}
     left_out = [name for name in usable if name not in in_format]
     # A format need not name an attribute, which attr-dict covers.
     missed = [name for name in left_out if name not in names["attributes"]]
@@ -114,7 +116,7 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
         return
     # A name that the format also has is reported there.
     uses = mentions(subject.body)
-    in_format = {one.name for one in uses if one.path[-1] == FORMAT_KEY} - {"operands", "results"}
+    in_format = {use.name for use in uses if use.path[-1] == FORMAT_KEY} - {"operands", "results"}
     for name in [name for name in unknown if name not in in_format][:_MOST_NAMES]:
         trait, token = unknown[name]
         path = trait.path("type")
@@ -128,4 +130,4 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
 def _names_in(trait: str) -> list[Token]:
     """Returns the names of members in a trait, unless it has a slip and so may be misread."""
     reading = parse_constraint(trait)
-    return [] if reading.slips else [one for one in reading.tokens if one.part is Part.MEMBER]
+    return [] if reading.slips else [token for token in reading.tokens if token.part is Part.MEMBER]

@@ -68,7 +68,7 @@ def check_spelling(subject: Subject) -> Iterator[Finding]:
 
 @lru_cache(maxsize=8192)
 def _misspelt_names(list_name: str, constraint: str) -> tuple[tuple[Token, str], ...]:
-    """The first name of a trait, or each name before a `<` in a type, with what was meant."""
+    """Finds a misspelt trait, or misspelt names before a `<`, each with the name that was meant."""
     names = _FIRST_NAME if list_name == "traits" else _WRAPPING_NAME
     found = []
     for match in islice(names.finditer(constraint), _MOST_NAMES):
@@ -114,7 +114,7 @@ def _finding(subject: Subject, member: Member, token: Token, likely: str) -> Fin
 
 
 def _failure_without_wrapper(subject: Subject, member: Member, wrapper: str) -> str:
-    """A sentence on the models that do not open, or nothing if the format does without it."""
+    """Says which models do not open for want of the wrapper, or returns an empty string."""
     outline, variable = outline_of(subject.body.text(FORMAT_KEY)), f"${member.name}"
     values = [value for value in outline.values if value.text == variable]
     is_read = any(value.directive in ("", "enum") for value in values)

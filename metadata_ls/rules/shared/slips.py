@@ -17,7 +17,7 @@ _MOST_TEXT_RETRIED = 10_000
 
 
 class CheckedString:
-    """One string of the subject. Its place in the source is only looked up for a finding."""
+    """A parsed string of an entry, which turns its slips into findings and fixes in the file."""
 
     def __init__(
         self, subject: Subject, path: JsonPath, text: str, parse: Callable[[str], Reading]
@@ -32,7 +32,7 @@ class CheckedString:
         self._trials_left = max(_MOST_TEXT_RETRIED // len(text), 1)
 
     def finding(self, rule: Rule, slip: Slip, consequence: str, remedy: str = "") -> Finding:
-        """``consequence`` is a sentence on what Netron does; ``remedy`` serves without a repair."""
+        """`consequence` says what Netron does. `remedy` is the advice if no repair is found."""
         place = self.place(slip.span)
         if slip.kind is SlipKind.TOO_DEEP:
             message = f"{slip.message}, so this string is not checked. Nest it less deeply."
