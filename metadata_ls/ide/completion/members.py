@@ -127,7 +127,7 @@ def borrowed_fields(file: MetadataFile, source: Match, member: Member) -> Fields
         theirs = source.file.framework.variadic(side)
         if theirs and theirs.is_on(member.fields) and (ours := file.loader.variadic(side)):
             fields[ours.key] = ours.content
-    elif side == "attributes" and not file.language.types_are_constraints:
+    elif side == "attributes" and not framework.constraint_types:
         name = unaliased(framework, member.type)
         is_accepted = name in (file.loader.accepted_types or (name,))
         needs_size = framework.lists_need_size and name.endswith("[]")

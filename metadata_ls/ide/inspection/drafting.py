@@ -36,7 +36,7 @@ def draft_entry(file: MetadataFile, loader: Loader, matches: list[Match], gap: G
         fields["category"] = agreed[0]
     inputs = _inputs(file, matches, gap.nodes)
     outputs = [{"name": "output"}] if _numbered([one.outputs for one in gap.nodes]) == 1 else []
-    if file.language.types_are_constraints:
+    if framework.constraint_types:
         lists = {"operands": inputs, "results": outputs}
         lists = {
             key: [{"name": one["name"], "type": "AnyType"} for one in lists[key]] for key in lists

@@ -335,3 +335,11 @@ class Framework:
     @cached_property
     def has_modules(self) -> bool:
         return self.identity in (Identity.MODULE_AND_NAME, Identity.MODULE_NAME_AND_VERSION)
+
+    @property
+    def has_graphs(self) -> bool:
+        return self.language is LanguageName.GGUF
+
+    @property
+    def constraint_types(self) -> bool:
+        return self.language is LanguageName.MLIR

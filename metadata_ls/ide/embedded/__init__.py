@@ -1,0 +1,1 @@
+"""Leads the hover to the features of the file's language."""
