@@ -118,8 +118,12 @@ def expiry_notice(netron: Path, today: date) -> str | None:
     last_day = date.fromisoformat(released[1]) + timedelta(_DAYS_UNTIL_EXPIRY)
     if today < last_day:
         return None
-    command = install_command(f"netron > {version_of(netron) or 0}")
     return (
         f"From {last_day}, this Netron asks to be updated instead of showing a model."
-        f" Run `{command}`, or use a checkout of Netron."
+        f" {how_to_upgrade(netron)}"
     )
+
+
+def how_to_upgrade(netron: Path) -> str:
+    command = install_command(f"netron > {version_of(netron) or 0}")
+    return f"Run `{command}`, or use a checkout of Netron."

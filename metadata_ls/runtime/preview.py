@@ -17,6 +17,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.failures import baseline, require_readable
+from metadata_ls.runtime.installation import how_to_upgrade
 from metadata_ls.runtime.metadata import BrokenError, Metadata, netron_text
 from metadata_ls.runtime.opened import OpenedModel
 
@@ -79,6 +80,7 @@ class Preview:
     ) -> None:
         """``on_select`` gets what `page/frame.mjs` says of a node, on any thread."""
         self.on_select = on_select
+        self.netron = netron
         self.model = model
         folder = model if model.is_dir() else model.parent
         self.model_files = {name: folder / name for name in model_files}
@@ -169,6 +171,8 @@ class _Request(BaseHTTPRequestHandler):
         area, _, name = route.partition("/")
         if route == "changes":
             self._send_changes()
+        elif route == "how-to-upgrade":
+            self._send(how_to_upgrade(preview.netron).encode(errors="replace"))
         elif route == "model.json":
             files = {name: path for name, path in preview.model_files.items() if path.is_file()}
             sizes = {name: path.stat().st_size for name, path in files.items()}

@@ -18,7 +18,13 @@ import pytest
 
 from metadata_ls.cli.main import main
 from metadata_ls.runtime.driver import Driver, DriverError, Limits
-from metadata_ls.runtime.installation import MissingError, expiry_notice, find_netron, find_node
+from metadata_ls.runtime.installation import (
+    MissingError,
+    expiry_notice,
+    find_netron,
+    find_node,
+    install_command,
+)
 from metadata_ls.runtime.preview import Preview
 from tests.conformance.models import MODELS
 from tests.conformance.models.binary import onnx_model
@@ -254,6 +260,11 @@ def test_the_preview_serves_only_netron_and_the_model_under_its_secret(preview, 
     refused += [f"{root}netron/server.py", f"{root}driver.py", f"{root}js/main.mjs"]
     refused += [f"{root}model/{up}net.txt" for up in ("../model/", "%2e%2e%2f", "net.onnx/../")]
     assert {path: fetch(preview, path)[0] for path in refused} == dict.fromkeys(refused, 404)
+
+
+def test_the_page_is_told_the_command_that_upgrades_netron_in_this_environment(preview):
+    _, advice, _ = fetch(preview, f"{urlsplit(preview.url).path}how-to-upgrade")
+    assert install_command("netron > 9.3.8") in advice.decode()
 
 
 def test_the_preview_answers_only_to_this_machines_own_names(preview):

@@ -112,8 +112,9 @@ function takeOver(view) {
   const host = view._host;
   const message = host.message.bind(host);
   // Before it has started, Netron speaks up only to refuse: a release does after 180 days.
-  host.message = (/** @type {string} */ text) => {
-    const remedy = 'Run `pip install --upgrade netron`, or use a checkout of Netron.';
+  host.message = async (/** @type {string} */ text) => {
+    // Only the server knows whether pip, pipx or uv installs packages beside it.
+    const remedy = await (await fetch('../how-to-upgrade')).text();
     tellOuterPage('refused', new Error(`Netron says: "${text}" ${remedy}`));
     return new Promise(() => {});
   };

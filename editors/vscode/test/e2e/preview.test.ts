@@ -187,6 +187,6 @@ test('a release that has expired shows no model, and the page says what to do', 
   await page.clock.setFixedTime('2099-01-01');
   await preview(MODEL);
   await problem('Please update');
-  await problem('pip install --upgrade netron');
+  await problem('netron > ');
   assert.equal(await page.locator('iframe.shown').count(), 0);
 });
