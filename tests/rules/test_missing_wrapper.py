@@ -94,3 +94,8 @@ def test_the_fix_wraps_every_entry_on_which_the_loader_throws(beside):
     entries = [{"name": "Abs", "category": "Shape"}, {"name": "Add"}]
     after = json.loads(fixed(entries, *beside(UNGUARDED)))
     assert after == [WRAPPED, {"name": "Add", "schema": {}}]
+
+
+def test_a_flat_entry_is_not_told_to_add_keys_that_the_old_loader_drops(tmp_path):
+    (tmp_path / "onnx.js").write_text(script(UNGUARDED))
+    assert findings([{"name": "Abs"}], "onnx", tmp_path) == [("missing-wrapper", "error", '"Abs"')]

@@ -96,7 +96,8 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
     # A retired spelling in a flat entry is reported as such.
     retired = {"module": "domain", "version": "since_version"}
     missing = [key for key in needed if key not in body.fields and retired[key] not in body.fields]
-    if missing and not body.wrapped:
+    # Beside a loader that needs the wrapper, these keys would not help a flat entry.
+    if missing and not body.wrapped and not subject.loader.needs_wrapper:
         keys = listed([shown(key) for key in missing])
         fixes = []
         if "module" in missing:
