@@ -7,8 +7,8 @@ from typing import Any
 
 from metadata_ls.checker.rule import Finding, Fix, Place, Severity
 from metadata_ls.checker.runner import Analysis, Findings
-from metadata_ls.netron.behaviour.generated import lost_edit_note
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.generated_files import lost_edit_note
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.syntax.segment import Role, Segment

@@ -21,7 +21,7 @@ class Analysis:
         self.file = file
         self.rulebook = rulebook
         self.failed_checks: set[str] = set()
-        """The checks that raised. The others have still run."""
+        """The names of the checks that raised an exception. The others have still run."""
         self._context: Context | None = None
         self._unchecked: dict[Segment, None] = {}
         self._waiting: dict[Segment, None] = {}
@@ -30,7 +30,7 @@ class Analysis:
         file.observers.append(self._note)
 
     def copy(self) -> Steps["Analysis"]:
-        """Of a copy of the file. Entries without findings are not checked again."""
+        """Copies the analysis and its file. Entries without findings are not checked again."""
         document = yield from self.file.document.copy()
         copy = Analysis((yield from self.file.copy_with(document)), self.rulebook)
         copy.failed_checks = self.failed_checks
@@ -39,8 +39,8 @@ class Analysis:
             segments = document.segments
             copy._context = self._context._replace(file=copy.file)
             copy._unchecked = {
-                segments[one.index]: None
-                for one in (*self._unchecked, *self._waiting, *self._found)
+                segments[segment.index]: None
+                for segment in (*self._unchecked, *self._waiting, *self._found)
             }
         return copy
 
@@ -96,17 +96,21 @@ class Analysis:
             (segment, finding)
             for segment, findings in self._found.items()
             for finding in findings
-            # Without the file's brackets, a finding on those says it all.
+            # If the file is no list, that finding replaces those about an entry as a whole.
             if file.document.is_array or finding.place != Place()
         ]
         for check in self.rulebook.file_checks:
             try:
-                found += check(context)
+                for entry_and_finding in check(context):
+                    found.append(entry_and_finding)
+                    # A large paste can cause thousands of findings, such as duplicates.
+                    yield
             except MissingFact:
                 if not skips_waiting:
                     raise
             except Exception:
                 self._failed(check)
+            yield
         return found
 
     def _resume_waiting(self) -> None:

@@ -1,4 +1,4 @@
-"""Findings as text, JSON, GitHub annotations or SARIF."""
+"""Prints findings as text, JSON, GitHub annotations or SARIF."""
 
 import json
 import re
@@ -30,7 +30,7 @@ def _names(findings: list[PlacedFinding]) -> dict[Path, str]:
 
 def _print_text(findings: list[PlacedFinding]) -> None:
     names = _names(findings)
-    print_lines(line for one in findings for line in _text_lines(one, names[one.path]))
+    print_lines(line for finding in findings for line in _text_lines(finding, names[finding.path]))
 
 
 def _text_lines(finding: PlacedFinding, name: str) -> Iterator[Line]:
@@ -97,7 +97,7 @@ def _print_github(findings: list[PlacedFinding]) -> None:
 
 
 def _sarif_message(text: str) -> dict[str, str]:
-    """SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
+    """Escapes a message, since SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
     text = re.sub(r"\[([^][]*)\](?=\()", r"\\[\1\\]", well_formed(text))
     return {"text": text.replace("{", "{{").replace("}", "}}")}
 

@@ -1,4 +1,4 @@
-"""What operator completion needs for each document, made ready while the user rests."""
+"""Prepares each document's list of operators to complete, while the user is not typing."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,7 +10,7 @@ from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.loader_facts import LoaderFacts
 from metadata_ls.lsp.scheduling import drive, in_background
 
-# Each takes a few megabytes beside Netron's files.
+# With Netron's files as sources, each catalogue takes a few megabytes.
 _MOST_KEPT = 4
 _REST_SECONDS = 0.3
 
@@ -24,7 +24,7 @@ class Catalogues:
         self._facts = facts
         self._pause = pause
         self._kept: dict[OpenDocument, Catalogue] = {}
-        """The latest last."""
+        """The catalogues, with the most recently used one last."""
         self._preparing: asyncio.TimerHandle | asyncio.Task[None] | None = None
 
     def of(self, document: OpenDocument) -> Catalogue:
@@ -42,7 +42,7 @@ class Catalogues:
         self.prepare_later()
 
     def prepare_later(self) -> None:
-        """Starts over, since work under way may rest on a text that has changed."""
+        """Restarts the preparation after a delay, since the text that it used may have changed."""
         self.stop()
         self._preparing = asyncio.get_running_loop().call_later(_REST_SECONDS, self._start)
 

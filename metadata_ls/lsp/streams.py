@@ -1,4 +1,4 @@
-"""The streams to the client."""
+"""Reads the client's messages from standard input, and reserves standard output for ours."""
 
 import asyncio
 import os
@@ -21,7 +21,7 @@ _Incoming = bytes | int | None
 
 
 def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
-    """From here on a stray print lands on standard error."""
+    """Takes standard input and output for the protocol. A stray print then goes to stderr."""
     sys.stdout.flush()
     streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -29,17 +29,18 @@ def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
 
 
 class Inbox:
-    """What pygls reads from: whole messages, under the one spelling of a header that it knows.
+    """Splits the input into messages on a thread, and hands them to pygls as its reader.
 
-    pygls's own reader goes to a thread and back three times for each message, which doubles the
-    time of a hover on a busy machine.
+    pygls's own reader is not used, for three reasons. It goes to a thread and back three times for
+    each message, so while a file is being checked a message waits 24 ms instead of 8. After one
+    header in lower case, it answers no further request. And it reads a body of any size.
     """
 
     def __init__(self, stream: BinaryIO, has_open_requests: Callable[[], bool]) -> None:
         self.is_receiving = False
-        """A body is coming in, each piece of which must wait for other Python code to pause."""
+        """True while a body is being read, which is slow unless other Python code pauses."""
         self.skipped_size = 0
-        """Of the last message, if it was too large. pygls then gets a body that is no JSON."""
+        """The size of the last message if it was too large, in which case pygls gets no JSON."""
         self._stream = stream
         self._has_open_requests = has_open_requests
         self._queue: asyncio.Queue[_Incoming] = asyncio.Queue()
@@ -53,7 +54,7 @@ class Inbox:
         if self._body:
             return b"\r\n"
         if self._has_open_requests():
-            # A request starts on the text as it is now, before the next change is read.
+            # This lets a new request start on the current text, before the next change is read.
             await asyncio.sleep(0)
             await asyncio.sleep(0)
         if (message := await self._queue.get()) is None:
@@ -82,7 +83,8 @@ class Inbox:
     def _read_message(self) -> _Incoming:
         length = None
         while line := self._stream.readline(_CHUNK):
-            # Searching finds the next header also behind the rest of a body that was too long.
+            # Searching, not matching, also finds a header that follows the rest of an overlong
+            # body.
             if match := _CONTENT_LENGTH.search(line):
                 length = int(match[1])
             elif length is not None and not line.strip():

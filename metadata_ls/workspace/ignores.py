@@ -15,7 +15,7 @@ from metadata_ls.workspace.git import GitError, git, git_paths
 if TYPE_CHECKING:
     from pathspec import Pattern
 
-# pathspec does not know these.
+# pathspec does not know the POSIX character classes, so they are spelt out for it.
 _CHARACTER_CLASSES = {
     "[:alnum:]": "a-zA-Z0-9",
     "[:alpha:]": "a-zA-Z",
@@ -45,11 +45,16 @@ class _Pattern(NamedTuple):
     compiled: "Pattern"
     is_anchored: bool
     slashes: int | None
-    """How many the paths have that it matches; None for any number."""
+    """The number of slashes in the paths that the pattern matches, or None for any number."""
 
 
 class Patterns(NamedTuple):
-    """Those of the `.gitignore` files on the way to a folder."""
+    """The patterns of the `.gitignore` files on the way to a folder, for use without git.
+
+    pathspec compiles and matches each pattern, but we choose the path that each is tried on. Left
+    to itself, `GitIgnoreSpec` disagrees with git on 5 of the 12 files in test_finder.py: it lets a
+    pattern for a folder decide about the files below, and misreads or rejects character classes.
+    """
 
     patterns: tuple[_Pattern, ...] = ()
 
@@ -87,7 +92,7 @@ Ignores = GitListing | Patterns
 
 
 def ask_git(folder: str, watch: Watch) -> Steps[GitListing | None]:
-    """None where git is missing, refuses the repository, or ignores the folder itself."""
+    """Asks git what it ignores. Returns None if git fails, or ignores the folder itself."""
     try:
         state = ("--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
         for path in (yield from git(folder, "rev-parse", *state)).splitlines():
@@ -110,5 +115,5 @@ def _relative(path: str, folder: str) -> str:
 
 
 def _folded(path: str) -> str:
-    """On macOS and Windows, git's spelling of a name need not be the disk's."""
+    """Normalises case and accents, in which git and the disk can differ on macOS and Windows."""
     return unicodedata.normalize("NFC", path).lower()

@@ -18,7 +18,7 @@ from tests.support import completions, reports, workspace
 def alive():
     gc.collect()
     kinds = (Document, Loader, MetadataFile)
-    return sorted({type(one).__name__ for one in gc.get_objects() if type(one) in kinds})
+    return sorted({type(live).__name__ for live in gc.get_objects() if type(live) in kinds})
 
 
 def use_everything():

@@ -177,8 +177,8 @@ def test_migration_keeps_the_operators_and_settles(text, framework):
     except RefusedError as refusal:
         assert "is both" in str(refusal)
     else:
-        assert [one["name"] for one in json.loads(after)] == [
-            one["name"] for one in json.loads(text)
+        assert [entry["name"] for entry in json.loads(after)] == [
+            entry["name"] for entry in json.loads(text)
         ]
         assert not finish(migrate(parse(after, framework))).edits
 

@@ -26,8 +26,8 @@ def test_one_missing_character_gives_one_error_there_and_spares_other_entries(te
         for offset in {match.start(), match.end() - 1}:
             broken = text[:offset] + text[offset + 1 :]
             file = parse(broken)
-            errors = [one for one in reports(file) if one.severity.label == "error"]
-            assert [one.code for one in errors] == ["syntax-error"], broken
+            errors = [report for report in reports(file) if report.severity.label == "error"]
+            assert [report.code for report in errors] == ["syntax-error"], broken
             assert abs(file.line(errors[0].span.start) - file.line(offset)) <= 1, broken
             sound = [entry.value for entry in file.document.entries if not entry.broken]
             assert len([value for value in sound if value in VALUES]) >= 2, broken
@@ -48,7 +48,7 @@ def test_a_missing_brace_within_one_line_is_told_by_what_follows(missing):
     members = [{"name": "a", "default": {"class_name": "Z"}}, {"description": "d", "name": "b"}]
     sound = json.dumps([{"name": "A", "attributes": [*members, {"name": "c"}]}, {"name": "B"}])
     file = parse(sound.replace(missing, missing[1:]))
-    assert [one.code for one in reports(file)] == ["syntax-error"]
+    assert [report.code for report in reports(file)] == ["syntax-error"]
     assert [entry.value for entry in file.document.entries] == json.loads(sound)
 
 
@@ -69,7 +69,7 @@ def test_something_left_open_at_the_top_does_not_swallow_the_file(typed, indent)
     text = "[" + ("\n  " if indent else "") + typed + ("" if indent else " ") + text[1:]
     file = parse(text)
     assert [report.code for report in reports(file)].count("syntax-error") >= 1
-    assert len([one for one in file.operators if one.name.startswith("Op")]) >= 2999
+    assert len([entry for entry in file.operators if entry.name.startswith("Op")]) >= 2999
 
 
 @pytest.mark.parametrize("indent", [2, None])
@@ -77,25 +77,25 @@ def test_a_list_left_open_inside_an_entry_does_not_swallow_the_file(indent):
     text = big(3000, indent)
     end = text.index("]") + 1 + bool(indent)
     file = parse(text[:end] + '"attributes": [ { "name": ' + text[end:])
-    assert len([one for one in file.operators if one.name.startswith("Op")]) == 3000
+    assert len([entry for entry in file.operators if entry.name.startswith("Op")]) == 3000
 
 
 @pytest.mark.parametrize("indent", ["  ", "    "])
 @pytest.mark.parametrize("rest", ['"category": "', '"inputs": [', '"category": "Pool"'])
 def test_an_open_entry_in_the_first_column_does_not_swallow_the_file(indent, rest):
     file = parse(f'[\n{{\n{indent}"name": "New",\n{indent}{rest}' + big(3000)[1:])
-    assert len([one for one in file.operators if one.name.startswith("Op")]) == 3000
+    assert len([entry for entry in file.operators if entry.name.startswith("Op")]) == 3000
 
 
 @pytest.mark.parametrize("typed", ["/* ", "] x", '] "', '\n{ "name": "New", "inputs": ['])
 def test_stray_text_between_entries_spares_the_entries_below(typed):
     file = parse(big(50).replace("},\n  {", f"}},\n  {typed}\n  {{", 1))
-    assert len([one for one in file.operators if one.name.startswith("Op")]) == 50
-    assert [one.code for one in reports(file)] == ["syntax-error"]
+    assert len([entry for entry in file.operators if entry.name.startswith("Op")]) == 50
+    assert [report.code for report in reports(file)] == ["syntax-error"]
 
 
 def test_text_that_is_no_json_is_one_finding():
-    assert [one[0] for one in findings("hello world\n" * 1000)] == ["syntax-error"]
+    assert [finding[0] for finding in findings("hello world\n" * 1000)] == ["syntax-error"]
 
 
 def test_an_edit_reads_only_its_neighbourhood():
@@ -202,19 +202,19 @@ def test_the_framework_comes_from_the_name(name, framework):
     ids=lambda value: value[:12],
 )
 def test_a_file_that_is_no_list_of_entries_gets_one_finding(text, code):
-    assert [one[0] for one in findings(text)] == [code]
+    assert [finding[0] for finding in findings(text)] == [code]
 
 
 def test_a_megabyte_of_escaped_quotes_that_never_ends_is_one_error():
     file = parse('[{"name": "A", "summary": "' + '\\"' * 500_000)
-    assert [one.code for one in reports(file)] == ["syntax-error"]
+    assert [report.code for report in reports(file)] == ["syntax-error"]
 
 
 def test_a_repeated_key_does_not_make_a_long_entry_a_syntax_error():
     members = ", ".join(f'{{"name": "a{n}", "description": "{"x" * 1000}"}}' for n in range(300))
     first = '{"name": "first", "name": "first"}'
     file = parse(f'[{{"name": "A", "attributes": [{first}, {members}]}}]')
-    assert [one.code for one in reports(file)] == ["duplicate-key"]
+    assert [report.code for report in reports(file)] == ["duplicate-key"]
 
 
 @pytest.mark.parametrize(("opener", "closer"), [("[", "]"), ("{", "}"), ('{"a":', "}")])
@@ -236,7 +236,7 @@ def test_nesting_is_read_up_to_the_limit_and_refused_past_it(opener, closer):
         attribute = f'{{"name": "a", "default": {default}}}'
         # The finding makes the tolerant parser read the entry too.
         text = f'[{{"name": "A", "category": "pool", "attributes": [{attribute}]}}]'
-        return [one[0] for one in findings(text)]
+        return [finding[0] for finding in findings(text)]
 
     assert codes(MAX_NESTING) == ["category-case"]
     assert codes(MAX_NESTING + 1) == codes(100_000) == ["limit-exceeded"]
@@ -260,7 +260,7 @@ def test_huge_numbers_and_lone_surrogates_are_ordinary_values():
     found = findings(
         f'[{{"name": "\\udc00", "version": {"9" * 399}, "attributes": [{attributes}]}}]'
     )
-    assert [one[0] for one in found] == ["default-type-mismatch"] * 4
+    assert [finding[0] for finding in found] == ["default-type-mismatch"] * 4
 
 
 def test_only_lf_crlf_and_cr_end_a_line():

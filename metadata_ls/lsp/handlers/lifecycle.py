@@ -16,9 +16,9 @@ from metadata_ls.lsp.handlers import (
     rewriting,
     semantic_tokens,
     structure,
-    surroundings,
     symbols,
     synchronization,
+    workspace_changes,
 )
 from metadata_ls.lsp.indexing import SETTLING_SECONDS
 from metadata_ls.lsp.scheduling import in_background
@@ -36,7 +36,7 @@ FEATURES = [
     rewriting.register,
     semantic_tokens.register,
     structure.register,
-    surroundings.register,
+    workspace_changes.register,
     symbols.register,
     synchronization.register,
 ]
@@ -61,7 +61,7 @@ def _initialize(ls: MetadataServer, _: object) -> None:
 
 
 def _initialized(ls: MetadataServer, _: object) -> None:
-    surroundings.ask_client(ls)
+    workspace_changes.ask_client(ls)
     in_background(_prepare_for_typing(ls))
 
 
@@ -93,7 +93,7 @@ async def _end_with_editor(server: MetadataServer) -> None:
     # In a container the editor's process is not visible to begin with.
     if (process := server.client.process_id) and _is_alive(process):
         while _is_alive(process):
-            await asyncio.sleep(surroundings.POLL_SECONDS)
+            await asyncio.sleep(workspace_changes.POLL_SECONDS)
         server.end_process(0)
 
 

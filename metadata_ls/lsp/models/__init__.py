@@ -1,1 +1,1 @@
-"""`inspect` and `preview` for editors, on the text that they hold."""
+"""Runs `inspect` and `preview` for an editor, on its unsaved text."""

@@ -1,4 +1,4 @@
-"""Adding the entries that a model lacks to the text in the editor."""
+"""Adds the entries that a model lacks to the text in the editor."""
 
 import asyncio
 import json

@@ -8,13 +8,13 @@ from metadata_ls.lsp.protocol import Json
 @dataclass
 class ModelArguments:
     model: str
-    """A URI, or an absolute path."""
+    """The model's URI or absolute path."""
     uri: str | None = None
-    """The metadata file to prefer, with those beside it."""
+    """The metadata file whose folder is searched first for metadata."""
     netron: str | None = None
-    """A checkout to run. It is an argument and no setting, so that no project can supply it."""
+    """A checkout of Netron to run. It is not a setting, since a project could supply those."""
     node: str | None = None
-    """The editor's own Node.js, for where PATH has none."""
+    """The editor's own Node.js, which is used if there is none on PATH."""
     browser: bool = True
     """Whether the client is asked to open a preview in the browser."""
 
@@ -23,14 +23,14 @@ class ModelArguments:
 class EntriesArguments:
     uri: str
     entries: list[str]
-    """Each as JSON text, since some clients would lose the order of an object's keys."""
+    """The entries as JSON texts, since some clients would lose the order of an object's keys."""
 
 
 @dataclass
 class ProblemArguments:
     uri: str
     anchor: Json
-    """As the inspection gave it with the problem."""
+    """Names the entry and member, exactly as the inspection returned them with the problem."""
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Inspecting a model, and finding each of its problems in the text."""
+"""Inspects a model, and finds the place of each problem in the metadata."""
 
 import json
 from pathlib import Path
@@ -21,7 +21,7 @@ from metadata_ls.workspace.installed import is_installed
 
 
 def document_at(server: MetadataServer, path: Path) -> OpenDocument | None:
-    return next((one for one in server.documents if one.file.path == path), None)
+    return next((document for document in server.documents if document.file.path == path), None)
 
 
 def uri_of(server: MetadataServer, path: Path) -> str:
@@ -30,7 +30,7 @@ def uri_of(server: MetadataServer, path: Path) -> str:
 
 
 async def present_file(server: MetadataServer, path: Path) -> MetadataFile:
-    """As the editor has it, or else the disk. Raises OSError."""
+    """Returns the file as it is open in the editor, or else reads it. Raises OSError."""
     document = document_at(server, path)
     return document.file if document else await drive(server.disk.load(path))
 
@@ -73,7 +73,7 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
 
 
 async def locate_problem(server: MetadataServer, uri: str, anchor: Json) -> Json | None:
-    """Where a problem's entry is, or would go, in the text as it is now."""
+    """Finds where a problem's entry is, or would be added, in the current text."""
     try:
         file = await present_file(server, absolute_path(uri))
     except OSError:

@@ -43,7 +43,7 @@ class _Opened(NamedTuple):
 
 
 def _without_links(text: str) -> str:
-    """Names come from the model, and VS Code turns ``[text](command:…)`` into a link."""
+    """Defuses links in a model's names, since VS Code runs ``[text](command:…)`` on a click."""
     return text.replace("](", "] (")
 
 
@@ -127,7 +127,7 @@ class LivePreview:
             self._owner.show(error.message)
 
     async def _show_entry(self, node: Json) -> bool:
-        """Returns whether the node has one."""
+        """Shows the node's entry in the editor. Returns False if it has none."""
         server = self._owner
         for name, path in self._paths.items():
             with suppress(OSError):
@@ -167,7 +167,7 @@ class LivePreview:
             "message": f"{_quoted(problem['operator'])} has no entry in {file_name}.",
             "actions": [{"title": _ADD}],
         }
-        # Shielded, since pygls cannot take the reply to a request that was cancelled.
+        # The request is shielded, since pygls cannot take the reply to one that was cancelled.
         asked = server.protocol.send_request_async(types.WINDOW_SHOW_MESSAGE_REQUEST, question)
         if await asyncio.shield(asked):
             await asyncio.shield(add_entries(server, problem["uri"], [problem["entry"]]))

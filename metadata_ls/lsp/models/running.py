@@ -1,4 +1,4 @@
-"""Running Netron for a command, on a thread, with a copy of the open documents."""
+"""Runs Netron for a command, on a thread, with a copy of the open documents."""
 
 import asyncio
 import os
@@ -33,7 +33,7 @@ def refusal(message: Message, cause: str | None = None) -> JsonRpcException:
 
 
 def absolute_path(name: str) -> Path:
-    """From a URI or a path. A relative one would be the open project's to fill."""
+    """Converts a URI or path. Refuses a relative one, which would run the project's own files."""
     path = path_of(name) or Path(os.path.expanduser(name))
     if not path.is_absolute() or "\0" in name:
         raise JsonRpcInvalidParams(message=f"{name} is neither a file URI nor an absolute path.")
@@ -43,7 +43,7 @@ def absolute_path(name: str) -> Path:
 async def with_netron(
     server: MetadataServer, arguments: ModelArguments, work: Callable[[Driver, Path, Metadata], _T]
 ) -> _T:
-    """Cancelling the request ends Netron's process."""
+    """Starts Netron and does the work on a thread. Cancelling the request ends Netron."""
     model = absolute_path(arguments.model)
     checkout = absolute_path(arguments.netron) if arguments.netron else None
     fallback = str(absolute_path(arguments.node)) if arguments.node else None
@@ -98,7 +98,7 @@ def netron_notes(driver: Driver, metadata: Metadata, names: Iterable[str]) -> li
 
 
 async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> list[Path]:
-    """The preferred file, those beside it, the open ones, and then the workspace's.
+    """Lists the preferred file, those beside it, the open ones, and then the workspace's.
 
     An installed Netron's file comes last, since it may be open only because a problem led there.
     """
