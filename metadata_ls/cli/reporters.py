@@ -97,7 +97,7 @@ def _print_github(findings: list[PlacedFinding]) -> None:
 
 
 def _sarif_message(text: str) -> dict[str, str]:
-    """Escapes a message, since SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
+    """Escapes text, since SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
     text = re.sub(r"\[([^][]*)\](?=\()", r"\\[\1\\]", well_formed(text))
     return {"text": text.replace("{", "{{").replace("}", "}}")}
 
