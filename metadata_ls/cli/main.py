@@ -122,7 +122,7 @@ def _parser() -> _Parser:
         "migrate",
         "turn wrapped or JSON5 files into today's form",
         diff,
-        ("--force", "also if the loader beside the file needs the old form"),
+        ("--force", "also if the loader needs the old form, or a backslash takes a guess"),
     )
     compare = command("compare", "show one operator across frameworks")
     compare.add_argument("name", metavar="NAME", help="the operator, as any framework spells it")

@@ -84,11 +84,24 @@ def _loader_reads(loader: Loader, what: str, evidence: Evidence) -> str:
     return f"the {loader.name} loader beside it {verb} {what}"
 
 
+def _line_of_guess(file: MetadataFile) -> int | None:
+    """Where the first string stands that cannot be made strict JSON without a guess."""
+    for segment in file.document.segments:
+        for problem in segment.problems:
+            if (spelling := strict_spelling(file, segment, problem)) and spelling.is_guess:
+                return file.line(file.document.origin(segment) + problem.span.start)
+    return None
+
+
 def migrate(file: MetadataFile, force: bool = False) -> Steps[Migration]:
     """Without `force`, what the loader beside the file still reads stays. Raises RefusedError."""
     require_sound(file)
     if not force and (why := hindrance(file)):
         raise RefusedError(Advice(f"{why}; update the loader, or use ", "migrate --force"))
+    if not force and (line := _line_of_guess(file)):
+        why = f"a string on line {line} has backslashes that may be text or escapes"
+        remedy = "double those that are text, or accept a guess with "
+        raise RefusedError(Advice(f"{why}; {remedy}", "migrate --force"))
     change = modernise if force else modernise_for_loader
     migration = Migration()
     layout = detect_layout(file, THOROUGH_SAMPLE)

@@ -32,9 +32,9 @@ def lines(*entries):
     return "[\n" + ",\n".join(f"  {entry}" for entry in entries) + "\n]\n"
 
 
-def migrated(text, framework="caffe"):
+def migrated(text, framework="caffe", force=False):
     file = parse(text, framework)
-    migration = finish(migrate(file))
+    migration = finish(migrate(file, force))
     finish(
         require_harmless(Analysis(file, RULEBOOK), DEFAULT_CONFIG, migration.edits, migration.drops)
     )
@@ -58,7 +58,7 @@ def described(body):
         r"C:\temp\new\data",
     ],
 )
-@pytest.mark.parametrize("rewrite", [partial(fixed, unsafe=True), migrated])
+@pytest.mark.parametrize("rewrite", [partial(fixed, unsafe=True), partial(migrated, force=True)])
 def test_bare_backslashes_are_doubled(rewrite, text):
     assert json.loads(rewrite(described(text)))[0]["description"] == text
     wrapped = lines(f'{{ "name": "A", "schema": {{ "description": "{text}" }} }}')
@@ -105,8 +105,10 @@ def test_the_escapes_beside_a_bare_backslash_stay():
 def test_a_valid_escape_that_may_be_tex_or_a_path_makes_the_fix_a_guess(body, guess):
     text = described(body)
     assert fixed(text) == text
-    assert fixed(text, unsafe=True) == migrated(text) == described(guess)
-    assert "guessed" in finish(migrate(parse(text))).notes[0].text
+    assert fixed(text, unsafe=True) == migrated(text, force=True) == described(guess)
+    assert "guessed" in finish(migrate(parse(text), force=True)).notes[0].text
+    with pytest.raises(RefusedError, match="line 2 has backslashes that may be text"):
+        migrated(text)
 
 
 def test_the_guard_refuses_a_respelling_that_changes_a_valid_escape(monkeypatch):

@@ -166,7 +166,7 @@ def sound_mutants():
 
 def test_migration_keeps_the_words_or_names_them():
     for seed, mutant, file in sound_mutants():
-        migration = finish(migrate(file))
+        migration = finish(migrate(file, force=True))
         after = guarded(file, migration.edits, migration.drops)
         notes = " ".join(note.text for note in migration.notes)
         assert is_json(after), seed

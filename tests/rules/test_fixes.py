@@ -34,7 +34,6 @@ SAFE = [
     ("tnn", attribute('"type": "int32[]", "size": 2'), attribute('"type": "int32[]", "size": "2"')),
     ("tnn", attribute('"default": null, "visible": true'), attribute('"visible": true')),
     ("caffe", entry('"category": "pool"'), entry('"category": "Pool"')),
-    ("caffe", entry('"category": ["Pool"]'), entry('"category": "Pool"')),
     ("caffe", entry('"attributes": ["a "]'), entry('"attributes": [{ "name": "a" }]')),
     (
         "caffe",

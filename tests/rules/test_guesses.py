@@ -52,6 +52,8 @@ def test_no_repair_is_offered_that_changes_a_number_a_list_or_a_write(written):
         *((name, "int32[]") for name in ("int32[_]", "int32[N]", "int32[?]", "int32[*]")),
         *((name, "int32[]") for name in ("int32*", "int32...", "[int32", "int32s", "itn32[-1]")),
         ("int32[2][3]", "int32[][]"),
+        ("int32[[]]", "int32[][]"),
+        (["int32"], "int32[]"),
         ("tensors", "tensor[]"),
     ],
 )
@@ -87,6 +89,8 @@ def attributes(*members):
         '[{ "name": "A", "description": "First.", "description": "Second." }]',
         [{"name": "A", "description": "First.", "descripton": "Second."}],
         [{"name": "A", "description": ["First.", "Second."]}],
+        [{"name": "A", "category": ["Pool"]}],
+        [{"name": "A", "inputs": [{"name": "x", "type": ["Tensor"]}]}],
         attributes({"name": "k", "type": "an int or a list of them"}),
         attributes({"name": "k (in pixels)"}),
     ],

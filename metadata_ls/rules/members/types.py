@@ -85,7 +85,7 @@ _LIST_OF = re.compile(
     r"|(\w+) *(?:\[ *[0-9]*\]?|\])|(int|float|string)s"
 )
 # Whatever stands in a list's brackets, as in int32[_] or int32[2][N]; or C's and Python's marks.
-_LIST_MARK = re.compile(r"\[[^][]*+\]?|\]|\*$|\.\.\.$")
+_LIST_MARK = re.compile(r"\[[^][]*+\]*+|\]|\*$|\.\.\.$")
 
 
 def check_types(subject: Subject) -> Iterator[Finding]:
