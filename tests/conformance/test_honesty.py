@@ -139,6 +139,13 @@ def test_an_operator_gets_no_entry_for_an_opset_before_its_first(
     assert ("imports opset 13 of ai.onnx" in out) == (opset == 13)
 
 
+def test_an_empty_diff_says_why_the_exit_code_is_not_zero(inspect, tmp_path):
+    (tmp_path / "onnx-metadata.json").write_text("[]")
+    (tmp_path / "net.onnx").write_bytes(onnx_model([onnx_node("HardSwish", "a", "c")], {"": 13}))
+    code, diff, messages = inspect("--diff", "net.onnx")
+    assert (code, diff) == (1, "") and "The diff leaves 1 problem; run without" in messages
+
+
 def test_the_command_to_install_fits_the_environment(tmp_path, monkeypatch):
     def command():
         return installation.install_command("netron")

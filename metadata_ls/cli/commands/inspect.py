@@ -72,6 +72,8 @@ def run(arguments: Namespace) -> int:
     elif inspected and not arguments.diff:
         print_lines(line for one in inspected for line in _lines(one))
         print(_summary(inspected, len(models), metadata))
+    elif unshown := sum(not gap.is_missing for one in inspected for gap in one.survey.gaps):
+        say(f"The diff leaves {counted(unshown, 'problem')}; run without --diff for the list.")
     if not is_complete:
         return FAILED
     has_gaps = any(one.gaps for one in inspected)
