@@ -20,9 +20,9 @@ _T = TypeVar("_T")
 
 
 class LoaderFacts:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, process: FactProcess) -> None:
         self._disk = workspace
-        self._process = FactProcess()
+        self._process = process
         self._thread = ThreadPoolExecutor(1, "loader facts")
         self._fetches: dict[tuple[FactTable, Question], asyncio.Task[None]] = {}
         self._table_numbers: WeakKeyDictionary[FactTable, int] = WeakKeyDictionary()
@@ -68,6 +68,14 @@ class LoaderFacts:
             await arrival
             if about:
                 about.require_version(version)
+
+    def start_reading(self, path: Path | None) -> None:
+        """Has the loader of a file that is being opened parsed while the file itself is."""
+        loaders = self._disk.loaders(path)
+        try:
+            loaders.loader(loaders.framework_name(path.name if path else "")).look_up_usual_facts()
+        except MissingFact as missing:
+            self.fetch(missing)
 
     async def prepare(self, document: OpenDocument) -> None:
         """Fetches at leisure what the first completion or hover would have to wait for."""

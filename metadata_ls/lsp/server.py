@@ -36,6 +36,7 @@ from metadata_ls.text.advice import Message, message_of
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import OUT_OF_MEMORY, FileTooLargeError
 from metadata_ls.workspace.baseline import BaselineError
+from metadata_ls.workspace.fact_process import FactProcess
 from metadata_ls.workspace.workspace import Workspace
 
 _RECEIVING_SECONDS = 0.02
@@ -46,7 +47,7 @@ _log = logging.getLogger(__name__)
 class MetadataServer(LanguageServer):
     protocol: Protocol
 
-    def __init__(self, stdin: BinaryIO, converter: Converter) -> None:
+    def __init__(self, stdin: BinaryIO, converter: Converter, fact_process: FactProcess) -> None:
         super().__init__(
             "metadata-ls",
             __version__,
@@ -56,7 +57,7 @@ class MetadataServer(LanguageServer):
         self.inbox = Inbox(stdin, lambda: bool(self.protocol.unanswered))
         self.disk = Workspace(RULE_NAMES, defers_facts=True)
         """This is not called `workspace`, since pygls uses that name for its document store."""
-        self.facts = LoaderFacts(self.disk)
+        self.facts = LoaderFacts(self.disk, fact_process)
         self.documents = Documents()
         self.settings = Settings()
         self.pulling_settings: asyncio.Task[None] | None = None

@@ -43,7 +43,7 @@ class Baseline:
     def __init__(self, path: Path, saved_text: str | None = None) -> None:
         self.path = path
         self.saved_text = saved_text
-        """None if there is no file yet."""
+        """The file's text as it was read, or None if there is no file yet."""
         self.files: dict[str, Counter[BaselineRow]] = {}
 
     def key(self, file: Path) -> str:
@@ -60,12 +60,12 @@ class Baseline:
         return Counter(self.files.get(self.key(file), ()))
 
     def may_predate(self, rules: set[str]) -> list[str]:
-        """Those of the rules that the release which wrote this baseline may not have had."""
+        """Picks out the rules that may be newer than the release which wrote this baseline."""
         with_rows = {row.rule for rows in self.files.values() for row in rows}
         return sorted(rules.difference(with_rows, _FIRST_RULES.split()))
 
     def write(self) -> None:
-        """One row a line, sorted, so that changes read well in a diff."""
+        """Writes the rows sorted and one to a line, so that changes read well in a diff."""
         lines = [
             "\n    " + to_token({"file": file, **row._asdict()} | ({"count": n} if n > 1 else {}))
             for file, rows in sorted(self.files.items())
@@ -76,7 +76,7 @@ class Baseline:
 
 
 def read_baseline(path: Path, watch: Watch) -> Baseline:
-    """Raises BaselineError."""
+    """Reads and validates a baseline file. Raises BaselineError."""
     watch.add(path)
     try:
         text = files.read(path)

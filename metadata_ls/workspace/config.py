@@ -1,4 +1,4 @@
-"""``metadata-ls.toml`` or ``[tool.metadata-ls]``, the nearest one at or above a file."""
+"""Reads the configuration from ``metadata-ls.toml``, or from a ``pyproject.toml``."""
 
 import os
 import re
@@ -35,7 +35,7 @@ class Config:
     frameworks: dict[str, str] = field(default_factory=dict)
     """For a framework's name, the known framework that it reads like."""
     problems: tuple[Message, ...] = ()
-    """What is wrong in the file; those parts are left out."""
+    """A message for each fault in the file. The faulty settings are left out."""
 
     def excludes(self, path: Path | None) -> bool:
         return self._matches(self.exclude, path)
@@ -65,7 +65,7 @@ def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
 
 
 def read_config(rule_names: frozenset[str], folder: Path, watch: Watch) -> Config | None:
-    """The configuration in this very folder, if it has one."""
+    """Returns the configuration in this very folder, or None if it has none."""
     for name in _FILE_NAMES:
         if watch.add(folder / name) and (config := _read(folder / name, rule_names)):
             return config

@@ -39,10 +39,13 @@ class Request(NamedTuple):
 
 
 class FactProcess:
-    """The server's side of the exchange. The child starts with the first question."""
+    """The server's side of the exchange. Making one starts the child."""
 
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
+        # A failure is reported when the first question meets it again.
+        with suppress(OSError):
+            self._child = _start_child()
 
     def ask(self, request: Request) -> Any:
         """Blocks until the answer is there. Only one thread may call this."""
@@ -104,12 +107,20 @@ def serve() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=[requests], daemon=True).start()
+    _warm_up()
     while True:
         number, address, question, projects = requests.get()
         finder = finder_for(number, address.folder, projects)
         with suppress(BrokenPipeError):
             _send(finder.answer(address, question), sys.stdout.buffer)
         finder.save()
+
+
+def _warm_up() -> None:
+    """Imports the parsers and hashes our code ahead of the first question, which a user awaits."""
+    empty_files = FolderSources(lambda _: b"")
+    _ = empty_files.categories, Sources(empty_files, "any", "").usage
+    open_store([])
 
 
 def _receive(requests: "queue.SimpleQueue[Request]") -> NoReturn:

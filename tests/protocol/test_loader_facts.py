@@ -113,7 +113,7 @@ def test_an_edit_and_the_requests_after_it_open_no_file(spawn, project):
 def test_only_what_needs_a_missing_fact_waits_for_it(spawn, project):
     client = spawn()
     uri, _ = opened_in(client, project, '[{"name": "Conv2D", "category": "Layer"}]')
-    text = '[{"name": "Conv2D", "category": "Layr", "colour": 1}]'
+    text = '[{"name": "Conv2D", "colour": 1,\n"category": "Layr"}]'
     place = {"line": 0, "character": text.index("colour")}
     asked = {"textDocument": {"uri": uri}, "position": place}
     os.kill(child := child_of(client), signal.SIGSTOP)
@@ -122,6 +122,9 @@ def test_only_what_needs_a_missing_fact_waits_for_it(spawn, project):
         hover = client.begin("textDocument/hover", asked)
         assert codes(client.diagnostics(uri, 2)) == ["unknown-category"]
         assert client.request("textDocument/documentSymbol", asked)
+        automatic = {"diagnostics": [], "triggerKind": 2}
+        range_ = {"start": place, "end": place}
+        client.request("textDocument/codeAction", asked | {"range": range_, "context": automatic})
         assert not [message for message in client.unread if message.get("id") == hover]
     finally:
         os.kill(child, signal.SIGCONT)

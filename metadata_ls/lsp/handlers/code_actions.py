@@ -49,9 +49,14 @@ async def _code_actions(
     def wanted(kind: str) -> bool:
         return not asked or any(f"{kind}.".startswith(f"{one}.") or not one for one in asked)
 
+    # Editors ask by themselves after every edit, and again when new diagnostics arrive. Such a
+    # request need not wait for the findings that depend on a fact about the loader.
+    skips_waiting = (
+        not asked and params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+    )
     found: list[tuple[str, actions.Action]] = []
     if wanted(QUICK_FIX):
-        reports = await document.reports(policy := server.policy(document))
+        reports = await document.reports(policy := server.policy(document), skips_waiting)
         fixes = await document.run(actions.quick_fixes(file, reports, span, policy.config))
         causes = tuple(cause_of(fix.report) for fix in fixes if fix.report)
         for_all = fix_alike_actions(document.analysis, policy, reports, fixes)
@@ -70,7 +75,7 @@ async def _code_actions(
     if wanted(kind) and is_worth_it and (edits := await _safe_fixes(server, document)):
         found.append((kind, actions.Action(FIX_ALL_ACTION, edits)))
     offers = [_offer(server, document, kind, action) for kind, action in found]
-    if wanted(MIGRATE) and await _may_need_migration(server, document):
+    if wanted(MIGRATE) and await _may_need_migration(server, document, skips_waiting):
         # A command, since its notes must be shown, and since its edits take long to make.
         command = {"title": MIGRATE_ACTION, "command": MIGRATE_COMMAND, "arguments": [document.uri]}
         as_literal = {"title": MIGRATE_ACTION, "kind": MIGRATE, "command": command}
@@ -78,13 +83,15 @@ async def _code_actions(
     return offers
 
 
-async def _may_need_migration(server: MetadataServer, document: OpenDocument) -> bool:
+async def _may_need_migration(
+    server: MetadataServer, document: OpenDocument, skips_waiting: bool
+) -> bool:
     file, policy = document.file, server.policy(document)
     if not document.is_checked(policy):
         return False
     if file.is_json5 or (file.wrapped and not file.loader.needs_wrapper):
         return True
-    reports = await document.reports(policy)
+    reports = await document.reports(policy, skips_waiting)
     messages = (report.finding.message for report in reports)
     return any(isinstance(message, Advice) and message.command == "migrate" for message in messages)
 

@@ -5,6 +5,7 @@ from lsprotocol import types
 from metadata_ls.lsp.documents import OpenDocument
 from metadata_ls.lsp.scheduling import collector_paused
 from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.lsp.uris import path_of
 
 
 def register(server: MetadataServer) -> None:
@@ -18,6 +19,7 @@ def _did_open(ls: MetadataServer, params: types.DidOpenTextDocumentParams) -> No
     item = params.text_document
     _close(ls, item.uri)
     ls.look_at_disk()
+    ls.facts.start_reading(path_of(item.uri))
     with collector_paused():
         document = OpenDocument(item.uri, item.version, item.text, ls.client.encoding, ls.disk)
     ls.documents.add(document)
