@@ -1,4 +1,4 @@
-"""Definitions and references."""
+"""Answers the requests for definitions, references and highlights."""
 
 from lsprotocol import types
 
@@ -25,7 +25,8 @@ def location(server: MetadataServer, target: Site | Location) -> Json:
     if isinstance(target, Site):
         buffer = target.file.document.buffer
         range_ = to_range(buffer, target.span, encoding)
-        # An editor drops the mark when it opens the file.
+        # An editor drops the byte order mark when it opens the file, so it must not count as a
+        # column.
         if buffer.slice(0, 1) == BOM and not server.documents.of(target.file):
             for position in range_.values():
                 if position["line"] == 0:
@@ -59,7 +60,7 @@ async def _references(
 async def _highlights(
     _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> list[Json] | None:
-    """Null leaves it to the editor, which may mark the same word."""
+    """Answers null if there is nothing to mark, so that the editor may mark equal words."""
     kinds = types.DocumentHighlightKind
     return [
         {"range": document.range(span), "kind": kinds.Write if is_declaration else kinds.Read}

@@ -1,4 +1,4 @@
-"""Renaming."""
+"""Answers the requests to rename."""
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException

@@ -1,4 +1,4 @@
-"""Colours inside signatures, assembly formats and constraints."""
+"""Answers the requests for colours inside signatures, assembly formats and constraints."""
 
 from collections.abc import Iterator
 from itertools import chain, zip_longest
@@ -19,7 +19,7 @@ from metadata_ls.text.positions import LINE_END, count_line_ends, line_start
 from metadata_ls.text.steps import Steps
 
 MOST_TOKENS = 50_000
-"""All of PyTorch's file, and about a fifth of MLIR's."""
+"""The most tokens in one answer, which covers PyTorch's file and about a fifth of MLIR's."""
 
 _TYPES = {
     Part.NAMESPACE: "namespace",
@@ -47,7 +47,7 @@ class _Encoded(NamedTuple):
     first_start: int
     last_start: int
     numbers: list[int]
-    """Five for each token, less the two that place the first."""
+    """The protocol's five numbers per token, without the first token's line and column."""
 
 
 _ENCODED: WeakKeyDictionary[Segment, _Encoded | None] = WeakKeyDictionary()
@@ -67,7 +67,7 @@ def register(server: MetadataServer) -> None:
 
 @on_document
 async def _full(server: MetadataServer, document: OpenDocument, _: object) -> Json:
-    """Past the limit, the entries around the place where the user last was."""
+    """Colours the whole file or, if it has too many tokens, the entries nearest the user."""
     await server.wait_for_urgent_work()
     segments = document.file.document.segments
     middle = document.file.document.segment_at(document.focus).index
