@@ -7,8 +7,6 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rapidfuzz import distance, process
-
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
@@ -22,21 +20,28 @@ def _by_letters(words: tuple[str, ...]) -> dict[str, str]:
     return {letters(word): word for word in reversed(words)}
 
 
-def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
-    """Lists the known words that differ by at most one letter, ignoring case and separators."""
+def _within(word: str, known: tuple[str, ...], most_slips: int) -> list[str]:
+    # Importing rapidfuzz takes 12 ms, and most runs meet no misspelling.
+    from rapidfuzz import distance, process
+
     words = _by_letters(known)
     found = process.extract(
-        letters(word[:200]), list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=1
+        letters(word[:200]),
+        list(reversed(words)),
+        scorer=distance.OSA.distance,
+        score_cutoff=most_slips,
     )
     return [words[near] for near, _, _ in found]
 
 
+def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
+    """Lists the known words that differ by at most one letter, ignoring case and separators."""
+    return _within(word, known, 1)
+
+
 def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> str | None:
     """Finds the most similar known word. By default, about one letter in three may differ."""
-    wanted, words = letters(word[:200]), _by_letters(tuple(known))
     if most_slips is None:
-        most_slips = min(max(len(wanted) // 3, len(wanted) > 2), 3)
-    best = process.extractOne(
-        wanted, list(reversed(words)), scorer=distance.OSA.distance, score_cutoff=most_slips
-    )
-    return words[best[0]] if best else None
+        length = len(letters(word[:200]))
+        most_slips = min(max(length // 3, 1), 3) if length > 2 else 0
+    return next(iter(_within(word, tuple(known), most_slips)), None)

@@ -1,4 +1,4 @@
-"""Findings inside a string that holds a language."""
+"""Reports the parser's complaints ("slips") about a string such as a PyTorch signature."""
 
 from collections.abc import Callable
 
