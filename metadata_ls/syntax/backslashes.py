@@ -1,4 +1,4 @@
-r"""Strings that are not strict JSON, respelt without losing a backslash.
+r"""Rewrites a faulty string as strict JSON without losing any of its backslashes.
 
 In a `.json` file, `"\alpha"` or `"\d+"` is pasted TeX or a pattern. JSON5 would read both as
 escapes, and drop the backslash.
@@ -33,7 +33,7 @@ class Respelling(NamedTuple):
 
 
 def has_bare_backslash(body: str) -> bool:
-    """Whether the text between a string's quotes has one that starts no escape of JSON's."""
+    """True if a string's content has a backslash that starts no valid JSON escape."""
     return any(map(_is_bare, _PIECE.findall(body)))
 
 
@@ -81,13 +81,13 @@ def _plain_line_breaks(body: str) -> set[int]:
 
 
 def _offsets_in_paths(body: str) -> set[int]:
-    r"""A path has a bare backslash of its own, which `Input X:\nthe tensor` has not."""
+    r"""Finds Windows paths by their invalid escapes, which prose like `X:\nthe tensor` lacks."""
     paths = [path for path in _WINDOWS_PATH.finditer(body) if has_bare_backslash(path[0])]
     return {offset for path in paths for offset in range(*path.span())}
 
 
 def _is_likely_text(body: str, start: int) -> bool:
-    """Descriptions hold line breaks and indentation, but hardly another control character."""
+    """True if an escape is probably a backslash and a letter, not a line break or indentation."""
     if body.startswith("\\n", start):
         return _TEX_WITH_N.match(body, start) is not None
     return not _INDENTATION.match(body, start)

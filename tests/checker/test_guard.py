@@ -242,9 +242,9 @@ def test_the_harmless_fixes_beside_a_harmful_one_are_applied():
 
 def test_digits_that_javascript_would_round_stay_text():
     defaults = ["9223372036854775807", "7"]
-    attributes = [{"name": f"k{one}", "type": "int64", "default": one} for one in defaults]
+    attributes = [{"name": f"k{value}", "type": "int64", "default": value} for value in defaults]
     (entry,) = json.loads(fixed([{"name": "A", "attributes": attributes}]))
-    assert [one["default"] for one in entry["attributes"]] == [defaults[0], 7]
+    assert [attribute["default"] for attribute in entry["attributes"]] == [defaults[0], 7]
 
 
 def test_the_text_of_a_list_in_a_string_is_kept():

@@ -103,7 +103,7 @@ def own_words(text):
 
 def faults(file):
     """By rule. A wrapper or a syntax error hides faults, so those files are not compared."""
-    return Counter(one.code for one in reports(file) if one.severity is not Severity.HINT)
+    return Counter(report.code for report in reports(file) if report.severity is not Severity.HINT)
 
 
 def identity(report):
@@ -128,9 +128,9 @@ def test_bulk_fixes(unsafe):
         changed += after != text
         assert after == result.file.document.buffer.text, seed
         assert faults(again) == Counter(
-            one.code
-            for one in reports(result.file, result.analysis)
-            if one.severity is not Severity.HINT
+            report.code
+            for report in reports(result.file, result.analysis)
+            if report.severity is not Severity.HINT
         ), seed
         if "<<<<<<<" in text:
             assert after == text, seed
@@ -141,7 +141,7 @@ def test_bulk_fixes(unsafe):
             assert is_json(after), seed
         if not hides_faults(file):
             assert not faults(again) - faults(file), seed
-            promised = {identity(one) for one in reports(file) if result.settles(one)}
+            promised = {identity(report) for report in reports(file) if result.settles(report)}
             if len(again.operators) == len(file.operators):
                 assert promised.isdisjoint(map(identity, reports(again))), seed
     assert changed > len(SEEDS) / 2

@@ -1,4 +1,4 @@
-"""Quick fixes, actions on an entry, and fixing all."""
+"""Answers the requests for quick fixes, for actions on an entry, and for fixing all."""
 
 from lsprotocol import types
 
@@ -47,7 +47,9 @@ async def _code_actions(
     asked = [str(getattr(kind, "value", kind)) for kind in only or ()]
 
     def wanted(kind: str) -> bool:
-        return not asked or any(f"{kind}.".startswith(f"{one}.") or not one for one in asked)
+        return not asked or any(
+            f"{kind}.".startswith(f"{prefix}.") or not prefix for prefix in asked
+        )
 
     # Editors ask by themselves after every edit, and again when new diagnostics arrive. Such a
     # request need not wait for the findings that depend on a fact about the loader.
@@ -66,7 +68,9 @@ async def _code_actions(
         others = await server.others(document) if needs_other_files(file, operator) else []
         offered = [action.edits for _, action in found]
         rewrites = [
-            one for one in category_action(file, operator, others) if one.edits not in offered
+            action
+            for action in category_action(file, operator, others)
+            if action.edits not in offered
         ]
         rewrites += actions.sort_action(file, operator, span.start)
         found += [(REWRITE, action) for action in rewrites]
@@ -76,7 +80,7 @@ async def _code_actions(
         found.append((kind, actions.Action(FIX_ALL_ACTION, edits)))
     offers = [_offer(server, document, kind, action) for kind, action in found]
     if wanted(MIGRATE) and await _may_need_migration(server, document, skips_waiting):
-        # A command, since its notes must be shown, and since its edits take long to make.
+        # Migration is offered as a command, since it has notes to show and is slow to work out.
         command = {"title": MIGRATE_ACTION, "command": MIGRATE_COMMAND, "arguments": [document.uri]}
         as_literal = {"title": MIGRATE_ACTION, "kind": MIGRATE, "command": command}
         offers.append(as_literal if server.client.can(_LITERALS) else command)
@@ -121,7 +125,7 @@ def _offer(
 async def _apply_edit(
     ls: MetadataServer, uri: str, version: int, edit: Json, caret: Json | None
 ) -> None:
-    """For a client that knows actions only as commands."""
+    """Applies an action's edit, for an editor that accepts code actions only as commands."""
     document = ls.documents.get(uri)
     if not document or document.version != version:
         raise OutdatedError
@@ -142,7 +146,7 @@ async def _safe_fixes(server: MetadataServer, document: OpenDocument) -> list[Ed
 
 
 def _edits(fixing: Steps[Fixed]) -> Steps[list[Edit]]:
-    """Without the draft, which is as large as the file."""
+    """Keeps only the edits, so that the fixed copy of the file can be freed."""
     return (yield from fixing).edits
 
 
