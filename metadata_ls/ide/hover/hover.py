@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.ide.embedded import hover as embedded
 from metadata_ls.ide.hover.descriptions import excerpt
 from metadata_ls.ide.hover.effects import SIGNATURE_ONLY, effects, type_effect
 from metadata_ls.ide.hover.operators import operator_hover
 from metadata_ls.ide.hover.other_frameworks import Elsewhere
 from metadata_ls.ide.hover.picture import node_colour
-from metadata_ls.ide.languages.gguf import words as graphs
+from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
 from metadata_ls.ide.navigation.referents import declared_type, named_attribute, type_variable
 from metadata_ls.netron.behaviour.categories import CATEGORIES
@@ -44,14 +43,11 @@ def hover(
     own = Match(cursor.file, cursor.operator) if cursor.operator else None
     if cursor.token is None or cursor.spot is Spot.ENTRY:
         return None
-    if inside := embedded.hover(cursor, markup):
-        return Hover(*inside)
+    if of_language := features_of(cursor.file).hover(cursor, markup):
+        text, span = of_language
+        return Hover(_within_limit(text), span)
     if cursor.spot is Spot.KEY:
         text = _key(cursor, markup)
-    elif cursor.on_operator_name and cursor.file.framework.has_graphs:
-        text = graphs.describe_architecture(cursor, markup)
-    elif word := graphs.word_at(cursor):
-        text = graphs.describe_word(cursor, word, markup)
     elif cursor.on_operator_name:
         if not own or not own.name:
             return None
@@ -159,7 +155,7 @@ def _type(cursor: Cursor, markup: Markup) -> str:
     if not name:
         return _key(cursor, markup)
     title = f"{markup.strong(markup.code(name))} · type"
-    if framework.constraint_types:
+    if cursor.file.language.types_are_constraints:
         return paragraphs(
             [title, "A TableGen constraint, by which the text parser reads the value."]
         )

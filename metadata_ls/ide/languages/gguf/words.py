@@ -13,8 +13,6 @@ _ROOM_FOR_ALL_NODES = 800
 
 def node_at(cursor: Cursor) -> GraphNode | None:
     """Finds the node of the graph that the cursor is in, however deeply."""
-    if not cursor.file.framework.has_graphs:
-        return None
     nodes = graph_nodes(cursor.body)
     return next((node for node in nodes if cursor.parent_path[: len(node.path)] == node.path), None)
 

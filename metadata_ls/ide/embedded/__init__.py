@@ -1,1 +1,0 @@
-"""Leads the hover to the features of the file's language."""
