@@ -44,7 +44,7 @@ class Body:
 
     def __init__(self, framework: Framework, value: Any) -> None:
         self.fields: dict[str, Any] = value if isinstance(value, dict) else {}
-        self._members: dict[str, list[Member]] = {}
+        self._members: dict[str, list[Member]] | None = None
         self._names: dict[str, set[str]] = {}
         self._paths: dict[str, JsonPath] = {}
         self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
@@ -67,19 +67,25 @@ class Body:
 
     def members(self, *list_names: str) -> list[Member]:
         """Returns the objects in these lists. Each is made once, however many rules ask for it."""
+        if self._members is None:
+            self._members = self._read_members()
+        by_list = self._members
         members: list[Member] = []
         for list_name in list_names:
-            if list_name in self.fields:
-                if list_name not in self._members:
-                    self._members[list_name] = self._read_members(list_name)
-                members += self._members[list_name]
+            if list_name in by_list:
+                members += by_list[list_name]
         return members
 
-    def _read_members(self, list_name: str) -> list[Member]:
-        items, path = self.fields[list_name], self.path(list_name)
-        if not isinstance(items, list):
-            return []
-        return [Member(path, at, item) for at, item in enumerate(items) if isinstance(item, dict)]
+    def _read_members(self) -> dict[str, list[Member]]:
+        by_list: dict[str, list[Member]] = {}
+        for list_name, items in self.fields.items():
+            if isinstance(items, list):
+                members = by_list[list_name] = []
+                path = self.path(list_name)
+                for position, item in enumerate(items):
+                    if isinstance(item, dict):
+                        members.append(Member(path, position, item))
+        return by_list
 
     def member_names(self, list_name: str) -> set[str]:
         if list_name not in self._names:

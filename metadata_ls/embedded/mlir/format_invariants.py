@@ -88,12 +88,13 @@ def _of_values(text: str, outline: Outline, members: Members) -> Iterator[Breach
         if list_name in seen:
             repeats += [value for value in outline.values if _name(value) in names]
             continue
-        left_out = sorted(name for name in names if f"${name}" not in seen)
+        if not (left_out := sorted([name for name in names if f"${name}" not in seen])):
+            continue
         in_its_place = [repeat for repeat in repeats if _name(repeat) in names]
         if len(left_out) == len(in_its_place) == 1:
             repeats.remove(in_its_place[0])
             yield _mistaken(in_its_place[0], left_out[0])
-        elif left_out:
+        else:
             yield _left_out(text, list_name, left_out)
     for repeat in dict.fromkeys(repeats):
         yield _repeated(text, repeat)

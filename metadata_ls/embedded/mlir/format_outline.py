@@ -33,13 +33,29 @@ class Element:
 
     text: str
     start: int
-    directive: str = ""
-    """The directive among whose arguments it stands, if any."""
-    is_conditional: bool = False
-    """True inside an optional group or an oilist, which a model may leave out."""
-    is_first: bool = False
-    """True for the element by which Netron decides whether a model has such an optional part."""
-    is_in_custom: bool = False
+    nesting: tuple[str, ...]
+    """The directives of the brackets around it, outermost first. A group has an empty string."""
+    position: int
+    """How many elements stand before it in its brackets."""
+
+    @property
+    def directive(self) -> str:
+        """The directive among whose arguments it stands, if any."""
+        return self.nesting[-1] if self.nesting and self.nesting[-1] != "oilist" else ""
+
+    @property
+    def is_conditional(self) -> bool:
+        """True inside an optional group or an oilist, which a model may leave out."""
+        return "" in self.nesting or "oilist" in self.nesting
+
+    @property
+    def is_first(self) -> bool:
+        """True for the element by which Netron decides whether a model has an optional part."""
+        return self.position == 0 and self.is_conditional and not self.directive
+
+    @property
+    def is_in_custom(self) -> bool:
+        return "custom" in self.nesting
 
     @property
     def span(self) -> Span:
@@ -113,18 +129,14 @@ def outline_of(text: str) -> Outline:
 def _add_element(
     outline: Outline, brackets: Brackets, text: str, start: int, is_call: bool
 ) -> None:
-    nesting = brackets.nesting
-    directive = "" if brackets.directive == "oilist" else brackets.directive
-    is_conditional = "" in nesting or "oilist" in nesting
-    is_first = is_conditional and not directive and not brackets.elements
-    element = Element(text, start, directive, is_conditional, is_first, "custom" in nesting)
+    element = Element(text, start, brackets.nesting, len(brackets.elements))
     brackets.elements.append(element)
     # `ref` only hands on what has been read before.
-    if is_call or text[0] == '"' or "ref" in nesting:
+    if is_call or text[0] == '"' or "ref" in brackets.nesting:
         return
     if text[0] == "`":
         outline.literals.append(element)
-    elif directive in _TYPE_DIRECTIVES:
+    elif brackets.directive in _TYPE_DIRECTIVES:
         outline.types.append(element)
     else:
         outline.values.append(element)
