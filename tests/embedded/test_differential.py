@@ -46,8 +46,10 @@ def thrown(typos, needs_node):
 
 def entries_with_errors(entries, framework):
     found = reports(parse(json.dumps(entries), framework))
-    errors = (one for one in found if one.code in CODES and one.severity.label == "error")
-    return {one.segment.index - 1 for one in errors}
+    errors = (
+        report for report in found if report.code in CODES and report.severity.label == "error"
+    )
+    return {report.segment.index - 1 for report in errors}
 
 
 def compare(errors, messages, throws_on_use):

@@ -16,7 +16,7 @@ _LONGEST_WORD = 200
 
 
 def word_around(caret: Caret, letter: str) -> Span:
-    """Finds the word at the caret, with its `$` if it has one. `letter` is a pattern for one."""
+    """Finds the word at the caret, with any `$` before it. `letter` matches its characters."""
     text, offset = caret.string.text, caret.offset
     typed = re.match(rf"{letter}*\$?", text[max(offset - _LONGEST_WORD, 0) : offset][::-1])
     rest = re.match(rf"{letter}*", text[offset : offset + _LONGEST_WORD])

@@ -135,9 +135,9 @@ def test_hover(word, parts):
 @pytest.mark.parametrize(("word", "count"), [("attn_norm", 3), ("attn_k", 2), ("GLOW", 1)])
 def test_references_reach_every_architecture(word, count):
     sites = finish(references(on(word), [], True))
-    assert [one.file.document.buffer.slice(*one.span) for one in sites] == [f'"{word}"'] * count
+    assert [site.file.document.buffer.slice(*site.span) for site in sites] == [f'"{word}"'] * count
 
 
 def test_the_outline_has_the_nodes():
     first, *_ = finish(outline(parse(OTHERS, "gguf")))
-    assert [one.name for one in first.children] == ["token_embd", "lamp", "attn_norm"]
+    assert [child.name for child in first.children] == ["token_embd", "lamp", "attn_norm"]

@@ -86,7 +86,7 @@ def test_completion_in_a_string_that_has_no_closing_quote_yet():
 def test_between_entries_there_are_only_skeletons(framework, above, typed, label, name):
     at = cursor(f'[\n  {{ "name": "{above}" }},\n  {typed}$0\n]', framework)
     found = completions(at, [parse([{"name": "Relu"}], "onnx")])
-    assert all("new " in one for one in found)
+    assert all("new " in label for label in found)
     assert json.loads(found[label])[1]["name"] == name
     assert reports(parse(found[label], framework)) == []
 
@@ -189,8 +189,10 @@ def test_hover_on_a_token(at, marked, said):
 
 def test_a_signature_and_its_twin_in_the_torch_dialect_lead_to_each_other():
     overloads = ["add", "add.Scalar", "add.Tensor"]
-    pytorch = json.dumps([{"name": f"aten::{one}(Tensor self) -> Tensor"} for one in overloads])
-    mlir = json.dumps([{"name": f"torch.aten.{one}"} for one in overloads])
+    pytorch = json.dumps(
+        [{"name": f"aten::{overload}(Tensor self) -> Tensor"} for overload in overloads]
+    )
+    mlir = json.dumps([{"name": f"torch.aten.{overload}"} for overload in overloads])
     at = cursor(pytorch.replace("Scalar(Tensor", "Scalar(Ten$0sor"), "pytorch")
     [site] = navigation.definitions(at, [parse(mlir, "mlir")])
     assert site.file.document.buffer.slice(*site.span) == '"torch.aten.add.Scalar"'
@@ -214,12 +216,12 @@ def around(at, spans):
 def test_a_member_and_its_mentions_are_joined(marked):
     at = cursor(marked, "mlir")
     mentions = ["'lhs'", "$lhs ", "$lhs)"]
-    assert around(at, [one.span for one in features_of(at.file).highlights(at)]) == [
+    assert around(at, [mark.span for mark in features_of(at.file).highlights(at)]) == [
         '"lhs"',
         *mentions,
     ]
     assert (
-        around(at, [one.span for one in finish(navigation.references(at, [], False))]) == mentions
+        around(at, [site.span for site in finish(navigation.references(at, [], False))]) == mentions
     )
     assert len(finish(navigation.references(at, [], True))) == 4
     assert at.file.document.buffer.slice(*rename.prepare_rename(at).span) == "lhs"
@@ -270,7 +272,7 @@ def test_the_outline_shows_overloads_under_their_operator():
     names = ["a::add", "a::add.out", "a::add_", "a::mul.int", "a::mul.out"]
     entries = [*({"name": f"{name}() -> ()"} for name in names), {"name": "torch.nn.Linear"}]
     symbols = finish(outline.outline(parse(entries, "pytorch")))
-    assert [(one.name, [child.name for child in one.children]) for one in symbols] == [
+    assert [(symbol.name, [child.name for child in symbol.children]) for symbol in symbols] == [
         ("a::add", ["a::add", "a::add.out"]),
         ("a::add_", []),
         ("a::mul", ["a::mul.int", "a::mul.out"]),
@@ -293,4 +295,4 @@ def test_every_feature_copes_with_an_entry_cut_off_anywhere(framework, entry):
                     *features_of(at.file).highlights(at),
                     *navigation.definitions(at, []),
                 ]
-                assert all(one.span.end <= end + len(rest) for one in found if one)
+                assert all(answer.span.end <= end + len(rest) for answer in found if answer)

@@ -58,7 +58,8 @@ def test_references_keep_what_definition_leaves_out():
 def test_a_catch_all_comes_last_and_lends_nothing(name, last):
     at, found = cursor_on("onnx", name), definition("onnx", name)
     lenders = {
-        f"{one.file.title}/{one.name}" for one in equivalents(at.file, at.operator, others("onnx"))
+        f"{match.file.title}/{match.name}"
+        for match in equivalents(at.file, at.operator, others("onnx"))
     }
     count = len(lenders.intersection(found))
     assert set(last) <= set(found[count:])

@@ -85,7 +85,7 @@ SPLITS = {
 def test_definition_keeps_tensor_operators_apart_from_builtins(framework, word, expected):
     others = [parse(entries, name) for name, entries in SPLITS.items() if name != framework]
     at = cursor(marked(SPLITS[framework], word), framework)
-    assert [one[:2] for one in names(navigation.definitions(at, others))] == expected
+    assert [site[:2] for site in names(navigation.definitions(at, others))] == expected
 
 
 def test_definition_of_an_attribute_in_the_equivalents():
@@ -141,19 +141,21 @@ def test_references_to_an_operator_a_type_and_a_category():
             finish(navigation.references(cursor(marked(entries, word), "tengine"), [ONNX], True))
         )
 
-    assert [one[:2] for one in found("Conv")] == [
+    assert [site[:2] for site in found("Conv")] == [
         ("tengine", 0),
         ("tengine", 1),
         ("onnx", 0),
         ("onnx", 1),
     ]
-    assert [one[2] for one in found("int32") + found("Layer")] == ['"int32"'] * 2 + ['"Layer"'] * 2
+    assert [site[2] for site in found("int32") + found("Layer")] == ['"int32"'] * 2 + [
+        '"Layer"'
+    ] * 2
 
 
 def renamed(entries, word, new_name, framework):
     at = cursor(marked(entries, word), framework)
     after = json.loads(apply_edits(at.file.document.buffer.text, rename(at, new_name)))
-    return [one["name"] for one in after]
+    return [entry["name"] for entry in after]
 
 
 def test_an_operator_is_renamed_with_its_versions_but_not_its_twin():
@@ -232,10 +234,13 @@ def test_the_outline_sheds_members_before_operators(monkeypatch):
         {},
     ]
     symbols = finish(outline.outline(parse(entries)))
-    assert [(one.name, one.detail) for one in symbols] == [("A", "Pool v2"), ("(no name)", "")]
-    assert [one.name for one in symbols[0].children] == ["x"]
+    assert [(symbol.name, symbol.detail) for symbol in symbols] == [
+        ("A", "Pool v2"),
+        ("(no name)", ""),
+    ]
+    assert [child.name for child in symbols[0].children] == ["x"]
     monkeypatch.setattr(outline, "MOST_SYMBOLS", 1)
-    assert [one.children for one in finish(outline.outline(parse(entries)))] == [[], []]
+    assert [symbol.children for symbol in finish(outline.outline(parse(entries)))] == [[], []]
 
 
 def test_selection_widens_step_by_step():
@@ -274,7 +279,7 @@ def test_a_word_that_only_begins_a_framework_s_name_does_not_narrow():
 
 @pytest.mark.parametrize("name", ["RELU", "Relu", "relu"])
 def test_search_puts_the_exact_spelling_first(name):
-    file = parse([{"name": one} for one in ("RELU", "Relu", "relu")])
+    file = parse([{"name": name} for name in ("RELU", "Relu", "relu")])
     assert finish(search.search(name, [file]))[0].name == name
 
 
@@ -287,4 +292,4 @@ def test_quick_fixes_are_those_of_the_cursor_s_line():
     text = '[\n  { "name": "A", "category": "pool" },\n  { "name": "B", "category": "layer" }\n]'
     file = parse(text)
     fixes = finish(actions.quick_fixes(file, reports(file), Span(2, 2)))
-    assert [one.title for one in fixes] == ['Change to "Pool" (in "A")']
+    assert [fix.title for fix in fixes] == ['Change to "Pool" (in "A")']

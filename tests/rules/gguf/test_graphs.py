@@ -27,7 +27,7 @@ def architecture(*blocks, name="tiny", **sections):
 def drawn(netron, entry):
     opened = netron.open(MODEL, [entry])
     assert opened.error is None
-    return [(one.name, one.picture, one.inputs) for one in opened.nodes]
+    return [(node.name, node.picture, node.inputs) for node in opened.nodes]
 
 
 FAULTS = [
@@ -58,7 +58,7 @@ FAULTS = [
 def test_a_fault_is_reported(netron_dir, blocks, code, marked, has_loader):
     found = findings([architecture(*blocks)], "gguf", netron_dir if has_loader else None)
     assert found[0] == (code, "warning", marked)
-    assert {one[0] for one in found} == {code}
+    assert {finding[0] for finding in found} == {code}
 
 
 @pytest.mark.parametrize("blocks", [fault[0] for fault in FAULTS])
@@ -96,15 +96,17 @@ def test_what_differs_on_purpose(entry):
 
 @pytest.mark.parametrize(("others", "expected"), [(4, []), (5, ['"lantern_gaet"'])])
 def test_the_file_itself_says_what_is_common(others, expected):
-    entries = [architecture({"name": "lantern_gate"}, name=f"a{one}") for one in range(others)]
+    entries = [
+        architecture({"name": "lantern_gate"}, name=f"a{number}") for number in range(others)
+    ]
     entries.append(architecture({"name": "lantern_gaet"}))
-    assert [one[2] for one in findings(entries, "gguf")] == expected
+    assert [finding[2] for finding in findings(entries, "gguf")] == expected
 
 
 def test_a_slip_stays_one_when_its_architecture_is_copied():
     names = ["lantern_gate"] * 15 + ["lantern_gaet"] * 3
-    entries = [architecture({"name": one}, name=f"a{n}") for n, one in enumerate(names)]
-    assert [one[2] for one in findings(entries, "gguf")] == ['"lantern_gaet"'] * 3
+    entries = [architecture({"name": name}, name=f"a{n}") for n, name in enumerate(names)]
+    assert [finding[2] for finding in findings(entries, "gguf")] == ['"lantern_gaet"'] * 3
 
 
 def test_the_loader_beside_the_file_says_what_it_wires(tmp_path):
@@ -113,7 +115,7 @@ def test_the_loader_beside_the_file_says_what_it_wires(tmp_path):
     )
     (tmp_path / "gguf.js").write_text(script)
     entry = architecture({"name": "lantren"}, {"name": "atention"})
-    assert [one[2] for one in findings([entry], "gguf", tmp_path)] == ['"lantren"']
+    assert [finding[2] for finding in findings([entry], "gguf", tmp_path)] == ['"lantren"']
 
 
 def test_the_wiring_without_a_loader_is_that_of_the_release(netron_dir):

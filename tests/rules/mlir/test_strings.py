@@ -54,7 +54,7 @@ def test_a_slip_in_an_assembly_format(old, new, rule, severity, marked, is_mende
     ],
 )
 def test_neighbouring_words_are_each_reported_unless_a_blank_has_cut_one(text, marked):
-    assert sorted(one[2] for one in findings([addf(assemblyFormat=text)], "mlir")) == marked
+    assert sorted(finding[2] for finding in findings([addf(assemblyFormat=text)], "mlir")) == marked
 
 
 def test_a_renamed_operand_is_one_finding_whose_fix_follows_it_everywhere():
@@ -154,6 +154,6 @@ def test_without_a_loader_any_custom_directive_may_be_registered():
 def test_a_finding_and_its_fix_keep_their_place_among_escapes(spelt):
     text = json.dumps([addf()]).replace(json.dumps(FORMAT), spelt)
     found = findings(text, "mlir-metadata.json5")
-    assert [one for one in found if one[0] != "not-strict-json"] == [
+    assert [finding for finding in found if finding[0] != "not-strict-json"] == [
         ("undeclared-member", "error", r"$l\u0073h")
     ]
