@@ -5,17 +5,18 @@ from metadata_ls.netron.operator import Operator
 
 
 def declared_attributes(loader: Loader, operator: Operator) -> tuple[DeclaredAttribute, ...]:
-    declared = _declared_operator(loader, operator)
+    declared = declared_operator(loader, operator)
     return (declared.attributes or ()) if declared else ()
 
 
 def declared_number(loader: Loader, operator: Operator) -> int | None:
     """The operator's number in the model format, if the loader beside the file declares one."""
-    declared = _declared_operator(loader, operator)
+    declared = declared_operator(loader, operator)
     return declared.number if declared else None
 
 
-def _declared_operator(loader: Loader, operator: Operator) -> DeclaredOperator | None:
+def declared_operator(loader: Loader, operator: Operator) -> DeclaredOperator | None:
+    """Finds the declaration that has the entry's name and version."""
     versions = (loader.operators or {}).get(operator.name, ())
     for declared in versions:
         if declared.version is None or declared.version == (operator.version or 0):

@@ -73,6 +73,7 @@ class MetadataFile:
         self.wrapped: set[Operator] = set()
         self.flat_count = 0
         self._type_counts: TypeCounts | None = None
+        self._uncounted: dict[Operator, None] = {}
         self._groups: dict[str, Groups[Hashable]] = {}
         self._group_keys = table_keys(framework, framework_name)
 
@@ -157,11 +158,20 @@ class MetadataFile:
 
     def used_types(self, list_names: tuple[str, ...]) -> Counter[str]:
         """Counts how often the members of these lists have each type, in the whole file."""
+        return finish(self.count_types()).in_lists(list_names)
+
+    def count_types(self) -> Steps[TypeCounts]:
+        """Prepares `used_types` in steps, between which the file may change."""
         if self._type_counts is None:
-            self._type_counts = TypeCounts()
-            for operator in self._operators.values():
-                self._type_counts.add(self.body(operator))
-        return self._type_counts.in_lists(list_names)
+            self._type_counts, self._uncounted = (
+                TypeCounts(),
+                dict.fromkeys(reversed(self.operators)),
+            )
+        counts = self._type_counts
+        while self._uncounted:
+            counts.add(self.body(self._uncounted.popitem()[0]))
+            yield
+        return counts
 
     def apply(self, edit: Edit) -> None:
         """Edits the text and updates the tables. The entries' values must be in memory."""
@@ -201,5 +211,7 @@ class MetadataFile:
         self.wrapped.discard(operator)
         for groups in self._groups.values():
             groups.remove(operator)
-        if self._type_counts is not None and segment.value is not None:
+        if operator in self._uncounted:
+            del self._uncounted[operator]
+        elif self._type_counts is not None and segment.value is not None:
             self._type_counts.remove(self.body(operator))

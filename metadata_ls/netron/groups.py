@@ -1,6 +1,6 @@
 """The tables in which a file's operators are looked up. They follow every edit."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Generic, TypeVar
 
 from metadata_ls.netron.equivalence.families import family_of
@@ -21,7 +21,8 @@ class Groups(Generic[_K]):
         self._keys = keys
         self.waiting = dict.fromkeys(reversed(list(waiting)))
         """Operators that are added when the table is next used, which keeps a keystroke cheap."""
-        self._groups: dict[_K, dict[Operator, None]] = {}
+        self._groups: dict[_K, dict[Operator, int]] = {}
+        """For each key its operators, each with the position of that key among its own keys."""
         self._shared: set[_K] = set()
 
     def __contains__(self, key: _K) -> bool:
@@ -35,6 +36,10 @@ class Groups(Generic[_K]):
         group = self._groups.get(key, ())
         return sorted(group, key=lambda operator: operator.entry.index)
 
+    def positions(self, key: _K) -> Mapping[Operator, int]:
+        """Tells for each operator with this key which of its keys that is, with 0 for the first."""
+        return self._groups.get(key, {})
+
     def count(self, key: _K) -> int:
         return len(self._groups.get(key, ()))
 
@@ -43,14 +48,14 @@ class Groups(Generic[_K]):
         return (self[key] for key in self._shared)
 
     def add(self, operator: Operator) -> None:
-        for key in self._keys(operator):
+        for position, key in enumerate(self._keys(operator)):
             if key is None:
                 continue
             if key in self._groups:
-                self._groups[key][operator] = None
+                self._groups[key][operator] = position
                 self._shared.add(key)
             else:
-                self._groups[key] = {operator: None}
+                self._groups[key] = {operator: position}
 
     def remove(self, operator: Operator) -> None:
         if operator in self.waiting:

@@ -10,12 +10,12 @@ from metadata_ls.text.edits import Edit
 
 
 def as_operator(file: MetadataFile, fields: Fields) -> Operator:
-    """An entry that is not in the file, to compare with those that are."""
+    """Makes an operator of an entry that is not in the file, to compare it with those that are."""
     return Operator(file.document.head, Body(file.framework, fields))
 
 
 def insertion_offsets(file: MetadataFile, entries: list[Fields]) -> list[int]:
-    """Where each entry would go: before an entry, or at the end of the last."""
+    """Returns the offset at which each entry would be inserted to keep the file sorted."""
     operators = [as_operator(file, fields) for fields in entries]
     places = sorted_places(file, operators)
     return [_offset(file, places[operator]) for operator in operators]
@@ -29,7 +29,10 @@ def _offset(file: MetadataFile, place: int) -> int:
 
 
 def addition_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
-    """Leaves out what the file already has. Raises RefusedError."""
+    """Returns the edits that add the entries, except any for an operator that the file has.
+
+    Raises RefusedError if the file is no sound JSON array.
+    """
     require_sound(file)
     new: dict[Operator, Fields] = {}
     taken = set(file.by("key"))
@@ -43,6 +46,7 @@ def addition_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
     for operator, place in sorted_places(file, list(new)).items():
         texts.setdefault(place, []).append(entry_text(file, new[operator], layout))
     document, count = file.document, len(file.document.entries)
+    # New entries are set apart by the same blanks as the last one.
     gap = document.text(last := document.segments[-2])[: last.start]
     if not count or not gap.isspace():
         gap = layout.line(1)

@@ -65,6 +65,12 @@ class EntryEditor:
         gap = self._text[self._blanks_before(start) : start] or " "
         return self.replace(Span(end, end), "".join(f",{gap}{child}" for child in children))
 
+    def insert_first(self, path: JsonPath, pairs: list[str]) -> list[Edit]:
+        """Puts pairs before the object's first one, on lines of their own if that one is."""
+        start = self._node(path).pairs[0].key.start
+        gap = self._text[self._blanks_before(start) : start] or " "
+        return self.replace(Span(start, start), "".join(f"{pair},{gap}" for pair in pairs))
+
     def replace(self, span: Span, text: str) -> list[Edit]:
         """A comment within the span is not given up, nor a string whose meaning is in doubt."""
         self.drops.append(Drop(span.shifted(self._origin), self._may_replace))
@@ -117,9 +123,7 @@ class EntryEditor:
             return self.replace(Span(parent.start + 1, parent.start + 1), text)
         if after and parent.pair(after):
             return self.insert_after((*path[:-1], after), [text])
-        start = parent.pairs[0].key.start
-        gap = self._text[self._blanks_before(start) : start] or " "
-        return self.replace(Span(start, start), f"{text},{gap}")
+        return self.insert_first(path[:-1], [text])
 
     def remove(self, path: JsonPath) -> list[Edit]:
         parent, step = self._node(path[:-1]), path[-1]

@@ -11,10 +11,25 @@ from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.syntax.values import to_token
 
 Fields = dict[str, Any]
+"""An entry or a member as plain JSON values, with today's keys and without a wrapper."""
+
+KEY_ORDER = (
+    *("name", "module", "version", "identifier", "operator", "category", "description"),
+    *("inputs", "operands", "outputs", "results", "attributes"),
+)
+"""The order in which keys are written. Any others follow these."""
+
+
+def key_rank(key: str) -> int:
+    return KEY_ORDER.index(key) if key in KEY_ORDER else len(KEY_ORDER)
+
+
+def in_key_order(fields: Fields) -> Fields:
+    return {key: fields[key] for key in sorted(fields, key=key_rank)}
 
 
 def skeleton(framework: Framework, name: str) -> Fields:
-    """The least that the loader needs to find an entry."""
+    """Returns the fewest keys with which the loader finds an entry of this name."""
     fields: Fields = {"name": name}
     if framework.has_modules:
         fields |= {"module": framework.home_module, "version": 1}
@@ -26,17 +41,23 @@ def skeleton(framework: Framework, name: str) -> Fields:
 
 
 def entry_text(file: MetadataFile, fields: Fields, layout: Layout) -> str:
-    """From today's flat fields. It starts at its `{`."""
-    if file.loaders.may_be_old:
-        fields = {file.loader.spelling(key): value for key, value in fields.items()}
-    if len(fields) > 1 and _takes_wrapper(file):
+    """Spells an entry in the file's layout. The text starts at the `{`, without indentation."""
+    fields = as_spelt_in(file, fields)
+    if len(fields) > 1 and takes_wrapper(file):
         inner = dict(fields)
         fields = {"name": inner.pop("name"), WRAPPER: inner}
     return lay_out(to_token(fields), layout, 1, in_list=True)
 
 
-def _takes_wrapper(file: MetadataFile) -> bool:
-    """As the loader beside the file wants it; failing that, as the other entries have it."""
+def as_spelt_in(file: MetadataFile, fields: Fields) -> Fields:
+    """Renames the keys that an old loader beside the file reads under another name."""
+    if not file.loaders.may_be_old:
+        return fields
+    return {file.loader.spelling(key): value for key, value in fields.items()}
+
+
+def takes_wrapper(file: MetadataFile) -> bool:
+    """True if the loader needs keys inside `schema`, or reads them there and all entries do so."""
     loader = file.loader
     if file.wrapped and not file.flat_count:
         return not loader.is_present or loader.reads_wrapper is not Evidence.UNREAD

@@ -217,12 +217,3 @@ def leading_category(matches: Iterable[Match]) -> tuple[str, int] | None:
     """The category with the most votes, and their number; None on a tie."""
     top = category_votes(matches).most_common(2)
     return top[0] if top and (len(top) == 1 or top[0][1] > top[1][1]) else None
-
-
-def agreed_category(matches: list[Match]) -> tuple[str, int] | None:
-    """The leading category, if at least two frameworks and half of them all give it.
-
-    Most frameworks leave arithmetic without one on purpose, so those that give none count too.
-    """
-    leader = leading_category(matches)
-    return leader if leader and leader[1] >= max(2, len(best_of_each(matches)) / 2) else None

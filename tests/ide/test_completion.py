@@ -302,7 +302,8 @@ def test_a_name_is_not_offered_where_it_would_mean_another_operator():
     [("tengine", {"option": "variadic"}), ("coreml", {"type": "Tensor[]"}), ("mnn", {})],
 )
 def test_a_variadic_input_brings_the_marker_that_this_loader_reads(framework, marker):
-    others = [parse([{"name": "Concat", "inputs": [{"name": "xs", "list": True}]}], "tflite")]
+    concat = {"name": "Concat", "inputs": [{"name": "xs", "list": True}]}
+    others = [parse([concat], "tflite"), parse([concat], "circle")]
     expected = [{"name": "Concat", "inputs": [{"name": "xs", **marker}]}]
     for text, label in [
         ("[$0]", "Concat"),

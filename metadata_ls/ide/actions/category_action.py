@@ -1,30 +1,37 @@
-"""Setting an operator's category, on all its versions and overloads at once."""
+"""The code action that gives an operator a category, on all its versions and overloads at once."""
 
+from metadata_ls.drafting.drafter import draft_entry
+from metadata_ls.drafting.laying import lay
+from metadata_ls.drafting.peers import Peers
+from metadata_ls.drafting.question import Question
 from metadata_ls.ide.actions.actions import Action
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
-from metadata_ls.rewrite.entry_editor import EntryEditor
-from metadata_ls.rules.file.siblings import category_fix, lacks_category, sibling_category
-from metadata_ls.text.display import shown
-from metadata_ls.workspace.matches import agreed_category, best_of_each, equivalents
+from metadata_ls.rules.file.siblings import (
+    category_fix,
+    lacks_category,
+    sibling_category,
+    uncategorised_family,
+)
 
 
 def needs_other_files(file: MetadataFile, operator: Operator) -> bool:
+    """True if only other frameworks can give the category, so that the index must be awaited."""
     return lacks_category(file, operator) and not sibling_category(file, operator)
 
 
 def category_action(
     file: MetadataFile, operator: Operator, others: list[MetadataFile]
 ) -> list[Action]:
-    """From the operator's own siblings, or else from other frameworks if they agree."""
+    """Offers the category that the drafter finds, if the entry has none."""
     if not lacks_category(file, operator):
         return []
-    if sibling := sibling_category(file, operator):
-        category, ground = sibling.name, f"as {shown(sibling.source.label(file.framework))}"
-    elif agreed := agreed_category(matches := equivalents(file, operator, others)):
-        category, votes = agreed
-        ground = f"as in {votes} of {len(best_of_each(matches))} other frameworks"
-    else:
+    draft = draft_entry(Question.about(file, operator, Peers(others), only=["category"]))
+    if not (category := draft.fields.get("category")):
         return []
-    fix = category_fix(file, operator, category, safe=False)
-    return [Action(f"{fix.title} ({ground})", fix.edits(EntryEditor(file, operator.entry)))]
+    laid = lay(
+        file,
+        [(sibling, draft.only("category")) for sibling in uncategorised_family(file, operator)],
+    )
+    title = category_fix(file, operator, category, safe=False).title
+    return [Action(f"{title} (as in {draft.origin_of(('category',)).source})", laid.edits)]

@@ -53,6 +53,7 @@ def complete(
     cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue, config: Config
 ) -> Steps[Completions | None]:
     features = features_of(cursor.file)
+    yield from values.prepare(cursor)
     if caret := caret_in_string(cursor):
         if (inside := features.complete_in_string(caret)) and inside.insertion:
             return _narrowed(cursor, inside.insertion, inside.items)

@@ -20,19 +20,19 @@ _LEAD = re.compile(r"""[ \t{]*["']?""")
 
 @dataclass(frozen=True)
 class Insertion:
-    """What all proposals at one cursor share."""
+    """The text that every proposal at one cursor replaces, and what is put around it."""
 
     span: Span
-    """On one line, and around the cursor."""
+    """The text to replace. The protocol demands that it is on one line and holds the cursor."""
     prefix: str = ""
     suffix: str = ""
     comma: Edit | None = None
     """The comma that the previous sibling needs, where it does not touch the span."""
     typed_lead: str = ""
-    """What the span starts with that is no part of a name, for the editor's filter."""
+    """The blanks, brace or quote at the start of the span, which the editor's filter sees too."""
 
     def around(self, proposal: Proposal) -> Proposal:
-        """The proposal with the prefix and suffix, and with the caret where typing goes on."""
+        """Adds the prefix and suffix to a proposal, and puts the caret where typing goes on."""
         if not self.prefix and not self.suffix:
             return proposal
         suffix = self.suffix
@@ -42,13 +42,13 @@ class Insertion:
         return replace(proposal, text=self.prefix + proposal.text + suffix)
 
     def filter_text(self, proposal: Proposal) -> str:
-        """Editors hide an item unless this matches the span up to the cursor."""
+        """Returns the text that editors match against the typing, to decide whether to list it."""
         quote = self.typed_lead[-1] if self.typed_lead.endswith(('"', "'")) else ""
         return self.typed_lead + proposal.label + quote
 
 
 def line_before(buffer: TextBuffer, offset: int) -> str:
-    """Of a very long line, only the end."""
+    """Returns the line up to the offset. Of a very long line it returns only the last part."""
     return LINE_END.split(buffer.slice(max(offset - _NEARBY, 0), offset))[-1]
 
 
@@ -61,19 +61,19 @@ def leading_blanks(text: str) -> str:
 
 
 def own_indent(cursor: Cursor, local: int) -> str | None:
-    """The indentation of what starts at this offset in the entry; None unless it starts a line."""
+    """Returns the indentation before an offset in the entry, or None if text precedes it."""
     text = cursor.file.document.text(cursor.segment)
     start = line_start(text, local)
     return text[start:local] if start and not text[start:local].strip() else None
 
 
 def for_list_item(cursor: Cursor) -> Insertion | None:
-    """Of a plain value in a list."""
+    """Makes room for a string or number as an item of a list."""
     return _finished(cursor, _in_line(cursor, cursor.span, ""))
 
 
 def for_value(cursor: Cursor) -> Insertion | None:
-    """None if the value is a list or object, or lies on another line."""
+    """Makes room for a key's value. Returns None if it is a container or on another line."""
     buffer, span, prefix = cursor.file.document.buffer, cursor.span, ""
     assert cursor.pair
     if (value := cursor.pair.value) and cursor.token is None:
@@ -87,7 +87,7 @@ def for_value(cursor: Cursor) -> Insertion | None:
 
 
 def for_key(cursor: Cursor) -> Insertion | None:
-    """On a line of its own if the other keys are."""
+    """Makes room for a key, which gets a line of its own if the object's other keys have one."""
     parent, span = cursor.parent, cursor.span
     assert parent
     if cursor.pair and cursor.pair.colon is not None:
@@ -108,7 +108,7 @@ def for_key(cursor: Cursor) -> Insertion | None:
 
 
 def _break_and_indent(cursor: Cursor, parent: Node, key_start: int) -> tuple[str, str]:
-    """The line end before a key that starts a line, and the indentation of its object."""
+    """Returns the line end before a key that starts a line, and the indentation of its object."""
     document = cursor.file.document
     text = document.text(cursor.segment)
     start = line_start(text, key_start)
@@ -117,7 +117,7 @@ def _break_and_indent(cursor: Cursor, parent: Node, key_start: int) -> tuple[str
 
 
 def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Insertion:
-    """It lays out the braces around it, and puts them where a whole object would go."""
+    """Makes room for the first key in new braces, and lays those out as a whole object's."""
     outer = _on_container(cursor, braces)
     is_item = outer.spot is not Spot.VALUE
     sample = lay_out('{"name": 0, "type": 0}', layout, level, is_item)
@@ -133,7 +133,7 @@ def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Inse
 
 
 def for_object(cursor: Cursor, layout: Layout, level: int) -> Insertion | None:
-    """For a whole entry, which is at level 1, or a whole member."""
+    """Makes room for a whole entry or member. The level is its depth, which is 1 for an entry."""
     return _finished(cursor, _as_item(cursor, layout, level))
 
 
@@ -177,7 +177,7 @@ def _on_own_line(cursor: Cursor, newline: str, indent: str, closer_indent: str) 
 
 
 def _new_brackets(cursor: Cursor) -> Node | None:
-    """The container, if it holds only the token and was just typed; it may lack its closer."""
+    """Returns the list or object around the cursor if it was just typed, closed or not."""
     parent, buffer = cursor.parent, cursor.file.document.buffer
     if parent is None or len(parent.child_spans()) > (cursor.token is not None):
         return None
@@ -198,7 +198,7 @@ def _new_brackets(cursor: Cursor) -> Node | None:
 
 
 def _filling(cursor: Cursor, container: Node, after_opener: str, closing: str) -> Insertion:
-    """For the first content of new brackets, which brings the closer and its comma."""
+    """Makes room for the first content of new brackets, and writes their closer and comma."""
     span = container.span.shifted(cursor.origin)
     comma, needs_comma = _commas(_on_container(cursor, container), span)
     suffix = closing + ("," if needs_comma else "")
@@ -206,7 +206,7 @@ def _filling(cursor: Cursor, container: Node, after_opener: str, closing: str) -
 
 
 def _on_container(cursor: Cursor, container: Node) -> Cursor:
-    """The cursor one level further out, with its container as the token."""
+    """Returns a cursor one level further out, whose token is the container itself."""
     path, tree = cursor.parent_path, cursor.file.document.tree(cursor.segment)
     if not path:
         return Cursor(cursor.file, cursor.offset, Spot.ENTRY, cursor.segment, token=container)
@@ -218,6 +218,7 @@ def _on_container(cursor: Cursor, container: Node) -> Cursor:
 
 
 def _finished(cursor: Cursor, insertion: Insertion) -> Insertion | None:
+    """Notes the typed lead, and refuses a span of several lines, which editors cannot apply."""
     covered = cursor.file.document.buffer.slice(*insertion.span)
     if LINE_END.search(covered):
         return None
@@ -228,7 +229,7 @@ def _finished(cursor: Cursor, insertion: Insertion) -> Insertion | None:
 
 
 def _commas(cursor: Cursor, span: Span) -> tuple[Edit | None, bool]:
-    """The comma that is missing before the span, and whether one is missing after it."""
+    """Returns the edit for a comma missing before the span, and whether one is missing after."""
     if cursor.parent:
         offset, is_missing_after = _commas_inside(cursor, cursor.parent, span)
     else:
@@ -241,8 +242,8 @@ def _commas_inside(cursor: Cursor, parent: Node, span: Span) -> tuple[int | None
     if cursor.pair:
         start, end = cursor.pair.key.start, max(end, cursor.pair.span.end)
     siblings = parent.child_spans()
-    previous = next((one for one in reversed(siblings) if one.end <= start), None)
-    following = next((one for one in siblings if one.start >= end), None)
+    previous = next((sibling for sibling in reversed(siblings) if sibling.end <= start), None)
+    following = next((sibling for sibling in siblings if sibling.start >= end), None)
     comma_at = None
     if previous and not any(previous.end <= comma < start for comma in parent.commas):
         comma_at = previous.end + cursor.origin

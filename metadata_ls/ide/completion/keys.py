@@ -23,7 +23,7 @@ _EMPTY_VALUES = {
     "boolean": selected("true"),
 }
 _JSON_TYPES = {"boolean": "boolean", "int": "integer", "uint": "integer", "float": "number"}
-_WITH_PROPOSALS = {
+_KEYS_WITH_PROPOSALS = {
     "name",
     "type",
     "module",
@@ -56,7 +56,7 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
 
 
 def _readable_keys(loader: Loader, path: JsonPath) -> list[Key]:
-    """The usual ones, as the loader beside the file spells them."""
+    """Lists the usual keys at this place, spelt as the loader beside the file reads them."""
     usual, shape = usual_keys(loader.framework, path), shape_at(path)
     if not loader.is_present or not shape:
         return usual
@@ -67,7 +67,7 @@ def _readable_keys(loader: Loader, path: JsonPath) -> list[Key]:
         names = [loader.spelling(name) for name in names]
     elif (side := list_name(path)) in SLOT_LISTS and shape == "slot":
         names = [name for name in names if name not in (Marker.LIST.key, Marker.OPTIONAL.key)]
-        names += [one.key for one in (loader.variadic(side), loader.optional(side)) if one]
+        names += [marker.key for marker in (loader.variadic(side), loader.optional(side)) if marker]
     return [known[name] for name in dict.fromkeys(names)]
 
 
@@ -90,4 +90,4 @@ def _has_proposals(cursor: Cursor, key: Key) -> bool:
     if key.name == "default":
         declared = declared_type(cursor)
         return bool(declared and declared.members)
-    return key.name in _WITH_PROPOSALS or bool(key.values) or key.types[0] == "object"
+    return key.name in _KEYS_WITH_PROPOSALS or bool(key.values) or key.types[0] == "object"

@@ -1,16 +1,17 @@
-"""Proposals for attributes, inputs and outputs: the loader's, or else the equivalents'."""
+"""Proposals for attributes, inputs and outputs: the drafter's first, then the equivalents'."""
 
 from collections import Counter
 from typing import NamedTuple
 
+from metadata_ls.drafting.drafter import draft_entry
+from metadata_ls.drafting.peers import Peers, is_variadic
+from metadata_ls.drafting.question import Question
 from metadata_ls.ide.completion.insertion import own_indent
 from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.netron.behaviour.types import SCALARS, item_type, unaliased
-from metadata_ls.netron.declared import declared_attributes
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER, list_name
-from metadata_ls.netron.loader import DeclaredAttribute
 from metadata_ls.netron.operator import MEMBER_LISTS, SLOT_LISTS, Member, Operator
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.new_entry import Fields
@@ -33,20 +34,22 @@ def is_in_member_list(cursor: Cursor) -> bool:
 def whole_members(
     cursor: Cursor, others: list[MetadataFile], layout: Layout, level: int
 ) -> list[Proposal]:
+    """Proposes whole members, for a cursor that stands between the items of a list."""
+
     def text(fields: Fields) -> str:
         return lay_out(to_token(fields), layout, level, in_list=True)
 
     side = str(cursor.parent_path[-1])
     items = [
-        Proposal(one.fields["name"], ItemKind.MEMBER, text(one.fields), one.source)
-        for one in _candidates(cursor, side, others)
+        Proposal(fields["name"], ItemKind.MEMBER, text(fields), source)
+        for fields, source in _candidates(cursor, side, others)
     ]
     empty = text({"name": ""}).replace('""', f'"{CARET}"')
     return [*items, Proposal(f"new {side[:-1]}", ItemKind.SKELETON, empty, "empty")]
 
 
 def names(cursor: Cursor, others: list[MetadataFile]) -> list[Proposal]:
-    """Each name is followed by the type and default, where the object lacks them."""
+    """Proposes members' names. Each brings its type and default, if the object lacks them."""
     assert cursor.parent and cursor.pair
     present = {pair.key.value: pair.value and pair.value.value for pair in cursor.parent.pairs}
     indent = own_indent(cursor, cursor.pair.key.start)
@@ -56,7 +59,9 @@ def names(cursor: Cursor, others: list[MetadataFile]) -> list[Proposal]:
         parts = [to_token(fields["name"])]
         if present.get("type", fields.get("type")) == fields.get("type"):
             parts += [
-                f"{to_token(k)}: {to_token(v)}" for k, v in fields.items() if k not in present
+                f"{to_token(key)}: {to_token(value)}"
+                for key, value in fields.items()
+                if key not in present
             ]
         detail = " ".join(filter(None, (fields.get("type"), source)))
         items.append(Proposal(fields["name"], ItemKind.MEMBER, f",{gap}".join(parts), detail))
@@ -68,21 +73,32 @@ def _candidates(cursor: Cursor, side: str, others: list[MetadataFile]) -> list[_
     if operator is None:
         return []
     position = own.position if own else _items_before(cursor)
-    is_positional = file.framework.is_positional(side)
-    if side == "attributes" and (declared := declared_attributes(file.loader, operator)):
-        # The loader reads no others, and a positional one fits only its own place.
-        fitting = declared[position : position + 1] if is_positional else declared
-        source = f"declared by the {file.framework_name} loader"
-        candidates = [_Candidate(declared_fields(one), source) for one in fitting]
-    elif side == "attributes" and file.framework.has_fixed_members(side):
-        # Another framework's order says nothing of this one's, so a name would be a wrong label.
-        candidates = []
-    else:
-        candidates = _borrowed(file, operator, side, position, others)
+    candidates = _drafted(file, operator, side, others)
+    # A loader that declares the attributes reads no others. And where their order counts,
+    # another framework's names would label the wrong values.
+    is_closed = side == "attributes" and (candidates or file.framework.has_fixed_members(side))
+    if file.framework.is_positional(side):
+        candidates = candidates[position : position + 1]
+    if not is_closed:
+        candidates += _borrowed(file, operator, side, position, others)
     members = cursor.body.members(side)
-    taken = {"", *(one.name for one in members if not own or one.path() != own.path())}
-    free = [one for one in candidates if one.fields["name"] not in taken]
-    return sorted(free, key=lambda one: one.fields["name"] != cursor.text)
+    taken = {member.name for member in members if not own or member.path() != own.path()}
+    free: dict[str, _Candidate] = {}
+    for candidate in candidates:
+        if (name := candidate.fields["name"]) and name not in taken:
+            free.setdefault(name, candidate)
+    return sorted(free.values(), key=lambda candidate: candidate.fields["name"] != cursor.text)
+
+
+def _drafted(
+    file: MetadataFile, operator: Operator, side: str, others: list[MetadataFile]
+) -> list[_Candidate]:
+    """Returns the members that the drafter would write into this list of a new entry."""
+    draft = draft_entry(Question.about(file, operator, Peers(others), only=[side]))
+    return [
+        _Candidate(member, f"from {draft.origin_of((side, position, 'name')).source}")
+        for position, member in enumerate(draft.fields.get(side, ()))
+    ]
 
 
 def _items_before(cursor: Cursor) -> int:
@@ -93,41 +109,31 @@ def _items_before(cursor: Cursor) -> int:
 def _borrowed(
     file: MetadataFile, operator: Operator, side: str, position: int, others: list[MetadataFile]
 ) -> list[_Candidate]:
-    """The equivalents' members: those that most have at this place first, then the commonest."""
+    """Lists the equivalents' members to choose from, with the commonest at this position first."""
     found: dict[str, _Candidate] = {}
-    votes: Counter[str] = Counter()
-    votes_here: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
+    uses_here: Counter[str] = Counter()
     for match in best_of_each(equivalents(file, operator, others)):
         for member in match.members(side):
             if member.name.isidentifier():
                 source = f"from {match.file.title} {match.name}"
-                fields = borrowed_fields(file, match, member)
+                fields = _borrowed_fields(file, match, member)
                 found.setdefault(member.name, _Candidate(fields, source))
-                votes[member.name] += 1
+                uses[member.name] += 1
                 if side != "attributes" and member.position == position:
-                    votes_here[member.name] += 1
-    return [found[name] for name in sorted(found, key=lambda one: (-votes_here[one], -votes[one]))]
+                    uses_here[member.name] += 1
+    return [found[name] for name in sorted(found, key=lambda name: (-uses_here[name], -uses[name]))]
 
 
-def declared_fields(declared: DeclaredAttribute) -> Fields:
-    fields: Fields = {"name": declared.name}
-    if declared.type:
-        fields["type"] = declared.type
-    if declared.has_default and declared.default is not None:
-        fields["default"] = declared.default
-    return fields
-
-
-def borrowed_fields(file: MetadataFile, source: Match, member: Member) -> Fields:
-    """Another framework's defaults and enums mean nothing here."""
+def _borrowed_fields(file: MetadataFile, source: Match, member: Member) -> Fields:
+    """Spells another framework's member for this file, without its default or enum type."""
     framework, side = file.framework, member.list_name
     fields: Fields = {"name": member.name}
     if side in SLOT_LISTS:
         # Without its marker, some loaders drop all connections of a list but the first.
-        theirs = source.file.framework.variadic(side)
-        if theirs and theirs.is_on(member.fields) and (ours := file.loader.variadic(side)):
+        if is_variadic(source, member) and (ours := file.loader.variadic(side)):
             fields[ours.key] = ours.content
-    elif side == "attributes" and not framework.constraint_types:
+    elif side == "attributes" and not file.language.types_are_constraints:
         name = unaliased(framework, member.type)
         is_accepted = name in (file.loader.accepted_types or (name,))
         needs_size = framework.lists_need_size and name.endswith("[]")

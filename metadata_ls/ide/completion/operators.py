@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from metadata_ls.ide.completion.catalogue import Catalogue, Known
-from metadata_ls.ide.completion.members import borrowed_fields, declared_fields
+from metadata_ls.ide.completion.catalogue import Catalogue, ForeignOperator
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.netron.equivalence.matching import concepts
@@ -20,46 +19,39 @@ from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 
 MOST_BORROWED = 200
-_SENTINEL = re.compile("unknown$|reserved$|placeholderfor", re.IGNORECASE)
+# Schemas list these among the operators, but no node has them.
+_NO_REAL_OPERATOR = re.compile("unknown$|reserved$|placeholderfor", re.IGNORECASE)
 
 
-class OperatorDraft(NamedTuple):
+class _Candidate(NamedTuple):
+    """An operator for which an entry can be offered."""
+
     name: str
-    known: Known | None
+    foreign: ForeignOperator | None = None
     declared: DeclaredOperator | None = None
 
-    def source(self, file: MetadataFile) -> str:
+    def reason(self, file: MetadataFile) -> str:
+        """Says why the operator is offered, for the line beside its name in the list."""
         if self.declared:
             return f"declared by the {file.framework_name} loader"
-        if not self.known:
+        if not self.foreign:
             return "already in this file"
-        titles = [match.file.title for match in self.known.matches]
+        titles = [other.title for other in self.foreign.files]
         if len(titles) > 3:
             titles[2:] = [counted(len(titles) - 2, "other")]
         remark = "; not declared by this loader" if file.loader.operators_complete else ""
         return f"in {listed(titles)}{remark}"
 
-    def fields(self, file: MetadataFile) -> Fields:
-        framework, declared = file.framework, self.declared
-        fields: Fields = {"name": self.name}
-        if declared and declared.number is not None and framework.number_key:
-            fields[framework.number_key] = declared.number
-        fields |= skeleton(framework, self.name)
-        if declared and declared.version:
-            fields["version"] = declared.version
-        if self.known and self.known.category:
-            fields["category"] = self.known.category
-        if declared and declared.attributes:
-            fields["attributes"] = [declared_fields(one) for one in declared.attributes]
-        elif not declared and self.known and "inputs" not in framework.absent_keys:
-            inputs = [borrowed_fields(file, *one) for one in self.known.inputs]
-            if inputs:
-                fields["inputs"] = inputs
+    def identity(self, file: MetadataFile) -> Fields:
+        """Returns the keys by which Netron will find the entry."""
+        fields = skeleton(file.framework, self.name)
+        if self.declared and self.declared.version:
+            fields["version"] = self.declared.version
         return fields
 
 
 def prepare(file: MetadataFile, others: list[MetadataFile], catalogue: Catalogue) -> Steps[None]:
-    """Does ahead of time the work that the first completion would leave behind for later ones."""
+    """Runs a completion that nobody sees, so that the user's first one finds its tables built."""
     if not file.framework.describes_operators:
         return
     yield from catalogue.prepare(others)
@@ -69,26 +61,29 @@ def prepare(file: MetadataFile, others: list[MetadataFile], catalogue: Catalogue
 
 
 def typed_name(cursor: Cursor) -> str:
+    """Returns the part of the token that lies before the cursor, without its quotes."""
     return cursor.file.document.buffer.slice(cursor.span.start, cursor.offset).strip("\"'")
 
 
 def entries(
     cursor: Cursor, typed: str, others: list[MetadataFile], catalogue: Catalogue, layout: Layout
 ) -> Steps[list[Proposal]]:
-    file = cursor.file
-    items = []
-    for one in (yield from _candidates(cursor, typed, others, catalogue)):
-        text = entry_text(file, one.fields(file), layout)
-        items.append(Proposal(one.name, ItemKind.OPERATOR, text, one.source(file)))
+    """Proposes whole entries, for a cursor that stands between entries."""
+    file, items = cursor.file, []
+    candidates = yield from _candidates(cursor, typed, others, catalogue)
+    yield from file.build("family with category")
+    for candidate in candidates:
+        text = entry_text(file, catalogue.draft(file, candidate.identity(file)), layout)
+        items.append(Proposal(candidate.name, ItemKind.OPERATOR, text, candidate.reason(file)))
         yield
-    # In a new file, it leads the way; elsewhere it is the last resort.
+    # The empty entry is the likeliest choice in a new file, and the last resort in any other.
     is_first = not typed and not file.document.entries
     items.insert(0 if is_first else len(items), _empty_entry(file, typed, layout))
     return items
 
 
 def _empty_entry(file: MetadataFile, typed: str, layout: Layout) -> Proposal:
-    """Always on offer, with the name that is typed."""
+    """Proposes an entry with only the typed name, so that an operator nobody has can be added."""
     is_operator = file.framework.describes_operators
     label = "new operator" if is_operator else "new entry"
     name = "" if label.startswith(typed) else typed
@@ -102,91 +97,96 @@ def _empty_entry(file: MetadataFile, typed: str, layout: Layout) -> Proposal:
 def names(
     cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue
 ) -> Steps[list[Proposal]]:
+    """Proposes operators' names, for a cursor in the value of an entry's `name`."""
     file, typed = cursor.file, typed_name(cursor)
     candidates = yield from _candidates(cursor, typed, others, catalogue)
-    # Or Enter would turn the name of a further version into a longer one.
-    if _rivals(cursor, "name", typed) and all(one.name != typed for one in candidates):
-        candidates.insert(0, OperatorDraft(typed, None))
-    sources = {one.name: one.source(file) for one in candidates}
-    return [Proposal(name, ItemKind.OPERATOR, to_token(name), why) for name, why in sources.items()]
+    # A further version repeats a name of the file. Unless that is offered, Enter lengthens it.
+    if _other_entries(cursor, "name", typed) and typed not in _names_of(candidates):
+        candidates.insert(0, _Candidate(typed))
+    reasons = {candidate.name: candidate.reason(file) for candidate in candidates}
+    return [Proposal(name, ItemKind.OPERATOR, to_token(name), why) for name, why in reasons.items()]
 
 
-def _rivals(cursor: Cursor, table: str, key: str) -> list[Operator]:
-    """The file's operators under this key, without the one whose name is being typed."""
-    return [one for one in cursor.file.by(table)[key] if one is not cursor.operator]
+def _names_of(candidates: list[_Candidate]) -> set[str]:
+    return {candidate.name for candidate in candidates}
+
+
+def _other_entries(cursor: Cursor, table: str, key: str) -> list[Operator]:
+    """Looks a key up in one of the file's tables, and ignores the entry that is being typed."""
+    return [operator for operator in cursor.file.by(table)[key] if operator is not cursor.operator]
 
 
 def _candidates(
     cursor: Cursor, typed: str, others: list[MetadataFile], catalogue: Catalogue
-) -> Steps[list[OperatorDraft]]:
+) -> Steps[list[_Candidate]]:
     file, wanted = cursor.file, letters(typed)
     if not file.framework.describes_operators:
         return []
-    known = yield from catalogue.known(others)
+    foreign = yield from catalogue.operators(others)
     yield from file.build("concept")
-    candidates = yield from _declared(cursor, known)
-    if all(one.name != typed for one in candidates):
-        candidates += _exact(cursor, typed, others, known)
-    candidates += yield from _borrowed(cursor, wanted, known, [one.name for one in candidates])
+    yield from file.build("name")
+    candidates = yield from _declared(cursor)
+    if typed not in _names_of(candidates):
+        candidates += _exactly_as_typed(cursor, typed, others, foreign)
+    candidates += yield from _borrowed(cursor, wanted, foreign, _names_of(candidates))
 
-    def rank(one: OperatorDraft) -> tuple[bool, bool]:
-        return one.name != typed, not letters(one.name).startswith(wanted)
+    def rank(candidate: _Candidate) -> tuple[bool, bool]:
+        return candidate.name != typed, not letters(candidate.name).startswith(wanted)
 
     return sorted(candidates, key=rank)
 
 
-def _declared(cursor: Cursor, known: dict[str, Known]) -> Steps[list[OperatorDraft]]:
-    """What the loader declares and the file lacks."""
+def _declared(cursor: Cursor) -> Steps[list[_Candidate]]:
+    """Finds the operators and versions that the loader declares and the file lacks."""
     file, candidates = cursor.file, []
     if not (operators := file.loader.operators):
         return []
     own_name = cursor.operator.name if cursor.operator else None
     in_lower_case = {str(name).lower() for name in file.by("name") if name != own_name}
     for name, versions in operators.items():
-        present = {one.version or 0 for one in _rivals(cursor, "name", name)}
-        # An entry in the wrong case is to be renamed, not doubled.
-        if _SENTINEL.match(name) or (not present and name.lower() in in_lower_case):
+        present = {entry.version or 0 for entry in _other_entries(cursor, "name", name)}
+        # An entry whose name is in the wrong case should be renamed, and not get a second one.
+        if _NO_REAL_OPERATOR.match(name) or (not present and name.lower() in in_lower_case):
             continue
         for declared in versions:
             if not present or not (declared.version is None or declared.version in present):
-                own = concepts(file.framework_name, name)
-                candidates.append(OperatorDraft(name, known.get(own[0]) if own else None, declared))
+                candidates.append(_Candidate(name, declared=declared))
         yield
     return candidates
 
 
-def _exact(
-    cursor: Cursor, typed: str, others: list[MetadataFile], known: dict[str, Known]
-) -> list[OperatorDraft]:
-    """The very name that is typed, if another framework has it: even beside a synonym here."""
-    if not typed or _rivals(cursor, "name", typed):
+def _exactly_as_typed(
+    cursor: Cursor, typed: str, others: list[MetadataFile], foreign: dict[str, ForeignOperator]
+) -> list[_Candidate]:
+    """Offers the typed name if another framework has it, even if this file has a synonym of it."""
+    if not typed or _other_entries(cursor, "name", typed):
         return []
     for concept in concepts(cursor.file.framework_name, typed):
-        namesakes = (one for other in others for one in other.by("concept")[concept])
-        if concept in known and any(short_name(one.name) == typed for one in namesakes):
-            return [OperatorDraft(typed, known[concept])]
+        operators = (operator for other in others for operator in other.by("concept")[concept])
+        if concept in foreign and any(short_name(operator.name) == typed for operator in operators):
+            return [_Candidate(typed, foreign[concept])]
     return []
 
 
 def _borrowed(
-    cursor: Cursor, wanted: str, known: dict[str, Known], offered: list[str]
-) -> Steps[list[OperatorDraft]]:
-    """Other frameworks' operators that match the typing, and have no equivalent here yet."""
+    cursor: Cursor, wanted: str, foreign: dict[str, ForeignOperator], offered: set[str]
+) -> Steps[list[_Candidate]]:
+    """Finds other frameworks' operators that match the typing and have no equivalent here yet."""
     framework_name, taken = cursor.file.framework_name, set(offered)
     covered = {concept for name in offered for concept in concepts(framework_name, name)}
-    candidates: list[OperatorDraft] = []
-    for concept, operator in known.items():
+    candidates: list[_Candidate] = []
+    for concept, operator in foreign.items():
         if len(candidates) == MOST_BORROWED:
             break
         yield
-        spellings = [one for one, key in operator.spellings.items() if wanted in key]
-        if not spellings or concept in covered or _rivals(cursor, "concept", concept):
+        if concept in covered or _other_entries(cursor, "concept", concept):
             continue
-        if _rivals(cursor, "name", next(iter(operator.spellings))):
+        spellings = [name for name, plain in operator.spellings.items() if wanted in plain]
+        if not spellings or _other_entries(cursor, "name", next(iter(operator.spellings))):
             continue
         # A spelling may mean another operator here, as PyTorch's `gather` does.
-        name = next((one for one in spellings if concept in concepts(framework_name, one)), "")
-        if name and name not in taken and not _rivals(cursor, "name", name):
+        name = next((name for name in spellings if concept in concepts(framework_name, name)), "")
+        if name and name not in taken and not _other_entries(cursor, "name", name):
             taken.add(name)
-            candidates.append(OperatorDraft(name, operator))
+            candidates.append(_Candidate(name, operator))
     return candidates

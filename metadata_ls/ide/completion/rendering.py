@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from metadata_ls.text.positions import LINE_END
 
-# JSON text cannot hold these two characters.
+# These two characters mark the selection, because JSON text cannot hold them.
 _SELECTION_START, _SELECTION_END = "\0", "\1"
 _SELECTION = re.compile(f"{_SELECTION_START}(.*?){_SELECTION_END}")
 _BLANK = re.compile(r"\s")
@@ -34,14 +34,16 @@ class ItemKind(Enum):
 
 @dataclass(slots=True)
 class Proposal:
+    """One item of the completion list."""
+
     label: str
     kind: ItemKind
     text: str
-    """JSON to put in place of the token, with at most one CARET or selection."""
+    """The JSON that replaces the token. It may hold one CARET or one `selected` part."""
     detail: str = ""
     documentation: str = ""
     leads_on: bool = False
-    """There is more to propose where the cursor lands."""
+    """True if the editor should open the list again where the cursor lands."""
 
     @property
     def plain_text(self) -> str:
@@ -53,14 +55,14 @@ class Proposal:
 
     @property
     def needs_snippet(self) -> bool:
-        """Of an item that is no snippet, Neovim inserts only the first word or line."""
+        """True if it places the caret, or has a blank, at which Neovim would cut plain text."""
         return self.places_caret or _BLANK.search(self.text) is not None
 
     def snippet(self, added_indent: str = "") -> str:
-        """For an editor that puts this indentation before each further line."""
+        """Returns the text as a snippet, less the indentation that the editor adds to each line."""
         text = self.text.replace("\\", "\\\\").replace("$", "\\$")
         first, *others = LINE_END.split(_SELECTION.sub(_tab_stop, text))
-        # Editors write their own line ends for a snippet's.
+        # An editor turns each line feed of a snippet into the file's own line end.
         return "\n".join([first, *(line.removeprefix(added_indent) for line in others)])
 
 

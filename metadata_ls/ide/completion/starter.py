@@ -1,4 +1,4 @@
-"""The first entry of a file that is empty but for its first keystrokes."""
+"""Completion in a new file, where the first entry must bring the list's brackets with it."""
 
 import re
 from dataclasses import dataclass
@@ -8,27 +8,30 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.text.positions import Span
 
-_LONGEST = 200
+_LONGEST_NEW_FILE = 200
 _FIRST_KEYSTROKES = re.compile(r"""(?P<lead>[ \t\[{]*["']?)(?P<word>[\w.:]*)["']?[ \t\]}]*""")
 
 
 @dataclass(frozen=True)
 class Start:
-    """The only line of the file."""
+    """The only line of a new file, which the first entry replaces."""
 
     span: Span
     lead: str
+    """The brackets and the quote that were typed before the name."""
     typed: str
-    is_ended: bool
+    """The name, as far as the cursor."""
+    has_line_end: bool
 
     def insertion(self, layout: Layout) -> Insertion:
-        closing = layout.newline + "]" + ("" if self.is_ended else layout.newline)
+        closing = layout.newline + "]" + ("" if self.has_line_end else layout.newline)
         return Insertion(self.span, "[" + layout.line(1), closing, typed_lead=self.lead)
 
 
 def start_at(file: MetadataFile, offset: int) -> Start | None:
+    """Returns None unless the file holds nothing but the first keystrokes of an entry."""
     buffer = file.document.buffer
-    if len(buffer) > _LONGEST:
+    if len(buffer) > _LONGEST_NEW_FILE:
         return None
     text, line = buffer.text, buffer.position(offset).line
     start, end = buffer.line_start(line), buffer.line_end(line)

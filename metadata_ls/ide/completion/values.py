@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from metadata_ls.drafting.drafter import draft_entry
+from metadata_ls.drafting.peers import Peers
+from metadata_ls.drafting.question import Question
 from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.table import features_of
@@ -18,8 +21,9 @@ from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.display import counted
 from metadata_ls.text.invisible import cleaned
+from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
-from metadata_ls.workspace.matches import category_votes, equivalents
+from metadata_ls.workspace.matches import category_votes
 
 
 def member_type(cursor: Cursor) -> str:
@@ -28,11 +32,19 @@ def member_type(cursor: Cursor) -> str:
 
 
 def operator_number(cursor: Cursor, key: Key) -> int | None:
-    """The number that the loader declares for this entry, if the key is the one that holds it."""
+    """Returns the number that the loader declares for the entry, if this key is to hold it."""
     file = cursor.file
     if cursor.operator and cursor.shape == "operator" and key.name == file.framework.number_key:
         return declared_number(file.loader, cursor.operator)
     return None
+
+
+def prepare(cursor: Cursor) -> Steps[None]:
+    """Builds the file-wide tables that this value needs, in steps, since they take long in mlir."""
+    if cursor.key == "type":
+        yield from cursor.file.count_types()
+    elif cursor.key == "category":
+        yield from cursor.file.build("family with category")
 
 
 def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterable[Proposal]:
@@ -51,8 +63,12 @@ def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterab
         return _defaults(cursor)
     if key.name in ATTRIBUTE_REFERENCES:
         attributes = cursor.body.members("attributes")
-        attributes.sort(key=lambda one: one.type != ATTRIBUTE_REFERENCES[key.name])
-        return [_value(one.name, ItemKind.MEMBER, one.type) for one in attributes if one.name]
+        attributes.sort(key=lambda member: member.type != ATTRIBUTE_REFERENCES[key.name])
+        return [
+            _value(member.name, ItemKind.MEMBER, member.type)
+            for member in attributes
+            if member.name
+        ]
     return map(_value, _listed_values(cursor, key))
 
 
@@ -64,7 +80,7 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
         return reversed(framework.text_versions)
     if key.name == "module":
         others = () if framework.only_home_module else cursor.file.operators
-        used = Counter(one.module for one in others if one is not cursor.operator)
+        used = Counter(operator.module for operator in others if operator is not cursor.operator)
         modules = [framework.home_module, *(name for name, _ in used.most_common())]
         return filter(None, dict.fromkeys(modules))
     if key.name == "option" and not _may_write_variadic(cursor):
@@ -73,7 +89,7 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
 
 
 def _may_write_variadic(cursor: Cursor) -> bool:
-    """Old files spell the marker this way in every framework; today most loaders ignore it."""
+    """True unless the loader ignores `"option": "variadic"`, which all old loaders read."""
     loader = cursor.file.loader
     if not loader.is_present and (cursor.body.wrapped or not loader.framework.is_known):
         return True
@@ -88,14 +104,17 @@ def _value(
 
 
 def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterator[Proposal]:
+    """Lists every category: the drafter's first, and then by the votes of other frameworks."""
     votes: Counter[str] = Counter()
+    first = features_of(cursor.file).usual_category(cursor)
     if cursor.operator and cursor.shape == "operator":
-        votes = category_votes(equivalents(cursor.file, cursor.operator, others))
+        question = Question.about(cursor.file, cursor.operator, Peers(others), only=["category"])
+        first = draft_entry(question).fields.get("category", first)
+        votes = category_votes(voter.match for voter in question.poll.voters)
     styled = cursor.file.loader.categories or CATEGORIES
     keys = [key for key in dict.fromkeys([*CATEGORIES, *styled]) if key in styled]
     keys += sorted(config.extra_categories.difference(keys))
-    of_type = features_of(cursor.file).usual_category(cursor).lower()
-    for key in sorted(keys, key=lambda key: (key != of_type, -votes[key.capitalize()])):
+    for key in sorted(keys, key=lambda key: (key != first.lower(), -votes[key.capitalize()])):
         name = key.capitalize()
         purpose = CATEGORIES[key].purpose if key in CATEGORIES else "A category of this project."
         detail = f"as in {counted(votes[name], 'other framework')}" if votes[name] else purpose
@@ -103,7 +122,7 @@ def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> I
 
 
 def _used_types(cursor: Cursor, list_names: tuple[str, ...]) -> Counter[str]:
-    """Without the one that is being typed."""
+    """Counts the file's types, leaving out the one that is being typed."""
     used = cursor.file.used_types(list_names)
     used[cursor.text] -= 1
     return +used
@@ -112,7 +131,7 @@ def _used_types(cursor: Cursor, list_names: tuple[str, ...]) -> Counter[str]:
 def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
     file, framework = cursor.file, cursor.file.framework
     used = _used_types(cursor, ("attributes",))
-    enums = {name: one for name, one in (file.loader.types or {}).items() if one.is_enum}
+    enums = [name for name, declared in (file.loader.types or {}).items() if declared.is_enum]
     names = [name for name, _ in used.most_common() if name == cleaned(name)]
     if not file.language.types_are_constraints:
         accepted = file.loader.accepted_types or ()
@@ -131,7 +150,7 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
     variables = {}
     if not framework.constraints_are_profiles:
         constraints = cursor.body.members("type_constraints")
-        variables = {one.text("type_param_str"): one.text("description") for one in constraints}
+        variables = {item.text("type_param_str"): item.text("description") for item in constraints}
     for name, description in variables.items():
         if name:
             yield _value(name, ItemKind.TYPE, "type variable", description)
@@ -140,7 +159,7 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
         yield _value("Tensor[]", ItemKind.TYPE, "variadic", "Takes all remaining connections.")
     used = _used_types(cursor, SLOT_LISTS if side in SLOT_LISTS else ("operands", "results"))
     for name, count in used.most_common():
-        # The variables of other entries would dangle here.
+        # Another entry's type variable is not declared in this one.
         if name not in variables and not (framework.type_variables and name.isidentifier()):
             yield _value(name, ItemKind.TYPE, f"used {counted(count, 'time')} here")
 

@@ -1,1 +1,1 @@
-"""What a model shows of the metadata: the places to mend, and the entries to add."""
+"""Turns what a model's nodes lack into places to mend and entries to add."""

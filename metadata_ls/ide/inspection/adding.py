@@ -17,9 +17,9 @@ from metadata_ls.workspace.config import Config
 def harmless_additions(
     analysis: Analysis, config: Config, entries: list[Fields]
 ) -> Steps[list[Edit]]:
-    """Adds the entries as they are, since a leaner form was not tried in Netron.
+    """Returns the edits that add the entries whole, since only that form was tried in Netron.
 
-    Raises RefusedError.
+    Raises RefusedError if they would give the file a new fault.
     """
     edits = addition_edits(analysis.file, entries)
     yield from require_harmless(analysis, config, edits)
@@ -29,7 +29,7 @@ def harmless_additions(
 def faultless_forms(
     analysis: Analysis, config: Config, entries: list[Fields]
 ) -> Steps[list[Fields]]:
-    """Each entry without those of its prefilled parts that would be a new fault in the file."""
+    """Returns each entry without the drafted parts that would give the file a new fault."""
     with suppress(RefusedError):
         yield from harmless_additions(analysis, config, entries)
         return entries
@@ -44,9 +44,12 @@ def faultless_forms(
 
 
 def _ever_leaner(entry: Fields) -> Iterator[Fields]:
+    """Yields the entry, and then forms of it with less and less that could be at fault."""
     yield entry
     if isinstance(attributes := entry.get("attributes"), list):
-        plain = [_without(one, "default") if isinstance(one, dict) else one for one in attributes]
+        plain = [
+            _without(item, "default") if isinstance(item, dict) else item for item in attributes
+        ]
         yield {**entry, "attributes": plain}
         yield _without(entry, "attributes")
     yield _without(entry, *MEMBER_LISTS)

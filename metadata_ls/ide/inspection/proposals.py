@@ -18,7 +18,10 @@ from metadata_ls.text.steps import finish
 
 
 class Proposals:
-    """An entry for each gap that needs one in a file that is being edited. Raises DriverError."""
+    """Holds an entry for each operator that is missing from a file which the user edits.
+
+    Creating it runs Netron, and may raise DriverError.
+    """
 
     def __init__(
         self, driver: Driver, models: Sequence[Path], metadata: Metadata, gaps: Sequence[Gap]
@@ -26,7 +29,7 @@ class Proposals:
         self._driver, self._models, self._metadata = driver, models, metadata
         self._entries: dict[str, Fields] = {}
         self.notes: list[str] = []
-        """What was left out of the entries, and why."""
+        """Sentences that tell the user what was left out of the entries, and why."""
         missing = Gap.merged(gaps)
         for name in dict.fromkeys(gap.file for gap in missing if gap.file in metadata.edited):
             self._propose(name, [gap for gap in missing if gap.file == name])
@@ -39,7 +42,8 @@ class Proposals:
         return self._entries.get(gap.key) if gap.is_missing else None
 
     def _propose(self, name: str, gaps: list[Gap]) -> None:
-        # These are Netron's own entries, without which there is no picture to compare with.
+        # A model that does not open gets Netron's own entries first, so that there is a picture
+        # with which the other drafts can be compared.
         errors = [gap for gap in gaps if gap.problem is GapKind.LOAD_ERROR]
         forms = self._faultless(name, [gap.entry for gap in errors])
         needed = {gap.key: form for gap, form in zip(errors, forms, strict=True)}
@@ -50,7 +54,8 @@ class Proposals:
         before = self._metadata
         if needed:
             before = before.with_text(name, json.dumps([*before.entries(name), *needed.values()]))
-        forms = self._faultless(name, list(map(Reporter(self._metadata).draft, gaps)))
+        reporter = Reporter(self._metadata)
+        forms = self._faultless(name, [reporter.draft(gap).fields for gap in gaps])
         drafts = [Draft(form, gap.entry.keys()) for form, gap in zip(forms, gaps, strict=True)]
         verdicts = Trial(self._driver, self._models, before, name).judge(drafts)
         for gap, verdict in zip(gaps, verdicts, strict=True):
@@ -59,7 +64,7 @@ class Proposals:
                 self._entries[gap.key] = verdict.fields
 
     def _faultless(self, name: str, drafts: list[Fields]) -> list[Fields]:
-        """This comes before the trial, so that Netron is shown what will really be written."""
+        """Drops what `check` would report. It runs first, so Netron tries what will be written."""
         file = self._metadata.file(name)
         config = self._metadata.workspace.config(file.path)
         forms = finish(faultless_forms(Analysis(file, RULEBOOK), config, drafts))

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from metadata_ls.ide.inspection.drafting import draft_entry
+from metadata_ls.drafting.draft import Draft
+from metadata_ls.drafting.drafter import draft_entry
+from metadata_ls.drafting.peers import Peers
+from metadata_ls.drafting.question import Question
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator, winner
 from metadata_ls.rewrite.add_entries import as_operator, insertion_offsets
-from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.rewrite.new_entry import Fields, skeleton
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.metadata import Metadata
-from metadata_ls.text.display import counted
 from metadata_ls.text.positions import Span
-from metadata_ls.workspace.matches import Match, agreed_category, best_of_each, equivalents
 
 
 @dataclass(frozen=True)
@@ -20,16 +21,17 @@ class PlacedGap:
     gap: Gap
     file: MetadataFile
     span: Span
-    """What is to be mended; for a missing entry, its sorted place."""
+    """The text that is to be mended. For a missing entry it is empty, at the sorted place."""
     detail: str
 
     @property
     def operator(self) -> str | None:
-        """None where no one entry is to blame."""
+        """The name of the operator concerned, or None if the problem is not one entry's."""
         name = self.gap.entry.get("name")
         return self.file.framework.lookup_name(name) if isinstance(name, str) else None
 
     def row(self, model: str, path: str) -> dict[str, Any]:
+        """Returns the problem in the form that `--output-format json` and the editors get."""
         return {
             "model": model,
             "framework": self.file.title,
@@ -43,16 +45,16 @@ class PlacedGap:
 
 
 def entry_for(file: MetadataFile, fields: Fields) -> Operator | None:
-    """The entry that Netron uses for a name, and where they count, a module and version."""
+    """Finds the entry that Netron uses for this name, and module and version if they count."""
     key = as_operator(file, fields).key(file.framework)
-    twins = file.by("key")[key] if key is not None else []
-    return winner(file.framework, twins) if twins else None
+    duplicates = file.by("key")[key] if key is not None else []
+    return winner(file.framework, duplicates) if duplicates else None
 
 
 def span_to_mend(
     file: MetadataFile, operator: Operator, member: tuple[str] | tuple[str, int] | None
 ) -> Span:
-    """The list or item that a gap names, if the entry has that list; else the entry's name."""
+    """Locates the list or member that a gap names, or the entry's name if it has no such list."""
     body = file.body(operator)
     if member and member[0] in body.fields:
         path = (*body.path(member[0]), *member[1:])
@@ -61,13 +63,14 @@ def span_to_mend(
 
 
 class Reporter:
-    """For the models of one run, which share the metadata."""
+    """Places and drafts the gaps of all the models of one run, which share their metadata."""
 
     def __init__(self, metadata: Metadata) -> None:
         self._metadata = metadata
+        self._peers_by_file: dict[str, Peers] = {}
 
     def placed(self, gaps: list[Gap]) -> list[PlacedGap]:
-        """By operator, the most frequent first."""
+        """Finds each gap's place in its file. The gap that concerns most nodes comes first."""
         placed = []
         for name in dict.fromkeys(gap.file for gap in gaps):
             file = self._metadata.file(name)
@@ -76,34 +79,41 @@ class Reporter:
             for gap, offset in zip(missing, offsets, strict=True):
                 placed.append(PlacedGap(gap, file, Span(offset, offset), gap.detail))
             for gap in gaps:
-                if gap.file == name and not gap.is_missing and (one := self._place(file, gap)):
-                    placed.append(one)
+                if gap.file == name and not gap.is_missing and (found := self._place(file, gap)):
+                    placed.append(found)
         order = list(GapKind)
         return sorted(
             placed,
-            key=lambda one: (-len(one.gap.nodes), one.operator or "", order.index(one.gap.problem)),
+            key=lambda row: (-len(row.gap.nodes), row.operator or "", order.index(row.gap.problem)),
         )
 
     def _place(self, file: MetadataFile, gap: Gap) -> PlacedGap | None:
         operator, detail = entry_for(file, gap.entry), gap.detail
         if gap.problem is GapKind.NO_CATEGORY:
-            matches = self._equivalents(gap.file, operator) if operator else []
-            if not (agreed := agreed_category(matches)):
+            # Most grey nodes are grey on purpose, so one is reported only if we know its category.
+            if not operator:
                 return None
-            category, votes = agreed
-            frameworks = counted(len(best_of_each(matches)), "other framework")
-            detail = f'It has no category; {votes} of {frameworks} give it "{category}".'
+            draft = draft_entry(Question.about(file, operator, self._peers(gap.file), ["category"]))
+            if not (category := draft.fields.get("category")):
+                return None
+            source = draft.origin_of(("category",)).source
+            detail = f'It has no category; it is "{category}" in {source}.'
         if not operator:
             start = file.document.buffer.line_start(gap.line - 1)
             return PlacedGap(gap, file, Span(start, start), detail)
         return PlacedGap(gap, file, span_to_mend(file, operator, gap.member), detail)
 
-    def _equivalents(self, name: str, operator: Operator) -> list[Match]:
-        return equivalents(self._metadata.file(name), operator, self._metadata.others(name))
+    def _peers(self, name: str) -> Peers:
+        if name not in self._peers_by_file:
+            self._peers_by_file[name] = Peers(self._metadata.others(name))
+        return self._peers_by_file[name]
 
-    def draft(self, gap: Gap) -> Fields:
-        """A new entry for a gap that needs one. `proposals.py` decides how much of it is kept."""
+    def draft(self, gap: Gap) -> Draft:
+        """Drafts the entry that a gap lacks. `proposals.py` decides how much of it is kept."""
         file = self._metadata.file(gap.file)
-        loader = file.loader if file.loader.operators else self._metadata.running_loader(gap.file)
-        matches = self._equivalents(gap.file, as_operator(file, gap.entry))
-        return draft_entry(file, loader, matches, gap)
+        identity = skeleton(file.framework, gap.entry["name"])
+        # Only the gap knows a version that the model has reached.
+        identity.pop("version", None)
+        running = None if file.loader.operators else self._metadata.running_loader(gap.file)
+        peers = self._peers(gap.file)
+        return draft_entry(Question(file, identity | gap.entry, peers, gap.nodes, running))

@@ -1,4 +1,4 @@
-"""From a node that was selected in the preview to its entry."""
+"""Finds the entry of a node that the user selected in the preview."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,12 +13,14 @@ from metadata_ls.text.positions import Span
 
 
 class Selector:
+    """Remembers which entry Netron chose for each node of the previewed model."""
+
     def __init__(self, nodes: Iterable[ModelNode], metadata: Metadata) -> None:
         """``nodes`` are those of the model as it was opened with this metadata."""
         self._chosen: dict[tuple[str, str, str], tuple[str, JsonPath]] = {}
-        """A node's type does not name a PyTorch overload or a gguf block, so Netron was asked."""
+        """Netron's choice for each node, since its type names no PyTorch overload or gguf block."""
         self.looked_up: dict[str, str] = {}
-        """By the name that a node shows, the one that its entry needs."""
+        """Maps the name that a node shows to the name under which Netron looks for its entry."""
         for node in nodes:
             if node.looked_up:
                 self.looked_up[node.type_name] = node.looked_up
@@ -29,7 +31,7 @@ class Selector:
                 self._chosen.setdefault(key, (operator.name if operator else "", tuple(inner)))
 
     def place(self, file_name: str, file: MetadataFile, node: dict[str, Any]) -> Span | None:
-        """``node`` is what the page sends: the node's label, and its type's keys."""
+        """Locates a node's entry from what the page sends: its label and its type's keys."""
         names = [str(node[key]) for key in ("identifier", "name") if node.get(key)]
         wanted: list[tuple[Fields, JsonPath]] = [({**node, "name": name}, ()) for name in names]
         if names and (chosen := self._chosen.get((file_name, str(node.get("label")), names[0]))):

@@ -20,6 +20,7 @@ from metadata_ls.netron.equivalence.families import family_of
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rewrite.fill_entry import filling_edits
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import counted, shown
 from metadata_ls.text.edits import Edit
@@ -42,8 +43,6 @@ MISSING_CATEGORY = Rule(
     framework="onnx",
     is_grouped=False,
 )
-
-_BEFORE_CATEGORY = ("name", "module", "version", "identifier", "operator")
 
 
 class SiblingCategory(NamedTuple):
@@ -94,19 +93,18 @@ def sibling_category(file: MetadataFile, operator: Operator) -> SiblingCategory 
     return _CategoryVotes(file, family_of(file.framework, operator)).winner_for(operator)
 
 
+def uncategorised_family(file: MetadataFile, operator: Operator) -> list[Operator]:
+    """Lists the operator's versions or overloads that have no category, itself among them."""
+    family = file.by("family without category")[family_of(file.framework, operator)]
+    return [sibling for sibling in family or [operator] if lacks_category(file, sibling)]
+
+
 def category_fix(file: MetadataFile, operator: Operator, category: str, safe: bool) -> Fix:
     """Makes a fix that gives the category to every version or overload that lacks one."""
-    family = file.by("family without category")[family_of(file.framework, operator)]
-    lacking = [sibling for sibling in family or [operator] if lacks_category(file, sibling)]
+    lacking = uncategorised_family(file, operator)
 
     def set_category(editor: EntryEditor) -> list[Edit]:
-        body = editor.body()
-        path = body.path("category")
-        if "category" in body.fields:
-            return editor.set_value(path, category)
-        beside = [body.path(key) for key in _BEFORE_CATEGORY if key in body.fields]
-        anchors = [str(other[-1]) for other in beside if other[:-1] == path[:-1]]
-        return editor.add_key(path, category, anchors[-1] if anchors else None)
+        return filling_edits(editor, {"category": category})
 
     def edits(editor: EntryEditor) -> list[Edit]:
         return [edit for sibling in lacking for edit in editor.on(sibling.entry, set_category)]

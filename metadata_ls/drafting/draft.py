@@ -1,0 +1,77 @@
+"""A draft: the fields that an entry should have, and where each of them came from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.syntax.tree import JsonPath
+
+
+class Origin(NamedTuple):
+    """Where a value came from."""
+
+    source: str
+    """Words for the user that can follow "from" or "as in", such as "the tflite loader"."""
+    is_guess: bool = False
+    """True if the source infers the value, and does not state it for this very operator."""
+
+
+WRITTEN = Origin("this file")
+"""The origin of the values that an entry already has."""
+
+
+class Claim(NamedTuple):
+    """A value, together with the source that gives it."""
+
+    value: Any
+    origin: Origin
+
+
+class Disagreement(NamedTuple):
+    """Two different values for one field. The one with the more trusted source was kept."""
+
+    path: JsonPath
+    kept: Claim
+    rejected: Claim
+
+
+def is_list_of_members(value: Any) -> bool:
+    """True for a list of objects. What someone wrote under `inputs` may be anything else."""
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+@dataclass
+class Draft:
+    """An entry as plain JSON values in today's flat layout, with the origin of each value.
+
+    A source answers with ``Draft(fields, origin)``. In a list whose members are matched by
+    position, ``{}`` holds the place of a member of which the source knows nothing.
+    """
+
+    fields: Fields
+    origin: Origin
+    """The origin of every value that `origins` does not list."""
+    origins: dict[JsonPath, Origin] = field(default_factory=dict)
+    """The origins of single values, by paths such as ``("attributes", 2, "default")``."""
+    disagreements: list[Disagreement] = field(default_factory=list)
+
+    def origin_of(self, path: JsonPath) -> Origin:
+        return self.origins.get(path, self.origin)
+
+    def only(self, *keys: str) -> "Draft":
+        """Returns the part of the draft that has these keys."""
+        fields = {key: value for key, value in self.fields.items() if key in keys}
+        return Draft(fields, self.origin, self.origins)
+
+    def claims(self) -> Iterator[tuple[JsonPath, Claim]]:
+        """Yields every value with its path, down to each key of each member."""
+        for key, value in self.fields.items():
+            if key not in ALL_MEMBER_LISTS or not is_list_of_members(value):
+                yield (key,), Claim(value, self.origin_of((key,)))
+                continue
+            for position, member in enumerate(value):
+                for member_key, content in member.items():
+                    path = (key, position, member_key)
+                    yield path, Claim(content, self.origin_of(path))

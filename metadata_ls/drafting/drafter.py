@@ -1,0 +1,62 @@
+"""The drafter: it asks every source what an entry should say, and joins the answers.
+
+Completion, the category action and `inspect --add` all draft here, so they cannot differ.
+To add a source, write a file in `sources/` and give it a line in `SOURCES`.
+"""
+
+from collections.abc import Callable, Iterable
+from itertools import takewhile
+
+from metadata_ls.drafting.draft import Draft, Origin
+from metadata_ls.drafting.merging import fill_absent
+from metadata_ls.drafting.placeholders import placeholders
+from metadata_ls.drafting.question import Question
+from metadata_ls.drafting.sources import (
+    equivalents,
+    loader_schema,
+    model_nodes,
+    own_dialect,
+    siblings,
+)
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS
+from metadata_ls.rewrite.new_entry import in_key_order
+
+Source = Callable[[Question], Iterable[Draft]]
+"""A source yields a draft for each thing that it knows, and nothing if it knows nothing."""
+
+SOURCES: list[Source] = [
+    siblings.answer,
+    loader_schema.answer,
+    own_dialect.answer,
+    model_nodes.answer,
+    equivalents.answer,
+]
+"""The most trusted comes first. A later source only fills what the earlier ones leave open."""
+
+LOOKED_UP = Origin("the name that Netron looks up")
+
+
+def draft_entry(question: Question) -> Draft:
+    """Drafts the entry from the sources alone. `laying.lay` compares that with what is written."""
+    draft = Draft(dict(question.identity), LOOKED_UP)
+    if not question.file.framework.describes_operators:
+        return draft
+    for source in SOURCES:
+        for answer in source(question):
+            _take_wanted(question, draft, answer)
+    if question.nodes:
+        _take_wanted(question, draft, placeholders(question, draft))
+    _end_lists_at_first_gap(draft)
+    draft.fields = in_key_order(draft.fields)
+    return draft
+
+
+def _take_wanted(question: Question, draft: Draft, answer: Draft) -> None:
+    fill_absent(question.file, draft, answer.only(*filter(question.wants, answer.fields)))
+
+
+def _end_lists_at_first_gap(draft: Draft) -> None:
+    """A member without a name cannot be written, and leaving it out would shift the later ones."""
+    for key in ALL_MEMBER_LISTS:
+        if named := list(takewhile(lambda member: "name" in member, draft.fields.pop(key, ()))):
+            draft.fields[key] = named

@@ -1,0 +1,133 @@
+"""Filling one draft from another. This joins the sources, and lays their result onto an entry."""
+
+from typing import Any
+
+from metadata_ls.drafting.draft import Claim, Disagreement, Draft, is_list_of_members
+from metadata_ls.drafting.peers import slot_meaning
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.syntax.tree import JsonPath
+
+_SLOT_LISTS = (*SLOT_LISTS, "operands", "results")
+
+
+def fill_absent(file: MetadataFile, target: Draft, offer: Draft) -> None:
+    """Gives the target what only the offer has. Where both have a value, the target's stays."""
+    merger = _Merger(file, target, offer)
+    for key, value in offer.fields.items():
+        if key in ALL_MEMBER_LISTS:
+            merger.take_members(key, value)
+        else:
+            merger.take(target.fields, (key,), value, (key,))
+
+
+def _lacks(fields: Fields, key: str) -> bool:
+    """An empty string is a value only as a default. Elsewhere it is a blank to be filled in."""
+    return key not in fields or (fields[key] == "" and key != "default")
+
+
+class _Merger:
+    def __init__(self, file: MetadataFile, target: Draft, offer: Draft) -> None:
+        self._file, self._target, self._offer = file, target, offer
+
+    def take(self, fields: Fields, path: JsonPath, value: Any, offered_at: JsonPath) -> None:
+        """Sets one key of the entry or of a member, or else notes that the values differ."""
+        key = str(path[-1])
+        if key in fields and fields[key] == value:
+            return
+        if _lacks(fields, key):
+            fields[key] = value
+            self._target.origins[path] = self._offer.origin_of(offered_at)
+        else:
+            self._disagree(path, fields[key], value, offered_at)
+
+    def _disagree(self, path: JsonPath, kept: Any, rejected: Any, offered_at: JsonPath) -> None:
+        ours = Claim(kept, self._target.origin_of(path))
+        theirs = Claim(rejected, self._offer.origin_of(offered_at))
+        self._target.disagreements.append(Disagreement(path, ours, theirs))
+
+    def take_members(self, list_name: str, offered: list[Fields]) -> None:
+        members = self._target.fields.get(list_name, [])
+        if not is_list_of_members(members):
+            return
+        framework = self._file.framework
+        is_guess = any(self._is_guess(list_name, position) for position in range(len(offered)))
+        # A guessed attribute would put its name on the value of whichever is at its place.
+        if is_guess and list_name == "attributes" and framework.has_fixed_members(list_name):
+            return
+        if framework.is_positional(list_name):
+            self._take_by_position(list_name, members, offered)
+        else:
+            self._take_by_name(list_name, members, offered)
+        if members:
+            self._target.fields[list_name] = members
+
+    def _is_guess(self, list_name: str, position: int) -> bool:
+        return self._offer.origin_of((list_name, position, "name")).is_guess
+
+    def _take_by_name(self, list_name: str, members: list[Fields], offered: list[Fields]) -> None:
+        positions = {str(member.get("name")): index for index, member in enumerate(members)}
+        for offered_at, member in enumerate(offered):
+            position = positions.setdefault(member["name"], len(members))
+            if position == len(members):
+                members.append({})
+            self._take_member(list_name, members, position, member, offered_at)
+
+    def _take_by_position(
+        self, list_name: str, members: list[Fields], offered: list[Fields]
+    ) -> None:
+        clashes = [
+            position
+            for position, member in enumerate(offered)
+            if self._clashes(list_name, members, position, member)
+        ]
+        for position in clashes:
+            if position < len(members) and not _lacks(members[position], "name"):
+                path = (list_name, position, "name")
+                self._disagree(path, members[position]["name"], offered[position]["name"], path)
+        # A guessed order that is wrong in one place is not trusted in any other.
+        if any(self._is_guess(list_name, position) for position in clashes):
+            return
+        marker = self._file.loader.variadic(list_name) if list_name in SLOT_LISTS else None
+        for position, member in enumerate(offered):
+            if position == len(members):
+                # No connection would be left for a slot behind a variadic one.
+                if position in clashes or (marker and members and marker.is_on(members[-1])):
+                    return
+                members.append({})
+            if position in clashes:
+                continue
+            taken = dict(member)
+            if not _lacks(members[position], "name"):
+                taken.pop("name", None)
+            if marker and marker.is_on(taken) and position < len(members) - 1:
+                del taken[marker.key]
+            self._take_member(list_name, members, position, taken, position)
+
+    def _clashes(
+        self, list_name: str, members: list[Fields], position: int, offered: Fields
+    ) -> bool:
+        """True if the target has another member at this position, or has this one elsewhere."""
+        name = offered.get("name")
+        if not name:
+            return False
+        if position < len(members) and not _lacks(members[position], "name"):
+            return not self._mean_the_same(list_name, str(members[position]["name"]), name)
+        return any(member.get("name") == name for member in members)
+
+    def _mean_the_same(self, list_name: str, name: str, other_name: str) -> bool:
+        if name == other_name or list_name not in _SLOT_LISTS:
+            return name == other_name
+        scope = (self._file.framework_name, str(self._target.fields.get("name")), list_name)
+        return slot_meaning(*scope, name) == slot_meaning(*scope, other_name)
+
+    def _take_member(
+        self, list_name: str, members: list[Fields], position: int, offered: Fields, offered_at: int
+    ) -> None:
+        member = members[position]
+        is_typed_alike = _lacks(member, "type") or offered.get("type") in (None, member["type"])
+        for key, value in offered.items():
+            # A default is spelt for its own type: the name of an enum's member suits no integer.
+            if key != "default" or is_typed_alike:
+                self.take(member, (list_name, position, key), value, (list_name, offered_at, key))

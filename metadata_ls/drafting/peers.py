@@ -1,0 +1,176 @@
+"""The other frameworks as voters on an operator: the one rule for a category and for input names.
+
+A wrong label is worse than none, so both rules ask for a clear majority. They were chosen by
+drafting each of Netron's own entries from all the other files (`benchmarks/drafts.py`).
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from metadata_ls.netron.equivalence.members import roles
+from metadata_ls.netron.equivalence.synonyms import synonyms
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Member, Operator
+from metadata_ls.workspace.matches import Match, leading_category, newest
+
+_FEWEST_VOTES = 2
+_SHARE_FOR_CATEGORY = 1 / 2
+_SHARE_FOR_INPUTS = 2 / 3
+
+
+@lru_cache(maxsize=8192)
+def slot_meaning(framework: str, operator: str, list_name: str, name: str) -> str:
+    """A word that synonyms share, as `W` and `filter` of a convolution do, or `X` and `input`."""
+    found = roles(framework, operator, [Member((list_name,), 0, {"name": name})], ordered=True)
+    return found[0].meanings[0] if found and found[0].meanings else ""
+
+
+def is_variadic(match: Match, slot: Member) -> bool:
+    """True if this input or output of another framework takes any number of connections."""
+    marker = match.file.framework.variadic(slot.list_name)
+    return bool(marker and marker.is_on(slot.fields)) or "Variadic" in slot.type
+
+
+class InputList(NamedTuple):
+    """The inputs that one framework gives an operator, in their order."""
+
+    names: tuple[str, ...]
+    meanings: tuple[str, ...]
+    ends_variadic: bool
+
+    def fits(self, count: int | None) -> bool:
+        """True if the list can name that many connections. None stands for an unknown number."""
+        if count is None or count == len(self.names):
+            return True
+        return self.ends_variadic and count > len(self.names)
+
+
+class Voter:
+    """The entry that speaks for one framework."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+
+    @cached_property
+    def inputs(self) -> InputList | None:
+        """Its inputs, or None if they cannot label another framework's connections by position."""
+        match = self.match
+        slots = match.members("inputs")
+        names = tuple(slot.name for slot in slots)
+        if not names or not all(map(str.isidentifier, names)):
+            return None
+        variadic = [is_variadic(match, slot) for slot in slots]
+        if any(variadic[:-1]) or not match.file.framework.is_positional("inputs"):
+            return None
+        framework, operator = match.file.framework_name, match.name
+        meanings = tuple(slot_meaning(framework, operator, "inputs", name) for name in names)
+        return InputList(names, meanings, variadic[-1])
+
+
+class Poll:
+    """What the frameworks that have an operator agree on. Each has one vote."""
+
+    def __init__(self, voters: list[Voter]) -> None:
+        self.voters = voters
+        self._inputs_by_count: dict[int | None, tuple[InputList, int] | None] = {}
+
+    @cached_property
+    def category(self) -> tuple[str, int] | None:
+        """The category and its votes, if at least two frameworks and half of them all give it.
+
+        Most frameworks leave arithmetic without one on purpose, so those that give none count too.
+        """
+        leader = leading_category(voter.match for voter in self.voters)
+        needed = max(_FEWEST_VOTES, _SHARE_FOR_CATEGORY * len(self.voters))
+        return leader if leader and leader[1] >= needed else None
+
+    def inputs(self, count: int | None) -> tuple[InputList, int] | None:
+        """The inputs and their votes, if at least two and two thirds of the fitting lists agree.
+
+        Lists agree if their names mean the same, place by place. The commonest spelling is taken.
+        """
+        if count not in self._inputs_by_count:
+            self._inputs_by_count[count] = self._agreed_inputs(count)
+        return self._inputs_by_count[count]
+
+    def _agreed_inputs(self, count: int | None) -> tuple[InputList, int] | None:
+        lists = [voter.inputs for voter in self.voters if voter.inputs and voter.inputs.fits(count)]
+        camps: dict[tuple[tuple[str, ...], bool], list[InputList]] = {}
+        for inputs in lists:
+            camps.setdefault((inputs.meanings, inputs.ends_variadic), []).append(inputs)
+        largest = max(camps.values(), key=len, default=[])
+        if len(largest) < max(_FEWEST_VOTES, _SHARE_FOR_INPUTS * len(lists)):
+            return None
+        return Counter(largest).most_common(1)[0][0], len(largest)
+
+
+class Peers:
+    """The files of the other frameworks, as they are at one moment. It remembers every poll."""
+
+    def __init__(self, files: Sequence[MetadataFile], earlier: "Peers | None" = None) -> None:
+        """What ``earlier`` knows of the files that have not changed since is taken over."""
+        self.files = files
+        known = earlier._voters if earlier else {}
+        self._voters: dict[tuple[MetadataFile, int], dict[str, Voter | None]] = {
+            state: known.get(state, {}) for state in _states(files)
+        }
+        self._polls: dict[tuple[str, ...], Poll] = {}
+        self._twin_files: dict[str, list[MetadataFile]] = {}
+
+    def is_current(self, files: Sequence[MetadataFile]) -> bool:
+        """True if these are the same files, and none of them has been edited."""
+        return list(self._voters) == _states(files)
+
+    def poll(self, wanted: tuple[str, ...]) -> Poll:
+        """Gathers each framework's entry for the first of an operator's concepts that it has."""
+        if wanted not in self._polls:
+            voters: dict[str, Voter] = {}
+            for file in self.files:
+                for concept in wanted:
+                    if voter := self.voter(file, concept):
+                        voters.setdefault(file.title, voter)
+                        break
+            self._polls[wanted] = Poll(list(voters.values()))
+        return self._polls[wanted]
+
+    def twin_files(self, framework: str) -> list[MetadataFile]:
+        """Lists the files that may hold the framework's own operators, as mlir's does."""
+        if framework not in self._twin_files:
+            self._twin_files[framework] = [
+                file
+                for file in self.files
+                if file.language.types_are_constraints
+                or synonyms().is_twin(framework, file.framework_name, "")
+            ]
+        return self._twin_files[framework]
+
+    def voter(self, file: MetadataFile, concept: str) -> Voter | None:
+        """Picks the entry that speaks for a file on a concept, if the file has any."""
+        # A file may be edited between two steps of the work, and is then read afresh.
+        voters = self._voters.get((file, file.revision), {})
+        if concept not in voters:
+            voters[concept] = _plainest(file, concept)
+        return voters[concept]
+
+
+def _states(files: Sequence[MetadataFile]) -> list[tuple[MetadataFile, int]]:
+    return [(file, file.revision) for file in files]
+
+
+def _plainest(file: MetadataFile, concept: str) -> Voter | None:
+    """Picks the newest version of the operator with the shortest name.
+
+    A file without the very operator votes with one that covers it, as `Conv` covers `Conv2D`.
+    """
+    distances = file.by("concept").positions(concept)
+    if len(distances) < 2:
+        return Voter(Match(file, next(iter(distances)))) if distances else None
+
+    def rank(operator: Operator) -> tuple[int, int, int]:
+        return distances[operator], len(operator.lookup_name(file.framework)), operator.entry.index
+
+    name = min(distances, key=rank).name
+    versions = [operator for operator in file.by("concept")[concept] if operator.name == name]
+    return Voter(Match(file, newest(file, versions)))

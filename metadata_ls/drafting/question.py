@@ -1,0 +1,107 @@
+"""What the drafter is asked: which entry to draft, and what its sources may look at."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from metadata_ls.drafting.peers import Peers, Poll
+from metadata_ls.netron.equivalence.matching import concepts
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.add_entries import as_operator
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.opened import ModelNode
+from metadata_ls.workspace.matches import Match
+
+
+@dataclass
+class Question:
+    """Asks what one entry of a file should say. A source that lacks its material stays silent."""
+
+    file: MetadataFile
+    identity: Fields
+    """The keys by which Netron finds the entry: the name, and any module, version or number."""
+    peers: Peers
+    nodes: Sequence[ModelNode] = ()
+    """The operator's nodes in the models that were inspected."""
+    running_loader: Loader | None = None
+    """The loader of the Netron that opened the models, for a file with none beside it."""
+    only: Collection[str] | None = None
+    """The keys that the caller needs, such as ``["category"]``. None asks for all of them."""
+    written: Operator | None = None
+    """The entry, if the file has it already."""
+
+    @classmethod
+    def about(
+        cls,
+        file: MetadataFile,
+        operator: Operator,
+        peers: Peers,
+        only: Collection[str] | None = None,
+        nodes: Sequence[ModelNode] = (),
+    ) -> "Question":
+        """Asks about an entry that is in the file."""
+        fields = file.body(operator).fields
+        identity: Fields = {"name": operator.name}
+        identity |= {key: fields[key] for key in ("module", "version") if key in fields}
+        return cls(file, identity, peers, nodes, only=only, written=operator)
+
+    def wants(self, key: str) -> bool:
+        """True if the caller needs this key. A source asks so that it can skip costly work."""
+        return self.only is None or key in self.only
+
+    @cached_property
+    def operator(self) -> Operator:
+        return self.written or as_operator(self.file, self.identity)
+
+    @property
+    def loader(self) -> Loader:
+        """The loader whose declarations hold for the entry."""
+        beside = self.file.loader
+        return self.running_loader if self.running_loader and not beside.operators else beside
+
+    @cached_property
+    def concepts(self) -> tuple[str, ...]:
+        """The words under which other frameworks' names for the operator are found, best first."""
+        return concepts(self.file.framework_name, self.operator.name)
+
+    @cached_property
+    def poll(self) -> Poll:
+        """The same operator in the other frameworks."""
+        # TorchScript's `add` for numbers or lists only shares its name with the tensor operator.
+        if Match(self.file, self.operator).is_builtin():
+            return Poll([])
+        return self.peers.poll(self.concepts)
+
+    @property
+    def inputs_key(self) -> str:
+        return self.file.framework.input_list
+
+    @property
+    def outputs_key(self) -> str:
+        return "results" if self.inputs_key == "operands" else "outputs"
+
+    def numbered_slots(self, side: str) -> int:
+        """How many "inputs" or "outputs" the entry needs so that no node shows a bare number."""
+        return max(
+            (
+                count
+                for node in self.nodes
+                for count, slot in enumerate(node.inputs if side == "inputs" else node.outputs, 1)
+                if (slot.name or "").isdecimal()
+            ),
+            default=0,
+        )
+
+    @cached_property
+    def input_count(self) -> int | None:
+        """How many inputs the nodes need named, or None if no model was inspected."""
+        return self.numbered_slots("inputs") if self.nodes else None
+
+    @property
+    def wants_inputs(self) -> bool:
+        """True if the caller needs the inputs, and the loader takes their names from the entry."""
+        framework, key = self.file.framework, self.inputs_key
+        is_read = key not in framework.absent_keys and framework.is_positional("inputs")
+        return self.wants(key) and is_read and self.input_count != 0

@@ -1,0 +1,38 @@
+"""What other frameworks agree on for the same operator: its category and its inputs.
+
+All of it is a guess. `peers.py` holds the rules by which the votes are counted.
+"""
+
+from collections.abc import Iterator
+
+from metadata_ls.drafting.draft import Draft, Origin
+from metadata_ls.drafting.peers import InputList
+from metadata_ls.drafting.question import Question
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.text.display import counted
+
+
+def answer(question: Question) -> Iterator[Draft]:
+    poll = question.poll
+
+    def guess(votes: int) -> Origin:
+        return Origin(f"{votes} of {counted(len(poll.voters), 'other framework')}", is_guess=True)
+
+    if question.wants("category") and poll.category:
+        category, votes = poll.category
+        yield Draft({"category": category}, guess(votes))
+    # Such a loader throws if the list is too short, and only a model tells how long it must be.
+    is_risky = question.file.framework.needs_every_slot and not question.nodes
+    if question.wants_inputs and not is_risky and (agreed := poll.inputs(question.input_count)):
+        inputs, votes = agreed
+        yield Draft({question.inputs_key: input_slots(question, inputs)}, guess(votes))
+
+
+def input_slots(question: Question, inputs: InputList) -> list[Fields]:
+    """Spells another file's inputs for this one. There are none if they do not fit the nodes."""
+    marker, count = question.file.loader.variadic("inputs"), question.input_count
+    slots: list[Fields] = [{"name": name} for name in inputs.names]
+    if inputs.ends_variadic and marker:
+        slots[-1][marker.key] = marker.content
+        return slots if inputs.fits(count) else []
+    return slots if count in (None, len(slots)) else []
