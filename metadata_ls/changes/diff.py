@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import Framework, LanguageName
+from metadata_ls.netron.frameworks.choices import LanguageName
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS, Body, Operator, winner
 from metadata_ls.syntax.document import Document
@@ -186,7 +187,7 @@ def _of_lists(
     file: MetadataFile, field: str, old: list[Any], new: list[Any]
 ) -> Iterator[Difference]:
     is_positional = field in ALL_MEMBER_LISTS and file.framework.is_positional(field)
-    if field in SLOT_LISTS and field not in file.framework.labelled_lists:
+    if field in SLOT_LISTS and field not in file.framework.members.labelled_lists:
         is_positional = False
     matching = _matched_members(old, new, is_positional)
     pairs = sorted(matching.pairs.items())

@@ -143,7 +143,7 @@ class Subject:
     @property
     def parameters(self) -> list[Member]:
         """Lists the members with a type and a default: attributes, and PyTorch class fields."""
-        if self.framework.inputs_by_name and not is_signature(self.operator.name):
+        if self.framework.members.inputs_by_name and not is_signature(self.operator.name):
             return self.attributes + self.body.members("inputs")
         return self.attributes
 

@@ -39,7 +39,7 @@ LOOKED_UP = Origin("the name that Netron looks up")
 def draft_entry(question: Question) -> Draft:
     """Drafts the entry from the sources alone. `laying.lay` compares that with what is written."""
     draft = Draft(dict(question.identity), LOOKED_UP)
-    if not question.file.framework.describes_operators:
+    if not question.file.framework.keys.describes_operators:
         return draft
     for source in SOURCES:
         for answer in source(question):

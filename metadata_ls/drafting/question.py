@@ -76,7 +76,7 @@ class Question:
 
     @property
     def inputs_key(self) -> str:
-        return self.file.framework.input_list
+        return self.file.framework.keys.input_list
 
     @property
     def outputs_key(self) -> str:
@@ -103,5 +103,5 @@ class Question:
     def wants_inputs(self) -> bool:
         """True if the caller needs the inputs, and the loader takes their names from the entry."""
         framework, key = self.file.framework, self.inputs_key
-        is_read = key not in framework.absent_keys and framework.is_positional("inputs")
+        is_read = key not in framework.keys.absent_keys and framework.is_positional("inputs")
         return self.wants(key) and is_read and self.input_count != 0

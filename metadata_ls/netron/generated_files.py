@@ -8,7 +8,7 @@ from metadata_ls.syntax.tree import JsonPath
 
 def lost_edit_note(file: MetadataFile, operator: Operator, path: JsonPath) -> str:
     """A sentence for a message, if the generator is in this tree and overwrites the value."""
-    generator = file.framework.generator
+    generator = file.framework.writing.generator
     keys = [step for step in path if isinstance(step, str) and step != WRAPPER]
     if not generator or not keys or not generator.undoes(keys):
         return ""

@@ -3,7 +3,8 @@
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from metadata_ls.netron.frameworks.record import Framework, Marker
+from metadata_ls.netron.frameworks.choices import Marker
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.schemas import JsonSchema, load_schema
 from metadata_ls.syntax.tree import JsonPath
@@ -21,7 +22,7 @@ _FOR_THE_RECORD = frozenset(
     | {"min_input", "max_input", "min_output", "max_output"}
     | {"position_encoding", "has_bias", "has_qk_norm", "has_gate", "has_sub_norm", "parallel"}
 )
-_PARTICULAR = frozenset().union(*(framework.own_keys for framework in FRAMEWORKS.values()))
+_PARTICULAR = frozenset().union(*(framework.keys.own_keys for framework in FRAMEWORKS.values()))
 _RENAMED = {
     "since_version": "version",
     "domain": "module",
@@ -91,7 +92,7 @@ def list_name(path: JsonPath) -> str:
 
 def successor(framework: Framework, name: str) -> str | None:
     """Today's spelling of an entry's retired key."""
-    if name == "operator" and framework.number_key == "identifier":
+    if name == "operator" and framework.keys.number_key == "identifier":
         return "identifier"
     return _RENAMED.get(name)
 
@@ -104,11 +105,11 @@ def is_foreign(framework: Framework, shape: str, name: str) -> bool:
     """Whether the key has a meaning in other frameworks only."""
     if not framework.is_known or shape not in ("operator", "attribute", "slot"):
         return False
-    if shape == "operator" and name in framework.absent_keys:
+    if shape == "operator" and name in framework.keys.absent_keys:
         return True
     return (
         name in _PARTICULAR
-        and name not in framework.own_keys
+        and name not in framework.keys.own_keys
         and name not in _SHOWN_ANYWHERE
         and name not in _FOR_THE_RECORD
     )
@@ -117,24 +118,27 @@ def is_foreign(framework: Framework, shape: str, name: str) -> bool:
 def has_effect(framework: Framework, path: JsonPath) -> bool:
     """Whether this framework's loader, or the shared view, does anything with the key."""
     key, shape = key_at(path), shape_at(path[:-1])
-    if key and key.name == "identifier" and framework.shows_identifier:
+    if key and key.name == "identifier" and framework.keys.shows_identifier:
         return True
     if not key or not shape or key.retired or is_foreign(framework, shape, key.name):
         return False
     if key.name in _FOR_THE_RECORD or key.name == "operator":
         return False
     if key.name == "identifier":
-        return framework.looks_up_identifier
+        return framework.keys.looks_up_identifier
     if shape == "attribute":
-        read = {"default": framework.defaults.is_read, "visible": framework.hides_attributes}
+        read = {
+            "default": framework.drawing.defaults.is_read,
+            "visible": framework.drawing.hides_attributes,
+        }
         return read.get(key.name, key.name not in ("option", "optional"))
     if shape == "slot" and framework.is_known:
         side = list_name(path)
         read = {
             "list": framework.variadic(side) is Marker.LIST,
             "optional": framework.optional(side) is Marker.OPTIONAL,
-            "visible": side == "inputs" and framework.hides_inputs,
-            "default": side == "inputs" and framework.inputs_by_name,
+            "visible": side == "inputs" and framework.drawing.hides_inputs,
+            "default": side == "inputs" and framework.members.inputs_by_name,
         }
         return read.get(key.name, True)
     return True
@@ -151,7 +155,7 @@ def _usual_keys(framework: Framework, path: JsonPath) -> list[Key]:
     return [
         key
         for key in (keys_of(shape).values() if shape else ())
-        if key.name in framework.own_keys or _is_usual(framework, path, key)
+        if key.name in framework.keys.own_keys or _is_usual(framework, path, key)
         if not key.retired
     ]
 

@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
-from metadata_ls.netron.frameworks.record import Framework, Identity
+from metadata_ls.netron.frameworks.choices import Identity
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
@@ -128,9 +129,9 @@ class Operator:
             return self.lookup_name(framework)
         if self.entry.broken:
             return None
-        if framework.identity is Identity.MODULE_AND_NAME:
+        if framework.lookup.identity is Identity.MODULE_AND_NAME:
             return self.name, self.module
-        if framework.has_modules or framework.text_versions:
+        if framework.has_modules or framework.lookup.text_versions:
             return self.name, self.module if framework.has_modules else "", self.version
         return self.name, str(self.version or 0)
 
@@ -156,6 +157,6 @@ def _scalar(value: Any) -> int | float | str | None:
 
 def winner(framework: Framework, twins: list[Operator]) -> Operator:
     """The entry that Netron uses, of several with one key in file order."""
-    if framework.identity is Identity.MODULE_AND_NAME:
+    if framework.lookup.identity is Identity.MODULE_AND_NAME:
         return max(twins, key=lambda twin: twin.recency)
-    return twins[0] if framework.first_twin_wins else twins[-1]
+    return twins[0] if framework.lookup.first_twin_wins else twins[-1]

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import Style
+from metadata_ls.netron.frameworks.choices import Style
 from metadata_ls.text.positions import LINE_END
 
 Padding = tuple[str, str, str]
@@ -59,7 +59,7 @@ def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layou
                 line_entry_indents[outer] += 1
             indents.update(unit for unit in (outer, inner[len(outer) :]) if unit)
     depth = len(entry_indents.most_common(1)[0][0]) if entry_indents else 0
-    style = _style(sample, depth, file.framework.style)
+    style = _style(sample, depth, file.framework.writing.style)
     line_entry_indent = None
     if 2 * line_entry_indents.total() > len(entries):
         line_entry_indent = line_entry_indents.most_common(1)[0][0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import Marker
+from metadata_ls.netron.frameworks.choices import Marker
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.rewrite.content import Drop, value_of, values_in

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from metadata_ls.netron.behaviour.types import unaliased
-from metadata_ls.netron.frameworks.record import Framework, Marker
+from metadata_ls.netron.frameworks.choices import Marker
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.netron.operator import SLOT_LISTS, Body
@@ -86,7 +87,9 @@ def _retired_spellings(loader: Loader, entry: Fields) -> Iterator[tuple[str, Evi
         for marker in (Marker.VARIADIC, Marker.OPTION) if side in SLOT_LISTS else ():
             if marker.is_on(member.fields) and todays_marker(framework, side, marker):
                 yield f"{marker} on {side}", loader.reads_marker(side, marker)
-        is_alias = framework.retired_aliases and unaliased(framework, member.type) != member.type
+        is_alias = (
+            framework.types.retired_aliases and unaliased(framework, member.type) != member.type
+        )
         if is_alias and loader.converts(member.type):
             yield f"the type {shown(member.type)}", Evidence.READ
 
@@ -95,7 +98,9 @@ def todays_marker(framework: Framework, side: str, marker: Marker) -> Marker | N
     """What a marker in the retired ``option`` spelling becomes, if it changes."""
     if marker is Marker.VARIADIC:
         today = framework.variadic(side)
-    elif marker is Marker.OPTION and not (side == "inputs" and framework.omits_absent_inputs):
+    elif marker is Marker.OPTION and not (
+        side == "inputs" and framework.members.omits_absent_inputs
+    ):
         today = framework.optional(side)
     else:
         today = None
@@ -151,7 +156,7 @@ class _Sources:
         self._loader = loader
         self._operator = operator if isinstance(operator, str) else ""
         self._result = result
-        self._has_aliases = wrapped and framework.retired_aliases
+        self._has_aliases = wrapped and framework.types.retired_aliases
 
     def attributes(self, attribute: Any) -> list[Any]:
         if not isinstance(attribute, dict):

@@ -5,6 +5,7 @@ from typing import Any
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.loader import Evidence
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.rewrite.spacing import lay_out
@@ -32,12 +33,10 @@ def skeleton(framework: Framework, name: str) -> Fields:
     """Returns the fewest keys with which the loader finds an entry of this name."""
     fields: Fields = {"name": name}
     if framework.has_modules:
-        fields |= {"module": framework.home_module, "version": 1}
-    if framework.text_versions:
-        fields["version"] = framework.text_versions[-1]
-    if framework.has_graphs:
-        fields["graph"] = {"input": [], "blocks": [], "output": []}
-    return fields
+        fields |= {"module": framework.lookup.home_module, "version": 1}
+    if framework.lookup.text_versions:
+        fields["version"] = framework.lookup.text_versions[-1]
+    return fields | language_of(framework).required_fields()
 
 
 def entry_text(file: MetadataFile, fields: Fields, layout: Layout) -> str:

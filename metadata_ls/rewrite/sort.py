@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from metadata_ls.embedded.pytorch.signature_name import signature_name
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import Framework, Order
+from metadata_ls.netron.frameworks.choices import Order
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.soundness import require_sound
@@ -63,8 +64,8 @@ def _disorder(operators: list[Operator], key: SortKey) -> int:
 
 def _own_order(framework: Framework, operators: list[Operator]) -> SortKey:
     """The framework's order, unless the file is plainly kept by code point."""
-    usual = _sort_key(framework, framework.order)
-    if framework.order is not Order.LOCALE:
+    usual = _sort_key(framework, framework.writing.order)
+    if framework.writing.order is not Order.LOCALE:
         return usual
     plain = _sort_key(framework, Order.CODE_POINT)
     disorder = _disorder(operators, plain)
@@ -86,7 +87,9 @@ def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
     """Move one entry to its place, if the rest of the file is sorted or nearly so."""
     operators, index = file.operators, operator.entry.index - 1
     around = operators[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
-    if not operator.name or not _disorder(around, _sort_key(file.framework, file.framework.order)):
+    if not operator.name or not _disorder(
+        around, _sort_key(file.framework, file.framework.writing.order)
+    ):
         return []
     others = operators[:index] + operators[index + 1 :]
     key = _own_order(file.framework, others)
@@ -137,7 +140,7 @@ def _longest_run(operators: list[Operator], key: SortKey) -> list[Operator]:
 
 def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Operator]:
     """Entries linked by a shared key or identifier fill their new places in their old order."""
-    tables = ["key", "identifier"] if file.framework.looks_up_identifier else ["key"]
+    tables = ["key", "identifier"] if file.framework.keys.looks_up_identifier else ["key"]
     linked: dict[Operator, set[Operator]] = {}
     for table in tables:
         for twins in file.by(table).clashes():

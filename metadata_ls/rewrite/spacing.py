@@ -2,7 +2,7 @@
 
 import re
 
-from metadata_ls.netron.frameworks.record import Style
+from metadata_ls.netron.frameworks.choices import Style
 from metadata_ls.rewrite.layout import SPACED, WIDE, Layout, Padding
 from metadata_ls.syntax.scanner import COMMENT, JSON5_SPACES
 from metadata_ls.text.edits import Edit, apply_edits

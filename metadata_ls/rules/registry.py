@@ -5,7 +5,7 @@ from functools import wraps
 from typing import NamedTuple
 
 from metadata_ls.checker.rule import Context, EntryCheck, FileCheck, Finding, Rulebook, Subject
-from metadata_ls.netron.frameworks.record import LanguageName
+from metadata_ls.netron.frameworks.choices import LanguageName
 from metadata_ls.rules.entry import (
     categories,
     conventions,

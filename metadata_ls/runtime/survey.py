@@ -60,7 +60,7 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
     for name in names:
         file = _FileSurvey(driver, model, metadata, name, opened)
         result.gaps += file.drawing_errors()
-        if file.framework.describes_operators:
+        if file.framework.keys.describes_operators:
             result.gaps += file.confirmed(list(file.suspicions()))
             result.gaps += file.too_early
             result.gaps += file.uncoloured()
@@ -113,7 +113,7 @@ class _FileSurvey:
         self.too_early: list[Gap] = []
         if self.framework.has_modules:
             self.too_early += ahead_of_their_opset(
-                opened, name, self.framework.home_module, self._own
+                opened, name, self.framework.lookup.home_module, self._own
             )
 
     def drawing_errors(self) -> Iterator[Gap]:
@@ -238,9 +238,9 @@ class _FileSurvey:
                 f"No node of the architecture takes {counted(len(tensors), 'tensor')}, such as"
                 f" {shown(tensors[0])}. Netron draws those in grey nodes of weights."
             )
-        if self.framework.describes_operators and (bare := self._unreported_bare_types(gaps)):
+        if self.framework.keys.describes_operators and (bare := self._unreported_bare_types(gaps)):
             names = list(map(shown, bare))
-            if self.framework.passes_over_custom_operators:
+            if self.framework.lookup.passes_over_custom_operators:
                 yield (
                     f"No entry can name or colour a custom operator of {file.title}:"
                     f" {listed(names)}."

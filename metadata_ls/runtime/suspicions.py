@@ -66,16 +66,16 @@ def missing_entries(framework: Framework, node: ModelNode, own: list[Fields]) ->
         return
     names = [node.looked_up] if node.looked_up else [node.identifier, node.type_name]
     for name in dict.fromkeys(filter(None, names)):
-        if framework.class_packages and not _is_operator_class(framework, name):
+        if framework.lookup.class_packages and not _is_operator_class(framework, name):
             continue
         if framework.has_modules:
             # Version 0 is chosen only where the model imports no version of the module.
-            module = node.module or framework.home_module
+            module = node.module or framework.lookup.home_module
             first = first_version(own, name, module) or 1
             yield from ({"name": name, "module": module, "version": one} for one in (0, first))
-        elif framework.text_versions:
-            yield from ({"name": name, "version": one} for one in framework.text_versions)
-        elif framework.looks_up_identifier and name.isdecimal():
+        elif framework.lookup.text_versions:
+            yield from ({"name": name, "version": one} for one in framework.lookup.text_versions)
+        elif framework.keys.looks_up_identifier and name.isdecimal():
             known = (one["name"] for one in own if one.get("identifier") == int(name))
             yield {"name": next(known, name), "identifier": int(name)}
         elif not language_of(framework).is_signature(name):
@@ -86,7 +86,7 @@ def _is_operator_class(framework: Framework, name: str) -> bool:
     """A private subpackage, such as ``sklearn._loss``, holds only the operators' helpers."""
     return any(
         name.startswith(package) and not name.startswith(f"{package}_")
-        for package in framework.class_packages
+        for package in framework.lookup.class_packages
     )
 
 
@@ -152,7 +152,7 @@ def unnamed_members(
     framework: Framework, index: int, entry: Fields, nodes: list[ModelNode]
 ) -> Iterator[UnnamedMembers]:
     for problem, list_name in (
-        (GapKind.UNNAMED_INPUT, framework.input_list),
+        (GapKind.UNNAMED_INPUT, framework.keys.input_list),
         (GapKind.UNNAMED_ATTRIBUTE, "attributes"),
     ):
         suspicion = UnnamedMembers(problem, list_name, index, entry, nodes)

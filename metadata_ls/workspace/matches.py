@@ -58,7 +58,7 @@ class Match(NamedTuple):
 
     def is_extension(self) -> bool:
         """Whether it is from another module than the framework's own, such as a vendor's."""
-        home = self.file.framework.home_module
+        home = self.file.framework.lookup.home_module
         return bool(home and self.operator.module and self.operator.module != home)
 
     def is_builtin(self) -> bool:
@@ -80,7 +80,7 @@ def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
     framework = file.framework
 
     def rank(operator: Operator) -> tuple[bool, float]:
-        at_home = operator.module == framework.home_module
+        at_home = operator.module == framework.lookup.home_module
         return at_home, operator.recency if framework.is_versioned else 0
 
     best = max(map(rank, versions))

@@ -19,7 +19,7 @@ def test_each_loader_is_known_by_its_signs(netron_dir):
         # mlir's takes long to parse; circle's is tflite's under another name.
         if name not in ("mlir", "circle"):
             path = netron_dir / f"{name}.js"
-            expected = framework if framework.loader_signs else None
+            expected = framework if framework.script.loader_signs else None
             assert original_of(Script(path.name, path.read_bytes())) is expected
 
 
@@ -76,7 +76,7 @@ def test_an_open_file_follows_the_configuration(write):
     disk.index.open_documents.append(file)
     write("metadata-ls.toml", '[frameworks]\nfoo = "ncnn"\n')
     disk.look_again()
-    assert file.framework.positional_attributes
+    assert file.framework.members.positional_attributes
     assert [operator.name for operator in file.operators] == ["Clip"]
 
 

@@ -69,7 +69,7 @@ def sound_entry(netron, model):
 def _typed_default(model, value):
     framework = record(model)
     name = {int: "int32", list: "int32[]", bool: "boolean", str: "string"}[type(value)]
-    if framework.accepted_types and name not in framework.accepted_types:
+    if framework.types.accepted_types and name not in framework.types.accepted_types:
         return {}
     if model.id == "nnabla" and isinstance(value, list):
         return {"type": "shape"}

@@ -14,7 +14,7 @@ def record(model):
 
 
 def parameter_list(model):
-    return "inputs" if record(model).inputs_by_name else "attributes"
+    return "inputs" if record(model).members.inputs_by_name else "attributes"
 
 
 def entry_for(model, changes=None, **keys):

@@ -10,7 +10,7 @@ import pytest
 
 from metadata_ls.ide.hover import effects as effects_module
 from metadata_ls.ide.hover.effects import effects, type_effect
-from metadata_ls.netron.frameworks.record import Defaults
+from metadata_ls.netron.frameworks.choices import Defaults
 from metadata_ls.netron.keys import keys_of
 from tests.conformance.models import MODELS
 from tests.conformance.netron import on_screen, thrown
@@ -59,9 +59,13 @@ MATCHING = (
 def variants(model, value):
     type_name = {int: "int32", list: "int32[]", bool: "boolean", str: "string"}[type(value)]
     framework = record(model)
-    if type_name == "int32" and not framework.raw_parameters and not framework.accepted_types:
-        type_name = framework.integer_type
-    is_rejected = framework.accepted_types and type_name not in framework.accepted_types
+    if (
+        type_name == "int32"
+        and not framework.types.raw_parameters
+        and not framework.types.accepted_types
+    ):
+        type_name = framework.types.integer_type
+    is_rejected = framework.types.accepted_types and type_name not in framework.types.accepted_types
     typed = {} if is_rejected else {"type": type_name}
     yield typed
     yield {"visible": False}
@@ -82,7 +86,7 @@ def test_what_is_said_of_an_attribute(netron, model):
             expected = True
             for sentence in sentences:
                 if sentence.startswith(NEVER_MATCHES):
-                    expected = record(model).defaults is not Defaults.INVERTED
+                    expected = record(model).drawing.defaults is not Defaults.INVERTED
                 elif sentence == DEPENDS_ON_VALUE:
                     expected = isinstance(value, list)
                 else:
@@ -131,7 +135,7 @@ SLOT_SENTENCES = {
     "hidden": "A weight here is hidden on the node.",
     "not hidden": "This loader ignores `visible` here.",
 }
-WITH_SLOTS = {name: one for name, one in PROBED.items() if not record(one).inputs_by_name}
+WITH_SLOTS = {name: one for name, one in PROBED.items() if not record(one).members.inputs_by_name}
 
 
 @pytest.mark.parametrize("model", WITH_SLOTS.values(), ids=WITH_SLOTS)

@@ -58,7 +58,7 @@ def typed(model, value):
     """These loaders read text, which only a type makes a value that a default can equal."""
     names = {int: "int32", list: "int32[]", bool: "boolean"}
     name = names.get(type(value))
-    return {"type": name} if name in record(model).accepted_types else {}
+    return {"type": name} if name in record(model).types.accepted_types else {}
 
 
 @pytest.mark.parametrize("model", PROBED.values(), ids=PROBED)
@@ -68,7 +68,7 @@ def test_attribute_rows(netron, model, key):
         return {"nothing": {}, "default": {"default": value}, "visible": {"visible": False}}[key]
 
     changes = {name: {**typed(model, value), **keys(value)} for name, value in model.values.items()}
-    if record(model).draws_weights_and_lists:
+    if record(model).drawing.draws_weights_and_lists:
         changes["stride"]["type"] = "int64[]"
     if "T" in changes:
         changes["T"] = {}

@@ -33,7 +33,7 @@ def cannot_be_known(model, mutation, error):
         return path == ("assemblyFormat",) and (not value or value == REMOVED)
     if model.id == "gguf":
         return path[-1:] == ("tensors",) and not value
-    if record(model).needs_every_slot:
+    if record(model).faults.needs_every_slot:
         return "reading 'name'" in error
     if path[-1:] == ("type",) and model.id == "nnabla":
         return value in ("function", "function[]", "graph[]", "shape[]", "type[]")
@@ -116,7 +116,11 @@ def test_errors_are_throws_and_safe_fixes_are_safe(netron, model):
     chosen = list(mutations(model, trial.entry))
     if os.environ.get("SWEEP") != "all":
         # Netron builds a Python interpreter for each PyTorch model, which takes ten times as long.
-        count = MUTATIONS_PER_MODEL // 2 if record(model).inputs_by_name else MUTATIONS_PER_MODEL
+        count = (
+            MUTATIONS_PER_MODEL // 2
+            if record(model).members.inputs_by_name
+            else MUTATIONS_PER_MODEL
+        )
         chosen = random.Random(model.id).sample(chosen, count)
     faults = [
         f"{one.path} {one.value!r:.80}: {fault}"

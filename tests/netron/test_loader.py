@@ -404,7 +404,7 @@ def netron_loaders(netron_dir):
 def test_what_is_read_from_netrons_loaders_agrees_with_their_records(netron_loaders, name):
     loader, record = netron_loaders.loader(name), FRAMEWORKS[name]
     assert loader.reads_wrapper is Evidence.UNREAD
-    assert loader.accepted_types == record.accepted_types
+    assert loader.accepted_types == record.types.accepted_types
     for side in ("inputs", "outputs"):
         assert loader.variadic(side) is record.variadic(side)
         assert loader.optional(side) is record.optional(side)

@@ -90,7 +90,7 @@ def test_the_schema_serves_other_tools_as_it_is():
 
 def test_the_records_and_the_schema_agree():
     known = {name for place in ("operator", "attribute", "slot") for name in keys_of(place)}
-    assert all(one.own_keys | one.absent_keys <= known for one in FRAMEWORKS.values())
+    assert all(one.keys.own_keys | one.keys.absent_keys <= known for one in FRAMEWORKS.values())
     assert {
         name.lower() for name in keys_of("operator")["category"].values
     } == CATEGORIES.keys() - {"custom"}

@@ -49,7 +49,9 @@ def test_the_findings_are_those_of_the_snapshot(found):
 def test_all_fixes_settle_and_keep_every_slot(files, netron_dir, framework):
     text = files[framework].document.buffer.text
     after = json.loads(fixed(text, framework, netron_dir))
-    lists = ["inputs", "outputs"] + ["attributes"] * FRAMEWORKS[framework].positional_attributes
+    lists = ["inputs", "outputs"] + ["attributes"] * FRAMEWORKS[
+        framework
+    ].members.positional_attributes
     sizes = [
         [[len(one.get(key, ())) for key in lists] for one in v] for v in (json.loads(text), after)
     ]

@@ -22,7 +22,7 @@ def answer(question: Question) -> Iterator[Draft]:
         category, votes = poll.category
         yield Draft({"category": category}, guess(votes))
     # Such a loader throws if the list is too short, and only a model tells how long it must be.
-    is_risky = question.file.framework.needs_every_slot and not question.nodes
+    is_risky = question.file.framework.faults.needs_every_slot and not question.nodes
     if question.wants_inputs and not is_risky and (agreed := poll.inputs(question.input_count)):
         inputs, votes = agreed
         yield Draft({question.inputs_key: input_slots(question, inputs)}, guess(votes))

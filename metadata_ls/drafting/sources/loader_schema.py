@@ -14,8 +14,8 @@ def answer(question: Question) -> Iterator[Draft]:
     if not declared:
         return
     fields: Fields = {}
-    if declared.number is not None and file.framework.number_key:
-        fields[file.framework.number_key] = declared.number
+    if declared.number is not None and file.framework.keys.number_key:
+        fields[file.framework.keys.number_key] = declared.number
     if declared.attributes:
         fields["attributes"] = [_attribute(attribute) for attribute in declared.attributes]
     yield Draft(fields, Origin(f"the {file.framework_name} loader"))

@@ -31,7 +31,7 @@ def answer(question: Question) -> Iterator[Draft]:
 
 def _attributes(question: Question) -> list[Fields]:
     """An attribute gets a type only if the model states one, since a type can change the value."""
-    takes_any_type = not question.file.framework.accepted_types
+    takes_any_type = not question.file.framework.types.accepted_types
     attributes: dict[str, Fields] = {}
     for node in question.nodes:
         for seen in node.attributes:

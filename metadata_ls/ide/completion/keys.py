@@ -6,7 +6,7 @@ from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, sele
 from metadata_ls.ide.completion.values import member_type, operator_number
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.navigation.referents import declared_type
-from metadata_ls.netron.frameworks.record import Marker
+from metadata_ls.netron.frameworks.choices import Marker
 from metadata_ls.netron.keys import WRAPPER, Key, keys_of, list_name, shape_at, usual_keys
 from metadata_ls.netron.languages.gguf import SECTIONS
 from metadata_ls.netron.loader import Loader
@@ -77,7 +77,7 @@ def _empty_value(cursor: Cursor, key: Key) -> str:
     if key.name == "default":
         name = member_type(cursor)
         kind = "array" if name.endswith("[]") else _JSON_TYPES.get(name.rstrip("0123456789"))
-    elif key.name == "version" and cursor.file.framework.text_versions:
+    elif key.name == "version" and cursor.file.framework.lookup.text_versions:
         kind = "string"
     else:
         kind = key.types[0]

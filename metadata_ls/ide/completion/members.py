@@ -136,7 +136,7 @@ def _borrowed_fields(file: MetadataFile, source: Match, member: Member) -> Field
     elif side == "attributes" and not file.language.types_are_constraints:
         name = unaliased(framework, member.type)
         is_accepted = name in (file.loader.accepted_types or (name,))
-        needs_size = framework.lists_need_size and name.endswith("[]")
+        needs_size = framework.types.lists_need_size and name.endswith("[]")
         if item_type(name) in SCALARS and is_accepted and not needs_size:
             fields["type"] = name
     return fields

@@ -52,7 +52,7 @@ class _Candidate(NamedTuple):
 
 def prepare(file: MetadataFile, others: list[MetadataFile], catalogue: Catalogue) -> Steps[None]:
     """Runs a completion that nobody sees, so that the user's first one finds its tables built."""
-    if not file.framework.describes_operators:
+    if not file.framework.keys.describes_operators:
         return
     yield from catalogue.prepare(others)
     yield from file.build("name")
@@ -84,7 +84,7 @@ def entries(
 
 def _empty_entry(file: MetadataFile, typed: str, layout: Layout) -> Proposal:
     """Proposes an entry with only the typed name, so that an operator nobody has can be added."""
-    is_operator = file.framework.describes_operators
+    is_operator = file.framework.keys.describes_operators
     label = "new operator" if is_operator else "new entry"
     name = "" if label.startswith(typed) else typed
     text = entry_text(file, skeleton(file.framework, ""), layout)
@@ -120,7 +120,7 @@ def _candidates(
     cursor: Cursor, typed: str, others: list[MetadataFile], catalogue: Catalogue
 ) -> Steps[list[_Candidate]]:
     file, wanted = cursor.file, letters(typed)
-    if not file.framework.describes_operators:
+    if not file.framework.keys.describes_operators:
         return []
     foreign = yield from catalogue.operators(others)
     yield from file.build("concept")

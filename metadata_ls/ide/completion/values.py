@@ -14,7 +14,7 @@ from metadata_ls.netron.behaviour.categories import CATEGORIES
 from metadata_ls.netron.behaviour.types import OFFERED_TYPES, describe_type, unaliased
 from metadata_ls.netron.declared import declared_number
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import EnumDefault, Marker
+from metadata_ls.netron.frameworks.choices import EnumDefault, Marker
 from metadata_ls.netron.keys import Key, key_at, list_name
 from metadata_ls.netron.loader import Evidence
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS
@@ -34,7 +34,11 @@ def member_type(cursor: Cursor) -> str:
 def operator_number(cursor: Cursor, key: Key) -> int | None:
     """Returns the number that the loader declares for the entry, if this key is to hold it."""
     file = cursor.file
-    if cursor.operator and cursor.shape == "operator" and key.name == file.framework.number_key:
+    if (
+        cursor.operator
+        and cursor.shape == "operator"
+        and key.name == file.framework.keys.number_key
+    ):
         return declared_number(file.loader, cursor.operator)
     return None
 
@@ -77,11 +81,11 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
     if "boolean" in key.types:
         return (False, True) if key.name == "visible" else (True, False)
     if key.name == "version":
-        return reversed(framework.text_versions)
+        return reversed(framework.lookup.text_versions)
     if key.name == "module":
-        others = () if framework.only_home_module else cursor.file.operators
+        others = () if framework.lookup.only_home_module else cursor.file.operators
         used = Counter(operator.module for operator in others if operator is not cursor.operator)
-        modules = [framework.home_module, *(name for name, _ in used.most_common())]
+        modules = [framework.lookup.home_module, *(name for name, _ in used.most_common())]
         return filter(None, dict.fromkeys(modules))
     if key.name == "option" and not _may_write_variadic(cursor):
         return ["optional"]
@@ -148,7 +152,7 @@ def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
 def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
     framework, side = cursor.file.framework, list_name(cursor.path)
     variables = {}
-    if not framework.constraints_are_profiles:
+    if not framework.members.constraints_are_profiles:
         constraints = cursor.body.members("type_constraints")
         variables = {item.text("type_param_str"): item.text("description") for item in constraints}
     for name, description in variables.items():
@@ -160,7 +164,7 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
     used = _used_types(cursor, SLOT_LISTS if side in SLOT_LISTS else ("operands", "results"))
     for name, count in used.most_common():
         # Another entry's type variable is not declared in this one.
-        if name not in variables and not (framework.type_variables and name.isidentifier()):
+        if name not in variables and not (framework.members.type_variables and name.isidentifier()):
             yield _value(name, ItemKind.TYPE, f"used {counted(count, 'time')} here")
 
 
@@ -169,7 +173,10 @@ def _defaults(cursor: Cursor) -> Iterator[Proposal]:
     if name == "boolean":
         yield from map(_value, (False, True))
     declared = declared_type(cursor)
-    as_number = framework.enum_default is EnumDefault.NUMBER or framework.attribute_names_are_labels
+    as_number = (
+        framework.drawing.enum_default is EnumDefault.NUMBER
+        or framework.members.attribute_names_are_labels
+    )
     for member in (declared.members if declared else None) or ():
         if member.name:
             token = to_token(member.value if as_number else member.name)

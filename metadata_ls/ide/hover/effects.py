@@ -6,7 +6,8 @@ from metadata_ls.netron.behaviour.hiding import (
     is_named_by_slot,
     why_idle,
 )
-from metadata_ls.netron.frameworks.record import Defaults, Framework, Marker
+from metadata_ls.netron.frameworks.choices import Defaults, Marker
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.netron.operator import SLOT_LISTS, Body, Member
@@ -25,7 +26,7 @@ _CONVERSIONS = {
 
 def type_effect(framework: Framework, name: str) -> str | None:
     """What an attribute's type does, if it is neither an enum nor a mere label."""
-    return _CONVERSIONS[name] if name in framework.converting_types else None
+    return _CONVERSIONS[name] if name in framework.types.converting_types else None
 
 
 def effects(loader: Loader, body: Body, member: Member) -> list[str]:
@@ -43,7 +44,7 @@ def effects(loader: Loader, body: Body, member: Member) -> list[str]:
         return [*lead, _matching(framework, member), *_hiding(framework, body, member)]
     if member.list_name not in SLOT_LISTS:
         return [*lead, f"Adds a weight at position {member.position}."]
-    if member.list_name not in framework.labelled_lists:
+    if member.list_name not in framework.members.labelled_lists:
         return [*lead, "Only the documentation panel shows it; the loader has labels of its own."]
     label = f"Labels the connection at position {member.position}."
     return [*lead, label, *_slot_effects(loader, member)]
@@ -52,28 +53,28 @@ def effects(loader: Loader, body: Body, member: Member) -> list[str]:
 def _matching(framework: Framework, member: Member) -> str:
     if member.list_name != "attributes":
         return "Matched by name, as a field of the class."
-    if framework.attribute_names_are_labels:
+    if framework.members.attribute_names_are_labels:
         return f"Matched by position {member.position}; the name is only a label."
-    if framework.positional_attributes:
+    if framework.members.positional_attributes:
         return f"Matched by name, or by position {member.position}, so it must keep its place."
     return "Matched by name."
 
 
 def _hiding(framework: Framework, body: Body, member: Member) -> list[str]:
     is_invisible, has_default = member.fields.get("visible") is False, "default" in member.fields
-    if member.name in framework.hidden_attributes:
+    if member.name in framework.drawing.hidden_attributes:
         return ["Hidden on the node by the loader itself."]
     if is_named_by_slot(framework, body, member):
         return ["Hidden on the node, because an input or output refers to it."]
     if is_always_drawn(framework, member) and (is_invisible or has_default):
         return ["Always drawn: this loader ignores `visible` and `default` on weights and lists."]
-    if framework.defaults is Defaults.INVERTED:
+    if framework.drawing.defaults is Defaults.INVERTED:
         if is_invisible:
             return ["Drawn on the node: this loader inverts `visible`."]
         if not has_default:
             return ["Hidden on the node: this loader hides what an entry declares."]
-    if is_invisible and framework.hides_attributes:
-        if framework.draws_weights_and_lists and not member.type and not has_default:
+    if is_invisible and framework.drawing.hides_attributes:
+        if framework.drawing.draws_weights_and_lists and not member.type and not has_default:
             return ["Kept off the node if it is a single value; weights and lists are drawn."]
         return ["Hidden on the node; the sidebar still lists it."]
     found = ["This loader ignores `visible`."] if is_invisible else []
@@ -89,13 +90,13 @@ def default_effect(framework: Framework, member: Member) -> str:
         return "The default never matches: it does not fit the type."
     # Of lists there is nothing to say on an attribute that holds none.
     is_scalar = member.type and not member.type.endswith("[]")
-    if is_scalar and framework.defaults in (
+    if is_scalar and framework.drawing.defaults in (
         Defaults.IDENTICAL,
         Defaults.REPEATING,
         Defaults.BROADCAST,
     ):
         return Defaults.EQUAL.value
-    return framework.defaults.value
+    return framework.drawing.defaults.value
 
 
 def _slot_effects(loader: Loader, member: Member) -> list[str]:
@@ -104,7 +105,9 @@ def _slot_effects(loader: Loader, member: Member) -> list[str]:
     found = []
     if variadic and variadic.is_on(fields):
         found.append("Variadic: it takes all remaining connections.")
-    elif framework.slots_name_attributes and ("numberAttr" in fields or "typeListAttr" in fields):
+    elif framework.members.slots_name_attributes and (
+        "numberAttr" in fields or "typeListAttr" in fields
+    ):
         found.append("Takes as many connections as the attribute that it names says.")
     elif framework.is_known and (Marker.LIST.is_on(fields) or Marker.VARIADIC.is_on(fields)):
         found.append("This loader ignores its variadic marker.")
@@ -113,7 +116,7 @@ def _slot_effects(loader: Loader, member: Member) -> list[str]:
     elif Marker.OPTION.is_on(fields):
         found.append("The documentation panel marks it as optional.")
     if fields.get("visible") is False:
-        if side == "inputs" and framework.hides_inputs:
+        if side == "inputs" and framework.drawing.hides_inputs:
             found.append("A weight here is hidden on the node.")
         else:
             found.append("This loader ignores `visible` here.")

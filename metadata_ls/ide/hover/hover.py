@@ -119,8 +119,10 @@ def _key(cursor: Cursor, markup: Markup) -> str:
         remark = SIGNATURE_ONLY
     elif not cursor.file.loader.has_effect(cursor.path):
         remark = f"The {framework.name or 'shared'} loader ignores this key."
-    elif key.name == "default" and cursor.shape == "attribute" and framework.defaults.is_read:
-        remark = framework.defaults.value
+    elif (
+        key.name == "default" and cursor.shape == "attribute" and framework.drawing.defaults.is_read
+    ):
+        remark = framework.drawing.defaults.value
     return paragraphs([title, markup.sentence(key.description), markup.sentence(remark)])
 
 
@@ -182,7 +184,7 @@ def _type(cursor: Cursor, markup: Markup) -> str:
 def _undeclared_type(file: MetadataFile) -> str:
     framework = file.framework
     loader = f"the {framework.name or 'shared'} loader"
-    if not (framework.schema or framework.enum_lists or file.loader.types):
+    if not (framework.script.schema or framework.script.enum_lists or file.loader.types):
         return f"Only a label: {loader} converts no value by it."
     if file.loader.types:
         return f"Only a label: {loader} declares no enum of this name."

@@ -14,7 +14,8 @@ from metadata_ls.netron.behaviour.categories import CATEGORIES, DEFAULT_COLOUR
 from metadata_ls.netron.behaviour.hiding import is_drawn_at_default
 from metadata_ls.netron.behaviour.values import is_weight_field, weights_among
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import Defaults, Framework
+from metadata_ls.netron.frameworks.choices import Defaults
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Body, Member, Operator
 from metadata_ls.rewrite.sort import locale_key
 from metadata_ls.syntax.values import is_integer
@@ -87,7 +88,11 @@ def node_colour(file: MetadataFile, category: str) -> str:
 
 
 def node_title(framework: Framework, name: str) -> str:
-    match = re.fullmatch(framework.title_pattern, name) if framework.title_pattern else None
+    match = (
+        re.fullmatch(framework.drawing.title_pattern, name)
+        if framework.drawing.title_pattern
+        else None
+    )
     title = (match[1] if match else name).rpartition(".")[2]
     return printable(title if len(title) <= _LONGEST_TITLE else f"{title[:10]}…{title[-10:]}")
 
@@ -95,7 +100,7 @@ def node_title(framework: Framework, name: str) -> str:
 def node_rows(framework: Framework, body: Body) -> list[PictureRow]:
     if not framework.reads_entry_key(body.text("name"), "attributes"):
         return _signature_rows(body.text("name"))
-    if framework.inputs_by_name:
+    if framework.members.inputs_by_name:
         return [
             PictureRow(field.name, _SHAPE if is_weight_field(field) else _VALUE)
             for field in body.members("inputs", "attributes")
@@ -111,7 +116,10 @@ def node_rows(framework: Framework, body: Body) -> list[PictureRow]:
 
 def _value(framework: Framework, attribute: Member) -> str:
     """Known only where a row is drawn because the value is the default."""
-    if framework.defaults is not Defaults.INVERTED or attribute.fields.get("visible") is False:
+    if (
+        framework.drawing.defaults is not Defaults.INVERTED
+        or attribute.fields.get("visible") is False
+    ):
         return _VALUE
     default = attribute.fields["default"]
     text = str(int(default)) if is_integer(default) else str(default)
@@ -120,13 +128,13 @@ def _value(framework: Framework, attribute: Member) -> str:
 
 def _weight_rows(framework: Framework, body: Body, values: list[PictureRow]) -> list[PictureRow]:
     """Netron puts the weights above the values, and one mark for all hidden weights below."""
-    inputs = body.members("inputs") if "inputs" in framework.labelled_lists else []
+    inputs = body.members("inputs") if "inputs" in framework.members.labelled_lists else []
     names = weights_among([one.name for one in inputs])
     weights = [one for one in inputs if one.name in names] + body.members("constants")
     shown = [
         PictureRow(one.name, _SHAPE)
         for one in weights
-        if not (framework.hides_inputs and one.fields.get("visible") is False)
+        if not (framework.drawing.hides_inputs and one.fields.get("visible") is False)
     ]
     return shown + values + ([PictureRow(_SHAPE, "")] if len(shown) < len(weights) else [])
 

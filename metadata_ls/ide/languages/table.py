@@ -5,7 +5,7 @@ from metadata_ls.ide.languages.gguf.features import GgufFeatures
 from metadata_ls.ide.languages.mlir.features import MlirFeatures
 from metadata_ls.ide.languages.pytorch.features import PyTorchFeatures
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import LanguageName
+from metadata_ls.netron.frameworks.choices import LanguageName
 
 FEATURES: dict[LanguageName, LanguageFeatures] = {
     LanguageName.PLAIN: LanguageFeatures(),

@@ -144,7 +144,7 @@ def selections(file: MetadataFile, offset: int) -> list[Span]:
 def slot_numbers(file: MetadataFile, within: Span) -> Steps[list[tuple[int, int]]]:
     """Gives each attribute's offset and number, if the loader matches attributes by number."""
     document, numbers = file.document, []
-    if not file.framework.attribute_names_are_labels:
+    if not file.framework.members.attribute_names_are_labels:
         return []
     first, last = document.segment_at(within.start), document.segment_at(within.end)
     for segment in document.segments[first.index : last.index + 1]:

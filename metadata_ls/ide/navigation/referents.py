@@ -18,7 +18,7 @@ def type_variable(cursor: Cursor) -> Member | None:
         cursor.is_value_of("type", "slot") or cursor.key == "type_param_str"
     ):
         return None
-    if cursor.file.framework.constraints_are_profiles:
+    if cursor.file.framework.members.constraints_are_profiles:
         return None
     constraints = cursor.body.members("type_constraints")
     return next(

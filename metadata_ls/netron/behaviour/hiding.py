@@ -5,7 +5,8 @@ from enum import Enum
 
 from metadata_ls.netron.behaviour.types import SCALARS, item_type, unaliased
 from metadata_ls.netron.behaviour.values import fits, is_list_field, is_weight_field
-from metadata_ls.netron.frameworks.record import Defaults, Framework, Looseness
+from metadata_ls.netron.frameworks.choices import Defaults, Looseness
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS, Body, Member
 
 
@@ -24,26 +25,26 @@ _LIST_BLIND = (Defaults.IDENTICAL, Defaults.BROADCAST, Defaults.INVERTED)
 
 def why_idle(framework: Framework, attribute: Member) -> Idle | None:
     default = attribute.fields.get("default")
-    if default is None or framework.defaults in (Defaults.IGNORED, Defaults.ANY):
+    if default is None or framework.drawing.defaults in (Defaults.IGNORED, Defaults.ANY):
         return None
     if isinstance(default, list):
-        return Idle.LIST if framework.defaults in _LIST_BLIND else None
+        return Idle.LIST if framework.drawing.defaults in _LIST_BLIND else None
     if isinstance(default, dict):
-        is_tagged = Looseness.TAGGED_OBJECTS in framework.loose_defaults
-        return Idle.OBJECT if framework.defaults in _LIST_BLIND and not is_tagged else None
+        is_tagged = Looseness.TAGGED_OBJECTS in framework.drawing.loose_defaults
+        return Idle.OBJECT if framework.drawing.defaults in _LIST_BLIND and not is_tagged else None
     type_name = unaliased(framework, attribute.type) or _type_of(framework, default)
-    if type_name in framework.uncompared_types:
+    if type_name in framework.drawing.uncompared_types:
         return Idle.TYPE
-    if framework.ignores_zero_default and default == 0:
+    if framework.drawing.ignores_zero_default and default == 0:
         return Idle.ZERO
-    is_float32 = framework.float32_values and type_name == "float32"
+    is_float32 = framework.drawing.float32_values and type_name == "float32"
     if is_float32 and isinstance(default, float) and nearest_float32(default) != default:
         return Idle.PRECISION
     return None
 
 
 def _type_of(framework: Framework, default: object) -> str:
-    names = {str: "string", float: "float32", int: framework.integer_type}
+    names = {str: "string", float: "float32", int: framework.types.integer_type}
     return names.get(type(default), "")
 
 
@@ -56,11 +57,13 @@ def nearest_float32(number: float) -> float:
 
 
 def is_always_drawn(framework: Framework, field: Member) -> bool:
-    return framework.draws_weights_and_lists and (is_weight_field(field) or is_list_field(field))
+    return framework.drawing.draws_weights_and_lists and (
+        is_weight_field(field) or is_list_field(field)
+    )
 
 
 def is_named_by_slot(framework: Framework, body: Body, attribute: Member) -> bool:
-    return framework.slots_name_attributes and any(
+    return framework.members.slots_name_attributes and any(
         slot.fields.get(key) == attribute.name
         for slot in body.members(*SLOT_LISTS)
         for key in ATTRIBUTE_REFERENCES
@@ -69,26 +72,30 @@ def is_named_by_slot(framework: Framework, body: Body, attribute: Member) -> boo
 
 def is_drawn_at_default(framework: Framework, body: Body, attribute: Member) -> bool:
     """In a model that gives the attribute its default, or any value if it has none."""
-    if attribute.name in framework.hidden_attributes or is_named_by_slot(
+    if attribute.name in framework.drawing.hidden_attributes or is_named_by_slot(
         framework, body, attribute
     ):
         return False
     if is_always_drawn(framework, attribute):
         return True
-    is_invisible = framework.hides_attributes and attribute.fields.get("visible") is False
+    is_invisible = framework.drawing.hides_attributes and attribute.fields.get("visible") is False
     is_matched = is_invisible or _default_matches(framework, attribute)
-    return is_matched if framework.defaults is Defaults.INVERTED else not is_matched
+    return is_matched if framework.drawing.defaults is Defaults.INVERTED else not is_matched
 
 
 def _default_matches(framework: Framework, attribute: Member) -> bool:
-    if "default" not in attribute.fields or not framework.defaults.is_read:
+    if "default" not in attribute.fields or not framework.drawing.defaults.is_read:
         return False
     return not why_idle(framework, attribute) and not is_misfit(framework, attribute)
 
 
 def is_misfit(framework: Framework, attribute: Member) -> bool:
     """Whether the default is of another type than the value, where that keeps them unequal."""
-    is_strict = framework.defaults not in (Defaults.IGNORED, Defaults.ANY, Defaults.EQUAL_AS_TEXT)
+    is_strict = framework.drawing.defaults not in (
+        Defaults.IGNORED,
+        Defaults.ANY,
+        Defaults.EQUAL_AS_TEXT,
+    )
     default, name = attribute.fields["default"], unaliased(framework, attribute.type)
     if not is_strict or default is None or item_type(name) not in SCALARS:
         return False

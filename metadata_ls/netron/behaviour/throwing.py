@@ -20,10 +20,10 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
     """
     path = tuple(step for step in path if step != WRAPPER)
     if not path:
-        return value is None or framework.throws_without_name
+        return value is None or framework.lookup.throws_without_name
     if path == ("name",):
-        is_found_by_number = framework.looks_up_identifier and "identifier" in body.fields
-        return framework.throws_without_name or is_found_by_number
+        is_found_by_number = framework.keys.looks_up_identifier and "identifier" in body.fields
+        return framework.lookup.throws_without_name or is_found_by_number
     if not framework.reads_entry_key(body.text("name"), str(path[0])):
         return False
     language = language_of(framework)
@@ -56,7 +56,11 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
 def _list_throws(framework: Framework, key: str, value: Any) -> bool:
     if key == "allowed_type_strs":
         return True
-    lists = framework.lists_throwing_on_text if isinstance(value, str) else framework.walked_lists
+    lists = (
+        framework.faults.lists_throwing_on_text
+        if isinstance(value, str)
+        else framework.faults.walked_lists
+    )
     return is_truthy(value) and key in lists
 
 
@@ -69,26 +73,26 @@ def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any
         return not isinstance(value, list)
     if value is None:
         return shape not in (None, "typed", "trait")
-    return shape == "attribute" and framework.nameless_attribute_throws and is_truthy(value)
+    return shape == "attribute" and framework.faults.nameless_attribute_throws and is_truthy(value)
 
 
 def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
     """The viewer sorts a node's attributes by name."""
-    is_label = holder == "attribute" and framework.attribute_names_are_labels
-    return is_label and (framework.nameless_attribute_throws or is_truthy(value))
+    is_label = holder == "attribute" and framework.members.attribute_names_are_labels
+    return is_label and (framework.faults.nameless_attribute_throws or is_truthy(value))
 
 
 def _type_throws(framework: Framework, owner: str, holder: str | None, value: Any) -> bool:
     if not is_truthy(value):
-        return holder == "attribute" and framework.null_type_throws
+        return holder == "attribute" and framework.types.null_type_throws
     if holder == "attribute":
-        is_passed = framework.passes_types and not framework.passes_only_text
-        return is_passed or bool(framework.accepted_types)
-    return holder == "block" or (owner == "inputs" and framework.inputs_by_name)
+        is_passed = framework.types.passes_types and not framework.types.passes_only_text
+        return is_passed or bool(framework.types.accepted_types)
+    return holder == "block" or (owner == "inputs" and framework.members.inputs_by_name)
 
 
 def throws_without_entry(framework: Framework, body: Body) -> bool:
     """Whether a model with this operator fails to open when its entry is not found."""
     if language_of(framework).needs_entry(body):
         return True
-    return framework.needs_every_attribute and bool(body.members("attributes"))
+    return framework.faults.needs_every_attribute and bool(body.members("attributes"))

@@ -69,13 +69,13 @@ def is_usual(framework: Framework, name: str) -> bool:
     item = item_type(name)
     if item in SCALARS or item in STRUCTURED:
         return True
-    return bool(framework.own_types and re.fullmatch(framework.own_types, item))
+    return bool(framework.types.own_types and re.fullmatch(framework.types.own_types, item))
 
 
 def usual_spelling(framework: Framework, name: str) -> str | None:
     """``float32[]`` for ``float[]``; None for a name that is no alias."""
     item = item_type(name)
-    usual = framework.integer_type if item in ("int", "integer") else ALIASES.get(item)
+    usual = framework.types.integer_type if item in ("int", "integer") else ALIASES.get(item)
     return usual and usual + name[len(item) :]
 
 

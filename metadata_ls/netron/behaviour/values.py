@@ -6,7 +6,8 @@ from typing import Any
 
 from metadata_ls.netron.behaviour.types import SCALARS
 from metadata_ls.netron.declared import declared_attributes
-from metadata_ls.netron.frameworks.record import Defaults, Framework, Looseness
+from metadata_ls.netron.frameworks.choices import Defaults, Looseness
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.syntax.values import is_integer, is_number
@@ -26,7 +27,7 @@ _NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
 
 def fits(framework: Framework, name: str, value: Any) -> bool:
     """Whether a default suits a scalar type, or a list of one."""
-    loose = framework.loose_defaults
+    loose = framework.drawing.loose_defaults
     if isinstance(value, str) and Looseness.TEXT_FOR_ANYTHING in loose:
         return True
     if name.endswith("[]"):
@@ -34,7 +35,7 @@ def fits(framework: Framework, name: str, value: Any) -> bool:
             repeats = len(value) > 1 and value[-1] is None and _may_repeat(framework)
             items = value[:-1] if repeats else value
             return all(fits(framework, name[:-2], item) for item in items)
-        if framework.defaults is Defaults.BROADCAST:
+        if framework.drawing.defaults is Defaults.BROADCAST:
             return fits(framework, name[:-2], value)
         return Looseness.ZERO_FOR_LIST in loose and is_number(value) and value == 0
     if name in ("boolean", "string"):
@@ -48,15 +49,18 @@ def fits(framework: Framework, name: str, value: Any) -> bool:
 
 def _may_repeat(framework: Framework) -> bool:
     """Whether a final null, which stands for more of the item before it, does no harm."""
-    return not framework.is_known or framework.defaults in (Defaults.REPEATING, Defaults.IGNORED)
+    return not framework.is_known or framework.drawing.defaults in (
+        Defaults.REPEATING,
+        Defaults.IGNORED,
+    )
 
 
 def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | None:
     """By the loader's schema, else by the default. None where neither tells."""
     framework = loader.framework
-    if framework.typed_values_are_text:
+    if framework.types.typed_values_are_text:
         return False
-    if not framework.attribute_names_are_labels:
+    if not framework.members.attribute_names_are_labels:
         for declared in declared_attributes(loader, operator):
             if declared.name == attribute.name and declared.type:
                 return declared.type.endswith("[]")
@@ -67,11 +71,18 @@ def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | Non
 
 
 def _is_single_value(framework: Framework, default: object) -> bool:
-    if default is None or isinstance(default, dict) or framework.defaults is Defaults.BROADCAST:
+    if (
+        default is None
+        or isinstance(default, dict)
+        or framework.drawing.defaults is Defaults.BROADCAST
+    ):
         return False
     if isinstance(default, str):
-        return "," not in default and Looseness.TEXT_FOR_ANYTHING not in framework.loose_defaults
-    return default != 0 or Looseness.ZERO_FOR_LIST not in framework.loose_defaults
+        return (
+            "," not in default
+            and Looseness.TEXT_FOR_ANYTHING not in framework.drawing.loose_defaults
+        )
+    return default != 0 or Looseness.ZERO_FOR_LIST not in framework.drawing.loose_defaults
 
 
 def weights_among(inputs: list[str]) -> set[str]:

@@ -51,7 +51,7 @@ class Relation(NamedTuple):
 
 
 def _meaning(framework: str, name: str) -> Meaning:
-    if not framework_named(framework).describes_operators:
+    if not framework_named(framework).keys.describes_operators:
         return NO_MEANING
     return synonyms().meaning(framework, name)
 

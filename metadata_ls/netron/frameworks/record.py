@@ -1,138 +1,20 @@
 """The ways in which Netron's loaders differ. `table.py` says which loader has which."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
 
 from metadata_ls.embedded.pytorch.signature_name import before_arguments
-from metadata_ls.netron.frameworks.schema_shape import SchemaShape
-
-
-class LanguageName(Enum):
-    """What the entries hold beyond names and lists. Each layer has a table with code for each."""
-
-    PLAIN = auto()
-    GGUF = auto()
-    """An entry is a model architecture, whose ``graph`` lists its blocks."""
-    MLIR = auto()
-    """Types are TableGen constraints, and an assembly format and traits refer to the members."""
-    PYTORCH = auto()
-    """An operator's name goes on with its arguments and results."""
-
-
-class Identity(Enum):
-    """What makes two entries the same operator."""
-
-    NAME = auto()
-    NAME_BEFORE_SIGNATURE = auto()
-    NAME_AND_VERSION = auto()
-    MODULE_AND_NAME = auto()
-    MODULE_NAME_AND_VERSION = auto()
-
-
-class Marker(Enum):
-    """A key and value that make a slot variadic or optional."""
-
-    LIST = ("list", True)
-    VARIADIC = ("option", "variadic")
-    TENSORS = ("type", "Tensor[]")
-    OPTION = ("option", "optional")
-    OPTIONAL = ("optional", True)
-
-    def __init__(self, key: str, content: Any) -> None:
-        self.key = key
-        self.content = content
-
-    def is_on(self, slot: dict[str, Any]) -> bool:
-        return bool(slot.get(self.key) == self.content)
-
-    def __str__(self) -> str:
-        return f'"{self.key}": ' + ("true" if self.content is True else f'"{self.content}"')
-
-
-VARIADIC_MARKERS = (Marker.LIST, Marker.VARIADIC, Marker.TENSORS)
-OPTIONAL_MARKERS = (Marker.OPTION, Marker.OPTIONAL)
-
-
-class Defaults(Enum):
-    """What a loader does with ``default``, in words for the reader."""
-
-    IGNORED = "This loader does not read `default`."
-    EQUAL = "Hidden on the node while it has its default."
-    IDENTICAL = "Hidden on the node while it has its default; a list is always drawn."
-    EQUAL_AS_TEXT = "Hidden on the node while it reads the same as its default."
-    REPEATING = "Hidden on the node while it has its default; a final `null` repeats the last item."
-    BROADCAST = "Hidden on the node while it, or each of its items, equals its default."
-    ANY = "Hidden on the node whatever its value, because it has a default."
-    INVERTED = "Drawn on the node only while it has its default: this loader inverts it."
-
-    @property
-    def is_read(self) -> bool:
-        return self is not Defaults.IGNORED
-
-    @property
-    def on_inputs(self) -> bool:
-        return self is Defaults.BROADCAST
-
-
-class Looseness(Enum):
-    """Defaults that do not fit their type and are normal in a file all the same."""
-
-    ZERO_FOR_LIST = auto()
-    TEXT_FOR_ANYTHING = auto()
-    TAGGED_OBJECTS = auto()
-
-
-class EnumDefault(Enum):
-    """Whether a default names the member of an enum, or gives its number."""
-
-    NAME = auto()
-    NUMBER = auto()
-    EITHER = auto()
-
-
-class Style(Enum):
-    """A layout of a file. The layouts differ in which objects are written on one line."""
-
-    COMPACT = auto()
-    EXPANDED = auto()
-    NAME_AND_TYPE_INLINE = auto()
-    BRACELESS_INLINE = auto()
-
-
-class Order(Enum):
-    """How the entries of a file are sorted."""
-
-    LOCALE = auto()
-    CODE_POINT = auto()
-    ONNX = auto()
-    SIGNATURES_FIRST = auto()
-
-
-class Generator(NamedTuple):
-    """The script that writes a file, and the hand edits that it undoes."""
-
-    script: str
-    """The script's name in Netron's ``tools/``."""
-    overwrites: frozenset[str] | None = None
-    """The keys that the script writes, or None if it writes all of them."""
-    keeps: frozenset[str] = frozenset()
-    """The keys that a script which writes all others carries over from the file."""
-    keeps_unknown: bool = False
-    """True if the script leaves alone the entries of operators that its source lacks."""
-    modules: tuple[str, ...] = ("",)
-    """The script's source has the operators of the modules whose names start with these."""
-    stamp: str = "name"
-    """A key that the script writes into every entry, by which its entries can be told."""
-    only_in: str = ""
-    """If set, the script writes only into the members of this list."""
-
-    def undoes(self, keys: list[str]) -> bool:
-        """True if the script overwrites the value that these keys lead to from the entry."""
-        if self.overwrites is None:
-            return keys[-1] not in self.keeps
-        return keys[-1] in self.overwrites and self.only_in in ("", keys[0])
+from metadata_ls.netron.frameworks.choices import Identity, LanguageName, Marker
+from metadata_ls.netron.frameworks.parts import (
+    Drawing,
+    Faults,
+    Keys,
+    Lookup,
+    Members,
+    Script,
+    Types,
+    Writing,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,172 +27,26 @@ class Framework:
     """False where the other fields are only guesses, so that no message may rest on them."""
     language: LanguageName = LanguageName.PLAIN
     """What the entries hold beyond names and lists of members."""
-
-    # Keys
-    own_keys: frozenset[str] = frozenset()
-    """Keys that this framework uses and most others do not."""
-    absent_keys: frozenset[str] = frozenset()
-    """Keys of an entry that most frameworks use and this one does not."""
-    input_list: str = "inputs"
-    """The key of the list that names a node's inputs."""
-    number_key: str | None = None
-    """The key that holds an operator's number in the model format, if entries record it."""
-    looks_up_identifier: bool = False
-    """The loader finds operators by ``identifier`` as well as by name."""
-    shows_identifier: bool = True
-    """The sidebar shows an entry's ``identifier`` in place of the operator's name."""
-    number_twin_prefix: str = ""
-    """An operator shares its number with its namesake that has this prefix, if there is one."""
-    describes_operators: bool = True
-    """Entries are operators, which may have equivalents in other frameworks."""
-
-    # Which entry is chosen
-    identity: Identity = Identity.NAME
-    """What makes two entries the same operator."""
-    first_twin_wins: bool = False
-    """Of two entries for one operator the loader uses the first, not the last."""
-    throws_without_name: bool = False
-    """One nameless entry stops every model from opening."""
-    home_module: str | None = None
-    """The ``module`` of the framework's standard operators."""
-    only_home_module: bool = False
-    """An entry of another module is never chosen."""
-    known_modules: tuple[str, ...] = ()
-    """The modules that models are known to use; a near miss of one is a slip."""
-    text_versions: tuple[str, ...] = ()
-    """If versions are strings rather than integers, these are the only ones ever chosen."""
-    class_packages: tuple[str, ...] = ()
-    """If entries name Python classes, the operators are the classes in these packages."""
-    passes_over_custom_operators: bool = False
-    """The node of a custom operator takes no name, colour or inputs from an entry."""
-
-    # Members
-    positional_attributes: bool = False
-    """Attributes are matched by their place in the list, so none may move."""
-    attribute_names_are_labels: bool = False
-    """An attribute's name is only shown; it need match nothing in the model."""
-    inputs_by_name: bool = False
-    """``inputs`` are the fields of a class, matched by name."""
-    labelled_lists: tuple[str, ...] = ("inputs", "outputs")
-    """The lists whose names label a node's connections. The others are only documentation."""
-    variadic_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """What makes an input, and an output, take all remaining connections."""
-    optional_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """What leaves an input, and an output, out when the model has nothing for it."""
-    omits_absent_inputs: bool = False
-    """Inputs are optional without a marker, although the loader knows one."""
-    type_variables: bool = False
-    """The type of an input or output names one of the entry's ``type_constraints``."""
-    constraints_are_profiles: bool = False
-    """``type_constraints`` lists profiles, to which no member's type refers."""
-    numbered_slot_types: bool = False
-    """The type of an input or output is the number of a data type."""
-    slots_name_attributes: bool = False
-    """An input or output takes its type or its count from an attribute that it names."""
-
-    # Faults on which this loader throws, and others do not
-    needs_every_attribute: bool = False
-    """The loader throws on a parameter that the entry does not declare."""
-    needs_every_slot: bool = False
-    """The loader throws on a node with more connections than a non-empty list names."""
-    nameless_attribute_throws: bool = False
-    """An attribute without a name gets none from its position, and cannot be sorted."""
-    walked_lists: frozenset[str] = frozenset()
-    """The lists in whose place a number, ``true`` or an object makes the loader throw."""
-    lists_throwing_on_text: frozenset[str] = frozenset()
-    """The lists in whose place a string makes the loader throw."""
-
-    # What is drawn on the node
-    title_pattern: str = ""
-    """A pattern whose group replaces a matching name. The title is what follows the last dot."""
-    needs_attribute_list: bool = False
-    """A node has its attributes only if the entry has ``attributes``, even an empty one."""
-    hidden_attributes: frozenset[str] = frozenset()
-    """The attributes that the loader hides whatever the entry says."""
-    draws_weights_and_lists: bool = False
-    """Neither ``visible`` nor ``default`` hides a weight, or a list of numbers or strings."""
-    hides_attributes: bool = False
-    """``"visible": false`` hides an attribute."""
-    hides_inputs: bool = False
-    """``"visible": false`` hides an input."""
-    defaults: Defaults = Defaults.IGNORED
-    """How an attribute's value is compared with its ``default``."""
-    uncompared_types: tuple[str, ...] = ()
-    """The types whose values reach the comparison in a form that equals no default."""
-    ignores_zero_default: bool = False
-    """A value of 0 or false is not compared with the default."""
-    float32_values: bool = False
-    """A model's floats have 32 bits, so a default that needs 64 equals none of them."""
-    null_default_throws: bool = False
-    """The loader turns the default into text, which fails for ``null``."""
-    loose_defaults: frozenset[Looseness] = frozenset()
-    """Defaults that do not fit their type and are normal here."""
-    enum_default: EnumDefault = EnumDefault.EITHER
-    """The form in which the default of an enum can match."""
-
-    # Attribute types
-    accepted_types: tuple[str, ...] = ()
-    """If set, the loader converts these types and throws on all others."""
-    null_type_throws: bool = False
-    """The loader throws on the types ``null``, ``false`` and 0, which others take for no type."""
-    converting_types: tuple[str, ...] = ()
-    """The types, apart from enums, that change how a value is shown. The others are labels."""
-    types_throwing_on_lists: tuple[str, ...] = ()
-    """The types that the loader converts from a single value, and throws on for a list."""
-    list_parameters: tuple[tuple[str, tuple[int, ...]], ...] = ()
-    """Patterns for operators, each with the positions of the parameters that really are lists."""
-    passes_types: bool = False
-    """The viewer gets the entry's type, and takes the value for a graph or object if it says so."""
-    passes_only_text: bool = False
-    """A type that is no string is dropped before it reaches the viewer."""
-    typed_values_are_text: bool = False
-    """Any type makes the loader turn the value into text, even a list."""
-    structured_types: tuple[str, ...] = ()
-    """The types of graphs and objects that a model's attributes really can have."""
-    lists_need_size: bool = False
-    """A list's ``size`` names the parameter that holds its length; the loader throws without."""
-    own_types: str | None = None
-    """A pattern for further type names that are normal here."""
-    unfinished_dialects: frozenset[str] = frozenset()
-    """The dialects in which Netron's own file has `custom<...>` names that its loader lacks."""
-    integer_type: str = "int32"
-    """The type that the alias ``int`` stands for."""
-    retired_aliases: bool = False
-    """The wrapped layout spelt types as ``int``, ``uint``, ``float`` and ``bool``."""
-    raw_parameters: bool = False
-    """A value is a number or text until its type converts it, and is never a boolean."""
-
-    # What the JavaScript beside the file declares
-    loader_signs: frozenset[str] = frozenset()
-    """Names that no other loader has, by which a copy of this one is known under any name."""
-    schema: SchemaShape | None = None
-    """Where the scripts declare enums, tables and operators, if they do so as classes."""
-    enum_lists: bool = False
-    """The loader has a map from each enum's name to the list of its members."""
-    reader_types: bool = False
-    """The loader registers each operator with the types by which it decodes the parameters."""
-
-    # The file
-    unstyled_categories: frozenset[str] = frozenset()
-    """Categories, in lower case, that the file uses on purpose although they have no colour."""
-    generator: Generator | None = None
-    """The script that writes the file, unless it is written by hand."""
-    style: Style = Style.COMPACT
-    """The layout of Netron's own file."""
-    order: Order = Order.LOCALE
-    """How the entries of Netron's own file are sorted."""
+    keys: Keys = field(default_factory=Keys)
+    lookup: Lookup = field(default_factory=Lookup)
+    members: Members = field(default_factory=Members)
+    faults: Faults = field(default_factory=Faults)
+    drawing: Drawing = field(default_factory=Drawing)
+    types: Types = field(default_factory=Types)
+    script: Script = field(default_factory=Script)
+    writing: Writing = field(default_factory=Writing)
 
     def variadic(self, side: str) -> Marker | None:
-        return self.variadic_markers[side == "outputs"]
+        return self.members.variadic_markers[side == "outputs"]
 
     def optional(self, side: str) -> Marker | None:
-        return self.optional_markers[side == "outputs"]
+        return self.members.optional_markers[side == "outputs"]
 
     def is_positional(self, list_name: str) -> bool:
         """Whether the items of the list must keep their places."""
         if list_name == "attributes":
-            return self.positional_attributes
-        return not (list_name == "inputs" and self.inputs_by_name)
+            return self.members.positional_attributes
+        return not (list_name == "inputs" and self.members.inputs_by_name)
 
     def has_fixed_members(self, list_name: str) -> bool:
         """Whether one more or one fewer item in the list changes how the others are read.
@@ -321,25 +57,21 @@ class Framework:
 
     def reads_entry_key(self, name: str, key: str) -> bool:
         """False for all keys but the name and category, in an entry whose name is a signature."""
-        has_arguments = self.identity is Identity.NAME_BEFORE_SIGNATURE and "(" in name
+        has_arguments = self.lookup.identity is Identity.NAME_BEFORE_SIGNATURE and "(" in name
         return key in ("name", "category") or not has_arguments
 
     def lookup_name(self, name: str) -> str:
         """Returns the part of an entry's name by which the loader finds it."""
-        return before_arguments(name) if self.identity is Identity.NAME_BEFORE_SIGNATURE else name
+        return (
+            before_arguments(name)
+            if self.lookup.identity is Identity.NAME_BEFORE_SIGNATURE
+            else name
+        )
 
     @cached_property
     def is_versioned(self) -> bool:
-        return self.identity in (Identity.NAME_AND_VERSION, Identity.MODULE_NAME_AND_VERSION)
+        return self.lookup.identity in (Identity.NAME_AND_VERSION, Identity.MODULE_NAME_AND_VERSION)
 
     @cached_property
     def has_modules(self) -> bool:
-        return self.identity in (Identity.MODULE_AND_NAME, Identity.MODULE_NAME_AND_VERSION)
-
-    @property
-    def has_graphs(self) -> bool:
-        return self.language is LanguageName.GGUF
-
-    @property
-    def constraint_types(self) -> bool:
-        return self.language is LanguageName.MLIR
+        return self.lookup.identity in (Identity.MODULE_AND_NAME, Identity.MODULE_NAME_AND_VERSION)

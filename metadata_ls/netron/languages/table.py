@@ -1,6 +1,7 @@
 """The object that answers for each language."""
 
-from metadata_ls.netron.frameworks.record import Framework, LanguageName
+from metadata_ls.netron.frameworks.choices import LanguageName
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.languages.gguf import Gguf
 from metadata_ls.netron.languages.language import Language
 from metadata_ls.netron.languages.mlir import MLIR

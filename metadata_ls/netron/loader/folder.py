@@ -84,4 +84,4 @@ class LoaderFolder:
 
 
 def _generator_paths(framework: Framework) -> list[str]:
-    return [f"../tools/{framework.generator.script}"] if framework.generator else []
+    return [f"../tools/{framework.writing.generator.script}"] if framework.writing.generator else []

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from metadata_ls.netron.frameworks.record import Framework, Identity
+from metadata_ls.netron.frameworks.choices import Identity
+from metadata_ls.netron.frameworks.parts import Lookup, Script
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.frameworks.schema_shape import PROTOBUF, SchemaShape
 from metadata_ls.netron.frameworks.table import FRAMEWORKS, GENERIC
 from metadata_ls.netron.loader.facts import Inference
@@ -13,7 +15,7 @@ def known_record(name: str, record_name: str) -> Framework:
     framework = FRAMEWORKS[record_name]
     if name == record_name:
         return framework
-    return replace(framework, name=name, generator=None)
+    return replace(framework, name=name, writing=replace(framework.writing, generator=None))
 
 
 def inferred_record(name: str, inference: Inference) -> Framework:
@@ -22,21 +24,27 @@ def inferred_record(name: str, inference: Inference) -> Framework:
         return known_record(name, inference.copy_of)
     schema = _schema_shape(inference)
     if not inference.is_understood:
-        return replace(GENERIC, name=name, schema=schema) if schema else GENERIC
+        return replace(GENERIC, name=name, script=Script(schema=schema)) if schema else GENERIC
+    identity = Identity.NAME_AND_VERSION if inference.has_versions else Identity.NAME
     return replace(
         GENERIC,
         name=name,
-        identity=Identity.NAME_AND_VERSION if inference.has_versions else Identity.NAME,
-        positional_attributes=inference.has_positional_attributes,
-        attribute_names_are_labels=inference.has_positional_attributes,
-        schema=schema,
-        enum_lists=inference.has_enum_lists,
-        reader_types=inference.registers_operators,
+        lookup=Lookup(identity=identity),
+        members=replace(
+            GENERIC.members,
+            positional_attributes=inference.has_positional_attributes,
+            attribute_names_are_labels=inference.has_positional_attributes,
+        ),
+        script=Script(
+            schema=schema,
+            enum_lists=inference.has_enum_lists,
+            reader_types=inference.registers_operators,
+        ),
     )
 
 
 def _schema_shape(inference: Inference) -> SchemaShape | None:
-    if inference.schema_like and (shape := FRAMEWORKS[inference.schema_like].schema):
+    if inference.schema_like and (shape := FRAMEWORKS[inference.schema_like].script.schema):
         return shape._replace(root_table="")
     if inference.schema_suffix:
         return SchemaShape(inference.schema_suffix, dotted=inference.schema_suffix == PROTOBUF)

@@ -63,7 +63,7 @@ class Loader(MetadataUse):
     @property
     def operators_complete(self) -> bool:
         """True if a model can have no operator but those in `operators`."""
-        shape = self.framework.schema
+        shape = self.framework.script.schema
         return (shape is None or shape.operators_complete) and self.operators is not None
 
     @cached_property

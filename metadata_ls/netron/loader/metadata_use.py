@@ -6,12 +6,8 @@ today's Netron, fills in the rest, and answers alone if no Netron lies beside th
 
 from functools import cached_property
 
-from metadata_ls.netron.frameworks.record import (
-    OPTIONAL_MARKERS,
-    VARIADIC_MARKERS,
-    Framework,
-    Marker,
-)
+from metadata_ls.netron.frameworks.choices import OPTIONAL_MARKERS, VARIADIC_MARKERS, Marker
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.frameworks.schema_shape import LOADER
 from metadata_ls.netron.keys import WRAPPER, has_effect, key_at, list_name, renamed_keys, successor
 from metadata_ls.netron.loader.fact_table import FactTable
@@ -206,7 +202,7 @@ class MetadataUse:
 
         It is empty if the loader accepts any type, and None if we cannot tell.
         """
-        expected = self.framework.accepted_types
+        expected = self.framework.types.accepted_types
         if not self.is_present:
             return expected
         found = self.facts.look_up(questions.accepted_types)

@@ -71,5 +71,5 @@ def _check(subject: Subject, path: JsonPath, category: str) -> Iterator[Finding]
         if key.partition(" ")[0] in coloured:
             effect = "only its first word gives the colour"
         message = f"Unknown category {shown(category)}: {effect}. {remedy}"
-        severity = Severity.HINT if key in subject.framework.unstyled_categories else None
+        severity = Severity.HINT if key in subject.framework.writing.unstyled_categories else None
         yield Finding(UNKNOWN_CATEGORY, at(*path), message, guess(path, likely), severity)

@@ -35,7 +35,7 @@ _FIRST_NUMBERED = re.compile(r"(?:in|out)(?:puts?)?[_ ]?0", re.IGNORECASE)
 def check_empty_lists(subject: Subject) -> Iterator[Finding]:
     fields = subject.body.fields
     for key in _LISTS if [] in fields.values() else ():
-        if key == "attributes" and subject.framework.needs_attribute_list:
+        if key == "attributes" and subject.framework.drawing.needs_attribute_list:
             continue
         if fields.get(key) == [] and not is_foreign(subject.framework, "operator", key):
             path, loader = subject.body.path(key), subject.loader

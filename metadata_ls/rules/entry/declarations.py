@@ -9,7 +9,7 @@ from metadata_ls.netron.behaviour.types import ALIASES, SCALARS, unaliased
 from metadata_ls.netron.behaviour.values import fits
 from metadata_ls.netron.declared import declared_attributes, declared_number
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.frameworks.record import EnumDefault
+from metadata_ls.netron.frameworks.choices import EnumDefault
 from metadata_ls.netron.loader import DeclaredAttribute, DeclaredType
 from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
@@ -113,7 +113,7 @@ def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:
 
 
 def check_number(subject: Subject) -> Iterator[Finding]:
-    key = subject.framework.number_key
+    key = subject.framework.keys.number_key
     if not key or not is_number(written := subject.body.fields.get(key)):
         return
     declared = declared_number(subject.loader, subject.operator)
@@ -127,7 +127,7 @@ def check_number(subject: Subject) -> Iterator[Finding]:
 
 
 def check_attribute_names(subject: Subject) -> Iterator[Finding]:
-    if not subject.attributes or subject.framework.attribute_names_are_labels:
+    if not subject.attributes or subject.framework.members.attribute_names_are_labels:
         return
     if not (known := declared_attributes(subject.loader, subject.operator)):
         return
@@ -189,7 +189,7 @@ def _superseded(subject: Subject, attribute: Member, later: str) -> Finding:
     message = f"{lead}; it is left over beside its successor {shown(later)}. Remove it."
     cause = "An attribute of an older schema is left over beside its successor. Remove it."
     fixes = []
-    if not subject.framework.positional_attributes:
+    if not subject.framework.members.positional_attributes:
         fixes.append(Fix("Remove the leftover", False, lambda one: one.remove(attribute.path())))
     return Finding(UNDECLARED_NAME, at(*path), message, fixes, Severity.INFORMATION, cause=cause)
 
@@ -202,7 +202,9 @@ def _misspelt_attribute(name: str, unused: list[str]) -> str | None:
 
 def check_reader_types(subject: Subject) -> Iterator[Finding]:
     if subject.attributes and (decoded := declared_attributes(subject.loader, subject.operator)):
-        yield from (_by_position if subject.framework.reader_types else _by_name)(subject, decoded)
+        yield from (_by_position if subject.framework.script.reader_types else _by_name)(
+            subject, decoded
+        )
 
 
 def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
@@ -238,7 +240,7 @@ def _hidden_enum(subject: Subject, attribute: Member, enum: DeclaredType) -> Ite
         changes = editor.set_value(path, enum.name)
         # Once the value is shown by name, a default that is a number would match nothing.
         default = attribute.fields.get("default")
-        if subject.framework.enum_default is EnumDefault.NAME and is_number(default):
+        if subject.framework.drawing.enum_default is EnumDefault.NAME and is_number(default):
             names = [member.name for member in enum.members or () if member.value == default]
             if names:
                 changes += editor.set_value(attribute.path("default"), names[0])

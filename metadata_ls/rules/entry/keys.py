@@ -175,7 +175,7 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
     evidence = subject.loader.reads(path)
     if evidence is Evidence.READ:
         return
-    if name == "identifier" and subject.framework.shows_identifier:
+    if name == "identifier" and subject.framework.keys.shows_identifier:
         message = (
             f'No {subject.framework.name} model names an operator by "identifier", and the sidebar'
             " shows it in place of the operator's name. Remove it."
@@ -186,7 +186,7 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
             f'The {subject.framework.name} loader {ignores(evidence)} "{name}", which is a key of'
             " other frameworks. Remove it."
         )
-        severity = None if name in subject.framework.absent_keys else Severity.INFORMATION
+        severity = None if name in subject.framework.keys.absent_keys else Severity.INFORMATION
         yield Finding(UNKNOWN_KEY, at_key(*path), message, [remove_key(path, safe=False)], severity)
     elif not (today and _predates(subject.loader, name, today)):
         remedy = f'Write "{today}".' if today else Advice("", "migrate", " converts it.")

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.netron.behaviour.types import is_prose_type
-from metadata_ls.netron.frameworks.record import Framework, LanguageName
+from metadata_ls.netron.frameworks.choices import LanguageName
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.entry.whitespace import is_looked_up
 from metadata_ls.rules.pytorch.signatures import check_signature
@@ -56,7 +57,7 @@ def check_members(subject: Subject) -> Iterator[Finding]:
     if subject.file.language.types_are_constraints:
         return
     # With a list of accepted types, any other is the greater finding.
-    is_strict = framework.accepted_types and subject.loader.accepted_types != ()
+    is_strict = framework.types.accepted_types and subject.loader.accepted_types != ()
     attributes = [] if is_strict else subject.attributes
     for member in attributes + subject.slots:
         name = member.type
@@ -67,7 +68,7 @@ def check_members(subject: Subject) -> Iterator[Finding]:
 
 def _is_prose_name(framework: Framework, name: str) -> bool:
     """Two words make a fair label, and an unknown framework's names may be labels."""
-    may_be_label = framework.attribute_names_are_labels or not framework.is_known
+    may_be_label = framework.members.attribute_names_are_labels or not framework.is_known
     return "..." not in name and bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
 
 

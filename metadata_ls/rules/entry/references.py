@@ -39,7 +39,7 @@ UNREACHABLE_OPERATOR = Rule(
 def check_references(subject: Subject) -> Iterator[Finding]:
     if not subject.slots:
         return
-    if subject.framework.slots_name_attributes:
+    if subject.framework.members.slots_name_attributes:
         types = {attribute.name: attribute.type for attribute in subject.attributes}
         declared = set(types)
         for slot in subject.slots:
@@ -57,7 +57,7 @@ def check_references(subject: Subject) -> Iterator[Finding]:
                         "hides nothing" if key == "typeAttr" else "cannot count its connections"
                     )
                     yield _dangling(slot.path(key), name, "attribute", declared, f"Netron {effect}")
-    if subject.framework.type_variables:
+    if subject.framework.members.type_variables:
         declared = {one.text("type_param_str") for one in subject.body.members("type_constraints")}
         for slot in subject.slots:
             name = slot.type
@@ -89,7 +89,7 @@ def _dangling(path: JsonPath, name: str, kind: str, declared: set[str], effect: 
 
 def check_reachable(subject: Subject) -> Iterator[Finding]:
     framework, body, operator = subject.framework, subject.body, subject.operator
-    if not (framework.has_modules or framework.text_versions) or not operator.name:
+    if not (framework.has_modules or framework.lookup.text_versions) or not operator.name:
         return
     lead = f"The {framework.name} loader never chooses"
     needed = ["module", "version"] if framework.has_modules else ["version"]
@@ -101,22 +101,26 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
         keys = listed([shown(key) for key in missing])
         fixes = []
         if "module" in missing:
-            path, home = ("module",), framework.home_module
+            path, home = ("module",), framework.lookup.home_module
             title = f'Add "module": "{home}"'
             fixes = [
-                Fix(title, framework.only_home_module, lambda e: e.add_key(path, home, "name"))
+                Fix(
+                    title,
+                    framework.lookup.only_home_module,
+                    lambda e: e.add_key(path, home, "name"),
+                )
             ]
         message = f"{lead} an entry without {keys}. Add what is missing."
         yield Finding(UNREACHABLE_OPERATOR, at("name"), message, fixes)
     elif framework.has_modules and isinstance(body.fields.get("module"), str):
         yield from _check_module(subject, lead)
     elif (
-        framework.text_versions
+        framework.lookup.text_versions
         and isinstance(version := operator.version, str)
-        and version not in framework.text_versions
+        and version not in framework.lookup.text_versions
         and not subject.loader.mentions(version)
     ):
-        choices = listed([shown(one) for one in framework.text_versions], "or")
+        choices = listed([shown(one) for one in framework.lookup.text_versions], "or")
         message = f"{lead} the version {shown(version)}. Use {choices}."
         yield Finding(UNREACHABLE_OPERATOR, at(*body.path("version")), message)
 
@@ -128,12 +132,17 @@ def _check_module(subject: Subject, lead: str) -> Iterator[Finding]:
         subject.body.path("module"),
     )
     # Stray whitespace is reported as such.
-    if module in (framework.home_module, *framework.known_modules) or module != cleaned(module):
+    if module in (
+        framework.lookup.home_module,
+        *framework.lookup.known_modules,
+    ) or module != cleaned(module):
         return
-    if framework.only_home_module or not module:
-        message = f'{lead} the module {shown(module)}. Write "{framework.home_module}".'
-        yield Finding(UNREACHABLE_OPERATOR, at(*path), message, guess(path, framework.home_module))
-    elif likely := _module_meant(framework.known_modules, module):
+    if framework.lookup.only_home_module or not module:
+        message = f'{lead} the module {shown(module)}. Write "{framework.lookup.home_module}".'
+        yield Finding(
+            UNREACHABLE_OPERATOR, at(*path), message, guess(path, framework.lookup.home_module)
+        )
+    elif likely := _module_meant(framework.lookup.known_modules, module):
         message = (
             f"{lead} this entry, unless a model's domain really is {shown(module)}."
             f" Did you mean {shown(likely)}?"

@@ -70,9 +70,9 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
         yield _nameless(subject, (), at(*subject.body.path("name")), is_empty=True)
     if "version" in fields and framework.is_versioned | framework.has_modules:
         version = fields["version"]
-        if is_integer(version) if framework.text_versions else isinstance(version, str):
+        if is_integer(version) if framework.lookup.text_versions else isinstance(version, str):
             yield _wrong_type(subject, subject.body.path("version"), version, [])
-    for attribute in subject.attributes if framework.lists_need_size else ():
+    for attribute in subject.attributes if framework.types.lists_need_size else ():
         if isinstance(size := attribute.fields.get("size"), str) and not re.fullmatch(
             "[0-9]+", size
         ):
@@ -80,7 +80,7 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
             yield Finding(WRONG_SHAPE, at(*attribute.path("size")), message)
     # A nameless member of a linked list is reported where a string refers to it.
     linked_lists = subject.file.language.linked_lists
-    if not framework.attribute_names_are_labels and "attributes" not in linked_lists:
+    if not framework.members.attribute_names_are_labels and "attributes" not in linked_lists:
         for attribute in subject.attributes:
             if attribute.fields.get("name") == "":
                 yield _nameless(
@@ -88,7 +88,7 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
                 )
     for reference in subject.body.members("references") if "references" in fields else ():
         yield from _missing(subject, reference.path(), reference.fields, ["description"])
-    if framework.is_known and not framework.numbered_slot_types:
+    if framework.is_known and not framework.members.numbered_slot_types:
         for slot in subject.slots:
             if is_integer(slot.fields.get("type")):
                 yield _wrong_type(subject, slot.path("type"), slot.fields["type"], ["string"])
@@ -128,7 +128,7 @@ def _nameless(subject: Subject, path: JsonPath, place: Place, is_empty: bool = F
         message = "This entry has no name, so no operator ever matches it. Give it one."
     elif subject.file.language.linked_lists:
         message = f"{what} has no name, so no assembly format can refer to it. Give it one."
-    elif holder == "attributes" and not framework.attribute_names_are_labels:
+    elif holder == "attributes" and not framework.members.attribute_names_are_labels:
         message = "This attribute has no name, so it never matches. Give it one, or remove it."
     else:
         message = (
@@ -149,7 +149,7 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     step = path[-1] if path else 0
     if step == "name" and value is None:
         return _nameless(subject, path[:-1], at(*path))
-    versions = subject.framework.text_versions
+    versions = subject.framework.lookup.text_versions
     if step == "version" and (subject.framework.is_versioned or subject.framework.has_modules):
         expected = ["string" if versions else "integer"]
     what = shown(step) if isinstance(step, str) else "An entry"
@@ -165,7 +165,7 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     fixes = [] if value is None and is_key else _conversions(path, value, expected)
     if step == "version" and versions:
         fixes = [change_to(path, one, safe=True) for one in versions if float(one) == value]
-    if step in SLOT_LISTS and value is not None and subject.framework.needs_every_slot:
+    if step in SLOT_LISTS and value is not None and subject.framework.faults.needs_every_slot:
         fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = fixes[0].title if fixes else f"Write {wanted}"
     message = f"{what} must be {wanted}, not {found}; {effect}. {remedy}."
@@ -179,8 +179,10 @@ def _throwing(subject: Subject, path: JsonPath, value: Any) -> str | None:
         return None
     member = subject.body.member_at(path)
     # These loaders take the type apart, whatever the value.
-    is_parsed = framework.accepted_types or (framework.schema and framework.schema.dotted)
-    is_formatted = framework.passes_types and not is_parsed
+    is_parsed = framework.types.accepted_types or (
+        framework.script.schema and framework.script.schema.dotted
+    )
+    is_formatted = framework.types.passes_types and not is_parsed
     if is_formatted and member and member.list_name == "attributes" and path[-1] == "type":
         # The viewer looks at the type only to format the items of a list.
         is_single = is_list(subject.loader, operator, member) is False

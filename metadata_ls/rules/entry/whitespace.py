@@ -8,7 +8,8 @@ from metadata_ls.checker.rule import Finding, Fix, LateFixes, Rule, Severity, Su
 from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.netron.behaviour.throwing import throws_without_entry
 from metadata_ls.netron.behaviour.types import SCALARS, is_prose_type, item_type
-from metadata_ls.netron.frameworks.record import Framework, Marker
+from metadata_ls.netron.frameworks.choices import Marker
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, Member
 from metadata_ls.rules.shared.fixes import change_to
@@ -76,7 +77,7 @@ def is_looked_up(framework: Framework, list_name: str) -> bool:
     """Whether Netron finds the members of this list by name, rather than only showing it."""
     return (
         bool(language_of(framework).linked_lists)
-        or (list_name == "attributes" and not framework.attribute_names_are_labels)
+        or (list_name == "attributes" and not framework.members.attribute_names_are_labels)
         or not framework.is_positional(list_name)
     )
 
@@ -100,7 +101,7 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
 def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Finding]:
     framework, path = subject.framework, member.path("type")
     is_attribute = member.list_name == "attributes"
-    if is_attribute and framework.accepted_types and subject.loader.accepted_types != ():
+    if is_attribute and framework.types.accepted_types and subject.loader.accepted_types != ():
         return  # Any other type makes these loaders throw, which is the greater finding.
     if subject.file.language.types_are_constraints:
         if name != name.strip():
@@ -112,8 +113,8 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
         )
         # A plain type is looked up only where it converts the value.
         clean = cleaned(name)
-        is_label = item_type(clean) in SCALARS and clean not in framework.converting_types
-        is_used = not is_label if is_attribute else framework.type_variables or is_marker
+        is_label = item_type(clean) in SCALARS and clean not in framework.types.converting_types
+        is_used = not is_label if is_attribute else framework.members.type_variables or is_marker
         yield stray(path, name, is_used)
 
 

@@ -121,10 +121,10 @@ def _remedy(
 
 def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file, framework = context.file, context.file.framework
-    if not framework.looks_up_identifier and not framework.number_key:
+    if not framework.keys.looks_up_identifier and not framework.keys.number_key:
         return
     for twins in file.by("identifier").clashes():
-        names = {twin.name.removeprefix(framework.number_twin_prefix) for twin in twins}
+        names = {twin.name.removeprefix(framework.keys.number_twin_prefix) for twin in twins}
         if len(names) < 2:
             continue
         for twin in twins:
@@ -132,7 +132,7 @@ def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
             path, other_path = _number_path(file, twin), _number_path(file, other)
             is_read = path[-1] == "identifier" or context.loader.reads(path) is Evidence.READ
             # In a wrapped entry, the number counts as soon as the entry is migrated.
-            is_used = framework.looks_up_identifier and (is_read or twin.wrapped)
+            is_used = framework.keys.looks_up_identifier and (is_read or twin.wrapped)
             effect = "this loader goes by name, but one of them is probably wrong"
             if is_used:
                 effect = f"Netron takes this number for {shown(twins[-1].name)}"
@@ -153,7 +153,7 @@ def _number_path(file: MetadataFile, operator: Operator) -> JsonPath:
 
 def check_attributes(subject: Subject) -> Iterator[Finding]:
     lists = [subject.attributes]
-    if subject.framework.inputs_by_name:
+    if subject.framework.members.inputs_by_name:
         lists.append(subject.body.members("inputs"))
     for members in lists:
         earlier: dict[str, Member] = {}

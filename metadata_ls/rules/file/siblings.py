@@ -52,7 +52,7 @@ class SiblingCategory(NamedTuple):
 
 
 def lacks_category(file: MetadataFile, operator: Operator) -> bool:
-    if operator.category or operator.entry.broken or not file.framework.describes_operators:
+    if operator.category or operator.entry.broken or not file.framework.keys.describes_operators:
         return False
     return bool(file.body(operator).fields.get("category", "") == "")
 

@@ -9,7 +9,8 @@ from metadata_ls.checker.rule import Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.netron.behaviour.hiding import Idle
 from metadata_ls.netron.behaviour.types import SCALARS, item_type, unaliased
 from metadata_ls.netron.behaviour.values import fits
-from metadata_ls.netron.frameworks.record import Defaults, EnumDefault, Framework, Looseness
+from metadata_ls.netron.frameworks.choices import Defaults, EnumDefault, Looseness
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import DeclaredType, Loader
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key
@@ -57,7 +58,7 @@ _STRING_OR_PARENTHESIS = re.compile(r'"(?:[^"\\]|\\.)*"|[()]')
 def check_defaults(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
     # Before its names were signatures, pytorch listed an operator's arguments as inputs too.
-    inputs = subject.body.members("inputs") if framework.inputs_by_name else []
+    inputs = subject.body.members("inputs") if framework.members.inputs_by_name else []
     for attribute in subject.attributes + inputs:
         if "default" not in attribute.fields:
             continue
@@ -67,7 +68,10 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         )
         if default is None:
             # The loaders do not look at the default of a hidden attribute.
-            if framework.null_default_throws and attribute.fields.get("visible") is not False:
+            if (
+                framework.drawing.null_default_throws
+                and attribute.fields.get("visible") is not False
+            ):
                 yield _throwing_null(subject, attribute.path("default"))
             continue
         if isinstance(default, dict | list) and _has_tagged_objects(framework):
@@ -78,7 +82,7 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
             name = unaliased(framework, name)
         if item_type(name) in SCALARS:
             # Where a list type throws on one number, that is the greater finding.
-            is_rejected = name.endswith("[]") and name in framework.converting_types
+            is_rejected = name.endswith("[]") and name in framework.types.converting_types
             if not fits(framework, name, default) and not (is_rejected and is_number(default)):
                 yield _mismatch(subject.loader, attribute, name, default)
         elif name and (declared := (subject.loader.types or {}).get(item_type(name))):
@@ -86,7 +90,9 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
                 continue  # It has names of its own for the values.
             path = attribute.path("default")
             if not name.endswith("[]"):
-                yield from _check_member(framework, path, declared, default, framework.enum_default)
+                yield from _check_member(
+                    framework, path, declared, default, framework.drawing.enum_default
+                )
             elif isinstance(default, list | str):
                 # A list of enums is never converted, so neither form is the wrong one.
                 for place, item in _items(path, default):
@@ -100,7 +106,7 @@ def _items(path: JsonPath, default: Any) -> list[tuple[JsonPath, Any]]:
 
 
 def _has_tagged_objects(framework: Framework) -> bool:
-    return Looseness.TAGGED_OBJECTS in framework.loose_defaults
+    return Looseness.TAGGED_OBJECTS in framework.drawing.loose_defaults
 
 
 def _throwing_null(subject: Subject, path: JsonPath) -> Finding:
@@ -126,24 +132,24 @@ def _mismatch(loader: Loader, attribute: Member, name: str, default: Any) -> Fin
     if loader.default_comparison == "==" and _may_be_coerced(name, default):
         effect = "and can only match because this loader compares loosely"
         severity = Severity.INFORMATION
-    elif not framework.defaults.is_read:
+    elif not framework.drawing.defaults.is_read:
         effect = "and misleads" if loader.default_comparison else _ONLY_MISLEADS
         severity = Severity.INFORMATION
-    elif framework.defaults is Defaults.INVERTED:
+    elif framework.drawing.defaults is Defaults.INVERTED:
         effect = "so it never equals the value"
-    elif framework.defaults is Defaults.ANY:
+    elif framework.drawing.defaults is Defaults.ANY:
         effect = "and misleads, although any default hides the attribute in this loader"
         severity = Severity.INFORMATION
-    elif name in framework.uncompared_types:
+    elif name in framework.drawing.uncompared_types:
         effect = f"and misleads, although {Idle.TYPE.value}"
         severity = Severity.INFORMATION
-    elif framework.raw_parameters and name == "boolean" and is_number(default):
+    elif framework.types.raw_parameters and name == "boolean" and is_number(default):
         effect, severity = (
             "but this loader has no booleans, so it is the type that is off",
             Severity.INFORMATION,
         )
         fixes = guess(attribute.path("type"), "int32")
-    elif framework.defaults is Defaults.EQUAL_AS_TEXT and _matches_as_text(
+    elif framework.drawing.defaults is Defaults.EQUAL_AS_TEXT and _matches_as_text(
         framework, name, default
     ):
         effect, severity = (
@@ -182,7 +188,7 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
     if name == "boolean" and not isinstance(default, dict | list):
         meanings = {"true": True, "1": True, "false": False, "0": False}
         meant = meanings.get(str(default).strip().lower())
-        return [] if meant is None else [change_to(path, meant, not framework.raw_parameters)]
+        return [] if meant is None else [change_to(path, meant, not framework.types.raw_parameters)]
     if isinstance(default, str) and len(default) < 200:
         try:
             meant = json.loads(_STRING_OR_PARENTHESIS.sub(_as_bracket, default))
@@ -196,8 +202,8 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
     listed_type = f"{name}[]"
     if isinstance(default, list) and fits(framework, listed_type, default):
         if (
-            listed_type in (framework.accepted_types or (listed_type,))
-            and not framework.lists_need_size
+            listed_type in (framework.types.accepted_types or (listed_type,))
+            and not framework.types.lists_need_size
         ):
             fix = change_to(attribute.path("type"), listed_type, safe=False)
             return [fix._replace(title=f'Change the type to "{listed_type}"')]
@@ -236,7 +242,7 @@ def _check_member(
             some.append("another")
         remedy = f"Use {listed(some, 'or')}."
         effect, severity = "so it never equals the value", None
-        if not framework.defaults.is_read:
+        if not framework.drawing.defaults.is_read:
             effect, severity = _ONLY_MISLEADS, Severity.INFORMATION
         message = (
             f"The default {shown(default)} is no member of {declared.name}, {effect}."

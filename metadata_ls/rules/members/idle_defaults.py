@@ -7,7 +7,8 @@ from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.netron.behaviour.hiding import Idle, nearest_float32, why_idle
 from metadata_ls.netron.behaviour.types import SCALARS, item_type, unaliased
 from metadata_ls.netron.behaviour.values import fits
-from metadata_ls.netron.frameworks.record import Defaults, Framework, Looseness
+from metadata_ls.netron.frameworks.choices import Defaults, Looseness
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.rules.shared.fixes import change_to
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
@@ -42,7 +43,7 @@ _SEVERITIES = {Idle.TYPE: Severity.INFORMATION, Idle.LIST: Severity.HINT, Idle.Z
 
 def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
-    if framework.defaults is Defaults.INVERTED:
+    if framework.drawing.defaults is Defaults.INVERTED:
         return  # There such a default keeps the attribute off the node, like none at all.
     for attribute in subject.parameters:
         if "default" not in attribute.fields or not (reason := why_idle(framework, attribute)):
@@ -54,7 +55,9 @@ def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
 
 def _is_plain(framework: Framework, name: str, default: Any) -> bool:
     """Neither a mismatch, which is reported as such, nor plainly a note for the reader."""
-    is_note = isinstance(default, str) and Looseness.TEXT_FOR_ANYTHING in framework.loose_defaults
+    is_note = (
+        isinstance(default, str) and Looseness.TEXT_FOR_ANYTHING in framework.drawing.loose_defaults
+    )
     if is_note or isinstance(default, dict):
         return False
     return not name or (item_type(name) in SCALARS and fits(framework, name, default))

@@ -44,20 +44,20 @@ _FIELD_WHEN_DRAWN = {**_FIELD_IN_SIDEBAR, "graph": _SINGLE, "function": _SINGLE}
 
 def check_plain_data(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
-    if not framework.passes_types and not framework.types_throwing_on_lists:
+    if not framework.types.passes_types and not framework.types.types_throwing_on_lists:
         return
     for attribute in subject.parameters:
         name = attribute.type
-        is_rejected = framework.accepted_types and name not in framework.accepted_types
+        is_rejected = framework.types.accepted_types and name not in framework.types.accepted_types
         if name in subject.config.extra_types or is_rejected:
             continue
-        if name in framework.types_throwing_on_lists:
+        if name in framework.types.types_throwing_on_lists:
             if is_list(subject.loader, subject.operator, attribute):
                 fault = f"the type {shown(name)} where the value is a list"
                 yield _rejected(subject, attribute, fault, "Use a type such as int32[].", [])
-        elif name in _WHEN_DRAWN and framework.passes_types:
+        elif name in _WHEN_DRAWN and framework.types.passes_types:
             yield from _check_structured(subject, attribute)
-        elif framework.list_parameters and name in framework.converting_types:
+        elif framework.types.list_parameters and name in framework.types.converting_types:
             yield from _check_list(subject, attribute)
 
 
@@ -65,7 +65,7 @@ def _check_structured(subject: Subject, attribute: Member) -> Iterator[Finding]:
     name, possible = attribute.type, _possible_values(subject, attribute)
     # An empty list may as well be one of functions.
     is_open = possible == _ANY or attribute.fields.get("default") == []
-    if is_open and name in subject.framework.structured_types:
+    if is_open and name in subject.framework.types.structured_types:
         return
     faulty = _faulty_values(subject.framework, attribute)
     if faulty & possible:
@@ -77,10 +77,10 @@ def _check_structured(subject: Subject, attribute: Member) -> Iterator[Finding]:
 
 
 def _faulty_values(framework: Framework, attribute: Member) -> frozenset[_Value]:
-    is_hidden = attribute.name in framework.hidden_attributes or (
-        framework.hides_attributes and attribute.fields.get("visible") is False
+    is_hidden = attribute.name in framework.drawing.hidden_attributes or (
+        framework.drawing.hides_attributes and attribute.fields.get("visible") is False
     )
-    if framework.inputs_by_name:
+    if framework.members.inputs_by_name:
         table = _FIELD_IN_SIDEBAR if is_hidden else _FIELD_WHEN_DRAWN
     else:
         table = _IN_SIDEBAR if is_hidden else _WHEN_DRAWN
@@ -88,7 +88,7 @@ def _faulty_values(framework: Framework, attribute: Member) -> frozenset[_Value]
 
 
 def _possible_values(subject: Subject, attribute: Member) -> frozenset[_Value]:
-    if subject.framework.typed_values_are_text:
+    if subject.framework.types.typed_values_are_text:
         return frozenset({_Value.TEXT})
     known = is_list(subject.loader, subject.operator, attribute)
     if known is None:
@@ -109,7 +109,7 @@ def _check_list(subject: Subject, attribute: Member) -> Iterator[Finding]:
 
 
 def _holds_one_number(subject: Subject, attribute: Member) -> bool:
-    for pattern, positions in subject.framework.list_parameters:
+    for pattern, positions in subject.framework.types.list_parameters:
         if re.fullmatch(pattern, subject.operator.name):
             return attribute.position not in positions
     # An operator without a number is a model's own, and may have lists anywhere.

@@ -25,7 +25,7 @@ MISSING_ATTRIBUTE = Rule(
 
 
 def check_required_attributes(subject: Subject) -> Iterator[Finding]:
-    if not subject.framework.needs_every_attribute:
+    if not subject.framework.faults.needs_every_attribute:
         return
     needed = _needed(subject)
     missing = [name for name in needed if name not in subject.body.member_names("attributes")]

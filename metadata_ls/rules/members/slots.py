@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Fix, Related, Rule, Severity, Subject, at, at_key
-from metadata_ls.netron.frameworks.record import OPTIONAL_MARKERS, VARIADIC_MARKERS, Marker
+from metadata_ls.netron.frameworks.choices import OPTIONAL_MARKERS, VARIADIC_MARKERS, Marker
 from metadata_ls.netron.loader import Evidence, Loader
 from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
@@ -58,7 +58,11 @@ def check_slots(subject: Subject) -> Iterator[Finding]:
             yield Finding(IGNORED_MARKER, at(*path), message, guess(path, "Tensor[]"))
         if "list" in fields or "option" in fields or "optional" in fields or _is_tensors(slot):
             is_last = slot.position == len(subject.body.fields[side]) - 1
-            if not is_last and not subject.framework.inputs_by_name and _is_variadic(loader, slot):
+            if (
+                not is_last
+                and not subject.framework.members.inputs_by_name
+                and _is_variadic(loader, slot)
+            ):
                 greedy.setdefault(side, slot)
             yield from _check_markers(subject, slot, is_last)
 
@@ -115,9 +119,11 @@ def _is_excused(subject: Subject, slot: Member, marker: Marker) -> bool:
     if is_retired and subject.body.wrapped and loader.reads_wrapper is not Evidence.READ:
         return True  # legacy-layout stands for it.
     if marker is Marker.TENSORS:
-        return framework.defaults.on_inputs or not framework.variadic(side)  # An ordinary type.
+        return framework.drawing.defaults.on_inputs or not framework.variadic(
+            side
+        )  # An ordinary type.
     if marker is Marker.OPTIONAL:
-        return framework.inputs_by_name  # These are fields, which hold no position.
+        return framework.members.inputs_by_name  # These are fields, which hold no position.
     if marker is Marker.OPTION:
         # The documentation panel prints it.
         return not is_retired or loader.optional(side) is None
@@ -146,7 +152,7 @@ def _ignored(
         is_variadic
         and not better
         and loader.framework.is_known
-        and loader.framework.slots_name_attributes
+        and loader.framework.members.slots_name_attributes
     ):
         remedy = 'Use "numberAttr" or "typeListAttr".'
     consequence = f", so {effect}" if evidence is Evidence.UNREAD else ""

@@ -15,7 +15,8 @@ from metadata_ls.netron.behaviour.types import (
     unaliased,
     usual_spelling,
 )
-from metadata_ls.netron.frameworks.record import Framework, Marker
+from metadata_ls.netron.frameworks.choices import Marker
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import Evidence
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key, slip_of
@@ -107,7 +108,7 @@ def check_types(subject: Subject) -> Iterator[Finding]:
             continue
         elif name == cleaned(name) and not is_prose_type(name):
             yield from _check_unusual(subject, attribute, name)
-    if not framework.type_variables and not framework.inputs_by_name:
+    if not framework.members.type_variables and not framework.members.inputs_by_name:
         for slot in subject.slots:
             if slot.type and (likely := _slip_in_label(slot.type)) and slot.type not in extra:
                 yield from _mislabelled(framework, slot, likely)
@@ -116,10 +117,10 @@ def check_types(subject: Subject) -> Iterator[Finding]:
 def _accepted_types(subject: Subject, name: str) -> tuple[str, ...]:
     """Those on which alone the loader may not throw; empty if it takes any."""
     framework = subject.framework
-    if framework.is_known and not framework.accepted_types and _is_usual(framework, name):
+    if framework.is_known and not framework.types.accepted_types and _is_usual(framework, name):
         return ()  # Not worth parsing the loader for.
     found = subject.loader.accepted_types
-    return framework.accepted_types if found is None else found
+    return framework.types.accepted_types if found is None else found
 
 
 @lru_cache(maxsize=4096)
@@ -162,7 +163,7 @@ def _check_accepted(
         yield Finding(
             REJECTED_TYPE, at(*path), message, [*fixes, remove_key(path, safe=False)], severity
         )
-    elif framework.lists_need_size and name == "int32[]" and "size" not in attribute.fields:
+    elif framework.types.lists_need_size and name == "int32[]" and "size" not in attribute.fields:
         message = (
             f'{effect} on int32[] without "size". Add the index of the parameter that holds the'
             " list's length, as a string."
@@ -177,9 +178,9 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
         return
     if usual := usual_spelling(framework, name):
         is_legacy = subject.body.wrapped and subject.loader.reads_wrapper is not Evidence.READ
-        if is_legacy and framework.retired_aliases:
+        if is_legacy and framework.types.retired_aliases:
             return  # legacy-layout stands for it.
-        if usual in framework.converting_types:
+        if usual in framework.types.converting_types:
             message = (
                 f'The {framework.name} loader converts the value for "{usual}", but not for'
                 f' "{name}", so Netron may show another value. Write "{usual}" if that is meant.'
@@ -216,7 +217,7 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
 
 def _converting_type_meant(framework: Framework, name: str) -> str | None:
     """``DataType`` for ``Datatype``. No schema declares it, but the loader looks for the word."""
-    named = [one for one in framework.converting_types if _looks_declared(one)]
+    named = [one for one in framework.types.converting_types if _looks_declared(one)]
     return None if name in named or _LIST_MARK.search(name) else nearest(name, named, 1)
 
 

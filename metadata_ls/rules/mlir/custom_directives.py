@@ -57,7 +57,7 @@ def _unregistered(
 ) -> Finding:
     dialect = dialect_of(subject.operator.name)
     message = f"The loader registers no directive {shown(token.text)} for {shown(dialect)}"
-    is_known_gap = not likely and dialect in subject.framework.unfinished_dialects
+    is_known_gap = not likely and dialect in subject.framework.types.unfinished_dialects
     effect = Effect.TOLERATES if is_known_gap else Effect.THROWS_ON_USE
     slip = Slip(SlipKind.UNKNOWN_WORD, effect, token.span, message)
     finding = string.finding(

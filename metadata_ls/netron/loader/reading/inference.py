@@ -37,7 +37,9 @@ def infer(scripts: ScriptBySuffix) -> Inference:
 def original_of(script: Script) -> Framework | None:
     """Finds the known framework of whose loader the script is a copy, or a near relative."""
     for framework in FRAMEWORKS.values():
-        if framework.loader_signs and all(map(script.mentions, framework.loader_signs)):
+        if framework.script.loader_signs and all(
+            map(script.mentions, framework.script.loader_signs)
+        ):
             return framework
     return None
 
@@ -48,7 +50,7 @@ def _with_schema(inference: Inference, scripts: ScriptBySuffix, usage: Usage | N
         if not (script := scripts(suffix)) or not script.is_valid:
             continue
         for framework in FRAMEWORKS.values():
-            shape = framework.schema
+            shape = framework.script.schema
             if shape and shape.file_suffix == suffix and _lists_operators(shape, script):
                 return inference._replace(schema_like=framework.name)
         if usage and usage.looks_up_types():

@@ -4,7 +4,7 @@ Each function takes the loader's `Sources` and plain arguments, and returns a pl
 depends on nothing else. The cache reads a stored answer by the function's return annotation.
 """
 
-from metadata_ls.netron.frameworks.record import Marker
+from metadata_ls.netron.frameworks.choices import Marker
 from metadata_ls.netron.frameworks.schema_shape import LOADER
 from metadata_ls.netron.loader.facts import (
     DeclaredOperator,
@@ -47,7 +47,7 @@ def overview(sources: Sources) -> Overview:
 
 def _problems(sources: Sources) -> dict[str, str]:
     framework, problems = sources.framework, {}
-    schema_suffix = framework.schema.file_suffix if framework.schema else LOADER
+    schema_suffix = framework.script.schema.file_suffix if framework.script.schema else LOADER
     for suffix in (LOADER, schema_suffix):
         file_name, script = sources.name + suffix, sources.script(suffix)
         if not script:
@@ -57,7 +57,9 @@ def _problems(sources: Sources) -> dict[str, str]:
             problems[file_name] = "it is not valid JavaScript"
         elif suffix != LOADER and not sources.schema:
             problems[file_name] = "it lacks the declarations that we know"
-        elif suffix == LOADER and framework.reader_types and not sources.registered_operators:
+        elif (
+            suffix == LOADER and framework.script.reader_types and not sources.registered_operators
+        ):
             problems[file_name] = "its table of operators is new to us"
     return problems
 
@@ -79,7 +81,7 @@ def line_up_to(sources: Sources, source: SourceRange) -> tuple[int, str, int]:
 
 
 def types(sources: Sources) -> dict[str, DeclaredType] | None:
-    if sources.framework.enum_lists:
+    if sources.framework.script.enum_lists:
         script = sources.valid_script()
         return listed_enums(script) if script else None
     schema = sources.schema
@@ -88,7 +90,7 @@ def types(sources: Sources) -> dict[str, DeclaredType] | None:
 
 def operators(sources: Sources) -> dict[str, tuple[DeclaredOperator, ...]] | None:
     found = None
-    if sources.framework.reader_types and sources.valid_script():
+    if sources.framework.script.reader_types and sources.valid_script():
         found = sources.registered_operators
     elif sources.schema:
         found = schema_operators(sources.schema, sources.valid_script())

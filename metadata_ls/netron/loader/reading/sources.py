@@ -116,7 +116,7 @@ class Sources:
     @cached_property
     def schema(self) -> Declarations | None:
         """The declarations in the framework's schema, unless some of them are missing."""
-        shape = self.framework.schema
+        shape = self.framework.script.schema
         if not shape or not (script := self.valid_script(shape.file_suffix)):
             return None
         schema = Declarations(shape, script)

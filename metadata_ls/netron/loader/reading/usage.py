@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from metadata_ls.netron.frameworks.record import Marker
+from metadata_ls.netron.frameworks.choices import Marker
 from metadata_ls.netron.keys import WRAPPER, all_keys
 from metadata_ls.netron.loader.facts import Evidence, Keys
 from metadata_ls.netron.loader.reading.flow import Flow, is_tested

@@ -1,0 +1,130 @@
+"""The values among which the fields of a `Framework` record choose."""
+
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+
+class LanguageName(Enum):
+    """What the entries hold beyond names and lists. Each layer has a table with code for each."""
+
+    PLAIN = auto()
+    GGUF = auto()
+    """An entry is a model architecture, whose ``graph`` lists its blocks."""
+    MLIR = auto()
+    """Types are TableGen constraints, and an assembly format and traits refer to the members."""
+    PYTORCH = auto()
+    """An operator's name goes on with its arguments and results."""
+
+
+class Identity(Enum):
+    """What makes two entries the same operator."""
+
+    NAME = auto()
+    NAME_BEFORE_SIGNATURE = auto()
+    NAME_AND_VERSION = auto()
+    MODULE_AND_NAME = auto()
+    MODULE_NAME_AND_VERSION = auto()
+
+
+class Marker(Enum):
+    """A key and value that make a slot variadic or optional."""
+
+    LIST = ("list", True)
+    VARIADIC = ("option", "variadic")
+    TENSORS = ("type", "Tensor[]")
+    OPTION = ("option", "optional")
+    OPTIONAL = ("optional", True)
+
+    def __init__(self, key: str, content: Any) -> None:
+        self.key = key
+        self.content = content
+
+    def is_on(self, slot: dict[str, Any]) -> bool:
+        return bool(slot.get(self.key) == self.content)
+
+    def __str__(self) -> str:
+        return f'"{self.key}": ' + ("true" if self.content is True else f'"{self.content}"')
+
+
+VARIADIC_MARKERS = (Marker.LIST, Marker.VARIADIC, Marker.TENSORS)
+OPTIONAL_MARKERS = (Marker.OPTION, Marker.OPTIONAL)
+
+
+class Defaults(Enum):
+    """What a loader does with ``default``, in words for the reader."""
+
+    IGNORED = "This loader does not read `default`."
+    EQUAL = "Hidden on the node while it has its default."
+    IDENTICAL = "Hidden on the node while it has its default; a list is always drawn."
+    EQUAL_AS_TEXT = "Hidden on the node while it reads the same as its default."
+    REPEATING = "Hidden on the node while it has its default; a final `null` repeats the last item."
+    BROADCAST = "Hidden on the node while it, or each of its items, equals its default."
+    ANY = "Hidden on the node whatever its value, because it has a default."
+    INVERTED = "Drawn on the node only while it has its default: this loader inverts it."
+
+    @property
+    def is_read(self) -> bool:
+        return self is not Defaults.IGNORED
+
+    @property
+    def on_inputs(self) -> bool:
+        return self is Defaults.BROADCAST
+
+
+class Looseness(Enum):
+    """Defaults that do not fit their type and are normal in a file all the same."""
+
+    ZERO_FOR_LIST = auto()
+    TEXT_FOR_ANYTHING = auto()
+    TAGGED_OBJECTS = auto()
+
+
+class EnumDefault(Enum):
+    """Whether a default names the member of an enum, or gives its number."""
+
+    NAME = auto()
+    NUMBER = auto()
+    EITHER = auto()
+
+
+class Style(Enum):
+    """A layout of a file. The layouts differ in which objects are written on one line."""
+
+    COMPACT = auto()
+    EXPANDED = auto()
+    NAME_AND_TYPE_INLINE = auto()
+    BRACELESS_INLINE = auto()
+
+
+class Order(Enum):
+    """How the entries of a file are sorted."""
+
+    LOCALE = auto()
+    CODE_POINT = auto()
+    ONNX = auto()
+    SIGNATURES_FIRST = auto()
+
+
+class Generator(NamedTuple):
+    """The script that writes a file, and the hand edits that it undoes."""
+
+    script: str
+    """The script's name in Netron's ``tools/``."""
+    overwrites: frozenset[str] | None = None
+    """The keys that the script writes, or None if it writes all of them."""
+    keeps: frozenset[str] = frozenset()
+    """The keys that a script which writes all others carries over from the file."""
+    keeps_unknown: bool = False
+    """True if the script leaves alone the entries of operators that its source lacks."""
+    modules: tuple[str, ...] = ("",)
+    """The script's source has the operators of the modules whose names start with these."""
+    stamp: str = "name"
+    """A key that the script writes into every entry, by which its entries can be told."""
+    only_in: str = ""
+    """If set, the script writes only into the members of this list."""
+
+    def undoes(self, keys: list[str]) -> bool:
+        """True if the script overwrites the value that these keys lead to from the entry."""
+        if self.overwrites is None:
+            return keys[-1] not in self.keeps
+        return keys[-1] in self.overwrites and self.only_in in ("", keys[0])
