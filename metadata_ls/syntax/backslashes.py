@@ -44,7 +44,11 @@ def _is_bare(piece: str) -> bool:
 
 
 def literal_spelling(body: str) -> Respelling:
-    r"""With each bare backslash doubled. Only a guess touches a valid escape, as in `\beta`."""
+    r"""Spells a string as strict JSON by doubling each backslash that starts no escape.
+
+    A valid escape is doubled too if it looks like TeX or a path, as in `\beta`. The result is then
+    marked as a guess.
+    """
     is_pasted = has_bare_backslash(body)
     in_paths = _offsets_in_paths(body) if is_pasted else set()
     # A path may go on after a blank, as in `C:\Program Files\nvidia`.
@@ -53,7 +57,7 @@ def literal_spelling(body: str) -> Respelling:
     for match in _PIECE.finditer(body):
         piece, start = match[0], match.start()
         if piece == "\\'":
-            # TeX writes an accent so.
+            # This may be an escaped apostrophe, but it is also how TeX writes an acute accent.
             piece, is_guess = "'", is_guess or is_pasted
         elif _CONTINUATION.match(piece):
             piece = ""

@@ -5,7 +5,7 @@ import pytest
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.complete import complete, completion_cursor
 from metadata_ls.ide.completion.operators import prepare
-from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
+from metadata_ls.ide.proposals.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.config import DEFAULT_CONFIG

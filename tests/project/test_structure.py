@@ -65,10 +65,12 @@ def test_check_does_not_import_the_protocol_libraries():
 
 def described(schema):
     if isinstance(schema, dict):
-        yield from (bool(one.get("description")) for one in schema.get("properties", {}).values())
+        yield from (
+            bool(field.get("description")) for field in schema.get("properties", {}).values()
+        )
         for key in ("properties", "$defs"):
-            for one in schema.get(key, {}).values():
-                yield from described(one)
+            for part in schema.get(key, {}).values():
+                yield from described(part)
         yield from described(schema.get("items"))
 
 
@@ -139,4 +141,4 @@ def test_an_entry_has_the_violations_that_jsonschema_finds(entry):
     errors = Draft202012Validator(load_schema("entry")).iter_errors(entry)
     expected = [(tuple(e.path), e.instance, e.validator, e.validator_value) for e in errors]
     assert expected
-    assert {repr(tuple(one)) for one in entry_violations(entry)} == set(map(repr, expected))
+    assert {repr(tuple(found)) for found in entry_violations(entry)} == set(map(repr, expected))

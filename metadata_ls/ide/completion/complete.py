@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-from metadata_ls.ide.completion import insertion, keys, members, operators, values
+from metadata_ls.ide.completion import keys, members, operators, values
 from metadata_ls.ide.completion.catalogue import Catalogue
-from metadata_ls.ide.completion.insertion import Insertion
-from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.completion.starter import start_at
 from metadata_ls.ide.cursor import Cursor, Spot, cursor_at
 from metadata_ls.ide.languages.caret import caret_in_string
 from metadata_ls.ide.languages.features import Offer
 from metadata_ls.ide.languages.table import features_of
+from metadata_ls.ide.proposals import insertion
+from metadata_ls.ide.proposals.insertion import Insertion
+from metadata_ls.ide.proposals.rendering import Proposal
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.text.spelling import letters

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.ide.completion.values import member_type, operator_number
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.navigation.referents import declared_type
+from metadata_ls.ide.proposals.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.netron.frameworks.choices import Marker
 from metadata_ls.netron.keys import WRAPPER, Key, keys_of, list_name, shape_at, usual_keys
 from metadata_ls.netron.languages.gguf import SECTIONS

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.peers import Peers, is_variadic
 from metadata_ls.drafting.question import Question
-from metadata_ls.ide.completion.insertion import own_indent
-from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.proposals.insertion import own_indent
+from metadata_ls.ide.proposals.rendering import CARET, ItemKind, Proposal
 from metadata_ls.netron.behaviour.types import SCALARS, item_type, unaliased
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER, list_name

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from metadata_ls.ide.completion.catalogue import Catalogue, ForeignOperator
-from metadata_ls.ide.completion.rendering import ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.proposals.rendering import ItemKind, Proposal, selected
 from metadata_ls.netron.equivalence.matching import concepts
 from metadata_ls.netron.equivalence.names import short_name
 from metadata_ls.netron.file import MetadataFile

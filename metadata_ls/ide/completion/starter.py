@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from metadata_ls.ide.completion.insertion import Insertion
+from metadata_ls.ide.proposals.insertion import Insertion
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.text.positions import Span

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.peers import Peers
 from metadata_ls.drafting.question import Question
-from metadata_ls.ide.completion.rendering import ItemKind, Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.navigation.referents import declared_type
+from metadata_ls.ide.proposals.rendering import ItemKind, Proposal
 from metadata_ls.netron.behaviour.categories import CATEGORIES
 from metadata_ls.netron.behaviour.types import OFFERED_TYPES, describe_type, unaliased
 from metadata_ls.netron.declared import declared_number

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from metadata_ls.ide.completion.insertion import Insertion
-from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.caret import Caret
 from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.proposals.insertion import Insertion
+from metadata_ls.ide.proposals.rendering import Proposal
 from metadata_ls.ide.sites import Site, Target
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator

@@ -2,8 +2,8 @@
 
 import re
 
-from metadata_ls.ide.completion.rendering import ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor
+from metadata_ls.ide.proposals.rendering import ItemKind, Proposal, selected
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.rewrite.new_entry import Fields, entry_text

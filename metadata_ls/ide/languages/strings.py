@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 
 from metadata_ls.embedded.reading import Token
-from metadata_ls.ide.completion.insertion import Insertion
-from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.languages.caret import Caret
 from metadata_ls.ide.languages.features import Offer
 from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.proposals.insertion import Insertion
+from metadata_ls.ide.proposals.rendering import Proposal
 from metadata_ls.text.display import shortened
 from metadata_ls.text.positions import LINE_END, Span
 

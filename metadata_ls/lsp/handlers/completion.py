@@ -6,9 +6,9 @@ from lsprotocol import types
 
 from metadata_ls.ide.completion import complete as completion
 from metadata_ls.ide.completion.complete import Completions
-from metadata_ls.ide.completion.insertion import leading_blanks, line_before
-from metadata_ls.ide.completion.rendering import ItemKind
 from metadata_ls.ide.languages.caret import caret_in_string
+from metadata_ls.ide.proposals.insertion import leading_blanks, line_before
+from metadata_ls.ide.proposals.rendering import ItemKind
 from metadata_ls.lsp.client import Client, dig
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError, to_range
 from metadata_ls.lsp.protocol import Json

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from metadata_ls.ide.completion.insertion import own_indent
-from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.gguf.words import node_at
+from metadata_ls.ide.proposals.insertion import own_indent
+from metadata_ls.ide.proposals.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.netron.keys import shape_at
 from metadata_ls.netron.languages.gguf import FAMILIES, PARTS, SECTIONS, GraphNode, graph_nodes
 from metadata_ls.rewrite.layout import Layout, detect_layout

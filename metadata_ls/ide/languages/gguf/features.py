@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from metadata_ls.ide.completion import insertion
-from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.languages.features import LanguageFeatures, Offer
 from metadata_ls.ide.languages.gguf import completion, words
 from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.proposals import insertion
+from metadata_ls.ide.proposals.rendering import Proposal
 from metadata_ls.ide.sites import Site
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.languages.gguf import graph_nodes

@@ -8,7 +8,6 @@ from metadata_ls.embedded.mlir.assembly_format import parse_format
 from metadata_ls.embedded.mlir.constraint import MEANINGS, NAMING_TRAITS, TRAITS
 from metadata_ls.embedded.mlir.directives import DIRECTIVES, NOT_IMPLEMENTED, READ_BY_NAME
 from metadata_ls.embedded.reading import Part
-from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.caret import Caret
 from metadata_ls.ide.languages.features import (
@@ -23,6 +22,7 @@ from metadata_ls.ide.languages.skeletons import (
     typed_part,
 )
 from metadata_ls.ide.languages.strings import offer_for_word, word_around
+from metadata_ls.ide.proposals.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, NAMED_LISTS, dialect_of, is_format
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.rewrite.spacing import lay_out

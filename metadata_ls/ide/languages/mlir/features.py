@@ -3,8 +3,6 @@
 import re
 
 from metadata_ls.embedded.reading import Effect, Part, SlipKind
-from metadata_ls.ide.completion import insertion
-from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.languages.caret import Caret, caret_in_string
 from metadata_ls.ide.languages.features import (
@@ -17,6 +15,8 @@ from metadata_ls.ide.languages.features import (
 from metadata_ls.ide.languages.mlir import completion, hover
 from metadata_ls.ide.languages.mlir.members import member_uses
 from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.proposals import insertion
+from metadata_ls.ide.proposals.rendering import Proposal
 from metadata_ls.ide.sites import Site, Target
 from metadata_ls.netron.languages.mlir import MLIR, dialect_of
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS

@@ -16,7 +16,6 @@ from metadata_ls.embedded.pytorch.torch_types import (
     Sort,
     Type,
 )
-from metadata_ls.ide.completion.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.caret import Caret
 from metadata_ls.ide.languages.features import (
@@ -31,6 +30,7 @@ from metadata_ls.ide.languages.skeletons import (
     typed_part,
 )
 from metadata_ls.ide.languages.strings import offer_for_word, word_around
+from metadata_ls.ide.proposals.rendering import CARET, ItemKind, Proposal, selected
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.positions import Span

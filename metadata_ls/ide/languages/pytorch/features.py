@@ -7,7 +7,6 @@ from metadata_ls.embedded.pytorch.signature_name import (
     signature_name,
 )
 from metadata_ls.embedded.reading import Part
-from metadata_ls.ide.completion.rendering import Proposal
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.caret import Caret, caret_in_string
 from metadata_ls.ide.languages.features import (
@@ -19,6 +18,7 @@ from metadata_ls.ide.languages.features import (
 )
 from metadata_ls.ide.languages.pytorch import completion, hover
 from metadata_ls.ide.markup import Markup
+from metadata_ls.ide.proposals.rendering import Proposal
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from metadata_ls.ide.completion.rendering import CARET, Proposal
 from metadata_ls.ide.cursor import Cursor, Spot
+from metadata_ls.ide.proposals.rendering import CARET, Proposal
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.syntax.segment import Role

@@ -1,0 +1,1 @@
+"""Describes what completion offers and how it is inserted, for JSON and for each language."""
