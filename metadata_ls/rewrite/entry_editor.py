@@ -100,7 +100,13 @@ class EntryEditor:
             token = on_one_line(token, own)
         elif isinstance(value, dict):
             token = lay_out(token, detect_layout(self.file), len(path) + 1, in_list=True)
-        return self.replace(self._node(path).span, token)
+        span = self._node(path).span.shifted(self._origin)
+        self.drops.append(Drop(span, self._may_change))
+        return [Edit(*span, token)]
+
+    def _may_change(self, token: str) -> bool:
+        """A new value must have the old one's brackets, so that no list turns into a scalar."""
+        return token not in ("[", "]") and self._may_replace(token)
 
     def wrap_in_list(self, path: JsonPath) -> list[Edit]:
         start, end = self._node(path).span

@@ -18,6 +18,7 @@ from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules import registry
 from metadata_ls.rules.entry.keys import UNKNOWN_KEY
 from metadata_ls.rules.registry import RULEBOOK
+from metadata_ls.rules.shared.fixes import guess
 from metadata_ls.syntax.backslashes import Respelling
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import Span
@@ -263,6 +264,17 @@ def test_the_fix_of_any_rule_is_guarded(monkeypatch):
     monkeypatch.setattr(registry, "ENTRY_CHECKS", (check_spelling,))
     text = lines(r'{ "name": "A", "summary": "\u0061" }', r'{ "name": "B", "summary": "\u0062" }')
     assert fixed(text) == text.replace(r"\u0061", "a")
+
+
+@pytest.mark.parametrize(("value", "is_applied"), [([["b"]], True), (["b"], False), ("b", False)])
+def test_the_guard_lets_no_rule_flatten_a_list(monkeypatch, value, is_applied):
+    def check_summary(subject):
+        if subject.value["summary"] != value:
+            yield Finding(UNKNOWN_KEY, at("summary"), "Wrong.", guess(("summary",), value))
+
+    monkeypatch.setattr(registry, "ENTRY_CHECKS", (check_summary,))
+    text = lines('{ "name": "A", "summary": [["a"]] }')
+    assert (fixed(text, unsafe=True) != text) == is_applied
 
 
 @pytest.mark.parametrize(

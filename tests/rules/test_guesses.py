@@ -53,7 +53,6 @@ def test_no_repair_is_offered_that_changes_a_number_a_list_or_a_write(written):
         *((name, "int32[]") for name in ("int32*", "int32...", "[int32", "int32s", "itn32[-1]")),
         ("int32[2][3]", "int32[][]"),
         ("int32[[]]", "int32[][]"),
-        (["int32"], "int32[]"),
         ("tensors", "tensor[]"),
     ],
 )
@@ -99,6 +98,13 @@ def test_text_that_the_author_must_merge_or_move_is_left(entries):
     file = parse(entries)
     assert any(report.fixes for report in reports(file))
     assert fixed(entries, unsafe=True) == file.document.buffer.text
+
+
+def test_a_type_that_is_written_as_a_list_is_first_taken_for_a_list_type():
+    entries = attributes({"name": "k", "type": ["int32"]})
+    (report,) = reports(parse(entries))
+    assert report.fixes[0].title == 'Change to "int32[]"'
+    assert guessed(entries) == entries
 
 
 def test_an_earlier_attribute_that_adds_nothing_is_removed():

@@ -239,11 +239,11 @@ def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:
     if "string" in expected and is_integer(value):
         return [change_to(path, str(int(value)), safe=path[-1] == "size")]
     if isinstance(value, list) and value and json_type(value[0]) == "string" == expected[0]:
-        first_item = only_offered(change_to(path, value[0], safe=False))
+        texts = [value[0]]
         if len(value) == 1 and path[-1] == "type" and list_name(path[:-1]) == "attributes":
             # Swift, GraphQL and others write the type of a list as `["int32"]` does.
-            return [*guess(path, f"{value[0]}[]"), first_item]
-        return [first_item]
+            texts.insert(0, f"{value[0]}[]")
+        return [only_offered(change_to(path, text, safe=False)) for text in texts]
     is_member = isinstance(value, dict) and "name" in value and shape_at(path) in _NAMED_SHAPES
     if "array" in expected and is_member:
         return [Fix("Put it in a list", True, lambda editor: editor.wrap_in_list(path))]
