@@ -55,6 +55,7 @@ class Catalogues:
 
     async def _prepare(self) -> None:
         for document, catalogue in reversed(list(self._kept.items())):
+            await drive(document.file.count_types(), self._pause)
             index = await self._indexer.ready(thorough=False)
             if document.is_served:
                 steps = prepare(document.file, index.others(document.file), catalogue)

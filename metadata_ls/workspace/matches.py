@@ -1,4 +1,4 @@
-"""The same operator in other files."""
+"""Finds the operators in other frameworks' files that do the same as a given one."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ from metadata_ls.netron.operator import Body, Member, Operator, winner
 _T = TypeVar("_T")
 
 MOST_PLACES = 55
-"""Of a definition."""
+"""Go to Definition offers at most this many places."""
 _MAY_BE_TENSOR = re.compile(r"Tensor|\bAny\b|Variadic|\.\.\.")
 _ALIKE = {"inputs": "operands", "outputs": "results", "operands": "inputs", "results": "outputs"}
 
@@ -40,14 +40,14 @@ class Match(NamedTuple):
         return self.file.body(self.operator)
 
     def members(self, list_name: str) -> list[Member]:
-        """Of a list that another framework may call by another name."""
+        """Lists a list's members, treating MLIR's operands and results as inputs and outputs."""
         return self.body().members(list_name, _ALIKE.get(list_name, ""))
 
     def has_signature(self) -> bool:
         return self.file.language.is_signature(self.operator.name)
 
     def all_members(self) -> list[Member]:
-        """Inputs, outputs and attributes, wherever this framework writes them."""
+        """Lists the inputs, outputs and attributes, also where they stand in a signature."""
         if self.has_signature():
             return signature_arguments(self.operator.name)
         return self.body().members(*SIDES)
@@ -57,24 +57,24 @@ class Match(NamedTuple):
         return roles(self.file.framework_name, self.operator.name, self.all_members(), ordered)
 
     def is_extension(self) -> bool:
-        """Whether it is from another module than the framework's own, such as a vendor's."""
+        """True if the operator is not from the framework's own module, but from a vendor's."""
         home = self.file.framework.lookup.home_module
         return bool(home and self.operator.module and self.operator.module != home)
 
     def is_builtin(self) -> bool:
-        """TorchScript also has Python's `split` and `add`, for strings, numbers and lists."""
+        """True for a TorchScript operator that takes no tensor, such as `split` for strings."""
         name = self.operator.name
         if not torchscript_name(name):
             return False
         if "->" in name:
             types = name.removeprefix(before_arguments(name))
         else:
-            types = " ".join(one.type for one in self.body().members("operands", "results"))
+            types = " ".join(member.type for member in self.body().members("operands", "results"))
         return bool(types.strip()) and not _MAY_BE_TENSOR.search(types)
 
 
 def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
-    """Of entries with one name, in file order: the one that a current model gets."""
+    """Picks the entry that a current model gets, of those with one name in the file's order."""
     if len(versions) == 1:
         return versions[0]
     framework = file.framework
@@ -95,22 +95,22 @@ class Relatives:
     """An operator's counterparts in other files: best first, each in its newest version."""
 
     def __init__(self, found: list[tuple[Match, Relation]]) -> None:
-        self._found = sorted(found, key=lambda one: _rank(*one))
+        self._found = sorted(found, key=lambda pair: _rank(*pair))
         self.equivalents = [match for match, kin in self._found if not kin.is_catch_all]
         self.catch_alls = [match for match, kin in self._found if kin.is_catch_all]
-        """Wider operators that have this one as a mode. What they say does not hold for it."""
+        """Wider operators that have this one as a mode, and whose details may not apply to it."""
 
     @property
     def everything(self) -> list[Match]:
         return self.equivalents + self.catch_alls
 
     def best(self) -> list[Match]:
-        """Each framework's best match, or one for each of its main namespaces."""
+        """Lists each framework's best match, or one for each of its main namespaces."""
         best = [match for match, _ in self._first_of_each_place(lambda match: [match])]
         return best or best_of_each(self.everything)[:MOST_PLACES]
 
     def best_members(self, own: Match, member: Member) -> list[tuple[Match, list[Member]]]:
-        """As `best`, of those that have the member: once, or once for each axis."""
+        """Lists the best matches that have the member, each with its one or more counterparts."""
         return self._first_of_each_place(_member_finder(own, member))
 
     def member_everywhere(self, own: Match, member: Member) -> list[tuple[Match, Member]]:
@@ -154,12 +154,12 @@ def relatives(file: MetadataFile, operator: Operator, others: list[MetadataFile]
 
 
 def equivalents(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
-    """The operators that may lend this one a category, a description or members."""
+    """Lists the operators from which this one may take a category, a description or members."""
     return relatives(file, operator, others).equivalents
 
 
 def referred(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
-    """All relatives, then the operators that are not the same but stand in for it in converters."""
+    """Lists an operator's relatives, and then those that model converters put in its place."""
     found = relatives(file, operator, others).everything
     if not Match(file, operator).is_builtin():
         for name in synonyms().neighbours(concepts(file.framework_name, operator.name)):
@@ -169,10 +169,10 @@ def referred(file: MetadataFile, operator: Operator, others: list[MetadataFile])
 
 
 def operators_like(name: str, files: list[MetadataFile]) -> Relatives:
-    """`relatives` of a name that may be from any framework."""
+    """Finds the operators that go with a bare name, which may be from any framework."""
     found = list(_related("", name, files))
     twin = torchscript_name(name)
-    tensor_operators = [one for one in found if not one[0].is_builtin()]
+    tensor_operators = [(match, kin) for match, kin in found if not match.is_builtin()]
     builtins = [
         (match, kin)
         for match, kin in found
@@ -200,7 +200,7 @@ def _related(
 
 
 def best_of_each(matches: list[Match]) -> list[Match]:
-    """The first match of each framework."""
+    """Keeps only the first match of each framework."""
     best: dict[str, Match] = {}
     for match in matches:
         best.setdefault(match.file.title, match)
@@ -208,12 +208,12 @@ def best_of_each(matches: list[Match]) -> list[Match]:
 
 
 def category_votes(matches: Iterable[Match]) -> Counter[str]:
-    """Each framework votes once, so that mlir's dialects and PyTorch's overloads do not decide."""
+    """Counts the matches' categories, with one vote for each framework however many it has."""
     voters = best_of_each([m for m in matches if m.operator.category.lower() in CATEGORIES])
     return Counter(CATEGORIES[match.operator.category.lower()].name for match in voters)
 
 
 def leading_category(matches: Iterable[Match]) -> tuple[str, int] | None:
-    """The category with the most votes, and their number; None on a tie."""
+    """Returns the category with the most votes and their number, or None on a tie."""
     top = category_votes(matches).most_common(2)
     return top[0] if top and (len(top) == 1 or top[0][1] > top[1][1]) else None

@@ -85,3 +85,5 @@ class Loader(MetadataUse):
         for side in SLOT_LISTS:
             self.variadic(side)
             self.optional(side)
+        for key in self._renamed_keys.values():
+            self.spelling(key)

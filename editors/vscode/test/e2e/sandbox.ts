@@ -80,6 +80,7 @@ export class Sandbox {
     VSCODE_IPC_HOOK_CLI: undefined,
     EXTENSIONS_GALLERY: '{}',
     XDG_DATA_HOME: this.root,
+    XDG_CACHE_HOME: this.root,
   };
   private codeServer: ChildProcess | undefined;
   private browser: Browser | undefined;
