@@ -1,1 +1,1 @@
-"""What Netron does with a metadata file."""
+"""This package describes what Netron does with a metadata file."""

@@ -1,4 +1,4 @@
-"""An entry's counterpart among the loader's declarations."""
+"""Finds what the schema in a framework's loader declares about an entry's operator."""
 
 from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator, Loader
 from metadata_ls.netron.operator import Operator
@@ -10,7 +10,7 @@ def declared_attributes(loader: Loader, operator: Operator) -> tuple[DeclaredAtt
 
 
 def declared_number(loader: Loader, operator: Operator) -> int | None:
-    """The operator's number in the model format, if the loader beside the file declares one."""
+    """Returns the operator's number in the model format, if the framework's loader declares it."""
     declared = declared_operator(loader, operator)
     return declared.number if declared else None
 
@@ -21,7 +21,7 @@ def declared_operator(loader: Loader, operator: Operator) -> DeclaredOperator | 
     for declared in versions:
         if declared.version is None or declared.version == (operator.version or 0):
             return declared
-    # An entry without a version serves the first, which was once numbered 1.
+    # An entry without a version stands for the operator's first version, even if that is 1.
     if versions and operator.version is None and isinstance(versions[0].version, int):
         return versions[0]
     return None

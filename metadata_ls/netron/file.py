@@ -1,4 +1,4 @@
-"""A metadata file: its document, its framework, and tables that follow every edit."""
+"""Holds one metadata file: its text, its framework, and lookup tables that follow every edit."""
 
 import copy
 from collections import Counter
@@ -22,10 +22,12 @@ from metadata_ls.text.steps import Steps, finish
 
 
 class MetadataFile:
+    """A parsed metadata file, whose entries can be looked up as operators while it is edited."""
+
     def __init__(
         self, document: Document, name: str, path: Path | None, loaders: LoaderFolder
     ) -> None:
-        """Use `parse` or `parse_in_steps`, which also fill the tables."""
+        """Leaves the lookup tables empty. Call `parse` or `parse_in_steps`, which fill them."""
         self.document = document
         self.name = name
         self.path = path
@@ -93,7 +95,7 @@ class MetadataFile:
 
     @property
     def title(self) -> str:
-        """What the file is called for a reader: its framework, or else its own name."""
+        """Returns the name to show for the file: its framework's, or else the file name."""
         return self.framework_name or self.name
 
     @property
@@ -102,7 +104,7 @@ class MetadataFile:
 
     @property
     def is_unrelated(self) -> bool:
-        """Whether it is another tool's file, such as ``dataset-metadata.json``."""
+        """True if the file belongs to another tool, as ``dataset-metadata.json`` does."""
         has_object = has_object_root(self.document)
         if self.framework.is_known and not has_object:
             self._looks_unrelated, self._looked_at_revision = False, None
@@ -147,7 +149,7 @@ class MetadataFile:
         return groups if groups and not groups.waiting else finish(self.build(table))
 
     def build(self, table: str) -> Steps[Groups[Hashable]]:
-        """Does the same as `by`, in steps between which the file may change."""
+        """Brings a lookup table up to date, in small steps between which the file may change."""
         if table not in self._groups:
             self._groups[table] = Groups(self._group_keys[table], self._operators.values())
         groups = self._groups[table]
@@ -161,7 +163,7 @@ class MetadataFile:
         return finish(self.count_types()).in_lists(list_names)
 
     def count_types(self) -> Steps[TypeCounts]:
-        """Prepares `used_types` in steps, between which the file may change."""
+        """Counts the members' types, in small steps between which the file may change."""
         if self._type_counts is None:
             self._type_counts, self._uncounted = (
                 TypeCounts(),

@@ -1,4 +1,4 @@
-"""Hand edits that the script which writes a file would undo."""
+"""Warns of hand edits that are lost when Netron's script generates the file again."""
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER
@@ -7,7 +7,7 @@ from metadata_ls.syntax.tree import JsonPath
 
 
 def lost_edit_note(file: MetadataFile, operator: Operator, path: JsonPath) -> str:
-    """A sentence for a message, if the generator is in this tree and overwrites the value."""
+    """Returns a warning to append to a message if a generator overwrites this value, else ""."""
     generator = file.framework.writing.generator
     keys = [step for step in path if isinstance(step, str) and step != WRAPPER]
     if not generator or not keys or not generator.undoes(keys):

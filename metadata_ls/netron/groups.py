@@ -1,4 +1,4 @@
-"""The tables in which a file's operators are looked up. They follow every edit."""
+"""Defines the tables in which a file's operators are looked up, which follow every edit."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Generic, TypeVar
@@ -20,9 +20,9 @@ class Groups(Generic[_K]):
     ) -> None:
         self._keys = keys
         self.waiting = dict.fromkeys(reversed(list(waiting)))
-        """Operators that are added when the table is next used, which keeps a keystroke cheap."""
+        """These operators are added only when the table is next used, to keep typing fast."""
         self._groups: dict[_K, dict[Operator, int]] = {}
-        """For each key its operators, each with the position of that key among its own keys."""
+        """Maps each key to its operators, and each of those to the key's index among its keys."""
         self._shared: set[_K] = set()
 
     def __contains__(self, key: _K) -> bool:
@@ -37,7 +37,7 @@ class Groups(Generic[_K]):
         return sorted(group, key=lambda operator: operator.entry.index)
 
     def positions(self, key: _K) -> Mapping[Operator, int]:
-        """Tells for each operator with this key which of its keys that is, with 0 for the first."""
+        """Maps each operator that has this key to the key's index among that operator's keys."""
         return self._groups.get(key, {})
 
     def count(self, key: _K) -> int:
@@ -73,7 +73,10 @@ class Groups(Generic[_K]):
 def table_keys(
     framework: Framework, framework_name: str
 ) -> dict[str, Callable[[Operator], Iterable[Hashable | None]]]:
-    """Names each table, with the function that gives an operator's keys in it. None is no key."""
+    """Maps each lookup table's name to the function that lists an operator's keys in it.
+
+    A key of None leaves the operator out of the table.
+    """
     return {
         "key": lambda operator: (operator.key(framework),),
         "identifier": lambda operator: (operator.identifier,),

@@ -1,4 +1,4 @@
-"""Which keys belong where, read from the metadata schema, and which of them a loader uses."""
+"""Tells which JSON keys the metadata schema allows where, and which of them a loader uses."""
 
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -11,12 +11,12 @@ from metadata_ls.syntax.tree import JsonPath
 
 WRAPPER = "schema"
 
-# The shared sidebar and documentation panel show these for any framework.
+# Netron's sidebar and documentation panel show these keys for every framework.
 _SHOWN_ANYWHERE = frozenset(
     {"module", "version", "status", "summary", "examples", "references", "type_constraints"}
     | {"inputs_range", "outputs_range"}
 )
-# Tolerated anywhere, since no loader reads them.
+# No loader reads these keys. They only inform people, so any file may have them.
 _FOR_THE_RECORD = frozenset(
     {"required", "minimum", "enum", "isRef", "is_vararg", "family"}
     | {"min_input", "max_input", "min_output", "max_output"}
@@ -32,26 +32,28 @@ _RENAMED = {
 
 
 class Key(NamedTuple):
+    """A JSON key as the metadata schema describes it."""
+
     name: str
     description: str
     types: tuple[str, ...]
-    """JSON types; none if any value will do."""
+    """Lists the JSON types that the value may have. It is empty if any value will do."""
     values: tuple[Any, ...]
     retired: bool
     holds: str | None
-    """The shape of the object, or of the objects in the list, that is this key's value."""
+    """Names the kind of object, such as "slot", that the key's value is or lists."""
 
 
 @cache
 def keys_of(shape: str) -> dict[str, Key]:
-    """A shape is a kind of object, named as in the schema's ``$defs``."""
+    """Returns the keys allowed in one kind of object, named as in the schema's ``$defs``."""
     properties = load_schema("metadata")["$defs"][shape]["properties"]
     return {name: _key(name, schema) for name, schema in properties.items()}
 
 
 @cache
 def all_keys() -> frozenset[str]:
-    """Those of every shape."""
+    """Returns the name of every key that the schema allows anywhere in an entry."""
     shapes = load_schema("metadata")["$defs"].values()
     return frozenset(name for shape in shapes for name in shape.get("properties", ()))
 
@@ -70,7 +72,7 @@ def _key(name: str, schema: JsonSchema) -> Key:
 
 
 def shape_at(path: JsonPath) -> str | None:
-    """The shape of the object that belongs at a path in an entry."""
+    """Returns the kind of object, such as "attribute", that belongs at this path in an entry."""
     shape: str | None = "operator"
     for step in path:
         if shape and isinstance(step, str):
@@ -85,13 +87,13 @@ def key_at(path: JsonPath) -> Key | None:
 
 
 def list_name(path: JsonPath) -> str:
-    """The key of the innermost list on a path, such as ``inputs``."""
+    """Returns the key of the innermost list on a path, such as ``inputs``."""
     steps = zip(reversed(path[:-1]), reversed(path), strict=False)
     return next((str(key) for key, index in steps if isinstance(index, int)), "")
 
 
 def successor(framework: Framework, name: str) -> str | None:
-    """Today's spelling of an entry's retired key."""
+    """Returns the key that replaced a retired key, such as ``module`` for ``domain``."""
     if name == "operator" and framework.keys.number_key == "identifier":
         return "identifier"
     return _RENAMED.get(name)
@@ -102,7 +104,7 @@ def renamed_keys(framework: Framework) -> dict[str, str]:
 
 
 def is_foreign(framework: Framework, shape: str, name: str) -> bool:
-    """Whether the key has a meaning in other frameworks only."""
+    """True if the key means something to other frameworks, but nothing to this one."""
     if not framework.is_known or shape not in ("operator", "attribute", "slot"):
         return False
     if shape == "operator" and name in framework.keys.absent_keys:
@@ -116,7 +118,7 @@ def is_foreign(framework: Framework, shape: str, name: str) -> bool:
 
 
 def has_effect(framework: Framework, path: JsonPath) -> bool:
-    """Whether this framework's loader, or the shared view, does anything with the key."""
+    """True if this framework's loader, or Netron's viewer, does anything with the key at the path."""
     key, shape = key_at(path), shape_at(path[:-1])
     if key and key.name == "identifier" and framework.keys.shows_identifier:
         return True
@@ -145,7 +147,7 @@ def has_effect(framework: Framework, path: JsonPath) -> bool:
 
 
 def usual_keys(framework: Framework, path: JsonPath) -> list[Key]:
-    """The keys worth writing in the object at a path, in their customary order."""
+    """Returns the keys worth writing in the object at this path, in their customary order."""
     return _usual_keys(framework, tuple(0 if isinstance(step, int) else step for step in path))
 
 
@@ -164,6 +166,6 @@ def _is_usual(framework: Framework, path: JsonPath, key: Key) -> bool:
     shape = shape_at(path)
     if key.name in _PARTICULAR and shape in ("operator", "attribute", "slot"):
         return False
-    # Authors record defaults also where the loader does not compare them.
+    # Authors write down an attribute's default even if their loader ignores it.
     always = shape == "attribute" and key.name in ("default", "visible")
     return always or has_effect(framework, (*path, key.name))

@@ -1,4 +1,4 @@
-"""Telling a model by its name, without running Netron."""
+"""Recognises a model file or folder by its suffix, without running Netron."""
 
 _FOLDER_SUFFIXES = ".mlmodelc .mlpackage"
 _FILE_SUFFIXES = """

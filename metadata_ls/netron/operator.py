@@ -1,4 +1,4 @@
-"""An entry as an operator, whichever layout it has."""
+"""Reads an entry as an operator, whether its keys are flat or inside the old `schema` wrapper."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -14,11 +14,15 @@ SLOT_LISTS = ("inputs", "outputs")
 MEMBER_LISTS = ("attributes", *SLOT_LISTS, "constants", "operands", "results")
 ALL_MEMBER_LISTS = (*MEMBER_LISTS, "regions", "successors")
 ATTRIBUTE_REFERENCES = {"typeAttr": "type", "typeListAttr": "type[]", "numberAttr": "int64"}
-"""The keys by which a tf slot names an attribute, and the type of that attribute."""
+"""Maps each key by which a TensorFlow input or output names an attribute to that attribute's type.
+"""
 
 
 class Member:
-    """An attribute, input, output or the like. A name or type that is no string reads as ""."""
+    """One attribute, input or output of an operator.
+
+    A name or type that is no string reads as "".
+    """
 
     __slots__ = ("fields", "list_name", "list_path", "name", "position", "type")
 
@@ -39,7 +43,10 @@ class Member:
 
 
 class Body:
-    """An entry's keys under today's names, with the wrapper lifted."""
+    """An entry's content, read as if it were flat and had today's key names.
+
+    Old files nest the keys inside a `schema` object, and spell some of them differently.
+    """
 
     __slots__ = ("_members", "_names", "_paths", "fields", "wrapped")
 
@@ -59,7 +66,7 @@ class Body:
             del self.fields[WRAPPER]
 
     def path(self, key: str) -> JsonPath:
-        """Where the key is, or would be written."""
+        """Returns the path at which the key is written in the entry, or would be if it is missing."""
         return self._paths.get(key) or ((WRAPPER, key) if self.wrapped else (key,))
 
     def text(self, key: str) -> str:
@@ -94,15 +101,16 @@ class Body:
         return self._names[list_name]
 
     def member_at(self, path: JsonPath) -> Member | None:
-        """The member that a path leads to or into."""
+        """Returns the attribute, input or output that contains this path, if there is one."""
         steps = path[1:] if path[:1] == (WRAPPER,) else path
         if len(steps) < 2 or not isinstance(steps[0], str) or not isinstance(steps[1], int):
             return None
-        return next((m for m in self.members(steps[0]) if m.position == steps[1]), None)
+        members = self.members(steps[0])
+        return next((member for member in members if member.position == steps[1]), None)
 
 
 class Operator:
-    """The little that file-wide checks and the index need to know of an entry."""
+    """A small summary of an entry, which is all that file-wide checks and the index need."""
 
     __slots__ = ("category", "entry", "flat", "identifier", "module", "name", "version", "wrapped")
 
@@ -116,13 +124,16 @@ class Operator:
         self.identifier = _scalar(fields.get("identifier", fields.get("operator")))
         self.wrapped = body.wrapped
         self.flat = not body.wrapped and not entry.broken and len(fields) > ("name" in fields)
-        """An entry with only a name is neither wrapped nor flat."""
+        """True if the entry has keys besides `name`, and no old `schema` wrapper around them."""
 
     def lookup_name(self, framework: Framework) -> str:
         return framework.lookup_name(self.name)
 
     def key(self, framework: Framework) -> Hashable | None:
-        """Equal for entries of which Netron uses only one."""
+        """Returns the key by which Netron finds the entry.
+
+        Of entries that share it, only one is used.
+        """
         if not self.name:
             return None
         if not framework.is_versioned and not framework.has_modules:
@@ -136,13 +147,14 @@ class Operator:
         return self.name, str(self.version or 0)
 
     def label(self, framework: Framework) -> str:
-        """Tells the operator apart from its other versions."""
+        """Returns the name with its module and version, to tell it from entries of the same name."""
         module = f"{self.module}::" if framework.has_modules and self.module else ""
         version = f"@{self.version}" if framework.is_versioned and self.version is not None else ""
         return module + self.lookup_name(framework) + version
 
     @property
     def recency(self) -> float:
+        """Returns the version as a number to sort by, or 0 if it is missing or no number."""
         try:
             return float(self.version or 0)
         except (ValueError, OverflowError):
@@ -156,7 +168,7 @@ def _scalar(value: Any) -> int | float | str | None:
 
 
 def winner(framework: Framework, twins: list[Operator]) -> Operator:
-    """The entry that Netron uses, of several with one key in file order."""
+    """Returns the entry that Netron uses among duplicates, which must be given in file order."""
     if framework.lookup.identity is Identity.MODULE_AND_NAME:
         return max(twins, key=lambda twin: twin.recency)
     return twins[0] if framework.lookup.first_twin_wins else twins[-1]

@@ -1,4 +1,4 @@
-"""Telling Netron's files by their content from the many others named `*-metadata.json`."""
+"""Tells Netron's files, by their content, from other tools' files named `*-metadata.json`."""
 
 import re
 from collections.abc import Iterable
@@ -14,12 +14,12 @@ from metadata_ls.text.spelling import nearest
 _SAMPLED_ENTRIES = 20
 _SAMPLED_MEMBERS = 5
 _STRONG_SIGN = 2
-# Hardly any other format has these.
+# Hardly any format but Netron's has these keys, so one of them is a strong sign.
 _TELLING_KEYS = frozenset(
     {"assemblyFormat", "hasCustomAssemblyFormat", "type_constraints", "since_version"}
     | {"support_level", "operands", "min_input", "max_input"}
 )
-# Words in the keys of people, pages, goods, data sets and contracts, but of no operator.
+# These words occur in keys that describe people, pages, goods or data sets, but not operators.
 _EVERYDAY_WORDS = re.compile(
     r"(?:^|[^a-z])(?:address|age|amount|artist|author|bytes|checksum|city|colou?r|column|content"
     r"|count|country|created|date|email|field|file|filename|hash|href|icon|image|label|language"
@@ -31,7 +31,7 @@ _OPERATOR_NAME = re.compile(r"[A-Za-z_][\w.:]{0,99}", re.ASCII)
 
 
 def has_object_root(document: Document) -> bool:
-    """Whether the root is an object, rather than entries that lack their `[`."""
+    """True if the file is one JSON object, and not a list of entries that lacks its `[`."""
     if document.is_array or document.is_closed or len(document.segments) < 3:
         return False
     first = document.segments[1]
@@ -40,7 +40,7 @@ def has_object_root(document: Document) -> bool:
 
 
 def describes_something_else(document: Document, in_doubt: bool) -> bool:
-    """Whether most entries are plainly no operators.
+    """True if most entries are plainly not operators, so the file belongs to another tool.
 
     `in_doubt` is the answer for what could be either another tool's whole file or the first
     keystrokes of ours: a lone string, an object that has only a name and the like, or several
@@ -57,8 +57,7 @@ def describes_something_else(document: Document, in_doubt: bool) -> bool:
     if len(values) == 1 and isinstance(values[0], str) and not entries[0].broken:
         return in_doubt
     likenesses = [
-        _likeness(value) if isinstance(value, dict) else 0 if entry.broken else -1
-        for entry, value in zip(entries, values, strict=True)
+        _item_likeness(value, entry.broken) for entry, value in zip(entries, values, strict=True)
     ]
     unlike = [value for value, likeness in zip(values, likenesses, strict=True) if likeness < 0]
     if len(unlike) <= len(values) / 2 or max(likenesses) >= _STRONG_SIGN:
@@ -69,17 +68,24 @@ def describes_something_else(document: Document, in_doubt: bool) -> bool:
     return in_doubt and len(values) > 1 and not has_a_sign
 
 
+def _item_likeness(value: Any, is_broken: bool) -> int:
+    """Scores an item of the root list. A non-object counts against the file unless half typed."""
+    if isinstance(value, dict):
+        return _likeness(value)
+    return 0 if is_broken else -1
+
+
 def _may_be_new_operator(entry: Any) -> bool:
-    """A new framework may have a key or two of its own, and little else to show yet."""
+    """True if the entry could be a new framework's operator: a name and an unknown key or two."""
     if not isinstance(entry, dict) or WRAPPER in entry or next(iter(entry), "") != "name":
         return False
     if not isinstance(name := entry["name"], str) or not _OPERATOR_NAME.fullmatch(name):
         return False
     if any(entry.get(key) and _members_likeness(entry[key]) <= 0 for key in MEMBER_LISTS):
         return False
-    strangers = _strangers(entry, keys_of("operator"))
-    most_strangers = 2 if _is_known_operator(entry) else 1
-    return len(strangers) <= most_strangers and not _has_everyday_word(strangers)
+    unknown_keys = _unknown_keys(entry, keys_of("operator"))
+    most_unknown_keys = 2 if _is_known_operator(entry) else 1
+    return len(unknown_keys) <= most_unknown_keys and not _has_everyday_word(unknown_keys)
 
 
 def _has_operator_name_or_members(entry: Any) -> bool:
@@ -100,17 +106,17 @@ def _has_everyday_word(keys: list[str]) -> bool:
 
 
 def _likeness(entry: dict[str, Any]) -> int:
-    """The signs of an operator, less the keys that no operator has."""
+    """Scores how much an entry looks like an operator: typical keys add, unknown keys subtract."""
     fields, likeness = entry, 0
     if isinstance(inner := entry.get(WRAPPER), dict):
-        # The name stands outside the wrapper; inside, it is a table's column.
+        # An operator's name stands outside `schema`. A name inside suggests a database's schema.
         likeness -= "name" in inner
         fields = inner | entry
     elif WRAPPER in entry:
         likeness -= 1
-    strangers = _strangers(fields, keys_of("operator"))
-    likeness -= len(strangers)
-    if len(strangers) > 1 and _has_everyday_word(strangers):
+    unknown_keys = _unknown_keys(fields, keys_of("operator"))
+    likeness -= len(unknown_keys)
+    if len(unknown_keys) > 1 and _has_everyday_word(unknown_keys):
         likeness -= 1
     if "name" not in fields and likeness < 0:
         return likeness
@@ -128,15 +134,19 @@ def _likeness(entry: dict[str, Any]) -> int:
 def _members_likeness(members: Any) -> int:
     if not isinstance(members, list):
         return 0
-    objects = [one for one in members[:_SAMPLED_MEMBERS] if isinstance(one, dict)]
+    objects = [member for member in members[:_SAMPLED_MEMBERS] if isinstance(member, dict)]
     known = keys_of("attribute") | keys_of("slot")
-    if any("name" in member and not _strangers(member, known) for member in objects):
+    if any("name" in member and not _unknown_keys(member, known) for member in objects):
         return 1
-    return -1 if any("name" not in one and _strangers(one, known) for one in objects) else 0
+    return (
+        -1
+        if any("name" not in member and _unknown_keys(member, known) for member in objects)
+        else 0
+    )
 
 
-def _strangers(fields: dict[str, Any], known: Iterable[str]) -> list[str]:
-    """Unknown keys, other than slips of the pen beside a name, and a key not yet typed."""
+def _unknown_keys(fields: dict[str, Any], known: Iterable[str]) -> list[str]:
+    """Returns the unknown keys, leaving out empty ones and, in a named object, mere misspellings."""
     unknown = [key for key in fields if key and key not in known]
     if "name" in fields or any(nearest(key, ["name"]) for key in unknown):
         return [key for key in unknown if not nearest(key, known)]

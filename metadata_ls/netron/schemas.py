@@ -1,4 +1,4 @@
-"""The JSON Schemas in ``schemas/``, and validation against them."""
+"""Loads the JSON Schemas in ``schemas/``, and validates values against them."""
 
 import json
 from collections.abc import Iterator
@@ -26,7 +26,10 @@ SCHEMA_FOLDER = (
 
 @cache
 def load_schema(name: str) -> JsonSchema:
-    """``metadata``, ``configuration`` or ``baseline``; ``entry`` is one item of the first."""
+    """Loads the ``metadata``, ``configuration`` or ``baseline`` schema.
+
+    The name ``entry`` gives the schema of one item of a metadata file.
+    """
     if name == "entry":
         definitions = load_schema("metadata")["$defs"]
         return {**definitions["entry"], "$defs": definitions}
@@ -35,16 +38,18 @@ def load_schema(name: str) -> JsonSchema:
 
 
 class Violation(NamedTuple):
+    """A place where a value breaks one keyword of a JSON Schema."""
+
     path: JsonPath
     value: Any
     keyword: str
     expected: Any
-    """What the schema has for the keyword."""
+    """Holds the keyword's value in the schema, such as "string" for `type`."""
 
 
 def violations(name: str, value: object) -> Iterator["ValidationError"]:
-    """What jsonschema finds wrong with the value. It is slow to import, so only if something is."""
-    # Lone surrogates do not cross into Rust.
+    """Returns the value's schema errors. The slow jsonschema is imported only if it has any."""
+    # The fast validator, written in Rust, raises ValueError on a string with a lone surrogate.
     with suppress(ValueError):
         if _quick_validator(name).is_valid(value):
             return iter(())
@@ -52,28 +57,36 @@ def violations(name: str, value: object) -> Iterator["ValidationError"]:
 
 
 def entry_violations(entry: Any) -> list[Violation]:
-    """By jsonschema-rs, which is a hundred times faster, unless the entry has lone surrogates."""
+    """Returns the places where an entry breaks the metadata schema.
+
+    It uses jsonschema-rs, which is a hundred times faster than jsonschema but rejects lone
+    surrogates.
+    """
     validator = _quick_validator("entry")
     try:
         if validator.is_valid(entry):
             return []
-        places = [(one.instance_path, one.schema_path) for one in validator.iter_errors(entry)]
+        places = [
+            (error.instance_path, error.schema_path) for error in validator.iter_errors(entry)
+        ]
     except ValueError:
         return [
-            Violation(tuple(one.path), one.instance, str(one.validator), one.validator_value)
-            for one in _validator("entry").iter_errors(entry)
+            Violation(
+                tuple(error.path), error.instance, str(error.validator), error.validator_value
+            )
+            for error in _validator("entry").iter_errors(entry)
         ]
     found = []
     for path, rule in places:
         value, expected = value_at(entry, path), value_at(load_schema("entry"), rule)
-        # Rust takes Infinity and NaN for null.
+        # jsonschema-rs reads Infinity and NaN as null, and wrongly reports them as not numbers.
         if not (isinstance(value, float) and expected == "number"):
             found.append(Violation(tuple(path), value, str(rule[-1]), expected))
     return found
 
 
 def prepare_validation(name: str) -> None:
-    """Import the validator now."""
+    """Builds the validator ahead of time, so that the first check does not wait for its import."""
     _quick_validator(name)
 
 

@@ -1,4 +1,4 @@
-"""How often a file's members have each type, by which completion ranks its proposals."""
+"""Counts how often a file's members have each type, so that completion offers common types first."""
 
 from collections import Counter
 

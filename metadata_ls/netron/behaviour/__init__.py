@@ -1,1 +1,1 @@
-"""What Netron does with an entry: what it colours, hides and converts, and where it throws."""
+"""Describes what Netron does with an entry: what it colours and hides, and where it throws."""

@@ -1,4 +1,4 @@
-"""The categories that Netron's style sheet colours."""
+"""Lists the operator categories to which Netron's style sheet gives a colour."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""When Netron keeps an attribute off its node."""
+"""Works out whether Netron shows an attribute on its node or hides it."""
 
 import struct
 from enum import Enum
@@ -11,7 +11,7 @@ from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS, Body, 
 
 
 class Idle(Enum):
-    """Why a default that fits its type never equals the value, as the end of a sentence."""
+    """The reasons why a well-typed default never hides its attribute. Each value ends a message."""
 
     TYPE = "this loader finds no value of that type equal to a default"
     ZERO = "this loader does not compare a value of 0 or false"
@@ -24,6 +24,7 @@ _LIST_BLIND = (Defaults.IDENTICAL, Defaults.BROADCAST, Defaults.INVERTED)
 
 
 def why_idle(framework: Framework, attribute: Member) -> Idle | None:
+    """Returns the reason why Netron never finds a model's value equal to this default, if any."""
     default = attribute.fields.get("default")
     if default is None or framework.drawing.defaults in (Defaults.IGNORED, Defaults.ANY):
         return None
@@ -49,7 +50,7 @@ def _type_of(framework: Framework, default: object) -> str:
 
 
 def nearest_float32(number: float) -> float:
-    """The number itself where it is too large for one."""
+    """Rounds a number to a 32-bit float. A number too large for that is returned unchanged."""
     try:
         return float(struct.unpack("<f", struct.pack("<f", number))[0])
     except OverflowError:
@@ -57,12 +58,14 @@ def nearest_float32(number: float) -> float:
 
 
 def is_always_drawn(framework: Framework, field: Member) -> bool:
+    """True if the field is a weight or a list, and this loader draws those whatever the entry says."""
     return framework.drawing.draws_weights_and_lists and (
         is_weight_field(field) or is_list_field(field)
     )
 
 
 def is_named_by_slot(framework: Framework, body: Body, attribute: Member) -> bool:
+    """True if an input or output refers to the attribute by a key such as `typeAttr`."""
     return framework.members.slots_name_attributes and any(
         slot.fields.get(key) == attribute.name
         for slot in body.members(*SLOT_LISTS)
@@ -71,7 +74,10 @@ def is_named_by_slot(framework: Framework, body: Body, attribute: Member) -> boo
 
 
 def is_drawn_at_default(framework: Framework, body: Body, attribute: Member) -> bool:
-    """In a model that gives the attribute its default, or any value if it has none."""
+    """True if the node shows the attribute when a model sets it to its default.
+
+    For an attribute without a default, the answer holds for any value.
+    """
     if attribute.name in framework.drawing.hidden_attributes or is_named_by_slot(
         framework, body, attribute
     ):
@@ -90,7 +96,7 @@ def _default_matches(framework: Framework, attribute: Member) -> bool:
 
 
 def is_misfit(framework: Framework, attribute: Member) -> bool:
-    """Whether the default is of another type than the value, where that keeps them unequal."""
+    """True if the default does not fit the declared type, so this loader never finds it equal."""
     is_strict = framework.drawing.defaults not in (
         Defaults.IGNORED,
         Defaults.ANY,

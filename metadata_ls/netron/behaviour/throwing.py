@@ -1,4 +1,4 @@
-"""The wrong shapes on which Netron throws, as opposed to those that it ignores or misreads."""
+"""Tells which malformed values make Netron throw, rather than being ignored or misread."""
 
 from typing import Any
 
@@ -9,12 +9,12 @@ from metadata_ls.netron.operator import Body
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_truthy, value_at
 
-# Their description and summary go through the Markdown parser, which takes only strings.
+# Netron parses the `description` and `summary` of these objects as Markdown, which needs a string.
 _MARKDOWN_HOLDERS = ("operator", "attribute", "slot", "reference")
 
 
 def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> bool:
-    """Whether a value of the wrong JSON type throws, in a model that uses that part of the entry.
+    """True if this ill-typed value makes Netron throw on a model that uses that part of the entry.
 
     A key that is missing counts as null.
     """
@@ -35,7 +35,8 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
         return _item_throws(framework, list_name(path), shape_at(path), value)
     key, holder = path[-1], shape_at(path[:-1])
     if key == "name" and holder == "block":
-        # Only a block that gets tensors has a node. JavaScript takes ["a"] for the prefix "a".
+        # Netron draws a node only for a block that gets tensors. A name such as ["a"] can get them,
+        # because JavaScript turns it into the prefix "a".
         has_aliases = "blocks" in path and "tensors" in value_at(body.fields, path[:-1])
         return is_truthy(value) and (has_aliases or (isinstance(value, list) and len(value) == 1))
     if key == "name" and holder == "blockAttribute":
@@ -44,7 +45,7 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
         return _name_throws(framework, holder, value)
     if key == "type":
         return _type_throws(framework, list_name(path), holder, value)
-    if (known := key_at(path)) and "array" in known.types:
+    if (schema_key := key_at(path)) and "array" in schema_key.types:
         return _list_throws(framework, key, value)
     if holder == "reference":
         return True
@@ -77,7 +78,7 @@ def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any
 
 
 def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
-    """The viewer sorts a node's attributes by name."""
+    """True if an ill-typed name makes the viewer throw as it sorts a node's attributes by name."""
     is_label = holder == "attribute" and framework.members.attribute_names_are_labels
     return is_label and (framework.faults.nameless_attribute_throws or is_truthy(value))
 
@@ -92,7 +93,7 @@ def _type_throws(framework: Framework, owner: str, holder: str | None, value: An
 
 
 def throws_without_entry(framework: Framework, body: Body) -> bool:
-    """Whether a model with this operator fails to open when its entry is not found."""
+    """True if a model with this operator fails to open when Netron does not find its entry."""
     if language_of(framework).needs_entry(body):
         return True
     return framework.faults.needs_every_attribute and bool(body.members("attributes"))

@@ -1,4 +1,4 @@
-"""The attribute types that all loaders share."""
+"""Lists the attribute types that all of Netron's loaders share, and their other spellings."""
 
 import re
 
@@ -23,7 +23,7 @@ SCALARS = {
 
 OFFERED_TYPES = (*SCALARS, *(f"{name}[]" for name in SCALARS))
 
-# Netron's formatter treats each of these in its own way; on plain data some of them throw.
+# Netron formats each of these types in a special way, and some throw if the value is plain data.
 STRUCTURED = {
     "shape": "A tensor's dimensions.",
     "tensor": "A tensor, whose contents the sidebar can show.",
@@ -47,7 +47,7 @@ _TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*| *\[ *\]$")
 
 
 def item_type(name: str) -> str:
-    """``int32`` for ``int32[]``."""
+    """Strips the list brackets from a type, so ``int32[]`` gives ``int32``."""
     end = len(name)
     while name.endswith("[]", 0, end):
         end -= 2
@@ -55,7 +55,7 @@ def item_type(name: str) -> str:
 
 
 def is_prose_type(name: str) -> bool:
-    """Blanks may stand inside a type's arguments, as in ``map(string, int64)``."""
+    """True if the type reads as prose: it has a blank outside arguments like ``map(a, b)``."""
     return " " in _TYPE_ARGUMENTS.sub("", name)
 
 
@@ -66,6 +66,7 @@ def describe_type(name: str) -> str | None:
 
 
 def is_usual(framework: Framework, name: str) -> bool:
+    """True if the type is one that all loaders share, or one of this framework's own."""
     item = item_type(name)
     if item in SCALARS or item in STRUCTURED:
         return True
@@ -73,7 +74,7 @@ def is_usual(framework: Framework, name: str) -> bool:
 
 
 def usual_spelling(framework: Framework, name: str) -> str | None:
-    """``float32[]`` for ``float[]``; None for a name that is no alias."""
+    """Returns Netron's spelling of a type alias, as ``float32[]`` for ``float[]``, or else None."""
     item = item_type(name)
     usual = framework.types.integer_type if item in ("int", "integer") else ALIASES.get(item)
     return usual and usual + name[len(item) :]

@@ -1,4 +1,4 @@
-"""What an entry tells of the values that a member has in a model."""
+"""Infers from an entry what kind of value an attribute or input has in a model."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from metadata_ls.syntax.values import is_integer, is_number
 _WEIGHT_NAME = re.compile(
     r"[WR]|(?i:(.*_)?(weights?|bias(es)?|filters?|kernel|gamma|beta|scale|slope|mean|var|variance))"
 )
-# JavaScript rounds the ends of the 64-bit ranges, so those stay open.
+# The 64-bit types get no exact limits, because JavaScript rounds numbers of that size.
 _RANGES: dict[str, tuple[float, float]] = {
     **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32)},
     **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32)},
@@ -26,7 +26,7 @@ _NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
 
 
 def fits(framework: Framework, name: str, value: Any) -> bool:
-    """Whether a default suits a scalar type, or a list of one."""
+    """True if a default value suits the named type, which is a scalar type or a list of scalars."""
     loose = framework.drawing.loose_defaults
     if isinstance(value, str) and Looseness.TEXT_FOR_ANYTHING in loose:
         return True
@@ -48,7 +48,7 @@ def fits(framework: Framework, name: str, value: Any) -> bool:
 
 
 def _may_repeat(framework: Framework) -> bool:
-    """Whether a final null, which stands for more of the item before it, does no harm."""
+    """True if a list default may end in null, which means that the item before it repeats."""
     return not framework.is_known or framework.drawing.defaults in (
         Defaults.REPEATING,
         Defaults.IGNORED,
@@ -56,7 +56,10 @@ def _may_repeat(framework: Framework) -> bool:
 
 
 def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | None:
-    """By the loader's schema, else by the default. None where neither tells."""
+    """Tells whether the attribute holds a list, by the loader's schema or else by its default.
+
+    Returns None if neither of them tells.
+    """
     framework = loader.framework
     if framework.types.typed_values_are_text:
         return False
@@ -86,9 +89,9 @@ def _is_single_value(framework: Framework, default: object) -> bool:
 
 
 def weights_among(inputs: list[str]) -> set[str]:
-    """The names of an operator's inputs, after the first, that are those of weights."""
+    """Returns the input names that suggest weights. The first input is taken to be the data."""
     names = set(filter(_WEIGHT_NAME.fullmatch, inputs[1:]))
-    # B is a bias beside W, but a second operand beside A.
+    # An input called B is a bias next to a weight W, but a second operand next to A.
     return names | {"B"} if names and "B" in inputs else names
 
 

@@ -1,1 +1,1 @@
-"""Which operators and members of different frameworks mean the same thing."""
+"""Works out which operators and members of different frameworks mean the same thing."""

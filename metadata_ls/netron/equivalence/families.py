@@ -1,4 +1,4 @@
-"""Which entries are versions or overloads of one operator."""
+"""Groups the entries that are versions or overloads of one operator into a family."""
 
 from collections.abc import Hashable
 
@@ -8,7 +8,7 @@ from metadata_ls.netron.operator import Operator
 
 
 def family_of(framework: Framework, operator: Operator) -> Hashable | None:
-    """None for an operator that can have neither."""
+    """Returns a key that all versions or overloads of an operator share, or None if it has none."""
     if framework.is_versioned and operator.name:
         return operator.name, operator.module
     parts = torchscript_name(operator.name)

@@ -1,4 +1,4 @@
-"""Which operators of different frameworks are the same, and how good each match is.
+"""Decides which operators of different frameworks are the same, and how good each match is.
 
 `names` evens out the spelling; `synonyms.toml` holds what spelling cannot tell. Throughout,
 `framework` is the file name's prefix, or "" for a name that may be from any framework.
@@ -40,14 +40,17 @@ class _Form(IntEnum):
 
 
 class Relation(NamedTuple):
-    """What another framework's operator is to this one."""
+    """Describes how closely an operator of another framework matches a given operator."""
 
     is_catch_all: bool
-    """It does this one's job as one of its modes, as `BinaryOp` does that of `Add`."""
+    """True if the other operator does this job as one of its modes, as `BinaryOp` does `Add`."""
     distance: tuple[int, ...]
-    """The best match is lowest."""
+    """Sorts the matches: the closest one has the lowest distance."""
     place: str | None
-    """A definition shows the best operator of each place; None in a minor namespace."""
+    """Names the group of namespaces in which Go to Definition shows only the best match.
+
+    It is None for an operator in a minor namespace.
+    """
 
 
 def _meaning(framework: str, name: str) -> Meaning:
@@ -57,31 +60,39 @@ def _meaning(framework: str, name: str) -> Meaning:
 
 
 def concepts(framework: str, name: str) -> tuple[str, ...]:
-    """What the operator is, most specific first. Operators that share a concept are related."""
+    """Returns the concepts that an operator stands for, the most specific first.
+
+    Operators that share a concept are related.
+    """
     return _meaning(framework, name).with_covered
 
 
 def related_concepts(framework: str, name: str) -> list[str]:
-    """Its concepts, and those under which a catch-all that covers it may be found."""
+    """Returns an operator's concepts, and those of multi-mode operators that can do its job."""
     own, covering = concepts(framework, name), synonyms().covering
-    return list(dict.fromkeys([*own, *(wide for one in own for wide in covering.get(one, ()))]))
+    wider = [wide for concept in own for wide in covering.get(concept, ())]
+    return list(dict.fromkeys([*own, *wider]))
 
 
 def is_private(concept: str) -> bool:
-    """Whether the concept is one framework's alone."""
+    """True if the concept belongs to a single framework, so no other has an equivalent."""
     return "/" in concept
 
 
 def is_described_by(framework: str, name: str, other_framework: str, other_name: str) -> bool:
-    """What is said of `Conv` holds for `Conv2D`, but not the other way round."""
+    """True if the other operator's description also holds for this operator.
+
+    What is said of `Conv` holds for `Conv2D`, but not the other way round.
+    """
     concept = _meaning(framework, name).own[0]
     is_particular = synonyms().is_particular(other_framework, other_name)
     return concept in concepts(other_framework, other_name) and not is_particular
 
 
 def relation(framework: str, name: str, other_framework: str, other_name: str) -> Relation | None:
-    """None if the operators have nothing to do with each other."""
-    name, other_name = (without_signature(one)[:_LONGEST_NAME] for one in (name, other_name))
+    """Rates how well the other operator matches this one. Returns None if they are unrelated."""
+    name = without_signature(name)[:_LONGEST_NAME]
+    other_name = without_signature(other_name)[:_LONGEST_NAME]
     return _relation(framework, name, other_framework, other_name)
 
 
@@ -99,7 +110,7 @@ def _relation(framework: str, name: str, other_framework: str, other_name: str) 
 
     modes = table.modes(other_framework, other_name)
     if modes and not modes.concepts.isdisjoint(meaning.with_covered):
-        # `Pooling` is a catch-all to `MaxPool`, but an equivalent to another `Pooling`.
+        # `Pooling` covers `MaxPool` as one of its modes, but is a true match for another `Pooling`.
         own_modes = table.modes(framework, name)
         are_alike = not set(meaning.own).isdisjoint(other_meaning.own) or (
             gap is not None and own_modes and not own_modes.concepts.isdisjoint(modes.concepts)
@@ -115,14 +126,15 @@ def _relation(framework: str, name: str, other_framework: str, other_name: str) 
     criteria = (
         not twin or twin != torchscript_name(other_name),
         form,
-        # PyTorch's `transpose` first of all swaps two axes, so `permute` is nearer to `Transpose`.
+        # A match by main meaning wins: PyTorch's `transpose` mainly swaps two axes, so `permute` is
+        # the better match for `Transpose`.
         len(other_meaning.own) > 1 and other_meaning.own[0] not in meaning.with_covered,
         likeness,
         gap if is_general else 0,
         bool(other.overload),
         lacks_suffix,
         standing.rank,
-        # Among equals the shortest is the usual one: `Conv` before `NhwcConv`.
+        # Among equal matches the shortest name is the usual one: `Conv` before `NhwcConv`.
         len(other.short),
         not other.overload.startswith("Tensor"),
         len(other.overload),
@@ -150,7 +162,10 @@ def _likeness(name: str, meaning: Meaning, other_name: str, other: Meaning) -> _
 
 
 def _generality_gap(meaning: Meaning, other: Meaning) -> int | None:
-    """Puts `Conv2D` nearer to `Conv` than `Conv3D`. None if they share no concept."""
+    """Counts the steps between two operators' concepts, or returns None if they share none.
+
+    This puts `Conv2D` nearer to `Conv` than to `Conv3D`.
+    """
     return min(
         (
             position + other.with_covered.index(concept)

@@ -1,4 +1,4 @@
-"""Which members of two equivalent operators are the same. `members.toml` holds the names."""
+"""Pairs up the members of two equivalent operators, by the names listed in `members.toml`."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ SIDES = {
     "outputs": OUTPUTS,
     "results": OUTPUTS,
 }
-"""For each list of members, what they are to the operator."""
+"""Maps each list in an entry to the part that its members play: input, attribute or output."""
 
 _DATA = "data"
 _LONGEST_NAME = 80
@@ -52,31 +52,31 @@ _NUMBER_TYPE = re.compile(
 
 
 class MemberRole(NamedTuple):
-    """What a member is to its operator."""
+    """The part that a member plays in its operator, in terms that compare across frameworks."""
 
     member: Member
     side: str
     position: int | None
-    """Among the inputs or outputs, if that means something."""
+    """Gives the member's index among the inputs or outputs, or None if order means nothing."""
     letters: str
     meanings: tuple[str, ...]
-    """The first above all. Empty for an operand that only its position tells from the others."""
+    """Lists what the name may mean, likeliest first. It is empty for a plain operand like `X`."""
     axes: frozenset[str]
-    """Empty for all of them."""
+    """Names the axes that the member applies to, as `w` for `stride_w`. Empty means all axes."""
 
 
 class SignatureArgument(Member):
-    """An argument of a TorchScript signature, as the input or attribute that it amounts to."""
+    """An argument of a TorchScript signature, treated as an input or attribute of its operator."""
 
     __slots__ = ("name_span",)
 
     def __init__(self, argument: Argument, position: int, name_span: Span) -> None:
-        # The second operand of `aten::add.Scalar` is no tensor.
+        # The operands `self` and `other` are inputs even if not tensors, as in `aten::add.Scalar`.
         is_input = "Tensor" in argument.type_text or argument.name in ("self", "other")
         fields = {"name": argument.name, "type": argument.type_text}
         super().__init__((INPUTS if is_input else ATTRIBUTES,), position, fields)
         self.name_span = name_span
-        """In the value of the entry's name."""
+        """Locates the argument's name within the signature, which is the entry's `name` string."""
 
 
 def signature_arguments(signature: str) -> list[Member]:
@@ -88,14 +88,14 @@ def signature_arguments(signature: str) -> list[Member]:
 
 
 def roles(framework: str, operator: str, members: list[Member], ordered: bool) -> list[MemberRole]:
-    """`ordered` says whether the inputs are listed by position."""
+    """Works out the role of each member. Pass `ordered` if inputs are listed by position."""
     table, scopes = _table(), concepts(framework, operator)
     found: list[MemberRole] = []
     counts = dict.fromkeys(SIDES.values(), 0)
     has_inputs = any(SIDES[member.list_name] == INPUTS for member in members)
     for member in members:
         side, name = SIDES[member.list_name], member.name[:_LONGEST_NAME]
-        # Where operators are functions, their operands are the first of the attributes.
+        # An operator that lists no inputs is a function, whose first attributes are its operands.
         is_argument = not has_inputs and not counts[ATTRIBUTES] and not member.type
         if side == ATTRIBUTES and is_argument and table.is_operand(name):
             side = INPUTS
@@ -118,13 +118,16 @@ def roles(framework: str, operator: str, members: list[Member], ordered: bool) -
 def counterparts(
     role: MemberRole, own: list[MemberRole], theirs: list[MemberRole]
 ) -> list[MemberRole]:
-    """Best first. There are several where the other operator has one for each axis."""
+    """Returns the other operator's members that match this member, the best first.
+
+    There are several if the other operator has one for each axis.
+    """
     if same := _same_meaning(role, theirs):
         return same
     if role.position is None:
         return []
-    beside = [one for one in theirs if one.side == role.side and one.position is not None]
-    are_as_many = len(beside) == sum(one.side == role.side for one in own)
+    beside = [other for other in theirs if other.side == role.side and other.position is not None]
+    are_as_many = len(beside) == sum(sibling.side == role.side for sibling in own)
     return [
         other
         for other in beside
@@ -146,7 +149,7 @@ def _same_meaning(role: MemberRole, theirs: list[MemberRole]) -> list[MemberRole
         return alike
     alike = [other for other in alike if other.meanings[0] == role.meanings[0]] or alike
     alike.sort(key=lambda other: (other.letters != role.letters, other.axes != role.axes))
-    # What has the very name leaves no doubt, but `stride` may have `stride_w` beside it.
+    # A member of the very same name wins, but `stride` also keeps per-axis ones like `stride_w`.
     first = alike[0]
     if first.letters != role.letters:
         return alike
@@ -156,7 +159,7 @@ def _same_meaning(role: MemberRole, theirs: list[MemberRole]) -> list[MemberRole
 def _sides_fit(role: MemberRole, other: MemberRole) -> bool:
     if role.side == other.side:
         return True
-    # The type attribute `T` is not the input `t`.
+    # A one-letter name does not match across lists: the attribute `T` is not the input `t`.
     is_a_letter = len(role.meanings[0]) == 1
     return OUTPUTS not in (role.side, other.side) and not is_a_letter
 
@@ -208,7 +211,7 @@ def _meanings(
 
 
 class _Table:
-    """`members.toml`, arranged for look-up. Its header explains each section."""
+    """The contents of `members.toml`, arranged for lookup. That file's header explains them."""
 
     def __init__(self, data: dict[str, Any]) -> None:
         self._operands = frozenset(data["operands"].split())
@@ -233,7 +236,7 @@ class _Table:
                 yield concepts("", name)[0]
 
     def is_operand(self, name: str) -> bool:
-        """Such as `X`, `input1`, or `X1, X2, ...`."""
+        """True if the name only stands for some operand, as `X`, `input1` and `X1, X2, ...` do."""
         words = [word for word in _words(name) if not word.isdigit()]
         return all(word in self._operands for word in words)
 

@@ -1,4 +1,4 @@
-"""How operator names are spelled: namespaces, overloads, case, separators and suffixes."""
+"""Takes operator names apart and evens out their case, separators and suffixes."""
 
 import re
 from collections.abc import Iterator
@@ -11,10 +11,10 @@ _TORCH_MLIR = re.compile(
     r"(torch\.(?:aten|prims?|quantized|quantized_decomposed|torchao|torchvision))\.([^.]*)\.?(.*)",
     re.DOTALL,
 )
-# Namespaces without a separator of their own: rknn's and tflite's.
+# Matches the prefixes of rknn and tflite that act as a namespace but have no `.` or `::`.
 _GLUED_NAMESPACE = re.compile(r"VSI_NN_OP_(?=.)|Stablehlo(?=[A-Z])")
 _SEPARATORS = re.compile(r"[\W_]+")
-# The look-behinds keep `Conv2`, `Div2`, `Inv2`, `Crop` and `Loop` whole.
+# Matches suffixes such as `Layer`, `Op` and `V2`, but not the end of `Conv2`, `Div2` or `Loop`.
 _SUFFIX = re.compile(
     r"""(?: (?i:layer|fusion) | (?<=[a-z0-9])Op | _op | Ext\d | _v\d\d?
           | (?<!CON)(?<!DI)V\d\d? | (?<![Cc]on)(?<![Dd]i)(?<![Ii]n)v\d\d?
@@ -43,6 +43,7 @@ class NameParts(NamedTuple):
 
 
 def split_name(name: str) -> NameParts:
+    """Splits a name such as `aten::add.Tensor` into namespace, short name and overload."""
     path = without_signature(name)
     if ":" in path:
         namespace, _, rest = path.rpartition(":")
@@ -61,14 +62,17 @@ def split_name(name: str) -> NameParts:
 
 
 def short_name(name: str) -> str:
-    """The name without namespace, signature and overload, in its original case."""
+    """Returns the name without its namespace, signature and overload, in its original case."""
     return split_name(name).short
 
 
 def torchscript_name(name: str) -> NameParts | None:
-    """The same for `aten::add.int(int a, int b) -> int` and torch-mlir's `torch.aten.add.int`."""
+    """Splits a TorchScript operator's name, or returns None for any other name.
+
+    `aten::add.int(int a, int b) -> int` and torch-mlir's `torch.aten.add.int` give the same parts.
+    """
     if ":" not in name and "torch." not in name:
-        return None  # This is asked of every entry, and few get further.
+        return None  # Most names end here, which spares them the slower tests below.
     if not is_signature(name) and not _TORCH_MLIR.match(name):
         return None
     parts = split_name(name)
@@ -80,15 +84,16 @@ def without_signature(name: str) -> str:
 
 
 def fold(short: str) -> str:
-    """`MAX_POOL2D` and `MaxPool2d` both give `maxpool2d`."""
+    """Drops case and separators, so `MAX_POOL2D` and `MaxPool2d` both give `maxpool2d`."""
     letters = short.replace("_", "")
     return (letters if letters.isalnum() else _SEPARATORS.sub("", letters)).lower()
 
 
 def spelling_key(short: str) -> str:
-    """Like `fold`, and `AveragePooling` also meets `AvgPool`."""
+    """Drops case and separators and shortens long words, so `AveragePooling` equals `AvgPool`."""
     folded = fold(short)
-    # On their own these are other operators than their abbreviations: `Normalization`, `norm`.
+    # This word is not shortened when alone, since `Normalization` and `norm` are different
+    # operators.
     if folded in ("normalization", "normalisation"):
         return "normalization"
     return _LONG_WORD.sub(_abbreviate, folded)
@@ -99,7 +104,7 @@ def _abbreviate(word: re.Match[str]) -> str:
 
 
 def stems(short: str) -> Iterator[str]:
-    """The name, then without up to two suffixes: `PadLayerV2`, `PadLayer`, `Pad`."""
+    """Yields the name, then strips up to two suffixes in turn: `PadLayerV2`, `PadLayer`, `Pad`."""
     yield short
     for _ in range(2):
         suffix = _SUFFIX.search(short, max(1, len(short) - _LONGEST_SUFFIX))

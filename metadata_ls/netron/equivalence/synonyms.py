@@ -1,4 +1,4 @@
-"""`synonyms.toml`, arranged for look-up. Its header explains each section."""
+"""Looks up what operator names mean in `synonyms.toml`, whose header explains each section."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from metadata_ls.netron.equivalence.names import spelling_key, split_name, stems, without_signature
 from metadata_ls.netron.packaged import packaged_table
 
-# The scope of a name whose framework is not given.
+# Stands in for the framework when a name may come from any framework.
 _ANY = "*"
-# The scope of a framework of which the table says nothing.
+# Stands in for a framework that `synonyms.toml` does not mention.
 UNLISTED = "-"
 
 
 class Meaning(NamedTuple):
+    """The concepts that a name stands for, without and with the narrower ones that they cover."""
+
     own: tuple[str, ...]
     with_covered: tuple[str, ...]
 
@@ -22,18 +24,21 @@ NO_MEANING = Meaning((), ())
 
 
 class Modes(NamedTuple):
-    """What a catch-all can be set to do."""
+    """The jobs that a multi-mode operator, such as `BinaryOp`, can be set to do."""
 
     concepts: frozenset[str]
     rank: int
-    """Of several catch-alls that would do, the lowest is the usual one."""
+    """Orders multi-mode operators that can do the same job: the usual choice ranks lowest."""
 
 
 class Standing(NamedTuple):
-    """Of a namespace among those of its framework."""
+    """Tells how important a namespace is among the namespaces of its framework."""
 
     place: str | None
-    """The place of a definition for which its operators compete; None in a minor namespace."""
+    """Names the group of namespaces in which Go to Definition shows only the best match.
+
+    It is None for a minor namespace.
+    """
     rank: int
     is_side: bool
 
@@ -90,7 +95,7 @@ class Synonyms:
     def _read_catch_alls(self, catch_alls: dict[str, str]) -> None:
         self._modes: dict[tuple[str, str], Modes] = {}
         self.covering: dict[str, set[str]] = {}
-        """For a concept, those of the catch-alls that have it as a mode in some framework."""
+        """Maps a concept, such as add, to the multi-mode operators that can do it."""
         for rank, (label, names) in enumerate(catch_alls.items()):
             covered = frozenset(
                 concept
@@ -104,7 +109,7 @@ class Synonyms:
                     self.covering.setdefault(concept, set()).update(own)
 
     def neighbours(self, concepts: tuple[str, ...]) -> list[str]:
-        """The names of the operators that converters use for one of these concepts."""
+        """Returns the names of operators that model converters substitute for these concepts."""
         return [
             other
             for name, other in self._neighbours
@@ -112,14 +117,16 @@ class Synonyms:
         ]
 
     def has_operator(self, name: str) -> bool:
-        """Whether the table has the name, as one that frameworks share."""
+        """True if `synonyms.toml` lists the name as an operator that frameworks have in common."""
         return any(("", spelling_key(stem)) in self._meanings for stem in stems(name))
 
     def _scope(self, framework: str) -> str:
         return self._follows.get(framework, framework) or _ANY
 
     def is_twin(self, framework: str, other_framework: str, other_name: str) -> bool:
-        """Whether the other is this framework's own operator, as `tfl.add` in mlir is tflite's."""
+        """True if the other operator mirrors one of this framework, as mlir's `tfl.add` does
+        tflite's.
+        """
         namespace = split_name(other_name).namespace
         return self._scope(framework) == self._follows.get(namespace, self._scope(other_framework))
 
@@ -135,7 +142,8 @@ class Synonyms:
             return _only(f"{framework}/{path}")
         meaning = self._meaning_of_short_name(self._follows.get(namespace, scope), short)
         if scope == _ANY:
-            # `layer.Conv` may be anyone's class, but `llvm.add` must still find itself.
+            # A typed name keeps both readings: `layer.Conv` may be any framework's convolution,
+            # while `llvm.add` must still find the entry of that exact name.
             root = namespace.partition(".")[0]
             own = [f"{owner}/{path}" for owner, roots in self._unrelated.items() if root in roots]
             return Meaning((*own, *meaning.own), (*own, *meaning.with_covered))
@@ -157,7 +165,7 @@ class Synonyms:
         return is_nested or namespace in self._unrelated[framework]
 
     def modes(self, framework: str, name: str) -> Modes | None:
-        """None for an operator that is no catch-all."""
+        """Returns the jobs that a multi-mode operator can do, or None for any other operator."""
         namespace, short, _ = split_name(name)
         scope = self._follows.get(namespace, self._scope(framework))
         keys = [*map(spelling_key, stems(short)), *self.meaning(framework, name).own[:1]]
@@ -197,13 +205,16 @@ def _lies_in(namespace: str, prefix: str) -> bool:
 
 
 def _scoped(label: str) -> list[tuple[str, str]]:
-    """Each framework of `caffe,ncnn/Slice` with the name; "" stands for all frameworks."""
+    """Expands a label such as `caffe,ncnn/Slice` into (framework, name) pairs.
+
+    A label without frameworks gives "", which stands for all of them.
+    """
     frameworks, _, name = label.rpartition("/")
     return [(framework, name) for framework in frameworks.split(",")]
 
 
 def _entries(data: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """Framework, name and concept of everything that the data lists."""
+    """Yields the framework, name and concept of every operator that `synonyms.toml` lists."""
     for concept in dict.fromkeys([*data["same"], *data["general"]]):
         yield "", concept, spelling_key(concept)
     for concept, spellings in data["same"].items():
@@ -227,7 +238,7 @@ def _only(concept: str) -> Meaning:
 def _expand(own: list[str], covers: dict[str, list[str]]) -> Meaning:
     reached = list(dict.fromkeys(own))
     own_concepts = tuple(reached)
-    for concept in reached:  # grows on the way: breadth first
+    for concept in reached:  # The list grows during the loop, which makes this breadth first.
         reached.extend(covered for covered in covers.get(concept, ()) if covered not in reached)
     return Meaning(own_concepts, tuple(reached))
 
