@@ -1,1 +1,1 @@
-"""Editor features as plain data in and out."""
+"""This package implements the editor features, as functions on plain data without the protocol."""

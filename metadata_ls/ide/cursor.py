@@ -1,4 +1,4 @@
-"""What the cursor is on, or where it is about to add something."""
+"""Works out which key, value or gap of a metadata file the cursor is in."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -12,26 +12,30 @@ from metadata_ls.text.positions import Span
 
 
 class Spot(Enum):
+    """The kind of place in the JSON where the cursor stands."""
+
     KEY = auto()
     VALUE = auto()
     ITEM = auto()
-    """In a list inside an entry."""
+    """The cursor is at an item of a list inside an entry, such as `inputs`."""
     ENTRY = auto()
-    """In the file's own list."""
+    """The cursor is in the file's top-level list, where an entry can be written."""
 
 
 @dataclass
 class Cursor:
+    """A position in a metadata file, with the entry, key and token that surround it."""
+
     file: MetadataFile
     offset: int
     spot: Spot
     segment: Segment
     parent_path: JsonPath = ()
-    """Of the innermost object or list."""
+    """Leads from the entry to the innermost object or list around the cursor."""
     parent: Node | None = None
     pair: Pair | None = None
     token: Node | None = None
-    """The key or scalar that the cursor touches."""
+    """Holds the key or scalar value that the cursor touches, if there is one."""
 
     @property
     def origin(self) -> int:
@@ -64,7 +68,7 @@ class Cursor:
 
     @property
     def span(self) -> Span:
-        """Of the token, or the empty span at the cursor."""
+        """Returns the span of the token under the cursor, or an empty span if there is no token."""
         return (
             self.token.span.shifted(self.origin) if self.token else Span(self.offset, self.offset)
         )
@@ -88,7 +92,11 @@ class Cursor:
 
 
 def cursor_at(file: MetadataFile, offset: int) -> Cursor | None:
-    """None in comments, outside the array, and between a key and its colon."""
+    """Describes the place at an offset of the file.
+
+    Returns None where nothing can be written: in a comment, outside the list of entries, and
+    between a key and its colon.
+    """
     document = file.document
     segment = document.segment_at(offset)
     local = offset - document.origin(segment)
@@ -96,7 +104,7 @@ def cursor_at(file: MetadataFile, offset: int) -> Cursor | None:
         return None
     previous = document.segments[segment.index - 1]
     if local <= segment.start and previous.role is Role.ENTRY:
-        # An entry that is being typed has no closing brace to say where it ends.
+        # A half-typed entry has no closing brace, so the cursor may still be inside it.
         after = local + previous.length
         if (previous.broken or after == previous.end) and _holds(document.tree(previous), after):
             segment, local = previous, after
@@ -136,7 +144,7 @@ def _descend(cursor: Cursor, node: Node, local: int) -> Cursor | None:
         return cursor
     cursor.spot = Spot.KEY
     begun = [pair for pair in node.pairs if pair.key.start <= local]
-    # Right before a key, a value that is missing or being typed there is meant.
+    # A cursor just before a key belongs to the previous key's value, if that is unfinished.
     if len(begun) > 1 and begun[-1].key.start == local:
         earlier = begun[-2]
         if earlier.span.end == local or _awaits_value(node, earlier, local):
@@ -151,7 +159,7 @@ def _descend(cursor: Cursor, node: Node, local: int) -> Cursor | None:
     elif value and _holds(value, local):
         cursor.spot, cursor.pair = Spot.VALUE, pair
         return _enter(cursor, pair.key.value, value, local)
-    elif local <= value.start if value else _awaits_value(node, pair, local):
+    elif (value and local <= value.start) or _awaits_value(node, pair, local):
         cursor.spot, cursor.pair = Spot.VALUE, pair
     return cursor
 

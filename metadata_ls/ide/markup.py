@@ -1,4 +1,4 @@
-"""Markdown or plain text, in which text from a file stays text."""
+"""Writes Markdown or plain text, escaping a file's text so that it cannot become markup."""
 
 import re
 from base64 import b64encode
@@ -10,9 +10,9 @@ from urllib.parse import quote
 from metadata_ls.text.display import printable, shortened
 
 MOST_VISIBLE = 1200
-"""The characters that a hover may show."""
+"""A hover shows at most this many characters."""
 
-# With `://`, `www.` and `@`, which some editors would turn into links.
+# Matches what Markdown would interpret, and `://`, `www.` and `@`, which some editors link.
 _SPECIAL = re.compile(
     r"""[\\`*\[\]<>&|~@] | (?<![^\W_])_ | _(?![^\W_]) | ^[#+=-] | (?<=^\d)[.)] | (?<=\])\(
       | \$(?=\() | :(?=//) | (?<=[wW]{3})\. | !$""",
@@ -24,6 +24,8 @@ _INVISIBLE = re.compile(r"\\(.)|(?:!\[)?\]\([^)\s]*\)|\[|\*\*|`")
 
 @dataclass(frozen=True)
 class Markup:
+    """Formats text for one editor, according to whether it shows Markdown and pictures."""
+
     markdown: bool = True
     pictures: bool = False
 
@@ -32,7 +34,7 @@ class Markup:
         return self.markdown and self.pictures
 
     def text(self, text: str) -> str:
-        """On one line."""
+        """Escapes text so that it is shown literally, and puts it on one line."""
         if text.isalnum():
             return text
         line = printable(" ".join(text.split()))
@@ -58,7 +60,7 @@ class Markup:
         return self.strong(word.capitalize()) if self.markdown else f"{word.capitalize()}:"
 
     def swatch(self, colour: str) -> str:
-        """Framed in grey, as it may have the colour of the editor's background."""
+        """Draws a colour sample, with a grey frame in case it matches the editor's background."""
         svg = (
             '<svg xmlns="http://www.w3.org/2000/svg" width="18" height="11"><rect x=".5" y=".5"'
             f' width="17" height="10" rx="2" fill="{escape(colour)}" stroke="#888"/></svg>'
@@ -69,7 +71,7 @@ class Markup:
         return ("  \n" if self.markdown else "\n").join(filter(None, lines))
 
     def listing(self, items: list[str], room: int, total: int = 0) -> str:
-        """As many as fit, and one at least, with a count of the rest of them or of the total."""
+        """Joins as many items as fit in `room` characters, at least one, and adds "and N more"."""
         kept: list[str] = []
         for item in items:
             room -= visible_length(item) + 2
@@ -80,14 +82,14 @@ class Markup:
         return ", ".join(kept) + (f" and {rest} more" if rest else "")
 
     def sentence(self, text: str) -> str:
-        """One line in which only code spans keep their meaning."""
+        """Escapes text onto one line, but keeps the parts in backticks as code."""
         parts = _CODE_SPAN.split(shortened(" ".join(text.split()), 600))
         return "".join(
             self.code(part) if index % 2 else self.spaced(part) for index, part in enumerate(parts)
         )
 
     def spaced(self, text: str) -> str:
-        """Like `text`, but a blank at either end stays."""
+        """Escapes text onto one line, but keeps a blank at either end."""
         if not text.strip():
             return " " if text else ""
         before, after = (" " if end.isspace() else "" for end in (text[0], text[-1]))
@@ -107,8 +109,8 @@ def paragraphs(blocks: Iterable[str | None]) -> str:
 
 
 def visible_length(markup: str) -> int:
-    """Near enough to divide a hover's room by."""
-    # Splitting keeps the escaped characters, and is several times as quick as substituting.
+    """Estimates how many characters a reader sees once the Markdown is rendered."""
+    # `re.split` keeps the escaped characters, and is several times faster than `re.sub`.
     return sum(map(len, filter(None, _INVISIBLE.split(markup))))
 
 

@@ -1,4 +1,4 @@
-"""Places in metadata files."""
+"""Locates operators and members in metadata files, as targets for links and navigation."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from metadata_ls.workspace.matches import Match
 
 
 class Site(NamedTuple):
+    """A range of text in a particular metadata file."""
+
     file: MetadataFile
     span: Span
 
@@ -22,7 +24,7 @@ class Site(NamedTuple):
 
 
 Target = Site | Location
-"""A place in a metadata file, or in the JavaScript or CSS beside it."""
+"""Navigation leads to a place in a metadata file, or in Netron's JavaScript or CSS beside it."""
 
 
 def operator_site(file: MetadataFile, operator: Operator, path: JsonPath = ("name",)) -> Site:
@@ -40,6 +42,6 @@ def member_site(match: Match, member: Member) -> Site:
 
 
 def link_to(site: Site) -> str | None:
-    """None for a document that is not saved."""
+    """Returns a file URI with the line number, or None if the document has never been saved."""
     path = site.file.path
     return f"{path.as_uri()}#L{site.line}" if path and path.is_absolute() else None

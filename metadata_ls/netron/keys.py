@@ -118,7 +118,7 @@ def is_foreign(framework: Framework, shape: str, name: str) -> bool:
 
 
 def has_effect(framework: Framework, path: JsonPath) -> bool:
-    """True if this framework's loader, or Netron's viewer, does anything with the key at the path."""
+    """True if this framework's loader or Netron's viewer does anything with the key."""
     key, shape = key_at(path), shape_at(path[:-1])
     if key and key.name == "identifier" and framework.keys.shows_identifier:
         return True

@@ -66,7 +66,7 @@ class Body:
             del self.fields[WRAPPER]
 
     def path(self, key: str) -> JsonPath:
-        """Returns the path at which the key is written in the entry, or would be if it is missing."""
+        """Returns the path of the key in the entry, or where it would be written."""
         return self._paths.get(key) or ((WRAPPER, key) if self.wrapped else (key,))
 
     def text(self, key: str) -> str:
@@ -147,7 +147,7 @@ class Operator:
         return self.name, str(self.version or 0)
 
     def label(self, framework: Framework) -> str:
-        """Returns the name with its module and version, to tell it from entries of the same name."""
+        """Returns the name with its module and version, which tell its versions apart."""
         module = f"{self.module}::" if framework.has_modules and self.module else ""
         version = f"@{self.version}" if framework.is_versioned and self.version is not None else ""
         return module + self.lookup_name(framework) + version

@@ -146,7 +146,7 @@ def _members_likeness(members: Any) -> int:
 
 
 def _unknown_keys(fields: dict[str, Any], known: Iterable[str]) -> list[str]:
-    """Returns the unknown keys, leaving out empty ones and, in a named object, mere misspellings."""
+    """Returns the unknown keys, except empty ones and, in a named object, misspellings."""
     unknown = [key for key in fields if key and key not in known]
     if "name" in fields or any(nearest(key, ["name"]) for key in unknown):
         return [key for key in unknown if not nearest(key, known)]

@@ -1,4 +1,4 @@
-"""Counts how often a file's members have each type, so that completion offers common types first."""
+"""Counts how often a file's members have each type, so completion offers common ones first."""
 
 from collections import Counter
 

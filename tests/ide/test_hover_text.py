@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from metadata_ls.ide.cursor import cursor_at
 from metadata_ls.ide.hover.descriptions import excerpt
 from metadata_ls.ide.hover.hover import hover
-from metadata_ls.ide.hover.other_frameworks import Elsewhere
+from metadata_ls.ide.hover.other_frameworks import OtherFrameworks
 from metadata_ls.ide.markup import Markup
 from metadata_ls.text.edits import Edit
 from tests.ide.shipped import cursor_on, others, shipped
@@ -223,7 +223,7 @@ def test_a_scalar_default_is_explained_without_a_word_of_lists():
 
 def test_what_is_kept_of_other_frameworks_follows_their_edits():
     at, other = cursor('[{"name": "$0Relu"}]'), parse('[{"name": "Relu"}]', "tf")
-    kept = Elsewhere()
+    kept = OtherFrameworks()
     assert "tf Relu" in hover(at, [other], Markup(), kept).text
     other.apply(Edit(11, 15, "RELU"))
     assert "tf RELU" in hover(at, [other], Markup(), kept).text

@@ -1,1 +1,1 @@
-"""What an editor shows about the text under the pointer."""
+"""This package builds the hover that an editor shows for the text under the pointer."""

@@ -1,4 +1,4 @@
-"""A sentence from another framework, for an operator that has no description worth showing."""
+"""Borrows a sentence from another framework for an operator that has no useful description."""
 
 import re
 from typing import NamedTuple
@@ -14,11 +14,11 @@ from metadata_ls.workspace.matches import Match, Relatives
 _LONGEST_SENTENCE = 160
 _FEWEST_WORDS = 3
 _GENERATED = re.compile(r"\s*(Generated op for|TODO|No description|Documentation not)", re.I)
-# `ONNX Conv operation`, `Slice layer`.
+# Matches a description that only names the operator, like `ONNX Conv operation` or `Slice layer`.
 _ONLY_A_NAME = re.compile(r"\s*(?:\w+ )?(\w+) (?:op|operation|operator|layer)\.?\s*", re.I)
-# `Leaky Relu operator` says no more than the name does.
+# Matches a short label such as `Leaky Relu operator`, which says no more than the name does.
 _LABEL = re.compile(r"(?:\S+ ){,4}(?:op|operation|operator)\.?", re.I)
-# What holds for one framework only: its layouts, types, versions and names of values.
+# Matches words that tie a sentence to one framework: its layouts, types, versions and value names.
 _PARTICULAR = re.compile(
     r"""\b(?: N[CDHW]{2,4} | [B-HJ-Z](?!-) | tf | TensorFlow | TFLite | numpy | \d+-?bit
             | [CGT]PU | u?(?:int|float|input)\d+ | [A-Z][a-z]+T
@@ -37,14 +37,14 @@ class Borrowed(NamedTuple):
 
 
 def is_filler(text: str, name: str) -> bool:
-    """Whether a generator wrote it to have something there."""
+    """True if a description is empty, a generated placeholder, or just the operator's name."""
     only_a_name = _ONLY_A_NAME.fullmatch(text)
     repeats_name = only_a_name and letters(only_a_name[1]) == letters(short_name(name))
     return bool(repeats_name or _GENERATED.match(text)) or not text.strip()
 
 
 def borrowed(own: Match, found: Relatives) -> Borrowed | None:
-    """A first sentence that holds for the operator in any framework."""
+    """Finds an equivalent operator whose first sentence is true in any framework."""
     lenders = synonyms().lenders
     framework, name = own.file.framework_name, own.operator.name
 
@@ -58,7 +58,7 @@ def borrowed(own: Match, found: Relatives) -> Borrowed | None:
         if not is_described_by(framework, name, match.file.framework_name, match.operator.name):
             continue
         body = match.body()
-        # After a summary that says something, a description goes on to the details.
+        # The summary is preferred, unless it is a mere title, as a description goes into details.
         summary = body.text("summary").strip()
         text = body.text("description") if _is_title(summary, match.operator.name) else summary
         if sentence := _neutral_sentence(text, match.operator.name):
@@ -81,7 +81,8 @@ def _neutral_sentence(text: str, name: str) -> Block | None:
     is_neutral = (
         not _is_title(sentence.text, name)
         and len(sentence.text) <= _LONGEST_SENTENCE
-        # Code, or a word in italics, is the lender's name for a member.
+        # Code or an italic word usually names a member, which the other framework calls
+        # differently.
         and not any(run.is_code or (run.emphasis and run.text.islower()) for run in sentence.runs)
         and not _PARTICULAR.search(sentence.text)
         and FRAMEWORKS.keys().isdisjoint(words)

@@ -1,4 +1,4 @@
-"""How much of a hover's box a text fills, so that nothing has to be scrolled into view.
+"""Estimates how much of a hover's box a text fills, so that the reader need not scroll.
 
 The measures are pixels of VS Code's smallest box, with its default font size and a wide font.
 """
@@ -20,7 +20,7 @@ _WORD = re.compile(r"\S+ ?| ")
 
 
 def height_of(markup: str) -> int:
-    """The height of paragraphs without pictures, with the gap that follows each."""
+    """Estimates the height in pixels of paragraphs of text, including the gap after each."""
     height = 0
     for paragraph in filter(None, markup.split("\n\n")):
         lines = sum(map(_wrapped_lines, paragraph.split("\n")))

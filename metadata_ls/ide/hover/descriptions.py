@@ -1,4 +1,4 @@
-"""A description, which Netron shows as Markdown, cut short and kept to a safe subset of it.
+"""Shortens an entry's Markdown description for a hover, and keeps only safe formatting.
 
 Paragraphs, lists, code, emphasis and web links remain. Formulas become code, images and HTML go.
 """
@@ -21,16 +21,16 @@ if TYPE_CHECKING:
 _MOST_READ = 2000
 _MOST_BLOCKS = 4
 _MOST_CODE_LINES = 4
-# In characters: the rest of its last line, and the gap below.
+# Each block costs this many extra characters of room, for its last line and the gap below.
 _BLOCK_COST = 50
-# Text with none of these needs no parser, which is slow to import.
+# Text without any of these signs is plain, which spares the slow import of the Markdown parser.
 _MAY_BE_MARKDOWN = re.compile(r"[\\`*_\[<&$|\n\r\0]|:[:/]|^\W|^\d")
 _SPHINX_FORMULA = re.compile(r"^ *\.\. math::\s*((?:[^\n]*\S[^\n]*\n?)+)", re.MULTILINE)
 _SPHINX_NOTE = re.compile(r"^ *\.\. (?:version)?(\w+)::", re.MULTILINE)
 _LINK_DEFINITION = re.compile(r"^ *\[[^\]\n]{1,80}\]: *\S{1,300}$", re.MULTILINE)
-# A browser shows it folded, and it holds examples.
+# Matches a `<details>` section, which is dropped because it is folded away and holds examples.
 _DETAILS = re.compile(r"^ *<details\b.*?(?:</details>|\Z)", re.MULTILINE | re.DOTALL)
-# TeX's, TensorFlow's, Doxygen's and Sphinx's spellings, and TeX that nothing marks.
+# Matches a formula as TeX, TensorFlow, Doxygen or Sphinx write it, and bare TeX commands.
 _FORMULA = re.compile(
     r"""\$\$(.+?)\$\$ | \$(?=\S)([^$]+)(?<=\S)\$(?!(?!th\b)\w) | \$\ ([^$]+)\ \$(?!\w)
       | \\\\?\((.+?)\\\\?\) | \\\\\[(.+?)\\\\\]
@@ -38,7 +38,7 @@ _FORMULA = re.compile(
       | (\\[a-z]{3,12}\{[^\n`]{,200}\}) | (\\(?:sum|prod|times|cdot))\b""",
     re.VERBOSE | re.DOTALL,
 )
-# Only these, as `Tensor<float>` and `<T>` are meant as text.
+# Matches only common HTML tags, since `Tensor<float>` and `<T>` are meant as text.
 _HTML = re.compile(
     r"""</?(br|p|div|li|tr|hr|d[dt]|blockquote|details|summary)\b[^<>]*>
       | </?(?:a|b|i|u|em|strong|code|pre|tt|kbd|su[bp]|small|span|font|center|img|[dou]l
@@ -62,14 +62,18 @@ class BlockKind(Enum):
 
 
 class Run(NamedTuple):
+    """A stretch of text that has the same formatting throughout."""
+
     text: str
     is_code: bool = False
     emphasis: str = ""
-    """Its Markdown marker."""
+    """Holds the Markdown marker around the text: `*` for italics, `**` for bold, or nothing."""
     address: str = ""
 
 
 class Block(NamedTuple):
+    """A paragraph, heading, list item, code block or table of a description."""
+
     kind: BlockKind
     runs: tuple[Run, ...]
 
@@ -91,9 +95,9 @@ class Block(NamedTuple):
 
 
 def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = False) -> str:
-    """The start of a description, in whole sentences if it can be, within so many characters.
+    """Returns the start of a description that fits in `room` characters, in whole sentences.
 
-    It ends in an ellipsis if there is more.
+    A first sentence that is too long is cut. An ellipsis shows that something was left out.
     """
     link_targets = _LINK_DEFINITION.findall(description, _MOST_READ, 10 * _MOST_READ)
     blocks = read("\n\n".join([description[:_MOST_READ], *link_targets]))
@@ -117,7 +121,7 @@ def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = Fa
 
 
 def _ending_in_ellipsis(kept: list[Block], blocks: list[Block]) -> list[Block]:
-    """Half a list, and words that only announce the part that is left out, go with that part."""
+    """Ends an excerpt with an ellipsis, after dropping a cut list or a dangling heading."""
     while len(kept) > 1:
         last, following = kept[-1], blocks[len(kept) : len(kept) + 1]
         is_half_a_list = following and last.kind is following[0].kind is BlockKind.ITEM
@@ -140,6 +144,7 @@ def _is_announcement(block: Block) -> bool:
 
 
 def written(blocks: list[Block], markup: Markup) -> str:
+    """Renders the blocks of a description as Markdown or plain text for the editor."""
     text = ""
     for number, block in enumerate(blocks):
         if number:
@@ -157,7 +162,7 @@ def _written_run(run: Run, markup: Markup) -> str:
     if run.is_code:
         text = markup.code(run.text)
     elif run.emphasis and markup.markdown and (words := _EMPHASISED.search(run.text)):
-        # Next to punctuation, the marker would be shown instead of obeyed.
+        # Markdown may show `*` literally next to punctuation, so only the words are emphasised.
         before, after = run.text[: words.start()], run.text[words.end() :]
         inside = run.emphasis + markup.text(words[0]) + run.emphasis
         text = markup.spaced(before) + inside + markup.spaced(after)
@@ -168,6 +173,7 @@ def _written_run(run: Run, markup: Markup) -> str:
 
 @lru_cache(maxsize=128)
 def read(description: str) -> list[Block]:
+    """Parses a Markdown description into blocks of formatted text."""
     if not _MAY_BE_MARKDOWN.search(description):
         return list(_paragraphs(BlockKind.PARAGRAPH, [Run(description)]))
     source = _SPHINX_FORMULA.sub(lambda found: f"$${found[1].strip()}$$\n", cleandoc(description))
@@ -193,7 +199,7 @@ def read(description: str) -> list[Block]:
 
 
 def _runs(tokens: list["Token"], is_heading: bool) -> Iterator[Run | None]:
-    """None where a new line begins."""
+    """Yields the formatted pieces of a paragraph, and None at each line break."""
     emphases, address = ["**" if is_heading else ""], ""
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         if token.type in ("em_open", "strong_open"):
@@ -211,7 +217,7 @@ def _runs(tokens: list["Token"], is_heading: bool) -> Iterator[Run | None]:
         elif token.type == "hardbreak":
             yield None
         elif token.type == "softbreak":
-            # A line that begins in bold is a labelled part of its own.
+            # A line that begins in bold is usually a label, so the line break before it is kept.
             is_label = following is not None and not following.content and following.type == "text"
             yield None if is_label else Run(" ", False, emphases[-1], address)
 
@@ -239,7 +245,10 @@ def _parser() -> "MarkdownIt":
 
     class Parser(MarkdownIt):
         def validateLink(self, url: str) -> bool:
-            """A refused link would stay as source text. `_runs` keeps only its words."""
+            """Accepts every link, since a refused one stays as raw text.
+
+            `_runs` drops unsafe ones.
+            """
             return True
 
     parser = Parser("commonmark", {"html": False}).enable("table")

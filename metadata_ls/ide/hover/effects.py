@@ -1,4 +1,7 @@
-"""What Netron does with a member, in words. The conformance suite runs each sentence."""
+"""Says in words what Netron does with an attribute, input or output.
+
+The conformance tests check each sentence by running Netron.
+"""
 
 from metadata_ls.netron.behaviour.hiding import (
     is_always_drawn,
@@ -25,11 +28,12 @@ _CONVERSIONS = {
 
 
 def type_effect(framework: Framework, name: str) -> str | None:
-    """What an attribute's type does, if it is neither an enum nor a mere label."""
+    """Returns a sentence on how Netron converts values of this attribute type, if it does."""
     return _CONVERSIONS[name] if name in framework.types.converting_types else None
 
 
 def effects(loader: Loader, body: Body, member: Member) -> list[str]:
+    """Returns the sentences that tell how Netron matches, labels and hides this member."""
     framework = loader.framework
     if not framework.reads_entry_key(body.text("name"), member.list_name):
         return [SIGNATURE_ONLY]
@@ -88,7 +92,7 @@ def default_effect(framework: Framework, member: Member) -> str:
         return f"The default never matches: {reason.value}."
     if is_misfit(framework, member):
         return "The default never matches: it does not fit the type."
-    # Of lists there is nothing to say on an attribute that holds none.
+    # For a scalar attribute, use the simpler sentence that does not mention list defaults.
     is_scalar = member.type and not member.type.endswith("[]")
     if is_scalar and framework.drawing.defaults in (
         Defaults.IDENTICAL,

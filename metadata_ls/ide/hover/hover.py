@@ -1,4 +1,4 @@
-"""What is under the cursor, and what Netron does with it."""
+"""Builds the hover, which tells what is under the cursor and what Netron does with it."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.hover.descriptions import excerpt
 from metadata_ls.ide.hover.effects import SIGNATURE_ONLY, effects, type_effect
 from metadata_ls.ide.hover.operators import operator_hover
-from metadata_ls.ide.hover.other_frameworks import Elsewhere
+from metadata_ls.ide.hover.other_frameworks import OtherFrameworks
 from metadata_ls.ide.hover.picture import node_colour
 from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
@@ -37,9 +37,12 @@ class Hover(NamedTuple):
 
 
 def hover(
-    cursor: Cursor, others: list[MetadataFile], markup: Markup, elsewhere: Elsewhere | None = None
+    cursor: Cursor,
+    others: list[MetadataFile],
+    markup: Markup,
+    other_frameworks: OtherFrameworks | None = None,
 ) -> Hover | None:
-    elsewhere = elsewhere or Elsewhere()
+    other_frameworks = other_frameworks or OtherFrameworks()
     own = Match(cursor.file, cursor.operator) if cursor.operator else None
     if cursor.token is None or cursor.spot is Spot.ENTRY:
         return None
@@ -51,7 +54,7 @@ def hover(
     elif cursor.on_operator_name:
         if not own or not own.name:
             return None
-        text = operator_hover(own, elsewhere.of_operator(own, others, markup), markup)
+        text = operator_hover(own, other_frameworks.of_operator(own, others, markup), markup)
     elif cursor.is_value_of("category", "operator", "block"):
         text = _category(cursor, markup)
     elif variable := type_variable(cursor):
@@ -63,14 +66,14 @@ def hover(
     elif (member := cursor.member) and member.list_name in ALL_MEMBER_LISTS:
         text = _member(cursor, member, markup)
         if own and cursor.on_member_name:
-            text = paragraphs([text, elsewhere.of_member(own, member, others, markup)])
+            text = paragraphs([text, other_frameworks.of_member(own, member, others, markup)])
     else:
         text = _key(cursor, markup) if key_at(cursor.path) else ""
     return Hover(_within_limit(text), cursor.span) if text else None
 
 
 def _within_limit(text: str) -> str:
-    """Each part has its own room, but a file can fill them all at once."""
+    """Drops paragraphs from the end until the hover is within its overall length limit."""
     while visible_length(text) > MOST_VISIBLE and "\n\n" in text:
         text = text.rpartition("\n\n")[0]
     return text
@@ -128,7 +131,7 @@ def _key(cursor: Cursor, markup: Markup) -> str:
 
 def _category(cursor: Cursor, markup: Markup) -> str:
     key = cursor.text.lower()
-    known = CATEGORIES.get(key)
+    category = CATEGORIES.get(key)
     title = f"{markup.strong(markup.code(shortened(cursor.text, 80) or ' '))} · category"
     colour = node_colour(cursor.file, cursor.text)
     named = f"{markup.swatch(colour)} " if markup.shows_pictures else ""
@@ -137,12 +140,12 @@ def _category(cursor: Cursor, markup: Markup) -> str:
         effect = f"Netron colours the node {named}."
     else:
         effect = f"Netron has no colour for it, so the node keeps the default, {named}."
-    return paragraphs([title, markup.sentence(known.purpose) if known else "", effect])
+    return paragraphs([title, markup.sentence(category.purpose) if category else "", effect])
 
 
 def _type_variable(variable: Member, markup: Markup) -> str:
     allowed = variable.fields.get("allowed_type_strs")
-    choices = [markup.code(str(one)) for one in allowed] if isinstance(allowed, list) else []
+    choices = [markup.code(str(choice)) for choice in allowed] if isinstance(allowed, list) else []
     return paragraphs(
         [
             f"{markup.strong(markup.code(variable.text('type_param_str')))} · type variable",
@@ -195,6 +198,6 @@ def _enum(declared: DeclaredType, markup: Markup) -> str:
     source = markup.code(declared.source.file_name)
     if declared.members is None:
         return f"A class of {source}, not an enum."
-    items = [markup.code(f"{one.name} = {one.value}") for one in declared.members]
+    items = [markup.code(f"{member.name} = {member.value}") for member in declared.members]
     lead = f"An enum of {source}; Netron shows its values by name."
     return paragraphs([lead, markup.listing(items, _LIST_ROOM)])

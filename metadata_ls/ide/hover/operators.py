@@ -1,42 +1,46 @@
-"""The hover on an operator's name."""
+"""Builds the hover on an operator's name: heading, description, members and a picture."""
 
 from metadata_ls.embedded.pytorch.signature import Argument, parse_signature
 from metadata_ls.embedded.pytorch.torch_types import CLASS_PREFIX
 from metadata_ls.ide.hover.borrowing import is_filler
 from metadata_ls.ide.hover.box import BOX_HEIGHT, LINE_HEIGHT, PARAGRAPH_GAP, height_of
 from metadata_ls.ide.hover.descriptions import excerpt
-from metadata_ls.ide.hover.other_frameworks import Lines
+from metadata_ls.ide.hover.other_frameworks import OtherFrameworkLines
 from metadata_ls.ide.hover.picture import FEWEST_ROWS, node_colour, node_picture, picture_height
 from metadata_ls.ide.markup import Markup, paragraphs, visible_length
 from metadata_ls.netron.operator import Member
 from metadata_ls.text.display import shortened, shown
 from metadata_ls.workspace.matches import Match
 
-# In characters. The first with which the description fits into the box is taken.
+# A description is cut to each of these lengths in turn, until it fits in the hover's box.
 _DESCRIPTION_ROOMS = (600, 450, 360, 270, 180, 90)
 _ARGUMENTS_ROOM = 170
 _RESULTS_ROOM = 40
 _LONGEST_TYPE = 12
 _LONGEST_DEFAULT = 16
-# The lists of a line, each with the characters that it may take.
+# Each dict is one line of the hover: the member lists on it, and the characters each may take.
 _LINES = (
     {"inputs": 70, "operands": 70, "constants": 40, "outputs": 40, "results": 40},
     {"attributes": 130, "regions": 40},
 )
 
 
-def operator_hover(own: Match, elsewhere: Lines, markup: Markup) -> str:
-    """The description and the picture share the height that the facts leave in the box."""
+def operator_hover(own: Match, other_frameworks: OtherFrameworkLines, markup: Markup) -> str:
+    """Builds an operator's hover, fitting description and picture into the height left over."""
     file, operator = own
     heading = _heading(own, markup)
-    facts = markup.lines([_signature(own, markup), *_members(own, markup), elsewhere.also_in])
+    facts = markup.lines(
+        [_signature(own, markup), *_members(own, markup), other_frameworks.also_in]
+    )
     free = BOX_HEIGHT - height_of(paragraphs([heading, facts]))
-    # An architecture is drawn as many nodes, none of which has its name.
+    # A GGUF architecture has no picture, because Netron draws it as many nodes and not one.
     has_picture = markup.shows_pictures and not file.language.entries_are_architectures
     smallest_picture = picture_height(FEWEST_ROWS) if has_picture else 0
     # Two lines of the description matter more than the picture.
     most_height = max(free - smallest_picture, 2 * LINE_HEIGHT + PARAGRAPH_GAP)
-    description = _fitting_description(own, most_height, markup) or elsewhere.borrowed_sentence
+    description = (
+        _fitting_description(own, most_height, markup) or other_frameworks.borrowed_sentence
+    )
     free -= height_of(description)
     picture = ""
     if has_picture and free >= smallest_picture:
@@ -56,7 +60,7 @@ def _heading(own: Match, markup: Markup) -> str:
 
 
 def _signature(own: Match, markup: Markup) -> str:
-    """One line, since the table that the hover on the arguments has would fill the box."""
+    """Lists a TorchScript signature's arguments on one line, as a table would fill the hover."""
     if own.operator.name == own.name:
         return ""
     signature = parse_signature(own.operator.name)
@@ -104,7 +108,8 @@ def _members(own: Match, markup: Markup) -> list[str]:
     for rooms in _LINES:
         parts = []
         for list_name, room in rooms.items():
-            if items := [_member(one, markup) for one in body.members(list_name) if one.name]:
+            members = body.members(list_name)
+            if items := [_member(member, markup) for member in members if member.name]:
                 parts.append(f"{markup.label(list_name)} {markup.listing(items, room)}")
         lines.append(" · ".join(parts))
     return lines

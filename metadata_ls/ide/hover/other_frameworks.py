@@ -1,4 +1,4 @@
-"""The lines of a hover that tell of other frameworks."""
+"""Writes the lines of a hover that link to the same operator or member in other frameworks."""
 
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
@@ -19,19 +19,23 @@ _LINKS_ROOM = 78
 _MOST_KEPT = 64
 
 
-class Lines(NamedTuple):
+class OtherFrameworkLines(NamedTuple):
+    """A hover's "Also in" links, and a description borrowed from another framework if one fits."""
+
     also_in: str
     borrowed_sentence: str = ""
 
 
-class Elsewhere:
-    """They are most of a hover's work, so they are kept while the other files do not change."""
+class OtherFrameworks:
+    """Caches a hover's slow lines about other frameworks until one of their files changes."""
 
     def __init__(self) -> None:
         self._sources: list[tuple[ref[MetadataFile], int]] = []
-        self._kept: dict[Hashable, Lines] = {}
+        self._kept: dict[Hashable, OtherFrameworkLines] = {}
 
-    def of_operator(self, own: Match, others: list[MetadataFile], markup: Markup) -> Lines:
+    def of_operator(
+        self, own: Match, others: list[MetadataFile], markup: Markup
+    ) -> OtherFrameworkLines:
         key = own.file.framework_name, own.operator.name, own.is_builtin(), markup
         return self._recall(key, others, lambda: _operator_lines(own, others, markup))
 
@@ -43,8 +47,8 @@ class Elsewhere:
         return self._recall(key, others, lambda: _member_lines(own, member, others, markup)).also_in
 
     def _recall(
-        self, key: Hashable, others: list[MetadataFile], find: Callable[[], Lines]
-    ) -> Lines:
+        self, key: Hashable, others: list[MetadataFile], find: Callable[[], OtherFrameworkLines]
+    ) -> OtherFrameworkLines:
         sources = [(ref(file), file.revision) for file in others]
         if sources != self._sources or len(self._kept) == _MOST_KEPT:
             self._sources, self._kept = sources, {}
@@ -53,7 +57,7 @@ class Elsewhere:
         return self._kept[key]
 
 
-def _operator_lines(own: Match, others: list[MetadataFile], markup: Markup) -> Lines:
+def _operator_lines(own: Match, others: list[MetadataFile], markup: Markup) -> OtherFrameworkLines:
     def link(match: Match) -> str:
         return _link(match.name, operator_site(*match), markup)
 
@@ -61,12 +65,16 @@ def _operator_lines(own: Match, others: list[MetadataFile], markup: Markup) -> L
     matches = _best_known_first(found.best(), found)
     also_in = _also_in(list(map(link, matches[:_MOST_LINKS])), len(matches), markup)
     if loan := borrowed(own, found):
-        return Lines(also_in, f"From {link(loan.source)}: {written([loan.sentence], markup)}")
-    return Lines(also_in)
+        return OtherFrameworkLines(
+            also_in, f"From {link(loan.source)}: {written([loan.sentence], markup)}"
+        )
+    return OtherFrameworkLines(also_in)
 
 
-def _member_lines(own: Match, member: Member, others: list[MetadataFile], markup: Markup) -> Lines:
-    """The links show as many different names as they can."""
+def _member_lines(
+    own: Match, member: Member, others: list[MetadataFile], markup: Markup
+) -> OtherFrameworkLines:
+    """Links to the same member in other frameworks, preferring those that name it differently."""
     found = relatives(*own, others)
     members = dict(found.best_members(own, member))
     matches = _best_known_first(list(members), found)
@@ -75,13 +83,13 @@ def _member_lines(own: Match, member: Member, others: list[MetadataFile], markup
         by_name.setdefault(members[match][0].name, match)
     links = []
     for match in list(dict.fromkeys([*by_name.values(), *matches]))[:_MOST_LINKS]:
-        names = "/".join(one.name.strip() for one in members[match][:2])
+        names = "/".join(other.name.strip() for other in members[match][:2])
         links.append(_link(names, member_site(match, members[match][0]), markup))
-    return Lines(_also_in(links, len(matches), markup))
+    return OtherFrameworkLines(_also_in(links, len(matches), markup))
 
 
 def _best_known_first(matches: list[Match], found: Relatives) -> list[Match]:
-    """One for each framework."""
+    """Keeps the best match of each framework, and puts the best-known frameworks first."""
     ranks = {title: rank for rank, title in enumerate(synonyms().best_known)}
     catch_alls = set(found.catch_alls)
     return sorted(

@@ -1,7 +1,7 @@
-"""An operator's node as Netron would draw it, as SVG.
+"""Draws an SVG picture of an operator's node as Netron would show it.
 
-It is the node of a model that has every weight, and every attribute at its default if it has one,
-with Netron's attributes switched on. Connections are edges there, and have no row.
+The picture assumes a model that has every weight and leaves every attribute at its default, and
+that Netron shows attributes. Other inputs are edges in Netron's graph, so they get no row.
 """
 
 import re
@@ -22,14 +22,14 @@ from metadata_ls.syntax.values import is_integer
 from metadata_ls.text.display import printable, shortened
 
 FEWEST_ROWS = 2
-"""A picture that is cut short still has one row of the node, and the count of the others."""
+"""Even the smallest picture has room for one row of the node and a line that counts the rest."""
 _MOST_ROWS = 6
 _TITLE_HEIGHT = 24
 _ROW_HEIGHT = 13
 _LONGEST_TITLE = 21
 _LONGEST_VALUE = 12
 _LIGHT_CATEGORIES = ("constant", "control")
-# Netron's own brackets are CJK characters, which many systems have no font for.
+# Netron writes a shape in CJK angle brackets. These look alike, and more systems have the font.
 _SHAPE = "\u27e8…\u27e9"
 _VALUE = " = …"
 
@@ -44,7 +44,7 @@ def picture_height(row_count: int) -> int:
 
 
 def node_picture(file: MetadataFile, operator: Operator, most_height: int) -> str:
-    """A data URI of the node with as many of its rows as fit."""
+    """Returns the node's picture as a data URI, with as many rows as fit in the height."""
     fitting = (count for count in range(_MOST_ROWS + 1) if picture_height(count) <= most_height)
     svg = node_svg(file, operator, max([FEWEST_ROWS, *fitting]))
     return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
@@ -80,7 +80,7 @@ def node_svg(file: MetadataFile, operator: Operator, most_rows: int = _MOST_ROWS
 
 
 def node_colour(file: MetadataFile, category: str) -> str:
-    # The category becomes a CSS class, which ends at the first space.
+    # Netron uses the category as a CSS class name, so only its first word counts.
     key = category.lower().partition(" ")[0]
     if styled := file.loader.categories:
         return (styled[key].fill if key in styled else None) or DEFAULT_COLOUR
@@ -104,18 +104,18 @@ def node_rows(framework: Framework, body: Body) -> list[PictureRow]:
         return [
             PictureRow(field.name, _SHAPE if is_weight_field(field) else _VALUE)
             for field in body.members("inputs", "attributes")
-            # Netron's file names a module's argument too, which is no field.
+            # An entry also lists `input`, the module's call argument, which is no stored field.
             if field.name not in ("", "input") and is_drawn_at_default(framework, body, field)
         ]
-    attributes = {one.name: one for one in body.members("attributes") if one.name}
-    drawn = [name for name, one in attributes.items() if is_drawn_at_default(framework, body, one)]
+    attributes = {member.name: member for member in body.members("attributes") if member.name}
+    drawn = [name for name in attributes if is_drawn_at_default(framework, body, attributes[name])]
     drawn.sort(key=locale_key)
     values = [PictureRow(name, _value(framework, attributes[name])) for name in drawn]
     return _weight_rows(framework, body, values)
 
 
 def _value(framework: Framework, attribute: Member) -> str:
-    """Known only where a row is drawn because the value is the default."""
+    """Returns a row's value: the default if this loader draws just that, or else a placeholder."""
     if (
         framework.drawing.defaults is not Defaults.INVERTED
         or attribute.fields.get("visible") is False
@@ -127,23 +127,23 @@ def _value(framework: Framework, attribute: Member) -> str:
 
 
 def _weight_rows(framework: Framework, body: Body, values: list[PictureRow]) -> list[PictureRow]:
-    """Netron puts the weights above the values, and one mark for all hidden weights below."""
+    """Orders the rows as Netron does: weights, then values, then one mark for hidden weights."""
     inputs = body.members("inputs") if "inputs" in framework.members.labelled_lists else []
-    names = weights_among([one.name for one in inputs])
-    weights = [one for one in inputs if one.name in names] + body.members("constants")
+    names = weights_among([slot.name for slot in inputs])
+    weights = [slot for slot in inputs if slot.name in names] + body.members("constants")
     shown = [
-        PictureRow(one.name, _SHAPE)
-        for one in weights
-        if not (framework.drawing.hides_inputs and one.fields.get("visible") is False)
+        PictureRow(weight.name, _SHAPE)
+        for weight in weights
+        if not (framework.drawing.hides_inputs and weight.fields.get("visible") is False)
     ]
     return shown + values + ([PictureRow(_SHAPE, "")] if len(shown) < len(weights) else [])
 
 
 def _signature_rows(signature: str) -> list[PictureRow]:
     arguments = parse_signature(signature).arguments
-    weights = weights_among([one.name for one in arguments])
+    weights = weights_among([argument.name for argument in arguments])
     return [
-        PictureRow(one.name, _SHAPE if one.type_text.startswith("Tensor") else _VALUE)
-        for one in arguments
-        if one.name in weights or not one.type_text.startswith("Tensor")
+        PictureRow(argument.name, _SHAPE if argument.type_text.startswith("Tensor") else _VALUE)
+        for argument in arguments
+        if argument.name in weights or not argument.type_text.startswith("Tensor")
     ]

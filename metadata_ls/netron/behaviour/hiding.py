@@ -58,7 +58,7 @@ def nearest_float32(number: float) -> float:
 
 
 def is_always_drawn(framework: Framework, field: Member) -> bool:
-    """True if the field is a weight or a list, and this loader draws those whatever the entry says."""
+    """True if the field is a weight or a list, which this loader always draws."""
     return framework.drawing.draws_weights_and_lists and (
         is_weight_field(field) or is_list_field(field)
     )

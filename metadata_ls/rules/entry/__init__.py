@@ -1,1 +1,1 @@
-"""Rules that look at the keys and values of one entry."""
+"""These rules check the keys and values of a single entry."""

@@ -1,4 +1,4 @@
-"""Categories that give no colour, or are spelt oddly."""
+"""Reports categories that give a node no colour, or that are written in an unusual case."""
 
 from collections.abc import Iterator
 
@@ -53,7 +53,7 @@ def _check(subject: Subject, path: JsonPath, category: str) -> Iterator[Finding]
         fixes = [remove_key(path, safe=True)]
         yield Finding(UNKNOWN_CATEGORY, at(*path), message, fixes, Severity.INFORMATION)
     elif cleaned(key) in coloured:
-        # The category becomes a CSS class, where a space after it is harmless.
+        # Netron uses the category as a CSS class name, so trailing whitespace does no harm.
         works = key.rstrip(" \t\r\n") in coloured
         effect = "the colour still applies" if works else "the node loses its colour"
         message = f"The category {shown(category)} has stray whitespace; {effect}. Remove it."

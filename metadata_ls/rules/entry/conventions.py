@@ -1,4 +1,4 @@
-"""What works, but what Netron's maintainer asks contributors to change."""
+"""Reports things that work in Netron, but that its maintainer asks contributors to change."""
 
 import re
 from collections.abc import Iterator
@@ -34,12 +34,14 @@ _FIRST_NUMBERED = re.compile(r"(?:in|out)(?:puts?)?[_ ]?0", re.IGNORECASE)
 
 def check_empty_lists(subject: Subject) -> Iterator[Finding]:
     fields = subject.body.fields
-    for key in _LISTS if [] in fields.values() else ():
+    if [] not in fields.values():
+        return
+    for key in _LISTS:
         if key == "attributes" and subject.framework.drawing.needs_attribute_list:
             continue
         if fields.get(key) == [] and not is_foreign(subject.framework, "operator", key):
             path, loader = subject.body.path(key), subject.loader
-            # An older loader may walk through the list without asking whether it is there.
+            # An older loader may loop over the list without checking that it exists, and throw.
             safe = key not in SLOT_LISTS and (not loader.is_present or loader.is_recent)
             message = f'"{key}" is empty. Netron\'s own files leave such a list out; remove it.'
             yield Finding(EMPTY_LIST, at_key(*path), message, [remove_key(path, safe)])

@@ -1,4 +1,4 @@
-"""Operators and attributes, against what the loader beside the file declares."""
+"""Checks operators and attributes against what the loader beside the file declares."""
 
 import re
 from collections.abc import Iterator
@@ -75,7 +75,10 @@ WRONG_NUMBER = Rule(
 
 
 def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """Of the whole file, since a near name is no slip if the file has the right one too."""
+    """Reports operator names that the loader does not declare.
+
+    It needs the whole file, since a near miss is no typo if the right name has an entry too.
+    """
     file, loader = context.file, context.loader
     if not loader.operators:
         return
@@ -86,7 +89,7 @@ def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
             continue
         likely = by_lower_case.get(name.lower()) or slip_of(name, declared)
         taken = likely in names
-        # Where models may bring operators of their own, only a near miss is suspect.
+        # If models may define their own operators, only a name close to a declared one is suspect.
         if not loader.operators_complete and (not likely or taken or loader.mentions(name)):
             continue
         lead = f"The {file.framework_name} loader"
@@ -107,7 +110,7 @@ def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 
 def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:
-    """Beside the right entry, one in another case is a mere leftover unless it has the colour."""
+    """True if the right name, differing only in case, lacks the category that this entry has."""
     wrong, right = file.by("name")[name][-1], file.by("name")[right_name][-1]
     return name.lower() == right_name.lower() and bool(wrong.category) and not right.category
 
@@ -129,9 +132,9 @@ def check_number(subject: Subject) -> Iterator[Finding]:
 def check_attribute_names(subject: Subject) -> Iterator[Finding]:
     if not subject.attributes or subject.framework.members.attribute_names_are_labels:
         return
-    if not (known := declared_attributes(subject.loader, subject.operator)):
+    if not (in_schema := declared_attributes(subject.loader, subject.operator)):
         return
-    declared = {one.name for one in known}
+    declared = {attribute.name for attribute in in_schema}
     unused = sorted(declared - {attribute.name for attribute in subject.attributes})
     for attribute in subject.attributes:
         name = attribute.name
@@ -152,28 +155,38 @@ def check_attribute_names(subject: Subject) -> Iterator[Finding]:
 
 
 def _successor(name: str, declared: set[str], unused: list[str]) -> str | None:
-    """The same letters, as ``keep_dims`` for ``keepDims``; or the name with most of its words."""
-    if same := [one for one in declared if letters(one) == letters(name)]:
+    """Guesses the name that a newer schema gives to an attribute that it has dropped.
+
+    That name has the same letters, as ``keep_dims`` and ``keepDims`` do, or shares most of the
+    words.
+    """
+    if same := [other for other in declared if letters(other) == letters(name)]:
         return min(same)
-    shares = {one: _share_of_words(name, one) for one in unused}
-    best = [one for one, share in shares.items() if share == max(shares.values())]
+    shares = {other: _share_of_words(name, other) for other in unused}
+    best = [other for other, share in shares.items() if share == max(shares.values())]
     if len(best) == 1 and shares[best[0]] >= 1 / 2:
         return best[0]
-    related = [one for one in unused if _is_shortened_or_lengthened(name, one)]
+    related = [other for other in unused if _is_shortened_or_lengthened(name, other)]
     return related[0] if len(related) == 1 else None
 
 
 def _is_shortened_or_lengthened(name: str, other: str) -> bool:
-    """``stride_width`` to ``stride_w``; ``activation`` to ``fused_activation_function``."""
-    ours, theirs = ([word.lower() for word in _WORD.findall(one)] for one in (name, other))
+    """True if the other name abbreviates or extends this one, as ``stride_w`` does
+    ``stride_width``.
+    """
+    ours, theirs = ([word.lower() for word in _WORD.findall(text)] for text in (name, other))
     if len(ours) == len(theirs) > 1:
         return all(word.startswith(start) for word, start in zip(ours, theirs, strict=True))
     return bool(ours) and set(ours) < set(theirs)
 
 
 def _share_of_words(name: str, other: str) -> float:
-    """Words count by their starts, so that ``acc`` is ``accum``, and the first counts twice."""
-    ours, theirs = ([word[:3].lower() for word in _WORD.findall(one)] for one in (name, other))
+    """Returns how much of their words two names share, from 0 to 1.
+
+    Words are compared by three letters, so ``acc`` equals ``accum``, and a shared first word counts
+    twice.
+    """
+    ours, theirs = ([word[:3].lower() for word in _WORD.findall(text)] for text in (name, other))
     same_start = bool(ours) and ours[:1] == theirs[:1]
     return (len({*ours} & {*theirs}) + same_start) / (len({*ours, *theirs}) + same_start or 1)
 
@@ -190,7 +203,10 @@ def _superseded(subject: Subject, attribute: Member, later: str) -> Finding:
     cause = "An attribute of an older schema is left over beside its successor. Remove it."
     fixes = []
     if not subject.framework.members.positional_attributes:
-        fixes.append(Fix("Remove the leftover", False, lambda one: one.remove(attribute.path())))
+        path_to_remove = attribute.path()
+        fixes.append(
+            Fix("Remove the leftover", False, lambda editor: editor.remove(path_to_remove))
+        )
     return Finding(UNDECLARED_NAME, at(*path), message, fixes, Severity.INFORMATION, cause=cause)
 
 
@@ -201,14 +217,20 @@ def _misspelt_attribute(name: str, unused: list[str]) -> str | None:
 
 
 def check_reader_types(subject: Subject) -> Iterator[Finding]:
-    if subject.attributes and (decoded := declared_attributes(subject.loader, subject.operator)):
-        yield from (_by_position if subject.framework.script.reader_types else _by_name)(
-            subject, decoded
-        )
+    if not subject.attributes:
+        return
+    decoded = declared_attributes(subject.loader, subject.operator)
+    if not decoded:
+        return
+    if subject.framework.script.reader_types:
+        yield from _by_position(subject, decoded)
+    else:
+        yield from _by_name(subject, decoded)
 
 
 def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
-    types, in_schema = subject.loader.types or {}, {one.name: one.type for one in decoded}
+    types = subject.loader.types or {}
+    in_schema = {declared.name: declared.type for declared in decoded}
     for attribute in subject.attributes:
         written, read = attribute.type, in_schema.get(attribute.name) or ""
         if written == read or read not in types:
@@ -217,7 +239,8 @@ def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterat
             yield from _hidden_enum(subject, attribute, types[read])
             continue
         used, right = (
-            {(one.value, one.name) for one in types[name].members or ()} for name in (written, read)
+            {(member.value, member.name) for member in types[name].members or ()}
+            for name in (written, read)
         )
         if used and not right <= used:
             path = attribute.path("type")
@@ -264,7 +287,8 @@ def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> It
                 f" {attribute.position} as {read}, so the value is not the {attribute.type} that"
                 " this says. Correct the type, or the reader."
             )
-            # A type that the default does not fit would only trade one finding for another.
+            # Offer the reader's type only if the default fits it, or the fix would cause a new
+            # finding.
             fields = attribute.fields
             suits = "default" not in fields or fits(subject.framework, read, fields["default"])
             fixes = guess(path, read) if suits else []
@@ -272,14 +296,13 @@ def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> It
 
 
 def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:
-    name = attribute.type
-    name = unaliased(subject.framework, name)
-    kinds = [_kind(one) for one in (name, read)]
-    return None not in kinds and kinds[0] != kinds[1]
+    written_kind = _kind(unaliased(subject.framework, attribute.type))
+    read_kind = _kind(read)
+    return None not in (written_kind, read_kind) and written_kind != read_kind
 
 
 def _kind(name: str) -> tuple[str, bool] | None:
-    """Width and sign do not count, and a flag is read as an integer."""
+    """Reduces a type to int, float or text, and whether it is a list. A boolean is an int."""
     for word, kind in (("int", "int"), ("boolean", "int"), ("float", "float"), ("string", "text")):
         if name.removeprefix("u").startswith(word):
             return kind, name.endswith("[]")

@@ -1,4 +1,4 @@
-"""Keys that Netron does not read, or reads only once."""
+"""Reports keys that Netron does not read, and keys that occur twice in one object."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -85,7 +85,7 @@ _MEMBER_SHAPES = {"attributes": "attribute", "inputs": "slot", "outputs": "slot"
 
 
 def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iterator[Finding]:
-    """The keys of an object that the schema does not have."""
+    """Reports each key of an object that neither the metadata schema nor the loader knows."""
     shape = shape_at(path) or ""
     for key in value:
         if key in keys_of(shape):
@@ -119,11 +119,12 @@ def _remedy_without_guess(subject: Subject, path: JsonPath, key: str) -> str:
 
 
 def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]) -> str | None:
+    """Guesses which valid key was meant by an unknown one, or returns None."""
     known = keys_of(shape_at(path) or "operator")
     if key in known:
         return None
-    usual = [one.name for one in usual_keys(subject.framework, path)]
-    names = [*usual, *(name for name, one in known.items() if not one.retired)]
+    usual = [candidate.name for candidate in usual_keys(subject.framework, path)]
+    names = [*usual, *(name for name, candidate in known.items() if not candidate.retired)]
     word = letters(key)
     if likely := nearest(key, names, 0) or nearest(key, names, 1) or nearest(key, usual):
         return likely
@@ -143,7 +144,7 @@ def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]
 
 
 def check_unread_keys(subject: Subject) -> Iterator[Finding]:
-    """Keys that the schema has, but for another framework or another time."""
+    """Reports keys that are retired, or that only other frameworks' loaders read."""
     unread = _unread_keys(subject.framework, "operator")
     for key in unread.intersection(subject.body.fields):
         yield from _unread(subject, subject.body.path(key), subject.body.fields)
@@ -171,7 +172,7 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
     today = successor(subject.framework, name) if shape == "operator" else None
     is_retired = bool(key and (key.retired or today))
     if is_retired and subject.body.wrapped:
-        return  # legacy-layout stands for it.
+        return  # The legacy-layout rule already reports this entry.
     evidence = subject.loader.reads(path)
     if evidence is Evidence.READ:
         return
@@ -199,13 +200,13 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
 
 
 def _predates(loader: Loader, retired: str, today: str) -> bool:
-    """Whether this Netron shows signs of the retired key, and none of its successor."""
+    """True if the loader may read the retired key and surely not its successor, so it is old."""
     is_unclear = loader.reads((retired,)) is Evidence.UNCLEAR
     return is_unclear and loader.reads((today,)) is Evidence.UNREAD
 
 
 def check_spellings(subject: Subject) -> Iterator[Finding]:
-    """Today's keys, beside a loader that still reads their retired spellings."""
+    """Reports a modern key, such as `module`, if the loader is old and reads its former name."""
     if not subject.file.loaders.may_be_old or not subject.loader.is_present:
         return
     for key in _SUCCESSORS.intersection(subject.body.fields):
@@ -232,14 +233,14 @@ def check_repeated_keys(subject: Subject) -> Iterator[Finding]:
 
 
 def _only_name_repeats(node: Node) -> bool:
-    """As after a line was written twice."""
+    """True if the only repeated key is `name`, with the same value, as after a duplicated line."""
     names = [pair.value and pair.value.value for pair in node.pairs_named("name")]
     is_alone = len(node.pairs) - len(node.value) == len(names) - 1
     return is_alone and all(same_value(name, names[0]) for name in names)
 
 
 def _joined(path: JsonPath, node: Node, index: int) -> Finding:
-    """Removing the repeats would remove the first of the two objects."""
+    """Reports two objects that have run together because the `}, {` between them is missing."""
     first, second = node.pairs_named("name")[:2]
     lost, what = shown(first.value and first.value.value), "item" if path else "entry"
     message = (
@@ -250,7 +251,11 @@ def _joined(path: JsonPath, node: Node, index: int) -> Finding:
     if len(node.pairs) - len(node.value) == 1:
         earlier = node.pairs.index(first)
         fixes.append(
-            Fix('Remove the earlier "name"', False, lambda e: e.remove_child(node, earlier))
+            Fix(
+                'Remove the earlier "name"',
+                False,
+                lambda editor: editor.remove_child(node, earlier),
+            )
         )
     related = [Related('The earlier "name"', Place(span=first.key.span))]
     place = Place((*path, "name"), span=second.key.span)
@@ -262,7 +267,9 @@ def _repeated(path: JsonPath, parent: Node, earlier: int, pair: Pair) -> Finding
     lost = first.value and first.value.value
     same = same_value(lost, pair.value and pair.value.value)
     effect = "with the same value" if same else f"and Netron drops the earlier {shown(lost)}"
-    removal = Fix(f"Remove the earlier {name}", True, lambda e: e.remove_child(parent, earlier))
+    removal = Fix(
+        f"Remove the earlier {name}", True, lambda editor: editor.remove_child(parent, earlier)
+    )
     return Finding(
         DUPLICATE_KEY,
         Place((*path, pair.key.value), span=pair.key.span),

@@ -1,4 +1,4 @@
-"""Names and types that are phrases, as copied from documentation."""
+"""Reports names and types that are phrases, as happens when they are copied from documentation."""
 
 import re
 from collections.abc import Iterator
@@ -31,14 +31,14 @@ _TEMPLATE_ARGUMENTS = re.compile(r"<.*")
 
 
 def is_sound_name(name: str) -> bool:
-    """Whether a name that is looked up has neither prose nor stray blanks."""
+    """True if a name has no prose or stray blanks in it, which other rules would report."""
     return name == cleaned(name) and not _NO_IDENTIFIER.search(name)
 
 
 def check_operator_name(subject: Subject) -> Iterator[Finding]:
     name = subject.operator.lookup_name(subject.framework)
     if " " in name and name == cleaned(name) and " " in _TEMPLATE_ARGUMENTS.sub("", name):
-        # A lost `(` makes a phrase of the arguments, and is reported as what it is.
+        # A PyTorch signature that lacks its `(` looks like a phrase, but has its own finding.
         if subject.framework.language is LanguageName.PYTORCH and any(check_signature(subject)):
             return
         message = (
@@ -48,15 +48,15 @@ def check_operator_name(subject: Subject) -> Iterator[Finding]:
 
 
 def check_members(subject: Subject) -> Iterator[Finding]:
-    """In a name, stray blanks are reported first, and the prose once they are gone."""
+    """Reports members whose name or type is a phrase, once the name has no stray blanks."""
     framework = subject.framework
     for member in subject.attributes:
         if _is_prose_name(framework, member.name) and member.name == cleaned(member.name):
             yield _prose_name(framework, member)
-    # TableGen constraints are full of blanks.
+    # MLIR's types are TableGen constraints, in which blanks are normal.
     if subject.file.language.types_are_constraints:
         return
-    # With a list of accepted types, any other is the greater finding.
+    # If the loader accepts only certain types, rejected-type reports the attribute instead.
     is_strict = framework.types.accepted_types and subject.loader.accepted_types != ()
     attributes = [] if is_strict else subject.attributes
     for member in attributes + subject.slots:
@@ -67,7 +67,7 @@ def check_members(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_prose_name(framework: Framework, name: str) -> bool:
-    """Two words make a fair label, and an unknown framework's names may be labels."""
+    """True if an attribute's name is a phrase. A name that may be a label can have two words."""
     may_be_label = framework.members.attribute_names_are_labels or not framework.is_known
     return "..." not in name and bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
 

@@ -1,4 +1,4 @@
-"""Names that point at nothing, and entries that nothing can reach."""
+"""Reports references to undeclared names, and entries that the loader can never choose."""
 
 from collections.abc import Iterator
 
@@ -58,7 +58,8 @@ def check_references(subject: Subject) -> Iterator[Finding]:
                     )
                     yield _dangling(slot.path(key), name, "attribute", declared, f"Netron {effect}")
     if subject.framework.members.type_variables:
-        declared = {one.text("type_param_str") for one in subject.body.members("type_constraints")}
+        constraints = subject.body.members("type_constraints")
+        declared = {constraint.text("type_param_str") for constraint in constraints}
         for slot in subject.slots:
             name = slot.type
             if (
@@ -71,7 +72,7 @@ def check_references(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_other_type(subject: Subject, name: str, wanted: str) -> bool:
-    """An unknown type is reported as such, and any integer can count."""
+    """True if a known type differs from the wanted one. An int32 is accepted for an int64."""
     return (
         name != wanted
         and is_usual(subject.framework, name)
@@ -93,10 +94,10 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
         return
     lead = f"The {framework.name} loader never chooses"
     needed = ["module", "version"] if framework.has_modules else ["version"]
-    # A retired spelling in a flat entry is reported as such.
+    # A key under its retired name is not missing, since unknown-key already reports it.
     retired = {"module": "domain", "version": "since_version"}
     missing = [key for key in needed if key not in body.fields and retired[key] not in body.fields]
-    # Beside a loader that needs the wrapper, these keys would not help a flat entry.
+    # If the loader reads only the `schema` wrapper, adding keys to a flat entry would not help.
     if missing and not body.wrapped and not subject.loader.needs_wrapper:
         keys = listed([shown(key) for key in missing])
         fixes = []
@@ -107,7 +108,7 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
                 Fix(
                     title,
                     framework.lookup.only_home_module,
-                    lambda e: e.add_key(path, home, "name"),
+                    lambda editor: editor.add_key(path, home, "name"),
                 )
             ]
         message = f"{lead} an entry without {keys}. Add what is missing."
@@ -120,22 +121,18 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
         and version not in framework.lookup.text_versions
         and not subject.loader.mentions(version)
     ):
-        choices = listed([shown(one) for one in framework.lookup.text_versions], "or")
+        choices = listed([shown(choice) for choice in framework.lookup.text_versions], "or")
         message = f"{lead} the version {shown(version)}. Use {choices}."
         yield Finding(UNREACHABLE_OPERATOR, at(*body.path("version")), message)
 
 
 def _check_module(subject: Subject, lead: str) -> Iterator[Finding]:
-    framework, module, path = (
-        subject.framework,
-        subject.operator.module,
-        subject.body.path("module"),
-    )
-    # Stray whitespace is reported as such.
-    if module in (
-        framework.lookup.home_module,
-        *framework.lookup.known_modules,
-    ) or module != cleaned(module):
+    framework, module = subject.framework, subject.operator.module
+    path = subject.body.path("module")
+    if module == framework.lookup.home_module or module in framework.lookup.known_modules:
+        return
+    # The stray-whitespace rule reports a module with blanks around it.
+    if module != cleaned(module):
         return
     if framework.lookup.only_home_module or not module:
         message = f'{lead} the module {shown(module)}. Write "{framework.lookup.home_module}".'
@@ -151,6 +148,6 @@ def _check_module(subject: Subject, lead: str) -> Iterator[Finding]:
 
 
 def _module_meant(known: tuple[str, ...], module: str) -> str | None:
-    """After a slip, or with its first part left out, as in "onnx" for "ai.onnx"."""
-    whole = (one for one in known if one.partition(".")[2] == module)
+    """Finds the known module behind a typo or a dropped prefix, as "ai.onnx" for "onnx"."""
+    whole = (name for name in known if name.partition(".")[2] == module)
     return nearest(module, known, 1) or next(whole, None)

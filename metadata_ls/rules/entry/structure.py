@@ -1,4 +1,4 @@
-"""Values of the wrong JSON type, and keys that are missing: what the schema can tell."""
+"""Reports what breaks the metadata schema: values of the wrong JSON type, and missing keys."""
 
 import re
 from collections.abc import Iterator
@@ -64,7 +64,7 @@ def check_structure(subject: Subject) -> Iterator[Finding]:
 
 
 def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
-    """What the schema must allow for the sake of some other framework."""
+    """Reports values that are wrong for this framework, although the shared schema allows them."""
     framework, fields = subject.framework, subject.body.fields
     if fields.get("name") == "":
         yield _nameless(subject, (), at(*subject.body.path("name")), is_empty=True)
@@ -72,13 +72,13 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
         version = fields["version"]
         if is_integer(version) if framework.lookup.text_versions else isinstance(version, str):
             yield _wrong_type(subject, subject.body.path("version"), version, [])
-    for attribute in subject.attributes if framework.types.lists_need_size else ():
-        if isinstance(size := attribute.fields.get("size"), str) and not re.fullmatch(
-            "[0-9]+", size
-        ):
+    sized_attributes = subject.attributes if framework.types.lists_need_size else []
+    for attribute in sized_attributes:
+        size = attribute.fields.get("size")
+        if isinstance(size, str) and not re.fullmatch("[0-9]+", size):
             message = f'"size" must be the index of a parameter, not {shown(size)}; {_NO_SIZE}.'
             yield Finding(WRONG_SHAPE, at(*attribute.path("size")), message)
-    # A nameless member of a linked list is reported where a string refers to it.
+    # In MLIR, an empty member name is reported at the assembly format that refers to it instead.
     linked_lists = subject.file.language.linked_lists
     if not framework.members.attribute_names_are_labels and "attributes" not in linked_lists:
         for attribute in subject.attributes:
@@ -86,7 +86,7 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
                 yield _nameless(
                     subject, attribute.path(), at(*attribute.path("name")), is_empty=True
                 )
-    for reference in subject.body.members("references") if "references" in fields else ():
+    for reference in subject.body.members("references"):
         yield from _missing(subject, reference.path(), reference.fields, ["description"])
     if framework.is_known and not framework.members.numbered_slot_types:
         for slot in subject.slots:
@@ -98,14 +98,14 @@ def _missing(
     subject: Subject, path: JsonPath, value: dict[str, Any], required: list[str]
 ) -> Iterator[Finding]:
     place = Place(path, on_bracket=True)
-    # A misspelling of the key is reported as such, but only as a warning.
+    # A misspelt key already has a warning, so it counts as missing only if Netron throws.
     misspelt = {likely_key(subject, path, key, value) for key in value}
     for key in required:
         is_fatal = throws_on(subject.framework, subject.body, (*path, key), None)
         if key in value or (key in misspelt and not is_fatal):
             continue
         if key == "name":
-            # A signature's results have no names; older releases listed them all the same.
+            # A PyTorch signature's results have no names, but older Netron files list them anyway.
             if not (list_name(path) == "outputs" and is_signature(subject.operator.name)):
                 yield _nameless(subject, path, place)
         else:
@@ -164,7 +164,9 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     is_key = bool(path) and _is_part_of_key(subject.framework, path)
     fixes = [] if value is None and is_key else _conversions(path, value, expected)
     if step == "version" and versions:
-        fixes = [change_to(path, one, safe=True) for one in versions if float(one) == value]
+        fixes = [
+            change_to(path, version, safe=True) for version in versions if float(version) == value
+        ]
     if step in SLOT_LISTS and value is not None and subject.framework.faults.needs_every_slot:
         fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = fixes[0].title if fixes else f"Write {wanted}"
@@ -173,12 +175,12 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
 
 
 def _throwing(subject: Subject, path: JsonPath, value: Any) -> str | None:
-    """On what Netron throws, if it does."""
+    """Returns the words that follow "throws on" in a message, or None if Netron does not throw."""
     framework, operator = subject.framework, subject.operator
     if not throws_on(framework, subject.body, path, value):
         return None
     member = subject.body.member_at(path)
-    # These loaders take the type apart, whatever the value.
+    # A loader that checks or splits the type itself throws whatever value the attribute has.
     is_parsed = framework.types.accepted_types or (
         framework.script.schema and framework.script.schema.dotted
     )

@@ -1,4 +1,4 @@
-"""Names and types with stray blanks or invisible characters."""
+"""Reports names and types that have stray blanks or invisible characters."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ STRAY_WHITESPACE = Rule(
     good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
 )
 
-# Finds a blank, punctuation or anything beyond ASCII, which few names have.
+# Finds a blank, punctuation or a non-ASCII character, so that ordinary names are skipped quickly.
 _SUSPECT = re.compile(r"[^\w.*\[\]-]", re.ASCII).search
 _SUSPECT_OPERATOR = re.compile(r"[^!-~]").search
 
@@ -40,7 +40,7 @@ def check_whitespace(subject: Subject) -> Iterator[Finding]:
         yield from _operator_name(subject, name)
     if (module := subject.operator.module) and module != cleaned(module):
         yield stray(body.path("module"), module, framework.has_modules)
-    # TableGen constraints are full of blanks and brackets; only their ends matter.
+    # MLIR's type constraints contain blanks and brackets, so only blanks at their ends are faults.
     suspect_type = _has_blank_ends if subject.file.language.types_are_constraints else _SUSPECT
     for member in body.members(*ALL_MEMBER_LISTS):
         if _SUSPECT(member.name):
@@ -58,7 +58,7 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
     if name != (clean := cleaned(name)):
         signature = subject.operator.name[len(name) :]
         is_trimmed = bool(signature) and is_signature(name) and name.strip() == clean
-        # Asked when the fix is wanted, as the other entries may have changed by then.
+        # The fix looks for a name clash only when requested, as other entries may change first.
         file = subject.file
         finding = stray(
             path,
@@ -74,7 +74,7 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
 
 
 def is_looked_up(framework: Framework, list_name: str) -> bool:
-    """Whether Netron finds the members of this list by name, rather than only showing it."""
+    """True if Netron finds this list's members by name, and does not only show the name."""
     return (
         bool(language_of(framework).linked_lists)
         or (list_name == "attributes" and not framework.members.attribute_names_are_labels)
@@ -90,7 +90,7 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
 
         def is_taken() -> bool:
             if linked_lists := subject.file.language.linked_lists:
-                # The members of all lists share one namespace, and another may be trimmed too.
+                # In MLIR all members share one namespace, and another name may trim to the same.
                 names = [cleaned(other.name) for other in body.members(*linked_lists)]
                 return names.count(clean) > 1
             return looked_up and clean in body.member_names(member.list_name)
@@ -102,7 +102,7 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
     framework, path = subject.framework, member.path("type")
     is_attribute = member.list_name == "attributes"
     if is_attribute and framework.types.accepted_types and subject.loader.accepted_types != ():
-        return  # Any other type makes these loaders throw, which is the greater finding.
+        return  # The rejected-type rule reports this, since the loader throws on it.
     if subject.file.language.types_are_constraints:
         if name != name.strip():
             yield stray(path, name, False, name.strip())
@@ -111,7 +111,7 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
             framework.variadic(member.list_name) is Marker.TENSORS
             and cleaned(name) == Marker.TENSORS.content
         )
-        # A plain type is looked up only where it converts the value.
+        # A scalar type is a mere label, unless the loader converts values of that type.
         clean = cleaned(name)
         is_label = item_type(clean) in SCALARS and clean not in framework.types.converting_types
         is_used = not is_label if is_attribute else framework.members.type_variables or is_marker
@@ -126,10 +126,11 @@ def stray(
     is_taken: Callable[[], bool] = bool,
     effect: str = "",
 ) -> Finding:
+    """Builds the finding for a text with stray whitespace, with a fix that removes it."""
     clean = cleaned(text) if clean is None else clean
 
     def fixes() -> list[Fix]:
-        # A working twin would be replaced, and a blank inside the name would still not match.
+        # The fix is unsafe if the clean name is taken already, or would have a new blank inside.
         safe = not is_taken() and not (looked_up and clean.count(" ") > text.strip().count(" "))
         return [change_to(path, clean, safe)] if clean else []
 

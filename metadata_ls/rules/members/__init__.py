@@ -1,1 +1,1 @@
-"""Rules that look at an entry's attributes, inputs and outputs."""
+"""These rules check an entry's attributes, inputs and outputs."""

@@ -1,4 +1,4 @@
-"""Defaults that can never equal the attribute's value."""
+"""Reports defaults that do not fit their attribute's type or enum, and so never equal its value."""
 
 import json
 import re
@@ -57,7 +57,7 @@ _STRING_OR_PARENTHESIS = re.compile(r'"(?:[^"\\]|\\.)*"|[()]')
 
 def check_defaults(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
-    # Before its names were signatures, pytorch listed an operator's arguments as inputs too.
+    # Older PyTorch files list an operator's arguments, with their defaults, under `inputs`.
     inputs = subject.body.members("inputs") if framework.members.inputs_by_name else []
     for attribute in subject.attributes + inputs:
         if "default" not in attribute.fields:
@@ -81,20 +81,21 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         if name not in SCALARS:
             name = unaliased(framework, name)
         if item_type(name) in SCALARS:
-            # Where a list type throws on one number, that is the greater finding.
+            # If a list type has a single number as its default, rejected-type may report it
+            # instead.
             is_rejected = name.endswith("[]") and name in framework.types.converting_types
             if not fits(framework, name, default) and not (is_rejected and is_number(default)):
                 yield _mismatch(subject.loader, attribute, name, default)
         elif name and (declared := (subject.loader.types or {}).get(item_type(name))):
             if not subject.loader.is_recent and subject.loader.converts(name):
-                continue  # It has names of its own for the values.
+                continue  # This older loader names the enum's values in its own way.
             path = attribute.path("default")
             if not name.endswith("[]"):
                 yield from _check_member(
                     framework, path, declared, default, framework.drawing.enum_default
                 )
             elif isinstance(default, list | str):
-                # A list of enums is never converted, so neither form is the wrong one.
+                # Netron never converts a list of enums, so both names and numbers are accepted.
                 for place, item in _items(path, default):
                     yield from _check_member(framework, place, declared, item, EnumDefault.EITHER)
 
@@ -165,14 +166,17 @@ def _mismatch(loader: Loader, attribute: Member, name: str, default: Any) -> Fin
 
 
 def _may_be_coerced(name: str, default: Any) -> bool:
-    """In JavaScript, 1 == "1" == true == [1]. Two lists never are, nor a word and a number."""
+    """True if JavaScript's loose `==` could find this default equal to a value of the type.
+
+    There 1 == "1" == true == [1], but two lists are never equal, nor are a word and a number.
+    """
     if isinstance(default, list):
         return len(default) == 1 or name == "string"
     return not isinstance(default, str) or not default.isalpha()
 
 
 def _matches_as_text(framework: Framework, name: str, default: Any) -> bool:
-    """Whether a value of the type reads the same in JavaScript, where [1, 2] is "1,2"."""
+    """True if the default equals a value of the type when both become text, as [1, 2] and "1,2"."""
     if not isinstance(default, str):
         return fits(framework, name, [default])
     if not re.fullmatch(r"true|false|-?[0-9]{1,20}(\.[0-9]*[1-9])?(,-?[0-9]{1,20})*", default):
@@ -195,7 +199,7 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
         except ValueError:
             return []
         is_right = meant is not None and is_finite(meant) and fits(framework, name, meant)
-        # JavaScript rounds such a number, and would show other digits.
+        # JavaScript rounds an integer above 2**53, so taking it out of its quotes is unsafe.
         items = meant if isinstance(meant, list) else [meant]
         is_exact = not any(isinstance(item, int) and abs(item) > 2**53 for item in items)
         return [change_to(path, meant, safe=is_exact)] if is_right else []
@@ -213,7 +217,7 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
 
 
 def _as_bracket(match: re.Match[str]) -> str:
-    """A Python tuple becomes a list, and the text of its strings stays."""
+    """Turns a Python tuple's parenthesis into a bracket, and leaves a matched string as it is."""
     return {"(": "[", ")": "]"}.get(match[0], match[0])
 
 
@@ -227,7 +231,12 @@ def _check_member(
         member = by_name.get(default)
     else:
         member = next(
-            (m for m in declared.members if is_number(default) and m.value == default), None
+            (
+                choice
+                for choice in declared.members
+                if is_number(default) and choice.value == default
+            ),
+            None,
         )
     if member is None:
         likely_name = nearest(default, by_name) if isinstance(default, str) else None
@@ -235,8 +244,10 @@ def _check_member(
         if likely_name and wanted is EnumDefault.NUMBER:
             likely = by_name[likely_name].value
         some = [
-            f"{m.value} ({m.name})" if wanted is EnumDefault.NUMBER else shown(m.name)
-            for m in declared.members[:12]
+            f"{choice.value} ({choice.name})"
+            if wanted is EnumDefault.NUMBER
+            else shown(choice.name)
+            for choice in declared.members[:12]
         ]
         if len(by_name) > len(some):
             some.append("another")

@@ -1,4 +1,4 @@
-"""Defaults that fit their type, and still hide nothing."""
+"""Reports defaults that fit their type, but that the loader never finds equal to a value."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -44,7 +44,7 @@ _SEVERITIES = {Idle.TYPE: Severity.INFORMATION, Idle.LIST: Severity.HINT, Idle.Z
 def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
     if framework.drawing.defaults is Defaults.INVERTED:
-        return  # There such a default keeps the attribute off the node, like none at all.
+        return  # This loader hides what differs from the default, so nothing is lost.
     for attribute in subject.parameters:
         if "default" not in attribute.fields or not (reason := why_idle(framework, attribute)):
             continue
@@ -54,7 +54,7 @@ def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_plain(framework: Framework, name: str, default: Any) -> bool:
-    """Neither a mismatch, which is reported as such, nor plainly a note for the reader."""
+    """True if the default is meant as a real value: it fits its type and is no note or object."""
     is_note = (
         isinstance(default, str) and Looseness.TEXT_FOR_ANYTHING in framework.drawing.loose_defaults
     )

@@ -1,4 +1,4 @@
-"""Types that make Netron take an attribute's value for something that it is not."""
+"""Reports types such as `graph` or `object`, on which Netron throws if the value is plain data."""
 
 import re
 from collections.abc import Iterator
@@ -15,21 +15,21 @@ from metadata_ls.text.display import listed, shown
 
 
 class _Value(Enum):
-    NUMBER = "a number"  # Or a boolean.
+    NUMBER = "a number"  # Booleans count as numbers here.
     TEXT = "a string"
     LIST = "a list"
 
 
 _ANY, _SINGLE = frozenset(_Value), frozenset({_Value.NUMBER, _Value.TEXT})
 _LIST = frozenset({_Value.LIST})
-# By type, the plain values on which the sidebar throws, which lists even a hidden attribute.
+# Maps a type to the plain values on which Netron's sidebar throws, even for a hidden attribute.
 _IN_SIDEBAR = {
     "object": _LIST,
     "object[]": frozenset({_Value.NUMBER}),
     "tensor[]": _SINGLE,
     "function[]": _LIST,
 }
-# The same for an attribute that is also drawn on the node.
+# Maps a type to the plain values on which Netron throws if the attribute is drawn on the node.
 _WHEN_DRAWN = {
     **_IN_SIDEBAR,
     "graph": _ANY,
@@ -37,7 +37,7 @@ _WHEN_DRAWN = {
     "object[]": _ANY - {_Value.TEXT},
     "function": _LIST,
 }
-# The fields of a class are drawn as inputs, and their lists never get the entry's type.
+# A class's fields are drawn as inputs. A list there ignores the entry's type, so it never throws.
 _FIELD_IN_SIDEBAR = {name: values - _LIST for name, values in _IN_SIDEBAR.items()}
 _FIELD_WHEN_DRAWN = {**_FIELD_IN_SIDEBAR, "graph": _SINGLE, "function": _SINGLE}
 
@@ -63,13 +63,13 @@ def check_plain_data(subject: Subject) -> Iterator[Finding]:
 
 def _check_structured(subject: Subject, attribute: Member) -> Iterator[Finding]:
     name, possible = attribute.type, _possible_values(subject, attribute)
-    # An empty list may as well be one of functions.
+    # An empty list as the default does not show that the value is plain: it may hold functions.
     is_open = possible == _ANY or attribute.fields.get("default") == []
     if is_open and name in subject.framework.types.structured_types:
         return
     faulty = _faulty_values(subject.framework, attribute)
     if faulty & possible:
-        values = listed([one.value for one in _Value if one in faulty], "or")
+        values = listed([value.value for value in _Value if value in faulty], "or")
         if faulty == _ANY:
             values = "plain data"
         fault = f"the type {shown(name)} where the value is {values}"
@@ -90,18 +90,18 @@ def _faulty_values(framework: Framework, attribute: Member) -> frozenset[_Value]
 def _possible_values(subject: Subject, attribute: Member) -> frozenset[_Value]:
     if subject.framework.types.typed_values_are_text:
         return frozenset({_Value.TEXT})
-    known = is_list(subject.loader, subject.operator, attribute)
-    if known is None:
+    holds_list = is_list(subject.loader, subject.operator, attribute)
+    if holds_list is None:
         return _ANY
-    return _LIST if known else _SINGLE
+    return _LIST if holds_list else _SINGLE
 
 
 def _check_list(subject: Subject, attribute: Member) -> Iterator[Finding]:
     if not attribute.type.endswith("[]"):
         return
     operator, item = subject.operator, attribute.type.removesuffix("[]")
-    known = is_list(subject.loader, operator, attribute)
-    if known is False or (known is None and _holds_one_number(subject, attribute)):
+    holds_list = is_list(subject.loader, operator, attribute)
+    if holds_list is False or (holds_list is None and _holds_one_number(subject, attribute)):
         fault = f"the type {shown(attribute.type)} where the value is one number"
         remedy = f"Write {shown(item)}, or if it is a list, give it a list as its default."
         fixes = [only_offered(change_to(attribute.path("type"), item, safe=False))]
@@ -112,7 +112,7 @@ def _holds_one_number(subject: Subject, attribute: Member) -> bool:
     for pattern, positions in subject.framework.types.list_parameters:
         if re.fullmatch(pattern, subject.operator.name):
             return attribute.position not in positions
-    # An operator without a number is a model's own, and may have lists anywhere.
+    # An operator without an identifier is a custom one, and any of its parameters may be a list.
     return subject.operator.identifier is not None
 
 

@@ -1,4 +1,4 @@
-"""Attributes that an entry must declare, because its loader throws otherwise."""
+"""Reports attributes that an entry lacks although its loader throws without them."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -34,7 +34,11 @@ def check_required_attributes(subject: Subject) -> Iterator[Finding]:
     words, severity = throws(subject)
     names = listed([shown(name) for name in missing], "or")
     lead = f"{words} on a model that sets {names}, which this entry does not declare."
-    surplus = [one for one in subject.attributes if one.name and one.name not in needed]
+    surplus = [
+        attribute
+        for attribute in subject.attributes
+        if attribute.name and attribute.name not in needed
+    ]
     if len(missing) == len(surplus) == 1:
         path = surplus[0].path("name")
         message = f"{lead} {did_you_mean(missing[0], '')}"
@@ -46,11 +50,12 @@ def check_required_attributes(subject: Subject) -> Iterator[Finding]:
 
 def _needed(subject: Subject) -> list[str]:
     if subject.loader.is_present or subject.loader.operators:
-        return [one.name for one in declared_attributes(subject.loader, subject.operator)]
+        return [declared.name for declared in declared_attributes(subject.loader, subject.operator)]
     operators = todays_parameters().get(subject.framework.name, {})
     return operators.get(subject.operator.name, "").split()
 
 
 @cache
 def todays_parameters() -> dict[str, dict[str, str]]:
+    """Returns, by framework and operator, the attributes that Netron 9.3.8 cannot do without."""
     return packaged_table("frameworks/required_attributes.toml")

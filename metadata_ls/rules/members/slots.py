@@ -1,4 +1,4 @@
-"""Variadic and optional markers on inputs and outputs."""
+"""Checks the markers that make an input or output variadic or optional."""
 
 from collections.abc import Iterator
 
@@ -69,7 +69,7 @@ def check_slots(subject: Subject) -> Iterator[Finding]:
 
 def _is_variadic(loader: Loader, slot: Member) -> bool:
     present = (marker for marker in VARIADIC_MARKERS if marker.is_on(slot.fields))
-    return any(loader.reads_marker(slot.list_name, one) is Evidence.READ for one in present)
+    return any(loader.reads_marker(slot.list_name, marker) is Evidence.READ for marker in present)
 
 
 def _is_tensors(slot: Member) -> bool:
@@ -107,7 +107,8 @@ def _check_markers(subject: Subject, slot: Member, is_last: bool) -> Iterator[Fi
     ):
         present = [marker for marker in markers if marker.is_on(slot.fields)]
         suspects = [marker for marker in present if not _is_excused(subject, slot, marker)]
-        if suspects and all(loader.reads_marker(side, one) is not Evidence.READ for one in present):
+        is_read = (loader.reads_marker(side, marker) is Evidence.READ for marker in present)
+        if suspects and not any(is_read):
             for marker in suspects:
                 if marker is not Marker.TENSORS or choose(side):
                     yield _ignored(loader, slot, marker, choose(side), is_last)
@@ -117,15 +118,14 @@ def _is_excused(subject: Subject, slot: Member, marker: Marker) -> bool:
     framework, side, loader = subject.framework, slot.list_name, subject.loader
     is_retired = todays_marker(framework, side, marker) is not None
     if is_retired and subject.body.wrapped and loader.reads_wrapper is not Evidence.READ:
-        return True  # legacy-layout stands for it.
+        return True  # The legacy-layout rule already reports this entry.
     if marker is Marker.TENSORS:
-        return framework.drawing.defaults.on_inputs or not framework.variadic(
-            side
-        )  # An ordinary type.
+        # To these loaders `Tensor[]` is an ordinary type, and not meant as a marker.
+        return framework.drawing.defaults.on_inputs or not framework.variadic(side)
     if marker is Marker.OPTIONAL:
-        return framework.members.inputs_by_name  # These are fields, which hold no position.
+        return framework.members.inputs_by_name  # Inputs found by name need no such marker.
     if marker is Marker.OPTION:
-        # The documentation panel prints it.
+        # `"option": "optional"` has a use even if unread: the documentation panel prints it.
         return not is_retired or loader.optional(side) is None
     return False
 
@@ -144,7 +144,7 @@ def _ignored(
         effect = "the documentation panel does not mark the slot as optional"
         severity, better = Severity.INFORMATION, Marker.OPTION
     fixes = _respelling(slot, marker, better) if better else [remove_key(path, safe=False)]
-    # Once it works, a variadic marker leaves the later slots empty.
+    # The fix is unsafe before other slots, since a working variadic marker leaves them empty.
     if (is_variadic and not is_last) or evidence is Evidence.UNCLEAR:
         fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = f"Write {better}." if better else f"It has no variadic {side}; remove it."

@@ -1,4 +1,4 @@
-"""Attribute types that Netron does not know, or does not accept."""
+"""Reports attribute types that Netron does not know, or on which a loader throws."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -80,12 +80,12 @@ UNRESOLVED_TYPE = Rule(
 
 _is_usual = lru_cache(maxsize=4096)(is_usual)
 _PLAIN_WORDS = (*SCALARS, *ALIASES, "integer")
-# As other languages write a list: List[int], list(int), []int32, ints; or with broken brackets.
+# Matches list types as other languages write them (List[int], []int32, ints), or with bad brackets.
 _LIST_OF = re.compile(
     r"(?i:list|array|vector|sequence|tuple)[(<\[](\w+)[)>\]]|\[\](\w+)|\[(\w+)\]"
     r"|(\w+) *(?:\[ *[0-9]*\]?|\])|(int|float|string)s"
 )
-# Whatever stands in a list's brackets, as in int32[_] or int32[2][N]; or C's and Python's marks.
+# Matches what marks a type as a list: brackets as in int32[2][N], or a final `*` or `...`.
 _LIST_MARK = re.compile(r"\[[^][]*+\]*+|\]|\*$|\.\.\.$")
 
 
@@ -115,10 +115,10 @@ def check_types(subject: Subject) -> Iterator[Finding]:
 
 
 def _accepted_types(subject: Subject, name: str) -> tuple[str, ...]:
-    """Those on which alone the loader may not throw; empty if it takes any."""
+    """Returns the only types that the loader accepts, or nothing if it accepts every type."""
     framework = subject.framework
     if framework.is_known and not framework.types.accepted_types and _is_usual(framework, name):
-        return ()  # Not worth parsing the loader for.
+        return ()  # This loader is known to take any type, so it need not be read.
     found = subject.loader.accepted_types
     return framework.types.accepted_types if found is None else found
 
@@ -134,7 +134,7 @@ def _slip_in_label(name: str) -> str | None:
 
 def _mislabelled(framework: Framework, slot: Member, likely: str) -> Iterator[Finding]:
     if likely == Marker.TENSORS.content and framework.variadic(slot.list_name) is Marker.TENSORS:
-        return  # ignored-marker is the greater finding.
+        return  # The ignored-marker rule reports this, with its real effect.
     path = slot.path("type")
     message = (
         f"Unknown type {shown(slot.type)}: the documentation panel shows it as it is."
@@ -151,10 +151,8 @@ def _check_accepted(
     effect = f"The {loader.name} loader {'throws' if is_certain else 'may throw'}"
     severity = None if is_certain else Severity.WARNING
     if name not in accepted:
-        certain = next(
-            (one for one in (cleaned(name), usual_spelling(framework, name)) if one in accepted),
-            None,
-        )
+        spellings = (cleaned(name), usual_spelling(framework, name))
+        certain = next((spelling for spelling in spellings if spelling in accepted), None)
         likely = certain or (None if is_usual(framework, name) else _likely_type(framework, name))
         likely = likely if likely in accepted else None
         remedy = did_you_mean(likely, f"Use {listed(list(accepted), 'or')}, or no type.")
@@ -179,7 +177,7 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
     if usual := usual_spelling(framework, name):
         is_legacy = subject.body.wrapped and subject.loader.reads_wrapper is not Evidence.READ
         if is_legacy and framework.types.retired_aliases:
-            return  # legacy-layout stands for it.
+            return  # The legacy-layout rule already reports this entry.
         if usual in framework.types.converting_types:
             message = (
                 f'The {framework.name} loader converts the value for "{usual}", but not for'
@@ -204,7 +202,7 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
     elif declared:
         bare, brackets = _item_and_brackets(name)
         last = bare.rpartition(".")[2]
-        nested = [one for one in declared if one.rpartition(".")[2] == last]
+        nested = [candidate for candidate in declared if candidate.rpartition(".")[2] == last]
         likely = nested[0] if len(nested) == 1 else nearest(bare, declared)
         likely = likely and likely + brackets
         remedy = did_you_mean(likely, "Use a type that it declares.")
@@ -216,8 +214,8 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
 
 
 def _converting_type_meant(framework: Framework, name: str) -> str | None:
-    """``DataType`` for ``Datatype``. No schema declares it, but the loader looks for the word."""
-    named = [one for one in framework.types.converting_types if _looks_declared(one)]
+    """Corrects a typo in a type that the loader looks for, as ``Datatype`` for ``DataType``."""
+    named = [word for word in framework.types.converting_types if _looks_declared(word)]
     return None if name in named or _LIST_MARK.search(name) else nearest(name, named, 1)
 
 
@@ -231,7 +229,7 @@ def _likely_type(framework: Framework, name: str, declared: Iterable[str] = ()) 
 
 
 def _item_and_brackets(name: str) -> tuple[str, str]:
-    """Parts `int32[_]` into `int32` and `[]`. The search for a likely word ignores punctuation."""
+    """Splits a list type into its item and plain brackets: `int32[_]` gives `int32` and `[]`."""
     item = item_type(name)
     brackets = name[len(item) :]
     if match := _LIST_OF.fullmatch(item):
@@ -243,7 +241,7 @@ def _item_and_brackets(name: str) -> tuple[str, str]:
 
 
 def _plural_brackets(written: str, likely: str) -> str:
-    """A plural, such as `tensors`, means a list."""
+    """Returns "[]" if the written type is a plural such as `tensors`, which means a list."""
     return "[]" if written.lower() == f"{likely.lower()}s" else ""
 
 
@@ -253,7 +251,7 @@ def _looks_declared(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_scalar_in_disguise(framework: Framework, name: str) -> bool:
-    """``Float32`` and ``Boolaen`` are no enums."""
+    """True if a capitalised type, like ``Float32`` or ``Boolaen``, is a scalar and not an enum."""
     lower = name.lower()
     if lower in SCALARS or usual_spelling(framework, lower):
         return True
