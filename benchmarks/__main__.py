@@ -1,4 +1,4 @@
-"""Choosing the sections, and running each within its time."""
+"""Runs the chosen sections of the benchmark, each with a time limit."""
 
 import argparse
 import signal

@@ -1,4 +1,4 @@
-"""Edits and moments that defeat the shortcuts of an incremental server."""
+"""Times the edits that are hardest for a server that parses incrementally."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ def _unclosed(server: Server, workspace: Path, rounds: int) -> Figures:
     figures = {}
     with typist_for(server, workspace, TOP_OF_MLIR) as typist:
         typist.open()
-        # Nothing else defines this operator, but the request still waits for the index.
+        # This hover only waits until the index is built, so that indexing is not timed below.
         typist.editor.ask_at("hover", typist.document, typist.entry.after('"name": "'))
         value = typist.entry.after('"name": ')
         for name, character in (("quote", '"'), ("brace", "{"), ("bracket", "[")):
@@ -48,7 +48,7 @@ def _one_line(server: Server, workspace: Path, rounds: int) -> Figures:
 
 
 def _while_indexing(server: Server, workspace: Path, rounds: int) -> Figures:
-    """Straight after opening. The peer builds no index, so it types a fixed number of times."""
+    """Times keystrokes right after opening, while our server still builds its index."""
     timings: list[Round] = []
     with typist_for(server, workspace, MLIR) as typist:
         typist.open()

@@ -1,4 +1,4 @@
-"""The command-line checkers."""
+"""Times our command line against check-jsonschema and biome."""
 
 import json
 import subprocess
@@ -40,7 +40,7 @@ def _seconds(command: tuple[str, ...], workspace: Path, names: list[str]) -> tup
 
 
 def _require_reading_to_the_end(workspace: Path) -> None:
-    """Each must find a fault at the very end of the largest file."""
+    """Makes sure that each checker finds a fault at the very end of the largest file."""
     path = workspace / MLIR.file_name
     original = path.read_text("utf-8")
     entries = original.rstrip().removesuffix("\n]")
@@ -96,11 +96,11 @@ def check_rows(workspace: Path, plan: Plan) -> list[Row]:
 
 
 def rewrite_rows(workspace: Path, plan: Plan) -> list[Row]:
-    """`check --fix` and `diff` on mlir, against a plain `check` of it."""
+    """Times `check --fix` and `diff` on the mlir file, against a plain `check` of it."""
     path, regenerated = workspace / MLIR.file_name, workspace / f"new-{MLIR.file_name}"
     original = path.read_text("utf-8")
     faulty = original.replace('"category": "Layer"', '"category": "layer"', 1)
-    # As after a new release of MLIR: another order, and changes all over the file.
+    # Imitate a file generated from a new MLIR release: reordered, and changed all over.
     entries = json.loads(original)[::-1]
     for entry in entries[::10]:
         entry["summary"] = "Changed."

@@ -1,4 +1,4 @@
-"""A server process, and JSON-RPC over its standard streams."""
+"""Starts a language server and exchanges JSON-RPC messages with it."""
 
 import json
 import queue
@@ -21,7 +21,8 @@ ANSWER_SECONDS = 60
 class Received(NamedTuple):
     message: Json
     time: float
-    """When its last byte arrived, so that decoding does not count against the server."""
+    """Tells when the last byte arrived, so that our decoding is not counted as the server's time.
+    """
 
 
 def _frame(message: Json) -> bytes:
@@ -42,7 +43,7 @@ def _resident_bytes(process_id: int, figure: str) -> int:
 
 
 class Connection:
-    """Each server starts with an empty cache folder, so that it gains nothing from earlier runs."""
+    """A running server process, which has an empty cache so that earlier runs do not help it."""
 
     def __init__(self, command: Sequence[str], folder: Path) -> None:
         self.has_finished_progress = False
@@ -82,7 +83,7 @@ class Connection:
         return _resident_bytes(self._process.pid, "VmHWM" if peak else "VmRSS")
 
     def send(self, *messages: Json) -> float:
-        """In one write. Returns when it began, so that encoding does not count either."""
+        """Sends the messages in one write, and returns the time at which the write began."""
         data = b"".join(map(_frame, messages))
         started = time.perf_counter()
         try:
@@ -93,7 +94,7 @@ class Connection:
         return started
 
     def wait_for(self, is_wanted: Callable[[Json], bool]) -> Received:
-        """Drops what comes before, and agrees to whatever the server asks."""
+        """Waits for a wanted message, dropping others and answering the server's own requests."""
         deadline = time.monotonic() + ANSWER_SECONDS
         while True:
             try:

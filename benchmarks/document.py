@@ -1,4 +1,4 @@
-"""The editor's copy of a text."""
+"""Keeps the editor's copy of a file's text, and turns edits into messages for the server."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from benchmarks.plan import BenchmarkError
 class Place(NamedTuple):
     line: int
     column: int
-    """In code points."""
+    """Counts Unicode code points, unlike the protocol, which counts UTF-16 units."""
 
     def after(self, text: str) -> "Place":
         *above, last = text.split("\n")
@@ -54,7 +54,7 @@ class Document:
         return {"method": "textDocument/didOpen", "params": {"textDocument": item}}
 
     def apply(self, edit: Edit) -> Json:
-        """Returns the notification for the server."""
+        """Edits the text, and returns the `didChange` notification to send to the server."""
         change = {"range": self.range(edit.place, edit.old), "text": edit.new}
         start, end = edit.place, edit.place.after(edit.old)
         changed = self.lines[start.line][: start.column] + edit.new
@@ -63,7 +63,7 @@ class Document:
         return self._changed(change)
 
     def replace_text(self, text: str) -> Json:
-        """Returns the notification for the server."""
+        """Replaces the whole text, and returns the `didChange` notification to send."""
         self.lines = text.split("\n")
         return self._changed({"text": text})
 

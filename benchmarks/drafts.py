@@ -1,4 +1,4 @@
-"""How right the drafter is: each of Netron's entries is drafted from all the other files.
+"""Measures how right drafted entries are, by drafting each of Netron's from the other files.
 
 Run `python -m benchmarks.drafts`. The entry's own file is replaced by an empty one, so that
 neither the entry nor its siblings can vote.
@@ -15,7 +15,7 @@ from metadata_ls.drafting.question import Question
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.workspace.matches import Match, newest
 
-# New entries for these are written from signatures and dialects, and not from other frameworks.
+# These frameworks' entries come from signatures and dialects, so drafting them is not measured.
 _ONLY_VOTERS = ("mlir", "pytorch")
 
 

@@ -1,4 +1,4 @@
-"""The one client that drives both servers."""
+"""Plays the editor for both our server and the one that it is compared with."""
 
 import itertools
 import json
@@ -22,7 +22,7 @@ class Server(NamedTuple):
 OURS = Server(("metadata-ls", "--stdio"), has_index=True)
 PEER = Server(
     ("vscode-json-language-server", "--stdio"),
-    # The schema is given inline, and the peer may fetch no other.
+    # The other server gets the schema inline, and is not allowed to fetch any.
     options={"handledSchemaProtocols": []},
     settings={
         "json": {
@@ -41,7 +41,7 @@ _CAPABILITIES = {
         },
         "hover": {"contentFormat": ["markdown"]},
         "publishDiagnostics": {"versionSupport": True, "relatedInformation": True},
-        # Pulling spares the peer the 500 ms that it waits before it pushes.
+        # The other server waits 500 ms before it pushes diagnostics, so it is fairer to pull them.
         "diagnostic": {},
     },
     "window": {"workDoneProgress": True},
@@ -96,12 +96,12 @@ class Editor:
         return Answer(reply["result"], arrived - (since or sent))
 
     def ask_at(self, feature: str, document: Document, place: Place, *changes: Json) -> Answer:
-        """Timed from the changes, which are sent just before the request."""
+        """Sends the changes and then a request at a place, and times both together."""
         params = {"textDocument": {"uri": document.uri}, "position": document.position(place)}
         return self._ask(f"textDocument/{feature}", params, *changes)
 
     def diagnostics(self, document: Document, *changes: Json) -> Answer:
-        """Those of the version that the changes produce, timed from the changes."""
+        """Sends the changes, and times how long the diagnostics of the changed text take."""
         if self._pulls_diagnostics:
             params = {"textDocument": {"uri": document.uri}}
             report, seconds = self._ask("textDocument/diagnostic", params, *changes)

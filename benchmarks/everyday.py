@@ -1,4 +1,4 @@
-"""Starting, opening, typing and checking, on Netron's files as they are."""
+"""Times starting, opening, typing and checking on Netron's own files."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The longest time that any request waits after an awkward edit in one of the large files."""
+"""Measures the longest time that any request waits after an awkward edit in a large file."""
 
 import json
 import time
@@ -30,7 +30,7 @@ _FOREIGN_ENTRY = {
     "operands": [{"name": "x", "type": "AnyType", "length": 1}],
     "attributes": [{"name": "axis", "type": "Mode", "visible": False, "label": "a"}],
 }
-# The two halves of a new entry, around the place where completion is asked for.
+# Each pair is a new entry's text before and after the place where completion is requested.
 _COMPLETIONS = (
     ('"name": "', '"'),
     ('"name": "new.operator", "', '"'),

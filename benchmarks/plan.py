@@ -1,4 +1,4 @@
-"""How much to repeat, and how a run fails."""
+"""Sets how often each measurement is repeated, and defines the errors that end a run."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 class Plan(NamedTuple):
     starts: int
-    """Of a fresh server or command."""
+    """Counts how often a fresh server or command is started."""
     rounds: int
-    """Of a keystroke and its undoing."""
+    """Counts how often a keystroke is typed and undone."""
     slow_rounds: int
-    """The same, where an answer takes seconds."""
+    """Replaces `rounds` in measurements where each answer takes seconds."""
     soak_edits: int
     soak_seconds: int
-    """After this, the soak reports on the edits that it has made."""
+    """Limits the long editing session, which then reports on the edits made so far."""
 
 
 FULL = Plan(starts=9, rounds=11, slow_rounds=3, soak_edits=10_000, soak_seconds=240)
@@ -23,7 +23,10 @@ QUICK = Plan(starts=1, rounds=3, slow_rounds=1, soak_edits=1_000, soak_seconds=3
 
 
 def in_turns(trials: Sequence[Callable[[], Sequence[float]]], times: int) -> list[list[float]]:
-    """The medians of each trial's figures. Taking turns spreads the machine's slow spells."""
+    """Repeats the trials and returns the median of each figure.
+
+    The trials take turns, so that a slow spell of the machine affects them all alike.
+    """
     turns = [[trial() for trial in trials] for _ in range(times)]
     return [
         [median(figure) for figure in zip(*runs, strict=True)] for runs in zip(*turns, strict=True)
@@ -36,7 +39,7 @@ def with_cache(folder: str) -> dict[str, str]:
 
 
 class BenchmarkError(Exception):
-    """No figure can be given."""
+    """A measurement went wrong, so the benchmark can give no figure for it."""
 
 
 class NoAnswerError(BenchmarkError):

@@ -1,4 +1,4 @@
-"""Ten times the file, and ten times the workspace."""
+"""Measures how time and memory grow with a file or a workspace ten times the usual size."""
 
 import time
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _KEYSTROKE_TARGET = 0.1
 class _Figures(NamedTuple):
     opening: float
     indexing: float
-    """From the first diagnostics to the first definition."""
+    """Gives the seconds from the first diagnostics until Go to Definition first answers."""
     peak_memory: float
     diagnostics: float
     hover: float

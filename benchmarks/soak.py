@@ -1,4 +1,4 @@
-"""A long session of careless editing, which must leak nothing and leave nothing stale."""
+"""Edits at random for a long time, to show that memory stays flat and no finding goes stale."""
 
 import random
 import time
@@ -13,7 +13,7 @@ from benchmarks.typist import typist_for
 from benchmarks.workspaces import MLIR
 
 _BURST = 10
-"""Edits in a row, which are then undone one by one."""
+"""This many edits are made in a row, and then undone one by one."""
 _SAMPLES = 10
 _FLAT = 1.1
 _CHARACTERS = 'abcXY01 _.é😀"\\,:{}[]\n'
@@ -45,7 +45,7 @@ def _random_edit(document: Document, near: int, chance: random.Random) -> Edit:
 
 
 def _make(editor: Editor, document: Document, edit: Edit, chance: random.Random) -> None:
-    """Some edits get no time to be checked, as when typing is quick."""
+    """Sends an edit, and sometimes does not wait for any answer, as in quick typing."""
     change = document.apply(edit)
     match chance.choice(["diagnostics", "hover", "completion", None, None]):
         case "diagnostics":
@@ -66,7 +66,7 @@ def _burst(editor: Editor, document: Document, chance: random.Random) -> list[Ed
 
 
 def _require_as_fresh(editor: Editor, document: Document, last: Edit, workspace: Path) -> int:
-    """Returns the number of diagnostics after the last edit."""
+    """Makes a last edit, checks the diagnostics against a fresh server's, and counts them."""
     final = editor.diagnostics(document, document.apply(last)).result
     with Editor(OURS, workspace) as fresh:
         expected = fresh.diagnostics(document, document.opening()).result
@@ -96,7 +96,7 @@ def run(workspace: Path, plan: Plan) -> Iterator[str]:
             if count % interval == 0:
                 memory[count] = editor.connection.memory()
         memory[count] = editor.connection.memory()
-        # Left in place, so that the comparison is of a damaged text.
+        # These edits are not undone, so that the final comparison is made on a damaged text.
         _burst(editor, document, chance)
         found = _require_as_fresh(editor, document, _random_edit(document, 0, chance), workspace)
     yield table(

@@ -1,4 +1,4 @@
-"""Figures as Markdown."""
+"""Formats the benchmark's figures as Markdown tables."""
 
 import os
 import platform
@@ -24,9 +24,9 @@ class Row(NamedTuple):
     label: str
     value: float
     reference: float | str
-    """Or why there is none."""
+    """Holds the figure to compare with, or a text that says why there is none."""
     target: float | None = None
-    """The highest ratio that will do."""
+    """The target is met if the value divided by the reference is at most this."""
     unit: Callable[[float], str] = duration
 
     def cells(self) -> list[str]:

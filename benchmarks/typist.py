@@ -1,4 +1,4 @@
-"""Timed keystrokes in one entry. Every answer is checked against the edit before it counts."""
+"""Times keystrokes in one entry, and checks that every answer reflects the edit."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -13,12 +13,12 @@ from benchmarks.editor import Editor, Server
 from benchmarks.plan import require
 from benchmarks.workspaces import Subject
 
-# Quicker than anyone types, yet one keystroke's work is seldom billed to the next.
+# This pause is shorter than a typist's, but lets one keystroke's work end before the next.
 _PAUSE_SECONDS = 0.05
 
 
 class Round(NamedTuple):
-    """Seconds for an edit, and for taking it back."""
+    """The seconds that the server took to answer after an edit, and after undoing it."""
 
     typed: float
     undone: float
@@ -29,7 +29,7 @@ def medians(rounds: list[Round]) -> Round:
 
 
 def slower_median(rounds: list[Round]) -> float:
-    """One median of both kinds would hide the slower kind."""
+    """Returns the median time of typing or of undoing, whichever is slower."""
     return max(medians(rounds))
 
 
@@ -39,14 +39,14 @@ class Typist:
         self.document = document
         self._operator = operator
         self.entry = document.find(f'"name": "{operator}"')
-        """The start of the entry's first key."""
+        """Marks the start of the first key of the entry in which the typing happens."""
         self._name = self.entry.after('"name": "')
         self.misspelt_key = Edit(self.entry.after('"name'), "", "x")
-        """Only the schema tells the peer that this is a fault, so it proves that it validates."""
+        """This typo is valid JSON, so a server that reports it must really be validating."""
         self._usual: list[Json] = []
 
     def open(self) -> float:
-        """With a fault, to show that the first diagnostics are complete; then repairs it."""
+        """Times opening the file with a fault that the server must report, then repairs it."""
         document = self.document
         document.apply(self.misspelt_key)
         first, seconds = self.editor.diagnostics(document, document.opening())
@@ -56,14 +56,14 @@ class Typist:
         return seconds
 
     def open_since_start(self) -> float:
-        """The file as it is, timed from the start of the server's process."""
+        """Opens the file, and returns the seconds from the server's start to its diagnostics."""
         self._usual = self.editor.diagnostics(self.document, self.document.opening()).result
         seconds = time.perf_counter() - self.editor.connection.started
         self.fault(self.misspelt_key)
         return seconds
 
     def operator_completion(self) -> float:
-        """Of a whole operator, before the entry."""
+        """Times the completion that offers whole operators, on the line before the entry."""
         place = Place(self.entry.line - 1, 0)
         time.sleep(_PAUSE_SECONDS)
         answer = self.editor.ask_at("completion", self.document, place)
@@ -98,7 +98,7 @@ class Typist:
         require(grave - usual, f"{self.editor.name} did not report the fault")
 
     def hover(self) -> Round:
-        """On the operator's name, as a letter is added and removed."""
+        """Times a hover on the operator's name after a letter is added, and after it is removed."""
         return self._in_string(self._hover, self._name, self._operator, "x")
 
     def category_completions(self, rounds: int) -> list[Round]:
@@ -118,7 +118,7 @@ class Typist:
             self._require_range(found[0]["textEdit"]["range"], start, text)
             return answer.seconds
 
-        # In an entry of its own, so that the key is not there yet.
+        # Complete in a new entry, since a key that an entry already has is not offered.
         opening = f'"name": "{self._operator}2", {before}'
         scaffold = Edit(self.entry, "", f'{opening}{word}" }}, {{ ')
         self.editor.diagnostics(self.document, self.document.apply(scaffold))
@@ -143,7 +143,7 @@ class Typist:
         return Round(typed, ask(start, text, self.document.apply(edit.undone())))
 
     def _require_range(self, given: Json, start: Place, text: str) -> None:
-        """The current string: bare, quoted, or with its blanks. A stale one is a letter off."""
+        """Fails unless the range covers the string as it is now, which exposes a stale answer."""
         fitting = [
             self.document.range(Place(start.line, start.column - len(lead)), lead + text + rest)
             for lead, rest in (("", ""), ('"', '"'), (' "', '" '))
@@ -155,7 +155,7 @@ class Typist:
 def typist_for(
     server: Server, workspace: Path, subject: Subject, text: str | None = None
 ) -> Iterator[Typist]:
-    """With a fresh server, in which the file is not yet open."""
+    """Starts a fresh server, and yields a typist for a file that is not yet open in it."""
     document = Document(workspace / subject.file_name, text)
     with Editor(server, workspace) as editor:
         yield Typist(editor, document, subject.operator)

@@ -1,4 +1,4 @@
-"""Copies of Netron's files, at their own size and at ten times that."""
+"""Builds the benchmark's workspaces from Netron's files, at their own size and ten times that."""
 
 import importlib.util
 import re
@@ -16,10 +16,10 @@ GROWTH = 10
 class Subject(NamedTuple):
     file_name: str
     operator: str
-    """The entry to type in."""
+    """Names the operator in whose entry the benchmark types."""
 
 
-# Most frameworks have a convolution, so its hover draws on the whole index.
+# Most frameworks have a convolution, so a hover on one has to consult the whole index.
 MLIR = Subject("mlir-metadata.json", "tosa.conv2d")
 TFLITE = Subject("tflite-metadata.json", "Conv2D")
 PYTORCH = Subject("pytorch-metadata.json", "torch.nn.modules.conv.Conv2d")
@@ -32,7 +32,7 @@ def metadata_files(folder: Path) -> list[Path]:
 
 
 def copy_netron(folder: Path) -> Path:
-    """The metadata files, with the loaders and styles that the rules consult."""
+    """Copies Netron's metadata files to a folder, with the loaders and styles that rules read."""
     package = importlib.util.find_spec("netron")
     if not package or not package.origin:
         raise BenchmarkError("netron is not installed; start the benchmark with benchmarks/run")
@@ -45,7 +45,7 @@ def copy_netron(folder: Path) -> Path:
 
 
 def with_large_mlir(folder: Path) -> Path:
-    """The copy in the middle keeps its names."""
+    """Builds a workspace whose mlir file has each entry ten times, nine under new names."""
     path = copy_netron(folder) / MLIR.file_name
     entries = path.read_text("utf-8").strip().removeprefix("[\n").removesuffix("\n]")
     name = re.compile(r'^    "name": "[^"]*', re.MULTILINE)
@@ -56,7 +56,7 @@ def with_large_mlir(folder: Path) -> Path:
 
 
 def with_many_files(folder: Path) -> Path:
-    """One copy at the top, and the others in a folder each."""
+    """Builds a workspace with ten copies of Netron's files, nine of them in subfolders."""
     copy_netron(folder)
     for number in range(1, GROWTH):
         copy_netron(folder / f"copy{number}")

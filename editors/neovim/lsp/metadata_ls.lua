@@ -1,4 +1,4 @@
--- The server names this command in a completion that leads to another.
+-- The server attaches this command to a completion item after which the next list should open.
 local SUGGEST = 'metadata-ls.suggest'
 
 -- Neovim replaces text only up to the cursor. The server says what else an item replaces, such as
@@ -12,12 +12,12 @@ local function remove_replaced_text()
   end
 end
 
--- Requiring a plugin's module also loads a plugin that is set to load late.
+-- Tests for a plugin by requiring its module, which also loads a lazily loaded plugin.
 local function has_plugin(module)
   return (pcall(require, module))
 end
 
--- Two lists at once would get in each other's way, so a completion plugin goes first.
+-- Use Neovim's built-in completion only without a completion plugin, as two lists would clash.
 local function uses_own_completion()
   if vim.g.metadata_ls_completion ~= nil then
     return vim.g.metadata_ls_completion ~= false
@@ -25,7 +25,7 @@ local function uses_own_completion()
   return not has_plugin('blink.cmp') and not has_plugin('cmp_nvim_lsp')
 end
 
--- nvim-cmp never runs this: it opens the next list by itself.
+-- Opens the next completion list. nvim-cmp needs no case here, as it does that by itself.
 local function open_next_list()
   if uses_own_completion() then
     vim.lsp.completion.get()
@@ -80,7 +80,8 @@ local function describe(equivalent)
   return table.concat(parts, ' ')
 end
 
--- Unlike a definition, whose places Neovim sorts by file, this keeps the best match first.
+-- Lets the user pick from the same operator in other frameworks. Unlike Go to Definition, whose
+-- results Neovim sorts by file, this keeps the best match first.
 local function pick_equivalent(buffer)
   local client = vim.lsp.get_clients({ bufnr = buffer, name = 'metadata_ls' })[1]
   if not client then
@@ -126,10 +127,10 @@ end
 
 local function list_problems(client, model, inspected)
   local items = {}
-  for _, one in ipairs(inspected.problems) do
-    local item = vim.lsp.util.locations_to_items({ one }, client.offset_encoding)[1]
-    local operator = type(one.operator) == 'string' and one.operator or ''
-    item.text = ('%s %s (%d): %s'):format(one.problem, operator, one.count, one.detail)
+  for _, problem in ipairs(inspected.problems) do
+    local item = vim.lsp.util.locations_to_items({ problem }, client.offset_encoding)[1]
+    local operator = type(problem.operator) == 'string' and problem.operator or ''
+    item.text = ('%s %s (%d): %s'):format(problem.problem, operator, problem.count, problem.detail)
     table.insert(items, item)
   end
   vim.fn.setqflist({}, ' ', { title = 'Inspected ' .. model, items = items })
@@ -140,14 +141,14 @@ end
 
 local function inspect_model(client, buffer, model, add)
   open_model(client, buffer, 'inspect', model, function(inspected)
-    local missing = vim.tbl_filter(function(one)
-      return type(one.entry) == 'string'
+    local missing = vim.tbl_filter(function(problem)
+      return type(problem.entry) == 'string'
     end, inspected.problems)
     if not add or #missing == 0 then
       return list_problems(client, model, inspected)
     end
-    local entries = vim.tbl_map(function(one)
-      return one.entry
+    local entries = vim.tbl_map(function(problem)
+      return problem.entry
     end, missing)
     execute(client, 'addEntries', { uri = missing[1].uri, entries = entries }, function()
       inspect_model(client, buffer, model, false)
@@ -170,7 +171,7 @@ end
 return {
   cmd = { 'metadata-ls', '--stdio' },
   filetypes = { 'json', 'json5', 'jsonc' },
-  -- Not calling on_dir leaves every other JSON file alone.
+  -- The server attaches only if on_dir is called, so other JSON files are left alone.
   root_dir = function(buffer, on_dir)
     local path = vim.api.nvim_buf_get_name(buffer)
     if path:match('%-metadata%.json5?$') then
@@ -180,7 +181,7 @@ return {
   init_options = { suggestCommand = SUGGEST },
   commands = {
     [SUGGEST] = function()
-      -- Once the accepted item is in place and its list has closed.
+      -- Wait until the accepted item is inserted and its list has closed.
       vim.schedule(open_next_list)
     end,
   },

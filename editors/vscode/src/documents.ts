@@ -1,9 +1,9 @@
-// Which documents are ours.
+// Decides which documents the language server handles.
 import * as vscode from 'vscode';
 
 export const LANGUAGE = 'netron-metadata';
 
-// Not git: and other read-only views, whose problems would be listed a second time.
+// Read-only views such as `git:` are left out, or their problems would be listed twice.
 export const SELECTOR = ['file', 'untitled'].map((scheme) => ({ scheme, language: LANGUAGE }));
 
 export function isServed(document: vscode.TextDocument): boolean {

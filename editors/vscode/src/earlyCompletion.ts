@@ -1,11 +1,12 @@
-// VS Code asks for a list once per word, so whoever types before the server is up would get none.
+// Keeps completion working for a user who types before the server has started. VS Code asks only
+// once per word.
 import * as vscode from 'vscode';
 import { SELECTOR } from './documents';
 import type { Server } from './server';
 
 const TRIGGER_CHARACTERS = ['"', '[', '{'];
 
-/** Holds such a request until the server runs, and then has VS Code ask again at the cursor. */
+/** Holds an early completion request until the server runs, then has VS Code ask again. */
 export function completeOnceStarted(server: Server): vscode.Disposable {
   const provider: vscode.CompletionItemProvider = {
     async provideCompletionItems(_document, _position, token) {

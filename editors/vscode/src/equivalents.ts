@@ -1,4 +1,4 @@
-// The operator at the cursor in other frameworks: as a list to pick from, and as tables.
+// Shows the operator at the cursor in other frameworks, as a list to pick from or as tables.
 import * as vscode from 'vscode';
 import type { LanguageClient, Location } from 'vscode-languageclient/node';
 import { type Cell, compareRequest, equivalentsRequest, type Table } from './requests';
@@ -15,7 +15,10 @@ function cursorIn(client: LanguageClient, { document, selection }: vscode.TextEd
   return client.code2ProtocolConverter.asTextDocumentPositionParams(document, selection.active);
 }
 
-/** Unlike Go to Definition, whose list VS Code sorts by file, this keeps the best match first. */
+/**
+ * Lets the user pick an equivalent operator, best match first. Go to Definition would sort them by
+ * file.
+ */
 export async function pickEquivalent(client: LanguageClient, editor: vscode.TextEditor): Promise<void> {
   const found = await client.sendRequest(equivalentsRequest, cursorIn(client, editor));
   if (found === null) {
@@ -47,7 +50,10 @@ function plain(text: string): string {
   return text.replace(/(?<=[$\]])\(/g, '\u200b(');
 }
 
-/** In a page of our own, as the Markdown preview refuses links to files. */
+/**
+ * Compares the operator across frameworks in a webview, since the Markdown preview refuses links to
+ * files.
+ */
 export async function compare(client: LanguageClient, editor: vscode.TextEditor): Promise<void> {
   const comparison = await client.sendRequest(compareRequest, cursorIn(client, editor));
   if (comparison === null) {

@@ -12,14 +12,18 @@ export interface Launch {
   folder: string;
 }
 
-/** Rejects with a message that tells the user what to do. */
+/**
+ * Finds the command that starts the server, or rejects with a message that tells the user what to
+ * do.
+ */
 export async function locateServer(
   context: vscode.ExtensionContext,
   log: vscode.LogOutputChannel,
 ): Promise<Launch> {
   const storage = context.globalStorageUri.fsPath;
   await mkdir(storage, { recursive: true });
-  // Relative paths and version managers' shims both let the working folder choose the program.
+  // Run in the workspace only if it is trusted, since the working folder can decide which program
+  // starts.
   const workspace = vscode.workspace.isTrusted
     ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath
     : undefined;

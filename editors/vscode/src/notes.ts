@@ -1,11 +1,11 @@
-// The notes of a migration, as a read-only list whose line numbers are links.
+// Shows the notes of a migration as a read-only list whose line numbers are links.
 import * as vscode from 'vscode';
 import type { Reports } from './reports';
 
 const LINE = /^Line (\d+)/;
 
 export class Notes implements vscode.DocumentLinkProvider, vscode.Disposable {
-  /** The file that each list is about. */
+  /** Maps each list of notes to the metadata file that it is about. */
   private readonly subjects = new Map<string, vscode.Uri>();
   private readonly registration = vscode.languages.registerDocumentLinkProvider(
     { scheme: 'metadata-ls', pattern: '**/* notes' },

@@ -1,4 +1,5 @@
-// Where programs live on each operating system. Free of I/O, so any platform can be tested on any other.
+// Lists where programs may be on each operating system. It does no I/O, so every platform can be
+// tested anywhere.
 import * as path from 'node:path';
 
 export interface Host {
@@ -30,13 +31,15 @@ export function candidatesOnPath(host: Host, name: string): string[] {
     (host.env[variable ?? 'PATH'] ?? '')
       .split(paths.delimiter)
       .map((folder) => (isWindows ? folder.replaceAll('"', '') : folder))
-      // A relative entry would let the open folder supply the program.
+      // Skip relative PATH entries, which would let the open folder supply the program.
       .filter((folder) => paths.isAbsolute(folder))
       .map((folder) => paths.join(folder, withExecutableSuffix(host, name)))
   );
 }
 
-/** The files that the `metadata-ls.path` setting may stand for. Without a workspace, relative ones are out. */
+/**
+ * Lists the files that the `metadata-ls.path` setting may mean. A relative path needs a workspace.
+ */
 export function candidatesForSetting(host: Host, setting: string, workspace: string | undefined): string[] {
   const paths = pathsOf(host);
   const expanded = setting.replace(/^~(?=[\\/])/, () => host.home).replace(/^\$\{workspaceFolder\}/, '.');

@@ -1,4 +1,4 @@
-// The extension's own copy of the server: the wheel it carries, installed in a virtual environment.
+// Installs the server that the extension bundles, as a wheel, into a private virtual environment.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
@@ -30,7 +30,10 @@ function serverIn(environment: string): Command {
 
 let heartbeat: NodeJS.Timeout | undefined;
 
-/** Tells other windows, which may run another version of the extension, not to remove it. */
+/**
+ * Keeps touching the environment's folder, so that a window with another version of the extension
+ * does not remove it.
+ */
 async function markInUse(environment: string): Promise<void> {
   const touch = () => utimes(environment, new Date(), new Date()).catch(() => {});
   clearInterval(heartbeat);
@@ -60,7 +63,7 @@ export class PrivateEnvironment {
     return serverIn(environment);
   }
 
-  /** Adds the server's `netron` extra, or upgrades it. Gives the package's folder. */
+  /** Installs or upgrades the netron package in the private environment, and returns its folder. */
   async installNetron(): Promise<string> {
     const { program } = await this.ensure();
     const title = 'Installing Netron';
@@ -70,7 +73,7 @@ export class PrivateEnvironment {
       token.onCancellationRequested(() => cancellation.abort());
       const python = (...args: string[]) => this.runner.run({ program, args }, { signal: cancellation.signal });
       await python(...PIP_INSTALL, '--upgrade', 'netron');
-      // A copy from an earlier day serves also while pip cannot reach PyPI.
+      // Look for Netron even if pip failed, since a copy installed earlier still works offline.
       const folder = await python('-I', '-X', 'utf8', '-c', FIND_NETRON);
       if (folder === undefined) {
         throw token.isCancellationRequested ? new vscode.CancellationError() : new Error(NETRON_FAILED);
@@ -99,7 +102,10 @@ export class PrivateEnvironment {
     return join(folder, name);
   }
 
-  /** Follows the wheel's content too: two builds from a checkout share a version number. */
+  /**
+   * Names the environment by a hash of the version and the wheel, since two local builds share a
+   * version.
+   */
   private async folderPrefix(wheel: string): Promise<string> {
     const hash = createHash('sha256').update(this.context.extension.packageJSON.version);
     return `${FOLDER_PREFIX}${hash
@@ -170,7 +176,10 @@ export class PrivateEnvironment {
     }
   }
 
-  /** May fail halfway: Windows locks files in use, and a cancelled install may still be writing. */
+  /**
+   * Deletes an environment. This may fail halfway, as Windows locks files in use and pip may still
+   * be writing.
+   */
   private async remove(environment: string): Promise<void> {
     try {
       await rm(join(environment, COMPLETE_MARKER), { force: true });

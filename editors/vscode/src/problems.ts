@@ -1,15 +1,18 @@
-// Which problems are listed, and where their codes lead.
+// Limits the Problems panel to files in sight, and links each rule's name to the manual.
 import * as vscode from 'vscode';
 import type { HandleDiagnosticsSignature } from 'vscode-languageclient/node';
 
 const EXPLAIN_COMMAND = 'metadata-ls.explain';
 
-/** The link is the server's: its manual, with the rule as the fragment. */
+/** Previews the server's manual at a rule, which the link names in its fragment. */
 export function explain(link: string): Thenable<unknown> {
   return vscode.commands.executeCommand('markdown.showPreviewToSide', vscode.Uri.parse(link));
 }
 
-/** VS Code would open the manual as source text, at its top. */
+/**
+ * Points a diagnostic's link at the Markdown preview, as VS Code would open the manual as source
+ * text.
+ */
 function linkToPreview(diagnostic: vscode.Diagnostic): void {
   const { code } = diagnostic;
   if (typeof code === 'object') {
@@ -29,7 +32,10 @@ function inSight(): Set<string> {
   return new Set([...inTabs, ...vscode.window.visibleTextEditors.map((one) => one.document.uri)].map(String));
 }
 
-/** VS Code keeps a file open for minutes after a peek at it, so closing is no sign to go by. */
+/**
+ * Shows problems only for files in sight. Closing is no guide, as VS Code keeps a peeked file open
+ * for minutes.
+ */
 export class Problems implements vscode.Disposable {
   private readonly latest = new Map<string, (isInSight: boolean) => void>();
   private shown = inSight();
@@ -49,7 +55,7 @@ export class Problems implements vscode.Disposable {
     publish(this.shown.has(String(uri)));
   }
 
-  /** For when the server stops. */
+  /** Drops the remembered diagnostics, which are stale once the server has stopped. */
   forget(): void {
     this.latest.clear();
   }

@@ -1,4 +1,4 @@
-// Finding and running other programs.
+// Finds and runs other programs, such as Python and the server.
 import { execFile } from 'node:child_process';
 import { constants } from 'node:fs';
 import { access, lstat, stat } from 'node:fs/promises';
@@ -39,7 +39,7 @@ export class Runner {
     private readonly log: LogOutputChannel,
   ) {}
 
-  /** The standard output, or undefined if the program failed. */
+  /** Runs a program and returns its standard output, or undefined if it failed. */
   async run(
     command: Command,
     limits: { signal?: AbortSignal; timeout?: number },

@@ -1,4 +1,4 @@
-// Read-only documents, which close without asking to be saved.
+// Shows reports as read-only documents, which close without asking to be saved.
 import * as vscode from 'vscode';
 
 const SCHEME = 'metadata-ls';

@@ -1,4 +1,4 @@
-// The server's additions to the protocol.
+// Declares the requests that metadata-ls adds to the Language Server Protocol.
 import {
   type Location,
   RequestType,
@@ -16,7 +16,7 @@ interface Rewrite {
   notes: string[];
 }
 
-/** Its parts are separated by commas. */
+/** A table cell is a list of texts, each with an optional link, shown with commas between them. */
 export type Cell = { text: string; location?: Location }[];
 
 export interface Table {

@@ -34,7 +34,9 @@ export class Server {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
-  /** Only the first call counts, so a failure is reported once rather than once per file. */
+  /**
+   * Starts the server on the first call only, so a failure is reported once and not once per file.
+   */
   startOnce(): void {
     if (!this.isWanted) {
       void this.restart();
@@ -57,7 +59,9 @@ export class Server {
     return this.lastTransition;
   }
 
-  /** For when another executable may have become the right one. */
+  /**
+   * Restarts the server, if it was started, because another executable may now be the right one.
+   */
   relocate(): void {
     if (this.isWanted) {
       void this.restart();
@@ -106,7 +110,10 @@ export class Server {
     await this.client.start().catch((error) => this.log.error(`The server did not start: ${error}`));
   }
 
-  /** As a progress notification, the only kind that can be taken back once the cause is gone. */
+  /**
+   * Shows a failed start as a progress notification, the only kind that can be withdrawn once it is
+   * fixed.
+   */
   private reportFailure(error: Error): void {
     this.log.error(error.message);
     const setting = encodeURIComponent(JSON.stringify([PATH_SETTING]));
@@ -118,7 +125,7 @@ export class Server {
     const title = `${error.message} ${links.join(' · ')}`;
     const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
     void vscode.window.withProgress(options, (progress, dismissal) => {
-      // Stops the animation.
+      // Reporting 100% stops the progress bar's animation.
       progress.report({ increment: 100 });
       return new Promise<void>((withdraw) => {
         this.withdrawFailure = withdraw;

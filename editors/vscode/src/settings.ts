@@ -3,7 +3,9 @@ import * as vscode from 'vscode';
 export const SECTION = 'metadata-ls';
 export const PATH_SETTING = `${SECTION}.path`;
 
-/** In an untrusted workspace VS Code leaves out the workspace's value: see restrictedConfigurations. */
+/**
+ * Reads the server's path from the settings. VS Code ignores the value of an untrusted workspace.
+ */
 export function configuredPath(): string {
   const value = vscode.workspace.getConfiguration().get(PATH_SETTING);
   return typeof value === 'string' ? value.trim() : '';

@@ -1,4 +1,4 @@
-// The language status item: the server's state, and what it makes of the active file.
+// Shows the server's state, and what it knows of the active file, in the language status bar.
 import * as vscode from 'vscode';
 import { isServed, SELECTOR } from './documents';
 import { statusRequest } from './requests';

@@ -1,11 +1,13 @@
-// The file pattern also catches the likes of dataset-metadata.json. Those go back to JSON.
+// Switches other tools' files that match our pattern, such as dataset-metadata.json, back to JSON.
 import * as vscode from 'vscode';
 import { isServed, LANGUAGE } from './documents';
 import { isUnrelatedRequest } from './requests';
 import type { Server } from './server';
 
 const PAUSE_MS = 500;
-/** A name, followed by no other key or by one of an operator's. */
+/**
+ * Matches an object that starts with "name", followed by no other key or by a key of an operator.
+ */
 const LIKE_AN_ENTRY =
   /^\s*\{\s*"name"\s*:\s*"[^"]*"(?!\s*,\s*"(?!category|attributes|inputs|outputs|schema|module|operator|identifier))/;
 
@@ -13,7 +15,10 @@ function start(document: vscode.TextDocument): string {
   return document.getText(new vscode.Range(0, 0, 20, 0));
 }
 
-/** Decided without the server, so that such a file does not get it installed. */
+/**
+ * True if the file is plainly another tool's. This needs no server, so such a file never triggers
+ * an install.
+ */
 function isPlainlyUnrelated(document: vscode.TextDocument): boolean {
   const text = start(document);
   return /^\s*\{/.test(text) && !LIKE_AN_ENTRY.test(text);
@@ -31,9 +36,12 @@ async function serverFindsUnrelated(server: Server, document: vscode.TextDocumen
   return answer && document.version === version;
 }
 
-/** Starts the server for a metadata file, and gives up other files as they open or are typed. */
+/**
+ * Starts the server for a metadata file, and switches unrelated files to JSON as they are opened or
+ * typed.
+ */
 export function watchDocuments(server: Server): vscode.Disposable {
-  // Once per document, so that choosing our language by hand sticks.
+  // Each document is switched to JSON only once, so the user can choose our language by hand.
   const handedBack = new WeakSet<vscode.TextDocument>();
   const timers = new WeakMap<vscode.TextDocument, NodeJS.Timeout>();
   const mayGoBack = (document: vscode.TextDocument) =>

@@ -1,4 +1,4 @@
-// The commands that open a model. Nothing here runs until the user asks.
+// Registers the commands that open a model. None of them runs until the user asks.
 import * as vscode from 'vscode';
 import type { Server } from '../server';
 import { Inspection, type Problem, showNote } from './inspection';

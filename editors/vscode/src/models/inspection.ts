@@ -1,4 +1,4 @@
-// The list of what the metadata leaves bare in a model.
+// Lists a model's operators whose metadata is missing or incomplete, in a tree view.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Range } from 'vscode-languageclient/node';
@@ -14,11 +14,11 @@ export interface Problem {
   detail: string;
   uri: string;
   range: Range;
-  /** By this the server finds the place again after the text has changed. */
+  /** The server uses this to find the problem's place again after the text has changed. */
   anchor: unknown;
-  /** What to do where a missing entry cannot be added. */
+  /** Tells the user what to do if the missing entry cannot be added automatically. */
   advice: string | null;
-  /** What to add, if the entry is missing. */
+  /** Holds the text of the entry to add, if the operator has none. */
   entry: string | null;
 }
 
@@ -28,7 +28,10 @@ interface Inspected {
   nodes: number;
 }
 
-/** Notes are rows too, since a long message above the list would squeeze it out of the view. */
+/**
+ * A row shows a problem or a note. As a message above the list, a long note would push the list out
+ * of view.
+ */
 type Row = Problem | string;
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -107,7 +110,7 @@ export class Inspection implements vscode.TreeDataProvider<Row>, vscode.Disposab
     await reveal(uri, presentRange ?? range);
   }
 
-  /** A key binding passes no row, and means the selected one. */
+  /** Adds the entry of one row. A key binding passes no row, so the selected one is used. */
   addOne(row = this.view.selection[0]): Promise<void> {
     return this.add(typeof row === 'object' ? [row] : []);
   }

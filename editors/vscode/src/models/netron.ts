@@ -6,7 +6,10 @@ import { PrivateEnvironment } from '../privateEnvironment';
 import type { Server } from '../server';
 import { SECTION } from '../settings';
 
-/** Never a workspace's value: a checkout is code that would be run. */
+/**
+ * Reads the Netron checkout from the user's settings only, so that a workspace cannot choose code
+ * to run.
+ */
 function configuredCheckout(): string | undefined {
   const value = vscode.workspace.getConfiguration(SECTION).inspect('netron')?.globalValue;
   return vscode.workspace.isTrusted && typeof value === 'string' && value.trim() ? value.trim() : undefined;
@@ -27,7 +30,7 @@ export function subjectOf(model: vscode.Uri): Subject {
 }
 
 export class Netron {
-  /** The package in the extension's own environment, once the server has turned out to have none. */
+  /** Holds the folder of the Netron that the extension installed because the server had none. */
   private ownCopy: string | undefined;
 
   constructor(
@@ -50,7 +53,7 @@ export class Netron {
     return client.sendRequest(ExecuteCommandRequest.type, params, token);
   }
 
-  /** Installs the netron package on first use. */
+  /** Inspects or previews a model, and installs the netron package first if it is missing. */
   async open<T>(name: 'inspect' | 'preview', title: string, { model, metadata }: Subject): Promise<T> {
     const attempt = () =>
       vscode.window.withProgress(

@@ -10,7 +10,10 @@ interface Choice extends vscode.QuickPickItem {
   pick: () => Thenable<vscode.Uri | undefined>;
 }
 
-/** A Core ML package is a folder, and the model file inside it lacks the weights. */
+/**
+ * Maps a file inside a Core ML package to the package's folder, since the file alone lacks the
+ * weights.
+ */
 function wholeModel(file: vscode.Uri): vscode.Uri {
   return file.with({ path: file.path.replace(/(\.mlpackage)\/.*/i, '$1') });
 }
@@ -20,7 +23,7 @@ function browse(label: string, canSelectFolders: boolean): Choice {
   return { label, alwaysShow: true, pick: async () => (await vscode.window.showOpenDialog(options))?.[0] };
 }
 
-/** The one that was used last, and then the workspace's. */
+/** Lists the models to pick from: the one used last, and then those in the workspace. */
 async function choices(last: string | undefined): Promise<Choice[]> {
   const found = await vscode.workspace.findFiles(
     `**/*.{${SUFFIXES}}`,

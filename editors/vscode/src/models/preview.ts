@@ -1,4 +1,4 @@
-// Netron beside the file.
+// Shows a model in Netron, in a panel beside the metadata file.
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
@@ -6,7 +6,10 @@ import type { Netron, Subject } from './netron';
 
 export const PREVIEW_TYPE = 'metadata-ls.preview';
 
-/** VS Code sees no key that is pressed in Netron's frame, so the page names what the user asked for. */
+/**
+ * Maps the shortcuts that the preview page reports to commands, since VS Code sees no keys inside
+ * Netron's frame.
+ */
 const WAYS_OUT = new Map([
   ['commands', 'workbench.action.showCommands'],
   ['files', 'workbench.action.quickOpen'],
@@ -27,7 +30,10 @@ interface Started {
 
 const asAttribute = (text: string) => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
 
-/** The script saves the subject, hands the keyboard on to Netron, and passes on the keys that lead out. */
+/**
+ * Builds the page around Netron's frame. Its script saves the state, focuses Netron and forwards
+ * shortcuts.
+ */
 function framing(address: URL, { model, metadata }: Subject): string {
   const saved: Saved = { model: model.toString(), metadata: metadata?.toString() };
   const nonce = randomUUID();
@@ -45,7 +51,10 @@ function framing(address: URL, { model, metadata }: Subject): string {
 </script>`;
 }
 
-/** In a remote window the port is forwarded. A web proxy would fail the preview's check of the host. */
+/**
+ * Returns the preview's address, forwarded in a remote window. A web proxy is avoided, as the
+ * preview rejects its host name.
+ */
 async function reachable(url: string): Promise<URL> {
   if (vscode.env.uiKind === vscode.UIKind.Web) {
     return new URL(url);
@@ -66,7 +75,10 @@ export async function showPreview(netron: Netron, subject: Subject): Promise<voi
   await fill(panel, netron, subject, started);
 }
 
-/** A preview that cannot start again is closed, so that it leaves no empty tab or group. */
+/**
+ * Restarts a preview after a window reload. If that fails, it closes the panel rather than leave it
+ * empty.
+ */
 export async function restorePreview(netron: Netron, panel: vscode.WebviewPanel, state: unknown): Promise<void> {
   let isClosed = false;
   panel.onDidDispose(() => (isClosed = true));
@@ -81,7 +93,7 @@ export async function restorePreview(netron: Netron, panel: vscode.WebviewPanel,
   }
 }
 
-/** A server that has stopped has taken the preview with it, so a failure does not matter. */
+/** Ends a preview. A failure is ignored, since a stopped server has ended the preview already. */
 const end = (netron: Netron, { url }: Started) => netron.execute('closePreview', { url }).catch(() => {});
 
 async function fill(panel: vscode.WebviewPanel, netron: Netron, subject: Subject, started: Started): Promise<void> {

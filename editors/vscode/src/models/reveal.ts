@@ -1,4 +1,4 @@
-// Going to a place in a metadata file, without covering the preview.
+// Reveals a place in a metadata file without covering the preview.
 import * as vscode from 'vscode';
 import type { Range, WindowMiddleware } from 'vscode-languageclient/node';
 
@@ -12,7 +12,10 @@ export async function reveal(uri: string, { start, end }: Range): Promise<void> 
   });
 }
 
-/** The language client would use the active group, which after a click is the preview's. */
+/**
+ * Opens a file for the server outside the preview's editor group, which a click has made the active
+ * one.
+ */
 export const showDocument: WindowMiddleware['showDocument'] = async (params, token, next) => {
   if (params.external || params.selection === undefined) {
     return (await next(params, token)) as { success: boolean };
