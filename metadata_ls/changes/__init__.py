@@ -1,1 +1,1 @@
-"""Comparing and combining metadata files operator by operator."""
+"""Compares metadata files operator by operator."""

@@ -1,4 +1,4 @@
-"""What a change to a file does, operator by operator, whatever the order and layout."""
+"""Finds what changed between two versions of a file, by operator, ignoring order and layout."""
 
 import json
 from bisect import bisect_right
@@ -21,12 +21,16 @@ _SHIFTS_NAMED = 3
 
 
 class Shift(NamedTuple):
-    """A member that now stands for another of the model's values."""
+    """A shift is a member whose position changed, so that its name labels another of a node's
+    values.
+    """
 
     name: str
     old: int
     new: int | None
-    """None if an earlier member now takes all the values, or did."""
+    """This is the new position, or None if the cause is that an earlier member became, or stopped
+    being, variadic.
+    """
 
 
 class Shifts(NamedTuple):
@@ -35,11 +39,11 @@ class Shifts(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """Of one value. What is absent on one side is None there."""
+    """A difference is one value that was added, removed or changed. An absent side is None."""
 
     kind: ChangeKind
     field: str
-    """Such as ``attributes[stride].default``; empty for a whole entry."""
+    """This is a path such as ``attributes[stride].default``, or empty for a whole entry."""
     old: Any
     new: Any
     shifts: Shifts | None = None
@@ -49,7 +53,7 @@ class ChangedOperator(NamedTuple):
     label: str
     differences: list[Difference]
     is_shadowed: bool = False
-    """Netron uses another entry for this operator."""
+    """True if Netron ignores this entry because it uses a duplicate of it."""
 
     @property
     def kind(self) -> ChangeKind:
@@ -64,29 +68,30 @@ class _Entry(NamedTuple):
     operator: Operator
     written: Body
     modern: Body
-    """With retired keys under today's names even if it is flat, as files were for a while."""
+    """This is the entry with retired keys renamed to today's, even if it has no `schema` wrapper.
+    """
 
 
 _Pair = tuple[_Entry | None, _Entry | None]
 
 
 def changed_operators(file: MetadataFile, old: Document, new: Document) -> list[ChangedOperator]:
-    """Of two sound documents, read as the file's loader would, in the order of the labels."""
+    """Lists the operators that differ between two well-formed versions, sorted by label."""
     framework = file.framework
     before, after = _entries_by_key(framework, old), _entries_by_key(framework, new)
     changed = []
     for key in before | after:
         pair = _paired_by_content if key is None else _paired_twins
         for number, (was, now) in enumerate(pair(before.get(key, []), after.get(key, []))):
-            if differences := _of_entries(file, was, now):
+            if differences := _entry_differences(file, was, now):
                 operator = next(entry.operator for entry in (now, was) if entry)
                 is_shadowed = number > 0 and key is not None
                 changed.append(ChangedOperator(operator.label(framework), differences, is_shadowed))
-    return sorted(changed, key=lambda one: one.label.lower())
+    return sorted(changed, key=lambda change: change.label.lower())
 
 
 def _entries_by_key(framework: Framework, document: Document) -> dict[Hashable, list[_Entry]]:
-    """The entry that Netron uses comes first."""
+    """Groups the entries that describe the same operator, with the one that Netron uses first."""
     groups: dict[Hashable, list[_Entry]] = {}
     retired = renamed_keys(framework).keys()
     for segment in document.entries:
@@ -103,7 +108,10 @@ def _entries_by_key(framework: Framework, document: Document) -> dict[Hashable, 
 
 
 def _paired_twins(old: list[_Entry], new: list[_Entry]) -> list[_Pair]:
-    """The entries in use, and then the shadowed ones unless they have only changed places."""
+    """Pairs an operator's old and new entries: first those that Netron uses, then the duplicates.
+
+    Duplicates that were only reordered are left out.
+    """
     in_use = old[0] if old else None, new[0] if new else None
     if max(len(old), len(new)) == 1 or sorted(map(_content, old)) == sorted(map(_content, new)):
         return [in_use]
@@ -129,19 +137,26 @@ def _canonical(value: Any) -> str:
     return json.dumps(value, sort_keys=True)
 
 
-def _of_entries(file: MetadataFile, old: _Entry | None, new: _Entry | None) -> list[Difference]:
+def _entry_differences(
+    file: MetadataFile, old: _Entry | None, new: _Entry | None
+) -> list[Difference]:
     if not old or not new:
-        was, now = (one and (one.written.fields or one.operator.entry.value) for one in (old, new))
+        was, now = (
+            entry and (entry.written.fields or entry.operator.entry.value) for entry in (old, new)
+        )
         return [Difference("removed" if old else "added", "", was, now)]
     if old.written.wrapped == new.written.wrapped:
-        differences = list(_of_objects(file, "", old.written.fields, new.written.fields))
+        differences = list(_object_differences(file, "", old.written.fields, new.written.fields))
     else:
-        differences = list(_of_objects(file, "", old.modern.fields, new.modern.fields))
-    return differences + _of_first_attribute(old.modern, new.modern)
+        differences = list(_object_differences(file, "", old.modern.fields, new.modern.fields))
+    return differences + _first_attribute_differences(old.modern, new.modern)
 
 
-def _of_first_attribute(old: Body, new: Body) -> list[Difference]:
-    """The order of mlir attributes counts only for the trait that types a result by the first."""
+def _first_attribute_differences(old: Body, new: Body) -> list[Difference]:
+    """Reports a new first attribute of an MLIR operator whose result takes its type from that one.
+
+    In all other cases the order of MLIR attributes does not matter.
+    """
     if not any(trait.type == "FirstAttrDerivedResultType" for trait in new.members("traits")):
         return []
     was, now = ([member.name for member in body.members("attributes")] for body in (old, new))
@@ -149,7 +164,7 @@ def _of_first_attribute(old: Body, new: Body) -> list[Difference]:
     return [Difference("changed", "attributes", was, now)] if has_other_first else []
 
 
-def _of_objects(
+def _object_differences(
     file: MetadataFile, field: str, old: dict[str, Any], new: dict[str, Any]
 ) -> Iterator[Difference]:
     for key in old | new:
@@ -158,10 +173,10 @@ def _of_objects(
             continue
         inner = f"{field}.{key}" if field else key or '""'
         lists = old.get(key, []), new.get(key, [])
-        if key != "default" and _are_lists_of_objects(*lists):
-            yield from _of_lists(file, inner, *lists)
+        if key != "default" and _are_lists_object_differences(*lists):
+            yield from _list_differences(file, inner, *lists)
         elif key != "default" and isinstance(was, dict) and isinstance(now, dict):
-            yield from _of_objects(file, inner, was, now)
+            yield from _object_differences(file, inner, was, now)
         elif inner == "name" and file.framework.language is LanguageName.PYTORCH and was and now:
             yield Difference("changed", inner, was, now, _shifted_arguments(str(was), str(now)))
         else:
@@ -175,15 +190,15 @@ def _shifted_arguments(old: str, new: str) -> Shifts | None:
         for text in (old, new)
     )
     kept = (Shift(name, place, after[name]) for name, place in before.items() if name in after)
-    return _from([shift for shift in kept if shift.old != shift.new], 0)
+    return _shifts_from([shift for shift in kept if shift.old != shift.new], 0)
 
 
-def _are_lists_of_objects(old: Any, new: Any) -> bool:
+def _are_lists_object_differences(old: Any, new: Any) -> bool:
     are_lists = isinstance(old, list) and isinstance(new, list)
     return are_lists and any(isinstance(item, dict) for item in old + new)
 
 
-def _of_lists(
+def _list_differences(
     file: MetadataFile, field: str, old: list[Any], new: list[Any]
 ) -> Iterator[Difference]:
     is_positional = field in ALL_MEMBER_LISTS and file.framework.is_positional(field)
@@ -195,31 +210,33 @@ def _of_lists(
     by_old = [shift for shift in moved if shift.name and is_positional]
     by_new = sorted(by_old, key=attrgetter("new"))
     for was, member in matching.removed.items():
-        later = _from(by_old, bisect_right(by_old, was, key=attrgetter("old")))
+        later = _shifts_from(by_old, bisect_right(by_old, was, key=attrgetter("old")))
         yield Difference("removed", f"{field}[{_name(member) or was}]", member, None, later)
     for now, member in matching.added.items():
-        later = _from(by_new, bisect_right(by_new, now, key=attrgetter("new")))
+        later = _shifts_from(by_new, bisect_right(by_new, now, key=attrgetter("new")))
         yield Difference("added", f"{field}[{_name(member) or now}]", None, member, later)
     order = [now for was, now in pairs if is_positional or _name(old[was])]
-    # A graph's blocks are wired in their order.
+    # Order matters for positional members, and for gguf blocks, which are wired in sequence.
     is_ordered = by_old or (
         file.language.entries_are_architectures and not field.endswith("attributes")
     )
     if is_ordered and order != sorted(order):
-        yield Difference("changed", field, [*map(_name, old)], [*map(_name, new)], _from(by_old, 0))
+        yield Difference(
+            "changed", field, [*map(_name, old)], [*map(_name, new)], _shifts_from(by_old, 0)
+        )
     displaced = [Shift(_name(member), now, None) for now, member in enumerate(new)]
     for was, now in pairs:
         inner = f"{field}[{_name(old[was]) or was}]"
         if isinstance(old[was], dict) and isinstance(new[now], dict):
-            for difference in _of_objects(file, inner, old[was], new[now]):
+            for difference in _object_differences(file, inner, old[was], new[now]):
                 if is_positional and _changes_variadic(file, field, difference):
-                    difference = difference._replace(shifts=_from(displaced, now + 1))
+                    difference = difference._replace(shifts=_shifts_from(displaced, now + 1))
                 yield difference
         elif not same_value(old[was], new[now]):
             yield Difference("changed", inner, old[was], new[now])
 
 
-def _from(shifts: list[Shift], start: int) -> Shifts | None:
+def _shifts_from(shifts: list[Shift], start: int) -> Shifts | None:
     first = shifts[start : start + _SHIFTS_NAMED]
     return Shifts(first, len(shifts) - start - len(first)) if first else None
 
@@ -237,14 +254,19 @@ def _name(member: Any) -> str:
 
 
 class _Matching:
-    """Pairs the items of two lists, by one likeness after another. All keys are positions."""
+    """Pairs the items of an old and a new list by one criterion after another, tracking them by
+    index.
+    """
 
     def __init__(self, old: list[Any], new: list[Any]) -> None:
         self.pairs: dict[int, int] = {}
         self.removed, self.added = dict(enumerate(old)), dict(enumerate(new))
 
     def pair_by(self, key: Callable[[int, Any], Hashable | None]) -> None:
-        """Unpaired items with equal keys, in order. None equals nothing."""
+        """Pairs the still unpaired items that have equal keys, in order.
+
+        A key of None matches nothing.
+        """
         waiting: dict[Hashable, deque[int]] = {}
         for now, item in self.added.items():
             waiting.setdefault(key(now, item), deque()).append(now)
@@ -259,7 +281,8 @@ def _matched_members(old: list[Any], new: list[Any], is_positional: bool) -> _Ma
     matching = _Matching(old, new)
     matching.pair_by(lambda place, member: (place, _name(member)) if _name(member) else None)
     matching.pair_by(lambda _, member: _name(member) or None)
-    # While no name has moved, what stands in another's place replaces it: a filled gap, a new name.
+    # Unnamed or renamed members are paired by position, or first by content if positions are
+    # unreliable because they do not matter or a named member has moved.
     if not is_positional or any(was != now for was, now in matching.pairs.items()):
         matching.pair_by(lambda _, member: _canonical(member))
     matching.pair_by(lambda place, member: place if is_positional or not _name(member) else None)

@@ -1,4 +1,4 @@
-"""What `diff` found, as text, Markdown or JSON."""
+"""Prints the changes that `diff` found, as text, Markdown or JSON."""
 
 import json
 from collections import Counter
@@ -20,19 +20,19 @@ _MARKS: dict[ChangeKind, tuple[str, str]] = {
     "changed": ("~", "yellow"),
 }
 _VALUE_LENGTH = 70
-# A comment on GitHub holds 65,536 characters, and nobody reads that many.
+# The Markdown is meant for a GitHub comment, so it stays well below their 65,536 characters.
 _MOST_MARKDOWN_BYTES = 30_000
 _MOST_MARKDOWN_LINES_AN_OPERATOR = 20
 _MOST_MARKDOWN_FAILURES = 10
 
 _Quote = Callable[[str], str]
-"""Makes text from a file harmless in the output."""
+"""A quoting function escapes text from a file, so that it cannot act as markup in the output."""
 
 
 class ChangedFile(NamedTuple):
     path: Path
     note: str
-    """Says so if the file is new or deleted."""
+    """This is "new file" or "deleted", or empty if the file exists in both versions."""
     operators: list[ChangedOperator]
 
 
@@ -58,12 +58,12 @@ def _operator_title(operator: ChangedOperator, quote: _Quote) -> str:
 
 
 def _described(difference: Difference, quote: _Quote) -> str:
-    old, new = (json.dumps(one, ensure_ascii=False) for one in (difference.old, difference.new))
+    old, new = (json.dumps(value, ensure_ascii=False) for value in (difference.old, difference.new))
     start = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
     if difference.kind != "changed":
         values = [old if difference.kind == "removed" else new]
     elif start > _VALUE_LENGTH * 2 // 3:
-        # Long texts are shown from just before the place where they part.
+        # Long values are shown from just before the first character in which they differ.
         values = ["…" + value[start - _VALUE_LENGTH // 3 :] for value in (old, new)]
     else:
         values = [old, new]
@@ -84,7 +84,10 @@ def _consequence(shifts: Shifts, quote: _Quote) -> str:
 
 
 def _without_repeated_shifts(operator: ChangedOperator) -> Iterator[Difference]:
-    """The differences inside an operator. Neighbours that shift the same members warn once."""
+    """Yields an operator's differences.
+
+    Of consecutive ones that shift the same members, only the last keeps the warning.
+    """
     inner = [difference for difference in operator.differences if difference.field]
     for difference, following in zip_longest(inner, inner[1:]):
         is_repeated = following and following.shifts == difference.shifts
@@ -113,7 +116,9 @@ def _print_text(changed: list[ChangedFile], failures: list[str]) -> None:
 
 def _markdown_item(operator: ChangedOperator, quote: _Quote) -> str:
     lines = [f"- {operator.kind.capitalize()} {_operator_title(operator, quote)}"]
-    differences = sorted(_without_repeated_shifts(operator), key=lambda one: not one.shifts)
+    differences = sorted(
+        _without_repeated_shifts(operator), key=lambda difference: not difference.shifts
+    )
     for difference in differences[:_MOST_MARKDOWN_LINES_AN_OPERATOR]:
         lines.append(f"  - {difference.kind} {_described(difference, quote)}")
         if difference.shifts:
@@ -124,14 +129,14 @@ def _markdown_item(operator: ChangedOperator, quote: _Quote) -> str:
 
 
 def _print_markdown(changed: list[ChangedFile], failures: list[str]) -> None:
-    """Text from a file is code here, in which no markup, mention or link takes effect."""
+    """Prints Markdown. Text from files goes in code spans, where links and mentions are inert."""
 
     def quote(text: str) -> str:
         return Markup().code(shortened(printable(text), 120))
 
     parts = [f"**{_summary(changed, failures)}**\n"]
-    parts += [f"Not compared: {quote(one)}\n" for one in failures[:_MOST_MARKDOWN_FAILURES]]
-    # What may not fit is what matters least.
+    parts += [f"Not compared: {quote(failure)}\n" for failure in failures[:_MOST_MARKDOWN_FAILURES]]
+    # The output may be cut short, so shifted positions come first and added operators last.
     items = sorted(
         ((file, operator) for file in changed for operator in file.operators),
         key=lambda item: (not item[1].shifts_positions, item[1].kind == "added"),

@@ -1,4 +1,4 @@
-"""What `check` remembers of each file from one run to the next.
+"""Lets `check` remember each file's result from one run to the next.
 
 A file that has not changed gets its stored result, and is not even parsed. In a file that has,
 the entries that had no finding last time are not checked again. Both hold only as long as the
@@ -23,17 +23,21 @@ _ENTRY_DIGEST_LENGTH = 16
 
 class _Record(NamedTuple):
     framework_name: str
-    """A title line in the text may choose the framework, so the key cannot hold this."""
+    """The framework is stored here and not in the cache key, since the file's text may choose it.
+    """
     dependencies: dict[str, str]
-    """The state of each other file that the result depends on, by its path from the folder."""
+    """Maps the relative path of each other file that the result depends on to that file's state."""
     text_digest: bytes
     result: CheckedFile
     clean_entries: bytes
-    """The digests of the entries that have no finding of their own, one after the other."""
+    """These are the concatenated digests of the entries that had no finding."""
 
 
 class CheckCache:
-    """The memory of one file. Without a store, or when fixing, it holds and keeps nothing."""
+    """Caches the result of checking one file.
+
+    It does nothing with `--no-cache`, `--fix` or `--diff`.
+    """
 
     def __init__(self, source: InputFile, baseline: Baseline | None, options: CheckOptions) -> None:
         self._source = source
@@ -75,13 +79,14 @@ class CheckCache:
         return None
 
     def clean_entries(self, file: MetadataFile) -> set[Segment]:
-        """Finds the entries whose very text was checked before, without a finding."""
+        """Returns the entries that need no check, since the same text had no finding last time."""
         if not self._record or self._record.framework_name != file.framework_name:
             return set()
         stored, size = self._record.clean_entries, _ENTRY_DIGEST_LENGTH
         clean = {stored[start : start + size] for start in range(0, len(stored), size)}
         digests = self._digests_of(file)
-        # Whether an entry has a syntax error may depend on the text after it.
+        # Entries with syntax errors are never skipped, since those may depend on the text after
+        # them.
         sound = (entry for entry in file.document.entries if not entry.problems)
         return {entry for entry in sound if digests[entry] in clean}
 
@@ -90,7 +95,8 @@ class CheckCache:
         file = analysis.file
         if not self._store or result.failure or file.wrong_encoding:
             return
-        # Checking any entry may be what shows that a loader is not understood, so none is skipped.
+        # If the loader was not fully understood, no entry is stored as clean: checking any one of
+        # them may be what reveals that.
         clean = [] if file.loader.has_lost_trail else analysis.entries_without_findings()
         digests = self._digests_of(file)
         record = _Record(

@@ -1,4 +1,4 @@
-"""The options for checking one file on the command line, and the result as plain data."""
+"""Defines the options for checking one file on the command line, and the result as plain data."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class CheckOptions(NamedTuple):
 
 
 class Excerpt(NamedTuple):
-    """The line on which a finding stands, or a part of a long line, split around the finding."""
+    """An excerpt is a finding's line, or part of a long line, split around the marked text."""
 
     before: str = ""
     marked: str = ""
@@ -31,7 +31,7 @@ class Excerpt(NamedTuple):
 
 
 class PlacedFinding(NamedTuple):
-    """A finding as plain data. Lines and columns count from 1, in code points."""
+    """Holds a finding as plain data. Lines and columns count from 1, in code points."""
 
     path: Path
     start: Position
@@ -40,11 +40,11 @@ class PlacedFinding(NamedTuple):
     severity: Severity
     message: str
     fixable: bool = False
-    """True if ``--fix`` with the same flags would put an end to the finding."""
+    """True if ``--fix``, with the other flags of this run, would resolve the finding."""
     has_fix: bool = False
     excerpt: Excerpt = Excerpt()
     other_lines: tuple[int, ...] = ()
-    """The lines of the further findings that are grouped under this one."""
+    """Similar findings that are reported together with this one are on these lines."""
 
 
 @dataclass

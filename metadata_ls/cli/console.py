@@ -12,7 +12,7 @@ from metadata_ls.text.display import all_well_formed, printable
 CLEAN, FOUND, FAILED = 0, 1, 2
 
 Line = list[tuple[str, str]]
-"""Pieces of printable text, each with a style as rich names it."""
+"""A line of output is a list of (text, style) pairs, with styles named as in the rich library."""
 
 _T = TypeVar("_T")
 _QUIET_SECONDS = 0.3
@@ -81,7 +81,7 @@ def print_table(rows: list[list[str]], whole_columns: int) -> None:
 
 
 def with_progress(items: Iterable[_T], total: int, verb: str) -> Iterator[_T]:
-    """Shows a bar on a terminal, once the run turns out to be long."""
+    """Yields the items, and shows a progress bar on a terminal if the run takes long."""
     started, rest = time.monotonic(), iter(items)
     for done, item in enumerate(rest, 1):
         yield item

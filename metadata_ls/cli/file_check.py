@@ -1,4 +1,4 @@
-"""Checking one file for the command line."""
+"""Checks one file for the command line, and fixes it if asked to."""
 
 from collections import Counter
 from functools import partial
@@ -86,7 +86,7 @@ def _check(analysis: Analysis, policy: Policy, options: CheckOptions, checked: C
         if options.hints or report.severity is not Severity.HINT
     ]
     if file.wrong_encoding:
-        # The text stops at the wrong byte, which is all that can be said of it.
+        # The file was read only up to its first invalid byte, so only the encoding is reported.
         reports = [report for report in reports if report.code == WRONG_ENCODING.name]
         verdict.stale.clear()
         if not reports:
@@ -95,7 +95,7 @@ def _check(analysis: Analysis, policy: Policy, options: CheckOptions, checked: C
     is_fixable: Selection = _none
     has_guess: Selection = _none
     if not file.is_unrelated and not options.lists_rows:
-        is_fixable, has_guess = _fixable_ones(analysis, policy, options, reports)
+        is_fixable, has_guess = _fixability_tests(analysis, policy, options, reports)
     shown = marked(reports) if options.marks_each else grouped(reports)
     checked.findings = sorted(
         (_placed(checked.path, report, is_fixable, has_guess) for report in shown),
@@ -117,10 +117,12 @@ def _selection(options: CheckOptions) -> Selection:
     return with_safe_hints if options.hints else without_hints
 
 
-def _fixable_ones(
+def _fixability_tests(
     analysis: Analysis, policy: Policy, options: CheckOptions, reports: list[Report]
 ) -> tuple[Selection, Selection]:
-    """Tells which reports `--fix` settles with the same flags, and which have an unsafe fix."""
+    """Returns two tests of a finding: would `--fix` resolve it, and does it have only an unsafe
+    fix?
+    """
     selects, is_merging = _selection(options), has_merge_markers(analysis.file)
 
     def has_fix(unsafe: bool, report: Report) -> bool:
@@ -138,10 +140,10 @@ def _placed(
 ) -> PlacedFinding:
     buffer, span = report.file.document.buffer, report.span
     start, end = (buffer.position(offset) for offset in span)
-    # Editors do not count a byte order mark as a column.
-    mark = start.line == 0 and buffer.slice(0, 1) == BOM
+    # Editors do not count a byte order mark as a column, so it is subtracted on the first line.
+    has_bom = start.line == 0 and buffer.slice(0, 1) == BOM
     first, last = (
-        Position(line + 1, max(column + 1 - (mark and line == 0), 1))
+        Position(line + 1, max(column + 1 - (has_bom and line == 0), 1))
         for line, column in (start, end)
     )
     line_start, line_end = span.start - start.column, buffer.line_end(start.line)
@@ -155,7 +157,7 @@ def _placed(
     )
     fixable = is_fixable(report)
     has_fix = fixable or has_guess(report)
-    lines = tuple(report.file.line(other.span.start) for other in report.others)
+    lines = tuple(report.file.line(similar.span.start) for similar in report.others)
     return PlacedFinding(
         path,
         first,

@@ -1,4 +1,4 @@
-"""The files that a command works on."""
+"""Finds the files that a command works on, from the paths on the command line."""
 
 import glob
 import os
@@ -21,13 +21,13 @@ from metadata_ls.workspace.finder import Finder
 from metadata_ls.workspace.workspace import Workspace
 
 UNRELATED = "it looks like another tool's file; if it is Netron's, give --framework"
-# A data set may have thousands of files with names like ours.
+# Only this many skipped files are named, since a data set may have thousands of *-metadata.json.
 _MOST_NAMED_SKIPS = 50
 
 
 class InputFile(NamedTuple):
     path: Path
-    """Absolute."""
+    """The path is always absolute."""
     even_if_unrelated: bool
     workspace: Workspace
 
@@ -36,7 +36,10 @@ class InputFile(NamedTuple):
         return self.workspace.config(self.path)
 
     def load(self) -> MetadataFile | None:
-        """None for another tool's file, unless it was asked for by name. Raises OSError."""
+        """Parses the file, or raises OSError.
+
+        Returns None if it belongs to another tool, unless the user named it.
+        """
         if self.even_if_unrelated:
             return finish(self.workspace.load(self.path))
         return finish(self.workspace.load_if_related(self.path))
@@ -47,18 +50,20 @@ class Inputs:
     workspace: Workspace
     files: list[InputFile] = field(default_factory=list)
     is_complete: bool = True
-    """No folder was unreadable."""
+    """True if every folder could be searched, so that no file was missed."""
 
 
 def shown_path(path: Path) -> str:
-    """Relative to the current folder where it lies below. GitHub and `patch` need slashes."""
+    """Formats a path for output: relative if below the current folder, with slashes for GitHub and
+    `patch`.
+    """
     with suppress(FileNotFoundError, ValueError):
         path = path.relative_to(Path.cwd())
     return path.as_posix()
 
 
 def name_skipped(skipped: skips.Skips) -> None:
-    """Prints one line for each reason, so that silence is never taken for a clean result."""
+    """Tells the user which files were skipped and why, so that silence is not taken for success."""
     names_by_reason: dict[str, list[str]] = {}
     for path, reason in sorted(skipped.items()):
         name = shown_path(path) + ("/" if os.path.isdir(path) else "")
@@ -70,7 +75,7 @@ def name_skipped(skipped: skips.Skips) -> None:
 
 
 def unreadable_folders(finder: Finder) -> list[str]:
-    """A message for each folder that could not be searched."""
+    """Returns an error message for each folder that could not be searched."""
     return [
         f"cannot read {shown_path(Path(folder))}: {error.strerror}"
         for folder, error in finder.unreadable.items()
@@ -78,7 +83,9 @@ def unreadable_folders(finder: Finder) -> list[str]:
 
 
 def absolute(name: str) -> Path:
-    """The file that the system means: `link/..` lies above the link's target."""
+    """Makes a path absolute as the operating system would: `link/..` is the parent of the link's
+    target.
+    """
     parts = Path(name).parts
     if ".." not in parts:
         return Path(os.path.abspath(name))
@@ -87,7 +94,10 @@ def absolute(name: str) -> Path:
 
 
 def existing(names: list[str]) -> list[Path]:
-    """Expands `*` and `?`, which Windows's shells leave to the program."""
+    """Returns the named paths, or raises UsageError if one does not exist.
+
+    Expands `*` and `?`, which Windows's shells leave to the program.
+    """
     paths: list[Path] = []
     for name in names or ["."]:
         matches = [name] if os.path.lexists(name) else glob.glob(name.replace("[", "[[]"))
@@ -98,7 +108,7 @@ def existing(names: list[str]) -> list[Path]:
 
 
 def forced_frameworks(arguments: Namespace, named: list[Path]) -> dict[Path, str]:
-    """What `--framework` says of the files that were named."""
+    """Maps each file named on the command line to the `--framework` value, if one is given."""
     if arguments.framework is None:
         return {}
     if arguments.framework not in FRAMEWORKS:
@@ -118,7 +128,7 @@ def find_inputs(arguments: Namespace) -> Inputs:
 
 def inputs_in(names: list[str], skip_unrelated: bool = False, may_be_empty: bool = False) -> Inputs:
     finder = Finder()
-    found: dict[str, tuple[Path, bool]] = {}
+    by_real_path: dict[str, tuple[Path, bool]] = {}
     for root in existing(names):
         is_named = not os.path.isdir(root)
         if names and is_model_name(root.name, is_folder=not is_named):
@@ -127,18 +137,22 @@ def inputs_in(names: list[str], skip_unrelated: bool = False, may_be_empty: bool
         paths = [root] if is_named else finish(finder.below(root))
         # A file that is reached twice is taken once, under its own name rather than a link's.
         for path in sorted(paths, key=os.path.islink):
-            first, was_named = found.get(os.path.realpath(path), (path, False))
-            found[os.path.realpath(path)] = first, is_named or was_named
+            first, was_named = by_real_path.get(os.path.realpath(path), (path, False))
+            by_real_path[os.path.realpath(path)] = first, is_named or was_named
     for message in unreadable_folders(finder):
         complain(message)
     name_skipped(
-        {path: why for path, why in finder.skipped.items() if os.path.realpath(path) not in found}
+        {
+            path: why
+            for path, why in finder.skipped.items()
+            if os.path.realpath(path) not in by_real_path
+        }
     )
-    if not found and not may_be_empty:
+    if not by_real_path and not may_be_empty:
         raise UsageError(f"no *-metadata.json file found in {', '.join(names) or 'this folder'}")
     inputs = Inputs(Workspace(RULE_NAMES), is_complete=not finder.unreadable)
     excluded: skips.Skips = {}
-    for path, is_named in found.values():
+    for path, is_named in by_real_path.values():
         config = inputs.workspace.config(path)
         if config.problems:
             raise UsageError(config.problems[0])

@@ -1,4 +1,4 @@
-"""What `inspect` and `preview` need before they can open a model."""
+"""Sets up Netron and the metadata, which `inspect` and `preview` need before they open a model."""
 
 import os
 from argparse import Namespace
@@ -16,7 +16,10 @@ from metadata_ls.runtime.release import which_netron_ran
 
 
 def edited_metadata(arguments: Namespace, netron: Path) -> Metadata:
-    """Where the current folder has no file for a framework, Netron's own stands in."""
+    """Finds the metadata files in `--metadata` or the current folder.
+
+    Netron's own fill in the rest.
+    """
     named = arguments.metadata
     inputs = inputs_in([named] if named else [], may_be_empty=not named)
     paths = likeliest_first(source.path for source in inputs.files)
@@ -25,6 +28,7 @@ def edited_metadata(arguments: Namespace, netron: Path) -> Metadata:
 
 @contextmanager
 def running_netron(arguments: Namespace) -> Iterator[Driver]:
+    """Starts the Netron that the flags choose, after checking that our scripts work with it."""
     try:
         checkout = absolute(os.path.expanduser(arguments.netron)) if arguments.netron else None
         limits = Limits(arguments.time_limit, arguments.memory_limit)

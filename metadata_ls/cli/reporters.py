@@ -87,7 +87,8 @@ def _print_github(findings: list[PlacedFinding]) -> None:
     names = _names(findings)
     for finding in findings:
         level = finding.severity.label if finding.severity <= Severity.WARNING else "notice"
-        # GitHub's log prints only an annotation's text, and it draws only the first few.
+        # The text repeats the place, since GitHub marks only a few findings and logs just their
+        # text.
         text = f"{names[finding.path]}:{finding.start.line}: {finding.message}"
         print(
             f"::{level} file={escaped(names[finding.path], ':,')},line={finding.start.line},"
@@ -159,4 +160,5 @@ REPORTERS: dict[str, Callable[[list[PlacedFinding]], None]] = {
     "sarif": _print_sarif,
 }
 MARKING_FORMATS = ("github", "sarif")
-"""The formats whose findings are drawn beside the file's text."""
+"""GitHub shows findings in these output formats beside the file's text, so each needs its own mark.
+"""

@@ -1,4 +1,4 @@
-"""What the commands that rewrite files have in common."""
+"""Runs the loop that `format` and `migrate` share: plan edits, check them for harm, and write."""
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -22,6 +22,8 @@ from metadata_ls.workspace import skips
 
 
 class Plan(NamedTuple):
+    """A plan holds a file's edits, and the content that they are allowed to drop or move."""
+
     edits: list[Edit]
     drops: Sequence[Drop] = ()
 
@@ -36,7 +38,10 @@ class RewrittenFiles:
 def rewrite_files(
     arguments: Namespace, plan: Callable[[MetadataFile], Plan], write: bool
 ) -> RewrittenFiles:
-    """One file that is refused or unreadable does not stop the others."""
+    """Rewrites each input file by its plan.
+
+    A refused or unreadable file does not stop the others.
+    """
     inputs = find_inputs(arguments)
     rewritten = RewrittenFiles([], failed=not inputs.is_complete)
     diffs = []

@@ -1,4 +1,4 @@
-"""SIGTERM as an exception, so that workers are ended and temporary files removed."""
+"""Turns SIGTERM into an exception, so that workers are ended and temporary files removed."""
 
 import signal
 import sys
@@ -8,17 +8,23 @@ from typing import NoReturn
 
 
 class Terminated(SystemExit):
-    """Passes the guard around each check, and ends a worker without a traceback."""
+    """Is raised on SIGTERM.
+
+    As a SystemExit, it escapes `except Exception` and prints no traceback.
+    """
 
 
 def _raise(*_: object) -> NoReturn:
-    # A second signal must not cut the tidying short.
+    # Further signals are ignored, so that they cannot interrupt the cleanup.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     raise Terminated
 
 
 def stop_if_terminated() -> None:
-    """Python drops an exception that is raised in a finalizer or while it forks."""
+    """Raises Terminated again if SIGTERM has arrived.
+
+    Python swallows the first exception if it is raised in a finalizer or during a fork.
+    """
     if signal.getsignal(signal.SIGTERM) is signal.SIG_IGN:
         raise Terminated
 

@@ -1,4 +1,4 @@
-"""Unified diffs, worked out from the edits: difflib alone takes minutes on a large file."""
+"""Prints unified diffs from known edits, since difflib alone takes minutes on a large file."""
 
 import re
 import sys
@@ -15,16 +15,17 @@ _MOST_LINES_TO_ALIGN = 1500
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 _Change = tuple[str, int, int, int, int]
-"""As difflib has it: a kind, a range of old lines and one of new lines."""
+"""A change is a difflib opcode: its kind, then the range of old lines and the range of new ones."""
 
 
 def print_diff(name: str, text: str, edits: list[Edit]) -> None:
     diff = f"--- {printable(name)}\n+++ {printable(name)}\n" + "".join(_hunks(text, edits))
     if sys.stdout.isatty():
         lines = re.split("\r?\n", diff)[:-1]
-        print_lines([(printable(one.expandtabs()), _STYLES.get(one[:1], ""))] for one in lines)
+        print_lines([(printable(line.expandtabs()), _STYLES.get(line[:1], ""))] for line in lines)
     else:
-        # As bytes, so that the file's own line ends survive and the diff applies.
+        # The diff is written as bytes, so that the file's own line ends survive and `patch` accepts
+        # it.
         sys.stdout.flush()
         sys.stdout.buffer.write(diff.encode("utf-8", "backslashreplace"))
         sys.stdout.buffer.flush()
@@ -69,8 +70,8 @@ def _compared(old: list[str], new: list[str]) -> Iterable[Sequence[_Change]]:
         return [
             [("equal", 0, head, 0, head), middle, ("equal", old_end, len(old), new_end, len(new))]
         ]
-    # Numbers stand for the context, so that it only matches itself. Otherwise a change among like
-    # lines may slide over it, and `patch` takes a hunk without context for the end of the file.
+    # Context lines are replaced by numbers, so that each matches only itself. Otherwise difflib may
+    # shift a change among identical lines into the context, and `patch` would misplace the hunk.
     before, after = range(head), range(head, head + tail)
     return SequenceMatcher(
         None, [*before, *old[head:old_end], *after], [*before, *new[head:new_end], *after]
@@ -78,7 +79,9 @@ def _compared(old: list[str], new: list[str]) -> Iterable[Sequence[_Change]]:
 
 
 def _neighbourhoods(text: str, edits: list[Edit]) -> Iterator[tuple[int, int, list[Edit]]]:
-    """Runs of whole lines that hold edits and their context."""
+    """Groups nearby edits, and yields each group with the range of whole lines that it and its
+    context cover.
+    """
     start = end = 0
     group: list[Edit] = []
     for edit in in_order(edits):

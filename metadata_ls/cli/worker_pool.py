@@ -1,4 +1,4 @@
-"""Checking many files on several cores."""
+"""Checks many files in parallel, on several cores."""
 
 import os
 import signal
@@ -19,7 +19,8 @@ from metadata_ls.workspace.baseline import Baseline
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-# Below this much work beside the largest file, starting processes costs more than it saves.
+# Workers are started only if the files other than the largest exceed this size. For less, starting
+# them costs more than it saves.
 _SMALLEST_SHARED_BYTES = 2 * 1024 * 1024
 _MOST_WORKERS = 4
 
@@ -39,7 +40,7 @@ def check_files(
         else:
             jobs.append((file, baseline, options, cache))
     sizes = {file.path: _size(file) for file, *_ in jobs}
-    # Only Linux forks safely, and a process that starts afresh must import everything again.
+    # Only Linux gets workers: forking is unsafe elsewhere, and a fresh process is slow to start.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     if cores > 1 and sum(sizes.values()) - max(sizes.values(), default=0) > _SMALLEST_SHARED_BYTES:
         jobs.sort(key=lambda job: -sizes[job[0].path])
@@ -102,10 +103,10 @@ def _in_workers(jobs: list[_Job], count: int) -> Generator[CheckedFile, None, No
 
 def _work(jobs: list[_Job], pipe: "Connection", parents_pipes: list["Connection"]) -> None:
     """Runs in a worker. It has inherited all the jobs, so only their numbers are sent to it."""
-    # Ctrl+C reaches the parent too, which then ends the workers.
+    # Workers ignore Ctrl+C, since the parent gets it too and then ends them.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):
-        # With these open, the worker would not notice that its parent is gone.
+        # The parent's pipe ends are closed here, or the worker would not notice if the parent died.
         for inherited in parents_pipes:
             inherited.close()
         while True:

@@ -1,1 +1,1 @@
-"""Edits that keep a file's layout: insert, remove, format, sort and migrate."""
+"""Makes edits that keep a file's layout: inserting, removing, formatting, sorting and migrating."""

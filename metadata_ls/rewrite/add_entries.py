@@ -1,4 +1,4 @@
-"""Adding entries in their sorted places, without touching any other."""
+"""Adds entries to a file in their sorted places, without touching any other entry."""
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Body, Operator
@@ -46,7 +46,7 @@ def addition_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
     for operator, place in sorted_places(file, list(new)).items():
         texts.setdefault(place, []).append(entry_text(file, new[operator], layout))
     document, count = file.document, len(file.document.entries)
-    # New entries are set apart by the same blanks as the last one.
+    # New entries are preceded by the same whitespace as the file's last entry.
     gap = document.text(last := document.segments[-2])[: last.start]
     if not count or not gap.isspace():
         gap = layout.line(1)

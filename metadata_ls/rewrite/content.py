@@ -1,4 +1,4 @@
-"""What a rewrite must keep: every string, number, comment and bracket, in its order.
+"""Checks that a rewrite keeps every string, number, comment and bracket, in its order.
 
 The text is read here on its own, without the parser or the code that respells strings, so that a
 mistake in those cannot vouch for itself.
@@ -21,8 +21,8 @@ _TOKEN = re.compile(
     r"""|[^][{},:"'/\s\ufeff]++(?:\s*+:)?""",
     re.DOTALL,
 )
-# Beside a syntax error nobody knows where a string ends, so each character stands for itself.
-# Those that a repair may add, escape or remove are left out.
+# Near a syntax error the ends of strings are unknown, so single characters are compared instead.
+# Characters that a repair may add, escape or remove, such as commas and quotes, are ignored.
 _CHARACTER = re.compile(r"""[^,"'\\\s\ufeff\x00-\x1f]""")
 _BACKSLASH = re.compile(r"""(\\(?:["'\\/bfnrt\r\n\u2028\u2029]|u[0-9a-fA-F]{4}))|\\""")
 
@@ -36,17 +36,19 @@ def is_comment(token: str) -> bool:
 
 
 class Drop(NamedTuple):
-    """The place where a rewrite says that it changes or removes something."""
+    """A drop declares text that a rewrite means to change or remove, so that this is not counted as
+    a loss.
+    """
 
     span: Span
     covers: Callable[[str], bool] = any_token
-    """Tells which of the tokens that touch the span are meant."""
+    """This function picks which of the tokens that touch the span may be changed or removed."""
     only_moves: bool = False
-    """True if those tokens must all stay, although in any order."""
+    """True if the covered tokens may be reordered, but none may be removed."""
 
 
 def value_of(token: str, is_json5: bool) -> str:
-    """One spelling for all tokens that mean the same, such as `'a'`, `a:` and `"\\u0061"`."""
+    """Normalises a token, so that spellings like `'a'`, `a:` and `"\\u0061"` compare as equal."""
     if is_comment(token):
         return token
     if token.endswith(":"):
@@ -72,7 +74,9 @@ def values_in(text: str, is_json5: bool) -> list[str]:
 
 
 class Content:
-    """What a run of whole segments holds before a rewrite, less what the rewrite drops."""
+    """Records the tokens in a part of a file before a rewrite, to check afterwards that none is
+    lost.
+    """
 
     def __init__(self, file: MetadataFile, span: Span, drops: Iterable[Drop]) -> None:
         document = file.document
@@ -85,23 +89,25 @@ class Content:
         self._drops = [drop._replace(span=drop.span.shifted(-span.start)) for drop in drops]
 
     def loss_in(self, new_text: str) -> str | None:
-        """Names something that the new text lacks, or has in another place."""
+        """Describes a token that the new text has lost or reordered, or returns None if all are
+        kept.
+        """
         in_order, moved = self._kept_tokens()
-        found = self._pattern.findall(new_text)
-        lost = _first_lost(in_order, moved, found)
+        new_tokens = self._pattern.findall(new_text)
+        lost = _first_lost(in_order, moved, new_tokens)
         if lost is None:
             return None
         if self._is_broken:
             return f"the character {shown(lost)}"
-        # Decoding is slow, and only needed where a token is spelt differently.
-        lost = _first_lost(self._values(in_order), self._values(moved), self._values(found))
+        # Tokens are decoded only now that their spellings differ, since decoding is slow.
+        lost = _first_lost(self._values(in_order), self._values(moved), self._values(new_tokens))
         return None if lost is None else _described(lost)
 
     def _values(self, tokens: list[str]) -> list[str]:
         return [value_of(token, self._is_json5) for token in tokens]
 
     def _kept_tokens(self) -> tuple[list[str], list[str]]:
-        """The tokens that must keep their order, and those that may move."""
+        """Returns the tokens that must keep their order, and those that must stay but may move."""
         if not self._drops:
             return self._pattern.findall(self._text), []
         matches = list(self._pattern.finditer(self._text))
@@ -119,13 +125,13 @@ class Content:
         )
 
 
-def _first_lost(in_order: list[str], moved: list[str], found: list[str]) -> str | None:
-    if not moved and in_order == found:
+def _first_lost(in_order: list[str], moved: list[str], new_tokens: list[str]) -> str | None:
+    if not moved and in_order == new_tokens:
         return None
-    if missing := Counter(in_order + moved) - Counter(found):
+    if missing := Counter(in_order + moved) - Counter(new_tokens):
         return next(iter(missing))
-    # Each search goes on where the last one ended, so new tokens may stand between the old.
-    remaining = iter(found)
+    # `in` consumes the iterator, so this checks the order and allows new tokens between the old.
+    remaining = iter(new_tokens)
     return next((token for token in in_order if token not in remaining), None)
 
 

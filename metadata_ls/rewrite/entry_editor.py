@@ -1,4 +1,4 @@
-"""Small edits to one entry that leave every other byte as it is."""
+"""Makes small edits to one entry that leave every other byte as it is."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -21,9 +21,9 @@ _BLANKS = " \t\r\n"
 
 
 class EntryEditor:
-    """Paths must exist in the entry. Edits count from the start of the file.
+    """Builds edits to one entry. Paths must exist in it, and offsets count from the file's start.
 
-    The editor records what it was asked to replace, and the guard lets a fix lose nothing else.
+    It records what it was asked to replace, so that a fix which loses other text can be refused.
     """
 
     def __init__(self, file: MetadataFile, entry: Segment) -> None:
@@ -32,7 +32,7 @@ class EntryEditor:
         self._origin = file.document.origin(entry)
         self.drops: list[Drop] = []
         self.deletes = False
-        """Whether something was taken out, with nothing in its place."""
+        """True if an edit removed something without putting anything in its place."""
 
     @cached_property
     def _text(self) -> str:
@@ -55,12 +55,12 @@ class EntryEditor:
         return (self._tree.find_pair(path) or self._node(path)).span
 
     def child_text(self, path: JsonPath) -> str:
-        """An item, or a key with its value, as it is written."""
+        """Returns the source text of the list item, or the key and its value, at the path."""
         start, end = self._child_span(path)
         return self._text[start:end]
 
     def insert_after(self, path: JsonPath, children: list[str]) -> list[Edit]:
-        """Each on a line of its own if the child at the path is."""
+        """Inserts items or pairs after the one at the path, copying its line break or space."""
         start, end = self._child_span(path)
         gap = self._text[self._blanks_before(start) : start] or " "
         return self.replace(Span(end, end), "".join(f",{gap}{child}" for child in children))
@@ -72,7 +72,11 @@ class EntryEditor:
         return self.replace(Span(start, start), "".join(f"{pair},{gap}" for pair in pairs))
 
     def replace(self, span: Span, text: str) -> list[Edit]:
-        """A comment within the span is not given up, nor a string whose meaning is in doubt."""
+        """Replaces a span of the entry, and records that its old text may be lost.
+
+        Comments and strings with ambiguous backslashes are excepted, so a fix that loses one is
+        refused.
+        """
         self.drops.append(Drop(span.shifted(self._origin), self._may_replace))
         return [Edit(*span.shifted(self._origin), text)]
 
@@ -86,11 +90,11 @@ class EntryEditor:
         return [strict_edit(self.file, self.entry, problem)]
 
     def on(self, entry: Segment, edit: Callable[["EntryEditor"], list[Edit]]) -> list[Edit]:
-        """Edit another entry as part of the same fix."""
-        other = EntryEditor(self.file, entry)
-        edits = edit(other)
-        self.drops += other.drops
-        self.deletes = self.deletes or other.deletes
+        """Edits another entry as part of the same fix."""
+        editor = EntryEditor(self.file, entry)
+        edits = edit(editor)
+        self.drops += editor.drops
+        self.deletes = self.deletes or editor.deletes
         return edits
 
     def set_value(self, path: JsonPath, value: object) -> list[Edit]:
@@ -117,7 +121,7 @@ class EntryEditor:
         return [edit for pair in pairs for edit in self.replace(pair.key.span, to_token(name))]
 
     def add_key(self, path: JsonPath, value: object, after: str | None = None) -> list[Edit]:
-        """After the named key, or else first; on a line of its own if its neighbour is."""
+        """Adds a key after ``after``, or else first, on its own line if its neighbour is."""
         parent = self._node(path[:-1])
         text = f"{to_token(path[-1])}: {to_token(value)}"
         if not parent.pairs:
@@ -137,11 +141,11 @@ class EntryEditor:
             return self.remove_child(parent, step)
         start = parent.pairs_named(step)[-1].key.start
         return self.remove_child(
-            parent, bisect_left(parent.pairs, start, key=lambda p: p.key.start)
+            parent, bisect_left(parent.pairs, start, key=lambda pair: pair.key.start)
         )
 
     def remove_child(self, parent: Node, index: int) -> list[Edit]:
-        """With one comma, and without the comments around it."""
+        """Removes an item or pair together with one comma, and keeps the comments around it."""
         self.deletes = True
         start, end = (parent.pairs or parent.items)[index].span
         edits = []
@@ -165,7 +169,7 @@ class EntryEditor:
         return edits
 
     def split_object(self, node: Node, index: int) -> list[Edit]:
-        """Close the object before one of its pairs, and open another."""
+        """Splits an object in two, so that the pair at the index starts the second."""
         end, start = node.pairs[index - 1].span.end, node.pairs[index].key.start
         before = self._text[self._blanks_before(node.start) : node.start]
         line = LINE_END.search(before)
@@ -183,7 +187,10 @@ class EntryEditor:
         return offset
 
     def _line_before(self, offset: int) -> str:
-        """The end of the line up to the offset; only entries that are not plain have comments."""
+        """Returns the line's text before the offset, to look for a comment.
+
+        Strict JSON has none, so gives "".
+        """
         if self.entry.plain:
             return ""
         return self._text[max(offset - 1000, 0) : offset].rpartition("\n")[2]

@@ -1,4 +1,4 @@
-"""Writing further keys and members into an existing entry, in the layout that it has."""
+"""Writes further keys and members into an existing entry, in the layout that it has."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from metadata_ls.text.positions import LINE_END, Span
 
 
 def filling_edits(editor: EntryEditor, filled: Fields) -> list[Edit]:
-    """Returns the edits after which the entry has these flat fields.
+    """Returns the edits that extend an entry to the fields in ``filled``, which have no wrapper.
 
     They may add keys, add members at the end of a list, and replace empty strings. Any other
     difference from the entry is ignored, so nothing that someone wrote is lost.
@@ -24,7 +24,7 @@ def filling_edits(editor: EntryEditor, filled: Fields) -> list[Edit]:
     for key in body.fields.keys() & filled.keys():
         if key in ALL_MEMBER_LISTS and isinstance(body.fields[key], list):
             edits += filler.fill_list(body.path(key), body.fields[key], filled[key])
-        elif body.fields[key] == "" != filled[key]:
+        elif body.fields[key] == "" and filled[key] != "":
             edits += editor.set_value(body.path(key), filled[key])
     absent = {key: value for key, value in filled.items() if key not in body.fields}
     if absent := as_spelt_in(editor.file, absent):
@@ -59,7 +59,7 @@ class _Filler:
             return self._fill_empty(path, filled)
         edits = []
         for key, value in written.items():
-            if value == "" != filled.get(key, ""):
+            if value == "" and filled.get(key, "") != "":
                 edits += self._editor.set_value((*path, key), filled[key])
         if absent := {key: value for key, value in filled.items() if key not in written}:
             last_key = self._node(path).pairs[-1].key.value
@@ -73,7 +73,7 @@ class _Filler:
             return self._fill_empty(path, absent)
         by_anchor: dict[str | None, Fields] = {}
         for key, value in absent.items():
-            earlier = [other for other in written if key_rank(other) < key_rank(key)]
+            earlier = [existing for existing in written if key_rank(existing) < key_rank(key)]
             by_anchor.setdefault(earlier[-1] if earlier else None, {})[key] = value
         edits = []
         for anchor, fields in by_anchor.items():
@@ -98,7 +98,7 @@ class _Filler:
         ]
 
     def _value_text(self, path: JsonPath, value: Any, like: JsonPath) -> str:
-        """Spells the value for a path. It takes one line if the value at ``like`` does."""
+        """Returns the JSON text for a value at a path, on one line if the value at ``like`` is."""
         token = to_token(value)
         if not isinstance(value, dict | list):
             return token

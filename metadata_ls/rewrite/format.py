@@ -1,4 +1,4 @@
-"""Formatting a file in its own layout."""
+"""Formats a file in the layout that most of it already has."""
 
 from dataclasses import replace
 
@@ -12,17 +12,22 @@ from metadata_ls.text.edits import Edit, apply_edits, compose, narrowed
 from metadata_ls.text.positions import LINE_END, Span
 from metadata_ls.text.steps import Steps
 
-# Editors apply edits one by one, which takes minutes for a file that was on one line.
+# An entry with more edits than this gets them merged, since editors take minutes to apply very
+# many.
 _MOST_EDITS_PER_ENTRY = 12
 _MOST_PASSES = 4
 
 
 def format_edits(file: MetadataFile, within: Span | None = None) -> Steps[list[Edit]]:
-    """For the whole file, or the entries that touch a span. Raises RefusedError."""
+    """Formats the whole file, or the entries that touch a span.
+
+    Raises RefusedError if it is malformed.
+    """
     require_sound(file)
     layout = detect_layout(file, THOROUGH_SAMPLE)
     edits = more = yield from _respaced(file.document, layout, within)
-    # In a file of mixed layouts, formatting can tip the vote, and the next run would start over.
+    # Formatting a file of mixed layouts can change which layout is detected. Repeat until it is
+    # stable, so that a second run changes nothing.
     for _ in range(_MOST_PASSES):
         if within or not more:
             break
@@ -48,7 +53,8 @@ def _respaced(document: Document, layout: Layout, within: Span | None) -> Steps[
         indent = layout.line_entry_indent
         is_one_line = not LINE_END.search(text, segment.start, segment.end)
         if indent is not None and is_one_line and segment.role is Role.ENTRY:
-            # Such lines are often aligned in columns, so their inside stays as it is.
+            # One-line entries are often aligned in columns, so only the space around them is
+            # changed.
             around = respace(text, replace(layout, indent=indent))
             local = [edit for edit in around if not segment.start < edit.end < segment.end]
         else:

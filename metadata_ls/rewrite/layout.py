@@ -1,4 +1,4 @@
-"""How a file is laid out, learnt from the file itself."""
+"""Detects how a file is laid out, so that edits can follow its indentation and spacing."""
 
 import re
 from collections import Counter
@@ -9,12 +9,15 @@ from metadata_ls.netron.frameworks.choices import Style
 from metadata_ls.text.positions import LINE_END
 
 Padding = tuple[str, str, str]
-"""The blanks after the opener, after each comma and before the closer."""
+"""Padding is the whitespace in a one-line list: after `[`, after each comma and before `]`."""
 
 SPACED: Padding = (" ", " ", " ")
 TIGHT: Padding = ("", " ", "")
 WIDE: Padding = ("   ", "   ", " ")
-"""An accident of Netron's own formatter. It is left where it stands, and never written."""
+"""Netron's own formatter pads some lists this widely by accident.
+
+We keep that, but never write it.
+"""
 
 _QUICK_SAMPLE = 64 * 1024
 THOROUGH_SAMPLE = 2 * 1024 * 1024
@@ -35,14 +38,14 @@ class Layout:
     newline: str = "\n"
     list_padding: Padding = SPACED
     line_entry_indent: str | None = None
-    """Where most entries are one line each: the blanks before them."""
+    """This is the indentation of entries if most of them take one line each, and otherwise None."""
 
     def line(self, level: int) -> str:
         return self.newline + self.indent * level
 
 
 def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layout:
-    """By majority, so that one sloppy entry does not count; by the framework on a tie."""
+    """Detects the layout that most entries have. On a tie, the framework's usual style wins."""
     document = file.document
     sample = document.buffer.slice(0, sample_size)
     entry_indents: Counter[str] = Counter()
@@ -74,8 +77,9 @@ def _line_break(text: str, start: int, end: int) -> int:
 def _style(sample: str, entry_depth: int, usual: Style) -> Style:
     member = rf"[ \t]{{{entry_depth + 1},}}+\{{[ \t]*+"
     if usual in _INLINE_CONTENT:
-        # These styles expand some members themselves, so only the others tell anything.
-        # Led by the brace, so that the search need not stop at every line.
+        # These styles spread some members over lines anyway, so only members that they inline
+        # count.
+        # The first search starts at a brace, which is quicker than starting at every line end.
         ending = rf"\{{[ \t]*+[\r\n]{_INLINE_CONTENT[usual]}"
         is_expanded = re.search(ending, sample) and re.search(
             rf"[\r\n]{member}[\r\n]{_INLINE_CONTENT[usual]}", sample
@@ -83,7 +87,7 @@ def _style(sample: str, entry_depth: int, usual: Style) -> Style:
         is_inline = is_expanded and re.search(rf"[\r\n]{member}[^}}\r\n]", sample)
         return Style.EXPANDED if is_expanded and not is_inline else usual
     # Only the first member of each list votes, so that one long list does not decide.
-    # One with a comment has no choice but to be expanded.
+    # A member with a comment is not counted, since it cannot be written on one line.
     members = re.findall(rf"\[[ \t]*+(?:\r\n|\r|\n){member}(?!{_UP_TO_COMMENT})([^}}])", sample)
     expanded = members.count("\n") + members.count("\r")
     inline = len(members) - expanded

@@ -1,4 +1,4 @@
-"""Merging one entry into another, so that the keys of both are kept."""
+"""Merges one entry into another, so that the keys of both are kept."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,10 +14,16 @@ from metadata_ls.text.edits import Edit
 
 @dataclass
 class Merge:
+    """A merge says what to copy from a duplicate entry into the kept one, and where the two
+    disagree.
+    """
+
     additions: dict[JsonPath, list[JsonPath]] = field(default_factory=dict)
-    """For a key or item of the kept entry: those of the other entry that go after it."""
+    """Maps a path in the kept entry to the paths in the duplicate whose text is inserted after it.
+    """
     clashes: list[str] = field(default_factory=list)
-    """Where the two have different values, as in ``attributes[axis].default``."""
+    """The two entries have different values at these paths, such as ``attributes[axis].default``.
+    """
 
     def edits(self, kept: EntryEditor, other: Segment) -> list[Edit]:
         source = EntryEditor(kept.file, other)
@@ -44,7 +50,7 @@ class _Planner:
     def compare(self, kept: Any, other: Any, here: JsonPath, there: JsonPath, label: str) -> None:
         if same_value(kept, other):
             return
-        # Half of one default with half of another would be neither.
+        # Default values are never merged, since a mixture of two would be wrong for both.
         is_default = here[-1:] == ("default",)
         if kept and isinstance(kept, dict) and isinstance(other, dict) and not is_default:
             self._objects(kept, other, here, there, label)

@@ -1,4 +1,4 @@
-"""Turning a wrapped or JSON5 file into one that today's Netron reads."""
+"""Converts a file with old `schema` wrappers or JSON5 syntax into one that today's Netron reads."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -30,7 +30,7 @@ from metadata_ls.text.positions import LINE_END
 from metadata_ls.text.steps import Steps
 
 MIGRATE_ACTION = "Migrate to the Current Layout"
-"""The title under which editors offer the migration."""
+"""Editors offer the migration as a code action with this title."""
 
 _RETIRED_VALUES = (
     *(WRAPPER, "bindings", "src", "src_type", "status", "common", "name", "type"),
@@ -47,7 +47,7 @@ class Note(NamedTuple):
 class Migration:
     edits: list[Edit] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    """What was dropped, or is left for the author to decide."""
+    """These notes tell the user what was dropped, and what is left for them to decide."""
     drops: list[Drop] = field(default_factory=list)
 
 
@@ -60,7 +60,9 @@ class _Number(float):
 
 
 def hindrance(file: MetadataFile) -> str | None:
-    """Why the loader beside the file leaves nothing to migrate, if it does."""
+    """Returns the reason not to migrate if the loader beside the file needs the old form, else
+    None.
+    """
     loader = file.loader
     if not file.wrapped:
         is_strict = not any(segment.problems for segment in file.document.segments)
@@ -74,8 +76,8 @@ def _spelling_still_read(file: MetadataFile) -> str | None:
     """Says which retired spelling in the file the loader beside it needs, if any."""
     for entry in file.document.entries if file.loader.is_present else ():
         value = file.document.value(entry)
-        if isinstance(value, dict) and (found := still_read(file.loader, value)):
-            return _loader_reads(file.loader, *found)
+        if isinstance(value, dict) and (spelling := still_read(file.loader, value)):
+            return _loader_reads(file.loader, *spelling)
     return None
 
 
@@ -85,7 +87,7 @@ def _loader_reads(loader: Loader, what: str, evidence: Evidence) -> str:
 
 
 def _line_of_guess(file: MetadataFile) -> int | None:
-    """Where the first string stands that cannot be made strict JSON without a guess."""
+    """Returns the line of the first string that takes a guess to make strict JSON, if any."""
     for segment in file.document.segments:
         for problem in segment.problems:
             if (spelling := strict_spelling(file, segment, problem)) and spelling.is_guess:
@@ -94,7 +96,10 @@ def _line_of_guess(file: MetadataFile) -> int | None:
 
 
 def migrate(file: MetadataFile, force: bool = False) -> Steps[Migration]:
-    """Without `force`, what the loader beside the file still reads stays. Raises RefusedError."""
+    """Plans a file's migration, or raises RefusedError.
+
+    Without `force`, old spellings that the loader beside the file still reads are kept.
+    """
     require_sound(file)
     if not force and (why := hindrance(file)):
         raise RefusedError(Advice(f"{why}; update the loader, or use ", "migrate --force"))
@@ -128,7 +133,10 @@ def migrate_entry(
     layout: Layout,
     migration: Migration,
 ) -> bool:
-    """Add the entry's edit and notes, if it has anything retired. Raises RefusedError."""
+    """Adds one entry's edits and notes to the migration, and returns False if it needs none.
+
+    Raises RefusedError if the entry gives one key two different values.
+    """
     document = file.document
     value = document.value(entry)
     if not isinstance(value, dict):
@@ -161,7 +169,7 @@ def migrate_entry(
         new = lay_out(new, layout)
     migration.edits += narrowed(old, new, document.span(entry).start)
     migration.notes += [Note(line, f"{name}: {note}") for note in notes]
-    # Keys move and repeats merge, so here it is enough that a value is somewhere in the new text.
+    # Migration reorders keys, so a value counts as kept if it is anywhere in the entry's new text.
     named = [*_RETIRED_VALUES, *renamed_keys(file.framework), *spelt.dropped]
     hidden = [text[lost.start : lost.end] for _, lost, _ in repeats]
     may_go = set(values_in("\n".join([_dump(named), *hidden, new]), file.is_json5))
@@ -190,13 +198,14 @@ def _make_strict(file: MetadataFile, segment: Segment, rewritten: bool, into: Mi
             into.notes.append(Note(file.line(span.start), f"dropped the {what} {dropped}"))
         if not (rewritten and segment.start <= problem.span.start < segment.end):
             edit = strict_edit(file, segment, problem)
-            # Neighbouring removals may both claim the blanks between them.
+            # Two adjacent removals may both include the whitespace between them, so the overlap is
+            # cut.
             done = into.edits[-1].end if into.edits and into.edits[-1].start <= edit.start else 0
             into.edits.append(edit._replace(start=max(edit.start, done)))
 
 
 def _repeated_pairs(tree: Node) -> list[tuple[str, Node, Any]]:
-    """The key, the value that a later one hides, and that later one."""
+    """Lists each repeated key with the value that is overridden and the value that wins."""
     return [
         (pair.key.value, pair.value, node.value[pair.key.value])
         for _, node in tree.walk()
@@ -206,9 +215,11 @@ def _repeated_pairs(tree: Node) -> list[tuple[str, Node, Any]]:
 
 
 def _spelt(node: Node, text: str, strict: dict[int, str]) -> Any:
-    """The node's value, with strings and numbers that remember their tokens."""
+    """Returns a node's value, with strings and numbers that remember how they were written."""
     if node.kind is Kind.OBJECT:
-        return {p.key.value: _spelt(p.value, text, strict) for p in node.pairs if p.value}
+        return {
+            pair.key.value: _spelt(pair.value, text, strict) for pair in node.pairs if pair.value
+        }
     if node.kind is Kind.ARRAY:
         return [_spelt(item, text, strict) for item in node.items]
     token = strict.get(node.start) or text[node.start : node.end]

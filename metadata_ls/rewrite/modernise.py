@@ -18,13 +18,20 @@ Fields = dict[str, Any]
 
 @dataclass
 class Modernised:
+    """Holds an entry converted to today's layout, and what the conversion dropped or could not
+    settle.
+    """
+
     value: Fields = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    """What was dropped, or is left for the author to decide."""
+    """These notes tell the user what was dropped, and what is left for them to decide."""
     dropped: list[Any] = field(default_factory=list)
-    """The values that go on purpose; the guard lets no other go."""
+    """These values are removed on purpose. A migration that loses any other value is refused."""
     conflicts: list[str] = field(default_factory=list)
-    """Why the value must not be used."""
+    """Each message names a key with two different values.
+
+    If there is any, the result is unusable.
+    """
 
     def drop(self, note: str, *values: Any) -> None:
         self.notes.append(note)
@@ -32,13 +39,14 @@ class Modernised:
 
 
 def unwrap(_: Loader, entry: Fields) -> Modernised:
-    """Only lifts the keys out of the wrapper."""
+    """Moves an entry's keys out of the old `schema` wrapper, and changes nothing else."""
     result = Modernised()
     result.value = _lifted({}, entry, result.conflicts)
     return result
 
 
 def modernise(loader: Loader, entry: Fields) -> Modernised:
+    """Converts an entry to today's layout: no `schema` wrapper, and no retired key or marker."""
     result, framework = Modernised(), loader.framework
     wrapped = isinstance(entry.get(WRAPPER), dict)
     result.value = fields = _lifted(renamed_keys(framework), entry, result.conflicts)
@@ -55,7 +63,7 @@ def modernise(loader: Loader, entry: Fields) -> Modernised:
             if side == "inputs":
                 sources.check_leading_input(slots)
             fields[side] = [
-                _remarked(
+                _with_todays_marker(
                     framework, side, sources.renamed(slot), slot is slots[-1], wrapped, result
                 )
                 for slot in slots
@@ -64,14 +72,19 @@ def modernise(loader: Loader, entry: Fields) -> Modernised:
 
 
 def modernise_for_loader(loader: Loader, entry: Fields) -> Modernised:
-    """An entry with a retired spelling that the loader still reads only loses its wrapper."""
+    """Modernises an entry, but only unwraps it if the loader still reads its old spellings."""
     return unwrap(loader, entry) if still_read(loader, entry) else modernise(loader, entry)
 
 
 def still_read(loader: Loader, entry: Fields) -> tuple[str, Evidence] | None:
-    """Something in the entry that `modernise` would respell, and that the loader may need."""
-    found = _retired_spellings(loader, entry) if loader.is_present else ()
-    return next((one for one in found if one[1] is not Evidence.UNREAD), None)
+    """Returns an old spelling in the entry that the loader may still need, with the evidence, or
+    None.
+    """
+    if loader.is_present:
+        for spelling, evidence in _retired_spellings(loader, entry):
+            if evidence is not Evidence.UNREAD:
+                return spelling, evidence
+    return None
 
 
 def _retired_spellings(loader: Loader, entry: Fields) -> Iterator[tuple[str, Evidence]]:
@@ -95,7 +108,7 @@ def _retired_spellings(loader: Loader, entry: Fields) -> Iterator[tuple[str, Evi
 
 
 def todays_marker(framework: Framework, side: str, marker: Marker) -> Marker | None:
-    """What a marker in the retired ``option`` spelling becomes, if it changes."""
+    """Returns today's replacement for an old optional or variadic marker, or None if it stays."""
     if marker is Marker.VARIADIC:
         today = framework.variadic(side)
     elif marker is Marker.OPTION and not (
@@ -124,14 +137,15 @@ def _unwrapped(entry: Fields) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _remarked(
+def _with_todays_marker(
     framework: Framework, side: str, slot: Any, is_last: bool, wrapped: bool, result: Modernised
 ) -> Any:
     if not isinstance(slot, dict):
         return slot
     for marker in (Marker.VARIADIC, Marker.OPTION):
         if marker.is_on(slot) and (today := todays_marker(framework, side, marker)):
-            # A flat entry works today, and the marker would empty its later slots.
+            # An unwrapped entry works as it is, and a real variadic marker would empty its later
+            # slots.
             if marker is Marker.VARIADIC and not is_last and not wrapped:
                 result.notes.append(f"{shown(slot.get('name'))} is not last, so {marker} stays")
                 return slot
@@ -147,7 +161,7 @@ def _remarked(
 
 
 class _Sources:
-    """armnn's ``src`` and ``src_type``, which said where a member's value came from."""
+    """Converts armnn's retired ``src`` and ``src_type`` keys, which named a member's source."""
 
     def __init__(
         self, framework: Framework, loader: Loader, operator: Any, result: Modernised, wrapped: bool
@@ -172,7 +186,7 @@ class _Sources:
             )
             return [{"name": name, "type": kind, **rest} for name in attribute["src"]]
         if "src_type" in attribute:
-            # Beside a source's type, "type" only named the conversion to text.
+            # With "src_type" present, "type" only named a conversion to text, so it is replaced.
             self._result.dropped.append(attribute.get("type"))
             attribute["type"] = attribute.pop("src_type")
         if self._has_aliases and isinstance(name := attribute.get("type"), str):

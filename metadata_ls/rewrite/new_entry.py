@@ -1,4 +1,4 @@
-"""New entries, spelt and laid out for the file that they go into."""
+"""Writes new entries in the spelling and layout of the file that they go into."""
 
 from typing import Any
 
@@ -12,13 +12,13 @@ from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.syntax.values import to_token
 
 Fields = dict[str, Any]
-"""An entry or a member as plain JSON values, with today's keys and without a wrapper."""
+"""Fields are an entry or member as plain JSON values, with today's keys and no `schema` wrapper."""
 
 KEY_ORDER = (
     *("name", "module", "version", "identifier", "operator", "category", "description"),
     *("inputs", "operands", "outputs", "results", "attributes"),
 )
-"""The order in which keys are written. Any others follow these."""
+"""New keys are written in this order. Keys that are not listed come last."""
 
 
 def key_rank(key: str) -> int:
@@ -56,7 +56,7 @@ def as_spelt_in(file: MetadataFile, fields: Fields) -> Fields:
 
 
 def takes_wrapper(file: MetadataFile) -> bool:
-    """True if the loader needs keys inside `schema`, or reads them there and all entries do so."""
+    """True if a new entry needs the old `schema` wrapper, to suit the loader or the file."""
     loader = file.loader
     if file.wrapped and not file.flat_count:
         return not loader.is_present or loader.reads_wrapper is not Evidence.UNREAD

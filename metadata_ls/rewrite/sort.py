@@ -1,4 +1,4 @@
-"""Putting entries in order without changing which of two twins Netron uses."""
+"""Sorts entries without changing which of two duplicates Netron uses."""
 
 import re
 from bisect import bisect_right
@@ -24,7 +24,7 @@ SortKey = Callable[[Operator], Any]
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _COLLATION = {ord(char): rank for rank, char in enumerate(_PUNCTUATION)}
 _SAME_LINE_COMMENTS = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))++(?=[ \t]*[\r\n])")
-# Blanks, and headings: comments that a blank line sets off from the entry below.
+# Matches what stays in place above an entry: whitespace, and comments set off by a blank line.
 _GAP = re.compile(rf"(?:(?:[ \t\r\n]*+(?>{COMMENT}))+(?={BLANK_LINE}))?[ \t\r\n]*")
 _MOST_DISORDER = 0.1
 _NEIGHBOURS = 20
@@ -36,7 +36,10 @@ def locale_key(name: str) -> tuple[str, str]:
 
 
 def _sort_key(framework: Framework, order: Order) -> SortKey:
-    """Twins get equal keys, so that a stable sort keeps their order."""
+    """Returns the sort key for an order.
+
+    Duplicates get equal keys, so a stable sort keeps their order.
+    """
 
     def version(operator: Operator) -> float:
         return operator.recency if framework.is_versioned else 0
@@ -63,7 +66,9 @@ def _disorder(operators: list[Operator], key: SortKey) -> int:
 
 
 def _own_order(framework: Framework, operators: list[Operator]) -> SortKey:
-    """The framework's order, unless the file is plainly kept by code point."""
+    """Returns the sort key for a file: the framework's usual one, or code points if it follows
+    those.
+    """
     usual = _sort_key(framework, framework.writing.order)
     if framework.writing.order is not Order.LOCALE:
         return usual
@@ -76,7 +81,7 @@ def _own_order(framework: Framework, operators: list[Operator]) -> SortKey:
 
 
 def sort_edits(file: MetadataFile) -> list[Edit]:
-    """Raises RefusedError."""
+    """Returns the edits that sort all entries. Raises RefusedError if the file is malformed."""
     require_sound(file)
     operators = file.operators
     ordered = sorted(operators, key=_own_order(file.framework, operators))
@@ -84,7 +89,9 @@ def sort_edits(file: MetadataFile) -> list[Edit]:
 
 
 def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
-    """Move one entry to its place, if the rest of the file is sorted or nearly so."""
+    """Returns the edits that move one entry to its sorted place, if the rest is sorted or nearly
+    so.
+    """
     operators, index = file.operators, operator.entry.index - 1
     around = operators[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
     if not operator.name or not _disorder(
@@ -108,7 +115,7 @@ def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
 
 
 def sorted_places(file: MetadataFile, newcomers: list[Operator]) -> dict[Operator, int]:
-    """In their order, how many of the file's entries come before each.
+    """Maps each new entry, in sorted order, to the number of existing entries that go before it.
 
     In a file that is only partly sorted, the longest run of entries that are in order decides.
     """
@@ -123,7 +130,7 @@ def sorted_places(file: MetadataFile, newcomers: list[Operator]) -> dict[Operato
 
 
 def _longest_run(operators: list[Operator], key: SortKey) -> list[Operator]:
-    """As many of the entries as are already in order among themselves."""
+    """Returns the longest subsequence of the entries that is already in sorted order."""
     last_keys: list[Any] = []
     last_of_length: list[Operator] = []
     previous: dict[Operator, Operator | None] = {}
@@ -139,7 +146,7 @@ def _longest_run(operators: list[Operator], key: SortKey) -> list[Operator]:
 
 
 def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Operator]:
-    """Entries linked by a shared key or identifier fill their new places in their old order."""
+    """Restores the original order among duplicates, since it decides which of them Netron uses."""
     tables = ["key", "identifier"] if file.framework.keys.looks_up_identifier else ["key"]
     linked: dict[Operator, set[Operator]] = {}
     for table in tables:
@@ -153,11 +160,14 @@ def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Op
         key: iter(sorted(group, key=lambda twin: twin.entry.index))
         for key, group in {id(group): group for group in linked.values()}.items()
     }
-    return [next(queues[id(linked[one])]) if one in linked else one for one in ordered]
+    return [
+        next(queues[id(linked[operator])]) if operator in linked else operator
+        for operator in ordered
+    ]
 
 
 class _Piece(NamedTuple):
-    """An entry with the comments that belong to it, around the place of its comma."""
+    """A piece is an entry's text, split into leading space, body, comma and trailing comment."""
 
     gap: str
     body: str

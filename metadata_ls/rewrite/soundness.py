@@ -1,4 +1,4 @@
-"""Whether a file may be rewritten as a whole."""
+"""Decides whether a file is well-formed enough to be rewritten as a whole."""
 
 import re
 
@@ -24,7 +24,7 @@ def require_utf8(file: MetadataFile) -> None:
 
 
 def has_merge_markers(file: MetadataFile) -> bool:
-    """Also where a comment or a syntax error hides them from the parser."""
+    """True if the file has merge-conflict markers, even inside a comment or broken text."""
     document = file.document
     return any(
         _MERGE_MARKER.search("\n" + document.text(segment))
@@ -34,6 +34,9 @@ def has_merge_markers(file: MetadataFile) -> bool:
 
 
 def require_sound(file: MetadataFile) -> None:
+    """Raises RefusedError unless the file is a UTF-8 array without syntax errors or merge
+    conflicts.
+    """
     require_utf8(file)
     document = file.document
     for segment in document.segments:

@@ -1,4 +1,4 @@
-"""The blanks that belong between the tokens of a value. Tokens are never changed."""
+"""Works out the whitespace that belongs between JSON tokens. The tokens are never changed."""
 
 import re
 
@@ -19,13 +19,16 @@ _CLOSERS = ("}", "]")
 
 
 def lay_out(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> str:
-    """One value of sound JSON, starting mid-line. An entry is at level 1."""
+    """Formats one well-formed JSON value, with no indent on its first line.
+
+    An entry is at level 1.
+    """
     edits = respace(text, layout, level, in_list)
     return apply_edits(text, edits).lstrip()
 
 
 def on_one_line(text: str, model: str) -> str:
-    """One value of strict JSON, spaced as the model is."""
+    """Puts a strict JSON value on one line, copying the spacing of the example text ``model``."""
     bare = "".join(gap + token[0] for gap, token in _TOKEN.findall(model))
     pieces, previous = [], ""
     for _, token in _TOKEN.findall(text):
@@ -39,7 +42,9 @@ def on_one_line(text: str, model: str) -> str:
 
 
 def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> list[Edit]:
-    """Edits to the blanks before each token, for text that starts after a `[` or a comma."""
+    """Returns edits that correct the whitespace before each token of text that follows a `[` or
+    comma.
+    """
     pairs = _TOKEN.findall(text)
     tokens = [token for _, token in pairs]
     closers = _closers(tokens)
@@ -65,7 +70,7 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
             wanted = layout.line(level)
         if gap != wanted:
             if wanted.startswith(layout.newline) and (own := LINE_END.search(gap)):
-                # A blank line shows that a comment between entries is a heading.
+                # A blank line next to a comment between entries is kept, since it marks a heading.
                 sets_off = level == 1 and (is_comment or (last_comment and token == "{"))
                 lines = 2 if sets_off and re.match(BLANK_LINE, gap) else 1
                 wanted = own[0] * lines + layout.indent * level
@@ -91,7 +96,7 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
 
 
 def _is_wide(pairs: list[tuple[str, str]], opener: int, closer: int) -> bool:
-    """Whether the list or object is padded throughout as Netron's own formatter pads it."""
+    """True if a list or object has the three-space padding of Netron's formatter throughout."""
     return all(
         pairs[index + 1][0] == WIDE[0]
         for index in range(opener, closer)
@@ -117,7 +122,8 @@ def _padding_if_inline(tokens: list[str], layout: Layout, in_list: bool) -> Padd
         case Style.NAME_AND_TYPE_INLINE:
             inline = is_object and tokens[1:-1:4] in (['"name"', '"type"'], ['"type"'])
         case Style.BRACELESS_INLINE if is_object:
-            # A graph is expanded even while its lists are empty, so that nodes fit in later.
+            # A gguf graph takes several lines even while its lists are empty, to leave room for
+            # nodes.
             is_graph = not in_list and "[" in tokens
             has_braces = any("{" in token or "}" in token for token in tokens[1:-1])
             inline = not is_graph and not has_braces

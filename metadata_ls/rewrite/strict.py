@@ -1,4 +1,4 @@
-"""Replacing what strict JSON does not allow."""
+"""Replaces syntax that strict JSON does not allow, such as comments and JSON5 strings."""
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.content import Drop
@@ -11,7 +11,7 @@ _LOOK_AROUND = 400
 
 
 def strict_spelling(file: MetadataFile, segment: Segment, problem: Problem) -> Respelling | None:
-    """What to write in place of the problem, if that is known."""
+    """Returns the strict JSON to write in place of a syntax problem, or None if unknown."""
     if _is_literal(file, problem):
         start, end = problem.span
         return literal_spelling(file.document.text(segment)[start + 1 : end - 1])
@@ -19,12 +19,16 @@ def strict_spelling(file: MetadataFile, segment: Segment, problem: Problem) -> R
 
 
 def _is_literal(file: MetadataFile, problem: Problem) -> bool:
-    """Only the author of a JSON5 file means JSON5's escapes."""
+    """True if a stray backslash is meant as text, as it is in any file that is not JSON5."""
     return problem.kind is ProblemKind.BACKSLASH and not file.is_json5
 
 
 def strict_drops(file: MetadataFile, segment: Segment, problem: Problem) -> list[Drop]:
-    """Nothing is dropped where a value is only respelt, so the guard holds it to its value."""
+    """Declares the text that making a problem strict may lose.
+
+    A value that is only respelt gets no such allowance, so it is checked to mean the same
+    afterwards.
+    """
     spelling = strict_spelling(file, segment, problem)
     is_respelt = problem.kind in (ProblemKind.JSON5, ProblemKind.BACKSLASH) and not segment.broken
     if is_respelt and spelling and not spelling.is_guess:
@@ -33,7 +37,10 @@ def strict_drops(file: MetadataFile, segment: Segment, problem: Problem) -> list
 
 
 def strict_edit(file: MetadataFile, segment: Segment, problem: Problem) -> Edit:
-    """For a problem that has a strict spelling. A comment takes its blanks or its line along."""
+    """Returns the edit that makes a problem strict JSON.
+
+    A comment goes with its whitespace or line.
+    """
     document, spelling = file.document, strict_spelling(file, segment, problem)
     start, end = problem.span.shifted(document.origin(segment))
     if problem.kind in (ProblemKind.COMMENT, ProblemKind.TITLE):

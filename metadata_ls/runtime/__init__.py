@@ -1,1 +1,1 @@
-"""Running Netron's own JavaScript. Nothing that checks or edits a file imports this."""
+"""Runs Netron's own JavaScript. Nothing that checks or edits a file imports this package."""

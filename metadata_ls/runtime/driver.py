@@ -1,4 +1,4 @@
-"""A Node process that opens models with Netron's own loaders, within limits."""
+"""Runs a Node.js process that opens models with Netron's loaders, within time and memory limits."""
 
 import contextlib
 import json
@@ -17,21 +17,26 @@ from metadata_ls.text.advice import Advice, Message
 
 SCRIPT = Path(__file__).with_name("js") / "main.mjs"
 _OUT_OF_MEMORY = "out of memory"
-"""As both V8 and `js/watchdog.mjs` put it."""
+"""Both V8 and `js/watchdog.mjs` print these words when the process uses too much memory."""
 
 
 class DriverError(Exception):
-    """Netron was stopped, or could not be run. A model that does not open is no such error."""
+    """Netron was stopped or could not be run.
+
+    A model that merely fails to open does not raise this.
+    """
 
     def __init__(self, message: Message, crash: str | None = None) -> None:
         super().__init__(message)
         self.crash = crash
-        """Node's last words, if it ended by itself and not at a limit."""
+        """This is the last error that Node.js printed if it crashed, and None if a limit stopped
+        it.
+        """
 
 
 class Limits(NamedTuple):
     seconds: float = 120
-    """For opening one model once."""
+    """Netron is stopped if it takes longer than this to open one model."""
     megabytes: int = 4096
 
 
@@ -40,7 +45,7 @@ DEFAULT_LIMITS = Limits()
 
 class Texts(Protocol):
     def get(self, name: str, /) -> str | None:
-        """A metadata file's text, by the name under which Netron asks for it."""
+        """Returns the text of the named metadata file, or None to let Netron use its own."""
 
 
 class Driver:
@@ -49,7 +54,7 @@ class Driver:
     def __init__(
         self, folder: Path, node: NodeProgram | None = None, limits: Limits = DEFAULT_LIMITS
     ) -> None:
-        """Raises MissingError."""
+        """Starts the process. Raises MissingError if no suitable Node.js is installed."""
         self.folder = folder.absolute()
         self._node = node or find_node()
         self._limits = limits
@@ -57,7 +62,7 @@ class Driver:
         self._start()
 
     def _start(self) -> None:
-        # The one worker is the watchdog; `js/main.mjs` leaves no way to start another.
+        # Workers are allowed only for the watchdog thread; `js/confinement.mjs` blocks any other.
         permissions = [self._node.permission_flag, "--allow-fs-read=*", "--allow-worker"]
         megabytes = str(self._limits.megabytes)
         options = [*permissions, f"--max-old-space-size={megabytes}", "--no-warnings"]
@@ -104,8 +109,9 @@ class Driver:
             timer.cancel()
 
     def _converse(self, request: dict[str, Any], metadata: Texts) -> OpenedModel:
+        """Sends a request, and supplies metadata files until Netron answers with the model."""
         if self._is_starting:
-            # Node says when it watches us, and gets no work until then: see `js/main.mjs`.
+            # Wait until the process's watchdog runs, so that it ends if we die. See `js/main.mjs`.
             self._receive()
             self._is_starting = False
         asked: dict[str, None] = {}
@@ -130,6 +136,7 @@ class Driver:
         return json.loads(line)
 
     def _cause_of_end(self, is_late: bool) -> DriverError:
+        """Explains why the process ended: it ran out of time or memory, or it crashed."""
         status = self._process.wait()
         self._stderr.seek(0)
         output = self._stderr.read().decode(errors="replace")

@@ -1,4 +1,4 @@
-"""Why a model does not open: the model itself, or which entry."""
+"""Works out why a model does not open: the model itself is at fault, or certain entries are."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from metadata_ls.runtime.opened import OpenedModel
 from metadata_ls.text.display import shortened, shown
 
 MOST_CULPRITS = 10
-# The TorchScript, ExecuTorch and MLIR loaders say thus that they lack an operator's entry.
+# The TorchScript, ExecuTorch and MLIR loaders give these errors when an operator has no entry.
 _UNKNOWN_OPERATOR = re.compile(
     r"(?:Unknown (?:function|operator type)|No matching schema|a registered operator but"
     r"|Operator schema for|(?:Unsupported|Unregistered bytecode) operation) '([^']+)'"
@@ -29,11 +29,14 @@ _TOO_LARGE = re.compile(r"allocation failed|Invalid (string|typed array|array) l
 
 
 class ModelError(Exception):
-    """No metadata would open this model. The message gives the cause where we know it."""
+    """The model itself is at fault, so no metadata would open it.
+
+    The message says why, if we know.
+    """
 
 
 def require_readable(model: Path) -> None:
-    """Raises ModelError."""
+    """Raises ModelError unless the path is a regular file or a folder."""
     if not model.exists():
         raise ModelError("There is no such file or folder. Check the path.")
     if not model.is_file() and not model.is_dir():
@@ -41,27 +44,29 @@ def require_readable(model: Path) -> None:
 
 
 def baseline(driver: Driver, model: Path, failed: OpenedModel) -> tuple[bool, OpenedModel] | None:
-    """Whether Netron's own metadata opens the model, else none at all does, and how.
+    """Opens a failed model with Netron's own metadata, or failing that with empty metadata.
 
-    None if neither does, for want of an operator. Raises ModelError if the model is to blame.
+    Returns whether it was Netron's own metadata that worked, and the opened model. Returns None if
+    both fail because an operator has no entry. Raises ModelError if the model is to blame.
     """
     assert failed.error is not None
     messages = [failed.error]
     if failed.metadata_files:
-        # In a checkout, Netron's own files are the ones being edited.
+        # Empty metadata is tried too, since in a checkout Netron's own files are the edited ones.
         for texts in ({}, dict.fromkeys(failed.metadata_files, "[]")):
             opened = driver.open(model, texts)
             if opened.error is None:
                 return not texts, opened
             messages.append(opened.error)
-    # Without any metadata every operator is unknown, even in a damaged model.
+    # The error with empty metadata is ignored, since then even a damaged model just lacks
+    # operators.
     if failed.metadata_files and any(map(_UNKNOWN_OPERATOR.search, messages[:2])):
         return None
     raise ModelError(_explained(messages[:2][-1]))
 
 
 def _explained(error: str) -> str:
-    """Adds a cause only to the messages that we know. A guess would send the user astray."""
+    """Explains an error of Netron's. Only known errors get a cause, since a guess could mislead."""
     says = f"Netron says {quoted(error)}."
     if dialect := _UNKNOWN_DIALECT.search(error):
         return (
@@ -85,7 +90,7 @@ def _explained(error: str) -> str:
 
 
 def quoted(error: str) -> str:
-    """Netron's own words, on one line, to end a sentence of ours."""
+    """Quotes an error of Netron's on one line, without its full stop, for use in a sentence."""
     return f'"{_one_line(error).removesuffix(".")}"'
 
 
@@ -94,7 +99,10 @@ def _one_line(error: str) -> str:
 
 
 def load_errors(driver: Driver, model: Path, metadata: Metadata, failed: OpenedModel) -> list[Gap]:
-    """Raises ModelError."""
+    """Finds the entries that keep a model from opening.
+
+    Raises ModelError if the model is to blame.
+    """
     assert failed.error is not None
     names = [name for name in failed.metadata_files if name in metadata.edited]
     if start := baseline(driver, model, failed):
@@ -123,7 +131,7 @@ def _by_key(framework: Framework, entries: list[Any]) -> dict[str, list[Any]]:
 def _culprits(
     driver: Driver, model: Path, metadata: Metadata, name: str, is_own: bool, good: OpenedModel
 ) -> list[Gap]:
-    """Goes from entries that open the model towards the edited ones, by halves."""
+    """Finds the edits that break the model, by bisecting between working and edited entries."""
     framework = metadata.file(name).framework
     base = metadata.own_entries(name) if is_own else []
     working, edited = _by_key(framework, base), _by_key(framework, metadata.entries(name))
@@ -138,7 +146,7 @@ def _culprits(
 
     gaps: list[Gap] = []
     while len(gaps) < MOST_CULPRITS and (error := error_after(len(changes))):
-        # Trying first what the message names spares most of the halving in a large file.
+        # Entries that the error message names are tried first, which saves most of the bisecting.
         named = [key for key in changes if f"'{json.loads(key)[0]}'" in error]
         changes = named + [key for key in changes if key not in named]
         stop = len(named) if named and error_after(len(named)) else len(changes)

@@ -1,4 +1,4 @@
-"""What the metadata leaves bare in a model."""
+"""Describes gaps: names, colours and entries that a model's nodes lack in the metadata."""
 
 import json
 from collections.abc import Iterable
@@ -20,46 +20,49 @@ class GapKind(StrEnum):
 
 @dataclass(frozen=True)
 class Gap:
-    """One problem of one operator."""
+    """A gap is one problem that a model shows with one operator's metadata."""
 
     problem: GapKind
     file: str
-    """The name under which Netron asks for the metadata file."""
+    """This is the name under which Netron asks for the metadata file."""
     entry: dict[str, Any]
-    """The entry as Netron got it, or the least that a missing one needs. Empty if not known."""
+    """This is the entry that Netron was given, or the keys that a missing entry needs.
+
+    It is empty if the operator is unknown.
+    """
     nodes: tuple[ModelNode, ...] = ()
     detail: str = ""
     member: tuple[str] | tuple[str, int] | None = None
-    """The list, or the item of a list, that is to be mended."""
+    """This path leads to the list, or the list item, that needs mending within the entry."""
     is_missing: bool = False
-    """The entry is not in the file."""
+    """True if the file has no entry for the operator, so one has to be added."""
     line: int = 1
-    """For a fault that belongs to no entry."""
+    """A problem that belongs to no entry, such as a syntax error, is reported on this line."""
 
     @property
     def key(self) -> str:
-        """The same for all gaps that concern one entry, in whichever model."""
+        """Identifies the entry, so that gaps which concern it in different models can be merged."""
         return json.dumps([self.file, self.entry])
 
     @staticmethod
     def merged(gaps: Iterable["Gap"]) -> list["Gap"]:
-        """Each missing entry once, with the nodes of all models."""
-        found: dict[str, Gap] = {}
+        """Returns one gap for each missing entry, holding the affected nodes of all the models."""
+        by_entry: dict[str, Gap] = {}
         for gap in gaps:
             if gap.is_missing:
                 key = gap.key
-                found[key] = (
-                    replace(gap, nodes=found[key].nodes + gap.nodes) if key in found else gap
+                by_entry[key] = (
+                    replace(gap, nodes=by_entry[key].nodes + gap.nodes) if key in by_entry else gap
                 )
-        return list(found.values())
+        return list(by_entry.values())
 
 
 @dataclass
 class Survey:
-    """What one model showed."""
+    """A survey holds the problems that were found by opening one model in Netron."""
 
     gaps: list[Gap] = field(default_factory=list)
     metadata_files: tuple[str, ...] = ()
     node_count: int = 0
     notes: list[str] = field(default_factory=list)
-    """What the reader should know, although no entry can mend it."""
+    """These sentences tell the user of things that no change to an entry could mend."""

@@ -1,4 +1,4 @@
-"""Finding the Node.js and the Netron that may be run. A project has no say in either."""
+"""Finds the Node.js and the Netron to run, in places that an untrusted project cannot control."""
 
 import json
 import os
@@ -32,19 +32,24 @@ class NoNetronError(MissingError):
 class NodeProgram(NamedTuple):
     path: str
     permission_flag: str
-    """Turns on the permission model, under which all that is not allowed is refused."""
+    """This flag turns on Node's permission model, which refuses whatever is not expressly allowed.
+    """
 
 
 def node_environment() -> dict[str, str]:
-    """Without NODE_OPTIONS and its like, which could load code or lift a limit."""
+    """Returns the environment for Node.js, without the NODE_ variables that could load code or lift
+    a limit.
+    """
     kept = {name: value for name, value in os.environ.items() if not name.startswith("NODE_")}
-    # VS Code's own Node is its Electron program.
+    # VS Code's bundled Node.js is its Electron program, which acts as Node only with this variable.
     return kept | {"ELECTRON_RUN_AS_NODE": "1"}
 
 
 def find_node(fallback: str | None = None) -> NodeProgram:
-    """The first that is new enough: on PATH, else the one that an editor brings."""
-    # A relative entry of PATH, or on Windows a bare name, would let the current folder supply it.
+    """Returns the first Node.js on PATH that is new enough, or else the editor's own
+    (``fallback``).
+    """
+    # Only absolute paths are tried, so that a program in the current folder is never run.
     name = "node.exe" if os.name == "nt" else "node"
     paths = [os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder)]
     cause = "Node.js was not found."
@@ -74,17 +79,18 @@ def _ask_node(path: str) -> tuple[str, list[str]]:
 
 
 def find_netron(checkout: Path | None = None) -> Path:
-    """The folder of Netron's scripts: in the checkout that the user names, else the package."""
+    """Returns the folder of Netron's scripts: in the given checkout, or the installed package."""
     if checkout:
-        # The oldest releases have `src`. Finding it lets us say that they are too old.
+        # The oldest releases keep their scripts in `src`. Finding them lets us say they are too
+        # old.
         for folder in (checkout / "source", checkout / "src", checkout):
             if (folder / "view.js").is_file():
                 return folder.absolute()
         raise MissingError(f"{checkout} has no view.js. Name a checkout of Netron, or its source.")
-    # `python -m` puts the current folder first, whose `netron` may be anybody's.
+    # `python -m` puts the current folder first on the path, and a `netron` there is not trusted.
     installed = sys.path if sys.flags.safe_path else sys.path[1:]
     PathFinder.invalidate_caches()
-    spec = PathFinder.find_spec("netron", [one for one in installed if os.path.isabs(one)])
+    spec = PathFinder.find_spec("netron", [entry for entry in installed if os.path.isabs(entry)])
     if not spec or not spec.origin:
         command = install_command("netron")
         raise NoNetronError(f"The netron package is not installed. Run `{command}`.")
@@ -92,7 +98,10 @@ def find_netron(checkout: Path | None = None) -> Path:
 
 
 def install_command(requirement: str) -> str:
-    """What to type to install a package beside us. The environments of pipx and uv have no pip."""
+    """Returns the shell command that installs a package into our environment.
+
+    It is not always pip, since pipx and uv make environments without it.
+    """
     environment = Path(sys.prefix)
     pip = [sys.executable, "-m", "pip", "install", requirement]
     if (environment / "pipx_metadata.json").exists() and environment.parent.name == "venvs":
@@ -105,12 +114,14 @@ def install_command(requirement: str) -> str:
 
 
 def as_typed(command: list[str]) -> str:
-    """Quotes the words for the user's shell."""
+    """Joins a command's words into one line, quoted for the user's shell."""
     return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
 
 
 def expiry_notice(netron: Path, today: date) -> str | None:
-    """A release shows no model in the browser after 180 days. That is its author's choice."""
+    """Returns a warning if this Netron has expired: after 180 days a release refuses to show
+    models.
+    """
     page = (netron / "index.html").read_text("utf-8")
     released = re.search(r'<meta name="date" content="(\d{4}-\d\d-\d\d)', page)
     if not released:

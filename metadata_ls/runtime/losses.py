@@ -1,4 +1,4 @@
-"""What Netron showed of a model before a change to the metadata, and does not show after it."""
+"""Finds what a metadata change makes Netron stop showing: rows, connections or the whole model."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from metadata_ls.text.display import counted, listed
 
 class LossKind(Enum):
     MODEL = auto()
-    """The model does not open, or cannot be drawn."""
+    """The whole model is lost: it does not open, or cannot be drawn."""
     ROW = auto()
     CONNECTION = auto()
 
@@ -22,21 +22,26 @@ class Loss(NamedTuple):
     kind: LossKind
     model: Path
     node: int | None = None
-    """The node's position in the model. None for a loss of the model as a whole."""
+    """This is the affected node's position in the model, or None if the loss is not one node's."""
     entry: int | None = None
-    """The position in the changed file of the entry that the node took, if it took one."""
+    """This is the position, in the changed file, of the entry that the node used, if it used one.
+    """
     error: str = ""
 
 
 def losses_between(
     model: Path, before: OpenedModel, after: OpenedModel, file_name: str
 ) -> Counter[Loss]:
-    """Both must have been opened with pictures. ``file_name`` is the file that was changed."""
+    """Counts what Netron showed before ``file_name`` changed and does not show after.
+
+    Both models must have been opened with pictures.
+    """
     if error := after.error or (not _drawing_error(before) and _drawing_error(after)):
         return Counter([Loss(LossKind.MODEL, model, error=error)])
     losses: Counter[Loss] = Counter()
     if len(before.nodes) != len(after.nodes):
-        # The entries regroup the nodes, as gguf's do, so only the sums can be compared.
+        # Entries can regroup nodes, as gguf's do. Then nodes cannot be paired, so totals are
+        # compared.
         gone = _connections(before.nodes).keys() - _connections(after.nodes).keys()
         losses[Loss(LossKind.CONNECTION, model)] = len(gone)
         losses[Loss(LossKind.ROW, model)] = len(_rows(before.nodes)) - len(_rows(after.nodes))
@@ -64,14 +69,18 @@ def _rows(nodes: Sequence[ModelNode]) -> list[str]:
 
 
 def _hidden_rows(old: ModelNode, new: ModelNode) -> int:
-    """An entry renames rows, so they are counted; but a new row makes up for no hidden one."""
+    """Counts the rows that vanished from a node's box.
+
+    Rows are counted because an entry may rename them, but a new row does not make up for a hidden
+    attribute.
+    """
     old_rows, new_rows = _rows([old]), _rows([new])
     undrawn = {attribute.name for attribute in new.attributes} - set(new_rows)
     return max(len(old_rows) - len(new_rows), len(undrawn.intersection(old_rows)))
 
 
 def described_losses(losses: Counter[Loss]) -> str:
-    """A clause such as ``Netron would hide 2 rows``."""
+    """Describes losses in a clause for the user, such as ``Netron would hide 2 rows``."""
     totals: Counter[LossKind] = Counter()
     for loss, count in losses.items():
         if loss.kind is LossKind.MODEL:

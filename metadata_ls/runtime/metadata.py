@@ -1,4 +1,4 @@
-"""The metadata that Netron is given: the files being edited, and its own for the rest."""
+"""Supplies the metadata that Netron runs with: the files being edited, and its own for the rest."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,7 @@ from metadata_ls.workspace.workspace import Workspace
 
 
 class BrokenError(Exception):
-    """The file is no JSON array, so Netron has nothing to go by."""
+    """A metadata file is not a strict JSON array, so Netron cannot read it."""
 
     def __init__(self, file: MetadataFile, reason: str, line: int) -> None:
         super().__init__(f"Netron cannot read {file.name}: {reason}.")
@@ -25,7 +25,10 @@ class BrokenError(Exception):
 
 
 def netron_text(file: MetadataFile, unwrap: bool) -> str:
-    """With ``unwrap``, wrapped entries are given as today's. Raises BrokenError."""
+    """Returns a file's text for Netron, or raises BrokenError if Netron could not parse it.
+
+    With ``unwrap``, entries in the old `schema` wrapper are converted to the current layout.
+    """
     text = file.document.buffer.text
     entries, reason, line = None, "", 1
     try:
@@ -35,7 +38,7 @@ def netron_text(file: MetadataFile, unwrap: bool) -> str:
     except (ValueError, RecursionError):
         reason = "a number is too long, or the nesting too deep"
     try:
-        # Our parser explains a slip better than Python's.
+        # Our parser explains a syntax error better than Python's, so its message is preferred.
         require_sound(file)
     except RefusedError as refusal:
         reason = str(refusal)
@@ -51,17 +54,19 @@ def netron_text(file: MetadataFile, unwrap: bool) -> str:
 
 
 def asset_name(path: Path) -> str:
-    """The name under which Netron asks for a file, also for a copy such as ``old-tf-…``."""
+    """Returns the name under which Netron asks for a file, even for a copy such as ``old-tf-…``."""
     return f"{framework_name_in(path.name)}-metadata.json"
 
 
 def likeliest_first(paths: Iterable[Path]) -> list[Path]:
-    """Of several files for one framework, that with Netron's name and nearest to the top."""
+    """Sorts metadata files so that those with Netron's exact name, and then the shallowest, come
+    first.
+    """
     return sorted(paths, key=lambda path: (path.name != asset_name(path), len(path.parts), path))
 
 
 class Metadata:
-    """Reads a file when Netron first asks for it, and then keeps it as it was."""
+    """Reads each metadata file when Netron first asks for it, and then keeps that version."""
 
     def __init__(
         self,
@@ -70,7 +75,10 @@ class Metadata:
         workspace: Workspace,
         unsaved: Mapping[Path, str] | None = None,
     ) -> None:
-        """Of several paths for one framework the first counts."""
+        """Takes the paths of the edited files.
+
+        If several are for one framework, the first is used.
+        """
         self._netron = netron
         self.workspace = workspace
         self._unsaved = unsaved or {}
@@ -83,7 +91,9 @@ class Metadata:
         return self.edited.get(name, self._netron / name)
 
     def passed_over(self, name: str) -> list[Path]:
-        """The other files that were found for this framework."""
+        """Returns the files that were found for this framework but not used, since another came
+        first.
+        """
         return [path for path in self._candidates if asset_name(path) == name][1:]
 
     def is_beside_netron(self, name: str) -> bool:
@@ -91,11 +101,17 @@ class Metadata:
         return self.path(name).parent.resolve() == self._netron.resolve()
 
     def exists(self, name: str) -> bool:
-        """Netron asks for a file for tvm, and has none."""
+        """True if there is such a file.
+
+        Netron may ask for one that it does not ship, as it does for tvm.
+        """
         return name in self.edited or self.path(name).exists()
 
     def file(self, name: str) -> MetadataFile:
-        """Raises OSError."""
+        """Returns the parsed file, from the editor's unsaved text if there is any.
+
+        Raises OSError.
+        """
         if name not in self._files:
             path = self.path(name)
             if path in self._unsaved:
@@ -105,7 +121,9 @@ class Metadata:
         return self._files[name]
 
     def others(self, name: str) -> list[MetadataFile]:
-        """The files of Netron's other frameworks, in which to look for equivalents."""
+        """Returns Netron's files for all other frameworks, in which equivalent operators are
+        sought.
+        """
         files = []
         for path in sorted(self._netron.glob("*-metadata.json")):
             if path.name != name:
@@ -114,33 +132,45 @@ class Metadata:
         return files
 
     def forget(self) -> None:
-        """Files are read anew from here on."""
+        """Drops the cached files, so that later changes on disk are seen."""
         self._files.clear()
         self._texts.clear()
 
     def with_text(self, name: str, text: str) -> "Metadata":
+        """Returns a copy of this metadata in which one file has other text, for trying out a
+        change.
+        """
         unsaved = {**self._unsaved, self.path(name): text}
         return Metadata(self._netron, self.edited.values(), self.workspace, unsaved)
 
     def get(self, name: str) -> str | None:
-        """The text of an edited file. Raises BrokenError and OSError."""
+        """Returns an edited file's text, or None if Netron's own is used.
+
+        Raises BrokenError and OSError.
+        """
         if name in self.edited and name not in self._texts:
             self._texts[name] = netron_text(self.file(name), unwrap=True)
         return self._texts.get(name)
 
     def entries(self, name: str) -> list[Any]:
-        """A new copy of what Netron is given."""
+        """Returns the entries that Netron is given for a file, as a copy that the caller may
+        change.
+        """
         text = self.get(name)
         return self.own_entries(name) if text is None else list(json.loads(text))
 
     def own_entries(self, name: str) -> list[Any]:
-        """Those of Netron's own file, if it has one."""
+        """Returns the entries of the file that Netron ships under this name, or none if it has no
+        such file.
+        """
         try:
             return list(json.loads((self._netron / name).read_bytes()))
         except (OSError, ValueError, TypeError):
             return []
 
     def running_loader(self, name: str) -> Loader:
-        """The loader that opens the models, which need not be the one beside the file."""
+        """Returns the loader script of the Netron that is run, which may differ from the one beside
+        the file.
+        """
         path = self._netron / name
         return self.workspace.parse("[]", name, path).loader

@@ -1,4 +1,6 @@
-"""What was passed over in opening a model, so that silence never stands for a clean result."""
+"""Tells the user what was skipped in opening a model, so that silence is not taken for a clean
+result.
+"""
 
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from metadata_ls.text.display import listed, shown
 
 
 def omissions(model: Path, opened: OpenedModel, metadata: Metadata) -> list[str]:
-    """Notes for the user of `inspect` or `preview`."""
+    """Returns notes for the user on unused metadata files, skipped links and ignored errors."""
     notes = []
     names = list(filter(metadata.exists, opened.metadata_files))
     for name in names:

@@ -1,4 +1,4 @@
-"""What Netron made of a model."""
+"""Holds, as plain data, what Netron reported after opening a model."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,52 +6,59 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Origin:
-    """The entry that Netron chose for a node."""
+    """An origin says which metadata entry Netron chose for a node."""
 
     file: str
     path: tuple[Any, ...]
-    """The entry's index in the file, and for gguf the keys and index of the block in it."""
+    """The path starts with the entry's index in the file.
+
+    For gguf it goes on to a block in the entry.
+    """
 
 
 @dataclass(frozen=True)
 class NodeArgument:
-    """An input, output or attribute of a node."""
+    """An argument is one input, output or attribute of a node."""
 
     name: str | None
     type: str | None
     visible: bool
     connections: tuple[str, ...] | None = None
-    """The names of the tensors, or None for plain data."""
+    """These are the names of the connected tensors, or None if the argument is a plain value."""
     weights: int = 0
-    """How many of the connections are weights."""
+    """This many of the connected tensors are weights stored in the model."""
     text: str | None = None
-    """Plain data as Netron prints it, cut at 200 characters."""
+    """This is a plain value as Netron prints it, cut off at 200 characters."""
     value: Any = None
-    """Plain data that is a number, a string, a boolean or a short list of those."""
+    """This is the value itself if it is a number, string, boolean or short list of those, else
+    None.
+    """
 
 
 @dataclass(frozen=True)
 class ShownRow:
     name: str
     text: str
-    """What follows the name: `` = 1``, or a weight's shape."""
+    """Netron draws this text after the row's name, for example `` = 1`` or a weight's shape."""
 
 
 @dataclass(frozen=True)
 class Picture:
-    """A node's box in the graph, with attributes switched on."""
+    """A picture describes the box that Netron draws for a node when attributes are shown."""
 
     title: str = ""
     classes: tuple[str, ...] = ()
-    """The title's CSS classes, which give it its colour."""
+    """These CSS classes of the box's title give it its colour."""
     rows: tuple[ShownRow, ...] = ()
     error: str | None = None
 
 
 @dataclass(frozen=True)
 class Panel:
+    """A panel is the sidebar or the documentation page that Netron shows for a node."""
+
     lines: tuple[str, ...] = ()
-    """Its text, which may hold HTML."""
+    """These are the lines of text in the panel. They may contain HTML."""
     error: str | None = None
 
 
@@ -60,14 +67,17 @@ class ModelNode:
     name: str
     type_name: str
     identifier: str | None
-    """The operator's full name, where the loader shortens ``type_name``."""
+    """This is the operator's full name, for loaders that shorten it in ``type_name``."""
     looked_up: str | None
-    """The name or number by which the shared loader was asked for the entry, if it was."""
+    """Netron's generic metadata class was asked for this name or number.
+
+    It is None if the loader finds entries in its own way.
+    """
     module: str | None
     version: str | None
     category: str | None
     has_body: bool
-    """The type is a function or a group of the model's own."""
+    """True if the node is a function or group defined by the model itself, with nodes inside it."""
     entry: Origin | None
     inputs: tuple[NodeArgument, ...]
     outputs: tuple[NodeArgument, ...]
@@ -75,26 +85,29 @@ class ModelNode:
     picture: Picture | None = None
     sidebar: Panel | None = None
     documentation: Panel | None = None
-    """None also where Netron offers none."""
+    """This is None if panels were not requested, or if Netron has no documentation for the node."""
 
 
 @dataclass(frozen=True)
 class OpenedModel:
     loader: str
-    """The name of the script that opened the model, or that was tried last."""
+    """This names the Netron script that opened the model, or the last one that tried."""
     format: str = ""
     graphs: tuple[str, ...] = ()
-    """Their names."""
+    """These are the names of the model's top-level graphs."""
     nodes: tuple[ModelNode, ...] = ()
     imports: tuple[str, ...] = ()
-    """The operator sets that the model asks for, such as ``ai.onnx v13``."""
+    """These are the operator sets that the model asks for, such as ``ai.onnx v13``."""
     error: str | None = None
-    """Why the model did not open."""
+    """This is Netron's error message if the model did not open."""
     faults: tuple[str, ...] = ()
-    """Errors that the loader reported and carried on from."""
+    """The loader reported these errors, but went on loading."""
     files: tuple[str, ...] = ()
-    """The model's own files that Netron opened, relative to its folder and with slashes."""
+    """Netron opened these files of the model.
+
+    The paths are relative to its folder, with slashes.
+    """
     skipped_links: tuple[str, ...] = ()
-    """The links in the model's folder that lead to no file, and so were not followed."""
+    """These symbolic links in the model's folder lead to no file, so they were not followed."""
     metadata_files: tuple[str, ...] = ()
-    """The names of the metadata files that were read."""
+    """Netron asked for the metadata files with these names while opening the model."""

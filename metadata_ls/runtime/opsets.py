@@ -1,4 +1,7 @@
-"""Operators that an ONNX model uses before they exist. The fault is the model's, not an entry's."""
+"""Finds operators that are newer than the opset which an ONNX model imports.
+
+That is the model's fault, not the metadata's.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,11 +10,11 @@ from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
 
 _ASSUMED_IMPORTS = ("ai.onnx v1", "ai.onnx.ml v1")
-"""What Netron's loader takes a model to import if it imports nothing."""
+"""Netron's ONNX loader assumes these opsets for a model that imports none."""
 
 
 def first_version(entries: list[dict[str, Any]], name: str, module: str | None) -> int | None:
-    """The version of its module with which an operator begins, if the entries know it."""
+    """Returns the first opset version that has an entry for the operator, or None if none has."""
     versions = (
         entry.get("version")
         for entry in entries
@@ -23,7 +26,10 @@ def first_version(entries: list[dict[str, Any]], name: str, module: str | None) 
 def ahead_of_their_opset(
     opened: OpenedModel, file_name: str, home_module: str | None, own: list[dict[str, Any]]
 ) -> Iterator[Gap]:
-    """``own`` are Netron's own entries, which tell when each operator begins."""
+    """Yields a gap for each operator that is newer than the opset which the model imports.
+
+    ``own`` are the entries that Netron ships, which tell when each operator was introduced.
+    """
     bare: dict[tuple[str, str | None], list[ModelNode]] = {}
     for node in opened.nodes:
         if not node.entry and not node.has_body:

@@ -1,4 +1,4 @@
-"""A server on 127.0.0.1 for Netron's own page, one model, and the metadata being edited."""
+"""Serves Netron's own page on 127.0.0.1, with one model and the metadata being edited."""
 
 import json
 import logging
@@ -54,7 +54,9 @@ _log = logging.getLogger(__name__)
 
 
 def open_for_preview(driver: Driver, model: Path, metadata: Metadata) -> OpenedModel:
-    """Tells which files the model needs, even while its metadata is broken; then without nodes.
+    """Opens a model to learn which files it needs.
+
+    If the metadata is broken, the nodes are left out.
 
     Raises ModelError and DriverError.
     """
@@ -69,7 +71,7 @@ def open_for_preview(driver: Driver, model: Path, metadata: Metadata) -> OpenedM
 
 
 class Preview:
-    """Serves from threads of its own, until `close`."""
+    """Serves the preview of one model from background threads, until `close` is called."""
 
     def __init__(
         self,
@@ -78,7 +80,10 @@ class Preview:
         model_files: Iterable[str],
         on_select: Callable[[dict[str, Any]], None] | None = None,
     ) -> None:
-        """``on_select`` gets what `page/frame.mjs` says of a node, on any thread."""
+        """Starts the server.
+
+        ``on_select`` is called, on any thread, with each node that the user selects.
+        """
         self.on_select = on_select
         self.netron = netron
         self.model = model
@@ -90,9 +95,9 @@ class Preview:
             if path.suffix in _TYPES or path.name.endswith("-metadata.json")
         }
         self.texts: dict[str, str] = {}
-        """The last good text of each metadata file."""
+        """Maps each metadata file's name to its last text that Netron could read."""
         self.state: dict[str, Any] | None = {"revision": 0, "problem": ""}
-        """What the page is told. None once the preview is closed."""
+        """This revision number and error message are sent to the page. It is None after `close`."""
         self.changed = threading.Condition()
         self.secret = secrets.token_urlsafe(24)
         self._listener = _Server(self)
@@ -104,7 +109,8 @@ class Preview:
         problem, texts = "", self.texts
         try:
             texts = {
-                # An old fork's loader reads the wrapper, and the Netron that draws here does not.
+                # Old `schema` wrappers are removed if the file's own loader needs them, as the
+                # Netron that draws the preview would ignore their content.
                 name: netron_text(file, unwrap=bool(file.wrapped and file.loader.needs_wrapper))
                 for name, file in {name: read(name) for name in names}.items()
             }
@@ -130,7 +136,10 @@ class Preview:
 
 
 class _Server(socketserver.ThreadingTCPServer):
-    """Not `http.server`'s, which asks the name server for this machine's name."""
+    """Serves the preview.
+
+    It avoids `http.server.HTTPServer`, which makes a DNS query as it starts.
+    """
 
     daemon_threads = True
     request_queue_size = 64
@@ -145,7 +154,8 @@ class _Request(BaseHTTPRequestHandler):
     timeout = 60
 
     def handle(self) -> None:
-        # The page drops a frame with its requests, and a file may go while it is sent.
+        # I/O errors are expected: the page may drop a request, or a file may vanish while it is
+        # sent.
         with suppress(OSError):
             super().handle()
 
@@ -153,8 +163,12 @@ class _Request(BaseHTTPRequestHandler):
         _log.debug(format, *arguments)
 
     def _route(self) -> str | None:
-        """What follows the secret; None once the request has been refused."""
-        # Any port, since an editor may forward it. Another name is another site, pointed here.
+        """Returns the URL's path after the secret.
+
+        If the host or secret is wrong, refuses and returns None.
+        """
+        # Other host names are refused to stop DNS rebinding. Any port is fine: editors forward
+        # ports.
         if self.headers.get("Host", "").partition(":")[0] not in ("127.0.0.1", "localhost"):
             self.send_error(HTTPStatus.FORBIDDEN)
             return None
@@ -220,7 +234,9 @@ class _Request(BaseHTTPRequestHandler):
         self.wfile.write(data)
 
     def _send_model_file(self, path: Path) -> None:
-        """Whole, or the part that `rangeReader` in `page/frame.mjs` asks for."""
+        """Sends a model file, or the byte range of it that `rangeReader` in `page/frame.mjs` asks
+        for.
+        """
         query = parse_qs(urlsplit(self.path).query)
         start, length = (query.get(key, [""])[0] for key in ("start", "length"))
         size = path.stat().st_size
@@ -236,7 +252,8 @@ class _Request(BaseHTTPRequestHandler):
     def _send_changes(self) -> None:
         self._begin("text/event-stream", None)
         preview = self.server.preview
-        # The state is also repeated now and then, which finds out that the page is gone.
+        # The state is resent now and then even if unchanged, since a failed write shows the page is
+        # gone.
         while state := preview.state:
             self.wfile.write(f"data: {json.dumps(state)}\n\n".encode())
             with preview.changed:

@@ -1,4 +1,4 @@
-"""Proves on a tiny model that we understand a Netron, before anything is said of the user's.
+"""Checks on a tiny model that our scripts work with this Netron, before the user's is opened.
 
 The scripts in `js/` use Netron's private names. If one of those has changed, a model seems to have
 no nodes or no entries, which would pass for a result. A fork keeps the version number of the
@@ -25,7 +25,10 @@ _ENTRY = {
 
 
 def require_understood(driver: Driver, is_checkout: bool) -> None:
-    """Raises MissingError, or DriverError if one of the user's limits stopped the proof."""
+    """Raises MissingError if our scripts do not work with this Netron.
+
+    Raises DriverError if the time or memory limit stopped the check.
+    """
     try:
         opened = driver.open(_MODEL, {"onnx-metadata.json": json.dumps([_ENTRY])}, pictures=True)
         symptom = _symptom(opened)
@@ -49,7 +52,9 @@ def require_understood(driver: Driver, is_checkout: bool) -> None:
 
 
 def _symptom(opened: OpenedModel) -> str | None:
-    """The first thing that is not as the tested release has it."""
+    """Describes the first way in which the tiny test model came out wrong, or returns None if it is
+    right.
+    """
     if opened.error is not None:
         return f"it fails with {quoted(opened.error)}"
     if len(opened.nodes) != 1:

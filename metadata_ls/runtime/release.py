@@ -1,4 +1,4 @@
-"""Which release of Netron a folder holds, and how to tell the user which one was run."""
+"""Finds which release of Netron a folder holds, and tells the user which one was run."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 TESTED_VERSION = "9.3.8"
-"""The release on which the tests run. The development dependencies pin it."""
+"""The tests run on this release of Netron, which the development dependencies pin."""
 OLDEST_VERSION = "7.8"
 
 _VERSION_IN_PAGE = re.compile(rb'<meta name="version" content="([\d.]+)"')
@@ -16,7 +16,7 @@ _EXPORT = re.compile(rb"^export ", re.MULTILINE)
 
 
 def version_of(folder: Path) -> str | None:
-    """A published package has its version in its page, and a checkout in its package.json."""
+    """Reads Netron's version from a package's index.html, or from a checkout's package.json."""
     with suppress(OSError):
         stated = _VERSION_IN_PAGE.search((folder / "index.html").read_bytes())
         if stated and stated[1] != _UNRELEASED:
@@ -29,16 +29,16 @@ def version_of(folder: Path) -> str | None:
 
 
 def described(folder: Path) -> str:
-    """Names a Netron so that a sentence can begin with it."""
+    """Returns a phrase such as "Netron 9.3.8 in /some/folder", with which a message can begin."""
     version = version_of(folder)
     return f"Netron {version} in {folder}" if version else f"The Netron in {folder}"
 
 
 def is_too_old(folder: Path) -> bool:
-    """True if it predates the interface through which models are opened here."""
+    """True if this Netron is older than the oldest release that our scripts can run."""
     if version := version_of(folder):
         return _numbers(version) < _numbers(OLDEST_VERSION)
-    # Without a version, the sign of age is that its scripts are not yet ES modules.
+    # If no version is stated, scripts that are not ES modules show that the release is too old.
     with suppress(OSError):
         return not _EXPORT.search((folder / "view.js").read_bytes())
     return False
@@ -51,7 +51,7 @@ def _numbers(version: str) -> list[int]:
 def which_netron_ran(
     running: Path, metadata_paths: Iterable[Path], how_to_run: Callable[[Path], str]
 ) -> list[str]:
-    """Notes for the user, unless every metadata file lies beside the Netron that ran.
+    """Returns notes that say which Netron ran, unless every metadata file lies in its folder.
 
     ``how_to_run`` gives the sentence that tells how to choose the Netron in another folder.
     """

@@ -1,4 +1,6 @@
-"""Opening a model with the metadata being edited, and finding what stays bare."""
+"""Opens a model with the metadata being edited, and finds the nodes that lack an entry, name or
+colour.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -31,7 +33,10 @@ _MOST_NAMES = 10
 
 
 def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
-    """Raises ModelError, DriverError, and OSError for a metadata file."""
+    """Finds a model's gaps.
+
+    Raises ModelError, DriverError, or OSError for an unreadable metadata file.
+    """
     require_readable(model)
     try:
         opened = driver.open(model, metadata, pictures=True)
@@ -44,7 +49,7 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
     result = Survey([], names, len(opened.nodes), omissions(model, opened, metadata))
     if opened.error is not None:
         errors = load_errors(driver, model, metadata, opened)
-        result.gaps += errors + _behind(errors, driver, model, metadata)
+        result.gaps += errors + _gaps_hidden_by(errors, driver, model, metadata)
         if len(errors) == MOST_CULPRITS:
             result.notes.append(
                 f"The search for entries that stop {model.name} from opening ends at"
@@ -53,7 +58,8 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
         return result
     if not opened.nodes:
         result.notes.append(f"Netron draws no node for {model.name}, so none was inspected.")
-    # A node that fails with an entry gets a row instead.
+    # Only nodes without an entry get this note. The others are reported as a problem of their
+    # entry.
     failures = (_drawing_error(node) for node in opened.nodes if not node.entry)
     if failure := next(filter(None, failures), None):
         result.notes.append(f"Netron cannot draw {model.name}: {quoted(failure)}.")
@@ -70,8 +76,12 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
     return result
 
 
-def _behind(errors: list[Gap], driver: Driver, model: Path, metadata: Metadata) -> list[Gap]:
-    """The missing entries that show only once those are there without which it does not open."""
+def _gaps_hidden_by(
+    errors: list[Gap], driver: Driver, model: Path, metadata: Metadata
+) -> list[Gap]:
+    """Finds the missing entries that a load error hides, by adding the entries it needs and
+    retrying.
+    """
     if not all(error.is_missing for error in errors):
         return []
     name = errors[0].file
@@ -93,7 +103,7 @@ def _drawing_error(node: ModelNode) -> str | None:
 
 
 class _FileSurvey:
-    """One metadata file's part in one model."""
+    """Finds the gaps that one model shows in one metadata file."""
 
     def __init__(
         self, driver: Driver, model: Path, metadata: Metadata, name: str, opened: OpenedModel
@@ -101,13 +111,17 @@ class _FileSurvey:
         self._driver, self._model, self._metadata, self._name = driver, model, metadata, name
         self._opened = opened
         self._entries = metadata.entries(name)
-        self._own = [one for one in metadata.own_entries(name) if isinstance(one, dict)]
+        self._own = [
+            existing for existing in metadata.own_entries(name) if isinstance(existing, dict)
+        ]
         self._nodes = _by_entry(opened.nodes, name)
         self.framework: Framework = metadata.file(name).framework
         loader = metadata.file(name).loader
         is_other = loader.is_present and not metadata.is_beside_netron(name)
         self._own_loader = loader if is_other else None
-        """The loader beside the file, where that is not the one that runs."""
+        """This is the loader script beside the edited file, or None if it is absent or is the one
+        being run.
+        """
         self._contradicted: list[str] = []
         self._untried: list[str] = []
         self.too_early: list[Gap] = []
@@ -117,21 +131,28 @@ class _FileSurvey:
             )
 
     def drawing_errors(self) -> Iterator[Gap]:
-        """A node that cannot be drawn stops the whole graph."""
+        """Yields a gap for each entry whose nodes cannot be drawn, since one such node stops the
+        whole graph.
+        """
         for index, nodes in self._nodes.items():
             if failed := tuple(filter(_drawing_error, nodes)):
                 detail = f"The model cannot be drawn with this entry: {_drawing_error(failed[0])}"
                 yield Gap(GapKind.LOAD_ERROR, self._name, self._entries[index], failed, detail)
 
     def uncoloured(self) -> Iterator[Gap]:
-        """Most operators rightly have no category, so the caller asks their equivalents."""
+        """Yields a gap for each entry without a category.
+
+        Most rightly have none, so the caller keeps only those for which it can find one.
+        """
         for index, nodes in self._nodes.items():
             if not any(node.category for node in nodes):
                 yield Gap(GapKind.NO_CATEGORY, self._name, self._entries[index], tuple(nodes))
 
     def missing_architectures(self) -> Iterator[Gap]:
-        """Where an entry describes a whole graph, which bears its name."""
-        present = [one.get("name") for one in self._entries if isinstance(one, dict)]
+        """Yields a gap for each graph without an entry, in formats like gguf where entries describe
+        graphs.
+        """
+        present = [existing.get("name") for existing in self._entries if isinstance(existing, dict)]
         for name in self._opened.graphs:
             if name.strip("?") and name not in present:
                 detail = "The architecture has no entry, so its weights are not wired into blocks."
@@ -141,6 +162,7 @@ class _FileSurvey:
                 )
 
     def suspicions(self) -> Iterator[Suspicion]:
+        """Yields what seems to be missing from the nodes. `confirmed` then tests each in Netron."""
         framework = self.framework
         yield from map(MissingEntry, self._missing_entries())
         loader = self._metadata.running_loader(self._name)
@@ -170,16 +192,19 @@ class _FileSurvey:
             if not node.entry and id(node) not in explained
             for entry in missing_entries(self.framework, node, self._own)
         }
-        # A trial must not take the place of an entry that is there, as a custom operator's would.
-        present = [one for one in self._entries if isinstance(one, dict)]
+        # Entries that the file already has are not tried again, even if a node did not use them.
+        present = [existing for existing in self._entries if isinstance(existing, dict)]
         return [
             entry
             for entry in wanted.values()
-            if not any(entry.items() <= other.items() for other in present)
+            if not any(entry.items() <= candidate.items() for candidate in present)
         ]
 
     def confirmed(self, suspicions: list[Suspicion]) -> list[Gap]:
-        """All are tried at once, and by halves if one makes the loader throw."""
+        """Tries the suspected fixes in Netron, and returns a gap for each one that helps.
+
+        They are tried all at once, and split in half whenever the loader throws.
+        """
         if not suspicions:
             return []
         entries = self._metadata.entries(self._name)
@@ -189,7 +214,7 @@ class _FileSurvey:
         trial = self._driver.open(self._model, texts | {self._name: json.dumps(entries)})
         if trial.error is None:
             nodes = _by_entry(trial.nodes, self._name)
-            gaps = (one.confirmed(self._name, nodes) for one in suspicions)
+            gaps = (suspicion.confirmed(self._name, nodes) for suspicion in suspicions)
             return [self._unless_unnumbered(gap) for gap in gaps if gap and self._applies(gap)]
         if half := len(suspicions) // 2:
             return self.confirmed(suspicions[:half]) + self.confirmed(suspicions[half:])
@@ -200,7 +225,9 @@ class _FileSurvey:
         return []
 
     def _applies(self, gap: Gap) -> bool:
-        """False for an operator that the schema beside the file does not have."""
+        """False if the gap asks for an operator that the schema beside the edited file does not
+        declare.
+        """
         loader, name = self._own_loader, gap.entry["name"]
         if not (gap.is_missing and loader and loader.operators_complete):
             return True
@@ -210,13 +237,16 @@ class _FileSurvey:
         return is_declared
 
     def _unless_unnumbered(self, gap: Gap) -> Gap:
-        """An entry that only lacks its number is to be mended, not added again."""
-        names = [one.get("name") for one in self._entries if isinstance(one, dict)]
+        """Marks the gap as not missing if an entry of that name exists and only lacks its
+        `identifier`.
+        """
+        names = [existing.get("name") for existing in self._entries if isinstance(existing, dict)]
         if "identifier" in gap.entry and gap.entry.get("name") in names:
             return replace(gap, is_missing=False)
         return gap
 
     def notes(self, gaps: list[Gap]) -> Iterator[str]:
+        """Yields sentences that tell the user what was seen but not reported as a gap, and why."""
         file = self._metadata.file(self._name)
         yield from self._untried
         if self._contradicted:
@@ -254,12 +284,12 @@ class _FileSurvey:
                 )
 
     def _unreported_bare_types(self, gaps: list[Gap]) -> list[str]:
-        """The types of the nodes that have no entry, and about which no row tells."""
+        """Returns the types of the nodes that have no entry and that no reported gap mentions."""
         reported = {node.type_name for gap in gaps for node in gap.nodes}
         bare = {node.type_name for node in self._opened.nodes if not (node.entry or node.has_body)}
         return sorted(bare - reported - set(MADE_UP))
 
     def _stray_tensors(self) -> list[str]:
         bare = (node for node in self._opened.nodes if not node.entry)
-        weights = (one for node in bare for one in node.inputs if one.weights)
-        return [name for one in weights for name in one.connections or ()]
+        weights = (slot for node in bare for slot in node.inputs if slot.weights)
+        return [name for slot in weights for name in slot.connections or ()]

@@ -24,23 +24,29 @@ NodesByEntry = dict[int, list[ModelNode]]
 _LABEL = "on trial "
 _LONGEST_LIST = 4096
 MADE_UP = ("Weights", "Node")
-"""Loaders call a group of weights so in a file that has no graph, and look that name up."""
+"""In a file without a graph, loaders invent nodes with these names to hold the weights."""
 _DATA_TYPE = "DataType"
-"""An enum that loaders convert without declaring it."""
+"""Loaders convert values of this enum type to names, although their schemas do not declare it."""
 
 
 class Suspicion(Protocol):
+    """A suspicion is something that an entry seems to lack, with a fix to try in Netron."""
+
     entry: Fields
 
     def mend(self, entries: list[Any]) -> None:
-        """Changes a copy of the file's entries."""
+        """Applies the trial fix to a copy of the file's entries."""
 
     def confirmed(self, file: str, nodes: NodesByEntry) -> Gap | None:
-        """From the nodes as they are with the change."""
+        """Returns a gap if the nodes, as Netron loaded them with the trial fix, show that it
+        helped.
+        """
 
 
 @dataclass
 class MissingEntry:
+    """Suspects that an operator has no entry, and tests that by adding one."""
+
     entry: Fields
     index: int = -1
 
@@ -53,14 +59,14 @@ class MissingEntry:
             return None
         keys = [f"{key} {shown(value)}" for key, value in self.entry.items() if key != "name"]
         detail = f"It needs an entry with {listed(keys)}." if keys else "It has no entry."
-        found = tuple(nodes[self.index])
-        return Gap(GapKind.NO_ENTRY, file, self.entry, found, detail, is_missing=True)
+        affected = tuple(nodes[self.index])
+        return Gap(GapKind.NO_ENTRY, file, self.entry, affected, detail, is_missing=True)
 
 
 def missing_entries(framework: Framework, node: ModelNode, own: list[Fields]) -> Iterator[Fields]:
-    """The entries of which the loader may take one for a node that has none.
+    """Yields the minimal entries that the loader might use for a node that has none.
 
-    ``own`` are Netron's, which may know the name of an operator that the model only numbers.
+    ``own`` are the entries that Netron ships, which may name an operator that the model numbers.
     """
     if node.has_body or node.type_name in MADE_UP:
         return
@@ -69,21 +75,25 @@ def missing_entries(framework: Framework, node: ModelNode, own: list[Fields]) ->
         if framework.lookup.class_packages and not _is_operator_class(framework, name):
             continue
         if framework.has_modules:
-            # Version 0 is chosen only where the model imports no version of the module.
+            # Version 0 is tried too, since only it matches a model that does not import the module.
             module = node.module or framework.lookup.home_module
             first = first_version(own, name, module) or 1
-            yield from ({"name": name, "module": module, "version": one} for one in (0, first))
+            yield from (
+                {"name": name, "module": module, "version": version} for version in (0, first)
+            )
         elif framework.lookup.text_versions:
-            yield from ({"name": name, "version": one} for one in framework.lookup.text_versions)
+            yield from (
+                {"name": name, "version": version} for version in framework.lookup.text_versions
+            )
         elif framework.keys.looks_up_identifier and name.isdecimal():
-            known = (one["name"] for one in own if one.get("identifier") == int(name))
+            known = (entry["name"] for entry in own if entry.get("identifier") == int(name))
             yield {"name": next(known, name), "identifier": int(name)}
         elif not language_of(framework).is_signature(name):
             yield {"name": name}
 
 
 def _is_operator_class(framework: Framework, name: str) -> bool:
-    """A private subpackage, such as ``sklearn._loss``, holds only the operators' helpers."""
+    """True if the class is in a package of operators, not a private one like ``sklearn._loss``."""
     return any(
         name.startswith(package) and not name.startswith(f"{package}_")
         for package in framework.lookup.class_packages
@@ -101,6 +111,8 @@ def _is_unnamed(argument: NodeArgument) -> bool:
 
 @dataclass
 class UnnamedMembers:
+    """Suspects that an entry leaves inputs or attributes unnamed, and tests that by naming them."""
+
     problem: GapKind
     list_name: str
     index: int
@@ -111,13 +123,20 @@ class UnnamedMembers:
         return node.inputs if self.problem is GapKind.UNNAMED_INPUT else node.attributes
 
     def unnamed(self, nodes: Sequence[ModelNode]) -> list[NodeArgument]:
-        return [one for node in nodes for one in self._arguments(node) if _is_unnamed(one)]
+        return [
+            argument
+            for node in nodes
+            for argument in self._arguments(node)
+            if _is_unnamed(argument)
+        ]
 
     def mend(self, entries: list[Any]) -> None:
         members = _members(entries[self.index], self.list_name)
         length = max(len(self._arguments(node)) for node in self.nodes)
         if self.problem is GapKind.UNNAMED_ATTRIBUTE:
-            length = max(length, *(int(one.name or 0) + 1 for one in self.unnamed(self.nodes)))
+            length = max(
+                length, *(int(argument.name or 0) + 1 for argument in self.unnamed(self.nodes))
+            )
         members += [{} for _ in range(len(members), min(length, _LONGEST_LIST))]
         for position, member in enumerate(members):
             if isinstance(member, dict) and not member.get("name"):
@@ -131,10 +150,11 @@ class UnnamedMembers:
         if not mended or len(self.unnamed(mended)) >= len(before):
             return None
         if self.problem is GapKind.UNNAMED_INPUT:
-            noun, numbers = "input", {one.name for one in before if one.name}
+            noun, numbers = "input", {argument.name for argument in before if argument.name}
         else:
-            # A nameless item shows no number, so the trial tells which it was.
-            names = {one.name or "" for node in mended for one in node.attributes}
+            # Netron shows no position for an unnamed attribute, so it is read from the trial's
+            # labels.
+            names = {argument.name or "" for node in mended for argument in node.attributes}
             noun = "parameter"
             numbers = {name.removeprefix(_LABEL) for name in names if name.startswith(_LABEL)}
         ordered = sorted(numbers, key=int)
@@ -161,20 +181,24 @@ def unnamed_members(
 
 
 def _numbers(node: ModelNode) -> set[str]:
-    """The names of the attributes that are shown as a whole number."""
+    """Returns the names of the node's attributes whose values are shown as whole numbers."""
     return {
-        one.name
-        for one in node.attributes
-        if one.name and not isinstance(one.value, bool) and str(one.value).lstrip("-").isdecimal()
+        argument.name
+        for argument in node.attributes
+        if argument.name
+        and not isinstance(argument.value, bool)
+        and str(argument.value).lstrip("-").isdecimal()
     }
 
 
 def _position(entry: Fields, name: str) -> int | None:
     members = _members(entry, "attributes")
-    found = (
-        n for n, one in enumerate(members) if isinstance(one, dict) and one.get("name") == name
+    positions = (
+        position
+        for position, member in enumerate(members)
+        if isinstance(member, dict) and member.get("name") == name
     )
-    return max(found, default=None)
+    return max(positions, default=None)
 
 
 def _type_of(entry: Fields, name: str) -> str:
@@ -185,11 +209,13 @@ def _type_of(entry: Fields, name: str) -> str:
 
 @dataclass
 class RawEnums:
+    """Suspects that attributes shown as numbers are enums, and tests that by giving them a type."""
+
     index: int
     entry: Fields
     nodes: Sequence[ModelNode]
     types: dict[str, str]
-    """By attribute, the enum that it may be."""
+    """Maps each attribute's name to the enum type that it is suspected to have."""
 
     def mend(self, entries: list[Any]) -> None:
         entry = entries[self.index]
@@ -202,11 +228,11 @@ class RawEnums:
 
     def confirmed(self, file: str, nodes: NodesByEntry) -> Gap | None:
         words = {
-            one.name: one.value
+            argument.name: argument.value
             for node in nodes.get(self.index, [])
-            for one in node.attributes
-            if one.name in self.types and isinstance(one.value, str)
-            if one.value and one.name not in _numbers(node)
+            for argument in node.attributes
+            if argument.name in self.types and isinstance(argument.value, str)
+            if argument.value and argument.name not in _numbers(node)
         }
         if not words:
             return None
@@ -228,13 +254,22 @@ def raw_enums(
     nodes: list[ModelNode],
     namesakes: list[Fields],
 ) -> RawEnums | None:
-    """The enum is the schema's, that of another entry of this name, or one that is misspelt."""
+    """Guesses enum types for the attributes that are shown as numbers.
+
+    A guess comes from the schema, from another entry of the same name, or from correcting a
+    misspelt type.
+    """
     types: dict[str, str] = {}
     for name in sorted(set().union(*map(_numbers, nodes))):
         present = _type_of(entry, name)
         versions = (loader.operators or {}).get(entry["name"], ())
-        guesses = [one.type for v in versions for one in v.attributes or () if one.name == name]
-        guesses += [_type_of(other, name) for other in namesakes]
+        guesses = [
+            attribute.type
+            for version in versions
+            for attribute in version.attributes or ()
+            if attribute.name == name
+        ]
+        guesses += [_type_of(namesake, name) for namesake in namesakes]
         if _may_be_enum(framework, present):
             guesses.append(nearest(present, [*(loader.types or ()), _DATA_TYPE]))
         for guess in guesses:

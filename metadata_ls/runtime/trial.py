@@ -22,22 +22,25 @@ Fields = dict[str, Any]
 
 
 class Draft(NamedTuple):
-    """A new entry."""
+    """A draft is a proposed entry that has not yet been tried in Netron."""
 
     fields: Fields
     required: Iterable[str]
-    """The keys by which Netron finds the entry. Everything else may be left out."""
+    """Netron finds the entry by these keys, so they must stay. Any other key may be left out."""
 
 
 class Verdict(NamedTuple):
     fields: Fields | None
-    """What may be written. None if the entry does harm in every form that was tried."""
+    """This is the harmless part of the draft, or None if every form of it made the picture worse.
+    """
     notes: list[str]
-    """Sentences that tell the user what was left out, and why."""
+    """These sentences tell the user what was left out of the entry, and why."""
 
 
 class _Part(NamedTuple):
-    """A key of an entry, one of its attributes, or a key of that attribute."""
+    """A part is a piece of a draft that can be left out: a key, an attribute, or an attribute's
+    key.
+    """
 
     key: str
     position: int | None = None
@@ -46,19 +49,22 @@ class _Part(NamedTuple):
 
 @dataclass
 class _Search:
-    """Finds the harmless parts of one draft: a group is kept whole, or else tried by halves."""
+    """Finds the harmless parts of one draft.
+
+    A group of parts is kept whole, or else split in half.
+    """
 
     draft: Draft
     has_positional_attributes: bool
     losses: Counter[Loss] = field(default_factory=Counter)
-    """What is lost with the parts that have been kept so far."""
+    """These are the losses that remain when the entry has only the parts kept so far."""
     kept: set[_Part] = field(default_factory=set)
     groups: list[list[_Part]] = field(default_factory=list)
-    """The groups that are still to be tried, the next one first."""
+    """These groups of parts are still to be tried, starting with the first."""
     left_out: dict[_Part, Counter[Loss]] = field(default_factory=dict)
 
     def parts(self) -> Iterator[_Part]:
-        """A part comes before those that lie within it."""
+        """Yields the draft's optional parts, each before the smaller parts inside it."""
         for key, value in self.draft.fields.items():
             if key in self.draft.required:
                 continue
@@ -71,7 +77,7 @@ class _Search:
                     yield from (_Part(key, position, name) for name in attribute if name != "name")
 
     def form(self, extra: Sequence[_Part] = ()) -> Fields:
-        """The entry with the kept parts and the extra ones."""
+        """Builds the entry from its required keys, the kept parts and the ``extra`` parts."""
         parts = self.kept.union(extra)
         entry = {
             key: value
@@ -93,7 +99,7 @@ class _Search:
         return entry
 
     def advance(self, losses: Counter[Loss]) -> None:
-        """Takes what Netron lost with the next group."""
+        """Keeps, drops or splits the next group of parts, given the losses that it caused."""
         group = self.groups.pop(0)
         new_losses = losses - self.losses
         if not new_losses:
@@ -135,19 +141,22 @@ class Trial:
     def __init__(
         self, driver: Driver, models: Iterable[Path], metadata: Metadata, file_name: str
     ) -> None:
-        """``metadata`` is the state before. A model that does not open in it cannot get worse."""
+        """Draws the models with ``metadata`` for later comparison.
+
+        Models that do not open are skipped, since they cannot get worse.
+        """
         self._driver, self._metadata, self._file_name = driver, metadata, file_name
         self._entries = metadata.entries(file_name)
         opened = {model: driver.open(model, metadata, pictures=True) for model in models}
         self._before = {model: before for model, before in opened.items() if before.error is None}
 
     def harm(self, entries: list[Any]) -> str | None:
-        """Says what would be lost if the file had these entries in place of its own."""
+        """Describes what Netron would stop showing with these entries, or returns None."""
         losses = self._losses(entries)
         return described_losses(losses) if losses else None
 
     def judge(self, drafts: Sequence[Draft]) -> list[Verdict]:
-        """For each draft, as much of it as can be added to the file without a loss."""
+        """Returns, for each draft, as much of it as can be added without Netron showing less."""
         is_positional = self._metadata.file(self._file_name).framework.is_positional("attributes")
         verdicts = [Verdict(draft.fields, []) for draft in drafts]
         losses_of_whole = self._losses_of_each([draft.fields for draft in drafts])
@@ -156,11 +165,12 @@ class Trial:
             for index, draft in enumerate(drafts)
             if losses_of_whole[index]
         }
-        # A bare entry may lose what a part brings back, so parts are measured against that.
+        # An entry with only its required keys may cause losses too, so parts are compared with
+        # that.
         losses_of_bare = self._losses_of_each([search.form() for search in searches.values()])
         for search, losses in zip(searches.values(), losses_of_bare, strict=True):
             search.losses, search.groups = losses, [list(search.parts())]
-        # The searches go in step, so that one run of Netron serves them all.
+        # All searches advance together, so that one run of Netron serves them all.
         while unfinished := [search for search in searches.values() if search.groups]:
             forms = [search.form(search.groups[0]) for search in unfinished]
             for search, losses in zip(unfinished, self._losses_of_each(forms), strict=True):
@@ -170,7 +180,10 @@ class Trial:
         return verdicts
 
     def _losses_of_each(self, new_entries: list[Fields]) -> list[Counter[Loss]]:
-        """All are tried at once, and by halves if a loss cannot be traced to one of them."""
+        """Returns the losses that each new entry causes.
+
+        The entries are tried together, and split in half if a loss cannot be traced to one of them.
+        """
         if not new_entries:
             return []
         losses = self._losses(self._entries + new_entries)

@@ -78,7 +78,10 @@ def _baseline(arguments: Namespace, file: InputFile) -> Baseline | None:
 
 
 def _to_write(workspace: Workspace, path: Path) -> Baseline:
-    """Starts from the rows of an existing baseline, since this run may not cover all its files."""
+    """Prepares the baseline to write.
+
+    It keeps the old rows, as this run may not cover all files.
+    """
     baseline = Baseline(path)
     if os.path.exists(path) and os.path.getsize(path):
         old = workspace.baseline(path)
@@ -122,12 +125,12 @@ def _summary(
     results: list[CheckedFile], findings: list[PlacedFinding], fixed: int, unsafe: bool
 ) -> str:
     counts = Counter(finding.severity for finding in findings)
-    found = ", ".join(
+    tally = ", ".join(
         counted(counts[level], level.label, "information" if level is Severity.INFORMATION else "")
         for level in sorted(counts)
     )
     file_count = sum(checked.is_checked for checked in results)
-    sentences = [f"Checked {counted(file_count, 'file')}: {found or 'nothing to report'}."]
+    sentences = [f"Checked {counted(file_count, 'file')}: {tally or 'nothing to report'}."]
     if fixed:
         sentences.append(f"Fixed {fixed:,}.")
     if accepted := sum(checked.accepted for checked in results):
@@ -156,7 +159,7 @@ def _report_stale_rows(results: list[CheckedFile], baselines: set[Baseline]) -> 
 
 
 def _report_newer_rules(results: list[CheckedFile], baselines: list[Baseline | None]) -> None:
-    """Explains why a baseline that passed before an upgrade may let findings through after it."""
+    """Warns if a baseline may predate rules that reported findings, as happens after an upgrade."""
     rules_by_baseline: dict[Baseline, set[str]] = {}
     for checked, baseline in zip(results, baselines, strict=True):
         if baseline:

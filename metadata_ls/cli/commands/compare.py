@@ -1,4 +1,4 @@
-"""``metadata-ls compare``."""
+"""``metadata-ls compare`` shows how each framework describes one operator."""
 
 import json
 from argparse import Namespace
@@ -36,8 +36,8 @@ def run(arguments: Namespace) -> int:
     if not files:
         where = ", ".join(arguments.paths) or "this folder, and no netron package is installed"
         raise UsageError(f"no *-metadata.json file found in {where}")
-    found = operators_like(arguments.name, files)
-    comparison = compare(found.equivalents, found.catch_alls)
+    matches = operators_like(arguments.name, files)
+    comparison = compare(matches.equivalents, matches.catch_alls)
     if arguments.output_format == "json":
         print(json.dumps(all_well_formed(_as_json(comparison, arguments.members)), indent=2))
     elif comparison.rows and arguments.members:

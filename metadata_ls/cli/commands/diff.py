@@ -1,4 +1,4 @@
-"""``metadata-ls diff``."""
+"""``metadata-ls diff`` tells what changed between two versions, operator by operator."""
 
 import os
 from argparse import Namespace
@@ -39,7 +39,7 @@ class _Version(NamedTuple):
 
 
 class _Versions(NamedTuple):
-    """Of one file, which is new or deleted if it lacks one."""
+    """Pairs the old and new version of one file. A new or deleted file has None for one of them."""
 
     path: Path
     old: _Version | None
@@ -49,7 +49,7 @@ class _Versions(NamedTuple):
 
 @dataclass
 class _Search:
-    """Finds the files, and remembers what will not be compared."""
+    """Holds the file finder, and the files that were skipped or unreadable, to tell the user."""
 
     finder: Finder = field(default_factory=Finder)
     skipped: skips.Skips = field(default_factory=dict)
@@ -58,26 +58,26 @@ class _Search:
 
 def run(arguments: Namespace) -> int:
     workspace, search = Workspace(RULE_NAMES), _Search()
-    found: list[_Versions] = []
+    file_versions: list[_Versions] = []
     try:
         if arguments.base is not None:
-            found += _since(arguments.base, arguments.paths, search)
+            file_versions += _since(arguments.base, arguments.paths, search)
         elif len(arguments.paths) == 2:
-            found += _between(arguments.paths, search.finder)
+            file_versions += _between(arguments.paths, search.finder)
         else:
             raise UsageError("diff needs OLD and NEW, or --base REV")
     finally:
-        # What was skipped may also be the reason why no file was found.
+        # Skipped files are named even after an error, since they may be why no file was found.
         passed_over = search.finder.skipped | search.skipped
-        for versions in found:
+        for versions in file_versions:
             passed_over.pop(versions.path, None)
         name_skipped(passed_over)
-    named = [one.path for one in found if one.is_named]
+    named = [versions.path for versions in file_versions if versions.is_named]
     workspace.forced_frameworks = forced_frameworks(arguments, named)
     changed: list[ChangedFile] = []
     failures = search.failures + unreadable_folders(search.finder)
     skipped: skips.Skips = {}
-    for path, versions in sorted({one.path: one for one in found}.items()):
+    for path, versions in sorted({versions.path: versions for versions in file_versions}.items()):
         config = workspace.config(path)
         if config.problems:
             raise UsageError(config.problems[0])
@@ -104,7 +104,7 @@ def _on_disk(path: Path) -> _Version:
 
 
 def _between(names: list[str], finder: Finder) -> Iterator[_Versions]:
-    """Two files, two folders, or a file and its namesake in a folder."""
+    """Pairs the files to compare from OLD and NEW, each of which is a file or a folder."""
     old, new = (_one_path(name) for name in names)
     if old.is_dir() and new.is_dir():
         before, after = (
@@ -117,7 +117,10 @@ def _between(names: list[str], finder: Finder) -> Iterator[_Versions]:
             path = (new if name in after else old) / name
             yield _Versions(path, before.get(name), after.get(name), is_named=False)
     else:
-        old, new = old / new.name if old.is_dir() else old, new / old.name if new.is_dir() else new
+        if old.is_dir():
+            old = old / new.name
+        elif new.is_dir():
+            new = new / old.name
         was, now = (None if str(path) == os.devnull else _named(path) for path in (old, new))
         yield _Versions(new if now else old, was, now, is_named=True)
 
@@ -132,7 +135,9 @@ def _one_path(name: str) -> Path:
 
 
 def _named(path: Path) -> _Version:
-    """It may be a pipe, such as the shell's `<(git show ...)`."""
+    """Prepares to read a file named on the command line, which may be a pipe like `<(git show
+    ...)`.
+    """
 
     def read_pipe() -> str:
         with path.open("rb") as stream:
@@ -145,9 +150,10 @@ def _named(path: Path) -> _Version:
 
 
 def _since(revision: str, names: list[str], search: _Search) -> Iterator[_Versions]:
+    """Pairs each metadata file below the named paths with its version in a git revision."""
     for name in names or ["."]:
         roots = existing([name]) if "*" in name else [absolute(name)]
-        for root in (Path(os.path.realpath(one)) for one in roots):
+        for root in (Path(os.path.realpath(path)) for path in roots):
             try:
                 base = read_revision(revision, root)
             except GitError as error:
@@ -166,7 +172,7 @@ def _since(revision: str, names: list[str], search: _Search) -> Iterator[_Versio
 
 
 def _comparable_files(root: Path, base: Revision, search: _Search) -> list[Path]:
-    """The files on disk, less those of which the revision cannot hold an older version."""
+    """Lists the files on disk, except links and those in repositories outside the revision."""
     comparable = []
     for path in finish(search.finder.below(root)):
         between = path.parents[: max(len(path.parts) - len(root.parts) - 1, 0)]
@@ -183,7 +189,10 @@ def _comparable_files(root: Path, base: Revision, search: _Search) -> list[Path]
 
 
 def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile] | None:
-    """Empty if no operator differs, and None for another tool's file. Raises RefusedError."""
+    """Compares two versions of a file, and raises RefusedError if one is unreadable or malformed.
+
+    Returns an empty list if no operator differs, and None if the file belongs to another tool.
+    """
     sides = [side for side in (versions.new, versions.old) if side]
     try:
         texts = [_text(side) for side in sides]
@@ -208,14 +217,19 @@ def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile] | 
             require_sound(file)
         except RefusedError as error:
             raise RefusedError(f"cannot compare {side.label}: {error}") from None
-    # A copy may have any name, so either side can tell the framework.
+    # A copy may have any name, so the framework is taken from whichever version reveals it.
     telling = max(parsed.values(), key=lambda file: file.framework.is_known)
     old, new = (
         parsed[side].document if side and side in parsed else Document.parse("[]")
         for side in (versions.old, versions.new)
     )
     operators = changed_operators(telling, old, new)
-    note = "new file" if not versions.old else "" if versions.new else "deleted"
+    if not versions.old:
+        note = "new file"
+    elif not versions.new:
+        note = "deleted"
+    else:
+        note = ""
     return [ChangedFile(versions.path, note, operators)] if operators else []
 
 

@@ -1,4 +1,4 @@
-"""``metadata-ls explain``."""
+"""``metadata-ls explain`` describes one rule, or lists them all."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""``metadata-ls format``."""
+"""``metadata-ls format`` lays files out in their own style, and can sort their entries."""
 
 from argparse import Namespace
 
@@ -22,7 +22,8 @@ def _formatted(file: MetadataFile) -> list[Edit]:
 def _formatted_and_sorted(file: MetadataFile) -> Plan:
     edits: list[Edit] = []
     moved = Drop(Span(0, len(file.document.buffer)), only_moves=True)
-    # Sorting needs each entry on lines of its own, and may leave a comment's line end to tidy.
+    # Format before sorting, which needs each entry on its own lines, and again after it, to tidy
+    # the line ends of moved comments.
     for step in (_formatted, sort_edits, _formatted):
         if more := step(file):
             text = file.document.buffer.text

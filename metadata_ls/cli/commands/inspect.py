@@ -1,4 +1,4 @@
-"""``metadata-ls inspect``."""
+"""``metadata-ls inspect`` opens models in Netron, and lists or adds the metadata that they lack."""
 
 import gc
 import json
@@ -47,15 +47,15 @@ class _Inspected(NamedTuple):
 def run(arguments: Namespace) -> int:
     if arguments.diff and arguments.output_format != "text":
         raise UsageError("--diff prints a diff, so it does not go with --output-format")
-    # Unlike the other commands, this one may work through any number of large models.
+    # `main` turns garbage collection off for speed, but many large models would fill the memory.
     gc.enable()
     models = list(dict.fromkeys(path for name in arguments.paths for path in _expanded(name)))
     with running_netron(arguments) as driver:
         metadata = edited_metadata(arguments, driver.folder)
         inspected = _inspect(driver, models, metadata)
         is_complete = len(inspected) == len(models)
-        names = [name for one in inspected for name in one.survey.metadata_files]
-        notes = [note for one in inspected for note in one.survey.notes]
+        names = [name for result in inspected for name in result.survey.metadata_files]
+        notes = [note for result in inspected for note in result.survey.notes]
         for note in dict.fromkeys(netron_notes(driver, metadata, names) + notes):
             say(note)
         if arguments.add or arguments.diff:
@@ -65,23 +65,26 @@ def run(arguments: Namespace) -> int:
             is_complete = is_complete and all(added)
             if any(added) and not arguments.diff:
                 metadata = edited_metadata(arguments, driver.folder)
-                inspected = _inspect(driver, [one.model for one in inspected], metadata)
+                inspected = _inspect(driver, [result.model for result in inspected], metadata)
     if arguments.output_format == "json":
-        rows = [_row(one.model, gap) for one in inspected for gap in one.gaps]
+        rows = [_row(result.model, gap) for result in inspected for gap in result.gaps]
         print(json.dumps(all_well_formed(rows), indent=2))
     elif inspected and not arguments.diff:
-        print_lines(line for one in inspected for line in _lines(one))
+        print_lines(line for result in inspected for line in _lines(result))
         print(_summary(inspected, len(models), metadata))
-    elif unshown := sum(not gap.is_missing for one in inspected for gap in one.survey.gaps):
+    elif unshown := sum(not gap.is_missing for result in inspected for gap in result.survey.gaps):
         say(f"The diff leaves {counted(unshown, 'problem')}; run without --diff for the list.")
     if not is_complete:
         return FAILED
-    has_gaps = any(one.gaps for one in inspected)
+    has_gaps = any(result.gaps for result in inspected)
     return FOUND if has_gaps and not arguments.exit_zero else CLEAN
 
 
 def _expanded(name: str) -> list[Path]:
-    """A model that is not there gets its line later, and does not stop the others."""
+    """Expands wildcards.
+
+    A missing model is kept, to be reported later without stopping the others.
+    """
     try:
         return existing([name])
     except UsageError:
@@ -92,8 +95,8 @@ def _inspect(driver: Driver, models: list[Path], metadata: Metadata) -> list[_In
     reporter, inspected = Reporter(metadata), []
     for model in with_progress(models, len(models), "Inspecting"):
         try:
-            found = survey(driver, model, metadata)
-            inspected.append(_Inspected(model, found, reporter.placed(found.gaps)))
+            surveyed = survey(driver, model, metadata)
+            inspected.append(_Inspected(model, surveyed, reporter.placed(surveyed.gaps)))
         except (ModelError, DriverError) as error:
             complain(f"{shown_path(model)}: {error}")
         except OSError as error:
@@ -102,21 +105,23 @@ def _inspect(driver: Driver, models: list[Path], metadata: Metadata) -> list[_In
 
 
 def _lacking(inspected: list[_Inspected]) -> list[str]:
-    """The metadata files from which entries are missing."""
-    return sorted({gap.file for one in inspected for gap in one.survey.gaps if gap.is_missing})
+    """Returns the names of the metadata files that lack an entry which some model needs."""
+    return sorted(
+        {gap.file for result in inspected for gap in result.survey.gaps if gap.is_missing}
+    )
 
 
 def _add(
     driver: Driver, metadata: Metadata, name: str, inspected: list[_Inspected], arguments: Namespace
 ) -> bool:
-    """Returns whether it could."""
+    """Adds one file's missing entries, or prints them as a diff. Returns False if it could not."""
     file, label = metadata.file(name), shown_path(metadata.path(name))
     if name not in metadata.edited:
         complain(f"nothing is added to Netron's own {label}. Copy it here, or use --metadata.")
         return False
-    users = [one for one in inspected if name in one.survey.metadata_files]
-    models = [one.model for one in users]
-    gaps = [gap for one in users for gap in one.survey.gaps if gap.file == name]
+    users = [result for result in inspected if name in result.survey.metadata_files]
+    models = [result.model for result in users]
+    gaps = [gap for result in users for gap in result.survey.gaps if gap.file == name]
     text = file.document.buffer.text
     try:
         proposals = Proposals(driver, models, metadata, gaps)
@@ -125,7 +130,8 @@ def _add(
         config = metadata.workspace.config(file.path)
         edits = finish(harmless_additions(Analysis(file, RULEBOOK), config, proposals.entries))
         new_text = apply_edits(text, edits)
-        # The entries were tried at the end of the file, and a loader may care where they stand.
+        # The entries were tried at the end of the file. Try them again in their sorted places,
+        # since a loader may depend on the order.
         after = metadata.with_text(name, new_text)
         if harm := Trial(driver, models, metadata, name).harm(after.entries(name)):
             raise RefusedError(harm)
@@ -166,10 +172,10 @@ def _lines(inspected: _Inspected) -> list[Line]:
 
 
 def _summary(inspected: list[_Inspected], model_count: int, metadata: Metadata) -> str:
-    nodes = counted(sum(one.survey.node_count for one in inspected), "node")
-    gaps = [placed.gap for one in inspected for placed in one.gaps]
-    found = counted(len(gaps), "problem") if gaps else "nothing to report"
-    summary = f"Inspected {counted(len(inspected), 'model')} with {nodes}: {found}."
+    nodes = counted(sum(result.survey.node_count for result in inspected), "node")
+    gaps = [placed.gap for result in inspected for placed in result.gaps]
+    outcome = counted(len(gaps), "problem") if gaps else "nothing to report"
+    summary = f"Inspected {counted(len(inspected), 'model')} with {nodes}: {outcome}."
     if failed := model_count - len(inspected):
         summary += f" {counted(failed, 'other model')} could not be inspected."
     if addable := Gap.merged(gap for gap in gaps if gap.file in metadata.edited):

@@ -1,4 +1,4 @@
-"""``metadata-ls migrate``."""
+"""``metadata-ls migrate`` converts files in an old layout to the one that Netron reads today."""
 
 from argparse import Namespace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""``metadata-ls preview``."""
+"""``metadata-ls preview`` shows a model in Netron, and redraws it when the metadata is saved."""
 
 import gc
 import threading
@@ -47,7 +47,8 @@ def run(arguments: Namespace) -> int:
         followed = listed(list(map(shown_path, paths.values()))) or "no metadata"
         say(f"Showing {shown_path(model)} with {followed}. Ctrl+C ends the preview.")
         if not arguments.no_browser:
-            # A browser for the terminal would not return.
+            # The browser is opened on a thread, since a text-mode browser would block until it is
+            # closed.
             threading.Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
         _follow(preview, metadata, paths)
     return CLEAN

@@ -1,1 +1,1 @@
-"""The edits that an editor offers on a finding or an entry."""
+"""Builds the code actions that an editor offers on a finding or an entry."""

@@ -1,4 +1,4 @@
-"""Quick fixes, and the edits that are offered on an entry."""
+"""Builds the quick fixes for findings, and the action that moves an entry to its sorted place."""
 
 from typing import NamedTuple
 
@@ -27,13 +27,15 @@ class Action(NamedTuple):
     report: Report | None = None
     preferred: bool = False
     caret: Span | None = None
-    """Where the caret belongs afterwards, if the editor would leave it somewhere else."""
+    """The caret is moved here after the edits. If this is None, the editor places it."""
 
 
 def quick_fixes(
     file: MetadataFile, reports: list[Report], within: Span, config: Config = DEFAULT_CONFIG
 ) -> Steps[list[Action]]:
-    """For the findings on the lines of the span, the nearest first."""
+    """Returns the fixes for the findings on the selected lines, those nearest to the selection
+    first.
+    """
     buffer, segment_at = file.document.buffer, file.document.segment_at
     start = buffer.line_start(buffer.position(within.start).line)
     end = buffer.line_end(buffer.position(within.end).line)
@@ -45,13 +47,16 @@ def quick_fixes(
         and report.span.start <= end
         and start <= report.span.end
     ]
-    near.sort(key=lambda r: max(r.span.start - within.end, within.start - r.span.end, 0))
+    near.sort(
+        key=lambda report: max(report.span.start - within.end, within.start - report.span.end, 0)
+    )
     actions = []
     for report in near[:_MOST_FIXES]:
         for index, fix in enumerate(report.fixes):
             editor = EntryEditor(file, report.segment)
             edits = fix.edits(editor)
-            # What looks like a repeat may be all that is left once the conflict is resolved.
+            # No deletion is offered during a merge conflict: a seeming duplicate may be the only
+            # copy left once the conflict is resolved.
             if editor.deletes and has_merge_markers(file):
                 continue
             preferred = index == 0 and fix.safe
@@ -67,14 +72,14 @@ def quick_fixes(
 
 
 def _naming_the_entry(title: str, report: Report, edits: list[Edit]) -> str:
-    """Unless the fix reaches into other entries too."""
+    """Adds the operator's name to a fix's title, unless the fix also changes other entries."""
     file, entry = report.file, report.segment
     operator = file.operator(entry)
     if not operator or not operator.name or _shown_name(file, operator) in title:
         return title
     origin = file.document.origin(entry)
-    # Removing the last entry takes the comma before it.
-    if not all(origin - 1 <= one.start and one.end <= origin + entry.length for one in edits):
+    # The range starts one character early, since removing the last entry takes the comma before it.
+    if not all(origin - 1 <= edit.start and edit.end <= origin + entry.length for edit in edits):
         return title
     if "this entry" in title:
         return title.replace("this entry", _shown_name(file, operator), 1)
@@ -86,7 +91,7 @@ def _shown_name(file: MetadataFile, operator: Operator) -> str:
 
 
 def operator_at(file: MetadataFile, offset: int) -> Operator | None:
-    """The entry that the cursor is in, or else the nearest on its line."""
+    """Returns the named, well-formed entry at the cursor, or else the nearest on its line."""
     document, buffer = file.document, file.document.buffer
     line = buffer.position(offset).line
     index = document.segment_at(offset).index
@@ -107,6 +112,7 @@ def operator_at(file: MetadataFile, offset: int) -> Operator | None:
 
 
 def sort_action(file: MetadataFile, operator: Operator, caret: int) -> list[Action]:
+    """Offers to move an entry to its sorted place, if it is out of order in a sorted file."""
     try:
         edits = move_edits(file, operator)
     except RefusedError:

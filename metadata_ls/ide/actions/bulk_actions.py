@@ -1,4 +1,4 @@
-"""One fix for all the findings that have the same cause."""
+"""Builds actions that apply one fix to all the findings that have the same cause."""
 
 from collections.abc import Hashable
 
@@ -9,14 +9,14 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.ide.actions.actions import Action
 from metadata_ls.text.steps import Steps
 
-# Each is tried on a draft of the file, and editors ask at every cursor move.
+# Few bulk fixes are offered, since each is tried on a copy of the file at every cursor move.
 _MOST_CAUSES = 2
 
 
 def fix_alike_actions(
     analysis: Analysis, policy: Policy, reports: list[Report], quick_fixes: list[Action]
 ) -> Steps[list[Action]]:
-    """For those of the offered quick fixes whose cause also shows elsewhere."""
+    """Returns a fix-all action for each quick fix whose cause also produces other findings."""
     alike: dict[Hashable, list[Report]] = {
         cause_of(action.report): [] for action in quick_fixes if action.report
     }
@@ -30,10 +30,13 @@ def fix_alike_actions(
 
 
 def _fix_alike(analysis: Analysis, policy: Policy, group: list[Report]) -> Steps[list[Action]]:
-    """Guesses are applied only where no fix of the group is safe."""
+    """Builds the action that fixes a group of findings.
+
+    It uses unsafe fixes only if none is safe.
+    """
     first, cause = group[0], cause_of(group[0])
     unsafe = not any(report.fix(unsafe=False) for report in group)
-    fixed = yield from fix_all(analysis, policy, unsafe, lambda one: cause_of(one) == cause)
+    fixed = yield from fix_all(analysis, policy, unsafe, lambda report: cause_of(report) == cause)
     settled = [report for report in group if fixed.settles(report)]
     if len(settled) < 2:
         return []

@@ -1,4 +1,4 @@
-"""Where the caret belongs after an edit that the editor's own caret would not follow.
+"""Works out where to put the caret after edits that the editor's own caret would not follow.
 
 Each offset counts in the text as it is after the edits.
 """
@@ -14,7 +14,7 @@ _NAME = re.compile(r'"name"\s*:\s*"((?:[^"\\]|\\.)*)"')
 
 
 def in_moved_entry(file: MetadataFile, operator: Operator, edits: list[Edit], caret: int) -> Span:
-    """The same place in the entry as before it was moved."""
+    """Returns the caret's place in an entry that was moved, so that the caret travels with it."""
     buffer, entry = file.document.buffer, file.document.span(operator.entry)
     entry_text = buffer.slice(*entry)
     earliest_start = max(edits[0].start - len(entry_text), 0)
@@ -24,7 +24,7 @@ def in_moved_entry(file: MetadataFile, operator: Operator, edits: list[Edit], ca
 
 
 def in_added_entry(edits: list[Edit]) -> Span:
-    """After the first new entry's name, where a comma begins its next key."""
+    """Returns the place after the first new entry's name, where the user can type its next key."""
     first = in_order(edits)[0]
     name = _NAME.search(first.text)
     offset = first.start + (name.end() if name else 0)
@@ -32,7 +32,10 @@ def in_added_entry(edits: list[Edit]) -> Span:
 
 
 def in_started_file(edit: Edit) -> Span:
-    """The stand-in for the first entry's name, so that typing replaces it; else inside the list."""
+    """Selects the placeholder name in a new file's first entry, so that typing replaces it.
+
+    If the new file has no entry, the caret goes inside its empty list.
+    """
     if name := _NAME.search(edit.text):
         return Span(edit.start + name.start(1), edit.start + name.end(1))
     offset = edit.start + edit.text.index("[") + 1

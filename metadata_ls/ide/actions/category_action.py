@@ -1,4 +1,4 @@
-"""The code action that gives an operator a category, on all its versions and overloads at once."""
+"""Builds the action that gives an operator a category, on all its versions and overloads."""
 
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.laying import lay
@@ -16,14 +16,14 @@ from metadata_ls.rules.file.siblings import (
 
 
 def needs_other_files(file: MetadataFile, operator: Operator) -> bool:
-    """True if only other frameworks can give the category, so that the index must be awaited."""
+    """True if only other frameworks can suggest a category, so the index must be awaited."""
     return lacks_category(file, operator) and not sibling_category(file, operator)
 
 
 def category_action(
     file: MetadataFile, operator: Operator, others: list[MetadataFile]
 ) -> list[Action]:
-    """Offers the category that the drafter finds, if the entry has none."""
+    """Offers a category for an entry that has none, if `draft_entry` can suggest one."""
     if not lacks_category(file, operator):
         return []
     draft = draft_entry(Question.about(file, operator, Peers(others), only=["category"]))

@@ -1,4 +1,4 @@
-"""Adding a model's missing entries, under the guard that every rewrite passes."""
+"""Adds the entries that a model lacks, after checking that they give the file no new fault."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The entries to offer for a model's gaps: drafted, checked, and then tried in Netron."""
+"""Proposes the entries that a model lacks: each is drafted, checked, and then tried in Netron."""
 
 import json
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Proposals:
         self._driver, self._models, self._metadata = driver, models, metadata
         self._entries: dict[str, Fields] = {}
         self.notes: list[str] = []
-        """Sentences that tell the user what was left out of the entries, and why."""
+        """These sentences tell the user what was left out of the entries, and why."""
         missing = Gap.merged(gaps)
         for name in dict.fromkeys(gap.file for gap in missing if gap.file in metadata.edited):
             self._propose(name, [gap for gap in missing if gap.file == name])
@@ -64,7 +64,10 @@ class Proposals:
                 self._entries[gap.key] = verdict.fields
 
     def _faultless(self, name: str, drafts: list[Fields]) -> list[Fields]:
-        """Drops what `check` would report. It runs first, so Netron tries what will be written."""
+        """Removes the parts of drafts that `check` would report.
+
+        This comes before the trial in Netron, so that the trial sees what will be written.
+        """
         file = self._metadata.file(name)
         config = self._metadata.workspace.config(file.path)
         forms = finish(faultless_forms(Analysis(file, RULEBOOK), config, drafts))

@@ -1,4 +1,4 @@
-"""A model's gaps, each with its place in the metadata."""
+"""Finds where in the metadata file each problem that a model showed has to be mended."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -21,12 +21,15 @@ class PlacedGap:
     gap: Gap
     file: MetadataFile
     span: Span
-    """The text that is to be mended. For a missing entry it is empty, at the sorted place."""
+    """This text needs mending.
+
+    For a missing entry it is the empty span where the entry would go.
+    """
     detail: str
 
     @property
     def operator(self) -> str | None:
-        """The name of the operator concerned, or None if the problem is not one entry's."""
+        """Returns the name of the affected operator, or None if the problem is not one entry's."""
         name = self.gap.entry.get("name")
         return self.file.framework.lookup_name(name) if isinstance(name, str) else None
 
@@ -63,7 +66,7 @@ def span_to_mend(
 
 
 class Reporter:
-    """Places and drafts the gaps of all the models of one run, which share their metadata."""
+    """Locates problems and drafts missing entries, for all the models of one `inspect` run."""
 
     def __init__(self, metadata: Metadata) -> None:
         self._metadata = metadata
@@ -79,8 +82,8 @@ class Reporter:
             for gap, offset in zip(missing, offsets, strict=True):
                 placed.append(PlacedGap(gap, file, Span(offset, offset), gap.detail))
             for gap in gaps:
-                if gap.file == name and not gap.is_missing and (found := self._place(file, gap)):
-                    placed.append(found)
+                if gap.file == name and not gap.is_missing and (located := self._place(file, gap)):
+                    placed.append(located)
         order = list(GapKind)
         return sorted(
             placed,
@@ -90,7 +93,8 @@ class Reporter:
     def _place(self, file: MetadataFile, gap: Gap) -> PlacedGap | None:
         operator, detail = entry_for(file, gap.entry), gap.detail
         if gap.problem is GapKind.NO_CATEGORY:
-            # Most grey nodes are grey on purpose, so one is reported only if we know its category.
+            # Most grey nodes are grey on purpose, so one is reported only if we can suggest a
+            # category.
             if not operator:
                 return None
             draft = draft_entry(Question.about(file, operator, self._peers(gap.file), ["category"]))
@@ -112,7 +116,8 @@ class Reporter:
         """Drafts the entry that a gap lacks. `proposals.py` decides how much of it is kept."""
         file = self._metadata.file(gap.file)
         identity = skeleton(file.framework, gap.entry["name"])
-        # Only the gap knows a version that the model has reached.
+        # The default version is dropped, since the gap's entry has the version that the model
+        # needs.
         identity.pop("version", None)
         running = None if file.loader.operators else self._metadata.running_loader(gap.file)
         peers = self._peers(gap.file)

@@ -18,7 +18,10 @@ class Selector:
     def __init__(self, nodes: Iterable[ModelNode], metadata: Metadata) -> None:
         """``nodes`` are those of the model as it was opened with this metadata."""
         self._chosen: dict[tuple[str, str, str], tuple[str, JsonPath]] = {}
-        """Netron's choice for each node, since its type names no PyTorch overload or gguf block."""
+        """Records the entry that Netron chose for each node.
+
+        The node's type alone does not tell which PyTorch overload or gguf block that was.
+        """
         self.looked_up: dict[str, str] = {}
         """Maps the name that a node shows to the name under which Netron looks for its entry."""
         for node in nodes:

@@ -28,12 +28,12 @@ from metadata_ls.workspace.installed import is_installed
 
 _REPORT_SECONDS = 2.0
 _POLL_SECONDS = 0.02
-# A double click sends two requests. The second must see the first one's entry, or it adds it again.
+# Additions run one at a time, or the two requests of a double click would add an entry twice.
 _one_at_a_time = asyncio.Lock()
 
 
 async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Json:
-    """Adds to the text as it is now, which may have changed since it was inspected."""
+    """Adds entries to the editor's current text, which may have changed since it was inspected."""
     path, entries = absolute_path(uri), list(map(_entry, texts))
     if is_installed(path):
         raise refusal(installed_advice(path))
@@ -49,7 +49,8 @@ async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Jso
             if not reply["applied"]:
                 raise refusal(f"The editor did not change {path.name}. Try again.")
             show_place(server, uri_of(server, path), caret)
-            # The editor reports its edit a moment after it has made it, or else saves the file.
+            # Wait until the editor reports the edit or saves the file, so that the next request
+            # sees it.
             with suppress(TimeoutError):
                 async with asyncio.timeout(_REPORT_SECONDS):
                     while not _has_entries(server, path, entries) and signature(path) == saved:

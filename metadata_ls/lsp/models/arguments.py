@@ -1,4 +1,4 @@
-"""The arguments that a client passes to the commands which open a model."""
+"""Defines the arguments that an editor passes to the commands which open a model."""
 
 from dataclasses import dataclass
 
@@ -8,29 +8,36 @@ from metadata_ls.lsp.protocol import Json
 @dataclass
 class ModelArguments:
     model: str
-    """The model's URI or absolute path."""
+    """This is the URI or absolute path of the model to open."""
     uri: str | None = None
-    """The metadata file whose folder is searched first for metadata."""
+    """Metadata is sought first in the folder of the file with this URI."""
     netron: str | None = None
-    """A checkout of Netron to run. It is not a setting, since a project could supply those."""
+    """This checkout of Netron is run.
+
+    It is not a setting, since an untrusted project could set those.
+    """
     node: str | None = None
-    """The editor's own Node.js, which is used if there is none on PATH."""
+    """This is the path of the editor's own Node.js, which is used if PATH has no suitable one."""
     browser: bool = True
-    """Whether the client is asked to open a preview in the browser."""
+    """True if the editor should be asked to open the preview in a browser."""
 
 
 @dataclass
 class EntriesArguments:
     uri: str
     entries: list[str]
-    """The entries as JSON texts, since some clients would lose the order of an object's keys."""
+    """Each entry is sent as JSON text, since some editors would lose the order of an object's keys.
+    """
 
 
 @dataclass
 class ProblemArguments:
     uri: str
     anchor: Json
-    """Names the entry and member, exactly as the inspection returned them with the problem."""
+    """Identifies the problem's entry and member.
+
+    The editor sends it back as `inspect` returned it.
+    """
 
 
 @dataclass

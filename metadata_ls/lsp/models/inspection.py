@@ -43,6 +43,7 @@ def installed_advice(path: Path) -> str:
 
 
 async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
+    """Opens a model in Netron, and returns its problems with their places and proposed entries."""
     encoding = server.client.encoding
 
     def problem_of(placed: PlacedGap, model: Path, proposals: Proposals) -> Json:
@@ -58,13 +59,19 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
         }
 
     def work(driver: Driver, model: Path, metadata: Metadata) -> Json:
-        found, reporter = survey(driver, model, metadata), Reporter(metadata)
-        addable = [gap for gap in found.gaps if not is_installed(metadata.path(gap.file))]
+        surveyed, reporter = survey(driver, model, metadata), Reporter(metadata)
+        addable = [gap for gap in surveyed.gaps if not is_installed(metadata.path(gap.file))]
         proposals = Proposals(driver, [model], metadata, addable)
-        notes = netron_notes(driver, metadata, found.metadata_files) + found.notes + proposals.notes
-        problems = [problem_of(placed, model, proposals) for placed in reporter.placed(found.gaps)]
+        notes = (
+            netron_notes(driver, metadata, surveyed.metadata_files)
+            + surveyed.notes
+            + proposals.notes
+        )
+        problems = [
+            problem_of(placed, model, proposals) for placed in reporter.placed(surveyed.gaps)
+        ]
         advice = dict.fromkeys(problem["advice"] for problem in problems if problem["advice"])
-        return {"problems": problems, "notes": [*notes, *advice], "nodes": found.node_count}
+        return {"problems": problems, "notes": [*notes, *advice], "nodes": surveyed.node_count}
 
     result = await with_netron(server, arguments, work)
     for problem in result["problems"]:

@@ -1,4 +1,4 @@
-"""A preview that follows the editor's text, and leads from a node to its entry."""
+"""Runs a preview that redraws as the user types, and jumps from a clicked node to its entry."""
 
 import asyncio
 from contextlib import suppress
@@ -43,7 +43,9 @@ class _Opened(NamedTuple):
 
 
 def _without_links(text: str) -> str:
-    """Defuses links in a model's names, since VS Code runs ``[text](command:…)`` on a click."""
+    """Breaks Markdown links in text from a model, since VS Code runs ``[text](command:…)`` on a
+    click.
+    """
     return text.replace("](", "] (")
 
 
@@ -74,6 +76,8 @@ async def start_preview(server: MetadataServer, arguments: ModelArguments) -> "L
 
 
 class LivePreview:
+    """Keeps one model's preview in step with the editor, and shows a clicked node's entry."""
+
     def __init__(self, server: MetadataServer, arguments: ModelArguments, opened: _Opened) -> None:
         self._owner, self._arguments = server, arguments
         self._paths, self._selector = opened.metadata_paths, opened.selector

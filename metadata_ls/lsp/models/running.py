@@ -28,12 +28,16 @@ _T = TypeVar("_T")
 
 
 def refusal(message: Message, cause: str | None = None) -> JsonRpcException:
+    """Builds the error with which a request fails, worded for display in the editor."""
     data = {"cause": cause} if cause else None
     return JsonRpcException(for_editor(message), types.LSPErrorCodes.RequestFailed, data)
 
 
 def absolute_path(name: str) -> Path:
-    """Converts a URI or path. Refuses a relative one, which would run the project's own files."""
+    """Turns a URI or path into a Path.
+
+    A relative one is refused, as it could run a project's files.
+    """
     path = path_of(name) or Path(os.path.expanduser(name))
     if not path.is_absolute() or "\0" in name:
         raise JsonRpcInvalidParams(message=f"{name} is neither a file URI nor an absolute path.")
@@ -60,13 +64,14 @@ async def with_netron(
             str(error), "no-netron" if isinstance(error, NoNetronError) else None
         ) from None
 
-    # VS Code names its own copy of the package if we have none, until its window is reloaded.
-    is_lent = checkout is not None and is_installed(driver.folder / "view.js")
+    # If we have no netron package, VS Code passes its own as a checkout until its window is
+    # reloaded.
+    is_editors_copy = checkout is not None and is_installed(driver.folder / "view.js")
 
     def run() -> _T:
-        # The server's own workspace belongs to the main thread, and changes with each keystroke.
+        # This thread gets its own Workspace, since the server's changes with each keystroke.
         with driver:
-            require_understood(driver, is_checkout=checkout is not None and not is_lent)
+            require_understood(driver, is_checkout=checkout is not None and not is_editors_copy)
             return work(
                 driver, model, Metadata(driver.folder, paths, Workspace(RULE_NAMES), unsaved)
             )
@@ -74,7 +79,9 @@ async def with_netron(
     try:
         return await asyncio.to_thread(run)
     except MissingError as error:
-        raise refusal(f"{error} Then restart the editor." if is_lent else str(error)) from None
+        raise refusal(
+            f"{error} Then restart the editor." if is_editors_copy else str(error)
+        ) from None
     except (ModelError, DriverError) as error:
         raise refusal(f"{model.name}: " + message_of(error)) from None
     except OSError as error:
@@ -109,7 +116,7 @@ async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> lis
         file.path
         for file in files
         if file.path and any(file.path.is_relative_to(home) for home in homes)
-        # The index also takes the installed package, which may lie in the workspace's .venv.
+        # Skip an installed Netron's files, such as those in the workspace's .venv, unless open.
         if "site-packages" not in file.path.parts or file.path in opened
     ]
 

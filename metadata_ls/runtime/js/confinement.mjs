@@ -1,4 +1,4 @@
-// What has to be in place before any of Netron's code is loaded.
+// Sets up the limits and module loading that must be in place before any of Netron's code runs.
 
 import { once } from 'node:events';
 import * as fs from 'node:fs';
@@ -8,7 +8,7 @@ import threads from 'node:worker_threads';
 
 const AS_MODULES = 'export const load = (url, context, next) => next(url, url.endsWith(".js") ? { ...context, format: "module" } : context);';
 
-/** The `type` in the nearest package.json. @param {string} folder @returns {unknown} */
+/** Returns the `type` of the nearest package.json, by which Node decides how to load scripts. @param {string} folder @returns {unknown} */
 function packageType(folder) {
     const file = path.join(folder, 'package.json');
     if (fs.existsSync(file)) {
@@ -17,7 +17,7 @@ function packageType(folder) {
     return path.dirname(folder) === folder ? undefined : packageType(path.dirname(folder));
 }
 
-/** @param {string} folder Netron's. @param {number} megabytes */
+/** Starts the watchdog, and prepares to load the Netron in `folder`. @param {string} folder @param {number} megabytes */
 export async function confine(folder, megabytes) {
     const workerData = { parent: process.ppid, megabytes };
     const watchdog = new threads.Worker(new URL('./watchdog.mjs', import.meta.url), { workerData });
@@ -27,7 +27,7 @@ export async function confine(folder, megabytes) {
     if (!Reflect.get(process.features, 'require_module') || packageType(folder) === 'commonjs') {
         modules.register(`data:text/javascript,${encodeURIComponent(AS_MODULES)}`);
     }
-    // A worker could be started with other permissions than these.
+    // Workers are disabled from here on, since a new one could be given wider permissions.
     Reflect.set(threads, 'Worker', undefined);
     modules.syncBuiltinESMExports();
 }

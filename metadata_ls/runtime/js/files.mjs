@@ -1,4 +1,4 @@
-// A model's files: the one that was named with those beside it, or all in the folder that was named.
+// Gives Netron access to a model's files: the named file and its neighbours, or all in a named folder.
 
 import * as fs from 'node:fs';
 import * as path from 'node:path';
@@ -11,9 +11,9 @@ export class ModelFiles {
         this.name = path.basename(location);
         this.isFolder = fs.statSync(location, { throwIfNoEntry: false })?.isDirectory() ?? false;
         this.folder = this.isFolder ? location : path.dirname(location);
-        /** The files that Netron took as parts of the model. A preview serves no others. @type {Set<string>} */
+        /** Holds the files that Netron used as parts of the model. A preview serves no others. @type {Set<string>} */
         this.used = new Set();
-        /** The links in a folder that were not followed. @type {string[]} */
+        /** Holds the symbolic links that were not followed, so that the user can be told. @type {string[]} */
         this.skippedLinks = [];
         /** @type {Map<unknown, string>} */
         this.namesByStream = new Map();
@@ -27,7 +27,7 @@ export class ModelFiles {
         }
     }
 
-    /** @param {string} name May come from inside the model, which must not reach other folders. */
+    /** Opens a file in the model's folder. A model may supply the name, so paths outside are refused. @param {string} name */
     open(name) {
         const file = path.join(this.folder, name);
         const steps = path.relative(this.folder, file).split(path.sep);
@@ -46,7 +46,7 @@ export class ModelFiles {
         return stream;
     }
 
-    /** The files among which Netron looks for the model, if that is a folder. */
+    /** Opens every file of a model that is a folder, so that Netron can look for the model among them. */
     entries() {
         const names = this.isFolder ? [...this.namesBelow('')] : [];
         return new Map(names.map((name) => [name, this.open(name)]));
@@ -75,7 +75,7 @@ export class ModelFiles {
     }
 }
 
-/** False also for a link that leads nowhere, or back to itself. @param {string} file */
+/** True if the path leads to a regular file. A broken or circular link gives false, not an error. @param {string} file */
 function isFile(file) {
     try {
         return fs.statSync(file).isFile();

@@ -23,7 +23,7 @@ function send(message) {
     process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-/** A loader that does not await one request must not get the reply to another. */
+/** Requests for metadata queue behind this promise, so that concurrent ones do not get each other's replies. */
 let lastReply = Promise.resolve(/** @type {string | null} */ (null));
 
 /** @param {string} asset */
@@ -35,7 +35,7 @@ function askForMetadata(asset) {
     return lastReply;
 }
 
-// Whatever a loader prints must stay out of the messages.
+// Console output goes to stderr, since stdout carries the JSON messages to the parent.
 globalThis.console = new console.Console(process.stderr);
 
 const [folder = '.', megabytes] = process.argv.slice(2);

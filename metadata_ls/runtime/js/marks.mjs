@@ -3,7 +3,7 @@
 
 /** @typedef {{ file: string, path: (string | number)[] }} Origin */
 
-/** Survives `{ ...entry }`, and no loader can see it. */
+/** An entry's origin is stored under a symbol, which survives `{ ...entry }` and is hidden from loaders. */
 const ORIGIN = Symbol('origin');
 const SEPARATOR = '\u0000';
 
@@ -25,18 +25,18 @@ export class Marks {
 
     constructor() {
         /** @type {Origin[]} */
-        this.ridingOnCategories = [];
+        this.categoryOrigins = [];
         /** @type {{ text: string, file: string, loader: string }[]} */
         this.expected = [];
         onParse = (text, value) => {
-            const asset = this.expected.findLast((one) => one.text === text);
+            const asset = this.expected.findLast((candidate) => candidate.text === text);
             if (asset && Array.isArray(value)) {
                 value.forEach((entry, index) => this.markEntry(entry, { file: asset.file, path: [index] }, asset.loader));
             }
         };
     }
 
-    /** @param {string} text @param {string} file @param {string} loader */
+    /** Announces a metadata text, so that its entries are marked when a loader parses it. @param {string} text @param {string} file @param {string} loader */
     expect(text, file, loader) {
         this.expected.push({ text, file, loader });
     }
@@ -47,11 +47,12 @@ export class Marks {
             return;
         }
         entry[ORIGIN] = origin;
-        // The nodes of these two files copy nothing but the category.
+        // For gguf and PyTorch, nodes copy only the entry's category, so the mark is hidden in that string.
         if (origin.file === 'gguf-metadata.json') {
             this.markBlocks(entry.graph, { ...origin, path: [...origin.path, 'graph'] });
         } else if (origin.file === 'pytorch-metadata.json') {
-            // PNNX takes the first overload that has a category, so none may gain one.
+            // PNNX takes the first overload that has a category, so marking an empty category would change
+            // its choice.
             const isPassedOver = loader === 'ncnn' && !entry.category && String(entry.name).startsWith('aten::');
             if (!isPassedOver) {
                 this.markCategory(entry, origin);
@@ -74,18 +75,18 @@ export class Marks {
     /** @param {unknown} owner @param {Origin} origin */
     markCategory(owner, origin) {
         if (isObject(owner) && (!owner.category || typeof owner.category === 'string')) {
-            owner.category = `${owner.category || ''}${SEPARATOR}${this.ridingOnCategories.length}`;
-            this.ridingOnCategories.push(origin);
+            owner.category = `${owner.category || ''}${SEPARATOR}${this.categoryOrigins.length}`;
+            this.categoryOrigins.push(origin);
         }
     }
 
-    /** Restores the type's category, and returns its entry. @param {unknown} type @returns {Origin | null} */
+    /** Removes the mark from a node type's category, and returns the entry that the type came from. @param {unknown} type @returns {Origin | null} */
     take(type) {
         if (!isObject(type)) {
             return null;
         }
         const at = typeof type.category === 'string' ? type.category.lastIndexOf(SEPARATOR) : -1;
-        const origin = at === -1 ? undefined : this.ridingOnCategories[Number(type.category.slice(at + 1))];
+        const origin = at === -1 ? undefined : this.categoryOrigins[Number(type.category.slice(at + 1))];
         if (origin) {
             type[ORIGIN] = origin;
             type.category = type.category.slice(0, at) || undefined;

@@ -1,4 +1,4 @@
-// One release of Netron, and the host and context that its loaders expect.
+// Loads one release of Netron, and provides the host and context objects that its loaders expect.
 
 import * as fs from 'node:fs';
 import * as path from 'node:path';
@@ -25,7 +25,7 @@ function importModule(folder, id) {
     return import(pathToFileURL(path.join(folder, `${id}.js`)).href);
 }
 
-/** Some loaders show another name than the one that they look up. @param {any} Metadata The shared loader's. */
+/** Records the name by which each type is looked up, since some loaders display a different one. @param {any} Metadata */
 function recordLookups(Metadata) {
     const find = Metadata.prototype.type;
     /** @param {unknown} name */
@@ -75,7 +75,7 @@ export class Netron {
     constructor(folder, view) {
         this.folder = folder;
         this.view = view;
-        /** Those of the model that is being opened. @type {ModelFiles | null} */
+        /** Holds the files of the model that is being opened. @type {ModelFiles | null} */
         this.files = null;
         recordUsedFiles(view, (stream) => this.files?.use(stream));
     }
@@ -83,7 +83,7 @@ export class Netron {
     /**
      * @param {string} location A model's file or folder.
      * @param {(name: string) => Promise<string | null>} metadata
-     * @param {{ views: boolean, pictures: boolean }} wanted Each node's box and panels, or only its box.
+     * @param {{ views: boolean, pictures: boolean }} wanted `pictures` asks for each node's box, `views` for its panels too.
      */
     async open(location, metadata, wanted) {
         parsedMetadata.clear();
@@ -124,7 +124,7 @@ function contextOf(host, files) {
         asset: host.asset.bind(host),
         require: host.require.bind(host),
         error: host.exception.bind(host),
-        // Before 9.0 one method fetched both, and a null base meant Netron's own folder.
+        // Netron before 9.0 calls this for model files and for its own assets, which have a null base.
         /** @type {typeof fetch} */
         request: (name, encoding, base) => base === null ? host.asset(name) : fetch(name, encoding, base)
     };
@@ -137,7 +137,7 @@ class Host {
         this.netron = netron;
         this.metadata = metadata;
         this.marks = marks;
-        /** The loader that was tried last, which is the one that opened the model if any did. */
+        /** Names the loader that was tried last, which is the one that opened the model if any did. */
         this.loader = '';
         /** @type {string[]} */
         this.faults = [];
@@ -159,7 +159,7 @@ class Host {
         return text;
     }
 
-    /** The name of `asset` before 9.0. @param {string} name */
+    /** Netron before 9.0 calls this method in place of `asset`. @param {string} name */
     request(name) {
         return this.asset(name);
     }

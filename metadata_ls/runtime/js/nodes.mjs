@@ -1,4 +1,4 @@
-// Every node of an opened model, as plain data. `runtime/opened.py` explains the fields.
+// Turns every node of an opened model into plain data. `runtime/opened.py` explains the fields.
 
 import { messageOf } from './views.mjs';
 
@@ -18,7 +18,7 @@ function textOrNull(value) {
     return value === undefined || value === null ? null : String(value);
 }
 
-/** Nodes also hang in chains, in the bodies of functions, and in arguments. @param {any} model */
+/** Collects all nodes, including chained ones and those inside functions or arguments. @param {any} model */
 function collectNodes(model) {
     const nodes = new Set();
     const graphs = new Set([...listOf(model.modules ?? model.graphs), ...listOf(model.functions)]);
@@ -38,7 +38,7 @@ function collectNodes(model) {
         }
         [...listOf(node.chain), node.inner].forEach(visit);
     };
-    // A Set's loop also reaches what is added on the way.
+    // Looping over a Set also visits the subgraphs that are added during the loop.
     for (const graph of graphs) {
         listOf(graph?.nodes).forEach(visit);
     }
@@ -90,7 +90,7 @@ function describeArgument(argument, isAttribute, Formatter) {
  */
 export function describeNodes(model, Formatter, marks, views, withPanels) {
     const nodes = collectNodes(model);
-    // A picture includes inner nodes, so all marks go before the first is drawn.
+    // All origin marks are removed before any drawing, since a node's picture includes its inner nodes.
     const entries = nodes.map((node) => marks.take(node.type));
     return nodes.map((node, index) => ({
         name: String(node.name ?? ''),
@@ -102,9 +102,9 @@ export function describeNodes(model, Formatter, marks, views, withPanels) {
         category: textOrNull(node.type.category || null),
         has_body: listOf(node.type.nodes).length > 0,
         entry: entries[index],
-        inputs: listOf(node.inputs).map((one) => describeArgument(one, false, Formatter)),
-        outputs: listOf(node.outputs).map((one) => describeArgument(one, false, Formatter)),
-        attributes: listOf(node.attributes).map((one) => describeArgument(one, true, Formatter)),
+        inputs: listOf(node.inputs).map((argument) => describeArgument(argument, false, Formatter)),
+        outputs: listOf(node.outputs).map((argument) => describeArgument(argument, false, Formatter)),
+        attributes: listOf(node.attributes).map((argument) => describeArgument(argument, true, Formatter)),
         picture: views?.picture(node),
         sidebar: withPanels ? views?.sidebar(node) : null,
         documentation: withPanels ? views?.documentation(node) : null

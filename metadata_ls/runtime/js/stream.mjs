@@ -1,10 +1,10 @@
-// Netron's stream interface over a file that is read piece by piece, in Node and in the browser.
+// Implements Netron's stream interface over a file that is read piece by piece, in Node and in the browser.
 
 /** @typedef {(target: Uint8Array, position: number) => void} Read Fills the target from the file. */
 
 const PIECE = 1024 * 1024;
 
-/** One piece of the file, shared by a stream and all its parts. */
+/** Reads a file, and caches the last piece for a stream and all the streams cut from it. */
 class Source {
   #read;
   #size;
@@ -32,7 +32,7 @@ class Source {
       this.#piece = this.#load(position, Math.min(PIECE, this.#size - position));
       this.#start = position;
     }
-    // A copy, or each name that a loader keeps would hold on to a whole piece.
+    // The bytes are copied, since a view that a loader keeps would hold the whole piece in memory.
     return this.#piece.slice(position - this.#start, position - this.#start + length);
   }
 
@@ -65,7 +65,7 @@ class Stream {
     this.length = length;
   }
 
-  /** @param {number} position From the end, if negative. */
+  /** @param {number} position A negative position counts from the end. */
   seek(position) {
     this.position = 0;
     this.skip(position < 0 ? this.length + position : position);

@@ -1,11 +1,12 @@
-// What Netron's own classes show for a node: its box in the graph, its sidebar, its documentation.
+// Uses Netron's own classes to tell what it shows for a node: its box in the graph, its sidebar and its
+// documentation.
 
 /** @param {unknown} error */
 export function messageOf(error) {
     return error instanceof Error ? error.message : String(error);
 }
 
-/** As much of a DOM element as the sidebars use. It keeps text and order, and nothing else. */
+/** Imitates as much of a DOM element as Netron's sidebars use. It keeps only text and its order. */
 class Element {
 
     /** @param {string} tag */
@@ -33,7 +34,7 @@ class Element {
         this.innerHTML = value;
     }
 
-    /** Of a template. */
+    /** Lets the element stand in for a <template>, whose children are reached through `content`. */
     get content() {
         return this;
     }
@@ -83,7 +84,7 @@ export class Views {
         this.view = view;
         /** @type {string | null} */
         this.caught = null;
-        /** Stands in for `view.View`, with attributes switched on. */
+        /** Stands in for Netron's `view.View`, with the display of attributes switched on. */
         this.owner = {
             model,
             host: { document },
@@ -99,10 +100,11 @@ export class Views {
     picture(node) {
         try {
             const { host, model, options } = this.owner;
-            // Before 9.0 a graph was handed these, where it now asks its owner.
+            // Before Netron 9.0, the Graph constructor took the host, model and options as arguments.
             const parts = this.view.Graph.length > 2 ? [host, model, options] : [];
             const drawn = new this.view.Graph(this.owner, ...parts, false).createNode(node);
-            // A chained node adds a header and rows of its own, and is described by itself.
+            // Only the first header and list are this node's. Later ones belong to chained nodes, which are
+            // described separately.
             const [header, list] = drawn.blocks ?? drawn._blocks;
             const [title] = header._entries;
             /** @type {any[]} */
@@ -122,7 +124,7 @@ export class Views {
         return this.render(() => new this.view.NodeSidebar(this.owner, node));
     }
 
-    /** Null where the sidebar has no button for it. @param {any} node */
+    /** Renders a node's documentation panel, or returns null if Netron offers none for it. @param {any} node */
     documentation(node) {
         const { description, inputs, outputs, attributes, nodes } = node.type;
         if (!(description || inputs || outputs || attributes) || Array.isArray(nodes)) {

@@ -7,7 +7,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 const { parent, megabytes } = workerData;
 
 function isOrphan() {
-    // Elsewhere an orphan gets a new parent. On Windows it keeps the number of the dead one.
+    // On Unix an orphan gets a new parent. On Windows it keeps the dead parent's id, so that id is probed.
     if (process.platform !== 'win32') {
         return process.ppid !== parent;
     }

@@ -1,4 +1,4 @@
-// Added to Netron's own page: opens the model when the outer page asks, and passes on selections.
+// This script is injected into Netron's page. It opens the model on request, and reports selected nodes.
 import { lazyStream } from '../js/stream.mjs';
 import { keepViewpoint } from './viewpoint.mjs';
 
@@ -14,7 +14,7 @@ const LARGEST_READ_WHOLE = 256 * 1024 * 1024;
 const urlOf = (name) => `../model/${encodeURIComponent(name)}`;
 
 /**
- * Netron's readers cannot wait, and a request that does not wait can only return text.
+ * Reads parts of a large file by synchronous requests, as Netron cannot await. Those can only return text.
  * @param {string} name
  * @returns {import('../js/stream.mjs').Read}
  */
@@ -33,7 +33,7 @@ function rangeReader(name) {
 }
 
 /**
- * What Netron's `open` takes.
+ * Builds the context object through which Netron's `open` reads the model's files.
  * @param {any} host
  * @param {Model} model
  */
@@ -67,7 +67,7 @@ async function contextOf(host, { name, isFolder, sizes }) {
     entries,
     asset,
     fetch: beside,
-    /** @type {(file: string, encoding?: string, base?: string | null) => Promise<unknown>} Before Netron 9. */
+    /** @type {(file: string, encoding?: string, base?: string | null) => Promise<unknown>} Netron before 9.0 calls this for all files. */
     request: (file, encoding, base) => (base === null ? asset(file) : beside(file, encoding)),
     /** @param {string} id */
     require: (id) => host.require(id),
@@ -86,10 +86,11 @@ async function drawModel(view, /** @type {View} */ previous) {
   view.show(null);
   document.title = model.name;
   if (previous) {
-    // It rests on Netron's private members, and a good picture matters more than its place.
+    // Restoring the zoom and selection uses Netron's private members, so a failure must not lose the picture.
     await keepViewpoint(view, previous).catch(console.warn);
   }
-  // Only from here on is a selection the reader's own, which may move the editor's caret.
+  // Selections are reported only from here on, so that restoring the old one does not move the editor's
+  // caret.
   reportSelections(view);
 }
 
@@ -111,9 +112,9 @@ const tellOuterPage = (type, detail) => void frameElement?.dispatchEvent(new Cus
 function takeOver(view) {
   const host = view._host;
   const message = host.message.bind(host);
-  // Before it has started, Netron speaks up only to refuse: a release does after 180 days.
+  // The only message that Netron shows before it starts is a refusal, such as that the release has expired.
   host.message = async (/** @type {string} */ text) => {
-    // Only the server knows whether pip, pipx or uv installs packages beside it.
+    // The server supplies the upgrade command, since only it knows whether to use pip, pipx or uv.
     const remedy = await (await fetch('../how-to-upgrade')).text();
     tellOuterPage('refused', new Error(`Netron says: "${text}" ${remedy}`));
     return new Promise(() => {});
@@ -124,11 +125,11 @@ function takeOver(view) {
   };
 }
 
-// As in a checkout, which sends no telemetry.
+// Version 0.0.0 makes Netron behave like a source checkout, which sends no telemetry.
 document.querySelector('meta[name="version"]')?.setAttribute('content', '0.0.0');
-// A host of any other type loads three frameworks in advance.
+// Declaring a host type keeps Netron from preloading three frameworks that the model may not need.
 document.head.append(Object.assign(document.createElement('meta'), { name: 'type', content: 'Preview' }));
-// There are no cookies to ask about. A real one would be blocked inside an editor's frame.
+// A fake consent cookie suppresses Netron's cookie prompt. A real one would be blocked in an editor's frame.
 Object.defineProperty(document, 'cookie', { get: () => 'consent=1', set: () => {} });
 
 // Netron focuses each new picture, which would take the keyboard from the text being typed.
@@ -148,7 +149,8 @@ window.addEventListener('focus', () => {
   awaitingFocus = undefined;
 });
 
-// An editor that shows this page in a frame sees none of its keys, so it is told of the few that lead out.
+// An editor that embeds this page gets none of its key presses, so the shortcuts for leaving it are
+// forwarded.
 /** @type {Record<string, string>} */
 const WAYS_OUT = { 'F1': 'commands', 'Ctrl+Shift+P': 'commands', 'Ctrl+P': 'files', 'Ctrl+1': 'text', 'Ctrl+W': 'close' };
 window.addEventListener('keydown', (event) => {
@@ -160,7 +162,8 @@ window.addEventListener('keydown', (event) => {
   }
 });
 
-// Netron's index.js stores the view here just before it starts it.
+// Netron's index.js sets `window.__view__` just before starting the view, which is our chance to take it
+// over.
 Object.defineProperty(window, '__view__', {
   configurable: true,
   set(view) {

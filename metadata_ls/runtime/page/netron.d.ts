@@ -1,4 +1,4 @@
 interface Window {
-  /** Netron's `view.View`, once its page has loaded. */
+  /** Netron stores its `view.View` here once its page has loaded. */
   __view__?: any;
 }

@@ -1,4 +1,4 @@
-// The preview's outer page. Netron keeps parsed metadata for good, so each change gets a new Netron
+// This runs the preview's outer page. Netron never rereads metadata, so each change gets a new Netron
 // in a hidden frame, which replaces the visible one only once it has drawn the model.
 
 /**
@@ -16,7 +16,7 @@ let isDrawing = false;
 let failure = '';
 /** @type {HTMLIFrameElement | undefined} */
 let picture;
-// Started ahead of the change, which then waits only for the drawing.
+// A spare Netron is started in advance, so that a change only has to wait for the drawing.
 let spare = startNetron();
 spare.element.className = 'shown';
 
@@ -24,14 +24,14 @@ spare.element.className = 'shown';
 function startNetron() {
   const element = document.createElement('iframe');
   element.title = 'Netron';
-  // No pop-ups: a link in a description could otherwise lead to another host.
+  // The sandbox allows no pop-ups, since a link in a description could lead to another host.
   element.sandbox.add('allow-scripts', 'allow-same-origin', 'allow-downloads');
   element.src = 'netron/index.html';
   const started = new Promise((resolve, reject) => {
     element.addEventListener('started', (event) => resolve(/** @type {CustomEvent} */ (event).detail));
     element.addEventListener('refused', (event) => reject(/** @type {CustomEvent} */ (event).detail));
   });
-  // A spare's failure is told when its turn comes.
+  // A failure to start is ignored here, and shown when this frame is asked to draw.
   started.catch(() => {});
   document.body.append(element);
   return { element, started };
@@ -42,7 +42,7 @@ function explain() {
   banner.textContent = problem && picture ? `${problem} ${KEPT}` : problem;
 }
 
-/** Netron's keys, such as Ctrl+F, work only while its own frame has the focus. */
+/** Focuses Netron's frame, since its keys, such as Ctrl+F, work only while it has the focus. */
 function passKeyboardOn() {
   picture?.contentWindow?.focus();
 }
@@ -81,7 +81,7 @@ async function catchUp() {
   isDrawing = false;
 }
 
-// A browser ignores a change of focus that is made while it is still giving the focus.
+// The focus is passed on after a timeout, since browsers ignore a change made during the focus event.
 window.addEventListener('focus', () => setTimeout(passKeyboardOn));
 
 const changes = new EventSource('changes');
@@ -91,7 +91,7 @@ changes.addEventListener('message', (event) => {
   void catchUp();
 });
 changes.addEventListener('error', () => {
-  // Trying again would hand this page's secret path to whoever gets the port next.
+  // Do not reconnect: that would send this page's secret path to whichever program gets the port next.
   changes.close();
   state = { ...state, problem: 'The preview has ended. Start it again to follow further changes.' };
   explain();

@@ -11,7 +11,7 @@ const canvasOf = (view) => view._element('target') ?? view._element('graph');
 const sidebarPageOf = (view) => view._element('sidebar-content').lastElementChild;
 
 /**
- * The shown graph's nodes of one name, with those that are drawn as part of another.
+ * Returns the nodes with this name in the shown graph, including those chained to another node.
  * @param {View} view
  * @param {string | undefined} name
  * @returns {any[]}
@@ -30,11 +30,12 @@ function nodesNamed(view, name) {
 async function reopenSidebar(view, previous) {
   let node;
   for (const { content: page } of previous._sidebar._stack) {
-    // A page that was reached from another one leads back to it.
+    // Netron gives a page a back button if its source is 'sidebar', so that is used for all but the first.
     const source = view._sidebar.identifier ? 'sidebar' : 'target';
     switch (page.identifier) {
       case 'node': {
-        // Many formats give their nodes no name, or the same one.
+        // Many formats give nodes no name or the same name, so the node is found by its position among
+        // namesakes.
         const position = nodesNamed(previous, page._node.name).indexOf(page._node);
         node = nodesNamed(view, page._node.name)[position];
         view._target.activate(node, source);
@@ -66,7 +67,7 @@ async function reopenSidebar(view, previous) {
  */
 export async function keepViewpoint(view, previous) {
   const graph = graphsOf(view)[graphsOf(previous).indexOf(previous.activeTarget)];
-  // The text that was last searched for.
+  // Keep the text that the user last typed into Netron's search box.
   view._find = previous._find;
   if (graph) {
     await view.pushTarget(graph);
