@@ -21,16 +21,12 @@ _SHIFTS_NAMED = 3
 
 
 class Shift(NamedTuple):
-    """A shift is a member whose position changed, so that its name labels another of a node's
-    values.
-    """
+    """A shift is a member that moved, so that its name labels another of a node's values."""
 
     name: str
     old: int
     new: int | None
-    """This is the new position, or None if the cause is that an earlier member became, or stopped
-    being, variadic.
-    """
+    """This is the new position, or None if the cause is an earlier member's variadic marker."""
 
 
 class Shifts(NamedTuple):
@@ -68,8 +64,7 @@ class _Entry(NamedTuple):
     operator: Operator
     written: Body
     modern: Body
-    """This is the entry with retired keys renamed to today's, even if it has no `schema` wrapper.
-    """
+    """This is the entry with retired keys renamed, even if it has no `schema` wrapper."""
 
 
 _Pair = tuple[_Entry | None, _Entry | None]
@@ -254,9 +249,7 @@ def _name(member: Any) -> str:
 
 
 class _Matching:
-    """Pairs the items of an old and a new list by one criterion after another, tracking them by
-    index.
-    """
+    """Pairs the items of an old and a new list, by one criterion after another."""
 
     def __init__(self, old: list[Any], new: list[Any]) -> None:
         self.pairs: dict[int, int] = {}

@@ -23,8 +23,7 @@ _ENTRY_DIGEST_LENGTH = 16
 
 class _Record(NamedTuple):
     framework_name: str
-    """The framework is stored here and not in the cache key, since the file's text may choose it.
-    """
+    """The framework is not in the cache key, since the file's text may choose it."""
     dependencies: dict[str, str]
     """Maps the relative path of each other file that the result depends on to that file's state."""
     text_digest: bytes

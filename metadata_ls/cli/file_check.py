@@ -120,9 +120,7 @@ def _selection(options: CheckOptions) -> Selection:
 def _fixability_tests(
     analysis: Analysis, policy: Policy, options: CheckOptions, reports: list[Report]
 ) -> tuple[Selection, Selection]:
-    """Returns two tests of a finding: would `--fix` resolve it, and does it have only an unsafe
-    fix?
-    """
+    """Returns two tests of a finding: `--fix` resolves it, and only an unsafe fix would."""
     selects, is_merging = _selection(options), has_merge_markers(analysis.file)
 
     def has_fix(unsafe: bool, report: Report) -> bool:

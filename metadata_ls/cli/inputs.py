@@ -54,9 +54,7 @@ class Inputs:
 
 
 def shown_path(path: Path) -> str:
-    """Formats a path for output: relative if below the current folder, with slashes for GitHub and
-    `patch`.
-    """
+    """Shortens a path below the current folder, and uses slashes as GitHub and `patch` need."""
     with suppress(FileNotFoundError, ValueError):
         path = path.relative_to(Path.cwd())
     return path.as_posix()
@@ -83,9 +81,7 @@ def unreadable_folders(finder: Finder) -> list[str]:
 
 
 def absolute(name: str) -> Path:
-    """Makes a path absolute as the operating system would: `link/..` is the parent of the link's
-    target.
-    """
+    """Makes a path absolute as the system would: `link/..` is the parent of the link's target."""
     parts = Path(name).parts
     if ".." not in parts:
         return Path(os.path.abspath(name))

@@ -160,5 +160,4 @@ REPORTERS: dict[str, Callable[[list[PlacedFinding]], None]] = {
     "sarif": _print_sarif,
 }
 MARKING_FORMATS = ("github", "sarif")
-"""GitHub shows findings in these output formats beside the file's text, so each needs its own mark.
-"""
+"""GitHub draws findings in these formats beside the file's text, so each needs its own mark."""

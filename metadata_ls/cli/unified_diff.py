@@ -79,9 +79,7 @@ def _compared(old: list[str], new: list[str]) -> Iterable[Sequence[_Change]]:
 
 
 def _neighbourhoods(text: str, edits: list[Edit]) -> Iterator[tuple[int, int, list[Edit]]]:
-    """Groups nearby edits, and yields each group with the range of whole lines that it and its
-    context cover.
-    """
+    """Yields each group of nearby edits, with the range of its lines and their context."""
     start = end = 0
     group: list[Edit] = []
     for edit in in_order(edits):

@@ -36,9 +36,7 @@ def is_comment(token: str) -> bool:
 
 
 class Drop(NamedTuple):
-    """A drop declares text that a rewrite means to change or remove, so that this is not counted as
-    a loss.
-    """
+    """A drop declares text that a rewrite changes or removes on purpose, which is then no loss."""
 
     span: Span
     covers: Callable[[str], bool] = any_token
@@ -74,9 +72,7 @@ def values_in(text: str, is_json5: bool) -> list[str]:
 
 
 class Content:
-    """Records the tokens in a part of a file before a rewrite, to check afterwards that none is
-    lost.
-    """
+    """Records the tokens in a part of a file, to check that a rewrite loses none of them."""
 
     def __init__(self, file: MetadataFile, span: Span, drops: Iterable[Drop]) -> None:
         document = file.document
@@ -89,9 +85,7 @@ class Content:
         self._drops = [drop._replace(span=drop.span.shifted(-span.start)) for drop in drops]
 
     def loss_in(self, new_text: str) -> str | None:
-        """Describes a token that the new text has lost or reordered, or returns None if all are
-        kept.
-        """
+        """Describes a token that the new text has lost or reordered, or returns None."""
         in_order, moved = self._kept_tokens()
         new_tokens = self._pattern.findall(new_text)
         lost = _first_lost(in_order, moved, new_tokens)

@@ -14,16 +14,12 @@ from metadata_ls.text.edits import Edit
 
 @dataclass
 class Merge:
-    """A merge says what to copy from a duplicate entry into the kept one, and where the two
-    disagree.
-    """
+    """A merge says what to copy from a duplicate entry into the kept one, and what clashes."""
 
     additions: dict[JsonPath, list[JsonPath]] = field(default_factory=dict)
-    """Maps a path in the kept entry to the paths in the duplicate whose text is inserted after it.
-    """
+    """Maps a path in the kept entry to the duplicate's parts that are inserted after it."""
     clashes: list[str] = field(default_factory=list)
-    """The two entries have different values at these paths, such as ``attributes[axis].default``.
-    """
+    """The two entries disagree at these paths, such as ``attributes[axis].default``."""
 
     def edits(self, kept: EntryEditor, other: Segment) -> list[Edit]:
         source = EntryEditor(kept.file, other)

@@ -60,9 +60,7 @@ class _Number(float):
 
 
 def hindrance(file: MetadataFile) -> str | None:
-    """Returns the reason not to migrate if the loader beside the file needs the old form, else
-    None.
-    """
+    """Returns a reason not to migrate, if the loader beside the file needs the old form."""
     loader = file.loader
     if not file.wrapped:
         is_strict = not any(segment.problems for segment in file.document.segments)

@@ -18,9 +18,7 @@ Fields = dict[str, Any]
 
 @dataclass
 class Modernised:
-    """Holds an entry converted to today's layout, and what the conversion dropped or could not
-    settle.
-    """
+    """Holds an entry converted to today's layout, with what was dropped or left unsettled."""
 
     value: Fields = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -77,9 +75,7 @@ def modernise_for_loader(loader: Loader, entry: Fields) -> Modernised:
 
 
 def still_read(loader: Loader, entry: Fields) -> tuple[str, Evidence] | None:
-    """Returns an old spelling in the entry that the loader may still need, with the evidence, or
-    None.
-    """
+    """Finds an old spelling in the entry that the loader may still need, and the evidence."""
     if loader.is_present:
         for spelling, evidence in _retired_spellings(loader, entry):
             if evidence is not Evidence.UNREAD:

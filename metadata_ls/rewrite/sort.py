@@ -66,9 +66,7 @@ def _disorder(operators: list[Operator], key: SortKey) -> int:
 
 
 def _own_order(framework: Framework, operators: list[Operator]) -> SortKey:
-    """Returns the sort key for a file: the framework's usual one, or code points if it follows
-    those.
-    """
+    """Returns the framework's sort key, unless the file is evidently sorted by code point."""
     usual = _sort_key(framework, framework.writing.order)
     if framework.writing.order is not Order.LOCALE:
         return usual
@@ -89,9 +87,7 @@ def sort_edits(file: MetadataFile) -> list[Edit]:
 
 
 def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
-    """Returns the edits that move one entry to its sorted place, if the rest is sorted or nearly
-    so.
-    """
+    """Returns the edits that move one entry to its sorted place, if the rest is mostly sorted."""
     operators, index = file.operators, operator.entry.index - 1
     around = operators[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
     if not operator.name or not _disorder(

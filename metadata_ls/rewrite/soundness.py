@@ -34,9 +34,7 @@ def has_merge_markers(file: MetadataFile) -> bool:
 
 
 def require_sound(file: MetadataFile) -> None:
-    """Raises RefusedError unless the file is a UTF-8 array without syntax errors or merge
-    conflicts.
-    """
+    """Raises RefusedError unless the file is a UTF-8 array without syntax errors or conflicts."""
     require_utf8(file)
     document = file.document
     for segment in document.segments:

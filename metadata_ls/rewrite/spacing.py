@@ -42,9 +42,7 @@ def on_one_line(text: str, model: str) -> str:
 
 
 def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> list[Edit]:
-    """Returns edits that correct the whitespace before each token of text that follows a `[` or
-    comma.
-    """
+    """Returns edits that correct the space before each token. The text follows a `[` or comma."""
     pairs = _TOKEN.findall(text)
     tokens = [token for _, token in pairs]
     closers = _closers(tokens)

@@ -29,9 +29,7 @@ class DriverError(Exception):
     def __init__(self, message: Message, crash: str | None = None) -> None:
         super().__init__(message)
         self.crash = crash
-        """This is the last error that Node.js printed if it crashed, and None if a limit stopped
-        it.
-        """
+        """This is Node's last error if it crashed, and None if a limit stopped it."""
 
 
 class Limits(NamedTuple):

@@ -32,23 +32,18 @@ class NoNetronError(MissingError):
 class NodeProgram(NamedTuple):
     path: str
     permission_flag: str
-    """This flag turns on Node's permission model, which refuses whatever is not expressly allowed.
-    """
+    """This flag makes Node.js refuse whatever is not expressly allowed, such as writing files."""
 
 
 def node_environment() -> dict[str, str]:
-    """Returns the environment for Node.js, without the NODE_ variables that could load code or lift
-    a limit.
-    """
+    """Returns our environment without NODE_ variables, which could load code or lift a limit."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("NODE_")}
     # VS Code's bundled Node.js is its Electron program, which acts as Node only with this variable.
     return kept | {"ELECTRON_RUN_AS_NODE": "1"}
 
 
 def find_node(fallback: str | None = None) -> NodeProgram:
-    """Returns the first Node.js on PATH that is new enough, or else the editor's own
-    (``fallback``).
-    """
+    """Returns the first Node.js on PATH that is new enough, or else the editor's own."""
     # Only absolute paths are tried, so that a program in the current folder is never run.
     name = "node.exe" if os.name == "nt" else "node"
     paths = [os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder)]
@@ -119,9 +114,7 @@ def as_typed(command: list[str]) -> str:
 
 
 def expiry_notice(netron: Path, today: date) -> str | None:
-    """Returns a warning if this Netron has expired: after 180 days a release refuses to show
-    models.
-    """
+    """Returns a warning if this Netron is 180 days old, since it then refuses to show models."""
     page = (netron / "index.html").read_text("utf-8")
     released = re.search(r'<meta name="date" content="(\d{4}-\d\d-\d\d)', page)
     if not released:

@@ -24,8 +24,7 @@ class Loss(NamedTuple):
     node: int | None = None
     """This is the affected node's position in the model, or None if the loss is not one node's."""
     entry: int | None = None
-    """This is the position, in the changed file, of the entry that the node used, if it used one.
-    """
+    """This is the index in the changed file of the entry that the node used, if it used one."""
     error: str = ""
 
 
@@ -45,13 +44,13 @@ def losses_between(
         gone = _connections(before.nodes).keys() - _connections(after.nodes).keys()
         losses[Loss(LossKind.CONNECTION, model)] = len(gone)
         losses[Loss(LossKind.ROW, model)] = len(_rows(before.nodes)) - len(_rows(after.nodes))
-        return +losses
+        return +losses  # The unary plus removes counts that are zero or negative.
     for position, (old, new) in enumerate(zip(before.nodes, after.nodes, strict=True)):
         entry = new.entry.path[0] if new.entry and new.entry.file == file_name else None
         disconnected = _connections([old]) - _connections([new])
         losses[Loss(LossKind.CONNECTION, model, position, entry)] = disconnected.total()
         losses[Loss(LossKind.ROW, model, position, entry)] = _hidden_rows(old, new)
-    return +losses
+    return +losses  # The unary plus removes counts that are zero or negative.
 
 
 def _drawing_error(opened: OpenedModel) -> str | None:

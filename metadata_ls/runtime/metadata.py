@@ -59,9 +59,7 @@ def asset_name(path: Path) -> str:
 
 
 def likeliest_first(paths: Iterable[Path]) -> list[Path]:
-    """Sorts metadata files so that those with Netron's exact name, and then the shallowest, come
-    first.
-    """
+    """Sorts metadata files: first those with Netron's exact name, then the least nested."""
     return sorted(paths, key=lambda path: (path.name != asset_name(path), len(path.parts), path))
 
 
@@ -91,9 +89,7 @@ class Metadata:
         return self.edited.get(name, self._netron / name)
 
     def passed_over(self, name: str) -> list[Path]:
-        """Returns the files that were found for this framework but not used, since another came
-        first.
-        """
+        """Returns this framework's files that are not used, since another came first."""
         return [path for path in self._candidates if asset_name(path) == name][1:]
 
     def is_beside_netron(self, name: str) -> bool:
@@ -121,9 +117,7 @@ class Metadata:
         return self._files[name]
 
     def others(self, name: str) -> list[MetadataFile]:
-        """Returns Netron's files for all other frameworks, in which equivalent operators are
-        sought.
-        """
+        """Returns the other frameworks' files, in which equivalent operators are sought."""
         files = []
         for path in sorted(self._netron.glob("*-metadata.json")):
             if path.name != name:
@@ -137,9 +131,7 @@ class Metadata:
         self._texts.clear()
 
     def with_text(self, name: str, text: str) -> "Metadata":
-        """Returns a copy of this metadata in which one file has other text, for trying out a
-        change.
-        """
+        """Returns a copy in which one file has other text, for trying out a change."""
         unsaved = {**self._unsaved, self.path(name): text}
         return Metadata(self._netron, self.edited.values(), self.workspace, unsaved)
 
@@ -153,24 +145,18 @@ class Metadata:
         return self._texts.get(name)
 
     def entries(self, name: str) -> list[Any]:
-        """Returns the entries that Netron is given for a file, as a copy that the caller may
-        change.
-        """
+        """Returns a copy of the entries that Netron is given, which the caller may change."""
         text = self.get(name)
         return self.own_entries(name) if text is None else list(json.loads(text))
 
     def own_entries(self, name: str) -> list[Any]:
-        """Returns the entries of the file that Netron ships under this name, or none if it has no
-        such file.
-        """
+        """Returns the entries of the file that Netron ships under this name, if it has one."""
         try:
             return list(json.loads((self._netron / name).read_bytes()))
         except (OSError, ValueError, TypeError):
             return []
 
     def running_loader(self, name: str) -> Loader:
-        """Returns the loader script of the Netron that is run, which may differ from the one beside
-        the file.
-        """
+        """Returns the running Netron's loader, which may differ from the one beside the file."""
         path = self._netron / name
         return self.workspace.parse("[]", name, path).loader

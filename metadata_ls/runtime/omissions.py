@@ -1,6 +1,4 @@
-"""Tells the user what was skipped in opening a model, so that silence is not taken for a clean
-result.
-"""
+"""Tells the user what was skipped in opening a model, so that silence is not taken for success."""
 
 from pathlib import Path
 

@@ -30,9 +30,7 @@ class NodeArgument:
     text: str | None = None
     """This is a plain value as Netron prints it, cut off at 200 characters."""
     value: Any = None
-    """This is the value itself if it is a number, string, boolean or short list of those, else
-    None.
-    """
+    """This is the value if it is a number, string, boolean or short list of those, else None."""
 
 
 @dataclass(frozen=True)

@@ -234,9 +234,7 @@ class _Request(BaseHTTPRequestHandler):
         self.wfile.write(data)
 
     def _send_model_file(self, path: Path) -> None:
-        """Sends a model file, or the byte range of it that `rangeReader` in `page/frame.mjs` asks
-        for.
-        """
+        """Sends a model file, or the byte range of it that `page/frame.mjs` asks for."""
         query = parse_qs(urlsplit(self.path).query)
         start, length = (query.get(key, [""])[0] for key in ("start", "length"))
         size = path.stat().st_size

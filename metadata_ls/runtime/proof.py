@@ -52,9 +52,7 @@ def require_understood(driver: Driver, is_checkout: bool) -> None:
 
 
 def _symptom(opened: OpenedModel) -> str | None:
-    """Describes the first way in which the tiny test model came out wrong, or returns None if it is
-    right.
-    """
+    """Describes the first thing that came out wrong for the tiny test model, or returns None."""
     if opened.error is not None:
         return f"it fails with {quoted(opened.error)}"
     if len(opened.nodes) != 1:

@@ -1,6 +1,4 @@
-"""Opens a model with the metadata being edited, and finds the nodes that lack an entry, name or
-colour.
-"""
+"""Opens a model with the edited metadata, and finds nodes that lack an entry, name or colour."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -79,9 +77,7 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
 def _gaps_hidden_by(
     errors: list[Gap], driver: Driver, model: Path, metadata: Metadata
 ) -> list[Gap]:
-    """Finds the missing entries that a load error hides, by adding the entries it needs and
-    retrying.
-    """
+    """Finds missing entries that a load error hides, by adding those it needs and retrying."""
     if not all(error.is_missing for error in errors):
         return []
     name = errors[0].file
@@ -119,9 +115,7 @@ class _FileSurvey:
         loader = metadata.file(name).loader
         is_other = loader.is_present and not metadata.is_beside_netron(name)
         self._own_loader = loader if is_other else None
-        """This is the loader script beside the edited file, or None if it is absent or is the one
-        being run.
-        """
+        """This is the loader beside the edited file, or None if it is absent or is the one run."""
         self._contradicted: list[str] = []
         self._untried: list[str] = []
         self.too_early: list[Gap] = []
@@ -131,9 +125,7 @@ class _FileSurvey:
             )
 
     def drawing_errors(self) -> Iterator[Gap]:
-        """Yields a gap for each entry whose nodes cannot be drawn, since one such node stops the
-        whole graph.
-        """
+        """Yields a gap for each entry whose nodes cannot be drawn, which stops the whole graph."""
         for index, nodes in self._nodes.items():
             if failed := tuple(filter(_drawing_error, nodes)):
                 detail = f"The model cannot be drawn with this entry: {_drawing_error(failed[0])}"
@@ -149,9 +141,7 @@ class _FileSurvey:
                 yield Gap(GapKind.NO_CATEGORY, self._name, self._entries[index], tuple(nodes))
 
     def missing_architectures(self) -> Iterator[Gap]:
-        """Yields a gap for each graph without an entry, in formats like gguf where entries describe
-        graphs.
-        """
+        """Yields a gap for each graph without an entry, as gguf entries describe whole graphs."""
         present = [existing.get("name") for existing in self._entries if isinstance(existing, dict)]
         for name in self._opened.graphs:
             if name.strip("?") and name not in present:
@@ -225,9 +215,7 @@ class _FileSurvey:
         return []
 
     def _applies(self, gap: Gap) -> bool:
-        """False if the gap asks for an operator that the schema beside the edited file does not
-        declare.
-        """
+        """False if the gap asks for an operator that the schema beside the edited file lacks."""
         loader, name = self._own_loader, gap.entry["name"]
         if not (gap.is_missing and loader and loader.operators_complete):
             return True
@@ -237,9 +225,7 @@ class _FileSurvey:
         return is_declared
 
     def _unless_unnumbered(self, gap: Gap) -> Gap:
-        """Marks the gap as not missing if an entry of that name exists and only lacks its
-        `identifier`.
-        """
+        """Marks the gap as not missing if its entry exists and only lacks an `identifier`."""
         names = [existing.get("name") for existing in self._entries if isinstance(existing, dict)]
         if "identifier" in gap.entry and gap.entry.get("name") in names:
             return replace(gap, is_missing=False)

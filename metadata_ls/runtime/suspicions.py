@@ -38,9 +38,7 @@ class Suspicion(Protocol):
         """Applies the trial fix to a copy of the file's entries."""
 
     def confirmed(self, file: str, nodes: NodesByEntry) -> Gap | None:
-        """Returns a gap if the nodes, as Netron loaded them with the trial fix, show that it
-        helped.
-        """
+        """Returns a gap if the nodes, loaded with the trial fix, show that the fix helped."""
 
 
 @dataclass

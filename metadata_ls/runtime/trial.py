@@ -31,16 +31,13 @@ class Draft(NamedTuple):
 
 class Verdict(NamedTuple):
     fields: Fields | None
-    """This is the harmless part of the draft, or None if every form of it made the picture worse.
-    """
+    """This is the harmless part of the draft, or None if every form of it did harm in Netron."""
     notes: list[str]
     """These sentences tell the user what was left out of the entry, and why."""
 
 
 class _Part(NamedTuple):
-    """A part is a piece of a draft that can be left out: a key, an attribute, or an attribute's
-    key.
-    """
+    """A part is what may be left out of a draft: a key, an attribute, or an attribute's key."""
 
     key: str
     position: int | None = None

@@ -135,9 +135,7 @@ def _one_path(name: str) -> Path:
 
 
 def _named(path: Path) -> _Version:
-    """Prepares to read a file named on the command line, which may be a pipe like `<(git show
-    ...)`.
-    """
+    """Prepares to read a named file, which may be a pipe such as `<(git show ...)`."""
 
     def read_pipe() -> str:
         with path.open("rb") as stream:

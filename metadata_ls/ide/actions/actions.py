@@ -33,9 +33,7 @@ class Action(NamedTuple):
 def quick_fixes(
     file: MetadataFile, reports: list[Report], within: Span, config: Config = DEFAULT_CONFIG
 ) -> Steps[list[Action]]:
-    """Returns the fixes for the findings on the selected lines, those nearest to the selection
-    first.
-    """
+    """Returns the fixes for the findings on the selected lines, the nearest first."""
     buffer, segment_at = file.document.buffer, file.document.segment_at
     start = buffer.line_start(buffer.position(within.start).line)
     end = buffer.line_end(buffer.position(within.end).line)

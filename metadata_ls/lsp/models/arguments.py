@@ -26,8 +26,7 @@ class ModelArguments:
 class EntriesArguments:
     uri: str
     entries: list[str]
-    """Each entry is sent as JSON text, since some editors would lose the order of an object's keys.
-    """
+    """Entries are sent as JSON text, since some editors would reorder an object's keys."""
 
 
 @dataclass

@@ -43,9 +43,7 @@ class _Opened(NamedTuple):
 
 
 def _without_links(text: str) -> str:
-    """Breaks Markdown links in text from a model, since VS Code runs ``[text](command:…)`` on a
-    click.
-    """
+    """Breaks links in a model's text, since VS Code runs ``[text](command:…)`` on a click."""
     return text.replace("](", "] (")
 
 
