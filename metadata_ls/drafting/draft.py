@@ -10,7 +10,7 @@ from metadata_ls.syntax.tree import JsonPath
 
 
 class Origin(NamedTuple):
-    """Where a value came from."""
+    """Records the source from which a value in a drafted entry came."""
 
     source: str
     """Words for the user that can follow "from" or "as in", such as "the tflite loader"."""

@@ -18,7 +18,7 @@ class Laid(NamedTuple):
     edits: list[Edit]
     """They are in the file's layout, and have not passed the guard yet."""
     entries: list[Draft]
-    """Each entry as it will be. What it had before has the origin `WRITTEN`."""
+    """Holds each entry as it will be. Values that it already had are marked `WRITTEN`."""
 
 
 def lay(file: MetadataFile, drafts: Iterable[tuple[Operator | None, Draft]]) -> Laid:

@@ -48,7 +48,7 @@ class InputList(NamedTuple):
 
 
 class Voter:
-    """The entry that speaks for one framework."""
+    """The entry that casts one framework's vote on an operator's category and names."""
 
     def __init__(self, match: Match) -> None:
         self.match = match
@@ -70,7 +70,7 @@ class Voter:
 
 
 class Poll:
-    """What the frameworks that have an operator agree on. Each has one vote."""
+    """A vote among the frameworks that have an operator, in which each has one voice."""
 
     def __init__(self, voters: list[Voter]) -> None:
         self.voters = voters
@@ -110,7 +110,7 @@ class Peers:
     """The files of the other frameworks, as they are at one moment. It remembers every poll."""
 
     def __init__(self, files: Sequence[MetadataFile], earlier: "Peers | None" = None) -> None:
-        """What ``earlier`` knows of the files that have not changed since is taken over."""
+        """Reuses what ``earlier`` has worked out about the files that have not changed since."""
         self.files = files
         known = earlier._voters if earlier else {}
         self._voters: dict[tuple[MetadataFile, int], dict[str, Voter | None]] = {

@@ -1,4 +1,4 @@
-"""What the drafter is asked: which entry to draft, and what its sources may look at."""
+"""Defines a request to the drafter: which entry to draft, and what its sources may look at."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Question:
     only: Collection[str] | None = None
     """The keys that the caller needs, such as ``["category"]``. None asks for all of them."""
     written: Operator | None = None
-    """The entry, if the file has it already."""
+    """Holds the operator's existing entry, if the file already has one."""
 
     @classmethod
     def about(
@@ -68,7 +68,7 @@ class Question:
 
     @cached_property
     def poll(self) -> Poll:
-        """The same operator in the other frameworks."""
+        """Returns the vote among other frameworks' entries for the same operator."""
         # TorchScript's `add` for numbers or lists only shares its name with the tensor operator.
         if Match(self.file, self.operator).is_builtin():
             return Poll([])
@@ -83,7 +83,7 @@ class Question:
         return "results" if self.inputs_key == "operands" else "outputs"
 
     def numbered_slots(self, side: str) -> int:
-        """How many "inputs" or "outputs" the entry needs so that no node shows a bare number."""
+        """Counts the "inputs" or "outputs" that need names so that no node shows a number."""
         return max(
             (
                 count
@@ -96,7 +96,7 @@ class Question:
 
     @cached_property
     def input_count(self) -> int | None:
-        """How many inputs the nodes need named, or None if no model was inspected."""
+        """Counts the inputs that the model's nodes need names for, or is None without a model."""
         return self.numbered_slots("inputs") if self.nodes else None
 
     @property

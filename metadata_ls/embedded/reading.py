@@ -1,4 +1,4 @@
-"""What a parser makes of a string: tokens, and the slips in it. Offsets count in the string."""
+"""Defines the result of parsing a string: its tokens and its mistakes, at offsets in the string."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class Part(Enum):
     """Punctuation with a meaning of its own, such as `?`, `^` or `->`."""
     DIRECTIVE = auto()
     CUSTOM = auto()
-    """The name in `custom<...>`."""
+    """The token is the directive's name in MLIR's `custom<...>`."""
     MEMBER = auto()
     """The name of an operand, attribute or the like, without its `$` or quotes."""
     LITERAL = auto()
@@ -56,7 +56,7 @@ class SlipKind(Enum):
 
 
 class Effect(IntEnum):
-    """What Netron does about a slip, from mild to grave."""
+    """The ways in which Netron reacts to a mistake in a string, from mild to grave."""
 
     IGNORES = auto()
     TOLERATES = auto()
@@ -71,10 +71,10 @@ class Slip(NamedTuple):
     effect: Effect
     span: Span
     message: str
-    """What is wrong, as a sentence without its full stop."""
+    """Says what is wrong in the string, as a sentence without its full stop."""
     repair: Edit | None = None
     word: str = ""
-    """The name or word at fault."""
+    """Holds the name or word in the string that is wrong."""
 
 
 class TooDeepError(Exception):
@@ -140,7 +140,7 @@ def _derails(slip: Slip) -> bool:
 
 
 def _without_consequences(slips: list[Slip]) -> list[Slip]:
-    """Where no single repair helps, what follows the gravest slip of syntax cannot be trusted."""
+    """Drops the mistakes after the worst syntax error, since they may only be its side effects."""
     syntax = [
         slip for slip in slips if slip.kind is SlipKind.SYNTAX and slip.effect > Effect.IGNORES
     ]

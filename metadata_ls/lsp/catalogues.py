@@ -19,7 +19,7 @@ class Catalogues:
     def __init__(
         self, indexer: Indexer, facts: LoaderFacts, pause: Callable[[], Awaitable[None]]
     ) -> None:
-        """`pause` returns once more urgent work is done."""
+        """Work awaits `pause` between its steps, so that the editor's requests go first."""
         self._indexer = indexer
         self._facts = facts
         self._pause = pause

@@ -27,7 +27,7 @@ class Indexer:
     def __init__(
         self, index: Index, facts: LoaderFacts, pause: Callable[[], Awaitable[None]]
     ) -> None:
-        """`pause` returns once more urgent work is done."""
+        """Indexing awaits `pause` between its steps, so that the editor's requests go first."""
         self.index = index
         self.progress: Progress | None = None
         """The editor's progress bars, if it has any."""

@@ -28,7 +28,7 @@ _FIRST_RULES = """
 
 
 class BaselineError(Exception):
-    """The message names the file and the cause."""
+    """A baseline file cannot be used. The message names the file and the cause."""
 
 
 class BaselineRow(NamedTuple):

@@ -33,7 +33,7 @@ class Config:
     extra_types: frozenset[str] = frozenset()
     baseline: Path | None = None
     frameworks: dict[str, str] = field(default_factory=dict)
-    """For a framework's name, the known framework that it reads like."""
+    """Maps a custom framework's name to the known framework whose loader it behaves like."""
     problems: tuple[Message, ...] = ()
     """A message for each fault in the file. The faulty settings are left out."""
 

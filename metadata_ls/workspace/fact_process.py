@@ -95,7 +95,7 @@ def _send(message: object, stream: IO[bytes]) -> None:
 
 
 def serve() -> NoReturn:
-    """The child's side of the exchange."""
+    """Runs in the child process, and answers the server's questions about loaders."""
 
     @lru_cache(maxsize=_MOST_KEPT_LOADERS)
     def finder_for(_table_number: int, folder: Path, projects: tuple[Path, ...]) -> FactFinder:

@@ -32,7 +32,7 @@ def load(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile]:
 
 
 def load_if_related(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile | None]:
-    """Like `load`, but gives None for another tool's file, and reads only the start of that."""
+    """Loads a metadata file, or returns None once its start shows that it is another tool's."""
     if path.stat().st_size > _SNIFFED_BYTES and _starts_unrelated(path, loaders):
         return None
     try:

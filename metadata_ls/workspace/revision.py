@@ -40,13 +40,13 @@ class StoredFile(NamedTuple):
 
 @dataclass
 class Revision:
-    """What a revision holds at and below one path."""
+    """The files that a Git revision holds at and below one path."""
 
     files: dict[Path, StoredFile] = field(default_factory=dict)
     submodules: set[Path] = field(default_factory=set)
     """The submodules whose files on disk can be compared with `files`."""
     failures: dict[Path, str] = field(default_factory=dict)
-    """For each submodule that has moved and cannot be compared, the reason."""
+    """Maps each submodule that has changed but cannot be compared to the reason."""
     skipped: skips.Skips = field(default_factory=dict)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 Skips = dict[Path, str]
-"""For each path that was passed over, the reason."""
+"""Maps each path that was skipped to the reason why."""
 
 ANOTHER_TOOLS = "not Netron's, by the content"
 DEPENDENCIES = "installed packages"

@@ -85,7 +85,7 @@ class Workspace:
         return loading.load(path, self.loaders(path))
 
     def load_if_related(self, path: Path) -> Steps[MetadataFile | None]:
-        """Like `load`, but gives None for another tool's file."""
+        """Loads a metadata file, or returns None if it belongs to another tool."""
         return loading.load_if_related(path, self.loaders(path))
 
     def look_again(self) -> None:

@@ -29,7 +29,7 @@ function inSight(): Set<string> {
     }
     return input instanceof vscode.TabInputTextDiff ? input.modified : [];
   });
-  return new Set([...inTabs, ...vscode.window.visibleTextEditors.map((one) => one.document.uri)].map(String));
+  return new Set([...inTabs, ...vscode.window.visibleTextEditors.map((editor) => editor.document.uri)].map(String));
 }
 
 /**

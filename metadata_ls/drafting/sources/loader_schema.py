@@ -1,4 +1,4 @@
-"""What the loader's schema declares of an operator: its number and its attributes."""
+"""Drafts an operator's number and attributes from the schema in the framework's loader."""
 
 from collections.abc import Iterator
 

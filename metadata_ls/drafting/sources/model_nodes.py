@@ -1,4 +1,4 @@
-"""What the nodes of the inspected models show: their attributes, and hints at their inputs."""
+"""Drafts an operator's attributes, and guesses its inputs, from the nodes of inspected models."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -27,10 +27,10 @@ class Breach(NamedTuple):
     effect: Effect
     span: Span
     message: str
-    """What is wrong, as a sentence without its full stop."""
+    """Says what is wrong with the assembly format, as a sentence without its full stop."""
     consequence: str
     remedy: str = ""
-    """What to do by hand, where there is no repair."""
+    """Tells the user what to do by hand if there is no automatic repair."""
     repair: Edit | None = None
     loses_type: bool = False
     """True if a type that a model writes here does not reach the member that was meant."""
@@ -70,7 +70,7 @@ def _of_dictionary(text: str, outline: Outline) -> Iterator[Breach]:
 
 
 def _of_values(text: str, outline: Outline, members: Members) -> Iterator[Breach]:
-    """Each operand, region and successor is read exactly once, and an attribute at most once."""
+    """Checks that operands, regions and successors occur once each, attributes at most once."""
     seen: set[str] = set()
     repeats = []
     for value in outline.values:
@@ -140,7 +140,7 @@ def _repeated(text: str, repeat: Element) -> Breach:
 
 
 def _of_types(outline: Outline, members: Members) -> Iterator[Breach]:
-    """Only operands and results have types, and each type is read at most once."""
+    """Checks that a format reads types only of operands and results, and each at most once."""
     seen: set[str] = set()
     for typed in outline.types:
         name, effect = _name(typed), Effect.TOLERATES

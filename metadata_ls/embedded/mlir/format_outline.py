@@ -36,7 +36,7 @@ class Element:
     nesting: tuple[str, ...]
     """The directives of the brackets around it, outermost first. A group has an empty string."""
     position: int
-    """How many elements stand before it in its brackets."""
+    """Counts the elements that come before this one within the same brackets."""
 
     @property
     def directive(self) -> str:

@@ -79,7 +79,7 @@ class Signature(Reading):
     takes_more: bool = False
     returns_more: bool = False
     wanted: Wanted | None = None
-    """What should have come where the text ended."""
+    """Names what the parser expected next, if the signature ends too early."""
 
 
 class _AbandonedError(Exception):

@@ -19,7 +19,7 @@ def before_arguments(name: str) -> str:
 
 
 def is_signature(name: str) -> bool:
-    """Whether Netron registers the entry as an operator. Other entries describe classes."""
+    """True if an entry's name is a TorchScript signature. Other entries describe classes."""
     return "::" in before_arguments(name)
 
 

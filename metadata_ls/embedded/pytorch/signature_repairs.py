@@ -1,4 +1,4 @@
-"""What the repair of a signature must keep, even though it is a guess."""
+"""Makes sure that a guessed repair of a PyTorch signature does not change its meaning."""
 
 import re
 from collections import Counter
@@ -20,7 +20,7 @@ _ALIAS_SET = re.compile(r"[(|>] *+(\w++)(?= *+[!|)-])")
 
 
 def keeps_meaning(text: str, repair: Edit) -> bool:
-    """Whether every number keeps its value, and no sign of a list or a write is lost."""
+    """True if the repair changes no number, and loses no mark of a list or a written tensor."""
     repaired = apply_edits(text, [repair])
     return not (_numbers(text) - _numbers(repaired) or _marks(text) - _marks(repaired))
 

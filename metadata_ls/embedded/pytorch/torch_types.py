@@ -90,7 +90,7 @@ OTHER_SPELLINGS = {
     "TensorList": "Tensor[]",
     "IntArrayRef": "int[]",
 }
-"""What other languages and Netron's other files call these types."""
+"""Maps type names of other languages and of Netron's other files to PyTorch's names."""
 
 NAMED_NUMBERS = {
     "Mean": 1,

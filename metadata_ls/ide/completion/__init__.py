@@ -1,1 +1,1 @@
-"""What can be written at the cursor, as finished edits."""
+"""This package completes keys, values and whole entries at the cursor."""

@@ -1,4 +1,4 @@
-"""What can be written at the cursor."""
+"""Collects the completion proposals for the place where the cursor is."""
 
 from dataclasses import dataclass
 

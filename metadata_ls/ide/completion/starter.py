@@ -20,7 +20,7 @@ class Start:
     lead: str
     """The brackets and the quote that were typed before the name."""
     typed: str
-    """The name, as far as the cursor."""
+    """Holds the part of the operator's name that is typed before the cursor."""
     has_line_end: bool
 
     def insertion(self, layout: Layout) -> Insertion:

@@ -33,7 +33,7 @@ class Caret:
 
     @property
     def token_span(self) -> Span:
-        """Where the token stands in the file, or the whole string if the caret is on no token."""
+        """Returns the span in the file of the token at the caret, or else of the whole string."""
         return self.source.span(self.token.span) if self.token else self.cursor.span
 
 

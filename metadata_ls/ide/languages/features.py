@@ -1,4 +1,4 @@
-"""What editor features ask of a file's language, with the answers for an ordinary file."""
+"""Defines the editor features that MLIR, PyTorch and GGUF override, with plain defaults."""
 
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ class Renamable(NamedTuple):
 
 
 class RenameError(Exception):
-    """The message says why the rename is refused."""
+    """A rename is refused, for the reason that the message gives the user."""
 
 
 class LanguageFeatures:

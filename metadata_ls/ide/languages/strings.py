@@ -1,4 +1,4 @@
-"""What hover and completion do alike in every string that has a grammar."""
+"""Holds the hover and completion code that MLIR formats and PyTorch signatures share."""
 
 import re
 from collections.abc import Iterable

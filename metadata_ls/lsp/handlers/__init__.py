@@ -1,1 +1,1 @@
-"""What the server does with each message. Each module registers the features that it serves."""
+"""This package handles the editor's messages. Each module registers the features it serves."""

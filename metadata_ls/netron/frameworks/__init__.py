@@ -1,1 +1,1 @@
-"""How each framework's loader differs from the others: the record, and one for each framework."""
+"""This package records how each framework's loader in Netron differs from the others."""

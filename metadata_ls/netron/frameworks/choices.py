@@ -1,11 +1,11 @@
-"""The values among which the fields of a `Framework` record choose."""
+"""Defines the enums and small records that the fields of a `Framework` hold."""
 
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 
 class LanguageName(Enum):
-    """What the entries hold beyond names and lists. Each layer has a table with code for each."""
+    """Names the special syntax, if any, that a framework's entries contain."""
 
     PLAIN = auto()
     GGUF = auto()
@@ -17,7 +17,7 @@ class LanguageName(Enum):
 
 
 class Identity(Enum):
-    """What makes two entries the same operator."""
+    """The fields that must be equal for a loader to take two entries as the same operator."""
 
     NAME = auto()
     NAME_BEFORE_SIGNATURE = auto()
@@ -51,7 +51,7 @@ OPTIONAL_MARKERS = (Marker.OPTION, Marker.OPTIONAL)
 
 
 class Defaults(Enum):
-    """What a loader does with ``default``, in words for the reader."""
+    """The ways in which a loader treats ``default``. Each value is a sentence shown to users."""
 
     IGNORED = "This loader does not read `default`."
     EQUAL = "Hidden on the node while it has its default."
@@ -72,7 +72,7 @@ class Defaults(Enum):
 
 
 class Looseness(Enum):
-    """Defaults that do not fit their type and are normal in a file all the same."""
+    """Kinds of default that do not fit their type, but are normal in some frameworks' files."""
 
     ZERO_FOR_LIST = auto()
     TEXT_FOR_ANYTHING = auto()
@@ -80,7 +80,7 @@ class Looseness(Enum):
 
 
 class EnumDefault(Enum):
-    """Whether a default names the member of an enum, or gives its number."""
+    """Tells whether a loader compares an enum's default by the member's name or by its number."""
 
     NAME = auto()
     NUMBER = auto()
@@ -97,7 +97,7 @@ class Style(Enum):
 
 
 class Order(Enum):
-    """How the entries of a file are sorted."""
+    """The orders in which Netron's metadata files list their entries."""
 
     LOCALE = auto()
     CODE_POINT = auto()

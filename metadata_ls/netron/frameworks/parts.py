@@ -17,7 +17,7 @@ from metadata_ls.netron.frameworks.schema_shape import SchemaShape
 
 @dataclass(frozen=True)
 class Keys:
-    """Which keys the entries have, and what some of them stand for."""
+    """Describes which keys a framework's entries have, and what some of them stand for."""
 
     own_keys: frozenset[str] = frozenset()
     """Keys that this framework uses and most others do not."""
@@ -39,20 +39,20 @@ class Keys:
 
 @dataclass(frozen=True)
 class Lookup:
-    """How the loader chooses the entry for a node."""
+    """Describes how a framework's loader chooses the entry for a model's node."""
 
     identity: Identity = Identity.NAME
-    """What makes two entries the same operator."""
+    """Names the fields that must be equal for two entries to be the same operator."""
     first_twin_wins: bool = False
-    """Of two entries for one operator the loader uses the first, not the last."""
+    """True if the loader uses the first of two duplicate entries, and not the last."""
     throws_without_name: bool = False
     """One nameless entry stops every model from opening."""
     home_module: str | None = None
     """The ``module`` of the framework's standard operators."""
     only_home_module: bool = False
-    """An entry of another module is never chosen."""
+    """True if the loader ignores every entry whose ``module`` is not the standard one."""
     known_modules: tuple[str, ...] = ()
-    """The modules that models are known to use; a near miss of one is a slip."""
+    """Lists the modules that models are known to use, so that a typo in one can be reported."""
     text_versions: tuple[str, ...] = ()
     """If versions are strings rather than integers, these are the only ones ever chosen."""
     class_packages: tuple[str, ...] = ()
@@ -63,26 +63,26 @@ class Lookup:
 
 @dataclass(frozen=True)
 class Members:
-    """How attributes, inputs and outputs are matched with those of a node."""
+    """Describes how a loader pairs an entry's attributes, inputs and outputs with a node's."""
 
     positional_attributes: bool = False
     """Attributes are matched by their place in the list, so none may move."""
     attribute_names_are_labels: bool = False
     """An attribute's name is only shown; it need match nothing in the model."""
     inputs_by_name: bool = False
-    """``inputs`` are the fields of a class, matched by name."""
+    """True if ``inputs`` lists the fields of a class, which are matched by name, not position."""
     labelled_lists: tuple[str, ...] = ("inputs", "outputs")
     """The lists whose names label a node's connections. The others are only documentation."""
     variadic_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """What makes an input, and an output, take all remaining connections."""
+    """Holds the markers that make an input and an output take all remaining connections."""
     optional_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """What leaves an input, and an output, out when the model has nothing for it."""
+    """Holds the markers that hide an input and an output when the model has nothing for it."""
     omits_absent_inputs: bool = False
     """Inputs are optional without a marker, although the loader knows one."""
     type_variables: bool = False
     """The type of an input or output names one of the entry's ``type_constraints``."""
     constraints_are_profiles: bool = False
-    """``type_constraints`` lists profiles, to which no member's type refers."""
+    """True if ``type_constraints`` lists profiles, and not type variables that members use."""
     numbered_slot_types: bool = False
     """The type of an input or output is the number of a data type."""
     slots_name_attributes: bool = False
@@ -98,7 +98,7 @@ class Faults:
     needs_every_slot: bool = False
     """The loader throws on a node with more connections than a non-empty list names."""
     nameless_attribute_throws: bool = False
-    """An attribute without a name gets none from its position, and cannot be sorted."""
+    """True if a nameless attribute makes Netron throw when it sorts a node's attributes."""
     walked_lists: frozenset[str] = frozenset()
     """The lists in whose place a number, ``true`` or an object makes the loader throw."""
     lists_throwing_on_text: frozenset[str] = frozenset()
@@ -107,10 +107,10 @@ class Faults:
 
 @dataclass(frozen=True)
 class Drawing:
-    """What is drawn on a node, and what is hidden."""
+    """Describes which attributes and inputs a loader draws on a node, and which it hides."""
 
     title_pattern: str = ""
-    """A pattern whose group replaces a matching name. The title is what follows the last dot."""
+    """If an operator's name matches this pattern, its node's title is taken from the group."""
     needs_attribute_list: bool = False
     """A node has its attributes only if the entry has ``attributes``, even an empty one."""
     hidden_attributes: frozenset[str] = frozenset()
@@ -118,13 +118,13 @@ class Drawing:
     draws_weights_and_lists: bool = False
     """Neither ``visible`` nor ``default`` hides a weight, or a list of numbers or strings."""
     hides_attributes: bool = False
-    """``"visible": false`` hides an attribute."""
+    """True if the loader hides an attribute that has ``"visible": false``."""
     hides_inputs: bool = False
-    """``"visible": false`` hides an input."""
+    """True if the loader hides an input that has ``"visible": false``."""
     defaults: Defaults = Defaults.IGNORED
-    """How an attribute's value is compared with its ``default``."""
+    """Tells how the loader compares an attribute's value with its ``default`` to hide it."""
     uncompared_types: tuple[str, ...] = ()
-    """The types whose values reach the comparison in a form that equals no default."""
+    """Lists the types whose values this loader never finds equal to a default."""
     ignores_zero_default: bool = False
     """A value of 0 or false is not compared with the default."""
     float32_values: bool = False
@@ -132,14 +132,14 @@ class Drawing:
     null_default_throws: bool = False
     """The loader turns the default into text, which fails for ``null``."""
     loose_defaults: frozenset[Looseness] = frozenset()
-    """Defaults that do not fit their type and are normal here."""
+    """Lists the kinds of ill-typed default that are normal in this framework's file."""
     enum_default: EnumDefault = EnumDefault.EITHER
     """The form in which the default of an enum can match."""
 
 
 @dataclass(frozen=True)
 class Types:
-    """What the loader does with the ``type`` of an attribute."""
+    """Describes what a framework's loader does with the ``type`` of an attribute."""
 
     accepted_types: tuple[str, ...] = ()
     """If set, the loader converts these types and throws on all others."""
@@ -152,7 +152,7 @@ class Types:
     list_parameters: tuple[tuple[str, tuple[int, ...]], ...] = ()
     """Patterns for operators, each with the positions of the parameters that really are lists."""
     passes_types: bool = False
-    """The viewer gets the entry's type, and takes the value for a graph or object if it says so."""
+    """True if the loader hands ``type`` to the viewer, which acts on ``graph`` and ``object``."""
     passes_only_text: bool = False
     """A type that is no string is dropped before it reaches the viewer."""
     typed_values_are_text: bool = False
@@ -162,7 +162,7 @@ class Types:
     lists_need_size: bool = False
     """A list's ``size`` names the parameter that holds its length; the loader throws without."""
     own_types: str | None = None
-    """A pattern for further type names that are normal here."""
+    """Matches the further type names that are normal in this framework's file."""
     unfinished_dialects: frozenset[str] = frozenset()
     """The dialects in which Netron's own file has `custom<...>` names that its loader lacks."""
     integer_type: str = "int32"
@@ -175,7 +175,7 @@ class Types:
 
 @dataclass(frozen=True)
 class Script:
-    """What the JavaScript beside the file declares."""
+    """Describes what can be read from a framework's JavaScript loader, such as its enums."""
 
     loader_signs: frozenset[str] = frozenset()
     """Names that no other loader has, by which a copy of this one is known under any name."""
@@ -189,7 +189,7 @@ class Script:
 
 @dataclass(frozen=True)
 class Writing:
-    """How Netron's own file is written."""
+    """Describes how Netron's own file for a framework is generated, laid out and sorted."""
 
     unstyled_categories: frozenset[str] = frozenset()
     """Categories, in lower case, that the file uses on purpose although they have no colour."""

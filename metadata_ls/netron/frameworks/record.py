@@ -26,7 +26,7 @@ class Framework:
     is_known: bool = True
     """False where the other fields are only guesses, so that no message may rest on them."""
     language: LanguageName = LanguageName.PLAIN
-    """What the entries hold beyond names and lists of members."""
+    """Names the special syntax, such as MLIR's or PyTorch's, that the entries contain."""
     keys: Keys = field(default_factory=Keys)
     lookup: Lookup = field(default_factory=Lookup)
     members: Members = field(default_factory=Members)
@@ -43,7 +43,7 @@ class Framework:
         return self.members.optional_markers[side == "outputs"]
 
     def is_positional(self, list_name: str) -> bool:
-        """Whether the items of the list must keep their places."""
+        """True if Netron matches this list's items by position, so they must not be reordered."""
         if list_name == "attributes":
             return self.members.positional_attributes
         return not (list_name == "inputs" and self.members.inputs_by_name)

@@ -9,7 +9,7 @@ LOADER = ".js"
 
 
 class FieldSpelling(NamedTuple):
-    """How a metadata file writes a field's type and default."""
+    """Describes how a metadata file writes the type and default of a field in the schema."""
 
     defaults: Literal["none", "enums by name", "enums by number"] = "none"
     """How the default of an enum is written, or ``none`` if the schema's defaults are no use."""
@@ -23,11 +23,11 @@ class OperatorEnum(NamedTuple):
     """Operators are the members of an enum; each has its attributes in a table of a like name."""
 
     enum: str
-    """The enum's name."""
+    """Names the schema's enum whose members are the operators."""
     unions: tuple[str, ...]
-    """The unions that list the tables."""
+    """Names the schema's unions that list the tables of operator attributes."""
     suffix: str
-    """What a table's name may add to its operator's."""
+    """A table of attributes is named after its operator, and may end in this suffix."""
     shared_tables: Mapping[str, str] = {}
     """Maps a table to the operators that use it under other names, separated by spaces.
 
@@ -43,7 +43,7 @@ class OperatorUnion(NamedTuple):
     """Operators are the tables of a union."""
 
     union: str
-    """The union's name."""
+    """Names the schema's union whose tables are the operators."""
     descriptor: str | None = None
     """The field whose table holds the attributes, if the operator's own does not."""
 
@@ -52,9 +52,9 @@ class OperatorFields(NamedTuple):
     """Operators are the fields of a layer message that hold one message each."""
 
     message: str
-    """The layer message's name."""
+    """Names the protobuf message that describes a layer."""
     suffix: str
-    """What ends the name of each operator's message."""
+    """The name of each operator's protobuf message ends in this suffix."""
     named_by_field: bool
     """An operator has its field's name, not its message's."""
     shared_tables: Mapping[str, str] = {}
@@ -65,9 +65,9 @@ class SchemaShape(NamedTuple):
     """Where a script declares types and operators. Names leave out a root such as ``tflite.``."""
 
     file_suffix: str
-    """What follows the framework's name in the file that holds the declarations."""
+    """The declarations are in the file whose name is the framework's plus this suffix."""
     namespaces: tuple[str, ...] = ("",)
-    """What the loader puts before a type, in the order in which it tries them."""
+    """Lists the prefixes that the loader tries, in this order, when it looks up a type."""
     root_table: str = ""
     """A generated file that lacks this table has been cut off."""
     dotted: bool = False
@@ -75,9 +75,9 @@ class SchemaShape(NamedTuple):
     resolves_types: bool = True
     """The loader looks an attribute's ``type`` up among the declarations."""
     operators: tuple[OperatorEnum | OperatorUnion | OperatorFields, ...] = ()
-    """Where the operators are listed."""
+    """Lists the enums, unions or messages of the schema in which the operators are declared."""
     operators_complete: bool = False
-    """A model can have no operator but those."""
+    """True if a model can use no operators but those that the schema declares."""
     spelling: FieldSpelling = FieldSpelling()
     """How the metadata file writes what the schema declares."""
     flattens_tables: bool = False

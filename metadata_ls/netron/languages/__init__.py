@@ -1,1 +1,1 @@
-"""What the entries of MLIR, PyTorch and GGUF files hold beyond those of an ordinary file."""
+"""This package describes the special content of MLIR, PyTorch and GGUF entries."""

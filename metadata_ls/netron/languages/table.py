@@ -1,4 +1,4 @@
-"""The object that answers for each language."""
+"""Finds the `Language` object that describes a framework's entries."""
 
 from metadata_ls.netron.frameworks.choices import LanguageName
 from metadata_ls.netron.frameworks.record import Framework

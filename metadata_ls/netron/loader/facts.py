@@ -13,7 +13,7 @@ Keys = tuple[str, ...]
 
 
 class Evidence(Enum):
-    """Whether the Netron beside a metadata file reads some key or marker in that file."""
+    """The answer to whether the Netron beside a metadata file reads a key or marker in it."""
 
     READ = auto()
     UNREAD = auto()
@@ -90,7 +90,7 @@ class StyledCategory(NamedTuple):
 
 
 class Overview(NamedTuple):
-    """What kind of loader lies beside the file."""
+    """Summarises what kind of loader script lies beside a metadata file."""
 
     is_present: bool
     """True if the framework's script is there, or at least the viewer that would call it."""
@@ -101,11 +101,11 @@ class Overview(NamedTuple):
     shows_metadata_source: bool
     """True if we see where the script gets its metadata, and so can follow it from there."""
     problems: dict[str, str]
-    """For each of the loader's files that is not understood, the reason."""
+    """Maps each of the loader's files that could not be understood to the reason."""
 
 
 class Inference(NamedTuple):
-    """What the files of a framework that has no record show about it."""
+    """The traits of an unknown framework, as inferred from its files."""
 
     opens_models: bool = False
     """True if its script has a ``ModelFactory``, which every loader of Netron's has."""

@@ -1,4 +1,4 @@
-"""What the loaders of PyTorch and MLIR know of the languages inside their files' strings."""
+"""Tells which signature and assembly format syntax the PyTorch and MLIR loaders support."""
 
 from functools import cached_property
 

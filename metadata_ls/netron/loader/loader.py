@@ -1,4 +1,4 @@
-"""What the Netron beside a metadata file says of one framework."""
+"""Answers questions about a framework from the Netron source beside its metadata file."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -73,7 +73,7 @@ class Loader(MetadataUse):
 
     @property
     def wiring(self) -> Wiring:
-        """How the loader connects the blocks of a GGUF architecture."""
+        """Returns how the loader connects the blocks of a GGUF architecture."""
         return self.facts.look_up(questions.wiring)
 
     def look_up_usual_facts(self) -> None:

@@ -44,7 +44,7 @@ class MetadataUse:
 
     @property
     def not_understood(self) -> dict[str, str]:
-        """For each of the loader's files that is not understood, the reason."""
+        """Maps each of the loader's files that could not be understood to the reason."""
         problems = dict(self._overview.problems)
         if self.has_lost_trail:
             problems[self.name + LOADER] = "we do not see where it gets its metadata"

@@ -1,4 +1,4 @@
-"""The retired ``schema`` wrapper."""
+"""Reports entries in the old layout, which wraps their keys in a ``schema`` object."""
 
 from collections.abc import Iterator
 from functools import partial

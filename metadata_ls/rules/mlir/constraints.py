@@ -1,4 +1,4 @@
-"""The types of MLIR members and traits."""
+"""Checks the type constraints of MLIR members and traits."""
 
 from collections.abc import Iterator
 from functools import cached_property

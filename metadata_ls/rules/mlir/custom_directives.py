@@ -1,4 +1,4 @@
-"""`custom<...>` directives in an MLIR assembly format for which the loader has no function."""
+"""Reports `custom<...>` directives in an MLIR assembly format that the loader cannot parse."""
 
 import re
 from collections.abc import Iterator

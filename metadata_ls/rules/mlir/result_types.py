@@ -1,4 +1,4 @@
-"""Whether Netron can give each result of an MLIR operator a type. It throws where it cannot."""
+"""Reports MLIR results whose type Netron cannot work out, which makes it throw."""
 
 from metadata_ls.checker.rule import Subject
 from metadata_ls.embedded.mlir.format_outline import outline_of

@@ -1,4 +1,4 @@
-"""How the editor features treat a GGUF file."""
+"""Adapts the editor features to GGUF files, whose entries are model architectures."""
 
 from dataclasses import replace
 

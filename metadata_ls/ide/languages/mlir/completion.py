@@ -125,7 +125,7 @@ def whole_traits(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
 
 
 def new_entries(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
-    """What is typed becomes the name. If it has no dialect, that of the entry above is used."""
+    """Proposes an entry with the typed name, adding the dialect of the entry above if needed."""
     typed = typed_part(typed)
     dialect, _, name = typed.partition(".") if "." in typed else ("", "", typed)
     skeleton = {

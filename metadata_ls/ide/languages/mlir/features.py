@@ -1,4 +1,4 @@
-"""How the editor features treat an MLIR file."""
+"""Adapts the editor features to MLIR files, with their assembly formats and constraints."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What a part of an MLIR assembly format, constraint or trait means."""
+"""Explains in a hover a part of an MLIR assembly format, constraint or trait."""
 
 from metadata_ls.embedded.mlir.constraint import MEANINGS
 from metadata_ls.embedded.mlir.directives import DIRECTIVES

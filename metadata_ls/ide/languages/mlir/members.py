@@ -17,7 +17,7 @@ class MemberUses(NamedTuple):
 
     name: str
     member: Member | None
-    """None for a name that the entry does not declare."""
+    """Holds the member that the name refers to, or None if the entry declares no such member."""
     declaration: Span | None
     mentions: list[Span]
     at_cursor: Span

@@ -82,7 +82,7 @@ def _defaults(argument_type: Type) -> Iterator[str]:
 
 
 def new_entries(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
-    """What is typed becomes the name. If it has no namespace, that of the entry above is used."""
+    """Proposes an entry with the typed name, adding the namespace of the entry above if needed."""
     typed = typed_part(typed)
     namespace, _, name = typed.rpartition("::")
     if not namespace:

@@ -1,4 +1,4 @@
-"""How the editor features treat a PyTorch file."""
+"""Adapts the editor features to PyTorch files, whose names are signatures."""
 
 from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.embedded.pytorch.signature_name import (

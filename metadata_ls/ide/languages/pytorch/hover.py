@@ -1,4 +1,4 @@
-"""What a part of a PyTorch signature means, and a table of its arguments and results."""
+"""Explains in a hover a part of a PyTorch signature, with a table of arguments and results."""
 
 from itertools import accumulate
 
@@ -94,7 +94,7 @@ def _laid_out(rows: list[list[str]], markup: Markup) -> str:
     if not markup.markdown:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    # A bar ends a cell even inside code.
+    # In a Markdown table `|` ends a cell even inside code, so it must be escaped.
     lines = [" | ".join(cell.replace("|", "\\|") for cell in row) for row in rows]
     lines.insert(1, " | ".join(":-" for _ in rows[0]))
     return "\n".join(f"| {line} |" for line in lines)

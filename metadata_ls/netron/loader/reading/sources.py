@@ -39,7 +39,7 @@ class FolderSources:
         self._contents: dict[str, bytes | None] = {}
         self._scripts: dict[str, Script] = {}
         self.read_errors: dict[str, str] = {}
-        """For each file that is there but could not be read, the reason."""
+        """Maps each file that exists but could not be read to the reason."""
 
     def content(self, file_name: str) -> bytes | None:
         if file_name not in self._contents:
@@ -57,7 +57,7 @@ class FolderSources:
 
     @cached_property
     def viewer(self) -> list[Usage]:
-        """How the scripts that all frameworks share use the metadata."""
+        """Returns how the viewer's scripts, which all frameworks share, use the metadata."""
         scripts = filter(None, map(self.script, _VIEWER))
         return [Usage(script, is_viewer=True) for script in scripts if b"etadata" in script.data]
 

@@ -1,4 +1,4 @@
-"""What one script does with the metadata: the keys and markers it reads, the types it accepts."""
+"""Finds which metadata keys and markers one script reads, and which types it accepts."""
 
 from __future__ import annotations
 
