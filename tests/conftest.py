@@ -56,7 +56,16 @@ def netron(needs_node, netron_dir, tmp_path_factory):
         yield Netron(driver, netron_dir, tmp_path_factory.mktemp("models"))
 
 
+@pytest.fixture(scope="session")
+def frameworks_python():
+    """An interpreter that has torch, onnx and onnxruntime. `.ci/frameworks-test` makes one."""
+    if "FRAMEWORKS_PYTHON" not in os.environ:
+        pytest.skip("needs FRAMEWORKS_PYTHON; see .ci/frameworks-test")
+    return os.environ["FRAMEWORKS_PYTHON"]
+
+
 def pytest_configure(config):
+    config.addinivalue_line("markers", "frameworks: runs the real torch, onnx or onnxruntime")
     config.addinivalue_line("markers", "conformance: runs Netron, and so needs Node")
     config.addinivalue_line("markers", "quick: belongs to the tier that takes under a minute")
 
@@ -66,7 +75,9 @@ def pytest_collection_modifyitems(items):
     """Sorts the tests into tiers by what they use, so that a new test needs no mark."""
     for item in items:
         folder = item.path.parent.name
-        if folder == "conformance" or "needs_node" in item.fixturenames:
+        if "frameworks_python" in item.fixturenames:
+            item.add_marker("frameworks")
+        elif folder == "conformance" or "needs_node" in item.fixturenames:
             item.add_marker("conformance")
         elif folder != "protocol" and not is_hypothesis_test(item.obj):
             item.add_marker("quick")
