@@ -1,18 +1,22 @@
 """Finds what changed between two versions of a file, by operator, ignoring order and layout."""
 
-import json
 from bisect import bisect_right
-from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
+from metadata_ls.changes.pairing import (
+    Entry,
+    entries_by_key,
+    is_read_by_position,
+    matched_members,
+    member_name,
+    paired_entries,
+)
 from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.choices import LanguageName
-from metadata_ls.netron.frameworks.record import Framework
-from metadata_ls.netron.keys import WRAPPER, renamed_keys
-from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS, Body, Operator, winner
+from metadata_ls.netron.operator import SLOT_LISTS, Body
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.values import same_value
 
@@ -60,80 +64,20 @@ class ChangedOperator(NamedTuple):
         return any(difference.shifts for difference in self.differences)
 
 
-class _Entry(NamedTuple):
-    operator: Operator
-    written: Body
-    modern: Body
-    """This is the entry with retired keys renamed, even if it has no `schema` wrapper."""
-
-
-_Pair = tuple[_Entry | None, _Entry | None]
-
-
 def changed_operators(file: MetadataFile, old: Document, new: Document) -> list[ChangedOperator]:
     """Lists the operators that differ between two well-formed versions, sorted by label."""
     framework = file.framework
-    before, after = _entries_by_key(framework, old), _entries_by_key(framework, new)
+    before, after = (entries_by_key(framework, document.entries) for document in (old, new))
     changed = []
-    for key in before | after:
-        pair = _paired_by_content if key is None else _paired_twins
-        for number, (was, now) in enumerate(pair(before.get(key, []), after.get(key, []))):
-            if differences := _entry_differences(file, was, now):
-                operator = next(entry.operator for entry in (now, was) if entry)
-                is_shadowed = number > 0 and key is not None
-                changed.append(ChangedOperator(operator.label(framework), differences, is_shadowed))
+    for was, now, is_shadowed in paired_entries(before, after):
+        if differences := _entry_differences(file, was, now):
+            operator = next(entry.operator for entry in (now, was) if entry)
+            changed.append(ChangedOperator(operator.label(framework), differences, is_shadowed))
     return sorted(changed, key=lambda change: change.label.lower())
 
 
-def _entries_by_key(framework: Framework, document: Document) -> dict[Hashable, list[_Entry]]:
-    """Groups the entries that describe the same operator, with the one that Netron uses first."""
-    groups: dict[Hashable, list[_Entry]] = {}
-    retired = renamed_keys(framework).keys()
-    for segment in document.entries:
-        written = modern = Body(framework, segment.value)
-        if not retired.isdisjoint(written.fields):
-            modern = Body(framework, {WRAPPER: {}} | written.fields)
-        entry = _Entry(Operator(segment, modern), written, modern)
-        groups.setdefault(entry.operator.key(framework), []).append(entry)
-    for twins in groups.values():
-        if len(twins) > 1:
-            used = winner(framework, [twin.operator for twin in twins])
-            twins.sort(key=lambda twin: twin.operator is not used)
-    return groups
-
-
-def _paired_twins(old: list[_Entry], new: list[_Entry]) -> list[_Pair]:
-    """Pairs an operator's old and new entries: first those that Netron uses, then the duplicates.
-
-    Duplicates that were only reordered are left out.
-    """
-    in_use = old[0] if old else None, new[0] if new else None
-    if max(len(old), len(new)) == 1 or sorted(map(_content, old)) == sorted(map(_content, new)):
-        return [in_use]
-    return [in_use, *_paired_by_content(old[1:], new[1:])]
-
-
-def _paired_by_content(old: list[_Entry], new: list[_Entry]) -> list[_Pair]:
-    matching = _Matching(old, new)
-    matching.pair_by(lambda _, entry: _content(entry))
-    matching.pair_by(lambda _, entry: entry.operator.identifier)
-    return [
-        *((old[was], new[now]) for was, now in matching.pairs.items()),
-        *((entry, None) for entry in matching.removed.values()),
-        *((None, entry) for entry in matching.added.values()),
-    ]
-
-
-def _content(entry: _Entry) -> str:
-    return _canonical(entry.modern.fields or entry.operator.entry.value)
-
-
-def _canonical(value: Any) -> str:
-    return json.dumps(value, sort_keys=True)
-
-
 def _entry_differences(
-    file: MetadataFile, old: _Entry | None, new: _Entry | None
+    file: MetadataFile, old: Entry | None, new: Entry | None
 ) -> list[Difference]:
     if not old or not new:
         was, now = (
@@ -168,7 +112,7 @@ def _object_differences(
             continue
         inner = f"{field}.{key}" if field else key or '""'
         lists = old.get(key, []), new.get(key, [])
-        if key != "default" and _are_lists_object_differences(*lists):
+        if key != "default" and _are_lists_of_objects(*lists):
             yield from _list_differences(file, inner, *lists)
         elif key != "default" and isinstance(was, dict) and isinstance(now, dict):
             yield from _object_differences(file, inner, was, now)
@@ -188,7 +132,7 @@ def _shifted_arguments(old: str, new: str) -> Shifts | None:
     return _shifts_from([shift for shift in kept if shift.old != shift.new], 0)
 
 
-def _are_lists_object_differences(old: Any, new: Any) -> bool:
+def _are_lists_of_objects(old: Any, new: Any) -> bool:
     are_lists = isinstance(old, list) and isinstance(new, list)
     return are_lists and any(isinstance(item, dict) for item in old + new)
 
@@ -196,32 +140,34 @@ def _are_lists_object_differences(old: Any, new: Any) -> bool:
 def _list_differences(
     file: MetadataFile, field: str, old: list[Any], new: list[Any]
 ) -> Iterator[Difference]:
-    is_positional = field in ALL_MEMBER_LISTS and file.framework.is_positional(field)
-    if field in SLOT_LISTS and field not in file.framework.members.labelled_lists:
-        is_positional = False
-    matching = _matched_members(old, new, is_positional)
+    is_positional = is_read_by_position(file.framework, field)
+    matching = matched_members(old, new, is_positional)
     pairs = sorted(matching.pairs.items())
-    moved = [Shift(_name(old[was]), was, now) for was, now in pairs if was != now]
+    moved = [Shift(member_name(old[was]), was, now) for was, now in pairs if was != now]
     by_old = [shift for shift in moved if shift.name and is_positional]
     by_new = sorted(by_old, key=attrgetter("new"))
     for was, member in matching.removed.items():
         later = _shifts_from(by_old, bisect_right(by_old, was, key=attrgetter("old")))
-        yield Difference("removed", f"{field}[{_name(member) or was}]", member, None, later)
+        yield Difference("removed", f"{field}[{member_name(member) or was}]", member, None, later)
     for now, member in matching.added.items():
         later = _shifts_from(by_new, bisect_right(by_new, now, key=attrgetter("new")))
-        yield Difference("added", f"{field}[{_name(member) or now}]", None, member, later)
-    order = [now for was, now in pairs if is_positional or _name(old[was])]
+        yield Difference("added", f"{field}[{member_name(member) or now}]", None, member, later)
+    order = [now for was, now in pairs if is_positional or member_name(old[was])]
     # Order matters for positional members, and for gguf blocks, which are wired in sequence.
     is_ordered = by_old or (
         file.language.entries_are_architectures and not field.endswith("attributes")
     )
     if is_ordered and order != sorted(order):
         yield Difference(
-            "changed", field, [*map(_name, old)], [*map(_name, new)], _shifts_from(by_old, 0)
+            "changed",
+            field,
+            [*map(member_name, old)],
+            [*map(member_name, new)],
+            _shifts_from(by_old, 0),
         )
-    displaced = [Shift(_name(member), now, None) for now, member in enumerate(new)]
+    displaced = [Shift(member_name(member), now, None) for now, member in enumerate(new)]
     for was, now in pairs:
-        inner = f"{field}[{_name(old[was]) or was}]"
+        inner = f"{field}[{member_name(old[was]) or was}]"
         if isinstance(old[was], dict) and isinstance(new[now], dict):
             for difference in _object_differences(file, inner, old[was], new[now]):
                 if is_positional and _changes_variadic(file, field, difference):
@@ -241,42 +187,3 @@ def _changes_variadic(file: MetadataFile, list_name: str, difference: Difference
     if not marker or not difference.field.endswith(f"].{marker.key}"):
         return False
     return bool(difference.old == marker.content) != bool(difference.new == marker.content)
-
-
-def _name(member: Any) -> str:
-    name = member.get("name", member.get("type_param_str")) if isinstance(member, dict) else None
-    return name if isinstance(name, str) else ""
-
-
-class _Matching:
-    """Pairs the items of an old and a new list, by one criterion after another."""
-
-    def __init__(self, old: list[Any], new: list[Any]) -> None:
-        self.pairs: dict[int, int] = {}
-        self.removed, self.added = dict(enumerate(old)), dict(enumerate(new))
-
-    def pair_by(self, key: Callable[[int, Any], Hashable | None]) -> None:
-        """Pairs the still unpaired items that have equal keys, in order.
-
-        A key of None matches nothing.
-        """
-        waiting: dict[Hashable, deque[int]] = {}
-        for now, item in self.added.items():
-            waiting.setdefault(key(now, item), deque()).append(now)
-        waiting.pop(None, None)
-        for was, item in list(self.removed.items()):
-            if candidates := waiting.get(key(was, item)):
-                self.pairs[was] = candidates.popleft()
-                del self.removed[was], self.added[self.pairs[was]]
-
-
-def _matched_members(old: list[Any], new: list[Any], is_positional: bool) -> _Matching:
-    matching = _Matching(old, new)
-    matching.pair_by(lambda place, member: (place, _name(member)) if _name(member) else None)
-    matching.pair_by(lambda _, member: _name(member) or None)
-    # Unnamed or renamed members are paired by position, or first by content if positions are
-    # unreliable because they do not matter or a named member has moved.
-    if not is_positional or any(was != now for was, now in matching.pairs.items()):
-        matching.pair_by(lambda _, member: _canonical(member))
-    matching.pair_by(lambda place, member: place if is_positional or not _name(member) else None)
-    return matching
