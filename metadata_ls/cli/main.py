@@ -26,6 +26,7 @@ _EXAMPLES = """examples:
   metadata-ls migrate old-metadata.json      turn a wrapped or JSON5 file into today's form
   metadata-ls compare Conv2D source/         one operator across frameworks
   metadata-ls diff --base origin/main        what a change does to each operator
+  metadata-ls fill --diff source/            preview what the entries could gain, without a model
   metadata-ls inspect --add model.onnx       write the entries that a model lacks
   metadata-ls preview model.onnx             see the model in Netron while you edit
   metadata-ls explain duplicate-operator     what a rule means
@@ -124,24 +125,36 @@ def _parser() -> _Parser:
         diff,
         ("--force", "also if the loader needs the old form, or a backslash takes a guess"),
     )
+    fill = command(
+        "fill",
+        "write the operators and members that the loader declares and the file lacks",
+        ("--check", "write nothing; exit with 1 if anything could be written"),
+        diff,
+    )
+    fill.add_argument(
+        "--only",
+        metavar="GLOB",
+        action="append",
+        help="only the operators that match, such as 'Conv*' or 'com.microsoft::*'; repeatable",
+    )
     compare = command("compare", "show one operator across frameworks")
     compare.add_argument("name", metavar="NAME", help="the operator, as any framework spells it")
     compare.add_argument("--members", action="store_true", help="line up its inputs and attributes")
     compare.add_argument("--output-format", choices=("text", "json"), default="text")
-    for sub in (check, format_, migrate):
+    for sub in (check, format_, migrate, fill):
         sub.add_argument(
             "--skip-unrelated",
             action="store_true",
             help="pass over other tools' files even if they are named",
         )
-    for sub in (check, format_, migrate, compare):
+    for sub in (check, format_, migrate, fill, compare):
         sub.add_argument("paths", metavar="PATH", nargs="*", help="files or folders (default: .)")
     diff_ = command("diff", "tell what a change does, operator by operator")
     diff_.usage = "%(prog)s [options] (OLD NEW | --base REV [PATH ...])"
     diff_.add_argument("paths", metavar="PATH", nargs="*", help="files or folders")
     diff_.add_argument("--base", metavar="REV", help="compare with this git revision")
     diff_.add_argument("--output-format", choices=("text", "markdown", "json"), default="text")
-    for sub in (check, format_, migrate, diff_):
+    for sub in (check, format_, migrate, fill, diff_):
         sub.add_argument(
             "--framework", metavar="NAME", help="read the named files as this known framework's"
         )

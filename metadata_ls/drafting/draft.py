@@ -16,6 +16,11 @@ class Origin(NamedTuple):
     """Words for the user that can follow "from" or "as in", such as "the tflite loader"."""
     is_guess: bool = False
     """True if the source infers the value, and does not state it for this very operator."""
+    uncovers_enum: bool = False
+    """True for an attribute's type if the source has shown that the written type hides this enum.
+
+    That is the one case in which a value that someone wrote is replaced.
+    """
 
 
 WRITTEN = Origin("this file")
@@ -56,6 +61,8 @@ class Draft:
     origins: dict[JsonPath, Origin] = field(default_factory=dict)
     """The origins of single values, by paths such as ``("attributes", 2, "default")``."""
     disagreements: list[Disagreement] = field(default_factory=list)
+    replaced: dict[JsonPath, Any] = field(default_factory=dict)
+    """The written values that gave way to an enum and to the name of its member, by their paths."""
 
     def origin_of(self, path: JsonPath) -> Origin:
         return self.origins.get(path, self.origin)

@@ -1,6 +1,6 @@
 """The drafter: it asks every source what an entry should say, and joins the answers.
 
-Completion, the category action and `inspect --add` all draft here, so they cannot differ.
+Completion, the category action, `fill` and `inspect --add` all draft here, so they cannot differ.
 To add a source, write a file in `sources/` and give it a line in `SOURCES`.
 """
 

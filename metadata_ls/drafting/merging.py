@@ -2,18 +2,23 @@
 
 from typing import Any
 
-from metadata_ls.drafting.draft import Claim, Disagreement, Draft, is_list_of_members
+from metadata_ls.drafting.draft import WRITTEN, Claim, Disagreement, Draft, is_list_of_members
 from metadata_ls.drafting.peers import slot_meaning
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.frameworks.choices import EnumDefault
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import is_number
 
 _SLOT_LISTS = (*SLOT_LISTS, "operands", "results")
 
 
 def fill_absent(file: MetadataFile, target: Draft, offer: Draft) -> None:
-    """Gives the target what only the offer has. Where both have a value, the target's stays."""
+    """Gives the target what only the offer has. Where both have a value, the target's stays.
+
+    The one exception is an offered type whose origin `uncovers_enum`.
+    """
     merger = _Merger(file, target, offer)
     for key, value in offer.fields.items():
         if key in ALL_MEMBER_LISTS:
@@ -126,8 +131,35 @@ class _Merger:
         self, list_name: str, members: list[Fields], position: int, offered: Fields, offered_at: int
     ) -> None:
         member = members[position]
+        origin = self._offer.origin_of((list_name, offered_at, "type"))
+        if origin.uncovers_enum and "type" in offered:
+            self._uncover_enum(member, (list_name, position), Claim(offered["type"], origin))
         is_typed_alike = _lacks(member, "type") or offered.get("type") in (None, member["type"])
         for key, value in offered.items():
             # A default is spelt for its own type: the name of an enum's member suits no integer.
             if key != "default" or is_typed_alike:
                 self.take(member, (list_name, position, key), value, (list_name, offered_at, key))
+
+    def _uncover_enum(self, attribute: Fields, path: JsonPath, enum: Claim) -> None:
+        """Replaces the type that hides an enum, and keeps the attribute's default working."""
+        if _lacks(attribute, "type"):
+            return
+        if attribute["type"] == enum.value:
+            # Another source has named the enum without proof, and laying the draft needs the proof.
+            if self._target.origin_of((*path, "type")) != WRITTEN:
+                self._target.origins[(*path, "type")] = enum.origin
+            return
+        self._replace(attribute, (*path, "type"), enum)
+        default = attribute.get("default")
+        if is_number(default) and self._file.framework.drawing.enum_default is EnumDefault.NAME:
+            declared = (self._file.loader.types or {}).get(enum.value)
+            members = (declared.members or ()) if declared else ()
+            if name := next((member.name for member in members if member.value == default), None):
+                self._replace(attribute, (*path, "default"), Claim(name, enum.origin))
+
+    def _replace(self, attribute: Fields, path: JsonPath, claim: Claim) -> None:
+        key = str(path[-1])
+        if self._target.origin_of(path) == WRITTEN:
+            self._target.replaced[path] = attribute[key]
+        attribute[key] = claim.value
+        self._target.origins[path] = claim.origin

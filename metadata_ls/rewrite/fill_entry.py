@@ -1,5 +1,6 @@
 """Writes further keys and members into an existing entry, in the layout that it has."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from metadata_ls.netron.keys import WRAPPER
@@ -9,16 +10,19 @@ from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.new_entry import Fields, as_spelt_in, key_rank, takes_wrapper
 from metadata_ls.rewrite.spacing import lay_out, on_one_line
 from metadata_ls.syntax.tree import JsonPath, Node
-from metadata_ls.syntax.values import to_token
+from metadata_ls.syntax.values import to_token, value_at
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import LINE_END, Span
 
 
-def filling_edits(editor: EntryEditor, filled: Fields) -> list[Edit]:
+def filling_edits(
+    editor: EntryEditor, filled: Fields, replaced: Iterable[JsonPath] = ()
+) -> list[Edit]:
     """Returns the edits that extend an entry to the fields in ``filled``, which have no wrapper.
 
-    They may add keys, add members at the end of a list, and replace empty strings. Any other
-    difference from the entry is ignored, so nothing that someone wrote is lost.
+    They may add keys, add members at the end of a list, and replace empty strings and the values
+    at the paths in ``replaced``. Any other difference from the entry is ignored, so nothing else
+    that someone wrote is lost.
     """
     filler, body, edits = _Filler(editor), editor.body(), []
     for key in body.fields.keys() & filled.keys():
@@ -26,6 +30,8 @@ def filling_edits(editor: EntryEditor, filled: Fields) -> list[Edit]:
             edits += filler.fill_list(body.path(key), body.fields[key], filled[key])
         elif body.fields[key] == "" and filled[key] != "":
             edits += editor.set_value(body.path(key), filled[key])
+    for path in replaced:
+        edits += editor.set_value((*body.path(str(path[0])), *path[1:]), value_at(filled, path))
     absent = {key: value for key, value in filled.items() if key not in body.fields}
     if absent := as_spelt_in(editor.file, absent):
         if not body.wrapped and list(body.fields) == ["name"] and takes_wrapper(editor.file):

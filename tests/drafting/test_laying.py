@@ -21,7 +21,7 @@ CONV = {
 def laid(text, fields, origin=KNOWN, framework="caffe"):
     """The text afterwards, and the entry with its origins. A second run must write nothing."""
     file, draft = parse(text, framework), Draft(fields, origin)
-    edits, [entry] = lay(file, [(file.operators[0], draft)])
+    edits, [entry], _ = lay(file, [(file.operators[0], draft)])
     after = apply_edits(file.document.buffer.text, edits)
     again = parse(after, framework)
     assert lay(again, [(again.operators[0], draft)]).edits == []
@@ -109,3 +109,11 @@ def test_a_draft_without_an_entry_lands_in_its_sorted_place():
     edits = lay(file, [(None, Draft(CONV, KNOWN))]).edits
     after = json.loads(apply_edits(file.document.buffer.text, edits))
     assert after == [{"name": "Add"}, CONV, {"name": "Relu"}]
+
+
+@pytest.mark.parametrize(("is_shown", "type_after"), [(True, "PoolMethod"), (False, "int32")])
+def test_a_type_is_replaced_only_if_it_is_shown_to_hide_an_enum(is_shown, type_after):
+    written = {"name": "Pooling", "attributes": [{"name": "pool", "type": "int32"}]}
+    offered = {"attributes": [{"name": "pool", "type": "PoolMethod"}]}
+    after, _ = laid([written], offered, Origin("a schema", uncovers_enum=is_shown))
+    assert json.loads(after)[0]["attributes"] == [{"name": "pool", "type": type_after}]

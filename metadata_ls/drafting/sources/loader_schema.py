@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
+from metadata_ls.netron.behaviour.types import ALIASES, SCALARS
 from metadata_ls.netron.declared import declared_operator
 from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator
 from metadata_ls.rewrite.new_entry import Fields
@@ -18,7 +19,29 @@ def answer(question: Question) -> Iterator[Draft]:
         fields[file.framework.keys.number_key] = declared.number
     if declared.attributes:
         fields["attributes"] = [_attribute(attribute) for attribute in declared.attributes]
-    yield Draft(fields, Origin(f"the {file.framework_name} loader"))
+    draft = Draft(fields, Origin(f"the {file.framework_name} loader"))
+    for position, attribute in enumerate(declared.attributes or ()):
+        if _is_hidden_enum(question, attribute):
+            draft.origins["attributes", position, "type"] = draft.origin._replace(
+                uncovers_enum=True
+            )
+    yield draft
+
+
+def _is_hidden_enum(question: Question, declared: DeclaredAttribute) -> bool:
+    """True if the schema has an enum where the entry's plain type makes Netron show a number."""
+    loader = question.loader
+    enum = (loader.types or {}).get(declared.type or "")
+    if not question.written or not enum or not enum.members:
+        return False
+    return (
+        any(
+            attribute.name == declared.name
+            and (attribute.type in SCALARS or attribute.type in ALIASES)
+            for attribute in question.file.body(question.written).members("attributes")
+        )
+        and loader.names_enum_values
+    )
 
 
 def declaration(question: Question) -> DeclaredOperator | None:

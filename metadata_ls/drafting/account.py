@@ -1,0 +1,55 @@
+"""Tells the user where each part of a laid draft came from, and where a source disagrees."""
+
+from metadata_ls.drafting.draft import WRITTEN, Disagreement, Draft, Origin
+from metadata_ls.drafting.drafter import LOOKED_UP
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.display import listed, shown
+
+
+def account(entry: Draft) -> list[str]:
+    """Returns the sentences about one of `Laid.entries`. The caller says which operator it is.
+
+    The first tells what is new, unless nothing is. Each further one tells of a value that was
+    replaced, or that stays although a source has another.
+    """
+    sentences = [f"Gets {gains}."] if (gains := new_parts(entry)) else []
+    for path, old in entry.replaced.items():
+        if path[-1] == "type":
+            enum = entry.fields[str(path[0])][path[1]]["type"]
+            sentences.append(
+                f"The {_place(entry, path)} was {shown(old)}, which hid {shown(enum)}."
+            )
+    return sentences + [_disagreement(entry, disagreement) for disagreement in entry.disagreements]
+
+
+def new_parts(entry: Draft) -> str:
+    """Names what is new, as in "inputs from mlir tfl.abs; category from ... (a guess)"."""
+    keys_by_source: dict[str, dict[str, None]] = {}
+    for path, claim in entry.claims():
+        if claim.origin not in (WRITTEN, LOOKED_UP):
+            keys_by_source.setdefault(_source(claim.origin), {})[str(path[0])] = None
+    return "; ".join(
+        f"{listed(list(keys))} from {source}" for source, keys in keys_by_source.items()
+    )
+
+
+def _source(origin: Origin) -> str:
+    return f"{origin.source} (a guess)" if origin.is_guess else origin.source
+
+
+def _disagreement(entry: Draft, disagreement: Disagreement) -> str:
+    path, kept, rejected = disagreement
+    place, other = _place(entry, path), f"{shown(rejected.value)} in {_source(rejected.origin)}"
+    if kept.origin == WRITTEN:
+        return f"The {place} stays {shown(kept.value)}, but is {other}."
+    return f"The {place} is {shown(kept.value)} in {_source(kept.origin)}, but {other}."
+
+
+def _place(entry: Draft, path: JsonPath) -> str:
+    """Names a value, as in ``default of attribute "axis"`` or ``name of input 2``."""
+    if len(path) == 1:
+        return str(path[0])
+    list_name, position, key = str(path[0]), int(path[1]), path[2]
+    members = entry.fields.get(list_name, [])
+    name = members[position].get("name") if position < len(members) and key != "name" else None
+    return f"{key} of {list_name.removesuffix('s')} {shown(name) if name else position}"

@@ -1,0 +1,34 @@
+"""What `fill` has to go on for one file, where no model says which operators matter."""
+
+from dataclasses import dataclass
+
+from metadata_ls.drafting.peers import Peers
+from metadata_ls.drafting.question import Question
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.new_entry import Fields, skeleton
+
+
+@dataclass
+class Material:
+    """Lists the operators that the sources declare, and puts the questions about them."""
+
+    file: MetadataFile
+    peers: Peers
+
+    def declared(self) -> list[Fields]:
+        """Returns, for each declared operator, the keys by which Netron would find its entry."""
+        identities = []
+        for name, versions in (self.file.loader.operators or {}).items():
+            for declared in versions:
+                identity = skeleton(self.file.framework, name)
+                if declared.version:
+                    identity["version"] = declared.version
+                identities.append(identity)
+        return identities
+
+    def about_new(self, identity: Fields) -> Question:
+        return Question(self.file, identity, self.peers)
+
+    def about_written(self, operator: Operator) -> Question:
+        return Question.about(self.file, operator, self.peers)
