@@ -12,6 +12,7 @@ from metadata_ls.drafting.merging import fill_absent
 from metadata_ls.drafting.placeholders import placeholders
 from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources import (
+    definitions,
     equivalents,
     loader_schema,
     model_nodes,
@@ -25,6 +26,7 @@ Source = Callable[[Question], Iterable[Draft]]
 """A source yields a draft for each thing that it knows, and nothing if it knows nothing."""
 
 SOURCES: list[Source] = [
+    definitions.answer,
     siblings.answer,
     loader_schema.answer,
     own_dialect.answer,

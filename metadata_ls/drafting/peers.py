@@ -13,6 +13,7 @@ from metadata_ls.netron.equivalence.members import roles
 from metadata_ls.netron.equivalence.synonyms import synonyms
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Member, Operator
+from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS, Definitions
 from metadata_ls.workspace.matches import Match, leading_category, newest
 
 _FEWEST_VOTES = 2
@@ -109,9 +110,16 @@ class Poll:
 class Peers:
     """The files of the other frameworks, as they are at one moment. It remembers every poll."""
 
-    def __init__(self, files: Sequence[MetadataFile], earlier: "Peers | None" = None) -> None:
+    def __init__(
+        self,
+        files: Sequence[MetadataFile],
+        earlier: "Peers | None" = None,
+        definitions: Definitions = NO_DEFINITIONS,
+    ) -> None:
         """Reuses what ``earlier`` has worked out about the files that have not changed since."""
         self.files = files
+        self.definitions = definitions
+        """Holds what the frameworks themselves define, if `--from-python` has asked them."""
         known = earlier._voters if earlier else {}
         self._voters: dict[tuple[MetadataFile, int], dict[str, Voter | None]] = {
             state: known.get(state, {}) for state in _states(files)

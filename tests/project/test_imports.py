@@ -13,6 +13,8 @@ LATE_IMPORTERS = {
     "metadata_ls.cli.main",
     # lsprotocol must be imported in a special way before any module that uses it.
     "metadata_ls.lsp.start",
+    # This script imports the module that the user names, in the user's interpreter.
+    "metadata_ls.runtime.definitions.child",
 }
 
 

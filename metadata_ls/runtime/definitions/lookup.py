@@ -1,0 +1,64 @@
+"""Holds the entries that were read from the frameworks, and finds the one for an operator."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.new_entry import Fields
+
+
+class Definition(NamedTuple):
+    framework: str
+    """Names the framework whose metadata file the entry fits."""
+    fields: Fields
+    source: str
+    """Names the module or package that defines the operator."""
+    is_own: bool
+    """True if the imported module registered the operator, and did not just import it."""
+
+
+class Definitions:
+    def __init__(self, definitions: Iterable[Definition] = ()) -> None:
+        """Keeps the first of several definitions for one version or overload of an operator."""
+        self._by_operator: dict[tuple[str, str, str], dict[object, Definition]] = {}
+        for definition in definitions:
+            fields = definition.fields
+            name = fields["name"].partition("(")[0]
+            key = (definition.framework, fields.get("module", ""), name)
+            self._by_operator.setdefault(key, {}).setdefault(fields.get("version"), definition)
+
+    def fitting(self, file: MetadataFile) -> list[Definition]:
+        """Lists every definition whose entry could stand in this file."""
+        return [
+            definition
+            for (framework, _, _), versions in self._by_operator.items()
+            if framework == file.framework_name
+            for definition in versions.values()
+        ]
+
+    def find(self, file: MetadataFile, operator: Operator) -> Definition | None:
+        """Returns the operator's definition. Of several versions, it is the one in force."""
+        key = (file.framework_name, operator.module, operator.lookup_name(file.framework))
+        in_force = [
+            definition
+            for definition in self._by_operator.get(key, {}).values()
+            if _version(definition) <= operator.recency
+        ]
+        return max(in_force, key=_version, default=None)
+
+    def overloads(self, file: MetadataFile, name: str) -> list[Definition]:
+        """Lists the definitions of a PyTorch operator such as `aten::add`, for each overload."""
+        return [
+            definition
+            for (framework, _, overload), versions in self._by_operator.items()
+            if framework == file.framework_name and overload.partition(".")[0] == name
+            for definition in versions.values()
+        ]
+
+
+def _version(definition: Definition) -> int:
+    return int(definition.fields.get("version", 0))
+
+
+NO_DEFINITIONS = Definitions()

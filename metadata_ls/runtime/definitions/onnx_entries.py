@@ -1,0 +1,105 @@
+"""Turns the schemas of onnx and onnxruntime into entries, spelt as in Netron's own ONNX file."""
+
+import math
+import re
+import struct
+from io import BytesIO
+from typing import Any
+
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
+from metadata_ls.rewrite.new_entry import Fields
+
+Schema = dict[str, Any]
+"""A schema, attribute, input or output, as `child.py` writes it."""
+
+_LOOKUP = FRAMEWORKS["onnx"].lookup
+_ATTRIBUTE_TYPES = (
+    *("", "float32", "int64", "string", "tensor", "graph"),
+    *("float32[]", "int64[]", "string[]", "tensor[]", "graph[]"),
+    *("sparse_tensor", "sparse_tensor[]", "type_proto", "type_proto[]"),
+)
+"""Netron's names for the values of ONNX's `AttributeProto.AttributeType`, in their order."""
+_SLOT_MARKERS: dict[str, Fields] = {"Optional": {"option": "optional"}, "Variadic": {"list": True}}
+_UNLIMITED = 2**31 - 1
+_LINK_TO_ONNX_MANUAL = re.compile(r"(?<=\]\()(?=[\w./]+\.md[#)])")
+_ONNX_MANUAL = "https://github.com/onnx/onnx/blob/master/docs/"
+
+
+def onnx_entry(schema: Schema) -> Fields:
+    module = schema["domain"] or _LOOKUP.home_module
+    is_standard = module in _LOOKUP.known_modules
+    entry: Fields = {"name": schema["name"], "module": module, "version": schema["since_version"]}
+    if schema["support_level"] != "COMMON":
+        entry["status"] = schema["support_level"].lower()
+    entry |= _description((schema["doc"] or "").lstrip(), is_standard)
+    if schema["attributes"]:
+        entry["attributes"] = [_attribute(member, is_standard) for member in schema["attributes"]]
+    for side in ("input", "output"):
+        if slots := schema[f"{side}s"]:
+            entry[f"{side}s"] = [_slot(slot, is_standard) for slot in slots]
+        least, most = schema[f"min_{side}"], schema[f"max_{side}"]
+        entry |= {f"min_{side}": least, f"max_{side}": most}
+        if least != most:
+            entry[f"{side}s_range"] = f"{least} - {'&#8734;' if most == _UNLIMITED else most}"
+    if schema["type_constraints"]:
+        entry["type_constraints"] = schema["type_constraints"]
+    return entry
+
+
+def _description(text: str, is_standard: bool) -> Fields:
+    """The standard's descriptions link to pages of its manual, which Netron could not find."""
+    if is_standard:
+        text = _LINK_TO_ONNX_MANUAL.sub(_ONNX_MANUAL, text)
+    return {"description": text} if text.strip() else {}
+
+
+def _slot(slot: Schema, is_standard: bool) -> Fields:
+    fields = {"name": slot["name"], "type": slot["type"], **_SLOT_MARKERS.get(slot["option"], {})}
+    return fields | _description(slot["description"], is_standard)
+
+
+def _attribute(attribute: Schema, is_standard: bool) -> Fields:
+    fields: Fields = {"name": attribute["name"]}
+    if type_name := _attribute_type(attribute):
+        fields["type"] = type_name
+    fields["required"] = attribute["required"]
+    default = _scalar_value(bytes.fromhex(attribute["default"]))
+    # Netron's generator leaves out zeros, and would remove them again from the entries it owns.
+    if default or (default is not None and not is_standard):
+        fields["default"] = default
+    return fields | _description(attribute["description"], is_standard)
+
+
+def _attribute_type(attribute: Schema) -> str:
+    """ONNX has no type for a data type, so only the name and description tell that it is one."""
+    name = dict(enumerate(_ATTRIBUTE_TYPES)).get(attribute["type"], "")
+    if name == "int64" and attribute["name"] in ("to", "dtype"):
+        return "DataType" if "TensorProto" in attribute["description"] else name
+    return name
+
+
+def _scalar_value(serialized: bytes) -> float | int | str | None:
+    """Reads the float, integer or string of an `AttributeProto`. Netron compares no other default.
+
+    onnxruntime gives only these bytes, and is often installed without onnx, which has the class.
+    The fields come in the order of their numbers: 1 is the name, and 2 to 4 are these three values.
+    """
+    stream = BytesIO(serialized)
+    field = _varint(stream) >> 3
+    if field == 1:
+        stream.read(_varint(stream))
+        field = _varint(stream) >> 3
+    if field == 2:
+        number: float = struct.unpack("<f", stream.read(4))[0]
+        return number if math.isfinite(number) else None
+    if field == 3:
+        return int.from_bytes(_varint(stream).to_bytes(8), signed=True)
+    if field == 4:
+        return stream.read(_varint(stream)).decode(errors="replace")
+    return None
+
+
+def _varint(stream: BytesIO) -> int:
+    """Reads a number that is stored seven bits to a byte, lowest first. The end reads as 0."""
+    byte = int.from_bytes(stream.read(1))
+    return byte if byte < 0x80 else byte - 0x80 + (_varint(stream) << 7)
