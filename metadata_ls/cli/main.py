@@ -70,6 +70,14 @@ def _add_netron_options(sub: argparse.ArgumentParser) -> None:
         sub.add_argument(flag, metavar=unit, type=_positive, default=default, help=meaning)
 
 
+def _add_python_options(sub: argparse.ArgumentParser) -> None:
+    for flag, name, meaning in (
+        ("--from-python", "MODULE", "import this, and use what onnx, onnxruntime or torch define"),
+        ("--python", "EXE", "the interpreter that imports it (default: the active environment's)"),
+    ):
+        sub.add_argument(flag, metavar=name, type=_file_name, help=meaning)
+
+
 def _parser() -> _Parser:
     parser = _Parser(
         prog="metadata-ls",
@@ -175,6 +183,15 @@ def _parser() -> _Parser:
     preview.add_argument("model", metavar="MODEL", type=_file_name, help="a file or folder")
     for sub in (inspect, preview):
         _add_netron_options(sub)
+    for sub in (fill, inspect):
+        _add_python_options(sub)
+    fill.add_argument(
+        "--time-limit",
+        metavar="SECONDS",
+        type=_positive,
+        default=60,
+        help="for the import (default: 60)",
+    )
     explain = command(
         "explain", "describe a rule, or list them", ("--markdown", "print the whole reference")
     )

@@ -16,8 +16,19 @@ class Material:
     file: MetadataFile
     peers: Peers
 
+    def written(self) -> list[Operator]:
+        """Lists the entries to fill. With `--from-python`, they are those that it defines."""
+        definitions = self.peers.definitions
+        return [
+            operator
+            for operator in self.file.operators
+            if operator.name and (not definitions or definitions.find(self.file, operator))
+        ]
+
     def declared(self) -> list[Fields]:
         """Returns, for each declared operator, the keys by which Netron would find its entry."""
+        if definitions := self.peers.definitions:
+            return [definition.identity for definition in definitions.fitting(self.file)]
         identities = []
         for name, versions in (self.file.loader.operators or {}).items():
             for declared in versions:

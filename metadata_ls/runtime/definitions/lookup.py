@@ -1,6 +1,6 @@
 """Holds the entries that were read from the frameworks, and finds the one for an operator."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
@@ -17,6 +17,12 @@ class Definition(NamedTuple):
     is_own: bool
     """True if the imported module registered the operator, and did not just import it."""
 
+    @property
+    def identity(self) -> Fields:
+        """The keys by which Netron finds the entry."""
+        fields = self.fields
+        return {key: fields[key] for key in ("name", "module", "version") if key in fields}
+
 
 class Definitions:
     def __init__(self, definitions: Iterable[Definition] = ()) -> None:
@@ -28,14 +34,23 @@ class Definitions:
             key = (definition.framework, fields.get("module", ""), name)
             self._by_operator.setdefault(key, {}).setdefault(fields.get("version"), definition)
 
+    def __iter__(self) -> Iterator[Definition]:
+        for versions in self._by_operator.values():
+            yield from versions.values()
+
+    def __bool__(self) -> bool:
+        return bool(self._by_operator)
+
+    def own(self) -> "Definitions":
+        """Keeps only what the imported module itself has registered."""
+        return Definitions(definition for definition in self if definition.is_own)
+
+    def frameworks(self) -> list[str]:
+        return sorted({definition.framework for definition in self})
+
     def fitting(self, file: MetadataFile) -> list[Definition]:
         """Lists every definition whose entry could stand in this file."""
-        return [
-            definition
-            for (framework, _, _), versions in self._by_operator.items()
-            if framework == file.framework_name
-            for definition in versions.values()
-        ]
+        return [definition for definition in self if definition.framework == file.framework_name]
 
     def find(self, file: MetadataFile, operator: Operator) -> Definition | None:
         """Returns the operator's definition. Of several versions, it is the one in force."""

@@ -60,7 +60,7 @@ def _slot(slot: Schema, is_standard: bool) -> Fields:
 
 def _attribute(attribute: Schema, is_standard: bool) -> Fields:
     fields: Fields = {"name": attribute["name"]}
-    if type_name := _attribute_type(attribute):
+    if type_name := _attribute_type(attribute, is_standard):
         fields["type"] = type_name
     fields["required"] = attribute["required"]
     default = _scalar_value(bytes.fromhex(attribute["default"]))
@@ -70,12 +70,15 @@ def _attribute(attribute: Schema, is_standard: bool) -> Fields:
     return fields | _description(attribute["description"], is_standard)
 
 
-def _attribute_type(attribute: Schema) -> str:
+def _attribute_type(attribute: Schema, is_standard: bool) -> str:
     """ONNX has no type for a data type, so only the name and description tell that it is one."""
     name = dict(enumerate(_ATTRIBUTE_TYPES)).get(attribute["type"], "")
-    if name == "int64" and attribute["name"] in ("to", "dtype"):
-        return "DataType" if "TensorProto" in attribute["description"] else name
-    return name
+    # An operator from outside the standard may number its data types in a way of its own.
+    has_onnx_numbers = "TensorProto" in attribute["description"] or (
+        is_standard and "data type" in attribute["description"]
+    )
+    is_data_type = name == "int64" and attribute["name"] in ("to", "dtype") and has_onnx_numbers
+    return "DataType" if is_data_type else name
 
 
 def _scalar_value(serialized: bytes) -> float | int | str | None:

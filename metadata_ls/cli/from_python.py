@@ -1,0 +1,47 @@
+"""Serves `--from-python` and `--python`, the only way in which a user's module is ever imported."""
+
+from argparse import Namespace
+
+from metadata_ls.cli.console import UsageError
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.runtime.definitions.importing import ImportFailedError, import_definitions
+from metadata_ls.runtime.definitions.interpreter import NoInterpreterError, find_interpreter
+from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS, Definitions
+from metadata_ls.text.display import listed
+
+
+def requested_definitions(arguments: Namespace) -> Definitions:
+    """Imports the module that the flags name. Without them there are no definitions."""
+    module = arguments.from_python
+    if module is None:
+        if arguments.python:
+            raise UsageError("--python needs --from-python MODULE")
+        return NO_DEFINITIONS
+    try:
+        python = find_interpreter(arguments.python)
+        definitions = import_definitions(module, python, arguments.time_limit)
+    except (NoInterpreterError, ImportFailedError) as error:
+        raise UsageError(str(error)) from None
+    if not definitions:
+        raise UsageError(
+            f"{module} imports none of onnx, onnxruntime and torch, so it brings no definitions"
+        )
+    return definitions
+
+
+def definitions_to_fill(arguments: Namespace, files: list[MetadataFile]) -> Definitions:
+    """Returns the definitions that `fill` writes into these files.
+
+    Unless `--only` chooses, those are the module's own, and not the thousands that it imports.
+    """
+    definitions, module = requested_definitions(arguments), arguments.from_python
+    if not definitions:
+        return definitions
+    if not arguments.only and not (definitions := definitions.own()):
+        raise UsageError(
+            f"{module} registers no operator of its own; choose among the framework's with --only"
+        )
+    if not any(definitions.fitting(file) for file in files):
+        names = listed([f"{framework}-metadata.json" for framework in definitions.frameworks()])
+        raise UsageError(f"the definitions of {module} are for {names}; there is no such file here")
+    return definitions
