@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
@@ -157,8 +158,8 @@ class Rulebook(NamedTuple):
 
     check_text: Callable[[MetadataFile, Segment], Iterable[Finding]]
     """Reports the places where a segment is not strict JSON."""
-    entry_checks: Callable[[Subject], Iterable[EntryCheck]]
-    """Chooses the checks that apply to an entry."""
+    entry_checks: Callable[[Framework], Iterable[EntryCheck]]
+    """Chooses the checks that run on each entry of a framework's file."""
     revise: Callable[[Subject, list[Finding]], None]
     """Adjusts an entry's findings in place, once all of its checks have run."""
     file_checks: tuple[FileCheck, ...]

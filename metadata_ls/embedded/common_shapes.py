@@ -108,7 +108,6 @@ _GROUP = rf"\({_ELEMENTS}\^{_ELEMENTS}\)\s*+(?::\s*+\({_ELEMENTS}\))?\?"
 _FORMAT = rf"{_ELEMENTS}(?:(?:#|{_GROUP}){_ELEMENTS})*+"
 
 
-@lru_cache(maxsize=_REMEMBERED)
 def common_format_names(text: str) -> FormatNames | None:
     """Returns the names in a format, or None if it has no common shape."""
     if len(text) > _LONGEST or "#" in text or "@" in text or "%" in text:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import wraps
 from typing import NamedTuple
 
-from metadata_ls.checker.rule import Context, EntryCheck, FileCheck, Finding, Rulebook, Subject
+from metadata_ls.checker.rule import Context, EntryCheck, FileCheck, Finding, Rulebook
 from metadata_ls.netron.frameworks.choices import LanguageName
+from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.rules.entry import (
     categories,
     conventions,
@@ -122,11 +123,6 @@ ENTRY_CHECKS: tuple[EntryCheck, ...] = (
     references.check_reachable,
     declarations.check_number,
     required_attributes.check_required_attributes,
-)
-
-# These run only on an entry with an attribute, input or output, which half of mlir lacks.
-# A test holds that they would find nothing in any other entry.
-MEMBER_CHECKS: tuple[EntryCheck, ...] = (
     duplicates.check_attributes,
     prose.check_members,
     types.check_types,
@@ -182,9 +178,8 @@ LANGUAGE_CHECKS = {
 }
 
 
-def _entry_checks(subject: Subject) -> tuple[EntryCheck, ...]:
-    of_members = MEMBER_CHECKS if subject.attributes or subject.slots else ()
-    return ENTRY_CHECKS + of_members + LANGUAGE_CHECKS[subject.framework.language].of_entry
+def _entry_checks(framework: Framework) -> tuple[EntryCheck, ...]:
+    return ENTRY_CHECKS + LANGUAGE_CHECKS[framework.language].of_entry
 
 
 def _only_in(language: LanguageName, check: FileCheck) -> FileCheck:

@@ -6,7 +6,6 @@ import random
 
 import pytest
 
-from metadata_ls.rules import registry
 from tests.embedded import mutations
 from tests.support import parse, reports
 
@@ -56,12 +55,9 @@ def test_the_common_shapes_hide_no_finding_of_the_mlir_parsers(monkeypatch):
 
 
 @pytest.mark.parametrize("framework", ["mlir", "pytorch", "gguf", "tflite", "ncnn"])
-def test_the_member_checks_find_nothing_in_an_entry_without_members(monkeypatch, framework):
-    """A check that fails this belongs among the ENTRY_CHECKS, or it would skip most entries."""
-    examples = [rule.bad for rule in registry.RULES.values() if rule.framework == framework]
-    files = [with_changed_entries(framework, 300), *(parse(text, framework) for text in examples)]
-    usual = list(map(findings, files))
-    monkeypatch.setattr(registry, "ENTRY_CHECKS", registry.ENTRY_CHECKS + registry.MEMBER_CHECKS)
-    monkeypatch.setattr(registry, "MEMBER_CHECKS", ())
-    assert list(map(findings, files)) == usual
-    assert any(usual)
+def test_entries_have_the_same_findings_alone_as_in_a_batch(monkeypatch, framework):
+    file = with_changed_entries(framework, 300)
+    usual = findings(file)
+    monkeypatch.setattr("metadata_ls.checker.runner._BATCH_CHARACTERS", 1)
+    assert findings(file) == usual
+    assert usual

@@ -23,8 +23,6 @@ _DIRECTIVES_WITHOUT_LIST = (
 _TYPE_DIRECTIVES = ("type", "functional-type")
 # These pieces read nothing from a model. The last three are literals that stand for blanks.
 _STRUCTURE = frozenset(("(", ")", "^", "|", ",", "``", "` `", "`\\n`"))
-# Enough for Netron's MLIR file, in which most formats occur several times.
-_REMEMBERED = 8192
 
 
 @dataclass(slots=True, eq=False)
@@ -93,7 +91,7 @@ class Outline:
     directives: set[str] = field(default_factory=set)
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=16)
 def outline_of(text: str) -> Outline:
     """The result is only reliable for a format without slips. It is shared, so do not change it."""
     outline = Outline()

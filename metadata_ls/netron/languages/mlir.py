@@ -1,6 +1,6 @@
 """MLIR's entries, whose members have constraints and are named in a format and in traits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from metadata_ls.embedded.mlir.assembly_format import parse_format
@@ -73,10 +73,15 @@ def dialect_of(operator: str) -> str:
 
 def member_names(body: Body) -> dict[str, set[str]]:
     """Returns the names in each list to which an assembly format or trait can refer."""
+    return names_by_list((member.list_name, member.name) for member in body.members(*NAMED_LISTS))
+
+
+def names_by_list(members: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    """Sorts members, each given as its list's name and its own, into their lists."""
     names: dict[str, set[str]] = {key: set() for key in NAMED_LISTS}
-    for member in body.members(*NAMED_LISTS):
-        if member.name:
-            names[member.list_name].add(member.name)
+    for holder, name in members:
+        if name:
+            names[holder].add(name)
     return names
 
 

@@ -45,11 +45,12 @@ class MlirLoader:
 
     def custom_directives(self, dialect: str) -> dict[str, SourceRange] | None:
         """Lists the names that ``custom<...>`` may have, and where the loader registers them."""
-        return self._facts.look_up(questions.mlir_custom_directives, dialect)
+        by_dialect = self._facts.look_up(questions.mlir_custom_directives)
+        return by_dialect.get(dialect, by_dialect[""])
 
     def renames(self, operator: str) -> bool:
         """True if the loader gives the operator another name before it looks for its dialect."""
-        return self._facts.look_up(questions.mlir_renames, operator)
+        return operator in self._facts.look_up(questions.mlir_renamed_operators)
 
     def builds_type(self, constraint: str) -> bool:
         """True if the loader can make a type from the constraint alone, as it does for `I32`."""

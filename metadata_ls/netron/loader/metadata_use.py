@@ -84,6 +84,8 @@ class MetadataUse:
         return Evidence.UNCLEAR
 
     def _script_reads(self, keys: Keys) -> Evidence:
+        if not self._overview.is_parsed:
+            return Evidence.UNCLEAR
         return self.facts.look_up(questions.script_reads, keys)
 
     def has_effect(self, path: JsonPath) -> bool:

@@ -1,14 +1,21 @@
 """Slips in the syntax of an MLIR assembly format."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
 from metadata_ls.embedded.common_shapes import is_common_format
 from metadata_ls.embedded.mlir.assembly_format import parse_format
 from metadata_ls.embedded.mlir.directives import DIRECTIVES
+from metadata_ls.embedded.mlir.format_invariants import breaches
 from metadata_ls.embedded.reading import Effect, Slip, SlipKind
-from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of, member_names
+from metadata_ls.netron.languages.mlir import (
+    FORMAT_KEY,
+    NAMED_LISTS,
+    dialect_of,
+    member_names,
+    names_by_list,
+)
 from metadata_ls.rules.mlir.format_invariants import check_invariants
 from metadata_ls.rules.mlir.member_names import undeclared
 from metadata_ls.rules.shared.slips import CheckedString
@@ -39,13 +46,24 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     """Reports the format's slips, and if none of them matters, the invariants that it breaks."""
     if not (text := subject.body.text(FORMAT_KEY)):
         return
-    members, directives = member_names(subject.body), subject.loader.mlir.directives or DIRECTIVES
-    if not is_common_format(text, members, directives):
-        string = checked_format(subject)
-        yield from _slips(subject, string)
-        if any(_hides_invariants(slip) for slip in string.slips):
-            return
-    yield from check_invariants(subject, text, members)
+    members = subject.body.members(*NAMED_LISTS)
+    names = tuple([(member.list_name, member.name) for member in members])
+    if _is_sound(text, names, subject.loader.mlir.directives):
+        return
+    string = checked_format(subject)
+    yield from _slips(subject, string)
+    if not any(_hides_invariants(slip) for slip in string.slips):
+        yield from check_invariants(subject, text, member_names(subject.body))
+
+
+# Half of the formats in Netron's file repeat an earlier one, with the same members.
+@lru_cache(maxsize=4096)
+def _is_sound(
+    text: str, names: tuple[tuple[str, str], ...], directives: frozenset[str] | None
+) -> bool:
+    """True if the format has a usual shape, and breaks no invariant with these members."""
+    members = names_by_list(names)
+    return is_common_format(text, members, directives or DIRECTIVES) and not breaches(text, members)
 
 
 def checked_format(subject: Subject) -> CheckedString:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from metadata_ls.netron.loader.facts import SourceRange
@@ -32,6 +32,8 @@ class MlirScript:
     def __init__(self, script: Script | None) -> None:
         self._script = script or Script("mlir.js", b"")
         self._classes = _top_level_classes(script) if script else {}
+        # All dialects extend one class, which is read only once.
+        self._registered_in = cache(self._find_registered_in)
 
     def directives(self) -> frozenset[str] | None:
         """Lists the words that the parser of assembly formats passes to its ``accept``."""
@@ -59,11 +61,12 @@ class MlirScript:
                 found.setdefault(dialect, class_name)
         return found
 
-    def renames(self, operator: str) -> bool:
-        """Looks for a pair that starts with the operator, like ``['amx.zero', 'x86.amx.zero']``."""
-        gap = r"(?:\s|/\*(?s:.*?)\*/|//.*)*+"  # Blanks and comments.
-        pair = rf"""\[{gap}['"`]{re.escape(operator)}['"`]{gap},{gap}['"`]"""
-        return re.search(pair.encode(errors="replace"), self._script.data) is not None
+    def renamed_operators(self) -> frozenset[str]:
+        """Lists the names that start a pair of strings, like ``['amx.zero', 'x86.amx.zero']``."""
+        gap = rb"(?:\s|/\*(?s:.*?)\*/|//.*)*+"  # Blanks and comments.
+        pair = rb"""\[(?=%b['"`]([^'"`]*+)['"`]%b,%b['"`])""" % (gap, gap, gap)
+        names = re.findall(pair, self._script.data)
+        return frozenset(name.decode(errors="replace") for name in names)
 
     def dialect_mentions(self, dialect: str, word: str) -> bool:
         """Tells whether the word occurs in the dialect's class, or in a class that it extends."""
@@ -75,13 +78,20 @@ class MlirScript:
         if "builtin" not in self.dialect_classes and self._script.mentions(_REGISTER):
             # The table of dialects has a form that is new to us, so any registration may count.
             holders = [self._script.root]
-        found = {}
+        found: dict[str, SourceRange] = {}
         for holder in reversed(holders):
-            for argument in self._first_arguments(_REGISTER, holder):
-                if not argument or not isinstance(name := literal(argument), str):
-                    return None
-                found[name] = self._script.source_of(argument)
+            if (registered := self._registered_in(holder)) is None:
+                return None
+            found |= registered
         return found or None
+
+    def _find_registered_in(self, holder: Node) -> dict[str, SourceRange] | None:
+        found = {}
+        for argument in self._first_arguments(_REGISTER, holder):
+            if not argument or not isinstance(name := literal(argument), str):
+                return None
+            found[name] = self._script.source_of(argument)
+        return found
 
     def _lineage(self, dialect: str) -> Iterator[Node]:
         """Yields the dialect's class, and then those that it extends."""

@@ -113,6 +113,10 @@ def wiring(sources: Sources) -> Wiring:
 
 
 def script_reads(sources: Sources, keys: Keys) -> Evidence:
+    """The script must be valid. It is not parsed for a key that does not occur in it."""
+    script = sources.script()
+    if script and not script.may_read(keys[-1]):
+        return Evidence.UNREAD
     return sources.usage.reads(keys) if sources.usage else Evidence.UNCLEAR
 
 
@@ -184,12 +188,14 @@ def mlir_dialects(sources: Sources) -> tuple[str, ...]:
     return tuple(sources.mlir.dialect_classes)
 
 
-def mlir_custom_directives(sources: Sources, dialect: str) -> dict[str, SourceRange] | None:
-    return sources.mlir.custom_directives(dialect)
+def mlir_custom_directives(sources: Sources) -> dict[str, dict[str, SourceRange] | None]:
+    """Answers for every dialect in the loader's table, and under "" for any other."""
+    dialects = ("", *sources.mlir.dialect_classes)
+    return {dialect: sources.mlir.custom_directives(dialect) for dialect in dialects}
 
 
-def mlir_renames(sources: Sources, operator: str) -> bool:
-    return sources.mlir.renames(operator)
+def mlir_renamed_operators(sources: Sources) -> frozenset[str]:
+    return sources.mlir.renamed_operators()
 
 
 def mlir_dialect_mentions(sources: Sources, dialect: str, word: str) -> bool:
