@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from metadata_ls.runtime.driver import Driver, DriverError, Limits
 from metadata_ls.runtime.installation import MissingError, as_typed, find_netron
 from metadata_ls.runtime.metadata import Metadata, likeliest_first
 from metadata_ls.runtime.proof import require_understood
-from metadata_ls.runtime.release import which_netron_ran
 
 
 def edited_metadata(arguments: Namespace, netron: Path) -> Metadata:
@@ -43,10 +42,6 @@ def running_netron(arguments: Namespace) -> Iterator[Driver]:
         yield driver
 
 
-def netron_notes(driver: Driver, metadata: Metadata, names: Iterable[str]) -> list[str]:
-    """Says which Netron ran, unless it is the one beside the named metadata files."""
-
-    def how_to_run(folder: Path) -> str:
-        return f"To run that one, add `{as_typed(['--netron', shown_path(folder)])}`."
-
-    return which_netron_ran(driver.folder, map(metadata.path, names), how_to_run)
+def how_to_run(netron: Path) -> str:
+    """Tells how to choose the Netron in another folder on the command line."""
+    return f"To run that one, add `{as_typed(['--netron', shown_path(netron)])}`."

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from metadata_ls.runtime.opened import ModelNode
+from metadata_ls.runtime.opened import ModelNode, OpenedModel
 
 
 class GapKind(StrEnum):
     LOAD_ERROR = "load-error"
     NO_ENTRY = "no-entry"
     UNNAMED_INPUT = "unnamed-input"
+    UNNAMED_OUTPUT = "unnamed-output"
     UNNAMED_ATTRIBUTE = "unnamed-attribute"
     RAW_ENUM = "raw-enum"
     NO_CATEGORY = "no-category"
@@ -38,6 +39,8 @@ class Gap:
     """True if the file has no entry for the operator, so one has to be added."""
     line: int = 1
     """A problem that belongs to no entry, such as a syntax error, is reported on this line."""
+    enums: dict[str, str] = field(default_factory=dict)
+    """Maps each attribute that is shown as a number to the type with which Netron names it."""
 
     @property
     def key(self) -> str:
@@ -66,3 +69,5 @@ class Survey:
     node_count: int = 0
     notes: list[str] = field(default_factory=list)
     """These sentences tell the user of things that no change to an entry could mend."""
+    opened: OpenedModel | None = None
+    """This is the model with its pictures, or None if Netron could not read the metadata."""

@@ -53,6 +53,24 @@ def losses_between(
     return +losses  # The unary plus removes counts that are zero or negative.
 
 
+def entries_that_show(before: OpenedModel, after: OpenedModel, file_name: str) -> set[int]:
+    """Returns the positions of the entries whose nodes look different after the file changed."""
+    is_regrouped = len(before.nodes) != len(after.nodes)
+    return {
+        node.entry.path[0]
+        for position, node in enumerate(after.nodes)
+        if node.entry and node.entry.file == file_name
+        if is_regrouped or _looks(node) != _looks(before.nodes[position])
+    }
+
+
+def _looks(node: ModelNode) -> object:
+    """Gathers what the node's box and its sidebar show, for comparison."""
+    arguments = (*node.inputs, *node.outputs, *node.attributes)
+    rows = [(argument.name, argument.text, argument.connections) for argument in arguments]
+    return node.picture, node.module, node.version, rows
+
+
 def _drawing_error(opened: OpenedModel) -> str | None:
     errors = (node.picture.error for node in opened.nodes if node.picture)
     return next(filter(None, errors), None)

@@ -1,7 +1,7 @@
 """Supplies the metadata that Netron runs with: the files being edited, and its own for the rest."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,13 @@ from metadata_ls.netron.frameworks.table import framework_name_in
 from metadata_ls.netron.loader import Loader
 from metadata_ls.rewrite.modernise import modernise
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
+from metadata_ls.runtime.release import which_netron_ran
 from metadata_ls.text.steps import finish
+from metadata_ls.workspace.installed import is_installed
 from metadata_ls.workspace.workspace import Workspace
 
 
-class BrokenError(Exception):
+class UnreadableMetadataError(Exception):
     """A metadata file is not a strict JSON array, so Netron cannot read it."""
 
     def __init__(self, file: MetadataFile, reason: str, line: int) -> None:
@@ -25,7 +27,7 @@ class BrokenError(Exception):
 
 
 def netron_text(file: MetadataFile, unwrap: bool) -> str:
-    """Returns a file's text for Netron, or raises BrokenError if Netron could not parse it.
+    """Returns a file's text for Netron, or raises UnreadableMetadataError.
 
     With ``unwrap``, entries in the old `schema` wrapper are converted to the current layout.
     """
@@ -43,7 +45,7 @@ def netron_text(file: MetadataFile, unwrap: bool) -> str:
     except RefusedError as refusal:
         reason = str(refusal)
     if reason:
-        raise BrokenError(file, reason, line)
+        raise UnreadableMetadataError(file, reason, line)
     if not (unwrap and file.wrapped):
         return text
     assert isinstance(entries, list)
@@ -88,9 +90,21 @@ class Metadata:
     def path(self, name: str) -> Path:
         return self.edited.get(name, self._netron / name)
 
+    def destination(self, name: str) -> Path | None:
+        """Returns the file into which this framework's entries are written, if there is one.
+
+        An installed Netron's file is never written, since the next upgrade would replace it.
+        """
+        path = self.edited.get(name)
+        return path if path and not is_installed(path) else None
+
     def passed_over(self, name: str) -> list[Path]:
         """Returns this framework's files that are not used, since another came first."""
         return [path for path in self._candidates if asset_name(path) == name][1:]
+
+    def netron_notes(self, names: Iterable[str], how_to_run: Callable[[Path], str]) -> list[str]:
+        """Says which Netron ran, unless it is the one beside the named metadata files."""
+        return which_netron_ran(self._netron, map(self.path, names), how_to_run)
 
     def is_beside_netron(self, name: str) -> bool:
         """True if the file belongs to the Netron that is run."""
@@ -133,12 +147,14 @@ class Metadata:
     def with_text(self, name: str, text: str) -> "Metadata":
         """Returns a copy in which one file has other text, for trying out a change."""
         unsaved = {**self._unsaved, self.path(name): text}
-        return Metadata(self._netron, self.edited.values(), self.workspace, unsaved)
+        copy = Metadata(self._netron, self._candidates, self.workspace, unsaved)
+        copy._files = {other: file for other, file in self._files.items() if other != name}
+        return copy
 
     def get(self, name: str) -> str | None:
         """Returns an edited file's text, or None if Netron's own is used.
 
-        Raises BrokenError and OSError.
+        Raises UnreadableMetadataError and OSError.
         """
         if name in self.edited and name not in self._texts:
             self._texts[name] = netron_text(self.file(name), unwrap=True)

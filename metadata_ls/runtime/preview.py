@@ -18,7 +18,7 @@ from metadata_ls.netron.file import MetadataFile
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.failures import baseline, require_readable
 from metadata_ls.runtime.installation import how_to_upgrade
-from metadata_ls.runtime.metadata import BrokenError, Metadata, netron_text
+from metadata_ls.runtime.metadata import Metadata, UnreadableMetadataError, netron_text
 from metadata_ls.runtime.opened import OpenedModel
 
 _HERE = Path(__file__).parent
@@ -63,7 +63,7 @@ def open_for_preview(driver: Driver, model: Path, metadata: Metadata) -> OpenedM
     require_readable(model)
     try:
         opened = driver.open(model, metadata)
-    except (BrokenError, OSError):
+    except (UnreadableMetadataError, OSError):
         opened = replace(driver.open(model, {}), nodes=())
     if opened.error is not None and (start := baseline(driver, model, opened)):
         return replace(start[1], nodes=())
@@ -114,7 +114,7 @@ class Preview:
                 name: netron_text(file, unwrap=bool(file.wrapped and file.loader.needs_wrapper))
                 for name, file in {name: read(name) for name in names}.items()
             }
-        except BrokenError as error:
+        except UnreadableMetadataError as error:
             problem = str(error)
         except OSError as error:
             problem = f"Netron cannot read {error.filename or 'the metadata'}: {error.strerror}."

@@ -11,7 +11,7 @@ from metadata_ls.netron.languages.table import language_of
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.failures import MOST_CULPRITS, load_errors, quoted, require_readable
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey
-from metadata_ls.runtime.metadata import BrokenError, Metadata, asset_name
+from metadata_ls.runtime.metadata import Metadata, UnreadableMetadataError, asset_name
 from metadata_ls.runtime.omissions import omissions
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
 from metadata_ls.runtime.opsets import ahead_of_their_opset
@@ -38,13 +38,13 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
     require_readable(model)
     try:
         opened = driver.open(model, metadata, pictures=True)
-    except BrokenError as error:
+    except UnreadableMetadataError as error:
         name = asset_name(Path(error.file.name))
         return Survey(
             [Gap(GapKind.LOAD_ERROR, name, {}, detail=str(error), line=error.line)], (name,)
         )
     names = tuple(filter(metadata.exists, opened.metadata_files))
-    result = Survey([], names, len(opened.nodes), omissions(model, opened, metadata))
+    result = Survey([], names, len(opened.nodes), omissions(model, opened, metadata), opened)
     if opened.error is not None:
         errors = load_errors(driver, model, metadata, opened)
         result.gaps += errors + _gaps_hidden_by(errors, driver, model, metadata)

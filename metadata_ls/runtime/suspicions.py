@@ -241,7 +241,8 @@ class RawEnums:
         position = _position(self.entry, next(iter(words)))
         member = ("attributes",) if position is None else ("attributes", position)
         affected = tuple(node for node in self.nodes if _numbers(node) & words.keys())
-        return Gap(GapKind.RAW_ENUM, file, self.entry, affected, detail, member)
+        enums = {name: self.types[name] for name in words}
+        return Gap(GapKind.RAW_ENUM, file, self.entry, affected, detail, member, enums=enums)
 
 
 def raw_enums(

@@ -1,19 +1,20 @@
-"""Judges drafted entries by running Netron before and after: no node may be the worse for them.
+"""Judges changes to entries by running Netron before and after: no node may be the worse for them.
 
 Reading an entry cannot tell. Darknet's loader hides every attribute that an entry declares, and
 other loaders drop the connections for which an entry has no slot. The trial knows nothing of where
-a draft came from, so anything that writes entries can use it.
+a change came from, so anything that writes entries can use it.
 """
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from metadata_ls.runtime.driver import Driver
-from metadata_ls.runtime.losses import Loss, described_losses, losses_between
+from metadata_ls.runtime.losses import Loss, described_losses, entries_that_show, losses_between
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import OpenedModel
 from metadata_ls.text.display import listed, shown
@@ -21,23 +22,25 @@ from metadata_ls.text.display import listed, shown
 Fields = dict[str, Any]
 
 
-class Draft(NamedTuple):
-    """A draft is a proposed entry that has not yet been tried in Netron."""
+class Candidate(NamedTuple):
+    """A candidate is a new or extended entry that has not yet been tried in Netron."""
 
     fields: Fields
-    required: Iterable[str]
-    """Netron finds the entry by these keys, so they must stay. Any other key may be left out."""
+    base: Fields
+    """This much must stay: the entry as it is written, or the keys that a new one is found by."""
+    replaces: int | None = None
+    """This is the position of the entry that it replaces, or None for a new entry."""
 
 
 class Verdict(NamedTuple):
     fields: Fields | None
-    """This is the harmless part of the draft, or None if every form of it did harm in Netron."""
+    """This is the harmless part of the candidate, or None if every form of it did harm."""
     notes: list[str]
     """These sentences tell the user what was left out of the entry, and why."""
 
 
 class _Part(NamedTuple):
-    """A part is what may be left out of a draft: a key, an attribute, or an attribute's key."""
+    """A part is what may be left out of a candidate: a key, an attribute, or an attribute's key."""
 
     key: str
     position: int | None = None
@@ -46,12 +49,12 @@ class _Part(NamedTuple):
 
 @dataclass
 class _Search:
-    """Finds the harmless parts of one draft.
+    """Finds the harmless parts of one candidate.
 
     A group of parts is kept whole, or else split in half.
     """
 
-    draft: Draft
+    candidate: Candidate
     has_positional_attributes: bool
     losses: Counter[Loss] = field(default_factory=Counter)
     """These are the losses that remain when the entry has only the parts kept so far."""
@@ -61,39 +64,54 @@ class _Search:
     left_out: dict[_Part, Counter[Loss]] = field(default_factory=dict)
 
     def parts(self) -> Iterator[_Part]:
-        """Yields the draft's optional parts, each before the smaller parts inside it."""
-        for key, value in self.draft.fields.items():
-            if key in self.draft.required:
+        """Yields what the candidate adds to its base, each part before the smaller ones inside."""
+        base = self.candidate.base
+        for key, value in self.candidate.fields.items():
+            if key in base and base[key] == value:
                 continue
-            yield _Part(key)
-            if key == "attributes":
-                for position, attribute in enumerate(value):
-                    # Leaving out a positional attribute would give its place to the next.
+            if key != "attributes":
+                yield _Part(key)
+                continue
+            written = base.get(key, [])
+            if self.has_positional_attributes and len(value) > len(written):
+                # Leaving out one positional attribute would give its place to the next.
+                yield _Part(key)
+            for position, attribute in enumerate(value):
+                if position < len(written):
+                    names = _changed_keys(attribute, written[position])
+                else:
+                    names = [name for name in attribute if name != "name"]
                     if not self.has_positional_attributes:
                         yield _Part(key, position)
-                    yield from (_Part(key, position, name) for name in attribute if name != "name")
+                yield from (_Part(key, position, name) for name in names)
 
-    def form(self, extra: Sequence[_Part] = ()) -> Fields:
-        """Builds the entry from its required keys, the kept parts and the ``extra`` parts."""
-        parts = self.kept.union(extra)
-        entry = {
-            key: value
-            for key, value in self.draft.fields.items()
-            if key in self.draft.required or _Part(key) in parts
-        }
-        if "attributes" in entry:
-            entry["attributes"] = [
-                {
-                    key: value
-                    for key, value in attribute.items()
-                    if key == "name" or _Part("attributes", position, key) in parts
-                }
-                for position, attribute in enumerate(entry["attributes"])
-                if self.has_positional_attributes or _Part("attributes", position) in parts
-            ]
-            if not entry["attributes"]:
-                del entry["attributes"]
-        return entry
+    def form(self, extra: Sequence[_Part] = ()) -> Candidate:
+        """Builds the entry from its base, the kept parts and the ``extra`` parts."""
+        parts, base, entry = self.kept.union(extra), self.candidate.base, {}
+        for key, value in self.candidate.fields.items():
+            if key == "attributes" and value != base.get(key):
+                if (attributes := self._attributes(parts)) or key in base:
+                    entry[key] = attributes
+            elif _Part(key) in parts:
+                entry[key] = value
+            elif key in base:
+                entry[key] = base[key]
+        return self.candidate._replace(fields=entry)
+
+    def _attributes(self, parts: set[_Part]) -> list[Fields]:
+        attributes: list[Fields] = deepcopy(self.candidate.base.get("attributes", []))
+        written_count = len(attributes)
+        for position, offered in enumerate(self.candidate.fields["attributes"]):
+            taken = {
+                key: value
+                for key, value in offered.items()
+                if _Part("attributes", position, key) in parts
+            }
+            if position < written_count:
+                attributes[position] |= taken
+            elif _Part("attributes") in parts or _Part("attributes", position) in parts:
+                attributes.append({"name": offered["name"], **taken})
+        return attributes
 
     def advance(self, losses: Counter[Loss]) -> None:
         """Keeps, drops or splits the next group of parts, given the losses that it caused."""
@@ -109,66 +127,69 @@ class _Search:
             self.groups[:0] = [group[:half], group[half:]]
 
     def verdict(self) -> Verdict:
-        name = shown(self.draft.fields["name"])
+        name, fields = shown(self.candidate.fields["name"]), self.form().fields
         if self.losses:
             return Verdict(None, [f"{name} gets no entry: {described_losses(self.losses)}."])
         if not self.left_out:
-            return Verdict(self.form(), [])
+            return Verdict(fields, [])
         labels = [self._label(part) for part in self.left_out]
         if len(labels) > 4:
             labels[3:] = [f"{len(labels) - 3} more parts"]
         reason = described_losses(sum(self.left_out.values(), Counter()))
-        return Verdict(self.form(), [f"Left out of {name}: {listed(labels)}. Otherwise {reason}."])
+        return Verdict(fields, [f"Left out of {name}: {listed(labels)}. Otherwise {reason}."])
 
     def _label(self, part: _Part) -> str:
         if part.position is None:
             return f"its {part.key}"
-        attribute = shown(self.draft.fields[part.key][part.position].get("name"))
+        attribute = shown(self.candidate.fields[part.key][part.position].get("name"))
         if part.attribute_key:
             return f"the {part.attribute_key} of {attribute}"
         return f"the attribute {attribute}"
 
 
+def _changed_keys(offered: Fields, written: Fields) -> list[str]:
+    return [key for key, value in offered.items() if key not in written or written[key] != value]
+
+
 class Trial:
     """Compares what Netron draws of some models as one metadata file is changed.
 
-    Creating it and every method may raise DriverError.
+    Every method may raise DriverError.
     """
 
     def __init__(
-        self, driver: Driver, models: Iterable[Path], metadata: Metadata, file_name: str
+        self, driver: Driver, models: Mapping[Path, OpenedModel], metadata: Metadata, file_name: str
     ) -> None:
-        """Draws the models with ``metadata`` for later comparison.
+        """Takes the models as they were opened with ``metadata``, and with pictures.
 
-        Models that do not open are skipped, since they cannot get worse.
+        Models that did not open are skipped, since they cannot get worse.
         """
         self._driver, self._metadata, self._file_name = driver, metadata, file_name
         self._entries = metadata.entries(file_name)
-        opened = {model: driver.open(model, metadata, pictures=True) for model in models}
-        self._before = {model: before for model, before in opened.items() if before.error is None}
+        self._before = {model: before for model, before in models.items() if before.error is None}
+        self._latest: tuple[str, dict[Path, OpenedModel]] = ("", {})
 
     def harm(self, entries: list[Any]) -> str | None:
         """Describes what Netron would stop showing with these entries, or returns None."""
         losses = self._losses(entries)
         return described_losses(losses) if losses else None
 
-    def judge(self, drafts: Sequence[Draft]) -> list[Verdict]:
-        """Returns, for each draft, as much of it as can be added without Netron showing less."""
+    def judge(self, candidates: Sequence[Candidate]) -> list[Verdict]:
+        """Returns as much of each candidate as can be written without Netron showing less."""
         is_positional = self._metadata.file(self._file_name).framework.is_positional("attributes")
-        verdicts = [Verdict(draft.fields, []) for draft in drafts]
-        losses_of_whole = self._losses_of_each([draft.fields for draft in drafts])
+        verdicts = [Verdict(candidate.fields, []) for candidate in candidates]
+        losses_of_whole = self._losses_of_each(candidates)
         searches = {
-            index: _Search(draft, is_positional)
-            for index, draft in enumerate(drafts)
+            index: _Search(candidate, is_positional)
+            for index, candidate in enumerate(candidates)
             if losses_of_whole[index]
         }
-        # An entry with only its required keys may cause losses too, so parts are compared with
-        # that.
+        # A new entry may cause losses with nothing but its name, so parts are compared with that.
         losses_of_bare = self._losses_of_each([search.form() for search in searches.values()])
         for search, losses in zip(searches.values(), losses_of_bare, strict=True):
             search.losses, search.groups = losses, [list(search.parts())]
         # All searches advance together, so that one run of Netron serves them all.
-        while unfinished := [search for search in searches.values() if search.groups]:
+        while unfinished := [search for search in searches.values() if any(search.groups)]:
             forms = [search.form(search.groups[0]) for search in unfinished]
             for search, losses in zip(unfinished, self._losses_of_each(forms), strict=True):
                 search.advance(losses)
@@ -176,33 +197,60 @@ class Trial:
             verdicts[index] = search.verdict()
         return verdicts
 
-    def _losses_of_each(self, new_entries: list[Fields]) -> list[Counter[Loss]]:
-        """Returns the losses that each new entry causes.
+    def shows(self, candidates: Sequence[Candidate]) -> list[bool]:
+        """Tells for each candidate whether it changes the box or the sidebar of any node."""
+        entries, positions = self._entries_with(candidates)
+        showing: set[int] = set()
+        for model, after in self._opened_with(entries).items():
+            showing |= entries_that_show(self._before[model], after, self._file_name)
+        return [position in showing for position in positions]
 
-        The entries are tried together, and split in half if a loss cannot be traced to one of them.
+    def _entries_with(self, candidates: Sequence[Candidate]) -> tuple[list[Any], list[int]]:
+        """Returns the file's entries with the candidates in them, and the position of each."""
+        entries, positions = list(self._entries), []
+        for candidate in candidates:
+            if candidate.replaces is None:
+                positions.append(len(entries))
+                entries.append(candidate.fields)
+            else:
+                positions.append(candidate.replaces)
+                entries[candidate.replaces] = candidate.fields
+        return entries, positions
+
+    def _losses_of_each(self, candidates: Sequence[Candidate]) -> list[Counter[Loss]]:
+        """Returns the losses that each candidate causes.
+
+        They are tried together, and split in half if a loss cannot be traced to one of them.
         """
-        if not new_entries:
+        if not candidates:
             return []
-        losses = self._losses(self._entries + new_entries)
-        if len(new_entries) == 1:
+        entries, positions = self._entries_with(candidates)
+        losses = self._losses(entries)
+        if len(candidates) == 1:
             return [losses]
-        first = len(self._entries)
-        traced: list[Counter[Loss]] = [Counter() for _ in new_entries]
+        traced: list[Counter[Loss]] = [Counter() for _ in candidates]
         for loss, count in losses.items():
-            if loss.entry is None or loss.entry < first:
-                half = len(new_entries) // 2
-                halves = new_entries[:half], new_entries[half:]
+            if loss.entry not in positions:
+                half = len(candidates) // 2
+                halves = candidates[:half], candidates[half:]
                 return self._losses_of_each(halves[0]) + self._losses_of_each(halves[1])
-            traced[loss.entry - first][loss] = count
+            traced[positions.index(loss.entry)][loss] = count
         return traced
 
     def _losses(self, entries: list[Any]) -> Counter[Loss]:
-        text = json.dumps(entries)
         losses: Counter[Loss] = Counter()
-        for model, before in self._before.items():
-            losses += losses_between(model, before, self._opened_with(model, text), self._file_name)
+        for model, after in self._opened_with(entries).items():
+            losses += losses_between(model, self._before[model], after, self._file_name)
         return losses
 
-    def _opened_with(self, model: Path, text: str) -> OpenedModel:
-        texts = {name: self._metadata.get(name) for name in self._before[model].metadata_files}
-        return self._driver.open(model, texts | {self._file_name: text}, pictures=True)
+    def _opened_with(self, entries: list[Any]) -> dict[Path, OpenedModel]:
+        """Opens every model with these entries, unless they are the ones that were tried last."""
+        text = json.dumps(entries)
+        if text != self._latest[0]:
+            opened = {}
+            for model, before in self._before.items():
+                texts = {name: self._metadata.get(name) for name in before.metadata_files}
+                texts[self._file_name] = text
+                opened[model] = self._driver.open(model, texts, pictures=True)
+            self._latest = text, opened
+        return self._latest[1]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from metadata_ls.runtime.metadata import Metadata
-from metadata_ls.runtime.trial import Draft, Trial
+from metadata_ls.runtime.trial import Candidate, Trial
 from tests.conformance.models import MODELS
 from tests.support import workspace
 
@@ -23,13 +23,14 @@ def trial(netron, tmp_path):
         path = tmp_path / model.metadata_name
         path.write_text(json.dumps(entries))
         metadata = Metadata(netron.folder, [path], workspace())
-        return Trial(netron.driver, [netron.path(model)], metadata, model.metadata_name)
+        opened = netron.driver.open(netron.path(model), metadata, pictures=True)
+        return Trial(netron.driver, {netron.path(model): opened}, metadata, model.metadata_name)
 
     return trial
 
 
 def judged(trial, *entries):
-    return trial.judge([Draft(entry, ["name"]) for entry in entries])
+    return trial.judge([Candidate(entry, {"name": entry["name"]}) for entry in entries])
 
 
 def test_attributes_that_darknet_would_hide_are_left_out(inspect, netron, tmp_path):

@@ -9,7 +9,7 @@ from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.peers import Peers
 from metadata_ls.drafting.question import Question
 from metadata_ls.ide.actions.category_action import category_action
-from metadata_ls.ide.inspection.report import Reporter
+from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import ModelNode, NodeArgument
@@ -116,7 +116,7 @@ def test_completion_the_action_and_inspect_agree_on_netrons_own_files(netron_dir
     path = tmp_path / "uff-metadata.json"
     path.write_text("[]")
     metadata = Metadata(netron_dir, [path], workspace())
-    others, reporter = metadata.others(path.name), Reporter(metadata)
+    others, questions = metadata.others(path.name), Questions(metadata)
     offered = completions(cursor("[$0]", "uff"), others)
     entries = [json.loads(text)[0] for label, text in offered.items() if label != "new operator"]
     assert 20 < sum("category" in entry for entry in entries) < len(entries)
@@ -124,7 +124,9 @@ def test_completion_the_action_and_inspect_agree_on_netrons_own_files(netron_dir
     for entry in entries:
         identity = {"name": entry["name"]}
         nodes = (node(*"x" * len(entry["inputs"])),) if "inputs" in entry else (node(),)
-        added = reporter.draft(Gap(GapKind.NO_ENTRY, path.name, identity, nodes)).fields
+        added = draft_entry(
+            questions.about_missing(Gap(GapKind.NO_ENTRY, path.name, identity, nodes))
+        ).fields
         assert added == entry
         bare = parse([identity], "uff")
         actions = category_action(bare, bare.operators[0], others)

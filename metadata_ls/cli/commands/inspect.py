@@ -4,9 +4,7 @@ import gc
 import json
 from argparse import Namespace
 from pathlib import Path
-from typing import NamedTuple
 
-from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.console import (
     CLEAN,
     FAILED,
@@ -19,29 +17,22 @@ from metadata_ls.cli.console import (
     with_progress,
 )
 from metadata_ls.cli.inputs import absolute, existing, shown_path
-from metadata_ls.cli.netron_setup import edited_metadata, netron_notes, running_netron
+from metadata_ls.cli.netron_setup import edited_metadata, how_to_run, running_netron
 from metadata_ls.cli.unified_diff import print_diff
-from metadata_ls.ide.inspection.adding import harmless_additions
-from metadata_ls.ide.inspection.proposals import Proposals
-from metadata_ls.ide.inspection.report import PlacedGap, Reporter
+from metadata_ls.drafting.account import account
+from metadata_ls.ide.inspection.mending import MendedFile, Mending
+from metadata_ls.ide.inspection.questions import Questions
+from metadata_ls.ide.inspection.report import GapLocator, PlacedGap
+from metadata_ls.rewrite.add_entries import as_operator
 from metadata_ls.rewrite.soundness import RefusedError
-from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
-from metadata_ls.runtime.gaps import Gap, Survey
+from metadata_ls.runtime.gaps import Survey
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
-from metadata_ls.runtime.trial import Trial
 from metadata_ls.text.display import all_well_formed, counted, printable
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.files import replace_atomically
-from metadata_ls.text.steps import finish
-
-
-class _Inspected(NamedTuple):
-    model: Path
-    survey: Survey
-    gaps: list[PlacedGap]
 
 
 def run(arguments: Namespace) -> int:
@@ -52,32 +43,36 @@ def run(arguments: Namespace) -> int:
     models = list(dict.fromkeys(path for name in arguments.paths for path in _expanded(name)))
     with running_netron(arguments) as driver:
         metadata = edited_metadata(arguments, driver.folder)
-        inspected = _inspect(driver, models, metadata)
-        is_complete = len(inspected) == len(models)
-        names = [name for result in inspected for name in result.survey.metadata_files]
-        notes = [note for result in inspected for note in result.survey.notes]
-        for note in dict.fromkeys(netron_notes(driver, metadata, names) + notes):
-            say(note)
-        if arguments.add or arguments.diff:
-            added = [
-                _add(driver, metadata, name, inspected, arguments) for name in _lacking(inspected)
-            ]
-            is_complete = is_complete and all(added)
-            if any(added) and not arguments.diff:
-                metadata = edited_metadata(arguments, driver.folder)
-                inspected = _inspect(driver, [result.model for result in inspected], metadata)
+        questions = Questions(metadata)
+        surveys = _surveys(driver, models, metadata)
+        is_complete = len(surveys) == len(models)
+        names = [name for surveyed in surveys.values() for name in surveyed.metadata_files]
+        notes = metadata.netron_notes(names, how_to_run)
+        mending = Mending(driver, questions, surveys) if arguments.add or arguments.diff else None
+    if mending:
+        surveys = mending.surveys
+        notes += mending.notes
+    notes += [note for surveyed in surveys.values() for note in surveyed.notes]
+    for note in dict.fromkeys(notes):
+        say(note)
+    locator = GapLocator(questions)
+    placed = {model: locator.placed(surveyed.gaps) for model, surveyed in surveys.items()}
+    gaps = [gap for model_gaps in placed.values() for gap in model_gaps]
+    if mending:
+        written = [_write(mended, arguments.diff) for mended in mending.files.values()]
+        is_complete = _has_destinations(metadata, gaps) and all(written) and is_complete
     if arguments.output_format == "json":
-        rows = [_row(result.model, gap) for result in inspected for gap in result.gaps]
+        rows = [_row(model, gap) for model in placed for gap in placed[model]]
         print(json.dumps(all_well_formed(rows), indent=2))
-    elif inspected and not arguments.diff:
-        print_lines(line for result in inspected for line in _lines(result))
-        print(_summary(inspected, len(models), metadata))
-    elif unshown := sum(not gap.is_missing for result in inspected for gap in result.survey.gaps):
-        say(f"The diff leaves {counted(unshown, 'problem')}; run without --diff for the list.")
+    elif surveys and not arguments.diff:
+        print_lines(line for model in placed for line in _lines(model, placed[model]))
+        print(_summary(surveys, gaps, len(models)))
+    elif gaps:
+        say(f"The diff leaves {counted(len(gaps), 'problem')}; run without --diff for the list.")
     if not is_complete:
         return FAILED
-    has_gaps = any(result.gaps for result in inspected)
-    return FOUND if has_gaps and not arguments.exit_zero else CLEAN
+    is_unwritten = arguments.diff and mending and any(file.edits for file in mending.files.values())
+    return FOUND if (gaps or is_unwritten) and not arguments.exit_zero else CLEAN
 
 
 def _expanded(name: str) -> list[Path]:
@@ -91,60 +86,57 @@ def _expanded(name: str) -> list[Path]:
         return [absolute(name)]
 
 
-def _inspect(driver: Driver, models: list[Path], metadata: Metadata) -> list[_Inspected]:
-    reporter, inspected = Reporter(metadata), []
+def _surveys(driver: Driver, models: list[Path], metadata: Metadata) -> dict[Path, Survey]:
+    surveys = {}
     for model in with_progress(models, len(models), "Inspecting"):
         try:
-            surveyed = survey(driver, model, metadata)
-            inspected.append(_Inspected(model, surveyed, reporter.placed(surveyed.gaps)))
+            surveys[model] = survey(driver, model, metadata)
         except (ModelError, DriverError) as error:
             complain(f"{shown_path(model)}: {error}")
         except OSError as error:
             complain(f"{shown_path(model)}: Its metadata cannot be read: {error.strerror}")
-    return inspected
+    return surveys
 
 
-def _lacking(inspected: list[_Inspected]) -> list[str]:
-    """Returns the names of the metadata files that lack an entry which some model needs."""
-    return sorted(
-        {gap.file for result in inspected for gap in result.survey.gaps if gap.is_missing}
-    )
-
-
-def _add(
-    driver: Driver, metadata: Metadata, name: str, inspected: list[_Inspected], arguments: Namespace
-) -> bool:
-    """Adds one file's missing entries, or prints them as a diff. Returns False if it could not."""
-    file, label = metadata.file(name), shown_path(metadata.path(name))
-    if name not in metadata.edited:
+def _has_destinations(metadata: Metadata, gaps: list[PlacedGap]) -> bool:
+    """Complains of each file that lacks entries and cannot be written. False if there is one."""
+    lacking = {placed.gap.file for placed in gaps if placed.gap.is_missing}
+    unwritable = sorted(name for name in lacking if not metadata.destination(name))
+    for name in unwritable:
+        label = shown_path(metadata.path(name))
         complain(f"nothing is added to Netron's own {label}. Copy it here, or use --metadata.")
-        return False
-    users = [result for result in inspected if name in result.survey.metadata_files]
-    models = [result.model for result in users]
-    gaps = [gap for result in users for gap in result.survey.gaps if gap.file == name]
-    text = file.document.buffer.text
-    try:
-        proposals = Proposals(driver, models, metadata, gaps)
-        for note in proposals.notes:
-            say(note)
-        config = metadata.workspace.config(file.path)
-        edits = finish(harmless_additions(Analysis(file, RULEBOOK), config, proposals.entries))
-        new_text = apply_edits(text, edits)
-        # The entries were tried at the end of the file. Try them again in their sorted places,
-        # since a loader may depend on the order.
-        after = metadata.with_text(name, new_text)
-        if harm := Trial(driver, models, metadata, name).harm(after.entries(name)):
-            raise RefusedError(harm)
-        if edits and not arguments.diff:
-            replace_atomically(metadata.path(name), new_text, text)
-    except (OSError, RefusedError, DriverError) as error:
-        complain(f"{label} is left alone: {getattr(error, 'strerror', error)}")
-        return False
-    count = counted(len(after.file(name).operators) - len(file.operators), "entry", "entries")
-    if arguments.diff:
-        print_diff(label, text, edits)
-    say(f"{'Would add' if arguments.diff else 'Added'} {count} to {label}.")
-    return True
+    return not unwritable
+
+
+def _write(mended: MendedFile, is_diff: bool) -> bool:
+    """Writes one mended file, or prints its diff. Returns False if any of that was refused."""
+    file = mended.original
+    assert file.path
+    label, text = shown_path(file.path), file.document.buffer.text
+    if mended.refusal:
+        outcome = "is mended only in part" if mended.edits else "is left alone"
+        complain(f"{label} {outcome}: {mended.refusal}")
+    if not mended.edits:
+        return not mended.refusal
+    if is_diff:
+        print_diff(label, text, mended.edits)
+    else:
+        try:
+            replace_atomically(file.path, apply_edits(text, mended.edits), text)
+        except (OSError, RefusedError) as error:
+            complain(f"{label} is left alone: {getattr(error, 'strerror', error)}")
+            return False
+    for entry in mended.entries.values():
+        operator = as_operator(file, entry.fields).label(file.framework)
+        for sentence in account(entry):
+            say(f"{label}: {operator}: {sentence}")
+    new_count = sum(key not in file.by("key") for key in mended.entries)
+    summary = f"{'Would add' if is_diff else 'Added'} {counted(new_count, 'entry', 'entries')}"
+    summary += f" to {label}"
+    if old_count := len(mended.entries) - new_count:
+        summary += f", and {'mend' if is_diff else 'mended'} {old_count}"
+    say(f"{summary}.")
+    return not mended.refusal
 
 
 def _row(model: Path, gap: PlacedGap) -> dict[str, object]:
@@ -152,13 +144,13 @@ def _row(model: Path, gap: PlacedGap) -> dict[str, object]:
     return gap.row(shown_path(model), shown_path(gap.file.path))
 
 
-def _lines(inspected: _Inspected) -> list[Line]:
-    if not inspected.gaps:
+def _lines(model: Path, gaps: list[PlacedGap]) -> list[Line]:
+    if not gaps:
         return []
-    rows = [_row(inspected.model, gap) for gap in inspected.gaps]
+    rows = [_row(model, gap) for gap in gaps]
     labels = [printable(f"{row['count'] or '':>5} {row['operator'] or ''}") for row in rows]
     width = max(map(len, labels))
-    lines: list[Line] = [[(printable(shown_path(inspected.model)), "bold")]]
+    lines: list[Line] = [[(printable(shown_path(model)), "bold")]]
     for label, row in zip(labels, rows, strict=True):
         lines.append(
             [
@@ -171,13 +163,10 @@ def _lines(inspected: _Inspected) -> list[Line]:
     return [*lines, []]
 
 
-def _summary(inspected: list[_Inspected], model_count: int, metadata: Metadata) -> str:
-    nodes = counted(sum(result.survey.node_count for result in inspected), "node")
-    gaps = [placed.gap for result in inspected for placed in result.gaps]
+def _summary(surveys: dict[Path, Survey], gaps: list[PlacedGap], model_count: int) -> str:
+    nodes = counted(sum(surveyed.node_count for surveyed in surveys.values()), "node")
     outcome = counted(len(gaps), "problem") if gaps else "nothing to report"
-    summary = f"Inspected {counted(len(inspected), 'model')} with {nodes}: {outcome}."
-    if failed := model_count - len(inspected):
+    summary = f"Inspected {counted(len(surveys), 'model')} with {nodes}: {outcome}."
+    if failed := model_count - len(surveys):
         summary += f" {counted(failed, 'other model')} could not be inspected."
-    if addable := Gap.merged(gap for gap in gaps if gap.file in metadata.edited):
-        summary += f" --add writes {counted(len(addable), 'missing entry', 'missing entries')}."
     return summary

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from metadata_ls.cli.console import CLEAN, UsageError, say
 from metadata_ls.cli.inputs import absolute, shown_path
-from metadata_ls.cli.netron_setup import edited_metadata, netron_notes, running_netron
+from metadata_ls.cli.netron_setup import edited_metadata, how_to_run, running_netron
 from metadata_ls.cli.termination import Terminated
 from metadata_ls.runtime.driver import DriverError
 from metadata_ls.runtime.failures import ModelError
@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> int:
         except (ModelError, DriverError) as error:
             raise UsageError(f"{shown_path(model)}: {error}") from None
     paths = {name: metadata.path(name) for name in opened.metadata_files if metadata.exists(name)}
-    for note in netron_notes(driver, metadata, paths) + omissions(model, opened, metadata):
+    for note in metadata.netron_notes(paths, how_to_run) + omissions(model, opened, metadata):
         say(note)
     if notice := expiry_notice(driver.folder, date.today()):
         say(notice)

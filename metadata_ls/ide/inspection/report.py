@@ -3,16 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from metadata_ls.drafting.draft import Draft
 from metadata_ls.drafting.drafter import draft_entry
-from metadata_ls.drafting.peers import Peers
-from metadata_ls.drafting.question import Question
+from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator, winner
 from metadata_ls.rewrite.add_entries import as_operator, insertion_offsets
-from metadata_ls.rewrite.new_entry import Fields, skeleton
+from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.gaps import Gap, GapKind
-from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.text.positions import Span
 
 
@@ -65,18 +62,17 @@ def span_to_mend(
     return file.name_span(operator)
 
 
-class Reporter:
-    """Locates problems and drafts missing entries, for all the models of one `inspect` run."""
+class GapLocator:
+    """Finds the places of problems, in the metadata as ``questions`` has it at that moment."""
 
-    def __init__(self, metadata: Metadata) -> None:
-        self._metadata = metadata
-        self._peers_by_file: dict[str, Peers] = {}
+    def __init__(self, questions: Questions) -> None:
+        self._questions = questions
 
     def placed(self, gaps: list[Gap]) -> list[PlacedGap]:
         """Finds each gap's place in its file. The gap that concerns most nodes comes first."""
         placed = []
         for name in dict.fromkeys(gap.file for gap in gaps):
-            file = self._metadata.file(name)
+            file = self._questions.metadata.file(name)
             missing = [gap for gap in gaps if gap.file == name and gap.is_missing]
             offsets = insertion_offsets(file, [gap.entry for gap in missing]) if missing else []
             for gap, offset in zip(missing, offsets, strict=True):
@@ -97,7 +93,7 @@ class Reporter:
             # category.
             if not operator:
                 return None
-            draft = draft_entry(Question.about(file, operator, self._peers(gap.file), ["category"]))
+            draft = draft_entry(self._questions.about_written(gap.file, operator, ["category"]))
             if not (category := draft.fields.get("category")):
                 return None
             source = draft.origin_of(("category",)).source
@@ -106,19 +102,3 @@ class Reporter:
             start = file.document.buffer.line_start(gap.line - 1)
             return PlacedGap(gap, file, Span(start, start), detail)
         return PlacedGap(gap, file, span_to_mend(file, operator, gap.member), detail)
-
-    def _peers(self, name: str) -> Peers:
-        if name not in self._peers_by_file:
-            self._peers_by_file[name] = Peers(self._metadata.others(name))
-        return self._peers_by_file[name]
-
-    def draft(self, gap: Gap) -> Draft:
-        """Drafts the entry that a gap lacks. `proposals.py` decides how much of it is kept."""
-        file = self._metadata.file(gap.file)
-        identity = skeleton(file.framework, gap.entry["name"])
-        # The default version is dropped, since the gap's entry has the version that the model
-        # needs.
-        identity.pop("version", None)
-        running = None if file.loader.operators else self._metadata.running_loader(gap.file)
-        peers = self._peers(gap.file)
-        return draft_entry(Question(file, identity | gap.entry, peers, gap.nodes, running))

@@ -12,7 +12,7 @@ from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.positions import Span
 
 
-class Selector:
+class NodeEntries:
     """Remembers which entry Netron chose for each node of the previewed model."""
 
     def __init__(self, nodes: Iterable[ModelNode], metadata: Metadata) -> None:

@@ -8,8 +8,9 @@ from pathlib import Path
 from lsprotocol import types
 
 from metadata_ls.checker.runner import Analysis
+from metadata_ls.drafting.draft import WRITTEN, Draft
 from metadata_ls.ide.actions.carets import in_added_entry
-from metadata_ls.ide.inspection.adding import harmless_additions
+from metadata_ls.ide.inspection.adding import lay_harmlessly
 from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.lsp.documents import to_range
 from metadata_ls.lsp.models.inspection import document_at, installed_advice, present_file, uri_of
@@ -72,9 +73,12 @@ async def _additions(
     document, config = document_at(server, path), server.disk.config(path)
     try:
         file = await present_file(server, path)
+        drafts = [Draft(entry, WRITTEN) for entry in entries]
         if document:
-            return file, await document.run(harmless_additions(document.analysis, config, entries))
-        return file, await drive(harmless_additions(Analysis(file, RULEBOOK), config, entries))
+            laid = await document.run(lay_harmlessly(document.analysis, config, drafts))
+        else:
+            laid = await drive(lay_harmlessly(Analysis(file, RULEBOOK), config, drafts))
+        return file, laid.edits
     except (OSError, RefusedError) as error:
         reason = getattr(error, "strerror", error)
         raise refusal(f"Nothing is added to {path.name}: {reason}.") from None

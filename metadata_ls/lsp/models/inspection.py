@@ -3,11 +3,12 @@
 import json
 from pathlib import Path
 
-from metadata_ls.ide.inspection.proposals import Proposals
-from metadata_ls.ide.inspection.report import PlacedGap, Reporter, entry_for, span_to_mend
+from metadata_ls.ide.inspection.mending import Mending
+from metadata_ls.ide.inspection.questions import Questions
+from metadata_ls.ide.inspection.report import GapLocator, PlacedGap, entry_for, span_to_mend
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.models.arguments import ModelArguments
-from metadata_ls.lsp.models.running import absolute_path, netron_notes, with_netron
+from metadata_ls.lsp.models.running import absolute_path, how_to_run, with_netron
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.server import MetadataServer
@@ -46,30 +47,25 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
     """Opens a model in Netron, and returns its problems with their places and proposed entries."""
     encoding = server.client.encoding
 
-    def problem_of(placed: PlacedGap, model: Path, proposals: Proposals) -> Json:
+    def problem_of(placed: PlacedGap, model: Path, mending: Mending) -> Json:
         gap, path = placed.gap, placed.file.path
         assert path
-        entry = proposals.entry(gap)
+        entry = mending.entry(gap)
         return {
             **placed.row(str(model), str(path)),
             "range": to_range(placed.file.document.buffer, placed.span, encoding),
             "anchor": {"entry": gap.entry, "member": gap.member},
-            "entry": json.dumps(entry) if entry else None,
+            "entry": json.dumps(entry.fields) if entry else None,
             "advice": installed_advice(path) if gap.is_missing and is_installed(path) else None,
         }
 
     def work(driver: Driver, model: Path, metadata: Metadata) -> Json:
-        surveyed, reporter = survey(driver, model, metadata), Reporter(metadata)
-        addable = [gap for gap in surveyed.gaps if not is_installed(metadata.path(gap.file))]
-        proposals = Proposals(driver, [model], metadata, addable)
-        notes = (
-            netron_notes(driver, metadata, surveyed.metadata_files)
-            + surveyed.notes
-            + proposals.notes
-        )
-        problems = [
-            problem_of(placed, model, proposals) for placed in reporter.placed(surveyed.gaps)
-        ]
+        surveyed, questions = survey(driver, model, metadata), Questions(metadata)
+        gaps = GapLocator(questions).placed(surveyed.gaps)
+        mending = Mending(driver, questions, {model: surveyed})
+        notes = metadata.netron_notes(surveyed.metadata_files, how_to_run)
+        notes += surveyed.notes + mending.notes
+        problems = [problem_of(placed, model, mending) for placed in gaps]
         advice = dict.fromkeys(problem["advice"] for problem in problems if problem["advice"])
         return {"problems": problems, "notes": [*notes, *advice], "nodes": surveyed.node_count}
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from metadata_ls.ide.inspection.selection import Selector
+from metadata_ls.ide.inspection.selection import NodeEntries
 from metadata_ls.lsp.documents import to_range
 from metadata_ls.lsp.models.adding import add_entries
 from metadata_ls.lsp.models.arguments import ModelArguments
 from metadata_ls.lsp.models.inspection import document_at, inspect, present_file, uri_of
-from metadata_ls.lsp.models.running import netron_notes, with_netron
+from metadata_ls.lsp.models.running import how_to_run, with_netron
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.server import MetadataServer
@@ -38,7 +38,7 @@ class _Opened(NamedTuple):
     model: Path
     model_files: tuple[str, ...]
     metadata_paths: dict[str, Path]
-    selector: Selector
+    node_entries: NodeEntries
     notes: list[str]
 
 
@@ -54,9 +54,9 @@ def _quoted(name: str) -> str:
 def _open(driver: Driver, model: Path, metadata: Metadata) -> _Opened:
     opened = open_for_preview(driver, model, metadata)
     paths = {name: metadata.path(name) for name in opened.metadata_files if metadata.exists(name)}
-    selector = Selector(opened.nodes, metadata)
-    notes = netron_notes(driver, metadata, paths) + omissions(model, opened, metadata)
-    return _Opened(driver.folder, model, opened.files, paths, selector, notes)
+    node_entries = NodeEntries(opened.nodes, metadata)
+    notes = metadata.netron_notes(paths, how_to_run) + omissions(model, opened, metadata)
+    return _Opened(driver.folder, model, opened.files, paths, node_entries, notes)
 
 
 async def start_preview(server: MetadataServer, arguments: ModelArguments) -> "LivePreview":
@@ -78,7 +78,7 @@ class LivePreview:
 
     def __init__(self, server: MetadataServer, arguments: ModelArguments, opened: _Opened) -> None:
         self._owner, self._arguments = server, arguments
-        self._paths, self._selector = opened.metadata_paths, opened.selector
+        self._paths, self._node_entries = opened.metadata_paths, opened.node_entries
         self.expiry_notice = expiry_notice(opened.netron, date.today())
         self._revealing: asyncio.Task[None] | None = None
         loop = asyncio.get_running_loop()
@@ -134,7 +134,7 @@ class LivePreview:
         for name, path in self._paths.items():
             with suppress(OSError):
                 file = await present_file(server, path)
-                if not (span := self._selector.place(name, file, node)):
+                if not (span := self._node_entries.place(name, file, node)):
                     continue
                 if can_show(server):
                     selection = to_range(file.document.buffer, span, server.client.encoding)
@@ -147,7 +147,7 @@ class LivePreview:
 
     async def _offer_entry(self, node: Json) -> None:
         server, name = self._owner, str(node.get("name"))
-        names = (node.get("identifier"), self._selector.looked_up.get(name, name), name)
+        names = (node.get("identifier"), self._node_entries.looked_up.get(name, name), name)
         missing = [
             problem
             for problem in (await inspect(server, self._arguments))["problems"]

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +19,6 @@ from metadata_ls.runtime.failures import ModelError
 from metadata_ls.runtime.installation import MissingError, NoNetronError, find_netron, find_node
 from metadata_ls.runtime.metadata import Metadata, likeliest_first
 from metadata_ls.runtime.proof import require_understood
-from metadata_ls.runtime.release import which_netron_ran
 from metadata_ls.text.advice import Message, message_of
 from metadata_ls.workspace.installed import is_installed
 from metadata_ls.workspace.workspace import Workspace
@@ -92,16 +91,12 @@ async def with_netron(
         driver.cancel()
 
 
-def netron_notes(driver: Driver, metadata: Metadata, names: Iterable[str]) -> list[str]:
-    """Says which Netron ran, unless it is the one beside the named metadata files."""
-
-    def how_to_run(folder: Path) -> str:
-        return (
-            f"To run that one, set metadata-ls.netron in VS Code's user settings, or"
-            f" vim.g.metadata_ls_netron in Neovim, to {folder}."
-        )
-
-    return which_netron_ran(driver.folder, map(metadata.path, names), how_to_run)
+def how_to_run(netron: Path) -> str:
+    """Tells how to choose the Netron in another folder in an editor."""
+    return (
+        "To run that one, set metadata-ls.netron in VS Code's user settings, or"
+        f" vim.g.metadata_ls_netron in Neovim, to {netron}."
+    )
 
 
 async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> list[Path]:

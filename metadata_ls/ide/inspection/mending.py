@@ -1,0 +1,145 @@
+"""Mends the metadata for some models, for `inspect --add` and for the editors. It writes no file.
+
+Mending goes in rounds. Each drafts what the models need, judges that, lays it onto a copy of the
+text, and surveys the models again. A model that then opens, or an entry that is then found, may
+show further needs. It ends with a round that adds nothing, so a second run has nothing to write.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from metadata_ls.checker.runner import Analysis
+from metadata_ls.drafting.draft import WRITTEN, Draft
+from metadata_ls.ide.inspection.adding import lay_harmlessly
+from metadata_ls.ide.inspection.judging import judge
+from metadata_ls.ide.inspection.needs import needs
+from metadata_ls.ide.inspection.opening import opening_drafts
+from metadata_ls.ide.inspection.questions import Questions
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.add_entries import as_operator
+from metadata_ls.rewrite.soundness import RefusedError, require_sound
+from metadata_ls.rules.registry import RULEBOOK
+from metadata_ls.runtime.driver import Driver, DriverError
+from metadata_ls.runtime.failures import ModelError
+from metadata_ls.runtime.gaps import Gap, GapKind, Survey
+from metadata_ls.runtime.survey import survey
+from metadata_ls.runtime.trial import Trial
+from metadata_ls.text.edits import Edit, apply_edits, compose
+from metadata_ls.text.steps import finish
+
+_MOST_ROUNDS = 100
+
+
+@dataclass
+class MendedFile:
+    """Holds what all the rounds did to one metadata file."""
+
+    original: MetadataFile
+    edits: list[Edit] = field(default_factory=list)
+    """These edits refer to the original text, and have passed the guard and the trial."""
+    entries: dict[object, Draft] = field(default_factory=dict)
+    """Holds each new or extended entry under its key, whole, with the origin of every value."""
+    refusal: str | None = None
+    """Tells why the mending of this file stopped early, if it did."""
+
+    def key(self, fields: dict[str, object]) -> object:
+        return as_operator(self.original, fields).key(self.original.framework)
+
+    def record(self, entry: Draft) -> None:
+        """Keeps an entry. What an earlier round wrote into it still has that round's origin."""
+        key = self.key(entry.fields)
+        if earlier := self.entries.get(key):
+            for path, claim in earlier.claims():
+                if entry.origin_of(path) == WRITTEN:
+                    entry.origins[path] = claim.origin
+            entry.replaced |= earlier.replaced
+        self.entries[key] = entry
+
+
+class Mending:
+    """Creating it does all the work, which runs Netron many times.
+
+    Afterwards ``questions.metadata`` has the mended texts, and `surveys` tell what is left.
+    """
+
+    def __init__(
+        self, driver: Driver, questions: Questions, surveys: Mapping[Path, Survey]
+    ) -> None:
+        self._driver, self._questions = driver, questions
+        self.surveys = dict(surveys)
+        self.files: dict[str, MendedFile] = {}
+        self.notes: list[str] = []
+        """These sentences tell the user what was left out of the entries, and why."""
+        names = (name for surveyed in surveys.values() for name in surveyed.metadata_files)
+        for name in sorted(set(names)):
+            if questions.metadata.destination(name):
+                self._mend(name)
+
+    def entry(self, gap: Gap) -> Draft | None:
+        """Returns the mended entry that a gap of the first surveys is about, if there is one."""
+        mended = self.files.get(gap.file)
+        return mended.entries.get(mended.key(gap.entry)) if mended and gap.entry else None
+
+    def _mend(self, name: str) -> None:
+        file = self._questions.metadata.file(name)
+        try:
+            require_sound(file)
+        except RefusedError:
+            return  # The survey reports this as a load error.
+        mended = self.files[name] = MendedFile(file)
+        try:
+            for _ in range(_MOST_ROUNDS):
+                if not self._round(name, mended):
+                    break
+        except (OSError, RefusedError, DriverError, ModelError) as error:
+            mended.refusal = str(getattr(error, "strerror", error))
+
+    def _round(self, name: str, mended: MendedFile) -> bool:
+        """Lays one round of drafts onto the file's text. Returns False if there were none."""
+        metadata = self._questions.metadata
+        file = metadata.file(name)
+        analysis, config = Analysis(file, RULEBOOK), metadata.workspace.config(file.path)
+        users = {
+            model: surveyed
+            for model, surveyed in self.surveys.items()
+            if name in surveyed.metadata_files
+        }
+        opened = {model: surveyed.opened for model, surveyed in users.items() if surveyed.opened}
+        trial = Trial(self._driver, opened, metadata, name)
+        # Models are made to open first, so that the other drafts are judged on all of them.
+        drafts = self._opening_drafts(name, users)
+        if not drafts:
+            drawn = [users[model] for model in opened if opened[model].error is None]
+            drafts, notes = judge(
+                analysis, config, trial, list(needs(self._questions, name, drawn))
+            )
+            self.notes += [note for note in notes if note not in self.notes]
+        laid = finish(lay_harmlessly(analysis, config, drafts))
+        if not laid.edits:
+            return False
+        text = file.document.buffer.text
+        after = metadata.with_text(name, apply_edits(text, laid.edits))
+        # New entries were tried at the end of the file. Try them again in their sorted places,
+        # since a loader may depend on the order.
+        if harm := trial.harm(after.entries(name)):
+            raise RefusedError(harm)
+        self.surveys |= {model: survey(self._driver, model, after) for model in users}
+        self._questions.metadata = after
+        mended.edits = compose(mended.edits, text, laid.edits) if mended.edits else laid.edits
+        for draft, entry in zip(drafts, laid.entries, strict=True):
+            entry.disagreements = draft.disagreements
+            mended.record(entry)
+        return True
+
+    def _opening_drafts(self, name: str, users: Mapping[Path, Survey]) -> list[Draft]:
+        """Returns the entries that get the first model further which does not open and can."""
+        for model, surveyed in users.items():
+            errors = [
+                gap
+                for gap in surveyed.gaps
+                if gap.file == name and gap.problem is GapKind.LOAD_ERROR
+            ]
+            if errors and (drafts := opening_drafts(self._driver, self._questions, model, errors)):
+                return drafts
+        return []
