@@ -12,7 +12,7 @@ def lost_edit_note(file: MetadataFile, operator: Operator, path: JsonPath) -> st
     keys = [step for step in path if isinstance(step, str) and step != WRAPPER]
     if not generator or not keys or not generator.undoes(keys):
         return ""
-    if not file.loaders.has_generator(file.framework):
+    if file.is_overlay or not file.loaders.has_generator(file.framework):
         return ""
     is_stamped = generator.stamp in file.body(operator).fields
     if not is_stamped or not operator.module.startswith(generator.modules):

@@ -1,7 +1,7 @@
 """Defines the tables in which a file's operators are looked up, which follow every edit."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from metadata_ls.netron.equivalence.families import family_of
 from metadata_ls.netron.equivalence.matching import concepts
@@ -16,9 +16,13 @@ class Groups(Generic[_K]):
     """A table of operators, grouped by the keys that a function gives each of them."""
 
     def __init__(
-        self, keys: Callable[[Operator], Iterable[_K | None]], waiting: Iterable[Operator]
+        self,
+        keys: Callable[[Operator], Iterable[_K | None]],
+        waiting: Iterable[Operator],
+        position: Callable[[Operator], Any] = lambda operator: operator.entry.index,
     ) -> None:
         self._keys = keys
+        self._position = position
         self.waiting = dict.fromkeys(reversed(list(waiting)))
         """These operators are added only when the table is next used, to keep typing fast."""
         self._groups: dict[_K, dict[Operator, int]] = {}
@@ -33,8 +37,7 @@ class Groups(Generic[_K]):
 
     def __getitem__(self, key: _K) -> list[Operator]:
         """Returns the operators with this key, in the order of the file."""
-        group = self._groups.get(key, ())
-        return sorted(group, key=lambda operator: operator.entry.index)
+        return sorted(self._groups.get(key, ()), key=self._position)
 
     def positions(self, key: _K) -> Mapping[Operator, int]:
         """Maps each operator that has this key to the key's index among that operator's keys."""

@@ -1,6 +1,7 @@
 """Reads an entry as an operator, whether its keys are flat or inside the old `schema` wrapper."""
 
 from collections.abc import Hashable
+from collections.abc import Set as AbstractSet
 from typing import Any
 
 from metadata_ls.netron.frameworks.choices import Identity
@@ -16,6 +17,7 @@ ALL_MEMBER_LISTS = (*MEMBER_LISTS, "regions", "successors")
 ATTRIBUTE_REFERENCES = {"typeAttr": "type", "typeListAttr": "type[]", "numberAttr": "int64"}
 """Maps each key by which a TensorFlow input or output names an attribute to that attribute's type.
 """
+_NO_KEYS: AbstractSet[str] = frozenset()
 
 
 class Member:
@@ -48,13 +50,15 @@ class Body:
     Old files nest the keys inside a `schema` object, and spell some of them differently.
     """
 
-    __slots__ = ("_members", "_names", "_paths", "fields", "wrapped")
+    __slots__ = ("_members", "_names", "_paths", "fields", "inherited", "wrapped")
 
     def __init__(self, framework: Framework, value: Any) -> None:
         self.fields: dict[str, Any] = value if isinstance(value, dict) else {}
         self._members: dict[str, list[Member]] | None = None
         self._names: dict[str, set[str]] = {}
         self._paths: dict[str, JsonPath] = {}
+        self.inherited: AbstractSet[str] = _NO_KEYS
+        """The keys that an entry of an overlay takes from the base, and that its text lacks."""
         self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
         if self.wrapped:
             outer, renamed = self.fields, renamed_keys(framework)
@@ -64,6 +68,18 @@ class Body:
                     self.fields[renamed.get(key, key)] = content
                     self._paths[renamed.get(key, key)] = (*prefix, key)
             del self.fields[WRAPPER]
+
+    def inherit(self, overridden: "Body", own: dict[str, Any]) -> None:
+        """Makes this the content of an override, which sets its `own` keys and takes the rest."""
+        self.inherited = overridden.fields.keys() - own.keys()
+        # A name that only says which entry is meant is its own, unless a signature hides behind it.
+        if self.fields.get("name") == overridden.fields.get("name"):
+            self.inherited -= {"name"}
+        self.fields = overridden.fields | own
+
+    def inherits(self, path: JsonPath) -> bool:
+        """True if the value at this path stands in the base, and not in the entry's own text."""
+        return entry_key(path) in self.inherited
 
     def path(self, key: str) -> JsonPath:
         """Returns the path of the key in the entry, or where it would be written."""
@@ -107,6 +123,11 @@ class Body:
             return None
         members = self.members(steps[0])
         return next((member for member in members if member.position == steps[1]), None)
+
+
+def entry_key(path: JsonPath) -> str | int | None:
+    """Returns the key of the entry under which a path lies, looking through a `schema` wrapper."""
+    return next((step for step in path[:2] if step != WRAPPER), None)
 
 
 class Operator:

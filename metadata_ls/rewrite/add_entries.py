@@ -2,7 +2,7 @@
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Body, Operator
-from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, detect_layout
+from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
 from metadata_ls.rewrite.new_entry import Fields, entry_text
 from metadata_ls.rewrite.sort import sorted_places
 from metadata_ls.rewrite.soundness import require_sound
@@ -33,34 +33,45 @@ def addition_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
 
     Raises RefusedError if the file is no sound JSON array.
     """
-    require_sound(file)
-    new: dict[Operator, Fields] = {}
+    new = []
     taken = set(file.by("key"))
     for fields in entries:
-        operator = as_operator(file, fields)
-        if (key := operator.key(file.framework)) not in taken:
+        if (key := as_operator(file, fields).key(file.framework)) not in taken:
             taken.add(key)
-            new[operator] = fields
+            new.append(fields)
+    return insertion_edits(file, new)
+
+
+def insertion_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
+    """Returns the edits that add all the entries. Raises RefusedError for an unsound file."""
+    require_sound(file)
+    new = {as_operator(file, fields): fields for fields in entries}
     layout = detect_layout(file, THOROUGH_SAMPLE)
     texts: dict[int, list[str]] = {}
     for operator, place in sorted_places(file, list(new)).items():
         texts.setdefault(place, []).append(entry_text(file, new[operator], layout))
-    document, count = file.document, len(file.document.entries)
+    return [_inserting_edit(file, place, group, layout) for place, group in texts.items()]
+
+
+def appending_edit(file: MetadataFile, texts: list[str], layout: Layout) -> Edit:
+    """Returns the edit that puts the texts of some entries behind the file's last one."""
+    return _inserting_edit(file, len(file.document.entries), texts, layout)
+
+
+def _inserting_edit(file: MetadataFile, place: int, texts: list[str], layout: Layout) -> Edit:
+    document, count = file.document, len(file.document.segments) - 2
     # New entries are preceded by the same whitespace as the file's last entry.
     gap = document.text(last := document.segments[-2])[: last.start]
     if not count or not gap.isspace():
         gap = layout.line(1)
-    edits = []
-    for place, group in texts.items():
-        text = f",{gap}".join(group)
-        if place < count:
-            text = f"{text},{gap}"
-        elif count:
-            text = f",{gap}{text}"
-        elif "\n" in document.text(document.tail)[: document.tail.start]:
-            text = gap + text
-        else:
-            text = gap + text + layout.newline
-        offset = _offset(file, place)
-        edits.append(Edit(offset, offset, text))
-    return edits
+    text = f",{gap}".join(texts)
+    if place < count:
+        text = f"{text},{gap}"
+    elif count:
+        text = f",{gap}{text}"
+    elif "\n" in document.text(document.tail)[: document.tail.start]:
+        text = gap + text
+    else:
+        text = gap + text + layout.newline
+    offset = _offset(file, place)
+    return Edit(offset, offset, text)

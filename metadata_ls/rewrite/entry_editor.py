@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Body
@@ -11,10 +12,11 @@ from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.spacing import lay_out, on_one_line
 from metadata_ls.rewrite.strict import strict_drops, strict_edit
 from metadata_ls.syntax.backslashes import has_bare_backslash
+from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath, Node, Problem, ProblemKind
 from metadata_ls.syntax.values import to_token
-from metadata_ls.text.edits import Edit
+from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import LINE_END, Span
 
 _BLANKS = " \t\r\n"
@@ -49,7 +51,14 @@ class EntryEditor:
         return node
 
     def body(self) -> Body:
+        """Returns what the entry's own text says, without any keys that it inherits."""
         return Body(self.file.framework, self.file.document.value(self.entry))
+
+    def value_after(self, edits: list[Edit]) -> Any:
+        """Returns what the entry would hold after edits that lie inside it."""
+        text = apply_edits(self._text, (edit.shifted(-self._origin) for edit in edits))
+        entries = Document.parse(f"[{text}\n]").entries
+        return entries[0].value if entries else None
 
     def _child_span(self, path: JsonPath) -> Span:
         return (self._tree.find_pair(path) or self._node(path)).span

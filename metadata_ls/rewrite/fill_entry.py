@@ -5,6 +5,7 @@ from typing import Any
 
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS
+from metadata_ls.netron.overlay import changed_keys
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.new_entry import Fields, as_spelt_in, key_rank, takes_wrapper
@@ -33,6 +34,9 @@ def filling_edits(
     for path in replaced:
         edits += editor.set_value((*body.path(str(path[0])), *path[1:]), value_at(filled, path))
     absent = {key: value for key, value in filled.items() if key not in body.fields}
+    if operator := editor.file.operator(editor.entry):
+        # An override in an overlay does not repeat what it inherits.
+        absent = changed_keys(editor.file.body(operator).fields, absent)
     if absent := as_spelt_in(editor.file, absent):
         if not body.wrapped and list(body.fields) == ["name"] and takes_wrapper(editor.file):
             absent = {WRAPPER: absent}

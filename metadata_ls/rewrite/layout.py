@@ -45,12 +45,16 @@ class Layout:
 
 
 def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layout:
-    """Detects the layout that most entries have. On a tie, the framework's usual style wins."""
+    """Detects the layout that most entries have. On a tie, the framework's usual style wins.
+
+    An overlay follows its base in whatever its own entries do not show.
+    """
     document = file.document
     sample = document.buffer.slice(0, sample_size)
+    usual = detect_layout(file.base) if file.base else Layout(file.framework.writing.style)
     entry_indents: Counter[str] = Counter()
     line_entry_indents: Counter[str] = Counter()
-    indents = Counter({"  ": 0})
+    indents = Counter({usual.indent: 0})
     in_sample = document.segment_at(sample_size).index + 1
     entries = document.segments[1 : min(len(document.segments) - 1, in_sample, 200)]
     for entry in entries:
@@ -62,7 +66,7 @@ def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layou
                 line_entry_indents[outer] += 1
             indents.update(unit for unit in (outer, inner[len(outer) :]) if unit)
     depth = len(entry_indents.most_common(1)[0][0]) if entry_indents else 0
-    style = _style(sample, depth, file.framework.writing.style)
+    style = _style(sample, depth, usual.style)
     line_entry_indent = None
     if 2 * line_entry_indents.total() > len(entries):
         line_entry_indent = line_entry_indents.most_common(1)[0][0]

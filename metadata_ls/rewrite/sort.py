@@ -146,7 +146,8 @@ def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Op
     tables = ["key", "identifier"] if file.framework.keys.looks_up_identifier else ["key"]
     linked: dict[Operator, set[Operator]] = {}
     for table in tables:
-        for twins in file.by(table).clashes():
+        for clashing in file.clashes(table):
+            twins = [twin for twin in clashing if file.owns(twin.entry)]
             groups = {id(group): group for twin in twins if (group := linked.get(twin))}
             merged = max(groups.values(), key=len, default=set())
             newcomers = set(twins).union(*(g for g in groups.values() if g is not merged))

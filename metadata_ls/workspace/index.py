@@ -96,7 +96,8 @@ class Index:
         self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
         installed: dict[Path, str] = {}
         # Between closing one file and opening the next, the package is neither read nor dropped.
-        workspace_is_empty = (for_search or self._installed) and not self._files(keys.values())
+        has_framework = bool(self._frameworks(keys.values()))
+        workspace_is_empty = (for_search or self._installed) and not has_framework
         needs_installed = workspace_is_empty or any(map(self._is_alone, documents))
         if self._use_installed and needs_installed and (package := installed_netron(self.roots)):
             installed = yield from self._load(self.finder.beside(package / "__init__.py"), progress)
@@ -159,9 +160,13 @@ class Index:
         found = (self._open.get(key) or self._on_disk.get(key, (None, None))[1] for key in keys)
         return [file for file in dict.fromkeys(found) if file and not file.is_unrelated]
 
+    def _frameworks(self, keys: Iterable[str]) -> list[MetadataFile]:
+        """Leaves out overlays, which hold too little to stand for their framework."""
+        return [file for file in self._files(keys) if not file.is_overlay]
+
     def _near(self, file: MetadataFile) -> tuple[list[MetadataFile], list[MetadataFile]]:
         beside = self._beside.get(file.path.parent, []) if file.path else []
-        return self._files(beside), self._files(self._below_roots)
+        return self._frameworks(beside), self._frameworks(self._below_roots)
 
     def _is_alone(self, file: MetadataFile) -> bool:
         titles = {other.title for tier in self._near(file) for other in tier}
@@ -177,14 +182,16 @@ class Index:
         if self._last_others is None or self._last_others[0] != state:
             installed = self._files(self._installed) if self._is_alone(file) else []
             opened = [key for keys in self._beside.values() for key in keys] + list(self._open)
-            tiers = [*self._near(file), installed, self._files(opened)]
+            tiers = [*self._near(file), installed, self._frameworks(opened)]
             self._last_others = state, _nearest_first(tiers, {file.title})
         return self._last_others[1]
 
     def everything(self) -> list[MetadataFile]:
+        """Lists every framework's file, and then the overlays."""
         beside = [key for keys in self._beside.values() for key in keys]
-        near = self._files([*self._below_roots, *self._open, *beside])
-        return _nearest_first([near, self._files(self._installed)], set())
+        near = [*self._below_roots, *self._open, *beside]
+        frameworks = _nearest_first([self._frameworks(near), self._files(self._installed)], set())
+        return frameworks + [file for file in self._files(near) if file.is_overlay]
 
 
 def _read(load: Load, path: Path) -> Steps[MetadataFile | None]:

@@ -12,6 +12,7 @@ from metadata_ls.netron.loader.fact_table import FactTable, LoaderAddress
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace import loading
 from metadata_ls.workspace.baseline import Baseline, read_baseline
+from metadata_ls.workspace.bases import Bases
 from metadata_ls.workspace.cache import Cache, Watch
 from metadata_ls.workspace.config import DEFAULT_CONFIG, Config, read_config
 from metadata_ls.workspace.fact_finder import FactFinder
@@ -33,7 +34,8 @@ class Workspace:
         self._defers_facts = defers_facts
         self.store: Store | None = None
         """The user's cache. If it is set before a file is loaded, loader facts are kept there."""
-        self.index = Index(self.load_if_related, roots, use_installed)
+        self.index = Index(self._load_for_index, roots, use_installed)
+        self.bases = Bases(self.index, use_installed)
         self._configs = Cache(partial(read_config, rule_names))
         self._nearest_configs: dict[Path | None, Config] = {}
         self._baselines = Cache(read_baseline)
@@ -53,7 +55,7 @@ class Workspace:
         return self._baselines[path]
 
     def loaders(self, path: Path | None) -> LoaderFolder:
-        """Returns the loaders that lie beside a metadata file."""
+        """Returns the loaders that lie beside a metadata file, or beside an overlay's base."""
         return self._folder_of(path).loaders if path else LoaderFolder()
 
     def fact_finder(self, path: Path) -> FactFinder:
@@ -62,7 +64,11 @@ class Workspace:
 
     def _folder_of(self, path: Path) -> "_OpenFolder":
         reads_like = tuple(self.config(path).frameworks.items())
-        return self._folders[_FolderKey(path.parent, reads_like, self.forced_frameworks.get(path))]
+        folder = self._loader_home(path)
+        return self._folders[_FolderKey(folder, reads_like, self.forced_frameworks.get(path))]
+
+    def _loader_home(self, path: Path) -> Path:
+        return (self.bases.path_under(path) or path).parent
 
     def _open_folder(self, key: "_FolderKey", watch: Watch) -> "_OpenFolder":
         finder, defers_facts = FactFinder(key.folder, self.store), self._defers_facts
@@ -78,21 +84,32 @@ class Workspace:
 
     def parse(self, text: str, name: str, path: Path | None) -> MetadataFile:
         """Parses a file whose text is at hand, as when it comes from an editor."""
-        return MetadataFile.parse(text, name, path, self.loaders(path))
+        return self._laid_on_base(MetadataFile.parse(text, name, path, self.loaders(path)))
 
     def load(self, path: Path) -> Steps[MetadataFile]:
         """Reads and parses a metadata file. Raises OSError."""
-        return loading.load(path, self.loaders(path))
+        return self._laid_on_base((yield from loading.load(path, self.loaders(path))))
 
     def load_if_related(self, path: Path) -> Steps[MetadataFile | None]:
         """Loads a metadata file, or returns None if it belongs to another tool."""
+        file = yield from loading.load_if_related(path, self.loaders(path))
+        return file and self._laid_on_base(file)
+
+    def _load_for_index(self, path: Path) -> Steps[MetadataFile | None]:
+        """The index lists only an overlay's own entries, so it does not need the base."""
         return loading.load_if_related(path, self.loaders(path))
+
+    def _laid_on_base(self, file: MetadataFile) -> MetadataFile:
+        file.lie_on(self.bases.under(file))
+        return file
 
     def look_again(self) -> None:
         """Forgets what has changed on disk, and what no open document needs."""
         opened = self.index.open_documents
+        self.bases.look_again()
         homes = {file.path.parent for file in opened if file.path}
-        self._folders.keep_only(lambda key: key.folder in homes)
+        loader_homes = {self._loader_home(file.path) for file in opened if file.path}
+        self._folders.keep_only(lambda key: key.folder in loader_homes)
         self._configs.keep_only(lambda folder: any(home.is_relative_to(folder) for home in homes))
         self._nearest_configs.clear()
         for cache in (self._configs, self._baselines, self._folders):
@@ -100,9 +117,11 @@ class Workspace:
         self.update_open_documents()
 
     def update_open_documents(self) -> None:
-        """Gives each open document the loaders, and with them the framework, that hold now."""
+        """Gives each open document the loaders, the framework and the base that hold now."""
         for file in self.index.open_documents:
             file.use_loaders(self.loaders(file.path))
+        for file in self.index.open_documents:
+            self._laid_on_base(file)
 
 
 class _FolderKey(NamedTuple):

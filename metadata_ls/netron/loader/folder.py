@@ -12,6 +12,7 @@ from metadata_ls.netron.loader.inferred_record import inferred_record, known_rec
 from metadata_ls.netron.loader.loader import Loader
 from metadata_ls.netron.loader.reading import questions
 from metadata_ls.netron.loader.reading.sources import STYLESHEET, file_names
+from metadata_ls.netron.overlay import base_name
 
 
 class LoaderFolder:
@@ -40,7 +41,7 @@ class LoaderFolder:
 
     def framework_name(self, file_name: str, title: str = "") -> str:
         """Returns the name of a metadata file's loader, or an empty string if nothing tells it."""
-        name = framework_name_in(file_name, title, self._reads_like)
+        name = framework_name_in(base_name(file_name) or file_name, title, self._reads_like)
         is_overruled = not name or name in FRAMEWORKS
         return self._forced if self._forced and is_overruled else name
 
