@@ -1,6 +1,7 @@
 """Serves `--from-python` and `--python`, the only way in which a user's module is ever imported."""
 
 from argparse import Namespace
+from collections.abc import Iterable
 
 from metadata_ls.cli.console import UsageError
 from metadata_ls.netron.file import MetadataFile
@@ -41,7 +42,16 @@ def definitions_to_fill(arguments: Namespace, files: list[MetadataFile]) -> Defi
         raise UsageError(
             f"{module} registers no operator of its own; choose among the framework's with --only"
         )
-    if not any(definitions.fitting(file) for file in files):
-        names = listed([f"{framework}-metadata.json" for framework in definitions.frameworks()])
-        raise UsageError(f"the definitions of {module} are for {names}; there is no such file here")
+    if unfit := unfitting_definitions(arguments, definitions, files):
+        raise UsageError(f"{unfit}; name such a file, or start one with []")
     return definitions
+
+
+def unfitting_definitions(
+    arguments: Namespace, definitions: Definitions, files: Iterable[MetadataFile]
+) -> str | None:
+    """If the definitions fit none of these files, says which files they are for."""
+    if not definitions or any(definitions.fitting(file) for file in files):
+        return None
+    names = listed([f"{framework}-metadata.json" for framework in definitions.frameworks()])
+    return f"the definitions of {arguments.from_python} are for {names}"

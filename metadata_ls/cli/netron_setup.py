@@ -8,13 +8,16 @@ from pathlib import Path
 
 from metadata_ls.cli.console import UsageError
 from metadata_ls.cli.inputs import absolute, inputs_in, shown_path
+from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS, Definitions
 from metadata_ls.runtime.driver import Driver, DriverError, Limits
 from metadata_ls.runtime.installation import MissingError, as_typed, find_netron
 from metadata_ls.runtime.metadata import Metadata, likeliest_first
 from metadata_ls.runtime.proof import require_understood
 
 
-def edited_metadata(arguments: Namespace, netron: Path) -> Metadata:
+def edited_metadata(
+    arguments: Namespace, netron: Path, definitions: Definitions = NO_DEFINITIONS
+) -> Metadata:
     """Finds the metadata files in `--metadata` or the current folder.
 
     Netron's own fill in the rest.
@@ -22,7 +25,7 @@ def edited_metadata(arguments: Namespace, netron: Path) -> Metadata:
     named = arguments.metadata
     inputs = inputs_in([named] if named else [], may_be_empty=not named)
     paths = likeliest_first(source.path for source in inputs.files)
-    return Metadata(netron, paths, inputs.workspace)
+    return Metadata(netron, paths, inputs.workspace, definitions=definitions)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from metadata_ls.netron.frameworks.table import framework_name_in
 from metadata_ls.netron.loader import Loader
 from metadata_ls.rewrite.modernise import modernise
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
+from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS, Definitions
 from metadata_ls.runtime.release import which_netron_ran
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.installed import is_installed
@@ -74,6 +75,7 @@ class Metadata:
         paths: Iterable[Path],
         workspace: Workspace,
         unsaved: Mapping[Path, str] | None = None,
+        definitions: Definitions = NO_DEFINITIONS,
     ) -> None:
         """Takes the paths of the edited files.
 
@@ -81,6 +83,8 @@ class Metadata:
         """
         self._netron = netron
         self.workspace = workspace
+        self.definitions = definitions
+        """Holds what the frameworks themselves define, if `--from-python` has asked them."""
         self._unsaved = unsaved or {}
         self._candidates = list(paths)
         self.edited = {asset_name(path): path for path in reversed(self._candidates)}
@@ -147,7 +151,7 @@ class Metadata:
     def with_text(self, name: str, text: str) -> "Metadata":
         """Returns a copy in which one file has other text, for trying out a change."""
         unsaved = {**self._unsaved, self.path(name): text}
-        copy = Metadata(self._netron, self._candidates, self.workspace, unsaved)
+        copy = Metadata(self._netron, self._candidates, self.workspace, unsaved, self.definitions)
         copy._files = {other: file for other, file in self._files.items() if other != name}
         return copy
 

@@ -1,11 +1,15 @@
-"""Finds operators that are newer than the opset which an ONNX model imports.
+"""Relates an ONNX operator's versions to the opset that a model imports.
 
-That is the model's fault, not the metadata's.
+An operator that is newer than that opset is the model's fault, not the metadata's.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.add_entries import as_operator
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.definitions.lookup import Definitions
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
 
@@ -44,6 +48,17 @@ def ahead_of_their_opset(
             )
             entry = {"name": name, "module": module, "version": first}
             yield Gap(GapKind.NO_ENTRY, file_name, entry, tuple(nodes), detail)
+
+
+def with_defined_version(
+    entry: Fields, opened: OpenedModel, file: MetadataFile, definitions: Definitions
+) -> Fields:
+    """Gives a missing entry the version of the definition that is in force in the model's opset."""
+    if not file.framework.has_modules or not entry["version"]:
+        return entry
+    imported = entry | {"version": _imported_version(opened, entry["module"])}
+    definition = definitions.find(file, as_operator(file, imported))
+    return definition.identity if definition else entry
 
 
 def _imported_version(opened: OpenedModel, module: str | None) -> int:

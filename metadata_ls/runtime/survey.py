@@ -14,7 +14,7 @@ from metadata_ls.runtime.gaps import Gap, GapKind, Survey
 from metadata_ls.runtime.metadata import Metadata, UnreadableMetadataError, asset_name
 from metadata_ls.runtime.omissions import omissions
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
-from metadata_ls.runtime.opsets import ahead_of_their_opset
+from metadata_ls.runtime.opsets import ahead_of_their_opset, with_defined_version
 from metadata_ls.runtime.suspicions import (
     MADE_UP,
     MissingEntry,
@@ -176,12 +176,14 @@ class _FileSurvey:
 
     def _missing_entries(self) -> list[dict[str, Any]]:
         explained = {id(node) for gap in self.too_early for node in gap.nodes}
-        wanted = {
-            json.dumps(entry): entry
+        file, definitions = self._metadata.file(self._name), self._metadata.definitions
+        candidates = (
+            with_defined_version(entry, self._opened, file, definitions)
             for node in self._opened.nodes
             if not node.entry and id(node) not in explained
             for entry in missing_entries(self.framework, node, self._own)
-        }
+        )
+        wanted = {json.dumps(entry): entry for entry in candidates}
         # Entries that the file already has are not tried again, even if a node did not use them.
         present = [existing for existing in self._entries if isinstance(existing, dict)]
         return [

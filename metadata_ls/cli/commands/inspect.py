@@ -16,6 +16,7 @@ from metadata_ls.cli.console import (
     say,
     with_progress,
 )
+from metadata_ls.cli.from_python import requested_definitions, unfitting_definitions
 from metadata_ls.cli.inputs import absolute, existing, shown_path
 from metadata_ls.cli.netron_setup import edited_metadata, how_to_run, running_netron
 from metadata_ls.cli.unified_diff import print_diff
@@ -41,13 +42,16 @@ def run(arguments: Namespace) -> int:
     # `main` turns garbage collection off for speed, but many large models would fill the memory.
     gc.enable()
     models = list(dict.fromkeys(path for name in arguments.paths for path in _expanded(name)))
+    definitions = requested_definitions(arguments)
     with running_netron(arguments) as driver:
-        metadata = edited_metadata(arguments, driver.folder)
+        metadata = edited_metadata(arguments, driver.folder, definitions)
         questions = Questions(metadata)
         surveys = _surveys(driver, models, metadata)
         is_complete = len(surveys) == len(models)
         names = [name for surveyed in surveys.values() for name in surveyed.metadata_files]
         notes = metadata.netron_notes(names, how_to_run)
+        if unfit := unfitting_definitions(arguments, definitions, map(metadata.file, names)):
+            notes.append(f"Nothing is taken from Python: {unfit}, which no model here uses.")
         mending = Mending(driver, questions, surveys) if arguments.add or arguments.diff else None
     if mending:
         surveys = mending.surveys

@@ -21,7 +21,8 @@ class Questions:
 
     def peers(self, name: str) -> Peers:
         if name not in self._peers_by_file:
-            self._peers_by_file[name] = Peers(self.metadata.others(name))
+            others, definitions = self.metadata.others(name), self.metadata.definitions
+            self._peers_by_file[name] = Peers(others, definitions=definitions)
         return self._peers_by_file[name]
 
     def about_missing(self, gap: Gap) -> Question:

@@ -55,10 +55,12 @@ class Definitions:
     def find(self, file: MetadataFile, operator: Operator) -> Definition | None:
         """Returns the operator's definition. Of several versions, it is the one in force."""
         key = (file.framework_name, operator.module, operator.lookup_name(file.framework))
+        # An entry of version 0 serves models that import no opset, and so get the first.
+        version = max(operator.recency, 1)
         in_force = [
             definition
             for definition in self._by_operator.get(key, {}).values()
-            if _version(definition) <= operator.recency
+            if _version(definition) <= version
         ]
         return max(in_force, key=_version, default=None)
 
