@@ -6,6 +6,14 @@
   files: -metadata\.json5?$
   require_serial: true
 
+- id: metadata-ls-check-new
+  name: metadata-ls check (new findings)
+  description: Find the mistakes that a commit adds to Netron's *-metadata.json files.
+  entry: metadata-ls check --skip-unrelated --base HEAD
+  language: python
+  files: -metadata\.json5?$
+  require_serial: true
+
 - id: metadata-ls-format
   name: metadata-ls format
   description: Format Netron's *-metadata.json files, each in its own layout.

@@ -31,6 +31,8 @@ class Policy:
     overrides: Mapping[str, str] = field(default_factory=dict)
     """Severities from the editor's settings, which win over the configuration file."""
     baseline: Baseline | None = None
+    inherited: Counter[BaselineRow] | None = None
+    """The findings of an earlier version of the file, which are left out like the baseline's."""
 
 
 @dataclass(slots=True)
@@ -140,6 +142,8 @@ class FileReports:
     """The number of findings that are left out because the baseline lists them."""
     stale: Counter[BaselineRow] = field(default_factory=Counter)
     """The baseline's rows that match no finding."""
+    inherited: int = 0
+    """The number of further findings that are left out because the earlier version had them."""
 
 
 def judge(analysis: Analysis, policy: Policy, skips_waiting: bool = False) -> Steps[FileReports]:
@@ -159,13 +163,26 @@ def apply_policy(file: MetadataFile, findings: Findings, policy: Policy) -> File
             severity = Severity[level.upper()] if level else finding.severity
             reports.append(Report(file, segment, finding, severity or finding.rule.severity))
     reports.sort(key=lambda report: report.segment.index)
-    if not policy.baseline or not file.path:
+    listed = policy.baseline.rows(file.path) if policy.baseline and file.path else Counter()
+    if not listed and not policy.inherited:
         return FileReports(reports)
-    rows = policy.baseline.rows(file.path)
-    new = []
+    return _without_known(reports, listed, policy.inherited or Counter())
+
+
+def _without_known(
+    reports: list[Report], listed: Counter[BaselineRow], inherited: Counter[BaselineRow]
+) -> FileReports:
+    """A finding that is both listed and inherited uses up both rows, so they hide no second one."""
+    verdict = FileReports([])
+    seen: Counter[BaselineRow] = Counter()
     for report in reports:
-        if rows[row := report.row] > 0:
-            rows[row] -= 1
+        row = report.row
+        seen[row] += 1
+        if seen[row] <= listed[row]:
+            verdict.accepted += 1
+        elif seen[row] <= inherited[row]:
+            verdict.inherited += 1
         else:
-            new.append(report)
-    return FileReports(new, len(reports) - len(new), +rows)
+            verdict.reports.append(report)
+    verdict.stale = listed - seen
+    return verdict

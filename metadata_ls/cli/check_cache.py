@@ -40,7 +40,8 @@ class CheckCache:
 
     def __init__(self, source: InputFile, baseline: Baseline | None, options: CheckOptions) -> None:
         self._source = source
-        self._store = None if options.fix or options.diff else source.workspace.store
+        is_used = options.keeps_results and not (options.fix or options.diff)
+        self._store = source.workspace.store if is_used else None
         settings = [
             sorted(value) if isinstance(value, frozenset) else value
             for value in vars(source.config).values()
@@ -52,6 +53,7 @@ class CheckCache:
             source.workspace.forced_frameworks.get(source.path),
             settings,
             sorted(baseline.rows(source.path).items()) if baseline else None,
+            sorted(source.inherited.items()) if source.inherited else None,
             options,
         )
         self._record = self._read_record()

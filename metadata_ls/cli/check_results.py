@@ -20,6 +20,8 @@ class CheckOptions(NamedTuple):
     """True if a baseline is being written, which needs a row for each finding."""
     marks_each: bool = False
     """True if the output is shown beside the text, where each error and warning needs a mark."""
+    keeps_results: bool = True
+    """False for standard input and temporary copies, whose results no later run could use."""
 
 
 class Excerpt(NamedTuple):
@@ -59,5 +61,6 @@ class CheckedFile:
     fixed: int = 0
     diff: tuple[str, list[Edit]] | None = None
     accepted: int = 0
+    inherited: int = 0
     stale: Counter[BaselineRow] = field(default_factory=Counter)
     rows: Counter[BaselineRow] = field(default_factory=Counter)

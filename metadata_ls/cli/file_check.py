@@ -17,12 +17,11 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.check_cache import CheckCache
 from metadata_ls.cli.check_results import CheckedFile, CheckOptions, Excerpt, PlacedFinding
 from metadata_ls.cli.inputs import UNRELATED, InputFile
-from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.rewrite.soundness import has_merge_markers
 from metadata_ls.rules.file.json_syntax import WRONG_ENCODING
 from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.rules.shared.general import LIMIT_EXCEEDED
-from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, NotUtf8Error, replace_atomically
+from metadata_ls.text.files import BOM, OUT_OF_MEMORY, LimitError, NotUtf8Error
 from metadata_ls.text.positions import Position
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.baseline import Baseline
@@ -33,12 +32,13 @@ _EXCERPT_BEFORE, _EXCERPT_LENGTH = 80, 160
 def check_file(
     source: InputFile, baseline: Baseline | None, options: CheckOptions, cache: CheckCache
 ) -> CheckedFile:
-    checked, policy = CheckedFile(source.path), Policy(source.config, {}, baseline)
+    checked = CheckedFile(source.path)
+    policy = Policy(source.config, {}, baseline, source.inherited)
     try:
         if file := source.load():
             analysis = Analysis(file, RULEBOOK)
             analysis.start(policy.config, known_clean=cache.clean_entries(file))
-            _check(analysis, policy, options, checked)
+            _check(source, analysis, policy, options, checked)
             cache.keep(analysis, checked)
             # The garbage collector is off, so only breaking this cycle frees the file's memory.
             file.observers.clear()
@@ -47,7 +47,7 @@ def check_file(
     except NotUtf8Error as error:
         start = source.workspace.parse(f"{error.valid_start}\ufffd", source.path.name, source.path)
         start.wrong_encoding = error.place
-        _check(Analysis(start, RULEBOOK), policy, options, checked)
+        _check(source, Analysis(start, RULEBOOK), policy, options, checked)
     except LimitError as error:
         place, message = Position(1, 1), f"{error.strerror}."
         checked.findings = [
@@ -61,7 +61,13 @@ def check_file(
     return checked
 
 
-def _check(analysis: Analysis, policy: Policy, options: CheckOptions, checked: CheckedFile) -> None:
+def _check(
+    source: InputFile,
+    analysis: Analysis,
+    policy: Policy,
+    options: CheckOptions,
+    checked: CheckedFile,
+) -> None:
     file = analysis.file
     is_to_be_fixed = (options.fix or options.diff) and not file.wrong_encoding
     if is_to_be_fixed and file.is_unrelated:
@@ -72,9 +78,8 @@ def _check(analysis: Analysis, policy: Policy, options: CheckOptions, checked: C
         if fixed.edits and options.diff:
             checked.fixed, checked.diff = fixed.count, (old_text, fixed.edits)
         elif fixed.edits:
-            stop_if_terminated()
             try:
-                replace_atomically(checked.path, fixed.file.document.buffer.text, old_text)
+                source.replace(fixed.file.document.buffer.text, old_text)
             except OSError as error:
                 checked.failure = f"cannot be written: {error.strerror}"
             else:
@@ -92,6 +97,7 @@ def _check(analysis: Analysis, policy: Policy, options: CheckOptions, checked: C
         if not reports:
             checked.notice = "is not checked: it is not UTF-8"
     checked.is_checked, checked.accepted, checked.stale = True, verdict.accepted, verdict.stale
+    checked.inherited = verdict.inherited
     is_fixable: Selection = _none
     has_guess: Selection = _none
     if not file.is_unrelated and not options.lists_rows:

@@ -3,19 +3,24 @@
 import glob
 import os
 from argparse import Namespace
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from metadata_ls.cli.console import UsageError, complain, say
+from metadata_ls.cli.standard_input import PipedFile
+from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.model_names import is_model_name
 from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.text.display import listed
+from metadata_ls.text.files import replace_atomically
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace import skips
+from metadata_ls.workspace.baseline import BaselineRow
 from metadata_ls.workspace.config import Config, unknown_framework
 from metadata_ls.workspace.finder import Finder
 from metadata_ls.workspace.workspace import Workspace
@@ -30,6 +35,10 @@ class InputFile(NamedTuple):
     """The path is always absolute."""
     even_if_unrelated: bool
     workspace: Workspace
+    piped: PipedFile | None = None
+    """Standard input, if it stands in for the file, which then need not exist."""
+    inherited: Counter[BaselineRow] | None = None
+    """The findings of an earlier version, which `check` leaves out."""
 
     @property
     def config(self) -> Config:
@@ -40,9 +49,20 @@ class InputFile(NamedTuple):
 
         Returns None if it belongs to another tool, unless the user named it.
         """
+        if self.piped:
+            file = self.workspace.parse(self.piped.read(), self.path.name, self.path)
+            return file if self.even_if_unrelated or not file.is_unrelated else None
         if self.even_if_unrelated:
             return finish(self.workspace.load(self.path))
         return finish(self.workspace.load_if_related(self.path))
+
+    def replace(self, text: str, old_text: str) -> None:
+        """Writes the whole new text or nothing. Raises OSError."""
+        stop_if_terminated()
+        if self.piped:
+            self.piped.content = text.encode("utf-8")
+        else:
+            replace_atomically(self.path, text, old_text)
 
 
 @dataclass
@@ -114,10 +134,16 @@ def forced_frameworks(arguments: Namespace, named: list[Path]) -> dict[Path, str
     return dict.fromkeys(named, arguments.framework)
 
 
-def find_inputs(arguments: Namespace) -> Inputs:
-    named = [path for path in existing(arguments.paths) if not os.path.isdir(path)]
-    forced = forced_frameworks(arguments, named)
-    inputs = inputs_in(arguments.paths, skip_unrelated=arguments.skip_unrelated)
+def find_inputs(arguments: Namespace, piped: PipedFile | None = None) -> Inputs:
+    if piped:
+        path = absolute(arguments.stdin_filename)
+        forced = forced_frameworks(arguments, [path])
+        inputs = _configured([(path, True)], arguments.skip_unrelated)
+        inputs.files = [file._replace(piped=piped) for file in inputs.files]
+    else:
+        named = [path for path in existing(arguments.paths) if not os.path.isdir(path)]
+        forced = forced_frameworks(arguments, named)
+        inputs = inputs_in(arguments.paths, skip_unrelated=arguments.skip_unrelated)
     inputs.workspace.forced_frameworks = forced
     return inputs
 
@@ -146,9 +172,16 @@ def inputs_in(names: list[str], skip_unrelated: bool = False, may_be_empty: bool
     )
     if not by_real_path and not may_be_empty:
         raise UsageError(f"no *-metadata.json file found in {', '.join(names) or 'this folder'}")
-    inputs = Inputs(Workspace(RULE_NAMES), is_complete=not finder.unreadable)
+    inputs = _configured(list(by_real_path.values()), skip_unrelated)
+    inputs.is_complete = not finder.unreadable
+    return inputs
+
+
+def _configured(paths: list[tuple[Path, bool]], skip_unrelated: bool) -> Inputs:
+    """Takes each path with whether the user named it, and drops those that are excluded."""
+    inputs = Inputs(Workspace(RULE_NAMES))
     excluded: skips.Skips = {}
-    for path, is_named in by_real_path.values():
+    for path, is_named in paths:
         config = inputs.workspace.config(path)
         if config.problems:
             raise UsageError(config.problems[0])

@@ -22,6 +22,7 @@ from metadata_ls.text.spelling import nearest
 _EXAMPLES = """examples:
   metadata-ls check source/                  report what Netron would ignore or fail on
   metadata-ls check --fix --diff source/     preview the safe fixes
+  metadata-ls check --base origin/main       report only what is new since a revision
   metadata-ls format --check source/         fail if a file is not in its own layout
   metadata-ls migrate old-metadata.json      turn a wrapped or JSON5 file into today's form
   metadata-ls compare Conv2D source/         one operator across frameworks
@@ -50,6 +51,12 @@ def _file_name(text: str) -> str:
     """Refuses an empty name, so that an unset shell variable is not taken for an absent flag."""
     if not text:
         raise argparse.ArgumentTypeError("the file name is empty")
+    return text
+
+
+def _revision(text: str) -> str:
+    if not text:
+        raise argparse.ArgumentTypeError("the revision is empty")
     return text
 
 
@@ -120,6 +127,9 @@ def _parser() -> _Parser:
         ("--write-baseline", "accept today's findings, and list them in this file"),
     ):
         check.add_argument(flag, metavar="FILE", type=_file_name, help=meaning)
+    check.add_argument(
+        "--base", metavar="REV", type=_revision, help="leave out what this git revision already had"
+    )
     format_ = command(
         "format",
         "lay files out in their own style",
@@ -127,6 +137,13 @@ def _parser() -> _Parser:
         diff,
         ("--sort", "also sort the entries"),
     )
+    for sub in (check, format_):
+        sub.add_argument(
+            "--stdin-filename",
+            metavar="FILE",
+            type=_file_name,
+            help="with - as the path, read standard input as if it were this file",
+        )
     migrate = command(
         "migrate",
         "turn wrapped or JSON5 files into today's form",
@@ -209,7 +226,8 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     arguments, rest = parser.parse_known_args(argv)
     # argparse stops taking paths at the first flag after them.
     for argument in rest:
-        if argument.startswith("-") or not hasattr(arguments, "paths"):
+        is_flag = argument.startswith("-") and argument != "-"
+        if is_flag or not hasattr(arguments, "paths"):
             arguments.parser.reject(argument)
     if rest:
         arguments.paths += rest

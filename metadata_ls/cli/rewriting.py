@@ -9,14 +9,14 @@ from metadata_ls.checker.guard import require_harmless
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.console import complain, with_progress
 from metadata_ls.cli.inputs import find_inputs, name_skipped, shown_path
-from metadata_ls.cli.termination import stop_if_terminated
+from metadata_ls.cli.standard_input import PipedFile
 from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import Edit, apply_edits
-from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
+from metadata_ls.text.files import OUT_OF_MEMORY
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace import skips
 
@@ -36,13 +36,16 @@ class RewrittenFiles:
 
 
 def rewrite_files(
-    arguments: Namespace, plan: Callable[[MetadataFile], Plan], write: bool
+    arguments: Namespace,
+    plan: Callable[[MetadataFile], Plan],
+    write: bool,
+    piped: PipedFile | None = None,
 ) -> RewrittenFiles:
     """Rewrites each input file by its plan.
 
     A refused or unreadable file does not stop the others.
     """
-    inputs = find_inputs(arguments)
+    inputs = find_inputs(arguments, piped)
     rewritten = RewrittenFiles([], failed=not inputs.is_complete)
     diffs = []
     skipped: skips.Skips = {}
@@ -59,8 +62,7 @@ def rewrite_files(
             finish(require_harmless(Analysis(file, RULEBOOK), source.config, edits, drops))
             text = file.document.buffer.text
             if write:
-                stop_if_terminated()
-                replace_atomically(source.path, apply_edits(text, edits), text)
+                source.replace(apply_edits(text, edits), text)
         except (OSError, RefusedError) as error:
             complain(f"{name} is left alone: {getattr(error, 'strerror', error)}")
             rewritten.failed = True

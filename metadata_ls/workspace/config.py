@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 LEVELS = ("error", "warning", "information", "hint", "off")
-_FILE_NAMES = ("metadata-ls.toml", "pyproject.toml")
+CONFIG_NAMES = ("metadata-ls.toml", "pyproject.toml")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
 
 def read_config(rule_names: frozenset[str], folder: Path, watch: Watch) -> Config | None:
     """Returns the configuration in this very folder, or None if it has none."""
-    for name in _FILE_NAMES:
+    for name in CONFIG_NAMES:
         if watch.add(folder / name) and (config := _read(folder / name, rule_names)):
             return config
     return None

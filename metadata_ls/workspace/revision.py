@@ -26,13 +26,16 @@ class StoredFile(NamedTuple):
 
     def read(self) -> str:
         """Returns the text that the file had in the revision. Raises OSError or GitError."""
+        return files.decode(self.read_bytes())
+
+    def read_bytes(self) -> bytes:
         try:
             size = int(self._cat_file("-s"))
         except GitError as error:
             raise _with_remedy(error, self.folder, self.revision) from None
         if size > files.MAX_FILE_SIZE:
             raise files.FileTooLargeError(size)
-        return files.decode(self._cat_file("blob"))
+        return self._cat_file("blob")
 
     def _cat_file(self, what: str) -> bytes:
         return finish(git(self.folder, _ANY_WORK_TREE, "cat-file", what, self.object_id))
@@ -62,11 +65,53 @@ def read_revision(name: str, path: Path) -> Revision:
     return revision
 
 
+@dataclass
+class Tree:
+    """All the regular files that one repository had in a revision, without its submodules."""
+
+    repository: Path
+    files: dict[Path, StoredFile]
+
+    def deleted(self) -> list[Path]:
+        """Lists the files that are gone from the disk. Raises GitError."""
+        left_out = _left_out(self.repository, self.repository)
+        return [path for path in self.files if path not in left_out and not os.path.lexists(path)]
+
+    def cannot_hold(self, path: Path) -> bool:
+        """True for a file whose text git does not keep here: outside, ignored, or a link."""
+        if not path.is_relative_to(self.repository) or path.is_symlink():
+            return True
+        ignored = ("--others", "--ignored", "--exclude-standard", _only(self.repository, path))
+        return bool(finish(git_paths(self.repository, "ls-files", *ignored)))
+
+
+def repository_of(path: Path) -> Path:
+    """Returns the top folder of the innermost repository around a file. Raises GitError."""
+    for folder in path.parents:
+        if _is_repository(folder):
+            return folder
+    raise GitError(f"{path} is in no git repository")
+
+
+def read_tree(name: str, repository: Path) -> Tree:
+    """Lists what a repository had in a revision. Raises GitError."""
+    finish(git(repository, "rev-parse", "--git-dir"))
+    commit = _resolve(name, repository)
+    stored = {
+        row.path: StoredFile(repository, commit, row.object_id)
+        for row in _tree_rows(commit, repository, repository)
+        # Git would never check out a name that leads out of the repository.
+        if commit and row.mode in _REGULAR_FILE_MODES and ".." not in row.path.parts
+    }
+    return Tree(repository, stored)
+
+
 def _resolve(name: str, folder: Path) -> str | None:
     """Finds the object that a revision's name stands for in the folder's repository.
 
     Seen from outside, a submodule is at the commit that the revision around it points to, and the
-    result is None if that revision did not have the submodule yet.
+    result is None if that revision did not have the submodule yet. It is also None for HEAD before
+    the first commit.
     """
     tops = [above for above in (folder, *folder.parents) if _is_repository(above)]
     is_outside = len(tops) > 1 and not Path.cwd().is_relative_to(tops[0])
@@ -82,6 +127,8 @@ def _resolve(name: str, folder: Path) -> str | None:
         argument = name if not name.startswith("-") else ""
         return finish(git(folder, "rev-parse", "--verify", argument + "^{object}")).decode().strip()
     except GitError:
+        if name == "HEAD":
+            return None
         raise GitError(f"git knows no revision {name}; a shallow clone may lack it") from None
 
 
@@ -93,9 +140,7 @@ class _Row(NamedTuple):
 
 def _collect(revision: Revision, commit: str | None, folder: Path, path: Path) -> None:
     rows = _tree_rows(commit, folder, path)
-    # A sparse checkout leaves files out without deleting them.
-    tagged = finish(git_paths(folder, "ls-files", "-t", _only(folder, path)))
-    left_out = {folder / row[2:] for row in tagged if row.startswith("S ")}
+    left_out = _left_out(folder, path)
     for row in rows:
         is_wanted = is_metadata_name(row.path.name) or row.path == path
         if is_wanted and row.path in left_out:
@@ -105,6 +150,12 @@ def _collect(revision: Revision, commit: str | None, folder: Path, path: Path) -
     before, after = _submodules_among(rows), _indexed_submodules(folder, path)
     for submodule in before | after:
         _collect_submodule(revision, submodule, before.get(submodule), after.get(submodule))
+
+
+def _left_out(folder: Path, path: Path) -> set[Path]:
+    """Returns the files that a sparse checkout leaves out, which have not been deleted."""
+    tagged = finish(git_paths(folder, "ls-files", "-t", _only(folder, path)))
+    return {folder / row[2:] for row in tagged if row.startswith("S ")}
 
 
 def _collect_submodule(revision: Revision, path: Path, old: str | None, new: str | None) -> None:

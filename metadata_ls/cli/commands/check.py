@@ -9,11 +9,13 @@ from pathlib import Path
 from metadata_ls.checker.rule import Severity
 from metadata_ls.cli.check_results import CheckedFile, CheckOptions, PlacedFinding
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
+from metadata_ls.cli.inherited import since_revision
 from metadata_ls.cli.inputs import InputFile, absolute, find_inputs, name_skipped, shown_path
 from metadata_ls.cli.reporters import MARKING_FORMATS, REPORTERS
+from metadata_ls.cli.standard_input import PipedFile, piped_file
 from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.cli.worker_pool import check_files
-from metadata_ls.text.display import counted, listed
+from metadata_ls.text.display import counted, listed, printable
 from metadata_ls.workspace import skips
 from metadata_ls.workspace.baseline import Baseline, BaselineError, BaselineRow
 from metadata_ls.workspace.store import open_store
@@ -21,11 +23,22 @@ from metadata_ls.workspace.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:
+    with piped_file(arguments, passes_on=arguments.fix and not arguments.diff) as piped:
+        _refuse_conflicting_flags(arguments)
+        return _run(arguments, piped)
+
+
+def _refuse_conflicting_flags(arguments: Namespace) -> None:
     if arguments.diff and (arguments.output_format != "text" or arguments.write_baseline):
         raise UsageError(
             "--diff prints a diff, so it goes with neither --output-format nor --write-baseline"
         )
-    inputs = find_inputs(arguments)
+    if arguments.base and arguments.write_baseline:
+        raise UsageError("--write-baseline lists all findings, so it does not go with --base")
+
+
+def _run(arguments: Namespace, piped: PipedFile | None) -> int:
+    inputs = find_inputs(arguments, piped)
     target = absolute(arguments.write_baseline) if arguments.write_baseline else None
     options = CheckOptions(
         hints=arguments.hints,
@@ -34,6 +47,7 @@ def run(arguments: Namespace) -> int:
         unsafe=arguments.unsafe_fixes,
         lists_rows=bool(target),
         marks_each=arguments.output_format in MARKING_FORMATS,
+        keeps_results=not piped,
     )
     try:
         baselines = [None if target else _baseline(arguments, file) for file in inputs.files]
@@ -42,6 +56,8 @@ def run(arguments: Namespace) -> int:
         raise UsageError(str(error)) from None
     if not arguments.no_cache:
         inputs.workspace.store = open_store(_project_folders(arguments, inputs.files))
+    if arguments.base:
+        inputs.files = since_revision(arguments.base, inputs, arguments.hints)
     results = check_files(inputs.files, baselines, options)
     if inputs.workspace.store:
         inputs.workspace.store.prune()
@@ -54,7 +70,9 @@ def run(arguments: Namespace) -> int:
     else:
         _report(arguments, results, findings)
         _report_stale_rows(results, {baseline for baseline in baselines if baseline})
-        _report_newer_rules(results, baselines)
+        # A revision is checked by the same rules, so an upgrade explains nothing that is left.
+        if not arguments.base:
+            _report_newer_rules(results, baselines)
     for checked in results:
         if checked.notice:
             say(f"{shown_path(checked.path)} {checked.notice}")
@@ -118,11 +136,11 @@ def _report(
         return
     REPORTERS[arguments.output_format](findings)
     if arguments.output_format == "text":
-        print(_summary(results, findings, fixed, arguments.unsafe_fixes))
+        print(_summary(arguments, results, findings, fixed))
 
 
 def _summary(
-    results: list[CheckedFile], findings: list[PlacedFinding], fixed: int, unsafe: bool
+    arguments: Namespace, results: list[CheckedFile], findings: list[PlacedFinding], fixed: int
 ) -> str:
     counts = Counter(finding.severity for finding in findings)
     tally = ", ".join(
@@ -135,8 +153,11 @@ def _summary(
         sentences.append(f"Fixed {fixed:,}.")
     if accepted := sum(checked.accepted for checked in results):
         sentences.append(f"The baseline accepts {accepted:,} more.")
+    if inherited := sum(checked.inherited for checked in results):
+        sentences.append(f"Left out {inherited:,} that {printable(arguments.base)} already had.")
     if fixable := sum(finding.fixable for finding in findings):
-        sentences.append(f"{fixable:,} fixable with --fix{' --unsafe-fixes' if unsafe else ''}.")
+        flags = "--fix --unsafe-fixes" if arguments.unsafe_fixes else "--fix"
+        sentences.append(f"{fixable:,} fixable with {flags}.")
     if guesses := sum(finding.has_fix and not finding.fixable for finding in findings):
         sentences.append(
             f"{guesses:,} {'more' if fixable else 'fixable'} with --fix --unsafe-fixes."

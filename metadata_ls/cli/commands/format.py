@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, say
 from metadata_ls.cli.rewriting import Plan, rewrite_files
+from metadata_ls.cli.standard_input import piped_file
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.format import format_edits
@@ -35,7 +36,11 @@ def _formatted_and_sorted(file: MetadataFile) -> Plan:
 def run(arguments: Namespace) -> int:
     write = not (arguments.check or arguments.diff)
     plan = _formatted_and_sorted if arguments.sort else lambda file: Plan(_formatted(file))
-    rewritten = rewrite_files(arguments, plan, write)
+    with piped_file(arguments, passes_on=write) as piped:
+        rewritten = rewrite_files(arguments, plan, write, piped)
+    if piped and write:
+        # There is no summary, since Vim's filters would put standard error into the text too.
+        return FAILED if rewritten.failed else CLEAN
     for name in rewritten.changed if not arguments.diff else ():
         print(f"{'Formatted' if write else 'Would format'} {printable(name)}")
     verb = "formatted" if write else "would be formatted"

@@ -1,0 +1,48 @@
+"""Works out which findings a file has inherited from an earlier version of itself."""
+
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from metadata_ls.cli.check_results import CheckOptions
+from metadata_ls.cli.console import UsageError
+from metadata_ls.cli.inputs import InputFile, Inputs
+from metadata_ls.cli.worker_pool import check_files
+from metadata_ls.rules.registry import RULE_NAMES
+from metadata_ls.workspace.baseline import BaselineRow
+from metadata_ls.workspace.git import GitError
+from metadata_ls.workspace.past import restore
+from metadata_ls.workspace.workspace import Workspace
+
+
+def since_revision(revision: str, inputs: Inputs, hints: bool) -> list[InputFile]:
+    """Returns the input files, each with the findings that it had in a git revision."""
+    with TemporaryDirectory(prefix="metadata-ls-") as scratch:
+        paths = [file.path for file in inputs.files]
+        try:
+            copies = restore(revision, paths, inputs.workspace, Path(scratch))
+        except (GitError, OSError) as error:
+            reason = getattr(error, "strerror", error)
+            raise UsageError(f"cannot compare with {revision}: {reason}") from None
+        past = Workspace(RULE_NAMES)
+        past.store = inputs.workspace.store
+        forced = inputs.workspace.forced_frameworks
+        past.forced_frameworks = {copies[path]: forced[path] for path in forced if path in copies}
+        old_files = {
+            file.path: InputFile(copies[file.path], file.even_if_unrelated, past)
+            for file in inputs.files
+            if file.path in copies
+        }
+        return with_findings_of(old_files, inputs.files, hints)
+
+
+def with_findings_of(
+    old_files: dict[Path, InputFile], files: list[InputFile], hints: bool = False
+) -> list[InputFile]:
+    """Gives each file the findings of its old version, as `--write-baseline` would list them."""
+    options = CheckOptions(hints=hints, lists_rows=True, keeps_results=False)
+    results = check_files(list(old_files.values()), [None] * len(old_files), options)
+    rows: dict[Path, Counter[BaselineRow]] = {
+        path: result.rows for path, result in zip(old_files, results, strict=True)
+    }
+    return [file._replace(inherited=rows.get(file.path)) for file in files]

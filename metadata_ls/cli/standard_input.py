@@ -1,0 +1,54 @@
+"""Lets `check` and `format` work as filters, on text that comes from standard input."""
+
+import shutil
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+
+from metadata_ls.cli.console import UsageError
+from metadata_ls.text import files
+
+
+@dataclass
+class PipedFile:
+    """Holds the bytes of standard input, which a command reads and replaces as it would a file."""
+
+    content: bytes
+
+    def read(self) -> str:
+        """Returns the text. Raises OSError if it is too large, or is not UTF-8."""
+        if len(self.content) > files.MAX_FILE_SIZE:
+            raise files.FileTooLargeError(len(self.content))
+        return files.decode(self.content)
+
+
+@contextmanager
+def piped_file(arguments: Namespace, passes_on: bool) -> Iterator[PipedFile | None]:
+    """Reads standard input if the arguments ask for that, and otherwise gives None.
+
+    With `passes_on`, standard output gets the text and nothing else. An editor puts that in place
+    of what it sent, so the text is written even if the command fails or refuses it.
+    """
+    if "-" not in arguments.paths and not arguments.stdin_filename:
+        yield None
+        return
+    if sys.stdin is None:
+        raise UsageError("standard input is closed")
+    piped = PipedFile(b"")
+    try:
+        # Without `-`, nobody need be sending anything, and reading could wait for ever.
+        if "-" in arguments.paths:
+            piped.content = sys.stdin.buffer.read(files.MAX_FILE_SIZE + 1)
+        if arguments.paths != ["-"] or not arguments.stdin_filename:
+            raise UsageError(
+                "to read standard input, give - as the only path, and --stdin-filename"
+            )
+        with redirect_stdout(sys.stderr if passes_on else sys.stdout):
+            yield piped
+    finally:
+        if passes_on:
+            sys.stdout.buffer.write(piped.content)
+            if len(piped.content) > files.MAX_FILE_SIZE:
+                shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
