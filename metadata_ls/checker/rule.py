@@ -160,6 +160,8 @@ class Rulebook(NamedTuple):
     """Reports the places where a segment is not strict JSON."""
     entry_checks: Callable[[Framework], Iterable[EntryCheck]]
     """Chooses the checks that run on each entry of a framework's file."""
+    needed_keys: Mapping[EntryCheck, frozenset[str]]
+    """A check that is listed here runs only on the entries that have one of its keys."""
     revise: Callable[[Subject, list[Finding]], None]
     """Adjusts an entry's findings in place, once all of its checks have run."""
     file_checks: tuple[FileCheck, ...]

@@ -1,9 +1,9 @@
 """Runs the checks on a file, and after an edit only on the entries that changed."""
 
 import logging
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 
-from metadata_ls.checker.rule import Context, Finding, Place, Rulebook, Subject
+from metadata_ls.checker.rule import Context, EntryCheck, Finding, Place, Rulebook, Subject
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import MissingFact
 from metadata_ls.syntax.document import Change
@@ -13,7 +13,7 @@ from metadata_ls.workspace.config import Config
 
 # Running one check on many entries, and then the next, keeps its code in the processor's cache,
 # which saves a fifth of the time. A batch is kept small, because the server cannot pause in it.
-_BATCH_CHARACTERS = 32 * 1024
+_BATCH_CHARACTERS = 64 * 1024
 _log = logging.getLogger(__name__)
 
 Findings = list[tuple[Segment, Finding]]
@@ -125,34 +125,46 @@ class Analysis:
     def _check(self, context: Context, batch: list[Segment]) -> MissingFact | None:
         """Keeps the findings that are certain, and returns a fact for which further ones wait."""
         found: dict[Segment, list[Finding]] = {}
-        subjects: list[tuple[Subject, list[Finding]]] = []
+        subjects: list[Subject] = []
         for segment in batch:
-            findings = found[segment] = []
+            found[segment] = []
             if segment.problems:
-                findings += self.rulebook.check_text(self.file, segment)
+                found[segment] += self.rulebook.check_text(self.file, segment)
             if (operator := self.file.operator(segment)) and not segment.broken:
-                subjects.append((Subject(context, operator), findings))
+                subjects.append(Subject(context, operator))
         missing = None
-        for check in self.rulebook.entry_checks(self.file.framework):
-            for subject, findings in subjects:
+        for check, concerned in self._assign_checks(subjects):
+            for subject in concerned:
                 try:
-                    findings += check(subject)
+                    for finding in check(subject):
+                        found[subject.entry].append(finding)
                 except MissingFact as fact:
                     missing, self._waiting[subject.entry] = fact, None
                 except Exception:
                     self._failed(check)
-        for subject, findings in subjects:
+        for subject in subjects:
             try:
-                if findings:
+                if findings := found[subject.entry]:
                     self.rulebook.revise(subject, findings)
             except MissingFact as fact:
                 missing, self._waiting[subject.entry] = fact, None
-                findings.clear()
+                found[subject.entry] = []
         for segment, findings in found.items():
             self._found.pop(segment, None)
             if findings:
                 self._found[segment] = findings
         return missing
+
+    def _assign_checks(self, subjects: list[Subject]) -> Iterator[tuple[EntryCheck, list[Subject]]]:
+        """Pairs each check with the entries that have a key which it needs, or else with all."""
+        having = {frozenset[str](): subjects}
+        for check in self.rulebook.entry_checks(self.file.framework):
+            keys = self.rulebook.needed_keys.get(check, frozenset())
+            if keys not in having:
+                having[keys] = [
+                    subject for subject in subjects if not keys.isdisjoint(subject.body.fields)
+                ]
+            yield check, having[keys]
 
     def _failed(self, check: Callable[..., object]) -> None:
         if check.__name__ not in self.failed_checks:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from metadata_ls.checker.rule import Context, EntryCheck, FileCheck, Finding, Rulebook
 from metadata_ls.netron.frameworks.choices import LanguageName
 from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.languages.mlir import FORMAT_KEY
+from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.rules.entry import (
     categories,
     conventions,
@@ -178,6 +180,31 @@ LANGUAGE_CHECKS = {
 }
 
 
+_PARAMETERS = frozenset(("attributes", "inputs"))
+_SLOTS = frozenset(SLOT_LISTS)
+_FORMAT = frozenset((FORMAT_KEY,))
+
+# A check that is listed here is spared the entries that have none of its keys, and a test holds
+# that it would find nothing in them. Any other check runs on every entry.
+NEEDED_KEYS: dict[EntryCheck, frozenset[str]] = {
+    duplicates.check_attributes: _PARAMETERS,
+    prose.check_members: _PARAMETERS | _SLOTS,
+    types.check_types: _PARAMETERS,
+    plain_data.check_plain_data: _PARAMETERS,
+    defaults.check_defaults: _PARAMETERS,
+    idle_defaults.check_idle_defaults: _PARAMETERS,
+    slots.check_slots: _SLOTS,
+    conventions.check_numbered_names: _SLOTS,
+    references.check_references: _SLOTS,
+    declarations.check_attribute_names: _PARAMETERS,
+    declarations.check_reader_types: _PARAMETERS,
+    assembly_formats.check_assembly_format: _FORMAT,
+    custom_directives.check_custom_directives: _FORMAT,
+    dialects.check_dialect: _FORMAT,
+    member_names.check_traits: frozenset(("traits",)),
+}
+
+
 def _entry_checks(framework: Framework) -> tuple[EntryCheck, ...]:
     return ENTRY_CHECKS + LANGUAGE_CHECKS[framework.language].of_entry
 
@@ -200,6 +227,7 @@ _LANGUAGE_FILE_CHECKS = tuple(
 RULEBOOK = Rulebook(
     json_syntax.check_text,
     _entry_checks,
+    NEEDED_KEYS,
     legacy_layout.defer_errors,
     FILE_CHECKS + _LANGUAGE_FILE_CHECKS,
 )

@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from metadata_ls.rules import registry
 from tests.embedded import mutations
 from tests.support import parse, reports
 
@@ -61,3 +62,15 @@ def test_entries_have_the_same_findings_alone_as_in_a_batch(monkeypatch, framewo
     monkeypatch.setattr("metadata_ls.checker.runner._BATCH_CHARACTERS", 1)
     assert findings(file) == usual
     assert usual
+
+
+@pytest.mark.parametrize("framework", ["mlir", "pytorch", "gguf", "tflite", "ncnn", "tf"])
+def test_a_check_finds_nothing_in_an_entry_without_its_keys(monkeypatch, framework):
+    """A check that fails this has too few NEEDED_KEYS, and would skip entries that it concerns."""
+    examples = [rule.bad for rule in registry.RULES.values() if rule.framework == framework]
+    files = [with_changed_entries(framework, 300), *(parse(text, framework) for text in examples)]
+    usual = list(map(findings, files))
+    for check in list(registry.NEEDED_KEYS):
+        monkeypatch.delitem(registry.NEEDED_KEYS, check)
+    assert list(map(findings, files)) == usual
+    assert any(usual)
