@@ -18,7 +18,7 @@ from metadata_ls.workspace.index import Index
 # Looking for changes that the editor has not announced may take at most this share of the time.
 _SHARE_OF_TIME = 0.01
 _LONGEST_REST_SECONDS = 30.0
-SETTLING_SECONDS = 0.05
+_SETTLING_SECONDS = 0.05
 """Background work starts this late, so that the editor's first document is checked before it."""
 _log = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ class Indexer:
 
     async def _run_passes(self) -> None:
         if not self._begun:
-            await asyncio.sleep(SETTLING_SECONDS)
+            await asyncio.sleep(_SETTLING_SECONDS)
         while self._finished < self._wanted:
             await self._pause()
             self._begun += 1

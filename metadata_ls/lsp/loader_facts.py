@@ -17,6 +17,9 @@ from metadata_ls.workspace.fact_process import FactProcess, Request
 from metadata_ls.workspace.workspace import Workspace
 
 _T = TypeVar("_T")
+# The child answers in turn, and a usual fact can take it a tenth of a second. The facts that a
+# keystroke or request needs just after a check should not wait behind that.
+_REST_SECONDS = 0.3
 
 
 class LoaderFacts:
@@ -72,9 +75,8 @@ class LoaderFacts:
     def start_reading(self, path: Path | None) -> None:
         """Has the loader of a file that is being opened parsed while the file itself is."""
         loaders = self._disk.loaders(path)
-        try:
-            loaders.loader(loaders.framework_name(path.name if path else "")).look_up_usual_facts()
-        except MissingFact as missing:
+        loader = loaders.loader(loaders.framework_name(path.name if path else ""))
+        for missing in loader.missing_basic_facts():
             self.fetch(missing)
 
     async def prepare(self, document: OpenDocument) -> None:
@@ -83,4 +85,5 @@ class LoaderFacts:
         async def look_up() -> None:
             document.file.loader.look_up_usual_facts()
 
+        await asyncio.sleep(_REST_SECONDS)
         await self.retry(look_up)

@@ -34,6 +34,11 @@ def _within(word: str, known: tuple[str, ...], most_slips: int) -> list[str]:
     return [words[near] for near, _, _ in found]
 
 
+def prepare_guessing() -> None:
+    """Imports the library now, so that the first guess does not wait for it."""
+    _within("", (), 0)
+
+
 def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
     """Lists the known words that differ by at most one letter, ignoring case and separators."""
     return _within(word, known, 1)

@@ -21,7 +21,7 @@ from typing import IO, Any, NamedTuple, NoReturn
 from metadata_ls.netron.loader.fact_table import LoaderAddress, Question
 from metadata_ls.netron.loader.reading.sources import FolderSources, Sources
 from metadata_ls.workspace.fact_finder import FactFinder
-from metadata_ls.workspace.store import open_store
+from metadata_ls.workspace.store import encode, open_store
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 # The syntax trees of a loader take up to 50 MB, so the child keeps only the latest ones.
@@ -117,10 +117,11 @@ def serve() -> NoReturn:
 
 
 def _warm_up() -> None:
-    """Imports the parsers and hashes our code ahead of the first question, which a user awaits."""
+    """Imports the libraries and hashes our code before the first question, which a user awaits."""
     empty_files = FolderSources(lambda _: b"")
     _ = empty_files.categories, Sources(empty_files, "any", "").usage
     open_store([])
+    encode(None)
 
 
 def _receive(requests: "queue.SimpleQueue[Request]") -> NoReturn:

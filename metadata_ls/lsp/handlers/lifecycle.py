@@ -20,10 +20,10 @@ from metadata_ls.lsp.handlers import (
     synchronization,
     workspace_changes,
 )
-from metadata_ls.lsp.indexing import SETTLING_SECONDS
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.schemas import prepare_validation
+from metadata_ls.text.spelling import prepare_guessing
 
 FEATURES = [
     code_actions.register,
@@ -42,6 +42,8 @@ FEATURES = [
 ]
 
 _GRACE_SECONDS = 10.0
+# This is long enough for the first document to arrive, and for its loader to be asked for.
+_OPENING_SECONDS = 0.01
 
 
 def register(server: MetadataServer) -> None:
@@ -66,13 +68,14 @@ def _initialized(ls: MetadataServer, _: object) -> None:
 
 
 async def _prepare_for_typing(server: MetadataServer) -> None:
-    """Warms up the converters and the validator, so that the first keystroke need not."""
-    await asyncio.sleep(SETTLING_SECONDS)
+    """Warms up the libraries and converters, so that the first check and keystroke need not."""
+    await asyncio.sleep(_OPENING_SECONDS)
+    # A check that is under way needs these two as well, and is probably waiting for its loader.
+    prepare_validation("entry")
+    prepare_guessing()
     for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
         await server.wait_for_urgent_work()
         server.protocol.fm.converter.get_structure_hook(kind)
-    await server.wait_for_urgent_work()
-    prepare_validation("entry")
 
 
 async def _shutdown(ls: MetadataServer, _: object) -> None:

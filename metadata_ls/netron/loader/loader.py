@@ -1,10 +1,10 @@
 """Answers questions about a framework from the Netron source beside its metadata file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from metadata_ls.netron.frameworks.record import Framework
-from metadata_ls.netron.loader.fact_table import FactTable
+from metadata_ls.netron.loader.fact_table import FactTable, MissingFact
 from metadata_ls.netron.loader.facts import (
     DeclaredOperator,
     DeclaredType,
@@ -75,6 +75,19 @@ class Loader(MetadataUse):
     def wiring(self) -> Wiring:
         """Returns how the loader connects the blocks of a GGUF architecture."""
         return self.facts.look_up(questions.wiring)
+
+    def missing_basic_facts(self) -> Iterator[MissingFact]:
+        """Tells which of the facts that nearly every file's checks need are not there yet."""
+        for question in (
+            questions.overview,
+            questions.operators,
+            questions.types,
+            questions.categories,
+        ):
+            try:
+                self.facts.look_up(question)
+            except MissingFact as missing:
+                yield missing
 
     def look_up_usual_facts(self) -> None:
         """Looks up what completion and hover mostly need, so that it is there before they ask."""

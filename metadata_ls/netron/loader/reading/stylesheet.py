@@ -1,12 +1,12 @@
-"""Reads the categories that Netron's style sheet colours."""
+"""Reads the categories that Netron's style sheet colours.
+
+tinycss2 is imported on first use, since the server leaves this work to its child process.
+"""
 
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Any
-
-import tinycss2
-from tinycss2.color3 import RGBA, parse_color
 
 from metadata_ls.netron.loader.facts import SourceRange, StyledCategory
 
@@ -35,6 +35,8 @@ def read_categories(file_name: str, data: bytes) -> dict[str, StyledCategory] | 
 
 def _rules(text: str) -> Iterator[tuple[bool, Any]]:
     """Yields each rule, after a flag that is true if the rule is for the dark theme."""
+    import tinycss2
+
     waiting = [(False, tinycss2.parse_stylesheet(text))]
     for is_dark, rules in waiting:
         for rule in rules:
@@ -60,16 +62,19 @@ def _classes(prelude: list[Any]) -> Iterator[tuple[str, Any, bool]]:
 
 def _fills(rule: Any) -> list[str | None]:
     """Lists the colours that a rule fills with. None stands for a fill that is no plain colour."""
+    import tinycss2
+    from tinycss2.color3 import RGBA, parse_color
+
     fills: list[str | None] = []
     for item in tinycss2.parse_blocks_contents(rule.content):
         if item.type == "declaration" and item.lower_name == "fill":
             colour = parse_color(tinycss2.serialize(item.value))
-            fills.append(_hexadecimal(colour) if isinstance(colour, RGBA) else None)
+            fills.append(_hexadecimal(colour[:3]) if isinstance(colour, RGBA) else None)
     return fills
 
 
-def _hexadecimal(colour: RGBA) -> str:
-    return "#" + "".join(f"{round(min(max(part, 0), 1) * 255):02x}" for part in colour[:3])
+def _hexadecimal(red_green_blue: tuple[float, ...]) -> str:
+    return "#" + "".join(f"{round(min(max(part, 0), 1) * 255):02x}" for part in red_green_blue)
 
 
 def _end_of(token: Any, data: bytes, line_start: int) -> int:
