@@ -34,6 +34,8 @@ class Publisher:
         self._checks: dict[OpenDocument, asyncio.Task[None]] = {}
         self._follow_ups: dict[OpenDocument, asyncio.Task[None]] = {}
         """Tasks that send a document's diagnostics again once its waiting findings are known."""
+        self._preparations: dict[OpenDocument, asyncio.Task[None]] = {}
+        """Tasks that fetch the facts for completion and hover, once the user pauses."""
         self._checked_under: dict[OpenDocument, object] = {}
 
     @property
@@ -50,7 +52,7 @@ class Publisher:
         self._checks[document] = in_background(self._check(document))
 
     def _cancel(self, document: OpenDocument) -> None:
-        for tasks in (self._checks, self._follow_ups):
+        for tasks in (self._checks, self._follow_ups, self._preparations):
             if task := tasks.pop(document, None):
                 task.cancel()
 
@@ -87,7 +89,7 @@ class Publisher:
                 self._follow_ups[document] = in_background(self._follow_up(document))
                 break
             arrival.result()
-        in_background(self._facts.prepare(document))
+        self._preparations[document] = in_background(self._facts.prepare(document))
 
     async def _follow_up(self, document: OpenDocument) -> None:
         while arrival := await self._send_diagnostics(document):

@@ -72,6 +72,8 @@ def work_done(monkeypatch):
         monkeypatch.setattr(owner, name, lambda *given: done.append(kind) or original(*given))
 
     note(loading, "load", "file")
+    # In batches of one segment, each call stands for one segment.
+    monkeypatch.setattr("metadata_ls.checker.runner._BATCH_CHARACTERS", 1)
     note(Analysis, "_check", "segment")
     note(Question, "answer_from", "question")
     return done
