@@ -30,6 +30,7 @@ _EXAMPLES = """examples:
   metadata-ls fill --diff source/            preview what the entries could gain, without a model
   metadata-ls inspect --add model.onnx       write the entries that a model lacks
   metadata-ls preview model.onnx             see the model in Netron while you edit
+  metadata-ls bundle dist --wheel            a Netron with your entries, for a colleague
   metadata-ls explain duplicate-operator     what a rule means
   metadata-ls --stdio                        start the language server
 
@@ -66,12 +67,16 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _add_netron_options(sub: argparse.ArgumentParser) -> None:
+def _add_folder_options(sub: argparse.ArgumentParser) -> None:
     for flag, meaning in (
         ("--metadata", "where the metadata files are (default: .)"),
-        ("--netron", "run this checkout of Netron instead of the installed package"),
+        ("--netron", "use this checkout of Netron instead of the installed package"),
     ):
         sub.add_argument(flag, metavar="DIR", type=_file_name, help=meaning)
+
+
+def _add_netron_options(sub: argparse.ArgumentParser) -> None:
+    _add_folder_options(sub)
     for flag, unit, default in (("--time-limit", "SECONDS", 120), ("--memory-limit", "MB", 4096)):
         meaning = f"for opening a model (default: {default})"
         sub.add_argument(flag, metavar=unit, type=_positive, default=default, help=meaning)
@@ -209,6 +214,13 @@ def _parser() -> _Parser:
         default=60,
         help="for the import (default: 60)",
     )
+    bundle = command(
+        "bundle",
+        "write a Netron with your metadata in it, to hand to others",
+        ("--wheel", "write a package for pip, instead of a page for a web server"),
+    )
+    bundle.add_argument("out", metavar="OUT", type=_file_name, help="the folder to write into")
+    _add_folder_options(bundle)
     explain = command(
         "explain", "describe a rule, or list them", ("--markdown", "print the whole reference")
     )

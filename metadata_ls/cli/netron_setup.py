@@ -28,18 +28,26 @@ def edited_metadata(
     return Metadata(netron, paths, inputs.workspace, definitions=definitions)
 
 
+def chosen_netron(arguments: Namespace) -> Path:
+    """Returns the folder of the Netron that `--netron` names, or else of the installed one."""
+    checkout = absolute(os.path.expanduser(arguments.netron)) if arguments.netron else None
+    try:
+        return find_netron(checkout)
+    except MissingError as error:
+        raise UsageError(str(error)) from None
+
+
 @contextmanager
 def running_netron(arguments: Namespace) -> Iterator[Driver]:
     """Starts the Netron that the flags choose, after checking that our scripts work with it."""
     try:
-        checkout = absolute(os.path.expanduser(arguments.netron)) if arguments.netron else None
         limits = Limits(arguments.time_limit, arguments.memory_limit)
-        driver = Driver(find_netron(checkout), limits=limits)
+        driver = Driver(chosen_netron(arguments), limits=limits)
     except MissingError as error:
         raise UsageError(str(error)) from None
     with driver:
         try:
-            require_understood(driver, is_checkout=checkout is not None)
+            require_understood(driver, is_checkout=bool(arguments.netron))
         except (MissingError, DriverError) as error:
             raise UsageError(str(error)) from None
         yield driver

@@ -113,14 +113,17 @@ def as_typed(command: list[str]) -> str:
     return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
 
 
-def expiry_notice(netron: Path, today: date) -> str | None:
-    """Returns a warning if this Netron is 180 days old, since it then refuses to show models."""
+def expiry_date(netron: Path) -> date | None:
+    """Returns the day from which a release refuses to show models. A checkout has none."""
     page = (netron / "index.html").read_text("utf-8")
     released = re.search(r'<meta name="date" content="(\d{4}-\d\d-\d\d)', page)
-    if not released:
-        return None
-    last_day = date.fromisoformat(released[1]) + timedelta(_DAYS_UNTIL_EXPIRY)
-    if today < last_day:
+    return date.fromisoformat(released[1]) + timedelta(_DAYS_UNTIL_EXPIRY) if released else None
+
+
+def expiry_notice(netron: Path, today: date) -> str | None:
+    """Returns a warning if this Netron is 180 days old, since it then refuses to show models."""
+    last_day = expiry_date(netron)
+    if not last_day or today < last_day:
         return None
     return (
         f"From {last_day}, this Netron asks to be updated instead of showing a model."

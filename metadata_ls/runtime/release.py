@@ -15,12 +15,19 @@ _UNRELEASED = b"0.0.0"
 _EXPORT = re.compile(rb"^export ", re.MULTILINE)
 
 
-def version_of(folder: Path) -> str | None:
-    """Reads Netron's version from a package's index.html, or from a checkout's package.json."""
+def released_version(folder: Path) -> str | None:
+    """Reads the version that a release has in its page. A checkout has none there."""
     with suppress(OSError):
         stated = _VERSION_IN_PAGE.search((folder / "index.html").read_bytes())
         if stated and stated[1] != _UNRELEASED:
             return stated[1].decode()
+    return None
+
+
+def version_of(folder: Path) -> str | None:
+    """Reads Netron's version from a package's index.html, or from a checkout's package.json."""
+    if version := released_version(folder):
+        return version
     with suppress(OSError, ValueError, LookupError, TypeError):
         package = json.loads((folder.parent / "package.json").read_bytes())
         if package["name"] == "netron" and re.fullmatch(r"\d+(\.\d+)+", package["version"]):

@@ -16,6 +16,8 @@ _DEPENDENCIES = frozenset({"node_modules", "site-packages"})
 # These hold none of a user's files, so nobody is told that they were passed over.
 _INTERNAL = frozenset({"__pycache__", ".git", ".hg", ".svn"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+BUNDLE_MARK = ".metadata-ls-bundle"
+"""This file marks a folder that `bundle` wrote, whose metadata files are only copies."""
 
 
 class _Listing(NamedTuple):
@@ -26,6 +28,7 @@ class _Listing(NamedTuple):
     has_gitignore: bool = False
     is_repository: bool = False
     is_environment: bool = False
+    is_bundle: bool = False
 
 
 @dataclass
@@ -94,8 +97,10 @@ class Finder:
                 continue
             seen.add(identity)
             listing = walk.listings[folder] = self._list(folder)
-            if listing.is_environment and folder != str(root):
-                walk.skipped[Path(folder)] = skips.DEPENDENCIES
+            if (listing.is_environment or listing.is_bundle) and folder != str(root):
+                walk.skipped[Path(folder)] = (
+                    skips.BUNDLE if listing.is_bundle else skips.DEPENDENCIES
+                )
                 continue
             if listing.has_gitignore:
                 walk.ignore_files.add(os.path.join(folder, ".gitignore"))
@@ -156,6 +161,7 @@ def _read_listing(folder: str) -> _Listing:
         has_gitignore=".gitignore" in names,
         is_repository=".git" in names,
         is_environment=not names.isdisjoint(_ENVIRONMENT_MARKS),
+        is_bundle=BUNDLE_MARK in names,
     )
 
 

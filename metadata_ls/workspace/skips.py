@@ -6,6 +6,7 @@ Skips = dict[Path, str]
 """Maps each path that was skipped to the reason why."""
 
 ANOTHER_TOOLS = "not Netron's, by the content"
+BUNDLE = "a bundle"
 DEPENDENCIES = "installed packages"
 IGNORED = "ignored by git"
 LINK = "a link, which git does not follow"

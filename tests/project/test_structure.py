@@ -20,7 +20,7 @@ from metadata_ls.netron.schemas import entry_violations, load_schema
 ROOT = Path(__file__).parents[2]
 LAYERS = [
     *("text", "syntax", "embedded", "netron", "rewrite", "workspace"),
-    *("checker", "rules", "runtime", "drafting", "changes", "ide", "lsp", "cli"),
+    *("checker", "rules", "runtime", "drafting", "changes", "bundling", "ide", "lsp", "cli"),
 ]
 
 

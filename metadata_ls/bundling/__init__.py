@@ -1,0 +1,1 @@
+"""Makes a copy of Netron with other metadata in it, as a folder or a wheel."""
