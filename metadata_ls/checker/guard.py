@@ -139,10 +139,13 @@ class Draft:
 
 def require_harmless(
     analysis: Analysis, config: Config, edits: list[Edit], drops: Sequence[Drop] = ()
-) -> Steps[None]:
-    """Raises RefusedError if the edits, taken together, lose content or add a fault."""
+) -> Steps[Analysis]:
+    """Raises RefusedError if the edits, taken together, lose content or add a fault.
+
+    Returns the analysis of the edited copy, on which further edits can build.
+    """
     if not edits:
-        return
+        return analysis
     draft = Draft(analysis, config, (yield from analysis.run(config)))
     for entry, lost in (yield from draft.apply(edits, drops)).items():
         line = analysis.file.line(analysis.file.document.span(entry).start)
@@ -150,6 +153,7 @@ def require_harmless(
     # Sorting moves entries and their faults, so only the totals per rule can be compared.
     if added := draft.added_rules():
         raise RefusedError(f"the result would have a new fault, {added[0].name}")
+    return draft.analysis
 
 
 def harms_entry(

@@ -1,17 +1,23 @@
 """Tells the user where each part of a laid draft came from, and where a source disagrees."""
 
-from metadata_ls.drafting.draft import WRITTEN, Disagreement, Draft, Origin
+from metadata_ls.drafting.draft import WRITTEN, Claim, Disagreement, Draft, Origin
 from metadata_ls.drafting.drafter import LOOKED_UP
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import listed, shown
 
+# One list in another spelling, such as the 24 inputs of an LSTM, would otherwise drown the rest.
+_MOST_DISAGREEMENTS = 4
 
-def account(entry: Draft) -> list[str]:
+
+def account(entry: Draft, is_written: bool = True) -> list[str]:
     """Returns the sentences about one of `Laid.entries`. The caller says which operator it is.
 
     The first tells what is new, unless nothing is. Each further one tells of a value that was
-    replaced, or that stays although a source has another.
+    replaced, or that stays although a source has another. For an entry that is left as it is,
+    only the last kind is told.
     """
+    if not is_written:
+        return _disagreements(entry, [])
     sentences = [f"Gets {gains}."] if (gains := new_parts(entry)) else []
     for path, old in entry.replaced.items():
         if path[-1] == "type":
@@ -19,7 +25,24 @@ def account(entry: Draft) -> list[str]:
             sentences.append(
                 f"The {_place(entry, path)} was {shown(old)}, which hid {shown(enum)}."
             )
-    return sentences + [_disagreement(entry, disagreement) for disagreement in entry.disagreements]
+    return sentences + _disagreements(entry, [claim for _, claim in entry.claims()])
+
+
+def _disagreements(entry: Draft, claims: list[Claim]) -> list[str]:
+    disagreements = [
+        _disagreement(entry, disagreement)
+        for disagreement in entry.disagreements
+        if disagreement.kept.origin == WRITTEN
+        # Two sources matter only if the value is written, and a guess does not shake a fact.
+        or (disagreement.kept in claims and _is_open(disagreement))
+    ]
+    if (more := len(disagreements) - _MOST_DISAGREEMENTS) > 1:
+        disagreements[_MOST_DISAGREEMENTS:] = [f"The sources differ on {more} more values."]
+    return disagreements
+
+
+def _is_open(disagreement: Disagreement) -> bool:
+    return disagreement.kept.origin.is_guess or not disagreement.rejected.origin.is_guess
 
 
 def new_parts(entry: Draft) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import value_at
 
 
 class Origin(NamedTuple):
@@ -71,6 +72,25 @@ class Draft:
         """Returns the part of the draft that has these keys."""
         fields = {key: value for key, value in self.fields.items() if key in keys}
         return Draft(fields, self.origin, self.origins)
+
+    def remove(self, path: JsonPath) -> None:
+        """Takes out a key, a member or a member's key. A list goes with its last member."""
+        del value_at(self.fields, path[:-1])[path[-1]]
+        self.origins = {
+            place: origin for place, origin in self.origins.items() if place[: len(path)] != path
+        }
+        if len(path) != 2:
+            return
+        list_name, position = str(path[0]), int(path[1])
+        if not self.fields[list_name]:
+            del self.fields[list_name]
+        # The later members move up, and their origins must follow.
+        origins = {}
+        for place, origin in self.origins.items():
+            if place[0] == list_name and int(place[1]) > position:
+                place = (list_name, int(place[1]) - 1, *place[2:])
+            origins[place] = origin
+        self.origins = origins
 
     def claims(self) -> Iterator[tuple[JsonPath, Claim]]:
         """Yields every value with its path, down to each key of each member."""

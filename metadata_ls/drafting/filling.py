@@ -1,42 +1,191 @@
-"""Fills a file from its sources, without a model: for `fill`, and for the editors."""
+"""Fills files from their sources, without a model: for `fill`, and for the editors."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from metadata_ls.checker.guard import require_harmless
 from metadata_ls.checker.runner import Analysis
-from metadata_ls.drafting.draft import Draft
-from metadata_ls.drafting.drafter import draft_entry
-from metadata_ls.drafting.laying import Laid, lay
+from metadata_ls.drafting.account import account
+from metadata_ls.drafting.faults import Fault, new_faults, remove_cause
+from metadata_ls.drafting.laying import filled_entry, lay_in_steps
 from metadata_ls.drafting.material import Material
+from metadata_ls.drafting.peers import Peers
+from metadata_ls.drafting.question import Question
+from metadata_ls.drafting.unseen import changes_netron, is_used, safe_draft
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.generated_files import lost_edit_note
 from metadata_ls.netron.operator import Operator
-from metadata_ls.rewrite.add_entries import as_operator
+from metadata_ls.rewrite.soundness import RefusedError, require_sound
+from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS, Definitions
+from metadata_ls.text.display import counted, listed
+from metadata_ls.text.edits import Edit, compose
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
+Topics = set[str]
+"""Some concepts. An entry bears only on the drafts of the operators that share one with it."""
 
-class Filled(NamedTuple):
-    laid: Laid
-    labels: list[str]
+
+class Plan:
+    """What is to be written for one operator."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.draft = safe_draft(question)
+        self.entry = filled_entry(question.file, question.written, self.draft)
+        """The entry as it will be."""
+
+    @property
+    def label(self) -> str:
+        return self.question.operator.label(self.question.file.framework)
+
+    @property
+    def is_worth_writing(self) -> bool:
+        return changes_netron(self.question, self.entry)
+
+    def avoid(self, fault: Fault) -> str | None:
+        """Leaves out the part that causes a fault, and names it. None means that all must go."""
+        part = remove_cause(self.draft, self.entry, fault)
+        self.entry = filled_entry(self.question.file, self.question.written, self.draft)
+        return part
+
+    def lost_edit_note(self) -> str:
+        file, operator = self.question.file, self.question.written
+        if not operator:
+            return ""
+        notes = (lost_edit_note(file, operator, path) for path in self.entry.origins)
+        return next(filter(None, notes), "")
+
+
+class Filling:
+    """The filling of one file. The file itself is never changed: the edits go into a copy."""
+
+    def __init__(
+        self, analysis: Analysis, config: Config, is_wanted: Callable[[Operator], bool]
+    ) -> None:
+        self.original = analysis.file
+        self._analysis, self._config, self._is_wanted = analysis, config, is_wanted
+        self.edits: list[Edit] = []
+        """These turn the original into the filled file, and have passed the guard."""
+        self.added: set[str] = set()
+        self.extended: set[str] = set()
+        self.remarks: dict[str, list[str]] = {}
+        """The sentences for the user, by the label of the operator that they are about."""
+        self.lost_edit_note = ""
+        """Warns that Netron's generator would undo some of the edits, if it would."""
+        self.refusal: RefusedError | None = None
+        """The reason why the file must be left alone, if there is one."""
+
+    @property
+    def file(self) -> MetadataFile:
+        """The file with all that has been written so far."""
+        return self._analysis.file
+
+    @property
+    def outcome(self) -> str:
+        """Counts what is written, as in "3 new entries and 1 extended entry"."""
+        counts = {"new": len(self.added), "extended": len(self.extended)}
+        parts = [counted(n, f"{kind} entry", f"{kind} entries") for kind, n in counts.items() if n]
+        return listed(parts) or "nothing"
+
+    def advance(self, material: Material, topics: Topics | None) -> Steps[Topics]:
+        """Writes what the sources say on these topics, or on all. Returns the topics written on."""
+        file, plans = self.file, []
+        require_sound(file)
+        for question in self._questions(material, topics):
+            if is_used(question):
+                plan = Plan(question)
+                if plan.is_worth_writing:
+                    plans.append(plan)
+                elif topics is None and question.written:
+                    self._remark(plan, account(plan.entry, is_written=False))
+            yield
+        for plan in (plans := (yield from self._write(plans))):
+            if not plan.question.written:
+                self.added.add(plan.label)
+            elif plan.label not in self.added:
+                self.extended.add(plan.label)
+            self._remark(plan, account(plan.entry))
+            self.lost_edit_note = self.lost_edit_note or plan.lost_edit_note()
+        return {topic for plan in plans for topic in plan.question.concepts}
+
+    def _questions(self, material: Material, topics: Topics | None) -> Iterator[Question]:
+        file = self.file
+        on_topic = {operator for topic in topics or () for operator in file.by("concept")[topic]}
+        for operator in material.written():
+            if (topics is None or operator in on_topic) and self._is_wanted(operator):
+                yield material.about_written(operator)
+        for identity in material.declared():
+            question = material.about_new(identity)
+            is_on_topic = topics is None or not topics.isdisjoint(question.concepts)
+            is_absent = question.operator.key(file.framework) not in file.by("key")
+            if is_absent and is_on_topic and self._is_wanted(question.operator):
+                yield question
+
+    def _write(self, plans: list[Plan]) -> Steps[list[Plan]]:
+        """Writes the plans, less the parts that `check` would report. Returns what was written."""
+        while plans:
+            drafts = [(plan.question.written, plan.draft) for plan in plans]
+            laid = yield from lay_in_steps(self.file, drafts)
+            try:
+                analysis = yield from require_harmless(
+                    self._analysis, self._config, laid.edits, laid.drops
+                )
+            except RefusedError:
+                faults = yield from new_faults(self._analysis, self._config, laid)
+                if (leaner := self._without_causes(plans, faults)) is None:
+                    raise
+                plans = leaner
+            else:
+                self.edits = compose(self.edits, self.file.document.buffer.text, laid.edits)
+                self._analysis = analysis
+                break
+        return plans
+
+    def _without_causes(self, plans: list[Plan], faults: list[Fault]) -> list[Plan] | None:
+        """Takes one faulty part out of each plan that has any. Returns None if none has."""
+        fault_by_key = {fault.entry_key: fault for fault in faults}
+        leaner, has_culprit = [], False
+        for plan in plans:
+            if fault := fault_by_key.get(plan.question.operator.key(self.file.framework)):
+                has_culprit = True
+                part = plan.avoid(fault)
+                reason = f"which would be reported as {fault.rule.name}"
+                self._remark(plan, [f"Left out: {part or 'the whole draft'}, {reason}."])
+                if not part or not plan.is_worth_writing:
+                    continue
+            leaner.append(plan)
+        return leaner if has_culprit else None
+
+    def _remark(self, plan: Plan, sentences: list[str]) -> None:
+        for sentence in sentences:
+            if sentence not in self.remarks.setdefault(plan.label, []):
+                self.remarks[plan.label].append(sentence)
 
 
 def fill(
-    analysis: Analysis, config: Config, material: Material, is_wanted: Callable[[Operator], bool]
-) -> Steps[Filled]:
-    file = material.file
-    questions = [material.about_written(entry) for entry in file.operators if entry.name]
-    for identity in material.declared():
-        if as_operator(file, identity).key(file.framework) not in file.by("key"):
-            questions.append(material.about_new(identity))
-    drafts: list[tuple[Operator | None, Draft]] = []
-    labels = []
-    for question in questions:
-        if is_wanted(question.operator):
-            draft = draft_entry(question)
-            if draft.fields.keys() - question.identity.keys():
-                drafts.append((question.written, draft))
-                labels.append(question.operator.label(file.framework))
-        yield
-    laid = lay(file, drafts)
-    yield from require_harmless(analysis, config, laid.edits, laid.drops)
-    return Filled(laid, labels)
+    others: Mapping[Filling, Sequence[MetadataFile]], definitions: Definitions = NO_DEFINITIONS
+) -> Steps[None]:
+    """Fills files, each with its other frameworks' files as voters, until nothing is left.
+
+    What one round writes may tip a vote or give a sibling its category. The next round writes
+    that too, so that a second run finds nothing.
+    """
+    topics: Topics | None = None
+    while topics is None or topics:
+        # All files are judged by the same state, so that their order does not matter.
+        current = {filling.original: filling.file for filling in others}
+        voters = {
+            filling: [current.get(file, file) for file in files]
+            for filling, files in others.items()
+        }
+        everyone = Peers(list({file for files in voters.values() for file in files}))
+        written: Topics = set()
+        for filling, files in voters.items():
+            if filling.refusal:
+                continue
+            try:
+                material = Material(filling.file, Peers(files, everyone, definitions))
+                written |= yield from filling.advance(material, topics)
+            except RefusedError as refusal:
+                filling.refusal = refusal
+        topics = written

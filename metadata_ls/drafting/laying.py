@@ -1,10 +1,9 @@
 """Laying drafts onto a file: the edits that write what its entries lack, and nothing else."""
 
 from collections.abc import Iterable
-from copy import deepcopy
 from typing import NamedTuple
 
-from metadata_ls.drafting.draft import WRITTEN, Draft
+from metadata_ls.drafting.draft import WRITTEN, Draft, is_list_of_members
 from metadata_ls.drafting.merging import fill_absent
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
@@ -13,6 +12,7 @@ from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.fill_entry import filling_edits
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.steps import Steps, finish
 
 
 class Laid(NamedTuple):
@@ -29,21 +29,39 @@ def lay(file: MetadataFile, drafts: Iterable[tuple[Operator | None, Draft]]) -> 
 
     Raises RefusedError if there are new entries and the file is no sound JSON array.
     """
-    edits, entries, drops, new_entries = [], [], [], []
+    return finish(lay_in_steps(file, drafts))
+
+
+def lay_in_steps(
+    file: MetadataFile, drafts: Iterable[tuple[Operator | None, Draft]]
+) -> Steps[Laid]:
+    laid, new_entries = Laid([], [], []), []
     for operator, draft in drafts:
+        entry = filled_entry(file, operator, draft)
+        laid.entries.append(entry)
         if operator is None:
-            new_entries.append(draft.fields)
-            entries.append(draft)
-            continue
-        filled = Draft(deepcopy(file.body(operator).fields), WRITTEN)
-        # The tree of an entry with a syntax error may lack parts that its text has.
-        if not operator.entry.broken:
-            fill_absent(file, filled, draft)
+            new_entries.append(entry.fields)
+        elif not operator.entry.broken:
             editor = EntryEditor(file, operator.entry)
-            edits += filling_edits(editor, filled.fields, filled.replaced)
-            drops += editor.drops
-        filled.disagreements += draft.disagreements
-        entries.append(filled)
+            laid.edits.extend(filling_edits(editor, entry.fields, entry.replaced))
+            laid.drops.extend(editor.drops)
+        yield
     if new_entries:
-        edits += addition_edits(file, new_entries)
-    return Laid(edits, entries, drops)
+        laid.edits.extend(addition_edits(file, new_entries))
+    return laid
+
+
+def filled_entry(file: MetadataFile, operator: Operator | None, draft: Draft) -> Draft:
+    """Returns the entry as it will be once the draft is laid onto it."""
+    if operator is None:
+        return draft
+    filled = Draft(dict(file.body(operator).fields), WRITTEN)
+    # The written values belong to the document, so the lists that may change are copied.
+    for key in draft.fields.keys() & filled.fields.keys():
+        if is_list_of_members(filled.fields[key]):
+            filled.fields[key] = [dict(member) for member in filled.fields[key]]
+    # The tree of an entry with a syntax error may lack parts that its text has.
+    if not operator.entry.broken:
+        fill_absent(file, filled, draft)
+    filled.disagreements += draft.disagreements
+    return filled

@@ -4,6 +4,8 @@ from typing import Any
 
 from metadata_ls.drafting.draft import WRITTEN, Claim, Disagreement, Draft, is_list_of_members
 from metadata_ls.drafting.peers import slot_meaning
+from metadata_ls.netron.behaviour.hiding import nearest_float32
+from metadata_ls.netron.behaviour.types import unaliased
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.choices import EnumDefault
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS
@@ -44,8 +46,20 @@ class _Merger:
         if _lacks(fields, key):
             fields[key] = value
             self._target.origins[path] = self._offer.origin_of(offered_at)
-        else:
+        elif not self._says_the_same(key, fields[key], value):
             self._disagree(path, fields[key], value, offered_at)
+
+    def _says_the_same(self, key: str, kept: Any, offered: Any) -> bool:
+        """True if two values differ in a way that is not worth telling, as any two texts do."""
+        if key in ("description", "summary"):
+            return True
+        if isinstance(kept, float) and isinstance(offered, float):
+            return nearest_float32(kept) == nearest_float32(offered)
+        if not isinstance(kept, str) or not isinstance(offered, str):
+            return False
+        if key == "type":
+            return unaliased(self._file.framework, kept) == unaliased(self._file.framework, offered)
+        return key == "category" and kept.lower() == offered.lower()
 
     def _disagree(self, path: JsonPath, kept: Any, rejected: Any, offered_at: JsonPath) -> None:
         ours = Claim(kept, self._target.origin_of(path))

@@ -35,7 +35,7 @@ def is_variadic(match: Match, slot: Member) -> bool:
 
 
 class InputList(NamedTuple):
-    """The inputs that one framework gives an operator, in their order."""
+    """The inputs, or the outputs, that one framework gives an operator, in their order."""
 
     names: tuple[str, ...]
     meanings: tuple[str, ...]
@@ -56,17 +56,20 @@ class Voter:
 
     @cached_property
     def inputs(self) -> InputList | None:
-        """Its inputs, or None if they cannot label another framework's connections by position."""
+        return self.slots("inputs")
+
+    def slots(self, side: str) -> InputList | None:
+        """Its "inputs" or "outputs", or None if they cannot label connections by position."""
         match = self.match
-        slots = match.members("inputs")
+        slots = match.members(side)
         names = tuple(slot.name for slot in slots)
         if not names or not all(map(str.isidentifier, names)):
             return None
         variadic = [is_variadic(match, slot) for slot in slots]
-        if any(variadic[:-1]) or not match.file.framework.is_positional("inputs"):
+        if any(variadic[:-1]) or not match.file.framework.is_positional(side):
             return None
         framework, operator = match.file.framework_name, match.name
-        meanings = tuple(slot_meaning(framework, operator, "inputs", name) for name in names)
+        meanings = tuple(slot_meaning(framework, operator, side, name) for name in names)
         return InputList(names, meanings, variadic[-1])
 
 

@@ -2,60 +2,146 @@
 
 from argparse import Namespace
 from fnmatch import fnmatchcase
+from functools import partial
 
 from metadata_ls.checker.runner import Analysis
-from metadata_ls.cli.console import CLEAN, FAILED, FOUND, complain, say
-from metadata_ls.cli.inputs import find_inputs, shown_path
+from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
+from metadata_ls.cli.inputs import Inputs, find_inputs, name_skipped, shown_path
+from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.cli.unified_diff import print_diff
-from metadata_ls.drafting.account import account
-from metadata_ls.drafting.filling import fill
+from metadata_ls.drafting.filling import Filling, fill
 from metadata_ls.drafting.material import Material
 from metadata_ls.drafting.peers import Peers
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.add_entries import as_operator
 from metadata_ls.rules.registry import RULEBOOK
+from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS
+from metadata_ls.text.display import counted, printable, shown
 from metadata_ls.text.edits import apply_edits
-from metadata_ls.text.files import replace_atomically
+from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
 from metadata_ls.text.steps import finish
-
-
-def _material(arguments: Namespace, file: MetadataFile, peers: Peers) -> Material:
-    return Material(file, peers)
+from metadata_ls.workspace import skips
 
 
 def run(arguments: Namespace) -> int:
-    inputs = find_inputs(arguments)
-    index, code = inputs.workspace.index, CLEAN
-    files = [file for source in inputs.files if (file := source.load())]
+    if arguments.check and arguments.diff:
+        raise UsageError("--check and --diff do not go together")
+    inputs, globs = find_inputs(arguments), arguments.only or []
+    files, is_complete = _loaded(inputs)
+    definitions = NO_DEFINITIONS
+    materials = {file: Material(file, Peers([], definitions=definitions)) for file in files}
+    _require_matches(globs, list(materials.values()))
+    workspace = inputs.workspace
     for file in files:
-        index.open(file)
-    finish(index.refresh(for_search=False))
-    for file in files:
-        assert file.path
-        name, text = shown_path(file.path), file.document.buffer.text
+        workspace.index.open(file)
+    finish(workspace.index.refresh(for_search=False))
+    fillings = [
+        Filling(
+            Analysis(file, RULEBOOK),
+            workspace.config(file.path),
+            partial(_is_selected, globs, file.framework),
+        )
+        for file in files
+    ]
+    others = {filling: workspace.index.others(filling.original) for filling in fillings}
+    finish(fill(others, definitions))
+    for filling in fillings:
+        is_complete &= _deliver(arguments, filling, materials[filling.original])
+    changed = sum(bool(filling.edits) and not filling.refusal for filling in fillings)
+    verb = "would be filled" if arguments.check or arguments.diff else "filled"
+    say(f"{counted(changed, 'file')} {verb}, {len(fillings) - changed} unchanged.")
+    if not is_complete:
+        return FAILED
+    return FOUND if arguments.check and changed else CLEAN
+
+
+def _loaded(inputs: Inputs) -> tuple[list[MetadataFile], bool]:
+    """Returns Netron's files among the inputs, and whether all inputs could be read."""
+    files, is_complete = [], inputs.is_complete
+    skipped: skips.Skips = {}
+    for source in inputs.files:
         try:
-            laid, labels = finish(
-                fill(
-                    Analysis(file, RULEBOOK),
-                    inputs.workspace.config(file.path),
-                    _material(arguments, file, Peers(index.others(file))),
-                    lambda operator: any(
-                        fnmatchcase(operator.label(file.framework), glob)  # noqa: B023
-                        for glob in arguments.only or ["*"]
-                    ),
-                )
+            if file := source.load():
+                files.append(file)
+            else:
+                skipped[source.path] = skips.ANOTHER_TOOLS
+        except (OSError, MemoryError) as error:
+            reason = getattr(error, "strerror", f"it is {OUT_OF_MEMORY}")
+            complain(f"{shown_path(source.path)} is left alone: {reason}")
+            is_complete = False
+    name_skipped(skipped)
+    return files, is_complete
+
+
+def _is_selected(globs: list[str], framework: Framework, operator: Operator) -> bool:
+    """A pattern that names no version selects all versions, and no pattern selects everything."""
+    label = operator.label(framework)
+    return not globs or any(
+        fnmatchcase(label, glob) or fnmatchcase(label, f"{glob}@*") for glob in globs
+    )
+
+
+def _declared(material: Material) -> list[Operator]:
+    return [as_operator(material.file, identity) for identity in material.declared()]
+
+
+def _require_matches(globs: list[str], materials: list[Material]) -> None:
+    """Refuses a pattern that selects nothing, since a typo would pass for a complete file."""
+    for glob in globs:
+        if not any(
+            _is_selected([glob], material.file.framework, operator)
+            for material in materials
+            for operator in (*material.written(), *_declared(material))
+        ):
+            raise UsageError(
+                f"--only {shown(glob)} matches no operator; they are spelt like Conv2D,"
+                " ai.onnx::Relu@14 and aten::add.Tensor"
             )
-        except RefusedError as error:
-            complain(f"{name} is left alone: {error}")
-            code = FAILED
-            continue
-        for label, entry in zip(labels, laid.entries, strict=True):
-            for sentence in account(entry):
-                say(f"{name}: {label}: {sentence}")
+
+
+def _deliver(arguments: Namespace, filling: Filling, material: Material) -> bool:
+    """Writes or prints one file's result. Returns False if the file has to be left alone."""
+    file = filling.original
+    assert file.path
+    name, text = shown_path(file.path), file.document.buffer.text
+    if filling.edits and not (filling.refusal or arguments.check or arguments.diff):
+        stop_if_terminated()
+        try:
+            replace_atomically(file.path, apply_edits(text, filling.edits), text)
+        except OSError as error:
+            complain(f"{name} is left alone: {error.strerror}")
+            filling.edits = []
+            return False
+    if filling.refusal:
+        complain(f"{name} is left alone: {filling.refusal}")
+        return False
+    if arguments.check or arguments.diff:
+        coverage = _coverage(file, material, arguments.only or [])
+        heading = f"{name}: {coverage}; {filling.outcome} could be written."
+    else:
+        coverage = _coverage(filling.file, material, arguments.only or [])
+        heading = f"{name}: wrote {filling.outcome}; {coverage}."
+    lines = [f"  {label}: {' '.join(remarks)}" for label, remarks in filling.remarks.items()]
+    for line in heading + filling.lost_edit_note, *lines:
         if arguments.diff:
-            print_diff(name, text, laid.edits)
-        elif laid.edits and arguments.check:
-            code = max(code, FOUND)
-        elif laid.edits:
-            replace_atomically(file.path, apply_edits(text, laid.edits), text)
-    return code
+            say(line)
+        else:
+            print(printable(line))
+    if arguments.diff and filling.edits:
+        print_diff(name, text, filling.edits)
+    return True
+
+
+def _coverage(file: MetadataFile, material: Material, globs: list[str]) -> str:
+    keys = {
+        operator.key(file.framework)
+        for operator in _declared(material)
+        if _is_selected(globs, file.framework, operator)
+    }
+    if not keys:
+        entries = counted(len(file.operators), "entry", "entries")
+        return f"it has {entries}, and no list of operators to compare them with"
+    covered = sum(key in file.by("key") for key in keys)
+    return f"it covers {covered:,} of {counted(len(keys), 'declared operator')}"

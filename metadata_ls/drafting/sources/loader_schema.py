@@ -18,7 +18,9 @@ def answer(question: Question) -> Iterator[Draft]:
     if declared.number is not None and file.framework.keys.number_key:
         fields[file.framework.keys.number_key] = declared.number
     if declared.attributes:
-        fields["attributes"] = [_attribute(attribute) for attribute in declared.attributes]
+        fields["attributes"] = [
+            _attribute(question, attribute) for attribute in declared.attributes
+        ]
     draft = Draft(fields, Origin(f"the {file.framework_name} loader"))
     for position, attribute in enumerate(declared.attributes or ()):
         if _is_hidden_enum(question, attribute):
@@ -30,9 +32,7 @@ def answer(question: Question) -> Iterator[Draft]:
 
 def _is_hidden_enum(question: Question, declared: DeclaredAttribute) -> bool:
     """True if the schema has an enum where the entry's plain type makes Netron show a number."""
-    loader = question.loader
-    enum = (loader.types or {}).get(declared.type or "")
-    if not question.written or not enum or not enum.members:
+    if not question.written or not _is_enum(question, declared.type):
         return False
     return (
         any(
@@ -40,7 +40,7 @@ def _is_hidden_enum(question: Question, declared: DeclaredAttribute) -> bool:
             and (attribute.type in SCALARS or attribute.type in ALIASES)
             for attribute in question.file.body(question.written).members("attributes")
         )
-        and loader.names_enum_values
+        and question.loader.names_enum_values
     )
 
 
@@ -53,9 +53,17 @@ def declaration(question: Question) -> DeclaredOperator | None:
     return versions[0] if len(versions) == 1 else None
 
 
-def _attribute(declared: DeclaredAttribute) -> Fields:
-    fields: Fields = {"name": declared.name}
-    if declared.type:
+def _is_enum(question: Question, type_name: str | None) -> bool:
+    declared = (question.loader.types or {}).get(type_name or "")
+    return bool(declared and declared.members)
+
+
+def _attribute(question: Question, declared: DeclaredAttribute) -> Fields:
+    # A reader that decodes parameters by their position, as tengine's does, knows no names.
+    fields: Fields = {"name": declared.name} if declared.name else {}
+    # Such a loader would show a number or a list as quoted text, and throw on an absent value.
+    spoils_values = question.file.framework.types.typed_values_are_text
+    if declared.type and (not spoils_values or _is_enum(question, declared.type)):
         fields["type"] = declared.type
     if declared.has_default and declared.default is not None:
         fields["default"] = declared.default

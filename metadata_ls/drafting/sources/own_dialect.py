@@ -1,36 +1,102 @@
-"""The inputs of the framework's own operator in another file, as `tfl.add` in mlir is tflite's.
+"""Drafts from the framework's own operator in another file, as `tfl.add` in mlir is tflite's.
 
-Only these are sure to be in the order that the framework's models use.
+Only these inputs and outputs are sure to be in the order that the framework's models use, and only
+such a description is sure to speak of the same operator.
 """
 
 from collections.abc import Iterator
+from inspect import cleandoc
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.peers import Voter
 from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources.equivalents import input_slots
-from metadata_ls.netron.equivalence.names import short_name
+from metadata_ls.netron.equivalence.matching import concepts
 from metadata_ls.netron.equivalence.synonyms import synonyms
+from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.text.spelling import letters
 from metadata_ls.workspace.matches import Match
 
+# A shorter text, such as "Slice op", only repeats the operator's name.
+_FEWEST_WORDS = 3
+
 
 def answer(question: Question) -> Iterator[Draft]:
-    if not question.wants_inputs or not question.poll.voters:
+    wants_any = any(map(question.wants, ("description", question.inputs_key, question.outputs_key)))
+    if not wants_any or Match(question.file, question.operator).is_extension():
+        return
+    # A dialect has one version of each operator. Only a node can show that it fits an older one.
+    is_newest = _is_newest(question)
+    if not is_newest and not question.nodes:
         return
     for twin in _twins(question):
-        inputs = Voter(twin).inputs
-        if inputs and (slots := input_slots(question, inputs)):
-            yield Draft({question.inputs_key: slots}, Origin(f"{twin.file.title} {twin.name}"))
-            return
+        fields = _slots(question, twin)
+        if is_newest and twin.file.language.types_are_constraints:
+            fields |= _prose(question, twin)
+        yield Draft(fields, Origin(f"{twin.file.title} {twin.name}"))
+
+
+def _is_newest(question: Question) -> bool:
+    file, operator = question.file, question.operator
+    if text_versions := file.framework.lookup.text_versions:
+        return operator.version == text_versions[-1]
+    namesakes = file.by("name")[operator.name] if file.framework.is_versioned else []
+    return all(other.recency <= operator.recency for other in namesakes)
 
 
 def _twins(question: Question) -> Iterator[Match]:
     framework, name = question.file.framework_name, question.operator.name
-    is_twin, spelling = synonyms().is_twin, letters(short_name(name))
+    if question.file.language.is_signature(name):
+        return
+    adopted = question.file.framework.lookup.adopted_dialects
+    dialect = next((dialect for dialect in adopted if name.lower().startswith(dialect)), "")
+    short = name[len(dialect) :] if dialect else name.rpartition(".")[2]
     for other in question.peers.twin_files(framework):
-        for operator in other.by("concept")[question.concepts[0]]:
+        meanings = (
+            concepts(other.framework_name, f"{dialect}.{short}") if dialect else question.concepts
+        )
+        for operator in other.by("concept")[meanings[0]] if meanings else ():
+            namespace, _, other_short = operator.name.rpartition(".")
             # An operator of the same kind under another name, such as `AddV2`, may differ.
-            is_namesake = letters(operator.name.rpartition(".")[2]) == spelling
-            if is_namesake and is_twin(framework, other.framework_name, operator.name):
+            if letters(other_short) != letters(short):
+                continue
+            if dialect:
+                is_twin = namespace == dialect
+            else:
+                is_twin = synonyms().is_twin(framework, other.framework_name, operator.name)
+            if is_twin:
                 yield Match(other, operator)
+
+
+def _slots(question: Question, twin: Match) -> Fields:
+    fields: Fields = {}
+    voter, framework = Voter(twin), question.file.framework
+    if question.wants_inputs and voter.inputs:
+        fields[question.inputs_key] = input_slots(question, voter.inputs)
+    outputs = voter.slots("outputs")
+    if outputs and "outputs" in framework.members.labelled_lists:
+        slots: list[Fields] = [{"name": name} for name in outputs.names]
+        marker = question.file.loader.variadic("outputs") if outputs.ends_variadic else None
+        if marker:
+            slots[-1][marker.key] = marker.content
+        # Without a marker, a name for all the outputs would label only the first.
+        if marker or not outputs.ends_variadic:
+            fields[question.outputs_key] = slots
+    return fields
+
+
+def _prose(question: Question, twin: Match) -> Fields:
+    """A dialect's summary is either a mere title, or the sentence with which its text begins."""
+    body = twin.body()
+    summary, description = (cleandoc(body.text(key)) for key in ("summary", "description"))
+    if "summary" in question.file.framework.keys.own_keys:
+        texts = {"summary": summary, "description": description}
+    elif _is_sentence(summary) and not description.startswith(summary):
+        texts = {"description": f"{summary}\n\n{description}".strip()}
+    else:
+        texts = {"description": description}
+    return {key: text for key, text in texts.items() if len(text.split()) >= _FEWEST_WORDS}
+
+
+def _is_sentence(summary: str) -> bool:
+    return summary.endswith(".") and not summary.lower().endswith((" op.", " operator."))

@@ -59,6 +59,8 @@ class Lookup:
     """If entries name Python classes, the operators are the classes in these packages."""
     passes_over_custom_operators: bool = False
     """The node of a custom operator takes no name, colour or inputs from an entry."""
+    adopted_dialects: tuple[str, ...] = ()
+    """MLIR dialects whose operators the framework has too, `stablehlo.add` as `StablehloAdd`."""
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ _TFLITE_SCHEMA = SchemaShape(
 
 _TFLITE = Framework(
     "tflite",
-    lookup=Lookup(passes_over_custom_operators=True),
+    lookup=Lookup(passes_over_custom_operators=True, adopted_dialects=("stablehlo",)),
     members=Members(variadic_markers=_LIST_ON_INPUTS),
     drawing=Drawing(
         hides_attributes=True,
@@ -244,6 +244,8 @@ _RECORDS = (
                     OperatorFields("Specification.NeuralNetworkLayer", "", named_by_field=True),
                 ),
                 skipped_types=("WeightParams", "LSTMWeightParams"),
+                # The loader makes a graph of a nested network, which another type would undo.
+                spelling=FieldSpelling(types={"NeuralNetwork": None}),
             ),
         ),
     ),
@@ -542,6 +544,7 @@ _RECORDS = (
                 PROTOBUF,
                 root_table="NNablaProtoBuf",
                 operators=(OperatorFields("Function", "Parameter", named_by_field=False),),
+                spelling=FieldSpelling(types={"Shape": "shape"}),
             ),
         ),
         writing=Writing(

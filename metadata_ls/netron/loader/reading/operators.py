@@ -35,7 +35,9 @@ def _from_enum(
     }
     namespace = enum.rpartition(".")[0]
     for shared, names in listing.shared_tables.items():
-        tables.update({_fold(name): f"{namespace}.{shared}" for name in names.split()})
+        # A framework whose schema only resembles the known one's may not have the shared table.
+        if not shared or schema.value(f"{namespace}.{shared}"):
+            tables.update({_fold(name): f"{namespace}.{shared}" for name in names.split()})
     rename = pascal_case_namer(loader) if listing.pascal_case else str
     operators = [
         DeclaredOperator(

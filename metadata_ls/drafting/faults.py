@@ -1,0 +1,62 @@
+"""Finds the drafted values that `check` would report, so that the rest can still be written."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from metadata_ls.checker import guard
+from metadata_ls.checker.rule import Rule, Severity
+from metadata_ls.checker.runner import Analysis, Findings
+from metadata_ls.drafting.draft import Draft
+from metadata_ls.drafting.laying import Laid
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.display import shown
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.config import Config
+
+
+class Fault(NamedTuple):
+    entry_key: Hashable
+    path: JsonPath
+    rule: Rule
+
+
+def new_faults(analysis: Analysis, config: Config, laid: Laid) -> Steps[list[Fault]]:
+    """Tries the edits on a copy, and lists the places at which findings appear."""
+    findings = yield from analysis.run(config)
+    trial = guard.Draft(analysis, config, findings)
+    yield from trial.apply(laid.edits, laid.drops)
+    before = Counter(_faults(analysis.file, findings))
+    return list(Counter(_faults(trial.analysis.file, trial.findings)) - before)
+
+
+def _faults(file: MetadataFile, findings: Findings) -> Iterator[Fault]:
+    """A clash between two entries is reported on one, but either may be the new one."""
+    for segment, finding in findings:
+        if (finding.severity or finding.rule.severity) is Severity.HINT:
+            continue
+        related = [(link.segment, link.place) for link in finding.related if link.segment]
+        for entry, place in [(segment, finding.place), *related]:
+            if operator := file.operator(entry):
+                path = tuple(step for step in place.path if step != WRAPPER)
+                yield Fault(operator.key(file.framework), path, finding.rule)
+
+
+def remove_cause(draft: Draft, entry: Draft, fault: Fault) -> str | None:
+    """Takes the part that caused a fault out of a draft, and names it for the user.
+
+    ``entry`` is the draft as it was laid. Returns None if no single part is to blame.
+    """
+    key = fault.path[0] if fault.path else "name"
+    if key == "name" or key not in draft.fields:
+        return None
+    if key == "attributes" and len(fault.path) > 2 and fault.path[2] != "name":
+        name, part = entry.fields[key][fault.path[1]].get("name"), str(fault.path[2])
+        for position, attribute in enumerate(draft.fields[key]):
+            if attribute["name"] == name and part in attribute:
+                draft.remove((key, position, part))
+                return f"the {part} of {shown(name)}"
+    draft.remove((key,))
+    return f"its {key}"

@@ -1,0 +1,80 @@
+"""Judges a draft for nodes that nobody has seen. With a model, `runtime/trial.py` asks Netron."""
+
+from dataclasses import replace
+
+from metadata_ls.drafting.draft import Draft
+from metadata_ls.drafting.drafter import draft_entry
+from metadata_ls.drafting.question import Question
+from metadata_ls.netron.behaviour.throwing import throws_without_entry
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.frameworks.table import FRAMEWORKS
+from metadata_ls.netron.operator import Body, winner
+
+
+def is_used(question: Question) -> bool:
+    """False for an entry that Netron never picks: a duplicate, or one that no model can ask for."""
+    file, operator = question.file, question.operator
+    if (
+        question.written
+        and winner(file.framework, file.by("key")[operator.key(file.framework)]) is not operator
+    ):
+        return False
+    return not file.loader.operators_complete or operator.name in (file.loader.operators or {})
+
+
+def safe_draft(question: Question) -> Draft:
+    """Drafts the entry without the parts that could mislabel or damage some model's node."""
+    language = question.file.language
+    # A signature holds its own members. MLIR's parser follows the members, so a further one
+    # changes which models open.
+    if language.types_are_constraints or language.is_signature(question.operator.name):
+        return draft_entry(replace(question, only=["category"]))
+    draft = draft_entry(question)
+    inputs = [(path, claim) for path, claim in draft.claims() if path[0] == "inputs"]
+    guesses = [path for path, claim in inputs if claim.origin.is_guess]
+    if guesses and (len(guesses) < len(inputs) or not _may_guess_inputs(question)):
+        for path in reversed(guesses):
+            draft.remove(path[:-1] if path[-1] == "name" else path)
+    if not _needs_bare_attributes(question.file.framework):
+        for position in reversed(range(len(draft.fields.get("attributes", ())))):
+            if draft.fields["attributes"][position].keys() == {"name"}:
+                draft.remove(("attributes", position))
+    return draft
+
+
+def _may_guess_inputs(question: Question) -> bool:
+    """True if other frameworks' inputs may be taken, with no node to show that they fit.
+
+    Frameworks differ in the order of inputs, and in which are attributes or weights. So a guess
+    only gives a start to a new framework's new entry, as completion does.
+    """
+    file, members = question.file, question.file.framework.members
+    if question.written or file.framework_name in FRAMEWORKS:
+        return False
+    # A loader that knows optional inputs draws every other one, even if nothing is connected. The
+    # loaders that drop surplus connections are among these.
+    draws_empty_slots = file.loader.optional("inputs") and not members.omits_absent_inputs
+    return "inputs" in members.labelled_lists and not draws_empty_slots
+
+
+def _needs_bare_attributes(framework: Framework) -> bool:
+    """True if an attribute makes a difference in Netron even if it has nothing but a name."""
+    return (
+        framework.has_fixed_members("attributes")
+        or framework.faults.needs_every_attribute
+        or framework.drawing.needs_attribute_list
+    )
+
+
+def changes_netron(question: Question, entry: Draft) -> bool:
+    """True if what is new in a laid entry shows on a node, in the sidebar or in documentation."""
+    framework = question.file.framework
+    if not question.written and throws_without_entry(framework, Body(framework, entry.fields)):
+        return True
+    idle = set(question.identity)
+    if framework.keys.number_key and not framework.keys.looks_up_identifier:
+        idle.add(framework.keys.number_key)
+    return any(
+        path[0] not in idle and (path[-1] != "default" or framework.drawing.defaults.is_read)
+        for path in entry.origins
+    )
