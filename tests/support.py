@@ -31,6 +31,12 @@ def parse(text, framework="caffe", folder=None):
     return workspace().parse(text, name, Path(folder, name) if folder else None)
 
 
+def overlay_on(base, text, framework="caffe"):
+    overlay = parse(text, f"overlay-{framework}")
+    overlay.lie_on(parse(base, framework))
+    return overlay
+
+
 def reports(file, analysis=None):
     analysis = analysis or Analysis(file, RULEBOOK)
     found = finish(judge(analysis, Policy())).reports

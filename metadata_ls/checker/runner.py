@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Container, Iterator
 
+from metadata_ls.checker.inheritance import findings_of_override, within_overlay
 from metadata_ls.checker.rule import Context, EntryCheck, Finding, Place, Rulebook, Subject
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import MissingFact
@@ -98,7 +99,8 @@ class Analysis:
         ]
         for check in self.rulebook.file_checks:
             try:
-                for entry_and_finding in check(context):
+                checked = check(context)
+                for entry_and_finding in within_overlay(file, checked) if file.base else checked:
                     found.append(entry_and_finding)
                     # A large paste can cause thousands of findings, such as duplicates.
                     yield
@@ -145,7 +147,7 @@ class Analysis:
         for subject in subjects:
             try:
                 if findings := found[subject.entry]:
-                    self.rulebook.revise(subject, findings)
+                    found[subject.entry] = self._revised(subject, findings)
             except MissingFact as fact:
                 missing, self._waiting[subject.entry] = fact, None
                 found[subject.entry] = []
@@ -154,6 +156,14 @@ class Analysis:
             if findings:
                 self._found[segment] = findings
         return missing
+
+    def _revised(self, subject: Subject, findings: list[Finding]) -> list[Finding]:
+        if self.file.overridden(subject.operator):
+            checks = self.rulebook.entry_checks(self.file.framework)
+            working = [check for check in checks if check.__name__ not in self.failed_checks]
+            findings = findings_of_override(subject, findings, working)
+        self.rulebook.revise(subject, findings)
+        return findings
 
     def _assign_checks(self, subjects: list[Subject]) -> Iterator[tuple[EntryCheck, list[Subject]]]:
         """Pairs each check with the entries that have a key which it needs, or else with all."""

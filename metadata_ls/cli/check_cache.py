@@ -2,10 +2,11 @@
 
 A file that has not changed gets its stored result, and is not even parsed. In a file that has,
 the entries that had no finding last time are not checked again. Both hold only as long as the
-loader, the configuration, the baseline and the command's options stay the same.
+loader, an overlay's base, the configuration, the baseline and the command's options stay the same.
 """
 
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from metadata_ls.checker.runner import Analysis
@@ -25,11 +26,19 @@ class _Record(NamedTuple):
     framework_name: str
     """The framework is not in the cache key, since the file's text may choose it."""
     dependencies: dict[str, str]
-    """Maps the relative path of each other file that the result depends on to that file's state."""
+    """Maps the path of each other file that the result depends on to that file's state."""
     text_digest: bytes
     result: CheckedFile
     clean_entries: bytes
     """These are the concatenated digests of the entries that had no finding."""
+
+
+def _state_of(path: Path) -> str:
+    """Returns the hash of a file's content, or an empty string if it cannot be read."""
+    with suppress(OSError, MemoryError):
+        if (content := read_regular_file(path, MAX_FILE_SIZE)) is not None:
+            return digest(content).hex()
+    return ""
 
 
 class CheckCache:
@@ -68,7 +77,10 @@ class CheckCache:
     def _dependencies(self, framework_name: str) -> dict[str, str]:
         workspace, path = self._source.workspace, self._source.path
         names = workspace.loaders(path).paths_that_matter(framework_name)
-        return {name: workspace.fact_finder(path).state_of(name) for name in names}
+        states = {name: workspace.fact_finder(path).state_of(name) for name in names}
+        if base := workspace.bases.path_under(path):
+            states[str(base)] = _state_of(base)
+        return states
 
     def result(self) -> CheckedFile | None:
         """Returns the stored result if nothing has changed since it was made."""

@@ -47,8 +47,8 @@ class Cursor:
 
     @property
     def body(self) -> Body:
-        value = None if self.spot is Spot.ENTRY else self.file.document.value(self.segment)
-        return Body(self.file.framework, value)
+        operator = self.operator
+        return self.file.body(operator) if operator else Body(self.file.framework, None)
 
     @property
     def key(self) -> str:

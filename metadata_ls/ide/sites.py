@@ -1,12 +1,13 @@
 """Locates operators and members in metadata files, as targets for links and navigation."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.netron.equivalence.members import SignatureArgument
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import Location
 from metadata_ls.netron.operator import Member, Operator
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.matches import Match
@@ -28,17 +29,25 @@ Target = Site | Location
 
 
 def operator_site(file: MetadataFile, operator: Operator, path: JsonPath = ("name",)) -> Site:
-    return Site(file, file.document.locate(operator.entry, path))
+    """Locates a part of an entry. What an overlay inherits is found in its base."""
+    if path == ("name",):
+        return Site(file.home_of(operator.entry), file.name_span(operator))
+    home, entry, path = file.where_written(operator.entry, path)
+    return Site(home, home.document.locate(entry, path))
 
 
 def member_site(match: Match, member: Member) -> Site:
     if not isinstance(member, SignatureArgument):
         return operator_site(*match, member.path("name"))
-    document, entry = match.file.document, match.operator.entry
-    name = document.tree(entry).find(match.body().path("name"))
-    assert name
-    source = SourceMap(document.text(entry), name, document.origin(entry))
-    return Site(match.file, source.span(member.name_span))
+    locate = string_sites(match.file, match.operator.entry, match.body().path("name"))
+    return locate(member.name_span)
+
+
+def string_sites(file: MetadataFile, entry: Segment, path: JsonPath) -> Callable[[Span], Site]:
+    """Returns a function that locates spans of a string's value, even of an inherited one."""
+    home, entry, path = file.where_written(entry, path)
+    source = home.source_map(entry, path, home.document.origin(entry))
+    return lambda span: Site(home, source.span(span))
 
 
 def link_to(site: Site) -> str | None:

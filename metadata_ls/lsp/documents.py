@@ -128,7 +128,8 @@ class OpenDocument:
     def circumstances(self, policy: Policy) -> object:
         """Returns everything that the findings depend on, other than the text."""
         file = self.file
-        return policy, file.loader, file.saved_with_bom, file.wrong_encoding
+        base = file.base, file.base_revision
+        return policy, file.loader, base, file.saved_with_bom, file.wrong_encoding
 
     def require(self, revision: int) -> None:
         if self._is_closed or self.file.revision != revision:

@@ -37,6 +37,11 @@ def identity_keys(framework: Framework) -> list[str]:
     return keys
 
 
+def identity_of(framework: Framework, fields: dict[str, Any]) -> dict[str, Any]:
+    """Returns the least that an override of this entry must say."""
+    return {key: fields[key] for key in identity_keys(framework) if key in fields}
+
+
 def keys_set(framework: Framework, override: dict[str, Any]) -> dict[str, Any]:
     """Returns the keys of an override that take the place of the base's.
 

@@ -25,6 +25,7 @@ from metadata_ls.rules.file import (
     legacy_layout,
     loaders,
     missing_wrapper,
+    overlays,
     siblings,
 )
 from metadata_ls.rules.gguf import nodes
@@ -94,6 +95,8 @@ RULES = {
         conventions.EMPTY_LIST,
         conventions.NUMBERED_NAME,
         loaders.LOADER_NOT_UNDERSTOOD,
+        overlays.MISSING_BASE,
+        overlays.IDLE_OVERRIDE,
         nodes.SHADOWED_NODE,
         gguf_spelling.MISSPELT_NODE,
         nodes.WHOLE_TENSOR_NAME,
@@ -147,6 +150,8 @@ FILE_CHECKS: tuple[FileCheck, ...] = (
     duplicates.check_identifiers,
     siblings.check_categories,
     declarations.check_operator_names,
+    overlays.check_base,
+    overlays.check_overrides,
     loaders.check_understood,
 )
 

@@ -20,6 +20,7 @@ from tests.rules.test_old_loaders import WRAPPED, loader
 from tests.support import workspace
 
 FILE = "source/tflite-metadata.json"
+OVERLAY = "source/overlay-tflite-metadata.json"
 ENTRIES = [
     {"name": "Paint2D", "attributes": [{"name": "colour", "type": "Colour", "default": "RED"}]},
     {"name": "Paint2D", "attributes": [{"name": "color", "type": "Colur"}]},
@@ -36,6 +37,7 @@ SURROUNDINGS = {
     "source/view.js": [None, "view.Metadata = class { f(node) { g(node.type.shade); } };"],
     "source/grapher.css": [None, CSS, CSS.replace("warm", "mild")],
     "tools/tflite-script.js": [None, ""],
+    OVERLAY: [None, *([entry] for entry in ENTRIES[:3]), ENTRIES[3:5]],
     "metadata-ls.toml": [
         None,
         'rules = { unknown-key = "error" }',
@@ -86,6 +88,7 @@ def records(cache_home):
 @pytest.mark.parametrize("seed", range(4))
 def test_cached_equals_fresh_across_edits(run, write, tmp_path, project, seed):
     chance, entries = random.Random(seed), ENTRIES[:5]
+    write(OVERLAY, ENTRIES[2:5])
     run("check", "--write-baseline", "known.json")
     outputs = set()
     for _ in range(40):
@@ -107,6 +110,15 @@ def test_cached_equals_fresh_across_edits(run, write, tmp_path, project, seed):
             assert run("check", *flags) == run("check", *flags) == fresh
             outputs.add(fresh)
     assert len(outputs) > 20
+
+
+def test_an_overlay_depends_on_which_base_it_lies_on_and_on_its_text(check, write):
+    write(OVERLAY, [own := {"name": "Relu", "category": "Activation"}])
+    assert check("--hints", OVERLAY).codes == ["idle-override"]
+    write(FILE, [{"name": "Relu"}])
+    assert check("--hints", OVERLAY).codes == []
+    write(FILE, [own])
+    assert check("--hints", OVERLAY).codes == ["idle-override"]
 
 
 def test_only_what_has_changed_is_worked_out_again(run, write, project, work_done):

@@ -81,15 +81,18 @@ def child_of(client):
     return int(child)
 
 
-def test_an_edit_and_the_requests_after_it_open_no_file(spawn, project):
+@pytest.mark.parametrize("name", ["tflite", "overlay-tflite"])
+def test_an_edit_and_the_requests_after_it_open_no_file(spawn, project, name):
+    if name != "tflite":
+        (project / "tflite-metadata.json").write_text('[{"name": "Conv2D"}]')
     client = spawn([sys.executable, "-c", WATCHED_SERVER])
-    uri, _ = opened_in(client, project)
+    uri, _ = opened_in(client, project, name=name)
     client.request("workspace/symbol", {"query": "Conv"})
     assert str(project / "onnx-metadata.json") in client.request("test/opened", {})["opened"]
 
     text = json.dumps([ENTRY])
     client.change(uri, 2, {"text": text})
-    wait_for_codes(client, uri, 2, expected_codes(text, project))
+    wait_for_codes(client, uri, 2, expected_codes(text, project, name))
     for word in ("Conv2D", "Layer", "colour", "Padding", "same", "length", "variadic"):
         place = {"line": 0, "character": text.index(word) + 1}
         client.at("textDocument/hover", uri, **place)

@@ -27,7 +27,7 @@ from metadata_ls.workspace.workspace import Workspace
 def run(arguments: Namespace) -> int:
     index = Workspace(RULE_NAMES, existing(arguments.paths), not arguments.paths).index
     finish(index.refresh())
-    files = index.everything()
+    files = [file for file in index.everything() if not file.is_overlay]
     for message in unreadable_folders(index.finder):
         complain(message)
     name_skipped(index.skipped)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from metadata_ls.ide.completion import keys, members, operators, values
+from metadata_ls.ide.completion import keys, members, operators, overrides, values
 from metadata_ls.ide.completion.catalogue import Catalogue
 from metadata_ls.ide.completion.starter import start_at
 from metadata_ls.ide.cursor import Cursor, Spot, cursor_at
@@ -85,16 +85,23 @@ def _entries(cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue) -
     items = features.new_entries(cursor, typed, layout)
     if features.borrows_operators(cursor):
         items += yield from operators.entries(cursor, typed, others, catalogue, layout)
-    return Offer(place, items)
+    of_base = yield from overrides.entries(cursor, typed, layout)
+    # Until a name is typed, a new entry is likelier than any one of the base's.
+    return Offer(place, of_base + items if typed else items + of_base)
 
 
 def _operator_names(
     cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue
 ) -> Steps[Offer]:
     features, place = features_of(cursor.file), insertion.for_value(cursor)
+    typed = operators.typed_name(cursor)
     if features.borrows_operators(cursor):
-        return Offer(place, (yield from operators.names(cursor, others, catalogue)))
-    return Offer(place, features.operator_names(cursor, operators.typed_name(cursor)))
+        items = yield from operators.names(cursor, others, catalogue)
+    else:
+        items = features.operator_names(cursor, typed)
+    of_base = yield from overrides.names(cursor, typed)
+    offered = {item.label for item in of_base}
+    return Offer(place, of_base + [item for item in items if item.label not in offered])
 
 
 def _inside_entry(cursor: Cursor, others: list[MetadataFile], config: Config) -> Offer:

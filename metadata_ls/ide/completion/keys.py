@@ -42,6 +42,7 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
     present = {pair.key.value for pair in cursor.parent.pairs if pair is not cursor.pair}
     if cursor.parent_path in ((), (WRAPPER,)) and cursor.body.wrapped:
         present |= {key for key in cursor.body.fields if cursor.body.path(key) != cursor.path}
+        present -= cursor.body.inherited
     has_value = cursor.pair is not None and cursor.pair.colon is not None
     for key in _readable_keys(cursor.file.loader, cursor.parent_path):
         if key.name in present:

@@ -83,7 +83,7 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
     if key.name == "version":
         return reversed(framework.lookup.text_versions)
     if key.name == "module":
-        others = () if framework.lookup.only_home_module else cursor.file.operators
+        others = () if framework.lookup.only_home_module else cursor.file.all_operators
         used = Counter(operator.module for operator in others if operator is not cursor.operator)
         modules = [framework.lookup.home_module, *(name for name, _ in used.most_common())]
         return filter(None, dict.fromkeys(modules))

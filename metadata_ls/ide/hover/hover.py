@@ -7,6 +7,7 @@ from metadata_ls.ide.hover.descriptions import excerpt
 from metadata_ls.ide.hover.effects import SIGNATURE_ONLY, effects, type_effect
 from metadata_ls.ide.hover.operators import operator_hover
 from metadata_ls.ide.hover.other_frameworks import OtherFrameworks
+from metadata_ls.ide.hover.overrides import override_line
 from metadata_ls.ide.hover.picture import node_colour
 from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.markup import MOST_VISIBLE, Markup, paragraphs, visible_length
@@ -46,15 +47,17 @@ def hover(
     own = Match(cursor.file, cursor.operator) if cursor.operator else None
     if cursor.token is None or cursor.spot is Spot.ENTRY:
         return None
+    overrides = override_line(cursor, markup)
     if of_language := features_of(cursor.file).hover(cursor, markup):
         text, span = of_language
-        return Hover(_within_limit(text), span)
+        return Hover(_within_limit(paragraphs([text, overrides])), span)
     if cursor.spot is Spot.KEY:
         text = _key(cursor, markup)
     elif cursor.on_operator_name:
         if not own or not own.name:
             return None
-        text = operator_hover(own, other_frameworks.of_operator(own, others, markup), markup)
+        elsewhere = other_frameworks.of_operator(own, others, markup)
+        return Hover(_within_limit(operator_hover(own, elsewhere, overrides, markup)), cursor.span)
     elif cursor.is_value_of("category", "operator", "block"):
         text = _category(cursor, markup)
     elif variable := type_variable(cursor):
@@ -69,6 +72,7 @@ def hover(
             text = paragraphs([text, other_frameworks.of_member(own, member, others, markup)])
     else:
         text = _key(cursor, markup) if key_at(cursor.path) else ""
+    text = paragraphs([text, overrides])
     return Hover(_within_limit(text), cursor.span) if text else None
 
 

@@ -25,10 +25,12 @@ _LINES = (
 )
 
 
-def operator_hover(own: Match, other_frameworks: OtherFrameworkLines, markup: Markup) -> str:
+def operator_hover(
+    own: Match, other_frameworks: OtherFrameworkLines, overrides: str, markup: Markup
+) -> str:
     """Builds an operator's hover, fitting description and picture into the height left over."""
     file, operator = own
-    heading = _heading(own, markup)
+    heading = markup.lines([_heading(own, markup), overrides])
     facts = markup.lines(
         [_signature(own, markup), *_members(own, markup), other_frameworks.also_in]
     )

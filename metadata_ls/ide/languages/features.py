@@ -39,6 +39,15 @@ class RenameError(Exception):
     """A rename is refused, for the reason that the message gives the user."""
 
 
+def require_own_text(file: MetadataFile, uses: list[Site]) -> None:
+    """Refuses to rename in an overlay what the base has too, since that would break the link."""
+    if inherited := next((use for use in uses if use.file is not file), None):
+        raise RenameError(
+            f"This entry inherits that name from line {inherited.line} of {inherited.file.name}."
+            " Override that key too, and then rename."
+        )
+
+
 class LanguageFeatures:
     """An answer of None leaves the matter to the feature itself, as in any other file."""
 
@@ -76,7 +85,7 @@ class LanguageFeatures:
     def references(self, cursor: Cursor, with_declaration: bool) -> list[Site] | None:
         return None
 
-    def mentions(self, cursor: Cursor) -> list[Span]:
+    def mentions(self, cursor: Cursor) -> list[Site]:
         """Finds where the entry's strings name the member that is declared at the cursor."""
         return []
 

@@ -10,6 +10,8 @@ def entry_tokens(file: MetadataFile, operator: Operator) -> list[tuple[Span, Par
     """Lists the tokens in the order of the text, with spans from the start of the segment."""
     body, found = file.body(operator), []
     for string in file.language.strings(body):
+        if body.inherits(string.path):
+            continue
         source = file.source_map(operator.entry, string.path)
         tokens = file.language.parse(string, body).tokens
         found += [(source.span(token.span), token.part) for token in tokens if token.text]

@@ -30,7 +30,10 @@ def definitions(cursor: Cursor, others: list[MetadataFile]) -> list[Target]:
         return []
     if target := features_of(file).definition(cursor):
         return [target]
-    if (member := named_member(cursor)) or cursor.on_operator_name:
+    member = named_member(cursor)
+    if cursor.on_operator_name and not member and (overridden := file.overridden(operator)):
+        return [operator_site(file, overridden)]
+    if member or cursor.on_operator_name:
         return [equivalent.site for equivalent in ranked(Match(file, operator), member, others)]
     if cursor.key == "category":
         styled = (file.loader.categories or {}).get(cursor.text.lower())
@@ -107,13 +110,13 @@ def references(
         own = Match(file, operator)
         sites = [member_site(own, member)] if with_declaration else []
         sites += [operator_site(file, operator, path) for path in local_uses(cursor)[1:]]
-        sites += [Site(file, span) for span in features_of(file).mentions(cursor)]
+        sites += features_of(file).mentions(cursor)
         same = relatives(file, operator, others).member_everywhere(own, member)
         return sites + [member_site(*equivalent) for equivalent in same[:MOST_REFERENCES]]
     if paths := local_uses(cursor):
         return [operator_site(file, operator, path) for path in paths[not with_declaration :]]
     sites = []
-    for user in file.operators if cursor.key in ("type", "category") else ():
+    for user in file.all_operators if cursor.key in ("type", "category") else ():
         sites += [operator_site(file, user, path) for path in _uses(file, user, cursor.key, name)]
         if len(sites) >= MOST_REFERENCES:
             break

@@ -2,9 +2,10 @@
 
 from metadata_ls.embedded.pytorch.signature_name import before_arguments
 from metadata_ls.ide.cursor import Cursor, Spot
-from metadata_ls.ide.languages.features import Renamable, RenameError
+from metadata_ls.ide.languages.features import Renamable, RenameError, require_own_text
 from metadata_ls.ide.languages.table import features_of
 from metadata_ls.ide.navigation.navigation import local_uses, versions
+from metadata_ls.ide.sites import operator_site
 from metadata_ls.netron.keys import list_name
 from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.entry_editor import EntryEditor
@@ -55,6 +56,7 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
     siblings, key = list_name(paths[0]), str(paths[0][-1])
     if any(sibling.text(key) == new_name for sibling in cursor.body.members(siblings)):
         raise RenameError(f"This operator already has {shown(new_name)} in its {siblings}.")
+    require_own_text(cursor.file, [operator_site(cursor.file, operator, path) for path in paths])
     editor = EntryEditor(cursor.file, operator.entry)
     return [edit for path in paths for edit in editor.set_value(path, new_name)]
 
@@ -62,13 +64,19 @@ def rename(cursor: Cursor, new_name: str) -> list[Edit]:
 def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[Edit]:
     file, framework = cursor.file, cursor.file.framework
     old = operator.lookup_name(framework)
+    if file.base and any(map(file.overridden, versions(file, operator))):
+        raise RenameError(
+            f"{shown(old)} overrides an entry of {file.base.name}, and under another name it would"
+            " lose what it inherits."
+        )
     if old != operator.name and new_name != before_arguments(new_name):
         raise RenameError("Give the name without an argument list; the entry keeps its own.")
     for other in file.by("name")[framework.lookup_name(new_name)]:
         if other is not operator and (not framework.has_modules or other.module == operator.module):
-            line = file.line(file.name_span(other).start)
+            site = operator_site(file, other)
+            place = f"line {site.line}" + ("" if site.file is file else f" of {site.file.name}")
             raise RenameError(
-                f"{shown(new_name)} already exists on line {line}; one would replace the other."
+                f"{shown(new_name)} already exists on {place}; one would replace the other."
             )
     if features_of(file).spoils_name(operator.name, new_name + operator.name[len(old) :]):
         raise RenameError(f"{shown(new_name)} would leave a signature that Netron cannot read.")
@@ -77,7 +85,7 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
     renamed = [
         version
         for version in versions(file, operator)
-        if version is operator or version.key(framework) != own_key
+        if file.owns(version.entry) and (version is operator or version.key(framework) != own_key)
     ]
     return [
         edit

@@ -5,6 +5,7 @@ import re
 
 from metadata_ls.netron.equivalence.names import short_name
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator
 from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.matches import Match, newest
@@ -26,13 +27,18 @@ def search(query: str, files: list[MetadataFile], most: int = MOST_RESULTS) -> S
     ranked = []
     for number, file in enumerate(files):
         for name in list(map(str, (yield from file.build("name")))):
-            if in_order.match(name.lower()):
+            if in_order.match(name.lower()) and _own_entries(file, name):
                 rank = _rank(wanted, name), len(name), name not in typed
                 ranked.append((rank, name, file.title, number))
                 yield
     best = heapq.nsmallest(most, ranked)
-    found = [(files[number], files[number].by("name")[name]) for _, name, _, number in best]
+    found = [(files[number], _own_entries(files[number], name)) for _, name, _, number in best]
     return [Match(file, newest(file, versions)) for file, versions in found if versions]
+
+
+def _own_entries(file: MetadataFile, name: str) -> list[Operator]:
+    """Leaves out the entries of an overlay's base, since the base is searched on its own."""
+    return [operator for operator in file.by("name")[name] if file.owns(operator.entry)]
 
 
 def _rank(wanted: str, name: str) -> int:

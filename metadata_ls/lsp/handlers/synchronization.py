@@ -24,6 +24,7 @@ def _did_open(ls: MetadataServer, params: types.DidOpenTextDocumentParams) -> No
         document = OpenDocument(item.uri, item.version, item.text, ls.client.encoding, ls.disk)
     ls.documents.add(document)
     ls.disk.index.open(document.file)
+    _update_overlays(ls)
     ls.publisher.publish(document)
     ls.indexer.invalidate()
     ls.catalogues.note_work_in(document)
@@ -42,7 +43,17 @@ def _did_change(ls: MetadataServer, params: types.DidChangeTextDocumentParams) -
         ls.show(f"lost track of {document.file.name}; close it and open it again")
         raise
     ls.publisher.publish(document)
+    _update_overlays(ls)
     ls.catalogues.note_work_in(document)
+
+
+def _update_overlays(server: MetadataServer) -> None:
+    """Checks again each open overlay whose base has just been opened, edited or closed."""
+    for document in server.documents:
+        file, revision = document.file, document.file.revision
+        file.lie_on(server.disk.bases.under(file))
+        if file.revision != revision:
+            server.publisher.publish(document)
 
 
 def _did_save(ls: MetadataServer, _: object) -> None:
@@ -58,5 +69,6 @@ def _close(server: MetadataServer, uri: str) -> None:
         document.close()
         server.publisher.withdraw(document)
         server.disk.index.close(document.file)
+        _update_overlays(server)
         server.indexer.invalidate()
         server.catalogues.forget(document)

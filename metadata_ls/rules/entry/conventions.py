@@ -36,7 +36,11 @@ def check_empty_lists(subject: Subject) -> Iterator[Finding]:
     fields = subject.body.fields
     if [] not in fields.values():
         return
+    # In an overlay, an empty list is how an override clears the list of the base.
+    overridden = subject.file.overridden(subject.operator)
     for key in _LISTS:
+        if overridden and key in subject.file.body(overridden).fields:
+            continue
         if key == "attributes" and subject.framework.drawing.needs_attribute_list:
             continue
         if fields.get(key) == [] and not is_foreign(subject.framework, "operator", key):

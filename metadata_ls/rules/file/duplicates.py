@@ -67,7 +67,7 @@ _MERGE_OR_RENAME = "Merge them, or rename one."
 
 def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
-    for twins in file.by("key").clashes():
+    for twins in file.clashes("key"):
         used = winner(file.framework, twins)
         losers = [twin for twin in twins if twin is not used]
         name = shown(used.lookup_name(file.framework))
@@ -123,7 +123,7 @@ def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file, framework = context.file, context.file.framework
     if not framework.keys.looks_up_identifier and not framework.keys.number_key:
         return
-    for twins in file.by("identifier").clashes():
+    for twins in file.clashes("identifier"):
         names = {twin.name.removeprefix(framework.keys.number_twin_prefix) for twin in twins}
         if len(names) < 2:
             continue
@@ -137,8 +137,8 @@ def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
             if is_used:
                 effect = f"Netron takes this number for {shown(twins[-1].name)}"
             message = (
-                f"The identifier {shown(twin.identifier)} also belongs to {shown(other.name)};"
-                f" {effect}. Give each its own."
+                f"The identifier {shown(twin.identifier)} also belongs to {shown(other.name)}"
+                f"{'' if file.owns(other.entry) else ' in the base'}; {effect}. Give each its own."
             )
             place, other_place = at(*path), at(*other_path)
             severity = None if is_used else Severity.INFORMATION

@@ -54,7 +54,7 @@ class SiblingCategory(NamedTuple):
 def lacks_category(file: MetadataFile, operator: Operator) -> bool:
     if operator.category or operator.entry.broken or not file.framework.keys.describes_operators:
         return False
-    return bool(file.body(operator).fields.get("category", "") == "")
+    return file.owns(operator.entry) and file.body(operator).fields.get("category", "") == ""
 
 
 class _CategoryVotes:

@@ -61,7 +61,7 @@ _PART = re.compile(r"[^\W_]+")
 def check_families(context: Context) -> Iterator[tuple[Segment, Finding]]:
     """This looks at the whole file, since the other architectures show what is common."""
     file = context.file
-    sound = [operator for operator in file.operators if not operator.entry.broken]
+    sound = [operator for operator in file.all_operators if not operator.entry.broken]
     families = {operator: file.body(operator).text("family") for operator in sound}
     counts = Counter(families.values())
     for operator, family in families.items():

@@ -32,7 +32,7 @@ def is_in_section(cursor: Cursor) -> bool:
 def architectures(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
     """Proposes copies of the file's architectures, as most new ones differ little from those."""
     file, wanted = cursor.file, letters(typed)
-    models = [model for model in file.operators if model.name and wanted in letters(model.name)]
+    models = [model for model in file.all_operators if model.name and wanted in letters(model.name)]
     models.sort(key=lambda model: not letters(model.name).startswith(wanted))
     items = []
     for model in models[:_MOST_ARCHITECTURES]:
@@ -92,7 +92,7 @@ def _difference(node: GraphNode, usual: GraphNode) -> str:
 def families(cursor: Cursor) -> list[Proposal]:
     """Proposes the file's families, the most used first, and then the rest of Netron's."""
     file = cursor.file
-    others = (operator for operator in file.operators if operator is not cursor.operator)
+    others = (operator for operator in file.all_operators if operator is not cursor.operator)
     uses = Counter(file.body(operator).text("family") for operator in others)
     names = dict.fromkeys([*(name for name, _ in uses.most_common() if name), *FAMILIES])
     return [
@@ -186,7 +186,7 @@ def _all_nodes(cursor: Cursor) -> list[GraphNode]:
     file, path = cursor.file, cursor.parent_path
     return [
         node
-        for operator in file.operators
+        for operator in file.all_operators
         for node in graph_nodes(file.body(operator))
         if operator is not cursor.operator or path[: len(node.path)] != node.path
     ]

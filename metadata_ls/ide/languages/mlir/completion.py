@@ -141,6 +141,6 @@ def operator_names(cursor: Cursor, typed: str) -> list[Proposal]:
     """Proposes the file's dialects, the most used first, until one has been typed."""
     if "." in typed:
         return []
-    others = (other.name for other in cursor.file.operators if other is not cursor.operator)
+    others = (other.name for other in cursor.file.all_operators if other is not cursor.operator)
     dialects = Counter(map(dialect_of, others)).most_common()
     return [name_start(f"{dialect}.", CARET, count) for dialect, count in dialects if dialect]

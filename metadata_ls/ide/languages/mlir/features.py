@@ -11,6 +11,7 @@ from metadata_ls.ide.languages.features import (
     Offer,
     Renamable,
     RenameError,
+    require_own_text,
 )
 from metadata_ls.ide.languages.mlir import completion, hover
 from metadata_ls.ide.languages.mlir.members import member_uses
@@ -55,7 +56,7 @@ class MlirFeatures(LanguageFeatures):
         """Leads from a `$name` to its member, and from a `custom<...>` to the loader's function."""
         uses = member_uses(cursor)
         if uses and uses.is_on_mention and uses.declaration:
-            return Site(cursor.file, uses.declaration)
+            return uses.declaration
         caret, loader = caret_in_string(cursor), cursor.file.loader
         if caret and caret.token and caret.token.part is Part.CUSTOM and cursor.operator:
             registered = loader.mlir.custom_directives(dialect_of(cursor.operator.name))
@@ -67,22 +68,24 @@ class MlirFeatures(LanguageFeatures):
         uses = member_uses(cursor)
         if not uses or not uses.is_on_mention:
             return None
-        return [Site(cursor.file, span) for span in uses.spans(with_declaration)]
+        return uses.sites(with_declaration)
 
-    def mentions(self, cursor: Cursor) -> list[Span]:
+    def mentions(self, cursor: Cursor) -> list[Site]:
         uses = member_uses(cursor)
         return uses.mentions if uses else []
 
     def highlights(self, cursor: Cursor) -> list[Highlight]:
-        uses = member_uses(cursor)
-        return [Highlight(span, span == uses.declaration) for span in uses.spans()] if uses else []
+        if not (uses := member_uses(cursor)):
+            return []
+        own = [site for site in uses.sites() if site.file is cursor.file]
+        return [Highlight(site.span, site == uses.declaration) for site in own]
 
     def renames(self, cursor: Cursor) -> bool:
         return member_uses(cursor) is not None
 
     def renamable(self, cursor: Cursor) -> Renamable | None:
         uses = member_uses(cursor)
-        return Renamable(uses.at_cursor, uses.name) if uses else None
+        return Renamable(uses.at_cursor.span, uses.name) if uses else None
 
     def rename(self, cursor: Cursor, new_name: str) -> list[Edit]:
         """Renames a member together with its mentions in the assembly format and the traits."""
@@ -98,4 +101,5 @@ class MlirFeatures(LanguageFeatures):
             if any(slip.kind is SlipKind.SYNTAX and slip.effect is Effect.THROWS for slip in slips):
                 message = "A slip in the format or a trait may hide a use; repair it first."
                 raise RenameError(message)
-        return [Edit(*span, new_name) for span in uses.spans()]
+        require_own_text(cursor.file, uses.sites())
+        return [Edit(*site.span, new_name) for site in uses.sites()]

@@ -7,26 +7,30 @@ from metadata_ls.embedded.mlir.directives import READ_BY_NAME
 from metadata_ls.embedded.reading import Part
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.caret import caret_in_string
+from metadata_ls.ide.sites import Site, string_sites
 from metadata_ls.netron.languages.mlir import NAMED_LISTS, mentions
 from metadata_ls.netron.operator import Body, Member
 from metadata_ls.text.positions import Span
 
 
 class MemberUses(NamedTuple):
-    """All places where an entry has a member's name. Spans leave out quotes and `$`."""
+    """All places where an entry has a member's name, without quotes and `$`.
+
+    In an overlay, some of them may lie in the base.
+    """
 
     name: str
     member: Member | None
     """Holds the member that the name refers to, or None if the entry declares no such member."""
-    declaration: Span | None
-    mentions: list[Span]
-    at_cursor: Span
+    declaration: Site | None
+    mentions: list[Site]
+    at_cursor: Site
 
     @property
     def is_on_mention(self) -> bool:
         return self.at_cursor != self.declaration
 
-    def spans(self, with_declaration: bool = True) -> list[Span]:
+    def sites(self, with_declaration: bool = True) -> list[Site]:
         declared = [self.declaration] if self.declaration and with_declaration else []
         return declared + self.mentions
 
@@ -43,16 +47,17 @@ def member_uses(cursor: Cursor) -> MemberUses | None:
     if member and member.list_name in NAMED_LISTS and cursor.on_member_name and member.name:
         name = member.name
     elif (caret := caret_in_string(cursor)) and caret.token and caret.token.part is Part.MEMBER:
-        name, at_cursor = caret.token.text, caret.token_span
+        name, at_cursor = caret.token.text, Site(file, caret.token_span)
         if not name:
             return None
         member = member_named(body, name)
     else:
         return None
-    source = cache(partial(file.source_map, cursor.segment, origin=cursor.origin))
-    declaration = source(member.path("name")).span(Span(0, len(name))) if member else None
+    source = cache(partial(string_sites, file, cursor.segment))
+    declaration = source(member.path("name"))(Span(0, len(name))) if member else None
     owner = member_named(body, name)
     is_shadowed = member and owner and owner.path() != member.path()
     uses = [] if is_shadowed else mentions(body)
-    spans = [source(use.path).span(use.span) for use in uses if use.name == name]
-    return MemberUses(name, member, declaration, spans, at_cursor or declaration or cursor.span)
+    sites = [source(use.path)(use.span) for use in uses if use.name == name]
+    at_cursor = at_cursor or declaration or Site(file, cursor.span)
+    return MemberUses(name, member, declaration, sites, at_cursor)

@@ -99,7 +99,7 @@ def operator_names(cursor: Cursor, typed: str) -> list[Proposal]:
     if (name := signature_name(typed)) and name.operator:
         text = f'{to_token(typed)[:-1]}(Tensor self{CARET}) -> Tensor"'
         return [Proposal(f"{typed}(Tensor self) -> Tensor", ItemKind.SKELETON, text, "signature")]
-    others = (other.name for other in cursor.file.operators if other is not cursor.operator)
+    others = (other.name for other in cursor.file.all_operators if other is not cursor.operator)
     namespaces = Counter(parts.namespace for parts in map(signature_name, others) if parts)
     rest = f"{selected('name')}(Tensor self) -> Tensor"
     return [

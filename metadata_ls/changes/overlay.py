@@ -1,0 +1,87 @@
+"""Turns the changes between two versions of a file into the entries of an overlay."""
+
+from typing import NamedTuple
+
+from metadata_ls.changes.pairing import Entry, content, entries_by_key, paired_entries
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.overlay import changed_keys, identity_of, overlay_name
+from metadata_ls.rewrite.add_entries import as_operator, insertion_edits
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.rewrite.set_keys import setting_edits
+from metadata_ls.syntax.document import Document
+from metadata_ls.text.display import shown
+from metadata_ls.text.edits import Edit, apply_edits, in_order
+from metadata_ls.text.steps import finish
+
+EMPTY_OVERLAY = "[]\n"
+
+
+class Overlaid(NamedTuple):
+    entries: list[Fields]
+    """Holds each new entry whole, and of a changed entry only its identity and the changed keys."""
+    inexpressible: list[str]
+    """Describes each change that an overlay cannot make, such as the removal of an entry."""
+
+
+def as_overlay(framework: Framework, old: Document, new: Document) -> Overlaid:
+    """Works out the overlay that, laid on the old version, gives the new one."""
+    result = Overlaid([], [])
+    before, after = (entries_by_key(framework, version.entries) for version in (old, new))
+    for was, now, is_shadowed in paired_entries(before, after):
+        if was and now and content(was) == content(now):
+            continue
+        entry = now or was
+        assert entry
+        label = shown(entry.operator.label(framework))
+        if not entry.operator.name:
+            result.inexpressible.append("a change to an entry without a name")
+        elif is_shadowed:
+            result.inexpressible.append(f"a change to a duplicate of {label}, which Netron ignores")
+        elif not now:
+            result.inexpressible.append(f"the removal of {label}")
+        elif not was:
+            result.entries.append(now.written.fields)
+        else:
+            old_fields, new_fields = _comparable_fields(was, now)
+            if changed := changed_keys(old_fields, new_fields):
+                result.entries.append(identity_of(framework, new_fields) | changed)
+            removed = (key for key in old_fields if key not in new_fields)
+            result.inexpressible.extend(
+                f"the removal of {shown(key)} from {label}" for key in removed
+            )
+    return result
+
+
+def _comparable_fields(old: Entry, new: Entry) -> tuple[Fields, Fields]:
+    """Across the change of layout, a key that was only renamed is no change."""
+    if old.written.wrapped == new.written.wrapped:
+        return old.written.fields, new.written.fields
+    return old.modern.fields, new.modern.fields
+
+
+def overlay_text(file: MetadataFile, old: Document, entries: list[Fields]) -> str:
+    """Writes an overlay in the layout of the file's old version, on which it is to lie."""
+    name = overlay_name(f"{file.title}-metadata.json")
+    overlay = MetadataFile.parse(EMPTY_OVERLAY, name, None, file.loaders)
+    overlay.lie_on(finish(file.copy_with(old)))
+    return apply_edits(EMPTY_OVERLAY, insertion_edits(overlay, entries))
+
+
+def overlay_edits(overlay: MetadataFile, combined: MetadataFile, edits: list[Edit]) -> list[Edit]:
+    """Turns edits of the combined file into edits of the overlay that have the same effect.
+
+    This lets everything that writes entries work on one plain file. A changed entry of the base
+    gets an override with only the changed keys. Raises RefusedError if the overlay is unsound.
+    """
+    edited = Document.parse(apply_edits(combined.document.buffer.text, edits))
+    own_edits, new_entries = [], []
+    for fields in as_overlay(overlay.framework, combined.document, edited).entries:
+        present = overlay.used_entry(as_operator(overlay, fields).key(overlay.framework))
+        if present and overlay.owns(present.entry):
+            changed = changed_keys(overlay.body(present).fields, fields)
+            own_edits += setting_edits(EntryEditor(overlay, present.entry), changed)
+        else:
+            new_entries.append(fields)
+    return in_order(own_edits + insertion_edits(overlay, new_entries))

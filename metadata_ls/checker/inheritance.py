@@ -1,0 +1,94 @@
+"""Keeps an overlay's findings to what stands in the overlay.
+
+Rules judge an overlay as Netron will see it, together with its base. What they say about the base's
+text is sorted out here, so that no rule has to tell an entry's own keys from the inherited ones.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from metadata_ls.checker.rule import Context, EntryCheck, Finding, Fix, LateFixes, Subject, at
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Body, entry_key
+from metadata_ls.netron.overlay import changed_keys, identity_of
+from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.syntax.document import Document
+from metadata_ls.syntax.segment import Segment
+from metadata_ls.syntax.values import to_token
+from metadata_ls.text.display import shown
+from metadata_ls.text.steps import finish
+
+
+def findings_of_override(
+    subject: Subject, findings: list[Finding], checks: Iterable[EntryCheck]
+) -> list[Finding]:
+    """Drops the faults that the overridden entry had already, and keeps those the override causes.
+
+    One that lies in an inherited key, such as a format whose operand the override has renamed, is
+    marked on the override's name. Raises MissingFact.
+    """
+    of_base = {_essence(finding) for finding in _findings_without_changes(subject, checks)}
+    kept = []
+    for finding in findings:
+        key = entry_key(finding.place.path)
+        is_inherited = subject.body.inherits(finding.place.path)
+        if (is_inherited or key == "name") and _essence(finding) in of_base:
+            continue
+        if is_inherited:
+            lead = f"This override does not suit the {shown(key)} that it inherits. "
+            kept.append(Finding(finding.rule, at("name"), lead + finding.message))
+            kept[-1].severity = finding.severity
+        elif any(subject.body.inherits(link.place.path) for link in finding.related):
+            # The fix would have to change the base's text too.
+            kept.append(replace(finding, fixes=(), related=()))
+        else:
+            kept.append(replace(finding, fixes=LateFixes(partial(_usable, subject, finding.fixes))))
+    return kept
+
+
+def _findings_without_changes(subject: Subject, checks: Iterable[EntryCheck]) -> Iterator[Finding]:
+    """Checks an override of the same entry that sets no key, and so has only the base's faults."""
+    text = to_token([identity_of(subject.framework, _overridden_body(subject).fields)])
+    file = finish(subject.file.copy_with(Document.parse(text)))
+    unchanged = Subject(Context(file, subject.loader, subject.config), file.operators[0])
+    for check in checks:
+        yield from check(unchanged)
+
+
+def _overridden_body(subject: Subject) -> Body:
+    overridden = subject.file.overridden(subject.operator)
+    assert overridden
+    return subject.file.body(overridden)
+
+
+def _essence(finding: Finding) -> Hashable:
+    return finding.rule, finding.place.path, str(finding.message)
+
+
+def _usable(subject: Subject, fixes: Iterable[Fix]) -> Iterator[Fix]:
+    """Leaves out a fix that edits an inherited key, or whose removal brings the base's back."""
+    written, below = subject.file.written_body(subject.operator), _overridden_body(subject).fields
+    start, end = subject.file.document.span(subject.entry)
+    for fix in fixes:
+        editor = EntryEditor(subject.file, subject.entry)
+        try:
+            edits = fix.edits(editor)
+        except KeyError:
+            continue
+        if all(start < edit.start and edit.end < end for edit in edits):
+            after = Body(subject.framework, editor.value_after(edits))
+            uncovered = (written.fields.keys() - after.fields.keys()) & below.keys()
+            if changed_keys(below, {key: written.fields[key] for key in uncovered}):
+                continue
+        yield fix
+
+
+def within_overlay(
+    file: MetadataFile, findings: Iterable[tuple[Segment, Finding]]
+) -> Iterator[tuple[Segment, Finding]]:
+    """Passes on those findings of a check of the whole file that lie in the overlay's own text."""
+    for segment, finding in findings:
+        if file.where_written(segment, finding.place.path)[0] is file:
+            links = [link for link in finding.related if file.owns(link.segment or segment)]
+            yield segment, replace(finding, related=links)
