@@ -9,7 +9,6 @@ from itertools import takewhile
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.merging import fill_absent
-from metadata_ls.drafting.placeholders import placeholders
 from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources import (
     definitions,
@@ -17,6 +16,7 @@ from metadata_ls.drafting.sources import (
     loader_schema,
     model_nodes,
     own_dialect,
+    shipped_entry,
     siblings,
 )
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS
@@ -27,6 +27,7 @@ Source = Callable[[Question], Iterable[Draft]]
 
 SOURCES: list[Source] = [
     definitions.answer,
+    shipped_entry.answer,
     siblings.answer,
     loader_schema.answer,
     own_dialect.answer,
@@ -46,8 +47,6 @@ def draft_entry(question: Question) -> Draft:
     for source in SOURCES:
         for answer in source(question):
             _take_wanted(question, draft, answer)
-    if question.nodes:
-        _take_wanted(question, draft, placeholders(question, draft))
     _end_lists_at_first_gap(draft)
     draft.fields = in_key_order(draft.fields)
     return draft

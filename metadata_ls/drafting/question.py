@@ -31,6 +31,8 @@ class Question:
     """The keys that the caller needs, such as ``["category"]``. None asks for all of them."""
     written: Operator | None = None
     """Holds the operator's existing entry, if the file already has one."""
+    shipped: Fields | None = None
+    """Holds the entry that the running Netron's own file has for the operator, if any."""
 
     @classmethod
     def about(
@@ -80,7 +82,7 @@ class Question:
 
     @property
     def outputs_key(self) -> str:
-        return "results" if self.inputs_key == "operands" else "outputs"
+        return self.file.framework.output_list
 
     def numbered_slots(self, side: str) -> int:
         """Counts the "inputs" or "outputs" that need names so that no node shows a number."""

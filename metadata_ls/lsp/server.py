@@ -25,6 +25,7 @@ from metadata_ls.lsp.converter import with_our_hooks
 from metadata_ls.lsp.documents import Documents, OpenDocument
 from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.loader_facts import LoaderFacts
+from metadata_ls.lsp.offers import Offers
 from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.publishing import Publisher
 from metadata_ls.lsp.settings import Settings
@@ -66,6 +67,7 @@ class MetadataServer(LanguageServer):
         self.indexer = Indexer(self.disk.index, self.facts, self.wait_for_urgent_work)
         self.catalogues = Catalogues(self.indexer, self.facts, self.wait_for_urgent_work)
         self.indexer.after_reading = self.catalogues.prepare_later
+        self.offers = Offers()
         self._complaints: set[Message] = set()
 
     async def serve(self, stdout: BinaryIO) -> NoReturn:

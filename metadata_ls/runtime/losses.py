@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.runtime.failures import quoted
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
 from metadata_ls.text.display import counted, listed
+
+_COUNTING_KEYS = ("numberAttr", "typeListAttr")
 
 
 class LossKind(Enum):
@@ -29,9 +32,9 @@ class Loss(NamedTuple):
 
 
 def losses_between(
-    model: Path, before: OpenedModel, after: OpenedModel, file_name: str
+    model: Path, before: OpenedModel, after: OpenedModel, file_name: str, entries: list[Any]
 ) -> Counter[Loss]:
-    """Counts what Netron showed before ``file_name`` changed and does not show after.
+    """Counts what Netron showed before ``file_name`` got these entries, and not after.
 
     Both models must have been opened with pictures.
     """
@@ -49,7 +52,8 @@ def losses_between(
         entry = new.entry.path[0] if new.entry and new.entry.file == file_name else None
         disconnected = _connections([old]) - _connections([new])
         losses[Loss(LossKind.CONNECTION, model, position, entry)] = disconnected.total()
-        losses[Loss(LossKind.ROW, model, position, entry)] = _hidden_rows(old, new)
+        counters = set() if entry is None else _counting_attributes(entries[entry])
+        losses[Loss(LossKind.ROW, model, position, entry)] = _hidden_rows(old, new, counters)
     return +losses  # The unary plus removes counts that are zero or negative.
 
 
@@ -85,13 +89,25 @@ def _rows(nodes: Sequence[ModelNode]) -> list[str]:
     return [row.name for node in nodes if node.picture for row in node.picture.rows]
 
 
-def _hidden_rows(old: ModelNode, new: ModelNode) -> int:
+def _counting_attributes(entry: dict[str, Any]) -> set[str]:
+    """Names the attributes that hold the length of one of TensorFlow's variadic slots.
+
+    Netron shows such an attribute as the slot's connections in place of a row, which is no loss.
+    """
+    lists = [slots for key in SLOT_LISTS if isinstance(slots := entry.get(key), list)]
+    members = [slot for slots in lists for slot in slots if isinstance(slot, dict)]
+    return {str(slot[key]) for slot in members for key in _COUNTING_KEYS if key in slot}
+
+
+def _hidden_rows(old: ModelNode, new: ModelNode, excused: set[str]) -> int:
     """Counts the rows that vanished from a node's box.
 
     Rows are counted because an entry may rename them, but a new row does not make up for a hidden
     attribute.
     """
-    old_rows, new_rows = _rows([old]), _rows([new])
+    old_rows, new_rows = (
+        [row for row in _rows([node]) if row not in excused] for node in (old, new)
+    )
     undrawn = {attribute.name for attribute in new.attributes} - set(new_rows)
     return max(len(old_rows) - len(new_rows), len(undrawn.intersection(old_rows)))
 

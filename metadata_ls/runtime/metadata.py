@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -137,11 +138,15 @@ class Metadata:
     def others(self, name: str) -> list[MetadataFile]:
         """Returns the other frameworks' files, in which equivalent operators are sought."""
         files = []
-        for path in sorted(self._netron.glob("*-metadata.json")):
-            if path.name != name:
+        for other in self._shipped_names:
+            if other != name:
                 with suppress(OSError):
-                    files.append(self.file(path.name))
+                    files.append(self.file(other))
         return files
+
+    @cached_property
+    def _shipped_names(self) -> list[str]:
+        return sorted(path.name for path in self._netron.glob("*-metadata.json"))
 
     def forget(self) -> None:
         """Drops the cached files, so that later changes on disk are seen."""

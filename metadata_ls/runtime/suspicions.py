@@ -25,7 +25,7 @@ _LABEL = "on trial "
 _LONGEST_LIST = 4096
 MADE_UP = ("Weights", "Node")
 """In a file without a graph, loaders invent nodes with these names to hold the weights."""
-_DATA_TYPE = "DataType"
+DATA_TYPE = "DataType"
 """Loaders convert values of this enum type to names, although their schemas do not declare it."""
 
 
@@ -109,7 +109,7 @@ def _is_unnamed(argument: NodeArgument) -> bool:
 
 @dataclass
 class UnnamedMembers:
-    """Suspects that an entry leaves inputs or attributes unnamed, and tests that by naming them."""
+    """Suspects that an entry leaves members unnamed, and tests that by naming them."""
 
     problem: GapKind
     list_name: str
@@ -118,6 +118,8 @@ class UnnamedMembers:
     nodes: Sequence[ModelNode]
 
     def _arguments(self, node: ModelNode) -> Sequence[NodeArgument]:
+        if self.problem is GapKind.UNNAMED_OUTPUT:
+            return node.outputs
         return node.inputs if self.problem is GapKind.UNNAMED_INPUT else node.attributes
 
     def unnamed(self, nodes: Sequence[ModelNode]) -> list[NodeArgument]:
@@ -139,7 +141,7 @@ class UnnamedMembers:
         for position, member in enumerate(members):
             if isinstance(member, dict) and not member.get("name"):
                 member["name"] = f"{_LABEL}{position}"
-                if self.list_name == "operands":
+                if self.list_name in ("operands", "results"):
                     member.setdefault("type", "AnyType")
         entries[self.index][self.list_name] = members
 
@@ -147,8 +149,9 @@ class UnnamedMembers:
         mended, before = nodes.get(self.index, []), self.unnamed(self.nodes)
         if not mended or len(self.unnamed(mended)) >= len(before):
             return None
-        if self.problem is GapKind.UNNAMED_INPUT:
-            noun, numbers = "input", {argument.name for argument in before if argument.name}
+        if self.problem is not GapKind.UNNAMED_ATTRIBUTE:
+            noun = "input" if self.problem is GapKind.UNNAMED_INPUT else "output"
+            numbers = {argument.name for argument in before if argument.name}
         else:
             # Netron shows no position for an unnamed attribute, so it is read from the trial's
             # labels.
@@ -171,6 +174,10 @@ def unnamed_members(
 ) -> Iterator[UnnamedMembers]:
     for problem, list_name in (
         (GapKind.UNNAMED_INPUT, framework.keys.input_list),
+        (
+            GapKind.UNNAMED_OUTPUT,
+            framework.output_list,
+        ),
         (GapKind.UNNAMED_ATTRIBUTE, "attributes"),
     ):
         suspicion = UnnamedMembers(problem, list_name, index, entry, nodes)
@@ -178,7 +185,7 @@ def unnamed_members(
             yield suspicion
 
 
-def _numbers(node: ModelNode) -> set[str]:
+def shown_as_numbers(node: ModelNode) -> set[str]:
     """Returns the names of the node's attributes whose values are shown as whole numbers."""
     return {
         argument.name
@@ -230,7 +237,7 @@ class RawEnums:
             for node in nodes.get(self.index, [])
             for argument in node.attributes
             if argument.name in self.types and isinstance(argument.value, str)
-            if argument.value and argument.name not in _numbers(node)
+            if argument.value and argument.name not in shown_as_numbers(node)
         }
         if not words:
             return None
@@ -240,7 +247,7 @@ class RawEnums:
         )
         position = _position(self.entry, next(iter(words)))
         member = ("attributes",) if position is None else ("attributes", position)
-        affected = tuple(node for node in self.nodes if _numbers(node) & words.keys())
+        affected = tuple(node for node in self.nodes if shown_as_numbers(node) & words.keys())
         enums = {name: self.types[name] for name in words}
         return Gap(GapKind.RAW_ENUM, file, self.entry, affected, detail, member, enums=enums)
 
@@ -259,7 +266,7 @@ def raw_enums(
     misspelt type.
     """
     types: dict[str, str] = {}
-    for name in sorted(set().union(*map(_numbers, nodes))):
+    for name in sorted(set().union(*map(shown_as_numbers, nodes))):
         present = _type_of(entry, name)
         versions = (loader.operators or {}).get(entry["name"], ())
         guesses = [
@@ -270,7 +277,7 @@ def raw_enums(
         ]
         guesses += [_type_of(namesake, name) for namesake in namesakes]
         if _may_be_enum(framework, present):
-            guesses.append(nearest(present, [*(loader.types or ()), _DATA_TYPE]))
+            guesses.append(nearest(present, [*(loader.types or ()), DATA_TYPE]))
         for guess in guesses:
             if guess and guess != present and _may_be_enum(framework, guess):
                 types.setdefault(name, guess)

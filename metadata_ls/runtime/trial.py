@@ -13,6 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.losses import Loss, described_losses, entries_that_show, losses_between
 from metadata_ls.runtime.metadata import Metadata
@@ -20,6 +22,10 @@ from metadata_ls.runtime.opened import OpenedModel
 from metadata_ls.text.display import listed, shown
 
 Fields = dict[str, Any]
+
+_HIDING_KEYS = ("default", "visible", "typeAttr")
+_SHAPING_KEYS = ("name", "list", "option", "numberAttr", "typeListAttr")
+"""A new member keeps these keys, since without them later names would label other connections."""
 
 
 class Candidate(NamedTuple):
@@ -40,11 +46,11 @@ class Verdict(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """A part is what may be left out of a candidate: a key, an attribute, or an attribute's key."""
+    """A part is what may be left out of a candidate: a key, a member, or a member's key."""
 
     key: str
     position: int | None = None
-    attribute_key: str | None = None
+    member_key: str | None = None
 
 
 @dataclass
@@ -55,7 +61,7 @@ class _Search:
     """
 
     candidate: Candidate
-    has_positional_attributes: bool
+    framework: Framework
     losses: Counter[Loss] = field(default_factory=Counter)
     """These are the losses that remain when the entry has only the parts kept so far."""
     kept: set[_Part] = field(default_factory=set)
@@ -63,25 +69,32 @@ class _Search:
     """These groups of parts are still to be tried, starting with the first."""
     left_out: dict[_Part, Counter[Loss]] = field(default_factory=dict)
 
-    def parts(self) -> Iterator[_Part]:
+    def start(self, losses_of_base: Counter[Loss]) -> None:
+        """Sets the likely culprits apart, so that all the other parts take one run of Netron."""
+        parts = list(self._parts())
+        hiding = [part for part in parts if part.member_key in _HIDING_KEYS]
+        others = [part for part in parts if part.member_key not in _HIDING_KEYS]
+        self.losses, self.groups = losses_of_base, [group for group in (others, hiding) if group]
+
+    def _parts(self) -> Iterator[_Part]:
         """Yields what the candidate adds to its base, each part before the smaller ones inside."""
         base = self.candidate.base
         for key, value in self.candidate.fields.items():
             if key in base and base[key] == value:
                 continue
-            if key != "attributes":
+            if key not in ALL_MEMBER_LISTS:
                 yield _Part(key)
                 continue
-            written = base.get(key, [])
-            if self.has_positional_attributes and len(value) > len(written):
-                # Leaving out one positional attribute would give its place to the next.
+            written, is_positional = base.get(key, []), self.framework.is_positional(key)
+            if is_positional and len(value) > len(written):
+                # Leaving out one positional member would give its place to the next.
                 yield _Part(key)
-            for position, attribute in enumerate(value):
+            for position, member in enumerate(value):
                 if position < len(written):
-                    names = _changed_keys(attribute, written[position])
+                    names = _changed_keys(member, written[position])
                 else:
-                    names = [name for name in attribute if name != "name"]
-                    if not self.has_positional_attributes:
+                    names = [name for name in member if name not in _SHAPING_KEYS]
+                    if not is_positional:
                         yield _Part(key, position)
                 yield from (_Part(key, position, name) for name in names)
 
@@ -89,29 +102,30 @@ class _Search:
         """Builds the entry from its base, the kept parts and the ``extra`` parts."""
         parts, base, entry = self.kept.union(extra), self.candidate.base, {}
         for key, value in self.candidate.fields.items():
-            if key == "attributes" and value != base.get(key):
-                if (attributes := self._attributes(parts)) or key in base:
-                    entry[key] = attributes
+            if key in ALL_MEMBER_LISTS and value != base.get(key):
+                if (members := self._members(key, parts)) or key in base:
+                    entry[key] = members
             elif _Part(key) in parts:
                 entry[key] = value
             elif key in base:
                 entry[key] = base[key]
         return self.candidate._replace(fields=entry)
 
-    def _attributes(self, parts: set[_Part]) -> list[Fields]:
-        attributes: list[Fields] = deepcopy(self.candidate.base.get("attributes", []))
-        written_count = len(attributes)
-        for position, offered in enumerate(self.candidate.fields["attributes"]):
+    def _members(self, list_name: str, parts: set[_Part]) -> list[Fields]:
+        members: list[Fields] = deepcopy(self.candidate.base.get(list_name, []))
+        written_count = len(members)
+        for position, offered in enumerate(self.candidate.fields[list_name]):
+            is_new = position >= written_count
             taken = {
                 key: value
                 for key, value in offered.items()
-                if _Part("attributes", position, key) in parts
+                if _Part(list_name, position, key) in parts or (is_new and key in _SHAPING_KEYS)
             }
-            if position < written_count:
-                attributes[position] |= taken
-            elif _Part("attributes") in parts or _Part("attributes", position) in parts:
-                attributes.append({"name": offered["name"], **taken})
-        return attributes
+            if not is_new:
+                members[position] |= taken
+            elif _Part(list_name) in parts or _Part(list_name, position) in parts:
+                members.append(taken)
+        return members
 
     def advance(self, losses: Counter[Loss]) -> None:
         """Keeps, drops or splits the next group of parts, given the losses that it caused."""
@@ -141,10 +155,10 @@ class _Search:
     def _label(self, part: _Part) -> str:
         if part.position is None:
             return f"its {part.key}"
-        attribute = shown(self.candidate.fields[part.key][part.position].get("name"))
-        if part.attribute_key:
-            return f"the {part.attribute_key} of {attribute}"
-        return f"the attribute {attribute}"
+        member = shown(self.candidate.fields[part.key][part.position].get("name"))
+        if part.member_key:
+            return f"the {part.member_key} of {member}"
+        return f"the {part.key.removesuffix('s')} {member}"
 
 
 def _changed_keys(offered: Fields, written: Fields) -> list[str]:
@@ -176,20 +190,20 @@ class Trial:
 
     def judge(self, candidates: Sequence[Candidate]) -> list[Verdict]:
         """Returns as much of each candidate as can be written without Netron showing less."""
-        is_positional = self._metadata.file(self._file_name).framework.is_positional("attributes")
+        framework = self._metadata.file(self._file_name).framework
         verdicts = [Verdict(candidate.fields, []) for candidate in candidates]
         losses_of_whole = self._losses_of_each(candidates)
         searches = {
-            index: _Search(candidate, is_positional)
+            index: _Search(candidate, framework)
             for index, candidate in enumerate(candidates)
             if losses_of_whole[index]
         }
         # A new entry may cause losses with nothing but its name, so parts are compared with that.
         losses_of_bare = self._losses_of_each([search.form() for search in searches.values()])
         for search, losses in zip(searches.values(), losses_of_bare, strict=True):
-            search.losses, search.groups = losses, [list(search.parts())]
+            search.start(losses)
         # All searches advance together, so that one run of Netron serves them all.
-        while unfinished := [search for search in searches.values() if any(search.groups)]:
+        while unfinished := [search for search in searches.values() if search.groups]:
             forms = [search.form(search.groups[0]) for search in unfinished]
             for search, losses in zip(unfinished, self._losses_of_each(forms), strict=True):
                 search.advance(losses)
@@ -240,7 +254,7 @@ class Trial:
     def _losses(self, entries: list[Any]) -> Counter[Loss]:
         losses: Counter[Loss] = Counter()
         for model, after in self._opened_with(entries).items():
-            losses += losses_between(model, self._before[model], after, self._file_name)
+            losses += losses_between(model, self._before[model], after, self._file_name, entries)
         return losses
 
     def _opened_with(self, entries: list[Any]) -> dict[Path, OpenedModel]:

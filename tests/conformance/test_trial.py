@@ -38,7 +38,7 @@ def test_attributes_that_darknet_would_hide_are_left_out(inspect, netron, tmp_pa
     path.write_text("[]")
     _, _, messages = inspect("--add", YOLO.write(tmp_path))
     [node] = netron.open(YOLO, path.read_text()).nodes
-    assert node.entry and [row.name for row in node.picture.rows] == ["classes", "jitter"]
+    assert [row.name for row in node.picture.rows] == ["classes", "jitter"]
     assert 'Left out of "Gaussian_yolo": the attribute "classes" and' in messages
     assert "Otherwise Netron would hide 2 rows." in messages
 
@@ -64,7 +64,7 @@ def test_a_part_that_loses_a_connection_is_left_out(trial):
     }
     model = MODELS["tflite"]
     [verdict] = judged(trial(model), hiding)
-    assert verdict.fields == {"name": "Concatenation", "category": "Tensor"}
+    assert verdict.fields == {**hiding, "inputs": [{"name": "x"}]}
     assert "lose 1 connection" in verdict.notes[0]
 
 

@@ -77,7 +77,7 @@ def test_each_name_remembers_its_source():
 def test_a_guessed_order_that_the_model_contradicts_gives_no_name():
     draft = drafted(convolutions(*["weight data"] * 2), [node("a", "conv.weight")])
     assert input_names(draft) == "input weight"
-    assert draft.origin_of(("inputs", 0, "name")).source == "a placeholder"
+    assert draft.origin_of(("inputs", 0, "name")).source == "the model's weights"
 
 
 def test_the_frameworks_own_dialect_outranks_a_vote_and_the_difference_is_listed():
@@ -100,9 +100,14 @@ def test_positional_attributes_are_not_taken_from_nodes():
     assert "attributes" not in drafted([], [node(attributes=["size"])], "ncnn").fields
 
 
+def test_a_slot_that_no_source_knows_gets_no_name():
+    assert "inputs" not in drafted([], [node("a", "b")], "caffe", "Mine").fields
+
+
 def test_mlir_gets_operands_that_admit_any_type():
-    fields = drafted([], [node("a", "b")], "mlir", "acme.gate").fields
-    assert fields["operands"] == [{"name": name, "type": "AnyType"} for name in "AB"]
+    others = convolutions(*["input weight"] * 2)
+    fields = drafted(others, [node("a", "b")], "mlir", "acme.conv").fields
+    assert fields["operands"] == [{"name": name, "type": "AnyType"} for name in ("input", "weight")]
 
 
 def test_a_new_version_takes_the_category_of_the_others():
@@ -124,10 +129,9 @@ def test_completion_the_action_and_inspect_agree_on_netrons_own_files(netron_dir
     for entry in entries:
         identity = {"name": entry["name"]}
         nodes = (node(*"x" * len(entry["inputs"])),) if "inputs" in entry else (node(),)
-        added = draft_entry(
-            questions.about_missing(Gap(GapKind.NO_ENTRY, path.name, identity, nodes))
-        ).fields
-        assert added == entry
+        question = questions.about_missing(Gap(GapKind.NO_ENTRY, path.name, identity, nodes))
+        question.shipped = None
+        assert draft_entry(question).fields == entry
         bare = parse([identity], "uff")
         actions = category_action(bare, bare.operators[0], others)
         edits = [edit for action in actions for edit in action.edits]

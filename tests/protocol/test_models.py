@@ -134,7 +134,7 @@ def test_nothing_is_added_to_the_installed_netron_s_file(needs_node, spawn, tmp_
     assert client.reply_to(request)["error"]["message"] == missing["advice"]
     copy = Session(client, tmp_path)
     problems = session.run("inspect", model=str(session.model), uri=session.uri)["problems"]
-    assert [problem["uri"] for problem in problems if problem["entry"]] == [copy.uri]
+    assert {problem["uri"] for problem in problems if problem["entry"]} == {copy.uri}
 
 
 @pytest.mark.parametrize(

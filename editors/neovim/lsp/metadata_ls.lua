@@ -141,25 +141,25 @@ end
 
 local function inspect_model(client, buffer, model, add)
   open_model(client, buffer, 'inspect', model, function(inspected)
-    local missing = vim.tbl_filter(function(problem)
-      return type(problem.entry) == 'string'
-    end, inspected.problems)
-    if not add or #missing == 0 then
+    local waiting = add and #inspected.mends or 0
+    if waiting == 0 then
       return list_problems(client, model, inspected)
     end
-    local entries = vim.tbl_map(function(problem)
-      return problem.entry
-    end, missing)
-    execute(client, 'addEntries', { uri = missing[1].uri, entries = entries }, function()
-      inspect_model(client, buffer, model, false)
-    end)
+    for _, mend in ipairs(inspected.mends) do
+      execute(client, 'addEntries', mend, function()
+        waiting = waiting - 1
+        if waiting == 0 then
+          inspect_model(client, buffer, model, false)
+        end
+      end)
+    end
   end)
 end
 
 local function set_up_models(client, buffer)
   vim.api.nvim_buf_create_user_command(buffer, 'MetadataInspect', function(call)
     inspect_model(client, buffer, call.args, call.bang)
-  end, { nargs = 1, bang = true, complete = 'file', desc = 'List what a model lacks; with !, add its entries' })
+  end, { nargs = 1, bang = true, complete = 'file', desc = 'List what a model lacks; with !, write what is known' })
   vim.api.nvim_buf_create_user_command(buffer, 'MetadataPreview', function(call)
     open_model(client, buffer, 'preview', call.args, function(preview)
       vim.notify('The preview is at ' .. preview.url)

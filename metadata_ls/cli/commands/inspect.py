@@ -4,6 +4,7 @@ import gc
 import json
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from metadata_ls.cli.console import (
     CLEAN,
@@ -28,10 +29,10 @@ from metadata_ls.rewrite.add_entries import as_operator
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
-from metadata_ls.runtime.gaps import Survey
+from metadata_ls.runtime.gaps import GapKind, Survey
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
-from metadata_ls.text.display import all_well_formed, counted, printable
+from metadata_ls.text.display import all_well_formed, counted, listed, printable
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.files import replace_atomically
 
@@ -68,9 +69,15 @@ def run(arguments: Namespace) -> int:
     if arguments.output_format == "json":
         rows = [_row(model, gap) for model in placed for gap in placed[model]]
         print(json.dumps(all_well_formed(rows), indent=2))
-    elif surveys and not arguments.diff:
-        print_lines(line for model in placed for line in _lines(model, placed[model]))
+    elif surveys and mending and not arguments.diff:
         print(_summary(surveys, gaps, len(models)))
+        print_lines(_closing_list(placed))
+    elif surveys and not mending:
+        for model, model_gaps in placed.items():
+            print_lines(_table(shown_path(model), [_row(model, gap) for gap in model_gaps]))
+        is_writable = any(metadata.destination(gap.gap.file) for gap in gaps)
+        hint = " --add writes what its sources know." if is_writable else ""
+        print(_summary(surveys, gaps, len(models)) + hint)
     elif gaps:
         say(f"The diff leaves {counted(len(gaps), 'problem')}; run without --diff for the list.")
     if not is_complete:
@@ -135,26 +142,36 @@ def _write(mended: MendedFile, is_diff: bool) -> bool:
         for sentence in account(entry):
             say(f"{label}: {operator}: {sentence}")
     new_count = sum(key not in file.by("key") for key in mended.entries)
-    summary = f"{'Would add' if is_diff else 'Added'} {counted(new_count, 'entry', 'entries')}"
-    summary += f" to {label}"
-    if old_count := len(mended.entries) - new_count:
-        summary += f", and {'mend' if is_diff else 'mended'} {old_count}"
-    say(f"{summary}.")
+    counts = {"new": new_count, "mended": len(mended.entries) - new_count}
+    parts = [counted(n, f"{kind} entry", f"{kind} entries") for kind, n in counts.items() if n]
+    say(f"{'Would write' if is_diff else 'Wrote'} {listed(parts)} to {label}.")
     return not mended.refusal
 
 
-def _row(model: Path, gap: PlacedGap) -> dict[str, object]:
+def _row(model: Path, gap: PlacedGap) -> dict[str, Any]:
     assert gap.file.path
     return gap.row(shown_path(model), shown_path(gap.file.path))
 
 
-def _lines(model: Path, gaps: list[PlacedGap]) -> list[Line]:
-    if not gaps:
+def _closing_list(placed: dict[Path, list[PlacedGap]]) -> list[Line]:
+    """Lists what no source could mend, once for all the models, in the order of the files."""
+    rows: dict[tuple[Any, ...], dict[str, Any]] = {}
+    for model, gaps in placed.items():
+        for gap in gaps:
+            row = _row(model, gap)
+            if gap.gap.is_missing and gap.gap.problem is GapKind.NO_ENTRY:
+                row["detail"] += " Write it here, with a category or names."
+            place = row["path"], row["line"], row["operator"] or "", row["detail"]
+            rows.setdefault(place, {**row, "count": 0})["count"] += row["count"]
+    return _table("Left for you to write:", [rows[place] for place in sorted(rows)])[:-1]
+
+
+def _table(title: str, rows: list[dict[str, Any]]) -> list[Line]:
+    if not rows:
         return []
-    rows = [_row(model, gap) for gap in gaps]
     labels = [printable(f"{row['count'] or '':>5} {row['operator'] or ''}") for row in rows]
     width = max(map(len, labels))
-    lines: list[Line] = [[(printable(shown_path(model)), "bold")]]
+    lines: list[Line] = [[(printable(title), "bold")]]
     for label, row in zip(labels, rows, strict=True):
         lines.append(
             [

@@ -1,4 +1,4 @@
-"""What other frameworks agree on for the same operator: its category and its inputs.
+"""What other frameworks agree on for the same operator: its category, inputs and outputs.
 
 All of it is a guess. `peers.py` holds the rules by which the votes are counted.
 """
@@ -30,9 +30,18 @@ def answer(question: Question) -> Iterator[Draft]:
 
 def input_slots(question: Question, inputs: InputList) -> list[Fields]:
     """Spells another file's inputs for this one. There are none if they do not fit the nodes."""
-    marker, count = question.file.loader.variadic("inputs"), question.input_count
-    slots: list[Fields] = [{"name": name} for name in inputs.names]
-    if inputs.ends_variadic and marker:
+    return _spelt_slots(question, "inputs", inputs, question.input_count)
+
+
+def _spelt_slots(
+    question: Question, side: str, offered: InputList, count: int | None
+) -> list[Fields]:
+    marker = question.file.loader.variadic(side)
+    slots: list[Fields] = [{"name": name} for name in offered.names]
+    if question.file.language.types_are_constraints:
+        # MLIR's operands and results must have a constraint, and this one admits every type.
+        slots = [{**slot, "type": "AnyType"} for slot in slots]
+    if offered.ends_variadic and marker:
         slots[-1][marker.key] = marker.content
-        return slots if inputs.fits(count) else []
+        return slots if offered.fits(count) else []
     return slots if count in (None, len(slots)) else []

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources.loader_schema import declaration
 from metadata_ls.netron.behaviour.types import SCALARS, item_type
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.runtime.opened import ModelNode
+from metadata_ls.runtime.opened import ModelNode, NodeArgument
 
+SHOWN_BY_NODES = Origin("the model's nodes")
 _LAST_WORD_OF_TENSOR_NAME = re.compile(r"[./]([a-z_]{2,})(?::\d+)?$")
 
 
@@ -20,13 +22,21 @@ def answer(question: Question) -> Iterator[Draft]:
     # A loader with a schema reads no other attributes, and a node does not show their order.
     has_schema = declared and declared.attributes
     if not has_schema and not question.file.framework.has_fixed_members("attributes"):
-        yield Draft({"attributes": _attributes(question)}, Origin("the model's nodes"))
+        yield Draft({"attributes": _attributes(question)}, SHOWN_BY_NODES)
     if question.wants_inputs and question.input_count:
-        positions = range(question.input_count)
-        by_loader = _slots([_name_by_loader(question.nodes, position) for position in positions])
-        yield Draft({question.inputs_key: by_loader}, Origin("the model's nodes"))
-        by_weight = _slots([_name_of_weight(question.nodes, position) for position in positions])
+        by_loader = _names_by_loader([node.inputs for node in question.nodes])
+        yield Draft({question.inputs_key: _slots(by_loader)}, SHOWN_BY_NODES)
+        by_weight = _slots(_names_by_weights(question.nodes, question.input_count))
         yield Draft({question.inputs_key: by_weight}, Origin("the model's weights", is_guess=True))
+    if question.numbered_slots("outputs"):
+        by_loader = _names_by_loader([node.outputs for node in question.nodes])
+        yield Draft({question.outputs_key: _slots(by_loader)}, SHOWN_BY_NODES)
+
+
+def is_of_the_operator(attribute: NodeArgument) -> bool:
+    """False for what a format records on every node: its name, and what the loader hides."""
+    name = attribute.name
+    return bool(name and name != "name" and not name.startswith("_") and attribute.visible)
 
 
 def _attributes(question: Question) -> list[Fields]:
@@ -34,7 +44,7 @@ def _attributes(question: Question) -> list[Fields]:
     takes_any_type = not question.file.framework.types.accepted_types
     attributes: dict[str, Fields] = {}
     for node in question.nodes:
-        for seen in node.attributes:
+        for seen in filter(is_of_the_operator, node.attributes):
             if seen.name and seen.name not in attributes:
                 attributes[seen.name] = {"name": seen.name}
                 if seen.type and item_type(seen.type) in SCALARS and takes_any_type:
@@ -50,10 +60,26 @@ def _slots(names: list[str]) -> list[Fields]:
     return slots
 
 
-def _name_by_loader(nodes: Sequence[ModelNode], position: int) -> str:
-    """Returns the name that the loader shows for the input even without an entry, or ""."""
-    names = (node.inputs[position].name for node in nodes if position < len(node.inputs))
-    return next((name for name in names if name and not name.isdecimal()), "")
+def _names_by_loader(lists: list[Sequence[NodeArgument]]) -> list[str]:
+    """Returns the names that the loader shows by itself, up to the last numbered slot.
+
+    A list must repeat them to reach that slot. A slot that has only a number gets "".
+    """
+    names = []
+    for slots in zip_longest(*lists):
+        shown = (slot.name for slot in slots if slot and slot.name)
+        names.append(next((name for name in shown if not name.isdecimal()), ""))
+    while names and names[-1]:
+        names.pop()
+    return names
+
+
+def _names_by_weights(nodes: Sequence[ModelNode], count: int) -> list[str]:
+    names = [_name_of_weight(nodes, position) for position in range(count)]
+    # What stands before nothing but weights is the data that they are applied to.
+    if count > 1 and not names[0] and all(names[1:]):
+        names[0] = "input"
+    return names
 
 
 def _name_of_weight(nodes: Sequence[ModelNode], position: int) -> str:

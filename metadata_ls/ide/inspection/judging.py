@@ -18,6 +18,8 @@ from metadata_ls.workspace.config import Config
 class Judged(NamedTuple):
     drafts: list[Draft]
     """Each of these holds a whole entry as it should be, and adds something to the file."""
+    idle: list[Draft]
+    """These new entries do no harm, but would change nothing that Netron shows."""
     notes: list[str]
     """These sentences tell the user what was left out of the entries, and why."""
 
@@ -40,12 +42,11 @@ def judge(analysis: Analysis, config: Config, trial: Trial, needs: Sequence[Need
         if verdict.fields and (candidate.replaces is None or verdict.fields != candidate.base):
             kept.append((candidate._replace(fields=verdict.fields), whole))
     showing = trial.shows([candidate for candidate, _ in kept]) if kept else []
-    drafts = [
-        drafted_part(whole, candidate.fields)
-        for (candidate, whole), shows in zip(kept, showing, strict=True)
-        if shows or candidate.replaces is not None or "description" in candidate.fields
-    ]
-    return Judged(drafts, list(filter(None, notes)))
+    judged = Judged([], [], list(filter(None, notes)))
+    for (candidate, whole), shows in zip(kept, showing, strict=True):
+        is_idle = not shows and candidate.replaces is None and "description" not in candidate.fields
+        (judged.idle if is_idle else judged.drafts).append(drafted_part(whole, candidate.fields))
+    return judged
 
 
 def _adds_something(file: MetadataFile, need: Need) -> bool:

@@ -6,14 +6,15 @@ show further needs. It ends with a round that adds nothing, so a second run has 
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.draft import WRITTEN, Draft
-from metadata_ls.ide.inspection.adding import lay_harmlessly
+from metadata_ls.ide.inspection.adding import faultless_forms, lay_harmlessly
 from metadata_ls.ide.inspection.judging import judge
-from metadata_ls.ide.inspection.needs import needs
+from metadata_ls.ide.inspection.needs import key_that_mends, needs
 from metadata_ls.ide.inspection.opening import opening_drafts
 from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.netron.file import MetadataFile
@@ -40,6 +41,8 @@ class MendedFile:
     """These edits refer to the original text, and have passed the guard and the trial."""
     entries: dict[object, Draft] = field(default_factory=dict)
     """Holds each new or extended entry under its key, whole, with the origin of every value."""
+    idle: dict[object, Draft] = field(default_factory=dict)
+    """These new entries are not written, as they change nothing. A person may still want one."""
     refusal: str | None = None
     """Tells why the mending of this file stopped early, if it did."""
 
@@ -72,28 +75,38 @@ class Mending:
         self.notes: list[str] = []
         """These sentences tell the user what was left out of the entries, and why."""
         names = (name for surveyed in surveys.values() for name in surveyed.metadata_files)
-        for name in sorted(set(names)):
-            if questions.metadata.destination(name):
-                self._mend(name)
+        for name in sorted(set(filter(questions.metadata.destination, names))):
+            # The survey has reported a file that is no sound JSON array as a load error.
+            with suppress(RefusedError):
+                require_sound(file := questions.metadata.file(name))
+                self.files[name] = MendedFile(file)
+        # What one file gains may tip a vote on another's operator, so each is looked at again.
+        waiting = list(self.files)
+        while waiting:
+            if self._mend(name := waiting.pop(0)):
+                waiting += [other for other in self.files if other not in (name, *waiting)]
 
     def entry(self, gap: Gap) -> Draft | None:
-        """Returns the mended entry that a gap of the first surveys is about, if there is one."""
-        mended = self.files.get(gap.file)
-        return mended.entries.get(mended.key(gap.entry)) if mended and gap.entry else None
+        """Returns the whole entry that mends a gap of the first surveys, if one was drafted."""
+        if not gap.entry or not (mended := self.files.get(gap.file)):
+            return None
+        key = mended.key(gap.entry)
+        entry = mended.entries.get(key) or mended.idle.get(key)
+        if not entry or key not in mended.original.by("key"):
+            return entry
+        gained = {path[0] for path, claim in entry.claims() if claim.origin != WRITTEN}
+        return entry if key_that_mends(mended.original.framework, gap.problem) in gained else None
 
-    def _mend(self, name: str) -> None:
-        file = self._questions.metadata.file(name)
+    def _mend(self, name: str) -> bool:
+        """Goes through one file's rounds. Returns True if they changed it."""
+        mended, rounds = self.files[name], 0
         try:
-            require_sound(file)
-        except RefusedError:
-            return  # The survey reports this as a load error.
-        mended = self.files[name] = MendedFile(file)
-        try:
-            for _ in range(_MOST_ROUNDS):
-                if not self._round(name, mended):
-                    break
+            while not mended.refusal and self._round(name, mended):
+                if (rounds := rounds + 1) == _MOST_ROUNDS:
+                    raise RefusedError(f"it still lacks entries after {rounds} rounds")
         except (OSError, RefusedError, DriverError, ModelError) as error:
             mended.refusal = str(getattr(error, "strerror", error))
+        return rounds > 0
 
     def _round(self, name: str, mended: MendedFile) -> bool:
         """Lays one round of drafts onto the file's text. Returns False if there were none."""
@@ -108,12 +121,12 @@ class Mending:
         opened = {model: surveyed.opened for model, surveyed in users.items() if surveyed.opened}
         trial = Trial(self._driver, opened, metadata, name)
         # Models are made to open first, so that the other drafts are judged on all of them.
-        drafts = self._opening_drafts(name, users)
+        drafts = faultless_forms(analysis, config, self._opening_drafts(name, users))
         if not drafts:
             drawn = [users[model] for model in opened if opened[model].error is None]
-            drafts, notes = judge(
-                analysis, config, trial, list(needs(self._questions, name, drawn))
-            )
+            needed = list(needs(self._questions, name, drawn))
+            drafts, idle, notes = judge(analysis, config, trial, needed)
+            mended.idle = {mended.key(draft.fields): draft for draft in idle}
             self.notes += [note for note in notes if note not in self.notes]
         laid = finish(lay_harmlessly(analysis, config, drafts))
         if not laid.edits:

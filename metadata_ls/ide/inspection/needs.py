@@ -7,15 +7,16 @@ from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.merging import fill_absent
 from metadata_ls.drafting.question import Question
+from metadata_ls.drafting.sources.model_nodes import SHOWN_BY_NODES, is_of_the_operator
 from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.ide.inspection.report import entry_for
-from metadata_ls.netron.operator import Operator
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.operator import SLOT_LISTS, Operator
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey
 from metadata_ls.runtime.opened import ModelNode
 
 _TRIED_ENUM = Origin("a trial in Netron", uncovers_enum=True)
-_NUMBER_IN_MODEL = Origin("the model's nodes")
 
 
 class Need(NamedTuple):
@@ -34,7 +35,7 @@ def needs(questions: Questions, name: str, surveys: Sequence[Survey]) -> Iterato
     gaps = [gap for survey in surveys for gap in survey.gaps if gap.file == name]
     for gap in Gap.merged(gaps):
         question = questions.about_missing(gap)
-        yield Need(None, question.identity, draft_entry(question))
+        yield Need(None, question.identity, _without_idle_slots(draft_entry(question)))
     gaps_by_entry: dict[Operator | None, list[Gap]] = {}
     for gap in gaps:
         if not gap.is_missing:
@@ -52,15 +53,31 @@ def needs(questions: Questions, name: str, surveys: Sequence[Survey]) -> Iterato
             yield Need(operator, question.identity, _mending_draft(question, entry_gaps))
 
 
+def _without_idle_slots(draft: Draft) -> Draft:
+    """Drops a list of inputs or outputs that only repeats the names which the loader gives."""
+    for key in SLOT_LISTS:
+        positions = range(len(draft.fields.get(key, ())))
+        if all(draft.origin_of((key, at, "name")) == SHOWN_BY_NODES for at in positions):
+            draft.fields.pop(key, None)
+    return draft
+
+
+def key_that_mends(framework: Framework, problem: GapKind) -> str | None:
+    """Returns the key of an existing entry under which a problem is mended, if there is one."""
+    return {
+        GapKind.NO_ENTRY: "identifier",
+        GapKind.NO_CATEGORY: "category",
+        GapKind.UNNAMED_INPUT: framework.keys.input_list,
+        GapKind.UNNAMED_OUTPUT: framework.output_list,
+        GapKind.UNNAMED_ATTRIBUTE: "attributes",
+        GapKind.RAW_ENUM: "attributes",
+    }.get(problem)
+
+
 def _lacking_keys(question: Question, gaps: list[Gap]) -> set[str]:
     """Chooses the keys to draft, so that an entry gets only what its nodes show to be lacking."""
-    keys_by_problem = {
-        GapKind.NO_CATEGORY: "category",
-        GapKind.UNNAMED_INPUT: question.inputs_key,
-        GapKind.UNNAMED_OUTPUT: question.outputs_key,
-        GapKind.UNNAMED_ATTRIBUTE: "attributes",
-    }
-    keys = {keys_by_problem[gap.problem] for gap in gaps if gap.problem in keys_by_problem}
+    problems = {gap.problem for gap in gaps} - {GapKind.RAW_ENUM}
+    keys = {key for kind in problems if (key := key_that_mends(question.file.framework, kind))}
     if _undeclared_attributes(question):
         keys.add("attributes")
     return keys
@@ -70,7 +87,8 @@ def _undeclared_attributes(question: Question) -> set[str]:
     """Returns the attributes that nodes have and that the entry could list, but does not."""
     if question.file.framework.has_fixed_members("attributes"):
         return set()
-    seen = {argument.name for node in question.nodes for argument in node.attributes}
+    attributes = (attribute for node in question.nodes for attribute in node.attributes)
+    seen = {attribute.name for attribute in attributes if is_of_the_operator(attribute)}
     declared = {attribute.get("name") for attribute in _written_attributes(question)}
     return {name for name in seen if name and name not in declared}
 
@@ -83,14 +101,14 @@ def _written_attributes(question: Question) -> list[Fields]:
 
 
 def _mending_draft(question: Question, gaps: list[Gap]) -> Draft:
-    draft = Draft(dict(question.identity), _NUMBER_IN_MODEL)
+    draft = Draft(dict(question.identity), SHOWN_BY_NODES)
     for gap in gaps:
         if gap.enums:
             fill_absent(question.file, draft, _enum_draft(question, gap.enums))
         if gap.problem is GapKind.NO_ENTRY and "identifier" in gap.entry:
             draft.fields["identifier"] = gap.entry["identifier"]
     if question.only:
-        drafted = draft_entry(question)
+        drafted = _without_idle_slots(draft_entry(question))
         if not question.file.framework.has_fixed_members("attributes"):
             drafted = drafted_part(drafted, _with_new_attributes_only(question, drafted.fields))
         fill_absent(question.file, draft, drafted)
@@ -100,7 +118,12 @@ def _mending_draft(question: Question, gaps: list[Gap]) -> Draft:
 def _with_new_attributes_only(question: Question, fields: Fields) -> Fields:
     """Leaves out the attributes that the models do not bring. Those are for `fill` to write."""
     wanted = _undeclared_attributes(question)
-    attributes = [member for member in fields.get("attributes", ()) if member["name"] in wanted]
+    # A bare name adds nothing that the node does not show already.
+    attributes = [
+        member
+        for member in fields.get("attributes", ())
+        if member["name"] in wanted and len(member) > 1
+    ]
     return {**fields, "attributes": attributes}
 
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from metadata_ls.drafting.peers import Peers
 from metadata_ls.drafting.question import Question
 from metadata_ls.netron.operator import Operator
-from metadata_ls.rewrite.new_entry import skeleton
+from metadata_ls.rewrite.add_entries import as_operator
+from metadata_ls.rewrite.new_entry import Fields, skeleton
 from metadata_ls.runtime.gaps import Gap
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import ModelNode
@@ -18,12 +19,26 @@ class Questions:
         self.metadata = metadata
         """This is replaced as entries are mended, so that later questions see the new text."""
         self._peers_by_file: dict[str, Peers] = {}
+        self._shipped_by_file: dict[str, dict[object, Fields]] = {}
 
     def peers(self, name: str) -> Peers:
-        if name not in self._peers_by_file:
-            others, definitions = self.metadata.others(name), self.metadata.definitions
-            self._peers_by_file[name] = Peers(others, definitions=definitions)
+        others, earlier = self.metadata.others(name), self._peers_by_file.get(name)
+        if not earlier or not earlier.is_current(others):
+            earlier = earlier or next(iter(self._peers_by_file.values()), None)
+            self._peers_by_file[name] = Peers(others, earlier, self.metadata.definitions)
         return self._peers_by_file[name]
+
+    def shipped(self, name: str) -> dict[object, Fields]:
+        """Returns the entries of the running Netron's own file, by their keys."""
+        if name not in self._shipped_by_file:
+            file, shipped = self.metadata.file(name), {}
+            entries = [
+                entry for entry in self.metadata.own_entries(name) if isinstance(entry, dict)
+            ]
+            for entry in reversed(entries) if file.framework.lookup.first_twin_wins else entries:
+                shipped[as_operator(file, entry).key(file.framework)] = entry
+            self._shipped_by_file[name] = dict(shipped)
+        return self._shipped_by_file[name]
 
     def about_missing(self, gap: Gap) -> Question:
         """Asks about the entry that a gap lacks."""
@@ -45,4 +60,8 @@ class Questions:
     def _with_running_netron(self, name: str, question: Question) -> Question:
         if not question.file.loader.operators:
             question.running_loader = self.metadata.running_loader(name)
+        if not self.metadata.is_beside_netron(name):
+            question.shipped = self.shipped(name).get(
+                question.operator.key(question.file.framework)
+            )
         return question

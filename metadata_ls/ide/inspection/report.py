@@ -1,9 +1,11 @@
 """Finds where in the metadata file each problem that a model showed has to be mended."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from metadata_ls.drafting.drafter import draft_entry
+from metadata_ls.drafting.question import Question
 from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator, winner
@@ -11,6 +13,9 @@ from metadata_ls.rewrite.add_entries import as_operator, insertion_offsets
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.text.positions import Span
+from metadata_ls.workspace.matches import Match
+
+_NAMESPACE = re.compile(r"\w+[:.]")
 
 
 @dataclass(frozen=True)
@@ -89,16 +94,38 @@ class GapLocator:
     def _place(self, file: MetadataFile, gap: Gap) -> PlacedGap | None:
         operator, detail = entry_for(file, gap.entry), gap.detail
         if gap.problem is GapKind.NO_CATEGORY:
-            # Most grey nodes are grey on purpose, so one is reported only if we can suggest a
-            # category.
-            if not operator:
+            detail = self._category_advice(gap.file, operator) if operator else ""
+            if not detail:
                 return None
-            draft = draft_entry(self._questions.about_written(gap.file, operator, ["category"]))
-            if not (category := draft.fields.get("category")):
-                return None
-            source = draft.origin_of(("category",)).source
-            detail = f'It has no category; it is "{category}" in {source}.'
         if not operator:
             start = file.document.buffer.line_start(gap.line - 1)
             return PlacedGap(gap, file, Span(start, start), detail)
         return PlacedGap(gap, file, span_to_mend(file, operator, gap.member), detail)
+
+    def _category_advice(self, name: str, operator: Operator) -> str:
+        """Returns "" for a node that may be grey on purpose, as most of Netron's own are."""
+        question = self._questions.about_written(name, operator, ["category"])
+        draft = draft_entry(question)
+        if category := draft.fields.get("category"):
+            source = draft.origin_of(("category",)).source
+            return f'It has no category; it is "{category}" in {source}.'
+        if "category" in question.file.body(operator).fields or not self._is_own(name, question):
+            return ""
+        return (
+            "It has no category yet, and no source knows one. Write one here, such as"
+            ' "category": "Layer", or "" to keep the node grey.'
+        )
+
+    def _is_own(self, name: str, question: Question) -> bool:
+        """True for an operator that is the user's own, and not one of the framework's."""
+        operator, shipped = question.operator, self._questions.shipped(name)
+        if operator.key(question.file.framework) in shipped:
+            return False
+        if operator.name in (question.loader.operators or {}):
+            return False
+        if namespace := _NAMESPACE.match(operator.name):
+            names = (str(entry.get("name")) for entry in shipped.values())
+            return not any(other.startswith(namespace[0]) for other in names)
+        if Match(question.file, operator).is_extension():
+            return all(entry.get("module") != operator.module for entry in shipped.values())
+        return not question.poll.voters

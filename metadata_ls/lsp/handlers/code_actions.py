@@ -7,6 +7,7 @@ from metadata_ls.checker.grouping import cause_of
 from metadata_ls.ide.actions import actions
 from metadata_ls.ide.actions.bulk_actions import fix_alike_actions
 from metadata_ls.ide.actions.category_action import category_action, needs_other_files
+from metadata_ls.ide.inspection.quick_fix import mending_fixes
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
@@ -63,6 +64,10 @@ async def _code_actions(
         causes = tuple(cause_of(fix.report) for fix in fixes if fix.report)
         for_all = fix_alike_actions(document.analysis, policy, reports, fixes)
         fixes += await document.run_once(causes, policy, for_all)
+        offered_drafts = server.offers.for_file(file.path)
+        if offered_drafts and (operator := actions.operator_at(file, span.start)):
+            mending = mending_fixes(document.analysis, policy.config, operator, offered_drafts)
+            fixes += await document.run(mending)
         found += [(QUICK_FIX, fix) for fix in fixes]
     if wanted(REWRITE) and (operator := actions.operator_at(file, span.start)):
         others = await server.others(document) if needs_other_files(file, operator) else []

@@ -1,4 +1,4 @@
-"""Adds the entries that a model lacks to the text in the editor."""
+"""Writes the entries that an inspection offered into the text in the editor."""
 
 import asyncio
 import json
@@ -8,7 +8,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from metadata_ls.checker.runner import Analysis
-from metadata_ls.drafting.draft import WRITTEN, Draft
+from metadata_ls.drafting.laying import lay
 from metadata_ls.ide.actions.carets import in_added_entry
 from metadata_ls.ide.inspection.adding import lay_harmlessly
 from metadata_ls.ide.inspection.report import entry_for
@@ -34,7 +34,7 @@ _one_at_a_time = asyncio.Lock()
 
 
 async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Json:
-    """Adds entries to the editor's current text, which may have changed since it was inspected."""
+    """Lays entries onto the editor's current text, which may differ from the inspected one."""
     path, entries = absolute_path(uri), list(map(_entry, texts))
     if is_installed(path):
         raise refusal(installed_advice(path))
@@ -73,7 +73,7 @@ async def _additions(
     document, config = document_at(server, path), server.disk.config(path)
     try:
         file = await present_file(server, path)
-        drafts = [Draft(entry, WRITTEN) for entry in entries]
+        drafts = [server.offers.draft_of(path, entry) for entry in entries]
         if document:
             laid = await document.run(lay_harmlessly(document.analysis, config, drafts))
         else:
@@ -99,4 +99,8 @@ def _workspace_edit(
 
 def _has_entries(server: MetadataServer, path: Path, entries: list[Json]) -> bool:
     document = document_at(server, path)
-    return document is not None and all(entry_for(document.file, entry) for entry in entries)
+    if not document:
+        return False
+    drafts = [server.offers.draft_of(path, entry) for entry in entries]
+    pairs = [(entry_for(document.file, draft.fields), draft) for draft in drafts]
+    return all(operator for operator, _ in pairs) and not lay(document.file, pairs).edits

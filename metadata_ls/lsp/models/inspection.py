@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from metadata_ls.ide.inspection.mending import Mending
+from metadata_ls.drafting.account import new_parts
+from metadata_ls.ide.inspection.mending import MendedFile, Mending
 from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.ide.inspection.report import GapLocator, PlacedGap, entry_for, span_to_mend
 from metadata_ls.lsp.documents import OpenDocument, to_range
@@ -46,6 +47,7 @@ def installed_advice(path: Path) -> str:
 async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
     """Opens a model in Netron, and returns its problems with their places and proposed entries."""
     encoding = server.client.encoding
+    mended_files: list[MendedFile] = []
 
     def problem_of(placed: PlacedGap, model: Path, mending: Mending) -> Json:
         gap, path = placed.gap, placed.file.path
@@ -56,6 +58,7 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
             "range": to_range(placed.file.document.buffer, placed.span, encoding),
             "anchor": {"entry": gap.entry, "member": gap.member},
             "entry": json.dumps(entry.fields) if entry else None,
+            "sources": new_parts(entry) if entry else None,
             "advice": installed_advice(path) if gap.is_missing and is_installed(path) else None,
         }
 
@@ -66,12 +69,27 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
         notes = metadata.netron_notes(surveyed.metadata_files, how_to_run)
         notes += surveyed.notes + mending.notes
         problems = [problem_of(placed, model, mending) for placed in gaps]
+        notes += [
+            f"{mended.original.name} cannot be mended further: {mended.refusal}."
+            for mended in mending.files.values()
+            if mended.refusal
+        ]
+        mended_files.extend(mending.files.values())
         advice = dict.fromkeys(problem["advice"] for problem in problems if problem["advice"])
         return {"problems": problems, "notes": [*notes, *advice], "nodes": surveyed.node_count}
 
     result = await with_netron(server, arguments, work)
     for problem in result["problems"]:
         problem["uri"] = uri_of(server, Path(problem["path"]))
+    result["mends"] = []
+    for mended in mended_files:
+        path = mended.original.path
+        assert path
+        drafts = list(mended.entries.values())
+        server.offers.replace(path, drafts)
+        if drafts:
+            entries = [json.dumps(draft.fields) for draft in drafts]
+            result["mends"].append({"uri": uri_of(server, path), "entries": entries})
     return result
 
 

@@ -151,7 +151,8 @@ class LivePreview:
         missing = [
             problem
             for problem in (await inspect(server, self._arguments))["problems"]
-            if problem["operator"] in names and (problem["entry"] or problem["advice"])
+            if problem["operator"] in names and problem["problem"] in ("no-entry", "load-error")
+            if problem["entry"] or problem["advice"]
         ]
         if not missing:
             message = f"{_quoted(name)} takes nothing from the metadata being edited."

@@ -36,6 +36,11 @@ class Framework:
     script: Script = field(default_factory=Script)
     writing: Writing = field(default_factory=Writing)
 
+    @property
+    def output_list(self) -> str:
+        """The key of the list that names a node's outputs."""
+        return "results" if self.keys.input_list == "operands" else "outputs"
+
     def variadic(self, side: str) -> Marker | None:
         return self.members.variadic_markers[side == "outputs"]
 

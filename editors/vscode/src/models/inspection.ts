@@ -18,12 +18,21 @@ export interface Problem {
   anchor: unknown;
   /** Tells the user what to do if the missing entry cannot be added automatically. */
   advice: string | null;
-  /** Holds the text of the entry to add, if the operator has none. */
+  /** Holds the text of the whole entry that mends the problem, if one could be drafted. */
   entry: string | null;
+  /** Says where the new parts of that entry come from. */
+  sources: string | null;
+}
+
+/** Holds entries that are to be written into one file. */
+interface Mend {
+  uri: string;
+  entries: string[];
 }
 
 interface Inspected {
   problems: Problem[];
+  mends: Mend[];
   notes: string[];
   nodes: number;
 }
@@ -41,9 +50,9 @@ function problemItem(problem: Problem): vscode.TreeItem {
   return {
     label: problem.operator ?? basename(problem.uri),
     description: `${problem.problem}${nodes} · ${problem.detail}`,
-    tooltip: problem.detail,
+    tooltip: problem.sources ? `${problem.detail}\nThe entry would get ${problem.sources}.` : problem.detail,
     iconPath: new vscode.ThemeIcon(problem.problem === 'load-error' ? 'error' : 'warning'),
-    contextValue: problem.entry ? 'missing' : 'present',
+    contextValue: problem.entry ? 'mendable' : 'manual',
     command: { command: 'metadata-ls.revealProblem', title: 'Show', arguments: [problem] },
   };
 }
@@ -67,6 +76,7 @@ export class Inspection implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
   private subject: Subject | undefined;
   private problems: Problem[] = [];
+  private mends: Mend[] = [];
   private notes: string[] = [];
 
   constructor(private readonly netron: Netron) {}
@@ -96,9 +106,10 @@ export class Inspection implements vscode.TreeDataProvider<Row>, vscode.Disposab
     if (subject === undefined) {
       return;
     }
-    const { problems, notes, nodes } = await this.netron.open<Inspected>('inspect', 'Inspecting the model', subject);
+    const { problems, mends, notes, nodes } = await this.netron.open<Inspected>('inspect', 'Inspecting the model', subject);
     this.subject = subject;
     this.problems = problems;
+    this.mends = mends;
     this.notes = [...new Set(notes)];
     this.view.description = basename(subject.model.fsPath);
     this.view.message = problems.length > 0 ? '' : `Nothing to report on ${counted(nodes, 'node')}.`;
@@ -110,24 +121,23 @@ export class Inspection implements vscode.TreeDataProvider<Row>, vscode.Disposab
     await reveal(uri, presentRange ?? range);
   }
 
-  /** Adds the entry of one row. A key binding passes no row, so the selected one is used. */
+  /** Writes the entry of one row. A key binding passes no row, so the selected one is used. */
   addOne(row = this.view.selection[0]): Promise<void> {
-    return this.add(typeof row === 'object' ? [row] : []);
+    const problems = typeof row === 'object' ? [row] : [];
+    return this.write(problems.flatMap(({ uri, entry }) => (entry ? [{ uri, entries: [entry] }] : [])), problems);
   }
 
   addAll(): Promise<void> {
-    return this.add(this.problems);
+    return this.write(this.mends, this.problems);
   }
 
-  private async add(problems: Problem[]): Promise<void> {
-    const missing = problems.filter((problem) => problem.entry);
-    if (missing.length === 0) {
+  private async write(mends: Mend[], problems: Problem[]): Promise<void> {
+    if (mends.length === 0) {
       const advice = problems.find((problem) => problem.advice)?.advice;
-      return showNote(advice ?? 'There is no missing entry to add here.');
+      return showNote(advice ?? 'No source knows what to write here. Select a row to go to its place.');
     }
-    for (const uri of new Set(missing.map((problem) => problem.uri))) {
-      const entries = missing.filter((problem) => problem.uri === uri).map((problem) => problem.entry);
-      await this.netron.execute('addEntries', { uri, entries });
+    for (const mend of mends) {
+      await this.netron.execute('addEntries', mend);
     }
     await this.refresh();
   }

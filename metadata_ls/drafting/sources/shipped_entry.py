@@ -1,0 +1,15 @@
+"""The entry that the running Netron ships for the operator, if the edited file is another one."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+
+from metadata_ls.drafting.draft import Draft, Origin
+from metadata_ls.drafting.question import Question
+
+
+def answer(question: Question) -> Iterator[Draft]:
+    if question.shipped:
+        fields = deepcopy(question.shipped)
+        # The new entry has the version that the model needs, which may be an earlier one.
+        fields.pop("version", None)
+        yield Draft(fields, Origin("Netron's own file"))

@@ -1,0 +1,27 @@
+"""Remembers the entries that inspections have drafted, until the user asks for one of them."""
+
+import json
+from pathlib import Path
+
+from metadata_ls.drafting.draft import WRITTEN, Draft
+
+
+class Offers:
+    """An editor sends an entry back as text, which has lost where each value came from.
+
+    Laying needs that, since only a type that Netron has shown to hide an enum may be replaced.
+    """
+
+    def __init__(self) -> None:
+        self._by_file: dict[Path, dict[str, Draft]] = {}
+
+    def replace(self, path: Path, drafts: list[Draft]) -> None:
+        """Keeps what the latest inspection drafted for a file, in place of any earlier one's."""
+        self._by_file[path] = {json.dumps(draft.fields): draft for draft in drafts}
+
+    def for_file(self, path: Path | None) -> list[Draft]:
+        return list(self._by_file.get(path, {}).values()) if path else []
+
+    def draft_of(self, path: Path, entry: dict[str, object]) -> Draft:
+        """Returns the offered draft with these fields, or a plain one if none was offered."""
+        return self._by_file.get(path, {}).get(json.dumps(entry)) or Draft(entry, WRITTEN)
