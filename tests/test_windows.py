@@ -1,7 +1,9 @@
 """The installed command on Windows. `.ci/windows-test` runs this under Wine."""
 
+import contextlib
 import json
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -81,3 +83,31 @@ def test_a_stdio_session(path, tmp_path):
         client.request("shutdown", None)
         client.notify("exit", None)
         assert client.process.wait(60) == 0
+
+
+def fill_from_python(folder, *arguments):
+    """Runs in an active conda environment, as which any installation of Python can serve."""
+    (folder / "onnx-metadata.json").write_text("[]")
+    environment = os.environ | {"VIRTUAL_ENV": "", "CONDA_PREFIX": sys.base_prefix}
+    command = [sys.executable, "-m", "metadata_ls", "fill", "--from-python", "my_ops", *arguments]
+    result = subprocess.run(command, cwd=folder, env=environment, input=b"", capture_output=True)
+    assert result.returncode == 2
+    return result.stderr.decode("utf-8")
+
+
+def test_a_module_in_the_current_folder_is_imported(path):
+    (path.parent / "my_ops.py").write_text("raise ValueError('池')", encoding="utf-8")
+    assert "my é\\my_ops.py:1 with ValueError: 池" in fill_from_python(path.parent)
+
+
+def test_an_import_that_hangs_is_ended_with_its_children(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(30)
+        child = f"import socket; socket.create_connection({server.getsockname()}).recv(1)"
+        source = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}])"
+        (tmp_path / "my_ops.py").write_text(source)
+        assert "longer than the limit" in fill_from_python(tmp_path, "--time-limit", "15")
+        # Windows may reset the connection of a process that it ends, rather than close it.
+        with server.accept()[0] as connection, contextlib.suppress(ConnectionResetError):
+            connection.settimeout(30)
+            assert connection.recv(1) == b""

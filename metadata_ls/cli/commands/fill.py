@@ -6,6 +6,7 @@ from functools import partial
 
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain, say
+from metadata_ls.cli.from_python import definitions_to_fill
 from metadata_ls.cli.inputs import Inputs, find_inputs, name_skipped, shown_path
 from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.cli.unified_diff import print_diff
@@ -17,7 +18,6 @@ from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.add_entries import as_operator
 from metadata_ls.rules.registry import RULEBOOK
-from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS
 from metadata_ls.text.display import counted, printable, shown
 from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.files import OUT_OF_MEMORY, replace_atomically
@@ -30,8 +30,12 @@ def run(arguments: Namespace) -> int:
         raise UsageError("--check and --diff do not go together")
     inputs, globs = find_inputs(arguments), arguments.only or []
     files, is_complete = _loaded(inputs)
-    definitions = NO_DEFINITIONS
-    materials = {file: Material(file, Peers([], definitions=definitions)) for file in files}
+    definitions = definitions_to_fill(arguments, files)
+    materials = {
+        file: Material(file, Peers([], definitions=definitions))
+        for file in files
+        if not definitions or definitions.fitting(file)
+    }
     _require_matches(globs, list(materials.values()))
     workspace = inputs.workspace
     for file in files:
@@ -43,7 +47,7 @@ def run(arguments: Namespace) -> int:
             workspace.config(file.path),
             partial(_is_selected, globs, file.framework),
         )
-        for file in files
+        for file in materials
     ]
     others = {filling: workspace.index.others(filling.original) for filling in fillings}
     finish(fill(others, definitions))
@@ -51,7 +55,7 @@ def run(arguments: Namespace) -> int:
         is_complete &= _deliver(arguments, filling, materials[filling.original])
     changed = sum(bool(filling.edits) and not filling.refusal for filling in fillings)
     verb = "would be filled" if arguments.check or arguments.diff else "filled"
-    say(f"{counted(changed, 'file')} {verb}, {len(fillings) - changed} unchanged.")
+    say(f"{counted(changed, 'file')} {verb}, {len(files) - changed} unchanged.")
     if not is_complete:
         return FAILED
     return FOUND if arguments.check and changed else CLEAN
