@@ -106,4 +106,6 @@ class Question:
         """True if the caller needs the inputs, and the loader takes their names from the entry."""
         framework, key = self.file.framework, self.inputs_key
         is_read = key not in framework.keys.absent_keys and framework.is_positional("inputs")
-        return self.wants(key) and is_read and self.input_count != 0
+        # A definition lists all inputs, so another source could only add wrong ones.
+        is_defined = self.peers.definitions.find(self.file, self.operator) is not None
+        return self.wants(key) and is_read and not is_defined and self.input_count != 0

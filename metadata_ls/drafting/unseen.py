@@ -71,6 +71,9 @@ def changes_netron(question: Question, entry: Draft) -> bool:
     framework = question.file.framework
     if not question.written and throws_without_entry(framework, Body(framework, entry.fields)):
         return True
+    # A signature is a whole entry in itself, without which a model that calls it does not open.
+    if not question.written and question.file.language.is_signature(question.operator.name):
+        return True
     idle = set(question.identity)
     if framework.keys.number_key and not framework.keys.looks_up_identifier:
         idle.add(framework.keys.number_key)

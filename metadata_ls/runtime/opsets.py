@@ -57,7 +57,7 @@ def with_defined_version(
     if not file.framework.has_modules or not entry["version"]:
         return entry
     imported = entry | {"version": _imported_version(opened, entry["module"])}
-    definition = definitions.find(file, as_operator(file, imported))
+    definition = definitions.in_force(file, as_operator(file, imported))
     return definition.identity if definition else entry
 
 

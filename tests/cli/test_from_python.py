@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import subprocess
 import sys
 
 import pytest
@@ -154,12 +155,32 @@ def test_own_onnx_operators(run, check, write, frameworks_python):
     assert run("fill", "--check", *flags).code == 0
 
 
-def test_own_torch_operators_come_without_the_frameworks(run, check, write, frameworks_python):
+def test_nothing_is_added_beyond_what_a_definition_says(run, write, frameworks_python):
+    """Other frameworks' Conv has weights, and this operator's version 9 may be anything."""
+    source = ONNX_OPERATORS.replace('"Blend"', '"Conv"').replace('"old"', '"input"')
+    write("my_ops.py", source)
+    later = {"name": "Conv", "module": "com.acme", "version": 9}
+    path = write(ONNX, [later])
+    assert run("fill", "--from-python", "my_ops", "--python", frameworks_python).code == 0
+    first, _, last = entries(path)
+    assert (first["inputs"], last) == ([{"name": "input", "type": "T"}], later)
+
+
+def test_own_torch_operators_come_without_the_frameworks(
+    run, check, write, frameworks_python, netron
+):
     write("my_ops.py", TORCH_OPERATORS)
     path = write(PYTORCH, [RELU])
     assert run("fill", "--from-python", "my_ops", "--python", frameworks_python).code == 0
     assert entries(path) == [RELU, {"name": "mylib::swirl(Tensor x, float factor=2.) -> Tensor"}]
     assert check(PYTORCH).codes == []
+    model = path.with_name("net.pt")
+    traced = "torch.jit.trace(lambda x: swirl(x, 3.0), torch.ones(2))"
+    script = f"from my_ops import *; {traced}.save('net.pt')"
+    subprocess.run([frameworks_python, "-c", script], check=True)
+    assert netron.driver.open(model, {}).error
+    drawn = netron.driver.open(model, {PYTORCH: path.read_text()}).nodes[-1]
+    assert (drawn.type_name, [slot.name for slot in drawn.inputs]) == ("swirl", ["x", "factor"])
 
 
 def test_only_chooses_among_the_frameworks_operators(run, check, write, frameworks_python):

@@ -1,5 +1,6 @@
 """Holds the entries that were read from the frameworks, and finds the one for an operator."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -28,10 +29,12 @@ class Definitions:
     def __init__(self, definitions: Iterable[Definition] = ()) -> None:
         """Keeps the first of several definitions for one version or overload of an operator."""
         self._by_operator: dict[tuple[str, str, str], dict[object, Definition]] = {}
+        self._newest_opsets: Counter[str] = Counter()
         for definition in definitions:
             fields = definition.fields
-            name = fields["name"].partition("(")[0]
-            key = (definition.framework, fields.get("module", ""), name)
+            name, module = fields["name"].partition("(")[0], fields.get("module", "")
+            self._newest_opsets[module] = max(self._newest_opsets[module], _version(definition))
+            key = (definition.framework, module, name)
             self._by_operator.setdefault(key, {}).setdefault(fields.get("version"), definition)
 
     def __iter__(self) -> Iterator[Definition]:
@@ -53,7 +56,16 @@ class Definitions:
         return [definition for definition in self if definition.framework == file.framework_name]
 
     def find(self, file: MetadataFile, operator: Operator) -> Definition | None:
-        """Returns the operator's definition. Of several versions, it is the one in force."""
+        """Returns the definition that describes this entry.
+
+        There is none for an entry from a later opset than the framework knows, since the operator
+        may have changed by then.
+        """
+        is_too_new = operator.recency > self._newest_opsets[operator.module]
+        return None if is_too_new else self.in_force(file, operator)
+
+    def in_force(self, file: MetadataFile, operator: Operator) -> Definition | None:
+        """Returns the operator's last definition up to the given version, as Netron chooses."""
         key = (file.framework_name, operator.module, operator.lookup_name(file.framework))
         # An entry of version 0 serves models that import no opset, and so get the first.
         version = max(operator.recency, 1)
