@@ -11,6 +11,7 @@ from metadata_ls.cli.worker_pool import check_files
 from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.workspace.baseline import BaselineRow
 from metadata_ls.workspace.git import GitError
+from metadata_ls.workspace.installed import installed_netron
 from metadata_ls.workspace.past import restore
 from metadata_ls.workspace.workspace import Workspace
 
@@ -26,6 +27,8 @@ def since_revision(revision: str, inputs: Inputs, hints: bool) -> list[InputFile
             raise UsageError(f"cannot compare with {revision}: {reason}") from None
         past = Workspace(RULE_NAMES)
         past.store = inputs.workspace.store
+        # Netron may be installed in a virtual environment beside an overlay, which is not copied.
+        past.bases.netron = installed_netron([path.parent for path in paths])
         forced = inputs.workspace.forced_frameworks
         past.forced_frameworks = {copies[path]: forced[path] for path in forced if path in copies}
         old_files = {

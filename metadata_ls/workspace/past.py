@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from metadata_ls.netron.frameworks.table import is_metadata_name
+from metadata_ls.netron.overlay import base_name
 from metadata_ls.text import files
 from metadata_ls.workspace.config import CONFIG_NAMES
 from metadata_ls.workspace.loading import read_regular_file
@@ -83,7 +84,9 @@ def _needed_by(path: Path, copy: Path, workspace: Workspace) -> list[Path]:
     """Lists the configuration files, the loader, and the file that an overlay would lie on."""
     loaders = workspace.loaders(path)
     framework_name = loaders.framework_name(path.name, files.read_start(copy, _START_LENGTH))
-    beside = [*loaders.paths_that_matter(framework_name), f"{framework_name}-metadata.json"]
+    beside = loaders.paths_that_matter(framework_name)
+    if base := base_name(path.name):
+        beside = [*beside, base]
     configurations = [folder / name for folder in path.parents for name in CONFIG_NAMES]
     return configurations + [Path(os.path.normpath(path.parent / name)) for name in beside]
 

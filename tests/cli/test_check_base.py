@@ -122,6 +122,22 @@ def test_an_ignored_loader_counts_for_the_revision_too(commit, write, new_typos,
     assert (check().codes, new_typos()) == (["unknown-category"], [])
 
 
+def test_an_overlay_on_the_installed_netron_is_compared_with_itself(commit, write, new_typos):
+    commit({"overlay-tflite-metadata.json": [OLD]})
+    write("overlay-tflite-metadata.json", [NEW, OLD])
+    assert new_typos() == ["Pol"]
+
+
+def test_an_overlay_lies_on_the_base_that_the_revision_had(commit, write, check):
+    overlay, pool = "source/overlay-tflite-metadata.json", {"name": "Own", "category": "Pool"}
+    commit({TFLITE: [pool | {"category": "Layer"}], overlay: [pool]})
+    write(TFLITE, [pool])
+    idle = check("--hints", overlay).codes
+    assert check("--hints", "--base", "HEAD", overlay).codes == idle != []
+    commit({})
+    assert check("--hints", "--base", "HEAD", overlay).codes == []
+
+
 def test_a_finding_in_both_baseline_and_revision_hides_no_second_one(commit, write, run, check):
     twin = {"name": "Twin"}
     commit({TFLITE: [twin, twin]})
