@@ -71,7 +71,7 @@ def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layou
     if 2 * line_entry_indents.total() > len(entries):
         line_entry_indent = line_entry_indents.most_common(1)[0][0]
     indent = indents.most_common(1)[0][0]
-    return Layout(style, indent, _newline(sample), _padding(sample, style), line_entry_indent)
+    return Layout(style, indent, usual_newline(sample), _padding(sample, style), line_entry_indent)
 
 
 def _line_break(text: str, start: int, end: int) -> int:
@@ -100,7 +100,8 @@ def _style(sample: str, entry_depth: int, usual: Style) -> Style:
     return Style.COMPACT if inline > expanded else Style.EXPANDED
 
 
-def _newline(sample: str) -> str:
+def usual_newline(sample: str) -> str:
+    """Returns the line end that the text has most often."""
     both = sample.count("\r\n")
     counts = {"\n": sample.count("\n") - both, "\r\n": both, "\r": sample.count("\r") - both}
     return max(counts, key=counts.__getitem__)

@@ -78,6 +78,20 @@ def _own_order(framework: Framework, operators: list[Operator]) -> SortKey:
     return plain if is_plain else usual
 
 
+class KeptOrder(NamedTuple):
+    key: SortKey
+    is_strict: bool
+    """True if not a single entry is out of order."""
+
+
+def kept_order(file: MetadataFile) -> KeptOrder | None:
+    """Returns the order that nearly all of the file's entries are in, or None if it is unsorted."""
+    operators = file.operators
+    key = _own_order(file.framework, operators)
+    disorder = _disorder(operators, key)
+    return KeptOrder(key, not disorder) if disorder <= _MOST_DISORDER * len(operators) else None
+
+
 def sort_edits(file: MetadataFile) -> list[Edit]:
     """Returns the edits that sort all entries. Raises RefusedError if the file is malformed."""
     require_sound(file)

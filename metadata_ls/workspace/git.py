@@ -18,6 +18,12 @@ _NO_FETCHING = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 class GitError(Exception):
     """A git command has failed. The message is git's reason, on one line."""
 
+    def __init__(self, reason: str, status: int = 0, output: bytes = b"") -> None:
+        """Also keeps git's exit status and output, since for some commands those are the result."""
+        super().__init__(reason)
+        self.status = status
+        self.output = output
+
 
 def git(folder: Path | str, *arguments: str) -> Steps[bytes]:
     """Runs a git command, which must only read and apply no filter. Raises GitError."""
@@ -48,7 +54,8 @@ def git(folder: Path | str, *arguments: str) -> Steps[bytes]:
                 yield
             else:
                 if process.returncode:
-                    raise GitError(_reason(errors.decode("utf-8", "replace")))
+                    reason = _reason(errors.decode("utf-8", "replace"))
+                    raise GitError(reason, process.returncode, output)
                 return output
         raise GitError(f"git did not answer within {_TIME_LIMIT_SECONDS} seconds")
     finally:
