@@ -12,6 +12,7 @@ from metadata_ls.changes.pairing import (
     matched_members,
     member_name,
     paired_entries,
+    without_name,
 )
 from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.netron.file import MetadataFile
@@ -74,6 +75,29 @@ def changed_operators(file: MetadataFile, old: Document, new: Document) -> list[
             operator = next(entry.operator for entry in (now, was) if entry)
             changed.append(ChangedOperator(operator.label(framework), differences, is_shadowed))
     return sorted(changed, key=lambda change: change.label.lower())
+
+
+def contents_of(operator: ChangedOperator) -> Iterator[tuple[str, Any]]:
+    """Yields the fields of an added operator with their values, and each member on its own.
+
+    A name is left out where the operator's label or the member's field already shows it.
+    """
+    entry = operator.differences[0].new
+    if operator.kind == "added" and isinstance(entry, dict):
+        is_labelled = member_name(entry) in operator.label
+        yield from _contents("", without_name(entry) if is_labelled else entry)
+
+
+def _contents(field: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _contents(f"{field}.{key}" if field else key or '""', inner)
+    elif _are_lists_of_objects([], value):
+        for position, member in enumerate(value):
+            name = member_name(member)
+            yield f"{field}[{name or position}]", without_name(member) if name else member
+    else:
+        yield field, value
 
 
 def _entry_differences(

@@ -128,6 +128,10 @@ def member_name(member: Any) -> str:
     return name if isinstance(name, str) else ""
 
 
+def without_name(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key != "name"}
+
+
 def is_read_by_position(framework: Framework, list_name: str) -> bool:
     """True if Netron gives a node's values the members of this list of an entry in their order."""
     if list_name in SLOT_LISTS and list_name not in framework.members.labelled_lists:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from metadata_ls.changes.diff import ChangedOperator, ChangeKind, Difference, Shifts
+from metadata_ls.changes.diff import ChangedOperator, ChangeKind, Difference, Shifts, contents_of
 from metadata_ls.cli.console import Line, print_json_rows, print_lines
 from metadata_ls.cli.inputs import shown_path
 from metadata_ls.ide.markup import Markup
@@ -20,6 +20,7 @@ _MARKS: dict[ChangeKind, tuple[str, str]] = {
     "changed": ("~", "yellow"),
 }
 _VALUE_LENGTH = 70
+_CONTENT_LENGTH = 120
 # The Markdown is meant for a GitHub comment, so it stays well below their 65,536 characters.
 _MOST_MARKDOWN_BYTES = 30_000
 _MOST_MARKDOWN_LINES_AN_OPERATOR = 20
@@ -34,6 +35,8 @@ class ChangedFile(NamedTuple):
     note: str
     """This is "new file" or "deleted", or empty if the file exists in both versions."""
     operators: list[ChangedOperator]
+    old_path: Path | None = None
+    """This is where the file was, if it is renamed."""
 
 
 def _summary(changed: list[ChangedFile], failures: list[str]) -> str:
@@ -49,6 +52,8 @@ def _summary(changed: list[ChangedFile], failures: list[str]) -> str:
 
 
 def _file_title(file: ChangedFile, quote: _Quote) -> str:
+    if file.old_path:
+        return f"{quote(shown_path(file.path))} (renamed from {quote(shown_path(file.old_path))})"
     return quote(shown_path(file.path)) + (f" ({file.note})" if file.note else "")
 
 
@@ -114,7 +119,7 @@ def _print_text(changed: list[ChangedFile], failures: list[str]) -> None:
         print(_summary(changed, failures))
 
 
-def _markdown_item(operator: ChangedOperator, quote: _Quote) -> str:
+def _markdown_item(operator: ChangedOperator, quote: _Quote, shows_contents: bool) -> str:
     lines = [f"- {operator.kind.capitalize()} {_operator_title(operator, quote)}"]
     differences = sorted(
         _without_repeated_shifts(operator), key=lambda difference: not difference.shifts
@@ -123,9 +128,18 @@ def _markdown_item(operator: ChangedOperator, quote: _Quote) -> str:
         lines.append(f"  - {difference.kind} {_described(difference, quote)}")
         if difference.shifts:
             lines.append(f"    - **Positions shift:** {_consequence(difference.shifts, quote)}.")
-    if (more := len(differences) - _MOST_MARKDOWN_LINES_AN_OPERATOR) > 0:
+    contents = list(_contents(operator, quote)) if shows_contents else []
+    lines += contents[:_MOST_MARKDOWN_LINES_AN_OPERATOR]
+    if (more := len(differences) + len(contents) - _MOST_MARKDOWN_LINES_AN_OPERATOR) > 0:
         lines.append(f"  - and {more:,} more")
     return "\n".join(lines)
+
+
+def _contents(operator: ChangedOperator, quote: _Quote) -> Iterator[str]:
+    """Yields a Markdown line for each key of an added entry, and for each of its members."""
+    for field, value in contents_of(operator):
+        text = shortened(json.dumps(value, ensure_ascii=False), _CONTENT_LENGTH)
+        yield f"  - {quote(field)}" + ("" if value == {} else f": {quote(text)}")
 
 
 def _print_markdown(changed: list[ChangedFile], failures: list[str]) -> None:
@@ -144,7 +158,10 @@ def _print_markdown(changed: list[ChangedFile], failures: list[str]) -> None:
     room = _MOST_MARKDOWN_BYTES - len("\n".join(parts).encode())
     sections: dict[str, list[str]] = {}
     for file, operator in items:
-        heading, item = f"### {_file_title(file, quote)}\n", _markdown_item(operator, quote)
+        # The second half of the room is for naming more operators, rather than showing what they
+        # hold.
+        item = _markdown_item(operator, quote, shows_contents=room > _MOST_MARKDOWN_BYTES // 2)
+        heading = f"### {_file_title(file, quote)}\n"
         room -= len((item if heading in sections else f"{heading}\n\n{item}").encode()) + 1
         if room < 0:
             break

@@ -28,6 +28,7 @@ _EXAMPLES = """examples:
   metadata-ls compare Conv2D source/         one operator across frameworks
   metadata-ls diff --base origin/main        what a change does to each operator
   metadata-ls fill --diff source/            preview what the entries could gain, without a model
+  metadata-ls merge BASE OURS THEIRS         merge by operator, as git's merge driver
   metadata-ls inspect --add model.onnx       write the entries that a model lacks
   metadata-ls preview model.onnx             see the model in Netron while you edit
   metadata-ls bundle dist --wheel            a Netron with your entries, for a colleague
@@ -188,6 +189,19 @@ def _parser() -> _Parser:
         sub.add_argument(
             "--framework", metavar="NAME", help="read the named files as this known framework's"
         )
+    merge = command("merge", "merge two versions operator by operator, as git's merge driver")
+    for name, meaning in (
+        ("base", "the version that both sides started from"),
+        ("ours", "our version, which is replaced by the result"),
+        ("theirs", "their version"),
+    ):
+        merge.add_argument(name, metavar=name.upper(), type=_file_name, help=meaning)
+    merge.add_argument(
+        "--path", metavar="NAME", type=_file_name, help="the file's name, which tells its framework"
+    )
+    merge.add_argument(
+        "--marker-size", metavar="N", type=_positive, default=7, help="of conflicts (default: 7)"
+    )
     inspect = command(
         "inspect",
         "open models with Netron, and list what the metadata leaves bare",

@@ -98,6 +98,12 @@ def replace_atomically(path: Path, text: str, old_text: str | None) -> None:
     `old_text` is what was read from the file, or None if there was none. Raises OSError, also if
     the file has changed since.
     """
+    expected = None if old_text is None else old_text.encode("utf-8")
+    replace_bytes_atomically(path, text.encode("utf-8"), expected)
+
+
+def replace_bytes_atomically(path: Path, content: bytes, expected: bytes | None) -> None:
+    """Does the same as `replace_atomically`, for content that need not be UTF-8."""
     target = Path(os.path.realpath(path))
     if target.exists():
         _require_regular_file(target)
@@ -108,10 +114,9 @@ def replace_atomically(path: Path, text: str, old_text: str | None) -> None:
         with temporary.open("xb") as stream:
             if target.exists():
                 _copy_owner_and_mode(target, temporary)
-            stream.write(text.encode("utf-8"))
+            stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
-        expected = None if old_text is None else old_text.encode("utf-8")
         # Editors take no lock and writing may take a while, so this is checked as late as possible.
         if (target.read_bytes() if target.exists() else None) != expected:
             raise OSError(errno.EAGAIN, "The file has changed since it was read; try again")

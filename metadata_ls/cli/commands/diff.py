@@ -12,6 +12,7 @@ from typing import NamedTuple
 from metadata_ls.changes.diff import changed_operators
 from metadata_ls.cli.change_reporters import CHANGE_REPORTERS, ChangedFile
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain
+from metadata_ls.cli.external_diff import GitCall, git_call, is_unmerged_call, print_line_diff
 from metadata_ls.cli.inputs import (
     absolute,
     existing,
@@ -24,6 +25,7 @@ from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.syntax.document import Document
 from metadata_ls.text import files
+from metadata_ls.text.display import printable
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace import skips
 from metadata_ls.workspace.finder import Finder
@@ -57,6 +59,13 @@ class _Search:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.base is None and is_unmerged_call(arguments.paths):
+        print(printable(f"{arguments.paths[0]} (unmerged)"))
+        return CLEAN
+    if arguments.base is None and (call := git_call(arguments.paths)):
+        _compare_for_git(arguments, call)
+        # Git takes any other exit code of its driver for a failure, and stops.
+        return CLEAN
     workspace, search = Workspace(RULE_NAMES), _Search()
     file_versions: list[_Versions] = []
     try:
@@ -97,6 +106,27 @@ def run(arguments: Namespace) -> int:
     if failures:
         return FAILED
     return FOUND if changed else CLEAN
+
+
+def _compare_for_git(arguments: Namespace, call: GitCall) -> None:
+    workspace, path = Workspace(RULE_NAMES), call.new.path
+    workspace.forced_frameworks = forced_frameworks(arguments, [call.old.path, path])
+    old, new = (
+        _Version(side.path, label, partial(files.read, side.content)) if side.content else None
+        for side, label in zip(call, ("the old version", "the new version"), strict=True)
+    )
+    try:
+        changed = _compared(workspace, _Versions(path, old, new, bool(arguments.framework)))
+        if changed is None:
+            raise RefusedError("it looks like another tool's file")
+    except RefusedError as error:
+        print(printable(f"{shown_path(path)} is shown line by line: {error}"))
+        print_line_diff(call)
+        return
+    old_path = call.old.path if call.old.path != path else None
+    operators = changed[0].operators if changed else []
+    file = ChangedFile(path, _note(old, new), operators, old_path)
+    CHANGE_REPORTERS[arguments.output_format]([file], [])
 
 
 def _on_disk(path: Path) -> _Version:
@@ -222,13 +252,14 @@ def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile] | 
         for side in (versions.old, versions.new)
     )
     operators = changed_operators(telling, old, new)
-    if not versions.old:
-        note = "new file"
-    elif not versions.new:
-        note = "deleted"
-    else:
-        note = ""
+    note = _note(versions.old, versions.new)
     return [ChangedFile(versions.path, note, operators)] if operators else []
+
+
+def _note(old: _Version | None, new: _Version | None) -> str:
+    if not old:
+        return "new file"
+    return "" if new else "deleted"
 
 
 def _text(side: _Version) -> str:

@@ -10,6 +10,7 @@ from metadata_ls.ide.actions.category_action import category_action, needs_other
 from metadata_ls.ide.inspection.quick_fix import mending_fixes
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
+from metadata_ls.lsp.handlers import merging
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.handlers.rewriting import MIGRATE_COMMAND
 from metadata_ls.lsp.protocol import Json
@@ -38,6 +39,7 @@ def register(server: MetadataServer) -> None:
     server.custom_request("metadata-ls/fixAll", types.DocumentSymbolParams)(_fix_all)
     server.command(_APPLY_EDIT)(_apply_edit)
     server.command(_SHOW_PLACE)(_show_place)
+    merging.register(server)
 
 
 @on_document
@@ -84,12 +86,18 @@ async def _code_actions(
     if wanted(kind) and is_worth_it and (edits := await _safe_fixes(server, document)):
         found.append((kind, actions.Action(FIX_ALL_ACTION, edits)))
     offers = [_offer(server, document, kind, action) for kind, action in found]
+    if wanted(QUICK_FIX) and (merge := await merging.merge_command(server, document)):
+        offers.insert(0, _command_offer(server, QUICK_FIX, merge))
     if wanted(MIGRATE) and await _may_need_migration(server, document, skips_waiting):
         # Migration is offered as a command, since it has notes to show and is slow to work out.
         command = {"title": MIGRATE_ACTION, "command": MIGRATE_COMMAND, "arguments": [document.uri]}
-        as_literal = {"title": MIGRATE_ACTION, "kind": MIGRATE, "command": command}
-        offers.append(as_literal if server.client.can(_LITERALS) else command)
+        offers.append(_command_offer(server, MIGRATE, command))
     return offers
+
+
+def _command_offer(server: MetadataServer, kind: str, command: Json) -> Json:
+    as_literal = {"title": command["title"], "kind": kind, "command": command}
+    return as_literal if server.client.can(_LITERALS) else command
 
 
 async def _may_need_migration(

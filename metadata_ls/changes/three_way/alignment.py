@@ -1,0 +1,113 @@
+"""Lines up three versions of a list, be it of entries, members or keys, in one merged order."""
+
+import heapq
+from collections.abc import Callable, Hashable, Sequence
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+from metadata_ls.changes.pairing import Matching
+from metadata_ls.changes.three_way.versions import Three
+
+Row = Three[int | None]
+"""A row gives one item's position in each version's list, or None where that version lacks it."""
+Likeness = Callable[[int | None, Any], Hashable | None]
+"""A likeness is equal for an item before and after it was renamed, or None if nothing would show.
+
+Besides the item, it is given the position in the base of the nearest item above that stayed.
+"""
+
+
+class Pairing(NamedTuple):
+    """Tells how the items of one kind of list are recognised in another version."""
+
+    with_base: Callable[[list[Any], list[Any]], Matching]
+    of_additions: Callable[[list[Any], list[Any]], Matching]
+    """This pairs the items that both sides have added, and that must not end up there twice."""
+    likenesses: Sequence[Likeness] = ()
+
+
+def aligned(lists: Three[list[Any]], pairing: Pairing) -> Three[list[Row]]:
+    """Returns each version's list with every item replaced by its row."""
+    ours, theirs = (pairing.with_base(lists.base, side) for side in (lists.ours, lists.theirs))
+    our_new, their_new = list(ours.added), list(theirs.added)
+    additions = pairing.of_additions([*ours.added.values()], [*theirs.added.values()])
+    our_origins, their_origins = (_origins(side, pairing.likenesses) for side in (ours, theirs))
+    rows: list[Row] = []
+    for our_number, their_number in additions.pairs.items():
+        our_place, their_place = our_new[our_number], their_new[their_number]
+        # A rename to a key that the other side has added is not followed, since it makes a twin.
+        if our_place not in our_origins or our_origins[our_place] != their_origins.get(their_place):
+            our_origins.pop(our_place, None)
+            their_origins.pop(their_place, None)
+            rows.append(Three(None, our_place, their_place))
+    our_places = {origin: place for place, origin in our_origins.items()}
+    their_places = {origin: place for place, origin in their_origins.items()}
+    rows += (Three(n, our_places.get(n), their_places.get(n)) for n in range(len(lists.base)))
+    our_rows, their_rows = {row.ours: row for row in rows}, {row.theirs: row for row in rows}
+    return Three(
+        [row for row in rows if row.base is not None],
+        [our_rows.get(n) or Three(None, n, None) for n in range(len(lists.ours))],
+        [their_rows.get(n) or Three(None, None, n) for n in range(len(lists.theirs))],
+    )
+
+
+def _origins(matching: Matching, likenesses: Sequence[Likeness]) -> dict[int, int]:
+    """Maps the positions of a side's items to those in the base, also for renamed items."""
+    origins = {new: old for old, new in matching.pairs.items()}
+    if not matching.removed or not matching.added:
+        return origins
+    old_anchors = _anchors(matching.removed, {old: old for old in matching.pairs})
+    new_anchors = _anchors(matching.added, origins)
+    renames = Matching(
+        [(old_anchors[place], item) for place, item in matching.removed.items()],
+        [(new_anchors[place], item) for place, item in matching.added.items()],
+    )
+    for likeness in likenesses:
+        renames.pair_by(lambda _, placed: likeness(*placed))  # noqa: B023
+    removed, added = list(matching.removed), list(matching.added)
+    return origins | {added[new]: removed[old] for old, new in renames.pairs.items()}
+
+
+def _anchors(unpaired: dict[int, Any], origins: dict[int, int]) -> dict[int, int | None]:
+    """Maps each unpaired position to the base's position of the nearest paired item above it."""
+    anchors: dict[int, int | None] = {}
+    for place in unpaired:
+        anchors[place] = anchors[place - 1] if place - 1 in anchors else origins.get(place - 1)
+    return anchors
+
+
+def moves(rows: list[Row]) -> int:
+    """Counts the places where a side's list departs from the order of the base."""
+    origins = (row.base for row in rows if row.base is not None)
+    return sum(first > second for first, second in pairwise(origins))
+
+
+def merged_order(
+    ours: list[Row], theirs: list[Row], sort_key: Callable[[Row], Any] | None = None
+) -> list[Row]:
+    """Returns the rows of both sides, in the order of the side that has moved more of them.
+
+    A row that only one side has stays below the row that it followed there. Where both sides have
+    such rows in one place, ours come first, unless there is a `sort_key`.
+    """
+    shared = set(ours) & set(theirs)
+    our_runs, their_runs = _runs(ours, shared), _runs(theirs, shared)
+    order: list[Row] = []
+    for anchor in their_runs if moves(theirs) > moves(ours) else our_runs:
+        if anchor:
+            order.append(anchor)
+        runs = our_runs[anchor], their_runs[anchor]
+        order += heapq.merge(*runs, key=sort_key) if sort_key and all(runs) else chain(*runs)
+    return order
+
+
+def _runs(rows: list[Row], shared: set[Row]) -> dict[Row | None, list[Row]]:
+    """Maps each shared row to the rows that follow it. Those above the first are under None."""
+    run: list[Row] = []
+    runs: dict[Row | None, list[Row]] = {None: run}
+    for row in rows:
+        if row in shared:
+            run = runs[row] = []
+        else:
+            run.append(row)
+    return runs

@@ -1,0 +1,172 @@
+"""Finds the layout that a merge is to have, and brings the entries of each version into it.
+
+A layout has several aspects, and each is taken from the side that changed it. So if one side has
+dropped the `schema` wrappers and the other has changed the indentation, the result has both.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from metadata_ls.changes.three_way.versions import Three
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.frameworks.choices import Style
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.keys import WRAPPER, renamed_keys
+from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
+from metadata_ls.rewrite.spacing import lay_out, on_one_line
+from metadata_ls.syntax.parser import parse
+from metadata_ls.syntax.tree import Kind, Pair
+from metadata_ls.syntax.values import to_token
+from metadata_ls.text.edits import Edit, apply_edits
+from metadata_ls.text.positions import LINE_END
+
+Form = dict[str, bool]
+"""A form tells for the wrapper and each retired key whether it is in use, or else its successor.
+
+It leaves out those of which the entries show neither.
+"""
+
+_SAMPLED_ENTRIES = 200
+_LIST_OF_OBJECTS = re.compile(r'":\s*\[\s*\{')
+
+
+def form_of(framework: Framework, entries: Iterable[object]) -> Form:
+    """Returns the form that most of these entries have."""
+    flat: Counter[str] = Counter()
+    wrapped: Counter[str] = Counter()
+    bodies = 0
+    for entry in entries:
+        if isinstance(entry, dict):
+            flat.update(entry.keys())
+            bodies += len(entry) > 1
+            if isinstance(entry.get(WRAPPER), dict):
+                wrapped.update([WRAPPER, *entry[WRAPPER]])
+    form = {WRAPPER: 2 * wrapped[WRAPPER] > bodies} if bodies else {}
+    keys = flat + wrapped
+    for retired, successor in renamed_keys(framework).items():
+        if keys[retired] or keys[successor]:
+            form[retired] = keys[retired] > keys[successor]
+    return form
+
+
+def form_changes(forms: Three[Form]) -> Three[Form]:
+    """Returns the aspects in which each version must change, to have the form of the merge."""
+    merged = {}
+    for aspect in forms.base | forms.ours | forms.theirs:
+        # Where the base shows nothing and the sides disagree, today's form wins.
+        before = forms.base.get(aspect, True)
+        ours, theirs = forms.ours.get(aspect, before), forms.theirs.get(aspect, before)
+        merged[aspect] = Three(before, ours, theirs).changed
+    return forms.each(
+        lambda own: {aspect: merged[aspect] for aspect in own if own[aspect] != merged[aspect]}
+    )
+
+
+def in_form(framework: Framework, text: str, changes: Form, layout: Layout) -> str:
+    """Converts an entry's text. It is left alone where the conversion would repeat a key."""
+    if not text.startswith("{"):
+        return text
+    for retired, successor in renamed_keys(framework).items():
+        if retired in changes:
+            old, new = (successor, retired) if changes[retired] else (retired, successor)
+            text = _with_key_renamed(text, old, new) if f'"{old}"' in text else text
+    if WRAPPER not in changes:
+        return text
+    converted = _wrapped(text) if changes[WRAPPER] else _unwrapped(text)
+    if converted == text:
+        return text
+    return lay_out(converted, layout) if LINE_END.search(text) else on_one_line(converted, text)
+
+
+def _own_pairs(text: str) -> list[Pair]:
+    """Returns the keys and values of an entry, with those of its wrapper in the wrapper's place."""
+    pairs = []
+    for pair in parse(text, 0).pairs:
+        if pair.key.value == WRAPPER and pair.value and pair.value.kind is Kind.OBJECT:
+            pairs += pair.value.pairs
+        else:
+            pairs.append(pair)
+    return pairs
+
+
+def _with_key_renamed(text: str, old: str, new: str) -> str:
+    keys = [pair.key for pair in _own_pairs(text)]
+    if any(key.value == new for key in keys):
+        return text
+    return apply_edits(text, [Edit(*key.span, to_token(new)) for key in keys if key.value == old])
+
+
+def _as_object(text: str, pairs: list[Pair]) -> str:
+    return "{" + ", ".join(text[pair.span.start : pair.span.end] for pair in pairs) + "}"
+
+
+def _unwrapped(text: str) -> str:
+    entry = parse(text, 0).value
+    wrapper = entry.get(WRAPPER)
+    if not isinstance(wrapper, dict) or not entry.keys().isdisjoint(wrapper):
+        return text
+    return _as_object(text, _own_pairs(text))
+
+
+def _wrapped(text: str) -> str:
+    tree = parse(text, 0)
+    name = tree.pair("name")
+    inner = [pair for pair in tree.pairs if pair is not name]
+    if not name or not inner or tree.pair(WRAPPER):
+        return text
+    return f'{_as_object(text, [name])[:-1]}, "{WRAPPER}": {_as_object(text, inner)}}}'
+
+
+class Whitespace(NamedTuple):
+    """Describes how a file's entries are spread over lines. None means that it does not show."""
+
+    indent: str | None = None
+    style: Style | None = None
+    is_one_line: bool | None = None
+    """True if most entries take one line."""
+
+    def suits(self, merged: "Whitespace") -> bool:
+        return all(own in (None, wanted) for own, wanted in zip(self, merged, strict=True))
+
+
+class Respacing:
+    """Lays out the entries of each version as the merge is to have them."""
+
+    def __init__(self, files: Three[MetadataFile]) -> None:
+        layouts = files.each(lambda file: detect_layout(file, THOROUGH_SAMPLE))
+        examples = files.each(_one_line_example)
+        own = Three(*map(_whitespace, files, layouts, examples))
+        aspects = (Three(*aspect) for aspect in zip(*own, strict=True))
+        merged = Whitespace._make(aspect.changed_if_shown for aspect in aspects)
+        layout = layouts.changed
+        self.layout = replace(
+            layout, indent=merged.indent or layout.indent, style=merged.style or layout.style
+        )
+        self._example = (examples.ours or examples.theirs) if merged.is_one_line else ""
+        self.is_needed = own.each(lambda whitespace: not whitespace.suits(merged))
+
+    def applied(self, text: str) -> str:
+        return on_one_line(text, self._example) if self._example else lay_out(text, self.layout)
+
+
+def _whitespace(file: MetadataFile, layout: Layout, one_line_example: str) -> Whitespace:
+    if not file.document.entries:
+        return Whitespace()
+    if one_line_example:
+        return Whitespace(is_one_line=True)
+    has_members = _LIST_OF_OBJECTS.search(file.document.buffer.slice(0, THOROUGH_SAMPLE))
+    return Whitespace(layout.indent, layout.style if has_members else None, is_one_line=False)
+
+
+def _one_line_example(file: MetadataFile) -> str:
+    """Returns one of the entries if most of them take one line, and otherwise an empty text."""
+    document = file.document
+    texts = [
+        document.text(entry)[entry.start : entry.end]
+        for entry in document.entries[:_SAMPLED_ENTRIES]
+    ]
+    short = [text for text in texts if not LINE_END.search(text)]
+    return max(short, key=len) if 2 * len(short) > len(texts) else ""

@@ -1,0 +1,146 @@
+"""Writes the conflicts of a merge between git's markers, and reads such markers back."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from metadata_ls.changes.three_way.versions import Three
+from metadata_ls.text.positions import LINE_END
+
+Conflict = Three[str]
+"""A conflict is a piece of text that each version has in its own way. It may be empty in some."""
+Pieces = list[str | Conflict]
+"""Pieces make up a merged text. It is valid JSON whichever side is chosen in each conflict."""
+
+USUAL_MARKER_SIZE = 7
+
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
+_MARKER = re.compile(r"(?<![^\r\n])([<|=>])\1{6,}+(?:[ \t][^\r\n]*+)?(?:\r\n|\r|\n|\Z)")
+# Each section of a conflict is named by the character of the marker above it.
+_OURS, _BASE, _THEIRS, _OUTSIDE = "<|=>"
+_MAY_FOLLOW = {_OUTSIDE: _OURS, _OURS: _BASE + _THEIRS, _BASE: _THEIRS, _THEIRS: _OUTSIDE}
+
+
+class MarkerStyle(NamedTuple):
+    size: int = USUAL_MARKER_SIZE
+    shows_base: bool = False
+    """True for git's styles diff3 and zdiff3, which also show what the base had."""
+
+
+class MarkedText(NamedTuple):
+    text: str
+    conflicts: int
+
+
+def is_in_conflict(pieces: Pieces) -> bool:
+    return not all(isinstance(piece, str) for piece in pieces)
+
+
+def joined(pieces: Iterable[str | Conflict]) -> Conflict:
+    """Returns the whole text of the pieces, as each of the three versions would have it."""
+    columns = [Three(piece, piece, piece) if isinstance(piece, str) else piece for piece in pieces]
+    return Three(*("".join(column[side] for column in columns) for side in range(3)))
+
+
+def with_markers(pieces: Pieces, newline: str, style: MarkerStyle) -> MarkedText:
+    """Spells out a merged text, with markers around the lines on which the two sides differ."""
+    if not is_in_conflict(pieces):
+        return MarkedText("".join(map(str, pieces)), 0)
+    if not LINE_END.search(joined(pieces).ours.strip()):
+        # Markers take whole lines, so they would otherwise enclose all of a one-line file.
+        pieces = list(_on_lines_of_their_own(pieces, newline))
+    blocks = list(_as_whole_lines(pieces))
+    texts = (
+        block if isinstance(block, str) else _marked(block, newline, style) for block in blocks
+    )
+    return MarkedText("".join(texts), sum(not isinstance(block, str) for block in blocks))
+
+
+def _on_lines_of_their_own(pieces: Pieces, newline: str) -> Iterator[str | Conflict]:
+    for piece in pieces:
+        if isinstance(piece, str):
+            yield piece
+        else:
+            yield from (newline, piece, newline)
+
+
+def _as_whole_lines(pieces: Pieces) -> Iterator[str | Conflict]:
+    """Widens each conflict to whole lines. Conflicts that share a line become one."""
+    line: Pieces = []
+    for piece in pieces:
+        if isinstance(piece, str) and (first_break := LINE_END.search(piece)):
+            last_break = max(piece.rfind("\n"), piece.rfind("\r"))
+            yield _as_one([*line, piece[: first_break.end()]])
+            yield piece[first_break.end() : last_break + 1]
+            line = [piece[last_break + 1 :]]
+        else:
+            line.append(piece)
+    yield _as_one(line)
+
+
+def _as_one(line: Pieces) -> str | Conflict:
+    whole = joined(line)
+    return whole.ours if whole.ours == whole.theirs else whole
+
+
+def _marked(conflict: Conflict, newline: str, style: MarkerStyle) -> str:
+    """Puts markers around a conflict, but for the lines at its ends that all its sections share."""
+    shown = {_OURS: conflict.ours, _BASE: conflict.base, _THEIRS: conflict.theirs}
+    if not style.shows_base:
+        del shown[_BASE]
+    sections = {marker: _LINE.findall(text) for marker, text in shown.items()}
+    above = _take_shared_lines(list(sections.values()), 0)
+    below = _take_shared_lines(list(sections.values()), -1)[::-1]
+    labels = {_OURS: " ours", _BASE: " base", _THEIRS: "", _OUTSIDE: " theirs"}
+    sections[_OUTSIDE] = []
+    lines = above
+    for marker, section in sections.items():
+        lines += [marker * style.size + labels[marker] + newline, *section]
+        if not lines[-1].endswith(("\r", "\n")):
+            lines.append(newline)
+    return "".join(lines + below)
+
+
+def _take_shared_lines(sections: list[list[str]], end: int) -> list[str]:
+    """Removes and returns the equal lines at the start (0) or the end (-1) of all sections."""
+    shared = []
+    while all(sections) and len({section[end] for section in sections}) == 1:
+        shared.append(sections[0][end])
+        for section in sections:
+            del section[end]
+    return shared
+
+
+class Unmarked(NamedTuple):
+    """Holds the texts that result from choosing the same section in every conflict."""
+
+    ours: str
+    theirs: str
+    base: str | None
+    """This is None unless every conflict has a section for the base."""
+
+
+def without_markers(text: str) -> Unmarked | None:
+    """Takes a text with conflicts apart. Gives None if it has none, or a marker is out of place."""
+    pieces: Pieces = []
+    sections: dict[str, str] = {}
+    section, done, size, has_base = _OUTSIDE, 0, 0, True
+    for marker in _MARKER.finditer(text):
+        length = len(marker[0]) - len(marker[0].lstrip(marker[1]))
+        size = size or length
+        if length != size:
+            # A base that git had to merge from several commits has conflicts with longer markers.
+            continue
+        if marker[1] not in _MAY_FOLLOW[section]:
+            return None
+        sections[section] = text[done : marker.start()]
+        section, done = marker[1], marker.end()
+        if section == _OUTSIDE:
+            has_base = has_base and _BASE in sections
+            conflict = Three(sections.get(_BASE, ""), sections[_OURS], sections[_THEIRS])
+            pieces += sections[_OUTSIDE], conflict
+            sections = {}
+    if not pieces or section != _OUTSIDE:
+        return None
+    base, ours, theirs = joined([*pieces, text[done:]])
+    return Unmarked(ours, theirs, base if has_base else None)

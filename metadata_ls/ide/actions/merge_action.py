@@ -1,0 +1,128 @@
+"""Merges by operator a file in which git's line merge has left conflict markers.
+
+The markers alone are a poor record of the three versions: the base is often missing, and lines
+that git has merged cleanly may belong to another layout than those in conflict. So the versions
+are taken from git's index where the text shows that nothing was edited since the merge.
+"""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from metadata_ls.changes.three_way.markers import MarkerStyle, Unmarked, without_markers
+from metadata_ls.changes.three_way.merge import Merged, merge
+from metadata_ls.changes.three_way.versions import Three
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.layout import usual_newline
+from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.syntax.tree import ProblemKind
+from metadata_ls.text import files
+from metadata_ls.text.edits import Edit
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace import git_merging
+from metadata_ls.workspace.git import GitError
+
+MERGE_ACTION = "Merge by Operator"
+MERGE_WITHOUT_BASE_ACTION = "Merge by Operator, Keeping All That Either Side Has"
+
+
+class Resolution(NamedTuple):
+    edits: list[Edit]
+    conflicts: int
+    """This is the number of conflicts that are left for the user."""
+    had_base: bool
+    """False if no base was found, so that whatever only one side has was kept."""
+
+
+def has_conflicts(file: MetadataFile) -> bool:
+    return any(
+        problem.kind is ProblemKind.CONFLICT
+        for segment in file.document.segments
+        for problem in segment.problems
+    )
+
+
+def merge_title(file: MetadataFile) -> Steps[str | None]:
+    """Returns the action's title, or None unless the file's markers are complete and in order."""
+    sides = without_markers(file.document.buffer.text)
+    if not sides:
+        return None
+    if sides.base is not None:
+        return MERGE_ACTION
+    stages = (yield from git_merging.unmerged_stages(file.path)) if file.path else None
+    return MERGE_ACTION if stages else MERGE_WITHOUT_BASE_ACTION
+
+
+def merge_conflicts(file: MetadataFile) -> Steps[Resolution]:
+    """Merges the two sides of the file's conflicts. Raises RefusedError."""
+    buffer = file.document.buffer
+    sides = without_markers(buffer.text)
+    if not sides:
+        raise RefusedError("it has no complete conflict, or a marker is out of place")
+    yield
+    candidates = yield from _versions_from_git(file, sides)
+    if sides.base is not None:
+        candidates.append(Three(sides.base, sides.ours, sides.theirs))
+    merged = None
+    for texts in candidates:
+        # A base may be no valid JSON, as when the style zdiff3 has moved lines out of a conflict.
+        with suppress(RefusedError):
+            merged = yield from _merged(file, texts)
+            break
+    had_base = merged is not None
+    merged = merged or (yield from _merged(file, Three("", sides.ours, sides.theirs)))
+    text, conflicts = merged.marked(MarkerStyle(shows_base=had_base and sides.base is not None))
+    edits = [buffer.difference(text)] if text != buffer.text else []
+    return Resolution(edits, conflicts, had_base)
+
+
+def _merged(file: MetadataFile, texts: Three[str]) -> Steps[Merged]:
+    def parse(text: str) -> Steps[MetadataFile]:
+        return MetadataFile.parse_in_steps(text, file.name, file.path, file.loaders)
+
+    return merge(texts, parse)
+
+
+def _versions_from_git(file: MetadataFile, sides: Unmarked) -> Steps[list[Three[str]]]:
+    """Returns the versions to merge if git still holds the base, the most trustworthy first."""
+    if not file.path or not (stages := (yield from git_merging.unmerged_stages(file.path))):
+        return []
+    contents = []
+    try:
+        for object_id in stages:
+            contents.append(
+                (yield from git_merging.stored(file.path, object_id)) if object_id else b""
+            )
+        staged = Three(*contents).each(lambda content: _as_in_editor(content, sides.ours))
+        is_unedited = yield from _is_as_git_left_it(file.path, Three(*contents), sides)
+    except (GitError, OSError):
+        return []
+    from_markers = Three(staged.base, sides.ours, sides.theirs)
+    return [staged, from_markers] if is_unedited else [from_markers]
+
+
+def _is_as_git_left_it(path: Path, staged: Three[bytes], sides: Unmarked) -> Steps[bool]:
+    """True if the staged versions hold all that the text has, so that no edit would be lost."""
+
+    def has_same_sides(content: bytes) -> bool:
+        original = without_markers(_as_in_editor(content, sides.ours))
+        return original is not None and (original.ours, original.theirs) == sides[:2]
+
+    recorded = yield from git_merging.as_merge_left_it(path)
+    if recorded and has_same_sides(recorded):
+        return True
+    # Some commands, such as `git checkout --merge`, keep no record, so their merge is repeated.
+    with tempfile.TemporaryDirectory() as folder:
+        copies = Three(*(Path(folder, name) for name in Three._fields))
+        for copy, content in zip(copies, staged, strict=True):
+            copy.write_bytes(content)
+        repeated = yield from git_merging.line_merge(path.parent, *copies)
+    return has_same_sides(repeated.content)
+
+
+def _as_in_editor(content: bytes, example: str) -> str:
+    """Gives stored text the line ends and byte order mark that the editor's text has."""
+    text = files.decode(content).removeprefix(files.BOM).replace("\r\n", "\n")
+    mark = files.BOM if text and example.startswith(files.BOM) else ""
+    return mark + text.replace("\n", usual_newline(example))
