@@ -81,9 +81,11 @@ class Publisher:
             await asyncio.wait(requests, timeout=_HEAD_START_SECONDS)
         is_typing = self._checked_under.get(document) == self._circumstances(document)
         patience = _PATIENCE_WHILE_TYPING_SECONDS if is_typing else _PATIENCE_SECONDS
-        deadline = time.monotonic() + patience
         while arrival := await self._send_diagnostics(document):
-            await asyncio.wait([arrival], timeout=deadline - time.monotonic())
+            # Only waiting counts, or the checks of a large file would use up the patience.
+            started = time.monotonic()
+            await asyncio.wait([arrival], timeout=patience)
+            patience -= time.monotonic() - started
             if not arrival.done():
                 await self._send_diagnostics(document, skips_waiting=True)
                 self._follow_ups[document] = in_background(self._follow_up(document))

@@ -33,6 +33,16 @@ sys.addaudithook(watch)
 lifecycle.FEATURES.append(lambda server: server.feature("test/opened")(take))
 main(["serve"])
 """
+SLOW_SERVER = """
+import functools, time
+from metadata_ls.cli.main import main
+from metadata_ls.lsp import publishing
+from metadata_ls.rules import registry
+
+sleep_once = functools.cache(lambda: time.sleep(publishing._PATIENCE_SECONDS))
+registry.ENTRY_CHECKS += (lambda subject: sleep_once() or (),)
+main(["serve"])
+"""
 ENTRY = {
     "name": "Conv2D",
     "category": "Layer",
@@ -178,3 +188,9 @@ def test_a_new_framework_is_checked_once_its_loader_is_recognised(spawn, project
     client.open(uri, text)
     assert "SAME" in json.dumps(client.at("textDocument/hover", uri, 0, text.index("Padding")))
     wait_for_codes(client, uri, 1, expected)
+
+
+def test_the_first_diagnostics_are_complete_however_long_the_checks_take(spawn, project):
+    text = json.dumps([ENTRY])
+    _, first = opened_in(spawn([sys.executable, "-c", SLOW_SERVER]), project, text)
+    assert codes(first) == expected_codes(text, project)
