@@ -1,5 +1,7 @@
 """``metadata-ls check`` reports the faults in files and folders, and can fix them."""
 
+import atexit
+import gc
 import os
 import shlex
 from argparse import Namespace
@@ -23,6 +25,8 @@ from metadata_ls.workspace.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:
+    # Python would otherwise search all objects for cycles as it exits, which takes 35 ms.
+    atexit.register(gc.freeze)
     with piped_file(arguments, passes_on=arguments.fix and not arguments.diff) as piped:
         _refuse_conflicting_flags(arguments)
         return _run(arguments, piped)
