@@ -3,6 +3,8 @@
   description: Find mistakes in Netron's *-metadata.json files.
   entry: metadata-ls check --skip-unrelated
   language: python
+  # An overlay lies on the installed Netron's file.
+  additional_dependencies: [netron]
   files: -metadata\.json5?$
   require_serial: true
 
@@ -11,6 +13,7 @@
   description: Find the mistakes that a commit adds to Netron's *-metadata.json files.
   entry: metadata-ls check --skip-unrelated --base HEAD
   language: python
+  additional_dependencies: [netron]
   files: -metadata\.json5?$
   require_serial: true
 
@@ -19,5 +22,6 @@
   description: Format Netron's *-metadata.json files, each in its own layout.
   entry: metadata-ls format --skip-unrelated
   language: python
+  additional_dependencies: [netron]
   files: -metadata\.json5?$
   require_serial: true

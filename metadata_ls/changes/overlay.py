@@ -5,17 +5,13 @@ from typing import NamedTuple
 from metadata_ls.changes.pairing import Entry, content, entries_by_key, paired_entries
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import Framework
-from metadata_ls.netron.overlay import changed_keys, identity_of, overlay_name
-from metadata_ls.rewrite.add_entries import as_operator, insertion_edits
-from metadata_ls.rewrite.entry_editor import EntryEditor
+from metadata_ls.netron.overlay import EMPTY_OVERLAY, changed_keys, identity_of, overlay_name
+from metadata_ls.rewrite.add_entries import insertion_edits
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.rewrite.set_keys import setting_edits
 from metadata_ls.syntax.document import Document
 from metadata_ls.text.display import shown
-from metadata_ls.text.edits import Edit, apply_edits, in_order
+from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
-
-EMPTY_OVERLAY = "[]\n"
 
 
 class Overlaid(NamedTuple):
@@ -67,21 +63,3 @@ def overlay_text(file: MetadataFile, old: Document, entries: list[Fields]) -> st
     overlay = MetadataFile.parse(EMPTY_OVERLAY, name, None, file.loaders)
     overlay.lie_on(finish(file.copy_with(old)))
     return apply_edits(EMPTY_OVERLAY, insertion_edits(overlay, entries))
-
-
-def overlay_edits(overlay: MetadataFile, combined: MetadataFile, edits: list[Edit]) -> list[Edit]:
-    """Turns edits of the combined file into edits of the overlay that have the same effect.
-
-    This lets everything that writes entries work on one plain file. A changed entry of the base
-    gets an override with only the changed keys. Raises RefusedError if the overlay is unsound.
-    """
-    edited = Document.parse(apply_edits(combined.document.buffer.text, edits))
-    own_edits, new_entries = [], []
-    for fields in as_overlay(overlay.framework, combined.document, edited).entries:
-        present = overlay.used_entry(as_operator(overlay, fields).key(overlay.framework))
-        if present and overlay.owns(present.entry):
-            changed = changed_keys(overlay.body(present).fields, fields)
-            own_edits += setting_edits(EntryEditor(overlay, present.entry), changed)
-        else:
-            new_entries.append(fields)
-    return in_order(own_edits + insertion_edits(overlay, new_entries))

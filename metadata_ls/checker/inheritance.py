@@ -32,10 +32,9 @@ def findings_of_override(
     kept = []
     for finding in findings:
         key = entry_key(finding.place.path)
-        is_inherited = subject.body.inherits(finding.place.path)
-        if (is_inherited or key == "name") and _essence(finding) in of_base:
+        if _essence(finding) in of_base:
             continue
-        if is_inherited:
+        if subject.body.inherits(finding.place.path):
             lead = f"This override does not suit the {shown(key)} that it inherits. "
             kept.append(Finding(finding.rule, at("name"), lead + finding.message))
             kept[-1].severity = finding.severity
@@ -48,8 +47,10 @@ def findings_of_override(
 
 
 def _findings_without_changes(subject: Subject, checks: Iterable[EntryCheck]) -> Iterator[Finding]:
-    """Checks an override of the same entry that sets no key, and so has only the base's faults."""
-    text = to_token([identity_of(subject.framework, _overridden_body(subject).fields)])
+    """Checks the override with the base's values in its keys, so it has only the base's faults."""
+    below, written = _overridden_body(subject).fields, subject.file.written_body(subject.operator)
+    repeated = {key: below[key] for key in written.fields if key in below}
+    text = to_token([identity_of(subject.framework, below) | repeated])
     file = finish(subject.file.copy_with(Document.parse(text)))
     unchanged = Subject(Context(file, subject.loader, subject.config), file.operators[0])
     for check in checks:

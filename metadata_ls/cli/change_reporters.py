@@ -1,6 +1,7 @@
-"""Prints the changes that `diff` found, as text, Markdown or JSON."""
+"""Prints the changes that `diff` found, as text, Markdown, JSON or an overlay."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
@@ -8,9 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from metadata_ls.changes.diff import ChangedOperator, ChangeKind, Difference, Shifts, contents_of
-from metadata_ls.cli.console import Line, print_json_rows, print_lines
+from metadata_ls.changes.overlay import as_overlay, overlay_text
+from metadata_ls.cli.console import Line, UsageError, print_json_rows, print_lines, say
 from metadata_ls.cli.inputs import shown_path
 from metadata_ls.ide.markup import Markup
+from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.overlay import EMPTY_OVERLAY
+from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.values import is_finite
 from metadata_ls.text.display import counted, listed, printable, shortened
 
@@ -30,6 +35,13 @@ _Quote = Callable[[str], str]
 """A quoting function escapes text from a file, so that it cannot act as markup in the output."""
 
 
+class Compared(NamedTuple):
+    file: MetadataFile
+    """This is one of the two versions, which tells the framework and the loader of both."""
+    old: Document
+    new: Document
+
+
 class ChangedFile(NamedTuple):
     path: Path
     note: str
@@ -37,6 +49,7 @@ class ChangedFile(NamedTuple):
     operators: list[ChangedOperator]
     old_path: Path | None = None
     """This is where the file was, if it is renamed."""
+    compared: Compared | None = None
 
 
 def _summary(changed: list[ChangedFile], failures: list[str]) -> str:
@@ -192,4 +205,26 @@ def _print_json(changed: list[ChangedFile], _: list[str]) -> None:
     )
 
 
-CHANGE_REPORTERS = {"text": _print_text, "markdown": _print_markdown, "json": _print_json}
+def _print_overlay(changed: list[ChangedFile], failures: list[str]) -> None:
+    """Prints only the overlay, so that it can be redirected. What it lacks goes to stderr."""
+    if len(changed) > 1:
+        paths = listed([shown_path(file.path) for file in changed])
+        raise UsageError(f"an overlay is made from one file, but {paths} differ; name one")
+    if failures:
+        return
+    text = EMPTY_OVERLAY
+    if changed and changed[0].compared:
+        file, old, new = changed[0].compared
+        entries, inexpressible = as_overlay(file.framework, old, new)
+        text = overlay_text(file, old, entries)
+        for change in inexpressible:
+            say(f"An overlay cannot express {change}.")
+    sys.stdout.buffer.write(text.encode())
+
+
+CHANGE_REPORTERS = {
+    "text": _print_text,
+    "markdown": _print_markdown,
+    "json": _print_json,
+    "overlay": _print_overlay,
+}

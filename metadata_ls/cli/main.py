@@ -184,7 +184,9 @@ def _parser() -> _Parser:
     diff_.usage = "%(prog)s [options] (OLD NEW | --base REV [PATH ...])"
     diff_.add_argument("paths", metavar="PATH", nargs="*", help="files or folders")
     diff_.add_argument("--base", metavar="REV", help="compare with this git revision")
-    diff_.add_argument("--output-format", choices=("text", "markdown", "json"), default="text")
+    diff_.add_argument(
+        "--output-format", choices=("text", "markdown", "json", "overlay"), default="text"
+    )
     for sub in (check, format_, migrate, fill, diff_):
         sub.add_argument(
             "--framework", metavar="NAME", help="read the named files as this known framework's"

@@ -7,10 +7,12 @@ from metadata_ls.drafting.draft import WRITTEN, Draft, is_list_of_members
 from metadata_ls.drafting.merging import fill_absent
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
-from metadata_ls.rewrite.add_entries import addition_edits
+from metadata_ls.netron.overlay import changed_keys, identity_of
+from metadata_ls.rewrite.add_entries import absent_entries, insertion_edits
 from metadata_ls.rewrite.content import Drop
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rewrite.fill_entry import filling_edits
+from metadata_ls.rewrite.new_entry import in_key_order
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps, finish
 
@@ -27,6 +29,7 @@ class Laid(NamedTuple):
 def lay(file: MetadataFile, drafts: Iterable[tuple[Operator | None, Draft]]) -> Laid:
     """Lays each draft onto its entry. One without an entry becomes a new one in its sorted place.
 
+    In an overlay, an entry of the base gets an override with only the keys that the draft changes.
     Raises RefusedError if there are new entries and the file is no sound JSON array.
     """
     return finish(lay_in_steps(file, drafts))
@@ -35,19 +38,22 @@ def lay(file: MetadataFile, drafts: Iterable[tuple[Operator | None, Draft]]) -> 
 def lay_in_steps(
     file: MetadataFile, drafts: Iterable[tuple[Operator | None, Draft]]
 ) -> Steps[Laid]:
-    laid, new_entries = Laid([], [], []), []
+    laid, new_entries, overrides = Laid([], [], []), [], []
     for operator, draft in drafts:
         entry = filled_entry(file, operator, draft)
         laid.entries.append(entry)
         if operator is None:
             new_entries.append(entry.fields)
+        elif not file.owns(operator.entry):
+            if changed := changed_keys(file.body(operator).fields, entry.fields):
+                overrides.append(identity_of(file.framework, entry.fields) | in_key_order(changed))
         elif not operator.entry.broken:
             editor = EntryEditor(file, operator.entry)
             laid.edits.extend(filling_edits(editor, entry.fields, entry.replaced))
             laid.drops.extend(editor.drops)
         yield
-    if new_entries:
-        laid.edits.extend(addition_edits(file, new_entries))
+    if new_entries or overrides:
+        laid.edits.extend(insertion_edits(file, absent_entries(file, new_entries) + overrides))
     return laid
 
 

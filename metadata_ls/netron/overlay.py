@@ -12,6 +12,7 @@ from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.syntax.values import same_value
 
 OVERLAY_PREFIX = "overlay-"
+EMPTY_OVERLAY = "[]\n"
 
 
 def base_name(file_name: str) -> str | None:

@@ -33,13 +33,18 @@ def addition_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
 
     Raises RefusedError if the file is no sound JSON array.
     """
+    return insertion_edits(file, absent_entries(file, entries))
+
+
+def absent_entries(file: MetadataFile, entries: list[Fields]) -> list[Fields]:
+    """Keeps the first entry for each operator that the file lacks."""
     new = []
     taken = set(file.by("key"))
     for fields in entries:
         if (key := as_operator(file, fields).key(file.framework)) not in taken:
             taken.add(key)
             new.append(fields)
-    return insertion_edits(file, new)
+    return new
 
 
 def insertion_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:

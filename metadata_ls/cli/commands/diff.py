@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from metadata_ls.changes.diff import changed_operators
-from metadata_ls.cli.change_reporters import CHANGE_REPORTERS, ChangedFile
+from metadata_ls.cli.change_reporters import CHANGE_REPORTERS, ChangedFile, Compared
 from metadata_ls.cli.console import CLEAN, FAILED, FOUND, UsageError, complain
 from metadata_ls.cli.external_diff import GitCall, git_call, is_unmerged_call, print_line_diff
 from metadata_ls.cli.inputs import (
@@ -124,8 +124,8 @@ def _compare_for_git(arguments: Namespace, call: GitCall) -> None:
         print_line_diff(call)
         return
     old_path = call.old.path if call.old.path != path else None
-    operators = changed[0].operators if changed else []
-    file = ChangedFile(path, _note(old, new), operators, old_path)
+    file = changed[0] if changed else ChangedFile(path, "", [])
+    file = file._replace(path=path, note=_note(old, new), old_path=old_path)
     CHANGE_REPORTERS[arguments.output_format]([file], [])
 
 
@@ -253,7 +253,8 @@ def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile] | 
     )
     operators = changed_operators(telling, old, new)
     note = _note(versions.old, versions.new)
-    return [ChangedFile(versions.path, note, operators)] if operators else []
+    compared = Compared(telling, old, new)
+    return [ChangedFile(versions.path, note, operators, compared=compared)] if operators else []
 
 
 def _note(old: _Version | None, new: _Version | None) -> str:
