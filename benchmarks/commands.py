@@ -121,3 +121,21 @@ def rewrite_rows(workspace: Path, plan: Plan) -> list[Row]:
         Row("`check --fix` with one fix in mlir, against `check`", fixing, checking, 1.5),
         Row("`diff` of a regenerated mlir, against `check`", diffing, checking, 3.0),
     ]
+
+
+def fill_row(workspace: Path, plan: Plan) -> Row:
+    """Times `fill` on all files, as Netron ships them, against a `check` with an empty cache."""
+    originals = {path: path.read_bytes() for path in metadata_files(workspace)}
+    names = [path.name for path in originals]
+
+    def fill() -> tuple[float]:
+        output, seconds = _run(("metadata-ls", "fill"), workspace, names)
+        changed = [path for path, content in originals.items() if path.read_bytes() != content]
+        require(bool(changed), f"fill wrote nothing\n{output[-2000:]}")
+        for path in changed:
+            path.write_bytes(originals[path])
+        return (seconds,)
+
+    check = partial(_seconds, _OURS, workspace, names)
+    [filling], [checking] = in_turns([fill, check], plan.starts)
+    return Row(f"`fill` on all {len(names)} files, against `check`", filling, checking, 5.0)

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.commands import check_rows, rewrite_rows
+from benchmarks.commands import check_rows, fill_row, rewrite_rows
 from benchmarks.editor import OURS, PEER, Server
 from benchmarks.plan import Plan, in_turns
 from benchmarks.tables import Row, comparison, megabytes
@@ -89,5 +89,6 @@ def run(workspace: Path, plan: Plan) -> Iterator[str]:
     rows = [
         Row("First operator completion after a rest, against a later one", *completions, 2.0),
         *rewrite_rows(workspace, plan),
+        fill_row(workspace, plan),
     ]
     yield comparison("Against our own", rows, ("This", "That"))

@@ -60,7 +60,10 @@ class Filling:
     """The filling of one file. The file itself is never changed: the edits go into a copy."""
 
     def __init__(
-        self, analysis: Analysis, config: Config, is_wanted: Callable[[Operator], bool]
+        self,
+        analysis: Analysis,
+        config: Config,
+        is_wanted: Callable[[Operator], bool] = lambda _: True,
     ) -> None:
         self.original = analysis.file
         self._analysis, self._config, self._is_wanted = analysis, config, is_wanted
@@ -91,6 +94,8 @@ class Filling:
         """Writes what the sources say on these topics, or on all. Returns the topics written on."""
         file, plans = self.file, []
         require_sound(file)
+        for table in ("key", "concept"):
+            yield from file.build(table)
         for question in self._questions(material, topics):
             if is_used(question):
                 plan = Plan(question)
@@ -112,7 +117,9 @@ class Filling:
         file = self.file
         on_topic = {operator for topic in topics or () for operator in file.by("concept")[topic]}
         for operator in material.written():
-            if (topics is None or operator in on_topic) and self._is_wanted(operator):
+            # All that an entry can gain from another's change is a category.
+            is_due = topics is None or (operator in on_topic and not operator.category)
+            if is_due and self._is_wanted(operator):
                 yield material.about_written(operator)
         for identity in material.declared():
             question = material.about_new(identity)

@@ -5,7 +5,7 @@ drafting each of Netron's own entries from all the other files (`benchmarks/draf
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -138,13 +138,19 @@ class Peers:
         """Gathers each framework's entry for the first of an operator's concepts that it has."""
         if wanted not in self._polls:
             voters: dict[str, Voter] = {}
-            for file in self.files:
-                for concept in wanted:
+            # Most of mlir's 10,000 operators have no equivalent, and need not ask each file.
+            shared = [concept for concept in wanted if concept in self._concepts]
+            for file in self.files if shared else ():
+                for concept in shared:
                     if voter := self.voter(file, concept):
                         voters.setdefault(file.title, voter)
                         break
             self._polls[wanted] = Poll(list(voters.values()))
         return self._polls[wanted]
+
+    @cached_property
+    def _concepts(self) -> set[Hashable]:
+        return set().union(*(file.by("concept") for file in self.files))
 
     def twin_files(self, framework: str) -> list[MetadataFile]:
         """Lists the files that may hold the framework's own operators, as mlir's does."""

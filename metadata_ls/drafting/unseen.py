@@ -9,6 +9,8 @@ from metadata_ls.netron.behaviour.throwing import throws_without_entry
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.operator import Body, winner
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.syntax.values import value_at
 
 
 def is_used(question: Question) -> bool:
@@ -78,6 +80,15 @@ def changes_netron(question: Question, entry: Draft) -> bool:
     if framework.keys.number_key and not framework.keys.looks_up_identifier:
         idle.add(framework.keys.number_key)
     return any(
-        path[0] not in idle and (path[-1] != "default" or framework.drawing.defaults.is_read)
+        _may_hide(framework, value_at(entry.fields, path[:-1]))
+        if path[-1] == "default"
+        else path[0] not in idle
         for path in entry.origins
     )
+
+
+def _may_hide(framework: Framework, attribute: Fields) -> bool:
+    """True if the attribute's default can equal a value. A generator's 0 for a list cannot."""
+    is_list = str(attribute.get("type")).endswith("[]")
+    fits = isinstance(attribute["default"], list) or not is_list
+    return framework.drawing.defaults.is_read and fits

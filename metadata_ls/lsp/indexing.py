@@ -57,6 +57,11 @@ class Indexer:
         if self._task:
             self._task.cancel()
 
+    @property
+    def is_ready(self) -> bool:
+        """True if `ready` would not have to wait, unless it is asked to be thorough."""
+        return self._finished >= self._needed
+
     async def ready(self, thorough: bool = True) -> Index:
         """Waits for the complete index. With `thorough` it first looks at the disk again."""
         # Passes that later requests ask for are not waited for, or a busy client would get nothing.

@@ -190,6 +190,9 @@ return {
       set_up_completion(client, buffer)
     end
     set_up_models(client, buffer)
+    vim.api.nvim_buf_create_user_command(buffer, 'MetadataFill', function()
+      execute(client, 'applyFill', vim.uri_from_bufnr(buffer), function() end)
+    end, { desc = 'Write the operators and members that the sources know and the file lacks' })
     vim.api.nvim_buf_create_user_command(buffer, 'MetadataEquivalents', function()
       pick_equivalent(buffer)
     end, { desc = 'Pick the operator or member at the cursor in another framework' })

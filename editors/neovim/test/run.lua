@@ -207,6 +207,28 @@ test(':MetadataInspect lists what the unsaved text lacks, and with ! adds it', f
   equal(editor.lines()[vim.fn.line('.') + 1], '    "category": "Layer",')
 end)
 
+test('gra fills an entry, and :MetadataFill the rest', function()
+  local lines = { '[', '  { "name": "AddN" },', '  { "name": "Atan2" }', ']' }
+  editor.open(write('few-tflite-metadata.json', lines))
+  editor.go_to('"Add|N"')
+  local select = vim.ui.select
+  vim.ui.select = function(items, options, choose)
+    choose(vim.iter(items):find(function(item)
+      return options.format_item(item):find('Fill "AddN"', 1, true)
+    end))
+  end
+  vim.api.nvim_feedkeys('gra', 'x', false)
+  editor.wait('the outputs of AddN', function()
+    return editor.find('"|sum"')
+  end)
+  vim.ui.select = select
+  assert(not editor.find('"|y"'))
+  type_command('MetadataFill')
+  editor.wait('the inputs of Atan2', function()
+    return editor.find('"|y"')
+  end)
+end)
+
 test('the cursor goes with an entry that is moved to its sorted place', function()
   local lines = { '[', '  { "name": "Zeta" },', '  { "name": "A" },', '  { "name": "B" }', ']' }
   editor.open(write('unsorted-metadata.json', lines))

@@ -5,7 +5,7 @@ import { compare, openPlace, pickEquivalent } from './equivalents';
 import { Notes } from './notes';
 import { explain } from './problems';
 import { Reports } from './reports';
-import { fixAllRequest, migrateRequest, type RewriteRequest } from './requests';
+import { fillRequest, fixAllRequest, migrateRequest, type RewriteRequest } from './requests';
 import type { Server } from './server';
 
 type EditorAction = (client: LanguageClient, editor: vscode.TextEditor) => Promise<void>;
@@ -76,6 +76,9 @@ export function registerCommands(server: Server, log: vscode.LogOutputChannel): 
     explain,
     fixAll: inActiveEditor(
       rewrite(fixAllRequest, { changed: 'Applied the safe fixes.', unchanged: 'No safe fix to apply.' }, notes),
+    ),
+    fill: inActiveEditor(
+      rewrite(fillRequest, { changed: 'Filled the file.', unchanged: 'The sources know nothing more.' }, notes),
     ),
     migrate: inActiveEditor(
       rewrite(migrateRequest, { changed: 'Migrated the file.', unchanged: 'Nothing to migrate.' }, notes),

@@ -1,4 +1,4 @@
-// Shows the notes of a migration as a read-only list whose line numbers are links.
+// Shows the notes of a migration or a filling as a read-only list whose line numbers are links.
 import * as vscode from 'vscode';
 import type { Reports } from './reports';
 

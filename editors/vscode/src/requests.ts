@@ -53,6 +53,7 @@ interface FileStatus {
 export type RewriteRequest = RequestType<DocumentParams, Rewrite | null, void>;
 
 export const fixAllRequest: RewriteRequest = new RequestType('metadata-ls/fixAll');
+export const fillRequest: RewriteRequest = new RequestType('metadata-ls/fill');
 export const migrateRequest: RewriteRequest = new RequestType('metadata-ls/migrate');
 export const compareRequest = new RequestType<TextDocumentPositionParams, Comparison | null, void>(
   'metadata-ls/compare',

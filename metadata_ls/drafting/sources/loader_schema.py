@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
-from metadata_ls.netron.behaviour.types import ALIASES, SCALARS
+from metadata_ls.netron.behaviour.types import ALIASES, SCALARS, item_type
 from metadata_ls.netron.declared import declared_operator
+from metadata_ls.netron.frameworks.choices import Looseness
 from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator
 from metadata_ls.rewrite.new_entry import Fields
 
@@ -67,4 +68,29 @@ def _attribute(question: Question, declared: DeclaredAttribute) -> Fields:
         fields["type"] = declared.type
     if declared.has_default and declared.default is not None:
         fields["default"] = declared.default
+    elif not question.nodes:
+        fields |= _generators_default(question, declared.type or "")
     return fields
+
+
+def _generators_default(question: Question, type_name: str) -> Fields:
+    """Returns the default that Netron's generator gives a string or list, which has none.
+
+    It would add that on its next run, so an entry without it would show up in someone else's diff.
+    """
+    framework = question.file.framework
+    generator = framework.writing.generator
+    if not generator or not generator.undoes(["attributes", "default"]):
+        return {}
+    if Looseness.ZERO_FOR_LIST not in framework.drawing.loose_defaults:
+        return {}
+    if type_name == "string":
+        return {"default": None}
+    item = item_type(type_name)
+    if item == type_name:
+        return {}
+    if item in SCALARS and item not in ("string", "boolean"):
+        return {"default": 0}
+    enum = (question.loader.types or {}).get(item)
+    zeros = [member.name for member in (enum and enum.members) or () if member.value == 0]
+    return {"default": zeros[0]} if zeros else {}

@@ -71,15 +71,18 @@ def _twins(question: Question) -> Iterator[Match]:
 def _slots(question: Question, twin: Match) -> Fields:
     fields: Fields = {}
     voter, framework = Voter(twin), question.file.framework
-    if question.wants_inputs and voter.inputs:
-        fields[question.inputs_key] = input_slots(question, voter.inputs)
+    # Without a marker, a name for all the inputs or outputs would label only the first.
+    inputs = voter.inputs if question.wants_inputs else None
+    if inputs and (
+        question.nodes or not inputs.ends_variadic or question.file.loader.variadic("inputs")
+    ):
+        fields[question.inputs_key] = input_slots(question, inputs)
     outputs = voter.slots("outputs")
     if outputs and "outputs" in framework.members.labelled_lists:
         slots: list[Fields] = [{"name": name} for name in outputs.names]
         marker = question.file.loader.variadic("outputs") if outputs.ends_variadic else None
         if marker:
             slots[-1][marker.key] = marker.content
-        # Without a marker, a name for all the outputs would label only the first.
         if marker or not outputs.ends_variadic:
             fields[question.outputs_key] = slots
     return fields

@@ -10,7 +10,7 @@ from metadata_ls.ide.actions.category_action import category_action, needs_other
 from metadata_ls.ide.inspection.quick_fix import mending_fixes
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
-from metadata_ls.lsp.handlers import merging
+from metadata_ls.lsp.handlers import filling, merging
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.handlers.rewriting import MIGRATE_COMMAND
 from metadata_ls.lsp.protocol import Json
@@ -22,7 +22,7 @@ from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
 
 QUICK_FIX, REWRITE = "quickfix", "refactor.rewrite"
-FIX_ALL, MIGRATE = "source.fixAll", "source.migrate"
+FIX_ALL, MIGRATE, FILL = "source.fixAll", "source.migrate", "source.fill"
 FIX_ALL_ACTION = "Apply all safe fixes"
 _LITERALS = "textDocument.codeAction.codeActionLiteralSupport"
 _APPLY_EDIT = "metadata-ls.applyEdit"
@@ -34,7 +34,9 @@ _LARGEST_FIXED_UNASKED = 200_000
 def register(server: MetadataServer) -> None:
     options = None
     if server.client.can(_LITERALS):
-        options = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, REWRITE, FIX_ALL, MIGRATE])
+        options = types.CodeActionOptions(
+            code_action_kinds=[QUICK_FIX, REWRITE, FIX_ALL, MIGRATE, FILL]
+        )
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(_code_actions)
     server.custom_request("metadata-ls/fixAll", types.DocumentSymbolParams)(_fix_all)
     server.command(_APPLY_EDIT)(_apply_edit)
@@ -71,6 +73,7 @@ async def _code_actions(
             mending = mending_fixes(document.analysis, policy.config, operator, offered_drafts)
             fixes += await document.run(mending)
         found += [(QUICK_FIX, fix) for fix in fixes]
+    fills: list[actions.Action] = []
     if wanted(REWRITE) and (operator := actions.operator_at(file, span.start)):
         others = await server.others(document) if needs_other_files(file, operator) else []
         offered = [action.edits for _, action in found]
@@ -79,6 +82,10 @@ async def _code_actions(
             for action in category_action(file, operator, others)
             if action.edits not in offered
         ]
+        # A quick fix that is ready must not wait for what only this action needs.
+        may_wait = not skips_waiting and not found
+        fills = await filling.entry_actions(server, document, operator, may_wait)
+        rewrites += fills
         rewrites += actions.sort_action(file, operator, span.start)
         found += [(REWRITE, action) for action in rewrites]
     kind = f"{FIX_ALL}.metadata-ls" if f"{FIX_ALL}.metadata-ls" in asked else FIX_ALL
@@ -92,6 +99,10 @@ async def _code_actions(
         # Migration is offered as a command, since it has notes to show and is slow to work out.
         command = {"title": MIGRATE_ACTION, "command": MIGRATE_COMMAND, "arguments": [document.uri]}
         offers.append(_command_offer(server, MIGRATE, command))
+    # Only drafting every entry tells whether a file has anything to gain, which is too slow here.
+    is_empty = file.document.is_array and not file.document.entries
+    if wanted(FILL) and (FILL in asked or fills or is_empty):
+        offers.append(_command_offer(server, FILL, filling.fill_command(document)))
     return offers
 
 
