@@ -42,6 +42,10 @@ class _Merger:
         """Sets one key of the entry or of a member, or else notes that the values differ."""
         key = str(path[-1])
         if key in fields and fields[key] == value:
+            # A new signature stands in the draft as its name, but a source has supplied it.
+            is_signature = path == ("name",) and self._file.language.is_signature(value)
+            if is_signature and self._target.origin != WRITTEN:
+                self._target.origins.setdefault(path, self._offer.origin_of(offered_at))
             return
         if _lacks(fields, key):
             fields[key] = value

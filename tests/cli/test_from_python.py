@@ -171,7 +171,8 @@ def test_own_torch_operators_come_without_the_frameworks(
 ):
     write("my_ops.py", TORCH_OPERATORS)
     path = write(PYTORCH, [RELU])
-    assert run("fill", "--from-python", "my_ops", "--python", frameworks_python).code == 0
+    code, out, _ = run("fill", "--from-python", "my_ops", "--python", frameworks_python)
+    assert code == 0 and "mylib::swirl: Gets name from the definitions of my_ops." in out
     assert entries(path) == [RELU, {"name": "mylib::swirl(Tensor x, float factor=2.) -> Tensor"}]
     assert check(PYTORCH).codes == []
     model = path.with_name("net.pt")
