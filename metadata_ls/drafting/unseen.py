@@ -30,7 +30,7 @@ def safe_draft(question: Question) -> Draft:
     # A signature holds its own members. MLIR's parser follows the members, so a further one
     # changes which models open.
     if language.types_are_constraints or language.is_signature(question.operator.name):
-        return draft_entry(replace(question, only=["category"]))
+        return draft_entry(replace(question, only=["name", "category"]))
     draft = draft_entry(question)
     inputs = [(path, claim) for path, claim in draft.claims() if path[0] == "inputs"]
     guesses = [path for path, claim in inputs if claim.origin.is_guess]

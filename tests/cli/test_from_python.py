@@ -68,6 +68,8 @@ TORCH_OPERATORS = """
 import torch
 import torch.ao.quantization.fx._decomposed
 
+torch.library.define("mylib::dim", "(Tensor x, int n) -> Tensor")
+
 @torch.library.custom_op("mylib::swirl", mutates_args=())
 def swirl(x: torch.Tensor, factor: float = 2.0) -> torch.Tensor:
     return x * factor
@@ -170,10 +172,16 @@ def test_own_torch_operators_come_without_the_frameworks(
     run, check, write, frameworks_python, netron
 ):
     write("my_ops.py", TORCH_OPERATORS)
-    path = write(PYTORCH, [RELU])
+    outdated = {"name": "mylib::dim(Tensor x) -> Tensor"}
+    path = write(PYTORCH, [RELU, outdated])
     code, out, _ = run("fill", "--from-python", "my_ops", "--python", frameworks_python)
-    assert code == 0 and "mylib::swirl: Gets name from the definitions of my_ops." in out
-    assert entries(path) == [RELU, {"name": "mylib::swirl(Tensor x, float factor=2.) -> Tensor"}]
+    assert code == 0 and "from the definitions of my_ops" in out
+    assert 'but is "mylib::dim(Tensor x, int n) -> Tensor"' in out
+    assert entries(path) == [
+        RELU,
+        outdated,
+        {"name": "mylib::swirl(Tensor x, float factor=2.) -> Tensor"},
+    ]
     assert check(PYTORCH).codes == []
     model = path.with_name("net.pt")
     traced = "torch.jit.trace(lambda x: swirl(x, 3.0), torch.ones(2))"
