@@ -251,6 +251,20 @@ def test_an_added_twin_stays_after_the_entry_that_it_shadows():
     assert [entry for entry in json.loads(result) if entry["name"] == "Conv"] == [changed, twin]
 
 
+def test_a_change_stays_with_its_entry_when_the_other_side_adds_a_twin():
+    ours, theirs = CONV | {"description": "Ours."}, CONV | {"category": "Data"}
+    result = merged([CONV, POOL], [ours, POOL], [theirs, POOL, op("Conv")])
+    assert json.loads(result) == [theirs | {"description": "Ours."}, POOL, op("Conv")]
+
+
+def test_allowed_types_are_merged_as_a_set():
+    def file(types):
+        constraint = {"type_param_str": "T", "allowed_type_strs": list(types)}
+        return [op("Abs", type_constraints=[constraint])]
+
+    assert json.loads(merged(file("ab"), file("ac"), file("acbd"), "onnx")) == file("acd")
+
+
 def test_twins_are_told_apart_by_their_identifier():
     first, second = op("Exp", identifier=1), op("Exp", identifier=2)
     ours = [first | {"category": "Data"}, second | {"category": "Pool"}]

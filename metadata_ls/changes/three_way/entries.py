@@ -20,6 +20,7 @@ class _Keyed(NamedTuple):
     is_in_use: bool
     """False if Netron ignores this entry because it uses a twin, an entry with the same key."""
     has_twin: bool
+    key_above: Hashable | None
 
 
 def entry_rows(framework: Framework, files: Three[MetadataFile]) -> Steps[list[Row]]:
@@ -38,21 +39,25 @@ def entry_rows(framework: Framework, files: Three[MetadataFile]) -> Steps[list[R
 
 
 def _keyed_entries(framework: Framework, file: MetadataFile) -> list[_Keyed]:
-    keyed = [
-        _Keyed(entry, key, entry is twins[0], len(twins) > 1)
-        for key, twins in entries_by_key(framework, file.document.entries).items()
-        for entry in twins
-    ]
-    return sorted(keyed, key=lambda item: item.entry.operator.entry.index)
+    segments = file.document.entries
+    groups = entries_by_key(framework, segments)
+    found = {entry.operator.entry: (key, entry) for key, twins in groups.items() for entry in twins}
+    keyed, key_above = [], None
+    for segment in segments:
+        key, entry = found[segment]
+        keyed.append(_Keyed(entry, key, entry is groups[key][0], len(groups[key]) > 1, key_above))
+        key_above = key
+    return keyed
 
 
 def _matched(old: list[_Keyed], new: list[_Keyed]) -> Matching:
-    """Pairs by key. Of twins, equal ones pair first, so that an added twin is seen as added."""
+    """Pairs by key. Twins pair by their content and place first, so that an added one is seen."""
     matching = Matching(old, new)
     matching.pair_by(lambda _, item: None if item.has_twin else item.key)
     if matching.added and matching.removed:
         matching.pair_by(lambda _, item: content(item.entry))
         matching.pair_by(lambda _, item: _distinction(item))
+        matching.pair_by(lambda _, item: item.key and (item.key, item.key_above))
         matching.pair_by(lambda _, item: item.key if item.is_in_use else None)
         matching.pair_by(lambda _, item: item.key)
     return matching

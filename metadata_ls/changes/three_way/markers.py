@@ -15,7 +15,7 @@ Pieces = list[str | Conflict]
 USUAL_MARKER_SIZE = 7
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
-_MARKER = re.compile(r"(?<![^\r\n])([<|=>])\1{6,}+(?:[ \t][^\r\n]*+)?(?:\r\n|\r|\n|\Z)")
+_MARKER = re.compile(r"([<|=>])(?<![^\r\n].)\1{6,}+(?:[ \t][^\r\n]*+)?(?:\r\n|\r|\n|\Z)")
 # Each section of a conflict is named by the character of the marker above it.
 _OURS, _BASE, _THEIRS, _OUTSIDE = "<|=>"
 _MAY_FOLLOW = {_OUTSIDE: _OURS, _OURS: _BASE + _THEIRS, _BASE: _THEIRS, _THEIRS: _OUTSIDE}

@@ -5,8 +5,8 @@ The entries are lined up by their real key (`entries.py`) and brought into one l
 any other is merged key by key (`values.py`). What remains in conflict gets markers (`markers.py`).
 """
 
+from collections import Counter
 from collections.abc import Callable
-from statistics import mode
 from typing import Any, NamedTuple
 
 from metadata_ls.changes.three_way import layouts
@@ -108,7 +108,7 @@ class _Version:
         gaps[-1] += tail[: document.tail.start]
         self.spacing = None
         if self.entries:
-            separator = mode(gaps[1:-1] or [f",{gaps[0] or ' '}"])
+            [(separator, _)] = Counter(gaps[1:-1] or [f",{gaps[0] or ' '}"]).most_common(1)
             self.spacing = Spacing(gaps[0], separator, gaps[-1])
 
     def entry(self, position: int | None) -> _Written:

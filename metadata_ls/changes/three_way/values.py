@@ -106,9 +106,13 @@ def _are_divisible(path: _Path, ours: Node, theirs: Node) -> bool:
     # A default is one value, since a mixture of two would be wrong for both sides.
     if ours.kind is not theirs.kind or not ours.is_container or path[-1:] == ("default",):
         return False
-    if ours.kind is Kind.OBJECT or (path and path[-1] in _SETS):
+    if ours.kind is Kind.OBJECT or _is_set(path):
         return True
     return all(item.kind is Kind.OBJECT for item in ours.items + theirs.items)
+
+
+def _is_set(path: _Path) -> bool:
+    return bool(path) and path[-1] in _SETS
 
 
 def _merged_container(
@@ -177,11 +181,14 @@ def _merged_members(
     framework, list_name = file.framework, ".".join(path)
     is_positional = is_read_by_position(framework, list_name)
     members = lists.each(lambda parts: [part.node.value for part in parts])
-    pairing = Pairing(
-        lambda old, new: matched_members(old, new, is_positional),
-        _matched_by(canonical, lambda member: member_name(member) or None),
-        [_in_place_but_for_the_name],
-    )
+    if _is_set(path):
+        pairing = Pairing(_matched_by(canonical), _matched_by(canonical))
+    else:
+        pairing = Pairing(
+            lambda old, new: matched_members(old, new, is_positional),
+            _matched_by(canonical, lambda member: member_name(member) or None),
+            [_in_place_but_for_the_name],
+        )
     rows = aligned(members, pairing)
     children = {
         row: Child(pieces)
@@ -194,7 +201,7 @@ def _merged_members(
     else:
         # The blocks of a gguf graph are wired in sequence.
         is_wired = file.language.entries_are_architectures and path[-1:] != ("attributes",)
-        is_wired = is_wired and path[-1:] != ("tensors",)
+        is_wired = is_wired and not _is_set(path)
         is_doubtful = is_wired and positions.has_doubtful_sequence(rows, list(children))
     if not is_doubtful:
         return list(children.values())

@@ -35,8 +35,11 @@ def run(arguments: Namespace) -> int:
 
 def _revealing(paths: Three[Path]) -> Path:
     """Picks the path whose name tells the framework, for want of `--path`."""
-    candidates = paths.ours, paths.theirs, paths.base
-    return next((path for path in candidates if is_metadata_name(path.name)), paths.ours)
+    for path in (paths.ours, paths.theirs, paths.base):
+        if is_metadata_name(path.name):
+            return path
+    complain("no name tells the framework, so attributes are merged by name; give --path")
+    return paths.ours
 
 
 def _merge_by_operator(paths: Three[Path], named: Path, marker_size: int) -> int:
