@@ -96,8 +96,9 @@ def check_rows(workspace: Path, plan: Plan) -> list[Row]:
 
 
 def rewrite_rows(workspace: Path, plan: Plan) -> list[Row]:
-    """Times `check --fix` and `diff` on the mlir file, against a plain `check` of it."""
+    """Times `check --fix` and `diff` on mlir against `check`, and `merge` against `diff`."""
     path, regenerated = workspace / MLIR.file_name, workspace / f"new-{MLIR.file_name}"
+    forked = workspace / f"forked-{MLIR.file_name}"
     original = path.read_text("utf-8")
     faulty = original.replace('"category": "Layer"', '"category": "layer"', 1)
     # Imitate a file generated from a new MLIR release: reordered, and changed all over.
@@ -113,13 +114,25 @@ def rewrite_rows(workspace: Path, plan: Plan) -> list[Row]:
         require(path.read_text("utf-8") == original, "--fix did not restore the file")
         return (seconds,)
 
+    def merge() -> tuple[float]:
+        own_entry = '[\n  {\n    "name": "own.op"\n  },'
+        forked.write_text(faulty.replace("[", own_entry, 1), "utf-8")
+        names = [path.name, forked.name, regenerated.name, "--path", path.name]
+        output, seconds = _run(("metadata-ls", "merge"), workspace, names)
+        text = forked.read_text("utf-8")
+        has_both = all(part in text for part in ('"own.op"', '"layer"', '"Changed."'))
+        require(has_both and not output, f"merge lost a change\n{output[-2000:]}")
+        forked.unlink()
+        return (seconds,)
+
     check = partial(_seconds, _OURS, workspace, [path.name])
     diff = partial(_seconds, ("metadata-ls", "diff"), workspace, [path.name, regenerated.name])
-    [fixing], [diffing], [checking] = in_turns([fix, diff, check], plan.starts)
+    [fixing], [diffing], [merging], [checking] = in_turns([fix, diff, merge, check], plan.starts)
     regenerated.unlink()
     return [
         Row("`check --fix` with one fix in mlir, against `check`", fixing, checking, 1.5),
         Row("`diff` of a regenerated mlir, against `check`", diffing, checking, 3.0),
+        Row("`merge` of a fork with a regenerated mlir, against `diff`", merging, diffing, 3.0),
     ]
 
 

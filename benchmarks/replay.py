@@ -26,6 +26,7 @@ from metadata_ls.netron.keys import WRAPPER, renamed_keys
 from metadata_ls.netron.loader import LoaderFolder
 from metadata_ls.rewrite.layout import detect_layout
 from metadata_ls.rewrite.spacing import lay_out
+from metadata_ls.syntax.document import Document
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.steps import Steps, finish
 from metadata_ls.workspace.git_merging import line_merge
@@ -37,7 +38,7 @@ _RELEASES = (
 )
 # These are a fork that has slept for years, and a change that is carried back into an old one.
 _SPANS = [*pairwise(_RELEASES.split()), ("4.4.0", "9.2.1"), ("4.8.4", "4.8.1")]
-_EDITS_OF_EACH_KIND = 2
+_EDITS = ("category", "attribute", "member", "add", "remove") * 2
 
 Facts = dict[tuple[Any, ...], str]
 """Facts map the path of each value to its JSON. Entries and members go by their names."""
@@ -93,10 +94,9 @@ def _forked(name: str, base: str, upstream: str, seed: str) -> str:
     single = [op.entry for op in file.operators if names[op.label(file.framework)] == 1]
     chance.shuffle(single)
     changing = [entry for entry in single if json.dumps(entry.value) not in later]
-    kinds = ["category", "attribute", "member", "add", "remove"] * _EDITS_OF_EACH_KIND
-    targets = dict.fromkeys(changing[: len(kinds) // 2] + single)
+    targets = dict.fromkeys(changing[: len(_EDITS) // 2] + single)
     edits = []
-    for number, (kind, entry) in enumerate(zip(kinds, targets, strict=False)):
+    for number, (kind, entry) in enumerate(zip(_EDITS, targets, strict=False)):
         value = json.loads(json.dumps(entry.value))
         fields, own = value.get(WRAPPER, value), f"Own{number}"
         span, values = document.span(entry), [value]
@@ -157,9 +157,22 @@ def _verdict(name: str, texts: Three[str]) -> str:
     with_ours = _facts(name, sides.ours) if sides else with_theirs
     if not {own[path] for path in contested | orphaned} <= {None, *with_ours.values()}:
         return "WRONG: an own value is lost"
+    if not _has_netrons_layout(texts.theirs, sides.theirs if sides else result):
+        return "WRONG: not in Netron's layout"
     if sides:
         return "conflict: both changed one value" if contested else "conflict: edited and removed"
     return "clean, across a rename" if unexpected else "clean"
+
+
+def _has_netrons_layout(upstream: str, result: str) -> bool:
+    """True if all entries but the few edited ones keep their bytes, and no old wrapper is left."""
+    theirs, merged = (
+        Counter(document.buffer.slice(*document.span(entry)) for entry in document.entries)
+        for document in map(Document.parse, (upstream, result))
+    )
+    wrapper = f'"{WRAPPER}": {{'
+    has_stray_wrapper = wrapper in result and wrapper not in upstream
+    return (theirs - merged).total() <= len(_EDITS) and not has_stray_wrapper
 
 
 def _conflicts_by_line(texts: Three[str]) -> int:

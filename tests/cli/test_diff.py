@@ -373,3 +373,16 @@ def test_the_order_of_mlir_attributes_counts_only_where_the_first_types_the_resu
     traits = {"traits": [{"type": "FirstAttrDerivedResultType"}]}
     changes = rows(diff("mlir", [old | traits], [new | traits]), "field", "shifts_positions")
     assert changes == [("attributes", False)]
+
+
+def test_markdown_shows_what_an_added_operator_holds(run, write):
+    attributes = [{"name": "pad", "type": "int32"}, {"name": "@mention"}]
+    write("old/caffe-metadata.json", [])
+    write("caffe-metadata.json", [{"name": "Own", "category": "Layer", "attributes": attributes}])
+    out = run("diff", "old", "caffe-metadata.json", "--output-format", "markdown").out
+    assert out.endswith(
+        "- Added `Own`\n"
+        '  - `category`: `"Layer"`\n'
+        '  - `attributes[pad]`: `{"type": "int32"}`\n'
+        "  - `attributes[@mention]`\n"
+    )

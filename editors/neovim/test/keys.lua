@@ -52,6 +52,19 @@ function keys.go_to(line, lead)
   ask('vim.api.nvim_win_set_cursor(0, ...)', { line, #lead })
 end
 
+--- Presses the keys for code actions, and chooses the first one in the list.
+function keys.first_code_action()
+  wait('a diagnostic', '#vim.diagnostic.get(0) > 0')
+  local before = ask('vim.b.changedtick')
+  keys.press('gra')
+  local is_asked = vim.wait(TIMEOUT_MS, function()
+    return vim.rpcrequest(child, 'nvim_get_mode').mode ~= 'n'
+  end, 10)
+  assert(is_asked, 'timed out waiting for the list of code actions')
+  keys.press('1<CR>')
+  wait('the edit', 'vim.b.changedtick ~= ...', before)
+end
+
 local steps = {}
 
 function steps.type(text)

@@ -177,6 +177,32 @@ test(':MetadataEquivalents opens the best match of a member', function()
   contains(vim.api.nvim_get_current_line(), '"strides"')
 end)
 
+test('conflict markers are merged by operator', function()
+  local folder = vim.fn.tempname()
+  local path = folder .. '/uff-metadata.json'
+  local function git(...)
+    local command = { 'git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', ... }
+    return vim.system(command, { cwd = folder }):wait().code
+  end
+  local function commit(...)
+    vim.fn.writefile({ '[', ... }, path)
+    git('add', '-A')
+    git('commit', '-m', 'Change')
+  end
+  local pool, own = '  { "name": "Pool", "schema": { "category": "Pool" } }', '  { "name": "Own" },'
+  vim.fn.mkdir(folder)
+  git('init', '-b', 'ours')
+  commit(pool, ']')
+  git('checkout', '-b', 'theirs')
+  commit('  { "name": "Pool", "category": "Layer" }', ']')
+  git('checkout', 'ours')
+  commit(own, pool, ']')
+  equal(git('merge', 'theirs'), 1)
+  keys.open(path)
+  keys.first_code_action()
+  equal(keys.text(), '[\n' .. own .. '\n  { "name": "Pool", "category": "Layer" }\n]\n')
+end)
+
 keys.quit()
 local function type_command(line)
   vim.api.nvim_feedkeys(':' .. line .. '\r', 'nx', false)

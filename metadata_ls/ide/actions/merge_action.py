@@ -5,7 +5,6 @@ that git has merged cleanly may belong to another layout than those in conflict.
 are taken from git's index where the text shows that nothing was edited since the merge.
 """
 
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -113,6 +112,8 @@ def _is_as_git_left_it(path: Path, staged: Three[bytes], sides: Unmarked) -> Ste
     if recorded and has_same_sides(recorded):
         return True
     # Some commands, such as `git checkout --merge`, keep no record, so their merge is repeated.
+    import tempfile
+
     with tempfile.TemporaryDirectory() as folder:
         copies = Three(*(Path(folder, name) for name in Three._fields))
         for copy, content in zip(copies, staged, strict=True):
