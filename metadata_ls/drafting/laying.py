@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from metadata_ls.drafting.draft import WRITTEN, Draft, is_list_of_members
+from metadata_ls.drafting.draft import WRITTEN, Claim, Draft, is_list_of_members
 from metadata_ls.drafting.merging import fill_absent
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
@@ -69,5 +69,9 @@ def filled_entry(file: MetadataFile, operator: Operator | None, draft: Draft) ->
     # The tree of an entry with a syntax error may lack parts that its text has.
     if not operator.entry.broken:
         fill_absent(file, filled, draft)
-    filled.disagreements += draft.disagreements
+    for disagreement in draft.disagreements:
+        # The draft took its name from the entry, so a differing signature contradicts the file.
+        if disagreement.path == ("name",):
+            disagreement = disagreement._replace(kept=Claim(operator.name, WRITTEN))
+        filled.disagreements.append(disagreement)
     return filled
