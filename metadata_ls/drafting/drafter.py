@@ -13,6 +13,7 @@ from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources import (
     definitions,
     equivalents,
+    inferences,
     loader_schema,
     model_nodes,
     own_dialect,
@@ -30,6 +31,7 @@ SOURCES: list[Source] = [
     shipped_entry.answer,
     siblings.answer,
     loader_schema.answer,
+    inferences.answer,
     own_dialect.answer,
     model_nodes.answer,
     equivalents.answer,

@@ -78,7 +78,7 @@ class Poll:
 
     def __init__(self, voters: list[Voter]) -> None:
         self.voters = voters
-        self._inputs_by_count: dict[int | None, tuple[InputList, int] | None] = {}
+        self._agreed: dict[tuple[str, int | None], tuple[InputList, int] | None] = {}
 
     @cached_property
     def category(self) -> tuple[str, int] | None:
@@ -90,17 +90,19 @@ class Poll:
         needed = max(_FEWEST_VOTES, _SHARE_FOR_CATEGORY * len(self.voters))
         return leader if leader and leader[1] >= needed else None
 
-    def inputs(self, count: int | None) -> tuple[InputList, int] | None:
-        """The inputs and their votes, if at least two and two thirds of the fitting lists agree.
+    def slots(self, side: str, count: int | None) -> tuple[InputList, int] | None:
+        """The "inputs" or "outputs" and their votes, if two thirds of the fitting lists agree.
 
-        Lists agree if their names mean the same, place by place. The commonest spelling is taken.
+        It takes two votes at least. Lists agree if their names mean the same, place by place.
+        The commonest spelling is taken.
         """
-        if count not in self._inputs_by_count:
-            self._inputs_by_count[count] = self._agreed_inputs(count)
-        return self._inputs_by_count[count]
+        if (side, count) not in self._agreed:
+            self._agreed[side, count] = self._agreed_slots(side, count)
+        return self._agreed[side, count]
 
-    def _agreed_inputs(self, count: int | None) -> tuple[InputList, int] | None:
-        lists = [voter.inputs for voter in self.voters if voter.inputs and voter.inputs.fits(count)]
+    def _agreed_slots(self, side: str, count: int | None) -> tuple[InputList, int] | None:
+        offered = (voter.inputs if side == "inputs" else voter.slots(side) for voter in self.voters)
+        lists = [slots for slots in offered if slots and slots.fits(count)]
         camps: dict[tuple[tuple[str, ...], bool], list[InputList]] = {}
         for inputs in lists:
             camps.setdefault((inputs.meanings, inputs.ends_variadic), []).append(inputs)

@@ -23,9 +23,19 @@ def answer(question: Question) -> Iterator[Draft]:
         yield Draft({"category": category}, guess(votes))
     # Such a loader throws if the list is too short, and only a model tells how long it must be.
     is_risky = question.file.framework.faults.needs_every_slot and not question.nodes
-    if question.wants_inputs and not is_risky and (agreed := poll.inputs(question.input_count)):
+    if (
+        question.wants_inputs
+        and not is_risky
+        and (agreed := poll.slots("inputs", question.input_count))
+    ):
         inputs, votes = agreed
         yield Draft({question.inputs_key: input_slots(question, inputs)}, guess(votes))
+    # Most loaders name an output by themselves, so names are guessed only where a number shows.
+    count = question.numbered_slots("outputs")
+    if count and question.wants(question.outputs_key) and (agreed := poll.slots("outputs", count)):
+        outputs, votes = agreed
+        slots = _spelt_slots(question, "outputs", outputs, count)
+        yield Draft({question.outputs_key: slots}, guess(votes))
 
 
 def input_slots(question: Question, inputs: InputList) -> list[Fields]:

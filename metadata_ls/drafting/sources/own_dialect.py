@@ -29,7 +29,7 @@ def answer(question: Question) -> Iterator[Draft]:
     is_newest = _is_newest(question)
     if not is_newest and not question.nodes:
         return
-    for twin in _twins(question):
+    for twin in twins(question):
         fields = _slots(question, twin)
         if is_newest and twin.file.language.types_are_constraints:
             fields |= _prose(question, twin)
@@ -44,7 +44,7 @@ def _is_newest(question: Question) -> bool:
     return all(other.recency <= operator.recency for other in namesakes)
 
 
-def _twins(question: Question) -> Iterator[Match]:
+def twins(question: Question) -> Iterator[Match]:
     framework, name = question.file.framework_name, question.operator.name
     if question.file.language.is_signature(name):
         return

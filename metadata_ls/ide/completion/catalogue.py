@@ -84,5 +84,5 @@ class Catalogue:
         for operator in (yield from self.operators(others)).values():
             _ = operator.spellings
             if len(operator.files) > 1:
-                self._peers.poll((operator.concept,)).inputs(None)
+                self._peers.poll((operator.concept,)).slots("inputs", None)
             yield

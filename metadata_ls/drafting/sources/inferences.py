@@ -1,0 +1,107 @@
+"""Guesses what a new entry's nodes cannot show by themselves: enums, weights and variadic inputs.
+
+Without an entry an enum looks like any number, and acuity's loader draws no weights at all.
+"""
+
+from collections.abc import Iterator
+
+from metadata_ls.drafting.draft import Draft, Origin
+from metadata_ls.drafting.question import Question
+from metadata_ls.drafting.sources.loader_schema import declaration
+from metadata_ls.drafting.sources.own_dialect import twins
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.opened import ModelNode
+from metadata_ls.runtime.suspicions import DATA_TYPE, shown_as_numbers
+
+_MOST_WEIGHTS = 4
+
+
+def answer(question: Question) -> Iterator[Draft]:
+    if not question.nodes or question.written:
+        return
+    framework = question.file.framework
+    if not framework.has_fixed_members("attributes"):
+        yield from _data_types(question)
+        yield from _enum_named_after_operator(question)
+    if framework.members.slots_name_attributes:
+        yield from _counted_inputs(question)
+    if "constants" in framework.keys.own_keys:
+        yield from _weights(question)
+
+
+def _enum_draft(question: Question, attribute: str, enum: str, source: str) -> Iterator[Draft]:
+    if any(attribute in shown_as_numbers(node) for node in question.nodes):
+        origin = Origin(source, is_guess=True, uncovers_enum=True)
+        yield Draft({"attributes": [{"name": attribute, "type": enum}]}, origin)
+
+
+def _data_types(question: Question) -> Iterator[Draft]:
+    """A number that the framework's own dialect declares to be a type stands for a data type."""
+    if DATA_TYPE not in question.file.framework.types.converting_types:
+        return
+    for twin in twins(question):
+        for attribute in twin.members("attributes"):
+            if "TypeAttr" in attribute.type:
+                source = f"{twin.file.title} {twin.name}"
+                yield from _enum_draft(question, attribute.name, DATA_TYPE, source)
+
+
+def _enum_named_after_operator(question: Question) -> Iterator[Draft]:
+    """A schema may declare an operator's mode as an integer, beside an enum that nothing uses."""
+    loader, declared = question.loader, declaration(question)
+    if not declared or not declared.attributes:
+        return
+    types = loader.types or {}
+    used = {
+        attribute.type
+        for versions in (loader.operators or {}).values()
+        for version in versions
+        for attribute in version.attributes or ()
+    }
+    enums = [
+        name
+        for name, declared_type in types.items()
+        if declared_type.members and name.startswith(question.operator.name) and name not in used
+    ]
+    mode = declared.attributes[0]
+    if len(enums) == 1 and mode.type not in types and mode.name.lower().endswith(("type", "mode")):
+        source = f"the name of an enum in the {question.file.framework_name} loader"
+        yield from _enum_draft(question, mode.name, enums[0], source)
+
+
+def _counted_inputs(question: Question) -> Iterator[Draft]:
+    """TensorFlow's variadic input can stand anywhere, since an attribute holds its length."""
+    for twin in twins(question):
+        operands = twin.members("inputs")
+        variadic = [operand for operand in operands if "Variadic" in operand.type]
+        counters = set.intersection(
+            *(
+                _attributes_equal_to(node, len(node.inputs) - len(operands) + 1)
+                for node in question.nodes
+            )
+        )
+        if len(variadic) == 1 and len(counters) == 1:
+            slots: list[Fields] = [{"name": operand.name} for operand in operands]
+            slots[operands.index(variadic[0])]["numberAttr"] = counters.pop()
+            yield Draft({"inputs": slots}, Origin(f"{twin.file.title} {twin.name}"))
+            return
+
+
+def _attributes_equal_to(node: ModelNode, count: int) -> set[str]:
+    """TensorFlow names counts `N` or `num_...`, which tells them from an `axis` of that value."""
+    return {
+        attribute.name
+        for attribute in node.attributes
+        if attribute.name and attribute.name[0] in "NMn" and attribute.text == str(count)
+    }
+
+
+def _weights(question: Question) -> Iterator[Draft]:
+    """Takes the inputs that other frameworks list behind the node's own, if they are weights."""
+    count = max(len(node.inputs) for node in question.nodes)
+    for total in range(count + _MOST_WEIGHTS, count, -1):
+        agreed = question.poll.slots("inputs", total)
+        if agreed and agreed[0].meanings[count:][:1] == ("weight",):
+            constants = [{"name": name} for name in agreed[0].names[count:]]
+            yield Draft({"constants": constants}, Origin("other frameworks", is_guess=True))
+            return
