@@ -26,6 +26,7 @@ _COLLATION = {ord(char): rank for rank, char in enumerate(_PUNCTUATION)}
 _SAME_LINE_COMMENTS = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))++(?=[ \t]*[\r\n])")
 # Matches what stays in place above an entry: whitespace, and comments set off by a blank line.
 _GAP = re.compile(rf"(?:(?:[ \t\r\n]*+(?>{COMMENT}))+(?={BLANK_LINE}))?[ \t\r\n]*")
+_PREFIX = re.compile(r"\w+:(?!:)")
 _MOST_DISORDER = 0.1
 _NEIGHBOURS = 20
 
@@ -128,15 +129,34 @@ def sorted_places(file: MetadataFile, newcomers: list[Operator]) -> dict[Operato
     """Maps each new entry, in sorted order, to the number of existing entries that go before it.
 
     In a file that is only partly sorted, the longest run of entries that are in order decides.
+    Entries with one prefix, such as Core ML's `program:`, stay together even if they stand apart.
     """
     operators = file.operators
     key = _own_order(file.framework, operators)
     in_place = _longest_run(operators, key)
+    blocks = _prefixed_blocks(operators)
     places = {}
     for operator in sorted(newcomers, key=key):
-        before = bisect_right(in_place, key(operator), key=key)
-        places[operator] = in_place[before - 1].entry.index if before else 0
+        block = blocks.get(_prefix(operator))
+        run, first_place = (
+            (_longest_run(block, key), block[0].entry.index - 1) if block else (in_place, 0)
+        )
+        before = bisect_right(run, key(operator), key=key)
+        places[operator] = run[before - 1].entry.index if before else first_place
     return places
+
+
+def _prefix(operator: Operator) -> str:
+    return match[0] if (match := _PREFIX.match(operator.name)) else ""
+
+
+def _prefixed_blocks(operators: list[Operator]) -> dict[str, list[Operator]]:
+    """Groups the entries that have a prefix by that prefix."""
+    blocks: dict[str, list[Operator]] = {}
+    for operator in operators:
+        if prefix := _prefix(operator):
+            blocks.setdefault(prefix, []).append(operator)
+    return blocks
 
 
 def _longest_run(operators: list[Operator], key: SortKey) -> list[Operator]:

@@ -14,7 +14,7 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.draft import WRITTEN, Draft
 from metadata_ls.ide.inspection.adding import faultless_forms, lay_harmlessly
 from metadata_ls.ide.inspection.judging import judge
-from metadata_ls.ide.inspection.needs import key_that_mends, needs
+from metadata_ls.ide.inspection.needs import Need, key_that_mends, needs
 from metadata_ls.ide.inspection.opening import opening_drafts
 from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.netron.file import MetadataFile
@@ -71,6 +71,7 @@ class Mending:
     ) -> None:
         self._driver, self._questions = driver, questions
         self.surveys = dict(surveys)
+        self._judged: set[str] = set()
         self.files: dict[str, MendedFile] = {}
         self.notes: list[str] = []
         """These sentences tell the user what was left out of the entries, and why."""
@@ -108,6 +109,18 @@ class Mending:
             mended.refusal = str(getattr(error, "strerror", error))
         return rounds > 0
 
+    def _unjudged(self, file: MetadataFile, needed: list[Need]) -> list[Need]:
+        """Leaves out the drafts that an earlier round judged on the same entry and models."""
+        open_count = sum(bool(surveyed.node_count) for surveyed in self.surveys.values())
+        fresh = []
+        for need in needed:
+            written = file.body(need.written).fields if need.written else None
+            case = repr((file.name, open_count, written, need.draft.fields))
+            if case not in self._judged:
+                self._judged.add(case)
+                fresh.append(need)
+        return fresh
+
     def _round(self, name: str, mended: MendedFile) -> bool:
         """Lays one round of drafts onto the file's text. Returns False if there were none."""
         metadata = self._questions.metadata
@@ -125,8 +138,8 @@ class Mending:
         if not drafts:
             drawn = [users[model] for model in opened if opened[model].error is None]
             needed = list(needs(self._questions, name, drawn))
-            drafts, idle, notes = judge(analysis, config, trial, needed)
-            mended.idle = {mended.key(draft.fields): draft for draft in idle}
+            drafts, idle, notes = judge(analysis, config, trial, self._unjudged(file, needed))
+            mended.idle |= {mended.key(draft.fields): draft for draft in idle}
             self.notes += [note for note in notes if note not in self.notes]
         laid = finish(lay_harmlessly(analysis, config, drafts))
         if not laid.edits:

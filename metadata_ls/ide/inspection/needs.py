@@ -78,6 +78,9 @@ def _lacking_keys(question: Question, gaps: list[Gap]) -> set[str]:
     """Chooses the keys to draft, so that an entry gets only what its nodes show to be lacking."""
     problems = {gap.problem for gap in gaps} - {GapKind.RAW_ENUM}
     keys = {key for kind in problems if (key := key_that_mends(question.file.framework, kind))}
+    if "assemblyFormat" in question.file.body(question.operator).fields:
+        # MLIR's parser follows these members, so a further one changes which other models open.
+        keys &= {"category"}
     if _undeclared_attributes(question):
         keys.add("attributes")
     return keys
