@@ -13,8 +13,10 @@ from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources import (
     definitions,
     equivalents,
+    gguf_graph,
     inferences,
     loader_schema,
+    mlir_generic,
     model_nodes,
     own_dialect,
     shipped_entry,
@@ -33,6 +35,7 @@ SOURCES: list[Source] = [
     loader_schema.answer,
     inferences.answer,
     own_dialect.answer,
+    mlir_generic.answer,
     model_nodes.answer,
     equivalents.answer,
 ]
@@ -44,6 +47,8 @@ LOOKED_UP = Origin("the name that Netron looks up")
 def draft_entry(question: Question) -> Draft:
     """Drafts the entry from the sources alone. `laying.lay` compares that with what is written."""
     draft = Draft(dict(question.identity), LOOKED_UP)
+    if question.file.language.entries_are_architectures:
+        return gguf_graph.architecture(question, draft)
     if not question.file.framework.keys.describes_operators:
         return draft
     for source in SOURCES:

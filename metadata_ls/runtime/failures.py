@@ -11,6 +11,7 @@ from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import OpenedModel
+from metadata_ls.runtime.opening import search_entries
 from metadata_ls.text.display import shortened, shown
 
 MOST_CULPRITS = 10
@@ -105,17 +106,50 @@ def load_errors(driver: Driver, model: Path, metadata: Metadata, failed: OpenedM
     """
     assert failed.error is not None
     names = [name for name in failed.metadata_files if name in metadata.edited]
-    if start := baseline(driver, model, failed):
-        for name in names:
-            if gaps := _culprits(driver, model, metadata, name, *start):
+    name = failed.metadata_files[-1] if failed.metadata_files else ""
+    try:
+        start = baseline(driver, model, failed)
+    except ModelError:
+        # TorchScript often fails only where the result of an unknown operator is used.
+        if not failed.calls:
+            raise
+        start = None
+    if start:
+        for edited in names:
+            if gaps := _culprits(driver, model, metadata, edited, *start):
                 return gaps
+    if gaps := missing_operators(driver, model, metadata, name, failed):
+        return gaps
     entry = {}
     detail = f"The model does not open: {_one_line(failed.error)}"
     if unknown := _UNKNOWN_OPERATOR.search(failed.error):
         call = _PYTHON_CALL.fullmatch(unknown[1])
         entry = {"name": f"{call[1] or 'aten'}::{call[2]}" if call else unknown[1]}
         detail += " It needs an entry that declares its arguments."
-    return [Gap(GapKind.LOAD_ERROR, failed.metadata_files[-1], entry, detail=detail)]
+    return [Gap(GapKind.LOAD_ERROR, name, entry, detail=detail)]
+
+
+def missing_operators(
+    driver: Driver, model: Path, metadata: Metadata, name: str, opened: OpenedModel
+) -> list[Gap]:
+    """Returns a gap for each PyTorch or MLIR operator that Netron cannot read without an entry."""
+    opening = search_entries(driver, model, metadata, name, metadata.entries(name), opened)
+    if not opening:
+        return []
+    # An exported program opens without entries for a namespace that Netron has never heard of.
+    kind = GapKind.LOAD_ERROR if opened.error else GapKind.NO_ENTRY
+    lack = (
+        "The model does not open without an entry for it." if opened.error else "It has no entry."
+    )
+    gaps = []
+    for found in opening.found:
+        how = "guessed" if found.candidate.is_guess else "taken"
+        detail = f"{lack} One can be {how} from {found.candidate.source}."
+        gaps.append(Gap(kind, name, found.entry, found.nodes, detail, is_missing=True))
+    for operator in opening.unsolved:
+        detail = f"{lack} With the best guess, Netron says {quoted(opening.error or '')}."
+        gaps.append(Gap(kind, name, {"name": operator}, detail=detail))
+    return gaps
 
 
 def _by_key(framework: Framework, entries: list[Any]) -> dict[str, list[Any]]:

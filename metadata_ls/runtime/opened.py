@@ -17,6 +17,13 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class StoredTensor:
+    position: int
+    """This many tensors come before it in the model's file."""
+    dimensions: int
+
+
+@dataclass(frozen=True)
 class NodeArgument:
     """An argument is one input, output or attribute of a node."""
 
@@ -31,6 +38,8 @@ class NodeArgument:
     """This is a plain value as Netron prints it, cut off at 200 characters."""
     value: Any = None
     """This is the value if it is a number, string, boolean or short list of those, else None."""
+    stored: StoredTensor | None = None
+    """This describes the connected weight if the model is a GGUF file."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,31 @@ class ModelNode:
 
 
 @dataclass(frozen=True)
+class CallArgument:
+    type: str
+    """This is the type of the value that is passed, spelt as in a PyTorch signature."""
+    name: str | None = None
+    is_keyword: bool = False
+    is_output: bool = False
+    """True if the operator writes one of its results into this argument."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call is one way in which a PyTorch model uses an operator that has no fitting entry."""
+
+    operator: str
+    """This is the name that all overloads share, such as ``aten::add``."""
+    overload: str | None
+    """It is empty for the default overload, and None in TorchScript, which names no overloads."""
+    arguments: tuple[CallArgument, ...]
+    results: tuple[str, ...]
+    """These are the results' types. TorchScript only shows how many there are."""
+    is_rejected: bool = False
+    """True if the operator has entries, but none of them takes these arguments."""
+
+
+@dataclass(frozen=True)
 class OpenedModel:
     loader: str
     """This names the Netron script that opened the model, or the last one that tried."""
@@ -109,3 +143,8 @@ class OpenedModel:
     """These symbolic links in the model's folder lead to no file, so they were not followed."""
     metadata_files: tuple[str, ...] = ()
     """Netron asked for the metadata files with these names while opening the model."""
+    calls: tuple[Call, ...] = ()
+    calls_read: int = 0
+    """Netron read this many calls of a PyTorch model, which tells how far it got."""
+    lost_arguments: tuple[tuple[str, str], ...] = ()
+    """Each pair names a PyTorch overload, and an argument that is passed but not declared."""

@@ -9,11 +9,18 @@ from typing import Any
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.languages.table import language_of
 from metadata_ls.runtime.driver import Driver
-from metadata_ls.runtime.failures import MOST_CULPRITS, load_errors, quoted, require_readable
+from metadata_ls.runtime.failures import (
+    MOST_CULPRITS,
+    load_errors,
+    missing_operators,
+    quoted,
+    require_readable,
+)
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey
 from metadata_ls.runtime.metadata import Metadata, UnreadableMetadataError, asset_name
 from metadata_ls.runtime.omissions import omissions
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
+from metadata_ls.runtime.opening import GUESSED_LANGUAGES
 from metadata_ls.runtime.opsets import ahead_of_their_opset, with_defined_version
 from metadata_ls.runtime.suspicions import (
     MADE_UP,
@@ -25,6 +32,7 @@ from metadata_ls.runtime.suspicions import (
     raw_enums,
     unnamed_members,
 )
+from metadata_ls.runtime.unfinished import unfinished_guesses
 from metadata_ls.text.display import counted, listed, shown
 
 _MOST_NAMES = 10
@@ -48,7 +56,7 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
     if opened.error is not None:
         errors = load_errors(driver, model, metadata, opened)
         result.gaps += errors + _gaps_hidden_by(errors, driver, model, metadata)
-        if len(errors) == MOST_CULPRITS:
+        if len(errors) == MOST_CULPRITS and not errors[0].is_missing:
             result.notes.append(
                 f"The search for entries that stop {model.name} from opening ends at"
                 f" {MOST_CULPRITS}. There may be more."
@@ -68,6 +76,10 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
             result.gaps += file.confirmed(list(file.suspicions()))
             result.gaps += file.too_early
             result.gaps += file.uncoloured()
+        if file.framework.language in GUESSED_LANGUAGES:
+            result.gaps += file.unfinished_guesses()
+            if opened.calls:
+                result.gaps += missing_operators(driver, model, metadata, name, opened)
         if language_of(file.framework).entries_are_architectures:
             result.gaps += file.missing_architectures()
         result.notes += file.notes(result.gaps)
@@ -139,6 +151,10 @@ class _FileSurvey:
         for index, nodes in self._nodes.items():
             if not any(node.category for node in nodes):
                 yield Gap(GapKind.NO_CATEGORY, self._name, self._entries[index], tuple(nodes))
+
+    def unfinished_guesses(self) -> Iterator[Gap]:
+        used = [(self._entries[index], nodes) for index, nodes in self._nodes.items()]
+        return unfinished_guesses(self._opened, self._name, used, self._own)
 
     def missing_architectures(self) -> Iterator[Gap]:
         """Yields a gap for each graph without an entry, as gguf entries describe whole graphs."""

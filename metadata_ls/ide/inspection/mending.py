@@ -23,7 +23,7 @@ from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.runtime.driver import Driver, DriverError
 from metadata_ls.runtime.failures import ModelError
-from metadata_ls.runtime.gaps import Gap, GapKind, Survey
+from metadata_ls.runtime.gaps import Gap, Survey
 from metadata_ls.runtime.survey import survey
 from metadata_ls.runtime.trial import Trial
 from metadata_ls.text.edits import Edit, apply_edits, compose
@@ -134,7 +134,8 @@ class Mending:
         opened = {model: surveyed.opened for model, surveyed in users.items() if surveyed.opened}
         trial = Trial(self._driver, opened, metadata, name)
         # Models are made to open first, so that the other drafts are judged on all of them.
-        drafts = faultless_forms(analysis, config, self._opening_drafts(name, users))
+        opening = opening_drafts(self._driver, metadata, name, users)
+        drafts = faultless_forms(analysis, config, opening)
         if not drafts:
             drawn = [users[model] for model in opened if opened[model].error is None]
             needed = list(needs(self._questions, name, drawn))
@@ -157,15 +158,3 @@ class Mending:
             entry.disagreements = draft.disagreements
             mended.record(entry)
         return True
-
-    def _opening_drafts(self, name: str, users: Mapping[Path, Survey]) -> list[Draft]:
-        """Returns the entries that get the first model further which does not open and can."""
-        for model, surveyed in users.items():
-            errors = [
-                gap
-                for gap in surveyed.gaps
-                if gap.file == name and gap.problem is GapKind.LOAD_ERROR
-            ]
-            if errors and (drafts := opening_drafts(self._driver, self._questions, model, errors)):
-                return drafts
-        return []

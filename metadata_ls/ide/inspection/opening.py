@@ -1,15 +1,59 @@
-"""Drafts the entries without which a model does not open."""
+"""Drafts the entries without which Netron cannot read a model's operators."""
 
+import json
+from collections.abc import Mapping
 from pathlib import Path
 
 from metadata_ls.drafting.draft import Draft, Origin
-from metadata_ls.ide.inspection.questions import Questions
+from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.runtime.driver import Driver
-from metadata_ls.runtime.gaps import Gap
+from metadata_ls.runtime.gaps import Gap, GapKind, Survey
+from metadata_ls.runtime.languages.guesser import NETRONS_OWN_FILE
+from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.runtime.opened import Call
+from metadata_ls.runtime.opening import search_entries
 
 
 def opening_drafts(
-    driver: Driver, questions: Questions, model: Path, errors: list[Gap]
+    driver: Driver, metadata: Metadata, name: str, surveys: Mapping[Path, Survey]
 ) -> list[Draft]:
-    """Returns new entries with which Netron gets further, for the load errors of one file."""
-    return [Draft(dict(gap.entry), Origin("Netron's own file")) for gap in errors if gap.is_missing]
+    """Returns new entries for the named file, with which Netron gets further in the models.
+
+    All models are served at once. With one entry in a PyTorch namespace, Netron refuses every
+    exported program that calls another operator of that namespace.
+    """
+    file = metadata.file(name)
+    stated = [call for surveyed in surveys.values() for call in _stated_calls(surveyed)]
+    entries = metadata.entries(name)
+    drafts: list[Draft] = []
+    # Models that name their arguments come first, since TorchScript can use their signatures.
+    for model, surveyed in sorted(surveys.items(), key=lambda item: not _stated_calls(item[1])):
+        errors = _load_errors(name, surveyed)
+        if not errors and not _stated_calls(surveyed):
+            continue
+        opening = None
+        # A new overload would only cover up the fault of an entry that someone wrote.
+        if all(gap.is_missing or not entry_for(file, gap.entry) for gap in errors):
+            current = entries + [draft.fields for draft in drafts]
+            opened = driver.open(model, {name: json.dumps(current)})
+            opening = search_entries(driver, model, metadata, name, current, opened, stated)
+            if not opening and opened.error is None:
+                continue
+        if opening:
+            for found in opening.found:
+                origin = Origin(found.candidate.source, found.candidate.is_guess)
+                drafts.append(Draft(dict(found.entry), origin))
+        else:
+            drafted = [draft.fields for draft in drafts]
+            missing = [gap.entry for gap in errors if gap.is_missing and gap.entry not in drafted]
+            drafts += [Draft(dict(entry), Origin(NETRONS_OWN_FILE)) for entry in missing]
+    return drafts
+
+
+def _load_errors(name: str, surveyed: Survey) -> list[Gap]:
+    return [gap for gap in surveyed.gaps if gap.file == name and gap.problem is GapKind.LOAD_ERROR]
+
+
+def _stated_calls(surveyed: Survey) -> list[Call]:
+    calls = surveyed.opened.calls if surveyed.opened else ()
+    return [call for call in calls if call.overload is not None]

@@ -12,6 +12,7 @@ from metadata_ls.netron.operator import Operator, winner
 from metadata_ls.rewrite.add_entries import as_operator, insertion_offsets
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.gaps import Gap, GapKind
+from metadata_ls.runtime.languages.pytorch import without_guess_mark
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.matches import Match
 
@@ -33,7 +34,9 @@ class PlacedGap:
     def operator(self) -> str | None:
         """Returns the name of the affected operator, or None if the problem is not one entry's."""
         name = self.gap.entry.get("name")
-        return self.file.framework.lookup_name(name) if isinstance(name, str) else None
+        if not isinstance(name, str):
+            return None
+        return without_guess_mark(self.file.framework.lookup_name(name))
 
     def row(self, model: str, path: str) -> dict[str, Any]:
         """Returns the problem in the form that `--output-format json` and the editors get."""

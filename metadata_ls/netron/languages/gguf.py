@@ -70,13 +70,16 @@ class GraphNode(NamedTuple):
 
 def graph_nodes(body: Body) -> list[GraphNode]:
     """Lists the nodes in the order in which the loader reads them. A later namesake wins."""
-    graph = body.fields.get("graph")
+    return nodes_of_graph(body.fields.get("graph"), body.path("graph"))
+
+
+def nodes_of_graph(graph: Any, path: JsonPath = ()) -> list[GraphNode]:
     if not isinstance(graph, dict):
         return []
-    nodes = _nodes_of_part(body.path("graph"), "", graph)
+    nodes = _nodes_of_part(path, "", graph)
     for part in PARTS:
         if isinstance(graph.get(part), dict):
-            nodes += _nodes_of_part((*body.path("graph"), part), part, graph[part])
+            nodes += _nodes_of_part((*path, part), part, graph[part])
     return nodes
 
 

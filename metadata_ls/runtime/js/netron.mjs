@@ -5,7 +5,9 @@ import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Marks } from './marks.mjs';
 import { ModelFiles } from './files.mjs';
+import { storedTensors, watchTensors } from './gguf.mjs';
 import { LOOKED_UP, describeNodes } from './nodes.mjs';
+import { Calls, watchCalls } from './pytorch.mjs';
 import { Views, messageOf } from './views.mjs';
 
 // Loaders keep parsed metadata in a static field `_metadata` of classes that they do not export.
@@ -87,7 +89,9 @@ export class Netron {
      */
     async open(location, metadata, wanted) {
         parsedMetadata.clear();
+        storedTensors.clear();
         const marks = new Marks();
+        const calls = new Calls();
         const host = new Host(this, metadata, marks);
         const files = new ModelFiles(location);
         this.files = files;
@@ -102,7 +106,7 @@ export class Netron {
         } catch (error) {
             outcome = { error: messageOf(error) };
         }
-        return { ...outcome, loader: host.loader, faults: host.faults, files: [...files.used], skipped_links: files.skippedLinks };
+        return { ...outcome, ...calls.describe(), loader: host.loader, faults: host.faults, files: [...files.used], skipped_links: files.skippedLinks };
     }
 }
 
@@ -149,6 +153,12 @@ class Host {
         if (module.ModelFactory) {
             this.loader = path.basename(id);
         }
+        if (path.basename(id) === 'gguf') {
+            watchTensors(module.ModelFactory.prototype);
+        }
+        // These loaders import the Python interpreter themselves, so it does not pass through here.
+        const usesInterpreter = ['pytorch', 'executorch'].includes(path.basename(id));
+        watchCalls(usesInterpreter ? await importModule(this.netron.folder, 'python') : module);
         return module;
     }
 

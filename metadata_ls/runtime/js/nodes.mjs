@@ -1,5 +1,6 @@
 // Turns every node of an opened model into plain data. `runtime/opened.py` explains the fields.
 
+import { storedTensors } from './gguf.mjs';
 import { messageOf } from './views.mjs';
 
 export const LOOKED_UP = Symbol('looked up');
@@ -71,7 +72,8 @@ function describeArgument(argument, isAttribute, Formatter) {
         return {
             ...described,
             connections: connections.map((item) => String(item.name ?? '')),
-            weights: connections.filter((item) => item.initializer).length
+            weights: connections.filter((item) => item.initializer).length,
+            stored: storedTensors.get(connections[0]?.name)
         };
     }
     let text;

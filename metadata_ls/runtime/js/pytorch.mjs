@@ -1,0 +1,221 @@
+// Records the calls for which the PyTorch loaders find no signature. Netron's errors name at most
+// one operator and none of its arguments. `runtime/opened.py` explains the fields of a call.
+
+/** Gives the type in a signature for each kind of argument in an exported program. */
+const EXPORTED_TYPES = new Map(Object.entries({
+    as_none: 'NoneType', as_tensor: 'Tensor', as_optional_tensor: 'Tensor?', as_nested_tensors: 'Tensor[][]',
+    as_int: 'int', as_int_lists: 'int[][]', as_float: 'float', as_float_lists: 'float[][]', as_bool: 'bool',
+    as_string: 'str', as_sym_int: 'SymInt', as_sym_float: 'float', as_sym_bool: 'bool', as_complex: 'complex',
+    as_scalar_type: 'ScalarType', as_memory_format: 'MemoryFormat', as_layout: 'Layout', as_device: 'Device'
+}));
+
+/** Gives the type in a signature for each class of value in an ExecuTorch program. */
+const EXECUTORCH_TYPES = new Map(Object.entries({
+    Null: 'NoneType', Int: 'int', Bool: 'bool', Double: 'float', String: 'str', Tensor: 'Tensor', IntList: 'int[]',
+    DoubleList: 'float[]', BoolList: 'bool[]', TensorList: 'Tensor[]', OptionalTensorList: 'Tensor?[]'
+}));
+
+/** An exported program marks an argument that is passed by name with this kind. */
+const KEYWORD = 2;
+
+export class Calls {
+
+    /** Starts the record of another model. */
+    constructor() {
+        /** Holds each different call once, as JSON. @type {Set<string>} */
+        this.unmatched = new Set();
+        /** Holds, as JSON, each overload with an argument that its signature lacks. @type {Set<string>} */
+        this.lost = new Set();
+        /** Counts the calls that Netron has read, which tells how far it got in a model that does not open. */
+        this.read = 0;
+        /** This is the `torch` module of the Python interpreter that Netron made last. @type {any} */
+        this.torch = null;
+        current = this;
+    }
+
+    /** @param {object} call */
+    add(call) {
+        this.unmatched.add(JSON.stringify(call));
+    }
+
+    /** Returns the signatures of all the operator's overloads. @param {string} operator @returns {any[]} */
+    schemas(operator) {
+        return this.torch._C.getAllOperatorsFor(operator).map((/** @type {any} */ known) => known.schema());
+    }
+
+    /** @param {string} operator @param {string} overload */
+    schema(operator, overload) {
+        return this.schemas(operator).find((schema) => schema.overload_name === overload);
+    }
+
+    describe() {
+        const parsed = (/** @type {Set<string>} */ texts) => Array.from(texts, (text) => JSON.parse(text));
+        return { calls: parsed(this.unmatched), calls_read: this.read, lost_arguments: parsed(this.lost) };
+    }
+}
+
+/** @type {Calls} */
+let current;
+const watched = new WeakSet();
+
+/** Starts to record calls if the module is one of Netron's that read them. @param {any} module */
+export function watchCalls(module) {
+    if (watched.has(module)) {
+        return;
+    }
+    watched.add(module);
+    if (module.Execution) {
+        watchInterpreters(module.Execution.prototype);
+    }
+    if (module.executorch_flatbuffer) {
+        watchPrograms(module.executorch_flatbuffer.Program);
+    }
+}
+
+/** Each interpreter defines its classes anew, so they are wrapped as it registers them. @param {any} interpreter */
+function watchInterpreters(interpreter) {
+    const { registerType } = interpreter;
+    /** @param {string} name @param {any} value */
+    interpreter.registerType = function (name, value) {
+        const type = registerType.call(this, name, value);
+        if (name === 'torch._C.OperatorRegistry') {
+            current.torch = this.register('torch');
+        } else if (name === 'torch._C.BuiltinFunction') {
+            watchScriptCalls(type.prototype);
+        } else if (name === 'torch._export.serde.serialize.GraphModuleDeserializer') {
+            watchExportedGraphs(type.prototype);
+        }
+        return type;
+    };
+}
+
+/** TorchScript takes an unknown operator to return one tensor, and fails only later. @param {any} builtin */
+function watchScriptCalls(builtin) {
+    const { call } = builtin;
+    /** @param {unknown} place @param {any} method @param {any[]} positional @param {any[]} keywords @param {number} [assigned] */
+    builtin.call = function (place, method, positional, keywords, assigned = 1) {
+        /** @param {any} argument @param {boolean} isKeyword */
+        const describe = (argument, isKeyword) => {
+            const value = argument.value(method.graph());
+            const name = isKeyword ? argument.name() : null;
+            return { type: value.type().str(), name, is_keyword: isKeyword };
+        };
+        /** @param {boolean} isRejected */
+        const record = (isRejected) => current.add({
+            operator: this.symbol,
+            overload: null,
+            arguments: [
+                ...[this.self, ...positional].filter(Boolean).map((argument) => describe(argument, false)),
+                ...keywords.map((argument) => describe(argument, true))
+            ],
+            results: Array(assigned).fill('Tensor'),
+            is_rejected: isRejected
+        });
+        if (current.schemas(this.symbol).length === 0) {
+            record(false);
+        }
+        try {
+            const result = call.call(this, place, method, positional, keywords, assigned);
+            current.read++;
+            return result;
+        } catch (error) {
+            if (String(error).includes('No matching schema')) {
+                record(true);
+            }
+            throw error;
+        }
+    };
+}
+
+/** @param {any} deserializer */
+function watchExportedGraphs(deserializer) {
+    const { deserialize_graph: readGraph, deserialize_node: readNode } = deserializer;
+    /** @param {any} graph */
+    deserializer.deserialize_graph = function (graph) {
+        recordExportedGraph(graph);
+        return readGraph.call(this, graph);
+    };
+    /** @param {unknown[]} parameters */
+    deserializer.deserialize_node = function (...parameters) {
+        readNode.apply(this, parameters);
+        current.read++;
+    };
+}
+
+/** @param {any} graph */
+function recordExportedGraph(graph) {
+    for (const node of graph.nodes) {
+        const target = /\.ops\.(\w+)\.(\w+)\.(\w+)$/.exec(node.target);
+        if (target) {
+            recordExportedNode(node, `${target[1]}::${target[2]}`, target[3] === 'default' ? '' : target[3] ?? '');
+        }
+        for (const input of node.inputs) {
+            if (input.arg?.type === 'as_graph') {
+                recordExportedGraph(input.arg.value.graph);
+            }
+        }
+    }
+}
+
+/** @param {any} node @param {string} operator @param {string} overload */
+function recordExportedNode(node, operator, overload) {
+    /** @type {{ name: string, kind?: number, arg: { type: string } }[]} */
+    const inputs = node.inputs;
+    const schema = current.schema(operator, overload);
+    if (schema) {
+        const declared = schema.arguments.map((/** @type {any} */ argument) => argument.name);
+        for (const { name } of inputs.filter((input) => !declared.includes(input.name))) {
+            current.lost.add(JSON.stringify([overload ? `${operator}.${overload}` : operator, name]));
+        }
+    } else {
+        const passed = inputs.map(({ name, kind, arg }) => ({ type: exportedType(arg), name, is_keyword: kind === KEYWORD }));
+        current.add({ operator, overload, arguments: passed, results: node.outputs.map(exportedType) });
+    }
+}
+
+/** A kind in the plural, such as `as_ints`, is a list. @param {{ type: string }} argument */
+function exportedType({ type }) {
+    const item = EXPORTED_TYPES.get(type.replace(/s$/, ''));
+    return EXPORTED_TYPES.get(type) ?? (item ? `${item}[]` : 'Any');
+}
+
+/** @param {any} Program */
+function watchPrograms(Program) {
+    const { create } = Program;
+    /** @param {unknown} reader */
+    Program.create = function (reader) {
+        const program = create.call(this, reader);
+        for (const plan of program.execution_plan) {
+            for (const { instr_args: call } of plan.chains.flatMap((/** @type {any} */ chain) => chain.instructions)) {
+                const operator = plan.operators[call?.op_index];
+                if (operator && !current.schema(operator.name, operator.overload)) {
+                    recordKernelCall(operator, Array.from(call.args), plan.values);
+                }
+            }
+        }
+        return program;
+    };
+}
+
+/**
+ * The last value of a kernel's call is its result. A kernel that writes into tensors which it is
+ * given returns the one tensor again, or a list of them all.
+ * @param {{ name: string, overload: string | null }} operator @param {number[]} indices @param {any[]} values
+ */
+function recordKernelCall(operator, indices, values) {
+    /** @param {number} index */
+    const typeOf = (index) => EXECUTORCH_TYPES.get(values[index]?.val?.constructor.name) ?? 'Any';
+    const result = indices.pop() ?? -1;
+    const isNewList = typeOf(result) === 'Tensor[]' && result !== indices.at(-1);
+    const returned = isNewList ? Array.from(values[result].val.items) : [result];
+    const firstOutput = indices.length - returned.length;
+    const writesArguments = returned.every((index, position) => index === indices[firstOutput + position]);
+    current.add({
+        operator: operator.name,
+        overload: operator.overload ?? '',
+        arguments: indices.map((index, position) => (
+            { type: typeOf(index), is_output: writesArguments && position >= firstOutput }
+        )),
+        results: (writesArguments ? returned : [result]).map(typeOf)
+    });
+}

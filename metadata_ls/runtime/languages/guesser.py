@@ -1,0 +1,40 @@
+"""Defines what the search for a model's missing entries needs to know about a language."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.opened import OpenedModel
+
+NETRONS_OWN_FILE = "Netron's own file"
+
+
+class Candidate(NamedTuple):
+    """A candidate is one way to declare an operator. Only Netron can tell whether it fits."""
+
+    entries: list[Fields]
+    """A TorchScript operator may need several overloads. Any other has one entry."""
+    source: str
+    """Words for the user that can follow "from", such as "the model's call"."""
+    is_guess: bool = True
+
+
+class Stop(NamedTuple):
+    """Describes where Netron stopped reading a model, and for want of what."""
+
+    progress: int
+    """The number grows as Netron gets further in the same model."""
+    missing: Sequence[str] = ()
+    """These operators have no entry."""
+    rejected: Sequence[str] = ()
+    """These operators have entries, but none that fits the model's call."""
+    suspects: Sequence[str] | None = None
+    """A wrong entry for one of these operators may be the cause. None means any operator."""
+
+
+class Guesser(Protocol):
+    def stop(self, opened: OpenedModel) -> Stop:
+        """Reads what Netron reported, and remembers what it shows of the missing operators."""
+
+    def candidates(self, operator: str) -> Iterator[Candidate]:
+        """Yields the ways to declare an operator that `stop` has named, the most trusted first."""

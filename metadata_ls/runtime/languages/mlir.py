@@ -1,0 +1,77 @@
+"""Finds entries for the operators of a known MLIR dialect that a model writes in short form."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from metadata_ls.netron.languages.mlir import dialect_of
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.languages.guesser import NETRONS_OWN_FILE, Candidate, Stop
+from metadata_ls.runtime.languages.mlir_siblings import Siblings
+from metadata_ls.runtime.languages.mlir_statements import Statement, entries_for, statements
+from metadata_ls.runtime.opened import OpenedModel
+
+_MISSING = re.compile(r"(?:Unsupported|Unregistered bytecode) operation '([^']+)'")
+_PLACE = re.compile(r":(\d+):(\d+)\)?\.?$")
+_BYTECODE_SIGNATURE = b"ML\xefR"
+_OPERATOR_OF_LINE = re.compile(r"\s*(?:%[^=]*=\s*)?([\w.$]+)")
+_LINES_BLAMED = 2
+"""A format that ends too early or too late is noticed only on the line after its own."""
+
+
+class MlirGuesser:
+    def __init__(self, model: Path, written: list[Fields], own: list[Fields]) -> None:
+        self._model = model
+        self._known = {str(entry.get("name")): entry for entry in (*own, *written)}
+        self._spellings: dict[str, str] = {}
+        """Gives the name that the text uses for each operator, which may lack the dialect."""
+
+    @cached_property
+    def _text(self) -> str:
+        content = self._model.read_bytes() if self._model.is_file() else b""
+        is_bytecode = content.startswith(_BYTECODE_SIGNATURE)
+        return "" if is_bytecode else content.decode("utf-8-sig", errors="replace")
+
+    def stop(self, opened: OpenedModel) -> Stop:
+        error = opened.error or ""
+        missing = _MISSING.findall(error)
+        place = _PLACE.search(error)
+        if not place:
+            return Stop(len(missing), missing)
+        number = int(place[1])
+        lines = self._text.split("\n", number)[:number]
+        for operator in missing:
+            spelling = lines and re.match(r"[\w.$]+", lines[-1][int(place[2]) - 1 :])
+            self._spellings[operator] = spelling[0] if spelling else operator
+        # Stopping at a missing operator is further than failing on the same line.
+        return Stop(2 * number + len(missing), missing, suspects=self._suspects(lines))
+
+    def _suspects(self, lines: list[str]) -> list[str] | None:
+        starts = map(_OPERATOR_OF_LINE.match, lines[-_LINES_BLAMED:])
+        used = {start[1] for start in starts if start}
+        return [name for name, spelling in self._spellings.items() if spelling in used] or None
+
+    def candidates(self, operator: str) -> Iterator[Candidate]:
+        if operator in self._known:
+            yield Candidate([self._known[operator]], NETRONS_OWN_FILE, is_guess=False)
+        uses = statements(self._text, self._spellings.get(operator, operator))
+        for fields, source in self._guesses(operator, uses):
+            yield Candidate([{"name": operator, **fields}], source)
+
+    def _guesses(self, operator: str, uses: list[Statement]) -> Iterator[tuple[Fields, str]]:
+        dialect = dialect_of(operator)
+        if not uses:
+            # Bytecode has the generic form, which Netron reads with any entry.
+            yield {}, "the model's call"
+        siblings = Siblings(
+            [entry for name, entry in self._known.items() if dialect_of(name) == dialect], uses
+        )
+        # This entry leaves the syntax to mlir.js, which has code for many operators and dialects.
+        yield siblings.without_format(), "the dialect's own syntax"
+        for fields, name in siblings.shared_formats():
+            yield fields, f"the format of {name}"
+        for fields in entries_for(uses):
+            yield fields, "the model's text"
+        for fields, name in siblings.rare_formats():
+            yield fields, f"the format of {name}"

@@ -1,0 +1,149 @@
+"""Borrows the syntax of a new MLIR operator from the other operators of its dialect."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from metadata_ls.netron.languages.mlir import FORMAT_KEY, NAMED_LISTS
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.languages.mlir_statements import Statement, numbered
+
+_VARIABLE = re.compile(r"\$(\w+)")
+_KEYWORD = re.compile(r"`(\w+|[(\[])`")
+_OPTIONAL_GROUP = re.compile(r"(?<![\w>`])\((?:`[^`]*`|[^()`]|\([^()]*\))*\)\?|oilist\(.*\)")
+_REPEATED = re.compile(r"Variadic|Optional")
+_PARSED_TRAITS = ("SameOperandsAndResultType", "AllTypesMatch", "TypesMatchWith", "AttrSized")
+"""Netron needs these traits to read an operator. Any other would be an idle claim about it."""
+_FEWEST_VOTES = 2
+_SHARE_FOR_NAMES = 2 / 3
+
+
+def agreed_slots(siblings: Iterable[Fields], list_name: str, count: int) -> list[Fields]:
+    """Returns operands or results with the names that a clear majority gives, or else numbers."""
+    lists = (_members(sibling, list_name) for sibling in siblings)
+    votes = Counter(
+        tuple(member["name"] for member in members)
+        for members in lists
+        if len(members) == count and not any(map(_is_repeated, members))
+    )
+    for names, number in votes.most_common(1):
+        if number >= max(_FEWEST_VOTES, _SHARE_FOR_NAMES * votes.total()):
+            return [{"name": name, "type": "AnyType"} for name in names]
+    return numbered(list_name.removesuffix("s"), count)
+
+
+class Siblings:
+    """Holds a dialect's entries, and offers those formats that could read the statements."""
+
+    def __init__(self, entries: list[Fields], uses: list[Statement]) -> None:
+        self._entries, self._uses = entries, uses
+        by_format: dict[str, list[Fields]] = {}
+        for entry in entries:
+            if _format(entry) and self._could_read(entry):
+                by_format.setdefault(_format(entry), []).append(entry)
+        self._groups = sorted(by_format.values(), key=len, reverse=True)
+
+    def without_format(self) -> Fields:
+        """Netron labels the slots that this entry leaves out with their values, such as `%0`."""
+        return {"hasCustomAssemblyFormat": True}
+
+    def shared_formats(self) -> Iterator[tuple[Fields, str]]:
+        """Yields each format that several operators have, with the name of one of them."""
+        for group in self._groups:
+            if len(group) >= _FEWEST_VOTES:
+                yield self._borrowed(group), group[0]["name"]
+
+    def rare_formats(self) -> Iterator[tuple[Fields, str]]:
+        """Yields each format that only one operator has. Its names may suit no other operator."""
+        for group in self._groups:
+            if len(group) < _FEWEST_VOTES:
+                yield _with_numbers(self._borrowed(group)), group[0]["name"]
+
+    def _could_read(self, entry: Fields) -> bool:
+        """Sorts out formats by their keywords and operands, since each run of Netron takes time."""
+        keywords = set(_KEYWORD.findall(_OPTIONAL_GROUP.sub("", _format(entry))))
+        operands = _members(entry, "operands")
+        takes_any = any(map(_is_repeated, operands)) or not _mentioned(entry, "operands")
+        return all(
+            keywords <= use.words and (takes_any or use.operands == len(operands))
+            for use in self._uses
+        )
+
+    def _borrowed(self, group: list[Fields]) -> Fields:
+        """Copies what Netron needs to read the format, and nothing else about the sibling."""
+        sibling, fields = group[0], {}
+        for list_name in NAMED_LISTS:
+            fields[list_name] = _mentioned(sibling, list_name)
+        if fields["operands"]:
+            fields["operands"] = list(map(_of_any_type, _members(sibling, "operands")))
+        else:
+            fields["operands"] = self._slots(group, "operands")
+        if fields["results"]:
+            fields["results"] = list(map(_of_any_type, _members(sibling, "results")))
+        elif re.search(r"\bresults\)", _format(sibling)):
+            fields["results"] = self._slots(group, "results")
+        else:
+            # Netron works out a type that the text leaves out from the result's constraint.
+            fields["results"] = _members(sibling, "results")
+        traits = sibling.get("traits")
+        fields["traits"] = [
+            trait
+            for trait in (traits if isinstance(traits, list) else ())
+            if isinstance(trait, dict) and str(trait.get("type")).startswith(_PARSED_TRAITS)
+        ]
+        return {key: value for key, value in fields.items() if value} | {
+            FORMAT_KEY: _format(sibling)
+        }
+
+    def _slots(self, group: list[Fields], list_name: str) -> list[Fields]:
+        counts = {use.operands if list_name == "operands" else use.results for use in self._uses}
+        if len(counts) == 1:
+            return agreed_slots(group, list_name, counts.pop())
+        return [{"name": list_name, "type": "Variadic<AnyType>"}]
+
+
+def _format(entry: Fields) -> str:
+    text = entry.get(FORMAT_KEY)
+    return " ".join(text.split()) if isinstance(text, str) else ""
+
+
+def _members(entry: Fields, list_name: str) -> list[Fields]:
+    members: Any = entry.get(list_name)
+    return [
+        {key: member[key] for key in ("name", "type") if key in member}
+        for member in (members if isinstance(members, list) else ())
+        if isinstance(member, dict) and isinstance(member.get("name"), str)
+    ]
+
+
+def _mentioned(entry: Fields, list_name: str) -> list[Fields]:
+    names = _VARIABLE.findall(_format(entry))
+    return [member for member in _members(entry, list_name) if member["name"] in names]
+
+
+def _is_repeated(member: Fields) -> bool:
+    return bool(_REPEATED.match(str(member.get("type"))))
+
+
+def _of_any_type(member: Fields) -> Fields:
+    wrapper = _REPEATED.match(str(member.get("type")))
+    return {"name": member["name"], "type": f"{wrapper[0]}<AnyType>" if wrapper else "AnyType"}
+
+
+def _with_numbers(fields: Fields) -> Fields:
+    """Renames the members by their numbers, except those that a keyword in the format names."""
+    keywords = _KEYWORD.findall(fields[FORMAT_KEY])
+    new_names = {}
+    for list_name in ("operands", "results", "attributes"):
+        members = fields.get(list_name, [])
+        for member, plain in zip(members, numbered(list_name[:-1], len(members)), strict=True):
+            if member["name"] not in keywords:
+                new_names[member["name"]] = member["name"] = plain["name"]
+
+    def renamed(text: str) -> str:
+        return re.sub(r"(?<=[$'\"])\w+", lambda name: new_names.get(name[0], name[0]), text)
+
+    if "traits" in fields:
+        fields["traits"] = [{"type": renamed(trait["type"])} for trait in fields["traits"]]
+    return fields | {FORMAT_KEY: renamed(fields[FORMAT_KEY])}

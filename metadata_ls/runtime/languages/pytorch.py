@@ -1,0 +1,167 @@
+"""Finds signatures for the operators that a TorchScript, exported or ExecuTorch model calls."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+from string import ascii_lowercase
+
+from metadata_ls.embedded.pytorch.signature_name import before_arguments, signature_name
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.languages.guesser import Candidate, Stop
+from metadata_ls.runtime.opened import Call, CallArgument, OpenedModel
+
+GUESSED_OVERLOAD = "guessed"
+"""A signature guessed from TorchScript gets an overload name that no real operator has.
+
+An exported program finds its arguments by name, so it would lose them all to a guess that had
+taken the name of the real overload.
+"""
+_OTHER_RESULTS = ("Tensor[]", "int", "float", "bool", "int[]", "str")
+"""TorchScript does not state a result's type. These are tried if a tensor does not fit its use."""
+_NONE = "NoneType"
+
+Overloads = Callable[[str], Iterable[Candidate]]
+"""Returns what trusted sources have for all overloads of an operator such as ``aten::add``."""
+
+
+class PyTorchGuesser:
+    def __init__(self, written: list[Fields], trusted: Overloads, stated: Iterable[Call]) -> None:
+        """A signature will also take the ``stated`` calls, which are those of other models."""
+        self._taken = {_key(entry) for entry in written}
+        self._trusted = trusted
+        self._calls = dict.fromkeys(stated)
+
+    def stop(self, opened: OpenedModel) -> Stop:
+        self._calls |= dict.fromkeys(opened.calls)
+        missing = [_name(call) for call in opened.calls if not call.is_rejected]
+        rejected = [_name(call) for call in opened.calls if call.is_rejected]
+        return Stop(opened.calls_read, missing, rejected)
+
+    def candidates(self, operator: str) -> Iterator[Candidate]:
+        calls = [call for call in self._calls if _name(call) == operator]
+        # The last call is this model's, if another model calls the default overload too.
+        is_script = calls[-1].overload is None
+        calls = [call for call in calls if (call.overload is None) == is_script]
+        for known in self._trusted(calls[0].operator):
+            entries = [
+                entry
+                for entry in known.entries
+                if _key(entry) not in self._taken and (is_script or _key(entry) == operator)
+            ]
+            if entries:
+                yield known._replace(entries=entries)
+        if not is_script:
+            yield Candidate([{"name": _stated_signature(operator, calls)}], "the model's call")
+            return
+        for result in ("Tensor", *_OTHER_RESULTS):
+            yield Candidate(self._script_overloads(operator, calls, result), "the model's call")
+
+    def _script_overloads(self, operator: str, calls: list[Call], result: str) -> list[Fields]:
+        """Gives each list of arguments its own overload, since no default value is known."""
+        names = (f"{operator}.{GUESSED_OVERLOAD}{number or ''}" for number in count())
+        free_names = (name for name in names if name not in self._taken)
+        results_by_arguments: dict[str, str] = {}
+        for call in calls:
+            results_by_arguments.setdefault(*_script_parts(call, result))
+        return [
+            {"name": f"{next(free_names)}({arguments}) -> {results}"}
+            for arguments, results in results_by_arguments.items()
+        ]
+
+
+def without_guess_mark(name: str) -> str:
+    """Returns the name by which a model calls the operator of a guessed overload."""
+    return re.sub(rf"(?<=\w)\.{GUESSED_OVERLOAD}\d*$", "", name) if "::" in name else name
+
+
+def overloads_among(entries: Iterable[Fields], operator: str) -> list[Fields]:
+    names = ((entry, signature_name(str(entry.get("name")))) for entry in entries)
+    return [entry for entry, name in names if name and name.qualified == operator]
+
+
+def _key(entry: Fields) -> str:
+    return before_arguments(str(entry.get("name"))).strip()
+
+
+def _name(call: Call) -> str:
+    return f"{call.operator}.{call.overload}" if call.overload else call.operator
+
+
+def _script_parts(call: Call, result: str) -> tuple[str, str]:
+    """Returns the arguments and the results of a signature that takes this TorchScript call."""
+    types = [argument.type for argument in call.arguments]
+    results = [result for _ in call.results]
+    if result.endswith("[]"):
+        # Several variables may as well be assigned from one list.
+        results = results[:1]
+    # Netron leaves out a call whose result is unused, unless the call changes an argument.
+    if (call.operator.endswith("_") or not results) and types[:1] == ["Tensor"]:
+        types[0] = "Tensor(a!)"
+        if results == ["Tensor"]:
+            results = ["Tensor(a!)"]
+    declarations = [
+        f"{type_name} {argument.name or f'arg{position}'}"
+        for position, (type_name, argument) in enumerate(zip(types, call.arguments, strict=True))
+    ]
+    positional = sum(not argument.is_keyword for argument in call.arguments)
+    return _argument_list(declarations, positional), _result_list(results)
+
+
+def _stated_signature(operator: str, calls: list[Call]) -> str:
+    """Makes one signature for all calls of an overload that the model names."""
+    passed: dict[str, list[CallArgument]] = {}
+    # Positional arguments come first, and in the order of the calls, since Netron names them so.
+    for is_keyword in (False, True):
+        for call in calls:
+            for name, argument in zip(_argument_names(call), call.arguments, strict=True):
+                if argument.is_keyword == is_keyword:
+                    passed.setdefault(name, []).append(argument)
+    declarations, written = [], []
+    for name, arguments in passed.items():
+        types = [argument.type for argument in arguments]
+        if arguments[0].is_output:
+            written.append(f"{_common_type(types)}({ascii_lowercase[len(written) % 26]}!)")
+            declarations.append(f"{written[-1]} {name}")
+        elif len(arguments) < len(calls):
+            declarations.append(f"{_common_type([*types, _NONE])} {name}=None")
+        else:
+            declarations.append(f"{_common_type(types)} {name}")
+    positional = sum(not (first.is_keyword or first.is_output) for first, *_ in passed.values())
+    results = _result_list(written or calls[0].results)
+    return f"{operator}({_argument_list(declarations, positional)}) -> {results}"
+
+
+def _argument_names(call: Call) -> list[str]:
+    """An argument that the model does not name keeps its number."""
+    outputs = sum(argument.is_output for argument in call.arguments)
+    inputs = call.arguments[: len(call.arguments) - outputs]
+    names = [argument.name or f"arg{position}" for position, argument in enumerate(inputs)]
+    return names + (["out"] if outputs == 1 else [f"out{number}" for number in range(outputs)])
+
+
+def _common_type(types: list[str]) -> str:
+    """Returns a type that admits all of these, such as ``Scalar?`` for int, float and None."""
+    stated = set(types) - {_NONE}
+    if not stated:
+        return _NONE
+    if len(stated) == 1:
+        [common] = stated
+    elif stated <= {"int", "SymInt", "float", "bool"}:
+        common = "Scalar"
+    elif stated == {"int[]", "SymInt[]"}:
+        common = "SymInt[]"
+    elif "Tensor" in stated:
+        # An exported program passes a plain number where a tensor of one element is meant.
+        common = "Tensor"
+    else:
+        return "Any"
+    return f"{common}?" if _NONE in types else common
+
+
+def _argument_list(declarations: list[str], positional: int) -> str:
+    keywords = declarations[positional:]
+    return ", ".join(declarations[:positional] + (["*", *keywords] if keywords else []))
+
+
+def _result_list(results: Sequence[str]) -> str:
+    return results[0] if len(results) == 1 else f"({', '.join(results)})"

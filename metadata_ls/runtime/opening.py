@@ -1,0 +1,171 @@
+"""Searches for the entries that make a model open, by trying candidates in Netron.
+
+The PyTorch and MLIR loaders stop at an operator that has no entry. Each missing operator gets its
+most trusted candidate, and Netron is run again. If it then stops for another reason, the other
+candidates are tried, and one is taken only if Netron gets further with it.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from metadata_ls.netron.frameworks.choices import LanguageName
+from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.driver import Driver
+from metadata_ls.runtime.languages.guesser import NETRONS_OWN_FILE, Candidate, Guesser, Stop
+from metadata_ls.runtime.languages.mlir import MlirGuesser
+from metadata_ls.runtime.languages.pytorch import PyTorchGuesser, overloads_among
+from metadata_ls.runtime.metadata import Metadata
+from metadata_ls.runtime.opened import Call, ModelNode, OpenedModel
+
+GUESSED_LANGUAGES = (LanguageName.MLIR, LanguageName.PYTORCH)
+MOST_RUNS = 400
+"""The search ends after Netron has been run this often for one model."""
+_PROSE_KEYS = ("description", "summary")
+
+_Choices = dict[str, Candidate]
+_Step = tuple[_Choices, OpenedModel, Stop]
+
+
+@dataclass(frozen=True)
+class Found:
+    """Holds an entry with which Netron gets further."""
+
+    entry: Fields
+    candidate: Candidate
+    nodes: tuple[ModelNode, ...]
+    """These nodes use the entry. There are none if the model still does not open."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    found: list[Found]
+    unsolved: list[str]
+    """These operators need an entry too, but none that was tried fits."""
+    error: str | None
+    """This is what Netron said when the search ended, or None if the model opened."""
+
+
+def search_entries(
+    driver: Driver,
+    model: Path,
+    metadata: Metadata,
+    name: str,
+    entries: list[Any],
+    opened: OpenedModel,
+    other_calls: Sequence[Call] = (),
+) -> Opening | None:
+    """Searches for what the named file lacks if it has these entries, with which ``opened`` came.
+
+    The new entries will also serve ``other_calls``, which other models make. Returns None if Netron
+    misses no operator.
+    """
+    file = metadata.file(name)
+    if file.framework.language not in GUESSED_LANGUAGES:
+        return None
+    written = [entry for entry in entries if isinstance(entry, dict)]
+    own = [entry for entry in metadata.own_entries(name) if isinstance(entry, dict)]
+
+    def trusted(operator: str) -> Iterator[Candidate]:
+        yield Candidate(overloads_among(own, operator), NETRONS_OWN_FILE, is_guess=False)
+        if defined := metadata.definitions.overloads(file, operator):
+            source = f"the definitions of {defined[0].source}"
+            yield Candidate([definition.fields for definition in defined], source, is_guess=False)
+
+    guesser: Guesser
+    if file.framework.language is LanguageName.MLIR:
+        guesser = MlirGuesser(model, written, own)
+    else:
+        guesser = PyTorchGuesser(written, trusted, other_calls)
+    return _Search(driver, model, name, written, guesser).run(opened)
+
+
+class _Search:
+    def __init__(
+        self, driver: Driver, model: Path, name: str, written: list[Fields], guesser: Guesser
+    ) -> None:
+        self._driver, self._model, self._name, self._guesser = driver, model, name, guesser
+        # Prose is most of a file, and leaving it out makes each of the many runs quicker.
+        self._written = [
+            {key: value for key, value in entry.items() if key not in _PROSE_KEYS}
+            for entry in written
+        ]
+        self._runs = 0
+
+    def run(self, opened: OpenedModel) -> Opening | None:
+        chosen: _Choices = {}
+        proven: _Choices = {}
+        stop = self._guesser.stop(opened)
+        while self._runs < MOST_RUNS and (opened.error is not None or stop.missing):
+            if any(operator not in chosen for operator in stop.missing):
+                proven = chosen
+                step = self._with_new(chosen, stop.missing)
+            else:
+                step = self._first_to_get_further(chosen, stop)
+            if not step:
+                break
+            chosen, opened, stop = step
+        if not chosen:
+            return Opening([], list(stop.rejected), opened.error) if stop.rejected else None
+        if opened.error is None:
+            return Opening(self._used(chosen, opened), [], None)
+        kept = {key: chosen[key] for key in proven if key not in (stop.suspects or ())}
+        found = [Found(entry, candidate, ()) for entry, candidate in _entries(kept)]
+        return Opening(found, [key for key in chosen if key not in kept], opened.error)
+
+    def _open(self, chosen: _Choices) -> _Step:
+        self._runs += 1
+        entries = self._written + [entry for entry, _ in _entries(chosen)]
+        opened = self._driver.open(self._model, {self._name: json.dumps(entries)})
+        return chosen, opened, self._guesser.stop(opened)
+
+    def _with_new(self, chosen: _Choices, operators: Sequence[str]) -> _Step:
+        """Gives each operator that has no candidate yet its first one."""
+        new = {key: next(self._guesser.candidates(key)) for key in operators if key not in chosen}
+        return self._open(chosen | new)
+
+    def _first_to_get_further(self, chosen: _Choices, stop: Stop) -> _Step | None:
+        for operator, candidate in self._changes(chosen, stop):
+            if candidate != chosen.get(operator) and self._runs < MOST_RUNS:
+                step = _, opened, later = self._open(chosen | {operator: candidate})
+                if opened.error is None or later.progress > stop.progress:
+                    return step
+        return None
+
+    def _changes(self, chosen: _Choices, stop: Stop) -> Iterator[tuple[str, Candidate]]:
+        """Yields the candidates that might get past a stop, the likeliest first."""
+        overloads = [
+            (operator, candidate)
+            for operator in stop.rejected
+            for candidate in self._guesser.candidates(operator)
+        ]
+        yield from (change for change in overloads if not change[1].is_guess)
+        # A call may be rejected only because the result of an earlier one was guessed wrongly.
+        for operator in reversed(chosen):
+            if stop.suspects is None or operator in stop.suspects:
+                yield from ((operator, other) for other in self._guesser.candidates(operator))
+        yield from (change for change in overloads if change[1].is_guess)
+
+    def _used(self, chosen: _Choices, opened: OpenedModel) -> list[Found]:
+        """Returns the entries with their nodes, without overloads that the model does not need."""
+        nodes: dict[int, list[ModelNode]] = {}
+        for node in opened.nodes:
+            if node.entry and node.entry.file == self._name:
+                nodes.setdefault(node.entry.path[0], []).append(node)
+        found = [
+            Found(entry, candidate, tuple(nodes.get(index, ())))
+            for index, (entry, candidate) in enumerate(_entries(chosen), len(self._written))
+        ]
+        # An entry without a node may still be needed, as for a constant that is drawn as a row.
+        drawn = [item.candidate for item in found if item.nodes]
+        fewer = [item for item in found if item.nodes or item.candidate not in drawn]
+        if len(fewer) == len(found):
+            return found
+        _, without, _ = self._open({"": Candidate([item.entry for item in fewer], "")})
+        return fewer if without.error is None else found
+
+
+def _entries(chosen: _Choices) -> list[tuple[Fields, Candidate]]:
+    return [(entry, candidate) for candidate in chosen.values() for entry in candidate.entries]

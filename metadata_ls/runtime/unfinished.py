@@ -1,0 +1,36 @@
+"""Finds the gaps that remain in entries which were guessed from a call, once the model opens."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from metadata_ls.embedded.pytorch.signature_name import before_arguments
+from metadata_ls.runtime.gaps import Gap, GapKind
+from metadata_ls.runtime.opened import ModelNode, OpenedModel
+from metadata_ls.text.display import listed, shown
+
+_NUMBER_FOR_A_NAME = re.compile(r"(?:arg|operand)\d+")
+
+
+def unfinished_guesses(
+    opened: OpenedModel,
+    file: str,
+    used: list[tuple[dict[str, Any], list[ModelNode]]],
+    shipped: list[dict[str, Any]],
+) -> Iterator[Gap]:
+    """Yields a gap for each used entry that numbers an input, or lacks one that the model passes."""
+    for entry, nodes in used:
+        overload = before_arguments(str(entry.get("name"))).strip()
+        if lost := [name for operator, name in opened.lost_arguments if operator == overload]:
+            detail = (
+                f"The model passes {listed(list(map(shown, lost)))}, which Netron leaves out"
+                " until it is added to the signature."
+            )
+            yield Gap(GapKind.UNNAMED_INPUT, file, entry, tuple(nodes), detail)
+            continue
+        names = dict.fromkeys(slot.name or "" for node in nodes for slot in node.inputs)
+        numbers = [shown(name) for name in names if _NUMBER_FOR_A_NAME.fullmatch(name)]
+        # Some frameworks really call their inputs so, as Netron's own entry then shows.
+        if numbers and all(known.get("name") != entry.get("name") for known in shipped):
+            detail = f"Only a number stands for the name of {listed(numbers)}."
+            yield Gap(GapKind.UNNAMED_INPUT, file, entry, tuple(nodes), detail)
