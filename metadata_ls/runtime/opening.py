@@ -98,6 +98,7 @@ class _Search:
         chosen: _Choices = {}
         proven: _Choices = {}
         stop = self._guesser.stop(opened)
+        step: _Step | None
         while self._runs < MOST_RUNS and (opened.error is not None or stop.missing):
             if any(operator not in chosen for operator in stop.missing):
                 proven = chosen

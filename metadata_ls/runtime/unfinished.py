@@ -18,7 +18,7 @@ def unfinished_guesses(
     used: list[tuple[dict[str, Any], list[ModelNode]]],
     shipped: list[dict[str, Any]],
 ) -> Iterator[Gap]:
-    """Yields a gap for each used entry that numbers an input, or lacks one that the model passes."""
+    """Yields a gap for each entry that numbers an input, or lacks one that the model passes."""
     for entry, nodes in used:
         overload = before_arguments(str(entry.get("name"))).strip()
         if lost := [name for operator, name in opened.lost_arguments if operator == overload]:

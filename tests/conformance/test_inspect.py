@@ -179,7 +179,8 @@ def test_a_node_that_cannot_be_drawn_is_a_load_error(surveyed):
 def test_an_operator_that_no_metadata_knows_is_named_in_the_load_error(netron, surveyed):
     model = replace(MODELS["pytorch-script"], content=torchscript("return torch.brand_new(x)"))
     [gap] = surveyed(model, netron.entries(MODELS["pytorch-script"])).gaps
-    assert (gap.problem, gap.entry) == (GapKind.LOAD_ERROR, {"name": "aten::brand_new"})
+    signature = "aten::brand_new.guessed(Tensor arg0) -> Tensor"
+    assert (gap.problem, gap.entry) == (GapKind.LOAD_ERROR, {"name": signature})
 
 
 def test_a_signature_without_which_the_model_does_not_open_is_added(inspect, netron, tmp_path):

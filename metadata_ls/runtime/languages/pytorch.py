@@ -116,7 +116,8 @@ def _stated_signature(operator: str, calls: list[Call]) -> str:
             for name, argument in zip(_argument_names(call), call.arguments, strict=True):
                 if argument.is_keyword == is_keyword:
                     passed.setdefault(name, []).append(argument)
-    declarations, written = [], []
+    declarations: list[str] = []
+    written: list[str] = []
     for name, arguments in passed.items():
         types = [argument.type for argument in arguments]
         if arguments[0].is_output:
