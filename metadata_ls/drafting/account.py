@@ -2,6 +2,7 @@
 
 from metadata_ls.drafting.draft import WRITTEN, Claim, Disagreement, Draft, Origin
 from metadata_ls.drafting.drafter import LOOKED_UP
+from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import listed, shown
 
@@ -50,7 +51,9 @@ def new_parts(entry: Draft) -> str:
     keys_by_source: dict[str, dict[str, None]] = {}
     for path, claim in entry.claims():
         if claim.origin not in (WRITTEN, LOOKED_UP):
-            keys_by_source.setdefault(_source(claim.origin), {})[str(path[0])] = None
+            is_whole_signature = path == ("name",) and is_signature(claim.value)
+            key = "signature" if is_whole_signature else str(path[0])
+            keys_by_source.setdefault(_source(claim.origin), {})[key] = None
     return "; ".join(
         f"{listed(list(keys))} from {source}" for source, keys in keys_by_source.items()
     )

@@ -31,6 +31,8 @@ class Question:
     """The keys that the caller needs, such as ``["category"]``. None asks for all of them."""
     written: Operator | None = None
     """Holds the operator's existing entry, if the file already has one."""
+    all_shipped: Collection[Fields] = ()
+    """Holds every entry of the running Netron's own file, since the edited one may have few."""
     shipped: Fields | None = None
     """Holds the entry that the running Netron's own file has for the operator, if any."""
 

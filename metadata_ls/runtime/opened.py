@@ -117,7 +117,7 @@ class Call:
     results: tuple[str, ...]
     """These are the results' types. TorchScript only shows how many there are."""
     is_rejected: bool = False
-    """True if the operator has entries, but none of them takes these arguments."""
+    """True if the operator has entries, but none of them takes these arguments as they are."""
 
 
 @dataclass(frozen=True)

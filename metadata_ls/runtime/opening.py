@@ -109,7 +109,8 @@ class _Search:
                 break
             chosen, opened, stop = step
         if not chosen:
-            return Opening([], list(stop.rejected), opened.error) if stop.rejected else None
+            is_rejected = opened.error is not None and stop.rejected
+            return Opening([], list(stop.rejected), opened.error) if is_rejected else None
         if opened.error is None:
             return Opening(self._used(chosen, opened), [], None)
         kept = {key: chosen[key] for key in proven if key not in (stop.suspects or ())}

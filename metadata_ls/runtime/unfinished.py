@@ -9,7 +9,8 @@ from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
 from metadata_ls.text.display import listed, shown
 
-_NUMBER_FOR_A_NAME = re.compile(r"(?:arg|operand)\d+")
+_NUMBER_FOR_A_NAME = re.compile(r"(?:arg|operand)\d+|%.+")
+"""MLIR's loader labels an operand that no entry names with its value, such as `%0`."""
 
 
 def unfinished_guesses(

@@ -11,7 +11,7 @@ from tests.conformance.models.encoding import archive
 
 PYTORCH, MLIR = "pytorch-metadata.json", "mlir-metadata.json"
 KNOWN_TO_PYTORCH = ("aten::add.Tensor(", "aten::cat(", "aten::relu(", "aten::reshape(")
-KNOWN_DIALECTS = ("builtin", "func", "arith", "math", "tosa", "stablehlo", "linalg")
+KNOWN_DIALECTS = ("builtin", "func", "arith", "math")
 
 
 class Folder:
@@ -20,14 +20,14 @@ class Folder:
     def __init__(self, inspect, netron, path):
         self.inspect, self.netron, self.path = inspect, netron, path
 
-    def start(self, name, prefixes):
+    def start(self, name, prefixes, own=()):
         entries = json.loads((self.netron.folder / name).read_bytes())
         self.name = name
         self.original = [
             {key: value for key, value in entry.items() if key != "description"}
             for entry in entries
             if entry["name"].startswith(prefixes)
-        ]
+        ] + list(own)
         (self.path / name).write_text(json.dumps(self.original, indent=2))
         return self
 
@@ -88,7 +88,7 @@ def test_all_of_torchscripts_missing_operators_are_named_and_added_in_one_run(py
         "aten::cummin(arg0=%x.1, arg1=1)",
         "mine::blend(arg0=%a.1, arg1=%b.1, arg2=0.5, mode=fast)",
         "aten::hypot(arg0=%c.1, arg1=%x.1)",
-        "aten::softmax(self=%d.1, dim=1, dtype=null)",
+        "aten::softmax(self=%d.1, dim=1, dtype=)",
     ]
     assert ("aten::hypot", "unnamed-input") in left
     text = (pytorch.path / PYTORCH).read_text()
@@ -108,13 +108,22 @@ def test_all_of_torchscripts_missing_operators_are_named_and_added_in_one_run(py
 def test_the_type_of_a_result_is_the_one_that_fits_its_use(use, result, pytorch):
     model = pytorch.model("net.pt", torchscript("r = ops.mine.make(x)", f"return {use}"))
     pytorch.problems("--add", model)
-    assert list(pytorch.added()) == [f"mine::make.guessed(Tensor arg0) -> {result}"]
+    guesses = [name for name in pytorch.added() if ".guessed" in name]
+    assert guesses == [f"mine::make.guessed(Tensor arg0) -> {result}"]
 
 
 def test_a_call_that_no_overload_takes_gets_one_more(pytorch):
     model = pytorch.model("net.pt", torchscript("return torch.relu(x, 6., True)"))
     pytorch.problems("--add", model)
     assert pytorch.drawn(model)[0].startswith("aten::relu(arg0=%x.1, arg1=6, arg2=true)")
+
+
+def test_an_overload_is_missing_where_netron_would_turn_a_tensor_into_a_number(pytorch):
+    entries = [{"name": "mine::twice.float(float a) -> float"}]
+    pytorch.start(PYTORCH, ("aten::FloatImplicit(",), entries)
+    model = pytorch.model("net.pt", torchscript("return ops.mine.twice(x)"))
+    pytorch.problems("--add", model)
+    assert list(pytorch.added()) == ["mine::twice.guessed(Tensor arg0) -> Tensor"]
 
 
 def test_a_guess_with_which_netron_gets_no_further_is_not_written(pytorch):
@@ -261,11 +270,11 @@ def function(*statements):
         ),
         (
             "%r = stablehlo.novel %a, dims = [0] : (TYPE) -> TYPE",
-            "stablehlo.novel(operand=%a, dims=0) -> %r",
+            "stablehlo.novel(operand0=%a, dims=0) -> %r",
         ),
         (
             "%r = linalg.novel ins(%a : TYPE) outs(%b : TYPE) -> TYPE",
-            "linalg.novel(inputs=%a, outputs=%b) -> %r",
+            "linalg.novel(inputs=%a, outputs=%b, operandSegmentSizes=1, 1) -> %r",
         ),
         (
             '%r = "arith.novel"(%a, %b) : (TYPE, TYPE) -> TYPE',
@@ -297,6 +306,13 @@ def test_all_new_operators_of_an_mlir_model_are_named_and_added_in_one_run(line_
         "arith.second(operand0=%c, operand1=%b, attribute0=FAST) -> %d",
         "arith.second(operand0=%e, operand1=%b, attribute0=EXACT) -> %r",
     ]
+
+
+def test_a_new_constant_and_a_new_branch_are_read(mlir):
+    lines = ("%c = math.fixed dense<1.0> : TYPE", "math.jump ^end(%c : TYPE)", "^end(%r: TYPE):")
+    model = mlir.model("net.mlir", function(*lines))
+    mlir.problems("--add", model)
+    assert mlir.drawn(model)[1] == "math.jump(operand0=%c) -> "
 
 
 def test_an_operator_that_no_format_reads_is_named_and_gets_no_entry(mlir):

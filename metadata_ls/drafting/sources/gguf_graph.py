@@ -13,6 +13,7 @@ from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
 from metadata_ls.netron.languages.gguf import REPEATED_SECTION, SECTIONS, GraphNode, nodes_of_graph
 from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.languages.guesser import NETRONS_OWN_FILE
 from metadata_ls.text.display import shown
 
 _PREFIX_OF_PART = {"": "", "encoder": "enc.", "decoder": "dec."}
@@ -43,13 +44,15 @@ _Routes = dict[_Tensor, GraphNode]
 
 def architecture(question: Question, bare: Draft) -> Draft:
     """Gives the bare entry of an architecture its graph, if there is a model to take it from."""
+    if question.shipped:
+        return Draft(deepcopy(question.shipped), Origin(NETRONS_OWN_FILE), {("name",): bare.origin})
     tensors = _tensors(question)
     if not tensors or question.written:
         return bare
     entries = [question.file.body(operator).fields for operator in question.file.operators]
     architectures = {
         str(entry.get("name")): _routes(nodes_of_graph(entry.get("graph")))
-        for entry in (*question.peers.shipped, *entries)
+        for entry in (*question.all_shipped, *entries)
     }
     nearest = max(architectures, key=lambda name: _fit(architectures[name], tensors), default="")
     routes = architectures.get(nearest, {})

@@ -4,12 +4,14 @@ The generic form shows how many there are, but not their names. They get the nam
 operators of the dialect with as many give them, and else keep their numbers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
 from metadata_ls.netron.languages.mlir import dialect_of
+from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.languages.mlir_siblings import agreed_slots
+from metadata_ls.runtime.opened import ModelNode
 
 
 def answer(question: Question) -> Iterator[Draft]:
@@ -17,21 +19,27 @@ def answer(question: Question) -> Iterator[Draft]:
     if not question.nodes or not file.language.types_are_constraints:
         return
     dialect = dialect_of(question.operator.name)
-    siblings = [
-        file.body(operator).fields
-        for operator in file.operators
-        if dialect_of(operator.name) == dialect
-    ]
-    written = file.body(question.operator).fields
-    counts = {
-        "operands": {len(node.inputs) for node in question.nodes},
-        "results": {len(node.outputs) for node in question.nodes},
-    }
-    for list_name, seen in counts.items():
-        if list_name in written or seen == {0}:
-            continue
-        if len(seen) == 1:
-            slots = agreed_slots(siblings, list_name, seen.pop())
-        else:
-            slots = [{"name": list_name, "type": "Variadic<AnyType>"}]
-        yield Draft({list_name: slots}, Origin("the model's nodes", is_guess=True))
+    in_file = (file.body(operator).fields for operator in file.operators)
+    by_name = {str(entry.get("name")): entry for entry in (*question.all_shipped, *in_file)}
+    siblings = [entry for name, entry in by_name.items() if dialect_of(name) == dialect]
+    written = file.body(question.written).fields if question.written else {}
+    for list_name in ("operands", "results"):
+        if list_name not in written and (slots := _slots(question.nodes, siblings, list_name)):
+            yield Draft({list_name: slots}, Origin("the model's nodes", is_guess=True))
+
+
+def _slots(nodes: Sequence[ModelNode], siblings: list[Fields], list_name: str) -> list[Fields]:
+    if list_name == "operands" and (groups := _operand_groups(nodes[0])):
+        return agreed_slots(siblings, list_name, groups, are_groups=True)
+    counts = {len(node.inputs if list_name == "operands" else node.outputs) for node in nodes}
+    if len(counts) == 1:
+        return agreed_slots(siblings, list_name, counts.pop())
+    return [{"name": list_name, "type": "Variadic<AnyType>"}]
+
+
+def _operand_groups(node: ModelNode) -> int:
+    """Counts the groups into which an operator such as `linalg.generic` divides its operands."""
+    for attribute in node.attributes:
+        if attribute.name == "operandSegmentSizes" and attribute.text:
+            return len(attribute.text.split(","))
+    return 0

@@ -61,6 +61,7 @@ class Questions:
         if not question.file.loader.operators:
             question.running_loader = self.metadata.running_loader(name)
         if not self.metadata.is_beside_netron(name):
+            question.all_shipped = self.shipped(name).values()
             question.shipped = self.shipped(name).get(
                 question.operator.key(question.file.framework)
             )

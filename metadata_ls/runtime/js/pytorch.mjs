@@ -17,6 +17,7 @@ const EXECUTORCH_TYPES = new Map(Object.entries({
 
 /** An exported program marks an argument that is passed by name with this kind. */
 const KEYWORD = 2;
+const IMPLICIT_CONVERSION = /^aten::\w+Implicit$/;
 
 export class Calls {
 
@@ -28,6 +29,10 @@ export class Calls {
         this.lost = new Set();
         /** Counts the calls that Netron has read, which tells how far it got in a model that does not open. */
         this.read = 0;
+        /** Counts the tensors that Netron has turned into numbers to make a call fit. */
+        this.conversions = 0;
+        /** This many variables take the results of the next TorchScript call. */
+        this.assigned = 1;
         /** This is the `torch` module of the Python interpreter that Netron made last. @type {any} */
         this.torch = null;
         current = this;
@@ -72,16 +77,20 @@ export function watchCalls(module) {
     }
 }
 
-/** Each interpreter defines its classes anew, so they are wrapped as it registers them. @param {any} interpreter */
+/** Each interpreter defines its classes and functions anew, so they are wrapped as it registers them. @param {any} interpreter */
 function watchInterpreters(interpreter) {
-    const { registerType } = interpreter;
+    const { registerFunction, registerType } = interpreter;
+    /** @param {string} name @param {any} value */
+    interpreter.registerFunction = function (name, value) {
+        return registerFunction.call(this, name, name === 'torch._C.emitBuiltinCall' ? recordingScriptCalls(value) : value);
+    };
     /** @param {string} name @param {any} value */
     interpreter.registerType = function (name, value) {
         const type = registerType.call(this, name, value);
         if (name === 'torch._C.OperatorRegistry') {
             current.torch = this.register('torch');
         } else if (name === 'torch._C.BuiltinFunction') {
-            watchScriptCalls(type.prototype);
+            watchAssignments(type.prototype);
         } else if (name === 'torch._export.serde.serialize.GraphModuleDeserializer') {
             watchExportedGraphs(type.prototype);
         }
@@ -89,34 +98,46 @@ function watchInterpreters(interpreter) {
     };
 }
 
-/** TorchScript takes an unknown operator to return one tensor, and fails only later. @param {any} builtin */
-function watchScriptCalls(builtin) {
+/** Notes how many variables take the results of the call that Netron is about to read. @param {any} builtin */
+function watchAssignments(builtin) {
     const { call } = builtin;
-    /** @param {unknown} place @param {any} method @param {any[]} positional @param {any[]} keywords @param {number} [assigned] */
-    builtin.call = function (place, method, positional, keywords, assigned = 1) {
-        /** @param {any} argument @param {boolean} isKeyword */
-        const describe = (argument, isKeyword) => {
-            const value = argument.value(method.graph());
-            const name = isKeyword ? argument.name() : null;
-            return { type: value.type().str(), name, is_keyword: isKeyword };
-        };
+    /** @param {any[]} parameters */
+    builtin.call = function (...parameters) {
+        current.assigned = parameters[4] ?? 1;
+        return call.apply(this, parameters);
+    };
+}
+
+/** TorchScript takes an unknown operator to return one tensor, and fails only later. @param {Function} emit */
+function recordingScriptCalls(emit) {
+    /** @param {unknown} place @param {unknown} graph @param {string} operator @param {any[]} positional @param {any[]} keywords @param {any} self */
+    return (place, graph, operator, positional, keywords, self) => {
+        const results = Array(current.assigned).fill('Tensor');
+        current.assigned = 1;
         /** @param {boolean} isRejected */
-        const record = (isRejected) => current.add({
-            operator: this.symbol,
-            overload: null,
-            arguments: [
-                ...[this.self, ...positional].filter(Boolean).map((argument) => describe(argument, false)),
-                ...keywords.map((argument) => describe(argument, true))
-            ],
-            results: Array(assigned).fill('Tensor'),
-            is_rejected: isRejected
-        });
-        if (current.schemas(this.symbol).length === 0) {
+        const record = (isRejected) => {
+            /** @param {any} argument */
+            const typeOf = (argument) => argument.value(graph).type().str();
+            const passed = [
+                ...[self, ...positional].filter(Boolean).map((argument) => ({ type: typeOf(argument) })),
+                ...(keywords ?? []).map((argument) => ({ type: typeOf(argument), name: argument.name(), is_keyword: true }))
+            ];
+            current.add({ operator, overload: null, arguments: passed, results, is_rejected: isRejected });
+        };
+        if (current.schemas(operator).length === 0) {
             record(false);
         }
+        const { conversions } = current;
         try {
-            const result = call.call(this, place, method, positional, keywords, assigned);
-            current.read++;
+            const result = emit(place, graph, operator, positional, keywords, self);
+            if (IMPLICIT_CONVERSION.test(operator)) {
+                current.conversions++;
+            } else if (current.conversions > conversions) {
+                // Saved code spells out its conversions, so Netron has settled for the wrong overload.
+                record(true);
+            } else {
+                current.read++;
+            }
             return result;
         } catch (error) {
             if (String(error).includes('No matching schema')) {

@@ -68,7 +68,7 @@ class MlirGuesser:
             [entry for name, entry in self._known.items() if dialect_of(name) == dialect], uses
         )
         # This entry leaves the syntax to mlir.js, which has code for many operators and dialects.
-        yield siblings.without_format(), "the dialect's own syntax"
+        yield {"hasCustomAssemblyFormat": True}, "the dialect's own syntax"
         for fields, name in siblings.shared_formats():
             yield fields, f"the format of {name}"
         for fields in entries_for(uses):

@@ -15,38 +15,44 @@ _OPTIONAL_GROUP = re.compile(r"(?<![\w>`])\((?:`[^`]*`|[^()`]|\([^()]*\))*\)\?|o
 _REPEATED = re.compile(r"Variadic|Optional")
 _PARSED_TRAITS = ("SameOperandsAndResultType", "AllTypesMatch", "TypesMatchWith", "AttrSized")
 """Netron needs these traits to read an operator. Any other would be an idle claim about it."""
-_FEWEST_VOTES = 2
+_FEWEST_VOTES = 3
+_MOST_AGREED_NAMES = 2
+"""Longer lists that agree belong to a family, such as the convolutions, and suit nothing else."""
 _SHARE_FOR_NAMES = 2 / 3
 
 
-def agreed_slots(siblings: Iterable[Fields], list_name: str, count: int) -> list[Fields]:
-    """Returns operands or results with the names that a clear majority gives, or else numbers."""
+def agreed_slots(
+    siblings: Iterable[Fields], list_name: str, count: int, are_groups: bool = False
+) -> list[Fields]:
+    """Returns operands or results with the names that a clear majority gives, or else numbers.
+
+    With ``are_groups``, each of them takes any number of values.
+    """
     lists = (_members(sibling, list_name) for sibling in siblings)
     votes = Counter(
         tuple(member["name"] for member in members)
         for members in lists
-        if len(members) == count and not any(map(_is_repeated, members))
+        if len(members) == count <= _MOST_AGREED_NAMES
+        and all(_is_repeated(member) == are_groups for member in members)
     )
-    for names, number in votes.most_common(1):
+    names = [slot["name"] for slot in numbered(list_name.removesuffix("s"), count)]
+    for commonest, number in votes.most_common(1):
         if number >= max(_FEWEST_VOTES, _SHARE_FOR_NAMES * votes.total()):
-            return [{"name": name, "type": "AnyType"} for name in names]
-    return numbered(list_name.removesuffix("s"), count)
+            names = list(commonest)
+    constraint = "Variadic<AnyType>" if are_groups else "AnyType"
+    return [{"name": name, "type": constraint} for name in names]
 
 
 class Siblings:
     """Holds a dialect's entries, and offers those formats that could read the statements."""
 
     def __init__(self, entries: list[Fields], uses: list[Statement]) -> None:
-        self._entries, self._uses = entries, uses
+        self._uses = uses
         by_format: dict[str, list[Fields]] = {}
         for entry in entries:
             if _format(entry) and self._could_read(entry):
                 by_format.setdefault(_format(entry), []).append(entry)
         self._groups = sorted(by_format.values(), key=len, reverse=True)
-
-    def without_format(self) -> Fields:
-        """Netron labels the slots that this entry leaves out with their values, such as `%0`."""
-        return {"hasCustomAssemblyFormat": True}
 
     def shared_formats(self) -> Iterator[tuple[Fields, str]]:
         """Yields each format that several operators have, with the name of one of them."""
@@ -55,7 +61,7 @@ class Siblings:
                 yield self._borrowed(group), group[0]["name"]
 
     def rare_formats(self) -> Iterator[tuple[Fields, str]]:
-        """Yields each format that only one operator has. Its names may suit no other operator."""
+        """Yields each format that few operators have, without their names, which may not suit."""
         for group in self._groups:
             if len(group) < _FEWEST_VOTES:
                 yield _with_numbers(self._borrowed(group)), group[0]["name"]

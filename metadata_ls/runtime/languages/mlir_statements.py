@@ -1,7 +1,7 @@
 """Reads how a model's text writes an MLIR operator, and makes an assembly format that reads it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ _TOKEN = re.compile(r'//.*|"(?:[^"\\]|\\.)*"|->|[%@#!^]?-?[\w$.]+(?:[#+-]\d+)?|\
 _OPENING, _CLOSING = ("(", "[", "{", "<"), (")", "]", "}", ">")
 _NEXT_STATEMENT = re.compile(r'\s*(?:%[^=\n(]*=|\}|\^|//|"?[a-z_]\w*\.\w|return\b|call\b|\Z)')
 _WORD = re.compile(r"[A-Za-z_]\w*")
+_LITERAL = re.compile(r"[A-Za-z_]\w*|[,=:*]|->")
 _MOST_STATEMENTS = 200
 _MOST_SHAPES = 4
 
@@ -76,6 +77,13 @@ def numbered(stem: str, count: int) -> list[Fields]:
 
 def entries_for(uses: list[Statement]) -> Iterator[Fields]:
     """Yields entries whose format spells out the statements, the longest statement first."""
+    if uses and all(map(_is_constant, uses)):
+        yield {
+            "results": numbered("result", 1),
+            "attributes": [{"name": "value", "type": "TypedAttrInterface"}],
+            "traits": [{"type": "AllTypesMatch<['value', 'result']>"}],
+            FORMAT_KEY: "attr-dict $value",
+        }
     ordered = sorted(uses, key=lambda use: -len(use.parts))
     shapes = [list(alike) for _, alike in groupby(ordered, key=lambda use: len(use.parts))]
     for alike in shapes[:_MOST_SHAPES]:
@@ -84,12 +92,32 @@ def entries_for(uses: list[Statement]) -> Iterator[Fields]:
         yield _FormatWriter(shapes[0], joins_operands=True).entry()
 
 
+def _is_constant(use: Statement) -> bool:
+    """True for a statement such as `%0 = arith.constant 1.0 : f32`, whose value has its type."""
+    parts = [part for part in use.parts if part[0] != "{"]
+    return (use.results, use.operands, len(parts)) == (1, 0, 1) and parts[0][0] != "("
+
+
+def _constraint(alternatives: Iterable[list[str]]) -> str:
+    """A number needs a constraint, or Netron takes the operator's types for the number's own."""
+    texts = ["".join(part).strip("()") for part in alternatives]
+    if all(re.fullmatch(r"-?\d+", text) for text in texts):
+        return "I64Attr"
+    if all(re.fullmatch(r"-?\d+\.[\de+-]*", text, re.IGNORECASE) for text in texts):
+        return "F64Attr"
+    return "BoolAttr" if set(texts) <= {"true", "false"} else "AnyAttr"
+
+
 class _FormatWriter:
     """Writes the format for statements that have the same number of parts."""
 
     def __init__(self, uses: list[Statement], joins_operands: bool) -> None:
         self._uses, self._joins_operands = uses, joins_operands
-        self._members: dict[str, list[Fields]] = {"operands": [], "attributes": []}
+        self._members: dict[str, list[Fields]] = {
+            "operands": [],
+            "attributes": [],
+            "successors": [],
+        }
         self._words: list[str] = []
 
     def entry(self) -> Fields:
@@ -112,21 +140,27 @@ class _FormatWriter:
                 self._members["operands"][0]["type"] = "Variadic<AnyType>"
             else:
                 self._add("operands", "AnyType")
+        elif first.startswith("^"):
+            self._add("successors", "AnySuccessor")
+        elif first == "(" and has_operands and ":" in inner:
+            # Values that come with their types, as in `^next(%0 : f32)`, may all be left out.
+            self._words.append("(`(`")
+            self._add("operands", "Variadic<AnyType>")
+            variable = self._words.pop()
+            self._words.append(f"{variable}^ `:` type({variable}) `)`)?")
         elif first in ("(", "[") and (has_operands or inner == [")"]):
             self._words.append(f"`{first}`")
             self._add("operands", "Variadic<AnyType>")
             self._words.append(f"`{inner[-1]}`")
         elif first == "(":
             self._words.append("`(`")
-            self._add("attributes", "AnyAttr")
+            self._add("attributes", _constraint(alternatives))
             self._words.append("`)`")
-        elif inner or not (_WORD.fullmatch(first) or first in (",", "=", ":", "->", "*")):
-            self._add("attributes", "AnyAttr")
-        elif first in ("true", "false"):
-            self._add("attributes", "BoolAttr")
+        elif inner or first in ("true", "false") or not _LITERAL.fullmatch(first):
+            self._add("attributes", _constraint(alternatives))
         elif _WORD.fullmatch(first) and self._is_choice(alternatives):
             choices = "|".join(dict.fromkeys(part[0] for part in alternatives))
-            self._add("attributes", f"AnyAttr{{{choices}}}")
+            self._add("attributes", f"KeywordAttr{{{choices}}}")
         else:
             self._words.append(f"`{first}`")
 
