@@ -273,6 +273,10 @@ def function(*statements):
             "stablehlo.novel(operand0=%a, dims=0) -> %r",
         ),
         (
+            "%r = math.novel into(%a, %b : TYPE, TYPE) : TYPE",
+            "math.novel(operand0=%a %b) -> %r",
+        ),
+        (
             "%r = linalg.novel ins(%a : TYPE) outs(%b : TYPE) -> TYPE",
             "linalg.novel(inputs=%a, outputs=%b, operandSegmentSizes=1, 1) -> %r",
         ),
@@ -312,7 +316,7 @@ def test_a_new_constant_and_a_new_branch_are_read(mlir):
     lines = ("%c = math.fixed dense<1.0> : TYPE", "math.jump ^end(%c : TYPE)", "^end(%r: TYPE):")
     model = mlir.model("net.mlir", function(*lines))
     mlir.problems("--add", model)
-    assert mlir.drawn(model)[1] == "math.jump(operand0=%c) -> "
+    assert mlir.drawn(model)[1] == "math.jump() -> "
 
 
 def test_an_operator_that_no_format_reads_is_named_and_gets_no_entry(mlir):

@@ -132,7 +132,8 @@ class _FormatWriter:
         """Writes what reads one part, given how each of the statements has it."""
         first, *inner = alternatives[0]
         has_operands = any(token.startswith("%") for part in alternatives for token in part)
-        if first == "{":
+        # `attr-dict` reads the braces, and a successor reads the values that are passed to it.
+        if first == "{" or (first == "(" and "".join(self._words[-1:]).startswith("$successor")):
             return
         if first.startswith("%"):
             if self._joins_operands and self._words[-2:] == ["$operand0", "`,`"]:
@@ -143,7 +144,7 @@ class _FormatWriter:
         elif first.startswith("^"):
             self._add("successors", "AnySuccessor")
         elif first == "(" and has_operands and ":" in inner:
-            # Values that come with their types, as in `^next(%0 : f32)`, may all be left out.
+            # Values that come with their types, as in `into(%0 : f32)`, may all be left out.
             self._words.append("(`(`")
             self._add("operands", "Variadic<AnyType>")
             variable = self._words.pop()
