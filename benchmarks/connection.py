@@ -45,7 +45,7 @@ def _resident_bytes(process_id: int, figure: str) -> int:
 class Connection:
     """A running server process, which has an empty cache so that earlier runs do not help it."""
 
-    def __init__(self, command: Sequence[str], folder: Path) -> None:
+    def __init__(self, command: Sequence[str], folder: Path, cache: str | None) -> None:
         self.has_finished_progress = False
         self._name = command[0]
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
@@ -55,7 +55,7 @@ class Connection:
         self._process = subprocess.Popen(
             command,
             cwd=folder,
-            env=with_cache(self._cache.name),
+            env=with_cache(cache or self._cache.name),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -17,6 +17,7 @@ class Server(NamedTuple):
     options: Json | None = None
     settings: Json | None = None
     has_index: bool = False
+    cache: str | None = None
 
 
 OURS = Server(("metadata-ls", "--stdio"), has_index=True)
@@ -57,7 +58,7 @@ class Editor:
     def __init__(self, server: Server, workspace: Path) -> None:
         self.server = server
         self.name = server.command[0]
-        self.connection = Connection(server.command, workspace)
+        self.connection = Connection(server.command, workspace, server.cache)
         self._workspace = workspace
         self._ids = itertools.count(1)
 

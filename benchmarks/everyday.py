@@ -1,5 +1,6 @@
 """Times starting, opening, typing and checking on Netron's own files."""
 
+import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -43,6 +44,13 @@ def _start_and_open(server: Server, workspace: Path) -> tuple[float, float]:
         return typist.editor.start_seconds, typist.open()
 
 
+def _open_and_rest(server: Server, workspace: Path) -> None:
+    """Fills the server's cache, as an earlier day's work in the editor would have."""
+    with typist_for(server, workspace, MLIR) as typist:
+        typist.editor.diagnostics(typist.document, typist.document.opening())
+        time.sleep(_IDLE_SECONDS)
+
+
 def _start_to_diagnostics(server: Server, workspace: Path) -> tuple[float]:
     with typist_for(server, workspace, TFLITE) as typist:
         return (typist.open_since_start(),)
@@ -68,16 +76,21 @@ def run(workspace: Path, plan: Plan) -> Iterator[str]:
     servers = OURS, PEER
     our_mlir, peer_mlir = (_type(server, workspace, MLIR, plan.rounds) for server in servers)
     our_tflite, peer_tflite = (_type(server, workspace, TFLITE, plan.rounds) for server in servers)
-    (our_start, our_open), (peer_start, peer_open) = in_turns(
-        [partial(_start_and_open, server, workspace) for server in servers], plan.starts
-    )
+    with tempfile.TemporaryDirectory() as cache:
+        returning = OURS._replace(cache=cache)
+        _open_and_rest(returning, workspace)
+        trials = [partial(_start_and_open, server, workspace) for server in (*servers, returning)]
+        (our_start, first_open), (peer_start, peer_open), (_, later_open) = in_turns(
+            trials, plan.starts
+        )
     [our_first], [peer_first] = in_turns(
         [partial(_start_to_diagnostics, server, workspace) for server in servers], plan.starts
     )
     memory = our_mlir.peak_memory, peer_mlir.peak_memory
     rows = [
         *_keystroke_rows("mlir (9.4 MB)", our_mlir, peer_mlir, 0.02),
-        Row("mlir: open to first diagnostics", our_open, peer_open, 1.2),
+        Row("mlir: open to first diagnostics, empty cache", first_open, peer_open, 1.2),
+        Row("mlir: open to first diagnostics, opened before", later_open, peer_open, 1.2),
         Row("mlir: peak memory, with the whole index built", *memory, 0.4, megabytes),
         *_keystroke_rows("tflite (37 kB)", our_tflite, peer_tflite, 1.0),
         Row("Start to the `initialize` reply", our_start, peer_start, 4.0),

@@ -37,9 +37,9 @@ def check_file(
     try:
         if file := source.load():
             analysis = Analysis(file, RULEBOOK)
-            analysis.start(policy.config, known_clean=cache.clean_entries(file))
+            cache.skip_clean_entries(analysis)
             _check(source, analysis, policy, options, checked)
-            cache.keep(analysis, checked)
+            cache.keep(file, checked)
             # The garbage collector is off, so only breaking this cycle frees the file's memory.
             file.observers.clear()
         else:

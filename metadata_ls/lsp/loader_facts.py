@@ -34,13 +34,17 @@ class LoaderFacts:
             self._start_folder.append(Path.cwd())
         self._counter = itertools.count()
 
+    @property
+    def project_folders(self) -> tuple[Path, ...]:
+        """The folders in which the user's cache must not lie, since others write their content."""
+        return *self._start_folder, *self._disk.index.roots
+
     def fetch(self, missing: MissingFact) -> asyncio.Future[None]:
         """Starts at once to put the answer into its table. Cancelling the result stops nothing."""
         table, question = missing.table, missing.question
         if (table, question) not in self._fetches:
             number = self._table_numbers.setdefault(table, next(self._counter))
-            projects = (*self._start_folder, *self._disk.index.roots)
-            request = Request(number, table.address, question, projects)
+            request = Request(number, table.address, question, self.project_folders)
             answer = asyncio.wrap_future(self._thread.submit(self._process.ask, request))
             self._fetches[table, question] = in_background(self._enter(table, question, answer))
         return asyncio.shield(self._fetches[table, question])

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from lsprotocol import types
 
+from metadata_ls.checker.clean_entries import CleanEntries
 from metadata_ls.checker.policy import Policy
 from metadata_ls.lsp.diagnostics import diagnostics
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
@@ -15,20 +16,29 @@ from metadata_ls.lsp.loader_facts import LoaderFacts
 from metadata_ls.lsp.protocol import Json, Protocol
 from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.netron.loader import MissingFact
+from metadata_ls.workspace.store import open_store
+from metadata_ls.workspace.workspace import Workspace
 
 _HEAD_START_SECONDS = 0.001
 # When findings wait for a fact about the loader, the others are held back this long, so that the
 # editor mostly gets one complete list. While the user types, a prompt list matters more.
 _PATIENCE_SECONDS = 2.0
 _PATIENCE_WHILE_TYPING_SECONDS = 0.05
+# A smaller file is checked in less time than it takes to open the user's cache.
+_SMALLEST_REMEMBERED_FILE = 1024 * 1024
 _log = logging.getLogger(__name__)
 
 
 class Publisher:
     def __init__(
-        self, protocol: Protocol, facts: LoaderFacts, policy: Callable[[OpenDocument], Policy]
+        self,
+        protocol: Protocol,
+        workspace: Workspace,
+        facts: LoaderFacts,
+        policy: Callable[[OpenDocument], Policy],
     ) -> None:
         self._protocol = protocol
+        self._disk = workspace
         self._facts = facts
         self._policy = policy
         self._checks: dict[OpenDocument, asyncio.Task[None]] = {}
@@ -79,6 +89,10 @@ class Publisher:
         await asyncio.sleep(0)
         if requests := list(self._protocol.unanswered.values()):
             await asyncio.wait(requests, timeout=_HEAD_START_SECONDS)
+        clean_entries = self._clean_entries(document)
+        if clean_entries:
+            with suppress(OutdatedError):
+                await document.run(clean_entries.recall())
         is_typing = self._checked_under.get(document) == self._circumstances(document)
         patience = _PATIENCE_WHILE_TYPING_SECONDS if is_typing else _PATIENCE_SECONDS
         while arrival := await self._send_diagnostics(document):
@@ -92,6 +106,20 @@ class Publisher:
                 break
             arrival.result()
         self._preparations[document] = in_background(self._facts.prepare(document))
+        if clean_entries:
+            with suppress(OutdatedError):
+                await document.run(clean_entries.keep())
+
+    def _clean_entries(self, document: OpenDocument) -> CleanEntries | None:
+        """Returns the cache's record for a large file that has just been opened."""
+        file = document.file
+        if not file.path or file.revision or document in self._checked_under:
+            return None
+        # An overlay may lie on unsaved text, which no key in the cache describes.
+        if file.is_overlay or len(file.document.buffer) < _SMALLEST_REMEMBERED_FILE:
+            return None
+        store = open_store([file.path.parent, *self._facts.project_folders])
+        return CleanEntries(store, self._disk, document.analysis) if store else None
 
     async def _follow_up(self, document: OpenDocument) -> None:
         while arrival := await self._send_diagnostics(document):

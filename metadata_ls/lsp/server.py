@@ -63,7 +63,7 @@ class MetadataServer(LanguageServer):
         self.settings = Settings()
         self.pulling_settings: asyncio.Task[None] | None = None
         self.folders: list[Path] = []
-        self.publisher = Publisher(self.protocol, self.facts, self.policy)
+        self.publisher = Publisher(self.protocol, self.disk, self.facts, self.policy)
         self.indexer = Indexer(self.disk.index, self.facts, self.wait_for_urgent_work)
         self.catalogues = Catalogues(self.indexer, self.facts, self.wait_for_urgent_work)
         self.indexer.after_reading = self.catalogues.prepare_later

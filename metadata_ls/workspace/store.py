@@ -33,7 +33,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._fingerprint = _program_fingerprint()
+        self._fingerprint = program_fingerprint()
 
     def get(self, key: object, form: Any) -> Any:
         """Returns the stored value as the type `form`, or None if there is no sound one."""
@@ -155,7 +155,7 @@ def _checksum(path: Path, payload: bytes) -> bytes:
 
 
 @cache
-def _program_fingerprint() -> bytes:
+def program_fingerprint() -> bytes:
     """Hashes our own code and data, and the versions of Python and of all installed libraries."""
     hasher = hashlib.sha256(sys.version.encode())
     for root in (Path(__file__).parent.parent, SCHEMA_FOLDER):

@@ -166,7 +166,7 @@ def test_no_cache_neither_writes_nor_reads(run, project, cache_home, work_done):
     [
         lambda content: b"",
         lambda content: content[: len(content) // 2],
-        lambda content: content.replace(b"olour", b"olouR"),
+        lambda content: content[:-1] + bytes([content[-1] ^ 1]),
     ],
 )
 def test_a_damaged_cache_changes_nothing(run, project, cache_home, damage):
@@ -198,14 +198,15 @@ def test_runs_at_the_same_time_agree(run, project):
 
 
 def test_the_oldest_records_go_when_the_cache_is_full(run, write, cache_home, monkeypatch):
-    monkeypatch.setattr(store, "MAX_TOTAL_SIZE", 3 * 4096)
+    monkeypatch.setattr(store, "MAX_TOTAL_SIZE", 6 * 4096)
     for number in range(6):
         before = records(cache_home)
         write(f"{number}/caffe-metadata.json", [])
         run("check", str(number))
-        [newest] = set(records(cache_home)) - set(before)
-        os.utime(newest, (number, number))
-    assert sorted(record.stat().st_mtime for record in records(cache_home)) == [3, 4, 5]
+        newest = set(records(cache_home)) - set(before)
+        for record in newest:
+            os.utime(record, (number, number))
+    assert sorted(record.stat().st_mtime for record in records(cache_home)) == [3, 3, 4, 4, 5, 5]
 
 
 @pytest.mark.parametrize("start", [".", "source", "../elsewhere"])

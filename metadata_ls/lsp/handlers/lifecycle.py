@@ -25,6 +25,7 @@ from metadata_ls.lsp.scheduling import in_background
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.schemas import prepare_validation
 from metadata_ls.text.spelling import prepare_guessing
+from metadata_ls.workspace.store import program_fingerprint
 
 FEATURES = [
     code_actions.register,
@@ -78,6 +79,9 @@ async def _prepare_for_typing(server: MetadataServer) -> None:
     for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
         await server.wait_for_urgent_work()
         server.protocol.fm.converter.get_structure_hook(kind)
+    await server.wait_for_urgent_work()
+    # Our code is hashed now, since an upgrade may replace it on disk while the server runs on.
+    program_fingerprint()
 
 
 async def _shutdown(ls: MetadataServer, _: object) -> None:

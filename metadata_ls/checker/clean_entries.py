@@ -1,0 +1,96 @@
+"""Remembers, in the user's cache, which entries of a file had no finding.
+
+An entry's findings depend only on its own text, the loader, an overlay's base and the
+configuration. While the last three stay the same, an entry whose text was clean once needs no
+second check. `check` and the language server share these records.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+from metadata_ls.checker.runner import Analysis
+from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.text.files import MAX_FILE_SIZE
+from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.loading import read_regular_file
+from metadata_ls.workspace.store import Store, digest
+from metadata_ls.workspace.workspace import Workspace
+
+_DIGEST_LENGTH = 16
+
+
+def settings_of(workspace: Workspace, path: Path) -> object:
+    """Returns the settings under which a file is checked, in a form that can be a cache key."""
+    configured = [
+        sorted(value) if isinstance(value, frozenset) else value
+        for value in vars(workspace.config(path)).values()
+    ]
+    return path, workspace.forced_frameworks.get(path), configured
+
+
+def dependencies_of(workspace: Workspace, path: Path, framework_name: str) -> dict[str, str]:
+    """Maps each other file on which a file's findings depend to the hash of its content."""
+    names = workspace.loaders(path).paths_that_matter(framework_name)
+    hashes = {name: workspace.fact_finder(path).state_of(name) for name in names}
+    if base := workspace.bases.path_under(path):
+        hashes[str(base)] = file_hash(base)
+    return hashes
+
+
+def file_hash(path: Path) -> str:
+    """Returns the hash of a file's content, or an empty string if it cannot be read."""
+    with suppress(OSError, MemoryError):
+        if (content := read_regular_file(path, MAX_FILE_SIZE)) is not None:
+            return digest(content).hex()
+    return ""
+
+
+class CleanEntries:
+    """The record for one file. The file must not be edited between `recall` and `keep`."""
+
+    def __init__(self, store: Store, workspace: Workspace, analysis: Analysis) -> None:
+        file = analysis.file
+        assert file.path
+        self._store = store
+        self._analysis = analysis
+        self._config = workspace.config(file.path)
+        self._key = (
+            "clean entries",
+            settings_of(workspace, file.path),
+            file.framework_name,
+            dependencies_of(workspace, file.path, file.framework_name),
+        )
+        self._digests: dict[Segment, bytes] = {}
+
+    def recall(self) -> Steps[None]:
+        """Starts the analysis so that it leaves out the entries that were clean last time."""
+        stored: bytes | None = self._store.get(self._key, bytes)
+        if not stored:
+            return
+        starts = range(0, len(stored), _DIGEST_LENGTH)
+        clean = {stored[start : start + _DIGEST_LENGTH] for start in starts}
+        digests = yield from self._entry_digests()
+        self._analysis.start(self._config, {entry for entry in digests if digests[entry] in clean})
+
+    def keep(self) -> Steps[None]:
+        """Stores the entries in which the analysis has found nothing."""
+        analysis = self._analysis
+        # Checking any one entry may be what reveals that the loader is not fully understood.
+        if analysis.failed_checks or analysis.file.loader.has_lost_trail:
+            return
+        digests = yield from self._entry_digests()
+        clean = [entry for entry in analysis.entries_without_findings() if entry in digests]
+        self._store.put(self._key, b"".join(digests[entry] for entry in clean))
+
+    def _entry_digests(self) -> Steps[dict[Segment, bytes]]:
+        """Leaves out entries with syntax errors, which may depend on the text after them."""
+        if not self._digests:
+            document = self._analysis.file.document
+            text, start = document.buffer.text, 0
+            for segment in document.segments:
+                if segment.role is Role.ENTRY and not segment.problems:
+                    content = text[start : start + segment.length].encode(errors="surrogatepass")
+                    self._digests[segment] = digest(content)[:_DIGEST_LENGTH]
+                start += segment.length
+                yield
+        return self._digests
