@@ -65,6 +65,10 @@ def _source(origin: Origin) -> str:
 
 def _disagreement(entry: Draft, disagreement: Disagreement) -> str:
     path, kept, rejected = disagreement
+    if path == ("name",):
+        # Two signatures often differ only near their ends, so this one is not shortened.
+        signature = shown(rejected.value, len(rejected.value))
+        return f"The signature stays as it is, but is {signature} in {_source(rejected.origin)}."
     place, other = _place(entry, path), f"{shown(rejected.value)} in {_source(rejected.origin)}"
     if kept.origin == WRITTEN:
         return f"The {place} stays {shown(kept.value)}, but is {other}."
