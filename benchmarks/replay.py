@@ -194,7 +194,12 @@ def main() -> int:
         for name in sorted(
             name for name in before if after.get(name, before[name]) != before[name]
         ):
-            base, theirs = (_git(clone, "show", ids[name]).decode() for ids in (before, after))
+            try:
+                base, theirs = (_git(clone, "show", ids[name]).decode() for ids in (before, after))
+            except subprocess.CalledProcessError:
+                print(f"{old} to {new}, {name}: left out, since the clone lacks a version")
+                counts["left out"] += 1
+                continue
             texts = Three(base, _forked(name, base, theirs, f"{old} {name}"), theirs)
             verdict = _verdict(name, texts)
             if verdict.startswith("WRONG"):

@@ -77,6 +77,17 @@ def test_one_entry_that_a_side_unwrapped_takes_the_others_change():
     assert result == as_text([CONV | {"category": "Tensor"}, *rest])
 
 
+def test_own_entries_in_another_layout_do_not_convert_the_file():
+    def with_own_entries(entries):
+        return (
+            as_text(wrapped(entries))[:-3] + f",\n  {json.dumps(OWN)},\n  {json.dumps(RELU)}\n]\n"
+        )
+
+    theirs = [CONV | {"category": "Data"}]
+    result = merged(wrapped([CONV]), with_own_entries([CONV]), wrapped(theirs))
+    assert result == with_own_entries(theirs)
+
+
 def test_renamed_keys_are_renamed_in_own_entries_too():
     old = [op("Abs", domain="ai.onnx", since_version=version) for version in (1, 6)]
     new = [op("Abs", module="ai.onnx", version=version) for version in (1, 6)]

@@ -119,15 +119,18 @@ def test_once_git_has_forgotten_the_merge_only_a_base_section_shows_a_removal(
         assert "No common base was found" in message
 
 
-@pytest.mark.parametrize("text", ["[]", '[\n<<<<<<< ours\n{ "name": "A" }\n=======\n]'])
-def test_nothing_is_offered_without_a_whole_conflict(server, tmp_path, text):
-    assert not offers(server, tmp_path / NAME, text)
+def test_nothing_is_offered_without_a_conflict(server, tmp_path):
+    assert not offers(server, tmp_path / NAME, '[{ "name": "<<<<<<<" }]')
 
 
-def test_sides_that_are_no_json_are_refused(server, tmp_path):
-    text = '[\n<<<<<<< ours\n{ "name": "A"\n=======\n{ "name": "B" }\n>>>>>>> theirs\n]'
+@pytest.mark.parametrize(
+    ("end", "reason"),
+    [(">>>>>>> theirs\n]", "our version is not understood"), ("]", "it has no complete conflict")],
+)
+def test_what_cannot_be_taken_apart_is_refused(server, tmp_path, end, reason):
+    text = '[\n<<<<<<< ours\n{ "name": "A"\n=======\n{ "name": "B" }\n' + end
     [offer] = offers(server, tmp_path / NAME, text)
     server.request("workspace/executeCommand", offer)
     message = server.next_call("window/showMessage")["params"]["message"]
-    assert "is not merged: our version is not understood" in message
+    assert f"is not merged: {reason}" in message
     assert not server.unread_calls("workspace/applyEdit")

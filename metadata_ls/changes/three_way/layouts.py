@@ -128,6 +128,10 @@ class Whitespace(NamedTuple):
     is_one_line: bool | None = None
     """True if most entries take one line."""
 
+    def overruled_by(self, other: "Whitespace") -> "Whitespace":
+        aspects = zip(self, other, strict=True)
+        return Whitespace._make(own if wanted is None else wanted for own, wanted in aspects)
+
     def suits(self, merged: "Whitespace") -> bool:
         return all(own in (None, wanted) for own, wanted in zip(self, merged, strict=True))
 
@@ -135,10 +139,16 @@ class Whitespace(NamedTuple):
 class Respacing:
     """Lays out the entries of each version as the merge is to have them."""
 
-    def __init__(self, files: Three[MetadataFile]) -> None:
+    def __init__(self, files: Three[MetadataFile], may_be_respaced: Three[bool]) -> None:
         layouts = files.each(lambda file: detect_layout(file, THOROUGH_SAMPLE))
         examples = files.each(_one_line_example)
-        own = Three(*map(_whitespace, files, layouts, examples))
+        detected = Three(*map(_whitespace, files, layouts, examples))
+        own = Three(
+            *(
+                whitespace if may_differ else whitespace.overruled_by(detected.base)
+                for whitespace, may_differ in zip(detected, may_be_respaced, strict=True)
+            )
+        )
         aspects = (Three(*aspect) for aspect in zip(*own, strict=True))
         merged = Whitespace._make(aspect.changed_if_shown for aspect in aspects)
         layout = layouts.changed

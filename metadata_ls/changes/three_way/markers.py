@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from metadata_ls.changes.three_way.versions import Three
@@ -15,7 +16,7 @@ Pieces = list[str | Conflict]
 USUAL_MARKER_SIZE = 7
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
-_MARKER = re.compile(r"([<|=>])(?<![^\r\n].)\1{6,}+(?:[ \t][^\r\n]*+)?(?:\r\n|\r|\n|\Z)")
+_MARKER = re.compile(r"(?<![^\r\n])([<|=>])\1{6,}+(?:[ \t][^\r\n]*+)?(?:\r\n|\r|\n|\Z)")
 # Each section of a conflict is named by the character of the marker above it.
 _OURS, _BASE, _THEIRS, _OUTSIDE = "<|=>"
 _MAY_FOLLOW = {_OUTSIDE: _OURS, _OURS: _BASE + _THEIRS, _BASE: _THEIRS, _THEIRS: _OUTSIDE}
@@ -111,6 +112,13 @@ def _take_shared_lines(sections: list[list[str]], end: int) -> list[str]:
     return shared
 
 
+def _markers_in(text: str) -> Iterator[re.Match[str]]:
+    # Looking for four fixed strings is many times quicker than trying the pattern everywhere.
+    runs = (re.finditer(re.escape(char * USUAL_MARKER_SIZE), text) for char in _MAY_FOLLOW)
+    starts = sorted(run.start() for run in chain(*runs))
+    return filter(None, (_MARKER.match(text, start) for start in starts))
+
+
 class Unmarked(NamedTuple):
     """Holds the texts that result from choosing the same section in every conflict."""
 
@@ -125,7 +133,7 @@ def without_markers(text: str) -> Unmarked | None:
     pieces: Pieces = []
     sections: dict[str, str] = {}
     section, done, size, has_base = _OUTSIDE, 0, 0, True
-    for marker in _MARKER.finditer(text):
+    for marker in _markers_in(text):
         length = len(marker[0]) - len(marker[0].lstrip(marker[1]))
         size = size or length
         if length != size:

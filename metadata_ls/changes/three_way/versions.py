@@ -6,6 +6,9 @@ from typing import Generic, NamedTuple, TypeVar
 _T = TypeVar("_T")
 _U = TypeVar("_U")
 
+BASE, OURS, THEIRS = range(3)
+"""These are the places of the versions in a `Three`."""
+
 
 class Three(NamedTuple, Generic[_T]):
     """Holds one thing, such as a file or a key's value, as the base and each side has it."""

@@ -5,6 +5,7 @@ that git has merged cleanly may belong to another layout than those in conflict.
 are taken from git's index where the text shows that nothing was edited since the merge.
 """
 
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from metadata_ls.changes.three_way.markers import MarkerStyle, Unmarked, without
 from metadata_ls.changes.three_way.merge import Merged, merge
 from metadata_ls.changes.three_way.versions import Three
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.layout import usual_newline
+from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, usual_newline
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.syntax.tree import ProblemKind
 from metadata_ls.text import files
@@ -34,20 +35,18 @@ class Resolution(NamedTuple):
     """False if no base was found, so that whatever only one side has was kept."""
 
 
-def has_conflicts(file: MetadataFile) -> bool:
-    return any(
-        problem.kind is ProblemKind.CONFLICT
+def merge_title(file: MetadataFile) -> Steps[str | None]:
+    """Returns the action's title, or None if the file has no conflict markers."""
+    markers = Counter(
+        problem.detail[0]
         for segment in file.document.segments
         for problem in segment.problems
+        if problem.kind is ProblemKind.CONFLICT
     )
-
-
-def merge_title(file: MetadataFile) -> Steps[str | None]:
-    """Returns the action's title, or None unless the file's markers are complete and in order."""
-    sides = without_markers(file.document.buffer.text)
-    if not sides:
+    if not markers:
         return None
-    if sides.base is not None:
+    has_base_sections = markers["|"] >= markers["<"] > 0
+    if has_base_sections:
         return MERGE_ACTION
     stages = (yield from git_merging.unmerged_stages(file.path)) if file.path else None
     return MERGE_ACTION if stages else MERGE_WITHOUT_BASE_ACTION
@@ -87,16 +86,16 @@ def _versions_from_git(file: MetadataFile, sides: Unmarked) -> Steps[list[Three[
     """Returns the versions to merge if git still holds the base, the most trustworthy first."""
     if not file.path or not (stages := (yield from git_merging.unmerged_stages(file.path))):
         return []
-    contents = []
+    contents, texts = [], []
     try:
         for object_id in stages:
-            contents.append(
-                (yield from git_merging.stored(file.path, object_id)) if object_id else b""
-            )
-        staged = Three(*contents).each(lambda content: _as_in_editor(content, sides.ours))
+            content = (yield from git_merging.stored(file.path, object_id)) if object_id else b""
+            contents.append(content)
+            texts.append(_as_in_editor(content, sides.ours))
         is_unedited = yield from _is_as_git_left_it(file.path, Three(*contents), sides)
     except (GitError, OSError):
         return []
+    staged = Three(*texts)
     from_markers = Three(staged.base, sides.ours, sides.theirs)
     return [staged, from_markers] if is_unedited else [from_markers]
 
@@ -104,12 +103,14 @@ def _versions_from_git(file: MetadataFile, sides: Unmarked) -> Steps[list[Three[
 def _is_as_git_left_it(path: Path, staged: Three[bytes], sides: Unmarked) -> Steps[bool]:
     """True if the staged versions hold all that the text has, so that no edit would be lost."""
 
-    def has_same_sides(content: bytes) -> bool:
-        original = without_markers(_as_in_editor(content, sides.ours))
+    def has_same_sides(content: bytes) -> Steps[bool]:
+        text = _as_in_editor(content, sides.ours)
+        yield
+        original = without_markers(text)
         return original is not None and (original.ours, original.theirs) == sides[:2]
 
     recorded = yield from git_merging.as_merge_left_it(path)
-    if recorded and has_same_sides(recorded):
+    if recorded and (yield from has_same_sides(recorded)):
         return True
     # Some commands, such as `git checkout --merge`, keep no record, so their merge is repeated.
     import tempfile
@@ -119,11 +120,12 @@ def _is_as_git_left_it(path: Path, staged: Three[bytes], sides: Unmarked) -> Ste
         for copy, content in zip(copies, staged, strict=True):
             copy.write_bytes(content)
         repeated = yield from git_merging.line_merge(path.parent, *copies)
-    return has_same_sides(repeated.content)
+    return (yield from has_same_sides(repeated.content))
 
 
 def _as_in_editor(content: bytes, example: str) -> str:
     """Gives stored text the line ends and byte order mark that the editor's text has."""
-    text = files.decode(content).removeprefix(files.BOM).replace("\r\n", "\n")
+    text = files.decode(content).removeprefix(files.BOM)
+    text = text.replace("\r\n", "\n")
     mark = files.BOM if text and example.startswith(files.BOM) else ""
-    return mark + text.replace("\n", usual_newline(example))
+    return mark + text.replace("\n", usual_newline(example[:THOROUGH_SAMPLE]))

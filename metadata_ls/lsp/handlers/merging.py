@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from metadata_ls.ide.actions.merge_action import has_conflicts, merge_conflicts, merge_title
+from metadata_ls.ide.actions.merge_action import merge_conflicts, merge_title
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
@@ -19,7 +19,7 @@ def register(server: MetadataServer) -> None:
 async def merge_command(server: MetadataServer, document: OpenDocument) -> Json | None:
     """Returns the action as a command, since it has news to show and is slow to work out."""
     policy = server.policy(document)
-    if not document.is_checked(policy) or not has_conflicts(document.file):
+    if not document.is_checked(policy):
         return None
     title = await document.run_once(_MERGE_COMMAND, policy, merge_title(document.file))
     if not title:
