@@ -3,7 +3,8 @@
 Run `python -m benchmarks.adding FOLDER`, where FOLDER has one folder of models for each format.
 The command works on a copy of Netron, first as it is shipped, and then with the entries that the
 models use taken out, so that there is nothing to copy them from. Nodes are compared here by code
-of its own, since the product's trial cannot be the judge of itself.
+of its own, since the product's trial cannot be the judge of itself. A model whose nodes are
+regrouped, as by a new GGUF architecture, only has to open.
 """
 
 import json

@@ -1,6 +1,7 @@
 """What the drafter says, where each value comes from, and that all its callers say the same."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -137,3 +138,9 @@ def test_completion_the_action_and_inspect_agree_on_netrons_own_files(netron_dir
         edits = [edit for action in actions for edit in action.edits]
         [mended] = json.loads(apply_edits(bare.document.buffer.text, edits))
         assert mended.get("category") == entry.get("category")
+
+
+def test_a_mode_that_nodes_show_as_a_number_gets_its_enum(netron_dir):
+    mode = NodeArgument("opType", None, True, text="2", value=2)
+    draft = drafted([], [replace(node(), attributes=(mode,))], "mnn", "BinaryOp", netron_dir)
+    assert draft.fields["attributes"][0] == {"name": "opType", "type": "BinaryOpOperation"}

@@ -1,13 +1,12 @@
-"""Guesses what a new entry's nodes cannot show by themselves: enums, weights and variadic inputs.
+"""Guesses what a new entry's nodes cannot show by themselves: data types, weights, variadic inputs.
 
-Without an entry an enum looks like any number, and acuity's loader draws no weights at all.
+Without an entry a data type looks like any number, and acuity's loader draws no weights at all.
 """
 
 from collections.abc import Iterator
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
-from metadata_ls.drafting.sources.loader_schema import declaration
 from metadata_ls.drafting.sources.own_dialect import twins
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.opened import ModelNode
@@ -22,51 +21,22 @@ def answer(question: Question) -> Iterator[Draft]:
     framework = question.file.framework
     if not framework.has_fixed_members("attributes"):
         yield from _data_types(question)
-        yield from _enum_named_after_operator(question)
     if framework.members.slots_name_attributes:
         yield from _counted_inputs(question)
     if "constants" in framework.keys.own_keys:
         yield from _weights(question)
 
 
-def _enum_draft(question: Question, attribute: str, enum: str, source: str) -> Iterator[Draft]:
-    if any(attribute in shown_as_numbers(node) for node in question.nodes):
-        origin = Origin(source, is_guess=True, uncovers_enum=True)
-        yield Draft({"attributes": [{"name": attribute, "type": enum}]}, origin)
-
-
 def _data_types(question: Question) -> Iterator[Draft]:
     """A number that the framework's own dialect declares to be a type stands for a data type."""
     if DATA_TYPE not in question.file.framework.types.converting_types:
         return
+    numbers = set().union(*map(shown_as_numbers, question.nodes))
     for twin in twins(question):
+        origin = Origin(f"{twin.file.title} {twin.name}", is_guess=True, uncovers_enum=True)
         for attribute in twin.members("attributes"):
-            if "TypeAttr" in attribute.type:
-                source = f"{twin.file.title} {twin.name}"
-                yield from _enum_draft(question, attribute.name, DATA_TYPE, source)
-
-
-def _enum_named_after_operator(question: Question) -> Iterator[Draft]:
-    """A schema may declare an operator's mode as an integer, beside an enum that nothing uses."""
-    loader, declared = question.loader, declaration(question)
-    if not declared or not declared.attributes:
-        return
-    types = loader.types or {}
-    used = {
-        attribute.type
-        for versions in (loader.operators or {}).values()
-        for version in versions
-        for attribute in version.attributes or ()
-    }
-    enums = [
-        name
-        for name, declared_type in types.items()
-        if declared_type.members and name.startswith(question.operator.name) and name not in used
-    ]
-    mode = declared.attributes[0]
-    if len(enums) == 1 and mode.type not in types and mode.name.lower().endswith(("type", "mode")):
-        source = f"the name of an enum in the {question.file.framework_name} loader"
-        yield from _enum_draft(question, mode.name, enums[0], source)
+            if "TypeAttr" in attribute.type and attribute.name in numbers:
+                yield Draft({"attributes": [{"name": attribute.name, "type": DATA_TYPE}]}, origin)
 
 
 def _counted_inputs(question: Question) -> Iterator[Draft]:
