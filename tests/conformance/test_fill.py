@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -64,13 +64,17 @@ def harm(before, after, entries):
             found.append((old.type_name, "category"))
         declared = entries[new.entry.path[0]].get("attributes", []) if new.entry else []
         defaults = {member["name"]: member.get("default") for member in declared}
-        attributes = {attribute.name: attribute for attribute in new.attributes}
+        # mnn flattens nested tables, so a name may occur several times.
+        attributes = defaultdict(list)
+        for attribute in new.attributes:
+            attributes[attribute.name].append(attribute)
         drawn = {row.name for row in new.picture.rows}
         lost_rows = {row.name for row in old.picture.rows} - drawn
         for was in old.attributes:
-            if not (now := attributes.get(was.name)):
+            if not attributes[was.name]:
                 found.append((old.type_name, was.name, "is gone"))
                 continue
+            now = attributes[was.name].pop(0)
             is_named = isinstance(was.value, int) and str(now.value)[:1].isalpha()
             if now.text != was.text and not is_named:
                 found.append((old.type_name, was.name, was.text, now.text))

@@ -235,7 +235,11 @@ end)
 
 test('gra fills an entry, and :MetadataFill the rest', function()
   local lines = { '[', '  { "name": "AddN" },', '  { "name": "Atan2" }', ']' }
-  editor.open(write('few-tflite-metadata.json', lines))
+  -- In a folder of its own, the file gets its dialect from the installed Netron.
+  local folder = vim.fn.tempname()
+  vim.fn.mkdir(folder .. '/.git', 'p')
+  vim.fn.writefile(lines, folder .. '/tflite-metadata.json')
+  editor.open(folder .. '/tflite-metadata.json')
   editor.go_to('"Add|N"')
   local select = vim.ui.select
   vim.ui.select = function(items, options, choose)

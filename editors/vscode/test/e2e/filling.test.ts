@@ -5,6 +5,10 @@ import { freshSteps } from './step';
 import type { Workbench } from './workbench';
 
 const FILE = 'tflite-metadata.json';
+const DIALECT = [
+  { name: 'tfl.add_n', results: [{ name: 'sum', type: 'AnyType' }] },
+  { name: 'tfl.atan2', operands: ['y', 'x'].map((name) => ({ name, type: 'AnyType' })) },
+];
 
 let sandbox: Sandbox;
 let workbench: Workbench;
@@ -15,6 +19,7 @@ before(async () => {
   sandbox = new Sandbox();
   sandbox.provideServer();
   sandbox.write(FILE, JSON.stringify([{ name: 'AddN' }, { name: 'Atan2' }], null, 2));
+  sandbox.write('mlir-metadata.json', JSON.stringify(DIALECT, null, 2));
   workbench = await sandbox.launch();
 });
 
