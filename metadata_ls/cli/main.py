@@ -207,8 +207,8 @@ def _parser() -> _Parser:
     inspect = command(
         "inspect",
         "open models with Netron, and list what the metadata leaves bare",
-        ("--add", "write the missing entries"),
-        ("--diff", "print the missing entries as a diff instead"),
+        ("--add", "write the missing entries, and mend the existing ones"),
+        ("--diff", "print those changes as a diff instead"),
         ("--exit-zero", "exit with 0 whatever is found"),
     )
     inspect.add_argument("paths", metavar="MODEL", nargs="+", help="files or folders")

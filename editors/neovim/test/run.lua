@@ -259,6 +259,31 @@ test('gra fills an entry, and :MetadataFill the rest', function()
   end)
 end)
 
+test('after :MetadataInspect a quick fix mends the entry under the cursor', function()
+  local lines = { '[', '  { "name": "Pooling", "attributes": [{ "name": "pool", "type": "int32" }] }', ']' }
+  vim.fn.mkdir(scratch .. '/mending', 'p')
+  editor.open(write('mending/caffe-metadata.json', lines))
+  local window = vim.api.nvim_get_current_win()
+  type_command('MetadataInspect ' .. scratch .. '/digits.prototxt')
+  editor.wait('the list', function()
+    return quickfix():find('no-category Pooling', 1, true)
+  end)
+  vim.cmd.cclose()
+  vim.api.nvim_set_current_win(window)
+  editor.go_to('"Poo|ling"')
+  local select = vim.ui.select
+  vim.ui.select = function(items, _, choose)
+    choose(vim.iter(items):find(function(item)
+      return vim.startswith(item.action.title, 'Mend "Pooling"')
+    end))
+  end
+  vim.api.nvim_feedkeys('gra', 'mx', false)
+  editor.wait('the mended entry', function()
+    return table.concat(editor.lines()):find('"type": "PoolingParameter.PoolMethod"', 1, true)
+  end)
+  vim.ui.select = select
+end)
+
 test('the cursor goes with an entry that is moved to its sorted place', function()
   local lines = { '[', '  { "name": "Zeta" },', '  { "name": "A" },', '  { "name": "B" }', ']' }
   editor.open(write('unsorted-metadata.json', lines))

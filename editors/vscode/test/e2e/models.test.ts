@@ -98,10 +98,7 @@ step('a selected node without an entry is offered one', current, async () => {
   await expectCaret(CAFFE, '"name": "BatchNorm"@');
 });
 
-step('a row of the list leads to its place, and all missing entries can be added', current, async () => {
-  await workbench.run('Netron Metadata: Add All Missing Entries');
-  await nodeTitle(picture(), 'Softmax', 'activation').waitFor();
-  await row(/no-entry/).first().waitFor({ state: 'detached' });
+step('a row of the list leads to its place', current, async () => {
   await row(/^Pooling\s*raw-enum/).click();
   await workbench.statusBar('editor.selection', '(9 selected)').waitFor();
   await row(/^Netron [\d.]+ in .* was run/).waitFor();
@@ -115,6 +112,14 @@ step('a row still leads to its entry after lines were typed above it', current, 
   await row(/^Pooling\s*raw-enum/).click();
   await workbench.statusBar('editor.selection', '(9 selected)').waitFor();
   await expectCaret(CAFFE, '"name": @,');
+});
+
+step('a quick fix on the entry mends it, and one command writes all the rest', current, async () => {
+  await workbench.quickFix('Mend "Pooling"');
+  await workbench.waitForText(CAFFE, 'PoolingParameter.PoolMethod');
+  await workbench.run('Netron Metadata: Add All Missing Entries');
+  await nodeTitle(picture(), 'Softmax', 'activation').waitFor();
+  await row(/no-entry|raw-enum|unnamed-input/).first().waitFor({ state: 'detached' });
 });
 
 step('the preview comes back when the window is reloaded', current, async () => {
@@ -176,7 +181,8 @@ step("nothing is added to the installed Netron's file, and the user is told what
     await workbench.run('Netron Metadata: Inspect Again');
     return (await row(/belongs to the installed Netron/).count()) === 0;
   }, 'the copy to be inspected');
-  await workbench.run('Netron Metadata: Add All Missing Entries');
+  await row(/^Acme/).hover();
+  await row(/^Acme/).getByRole('button', { name: /^Add Entry/ }).click();
   await workbench.page.locator(`.monaco-editor[data-uri$="/examples/${CAFFE}"] .view-line`, { hasText: '"Acme"' }).waitFor();
 });
 
