@@ -168,7 +168,7 @@ def harms_entry(
     start, end = file.document.span(entry)
     if not all(start <= edit.start and edit.end <= end for edit in edits):
         return False
-    alone = yield from file.copy_with(Document.parse(f"[{file.document.buffer.slice(start, end)}]"))
+    alone = yield from _entry_alone(file, entry)
     shift = len("[") - start
     edits = [edit.shifted(shift) for edit in edits]
     drops = [drop._replace(span=drop.span.shifted(shift)) for drop in drops]
@@ -177,6 +177,17 @@ def harms_entry(
     except RefusedError:
         return True
     return False
+
+
+def _entry_alone(file: MetadataFile, entry: Segment) -> Steps[MetadataFile]:
+    """Copies a file with only this entry. An overlay's base keeps only the entry under it."""
+    text = file.document.buffer.slice(*file.document.span(entry))
+    alone = yield from file.copy_with(Document.parse(f"[{text}]"))
+    if file.base:
+        operator = file.operator(entry)
+        overridden = file.overridden(operator) if operator else None
+        alone.lie_on((yield from _entry_alone(file.base, overridden.entry)) if overridden else None)
+    return alone
 
 
 def _regions(document: Document, edits: list[Edit]) -> list[_Region]:

@@ -13,19 +13,30 @@ from metadata_ls.runtime.driver import Driver, DriverError, Limits
 from metadata_ls.runtime.installation import MissingError, as_typed, find_netron
 from metadata_ls.runtime.metadata import Metadata, likeliest_first
 from metadata_ls.runtime.proof import require_understood
+from metadata_ls.workspace.installed import is_installed
 
 
 def edited_metadata(
-    arguments: Namespace, netron: Path, definitions: Definitions = NO_DEFINITIONS
+    arguments: Namespace,
+    netron: Path,
+    definitions: Definitions = NO_DEFINITIONS,
+    may_be_empty: bool = False,
 ) -> Metadata:
     """Finds the metadata files in `--metadata` or the current folder.
 
-    Netron's own fill in the rest.
+    Netron's own fill in the rest. With `may_be_empty`, even `--metadata` need not have a file.
     """
     named = arguments.metadata
-    inputs = inputs_in([named] if named else [], may_be_empty=not named)
+    inputs = inputs_in([named] if named else [], may_be_empty=not named or may_be_empty)
     paths = likeliest_first(source.path for source in inputs.files)
-    return Metadata(netron, paths, inputs.workspace, definitions=definitions)
+    return Metadata(netron, paths, inputs.workspace, definitions=definitions, home=_home(named))
+
+
+def _home(named: str | None) -> Path:
+    """Returns the folder for new overlays: the one of `--metadata`, or else the current one."""
+    path = absolute(named or ".")
+    folder = path if path.is_dir() else path.parent
+    return absolute(".") if is_installed(folder / "view.js") else folder
 
 
 def chosen_netron(arguments: Namespace) -> Path:

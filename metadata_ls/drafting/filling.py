@@ -64,7 +64,10 @@ class Filling:
         analysis: Analysis,
         config: Config,
         is_wanted: Callable[[Operator], bool] = lambda _: True,
+        overrides_base: bool = False,
     ) -> None:
+        """The entries of an overlay's base are left alone, unless `overrides_base` is set."""
+        self._overrides_base = overrides_base
         self.original = analysis.file
         self._analysis, self._config, self._is_wanted = analysis, config, is_wanted
         self.edits: list[Edit] = []
@@ -119,7 +122,8 @@ class Filling:
         for operator in material.written():
             # All that an entry can gain from another's change is a category.
             is_due = topics is None or (operator in on_topic and not operator.category)
-            if is_due and self._is_wanted(operator):
+            is_within_reach = self._overrides_base or file.owns(operator.entry)
+            if is_due and is_within_reach and self._is_wanted(operator):
                 yield material.about_written(operator)
         for identity in material.declared():
             question = material.about_new(identity)

@@ -21,7 +21,7 @@ class Material:
         definitions = self.peers.definitions
         return [
             operator
-            for operator in self.file.operators
+            for operator in self.file.all_operators
             if operator.name and (not definitions or definitions.find(self.file, operator))
         ]
 

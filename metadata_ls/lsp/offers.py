@@ -14,9 +14,15 @@ class Offers:
 
     def __init__(self) -> None:
         self._by_file: dict[Path, dict[str, Draft]] = {}
+        self._overlays: dict[Path, Path] = {}
 
-    def replace(self, path: Path, drafts: list[Draft]) -> None:
+    def destination(self, path: Path) -> Path:
+        """A problem may be shown in the base of an overlay, but it is mended in the overlay."""
+        return self._overlays.get(path, path)
+
+    def replace(self, path: Path, drafts: list[Draft], base: Path | None = None) -> None:
         """Keeps what the latest inspection drafted for a file, in place of any earlier one's."""
+        self._overlays[base or path] = path
         self._by_file[path] = {json.dumps(draft.fields): draft for draft in drafts}
 
     def for_file(self, path: Path | None) -> list[Draft]:

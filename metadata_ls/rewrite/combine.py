@@ -40,6 +40,16 @@ def combined_text(base: MetadataFile, overlay: MetadataFile) -> str:
     return apply_edits(base.document.buffer.text, edits)
 
 
+def combined_operators(file: MetadataFile) -> list[Operator]:
+    """Lists the operators in the order in which Netron is given them, with or without a base."""
+    if not file.base:
+        return file.operators
+    used = _without_ignored_duplicates(file)
+    overrides = {file.overridden(operator): operator for operator in used}
+    added = [operator for operator in used if not file.overridden(operator)]
+    return [overrides.get(operator, operator) for operator in file.base.operators] + added
+
+
 def _without_ignored_duplicates(overlay: MetadataFile) -> list[Operator]:
     ignored: set[Operator] = set()
     for twins in overlay.clashes("key"):

@@ -1,6 +1,7 @@
 """Supplies the metadata that Netron runs with: the files being edited, and its own for the rest."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -10,6 +11,9 @@ from typing import Any
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.table import framework_name_in
 from metadata_ls.netron.loader import Loader
+from metadata_ls.netron.operator import Body, Operator
+from metadata_ls.netron.overlay import base_name, overlay_name
+from metadata_ls.rewrite.combine import combined_operators, combined_text
 from metadata_ls.rewrite.modernise import modernise
 from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS, Definitions
@@ -31,12 +35,35 @@ class UnreadableMetadataError(Exception):
 def netron_text(file: MetadataFile, unwrap: bool) -> str:
     """Returns a file's text for Netron, or raises UnreadableMetadataError.
 
-    With ``unwrap``, entries in the old `schema` wrapper are converted to the current layout.
+    An overlay is combined with its base. With ``unwrap``, entries in the old `schema` wrapper are
+    converted to the current layout.
     """
-    text = file.document.buffer.text
-    entries, reason, line = None, "", 1
+    text = _strict_text(file)
+    if file.base:
+        _strict_text(file.base)
+        text = combined_text(file.base, file)
+    if not (unwrap and (file.base or file).wrapped):
+        return text
+    entries = json.loads(text)
+    for index, entry in enumerate(entries):
+        if Body(file.framework, entry).wrapped:
+            entries[index] = modernise(file.loader, entry).value
+    return json.dumps(entries)
+
+
+def is_readable(file: MetadataFile) -> bool:
+    """True if the file's own text is a strict JSON array."""
     try:
-        entries = json.loads(text)
+        _strict_text(file)
+    except UnreadableMetadataError:
+        return False
+    return True
+
+
+def _strict_text(file: MetadataFile) -> str:
+    text, reason, line = file.document.buffer.text, "", 1
+    try:
+        json.loads(text)
     except json.JSONDecodeError as error:
         reason, line = f"line {error.lineno} is not strict JSON ({error.msg})", error.lineno
     except (ValueError, RecursionError):
@@ -48,23 +75,22 @@ def netron_text(file: MetadataFile, unwrap: bool) -> str:
         reason = str(refusal)
     if reason:
         raise UnreadableMetadataError(file, reason, line)
-    if not (unwrap and file.wrapped):
-        return text
-    assert isinstance(entries, list)
-    for operator in file.wrapped:
-        index = operator.entry.index - 1
-        entries[index] = modernise(file.loader, entries[index]).value
-    return json.dumps(entries)
+    return text
 
 
 def asset_name(path: Path) -> str:
     """Returns the name under which Netron asks for a file, even for a copy such as ``old-tf-…``."""
-    return f"{framework_name_in(path.name)}-metadata.json"
+    return f"{framework_name_in(base_name(path.name) or path.name)}-metadata.json"
 
 
 def likeliest_first(paths: Iterable[Path]) -> list[Path]:
-    """Sorts metadata files: first those with Netron's exact name, then the least nested."""
-    return sorted(paths, key=lambda path: (path.name != asset_name(path), len(path.parts), path))
+    """Sorts metadata files by having Netron's exact name, being less nested, being an overlay."""
+
+    def rank(path: Path) -> tuple[bool, int, bool, Path]:
+        name = base_name(path.name)
+        return (name or path.name) != asset_name(path), len(path.parts), not name, path
+
+    return sorted(paths, key=rank)
 
 
 class Metadata:
@@ -77,43 +103,78 @@ class Metadata:
         workspace: Workspace,
         unsaved: Mapping[Path, str] | None = None,
         definitions: Definitions = NO_DEFINITIONS,
+        home: Path | None = None,
     ) -> None:
-        """Takes the paths of the edited files.
+        """Takes the paths of the edited files. If several are for one framework, the first is used.
 
-        If several are for one framework, the first is used.
+        A framework that has no file to write to gets an overlay in the folder ``home``.
         """
-        self._netron = netron
+        self._netron, self._home = netron, home
         self.workspace = workspace
+        workspace.bases.netron = netron
         self.definitions = definitions
         """Holds what the frameworks themselves define, if `--from-python` has asked them."""
         self._unsaved = unsaved or {}
         self._candidates = list(paths)
         self.edited = {asset_name(path): path for path in reversed(self._candidates)}
+        for overlay in reversed(self._candidates):
+            if workspace.bases.path_under(overlay) == self.edited[asset_name(overlay)]:
+                self.edited[asset_name(overlay)] = overlay
+        self._destinations: dict[str, Path | None] = {}
         self._files: dict[str, MetadataFile] = {}
         self._texts: dict[str, str] = {}
+        self._operators: dict[str, list[Operator]] = {}
 
     def path(self, name: str) -> Path:
+        """Returns the file that is in use: the edited one, or else Netron's own."""
         return self.edited.get(name, self._netron / name)
 
     def destination(self, name: str) -> Path | None:
         """Returns the file into which this framework's entries are written, if there is one.
 
-        An installed Netron's file is never written, since the next upgrade would replace it.
+        An installed Netron's file is never written, since the next upgrade would replace it. The
+        entries go into a new overlay instead.
         """
-        path = self.edited.get(name)
-        return path if path and not is_installed(path) else None
+        if name not in self._destinations:
+            path = self.edited.get(name)
+            if not path or is_installed(path):
+                path = (
+                    None
+                    if not self._home or self.obstacle(name)
+                    else self._home / overlay_name(name)
+                )
+            self._destinations[name] = path
+        return self._destinations[name]
+
+    def obstacle(self, name: str) -> Path | None:
+        """Finds a file, not in use, that a new overlay would replace or come to lie on."""
+        paths = [self._home / overlay_name(name), self._home / name] if self._home else []
+        return next(filter(os.path.lexists, paths), None)
+
+    def layers(self, name: str) -> list[Path]:
+        """Lists the files that Netron's text is made from: any base, and then the destination."""
+        top = self.destination(name) or self.path(name)
+        base = self.workspace.bases.path_under(top)
+        if base == self._netron / name:
+            # The file of another installed Netron may have been chosen instead.
+            base = next(filter(is_installed, self._candidates_for(name)), base)
+        return [base, top] if base else [top]
+
+    def _candidates_for(self, name: str) -> list[Path]:
+        return [path for path in self._candidates if asset_name(path) == name]
 
     def passed_over(self, name: str) -> list[Path]:
         """Returns this framework's files that are not used, since another came first."""
-        return [path for path in self._candidates if asset_name(path) == name][1:]
+        used = [self.path(name), *self.layers(name)]
+        return [path for path in self._candidates_for(name) if path not in used]
 
     def netron_notes(self, names: Iterable[str], how_to_run: Callable[[Path], str]) -> list[str]:
         """Says which Netron ran, unless it is the one beside the named metadata files."""
-        return which_netron_ran(self._netron, map(self.path, names), how_to_run)
+        return which_netron_ran(self._netron, [self.layers(name)[0] for name in names], how_to_run)
 
     def is_beside_netron(self, name: str) -> bool:
-        """True if the file belongs to the Netron that is run."""
-        return self.path(name).parent.resolve() == self._netron.resolve()
+        """True if the file, or the base that it lies on, belongs to the Netron that is run."""
+        return self.layers(name)[0].parent.resolve() == self._netron.resolve()
 
     def exists(self, name: str) -> bool:
         """True if there is such a file.
@@ -123,17 +184,29 @@ class Metadata:
         return name in self.edited or self.path(name).exists()
 
     def file(self, name: str) -> MetadataFile:
-        """Returns the parsed file, from the editor's unsaved text if there is any.
+        """Returns the parsed file, from the editor's unsaved text if there is any. Raises OSError.
 
-        Raises OSError.
+        Where entries would go into a new overlay, it is that overlay, lying empty on its base.
         """
         if name not in self._files:
-            path = self.path(name)
-            if path in self._unsaved:
-                self._files[name] = self.workspace.parse(self._unsaved[path], path.name, path)
-            else:
-                self._files[name] = finish(self.workspace.load(path))
+            *below, top = self.layers(name)
+            file = self._read(top)
+            for path in below:
+                if path in self._unsaved or not file.base or file.base.path != path:
+                    file.lie_on(self._read(path))
+            self._files[name] = file
         return self._files[name]
+
+    def _read(self, path: Path) -> MetadataFile:
+        if path in self._unsaved:
+            return self.workspace.parse(self._unsaved[path], path.name, path)
+        return finish(self.workspace.load_or_start(path))
+
+    def operator_at(self, name: str, index: int) -> Operator:
+        """Returns the operator that has this index in the text that Netron is given."""
+        if name not in self._operators:
+            self._operators[name] = combined_operators(self.file(name))
+        return self._operators[name][index]
 
     def others(self, name: str) -> list[MetadataFile]:
         """Returns the other frameworks' files, in which equivalent operators are sought."""
@@ -141,7 +214,8 @@ class Metadata:
         for other in self._shipped_names:
             if other != name:
                 with suppress(OSError):
-                    files.append(self.file(other))
+                    file = self.file(other)
+                    files.append(file.base or file)
         return files
 
     @cached_property
@@ -152,11 +226,15 @@ class Metadata:
         """Drops the cached files, so that later changes on disk are seen."""
         self._files.clear()
         self._texts.clear()
+        self._operators.clear()
+        self.workspace.bases.look_again()
 
     def with_text(self, name: str, text: str) -> "Metadata":
         """Returns a copy in which one file has other text, for trying out a change."""
-        unsaved = {**self._unsaved, self.path(name): text}
-        copy = Metadata(self._netron, self._candidates, self.workspace, unsaved, self.definitions)
+        path = self.layers(name)[-1]
+        unsaved = {**self._unsaved, path: text}
+        paths = self._candidates if path in self._candidates else [path, *self._candidates]
+        copy = Metadata(self._netron, paths, self.workspace, unsaved, self.definitions, self._home)
         copy._files = {other: file for other, file in self._files.items() if other != name}
         return copy
 

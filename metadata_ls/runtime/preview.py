@@ -111,7 +111,7 @@ class Preview:
             texts = {
                 # Old `schema` wrappers are removed if the file's own loader needs them, as the
                 # Netron that draws the preview would ignore their content.
-                name: netron_text(file, unwrap=bool(file.wrapped and file.loader.needs_wrapper))
+                name: netron_text(file, unwrap=file.loader.needs_wrapper)
                 for name, file in {name: read(name) for name in names}.items()
             }
         except UnreadableMetadataError as error:

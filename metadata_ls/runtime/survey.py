@@ -93,7 +93,8 @@ def _gaps_hidden_by(
     if not all(error.is_missing for error in errors):
         return []
     name = errors[0].file
-    entries = metadata.entries(name) + [error.entry for error in errors]
+    written = json.loads(metadata.file(name).document.buffer.text)
+    entries = written + [error.entry for error in errors]
     further = survey(driver, model, metadata.with_text(name, json.dumps(entries)))
     return [gap for gap in further.gaps if gap.is_missing]
 
@@ -258,9 +259,10 @@ class _FileSurvey:
                 f"Not reported, as unknown to the loader beside {file.name}:"
                 f" {listed(list(dict.fromkeys(self._contradicted)))}."
             )
-        if file.wrapped and not file.loader.needs_wrapper:
+        wrapped = file.base if file.base and not file.wrapped else file
+        if wrapped.wrapped and not file.loader.needs_wrapper:
             yield (
-                f"{file.name} has wrapped entries, whose content today's Netron ignores."
+                f"{wrapped.name} has wrapped entries, whose content today's Netron ignores."
                 " They were inspected as if migrated: migrate the file to see the same in Netron."
             )
         if (

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import LoaderFolder
 from metadata_ls.netron.loader.fact_table import FactTable, LoaderAddress
+from metadata_ls.netron.overlay import EMPTY_OVERLAY, base_name
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace import loading
 from metadata_ls.workspace.baseline import Baseline, read_baseline
@@ -89,6 +90,12 @@ class Workspace:
     def load(self, path: Path) -> Steps[MetadataFile]:
         """Reads and parses a metadata file. Raises OSError."""
         return self._laid_on_base((yield from loading.load(path, self.loaders(path))))
+
+    def load_or_start(self, path: Path) -> Steps[MetadataFile]:
+        """Loads a file. An overlay that does not exist yet is an empty one. Raises OSError."""
+        if base_name(path.name) and not os.path.lexists(path):
+            return self.parse(EMPTY_OVERLAY, path.name, path)
+        return (yield from self.load(path))
 
     def load_if_related(self, path: Path) -> Steps[MetadataFile | None]:
         """Loads a metadata file, or returns None if it belongs to another tool."""

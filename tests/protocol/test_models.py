@@ -120,7 +120,7 @@ def test_a_selected_node_leads_to_its_entry_or_to_the_offer_of_one(session):
     assert session.answer("window/showDocument", {"success": True})["uri"] == session.uri
 
 
-def test_nothing_is_added_to_the_installed_netron_s_file(needs_node, spawn, tmp_path):
+def test_entries_for_an_installed_netron_s_file_go_into_a_new_overlay(needs_node, spawn, tmp_path):
     installed = tmp_path / "site-packages" / "netron" / "caffe-metadata.json"
     installed.parent.mkdir(parents=True)
     client = spawn()
@@ -128,13 +128,26 @@ def test_nothing_is_added_to_the_installed_netron_s_file(needs_node, spawn, tmp_
     session = Session(client, installed.parent)
     found = session.run("inspect", model=str(session.model), uri=session.uri)
     [missing] = [problem for problem in found["problems"] if problem["problem"] == "no-entry"]
-    assert missing["entry"] is None and missing["advice"] in found["notes"]
-    assert f"Copy {installed} into your workspace" in missing["advice"]
-    request = session.begin("addEntries", uri=session.uri, entries=['{"name": "Concat"}'])
-    assert client.reply_to(request)["error"]["message"] == missing["advice"]
-    copy = Session(client, tmp_path)
-    problems = session.run("inspect", model=str(session.model), uri=session.uri)["problems"]
-    assert {problem["uri"] for problem in problems if problem["entry"]} == {copy.uri}
+    overlay = tmp_path / "overlay-caffe-metadata.json"
+    assert missing["uri"] == session.uri and not overlay.exists()
+    session.begin("addEntries", uri=missing["uri"], entries=[missing["entry"]])
+    edit = session.answer("workspace/applyEdit", {"applied": True})["edit"]
+    [change] = edit["changes"][overlay.as_uri()]
+    assert "Concat" in change["newText"] and "Convolution" not in change["newText"]
+    assert overlay.read_text() == "[]\n" and installed.read_text() == "[]"
+
+
+def test_the_preview_combines_an_unsaved_overlay_with_its_unsaved_base(session):
+    overlay = (session.folder / "overlay-caffe-metadata.json").as_uri()
+    session.client.open(overlay, '[{"name": "Pooling", "category": "Data"}]')
+    url = session.preview()
+    with _web.open(f"{url}netron/caffe-metadata.json", timeout=TIMEOUT) as served:
+        categories = [entry["category"] for entry in json.load(served)]
+    assert categories == ["Layer", "Data"]
+    for name, uri in (("Pooling", overlay), ("Convolution", session.uri)):
+        select(url, name=name)
+        assert session.answer("window/showDocument", {"success": True})["uri"] == uri
+    session.client.close(overlay)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,6 @@ def _bundle(arguments: Namespace) -> int:
     netron, out = chosen_netron(arguments), absolute(os.path.expanduser(arguments.out))
     require_ours(out)
     metadata = edited_metadata(arguments, netron)
-    metadata.workspace.bases.netron = netron
     names = _names_to_bundle(metadata, netron)
     own_paths = [path for name in names for path in _sources(metadata, name)]
     _require_apart(out, netron, own_paths)

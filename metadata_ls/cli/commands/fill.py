@@ -46,6 +46,7 @@ def run(arguments: Namespace) -> int:
             Analysis(file, RULEBOOK),
             workspace.config(file.path),
             partial(_is_selected, globs, file.framework),
+            overrides_base=bool(globs),
         )
         for file in materials
     ]
@@ -75,8 +76,13 @@ def _loaded(inputs: Inputs) -> tuple[list[MetadataFile], bool]:
             reason = getattr(error, "strerror", f"it is {OUT_OF_MEMORY}")
             complain(f"{shown_path(source.path)} is left alone: {reason}")
             is_complete = False
+    # What a framework lacks goes into its overlay, and so must not go into the base as well.
+    bases = {file.base.path for file in files if file.base}
+    skipped |= {
+        file.path: "its overlay is filled" for file in files if file.path and file.path in bases
+    }
     name_skipped(skipped)
-    return files, is_complete
+    return [file for file in files if file.path not in bases], is_complete
 
 
 def _is_selected(globs: list[str], framework: Framework, operator: Operator) -> bool:

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ from metadata_ls.runtime.gaps import GapKind, Survey
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
 from metadata_ls.text.display import all_well_formed, counted, listed, printable
-from metadata_ls.text.edits import apply_edits
+from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.files import replace_atomically
 
 
@@ -45,7 +46,9 @@ def run(arguments: Namespace) -> int:
     models = list(dict.fromkeys(path for name in arguments.paths for path in _expanded(name)))
     definitions = requested_definitions(arguments)
     with running_netron(arguments) as driver:
-        metadata = edited_metadata(arguments, driver.folder, definitions)
+        metadata = edited_metadata(
+            arguments, driver.folder, definitions, may_be_empty=arguments.add or arguments.diff
+        )
         questions = Questions(metadata)
         surveys = _surveys(driver, models, metadata)
         is_complete = len(surveys) == len(models)
@@ -114,8 +117,8 @@ def _has_destinations(metadata: Metadata, gaps: list[PlacedGap]) -> bool:
     lacking = {placed.gap.file for placed in gaps if placed.gap.is_missing}
     unwritable = sorted(name for name in lacking if not metadata.destination(name))
     for name in unwritable:
-        label = shown_path(metadata.path(name))
-        complain(f"nothing is added to Netron's own {label}. Copy it here, or use --metadata.")
+        label = shown_path(metadata.obstacle(name) or metadata.path(name))
+        complain(f"nothing is added, as {label} was not used. Name it with --metadata.")
     return not unwritable
 
 
@@ -129,11 +132,14 @@ def _write(mended: MendedFile, is_diff: bool) -> bool:
         complain(f"{label} {outcome}: {mended.refusal}")
     if not mended.edits:
         return not mended.refusal
-    if is_diff:
+    new_text, is_new = apply_edits(text, mended.edits), not os.path.lexists(file.path)
+    if is_diff and is_new:
+        print_diff(label, "", [Edit(0, 0, new_text)])
+    elif is_diff:
         print_diff(label, text, mended.edits)
     else:
         try:
-            replace_atomically(file.path, apply_edits(text, mended.edits), text)
+            replace_atomically(file.path, new_text, None if is_new else text)
         except (OSError, RefusedError) as error:
             complain(f"{label} is left alone: {getattr(error, 'strerror', error)}")
             return False

@@ -58,9 +58,10 @@ def _follow(preview: Preview, metadata: Metadata, paths: dict[str, Path]) -> Non
     last_problem = ""
     while True:
         watch = Watch()
-        for path in paths.values():
-            watch.add(path)
         metadata.forget()
+        for name in paths:
+            for path in metadata.layers(name):
+                watch.add(path)
         problem = preview.show(paths, metadata.file)
         if problem != last_problem:
             say(problem or "The metadata can be read again.")

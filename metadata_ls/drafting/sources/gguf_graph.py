@@ -49,7 +49,7 @@ def architecture(question: Question, bare: Draft) -> Draft:
     tensors = _tensors(question)
     if not tensors or question.written:
         return bare
-    entries = [question.file.body(operator).fields for operator in question.file.operators]
+    entries = [question.file.body(operator).fields for operator in question.file.all_operators]
     architectures = {
         str(entry.get("name")): _routes(nodes_of_graph(entry.get("graph")))
         for entry in (*question.all_shipped, *entries)

@@ -43,8 +43,8 @@ def needs(questions: Questions, name: str, surveys: Sequence[Survey]) -> Iterato
     nodes_by_entry: dict[Operator | None, list[ModelNode]] = {key: [] for key in gaps_by_entry}
     for node in (node for survey in surveys if survey.opened for node in survey.opened.nodes):
         if node.entry and node.entry.file == name:
-            operator = file.operator(file.document.entries[node.entry.path[0]])
-            nodes_by_entry.setdefault(operator, []).append(node)
+            used = questions.metadata.operator_at(name, node.entry.path[0])
+            nodes_by_entry.setdefault(used, []).append(node)
     for operator, nodes in nodes_by_entry.items():
         if operator:
             entry_gaps = gaps_by_entry.get(operator, [])

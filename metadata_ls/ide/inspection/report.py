@@ -7,12 +7,14 @@ from typing import Any
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.question import Question
 from metadata_ls.ide.inspection.questions import Questions
+from metadata_ls.ide.sites import Site, operator_site
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.operator import Operator, winner
+from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.add_entries import as_operator, insertion_offsets
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.languages.pytorch import without_guess_mark
+from metadata_ls.runtime.metadata import is_readable
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.matches import Match
 
@@ -54,20 +56,19 @@ class PlacedGap:
 
 def entry_for(file: MetadataFile, fields: Fields) -> Operator | None:
     """Finds the entry that Netron uses for this name, and module and version if they count."""
-    key = as_operator(file, fields).key(file.framework)
-    duplicates = file.by("key")[key] if key is not None else []
-    return winner(file.framework, duplicates) if duplicates else None
+    return file.used_entry(as_operator(file, fields).key(file.framework))
 
 
-def span_to_mend(
+def site_to_mend(
     file: MetadataFile, operator: Operator, member: tuple[str] | tuple[str, int] | None
-) -> Span:
+) -> Site:
     """Locates the list or member that a gap names, or the entry's name if it has no such list."""
     body = file.body(operator)
     if member and member[0] in body.fields:
         path = (*body.path(member[0]), *member[1:])
-        return file.document.locate(operator.entry, path, key=len(member) == 1)
-    return file.name_span(operator)
+        home, entry, path = file.where_written(operator.entry, path)
+        return Site(home, home.document.locate(entry, path, key=len(member) == 1))
+    return operator_site(file, operator)
 
 
 class GapLocator:
@@ -82,9 +83,12 @@ class GapLocator:
         for name in dict.fromkeys(gap.file for gap in gaps):
             file = self._questions.metadata.file(name)
             missing = [gap for gap in gaps if gap.file == name and gap.is_missing]
-            offsets = insertion_offsets(file, [gap.entry for gap in missing]) if missing else []
+            # An overlay that does not exist yet has no line to go to, so its base stands in.
+            is_new = file.path != self._questions.metadata.path(name)
+            home = file.base if file.base and is_new else file
+            offsets = insertion_offsets(home, [gap.entry for gap in missing]) if missing else []
             for gap, offset in zip(missing, offsets, strict=True):
-                placed.append(PlacedGap(gap, file, Span(offset, offset), gap.detail))
+                placed.append(PlacedGap(gap, home, Span(offset, offset), gap.detail))
             for gap in gaps:
                 if gap.file == name and not gap.is_missing and (located := self._place(file, gap)):
                     placed.append(located)
@@ -101,9 +105,10 @@ class GapLocator:
             if not detail:
                 return None
         if not operator:
+            file = file.base if file.base and is_readable(file) else file
             start = file.document.buffer.line_start(gap.line - 1)
             return PlacedGap(gap, file, Span(start, start), detail)
-        return PlacedGap(gap, file, span_to_mend(file, operator, gap.member), detail)
+        return PlacedGap(gap, *site_to_mend(file, operator, gap.member), detail)
 
     def _category_advice(self, name: str, operator: Operator) -> str:
         """Returns "" for a node that may be grey on purpose, as most of Netron's own are."""

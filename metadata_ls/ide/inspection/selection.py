@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from metadata_ls.ide.inspection.report import entry_for
+from metadata_ls.ide.sites import Site, operator_site
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import ModelNode
 from metadata_ls.syntax.tree import JsonPath
-from metadata_ls.text.positions import Span
 
 
 class NodeEntries:
@@ -27,13 +27,13 @@ class NodeEntries:
         for node in nodes:
             if node.looked_up:
                 self.looked_up[node.type_name] = node.looked_up
-            if node.entry and not (file := metadata.file(node.entry.file)).framework.is_versioned:
+            if node.entry and not metadata.file(node.entry.file).framework.is_versioned:
                 index, *inner = node.entry.path
-                operator = file.operator(file.document.segments[index + 1])
+                operator = metadata.operator_at(node.entry.file, index)
                 key = node.entry.file, node.name, node.identifier or node.type_name
-                self._chosen.setdefault(key, (operator.name if operator else "", tuple(inner)))
+                self._chosen.setdefault(key, (operator.name, tuple(inner)))
 
-    def place(self, file_name: str, file: MetadataFile, node: dict[str, Any]) -> Span | None:
+    def place(self, file_name: str, file: MetadataFile, node: dict[str, Any]) -> Site | None:
         """Locates a node's entry from what the page sends: its label and its type's keys."""
         names = [str(node[key]) for key in ("identifier", "name") if node.get(key)]
         wanted: list[tuple[Fields, JsonPath]] = [({**node, "name": name}, ()) for name in names]
@@ -41,5 +41,5 @@ class NodeEntries:
             wanted.insert(0, ({**node, "name": chosen[0]}, chosen[1]))
         for fields, inner in wanted:
             if operator := entry_for(file, fields):
-                return file.document.locate(operator.entry, (*inner, "name"))
+                return operator_site(file, operator, (*inner, "name"))
         return None

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,17 +14,18 @@ from metadata_ls.ide.actions.carets import in_added_entry
 from metadata_ls.ide.inspection.adding import lay_harmlessly
 from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.lsp.documents import to_range
-from metadata_ls.lsp.models.inspection import document_at, installed_advice, present_file, uri_of
+from metadata_ls.lsp.models.inspection import document_at, present_file, uri_of
 from metadata_ls.lsp.models.running import absolute_path, refusal
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.lsp.showing import range_after, show_place
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.overlay import EMPTY_OVERLAY, overlay_name
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import Edit
-from metadata_ls.text.files import signature
+from metadata_ls.text.files import replace_atomically, signature
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.installed import is_installed
 
@@ -35,9 +37,7 @@ _one_at_a_time = asyncio.Lock()
 
 async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Json:
     """Lays entries onto the editor's current text, which may differ from the inspected one."""
-    path, entries = absolute_path(uri), list(map(_entry, texts))
-    if is_installed(path):
-        raise refusal(installed_advice(path))
+    path, entries = _destination(server, absolute_path(uri)), list(map(_entry, texts))
     async with _one_at_a_time:
         file, edits = await _additions(server, path, entries)
         edit = _workspace_edit(server, path, file, edits)
@@ -59,6 +59,16 @@ async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Jso
     return {"applied": True, "edit": edit}
 
 
+def _destination(server: MetadataServer, path: Path) -> Path:
+    """An installed Netron's file is never written, so its entries go into an overlay."""
+    path = server.offers.destination(path)
+    if not is_installed(path):
+        return path
+    if not server.folders:
+        raise refusal(f"{path.name} belongs to the installed Netron. Open a folder for an overlay.")
+    return server.folders[0] / overlay_name(path.name)
+
+
 def _entry(text: str) -> Json:
     with suppress(ValueError, RecursionError):
         entry = json.loads(text)
@@ -78,6 +88,9 @@ async def _additions(
             laid = await document.run(lay_harmlessly(document.analysis, config, drafts))
         else:
             laid = await drive(lay_harmlessly(Analysis(file, RULEBOOK), config, drafts))
+        if laid.edits and not document and not os.path.lexists(path):
+            # Not every editor can create a file, but each can edit one.
+            replace_atomically(path, EMPTY_OVERLAY, None)
         return file, laid.edits
     except (OSError, RefusedError) as error:
         reason = getattr(error, "strerror", error)

@@ -6,7 +6,7 @@ from pathlib import Path
 from metadata_ls.drafting.account import new_parts
 from metadata_ls.ide.inspection.mending import MendedFile, Mending
 from metadata_ls.ide.inspection.questions import Questions
-from metadata_ls.ide.inspection.report import GapLocator, PlacedGap, entry_for, span_to_mend
+from metadata_ls.ide.inspection.report import GapLocator, PlacedGap, entry_for, site_to_mend
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.models.arguments import ModelArguments
 from metadata_ls.lsp.models.running import absolute_path, how_to_run, with_netron
@@ -16,10 +16,10 @@ from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.add_entries import insertion_offsets
 from metadata_ls.runtime.driver import Driver
+from metadata_ls.runtime.gaps import Gap
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.survey import survey
 from metadata_ls.text.positions import Span
-from metadata_ls.workspace.installed import is_installed
 
 
 def document_at(server: MetadataServer, path: Path) -> OpenDocument | None:
@@ -34,14 +34,15 @@ def uri_of(server: MetadataServer, path: Path) -> str:
 async def present_file(server: MetadataServer, path: Path) -> MetadataFile:
     """Returns the file as it is open in the editor, or else reads it. Raises OSError."""
     document = document_at(server, path)
-    return document.file if document else await drive(server.disk.load(path))
+    return document.file if document else await drive(server.disk.load_or_start(path))
 
 
-def installed_advice(path: Path) -> str:
-    return (
-        f"{path.name} belongs to the installed Netron, so nothing is added to it."
-        f" Copy {path} into your workspace, and inspect again."
-    )
+def _advice(metadata: Metadata, gap: Gap) -> str | None:
+    """Says why a missing entry has nowhere to go."""
+    if not gap.is_missing or metadata.destination(gap.file):
+        return None
+    unused = metadata.obstacle(gap.file)
+    return f"Nothing is added, as {unused} was not used. Open it, and inspect again."
 
 
 async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
@@ -49,7 +50,7 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
     encoding = server.client.encoding
     mended_files: list[MendedFile] = []
 
-    def problem_of(placed: PlacedGap, model: Path, mending: Mending) -> Json:
+    def problem_of(placed: PlacedGap, model: Path, mending: Mending, metadata: Metadata) -> Json:
         gap, path = placed.gap, placed.file.path
         assert path
         entry = mending.entry(gap)
@@ -59,7 +60,7 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
             "anchor": {"entry": gap.entry, "member": gap.member},
             "entry": json.dumps(entry.fields) if entry else None,
             "sources": new_parts(entry) if entry else None,
-            "advice": installed_advice(path) if gap.is_missing and is_installed(path) else None,
+            "advice": _advice(metadata, gap),
         }
 
     def work(driver: Driver, model: Path, metadata: Metadata) -> Json:
@@ -68,7 +69,7 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
         mending = Mending(driver, questions, {model: surveyed})
         notes = metadata.netron_notes(surveyed.metadata_files, how_to_run)
         notes += surveyed.notes + mending.notes
-        problems = [problem_of(placed, model, mending) for placed in gaps]
+        problems = [problem_of(placed, model, mending, metadata) for placed in gaps]
         notes += [
             f"{mended.original.name} cannot be mended further: {mended.refusal}."
             for mended in mending.files.values()
@@ -86,7 +87,8 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
         path = mended.original.path
         assert path
         drafts = list(mended.entries.values())
-        server.offers.replace(path, drafts)
+        base = mended.original.base
+        server.offers.replace(path, drafts, base.path if base else None)
         if drafts:
             entries = [json.dumps(draft.fields) for draft in drafts]
             result["mends"].append({"uri": uri_of(server, path), "entries": entries})
@@ -103,7 +105,9 @@ async def locate_problem(server: MetadataServer, uri: str, anchor: Json) -> Json
     if not isinstance(fields, dict) or not fields:
         return None
     if operator := entry_for(file, fields):
-        span = span_to_mend(file, operator, member)
+        home, span = site_to_mend(file, operator, member)
+        if home is not file:
+            return None
     else:
         [offset] = insertion_offsets(file, [fields])
         span = Span(offset, offset)

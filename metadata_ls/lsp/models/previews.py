@@ -13,7 +13,7 @@ from metadata_ls.ide.inspection.selection import NodeEntries
 from metadata_ls.lsp.documents import to_range
 from metadata_ls.lsp.models.adding import add_entries
 from metadata_ls.lsp.models.arguments import ModelArguments
-from metadata_ls.lsp.models.inspection import document_at, inspect, present_file, uri_of
+from metadata_ls.lsp.models.inspection import document_at, inspect, present_file
 from metadata_ls.lsp.models.running import how_to_run, with_netron
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import in_background
@@ -37,7 +37,8 @@ class _Opened(NamedTuple):
     netron: Path
     model: Path
     model_files: tuple[str, ...]
-    metadata_paths: dict[str, Path]
+    layers: dict[str, list[Path]]
+    """Lists, for each metadata file that Netron asks for, any base and then the edited file."""
     node_entries: NodeEntries
     notes: list[str]
 
@@ -53,7 +54,7 @@ def _quoted(name: str) -> str:
 
 def _open(driver: Driver, model: Path, metadata: Metadata) -> _Opened:
     opened = open_for_preview(driver, model, metadata)
-    paths = {name: metadata.path(name) for name in opened.metadata_files if metadata.exists(name)}
+    paths = {name: metadata.layers(name) for name in opened.metadata_files if metadata.exists(name)}
     node_entries = NodeEntries(opened.nodes, metadata)
     notes = metadata.netron_notes(paths, how_to_run) + omissions(model, opened, metadata)
     return _Opened(driver.folder, model, opened.files, paths, node_entries, notes)
@@ -78,7 +79,9 @@ class LivePreview:
 
     def __init__(self, server: MetadataServer, arguments: ModelArguments, opened: _Opened) -> None:
         self._owner, self._arguments = server, arguments
-        self._paths, self._node_entries = opened.metadata_paths, opened.node_entries
+        self._paths = {name: layers[-1] for name, layers in opened.layers.items()}
+        self._followed = [path for layers in opened.layers.values() for path in layers]
+        self._node_entries = opened.node_entries
         self.expiry_notice = expiry_notice(opened.netron, date.today())
         self._revealing: asyncio.Task[None] | None = None
         loop = asyncio.get_running_loop()
@@ -95,20 +98,22 @@ class LivePreview:
         await asyncio.to_thread(self._preview.close)
 
     def _revisions(self) -> list[object]:
-        documents = (document_at(self._owner, path) for path in self._paths.values())
+        documents = (document_at(self._owner, path) for path in self._followed)
         return [document and (document, document.file.revision) for document in documents]
 
     def _read(self, name: str) -> MetadataFile:
-        document = document_at(self._owner, self._paths[name])
-        return document.file if document else finish(self._owner.disk.load(self._paths[name]))
+        path = self._paths[name]
+        document = document_at(self._owner, path)
+        return document.file if document else finish(self._owner.disk.load_or_start(path))
 
     async def _follow(self) -> None:
         """Redraws at each pause in the typing, and for a file that is not open, at each save."""
         while True:
             drawn = seen = self._revisions()
             watch = Watch()
-            for path in self._paths.values():
+            for path in self._followed:
                 watch.add(path)
+            self._owner.disk.bases.look_again()
             self._preview.show(self._paths, self._read)
             while True:
                 await asyncio.sleep(_PAUSE_SECONDS)
@@ -134,14 +139,15 @@ class LivePreview:
         for name, path in self._paths.items():
             with suppress(OSError):
                 file = await present_file(server, path)
-                if not (span := self._node_entries.place(name, file, node)):
+                if not (site := self._node_entries.place(name, file, node)):
                     continue
                 if can_show(server):
-                    selection = to_range(file.document.buffer, span, server.client.encoding)
-                    show_place(server, uri_of(server, path), selection)
+                    buffer, encoding = site.file.document.buffer, server.client.encoding
+                    uri = server.documents.uri_of(site.file)
+                    show_place(server, uri, to_range(buffer, site.span, encoding))
                 else:
-                    line = file.line(span.start)
-                    server.show(f"the entry is at {path}:{line}", types.MessageType.Info)
+                    place = f"{site.file.path}:{site.line}"
+                    server.show(f"the entry is at {place}", types.MessageType.Info)
                 return True
         return False
 
@@ -164,7 +170,7 @@ class LivePreview:
                 f"{_quoted(name)} has no entry. {problem['advice']}", types.MessageType.Info
             )
             return
-        file_name = Path(problem["path"]).name
+        file_name = server.offers.destination(Path(problem["path"])).name
         question = {
             "type": types.MessageType.Info.value,
             "message": f"{_quoted(problem['operator'])} has no entry in {file_name}.",

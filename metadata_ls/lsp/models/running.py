@@ -67,13 +67,19 @@ async def with_netron(
     # reloaded.
     is_editors_copy = checkout is not None and is_installed(driver.folder / "view.js")
 
+    if checkout:
+        # The editor's overlays then lie on the same files as those that Netron is run with.
+        server.disk.bases.netron = driver.folder
+        server.look_at_disk()
+    home = next((folder for folder in server.folders if model.is_relative_to(folder)), None)
+    home = home or next(iter(server.folders), model.parent)
+
     def run() -> _T:
         # This thread gets its own Workspace, since the server's changes with each keystroke.
         with driver:
             require_understood(driver, is_checkout=checkout is not None and not is_editors_copy)
-            return work(
-                driver, model, Metadata(driver.folder, paths, Workspace(RULE_NAMES), unsaved)
-            )
+            metadata = Metadata(driver.folder, paths, Workspace(RULE_NAMES), unsaved, home=home)
+            return work(driver, model, metadata)
 
     try:
         return await asyncio.to_thread(run)
