@@ -58,6 +58,7 @@ def test_untouched_entries_and_values_keep_their_bytes():
 ]"""
     ours, theirs = base.replace('"x",', '"x", "visible": false,'), base.replace("1.50", "2.50")
     assert merged(base, ours, theirs) == ours.replace("1.50", "2.50")
+    assert merged(base, ours, base.replace("1.50", "1.5")) == ours.replace("1.50", "1.5")
 
 
 @pytest.mark.parametrize("swap", [False, True])

@@ -6,7 +6,7 @@ from metadata_ls.changes.three_way.containers import Child
 from metadata_ls.changes.three_way.markers import Pieces
 from metadata_ls.changes.three_way.values import merge_entry
 from metadata_ls.changes.three_way.versions import BASE, OURS, THEIRS, Three
-from metadata_ls.changes.three_way.written import Version, Written, has_same_text, has_same_value
+from metadata_ls.changes.three_way.written import Version, Written, has_same_value
 from metadata_ls.netron.file import MetadataFile
 
 
@@ -36,17 +36,11 @@ class RowMerger:
         return Child(pieces, written.each(lambda entry: entry.separator).changed)
 
     def _merged_text(self, written: Three[Written]) -> Pieces:
-        base, ours, theirs = written
-        if ours.text == theirs.text:
-            return [ours.text]
-        # If one side has left the entry alone, the other's text is taken. If neither has changed
-        # what it says, the text that needs no respacing is preferred.
-        sides = (OURS, THEIRS) if self._respacing.is_needed.theirs else (THEIRS, OURS)
-        for is_untouched in (has_same_text, has_same_value):
-            for side, other in (sides, sides[::-1]):
-                if is_untouched(written[other], base):
-                    text = self._converted(side, written[side].text, self._form_changes[side])
-                    return [text] if text else []
+        if written.ours.text == written.theirs.text:
+            return [written.ours.text]
+        if (side := self._side_to_copy(written)) is not None:
+            text = self._converted(side, written[side].text, self._form_changes[side])
+            return [text] if text else []
         # A side may also have converted this one entry, and left the others as they were.
         own_changes = layouts.form_changes(
             written.each(lambda entry: layouts.form_of(self._file.framework, [entry.value]))
@@ -56,6 +50,18 @@ class RowMerger:
             for side in (BASE, OURS, THEIRS)
         )
         return merge_entry(self._file, Three(*texts))
+
+    def _side_to_copy(self, written: Three[Written]) -> int | None:
+        """Returns the side whose text holds all the changes to an entry, if there is one."""
+        base, ours, theirs = written
+        if ours.text == base.text:
+            return THEIRS
+        if theirs.text == base.text:
+            return OURS
+        # Both sides may have respaced every entry, and merging each one would take long.
+        if has_same_value(base, ours) and has_same_value(base, theirs):
+            return OURS if self._respacing.is_needed.theirs else THEIRS
+        return None
 
     def _converted(self, side: int, text: str, changes: layouts.Form) -> str:
         if changes:

@@ -48,10 +48,6 @@ class Version:
         return _ABSENT if position is None else self.entries[position]
 
 
-def has_same_text(left: Written, right: Written) -> bool:
-    return left.text == right.text
-
-
 def has_same_value(left: Written, right: Written) -> bool:
     if not (left.text and right.text and left.is_plain and right.is_plain):
         return False
