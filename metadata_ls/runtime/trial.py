@@ -156,6 +156,8 @@ class _Search:
         if part.position is None:
             return f"its {part.key}"
         member = shown(self.candidate.fields[part.key][part.position].get("name"))
+        if part.member_key == "visible":
+            return f'the key "visible" of {member}'
         if part.member_key:
             return f"the {part.member_key} of {member}"
         return f"the {part.key.removesuffix('s')} {member}"

@@ -253,8 +253,8 @@ def test_a_file_that_is_saved_meanwhile_is_left_alone(inspect, tmp_path, monkeyp
         return found
 
     monkeypatch.setattr("metadata_ls.cli.commands.inspect.survey", save_afterwards)
-    code, _, messages = inspect("--add", CAFFE.write(tmp_path))
-    assert (code, path.read_text()) == (2, "[ ]")
+    code, out, messages = inspect("--add", CAFFE.write(tmp_path))
+    assert (code, path.read_text()) == (2, "[ ]") and "no-entry" in out
     assert "is left alone" in messages
 
 

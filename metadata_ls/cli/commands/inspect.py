@@ -57,18 +57,27 @@ def run(arguments: Namespace) -> int:
         if unfit := unfitting_definitions(arguments, definitions, map(metadata.file, names)):
             notes.append(f"Nothing is taken from Python: {unfit}, which no model here uses.")
         mending = Mending(driver, questions, surveys) if arguments.add or arguments.diff else None
+    first_surveys = surveys
     if mending:
         surveys = mending.surveys
         notes += mending.notes
     notes += [note for surveyed in surveys.values() for note in surveyed.notes]
     for note in dict.fromkeys(notes):
         say(note)
-    locator = GapLocator(questions)
-    placed = {model: locator.placed(surveyed.gaps) for model, surveyed in surveys.items()}
-    gaps = [gap for model_gaps in placed.values() for gap in model_gaps]
+    # The places are found before anything is written, while Netron's own files are unchanged.
+    placed = _placed(questions, surveys)
     if mending:
-        written = [_write(mended, arguments.diff) for mended in mending.files.values()]
-        is_complete = _has_destinations(metadata, gaps) and all(written) and is_complete
+        files = mending.files
+        if unwritten := {name for name in files if not _write(files[name], arguments.diff)}:
+            # Those files still have all their problems.
+            for model, before in _placed(Questions(metadata), first_surveys).items():
+                placed[model] = [row for row in placed[model] if row.gap.file not in unwritten]
+                placed[model] += [row for row in before if row.gap.file in unwritten]
+        if unwritten or any(mended.refusal for mended in files.values()):
+            is_complete = False
+    gaps = [gap for model_gaps in placed.values() for gap in model_gaps]
+    if mending and not _has_destinations(metadata, gaps):
+        is_complete = False
     if arguments.output_format == "json":
         rows = [_row(model, gap) for model in placed for gap in placed[model]]
         print(json.dumps(all_well_formed(rows), indent=2))
@@ -112,6 +121,11 @@ def _surveys(driver: Driver, models: list[Path], metadata: Metadata) -> dict[Pat
     return surveys
 
 
+def _placed(questions: Questions, surveys: dict[Path, Survey]) -> dict[Path, list[PlacedGap]]:
+    locator = GapLocator(questions)
+    return {model: locator.placed(surveyed.gaps) for model, surveyed in surveys.items()}
+
+
 def _has_destinations(metadata: Metadata, gaps: list[PlacedGap]) -> bool:
     """Complains of each file that lacks entries and cannot be written. False if there is one."""
     lacking = {placed.gap.file for placed in gaps if placed.gap.is_missing}
@@ -123,7 +137,7 @@ def _has_destinations(metadata: Metadata, gaps: list[PlacedGap]) -> bool:
 
 
 def _write(mended: MendedFile, is_diff: bool) -> bool:
-    """Writes one mended file, or prints its diff. Returns False if any of that was refused."""
+    """Writes one mended file, or prints its diff. Returns False if the writing failed."""
     file = mended.original
     assert file.path
     label, text = shown_path(file.path), file.document.buffer.text
@@ -131,7 +145,7 @@ def _write(mended: MendedFile, is_diff: bool) -> bool:
         outcome = "is mended only in part" if mended.edits else "is left alone"
         complain(f"{label} {outcome}: {mended.refusal}")
     if not mended.edits:
-        return not mended.refusal
+        return True
     new_text, is_new = apply_edits(text, mended.edits), not os.path.lexists(file.path)
     if is_diff and is_new:
         print_diff(label, "", [Edit(0, 0, new_text)])
@@ -151,7 +165,7 @@ def _write(mended: MendedFile, is_diff: bool) -> bool:
     counts = {"new": new_count, "mended": len(mended.entries) - new_count}
     parts = [counted(n, f"{kind} entry", f"{kind} entries") for kind, n in counts.items() if n]
     say(f"{'Would write' if is_diff else 'Wrote'} {listed(parts)} to {label}.")
-    return not mended.refusal
+    return True
 
 
 def _row(model: Path, gap: PlacedGap) -> dict[str, Any]:
@@ -166,7 +180,7 @@ def _closing_list(placed: dict[Path, list[PlacedGap]]) -> list[Line]:
         for gap in gaps:
             row = _row(model, gap)
             if gap.gap.is_missing and gap.gap.problem is GapKind.NO_ENTRY:
-                row["detail"] += " Write it here, with a category or names."
+                row["detail"] += " No source knows a category or a name for it; write one here."
             place = row["path"], row["line"], row["operator"] or "", row["detail"]
             rows.setdefault(place, {**row, "count": 0})["count"] += row["count"]
     return _table("Left for you to write:", [rows[place] for place in sorted(rows)])[:-1]

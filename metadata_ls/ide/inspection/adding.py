@@ -1,16 +1,16 @@
 """Lays drafts onto a file, after checking that they give it no new fault."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from copy import deepcopy
 
 from metadata_ls.checker.guard import require_harmless
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.draft import Draft
+from metadata_ls.drafting.faults import new_faults, remove_cause
 from metadata_ls.drafting.laying import Laid, lay
-from metadata_ls.ide.inspection.needs import drafted_part
 from metadata_ls.ide.inspection.report import entry_for
-from metadata_ls.netron.operator import ALL_MEMBER_LISTS
-from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.rewrite.soundness import RefusedError
+from metadata_ls.rewrite.add_entries import as_operator
+from metadata_ls.text.display import shown
 from metadata_ls.text.steps import Steps, finish
 from metadata_ls.workspace.config import Config
 
@@ -26,33 +26,32 @@ def lay_harmlessly(analysis: Analysis, config: Config, drafts: Sequence[Draft]) 
     return laid
 
 
-def faultless_forms(analysis: Analysis, config: Config, drafts: Sequence[Draft]) -> list[Draft]:
-    """Returns each draft without the parts that would give the file a new fault."""
+def without_faults(
+    analysis: Analysis, config: Config, drafts: Sequence[Draft]
+) -> tuple[list[Draft | None], list[str]]:
+    """Takes out of each draft what `check` would report, and says so in a note for the user.
 
-    def are_harmless(tried: Sequence[Draft]) -> bool:
-        try:
-            finish(lay_harmlessly(analysis, config, tried))
-        except RefusedError:
-            return False
-        return True
-
-    if not drafts or are_harmless(drafts):
-        return list(drafts)
-    if half := len(drafts) // 2:
-        halves = drafts[:half], drafts[half:]
-        return [form for part in halves for form in faultless_forms(analysis, config, part)]
-    [draft] = drafts
-    forms = [drafted_part(draft, fields) for fields in _ever_leaner(draft.fields)]
-    return [next((form for form in forms if are_harmless([form])), forms[-1])]
-
-
-def _ever_leaner(entry: Fields) -> Iterator[Fields]:
-    """Yields forms of the entry with less and less that could be at fault."""
-    if attributes := entry.get("attributes"):
-        yield {**entry, "attributes": [_without(member, "default") for member in attributes]}
-        yield _without(entry, "attributes")
-    yield _without(entry, *ALL_MEMBER_LISTS)
-
-
-def _without(fields: Fields, *keys: str) -> Fields:
-    return {key: value for key, value in fields.items() if key not in keys}
+    A draft becomes None if no single part of it is to blame.
+    """
+    file, notes = analysis.file, []
+    forms = dict(enumerate(map(deepcopy, drafts)))
+    while forms:
+        laid = lay(file, [(entry_for(file, form.fields), form) for form in forms.values()])
+        faults = finish(new_faults(analysis, config, laid)) if laid.edits else []
+        fault_by_key = {fault.entry_key: fault for fault in faults}
+        culprits = [
+            (position, entry, fault)
+            for (position, form), entry in zip(forms.items(), laid.entries, strict=True)
+            if (fault := fault_by_key.get(as_operator(file, form.fields).key(file.framework)))
+        ]
+        if not culprits:
+            break
+        for position, entry, fault in culprits:
+            part = remove_cause(forms[position], entry, fault)
+            notes.append(
+                f"Left out of {shown(drafts[position].fields['name'])}: {part or 'everything'},"
+                f" which would be reported as {fault.rule.name}."
+            )
+            if not part:
+                del forms[position]
+    return [forms.get(position) for position in range(len(drafts))], notes

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.draft import WRITTEN, Draft
-from metadata_ls.drafting.laying import lay
-from metadata_ls.ide.inspection.adding import faultless_forms
+from metadata_ls.drafting.laying import filled_entry
+from metadata_ls.ide.inspection.adding import without_faults
 from metadata_ls.ide.inspection.needs import Need, drafted_part
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.trial import Candidate, Trial
-from metadata_ls.text.display import listed, shown
 from metadata_ls.workspace.config import Config
 
 
@@ -29,12 +28,9 @@ def judge(analysis: Analysis, config: Config, trial: Trial, needs: Sequence[Need
     file = analysis.file
     needs = [need for need in needs if not need.written or _adds_something(file, need)]
     # Faults are taken out first, so that the trial in Netron sees what will be written.
-    forms = faultless_forms(analysis, config, [need.draft for need in needs])
-    notes = [_faulty_parts(need.draft, form) for need, form in zip(needs, forms, strict=True)]
-    wholes = [
-        lay(file, [(need.written, form)]).entries[0] if need.written else form
-        for need, form in zip(needs, forms, strict=True)
-    ]
+    forms, notes = without_faults(analysis, config, [need.draft for need in needs])
+    needs = [need._replace(draft=form) for need, form in zip(needs, forms, strict=True) if form]
+    wholes = [filled_entry(file, need.written, need.draft) for need in needs]
     candidates = [_candidate(file, *pair) for pair in zip(needs, wholes, strict=True)]
     kept: list[tuple[Candidate, Draft]] = []
     for candidate, whole, verdict in zip(candidates, wholes, trial.judge(candidates), strict=True):
@@ -42,7 +38,7 @@ def judge(analysis: Analysis, config: Config, trial: Trial, needs: Sequence[Need
         if verdict.fields and (candidate.replaces is None or verdict.fields != candidate.base):
             kept.append((candidate._replace(fields=verdict.fields), whole))
     showing = trial.shows([candidate for candidate, _ in kept]) if kept else []
-    judged = Judged([], [], list(filter(None, notes)))
+    judged = Judged([], [], notes)
     for (candidate, whole), shows in zip(kept, showing, strict=True):
         is_idle = not shows and candidate.replaces is None and "description" not in candidate.fields
         (judged.idle if is_idle else judged.drafts).append(drafted_part(whole, candidate.fields))
@@ -50,7 +46,7 @@ def judge(analysis: Analysis, config: Config, trial: Trial, needs: Sequence[Need
 
 
 def _adds_something(file: MetadataFile, need: Need) -> bool:
-    [entry] = lay(file, [(need.written, need.draft)]).entries
+    entry = filled_entry(file, need.written, need.draft)
     return any(claim.origin != WRITTEN for _, claim in entry.claims())
 
 
@@ -59,16 +55,3 @@ def _candidate(file: MetadataFile, need: Need, whole: Draft) -> Candidate:
         return Candidate(whole.fields, need.identity)
     written: Fields = file.body(need.written).fields
     return Candidate(whole.fields, written, need.written.entry.index - 1)
-
-
-def _faulty_parts(draft: Draft, form: Draft) -> str:
-    """Says what had to be left out of a draft for `check` to pass it, or returns ""."""
-    parts = [
-        "its attributes' defaults" if key in form.fields else f"its {key}"
-        for key, value in draft.fields.items()
-        if value != form.fields.get(key)
-    ]
-    if not parts:
-        return ""
-    name = shown(draft.fields["name"])
-    return f"Left out of {name}: {listed(parts)}. Otherwise the file would have a new fault."

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.draft import WRITTEN, Draft
-from metadata_ls.ide.inspection.adding import faultless_forms, lay_harmlessly
+from metadata_ls.ide.inspection.adding import lay_harmlessly, without_faults
 from metadata_ls.ide.inspection.judging import judge
 from metadata_ls.ide.inspection.needs import Need, key_that_mends, needs
 from metadata_ls.ide.inspection.opening import opening_drafts
@@ -135,13 +135,15 @@ class Mending:
         trial = Trial(self._driver, opened, metadata, name)
         # Models are made to open first, so that the other drafts are judged on all of them.
         opening = opening_drafts(self._driver, metadata, name, users)
-        drafts = faultless_forms(analysis, config, opening)
+        forms, notes = without_faults(analysis, config, opening)
+        drafts = [form for form in forms if form]
         if not drafts:
             drawn = [users[model] for model in opened if opened[model].error is None]
-            needed = list(needs(self._questions, name, drawn))
-            drafts, idle, notes = judge(analysis, config, trial, self._unjudged(file, needed))
+            needed = self._unjudged(file, list(needs(self._questions, name, drawn)))
+            drafts, idle, further_notes = judge(analysis, config, trial, needed)
             mended.idle |= {mended.key(draft.fields): draft for draft in idle}
-            self.notes += [note for note in notes if note not in self.notes]
+            notes += further_notes
+        self.notes += [note for note in notes if note not in self.notes]
         laid = finish(lay_harmlessly(analysis, config, drafts))
         if not laid.edits:
             return False
