@@ -78,6 +78,15 @@ def test_a_checkout_keeps_its_licence_and_nothing_private_is_handed_on(bundle, w
     assert "no telemetry. It does not expire" in result.err
 
 
+def test_an_overlay_lies_on_the_bundled_netron_or_on_the_file_beside_it(bundle, write, bundled):
+    write(OVERLAY, [OWN])
+    bundle("out")
+    assert bundled() == [STANDARD, OWN]
+    write(NAME, [{"name": "Fork"}])
+    bundle("out")
+    assert bundled() == [{"name": "Fork"}, OWN]
+
+
 def test_a_second_bundle_takes_nothing_from_the_first_and_keeps_other_files(
     bundle, write, bundled, checkout, tmp_path
 ):
@@ -102,7 +111,7 @@ def test_own_errors_are_refused(bundle, write, tmp_path, name, content):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize(("name", "entries"), [(NAME, [ERROR, OWN])])
+@pytest.mark.parametrize(("name", "entries"), [(NAME, [ERROR, OWN]), (OVERLAY, [OWN])])
 def test_warnings_and_errors_from_netron_are_not(bundle, write, checkout, bundled, name, entries):
     (checkout / "source" / NAME).write_text(json.dumps([ERROR]))
     typo = {"name": "Typo", "category": "Pol"}

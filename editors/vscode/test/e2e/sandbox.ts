@@ -51,8 +51,8 @@ export function fromTestScript(
   return value;
 }
 
-export function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: fromTestScript('CHROMIUM'), args: QUIET_BROWSER });
+export function launchBrowser(...flags: string[]): Promise<Browser> {
+  return chromium.launch({ executablePath: fromTestScript('CHROMIUM'), args: [...QUIET_BROWSER, ...flags] });
 }
 
 export class Sandbox {
