@@ -40,6 +40,12 @@ def as_wheel(netron: Path, contents: Contents) -> tuple[str, bytes]:
         return name, path.read_bytes()
 
 
+def is_installed_bundle(netron: Path) -> bool:
+    """True if this Netron was installed from one of our wheels."""
+    records = netron.parent.glob(f"{netron.name}-*.dist-info/WHEEL")
+    return any(b"Generator: metadata-ls" in record.read_bytes() for record in records)
+
+
 def _local_version(netron: Path, contents: Contents) -> str:
     """Makes a version such as 9.3.8+20270105093000.2739184467, since pip skips one that it has.
 

@@ -184,6 +184,17 @@ def test_the_wheel_has_netrons_files_and_fields_under_a_local_version(run, write
     assert fields.get_payload().startswith("Netron is a viewer")
 
 
+def test_an_installed_bundle_is_built_on_only_if_named(run, bundle, write, tmp_path, monkeypatch):
+    write(NAME, [OWN])
+    bundle("dist", "--wheel")
+    [wheel] = (tmp_path / "dist").glob("*.whl")
+    shutil.unpack_archive(wheel, tmp_path / "site-packages", "zip")
+    monkeypatch.setattr("sys.path", ["", str(tmp_path / "site-packages"), *sys.path])
+    result = run("bundle", "out")
+    assert (result.code, "is itself a bundle" in result.err) == (2, True)
+    assert run("bundle", "out", "--netron", "site-packages/netron").code == 0
+
+
 def test_pip_replaces_one_bundle_with_the_next(bundle, write, tmp_path, tmp_path_factory):
     environment = tmp_path_factory.mktemp("colleague")
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from metadata_ls.bundling.original import BundleError, read_netron
 from metadata_ls.bundling.output import require_ours, write_bundle
-from metadata_ls.bundling.wheel import as_wheel
+from metadata_ls.bundling.wheel import as_wheel, is_installed_bundle
 from metadata_ls.cli.console import CLEAN, FAILED, UsageError, complain, say
 from metadata_ls.cli.inputs import absolute, name_skipped, shown_path
 from metadata_ls.cli.netron_setup import chosen_netron, edited_metadata
 from metadata_ls.cli.own_errors import own_errors
 from metadata_ls.cli.reporters import REPORTERS
 from metadata_ls.netron.frameworks.table import framework_name_in
-from metadata_ls.runtime.installation import as_typed, expiry_date, expiry_notice
+from metadata_ls.runtime.installation import as_typed, expiry_date, expiry_notice, install_command
 from metadata_ls.runtime.metadata import Metadata, UnreadableMetadataError
 from metadata_ls.runtime.release import described, released_version
 from metadata_ls.text.display import counted, listed, printable
@@ -33,6 +33,12 @@ def run(arguments: Namespace) -> int:
 def _bundle(arguments: Namespace) -> int:
     netron, out = chosen_netron(arguments), absolute(os.path.expanduser(arguments.out))
     require_ours(out)
+    if not arguments.netron and is_installed_bundle(netron):
+        raise BundleError(
+            "the installed Netron is itself a bundle, whose entries would be handed on too."
+            f" Uninstall it and run `{install_command('netron')}`, or build on it with"
+            f" `{as_typed(['--netron', str(netron)])}`."
+        )
     metadata = edited_metadata(arguments, netron)
     names = _names_to_bundle(metadata, netron)
     own_paths = [path for name in names for path in _sources(metadata, name)]
