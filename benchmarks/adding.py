@@ -50,8 +50,10 @@ def take_out_used_entries(netron: Path, opened: Opened) -> None:
 def inspect(netron: Path, models: list[Path], *flags: str) -> list[Row]:
     command = [sys.executable, "-P", "-m", "metadata_ls", "inspect", "--output-format", "json"]
     command += ["--netron", str(netron), "--metadata", str(netron), *flags, *map(str, models)]
-    output = subprocess.run(command, capture_output=True, check=False, cwd=netron).stdout
-    return list(json.loads(output))
+    result = subprocess.run(command, capture_output=True, text=True, check=False, cwd=netron)
+    if not result.stdout:
+        sys.exit(f"inspect failed:\n{result.stderr}")
+    return list(json.loads(result.stdout))
 
 
 def metadata_texts(netron: Path) -> list[bytes]:
