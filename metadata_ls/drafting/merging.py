@@ -72,7 +72,7 @@ class _Merger:
 
     def take_members(self, list_name: str, offered: list[Fields]) -> None:
         members = self._target.fields.get(list_name, [])
-        if not is_list_of_members(members):
+        if not is_list_of_members(members) or not is_list_of_members(offered):
             return
         framework = self._file.framework
         is_guess = any(self._is_guess(list_name, position) for position in range(len(offered)))
@@ -92,7 +92,11 @@ class _Merger:
     def _take_by_name(self, list_name: str, members: list[Fields], offered: list[Fields]) -> None:
         positions = {str(member.get("name")): index for index, member in enumerate(members)}
         for offered_at, member in enumerate(offered):
-            position = positions.setdefault(member["name"], len(members))
+            # An offer may be a whole entry, whose written members can lack a name or share one.
+            name = member.get("name")
+            if not isinstance(name, str) or member in members[: positions.get(name, 0)]:
+                continue
+            position = positions.setdefault(name, len(members))
             if position == len(members):
                 members.append({})
             self._take_member(list_name, members, position, member, offered_at)

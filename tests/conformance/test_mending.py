@@ -69,6 +69,15 @@ def test_an_existing_entry_is_mended_once_and_keeps_what_was_written(inspect, tm
     assert path.read_text() == text and "Wrote" not in messages
 
 
+@pytest.mark.parametrize("odd", [{"type": "int32"}, "text", {"name": "stride", "option": 1}])
+def test_an_entry_with_an_odd_attribute_is_mended_around_it(odd, inspect, tmp_path):
+    path, attributes = tmp_path / "caffe-metadata.json", [odd, {"name": "stride"}]
+    path.write_text(json.dumps([{"name": "Pooling", "attributes": attributes}]))
+    inspect("--add", MODELS["caffe"].write(tmp_path))
+    [entry] = [entry for entry in json.loads(path.read_text()) if entry["name"] == "Pooling"]
+    assert entry["category"] == "Pool" and entry["attributes"][:2] == attributes
+
+
 def test_a_further_model_brings_its_attribute(inspect, tmp_path):
     path = tmp_path / "onnx-metadata.json"
     path.write_text("[]")

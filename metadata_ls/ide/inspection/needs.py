@@ -143,6 +143,8 @@ def drafted_part(draft: Draft, fields: Fields) -> Draft:
 
     Attributes may have been left out, so that the remaining ones are at other positions.
     """
+    if fields.get("attributes") == draft.fields.get("attributes"):
+        return Draft(fields, draft.origin, draft.origins, draft.disagreements)
     origins = {path: origin for path, origin in draft.origins.items() if path[0] != "attributes"}
     drafted = enumerate(draft.fields.get("attributes", ()))
     for position, attribute in enumerate(fields.get("attributes", ())):
