@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Advice:
-    """A message with a command in it. Adding text with `+` keeps the command apart."""
+    """A message that names a `metadata-ls` command. `+` adds text and still gives an `Advice`."""
 
     before: str
     command: str
@@ -17,7 +17,7 @@ class Advice:
     after: str = ""
 
     def __str__(self) -> str:
-        """Words the message for a terminal."""
+        """Returns the message as a terminal shows it, with the full command in backticks."""
         return f"{self.before}`metadata-ls {self.command}`{self.after}"
 
     def __add__(self, text: str) -> "Advice":

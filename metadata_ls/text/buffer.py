@@ -53,7 +53,9 @@ class TextBuffer:
             columns.replace(first, stop, map(encoding.width, blocks))
 
     def difference(self, text: str) -> Edit:
-        """Returns an edit that turns the buffer into the text, sparing equal blocks at the ends."""
+        """Returns one edit that turns the buffer into `text`, skipping equal blocks at both
+        ends.
+        """
         start, kept, room = 0, 0, min(len(self), len(text))
         for block in self._blocks:
             if not text.startswith(block, start):

@@ -21,7 +21,7 @@ def shortened(text: str, length: int) -> str:
 
 
 def shown(value: object, length: int = 60) -> str:
-    """Spells a value as JSON on one line, shortened to about the given length."""
+    """Writes a value as JSON on one line, shortened to about the given length."""
     if isinstance(value, str):
         return printable(json.dumps(shortened(value, length), ensure_ascii=False))
     return printable(shortened(json.dumps(value, ensure_ascii=False), length))

@@ -36,7 +36,7 @@ def narrowed(old: str, new: str, start: int = 0) -> list[Edit]:
     if old == new:
         return []
     head = _shared_start(old, new)
-    # A position between CR and LF cannot be sent to an editor.
+    # Do not start or end the edit between a CR and its LF, which an editor cannot address.
     head -= head > 0 and old.startswith("\r\n", head - 1)
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
     tail -= 0 < tail < len(old) and old.startswith("\r\n", len(old) - tail - 1)
@@ -54,8 +54,8 @@ def compose(first: list[Edit], between: str, second: list[Edit]) -> list[Edit]:
 
     `between` is the text after the first round, to which the second round's offsets refer.
     """
-    # A step is a start and an end in the intermediate text, then the growth that an edit of the
-    # first round caused there, or else the edit of the second round.
+    # Each tuple describes one edit: its start and end in `between`, the change in length (for an
+    # edit of `first`), and the edit itself (for an edit of `second`).
     steps: list[tuple[int, int, int, Edit | None]] = [
         (edit.start, edit.end, 0, edit) for edit in in_order(second)
     ]

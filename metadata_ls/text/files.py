@@ -56,7 +56,7 @@ def decode(data: bytes) -> str:
         text = data.decode("utf-8")
     except UnicodeDecodeError as error:
         raise NotUtf8Error(data, error.start) from None
-    # A zero byte at the start betrays UTF-16, which can also be valid UTF-8.
+    # Refuse a zero in the first two bytes: the file is UTF-16, even if it decodes as UTF-8.
     if 0 in data[:2]:
         raise NotUtf8Error(data, data.index(0))
     return text
@@ -117,7 +117,8 @@ def replace_bytes_atomically(path: Path, content: bytes, expected: bytes | None)
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
-        # Editors take no lock and writing may take a while, so this is checked as late as possible.
+        # Check for changes by other programs only now, just before the rename, since editors take
+        # no lock and the write above may be slow.
         if (target.read_bytes() if target.exists() else None) != expected:
             raise OSError(errno.EAGAIN, "The file has changed since it was read; try again")
         os.replace(temporary, target)

@@ -6,10 +6,10 @@ from itertools import accumulate
 
 
 class Offsets:
-    """Tells where each item starts. The index after the last item gives the total size.
+    """Turns sizes into start offsets: sizes 3, 2 give 0, 3, and then the total, 5.
 
-    An edit shifts every later start. The shift is only recorded, and applied to the starts
-    between two consecutive edits, so typing in one place costs the same in any file.
+    An edit shifts every later start. That shift is stored as one number, and written out only for
+    the items between this edit and the next, so typing in one place is fast in any file.
     """
 
     def __init__(self, sizes: Iterable[int] = ()) -> None:

@@ -4,7 +4,8 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-# Only these end a line; str.splitlines knows more, some of them legal inside JSON strings.
+# Only CRLF, CR and LF end a line. str.splitlines also splits at characters such as U+2028, which
+# are legal inside JSON strings.
 LINE_END = re.compile(r"\r\n|\r|\n")
 
 

@@ -11,7 +11,7 @@ _SEPARATORS = re.compile(r"[\W_]+")
 
 
 def letters(word: str) -> str:
-    """Reduces a word to lower-case letters and digits, so that its style does not count."""
+    """Reduces a word to lower-case letters and digits, as `Max_Pool` to `maxpool`."""
     return _SEPARATORS.sub("", word).lower()
 
 
@@ -21,7 +21,7 @@ def _by_letters(words: tuple[str, ...]) -> dict[str, str]:
 
 
 def _within(word: str, known: tuple[str, ...], most_slips: int) -> list[str]:
-    # Importing rapidfuzz takes 12 ms, and most runs meet no misspelling.
+    # rapidfuzz is imported only here, since that takes 12 ms and most runs meet no misspelling.
     from rapidfuzz import distance, process
 
     words = _by_letters(known)
@@ -35,7 +35,7 @@ def _within(word: str, known: tuple[str, ...], most_slips: int) -> list[str]:
 
 
 def prepare_guessing() -> None:
-    """Imports the library now, so that the first guess does not wait for it."""
+    """Imports rapidfuzz now, so that the first spelling suggestion does not wait for it."""
     _within("", (), 0)
 
 

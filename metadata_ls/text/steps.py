@@ -1,4 +1,4 @@
-"""Long work as a generator, so that the server can pause or cancel it between steps."""
+"""Defines `Steps`: long work as a generator, which the server can pause or cancel at a yield."""
 
 from collections.abc import Generator
 from typing import TypeAlias, TypeVar
@@ -8,7 +8,7 @@ Steps: TypeAlias = Generator[None, None, _T]
 
 
 def finish(steps: Steps[_T]) -> _T:
-    """Runs a generator of steps to its end without pausing, and returns its result."""
+    """Runs a generator to its end without pausing, and returns its return value."""
     try:
         while True:
             next(steps)
