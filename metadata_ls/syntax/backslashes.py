@@ -1,7 +1,7 @@
 r"""Rewrites a faulty string as strict JSON without losing any of its backslashes.
 
-In a `.json` file, `"\alpha"` or `"\d+"` is pasted TeX or a pattern. JSON5 would read both as
-escapes, and drop the backslash.
+In a `.json` file, `"\alpha"` or `"\d+"` is pasted TeX or a regular expression. JSON5 would read
+both as escapes, and drop the backslash.
 """
 
 import re
@@ -13,13 +13,14 @@ _PIECE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|\r\n|.)|[^\\]+", re.DOTALL)
 _JSON_ESCAPE = re.compile(r'\\(?:["\\/bfnrt]|u....)')
 _CONTINUATION = re.compile(r"\\[\r\n\u2028\u2029]")
 _ESCAPE_OR_WORD = re.compile(r"\\(?:[bf][A-Za-z]|[nrt][a-z]|rVert)")
-# Any other `\n` before a word is more likely a line break, as in `\ne.g.`.
+# Matches TeX commands that start with `\n`, such as `\nabla`. Any other `\n` before a word is more
+# likely a line break, as in `\ne.g.`.
 _TEX_WITH_N = re.compile(
     r"\\n(?:abla|atural|e|earrow|eg|eq|ewcommand|ewline|exists|i|mid|oindent|olimits|onumber|orm"
     r"|ot|otag|otin|parallel|u|warrow|[gl]eq?|cong|gtr|less|sim|su[bp]seteq)(?![a-z]|\.[a-z])"
 )
-# An author's own TeX command, such as `\nheads`, follows a blank, an operator or an opening mark.
-# After a single letter and a colon, `\n` may begin a path.
+# Matches a `\n` right after a word or punctuation, which is a line break: a TeX command such as
+# `\nheads` follows a blank, operator or bracket. `C:\n` is excluded, as it may be a path.
 _END_OF_LINE = re.compile(r"(?<=[A-Za-z0-9.,:;)`])(?<!\b[A-Za-z]:)\\n")
 _BLANK_FREE_RUN = re.compile(r"\S+")
 _INDENTATION = re.compile(r"(?<=\\[nt])\\t")
@@ -44,14 +45,14 @@ def _is_bare(piece: str) -> bool:
 
 
 def literal_spelling(body: str) -> Respelling:
-    r"""Spells a string as strict JSON by doubling each backslash that starts no escape.
+    r"""Rewrites a string as strict JSON by doubling each backslash that starts no escape.
 
     A valid escape is doubled too if it looks like TeX or a path, as in `\beta`. The result is then
     marked as a guess.
     """
     is_pasted = has_bare_backslash(body)
     in_paths = _offsets_in_paths(body) if is_pasted else set()
-    # A path may go on after a blank, as in `C:\Program Files\nvidia`.
+    # In a string with a path, trust no `\n` to be a line break: see `C:\Program Files\nvidia`.
     line_breaks = _plain_line_breaks(body) if is_pasted and not in_paths else set()
     pieces, is_guess = [], False
     for match in _PIECE.finditer(body):
@@ -74,7 +75,7 @@ def literal_spelling(body: str) -> Respelling:
 
 
 def _plain_line_breaks(body: str) -> set[int]:
-    r"""Where `\n` ends a line of prose, and no bare backslash joins it to a path or a formula."""
+    r"""Returns the offsets of each `\n` that is clearly a line break, and not TeX or a path."""
     return {
         match.start()
         for run in _BLANK_FREE_RUN.finditer(body)
@@ -85,7 +86,9 @@ def _plain_line_breaks(body: str) -> set[int]:
 
 
 def _offsets_in_paths(body: str) -> set[int]:
-    r"""Finds Windows paths by their invalid escapes, which prose like `X:\nthe tensor` lacks."""
+    r"""Returns the offsets inside Windows paths. A path must have an invalid escape, as in
+    `C:\data`, so that prose like `X:\nthe tensor` does not count.
+    """
     paths = [path for path in _WINDOWS_PATH.finditer(body) if has_bare_backslash(path[0])]
     return {offset for path in paths for offset in range(*path.span())}
 

@@ -1,4 +1,4 @@
-"""Holds a file as one segment per entry, so that an edit is parsed again only where it falls."""
+"""Holds a file as one piece of text (segment) per entry, so an edit reparses only its entry."""
 
 import re
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from metadata_ls.text.steps import Steps, finish
 
 _LEADING_NAME = re.compile(r'\{[ \t\r\n]*"name"[ \t]*:[ \t]*("(?:[^"\\]++|\\.)*+")')
 _OPENING_BRACE = re.compile(r"[ \t\r\n]*+\{")
-# A name can be as long as a whole PyTorch signature.
+# An entry's name is searched for in this many characters, enough for a PyTorch signature.
 _LONGEST_NAME = 1000
 
 
@@ -49,9 +49,9 @@ class Document:
         return cls(buffer, segments)
 
     def copy(self) -> Steps["Document"]:
-        """Copies the document as it is at this call, even if it is edited before the steps run.
+        """Returns a generator that copies the document as it is now, whatever is edited later.
 
-        The copy can be edited on its own. The values are shared, as nothing changes them.
+        The copy can be edited on its own. It shares the decoded entries, which never change.
         """
         return self._with_copied_segments(self.buffer.copy(), self.segments.copy())
 
@@ -119,7 +119,7 @@ class Document:
         """Finds the value or key at a path. If there is none, finds its nearest ancestor."""
         origin = self.origin(entry)
         if path == ("name",) and entry.plain and not key:
-            # The outline asks this of every entry, which would be slow with a tree each.
+            # Find the name without building a tree, since the editor's outline needs every name.
             start = origin + entry.start
             if match := _LEADING_NAME.match(self.buffer.slice(start, start + _LONGEST_NAME)):
                 return Span(*match.span(1)).shifted(start)
@@ -160,7 +160,9 @@ class Document:
         return index if is_past_brace and previous.plain and not previous.problems else index - 1
 
     def _read_again(self, first: int, changed_until: int, growth: int) -> Change:
-        """Parses from a segment onwards, until a boundary after the edit matches an old one."""
+        """Reparses entries from index `first`, until one ends where an old one did, past the
+        edit.
+        """
         added = [] if first else [read_head(self.buffer)]
         offset = self._offsets[first] if first else added[0].length
         stop = len(self.segments)

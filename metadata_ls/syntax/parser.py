@@ -16,7 +16,7 @@ _MARKDOWN_LINK = re.compile(r'\[[^][\'"/\r\n]{1,200}\]\(')
 _OPENERS = re.compile(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
 _LOOK_AHEAD = 4096
 
-# A level of nesting takes five calls, so Python's own limit would be met before ours.
+# Raise Python's recursion limit to allow `MAX_NESTING` levels of JSON, at five calls each.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 10 * MAX_NESTING))
 
 
@@ -101,7 +101,7 @@ class Parser(Scanner):
 
     def _leave_unclosed(self, node: Node, closer: str) -> None:
         node.open_until = self.at
-        # A comma after the last child belongs to the parent.
+        # Go back to the last child's end, so that the enclosing container reads any comma after it.
         self.at = node.end
         if not self.errors:
             culprit = self._unclosed_child(node) or node
@@ -123,7 +123,7 @@ class Parser(Scanner):
     def _depth(self, offset: int, anchor: int) -> int | None:
         """Compares the indentation of two lines: 1 if the offset's is deeper, 0 if equal, else -1.
 
-        Returns None if the offset is not first on its line, or if the indentation tells nothing.
+        Returns None if the offset is not first on its line, or if neither line is indented.
         """
         own, other = self.indentation(offset), self.indentation(anchor)
         if not own or not other or not own[1] or own[0] == other[0] == 0:

@@ -14,10 +14,11 @@ from metadata_ls.text.positions import Span, line_start
 # An unclosed list would swallow all the entries after it, so the search for its end is limited.
 # The tolerant parser gives up this far past the line where the next entry seems to start.
 _OVERRUN = 32 * 1024
-# The search goes further while the text is strict JSON, which the standard decoder reads quickly,
-# and in a file whose indentation does not show where the next entry starts.
+# This larger limit on the search for an entry's end applies while the text is strict JSON, which is
+# quick to read, and if indentation does not show where the next entry starts.
 _LONG_OVERRUN = 256 * 1024
-# It goes furthest for an entry that is not indented, where the next entry's start is only a guess.
+# The largest limit on the search for an entry's end applies to an entry that is not indented, where
+# the next entry's start is only a guess.
 _UNINDENTED_OVERRUN = 1024 * 1024
 _TITLE_ROOM = 4096
 _USUAL_INDENTATION = 2
@@ -25,7 +26,8 @@ _USUAL_INDENTATION = 2
 _FIRST_KEY_LINE = re.compile(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
 _LFS_POINTER = re.compile(r"(version https://git-lfs\S{0,99})(?:\s{1,2}\w\S{0,99} \S{1,99}){0,20}")
 _TEXT = re.compile(r"[^][{},/<=>|]*")
-# A title line ends at a bracket that starts or ends a line or opens entries, or else at any `[`.
+# Finds the end of a title, which is stray text before the file's JSON: at a bracket that starts or
+# ends a line or opens the entries, or else at any `[`.
 _TITLE_END = (
     re.compile(r"(?<=[\r\n])[ \t]*+(?=[\[{])|(?=\[[ \t]*[\r\n{])"),
     re.compile(r"(?=\[)"),
@@ -33,11 +35,13 @@ _TITLE_END = (
 
 
 class WindowTooShortError(Exception):
-    """The piece of text that was given ends before the segment does, so a longer one is needed."""
+    """Raised if the given slice of the file ends within an entry. Retry with a longer slice."""
 
 
 class SegmentReader:
-    """Reads one segment from a window, which is a piece of the file that starts with it."""
+    """Parses one entry, or the text before or after all entries, from a slice of the file (the
+    window) that starts there.
+    """
 
     def __init__(self, window: str, rest: int) -> None:
         self._text = window
@@ -173,13 +177,13 @@ class SegmentReader:
             cut = next_entry if reached_limit or node.end > next_entry else None
         elif reached_limit and self._ran_out(error):
             cut = _start_of_longest_open_list(node)
-        # A long valid entry gets one error merely from being cut off, so it takes two to count.
+        # Cut the entry short only if it has two errors: reaching the limit causes one by itself.
         elif reached_limit and parser.errors > self._parser.errors + 1:
             cut = _start_of_longest_open_list(node) or limit
         return self._parse(start, cut) if cut or reached_limit else (parser, node)
 
     def _has_searched_enough(self, start: int, next_entry: int | None) -> bool:
-        """Returns True if an entry that is still open at the window's end counts as unclosed."""
+        """True if so much text was searched for the entry's end that it counts as unclosed."""
         if next_entry is None:
             return False
         is_indented = self._text[:start].endswith((" ", "\t"))
@@ -187,7 +191,7 @@ class SegmentReader:
         return len(self._text) > (_LONG_OVERRUN if is_indented or is_list else _UNINDENTED_OVERRUN)
 
     def _ran_out(self, error: ValueError | None) -> bool:
-        """True if the decoder failed only because the window ended, perhaps within a word."""
+        """True if JSON decoding failed only because the slice of the file ended too soon."""
         margin = 0 if self._complete else len("false")
         return isinstance(error, json.JSONDecodeError) and (
             error.pos >= len(self._text) - margin or error.msg.startswith("Unterminated")
@@ -209,13 +213,14 @@ class SegmentReader:
         depth = (self._parser.indentation(start) or (-1, False))[0]
         if first_key := _FIRST_KEY_LINE.match(self._text, start):
             self._parser.look(first_key.end())
-            # A key that is level with the brace shows that indentation means nothing here.
+            # Make no guess if the first key has the same indentation as the entry's `{`.
             if len(first_key[1]) == max(depth, 0):
                 return None
-            # A new entry or key is often begun in the first column, left of all the others.
+            # Go by the deeper of the `{` and its first key, since either may be newly typed in the
+            # first column.
             depth = max(len(first_key[1]) - (depth != 0), depth)
         elif depth <= 0:
-            # The entry starts in the first column, or on the line where the previous one ends.
+            # Assume the usual indentation if the entry starts in the first column or mid-line.
             depth = _USUAL_INDENTATION
         match = re.compile(rf"(?:\r\n|\r|\n)[ \t]{{0,{depth}}}[{{\]]").search(self._text, start)
         if not match and not self._complete and len(self._text) < _OVERRUN:
@@ -224,7 +229,9 @@ class SegmentReader:
         return match.start() if match else None
 
     def _absorb_debris(self, next_entry: int | None) -> None:
-        """Adds the rest of an entry that was closed too early to it, so that it is one fault."""
+        """After an early `}`, skips the entry's leftover text, so that only one error is
+        reported.
+        """
         parser, end = self._parser, self._parser.at
         if next_entry is None or end >= next_entry:
             return
@@ -261,7 +268,8 @@ class SegmentReader:
         parser = self._parser
         if parser.furthest >= len(self._text) and not self._complete:
             raise WindowTooShortError
-        # What lies beyond the segment is reported by the next one.
+        # Keep only the problems inside this entry's text. Later ones are reported with the next
+        # entry.
         segment.problems = tuple(
             problem
             for problem in parser.problems

@@ -113,7 +113,7 @@ class Scanner:
 
     def _conflict(self, marker: re.Match[str]) -> None:
         if marker[0][0] in "=|":
-            # The two sides of a conflict are seldom valid JSON together, so only the first is read.
+            # Skip the second side of a merge conflict, since both together are seldom valid JSON.
             limit = self.at + _LONGEST_SKIP
             closing = _NEXT_MARKER.search(self.text, self.at, limit)
             if closing and marker[0][0] == "|" and closing[1][0] == "=":
@@ -192,7 +192,8 @@ class Scanner:
         self.look(end + 100)
         if not (quote := _CLOSING_QUOTE.match(text, end)):
             return False
-        # After such punctuation the quote opens the next string, unless nothing follows it.
+        # A quote after `,`, `:`, `[` or `{` opens the next string, and does not close this one. The
+        # exception is `:"` at the end of a line.
         body = text[node.start : end]
         ends_with_colon = body.endswith(":") and quote["ends_line"] is not None
         if body.rstrip().endswith((",", ":", "[", "{")) and not ends_with_colon:
@@ -215,7 +216,7 @@ class Scanner:
         closed = text.startswith(quote, end)
         if closed and _MAY_FOLLOW_TOKEN.match(text, end + 1):
             return self._closed_string(start, end + 1)
-        # The quote that seemed to close it may open the next string.
+        # Check whether the apparent closing quote really opens the next string, as in `"a, "b"`.
         own = _without_swallowed_syntax(body, as_key)
         self.look(end + 100 if closed else end)
         if closed and own == body and not _REST_OF_KEY.match(text, end + 1):
@@ -265,7 +266,7 @@ def _identifier(word: str) -> str | None:
 
 
 def _without_swallowed_syntax(body: str, as_key: bool) -> str:
-    """Trims the commas, colons and brackets that an unclosed string has swallowed."""
+    """Trims trailing JSON punctuation from a string that lacks its closing quote: `a },` to `a`."""
     if as_key and ":" in body:
         return body.partition(":")[0]
     end = len(body.rstrip(" \t,:[]{}"))

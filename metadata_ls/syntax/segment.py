@@ -28,13 +28,17 @@ class Segment:
     """True if the entry is strict JSON and repeats no key."""
     problems: tuple[Problem, ...] = ()
     broken_tree: Node | None = None
-    """The tree of an entry with a syntax error. Parsing its text alone could give another."""
+    """The syntax tree, kept only for an entry with a syntax error: parsing that entry again without
+    the text around it could give a different tree.
+    """
     lookahead: int = 0
-    """How far beyond the segment's end the parser looked while it recovered from a fault."""
+    """How many characters past this segment the parser read to recover from a syntax error. An edit
+    within them makes this segment be parsed again.
+    """
     index: int = 0
 
     def copy(self) -> "Segment":
-        # dataclasses.replace takes five times as long.
+        # The fields are listed by hand, because dataclasses.replace takes five times as long.
         return Segment(
             self.role,
             self.length,

@@ -1,4 +1,4 @@
-"""Cuts a file into segments, reading only a small piece of the text (a window) at a time.
+"""Splits a JSON file into its entries (segments), reading a slice (window) of it at a time.
 
 A segment depends only on the text from its own start onwards, so splitting can resume at any
 boundary.
@@ -13,8 +13,8 @@ from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.buffer import TextBuffer
 
-# Windows start small, since an edit needs little text. They grow, since an entry that straddles the
-# end of a window is decoded twice.
+# The slice of text that is decoded starts at this size, since an edit needs little text. Later
+# slices are larger, since an entry that straddles the end of one is decoded twice.
 _SHARED_WINDOW = 8 * 1024
 _MOST_GROWTH = 32
 _WINDOW = 2048
@@ -32,7 +32,8 @@ def split(buffer: TextBuffer, offset: int) -> Iterator[Segment]:
             segment = _well_formed_entry(window, 0)
         segment = segment or _any_segment(buffer, offset)
         if not segment.plain:
-            # The decoder counts the lines before each fault, which takes long in a large window.
+            # Go back to a small slice of text after a faulty entry. For each error, Python's JSON
+            # decoder counts all the lines before it in the slice, which is slow in a large one.
             window, growth = "", 1
         yield segment
         if segment.role is Role.TAIL:

@@ -113,7 +113,7 @@ class ProblemKind(Enum):
     SYNTAX = auto()
     JSON5 = auto()
     BACKSLASH = auto()
-    """A backslash that starts no JSON escape. The problem's `strict` is how JSON5 reads it."""
+    """A backslash that starts no JSON escape. `Problem.strict` has the string as JSON5 reads it."""
     COMMENT = auto()
     TITLE = auto()
     BYTE_ORDER_MARK = auto()

@@ -16,13 +16,14 @@ _JSON5_NUMBER = re.compile(
     r"|(0|[1-9][0-9]*|(?=\.[0-9]))(?:\.([0-9]*))?([eE][+-]?[0-9]+)?)"
 )
 _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|\r\n|0[0-9]?|.)", re.DOTALL)
-# Longer integers are beyond a double anyway, and Python refuses to convert very long ones.
+# An integer with more digits is read as a float. It exceeds a double's range anyway, and Python
+# refuses to convert very long ones.
 _MAX_DIGITS = 400
 
 
 class _RepeatedKeyError(ValueError):
     pos = 0
-    """The offset up to which the text is valid otherwise. JSONDecodeError uses this name too."""
+    """The end of the value that repeats a key. It is named like `JSONDecodeError.pos`."""
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -86,7 +87,7 @@ def strict_number(token: str) -> int | float | None:
 
 
 def json5_number(token: str) -> tuple[int | float, str | None] | None:
-    """Returns the value of a JSON5 number, with its spelling in strict JSON if it has one."""
+    """Returns a JSON5 number's value and its strict JSON text, as `(16, "16")` for `0x10`."""
     match = _JSON5_NUMBER.fullmatch(token)
     if not match:
         return None
@@ -126,7 +127,7 @@ def _json5_escape(escape: str) -> str:
 
 
 def to_token(value: object) -> str:
-    """Spells a value as strict JSON on one line, escaping surrogates so that UTF-8 can hold it."""
+    """Writes a value as strict JSON on one line, escaping surrogates so that UTF-8 can hold it."""
     return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", _ENCODER.encode(value))
 
 
@@ -145,7 +146,7 @@ def value_at(value: Any, path: Iterable[str | int]) -> Any:
 
 
 def is_finite(value: object) -> bool:
-    """True if the value holds no NaN or infinity, which strict JSON cannot spell."""
+    """True if the value holds no NaN or infinity, which strict JSON cannot represent."""
     if isinstance(value, dict | list):
         return all(map(is_finite, value.values() if isinstance(value, dict) else value))
     return not isinstance(value, float) or math.isfinite(value)
