@@ -1,6 +1,7 @@
-"""Quick passes that accept the usual sound strings, ten times faster than the parsers do.
+"""Regular expressions that accept the usual valid PyTorch signatures, MLIR formats and MLIR
+constraints, ten times faster than the parsers do.
 
-A refusal here means nothing: it only sends the string to its parser.
+A string that they reject may still be valid. It is then checked by its parser.
 """
 
 import re
@@ -13,7 +14,7 @@ from metadata_ls.embedded.mlir.constraint import WRAPPERS
 from metadata_ls.embedded.mlir.directives import PUNCTUATION, READ_BY_NAME
 from metadata_ls.embedded.pytorch.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
 
-# Enough for Netron's MLIR file, in which most strings occur many times.
+# The cache holds this many constraints: enough for Netron's MLIR file, which repeats most of them.
 _REMEMBERED = 8192
 _LONGEST = 2000
 
@@ -99,7 +100,8 @@ _CALLS = (
     rf'(?:[^(]++\((?:\s*+(?:{_TYPED_ITEM}|(?:ref|qualified)\({_TYPED_ITEM}\)|"[\w:{{}}]*+")'
     r"\s*+(?:,(?!\s*\))|(?=\))))++\))*+"
 )
-# What is left once each literal is `%`, each directive with a list is `@`, and `#` parts clauses.
+# Matches what is left of an assembly format once each literal is replaced by `%` and each directive
+# with arguments by `@`. A `#` separates the clauses of an oilist.
 _ELEMENTS = (
     r"(?:[\s%@]++|(?:\$\w++|attr-dict(?:-with-keyword)?|prop-dict|operands|results|regions)"
     r"(?![\w@#-]))*+"
@@ -109,11 +111,11 @@ _FORMAT = rf"{_ELEMENTS}(?:(?:#|{_GROUP}){_ELEMENTS})*+"
 
 
 def common_format_names(text: str) -> FormatNames | None:
-    """Returns the names in a format, or None if it has no common shape."""
+    """Returns the `$name`s in an assembly format, or None if it needs the full parser."""
     if len(text) > _LONGEST or "#" in text or "@" in text or "%" in text:
         return None
     if "oilist" in text:
-        # Each clause of an oilist is a format of its own.
+        # Separate the clauses of `oilist(a | b)` by `#`, so that each is matched as its own format.
         text = _pattern(_OILIST).sub(lambda clauses: f"#{clauses[1].replace('|', ' #')} #", text)
     pieces = _pattern(_CALL).split(_pattern(_LITERAL).sub("%", text))
     calls, rest = "".join(pieces[1::2]), "@".join(pieces[::2])
@@ -127,7 +129,9 @@ def common_format_names(text: str) -> FormatNames | None:
 
 
 def is_common_format(text: str, members: Members, directives: Collection[str]) -> bool:
-    """True if the format has a usual shape, and each name in it is a member of the right kind."""
+    """True if the assembly format is valid by the quick patterns, and the entry declares each
+    `$name` in a list that suits its use: an attribute for `enum($name)`, for instance.
+    """
     names = common_format_names(text)
     if names is None or (names.enums and "enum" not in directives):
         return False

@@ -9,7 +9,7 @@ from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import Span
 
 MAX_DEPTH = 64
-# Netron's blanks are JavaScript's, which are not quite Python's.
+# Matches whitespace as JavaScript defines it, which differs slightly from Python's `\s`.
 BLANK = r"[\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]"
 _MOST_SLIPS = 50
 _MOST_REPAIRS_TRIED = 4
@@ -47,7 +47,7 @@ class Token(NamedTuple):
 class SlipKind(Enum):
     SYNTAX = auto()
     UNKNOWN_WORD = auto()
-    """A type or directive that another release of Netron may know."""
+    """The string has a type or directive that this Netron lacks, but another release may know."""
     UNKNOWN_CLASS = auto()
     DEFAULT = auto()
     REPEATED_NAME = auto()
@@ -60,7 +60,7 @@ class Effect(IntEnum):
 
     IGNORES = auto()
     TOLERATES = auto()
-    """Netron goes on, but with another meaning than was intended."""
+    """Netron does not throw, but understands the string differently than its author meant."""
     THROWS_ON_USE = auto()
     """Netron's parser passes the string, but the code that acts on the result throws."""
     THROWS = auto()
@@ -87,10 +87,12 @@ class TooDeepError(Exception):
 class Reading:
     tokens: list[Token] = field(default_factory=list)
     slips: list[Slip] = field(default_factory=list)
-    """Every slip that the parser met, even one that another caused. `causes` drops those."""
+    """Every mistake that the parser met, including side effects of others, which `causes` drops."""
 
     def token_at(self, offset: int) -> Token | None:
-        """Finds the token under the offset, or else one that ends there. A name includes `$`."""
+        """Finds the token at the offset, or else one that ends there. A `$` counts as part of the
+        name after it.
+        """
         touched = None
         for token in self.tokens:
             start = token.span.start - 1 if token.part is Part.MEMBER else token.span.start
@@ -105,10 +107,10 @@ def insertion(offset: int, text: str) -> Edit:
 
 
 def causes(text: str, parse: Callable[[str], Reading]) -> list[Slip]:
-    """Returns one slip for each mistake in the text, without those that follow from it.
+    """Returns the mistakes in a string, without those that are side effects of another.
 
-    A lost bracket or backtick makes the text after it read wrongly. So a repair is tried: the slips
-    that go away with it were its consequences, and it takes on the gravest of their effects.
+    A missing bracket or backtick causes more errors in the text after it. So a mistake's repair is
+    tried: errors that go away are dropped, and that mistake takes on the worst of their effects.
     """
     slips = sorted(parse(text).slips, key=lambda slip: slip.span.start)
     if too_deep := [slip for slip in slips if slip.kind is SlipKind.TOO_DEEP]:
@@ -153,7 +155,7 @@ def _without_consequences(slips: list[Slip]) -> list[Slip]:
 
 
 def _apart(slips: list[Slip]) -> list[Slip]:
-    """Keeps only the gravest of slips that touch, such as the halves of a word cut by a blank."""
+    """Keeps only the worst of adjacent mistakes, such as the halves of a word cut by a blank."""
     kept: list[Slip] = []
     end = 0
     for slip in sorted(slips, key=lambda slip: slip.span.start):
@@ -167,7 +169,7 @@ def _apart(slips: list[Slip]) -> list[Slip]:
 
 
 def _is_whole_word(slip: Slip) -> bool:
-    """True if the slip covers a whole `$name`, or a whole word that is nearly a known one."""
+    """True if the mistake is an undeclared `$name`, or a misspelling of a known word."""
     if slip.kind is SlipKind.UNKNOWN_WORD:
         return slip.repair is not None and slip.repair.text[:1].isalpha()
     return slip.kind is SlipKind.UNDECLARED_NAME

@@ -1,4 +1,4 @@
-"""Maps offsets in a string's value to offsets in the JSON or JSON5 text that spells it."""
+"""Maps offsets in a string's decoded value to offsets in its JSON or JSON5 text, with escapes."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -8,7 +8,8 @@ from metadata_ls.syntax.values import to_token
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 
-# An escaped surrogate pair is one character, and a JSON5 line continuation is none.
+# Matches one backslash escape. An escaped surrogate pair decodes to one character, and a JSON5 line
+# continuation to none.
 _ESCAPE = re.compile(
     r"\\(?:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|u[0-9a-fA-F]{4}"
     r"|x[0-9a-fA-F]{2}|(?P<continuation>\r\n|[\r\n\u2028\u2029])|.)"
@@ -21,12 +22,14 @@ class SourceMap:
         spelling = text[string.start : string.end]
         self._quote = spelling[0] if spelling[0] in "\"'" else ""
         self._length = len(string.value)
-        # Both offsets are noted at the start and after each escape. In between, they grow alike.
+        # These two lists hold matching offsets in the decoded value and in the JSON text: one pair
+        # for the string's start, and one after each escape.
         self._in_value = [0]
         self._in_source = [origin + string.start + len(self._quote)]
         self._escape_starts: list[int] = []
         body = spelling[len(self._quote) :]
-        # A string with a syntax error keeps its backslashes.
+        # Look for escapes only if decoding changed the text. A string with a syntax error is not
+        # decoded, and keeps its backslashes.
         if not body.startswith(string.value) or len(body) > self._length + 1:
             done = 0
             for escape in _ESCAPE.finditer(body):
@@ -41,7 +44,7 @@ class SourceMap:
         return self._in_source[index] + offset - self._in_value[index]
 
     def to_value(self, offset: int) -> int:
-        """Maps an offset in the source to the value, or to the nearest character of the value."""
+        """Maps an offset in the JSON text to the nearest offset in the decoded string."""
         index = max(bisect_right(self._in_source, offset) - 1, 0)
         if index < len(self._escape_starts):
             offset = min(offset, self._escape_starts[index])

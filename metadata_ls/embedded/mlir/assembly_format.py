@@ -42,23 +42,25 @@ _BARE_PUNCTUATION = ":)[]{}<>,=|"
 _MOST_GUESSES = 20
 
 Members = Mapping[str, Collection[str]]
-"""The names in each of an entry's lists, such as `operands`."""
+"""Maps each list of an MLIR entry to the names in it, as in `{"operands": {"lhs", "rhs"}}`."""
 
 
 @dataclass
 class AssemblyFormat(Reading):
     read_directly: set[str] = field(default_factory=set)
-    """The members that stand on their own, rather than in a directive's list."""
+    """The names that the format uses bare, as in `$lhs`, and not as in `type($lhs)`."""
     typed: set[str] = field(default_factory=set)
-    """The members that are named in `type(...)`."""
+    """The operand and result names that the format uses inside `type(...)`."""
     open_at_end: str | None = None
-    """The directive, or the backtick, inside which the text ends."""
+    """The directive or backtick left open at the end of the format: `type` for `type($a`."""
 
 
 def parse_format(
     text: str, members: Members, directives: Collection[str] = DIRECTIVES
 ) -> AssemblyFormat:
-    """Parses a format as Netron would. Pass `directives` for a loader other than 9.3.8's."""
+    """Parses an MLIR assembly format as Netron would. `directives` are those that the MLIR loader
+    accepts, by default those of Netron 9.3.8.
+    """
     parser = _Parser(text, members, directives)
     try:
         parser.elements()
@@ -79,7 +81,9 @@ class _Parser:
         self.open_groups = 0
         self.lacks_backtick = text.count("`") % 2 == 1
         self.gravest = Effect.THROWS
-        """The worst effect of a slip here. It is milder in an oilist, which is parsed later."""
+        """Caps the effect of a mistake at this point. The cap is lower inside an oilist, which
+        Netron parses only when a model uses it.
+        """
 
     def elements(self) -> None:
         while self.next():
@@ -151,7 +155,7 @@ class _Parser:
             self.slip(end - 1, message, insertion(end, "?"), Effect.THROWS_ON_USE, end=end)
 
     def parenthesised(self, in_group: bool) -> bool | None:
-        """Reads `(...)`, and tells whether it has an anchor. Returns None if it is not closed."""
+        """Parses a group `(...)`. Returns whether it has an anchor `^`, or None if unclosed."""
         start, self.at = self.at, self.at + 1
         first_token, question = len(self.found.tokens), None
         while (char := self.next()) not in (")", ""):
@@ -250,7 +254,7 @@ class _Parser:
             self.expect(")")
 
     def unknown_directive(self, word: str, start: int) -> str:
-        """Reports an unknown directive, and returns a known one by which to read on after it."""
+        """Reports an unknown directive, and returns a known one whose syntax to parse next."""
         message, likely = f"Netron knows no directive {shown(word)}", None
         if self.char() == "`" and self.lacks_backtick:
             self.slip(start, "This literal has no opening backtick", insertion(start, "`"))
@@ -277,7 +281,7 @@ class _Parser:
         self.close_at_end("custom<")
         if self.char() != ">":
             closer = self.text.find(">", start, self.end)
-            # Netron takes all up to the next `>` for the name, which is then not registered.
+            # Netron reads everything up to the next `>` as the name, and finds no such directive.
             message = "The name of a custom directive must end with `>`"
             effect = Effect.THROWS if closer < 0 else Effect.THROWS_ON_USE
             self.slip(start - 1, message, insertion(self.at, ">"), effect)
@@ -288,7 +292,9 @@ class _Parser:
         self.at += 1
 
     def argument_list(self, directive: str, start: int) -> None:
-        """Netron takes any names, strings and balanced parentheses between the commas."""
+        """Parses a directive's `(...)` as leniently as Netron, which accepts any names, strings and
+        balanced parentheses between the commas.
+        """
         name_end = self.at
         if self.next() != "(":
             message = f"{shown(directive)} lacks its arguments in parentheses"
@@ -300,7 +306,8 @@ class _Parser:
         opener, self.at = self.at, self.at + 1
         found, inside = self.found, [directive]
         is_complete, last_end, word = False, self.at, ""
-        # Where an argument runs on without a comma, a `)` was probably lost.
+        # Notes the first place where two arguments have no comma between them. If the list is never
+        # closed, the missing `)` is suggested there.
         run_on: tuple[int, int, int] | None = None
         while inside:
             char, here = self.next(), self.at
@@ -441,7 +448,7 @@ class _Parser:
             self.found.open_at_end = what
 
     def may_guess(self) -> bool:
-        """False after many slips, because each guess costs a pass over all known words."""
+        """False after many mistakes, to stop the costly search for spelling suggestions."""
         return len(self.found.slips) < _MOST_GUESSES
 
     def token(self, part: Part, start: int) -> None:

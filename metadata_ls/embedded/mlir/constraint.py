@@ -1,7 +1,7 @@
 """MLIR constraints and traits: `OptionalAttr<Mode{up|down}>`, `AllTypesMatch<['a', 'b']>`.
 
-Netron needs little: a leading name, and sound fields after an enum's `;`. It skips what it does not
-know, so that the C++ in a default or predicate passes.
+Netron only requires a leading name, and valid fields after an enum's `;`. It skips text that it
+does not know, so the C++ code in a default or predicate is accepted.
 """
 
 import re
@@ -31,12 +31,16 @@ _WORD = re.compile(r"\w++", re.ASCII)
 _STRING_END = re.compile(r"[,\]}>]")
 _CLOSERS = {"<": ">", "[": "]", "{": "}", "(": ")"}
 NAMING_TRAITS = {"AllTypesMatch": None, "TypesMatchWith": 2}
-"""The traits whose strings name members, and how many of the strings do."""
+"""Maps each trait whose string arguments name operands or results to how many of its first strings
+do so. None means all of them.
+"""
 WRAPPERS = (
     *("OptionalAttr", "OptionalProp", "ConfinedAttr", "TypeAttrOf", "DefaultValuedAttr"),
     *("DefaultValuedOptionalAttr", "DefaultValuedProp", "DefaultValuedEnumAttr"),
 )
-"""Netron reads an attribute of these by their first argument, and throws if there is none."""
+"""Constraints that wrap another, as in `OptionalAttr<I32Attr>`. Netron reads the attribute by the
+inner constraint, and throws if there is none.
+"""
 TRAITS = {
     "SameOperandsAndResultType": "",
     "AllTypesMatch": "<['', '']>",
@@ -45,7 +49,7 @@ TRAITS = {
     "AttrSizedOperandSegments": "",
     "IsolatedFromAbove": "",
 }
-"""The traits that Netron acts on, each with the shape of its arguments."""
+"""Maps each MLIR trait that Netron acts on to a template for its arguments."""
 MEANINGS = {
     "Variadic": "Any number of values, parted by commas in a model",
     "VariadicOfVariadic": "Any number of groups of values, each in parentheses in a model",
@@ -66,7 +70,7 @@ MEANINGS = {
 class Constraint(Reading):
     name: str = ""
     has_arguments: bool = False
-    """Netron keeps an argument only once a `,` or the closing `>` has ended it."""
+    """True if `Name<...>` has an argument that is ended by `,` or `>`. Netron drops any other."""
     is_closed: bool = True
 
 
@@ -76,7 +80,7 @@ def parse_constraint(text: str) -> Constraint:
         parser.constraint()
     except TooDeepError as error:
         parser.found.slips = [error.slip]
-    # Brackets pair up wrongly after the first slip, so only that slip is reported.
+    # Report only the worst mistake, since one wrong bracket makes the later ones pair up wrongly.
     parser.found.slips = sorted(parser.found.slips, key=lambda slip: -slip.effect)[:1]
     return parser.found
 
@@ -112,7 +116,7 @@ class _Parser:
             repair = Edit(*span, "") if not self.text[span.start :].strip(">]}) ") else None
             self.slip(span, message, repair)
         if opener and opener[0] == "<" and not self.found.has_arguments:
-            # Netron drops an argument that never ends, before it looks into it.
+            # Netron drops an unclosed argument unread, so no mistake inside it makes Netron throw.
             self.found.slips = [slip._replace(effect=Effect.TOLERATES) for slip in self.found.slips]
 
     def no_name(self, first: re.Match[str] | None) -> None:
@@ -152,14 +156,14 @@ class _Parser:
         self.count_as_netron_does(mark)
 
     def count_as_netron_does(self, mark: str) -> None:
-        """Netron counts `<>` and `[]` each on their own, and no other brackets."""
+        """Updates `has_arguments` as Netron would: by the depths of `<>` and `[]` alone."""
         self.angles += {"<": 1, ">": -1}.get(mark[0], 0)
         self.squares += {"[": 1, "]": -1}.get(mark, 0)
         if not self.squares and (mark[0], self.angles) in ((",", 1), (">", 0)):
             self.found.has_arguments |= self.lexemes[self.index - 2][0] not in ("<", ",")
 
     def names_member(self) -> bool:
-        """True if the next string among the trait's arguments is the name of a member."""
+        """True if the trait's next string argument names an operand, result or attribute."""
         most = NAMING_TRAITS.get(self.found.name, 0)
         return most is None or self.strings < most
 
@@ -179,7 +183,7 @@ class _Parser:
 
     def close(self, closer: re.Match[str]) -> None:
         expected = [_CLOSERS[opener[0]] for opener in self.open]
-        # In C++ code a `>` may compare, or end an arrow.
+        # Inside parentheses, ignore a `>` that closes no `<`: it is C++, as in `a > b` or `a->b`.
         is_in_code = ")" in expected and closer[0] == ">" != expected[-1]
         if is_in_code:
             return
@@ -219,7 +223,7 @@ class _Parser:
             name, _, value, follower = ahead
             if name[0] in seen:
                 message = f"This enum already has the field {shown(name[0])}"
-                # Of two values that differ, only the author knows which one is meant.
+                # Offer to delete the repeated field only if both have the same value.
                 is_copy = seen[name[0]] == value[0]
                 repair = Edit(semicolon.start(), value.end(), "") if is_copy else None
                 self.slip(Span(*name.span()), message, repair, Effect.THROWS)

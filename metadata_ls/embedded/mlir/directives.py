@@ -20,13 +20,13 @@ DIRECTIVES = {
 }
 WITH_LIST = ("type", "qualified", "functional-type", "enum", "custom")
 NOT_IMPLEMENTED = ("ref", "params", "struct")
-"""Netron parses these, and throws when it comes to them in an operator."""
+"""Netron parses these directives, but throws on a model whose operator's format uses one."""
 IN_LISTS = (
     *("type", "ref", "qualified", "operands", "results"),
     *("regions", "successors", "attr-dict", "prop-dict"),
 )
 """The directives that make sense as the argument of another."""
 READ_BY_NAME = ("successors", "attributes", "operands", "regions")
-"""The lists in which Netron looks for a `$name` that stands on its own, in this order."""
+"""The lists of an entry in which Netron looks up a format's bare `$name`, in this order."""
 PUNCTUATION = r"->|\.\.\.|[-()\[\]{}:=,<>*+?|]"
-"""A pattern for the marks that a literal may hold."""
+"""Matches the punctuation that an assembly format may have between backticks, such as `->`."""

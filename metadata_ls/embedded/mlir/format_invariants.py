@@ -1,8 +1,8 @@
 """The rules that MLIR's own generator, mlir-tblgen, sets for an assembly format.
 
-Netron checks none of them when it loads a format, and goes wrong later, in the text of a model.
-Only rules that hold throughout Netron's own file are here. That file leaves out most traits, so
-it cannot tell, for instance, whether the type of every result can be inferred.
+Netron checks none of these rules when it loads a format, and misreads a model later. Only rules
+that hold throughout Netron's mlir-metadata.json are here. That file leaves out most traits, so we
+cannot check, for instance, that the type of every result can be inferred.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 
 _ATTRIBUTE_DICTIONARIES = ("attr-dict", "attr-dict-with-keyword")
-# Each of these lists has a directive of the same name, which reads all its members at once.
+# Each of these lists has a directive of the same name: `operands` reads all operands at once.
 _LISTS_READ_IN_FULL = ("operands", "regions", "successors")
 _ARGUMENT_COUNTS = {"type": 1, "qualified": 1, "enum": 1, "ref": 1, "functional-type": 2}
 _NO_DIFFERENCE = "MLIR refuses that, though it makes no difference to Netron."
@@ -33,11 +33,11 @@ class Breach(NamedTuple):
     """Tells the user what to do by hand if there is no automatic repair."""
     repair: Edit | None = None
     loses_type: bool = False
-    """True if a type that a model writes here does not reach the member that was meant."""
+    """True if, through this fault, the intended operand or result does not get its type."""
 
 
 def breaches(text: str, members: Members) -> list[Breach]:
-    """Lists the rules that a format breaks. The parser must have found no slip in it."""
+    """Lists the rules of MLIR that an assembly format breaks. The format must parse cleanly."""
     outline = outline_of(text)
     if not outline.directives <= DIRECTIVES.keys():
         return []  # We cannot know what a fork's own directive reads.
@@ -57,7 +57,7 @@ def _of_dictionary(text: str, outline: Outline) -> Iterator[Breach]:
     if not dictionaries:
         colons = [mark for mark in outline.literals if mark.text == "`:`"]
         colons = [colon for colon in colons if not colon.is_conditional]
-        # By custom, attr-dict stands before the types.
+        # Insert attr-dict before the last `:`, since formats usually have it before the types.
         text_before = text[: colons[-1].start] if colons else text
         repair = insertion(len(text_before.rstrip()), " attr-dict")
         message = "This format has no attr-dict, which MLIR requires"
@@ -123,7 +123,9 @@ def _mistaken(repeat: Element, left_out: str) -> Breach:
 
 
 def _repeated(text: str, repeat: Element) -> Breach:
-    """Netron does without the second value, but not without a literal that stands before it."""
+    """Reports a value that the format reads twice, as in `$a $a`. Netron tolerates a model without
+    the second value, but throws if it expects a comma before that value.
+    """
     message = f"The format already reads {shown(repeat.text)}"
     before = text[: repeat.start].rstrip()
     if repeat.directive or repeat.is_conditional:
@@ -161,7 +163,9 @@ def _of_types(outline: Outline, members: Members) -> Iterator[Breach]:
 
 
 def _of_literals(outline: Outline) -> Iterator[Breach]:
-    """Netron matches the literal that begins an optional part by a table of its own."""
+    """Reports `-` and `|` where Netron cannot match them. It knows `-` only at the start of an
+    optional group, and `|` only elsewhere.
+    """
     for literal in outline.literals:
         if literal.text == "`-`" and not literal.is_first:
             message = "Netron knows the literal `-` only at the start of an optional group"
@@ -216,7 +220,7 @@ def _of_optional_part(part: Brackets) -> Iterator[Breach]:
 
 
 def _name(element: Element) -> str:
-    """Returns the member that an element names, or an empty string for a directive or literal."""
+    """Returns `lhs` for the element `$lhs`, and an empty string for a directive or literal."""
     return element.text[1:] if element.text[0] == "$" else ""
 
 

@@ -1,7 +1,7 @@
-"""What a sound assembly format reads from a model's text, and where in the format it says so.
+"""Lists the values, types and literals that a valid MLIR assembly format reads, with offsets.
 
-The parser in `assembly_format` tells whether a format is well written. The outline serves the
-questions that come after that, such as whether each operand is read exactly once.
+The parser in `assembly_format` checks a format's syntax. This outline serves the checks that come
+after that, such as whether each operand is read exactly once.
 """
 
 import re
@@ -32,13 +32,15 @@ class Element:
     text: str
     start: int
     nesting: tuple[str, ...]
-    """The directives of the brackets around it, outermost first. A group has an empty string."""
+    """The directives around this element, outermost first: `("", "type")` for `$a` in
+    `(type($a)^)?`. An empty string stands for an optional group.
+    """
     position: int
     """Counts the elements that come before this one within the same brackets."""
 
     @property
     def directive(self) -> str:
-        """The directive among whose arguments it stands, if any."""
+        """The directive of which this element is an argument: `type` for `$a` in `type($a)`."""
         return self.nesting[-1] if self.nesting and self.nesting[-1] != "oilist" else ""
 
     @property
@@ -82,9 +84,9 @@ class Brackets:
 @dataclass(slots=True)
 class Outline:
     values: list[Element] = field(default_factory=list)
-    """The members, and the directives such as `attr-dict`, whose values are read."""
+    """The `$name`s, and the directives such as `attr-dict`, whose values the format reads."""
     types: list[Element] = field(default_factory=list)
-    """The members, and the words `operands` and `results`, whose types are read."""
+    """The `$name`s, and the words `operands` and `results`, whose types the format reads."""
     literals: list[Element] = field(default_factory=list)
     """The literals, except those that only stand for blanks."""
     brackets: list[Brackets] = field(default_factory=list)
@@ -93,7 +95,9 @@ class Outline:
 
 @lru_cache(maxsize=16)
 def outline_of(text: str) -> Outline:
-    """The result is only reliable for a format without slips. It is shared, so do not change it."""
+    """Lists what an assembly format without syntax errors reads. The result is cached, so do not
+    change it.
+    """
     outline = Outline()
     enclosing = [Brackets("", 0)]
     for match in _PIECE.finditer(text):
@@ -129,7 +133,7 @@ def _add_element(
 ) -> None:
     element = Element(text, start, brackets.nesting, len(brackets.elements))
     brackets.elements.append(element)
-    # `ref` only hands on what has been read before.
+    # Skip what is inside `ref(...)`, which reuses an earlier value and reads nothing from a model.
     if is_call or text[0] == '"' or "ref" in brackets.nesting:
         return
     if text[0] == "`":

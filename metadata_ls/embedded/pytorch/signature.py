@@ -46,7 +46,7 @@ _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?(?:e-?[0-9]+)?")
 _FIRST_TYPE = re.compile(rf"(?:{'|'.join(BASE_TYPES)})(?=[ ?\[])|\)")
 _SIZE = re.compile(r"[0-9]{1,9}\.?")
 _CONSTANTS = {"true": "True", "false": "False", "none": "None", "null": "None"}
-# Looking for the word that was meant is costly, so only this many slips get a guess.
+# Only this many mistakes per signature get a spelling suggestion, because finding one is slow.
 _MOST_GUESSES = 20
 
 
@@ -105,7 +105,9 @@ class _Parser(SignatureLexer):
         super().__init__(text, len(self.head), self.found.tokens)
         self.argument = Argument(Span(0, 0))
         self.unknown_in: Argument | None = None
-        """The last argument with an unknown type. Its other slips mostly follow from that."""
+        """The last argument with an unknown type. Syntax errors in that argument are not reported,
+        since they mostly follow from the type.
+        """
         self.unused_sets: Iterator[str] | None = None
 
     def whole(self) -> None:
@@ -339,7 +341,7 @@ class _Parser(SignatureLexer):
     def alias_sets(self, may_write: bool) -> None:
         while True:
             is_name = self.next.kind in ("word", "*")
-            # Netron takes any token at all for the name.
+            # Accept any token as the name of the alias set, because Netron does.
             is_taken = self.next.kind not in ("stray", "end")
             if not (is_name or (is_taken and self.peek().kind in ("!", "|", "->", ")"))):
                 self.abandon("the name of an alias set, as in Tensor(a!)")
@@ -384,7 +386,7 @@ class _Parser(SignatureLexer):
         self.slip(span, message, repair, effect, SlipKind.DEFAULT)
 
     def constant(self) -> str | None:
-        """Reads a constant in a default, and returns its kind, or None if it has a slip."""
+        """Parses one constant of a default. Returns its kind, such as "integer", or None."""
         if self.skip("string", Part.STRING):
             return "string"
         if self.skip("number", Part.NUMBER):

@@ -1,4 +1,4 @@
-"""Cuts a signature into words and marks as Netron does, and steps through them."""
+"""Splits a PyTorch signature into words, numbers, strings and punctuation, as Netron does."""
 
 import re
 from typing import NamedTuple
@@ -70,7 +70,7 @@ class SignatureLexer:
                 return
 
     def recover(self) -> None:
-        """Moves to the end of this argument, so that parsing can go on after a slip."""
+        """Skips to the end of the current argument, so that parsing goes on after an error."""
         while self.next.kind not in (",", "->", "end"):
             if self.next.kind == ")" and self.peek().kind in ("->", "end"):
                 return

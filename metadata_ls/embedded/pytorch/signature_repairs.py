@@ -8,19 +8,20 @@ from string import ascii_lowercase
 from metadata_ls.text.edits import Edit, apply_edits
 
 DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
-"""Text that is pasted from a page or a paper has these for a minus sign."""
+"""The Unicode dashes that stand for a minus sign in text pasted from a web page or a paper."""
 
 _AS_MINUS = str.maketrans(dict.fromkeys(DASHES, "-"))
 _NUMBER = re.compile(r"-?(?<!\w)(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
-# These marks say that something is a list or is written to. A doubled mark counts once.
+# Matches the `[`, `]` of a list and the `!` of a mutated tensor. A doubled mark counts once.
 _MEANINGFUL_MARK = re.compile(r"([][!])\1*")
-# Other languages write a list as `Tensor*` or `Tensor...`, and change a number by `~`, `%` or `²`.
+# Matches marks that a repair must not drop, because they mean something in other languages: a list
+# as in `Tensor*` or `Tensor...`, or a changed number as in `~1`, `5%` or `2²`.
 _FOREIGN_MARK = re.compile(r"(?<=[\w?]) ?(?:\*|\.\.\.)|~(?=[0-9])|(?<=[0-9])[%°²³¹⁰-⁹]")
 _ALIAS_SET = re.compile(r"[(|>] *+(\w++)(?= *+[!|)-])")
 
 
 def keeps_meaning(text: str, repair: Edit) -> bool:
-    """True if the repair changes no number, and loses no mark of a list or a written tensor."""
+    """True if the repair keeps every number, list bracket and `!` of the signature."""
     repaired = apply_edits(text, [repair])
     return not (_numbers(text) - _numbers(repaired) or _marks(text) - _marks(repaired))
 

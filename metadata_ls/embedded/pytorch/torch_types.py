@@ -7,7 +7,9 @@ from metadata_ls.text.spelling import nearest
 
 
 class Sort(Enum):
-    """Types that Netron treats alike in a default or as a key."""
+    """Groups PyTorch's types by which defaults Netron accepts, and whether they can key a
+    `Dict`.
+    """
 
     INTEGER = auto()
     FLOAT = auto()
@@ -100,14 +102,15 @@ NAMED_NUMBERS = {
     "strided": 0,
     "contiguous_format": 0,
 }
-"""The defaults that PyTorch's sources write as words. It prints them as these numbers."""
+"""Maps defaults that PyTorch's sources write as words to the numbers in its printed signatures."""
 
 KEY_SORTS = (Sort.KEY, Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN, Sort.TEXT)
 ITEM_SORTS = (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN)
-"""A list whose items are of these sorts may have a default."""
+"""Netron accepts a default for a list argument only if its items have one of these types."""
 CONSTANT_SORTS = (*ITEM_SORTS, Sort.SCALAR, Sort.TEXT, Sort.OPTIONAL)
-"""Types of these sorts may have one constant as their default."""
-# The sorts of type for which a constant makes sense. Unlike PyTorch, Netron takes no 1 for True.
+"""Netron accepts a single constant, such as `1` or `None`, as the default for these types."""
+# Maps each kind of constant to the types whose default it can be. Unlike PyTorch, Netron does not
+# accept 1 for True.
 _FITTING = {
     "True": (Sort.BOOLEAN, Sort.SCALAR),
     "False": (Sort.BOOLEAN, Sort.SCALAR),
@@ -121,7 +124,7 @@ _FITTING = {
 class Type(NamedTuple):
     sort: Sort
     inner: Sort = Sort.OTHER
-    """The sort of a list's items, or of the value inside an optional type."""
+    """The type inside a list or an optional type: INTEGER for `int[]` and for `int?`."""
     is_sized: bool = False
     """True for a list such as `int[2]`, whose default may be one item that stands for all."""
 
@@ -130,7 +133,7 @@ class Type(NamedTuple):
 
 
 def class_meant_by(name: str) -> str | None:
-    """Finds the class that a misspelt name means. Namespaces that Netron lacks get no guess."""
+    """Returns the class in `CLASSES` that a misspelt class name most likely means, if any."""
     if name in CLASSES:
         return None
     namespace = name.rpartition(".")[0]
