@@ -1,4 +1,4 @@
-"""Finds what the schema in a framework's loader declares about an entry's operator."""
+"""Finds an entry's operator among those that Netron's scripts, such as tflite-schema.js, list."""
 
 from metadata_ls.netron.loader import DeclaredAttribute, DeclaredOperator, Loader
 from metadata_ls.netron.operator import Operator
@@ -16,7 +16,7 @@ def declared_number(loader: Loader, operator: Operator) -> int | None:
 
 
 def declared_operator(loader: Loader, operator: Operator) -> DeclaredOperator | None:
-    """Finds the declaration that has the entry's name and version."""
+    """Finds the operator with the entry's name and version among those in Netron's scripts."""
     versions = (loader.operators or {}).get(operator.name, ())
     for declared in versions:
         if declared.version is None or declared.version == (operator.version or 0):

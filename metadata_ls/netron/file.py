@@ -25,9 +25,10 @@ from metadata_ls.text.steps import Steps, finish
 class MetadataFile:
     """A parsed metadata file, whose entries can be looked up as operators while it is edited.
 
-    An overlay answers as Netron will see it. Its lookup tables hold the base's operators too, and
-    the body of an override has the keys that it inherits. So rules and features need not know
-    about overlays, as long as they edit only what the file `owns`.
+    For an overlay (a file that extends one of Netron's, its base), lookups give the merged result:
+    the tables hold the base's operators too, and an overriding entry has the keys that it inherits.
+    So rules and features need not know about overlays, as long as they edit only what the file
+    `owns`.
     """
 
     def __init__(
@@ -39,7 +40,9 @@ class MetadataFile:
         self.path = path
         self.loaders = loaders
         self.base: MetadataFile | None = None
-        """The file on which this overlay lies, if it is one and has found it."""
+        """The metadata file that this overlay extends. None if this is no overlay or has no
+        base.
+        """
         self.base_revision = 0
         self.wrong_encoding: WrongEncoding | None = None
         self.saved_with_bom = False
@@ -67,7 +70,7 @@ class MetadataFile:
         return file
 
     def copy_with(self, document: Document) -> Steps["MetadataFile"]:
-        """Returns a copy of the file with another document, on which edits can be tried."""
+        """Returns a copy of this object that holds `document`, so that edits can be tried out."""
         file = copy.copy(self)
         file.document, file.observers = document, []
         file._start_over()
@@ -96,14 +99,16 @@ class MetadataFile:
         return self.loaders.framework_name(self.name, title)
 
     def use_loaders(self, loaders: LoaderFolder) -> None:
-        """Switches to other loaders, which may change the framework. Values must be in memory."""
+        """Switches to another folder of Netron loaders, which may change the file's framework. The
+        entries' parsed values must still be in memory.
+        """
         self.loaders = loaders
         if self.loaders.loader(self._framework_name()).framework is not self.framework:
             self.revision += 1
             self._read_entries_again()
 
     def lie_on(self, base: "MetadataFile | None") -> None:
-        """Gives an overlay its base. Call this again whenever the base has been edited."""
+        """Sets the file that this overlay extends. Call this again whenever that file is edited."""
         revision = base.revision if base else 0
         if (base, revision) == (self.base, self.base_revision):
             return
@@ -139,7 +144,7 @@ class MetadataFile:
         if self.framework.is_known and not has_object:
             self._looks_unrelated, self._looked_at_revision = False, None
         elif self._looked_at_revision != self.revision:
-            # While a file is being typed and shows no clear sign, the last verdict stands.
+            # If a half-typed file could be either Netron's or another tool's, keep the last answer.
             in_doubt = self._looks_unrelated and not self.framework.is_known
             self._looks_unrelated = describes_something_else(self.document, in_doubt)
             self._looked_at_revision = self.revision
@@ -165,11 +170,11 @@ class MetadataFile:
         return kept + self.operators
 
     def owns(self, entry: Segment) -> bool:
-        """False for an entry of the base, whose offsets mean nothing in this file's text."""
+        """False for an entry in an overlay's base file, whose offsets do not apply to this text."""
         return not self.base or self.base.operator(entry) is None
 
     def home_of(self, entry: Segment) -> "MetadataFile":
-        """Returns the file in whose text an entry stands: this one, or its base."""
+        """Returns the file that contains an entry: this one, or the base file of this overlay."""
         return self.base if self.base and not self.owns(entry) else self
 
     def overridden(self, operator: Operator) -> Operator | None:
@@ -197,7 +202,9 @@ class MetadataFile:
     def where_written(
         self, entry: Segment, path: JsonPath
     ) -> tuple["MetadataFile", Segment, JsonPath]:
-        """Follows a path in an entry's body to the text that holds it, which may be the base's."""
+        """Returns the file, entry and path at which an entry's value is written. For a key that an
+        overlay inherits, that is in the base file.
+        """
         operator = self._operators.get(entry)
         overridden = self._overridden.get(operator) if operator else None
         if not (self.base and operator and overridden and self.body(operator).inherits(path)):
@@ -212,7 +219,7 @@ class MetadataFile:
     def source_map(self, entry: Segment, path: JsonPath, origin: int = 0) -> SourceMap:
         """Maps offsets in the string at this path to offsets in the entry's text, plus `origin`.
 
-        For an inherited string, that is the text of the base's entry.
+        For a string that an overlay inherits, the offsets are in the base file's entry.
         """
         file, entry, path = self.where_written(entry, path)
         node = file.document.tree(entry).find(path)
@@ -230,7 +237,7 @@ class MetadataFile:
         return groups if groups and not groups.waiting else finish(self.build(table))
 
     def build(self, table: str) -> Steps[Groups[Hashable]]:
-        """Brings a lookup table up to date, in small steps between which the file may change."""
+        """Brings a lookup table up to date, yielding after each operator so that edits can run."""
         if table not in self._groups:
             self._groups[table] = self._new_table(table)
         groups = self._groups[table]
@@ -245,22 +252,26 @@ class MetadataFile:
         return Groups(self._group_keys[table], self.all_operators, self._combined_position)
 
     def _combined_position(self, operator: Operator) -> tuple[bool, int, int]:
-        """Orders entries as in the combined file: overrides in their places, new ones last."""
+        """Returns the sort key for an overlay merged with its base: an overriding entry takes the
+        place of the one that it overrides, and new entries come last.
+        """
         placed = self._overridden.get(operator, operator).entry
         return self.owns(placed), placed.index, operator.entry.index
 
     def clashes(self, table: str) -> list[list[Operator]]:
-        """Lists the groups of operators that share a key, except those that are all the base's."""
+        """Lists the groups of operators that share a lookup key, such as a name. For an overlay,
+        groups that lie wholly in its base file are left out.
+        """
         groups = self.by(table).clashes()
         return [twins for twins in groups if any(self.owns(twin.entry) for twin in twins)]
 
     def used_types(self, list_names: tuple[str, ...]) -> Counter[str]:
-        """Counts how often the members of these lists have each type, in the whole file."""
+        """Counts how often each `type` occurs in these lists, such as `inputs`, in all entries."""
         used = finish(self.count_types()).in_lists(list_names)
         return used + self.base.used_types(list_names) if self.base else used
 
     def count_types(self) -> Steps[TypeCounts]:
-        """Counts the members' types, in small steps between which the file may change."""
+        """Counts the `type`s of attributes, inputs and outputs, yielding after each entry."""
         if self.base:
             yield from self.base.count_types()
         if self._type_counts is None:
@@ -275,7 +286,7 @@ class MetadataFile:
         return counts
 
     def apply(self, edit: Edit) -> None:
-        """Edits the text and updates the tables. The entries' values must be in memory."""
+        """Edits the text and updates the lookup tables. The parsed entries must be in memory."""
         self.revision += 1
         changes = self.document.apply(edit)
         head_changed = any(change.added[0].role is Role.HEAD for change in changes)
@@ -307,7 +318,9 @@ class MetadataFile:
             self._type_counts.add(self.written_body(operator))
 
     def _laid_on(self, base: "MetadataFile", written: Operator) -> Operator:
-        """If the entry overrides one of the base, it inherits from that one and takes its place."""
+        """If an overlay's entry overrides one of the base file, merges the two, and removes the
+        base's entry from the lookup tables.
+        """
         key = written.key(self.framework)
         if not (overridden := base.used_entry(key)):
             return written

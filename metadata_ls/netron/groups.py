@@ -1,4 +1,4 @@
-"""Defines the tables in which a file's operators are looked up, which follow every edit."""
+"""Defines the lookup tables for a file's operators, which are updated after every edit."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
@@ -26,7 +26,9 @@ class Groups(Generic[_K]):
         self.waiting = dict.fromkeys(reversed(list(waiting)))
         """These operators are added only when the table is next used, to keep typing fast."""
         self._groups: dict[_K, dict[Operator, int]] = {}
-        """Maps each key to its operators, and each of those to the key's index among its keys."""
+        """Maps each lookup key to the operators that have it. The number is the key's position in
+        the list of keys that `keys` returns for that operator.
+        """
         self._shared: set[_K] = set()
 
     def __contains__(self, key: _K) -> bool:
@@ -40,7 +42,7 @@ class Groups(Generic[_K]):
         return sorted(self._groups.get(key, ()), key=self._position)
 
     def positions(self, key: _K) -> Mapping[Operator, int]:
-        """Maps each operator that has this key to the key's index among that operator's keys."""
+        """Maps each operator with this key to the key's position in `keys(operator)`."""
         return self._groups.get(key, {})
 
     def count(self, key: _K) -> int:

@@ -1,4 +1,4 @@
-"""Tells which JSON keys the metadata schema allows where, and which of them a loader uses."""
+"""Tells which keys the JSON Schema for metadata files allows where, and which a loader uses."""
 
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ _RENAMED = {
 
 
 class Key(NamedTuple):
-    """A JSON key as the metadata schema describes it."""
+    """A key of a metadata file, as our JSON Schema describes it."""
 
     name: str
     description: str
@@ -41,19 +41,19 @@ class Key(NamedTuple):
     values: tuple[Any, ...]
     retired: bool
     holds: str | None
-    """Names the kind of object, such as "slot", that the key's value is or lists."""
+    """Names the JSON Schema definition, such as "attribute", of the key's value or its items."""
 
 
 @cache
 def keys_of(shape: str) -> dict[str, Key]:
-    """Returns the keys allowed in one kind of object, named as in the schema's ``$defs``."""
+    """Returns the keys allowed in one kind of object, named as in the JSON Schema's ``$defs``."""
     properties = load_schema("metadata")["$defs"][shape]["properties"]
     return {name: _key(name, schema) for name, schema in properties.items()}
 
 
 @cache
 def all_keys() -> frozenset[str]:
-    """Returns the name of every key that the schema allows anywhere in an entry."""
+    """Returns the name of every key that our JSON Schema allows anywhere in an entry."""
     shapes = load_schema("metadata")["$defs"].values()
     return frozenset(name for shape in shapes for name in shape.get("properties", ()))
 
@@ -166,6 +166,6 @@ def _is_usual(framework: Framework, path: JsonPath, key: Key) -> bool:
     shape = shape_at(path)
     if key.name in _PARTICULAR and shape in ("operator", "attribute", "slot"):
         return False
-    # Authors write down an attribute's default even if their loader ignores it.
+    # Always offer an attribute's `default` and `visible`: authors write them even if unread.
     always = shape == "attribute" and key.name in ("default", "visible")
     return always or has_effect(framework, (*path, key.name))

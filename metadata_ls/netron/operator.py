@@ -45,9 +45,9 @@ class Member:
 
 
 class Body:
-    """An entry's content, read as if it were flat and had today's key names.
+    """An entry's content, read as if it had no `schema` wrapper and today's key names.
 
-    Old files nest the keys inside a `schema` object, and spell some of them differently.
+    Old files nest the keys inside a `schema` object, and have `domain` for `module`, for instance.
     """
 
     __slots__ = ("_members", "_names", "_paths", "fields", "inherited", "wrapped")
@@ -58,7 +58,7 @@ class Body:
         self._names: dict[str, set[str]] = {}
         self._paths: dict[str, JsonPath] = {}
         self.inherited: AbstractSet[str] = _NO_KEYS
-        """The keys that an entry of an overlay takes from the base, and that its text lacks."""
+        """The keys that an overlay's entry does not set, and so inherits from the base file."""
         self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
         if self.wrapped:
             outer, renamed = self.fields, renamed_keys(framework)
@@ -70,15 +70,16 @@ class Body:
             del self.fields[WRAPPER]
 
     def inherit(self, overridden: "Body", own: dict[str, Any]) -> None:
-        """Makes this the content of an override, which sets its `own` keys and takes the rest."""
+        """Merges an overlay's entry with the one that it overrides. The `own` keys win."""
         self.inherited = overridden.fields.keys() - own.keys()
-        # A name that only says which entry is meant is its own, unless a signature hides behind it.
+        # The name counts as inherited only if the base's differs, as a full PyTorch signature does
+        # from the bare name in an overlay.
         if self.fields.get("name") == overridden.fields.get("name"):
             self.inherited -= {"name"}
         self.fields = overridden.fields | own
 
     def inherits(self, path: JsonPath) -> bool:
-        """True if the value at this path stands in the base, and not in the entry's own text."""
+        """True if an overlay's entry inherits the value at this path from the base file."""
         return entry_key(path) in self.inherited
 
     def path(self, key: str) -> JsonPath:
@@ -90,7 +91,7 @@ class Body:
         return value if isinstance(value, str) else ""
 
     def members(self, *list_names: str) -> list[Member]:
-        """Returns the objects in these lists. Each is made once, however many rules ask for it."""
+        """Returns the objects in the named lists, such as `inputs`. They are built only once."""
         if self._members is None:
             self._members = self._read_members()
         by_list = self._members
@@ -126,7 +127,7 @@ class Body:
 
 
 def entry_key(path: JsonPath) -> str | int | None:
-    """Returns the key of the entry under which a path lies, looking through a `schema` wrapper."""
+    """Returns a path's top-level key: `inputs` for `("schema", "inputs", 0)`."""
     return next((step for step in path[:2] if step != WRAPPER), None)
 
 

@@ -16,7 +16,7 @@ EMPTY_OVERLAY = "[]\n"
 
 
 def base_name(file_name: str) -> str | None:
-    """Returns the name of the file on which an overlay lies, or None if this is no overlay."""
+    """Maps `overlay-onnx-metadata.json` to `onnx-metadata.json`, and a non-overlay to None."""
     rest = file_name[len(OVERLAY_PREFIX) :]
     if not file_name.lower().startswith(OVERLAY_PREFIX) or not is_metadata_name(rest):
         return None
@@ -29,7 +29,7 @@ def overlay_name(file_name: str) -> str:
 
 
 def identity_keys(framework: Framework) -> list[str]:
-    """Lists the keys by which an override names the entry that it overrides."""
+    """Lists the keys, such as `name`, by which an overlay's entry says which entry it overrides."""
     keys = ["name"]
     if framework.has_modules:
         keys.append("module")
@@ -39,12 +39,12 @@ def identity_keys(framework: Framework) -> list[str]:
 
 
 def identity_of(framework: Framework, fields: dict[str, Any]) -> dict[str, Any]:
-    """Returns the least that an override of this entry must say."""
+    """Returns the name, module and version that an overlay must repeat to override this entry."""
     return {key: fields[key] for key in identity_keys(framework) if key in fields}
 
 
 def keys_set(framework: Framework, override: dict[str, Any]) -> dict[str, Any]:
-    """Returns the keys of an override that take the place of the base's.
+    """Returns the keys of an overlay's entry that replace those of the entry that it overrides.
 
     A PyTorch name without its argument list only says which entry is meant, so the base's signature
     stays.

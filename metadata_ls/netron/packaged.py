@@ -1,4 +1,4 @@
-"""Reads the TOML tables that ship inside this package."""
+"""Reads the TOML data files that ship with metadata-ls."""
 
 import tomllib
 from pathlib import Path
@@ -6,5 +6,5 @@ from typing import Any
 
 
 def packaged_table(path: str) -> dict[str, Any]:
-    """Returns the table at ``path``, which is relative to ``metadata_ls/netron``."""
+    """Parses the TOML file at ``path``, which is relative to ``metadata_ls/netron``."""
     return tomllib.loads((Path(__file__).parent / path).read_text(encoding="utf-8"))

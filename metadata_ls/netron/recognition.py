@@ -14,7 +14,7 @@ from metadata_ls.text.spelling import nearest
 _SAMPLED_ENTRIES = 20
 _SAMPLED_MEMBERS = 5
 _STRONG_SIGN = 2
-# Hardly any format but Netron's has these keys, so one of them is a strong sign.
+# Hardly any JSON but Netron's has these keys, so one of them marks a file as Netron's.
 _TELLING_KEYS = frozenset(
     {"assemblyFormat", "hasCustomAssemblyFormat", "type_constraints", "since_version"}
     | {"support_level", "operands", "min_input", "max_input"}
@@ -42,9 +42,9 @@ def has_object_root(document: Document) -> bool:
 def describes_something_else(document: Document, in_doubt: bool) -> bool:
     """True if most entries are plainly not operators, so the file belongs to another tool.
 
-    `in_doubt` is the answer for what could be either another tool's whole file or the first
-    keystrokes of ours: a lone string, an object that has only a name and the like, or several
-    entries that have little more than a name and a key of their own.
+    `in_doubt` is returned for content that could be either another tool's file or a Netron file
+    that is just begun: a lone string, an object with little but a name, or several entries that
+    have little more than a name and one unknown key.
     """
     entries = document.segments[1 : min(_SAMPLED_ENTRIES + 1, len(document.segments) - 1)]
     values = [document.value(entry) for entry in entries]
@@ -69,7 +69,9 @@ def describes_something_else(document: Document, in_doubt: bool) -> bool:
 
 
 def _item_likeness(value: Any, is_broken: bool) -> int:
-    """Scores an item of the root list. A non-object counts against the file unless half typed."""
+    """Scores how much an item of the root list looks like an operator. A non-object scores -1,
+    unless it is half typed.
+    """
     if isinstance(value, dict):
         return _likeness(value)
     return 0 if is_broken else -1
@@ -146,7 +148,7 @@ def _members_likeness(members: Any) -> int:
 
 
 def _unknown_keys(fields: dict[str, Any], known: Iterable[str]) -> list[str]:
-    """Returns the unknown keys, except empty ones and, in a named object, misspellings."""
+    """Returns an object's unknown keys. If it has a `name`, misspelt known keys do not count."""
     unknown = [key for key in fields if key and key not in known]
     if "name" in fields or any(nearest(key, ["name"]) for key in unknown):
         return [key for key in unknown if not nearest(key, known)]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 JsonSchema = dict[str, Any]
 
 _PACKAGE = Path(__file__).parent.parent
-# A wheel carries the schemas inside the package; a checkout has them beside it.
+# The JSON Schemas are in `metadata_ls/schemas` once installed, and in `schemas` in a checkout.
 SCHEMA_FOLDER = (
     _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"
 )
@@ -44,12 +44,12 @@ class Violation(NamedTuple):
     value: Any
     keyword: str
     expected: Any
-    """Holds the keyword's value in the schema, such as "string" for `type`."""
+    """Holds the keyword's value in the JSON Schema, such as "string" for `type`."""
 
 
 def violations(name: str, value: object) -> Iterator["ValidationError"]:
-    """Returns the value's schema errors. The slow jsonschema is imported only if it has any."""
-    # The fast validator, written in Rust, raises ValueError on a string with a lone surrogate.
+    """Returns a value's JSON Schema errors. The slow jsonschema is imported only if it has any."""
+    # Fall back on jsonschema if the fast validator raises ValueError, as on a lone surrogate.
     with suppress(ValueError):
         if _quick_validator(name).is_valid(value):
             return iter(())
@@ -57,7 +57,7 @@ def violations(name: str, value: object) -> Iterator["ValidationError"]:
 
 
 def entry_violations(entry: Any) -> list[Violation]:
-    """Returns the places where an entry breaks the metadata schema.
+    """Returns the places where an entry breaks the JSON Schema for metadata files.
 
     It uses jsonschema-rs, which is a hundred times faster than jsonschema but rejects lone
     surrogates.
@@ -79,7 +79,8 @@ def entry_violations(entry: Any) -> list[Violation]:
     found = []
     for path, rule in places:
         value, expected = value_at(entry, path), value_at(load_schema("entry"), rule)
-        # jsonschema-rs reads Infinity and NaN as null, and wrongly reports them as not numbers.
+        # Skip the errors for Infinity and NaN, which jsonschema-rs reads as null and not as
+        # numbers.
         if not (isinstance(value, float) and expected == "number"):
             found.append(Violation(tuple(path), value, str(rule[-1]), expected))
     return found

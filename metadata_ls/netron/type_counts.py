@@ -1,4 +1,4 @@
-"""Counts how often a file's members have each type, so completion offers common ones first."""
+"""Counts the `type`s of a file's attributes, inputs and outputs, to rank them in completion."""
 
 from collections import Counter
 

@@ -58,7 +58,7 @@ def nearest_float32(number: float) -> float:
 
 
 def is_always_drawn(framework: Framework, field: Member) -> bool:
-    """True if the field is a weight or a list, which this loader always draws."""
+    """True if a PyTorch module's field is a weight or a list, which Netron never hides."""
     return framework.drawing.draws_weights_and_lists and (
         is_weight_field(field) or is_list_field(field)
     )
@@ -76,7 +76,7 @@ def is_named_by_slot(framework: Framework, body: Body, attribute: Member) -> boo
 def is_drawn_at_default(framework: Framework, body: Body, attribute: Member) -> bool:
     """True if the node shows the attribute when a model sets it to its default.
 
-    For an attribute without a default, the answer holds for any value.
+    For an attribute without a default, it tells whether the node shows the attribute at all.
     """
     if attribute.name in framework.drawing.hidden_attributes or is_named_by_slot(
         framework, body, attribute

@@ -78,7 +78,7 @@ def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any
 
 
 def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
-    """True if an ill-typed name makes the viewer throw as it sorts a node's attributes by name."""
+    """True if an attribute name that is no string makes Netron throw when it sorts attributes."""
     is_label = holder == "attribute" and framework.members.attribute_names_are_labels
     return is_label and (framework.faults.nameless_attribute_throws or is_truthy(value))
 

@@ -1,4 +1,4 @@
-"""Lists the attribute types that all of Netron's loaders share, and their other spellings."""
+"""Lists the attribute types that all of Netron's loaders share, and aliases such as `bool`."""
 
 import re
 
@@ -74,7 +74,7 @@ def is_usual(framework: Framework, name: str) -> bool:
 
 
 def usual_spelling(framework: Framework, name: str) -> str | None:
-    """Returns Netron's spelling of a type alias, as ``float32[]`` for ``float[]``, or else None."""
+    """Returns Netron's name for a type alias, as ``float32[]`` for ``float[]``, or else None."""
     item = item_type(name)
     usual = framework.types.integer_type if item in ("int", "integer") else ALIASES.get(item)
     return usual and usual + name[len(item) :]

@@ -12,7 +12,7 @@ from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.syntax.values import is_integer, is_number
 
-# Only a model says which inputs are weights, but these names hardly ever stand for anything else.
+# Matches input names that nearly always mean a weight. An entry does not say which inputs are.
 _WEIGHT_NAME = re.compile(
     r"[WR]|(?i:(.*_)?(weights?|bias(es)?|filters?|kernel|gamma|beta|scale|slope|mean|var|variance))"
 )
@@ -56,9 +56,10 @@ def _may_repeat(framework: Framework) -> bool:
 
 
 def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | None:
-    """Tells whether the attribute holds a list, by the loader's schema or else by its default.
+    """Tells whether the attribute holds a list, by its type in the model format's schema (such as
+    `tflite-schema.js`), or else by its default.
 
-    Returns None if neither of them tells.
+    Returns None if neither the declared type nor the default decides it.
     """
     framework = loader.framework
     if framework.types.typed_values_are_text:

@@ -1,1 +1,1 @@
-"""Works out which operators and members of different frameworks mean the same thing."""
+"""Works out which operators, attributes, inputs and outputs match across frameworks."""

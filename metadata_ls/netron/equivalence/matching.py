@@ -1,7 +1,7 @@
 """Decides which operators of different frameworks are the same, and how good each match is.
 
-`names` evens out the spelling; `synonyms.toml` holds what spelling cannot tell. Throughout,
-`framework` is the file name's prefix, or "" for a name that may be from any framework.
+`names` normalises case and suffixes, and `synonyms.toml` pairs names that differ by more.
+Throughout, `framework` is the file name's prefix, or "" for a name from any framework.
 """
 
 from enum import IntEnum
@@ -20,7 +20,7 @@ from metadata_ls.netron.equivalence.names import (
 from metadata_ls.netron.equivalence.synonyms import NO_MEANING, Meaning, synonyms
 from metadata_ls.netron.frameworks.table import framework_named
 
-# Longer names are compared by their start, so that the cache of relations stays small.
+# Operator names are cut to this length before they are compared, to keep the cache small.
 _LONGEST_NAME = 200
 
 
@@ -47,9 +47,10 @@ class Relation(NamedTuple):
     distance: tuple[int, ...]
     """Sorts the matches: the closest one has the lowest distance."""
     place: str | None
-    """Names the group of namespaces in which Go to Definition shows only the best match.
+    """Names the other operator's group of namespaces, from `places` in `synonyms.toml`. Go to
+    Definition shows only the best match of each group.
 
-    It is None for an operator in a minor namespace.
+    It is None if the operator's namespace is in no such group.
     """
 
 
@@ -60,7 +61,8 @@ def _meaning(framework: str, name: str) -> Meaning:
 
 
 def concepts(framework: str, name: str) -> tuple[str, ...]:
-    """Returns the concepts that an operator stands for, the most specific first.
+    """Returns the framework-neutral names (concepts) for what an operator computes, the most
+    specific first.
 
     Operators that share a concept are related.
     """
@@ -68,14 +70,16 @@ def concepts(framework: str, name: str) -> tuple[str, ...]:
 
 
 def related_concepts(framework: str, name: str) -> list[str]:
-    """Returns an operator's concepts, and those of multi-mode operators that can do its job."""
+    """Returns an operator's framework-neutral names, and those of multi-mode operators that can do
+    its job, as `BinaryOp` can for `Add`.
+    """
     own, covering = concepts(framework, name), synonyms().covering
     wider = [wide for concept in own for wide in covering.get(concept, ())]
     return list(dict.fromkeys([*own, *wider]))
 
 
 def is_private(concept: str) -> bool:
-    """True if the concept belongs to a single framework, so no other has an equivalent."""
+    """True for an operator meaning of the form `framework/name`, which no other framework has."""
     return "/" in concept
 
 
@@ -162,7 +166,7 @@ def _likeness(name: str, meaning: Meaning, other_name: str, other: Meaning) -> _
 
 
 def _generality_gap(meaning: Meaning, other: Meaning) -> int | None:
-    """Counts the steps between two operators' concepts, or returns None if they share none.
+    """Measures how far apart two operators are in generality. Returns None if they are unrelated.
 
     This puts `Conv2D` nearer to `Conv` than to `Conv3D`.
     """

@@ -1,4 +1,4 @@
-"""Pairs up the members of two equivalent operators, by the names listed in `members.toml`."""
+"""Pairs the attributes, inputs and outputs of two equivalent operators, using `members.toml`."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ SIDES = {
     "outputs": OUTPUTS,
     "results": OUTPUTS,
 }
-"""Maps each list in an entry to the part that its members play: input, attribute or output."""
+"""Maps each list key of an entry, such as `operands`, to inputs, attributes or outputs."""
 
 _DATA = "data"
 _LONGEST_NAME = 80
@@ -52,17 +52,19 @@ _NUMBER_TYPE = re.compile(
 
 
 class MemberRole(NamedTuple):
-    """The part that a member plays in its operator, in terms that compare across frameworks."""
+    """Describes an attribute, input or output in terms that compare across frameworks."""
 
     member: Member
     side: str
     position: int | None
-    """Gives the member's index among the inputs or outputs, or None if order means nothing."""
+    """The index among the operator's inputs or outputs, or None if their order does not matter."""
     letters: str
     meanings: tuple[str, ...]
-    """Lists what the name may mean, likeliest first. It is empty for a plain operand like `X`."""
+    """The standard names from `members.toml` that this name may stand for, likeliest first. It is
+    empty for a generic operand name like `X`.
+    """
     axes: frozenset[str]
-    """Names the axes that the member applies to, as `w` for `stride_w`. Empty means all axes."""
+    """The axes that the attribute applies to, as `w` for `stride_w`. Empty means all axes."""
 
 
 class SignatureArgument(Member):
@@ -88,7 +90,9 @@ def signature_arguments(signature: str) -> list[Member]:
 
 
 def roles(framework: str, operator: str, members: list[Member], ordered: bool) -> list[MemberRole]:
-    """Works out the role of each member. Pass `ordered` if inputs are listed by position."""
+    """Describes each attribute, input and output of an operator, for matching with another
+    framework's. Pass `ordered` if the inputs are listed by position.
+    """
     table, scopes = _table(), concepts(framework, operator)
     found: list[MemberRole] = []
     counts = dict.fromkeys(SIDES.values(), 0)
@@ -100,7 +104,8 @@ def roles(framework: str, operator: str, members: list[Member], ordered: bool) -
         if side == ATTRIBUTES and is_argument and table.is_operand(name):
             side = INPUTS
         is_placed = side == OUTPUTS or (side == INPUTS and (ordered or not has_inputs))
-        # MLIR and PyTorch pass the buffer for a result as one more operand.
+        # Do not match an input such as `out` by position: MLIR and PyTorch use it as a result
+        # buffer.
         is_buffer = side == INPUTS and name in ("out", "output", "outputs", "init")
         position = counts[side] if is_placed and not is_buffer else None
         counts[side] += 1
@@ -118,9 +123,9 @@ def roles(framework: str, operator: str, members: list[Member], ordered: bool) -
 def counterparts(
     role: MemberRole, own: list[MemberRole], theirs: list[MemberRole]
 ) -> list[MemberRole]:
-    """Returns the other operator's members that match this member, the best first.
+    """Returns the other operator's attributes, inputs or outputs that match `role`, best first.
 
-    There are several if the other operator has one for each axis.
+    One can have several matches: `strides` matches both `stride_w` and `stride_h`.
     """
     if same := _same_meaning(role, theirs):
         return same
@@ -149,7 +154,7 @@ def _same_meaning(role: MemberRole, theirs: list[MemberRole]) -> list[MemberRole
         return alike
     alike = [other for other in alike if other.meanings[0] == role.meanings[0]] or alike
     alike.sort(key=lambda other: (other.letters != role.letters, other.axes != role.axes))
-    # A member of the very same name wins, but `stride` also keeps per-axis ones like `stride_w`.
+    # Prefer the match with the same name, but for `stride` also keep per-axis ones like `stride_w`.
     first = alike[0]
     if first.letters != role.letters:
         return alike

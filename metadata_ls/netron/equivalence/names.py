@@ -1,4 +1,4 @@
-"""Takes operator names apart and evens out their case, separators and suffixes."""
+"""Splits operator names into parts, and normalises their case, separators and suffixes."""
 
 import re
 from collections.abc import Iterator
@@ -92,8 +92,7 @@ def fold(short: str) -> str:
 def spelling_key(short: str) -> str:
     """Drops case and separators and shortens long words, so `AveragePooling` equals `AvgPool`."""
     folded = fold(short)
-    # This word is not shortened when alone, since `Normalization` and `norm` are different
-    # operators.
+    # Do not shorten `normalization` when it is the whole name: `norm` is a different operator.
     if folded in ("normalization", "normalisation"):
         return "normalization"
     return _LONG_WORD.sub(_abbreviate, folded)

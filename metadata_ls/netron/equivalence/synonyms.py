@@ -14,7 +14,9 @@ UNLISTED = "-"
 
 
 class Meaning(NamedTuple):
-    """The concepts that a name stands for, without and with the narrower ones that they cover."""
+    """What an operator name means, as framework-neutral names. `with_covered` adds the narrower
+    ones, as `conv2d` for `conv`.
+    """
 
     own: tuple[str, ...]
     with_covered: tuple[str, ...]
@@ -32,12 +34,13 @@ class Modes(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """Tells how important a namespace is among the namespaces of its framework."""
+    """Ranks a namespace, such as an MLIR dialect, among those of its framework, to sort matches."""
 
     place: str | None
-    """Names the group of namespaces in which Go to Definition shows only the best match.
+    """Names the namespace's group, from `places` in `synonyms.toml`. Go to Definition shows only
+    the best match of each group.
 
-    It is None for a minor namespace.
+    It is None if the namespace is in no such group.
     """
     rank: int
     is_side: bool
@@ -85,7 +88,8 @@ class Synonyms:
             listed.setdefault((framework, _entry_key(name)), []).append(concept)
         self._meanings = {key: _expand(own, covers) for key, own in listed.items()}
 
-        # Someone who types `shortcut` means the frameworks that have the word, whichever they are.
+        # A name that is searched without a framework, such as `shortcut`, gets all the meanings
+        # that individual frameworks give it.
         guesses: dict[str, list[str]] = {}
         for (_, key), own in listed.items():
             if ("", key) not in listed:
@@ -109,7 +113,7 @@ class Synonyms:
                     self.covering.setdefault(concept, set()).update(own)
 
     def neighbours(self, concepts: tuple[str, ...]) -> list[str]:
-        """Returns the names of operators that model converters substitute for these concepts."""
+        """Returns the names of operators that model converters substitute for the given ones."""
         return [
             other
             for name, other in self._neighbours
@@ -142,8 +146,8 @@ class Synonyms:
             return _only(f"{framework}/{path}")
         meaning = self._meaning_of_short_name(self._follows.get(namespace, scope), short)
         if scope == _ANY:
-            # A typed name keeps both readings: `layer.Conv` may be any framework's convolution,
-            # while `llvm.add` must still find the entry of that exact name.
+            # A dotted name that is searched without a framework gets both meanings: `layer.Conv`
+            # may be any convolution, while `llvm.add` must still find the entry of that exact name.
             root = namespace.partition(".")[0]
             own = [f"{owner}/{path}" for owner, roots in self._unrelated.items() if root in roots]
             return Meaning((*own, *meaning.own), (*own, *meaning.with_covered))
@@ -160,7 +164,8 @@ class Synonyms:
     def _is_unrelated(self, framework: str, namespace: str) -> bool:
         if framework not in self._unrelated:
             return False
-        # A nested name such as `torch.constant.int` is about the dialect's own machinery.
+        # A name with a nested namespace, such as `torch.constant.int`, is internal to its MLIR
+        # dialect, so it has no equivalent in other frameworks.
         is_nested = "." in namespace and namespace not in self._follows
         return is_nested or namespace in self._unrelated[framework]
 
@@ -214,7 +219,7 @@ def _scoped(label: str) -> list[tuple[str, str]]:
 
 
 def _entries(data: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """Yields the framework, name and concept of every operator that `synonyms.toml` lists."""
+    """Yields the framework, name and neutral name of every operator in `synonyms.toml`."""
     for concept in dict.fromkeys([*data["same"], *data["general"]]):
         yield "", concept, spelling_key(concept)
     for concept, spellings in data["same"].items():

@@ -11,9 +11,9 @@ class LanguageName(Enum):
     GGUF = auto()
     """An entry is a model architecture, whose ``graph`` lists its blocks."""
     MLIR = auto()
-    """Types are TableGen constraints, and an assembly format and traits refer to the members."""
+    """Types are TableGen constraints, and an assembly format and traits name the operands."""
     PYTORCH = auto()
-    """An operator's name goes on with its arguments and results."""
+    """An entry's name is a whole signature, such as `aten::relu(Tensor self) -> Tensor`."""
 
 
 class Identity(Enum):
@@ -27,7 +27,9 @@ class Identity(Enum):
 
 
 class Marker(Enum):
-    """A key and value that make a slot variadic or optional."""
+    """A key and value, such as `"list": true`, that make an input or output variadic or
+    optional.
+    """
 
     LIST = ("list", True)
     VARIADIC = ("option", "variadic")
@@ -88,7 +90,7 @@ class EnumDefault(Enum):
 
 
 class Style(Enum):
-    """A layout of a file. The layouts differ in which objects are written on one line."""
+    """The ways to format a metadata file, which differ in the objects that take one line."""
 
     COMPACT = auto()
     EXPANDED = auto()
@@ -106,25 +108,25 @@ class Order(Enum):
 
 
 class Generator(NamedTuple):
-    """The script that writes a file, and the hand edits that it undoes."""
+    """Describes a script of Netron's that generates a metadata file and overwrites hand edits."""
 
     script: str
     """The script's name in Netron's ``tools/``."""
     overwrites: frozenset[str] | None = None
     """The keys that the script writes, or None if it writes all of them."""
     keeps: frozenset[str] = frozenset()
-    """The keys that a script which writes all others carries over from the file."""
+    """If the script writes all keys, these are the exceptions that it keeps from the old file."""
     keeps_unknown: bool = False
-    """True if the script leaves alone the entries of operators that its source lacks."""
+    """True if the script keeps the entries of operators that the upstream framework lacks."""
     modules: tuple[str, ...] = ("",)
-    """The script's source has the operators of the modules whose names start with these."""
+    """The script generates only entries whose ``module`` starts with one of these prefixes."""
     stamp: str = "name"
-    """A key that the script writes into every entry, by which its entries can be told."""
+    """A key that the script writes into every entry. An entry without it was written by hand."""
     only_in: str = ""
-    """If set, the script writes only into the members of this list."""
+    """If set, the script writes only inside this list of an entry, such as ``attributes``."""
 
     def undoes(self, keys: list[str]) -> bool:
-        """True if the script overwrites the value that these keys lead to from the entry."""
+        """True if the script overwrites the value at this path, such as attributes, type."""
         if self.overwrites is None:
             return keys[-1] not in self.keeps
         return keys[-1] in self.overwrites and self.only_in in ("", keys[0])

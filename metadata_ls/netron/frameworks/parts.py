@@ -1,4 +1,4 @@
-"""The parts of a `Framework` record. Each default is what Netron's shared loader does."""
+"""Defines the groups of fields in a `Framework`. Their defaults describe Netron's view.js."""
 
 from dataclasses import dataclass
 
@@ -32,9 +32,9 @@ class Keys:
     shows_identifier: bool = True
     """The sidebar shows an entry's ``identifier`` in place of the operator's name."""
     number_twin_prefix: str = ""
-    """An operator shares its number with its namesake that has this prefix, if there is one."""
+    """With the prefix `Quantized`, `QuantizedAdd` may have the same operator number as `Add`."""
     describes_operators: bool = True
-    """Entries are operators, which may have equivalents in other frameworks."""
+    """True if entries are operators, which may have equivalents in other frameworks."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,9 @@ class Lookup:
     known_modules: tuple[str, ...] = ()
     """Lists the modules that models are known to use, so that a typo in one can be reported."""
     text_versions: tuple[str, ...] = ()
-    """If versions are strings rather than integers, these are the only ones ever chosen."""
+    """If ``version`` is a string in this framework, the loader asks only for these versions."""
     class_packages: tuple[str, ...] = ()
-    """If entries name Python classes, the operators are the classes in these packages."""
+    """If entries name Python classes, only classes with these prefixes count as operators."""
     passes_over_custom_operators: bool = False
     """The node of a custom operator takes no name, colour or inputs from an entry."""
     adopted_dialects: tuple[str, ...] = ()
@@ -76,15 +76,17 @@ class Members:
     labelled_lists: tuple[str, ...] = ("inputs", "outputs")
     """The lists whose names label a node's connections. The others are only documentation."""
     variadic_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """Holds the markers that make an input and an output take all remaining connections."""
+    """The key, such as `"list": true`, that makes an input variadic, and the one for an output."""
     optional_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """Holds the markers that hide an input and an output when the model has nothing for it."""
+    """The key, such as `"optional": true`, that hides an unconnected input, and the one for an
+    output.
+    """
     omits_absent_inputs: bool = False
-    """Inputs are optional without a marker, although the loader knows one."""
+    """True if the loader omits any unconnected input, so none needs to be marked as optional."""
     type_variables: bool = False
     """The type of an input or output names one of the entry's ``type_constraints``."""
     constraints_are_profiles: bool = False
-    """True if ``type_constraints`` lists profiles, and not type variables that members use."""
+    """True if ``type_constraints`` lists TOSA profiles, and not type variables such as `T`."""
     numbered_slot_types: bool = False
     """The type of an input or output is the number of a data type."""
     slots_name_attributes: bool = False
@@ -96,15 +98,19 @@ class Faults:
     """The faults on which this loader throws, although other loaders do not."""
 
     needs_every_attribute: bool = False
-    """The loader throws on a parameter that the entry does not declare."""
+    """True if the loader throws on a node with an attribute that its entry does not declare."""
     needs_every_slot: bool = False
-    """The loader throws on a node with more connections than a non-empty list names."""
+    """True if the loader throws on a node with more inputs or outputs than its entry lists, unless
+    that list is empty.
+    """
     nameless_attribute_throws: bool = False
     """True if a nameless attribute makes Netron throw when it sorts a node's attributes."""
     walked_lists: frozenset[str] = frozenset()
-    """The lists in whose place a number, ``true`` or an object makes the loader throw."""
+    """Keys such as ``inputs`` on which the loader throws if the value is a number, ``true`` or an
+    object instead of a list.
+    """
     lists_throwing_on_text: frozenset[str] = frozenset()
-    """The lists in whose place a string makes the loader throw."""
+    """Keys such as ``inputs`` on which the loader throws if the value is a string, not a list."""
 
 
 @dataclass(frozen=True)
@@ -112,9 +118,9 @@ class Drawing:
     """Describes which attributes and inputs a loader draws on a node, and which it hides."""
 
     title_pattern: str = ""
-    """If an operator's name matches this pattern, its node's title is taken from the group."""
+    """A regular expression for operator names, whose first group becomes the node's title."""
     needs_attribute_list: bool = False
-    """A node has its attributes only if the entry has ``attributes``, even an empty one."""
+    """True if a node shows attributes only if its entry has ``attributes``, even an empty list."""
     hidden_attributes: frozenset[str] = frozenset()
     """The attributes that the loader hides whatever the entry says."""
     draws_weights_and_lists: bool = False
@@ -128,15 +134,17 @@ class Drawing:
     uncompared_types: tuple[str, ...] = ()
     """Lists the types whose values this loader never finds equal to a default."""
     ignores_zero_default: bool = False
-    """A value of 0 or false is not compared with the default."""
+    """True if the loader never hides an attribute whose value is 0 or false, even as its
+    default.
+    """
     float32_values: bool = False
     """A model's floats have 32 bits, so a default that needs 64 equals none of them."""
     null_default_throws: bool = False
-    """The loader turns the default into text, which fails for ``null``."""
+    """True if ``"default": null`` makes the loader throw, as it converts the default to text."""
     loose_defaults: frozenset[Looseness] = frozenset()
     """Lists the kinds of ill-typed default that are normal in this framework's file."""
     enum_default: EnumDefault = EnumDefault.EITHER
-    """The form in which the default of an enum can match."""
+    """Tells whether an enum's default must be a name or a number for the loader to match it."""
 
 
 @dataclass(frozen=True)
@@ -144,25 +152,29 @@ class Types:
     """Describes what a framework's loader does with the ``type`` of an attribute."""
 
     accepted_types: tuple[str, ...] = ()
-    """If set, the loader converts these types and throws on all others."""
+    """If set, the loader accepts only these attribute types, and throws on all others."""
     null_type_throws: bool = False
     """The loader throws on the types ``null``, ``false`` and 0, which others take for no type."""
     converting_types: tuple[str, ...] = ()
     """The types, apart from enums, that change how a value is shown. The others are labels."""
     types_throwing_on_lists: tuple[str, ...] = ()
-    """The types that the loader converts from a single value, and throws on for a list."""
+    """The attribute types for which the loader throws if the model's value is a list."""
     list_parameters: tuple[tuple[str, tuple[int, ...]], ...] = ()
-    """Patterns for operators, each with the positions of the parameters that really are lists."""
+    """Pairs a pattern for operator names with the positions of the attributes that hold lists."""
     passes_types: bool = False
     """True if the loader hands ``type`` to the viewer, which acts on ``graph`` and ``object``."""
     passes_only_text: bool = False
-    """A type that is no string is dropped before it reaches the viewer."""
+    """True if the loader drops a ``type`` that is no string, so Netron's viewer never gets it."""
     typed_values_are_text: bool = False
-    """Any type makes the loader turn the value into text, even a list."""
+    """True if the loader turns the value of any attribute with a ``type`` into text, even a
+    list.
+    """
     structured_types: tuple[str, ...] = ()
-    """The types of graphs and objects that a model's attributes really can have."""
+    """Types such as ``graph`` or ``function`` that attributes in this format's models can have."""
     lists_need_size: bool = False
-    """A list's ``size`` names the parameter that holds its length; the loader throws without."""
+    """True if a list attribute needs ``size``, which names the attribute that holds its length. The
+    loader throws without it.
+    """
     own_types: str | None = None
     """Matches the further type names that are normal in this framework's file."""
     unfinished_dialects: frozenset[str] = frozenset()
@@ -170,9 +182,13 @@ class Types:
     integer_type: str = "int32"
     """The type that the alias ``int`` stands for."""
     retired_aliases: bool = False
-    """The wrapped layout spelt types as ``int``, ``uint``, ``float`` and ``bool``."""
+    """True if this framework's old files had the types ``int``, ``uint``, ``float`` and
+    ``bool``.
+    """
     raw_parameters: bool = False
-    """A value is a number or text until its type converts it, and is never a boolean."""
+    """True if models store attributes only as numbers or text, never as booleans, and the loader
+    converts them by the entry's ``type``.
+    """
 
 
 @dataclass(frozen=True)
@@ -180,9 +196,9 @@ class Script:
     """Describes what can be read from a framework's JavaScript loader, such as its enums."""
 
     loader_signs: frozenset[str] = frozenset()
-    """Names that no other loader has, by which a copy of this one is known under any name."""
+    """Words that occur only in this loader's JavaScript, by which a renamed copy is recognised."""
     schema: SchemaShape | None = None
-    """Where the scripts declare enums, tables and operators, if they do so as classes."""
+    """Tells where Netron's JavaScript, such as tflite-schema.js, declares enums and operators."""
     enum_lists: bool = False
     """The loader has a map from each enum's name to the list of its members."""
     reader_types: bool = False
@@ -196,8 +212,8 @@ class Writing:
     unstyled_categories: frozenset[str] = frozenset()
     """Categories, in lower case, that the file uses on purpose although they have no colour."""
     generator: Generator | None = None
-    """The script that writes the file, unless it is written by hand."""
+    """The script that generates the metadata file, or None if the file is written by hand."""
     style: Style = Style.COMPACT
-    """The layout of Netron's own file."""
+    """Tells which objects Netron's own metadata file writes on one line."""
     order: Order = Order.LOCALE
     """How the entries of Netron's own file are sorted."""

@@ -1,4 +1,4 @@
-"""The ways in which Netron's loaders differ. `table.py` says which loader has which."""
+"""Defines `Framework`, which describes one of Netron's loaders. `table.py` has the instances."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,12 +19,12 @@ from metadata_ls.netron.frameworks.parts import (
 
 @dataclass(frozen=True, eq=False)
 class Framework:
-    """All that we know of one framework. The defaults are the shared loader's."""
+    """Describes how Netron treats one framework's metadata. The defaults are those of view.js."""
 
     name: str
     """The NAME in ``NAME-metadata.json``, or empty for a framework of which nothing is known."""
     is_known: bool = True
-    """False where the other fields are only guesses, so that no message may rest on them."""
+    """False for an unknown framework: the other fields are guesses, so no finding may use them."""
     language: LanguageName = LanguageName.PLAIN
     """Names the special syntax, such as MLIR's or PyTorch's, that the entries contain."""
     keys: Keys = field(default_factory=Keys)
@@ -54,14 +54,16 @@ class Framework:
         return not (list_name == "inputs" and self.members.inputs_by_name)
 
     def has_fixed_members(self, list_name: str) -> bool:
-        """Whether one more or one fewer item in the list changes how the others are read.
+        """True if adding or removing an item of this list changes how Netron reads the others.
 
         mlir finds attributes by name, but decodes bytecode by walking their sorted list.
         """
         return self.is_positional(list_name) or self.language is LanguageName.MLIR
 
     def reads_entry_key(self, name: str, key: str) -> bool:
-        """False for all keys but the name and category, in an entry whose name is a signature."""
+        """True if the loader reads this key of the entry with this name. If the name is a PyTorch
+        signature, it reads only `name` and `category`.
+        """
         has_arguments = self.lookup.identity is Identity.NAME_BEFORE_SIGNATURE and "(" in name
         return key in ("name", "category") or not has_arguments
 

@@ -9,27 +9,34 @@ LOADER = ".js"
 
 
 class FieldSpelling(NamedTuple):
-    """Describes how a metadata file writes the type and default of a field in the schema."""
+    """Describes how a metadata file writes a FlatBuffers or protobuf field's type and default."""
 
     defaults: Literal["none", "enums by name", "enums by number"] = "none"
-    """How the default of an enum is written, or ``none`` if the schema's defaults are no use."""
+    """How an enum's default is written, or ``none`` to ignore the model format's defaults."""
     types: Mapping[str, str | None] = {}
-    """Types that the file spells differently; None where the schema's type says too little."""
+    """Maps a field's type to its name in the metadata file, as ``boolean`` to ``bool``. None means
+    that the metadata's type cannot be derived from the field's.
+    """
     enum_storage: tuple[str, ...] = ()
-    """Integer types behind which an enum may hide, in a schema without text decoders."""
+    """Integer types whose fields may really be enums. A generated FlatBuffers script without
+    ``decodeText`` methods does not show which are.
+    """
 
 
 class OperatorEnum(NamedTuple):
-    """Operators are the members of an enum; each has its attributes in a table of a like name."""
+    """Describes a FlatBuffers schema that lists its operators in an enum. Their attributes are in
+    tables with similar names, as ``Conv2DOptions`` for ``CONV_2D``.
+    """
 
     enum: str
-    """Names the schema's enum whose members are the operators."""
+    """Names the FlatBuffers enum that lists the operators, such as ``BuiltinOperator``."""
     unions: tuple[str, ...]
-    """Names the schema's unions that list the tables of operator attributes."""
+    """Names the FlatBuffers unions that list the tables of operator attributes."""
     suffix: str
-    """A table of attributes is named after its operator, and may end in this suffix."""
+    """The ending, such as ``Options``, that an attribute table adds to its operator's name."""
     shared_tables: Mapping[str, str] = {}
-    """Maps a table to the operators that use it under other names, separated by spaces.
+    """Maps a FlatBuffers table to the differently named operators that use it, separated by spaces,
+    as ``MaximumMinimumOptions`` to ``MAXIMUM MINIMUM``.
 
     The empty key lists the operators whose table is not certain.
     """
@@ -40,48 +47,50 @@ class OperatorEnum(NamedTuple):
 
 
 class OperatorUnion(NamedTuple):
-    """Operators are the tables of a union."""
+    """Describes a FlatBuffers schema in which each table of one union is an operator."""
 
     union: str
-    """Names the schema's union whose tables are the operators."""
+    """Names the FlatBuffers union whose tables are the operators."""
     descriptor: str | None = None
-    """The field whose table holds the attributes, if the operator's own does not."""
+    """If set, an operator's attributes are in the nested table under this field name."""
 
 
 class OperatorFields(NamedTuple):
-    """Operators are the fields of a layer message that hold one message each."""
+    """Describes a protobuf schema whose layer message has one field for each operator."""
 
     message: str
     """Names the protobuf message that describes a layer."""
     suffix: str
     """The name of each operator's protobuf message ends in this suffix."""
     named_by_field: bool
-    """An operator has its field's name, not its message's."""
+    """True if an operator is named after its protobuf field, and not after that field's type."""
     shared_tables: Mapping[str, str] = {}
     """Maps a message to the operators that use it under other names, separated by spaces."""
 
 
 class SchemaShape(NamedTuple):
-    """Where a script declares types and operators. Names leave out a root such as ``tflite.``."""
+    """Tells where a script such as tflite-schema.js declares types and operators. The names here
+    leave out a prefix such as ``tflite.``.
+    """
 
     file_suffix: str
     """The declarations are in the file whose name is the framework's plus this suffix."""
     namespaces: tuple[str, ...] = ("",)
     """Lists the prefixes that the loader tries, in this order, when it looks up a type."""
     root_table: str = ""
-    """A generated file that lacks this table has been cut off."""
+    """Names a table or message that the generated script always has, unless it is truncated."""
     dotted: bool = False
     """A type may be nested in another, as in ``PoolingParameter.PoolMethod``."""
     resolves_types: bool = True
-    """The loader looks an attribute's ``type`` up among the declarations."""
+    """True if the loader looks up an attribute's ``type`` among the model format's enums."""
     operators: tuple[OperatorEnum | OperatorUnion | OperatorFields, ...] = ()
-    """Lists the enums, unions or messages of the schema in which the operators are declared."""
+    """Lists the FlatBuffers or protobuf declarations from which the operators are read."""
     operators_complete: bool = False
-    """True if a model can use no operators but those that the schema declares."""
+    """True if a model can use only operators from the FlatBuffers or protobuf schema."""
     spelling: FieldSpelling = FieldSpelling()
-    """How the metadata file writes what the schema declares."""
+    """How the metadata file writes the types and defaults of FlatBuffers or protobuf fields."""
     flattens_tables: bool = False
-    """The fields of a nested table count as the operator's own."""
+    """True if the fields of a nested FlatBuffers table count as attributes of the operator."""
     skipped_fields: Mapping[str, str] = {}
     """Maps a table to the fields that are no attributes, such as weights, separated by spaces."""
     skipped_types: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""One record per framework, read from the loaders of Netron 9.3.8."""
+"""Describes the loader of each framework, as read from the source of Netron 9.3.8."""
 
 import re
 from collections.abc import Container
@@ -244,7 +244,8 @@ _RECORDS = (
                     OperatorFields("Specification.NeuralNetworkLayer", "", named_by_field=True),
                 ),
                 skipped_types=("WeightParams", "LSTMWeightParams"),
-                # The loader makes a graph of a nested network, which another type would undo.
+                # Suggest no type for a nested network, as a type would stop Netron drawing it as a
+                # graph.
                 spelling=FieldSpelling(types={"NeuralNetwork": None}),
             ),
         ),
@@ -784,7 +785,8 @@ _RECORDS = (
                     OperatorEnum("v1.Op", ("v1.Attribute",), "Attribute", version="1.0"),
                 ),
                 operators_complete=True,
-                # The file has the specification's types (`in_t`), which these do not determine.
+                # Suggest none of these FlatBuffers types: tosa-metadata.json uses the TOSA
+                # specification's types, such as `in_t`, instead.
                 spelling=FieldSpelling(
                     types=dict.fromkeys(
                         ("DType", "int16[]", "int32", "int32[]", "string", "uint8[]")
@@ -813,7 +815,7 @@ _FILE_NAME = re.compile(r"([^\s/\\]*)-metadata\.json5?(?!\w)", re.IGNORECASE)
 
 
 def is_metadata_name(file_name: str) -> bool:
-    # Emacs's lock files and macOS's companion files add only these prefixes to the name.
+    # Exclude Emacs's lock files (`.#name`) and macOS's companion files (`._name`).
     is_companion = file_name.startswith((".#", "._"))
     # On Windows and macOS, Netron finds its file whatever the case of the name.
     return file_name.lower().endswith(("-metadata.json", "-metadata.json5")) and not is_companion
@@ -825,7 +827,7 @@ def framework_name_in(file_name: str, title: str = "", configured: Container[str
     for prefix in prefixes:
         if prefix in configured:
             return prefix
-        # Copies get names such as "old-tflite-metadata.json".
+        # Use the last word before "-metadata", so that "old-tflite-metadata.json" is tflite.
         if (last := re.split("[-_.]", prefix.lower())[-1]) in FRAMEWORKS:
             return last
     return prefixes[0] if prefixes else ""

@@ -1,4 +1,4 @@
-"""The graph of a gguf architecture: its nodes, and the words that they are made of."""
+"""Reads the `graph` of a GGUF entry: its nodes, with their names, types and tensors."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -69,7 +69,7 @@ class GraphNode(NamedTuple):
 
 
 def graph_nodes(body: Body) -> list[GraphNode]:
-    """Lists the nodes in the order in which the loader reads them. A later namesake wins."""
+    """Lists a GGUF entry's nodes in the loader's order. Of two with one name, it uses the last."""
     return nodes_of_graph(body.fields.get("graph"), body.path("graph"))
 
 

@@ -1,4 +1,4 @@
-"""The questions that depend on a file's language, with the answers for an ordinary file."""
+"""Defines `Language`, the base class for what differs in MLIR, PyTorch and GGUF entries."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -16,27 +16,29 @@ class EntryString(NamedTuple):
 
 
 class Language:
-    """An ordinary file, whose entries are operators with plain names and lists of members."""
+    """Describes a file without special syntax. Subclasses describe MLIR, PyTorch and GGUF."""
 
     has_strings = False
-    """True if some strings in an entry have a grammar of their own."""
+    """True if entries have strings to parse, such as PyTorch signatures or MLIR formats."""
     types_are_constraints = False
-    """True if a member's type is an expression that Netron parses, rather than a name."""
+    """True if a `type` is an expression that Netron parses, such as `Variadic<AnyTensor>`."""
     entries_are_architectures = False
     """True if an entry describes the nodes of a whole model, rather than one operator."""
     linked_lists: tuple[str, ...] = ()
-    """The lists whose members share one namespace, because strings refer to them by name."""
+    """The lists, such as `operands`, whose item names an MLIR format or trait can refer to."""
 
     def strings(self, body: Body) -> Iterator[EntryString]:
-        """Yields the entry's strings that have a grammar."""
+        """Yields the entry's strings that need parsing, such as a signature or assembly format."""
         return iter(())
 
     def holds_string(self, body: Body, path: JsonPath) -> bool:
-        """True if a string at this path has a grammar, however little of it is typed so far."""
+        """True if this path is for a signature, MLIR format or constraint, even a half-typed
+        one.
+        """
         return False
 
     def parse(self, string: EntryString, body: Body) -> Reading:
-        """Finds the tokens and the slips in one of the entry's strings."""
+        """Parses a signature, MLIR format or constraint into its tokens and mistakes."""
         return Reading()
 
     def is_signature(self, name: str) -> bool:
@@ -44,23 +46,27 @@ class Language:
         return False
 
     def usual_type(self, name: str) -> str:
-        """Returns the name of a member's type as most frameworks would spell it."""
+        """Translates a type to the name that most frameworks use, as `SymInt[2]` to `int64[]`."""
         return name
 
     def inner_categories(self, body: Body) -> Iterator[tuple[JsonPath, str]]:
-        """Yields the categories that an entry has besides its own, each with its path."""
+        """Yields the path and `category` of each node inside an entry, as in a GGUF graph."""
         return iter(())
 
     def required_fields(self) -> dict[str, Any]:
-        """Returns the keys that a new entry needs besides those by which it is found."""
+        """Returns the keys and values that a new entry needs besides its name, module and
+        version.
+        """
         return {}
 
     def draws_from(self, key: str) -> bool:
-        """False for a key of the entry from which the loader makes no part of a node."""
+        """True if the loader may use this top-level key of an entry to draw a node."""
         return key != "graph"
 
     def throws_on(self, path: JsonPath, value: Any) -> bool | None:
-        """Tells whether the loader throws on this wrongly typed value, or None for as usual."""
+        """Tells whether the loader throws on this ill-typed value. None leaves the decision to the
+        general rules in `behaviour/throwing.py`.
+        """
         return None
 
     def needs_entry(self, body: Body) -> bool:

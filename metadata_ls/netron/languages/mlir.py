@@ -1,4 +1,4 @@
-"""MLIR's entries, whose members have constraints and are named in a format and in traits."""
+"""Describes MLIR entries, whose types are constraints and whose formats name their operands."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from metadata_ls.text.positions import Span
 
 FORMAT_KEY = "assemblyFormat"
 NAMED_LISTS = ("operands", "results", "attributes", "regions", "successors")
-"""The lists of an MLIR operator's members, which all share one namespace."""
+"""The lists of an MLIR entry whose items have names. A name must be unique across all of them."""
 _CONSTRAINED_LISTS = (*NAMED_LISTS, "traits")
 _VALUE_LISTS = ("operands", "results")
 
@@ -63,7 +63,7 @@ MLIR = Mlir()
 
 
 def is_format(string: EntryString) -> bool:
-    """True for the assembly format, and false for the constraint of a member or trait."""
+    """True for an entry's assembly format, and false for a type constraint or trait."""
     return string.path[-1] == FORMAT_KEY
 
 
@@ -77,7 +77,7 @@ def member_names(body: Body) -> dict[str, set[str]]:
 
 
 def names_by_list(members: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
-    """Sorts members, each given as its list's name and its own, into their lists."""
+    """Groups pairs such as `("operands", "lhs")` into `{"operands": {"lhs"}, ...}`."""
     names: dict[str, set[str]] = {key: set() for key in NAMED_LISTS}
     for holder, name in members:
         if name:
@@ -86,7 +86,7 @@ def names_by_list(members: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
 
 
 class Mention(NamedTuple):
-    """One use of a member's name in the assembly format or a trait."""
+    """One place where an assembly format or trait names an operand, attribute or the like."""
 
     name: str
     path: JsonPath
@@ -95,7 +95,7 @@ class Mention(NamedTuple):
 
 
 def mentions(body: Body) -> list[Mention]:
-    """Finds every place where the entry's format or traits name a member."""
+    """Finds every place where the entry's format or traits name an operand, result or the like."""
     declared, found = set().union(*member_names(body).values()), []
     for string in MLIR.strings(body):
         is_trait = "traits" in string.path
@@ -105,6 +105,7 @@ def mentions(body: Body) -> list[Mention]:
             if part is Part.MEMBER:
                 found.append(Mention(text, string.path, span))
             elif is_trait and part is Part.STRING and text[1:-1] in declared:
-                # In a trait that Netron does not read, only the name tells that a member is meant.
+                # In a trait that Netron does not read, count any string that equals a declared
+                # name.
                 found.append(Mention(text[1:-1], string.path, Span(span.start + 1, span.end - 1)))
     return found

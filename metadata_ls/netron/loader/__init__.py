@@ -1,4 +1,4 @@
-"""What the Netron beside a metadata file does with that file.
+"""Finds out how the Netron source in a metadata file's folder uses that file.
 
 A *loader* is the JavaScript with which Netron opens one framework's models, such as ``onnx.js``.
 A fork's loader may read other keys than today's, so it outranks our record of the framework.

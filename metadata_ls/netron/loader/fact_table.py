@@ -1,4 +1,4 @@
-"""The table in which a `Loader` looks up the answers about its files."""
+"""Caches what has been learnt by parsing the JavaScript of one of Netron's loaders."""
 
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -11,7 +11,7 @@ _Arguments = TypeVarTuple("_Arguments")
 
 
 class Question(NamedTuple):
-    """A function of `reading.questions`, with the arguments that follow its `Sources`."""
+    """A call to a function of `reading.questions`, with all arguments but the first, `Sources`."""
 
     function: Callable[..., Any]
     arguments: tuple[Hashable, ...]
@@ -27,13 +27,13 @@ class LoaderAddress(NamedTuple):
     name: str
     """The framework's name, with which the names of its scripts start."""
     record_name: str
-    """The name of the known framework as which it is read; empty if that must be inferred."""
+    """The known framework whose rules apply to this loader; empty if that must be inferred."""
 
 
 class MissingFact(BaseException):
-    """An answer is not in its table yet, and may not be worked out on this thread.
+    """Raised when a result of parsing a loader is not cached, and another process must compute it.
 
-    Like a cancellation it is no `Exception`, so that no guard mistakes it for a failed check.
+    It derives from `BaseException`, so that no `except Exception` takes it for a failed check.
     """
 
     def __init__(self, table: "FactTable", question: Question) -> None:
@@ -43,17 +43,17 @@ class MissingFact(BaseException):
 
 
 class FactTable:
-    """The answers about one loader. A new table replaces it when one of the files changes."""
+    """Caches the results of parsing one loader. It is replaced when one of its scripts changes."""
 
     def __init__(self, address: LoaderAddress, work_out: Callable[[Question], Any] | None) -> None:
-        """Without `work_out`, looking up a new question raises `MissingFact`."""
+        """`work_out` computes a result that is not cached. If None, `MissingFact` is raised."""
         self.address = address
         self.answers: dict[Question, Any] = {}
         self._work_out = work_out
 
     @classmethod
     def without_files(cls, address: LoaderAddress) -> "FactTable":
-        """Makes the table of a loader that is not there, whose answers cost nothing."""
+        """Makes the cache for a loader without files on disk, which computes results at once."""
         sources = Sources.without_files(address.name, address.record_name)
         return cls(address, lambda question: question.answer_from(sources))
 

@@ -1,4 +1,4 @@
-"""The answers that reading a loader gives.
+"""Defines the results of parsing a loader's JavaScript, such as its enums and operators.
 
 They are plain values, which name no folder, so that they can be sent between processes and be
 stored under the hash of the loader's files.
@@ -9,20 +9,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 Keys = tuple[str, ...]
-"""The keys that lead from an entry to a value, such as ``("inputs", "name")``."""
+"""The path of keys from an entry to a value in it, such as ``("inputs", "name")``."""
 
 
 class Evidence(Enum):
-    """The answer to whether the Netron beside a metadata file reads a key or marker in it."""
+    """Tells whether the Netron source in a metadata file's folder reads a given key."""
 
     READ = auto()
     UNREAD = auto()
     UNCLEAR = auto()
-    """A loader is there but we cannot tell, so a finding says "may" and offers no safe fix."""
+    """The loader's code does not show if it reads the key, so findings say "may" and offer no safe
+    fix.
+    """
 
 
 class SourceRange(NamedTuple):
-    """The bytes that a name takes in one of the loader's files."""
+    """The byte range of a name in one of the loader's JavaScript or CSS files."""
 
     file_name: str
     start: int
@@ -58,7 +60,7 @@ class DeclaredType(NamedTuple):
 
 
 class DeclaredAttribute(NamedTuple):
-    """An attribute, with type and default spelt as the framework's metadata file spells them."""
+    """An attribute that Netron's scripts declare, with type and default in the metadata's form."""
 
     name: str
     type: str | None
@@ -70,7 +72,7 @@ Attributes = tuple[DeclaredAttribute, ...]
 
 
 class DeclaredOperator(NamedTuple):
-    """An operator that the loader declares, under the name by which it looks for an entry."""
+    """An operator that Netron's scripts declare, with the name that its entry must have."""
 
     name: str
     source: SourceRange
@@ -99,7 +101,7 @@ class Overview(NamedTuple):
     is_module: bool
     """True if the script is an ES module, as loaders have been since Netron 7.4."""
     shows_metadata_source: bool
-    """True if we see where the script gets its metadata, and so can follow it from there."""
+    """True if we found the code that loads the metadata, and so can trace which keys are read."""
     problems: dict[str, str]
     """Maps each of the loader's files that could not be understood to the reason."""
 
@@ -110,14 +112,18 @@ class Inference(NamedTuple):
     opens_models: bool = False
     """True if its script has a ``ModelFactory``, which every loader of Netron's has."""
     copy_of: str = ""
-    """The known framework whose loader its script is a copy of. Then the rest is not filled in."""
+    """If the script is a copy of a known framework's loader, names that framework. The fields below
+    then keep their defaults.
+    """
     is_understood: bool = False
-    """True if its script is valid and names a metadata file, so the next four fields hold."""
+    """True if the loader parses and names a metadata file. Only then are the next four fields
+    set.
+    """
     has_versions: bool = False
     has_positional_attributes: bool = False
     has_enum_lists: bool = False
     registers_operators: bool = False
     schema_like: str = ""
-    """The known framework whose schema lists its operators in the same way."""
+    """Names a known framework whose FlatBuffers or protobuf schema lists operators the same way."""
     schema_suffix: str = ""
-    """The ending of its schema's file name, if that schema only serves to look up types."""
+    """``-schema.js`` or ``-proto.js``, if the loader has such a file that gives only types."""

@@ -26,8 +26,8 @@ class LoaderFolder:
     ) -> None:
         """Without arguments this is an empty folder, in which today's Netron is assumed.
 
-        `has_file` takes a path from the folder. `reads_like` names, for some frameworks, the known
-        one whose record to use, and `forced` names one for all of them.
+        `has_file` takes a path relative to the folder. `reads_like` maps a framework's name to the
+        known framework whose rules apply to it, and `forced` names one for all frameworks.
         """
         self._path = path
         self._has_file = cache(has_file)
@@ -40,13 +40,15 @@ class LoaderFolder:
         retired keys by the time that the style sheet got this name."""
 
     def framework_name(self, file_name: str, title: str = "") -> str:
-        """Returns the name of a metadata file's loader, or an empty string if nothing tells it."""
+        """Returns a metadata file's framework, from its name or title line, or an empty string."""
         name = framework_name_in(base_name(file_name) or file_name, title, self._reads_like)
         is_overruled = not name or name in FRAMEWORKS
         return self._forced if self._forced and is_overruled else name
 
     def loader(self, name: str) -> Loader:
-        """Never raises `MissingFact`: the loader is provisional until its record is inferred."""
+        """Returns a framework's loader, and never raises `MissingFact`. Until an unknown
+        framework's scripts have been parsed, the result is a generic loader marked provisional.
+        """
         loader = self._loaders.get(name)
         if not loader:
             loader = self._loaders[name] = self._new_loader(self._table(name))
@@ -59,7 +61,7 @@ class LoaderFolder:
         return any(map(self._has_file, _generator_paths(framework)))
 
     def paths_that_matter(self, name: str) -> list[str]:
-        """Lists, from the folder, every file that may change what is said of a framework."""
+        """Lists the relative paths of all files that can affect the findings for a framework."""
         paths = file_names(name)
         if name in FRAMEWORKS:
             paths += _generator_paths(FRAMEWORKS[name])
@@ -68,7 +70,8 @@ class LoaderFolder:
     def _table(self, name: str) -> FactTable:
         record_name = self._forced or self._reads_like.get(name, name)
         address = LoaderAddress(self._path, name, record_name if record_name in FRAMEWORKS else "")
-        # Every file is looked for now, so that no rule is the first to ask the disk about one.
+        # Check now which files exist, so that the answers are cached and no rule waits for the
+        # disk.
         present = list(filter(self._has_file, self.paths_that_matter(name)))
         return self._new_table(address) if present else FactTable.without_files(address)
 

@@ -1,4 +1,4 @@
-"""Chooses the record for a framework: a known one, or one made from what its files show."""
+"""Chooses the `Framework` for a loader: a built-in one, or one inferred from its scripts."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from metadata_ls.netron.loader.facts import Inference
 
 
 def known_record(name: str, record_name: str) -> Framework:
-    """Returns a known framework's record, for a framework that may have another name."""
+    """Returns the built-in `Framework` called `record_name`, renamed to `name` if that differs."""
     framework = FRAMEWORKS[record_name]
     if name == record_name:
         return framework
@@ -19,7 +19,7 @@ def known_record(name: str, record_name: str) -> Framework:
 
 
 def inferred_record(name: str, inference: Inference) -> Framework:
-    """Returns a record that holds what was inferred, and the shared loader's ways for the rest."""
+    """Builds a `Framework` from what was inferred of a loader, with generic defaults otherwise."""
     if inference.copy_of:
         return known_record(name, inference.copy_of)
     schema = _schema_shape(inference)

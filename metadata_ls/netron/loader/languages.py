@@ -24,7 +24,7 @@ class TorchLoader:
 
 
 class MlirLoader:
-    """Facts about mlir.js. An answer of None means that it is absent, or does not show."""
+    """Tells what mlir.js supports. None means that the file is absent or was not understood."""
 
     def __init__(self, facts: FactTable) -> None:
         self._facts = facts
@@ -61,6 +61,8 @@ class MlirLoader:
         return self._facts.look_up(questions.mlir_dialect_mentions, "builtin", name)
 
     def has_code_for(self, operator: str) -> bool:
-        """True if the dialect's class names the operator, and so may read it without its format."""
+        """True if the dialect's class in mlir.js names the operator, and so may parse it without
+        using its assembly format.
+        """
         dialect = operator.partition(".")[0]
         return self._facts.look_up(questions.mlir_dialect_mentions, dialect, operator)

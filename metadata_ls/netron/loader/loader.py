@@ -20,19 +20,25 @@ from metadata_ls.netron.operator import SLOT_LISTS
 
 
 class Loader(MetadataUse):
-    """Adds what a loader declares to what it reads. None means that its files do not tell."""
+    """Gives the types, operators and categories that a loader's files declare. A property is None
+    if it cannot be read from those files.
+    """
 
     def __init__(
         self, facts: FactTable, framework: Framework, may_be_old: bool, is_provisional: bool = False
     ) -> None:
         super().__init__(facts, framework, may_be_old)
         self.is_provisional = is_provisional
-        """True while `framework` only stands in for a record that is still being inferred."""
+        """True while `framework` is a generic placeholder, until the loader's scripts are
+        parsed.
+        """
         self.torch = TorchLoader(facts)
         self.mlir = MlirLoader(facts)
 
     def require_record(self) -> None:
-        """Raises `MissingFact` as long as the loader is provisional."""
+        """Raises `MissingFact` while the traits of an unknown framework are still to be
+        inferred.
+        """
         if self.is_provisional:
             self.facts.look_up(questions.inference)
 
@@ -52,7 +58,9 @@ class Loader(MetadataUse):
 
     @cached_property
     def types(self) -> Mapping[str, DeclaredType] | None:
-        """The declared types, by the spelling that an attribute's ``type`` must have."""
+        """The enums and classes that the loader declares, by their names in an attribute's
+        `type`.
+        """
         return self.facts.look_up(questions.types)
 
     @cached_property
@@ -77,7 +85,9 @@ class Loader(MetadataUse):
         return self.facts.look_up(questions.wiring)
 
     def missing_basic_facts(self) -> Iterator[MissingFact]:
-        """Tells which of the facts that nearly every file's checks need are not there yet."""
+        """Yields a `MissingFact` for each of the loader's overview, operators, types and categories
+        that has not been computed yet. Nearly every check needs these four.
+        """
         for question in (
             questions.overview,
             questions.operators,
@@ -90,10 +100,12 @@ class Loader(MetadataUse):
                 yield missing
 
     def look_up_usual_facts(self) -> None:
-        """Looks up what completion and hover mostly need, so that it is there before they ask."""
+        """Computes ahead of time what completion and hover usually need to know about the
+        loader.
+        """
         _ = self.is_recent, self.categories, self.types, self.operators
         if not self._overview.shows_metadata_source:
-            return  # Asking such a loader about keys would add to `not_understood`.
+            return  # Skip the key lookups, which would report this loader in `not_understood`.
         _ = self.accepted_types, self.reads_wrapper
         for side in SLOT_LISTS:
             self.variadic(side)

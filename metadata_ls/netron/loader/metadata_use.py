@@ -1,7 +1,7 @@
-"""Which keys, markers and types of a metadata file its loader reads.
+"""Tells which keys and attribute types of a metadata file its loader reads.
 
-The loader's own JavaScript decides where it is clear. The framework's record, which describes
-today's Netron, fills in the rest, and answers alone if no Netron lies beside the file.
+The loader's own JavaScript decides where it is clear. The built-in `Framework`, which describes
+today's Netron, decides the rest, and everything if the file's folder has no Netron source.
 """
 
 from functools import cached_property
@@ -26,7 +26,9 @@ class MetadataUse:
         self._key_evidence: dict[Keys, Evidence] = {}
         self._marker_evidence: dict[tuple[str, Marker], Evidence] = {}
         self.has_lost_trail = False
-        """True once an answer was left open because we do not see where the metadata comes in."""
+        """True once a lookup was undecided because we cannot find where the loader gets its
+        metadata.
+        """
 
     @cached_property
     def _overview(self) -> Overview:
@@ -39,7 +41,9 @@ class MetadataUse:
 
     @cached_property
     def is_recent(self) -> bool:
-        """True if the record describes the loader well, as it does the ES modules since 7.4."""
+        """True if the loader is absent or from Netron 7.4 on, so the built-in `Framework` fits
+        it.
+        """
         return not self.is_present or (self._overview.is_module and not self.needs_wrapper)
 
     @property
@@ -59,7 +63,9 @@ class MetadataUse:
     # Keys
 
     def reads(self, path: JsonPath) -> Evidence:
-        """Tells whether the JavaScript beside the file reads a key, whatever the record says."""
+        """Tells whether the JavaScript in the file's folder reads a key. UNREAD if there is
+        none.
+        """
         if not self.is_present:
             return Evidence.UNREAD
         outer = (step for step in path[:-1] if isinstance(step, str) and step != WRAPPER)
@@ -70,7 +76,8 @@ class MetadataUse:
 
     def _weigh_key(self, keys: Keys) -> Evidence:
         new_key = successor(self.framework, keys[0]) if len(keys) == 1 else None
-        # A model may have a field of the retired name, which is easily taken for the entry's key.
+        # If the script reads a new key, such as `module`, count the old one, `domain`, only as a
+        # fallback or while entries are loaded. Any other `.domain` may be a field of the model.
         if new_key and self._script_reads((new_key,)) is Evidence.READ:
             is_read = self.facts.look_up(questions.falls_back_on, keys[0], new_key)
             return Evidence.READ if is_read else Evidence.UNREAD
@@ -96,7 +103,8 @@ class MetadataUse:
                 return self.reads_marker(side, marker) is not Evidence.UNREAD
         if has_effect(self.framework, path):
             return True
-        # About a recent loader the record knows more than its syntax shows, such as its bugs.
+        # For a recent loader, trust the built-in `Framework` over the parsed script, since only the
+        # former knows of bugs that make a key useless.
         key = key_at(path)
         if key and not key.retired and self.is_recent:
             return False
@@ -122,23 +130,23 @@ class MetadataUse:
 
     @property
     def needs_wrapper(self) -> bool:
-        """True if the loader loses the keys of an entry that has no wrapper."""
+        """True if the loader ignores an entry's keys unless they are inside `"schema": {...}`."""
         return self._may_be_old and self.facts.look_up(questions.needs_wrapper)
 
     @property
     def keys_read_outside_wrapper(self) -> set[str] | None:
-        """The keys beside the wrapper that the loader reads, or None if it may read any."""
+        """The keys that the loader reads outside an entry's `"schema": {...}`, or None for any."""
         return self.facts.look_up(questions.keys_read_outside_wrapper)
 
     @property
     def throws_without_wrapper(self) -> bool:
-        """True if a single entry without the wrapper makes the loader throw."""
+        """True if a single entry without `"schema": {...}` makes the loader throw."""
         return self.facts.look_up(questions.throws_without_wrapper)
 
     # Markers, which make an input or output variadic or optional
 
     def reads_marker(self, side: str, marker: Marker) -> Evidence:
-        """Tells whether the marker works on the given side, ``inputs`` or ``outputs``."""
+        """Tells whether the loader reads a key such as `"list": true` on `inputs` or `outputs`."""
         if (side, marker) not in self._marker_evidence:
             self._marker_evidence[side, marker] = self._weigh_marker(side, marker)
         return self._marker_evidence[side, marker]
@@ -153,9 +161,10 @@ class MetadataUse:
         return Evidence.READ if is_in_record else Evidence.UNCLEAR
 
     def gives_variadic_the_rest(self, side: str, marker: Marker) -> bool:
-        """True if it is certain that a slot with the marker leaves nothing for later slots.
+        """True if an input or output that is marked as variadic surely takes all remaining
+        connections.
 
-        A fork's own loader may keep back one connection for each of them.
+        A fork's own loader may instead keep one connection for each later input or output.
         """
         if not self.is_present:
             return True
@@ -164,11 +173,15 @@ class MetadataUse:
         return self.facts.look_up(questions.gives_variadic_the_rest, side, marker)
 
     def variadic(self, side: str) -> Marker | None:
-        """Returns the marker with which to write a variadic slot, if the loader reads any."""
+        """Returns the key and value that make an input or output variadic in this loader, if
+        any.
+        """
         return self._first_read(side, (self.framework.variadic(side), *VARIADIC_MARKERS))
 
     def optional(self, side: str) -> Marker | None:
-        """Returns the marker with which to write an optional slot, if the loader reads any."""
+        """Returns the key and value that make an input or output optional in this loader, if
+        any.
+        """
         return self._first_read(side, (self.framework.optional(side), *OPTIONAL_MARKERS))
 
     def _first_read(self, side: str, markers: tuple[Marker | None, ...]) -> Marker | None:
@@ -191,7 +204,7 @@ class MetadataUse:
         return next((operator for operator in ("==", "===") if operator in found), None)
 
     def indexes_by(self, key: str) -> bool:
-        """True if an attribute's key serves as an index, where a number is as good as text."""
+        """True if the loader uses this key's value as in `x[value]`, where 1 and "1" act alike."""
         return "[]" in self.facts.look_up(questions.operations_on, key)
 
     def converts(self, type_name: str) -> bool:

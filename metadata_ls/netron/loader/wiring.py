@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 class Wiring(NamedTuple):
     connected: frozenset[str]
-    """The names by which the loader connects a node to others."""
+    """The node names, such as `attn_norm`, for which gguf.js draws connections to other nodes."""
     routed: frozenset[str]
     """The names that the loader looks for while it sorts a model's tensors into nodes."""
     attributes: dict[str, tuple[str, ...]]
-    """For each type of node, the attributes that it shows unless it has a list of its own."""
+    """Maps a node's `type` to the attributes that it shows if the entry lists none for it."""
 
 
 def _words(text: str) -> frozenset[str]:

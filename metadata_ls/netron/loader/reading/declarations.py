@@ -1,4 +1,4 @@
-"""Reads the classes and enums that a script assigns to dotted names, and their attributes."""
+"""Reads the classes and enums that a script declares as in `tflite.Tensor = class {...}`."""
 
 from __future__ import annotations
 
@@ -31,7 +31,8 @@ from metadata_ls.netron.loader.reading.script import (
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# No real operator has this many. Without a limit, tables that all nest one another take very long.
+# Stop collecting the fields of nested FlatBuffers tables after this many. No real operator has so
+# many, and tables that all nest one another would take very long.
 _MAX_FLATTENED_FIELDS = 500
 
 
@@ -71,7 +72,7 @@ class Declarations:
             yield max(starts, key=starts.__getitem__, default="")
 
     def _reached(self, root: str) -> dict[str, str]:
-        """Maps each ``type`` that a metadata file may write to the full name that it leads to."""
+        """Maps each ``type`` name to its name in the script, as `Padding` to `tflite.Padding`."""
         reached: dict[str, str] = {}
         for namespace in self.shape.namespaces:
             for full_name in self._names:
@@ -91,7 +92,7 @@ class Declarations:
         return self.script.source_of(parts(self._assignments[full_name])[0])
 
     def members(self, enum: str) -> tuple[EnumMember, ...] | None:
-        """Reads pairs such as ``RED: 0`` or ``0: 'Red'``, and gives None if there are others."""
+        """Reads an enum's pairs, like ``RED: 0`` or ``0: 'Red'``. Any other form gives None."""
         members: dict[str, EnumMember] = {}
         for pair in parts(self.value(enum)):
             key, value = field(pair, "key"), field(pair, "value")

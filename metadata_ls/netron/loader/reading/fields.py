@@ -61,7 +61,7 @@ def table_fields(table: Node) -> list[Field] | None:
     """Reads a FlatBuffers table. It gives None if a field is decoded in a way that is new to us."""
     if not (decoder := _method(table, "decode")):
         return None
-    # The binary decoder reads an enum as a plain integer; only the text decoder names it.
+    # Take the enum types from `decodeText`, because `decode` reads an enum as a plain integer.
     from_text = _assigned(_method(table, "decodeText"))
     fields = []
     for name, call in _assigned(decoder).items():

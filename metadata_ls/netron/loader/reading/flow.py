@@ -1,4 +1,4 @@
-"""Which part of the metadata an expression in a loader may hold.
+"""Works out which part of a metadata entry a JavaScript expression in a loader may hold.
 
 An expression is followed backwards, through variables, fields, parameters and results, to where
 the script gets its metadata. A list and its items count as one value, and the order of statements
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 
 class _Step(NamedTuple):
-    """The value that `keys` lead to from `node`. A `node` of None is the metadata itself."""
+    """Stands for the JavaScript value `node.key1.key2...`. A `node` of None is a metadata entry."""
 
     node: Node | None
     keys: Keys = ()
@@ -48,7 +48,7 @@ class _Variable(NamedTuple):
     name: str
 
 
-# The methods by which loaders ask for an entry or one of its members.
+# Maps each method by which loaders look up metadata to the part of an entry that it returns.
 _LOOKUPS: dict[str, Keys] = {
     "type": (),
     "getSchema": (),
@@ -69,17 +69,19 @@ _MOST_STEPS = 3000
 
 class Flow:
     def __init__(self, script: Script, is_viewer: bool = False) -> None:
-        """The viewer's scripts get an entry as a node's ``type``, or once its ``metadata``."""
+        """Pass `is_viewer` for Netron's viewer, where an entry is `node.type`, or in old releases
+        `node.metadata`.
+        """
         self._script = script
         self._is_viewer = is_viewer
         self.forget()
 
     def forget(self) -> None:
-        """Frees what was noted for one question, which is up to 10 MB in a large loader."""
+        """Clears the caches of one analysis, which take up to 10 MB for a large loader."""
         self._steps: dict[Node, list[_Step]] = {}
         self._names: dict[tuple[Node, str], tuple[list[Node], bool]] = {}
         self._origins: dict[_Variable | Node, set[Keys]] = {}
-        # A large loader mentions one variable or function thousands of times.
+        # Cache these lookups, since a large loader mentions one name thousands of times.
         self._identity = cache(self._find_identity)
         self._scope = cache(self._find_scope)
         self._given_to = cache(self._find_given_to)
@@ -90,7 +92,7 @@ class Flow:
     def origins(self, node: Node | None) -> set[Keys]:
         """Finds the parts of an entry that the expression may hold.
 
-        It finds none if the expression holds something else, or if we lose its trail.
+        The set is empty if the expression holds no metadata, or if its origin cannot be traced.
         """
         if not node:
             return set()
@@ -118,7 +120,7 @@ class Flow:
         return found
 
     def _find_identity(self, node: Node) -> _Variable | Node:
-        """All mentions of one variable hold the same values, so they are followed only once."""
+        """Returns one cache key for all mentions of a variable, so that it is traced only once."""
         return _Variable(self._scope(node), text(node)) if node.type in _VARIABLES else node
 
     def holders(self, key: str) -> Iterator[tuple[Node, Node]]:
@@ -166,7 +168,7 @@ class Flow:
         return self._uses(target) if target.type == "identifier" else []
 
     def _back(self, node: Node, keys: Keys) -> Iterator[_Step]:
-        """Yields the steps that lead one nearer to where ``node[keys...]`` comes from."""
+        """Yields the expressions from which ``node[keys...]`` directly gets its value."""
         if node.type == "object":
             for part in parts(node):
                 if part.type == "spread_element":
@@ -325,7 +327,9 @@ def is_tested(value: Node) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_plausible(keys: Keys) -> bool:
-    """Allows one key that metadata never has, since another object may carry an entry under it."""
+    """True if the keys may be a path into the metadata. One unknown key is allowed, since another
+    object may hold an entry under it.
+    """
     foreign = [key for key in keys if key not in all_keys() and not key.isdigit()]
     return len(keys) <= _MOST_KEYS and len(foreign) < 2
 

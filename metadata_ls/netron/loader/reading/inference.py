@@ -1,4 +1,4 @@
-"""Infers what it can about a framework that has no record, from the JavaScript beside its file."""
+"""Infers the traits of an unknown framework from the JavaScript beside its metadata file."""
 
 from collections.abc import Callable
 
@@ -35,7 +35,7 @@ def infer(scripts: ScriptBySuffix) -> Inference:
 
 
 def original_of(script: Script) -> Framework | None:
-    """Finds the known framework of whose loader the script is a copy, or a near relative."""
+    """Finds the known framework whose loader this script copies, by words unique to that loader."""
     for framework in FRAMEWORKS.values():
         if framework.script.loader_signs and all(
             map(script.mentions, framework.script.loader_signs)
@@ -45,7 +45,7 @@ def original_of(script: Script) -> Framework | None:
 
 
 def _with_schema(inference: Inference, scripts: ScriptBySuffix, usage: Usage | None) -> Inference:
-    """Adds what a generated schema is good for: operators and types, or types alone."""
+    """Records whether the loader's `-schema.js` or `-proto.js` gives operators, or only types."""
     for suffix in (FLATBUFFERS, PROTOBUF):
         if not (script := scripts(suffix)) or not script.is_valid:
             continue

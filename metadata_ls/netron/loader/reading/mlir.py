@@ -27,12 +27,12 @@ _REGISTER = "registerCustomDirective"
 
 
 class MlirScript:
-    """mlir.js has a class for each dialect, and a table from the dialects' names to these."""
+    """Reads mlir.js, which has a class for each dialect and a table that maps names to them."""
 
     def __init__(self, script: Script | None) -> None:
         self._script = script or Script("mlir.js", b"")
         self._classes = _top_level_classes(script) if script else {}
-        # All dialects extend one class, which is read only once.
+        # Cached, so that the base class of all dialects is searched only once.
         self._registered_in = cache(self._find_registered_in)
 
     def directives(self) -> frozenset[str] | None:
@@ -73,10 +73,12 @@ class MlirScript:
         return any(any(self._script.occurrences(word, node)) for node in self._lineage(dialect))
 
     def custom_directives(self, dialect: str) -> dict[str, SourceRange] | None:
-        """Finds where each ``custom<Name>`` is registered. It gives None if a name is computed."""
+        """Finds where mlir.js registers each of a dialect's ``custom<Name>`` directives. Returns
+        None if there are none, or if a name is not a plain string.
+        """
         holders = list(self._lineage(dialect))
         if "builtin" not in self.dialect_classes and self._script.mentions(_REGISTER):
-            # The table of dialects has a form that is new to us, so any registration may count.
+            # The table of dialects was not understood, so accept directives from the whole script.
             holders = [self._script.root]
         found: dict[str, SourceRange] = {}
         for holder in reversed(holders):

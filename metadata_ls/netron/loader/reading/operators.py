@@ -1,4 +1,4 @@
-"""Reads the operators that a generated schema declares."""
+"""Reads the operators from a generated FlatBuffers or protobuf script, like tflite-schema.js."""
 
 from metadata_ls.netron.frameworks.schema_shape import OperatorEnum, OperatorFields, OperatorUnion
 from metadata_ls.netron.loader.facts import Attributes, DeclaredOperator
@@ -9,7 +9,9 @@ from metadata_ls.netron.loader.reading.tables import fused_activations, pascal_c
 
 
 def schema_operators(schema: Declarations, loader: Script | None) -> list[DeclaredOperator] | None:
-    """Gives None unless all listings are understood. The loader may rename the operators."""
+    """Lists the operators of a FlatBuffers or protobuf script, or None if any enum, union or
+    message that should list them is unreadable. `loader` shows how their names are converted.
+    """
     operators: list[DeclaredOperator] = []
     for listing in schema.shape.operators:
         if isinstance(listing, OperatorEnum):
@@ -35,7 +37,7 @@ def _from_enum(
     }
     namespace = enum.rpartition(".")[0]
     for shared, names in listing.shared_tables.items():
-        # A framework whose schema only resembles the known one's may not have the shared table.
+        # Skip a shared attribute table that this script lacks, as a fork's script may.
         if not shared or schema.value(f"{namespace}.{shared}"):
             tables.update({_fold(name): f"{namespace}.{shared}" for name in names.split()})
     rename = pascal_case_namer(loader) if listing.pascal_case else str
@@ -60,7 +62,7 @@ def _from_union(schema: Declarations, listing: OperatorUnion) -> list[DeclaredOp
     for table in _tables(schema, listing.union):
         name = last_part(table)
         attributes = _table_attributes(schema, table, listing.descriptor)
-        # Tables of one name in two namespaces share an entry, so neither tells its attributes.
+        # If two namespaces have a table of this name, record its attributes as unknown.
         operators[name] = DeclaredOperator(
             name, schema.source_of(table), None if name in operators else attributes
         )

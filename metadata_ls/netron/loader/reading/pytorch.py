@@ -1,4 +1,4 @@
-"""Reads what pytorch.js and python.js know of the signatures in PyTorch's metadata."""
+"""Finds out whether pytorch.js parses signatures, and which types python.js accepts in them."""
 
 import re
 
@@ -23,7 +23,7 @@ def parses_signatures(loader: Script) -> bool:
 
 def has_base_type(runtime: Script, name: str) -> bool:
     """Tells whether the signature parser in python.js has a ``case`` for a type of this name."""
-    # python.js is large, so it is parsed only if the name stands in quotes near that method.
+    # python.js is large, so it is parsed only if the name is quoted near `parseBaseType`.
     data, method = runtime.data, _TYPE_PARSER.encode()
     nearby = data[data.find(method) : data.rfind(method)]
     if not re.search(f"['\"`]{re.escape(name)}['\"`]".encode(errors="replace"), nearby):

@@ -1,7 +1,7 @@
-"""Every question that can be asked about a loader's files.
+"""Defines each query about a loader's JavaScript and CSS, as a function with a cacheable result.
 
 Each function takes the loader's `Sources` and plain arguments, and returns a plain value that
-depends on nothing else. The cache reads a stored answer by the function's return annotation.
+depends on nothing else. The disk cache decodes a stored result by the return annotation.
 """
 
 from metadata_ls.netron.frameworks.choices import Marker
@@ -77,7 +77,7 @@ def line_up_to(sources: Sources, source: SourceRange) -> tuple[int, str, int]:
     return len(lines) - 1, lines[-1].decode("utf-8-sig", "replace"), len(name)
 
 
-# What it declares
+# The types, operators and categories that the loader declares
 
 
 def types(sources: Sources) -> dict[str, DeclaredType] | None:
@@ -109,11 +109,11 @@ def wiring(sources: Sources) -> Wiring:
     return read_wiring(script) if script else TODAYS_WIRING
 
 
-# How it uses the metadata. `Usage` describes each of these.
+# How the loader uses the metadata. `Usage` describes each of these functions.
 
 
 def script_reads(sources: Sources, keys: Keys) -> Evidence:
-    """The script must be valid. It is not parsed for a key that does not occur in it."""
+    """Tells whether the loader's script, which must be valid, reads the key at this path."""
     script = sources.script()
     if script and not script.may_read(keys[-1]):
         return Evidence.UNREAD
@@ -121,7 +121,7 @@ def script_reads(sources: Sources, keys: Keys) -> Evidence:
 
 
 def viewer_reads(sources: Sources, keys: Keys) -> frozenset[Evidence]:
-    """Returns the evidence from each of the viewer's scripts."""
+    """Tells, for view.js and view-sidebar.js, whether each reads the key at this path."""
     return frozenset(usage.reads(keys) for usage in sources.folder.viewer)
 
 
@@ -165,7 +165,7 @@ def accepted_types(sources: Sources) -> tuple[str, ...] | None:
     return sources.usage.accepted_types if sources.usage else None
 
 
-# The languages inside strings. `TorchLoader` and `MlirLoader` describe each of these.
+# PyTorch signatures and MLIR formats. `TorchLoader` and `MlirLoader` describe these functions.
 
 
 def parses_signatures(sources: Sources) -> bool:
@@ -189,7 +189,7 @@ def mlir_dialects(sources: Sources) -> tuple[str, ...]:
 
 
 def mlir_custom_directives(sources: Sources) -> dict[str, dict[str, SourceRange] | None]:
-    """Answers for every dialect in the loader's table, and under "" for any other."""
+    """Maps each dialect to its `custom<...>` directives. The key "" is for any other dialect."""
     dialects = ("", *sources.mlir.dialect_classes)
     return {dialect: sources.mlir.custom_directives(dialect) for dialect in dialects}
 

@@ -1,4 +1,4 @@
-"""A JavaScript file as a syntax tree, and the few ways in which we read its nodes."""
+"""Parses a JavaScript file with tree-sitter, and has helpers that read the tree's nodes."""
 
 from __future__ import annotations
 
@@ -91,7 +91,7 @@ def find(within: Node, pattern: str) -> list[Node]:
 
 
 def outermost(within: Node, wanted: str) -> Iterator[Node]:
-    """Yields the nodes of a kind that lie in no other such node. It beats `find` in small trees."""
+    """Yields the outermost nodes of a type. On a small tree it is faster than `find`."""
     waiting = [within]
     while waiting:
         node = waiting.pop()
@@ -157,7 +157,7 @@ def arguments(call: Node | None) -> list[Node]:
 def dotted(node: Node | None) -> str:
     """Returns a name such as ``a.b.c``, or an empty string if the node is anything else."""
     if kind(node) == "member_expression" and (name := text(node)).replace(".", "").isidentifier():
-        return name  # There are thousands of names, and most have no blank or comment inside.
+        return name  # Fast path for the usual name, which has no blank or comment inside.
     names = []
     while kind(node) == "member_expression":
         names.append(text(field(node, "property")))

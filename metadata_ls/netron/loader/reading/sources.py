@@ -1,4 +1,4 @@
-"""The files of one loader, each parsed when a question first needs it."""
+"""Holds the JavaScript and CSS files of a loader, and parses each when it is first needed."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -24,7 +24,7 @@ _VIEWER = ("view.js", "view-sidebar.js")
 
 
 def file_names(framework_name: str) -> list[str]:
-    """Lists every file on which an answer about the framework's loader may depend."""
+    """Lists the names of all files that may be read to analyse a framework's loader."""
     suffixes = (LOADER, FLATBUFFERS, PROTOBUF) if framework_name else ()
     own = [framework_name + suffix for suffix in suffixes]
     return [*own, *_VIEWER, STYLESHEET, OLD_STYLESHEET, PYTHON_RUNTIME]
@@ -70,7 +70,7 @@ class FolderSources:
 
 
 class Sources:
-    """The files of one framework, with the work that several questions about them share."""
+    """Holds one framework's scripts, and caches the analyses that several queries share."""
 
     def __init__(self, folder: FolderSources, name: str, record_name: str) -> None:
         self.folder = folder
@@ -115,13 +115,13 @@ class Sources:
 
     @cached_property
     def schema(self) -> Declarations | None:
-        """The declarations in the framework's schema, unless some of them are missing."""
+        """The classes and enums of a script such as tflite-schema.js, or None if it is unusable."""
         shape = self.framework.script.schema
         if not shape or not (script := self.valid_script(shape.file_suffix)):
             return None
         schema = Declarations(shape, script)
-        # A file that was cut between two declarations is valid, but lacks its root table. That
-        # is only held against it beside a real loader, which would need the table.
+        # Reject a generated script that lacks its root table, such as `Model`: it was truncated.
+        # That matters only beside a real loader (one with a `ModelFactory`), which needs the table.
         has_root = kind(schema.value(schema.root + shape.root_table)) != ""
         loader = self.script()
         if shape.root_table and not has_root and loader and loader.mentions("ModelFactory"):

@@ -11,7 +11,7 @@ from typing import Any
 from metadata_ls.netron.loader.facts import SourceRange, StyledCategory
 
 _MOST_BYTES_PER_CHARACTER = 4
-# A category's class starts with the first of these, or before Netron 4 with the second.
+# A category's CSS class starts with the first of these, or before Netron 4 with the second.
 _PREFIXES = ("node-item-type-", "node-item-operator-")
 
 
@@ -21,7 +21,7 @@ def read_categories(file_name: str, data: bytes) -> dict[str, StyledCategory] | 
     first_line = len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0
     line_starts = [first_line, *(end.end() for end in re.finditer(rb"\r\n|[\r\n\f]", data))]
     categories: dict[str, StyledCategory] = {}
-    # The light theme comes first, so that its rules give the place and the colour.
+    # Read the light theme's rules first, so that a category's location and colour come from them.
     for is_dark, rule in sorted(_rules(text), key=lambda found: found[0]):
         for name, token, is_on_shape in _classes(rule.prelude):
             fills = _fills(rule) if is_on_shape and not is_dark else []

@@ -1,4 +1,4 @@
-"""Reads the tables that stand in the hand-written loaders rather than in a generated schema."""
+"""Reads the enums and operators that hand-written loaders, such as ncnn.js, list in code."""
 
 from __future__ import annotations
 
@@ -66,10 +66,10 @@ def registered_operators(script: Script) -> list[DeclaredOperator] | None:
     operators = {}
     for index, version, name, types in _registrations(script):
         number, given = literal(version) if version else 0, literal(types)
-        # The reader iterates over what it is given, so a bare string counts letter by letter.
+        # tengine.js iterates over the type codes, so treat the string 'if' as ['i', 'f'].
         codes = list(given) if isinstance(given, str) else strings(types)
         if isinstance(given, int):
-            codes = []  # The oldest table only counts the parameters.
+            codes = []  # The oldest tengine.js gives the number of parameters, but no types.
         if not name or kind(name) != "string" or not isinstance(number, int) or codes is None:
             return None
         operators[literal(index), number] = DeclaredOperator(
@@ -102,7 +102,7 @@ def pascal_case_namer(script: Script | None) -> Callable[[str], str]:
     for name in script.occurrences("upperCase") if script else ():
         for given in arguments(field(parent(name), "value")):
             kept = strings(given) or kept
-    # Older loaders do not split this one name.
+    # Only newer loaders turn `BATCH_MATMUL` into `BatchMatMul`; older ones give `BatchMatmul`.
     splits_mat_mul = script is None or script.mentions("BATCH_MAT_MUL")
 
     def rename(member: str) -> str:

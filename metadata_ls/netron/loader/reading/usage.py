@@ -1,4 +1,4 @@
-"""Finds which metadata keys and markers one script reads, and which types it accepts."""
+"""Finds which metadata keys a JavaScript file reads, and which attribute types it accepts."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Usage:
         self.reads = cache(self._find_reads)
 
     def _find_reads(self, keys: Keys) -> Evidence:
-        """Tells whether the script reads the last key, on the object that the others lead to."""
+        """Tells whether the script reads the key at a path, such as `("inputs", "list")`."""
         evidence = self._evidence_of(keys)
         self._flow.forget()
         return evidence
@@ -53,7 +53,8 @@ class Usage:
         if self._script.mentions(key) and not self._script.is_valid:
             return Evidence.UNCLEAR
         for use, holder in self._flow.holders(key):
-            # Most of the viewer handles a model's own attributes, which have many of our keys.
+            # In the viewer, mostly skip code outside the Metadata and Documentation classes. It
+            # handles a model's own attributes, which have many of the same keys as an entry's.
             is_elsewhere = self._is_viewer and not _handles_entries(use)
             if is_elsewhere and (home or not self._may_be_metadata(holder, key)):
                 continue
@@ -67,7 +68,9 @@ class Usage:
         return evidence
 
     def falls_back_on(self, old: str, new: str) -> bool:
-        """True if the script reads a retired key while loading entries, or beside the new key."""
+        """True if the script reads an old key, such as `domain`, while it loads entries or in the
+        same statement as the new key, `module`.
+        """
         statements = {_statement(use) for use in self._uses_on_entry(new)}
         uses = self._uses_on_entry(old)
         return any(_handles_entries(use) or _statement(use) in statements for use in uses)
@@ -77,7 +80,9 @@ class Usage:
         return [use for use, holder in flow.holders(key) if () in flow.origins(holder)]
 
     def _may_be_metadata(self, holder: Node, key: str) -> bool:
-        """True if a value whose trail we have lost is used much like a part of an entry."""
+        """True if a value of unknown origin is used like metadata, judging by the keys read on
+        it.
+        """
         if holder.type == "identifier":
             others = self._flow.keys_read_of(holder) - {key, "hasOwnProperty"}
             if key == WRAPPER and "name" not in others:
@@ -94,7 +99,8 @@ class Usage:
             origins = self._flow.origins(value)
             if (side, marker.key) in origins:
                 return Evidence.READ
-            # Nothing but a slot is compared with these words, though we may not see which.
+            # Count `x.option === 'optional'` even if `x` cannot be traced, since only inputs and
+            # outputs are compared with such words.
             if last_name(value) == marker.key and not any(marker.key in keys for keys in origins):
                 return Evidence.READ if marker.key == "option" else Evidence.UNCLEAR
         return Evidence.UNREAD
@@ -109,13 +115,15 @@ class Usage:
 
     @cached_property
     def needs_wrapper(self) -> bool:
-        """True if the script reads the wrapper, and does not fall back on the entry itself."""
+        """True if the script reads `entry.schema`, and does not fall back on the entry itself."""
         uses = self._uses_on_entry(WRAPPER)
         return bool(uses) and not any(map(_has_alternative, uses))
 
     @cached_property
     def keys_read_outside_wrapper(self) -> set[str] | None:
-        """The keys that the script reads beside the wrapper, or None if it passes entries on."""
+        """The keys that the script reads on an entry outside `entry.schema`. None if it passes
+        whole entries to other code, which may read any key.
+        """
         keys = {"name", WRAPPER}
         for use in self._uses_on_entry(WRAPPER):
             entry = field(use, "object")
@@ -126,9 +134,9 @@ class Usage:
 
     @cached_property
     def throws_without_wrapper(self) -> bool:
-        """True if the script reaches into each entry's wrapper without asking if there is one."""
+        """True if the script reads `entry.schema.x` for each entry without checking `schema`."""
         uses = self._uses_on_entry(WRAPPER)
-        # A script that keeps whole entries may only look at those that a model uses.
+        # Assume no throw if the script stores whole entries: it may read only those a model uses.
         if self.keys_read_outside_wrapper is None:
             return False
         wrappers = [value for use in uses for value in (use, *self._flow.copies(use))]
@@ -136,7 +144,7 @@ class Usage:
         return not is_guarded and any(map(_is_reached_into, wrappers))
 
     def gives_variadic_the_rest(self, side: str, marker: Marker) -> bool:
-        """True if the script gives a slot with this marker all the remaining connections."""
+        """True if the script gives a variadic input or output all the remaining connections."""
         if marker.content is True:
             values = [use for use, _ in self._flow.holders(marker.key)]
         else:
@@ -179,7 +187,9 @@ class Usage:
         return self._may_be_metadata(holder, "type")
 
     def operations_on(self, key: str) -> set[str]:
-        """Lists the operators applied to an attribute's key, with ``[]`` for indexing."""
+        """Lists the JavaScript operators, such as `===`, that the script applies to an attribute's
+        key. ``[]`` means that the value is used as an index.
+        """
         found = set()
         for use, holder in self._flow.holders(key):
             if ("attributes",) not in self._flow.origins(holder):
