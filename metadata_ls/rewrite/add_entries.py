@@ -31,13 +31,13 @@ def _offset(file: MetadataFile, place: int) -> int:
 def addition_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
     """Returns the edits that add the entries, except any for an operator that the file has.
 
-    Raises RefusedError if the file is no sound JSON array.
+    Raises RefusedError if the file is not a well-formed JSON array.
     """
     return insertion_edits(file, absent_entries(file, entries))
 
 
 def absent_entries(file: MetadataFile, entries: list[Fields]) -> list[Fields]:
-    """Keeps the first entry for each operator that the file lacks."""
+    """Returns the entries whose operators the file lacks, without duplicates."""
     new = []
     taken = set(file.by("key"))
     for fields in entries:
@@ -48,7 +48,7 @@ def absent_entries(file: MetadataFile, entries: list[Fields]) -> list[Fields]:
 
 
 def insertion_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
-    """Returns the edits that add all the entries. Raises RefusedError for an unsound file."""
+    """Returns the edits that add all the entries. Raises RefusedError for a malformed file."""
     require_sound(file)
     new = {as_operator(file, fields): fields for fields in entries}
     layout = detect_layout(file, THOROUGH_SAMPLE)

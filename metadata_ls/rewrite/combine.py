@@ -1,4 +1,4 @@
-"""Combines an overlay with its base into the one file that Netron reads."""
+"""Merges an overlay into the metadata file that it extends, giving the file that Netron reads."""
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator, winner
@@ -15,10 +15,10 @@ from metadata_ls.text.edits import Edit, apply_edits
 
 
 def combined_text(base: MetadataFile, overlay: MetadataFile) -> str:
-    """Returns the text of the base with the overlay laid on it. Untouched text keeps its bytes.
+    """Returns the base file's text with the overlay merged in. Untouched text keeps its bytes.
 
-    An override stays in the place of the entry that it overrides, and new entries come last. The
-    base need not be `overlay.base`. Raises RefusedError if either file is no sound JSON array.
+    An overriding entry takes the place of the one that it overrides, and new entries come last.
+    `base` need not be `overlay.base`. Raises RefusedError if either file is malformed.
     """
     require_sound(base)
     require_sound(overlay)
@@ -41,7 +41,7 @@ def combined_text(base: MetadataFile, overlay: MetadataFile) -> str:
 
 
 def combined_operators(file: MetadataFile) -> list[Operator]:
-    """Lists the operators in the order in which Netron is given them, with or without a base."""
+    """Lists a file's operators in order. For an overlay, that is after merging with its base."""
     if not file.base:
         return file.operators
     used = _without_ignored_duplicates(file)
@@ -58,7 +58,9 @@ def _without_ignored_duplicates(overlay: MetadataFile) -> list[Operator]:
 
 
 def _flat_fields(base: MetadataFile, file: MetadataFile, operator: Operator) -> Fields:
-    """Takes an entry out of any `schema` wrapper, and migrates it unless the base is wrapped."""
+    """Returns an entry's keys without a `schema` wrapper. Old keys are renamed too, unless the base
+    file itself uses wrappers.
+    """
     if operator.wrapped and not takes_wrapper(base):
         return modernise(base.loader, file.document.value(operator.entry)).value
     return file.written_body(operator).fields
@@ -69,6 +71,6 @@ def _overriding_edits(
 ) -> list[Edit]:
     if not overridden.wrapped or takes_wrapper(base):
         return setting_edits(EntryEditor(base, overridden.entry), fields)
-    # The loader would ignore the override inside the wrapper, so this entry is written without.
+    # Rewrite the entry without its `schema` wrapper, since the loader ignores keys inside it.
     text = entry_text(base, _flat_fields(base, base, overridden) | fields, layout)
     return [Edit(*base.document.span(overridden.entry), text)]

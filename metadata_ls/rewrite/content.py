@@ -1,7 +1,7 @@
 """Checks that a rewrite keeps every string, number, comment and bracket, in its order.
 
-The text is read here on its own, without the parser or the code that respells strings, so that a
-mistake in those cannot vouch for itself.
+This module has its own tokenizer, so that a bug in the parser or in the code that rewrites strings
+cannot also hide the loss that it causes.
 """
 
 import re
@@ -36,7 +36,7 @@ def is_comment(token: str) -> bool:
 
 
 class Drop(NamedTuple):
-    """A drop declares text that a rewrite changes or removes on purpose, which is then no loss."""
+    """Marks text that a rewrite changes or removes on purpose, so the check for loss allows it."""
 
     span: Span
     covers: Callable[[str], bool] = any_token
@@ -46,7 +46,7 @@ class Drop(NamedTuple):
 
 
 def value_of(token: str, is_json5: bool) -> str:
-    """Normalises a token, so that spellings like `'a'`, `a:` and `"\\u0061"` compare as equal."""
+    """Normalises a token, so that forms like `'a'`, `a:` and `"\\u0061"` compare as equal."""
     if is_comment(token):
         return token
     if token.endswith(":"):
@@ -93,7 +93,7 @@ class Content:
             return None
         if self._is_broken:
             return f"the character {shown(lost)}"
-        # Tokens are decoded only now that their spellings differ, since decoding is slow.
+        # The raw tokens differ, so compare their decoded values. That is too slow to do first.
         lost = _first_lost(self._values(in_order), self._values(moved), self._values(new_tokens))
         return None if lost is None else _described(lost)
 

@@ -51,7 +51,7 @@ class EntryEditor:
         return node
 
     def body(self) -> Body:
-        """Returns what the entry's own text says, without any keys that it inherits."""
+        """Returns the entry's keys as written, without any that an overlay inherits."""
         return Body(self.file.framework, self.file.document.value(self.entry))
 
     def value_after(self, edits: list[Edit]) -> Any:
@@ -83,8 +83,8 @@ class EntryEditor:
     def replace(self, span: Span, text: str) -> list[Edit]:
         """Replaces a span of the entry, and records that its old text may be lost.
 
-        Comments and strings with ambiguous backslashes are excepted, so a fix that loses one is
-        refused.
+        Comments and strings with ambiguous backslashes may not be lost, so a fix that removes one
+        is refused.
         """
         self.drops.append(Drop(span.shifted(self._origin), self._may_replace))
         return [Edit(*span.shifted(self._origin), text)]
@@ -118,7 +118,7 @@ class EntryEditor:
         return [Edit(*span, token)]
 
     def _may_change(self, token: str) -> bool:
-        """A new value must have the old one's brackets, so that no list turns into a scalar."""
+        """True if `set_value` may lose this token. Not `[` or `]`, so a list stays a list."""
         return token not in ("[", "]") and self._may_replace(token)
 
     def wrap_in_list(self, path: JsonPath) -> list[Edit]:
@@ -196,9 +196,9 @@ class EntryEditor:
         return offset
 
     def _line_before(self, offset: int) -> str:
-        """Returns the line's text before the offset, to look for a comment.
+        """Returns the line's text before the offset, in which the caller looks for a `//`.
 
-        Strict JSON has none, so gives "".
+        Returns "" for an entry in strict JSON, which cannot have a comment.
         """
         if self.entry.plain:
             return ""

@@ -1,4 +1,4 @@
-"""Writes further keys and members into an existing entry, in the layout that it has."""
+"""Adds keys, attributes, inputs and outputs to an existing entry, copying its formatting."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -19,11 +19,11 @@ from metadata_ls.text.positions import LINE_END, Span
 def filling_edits(
     editor: EntryEditor, filled: Fields, replaced: Iterable[JsonPath] = ()
 ) -> list[Edit]:
-    """Returns the edits that extend an entry to the fields in ``filled``, which have no wrapper.
+    """Returns the edits that extend an entry to ``filled``, which has no `schema` wrapper.
 
-    They may add keys, add members at the end of a list, and replace empty strings and the values
-    at the paths in ``replaced``. Any other difference from the entry is ignored, so nothing else
-    that someone wrote is lost.
+    The edits may add keys, append items to a list, and replace empty strings and the values at the
+    paths in ``replaced``. Any other difference from the entry is ignored, so nothing else that
+    someone wrote is lost.
     """
     filler, body, edits = _Filler(editor), editor.body(), []
     for key in body.fields.keys() & filled.keys():
@@ -35,7 +35,7 @@ def filling_edits(
         edits += editor.set_value((*body.path(str(path[0])), *path[1:]), value_at(filled, path))
     absent = {key: value for key, value in filled.items() if key not in body.fields}
     if operator := editor.file.operator(editor.entry):
-        # An override in an overlay does not repeat what it inherits.
+        # In an overlay, leave out the keys that the entry already inherits with the same value.
         absent = changed_keys(editor.file.body(operator).fields, absent)
     if absent := as_spelt_in(editor.file, absent):
         if not body.wrapped and list(body.fields) == ["name"] and takes_wrapper(editor.file):
@@ -77,7 +77,7 @@ class _Filler:
         return edits
 
     def add_entry_keys(self, path: JsonPath, absent: Fields) -> list[Edit]:
-        """Puts each key behind the last written one that comes before it in `KEY_ORDER`."""
+        """Inserts each new key after the last existing key that precedes it in `KEY_ORDER`."""
         written = [pair.key.value for pair in self._node(path).pairs]
         if not written:
             return self._fill_empty(path, absent)
@@ -115,7 +115,8 @@ class _Filler:
         start, end = self._node(like).span
         if not LINE_END.search(self._text, start, end):
             model = self._text[start:end]
-            # An object with one key shows no comma, so its colon tells how commas are spaced.
+            # If the example text has a space after its colon, put one after commas too. An example
+            # with one key has no comma to copy.
             return on_one_line(token, f"{model}, {model}" if '": ' in model else model)
         layout = detect_layout(self._editor.file)
         return lay_out(token, layout, len(path) + 1, in_list=isinstance(path[-1], int))

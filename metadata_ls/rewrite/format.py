@@ -12,8 +12,8 @@ from metadata_ls.text.edits import Edit, apply_edits, compose, narrowed
 from metadata_ls.text.positions import LINE_END, Span
 from metadata_ls.text.steps import Steps
 
-# An entry with more edits than this gets them merged, since editors take minutes to apply very
-# many.
+# If an entry needs more edits than this, they are merged into one, since editors take minutes to
+# apply very many.
 _MOST_EDITS_PER_ENTRY = 12
 _MOST_PASSES = 4
 
@@ -21,7 +21,7 @@ _MOST_PASSES = 4
 def format_edits(file: MetadataFile, within: Span | None = None) -> Steps[list[Edit]]:
     """Formats the whole file, or the entries that touch a span.
 
-    Raises RefusedError if it is malformed.
+    Raises RefusedError if the file is malformed.
     """
     require_sound(file)
     layout = detect_layout(file, THOROUGH_SAMPLE)
@@ -53,8 +53,8 @@ def _respaced(document: Document, layout: Layout, within: Span | None) -> Steps[
         indent = layout.line_entry_indent
         is_one_line = not LINE_END.search(text, segment.start, segment.end)
         if indent is not None and is_one_line and segment.role is Role.ENTRY:
-            # One-line entries are often aligned in columns, so only the space around them is
-            # changed.
+            # Change only the space around a one-line entry, since its keys may be aligned in
+            # columns.
             around = respace(text, replace(layout, indent=indent))
             local = [edit for edit in around if not segment.start < edit.end < segment.end]
         else:

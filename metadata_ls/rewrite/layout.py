@@ -47,7 +47,7 @@ class Layout:
 def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layout:
     """Detects the layout that most entries have. On a tie, the framework's usual style wins.
 
-    An overlay follows its base in whatever its own entries do not show.
+    An overlay uses its base file's layout where its own entries show none.
     """
     document = file.document
     sample = document.buffer.slice(0, sample_size)
@@ -81,17 +81,17 @@ def _line_break(text: str, start: int, end: int) -> int:
 def _style(sample: str, entry_depth: int, usual: Style) -> Style:
     member = rf"[ \t]{{{entry_depth + 1},}}+\{{[ \t]*+"
     if usual in _INLINE_CONTENT:
-        # These styles spread some members over lines anyway, so only members that they inline
-        # count.
-        # The first search starts at a brace, which is quicker than starting at every line end.
+        # These styles spread some objects over lines anyway, so look only at objects that they
+        # would write on one line. The first search starts at a brace, which is quicker than
+        # starting at every line end.
         ending = rf"\{{[ \t]*+[\r\n]{_INLINE_CONTENT[usual]}"
         is_expanded = re.search(ending, sample) and re.search(
             rf"[\r\n]{member}[\r\n]{_INLINE_CONTENT[usual]}", sample
         )
         is_inline = is_expanded and re.search(rf"[\r\n]{member}[^}}\r\n]", sample)
         return Style.EXPANDED if is_expanded and not is_inline else usual
-    # Only the first member of each list votes, so that one long list does not decide.
-    # A member with a comment is not counted, since it cannot be written on one line.
+    # Count only the first object of each list, so that one long list does not decide the style.
+    # Skip an object with a comment, since it cannot be written on one line.
     members = re.findall(rf"\[[ \t]*+(?:\r\n|\r|\n){member}(?!{_UP_TO_COMMENT})([^}}])", sample)
     expanded = members.count("\n") + members.count("\r")
     inline = len(members) - expanded

@@ -14,7 +14,7 @@ from metadata_ls.text.edits import Edit
 
 @dataclass
 class Merge:
-    """A merge says what to copy from a duplicate entry into the kept one, and what clashes."""
+    """Lists what to copy from a duplicate entry into the kept one, and where the two disagree."""
 
     additions: dict[JsonPath, list[JsonPath]] = field(default_factory=dict)
     """Maps a path in the kept entry to the duplicate's parts that are inserted after it."""

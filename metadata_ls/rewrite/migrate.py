@@ -71,7 +71,7 @@ def hindrance(file: MetadataFile) -> str | None:
 
 
 def _spelling_still_read(file: MetadataFile) -> str | None:
-    """Says which retired spelling in the file the loader beside it needs, if any."""
+    """Says which old key or type name in the file its loader still needs, if any."""
     for entry in file.document.entries if file.loader.is_present else ():
         value = file.document.value(entry)
         if isinstance(value, dict) and (spelling := still_read(file.loader, value)):
@@ -85,7 +85,7 @@ def _loader_reads(loader: Loader, what: str, evidence: Evidence) -> str:
 
 
 def _line_of_guess(file: MetadataFile) -> int | None:
-    """Returns the line of the first string that takes a guess to make strict JSON, if any."""
+    """Returns the line of the first string whose backslashes may be text or escapes, if any."""
     for segment in file.document.segments:
         for problem in segment.problems:
             if (spelling := strict_spelling(file, segment, problem)) and spelling.is_guess:
@@ -96,7 +96,7 @@ def _line_of_guess(file: MetadataFile) -> int | None:
 def migrate(file: MetadataFile, force: bool = False) -> Steps[Migration]:
     """Plans a file's migration, or raises RefusedError.
 
-    Without `force`, old spellings that the loader beside the file still reads are kept.
+    Without `force`, old keys and type names are kept if the file's loader still reads them.
     """
     require_sound(file)
     if not force and (why := hindrance(file)):

@@ -1,4 +1,4 @@
-"""Turns the value of an entry from Netron's retired layout into today's."""
+"""Converts an entry from Netron's old form (`schema` wrapper, old key names) to today's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -26,9 +26,9 @@ class Modernised:
     dropped: list[Any] = field(default_factory=list)
     """These values are removed on purpose. A migration that loses any other value is refused."""
     conflicts: list[str] = field(default_factory=list)
-    """Each message names a key with two different values.
+    """Each message names a key to which the old entry gives two different values.
 
-    If there is any, the result is unusable.
+    If there is such a conflict, `value` must not be used.
     """
 
     def drop(self, note: str, *values: Any) -> None:
@@ -44,7 +44,7 @@ def unwrap(_: Loader, entry: Fields) -> Modernised:
 
 
 def modernise(loader: Loader, entry: Fields) -> Modernised:
-    """Converts an entry to today's layout: no `schema` wrapper, and no retired key or marker."""
+    """Removes an entry's `schema` wrapper, and replaces old keys such as `domain` and `option`."""
     result, framework = Modernised(), loader.framework
     wrapped = isinstance(entry.get(WRAPPER), dict)
     result.value = fields = _lifted(renamed_keys(framework), entry, result.conflicts)
@@ -70,12 +70,12 @@ def modernise(loader: Loader, entry: Fields) -> Modernised:
 
 
 def modernise_for_loader(loader: Loader, entry: Fields) -> Modernised:
-    """Modernises an entry, but only unwraps it if the loader still reads its old spellings."""
+    """Modernises an entry. If the loader still reads its old keys, only removes the wrapper."""
     return unwrap(loader, entry) if still_read(loader, entry) else modernise(loader, entry)
 
 
 def still_read(loader: Loader, entry: Fields) -> tuple[str, Evidence] | None:
-    """Finds an old spelling in the entry that the loader may still need, and the evidence."""
+    """Finds an old key or type name in the entry that the loader reads or may read."""
     if loader.is_present:
         for spelling, evidence in _retired_spellings(loader, entry):
             if evidence is not Evidence.UNREAD:
@@ -104,7 +104,7 @@ def _retired_spellings(loader: Loader, entry: Fields) -> Iterator[tuple[str, Evi
 
 
 def todays_marker(framework: Framework, side: str, marker: Marker) -> Marker | None:
-    """Returns today's replacement for an old optional or variadic marker, or None if it stays."""
+    """Returns what replaces `"option": "variadic"` or `"optional"` today, or None if it stays."""
     if marker is Marker.VARIADIC:
         today = framework.variadic(side)
     elif marker is Marker.OPTION and not (
@@ -140,8 +140,8 @@ def _with_todays_marker(
         return slot
     for marker in (Marker.VARIADIC, Marker.OPTION):
         if marker.is_on(slot) and (today := todays_marker(framework, side, marker)):
-            # An unwrapped entry works as it is, and a real variadic marker would empty its later
-            # slots.
+            # Leave the ignored `"option": "variadic"` in an entry without a wrapper. If it took
+            # effect, the inputs or outputs after this one would get no connections.
             if marker is Marker.VARIADIC and not is_last and not wrapped:
                 result.notes.append(f"{shown(slot.get('name'))} is not last, so {marker} stays")
                 return slot
@@ -157,7 +157,7 @@ def _with_todays_marker(
 
 
 class _Sources:
-    """Converts armnn's retired ``src`` and ``src_type`` keys, which named a member's source."""
+    """Converts armnn's old ``src`` and ``src_type``, which gave a field's name and type."""
 
     def __init__(
         self, framework: Framework, loader: Loader, operator: Any, result: Modernised, wrapped: bool

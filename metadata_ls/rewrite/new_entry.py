@@ -1,4 +1,4 @@
-"""Writes new entries in the spelling and layout of the file that they go into."""
+"""Writes new entries with the key names and formatting of the file that they go into."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.syntax.values import to_token
 
 Fields = dict[str, Any]
-"""Fields are an entry or member as plain JSON values, with today's keys and no `schema` wrapper."""
+"""An entry, attribute, input or output as a dict, with today's keys and no `schema` wrapper."""
 
 KEY_ORDER = (
     *("name", "module", "version", "identifier", "operator", "category", "description"),
@@ -40,7 +40,7 @@ def skeleton(framework: Framework, name: str) -> Fields:
 
 
 def entry_text(file: MetadataFile, fields: Fields, layout: Layout) -> str:
-    """Spells an entry in the file's layout. The text starts at the `{`, without indentation."""
+    """Returns an entry's JSON text in the file's layout, from its `{` and without indentation."""
     fields = as_spelt_in(file, fields)
     if len(fields) > 1 and takes_wrapper(file):
         inner = dict(fields)

@@ -25,7 +25,7 @@ def setting_edits(editor: EntryEditor, fields: Fields) -> list[Edit]:
 
 
 def _extending_edits(editor: EntryEditor, key: str, value: object) -> list[Edit]:
-    """Extends a list of members that only grows, so that those which it has keep their text."""
+    """If the new list only adds to the old one, returns edits that insert just the additions."""
     if not isinstance(value, list) or not all(isinstance(member, dict) for member in value):
         return []
     edits = filling_edits(editor, {key: value})

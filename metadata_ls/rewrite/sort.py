@@ -128,8 +128,8 @@ def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
 def sorted_places(file: MetadataFile, newcomers: list[Operator]) -> dict[Operator, int]:
     """Maps each new entry, in sorted order, to the number of existing entries that go before it.
 
-    In a file that is only partly sorted, the longest run of entries that are in order decides.
-    Entries with one prefix, such as Core ML's `program:`, stay together even if they stand apart.
+    In a file that is only partly sorted, the longest run of entries that are in order decides. An
+    entry with a prefix, such as Core ML's `program:`, goes among the others with that prefix.
     """
     operators = file.operators
     key = _own_order(file.framework, operators)
@@ -198,7 +198,7 @@ def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Op
 
 
 class _Piece(NamedTuple):
-    """A piece is an entry's text, split into leading space, body, comma and trailing comment."""
+    """An entry's text, split into leading space, body, comma and trailing comment."""
 
     gap: str
     body: str

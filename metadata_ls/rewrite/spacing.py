@@ -21,7 +21,7 @@ _CLOSERS = ("}", "]")
 def lay_out(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> str:
     """Formats one well-formed JSON value, with no indent on its first line.
 
-    An entry is at level 1.
+    `level` is the value's depth of indentation, which is 1 for an entry.
     """
     edits = respace(text, layout, level, in_list)
     return apply_edits(text, edits).lstrip()

@@ -24,10 +24,10 @@ def _is_literal(file: MetadataFile, problem: Problem) -> bool:
 
 
 def strict_drops(file: MetadataFile, segment: Segment, problem: Problem) -> list[Drop]:
-    """Declares the text that making a problem strict may lose.
+    """Returns the text that may be lost when non-strict syntax, such as a comment, is replaced.
 
-    A value that is only respelt gets no such allowance, so it is checked to mean the same
-    afterwards.
+    For a value that only changes its form, as `'a'` to `"a"`, nothing may be lost, so it is checked
+    to mean the same afterwards.
     """
     spelling = strict_spelling(file, segment, problem)
     is_respelt = problem.kind in (ProblemKind.JSON5, ProblemKind.BACKSLASH) and not segment.broken
@@ -37,9 +37,9 @@ def strict_drops(file: MetadataFile, segment: Segment, problem: Problem) -> list
 
 
 def strict_edit(file: MetadataFile, segment: Segment, problem: Problem) -> Edit:
-    """Returns the edit that makes a problem strict JSON.
+    """Returns the edit that replaces non-strict syntax, such as `'a'`, by strict JSON.
 
-    A comment goes with its whitespace or line.
+    A comment is deleted together with its whitespace or its line.
     """
     document, spelling = file.document, strict_spelling(file, segment, problem)
     start, end = problem.span.shifted(document.origin(segment))
