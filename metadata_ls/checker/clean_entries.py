@@ -46,7 +46,10 @@ def file_hash(path: Path) -> str:
 
 
 class CleanEntries:
-    """The record for one file. The file must not be edited between `recall` and `keep`."""
+    """Remembers which entries of one file had no finding, so that the next run can skip them.
+
+    The file must not be edited between `recall` and `keep`.
+    """
 
     def __init__(self, store: Store, workspace: Workspace, analysis: Analysis) -> None:
         file = analysis.file
@@ -75,7 +78,8 @@ class CleanEntries:
     def keep(self) -> Steps[None]:
         """Stores the entries in which the analysis has found nothing."""
         analysis = self._analysis
-        # Checking any one entry may be what reveals that the loader is not fully understood.
+        # Nothing is cached if a check crashed, or if the loader's JavaScript proved too hard to
+        # analyse. Skipping the entry that revealed either would hide it from the next run.
         if analysis.failed_checks or analysis.file.loader.has_lost_trail:
             return
         digests = yield from self._entry_digests()
@@ -83,7 +87,10 @@ class CleanEntries:
         self._store.put(self._key, b"".join(digests[entry] for entry in clean))
 
     def _entry_digests(self) -> Steps[dict[Segment, bytes]]:
-        """Leaves out entries with syntax errors, which may depend on the text after them."""
+        """Hashes the text of each entry, except those with a syntax error.
+
+        Such an error may depend on the text after the entry, which the hash does not cover.
+        """
         if not self._digests:
             document = self._analysis.file.document
             text, start = document.buffer.text, 0

@@ -20,7 +20,8 @@ from metadata_ls.text.steps import Steps
 
 # Fixes are made in rounds, since one may uncover another, and overlapping ones must take turns.
 _MOST_ROUNDS = 50
-# After a harmful attempt, fixing starts over with fewer suspects, at most this many times.
+# When the fixes together damage the file, fixing starts over to find and leave out the guilty ones,
+# at most this many times.
 _MOST_ATTEMPTS = 10
 
 Selection = Callable[[Report], bool]
@@ -67,7 +68,7 @@ class Fixed:
         return self.analysis.file
 
     def settles(self, report: Report) -> bool:
-        """True if the edits resolve a report on the original file, and all that it groups."""
+        """True if the edits fix this report of the original file, and all grouped under it."""
         return all(
             (fix := occurrence.fix(unsafe=True))
             and _key(occurrence.segment, occurrence, fix) in self.settled
@@ -101,7 +102,7 @@ class _Round:
 
 
 class _Fixer:
-    """Fixes all it can; where the result does harm, it starts again without the cause."""
+    """Applies all the fixes it can. If they damage the file, it retries without those to blame."""
 
     def __init__(
         self,
@@ -144,7 +145,10 @@ class _Fixer:
         return Fixed(draft.analysis, draft.edits, max(len(applied), len(settled)), settled)
 
     def _suspect(self, groups: list[set[_FixKey]]) -> None:
-        """Rules out a fix that alone can be to blame. Several suspects get a round each."""
+        """Takes groups of fixes that damaged the file, and narrows down which fix is to blame.
+
+        A group of one is never applied again. The fixes of a larger group get separate rounds.
+        """
         for group in set(map(frozenset, groups)):
             if len(group) == 1:
                 self._refused |= group
@@ -180,7 +184,11 @@ class _Fixer:
         return batch
 
     def _may_delete(self, draft: Draft, report: Report) -> bool:
-        """Forbids deleting if the structure is a guess, or if another fix caused the fault."""
+        """True if the report's fix may delete text.
+
+        It may not if syntax errors leave unclear where entries end, or if an earlier fix caused the
+        fault.
+        """
         if self._is_broken:
             return False
         was_reported = (draft.origin(report.segment), report.finding.rule) in self._reported
@@ -197,8 +205,8 @@ def _causes(
         for fault in fresh
         if fault.entry is not None and fault.entry in batch.by_entry
     }
-    # A new fault in an unedited entry is usually one half of a duplicate, whose other half was
-    # edited.
+    # A new fault in an unedited entry is blamed on the edited entries that have new faults too,
+    # since it is usually a duplicate of one of them.
     suspects = set().union(*local.values()) or set(batch.fixes)
     return causes | dict.fromkeys(fresh, suspects) | local
 

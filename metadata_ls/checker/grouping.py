@@ -37,10 +37,10 @@ def grouped(reports: list[Report]) -> list[Report]:
 
 
 def marked(reports: list[Report], limit: int = MOST_MARKS) -> list[Report]:
-    """Groups only information and hints, so that each error and warning is marked in the text.
+    """Chooses the reports that an editor underlines: every error and warning, the rest grouped.
 
-    If that would make more errors and warnings than the limit, the gravest and rarest causes are
-    spread out first, and the last mark of a cause stands for all its further occurrences.
+    If errors and warnings exceed the limit, the most severe and rarest get their own underlines
+    first. The last underline for a repeated fault then stands for all its other occurrences.
     """
     groups = grouped(reports)
     grave = [group for group in groups if group.severity <= Severity.WARNING]

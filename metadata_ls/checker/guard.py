@@ -22,7 +22,8 @@ from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
-# Neighbouring entries are read again together, up to a size that keeps each step short.
+# Edits to neighbouring entries are parsed together, up to about this many characters, so that the
+# server is never blocked for long.
 _LONGEST_STEP = 32 * 1024
 
 
@@ -37,7 +38,7 @@ class FaultKey(NamedTuple):
 
 @dataclass
 class _Region:
-    """A run of whole segments, with the edits that fall inside it."""
+    """Consecutive whole entries of the file's text, with the edits that fall inside them."""
 
     span: Span
     edits: list[Edit] = field(default_factory=list)
@@ -89,7 +90,7 @@ class Draft:
             shift += len(edit.text) - (edit.end - edit.start)
 
     def origin(self, segment: Segment) -> Segment:
-        """Finds the segment of the original file from which a segment of the draft comes."""
+        """Finds the entry of the original file that became this entry of the edited copy."""
         document = self.original.document
         if segment.role is not Role.ENTRY:
             return document.head if segment.role is Role.HEAD else document.tail
@@ -164,7 +165,10 @@ def harms_entry(
     edits: list[Edit],
     drops: list[Drop],
 ) -> Steps[bool]:
-    """True if one fix harms its entry. A fix that also edits other entries is not judged."""
+    """True if a fix's edits make an entry lose content or gain a fault, tried on a copy.
+
+    A fix that also edits other entries is not tried, and gives False.
+    """
     start, end = file.document.span(entry)
     if not all(start <= edit.start and edit.end <= end for edit in edits):
         return False
@@ -180,7 +184,10 @@ def harms_entry(
 
 
 def _entry_alone(file: MetadataFile, entry: Segment) -> Steps[MetadataFile]:
-    """Copies a file with only this entry. An overlay's base keeps only the entry under it."""
+    """Makes a copy of the file that holds only this entry.
+
+    If the file is an overlay, the copy of its base file holds only the overridden entry.
+    """
     text = file.document.buffer.slice(*file.document.span(entry))
     alone = yield from file.copy_with(Document.parse(f"[{text}]"))
     if file.base:

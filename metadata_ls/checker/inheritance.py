@@ -23,10 +23,10 @@ from metadata_ls.text.steps import finish
 def findings_of_override(
     subject: Subject, findings: list[Finding], checks: Iterable[EntryCheck]
 ) -> list[Finding]:
-    """Drops the faults that the overridden entry had already, and keeps those the override causes.
+    """Filters the findings of an overlay's entry down to the faults that it adds to Netron's own.
 
-    One that lies in an inherited key, such as a format whose operand the override has renamed, is
-    marked on the override's name. Raises MissingFact.
+    A new fault in an inherited key, such as an assembly format whose operand the overlay has
+    renamed, is marked on the entry's name. Raises MissingFact if the loader is not analysed yet.
     """
     of_base = {_essence(finding) for finding in _findings_without_changes(subject, checks)}
     kept = []
@@ -39,7 +39,7 @@ def findings_of_override(
             kept.append(Finding(finding.rule, at("name"), lead + finding.message))
             kept[-1].severity = finding.severity
         elif any(subject.body.inherits(link.place.path) for link in finding.related):
-            # The fix would have to change the base's text too.
+            # No fix is offered, since it would have to edit the overlay's base file too.
             kept.append(replace(finding, fixes=(), related=()))
         else:
             kept.append(replace(finding, fixes=LateFixes(partial(_usable, subject, finding.fixes))))
@@ -47,7 +47,10 @@ def findings_of_override(
 
 
 def _findings_without_changes(subject: Subject, checks: Iterable[EntryCheck]) -> Iterator[Finding]:
-    """Checks the override with the base's values in its keys, so it has only the base's faults."""
+    """Finds the faults that an overlay's entry only inherits from the base file.
+
+    It checks a copy of the entry in which every key has the base file's value.
+    """
     below, written = _overridden_body(subject).fields, subject.file.written_body(subject.operator)
     repeated = {key: below[key] for key in written.fields if key in below}
     text = to_token([identity_of(subject.framework, below) | repeated])
@@ -68,7 +71,11 @@ def _essence(finding: Finding) -> Hashable:
 
 
 def _usable(subject: Subject, fixes: Iterable[Fix]) -> Iterator[Fix]:
-    """Leaves out a fix that edits an inherited key, or whose removal brings the base's back."""
+    """Yields the fixes that work in an overlay.
+
+    A fix does not if it edits an inherited key, or if it removes a key and so lets a different
+    value from the base file apply.
+    """
     written, below = subject.file.written_body(subject.operator), _overridden_body(subject).fields
     start, end = subject.file.document.span(subject.entry)
     for fix in fixes:
@@ -88,7 +95,7 @@ def _usable(subject: Subject, fixes: Iterable[Fix]) -> Iterator[Fix]:
 def within_overlay(
     file: MetadataFile, findings: Iterable[tuple[Segment, Finding]]
 ) -> Iterator[tuple[Segment, Finding]]:
-    """Passes on those findings of a check of the whole file that lie in the overlay's own text."""
+    """Filters the findings of a whole-file check, dropping those in the overlay's base file."""
     for segment, finding in findings:
         if file.where_written(segment, finding.place.path)[0] is file:
             links = [link for link in finding.related if file.owns(link.segment or segment)]

@@ -73,7 +73,7 @@ class Report:
 
     @property
     def unworded_message(self) -> Message:
-        """The message with any command that it recommends still apart from the text."""
+        """The message, before a command that it recommends is worded for an editor or terminal."""
         message = self.finding.message
         if self.others:
             message = (self.finding.cause or message) + f" {self._extent()}"
@@ -172,7 +172,10 @@ def apply_policy(file: MetadataFile, findings: Findings, policy: Policy) -> File
 def _without_known(
     reports: list[Report], listed: Counter[BaselineRow], inherited: Counter[BaselineRow]
 ) -> FileReports:
-    """A finding that is both listed and inherited uses up both rows, so they hide no second one."""
+    """Drops the reports that the baseline lists, or that an earlier version of the file had.
+
+    A fault that is known from both excuses one report, not two.
+    """
     verdict = FileReports([])
     seen: Counter[BaselineRow] = Counter()
     for report in reports:

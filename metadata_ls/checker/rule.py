@@ -50,7 +50,8 @@ class Rule:
     obscures_structure: bool = False
     """True if, with such a fault in the file, we only guess where its entries begin and end."""
     betrays_bad_repair: bool = False
-    """True if such a fault in a repaired entry shows that the repair guessed wrongly."""
+    """True if this fault, appearing after a syntax repair, shows that the repair guessed wrongly.
+    """
     depends_on_other_entries: bool = False
     """True if mending one entry may turn one finding into many, which is then no new fault."""
 
@@ -75,7 +76,7 @@ class LateFixes:
 
 
 class Place(NamedTuple):
-    """A value or key by its path, or a span within the segment."""
+    """Where a finding is marked: a JSON path within the entry, or a span of the entry's text."""
 
     path: JsonPath = ()
     on_key: bool = False
@@ -100,11 +101,11 @@ class Finding:
     severity: Severity | None = None
     related: Iterable[Related] = ()
     cause: str = ""
-    """The message for a group of such findings, if their own messages differ, as by a name."""
+    """The message to show when many such findings are grouped, if each has a different message."""
     is_about_file: bool = False
-    """True if it is marked on an entry but speaks of the whole file, so a baseline names none."""
+    """True if the finding is about the whole file, so its row in a baseline names no operator."""
     located: Span | None = None
-    """The span within the segment, which is kept here once it has been looked up."""
+    """Caches the text range of `place`, counted from the start of the entry's segment."""
 
 
 def at(*path: str | int) -> Place:
@@ -143,7 +144,7 @@ class Subject:
 
     @property
     def parameters(self) -> list[Member]:
-        """Lists the members with a type and a default: attributes, and PyTorch class fields."""
+        """Lists what can have a type and a default: attributes, and a PyTorch class's fields."""
         if self.framework.members.inputs_by_name and not is_signature(self.operator.name):
             return self.attributes + self.body.members("inputs")
         return self.attributes
@@ -154,7 +155,7 @@ FileCheck = Callable[[Context], Iterable[tuple[Segment, Finding]]]
 
 
 class Rulebook(NamedTuple):
-    """The checks that an analysis runs. They reach the checker as a value, so it knows none."""
+    """The checks to run on a file. They are passed in, so that the checker imports no rule."""
 
     check_text: Callable[[MetadataFile, Segment], Iterable[Finding]]
     """Reports the places where a segment is not strict JSON."""

@@ -29,7 +29,7 @@ class Analysis:
         self._context: Context | None = None
         self._unchecked: dict[Segment, None] = {}
         self._waiting: dict[Segment, None] = {}
-        """The entries on which some check could not run yet, for want of a fact."""
+        """The entries with a check that must wait until the loader's JavaScript is analysed."""
         self._found: dict[Segment, list[Finding]] = {}
         file.observers.append(self._note)
 
@@ -39,7 +39,8 @@ class Analysis:
         copy = Analysis((yield from self.file.copy_with(document)), self.rulebook)
         copy.failed_checks = self.failed_checks
         if self._context:
-            # Findings and their fixes refer to the file in which they were found.
+            # Entries with findings are checked again, since a finding refers to the file in which
+            # it was found.
             segments = document.segments
             copy._context = self._context._replace(file=copy.file)
             copy._unchecked = {
@@ -68,14 +69,16 @@ class Analysis:
         return [entry for entry in self.file.document.entries if entry not in others]
 
     def run(self, config: Config, skips_waiting: bool = False) -> Steps[Findings]:
-        """Checks what is unchecked, and returns all findings. It may be dropped between steps.
+        """Checks the entries that are not yet checked, and returns all findings of the file.
 
-        If a check needs a fact about the loader that is not there yet, this raises MissingFact,
-        and the next run goes on from there. With `skips_waiting`, that check is left out instead.
+        The caller may abandon this generator at any `yield`. If a check needs an analysis of the
+        loader's JavaScript that is not ready, this raises MissingFact, and the next run resumes
+        there. With `skips_waiting`, that check is left out instead.
         """
         file = self.file
         file.loader.require_record()
-        # Each framework has a Loader of its own, so this also notices a changed title line.
+        # Everything is checked again if the configuration or the loader changed, as when an edit to
+        # the title line above the JSON names another framework.
         context = Context(file, file.loader, config)
         if context != self._context:
             self.start(config)
@@ -88,13 +91,15 @@ class Analysis:
                 raise missing
             yield
             if not skips_waiting:
-                # A run that skips may have set entries aside meanwhile.
+                # A concurrent run with `skips_waiting` may have postponed entries, so they are
+                # queued again.
                 self._resume_waiting()
         found = [
             (segment, finding)
             for segment, findings in self._found.items()
             for finding in findings
-            # If the file is no list, that finding replaces those about an entry as a whole.
+            # If the top level is no JSON array, that is reported once, and findings on an entry as
+            # a whole are dropped.
             if file.document.is_array or finding.place != Place()
         ]
         for check in self.rulebook.file_checks:
@@ -102,7 +107,7 @@ class Analysis:
                 checked = check(context)
                 for entry_and_finding in within_overlay(file, checked) if file.base else checked:
                     found.append(entry_and_finding)
-                    # A large paste can cause thousands of findings, such as duplicates.
+                    # Pause after each finding, since a large paste can cause thousands.
                     yield
             except MissingFact:
                 if not skips_waiting:
@@ -125,7 +130,10 @@ class Analysis:
         return batch
 
     def _check(self, context: Context, batch: list[Segment]) -> MissingFact | None:
-        """Keeps the findings that are certain, and returns a fact for which further ones wait."""
+        """Runs the entry checks on a batch of entries, and stores their findings.
+
+        Returns the MissingFact if a check has to wait for the analysis of the loader.
+        """
         found: dict[Segment, list[Finding]] = {}
         subjects: list[Subject] = []
         for segment in batch:
@@ -166,7 +174,7 @@ class Analysis:
         return findings
 
     def _assign_checks(self, subjects: list[Subject]) -> Iterator[tuple[EntryCheck, list[Subject]]]:
-        """Pairs each check with the entries that have a key which it needs, or else with all."""
+        """Pairs each check with its entries: those with one of its `needed_keys`, or else all."""
         having = {frozenset[str](): subjects}
         for check in self.rulebook.entry_checks(self.file.framework):
             keys = self.rulebook.needed_keys.get(check, frozenset())

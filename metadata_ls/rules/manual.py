@@ -21,7 +21,7 @@ PyTorch class are matched by name, so a repeated one is removed.
 
 
 def explain(rule: Rule, heading: str = "#") -> str:
-    """Markdown that also reads well as plain text."""
+    """Returns a rule's explanation and examples, as Markdown that also reads well in a terminal."""
     parts = [
         f"{heading} {rule.name}",
         f"{rule.summary} ({rule.severity.label})",

@@ -157,7 +157,7 @@ FILE_CHECKS: tuple[FileCheck, ...] = (
 
 
 class LanguageChecks(NamedTuple):
-    """The further checks for the files of one language."""
+    """The checks that run only on one kind of metadata file: GGUF, MLIR or PyTorch."""
 
     of_entry: tuple[EntryCheck, ...] = ()
     of_file: tuple[FileCheck, ...] = ()
@@ -189,8 +189,8 @@ _PARAMETERS = frozenset(("attributes", "inputs"))
 _SLOTS = frozenset(SLOT_LISTS)
 _FORMAT = frozenset((FORMAT_KEY,))
 
-# A check that is listed here is spared the entries that have none of its keys, and a test holds
-# that it would find nothing in them. Any other check runs on every entry.
+# To save time, a check that is listed here runs only on entries that have one of its keys. A test
+# confirms that it finds nothing in the others. Unlisted checks run on every entry.
 NEEDED_KEYS: dict[EntryCheck, frozenset[str]] = {
     duplicates.check_attributes: _PARAMETERS,
     prose.check_members: _PARAMETERS | _SLOTS,
@@ -215,7 +215,7 @@ def _entry_checks(framework: Framework) -> tuple[EntryCheck, ...]:
 
 
 def _only_in(language: LanguageName, check: FileCheck) -> FileCheck:
-    """Returns the check in a form that finds nothing in the files of other languages."""
+    """Wraps a check so that it runs only on one kind of metadata file, such as GGUF's."""
 
     @wraps(check)
     def restricted(context: Context) -> Iterable[tuple[Segment, Finding]]:

@@ -36,7 +36,7 @@ def check_empty_lists(subject: Subject) -> Iterator[Finding]:
     fields = subject.body.fields
     if [] not in fields.values():
         return
-    # In an overlay, an empty list is how an override clears the list of the base.
+    # An empty list in an overlay is not reported if it clears a list of the base file.
     overridden = subject.file.overridden(subject.operator)
     for key in _LISTS:
         if overridden and key in subject.file.body(overridden).fields:
@@ -45,7 +45,7 @@ def check_empty_lists(subject: Subject) -> Iterator[Finding]:
             continue
         if fields.get(key) == [] and not is_foreign(subject.framework, "operator", key):
             path, loader = subject.body.path(key), subject.loader
-            # An older loader may loop over the list without checking that it exists, and throw.
+            # Removing the list is unsafe beside an older loader, which may throw if it is absent.
             safe = key not in SLOT_LISTS and (not loader.is_present or loader.is_recent)
             message = f'"{key}" is empty. Netron\'s own files leave such a list out; remove it.'
             yield Finding(EMPTY_LIST, at_key(*path), message, [remove_key(path, safe)])

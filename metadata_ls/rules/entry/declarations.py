@@ -110,7 +110,7 @@ def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 
 def _loses_category(file: MetadataFile, name: str, right_name: str) -> bool:
-    """True if the right name, differing only in case, lacks the category that this entry has."""
+    """True if an entry such as "relu" has a category that the correctly named "ReLU" lacks."""
     wrong, right = file.by("name")[name][-1], file.by("name")[right_name][-1]
     return name.lower() == right_name.lower() and bool(wrong.category) and not right.category
 
@@ -155,7 +155,7 @@ def check_attribute_names(subject: Subject) -> Iterator[Finding]:
 
 
 def _successor(name: str, declared: set[str], unused: list[str]) -> str | None:
-    """Guesses the name that a newer schema gives to an attribute that it has dropped.
+    """Guesses the new name of an attribute that the model format no longer declares.
 
     That name has the same letters, as ``keep_dims`` and ``keepDims`` do, or shares most of the
     words.
@@ -171,9 +171,7 @@ def _successor(name: str, declared: set[str], unused: list[str]) -> str | None:
 
 
 def _is_shortened_or_lengthened(name: str, other: str) -> bool:
-    """True if the other name abbreviates or extends this one, as ``stride_w`` does
-    ``stride_width``.
-    """
+    """True if `other` abbreviates or extends `name`, as `stride_w` abbreviates `stride_width`."""
     ours, theirs = ([word.lower() for word in _WORD.findall(text)] for text in (name, other))
     if len(ours) == len(theirs) > 1:
         return all(word.startswith(start) for word, start in zip(ours, theirs, strict=True))
@@ -253,7 +251,7 @@ def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterat
 
 
 def _hidden_enum(subject: Subject, attribute: Member, enum: DeclaredType) -> Iterator[Finding]:
-    """Reports a plain type where the schema has an enum. An unknown type has its own finding."""
+    """Reports an attribute typed as, say, `int32` where the model format declares an enum."""
     is_plain = attribute.type in SCALARS or attribute.type in ALIASES
     if not is_plain or not enum.members or not subject.loader.names_enum_values:
         return
@@ -261,7 +259,8 @@ def _hidden_enum(subject: Subject, attribute: Member, enum: DeclaredType) -> Ite
 
     def edits(editor: EntryEditor) -> list[Edit]:
         changes = editor.set_value(path, enum.name)
-        # Once the value is shown by name, a default that is a number would match nothing.
+        # With the enum as its type the value is shown by name, so a numeric default is changed to
+        # its name too.
         default = attribute.fields.get("default")
         if subject.framework.drawing.enum_default is EnumDefault.NAME and is_number(default):
             names = [member.name for member in enum.members or () if member.value == default]

@@ -85,7 +85,7 @@ _MEMBER_SHAPES = {"attributes": "attribute", "inputs": "slot", "outputs": "slot"
 
 
 def unknown_key(subject: Subject, path: JsonPath, value: dict[str, Any]) -> Iterator[Finding]:
-    """Reports each key of an object that neither the metadata schema nor the loader knows."""
+    """Reports each key of an object that neither our JSON Schema allows nor the loader reads."""
     shape = shape_at(path) or ""
     for key in value:
         if key in keys_of(shape):
@@ -200,7 +200,10 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
 
 
 def _predates(loader: Loader, retired: str, today: str) -> bool:
-    """True if the loader may read the retired key and surely not its successor, so it is old."""
+    """True if the loader seems older than a key's renaming, as from `domain` to `module`.
+
+    Such a loader may read the old key, and certainly does not read the new one.
+    """
     is_unclear = loader.reads((retired,)) is Evidence.UNCLEAR
     return is_unclear and loader.reads((today,)) is Evidence.UNREAD
 

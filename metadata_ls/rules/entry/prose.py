@@ -48,7 +48,7 @@ def check_operator_name(subject: Subject) -> Iterator[Finding]:
 
 
 def check_members(subject: Subject) -> Iterator[Finding]:
-    """Reports members whose name or type is a phrase, once the name has no stray blanks."""
+    """Reports attribute names, and types of attributes, inputs and outputs, that are phrases."""
     framework = subject.framework
     for member in subject.attributes:
         if _is_prose_name(framework, member.name) and member.name == cleaned(member.name):

@@ -97,7 +97,8 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
     # A key under its retired name is not missing, since unknown-key already reports it.
     retired = {"module": "domain", "version": "since_version"}
     missing = [key for key in needed if key not in body.fields and retired[key] not in body.fields]
-    # If the loader reads only the `schema` wrapper, adding keys to a flat entry would not help.
+    # Missing keys go unreported if an old loader reads only the entry's `schema` object, as adding
+    # them outside it would not help.
     if missing and not body.wrapped and not subject.loader.needs_wrapper:
         keys = listed([shown(key) for key in missing])
         fixes = []

@@ -1,4 +1,4 @@
-"""Reports what breaks the metadata schema: values of the wrong JSON type, and missing keys."""
+"""Reports violations of our JSON Schema: values of the wrong JSON type, and missing keys."""
 
 import re
 from collections.abc import Iterator
@@ -64,7 +64,7 @@ def check_structure(subject: Subject) -> Iterator[Finding]:
 
 
 def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
-    """Reports values that are wrong for this framework, although the shared schema allows them."""
+    """Reports values that are wrong for this framework, although our JSON Schema allows them."""
     framework, fields = subject.framework, subject.body.fields
     if fields.get("name") == "":
         yield _nameless(subject, (), at(*subject.body.path("name")), is_empty=True)
@@ -78,7 +78,8 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
         if isinstance(size, str) and not re.fullmatch("[0-9]+", size):
             message = f'"size" must be the index of a parameter, not {shown(size)}; {_NO_SIZE}.'
             yield Finding(WRONG_SHAPE, at(*attribute.path("size")), message)
-    # In MLIR, an empty member name is reported at the assembly format that refers to it instead.
+    # Attributes with an empty name are reported here, except in MLIR, where the finding is on the
+    # assembly format that refers to them.
     linked_lists = subject.file.language.linked_lists
     if not framework.members.attribute_names_are_labels and "attributes" not in linked_lists:
         for attribute in subject.attributes:
@@ -105,7 +106,7 @@ def _missing(
         if key in value or (key in misspelt and not is_fatal):
             continue
         if key == "name":
-            # A PyTorch signature's results have no names, but older Netron files list them anyway.
+            # A nameless output is accepted for a PyTorch signature, whose results have no names.
             if not (list_name(path) == "outputs" and is_signature(subject.operator.name)):
                 yield _nameless(subject, path, place)
         else:
@@ -243,7 +244,7 @@ def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:
     if isinstance(value, list) and value and json_type(value[0]) == "string" == expected[0]:
         texts = [value[0]]
         if len(value) == 1 and path[-1] == "type" and list_name(path[:-1]) == "attributes":
-            # Swift, GraphQL and others write the type of a list as `["int32"]` does.
+            # `"type": ["int32"]` probably means a list, as in Swift, so "int32[]" is offered first.
             texts.insert(0, f"{value[0]}[]")
         return [only_offered(change_to(path, text, safe=False)) for text in texts]
     is_member = isinstance(value, dict) and "name" in value and shape_at(path) in _NAMED_SHAPES

@@ -74,7 +74,10 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
 
 
 def is_looked_up(framework: Framework, list_name: str) -> bool:
-    """True if Netron finds this list's members by name, and does not only show the name."""
+    """True if Netron looks up the items of a list such as `attributes` by their names.
+
+    Otherwise a name is only a label, and a stray blank in it breaks nothing.
+    """
     return (
         bool(language_of(framework).linked_lists)
         or (list_name == "attributes" and not framework.members.attribute_names_are_labels)
@@ -90,7 +93,8 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
 
         def is_taken() -> bool:
             if linked_lists := subject.file.language.linked_lists:
-                # In MLIR all members share one namespace, and another name may trim to the same.
+                # In MLIR, operands, attributes and the like share one namespace, so the trimmed
+                # name is compared with all of their trimmed names.
                 names = [cleaned(other.name) for other in body.members(*linked_lists)]
                 return names.count(clean) > 1
             return looked_up and clean in body.member_names(member.list_name)

@@ -131,7 +131,8 @@ def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
             other = twins[0] if twin is twins[-1] else twins[-1]
             path, other_path = _number_path(file, twin), _number_path(file, other)
             is_read = path[-1] == "identifier" or context.loader.reads(path) is Evidence.READ
-            # In a wrapped entry, the number counts as soon as the entry is migrated.
+            # A number inside the old `schema` object counts as used, since it will be once the
+            # entry is migrated.
             is_used = framework.keys.looks_up_identifier and (is_read or twin.wrapped)
             effect = "this loader goes by name, but one of them is probably wrong"
             if is_used:
@@ -178,7 +179,8 @@ def _repeated_member(subject: Subject, first: Member, second: Member) -> Finding
         message = f"{lead} it {effect}, and the documentation panel lists both. Remove one."
         path = second.path() if same else first.path()
         title = "Remove this repeat" if same else "Remove the earlier, ignored one"
-        # Only the author can tell which of two different values is the right one.
+        # If the two attributes disagree, no bulk fix removes one: only the author can tell which is
+        # right.
         is_lossy = not all(
             key in second.fields and same_value(value, second.fields[key])
             for key, value in first.fields.items()

@@ -110,7 +110,8 @@ def _finding(file: MetadataFile, segment: Segment, problem: Problem) -> Finding 
     def fix(title: str) -> list[Fix]:
         if not strict_spelling(file, segment, problem):
             return []
-        # Beside a syntax error, what looks like JSON5 may be the inside of a string.
+        # The fix is unsafe in an entry with a syntax error, where what looks like JSON5 may be the
+        # inside of a string.
         safe = is_safe_to_replace(file, segment, problem) and not segment.broken
         return [Fix(title, safe, lambda editor: editor.make_strict(problem))]
 

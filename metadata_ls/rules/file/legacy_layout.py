@@ -95,7 +95,10 @@ def defer_errors(subject: Subject, findings: list[Finding]) -> None:
 
 
 def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
-    """Offers a full migration as the fix, or only to unwrap the entries if that loses less."""
+    """Returns the fix for a file whose entries all use the old `schema` object.
+
+    It migrates the whole file, or only unwraps the entries if a full migration could lose text.
+    """
     file, lifting = context.file, _lifting(context, entries, "the file")
     is_lossless = all(
         is_safe_to_replace(file, segment, problem)

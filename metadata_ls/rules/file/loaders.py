@@ -23,7 +23,7 @@ def ignores(evidence: Evidence) -> str:
 
 
 def check_understood(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """Runs after the other checks, since it reports only the scripts that they needed."""
+    """Reports the JavaScript files that the other checks needed, but could not analyse."""
     if reasons := context.loader.not_understood:
         files = "; ".join(f"{printable(name)}: {why}" for name, why in sorted(reasons.items()))
         message = (

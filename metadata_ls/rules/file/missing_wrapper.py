@@ -90,7 +90,7 @@ def _beside_wrapper(loader: Loader, entry: Segment, fields: dict[str, Any]) -> I
 
 def _moving(loader: Loader, entry: Segment, keys: list[str]) -> list[Fix]:
     if not entry.plain:
-        return []  # A comment or a repeated key would be lost when the entry is put together anew.
+        return []  # return []
     names = listed([shown(key) for key in keys])
     title = f'Move {names} into "schema"' if keys else 'Add an empty "schema"'
     is_certain = loader.keys_read_outside_wrapper is not None
@@ -98,7 +98,7 @@ def _moving(loader: Loader, entry: Segment, keys: list[str]) -> list[Fix]:
 
 
 def _move_into_wrapper(keys: list[str], editor: EntryEditor) -> list[Edit]:
-    """Writes the entry anew from its own tokens, with the wrapper as its last key."""
+    """Rewrites an entry so that the given keys are inside its `schema` object, which goes last."""
     document = editor.file.document
     fields = document.value(editor.entry)
     inside = [editor.child_text((key,)) for key in keys]

@@ -1,4 +1,4 @@
-"""Reports an overlay that has nothing to lie on, and an override that changes nothing."""
+"""Reports an overlay whose base file is missing, and overlay entries that only repeat the base."""
 
 from collections.abc import Iterator
 

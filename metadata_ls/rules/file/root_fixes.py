@@ -30,7 +30,7 @@ def _wrapping(editor: EntryEditor) -> list[Edit]:
     document, layout = editor.file.document, detect_layout(editor.file)
     start = document.span(document.segments[1]).start
     text = document.buffer.slice(start, len(document.buffer)).rstrip()
-    # A line that ends in a backslash may go on inside a string.
+    # Every line is indented, except after a final backslash, where a string may continue.
     breaks = [found.end() for found in LINE_END.finditer(text) if text[found.start() - 1] != "\\"]
     end = start + len(text)
     return [

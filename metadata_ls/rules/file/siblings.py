@@ -1,4 +1,4 @@
-"""Reports a version or overload that lacks the category which its siblings have."""
+"""Reports an entry without a category when other versions or overloads of it have one."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -64,7 +64,8 @@ class _CategoryVotes:
         self._framework = file.framework
         self._totals: Counter[str] = Counter()
         self._by_key: dict[Hashable, Counter[str]] = {}
-        # For each category, the newest entry under each key, with its rank among all entries.
+        # Maps a category to the newest entry for each operator version or overload that has it,
+        # with that entry's rank (0 is the newest of all).
         self._newest: dict[str, dict[Hashable, tuple[int, Operator]]] = {}
         siblings = file.by("family with category")[family]
         for rank, sibling in enumerate(sorted(siblings, key=lambda sibling: -sibling.recency)):
@@ -75,7 +76,10 @@ class _CategoryVotes:
                 self._newest.setdefault(category, {}).setdefault(key, (rank, sibling))
 
     def winner_for(self, operator: Operator) -> SiblingCategory | None:
-        """Ignores the operator's own duplicates. A tie goes to the newest entry's category."""
+        """Returns the commonest category among the operator's other versions and overloads.
+
+        Duplicates of the operator itself do not count. A tie goes to the newest entry's category.
+        """
         own_key = operator.key(self._framework)
         votes = self._totals - self._by_key.get(own_key, Counter())
         if not votes:

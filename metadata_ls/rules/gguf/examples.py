@@ -1,4 +1,4 @@
-"""The files that show the GGUF rules in the manual."""
+"""Builds the example files that the manual shows for the GGUF rules."""
 
 
 def architecture(*nodes: str) -> str:

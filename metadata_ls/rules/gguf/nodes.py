@@ -1,4 +1,4 @@
-"""Names and tensor prefixes in a GGUF graph that hide one another, or that fit no tensor."""
+"""Reports GGUF node names and tensor prefixes that occur twice, or that match no tensor."""
 
 import re
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ _WHOLE_NAME = re.compile(
     r"(?P<prefix>.+?)(?P<ending>\.weight|\.bias)?"
 )
 _Claim = tuple[GraphNode, JsonPath, Word]
-"""A node's claim to the tensors with a prefix: the node, where it says so, and the prefix."""
+"""A GGUF node, the JSON path of a tensor-name prefix that it lists, and that prefix."""
 
 
 def check_nodes(subject: Subject) -> Iterator[Finding]:
@@ -98,7 +98,8 @@ def _clash(subject: Subject, earlier: _Claim, later: _Claim) -> Finding | None:
     (first, first_path, first_word), (node, path, word) = earlier, later
     lead, fixes, severity = shown(word.text), [], None
     if first is node and first_word.key == "name":
-        return None  # The generator lists a node's own name among its tensors.
+        # Netron's generated file repeats a node's name in its `tensors`, so that is no fault.
+        return None
     if first is node:
         message = f"{lead} is in this list twice, which changes nothing. Remove one."
         fixes = [Fix("Remove this repeat", True, lambda editor: editor.remove(path))]

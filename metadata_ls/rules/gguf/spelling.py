@@ -1,4 +1,4 @@
-"""Words in a GGUF architecture that are rare, and one slip away from a common word."""
+"""Reports likely typos in GGUF architectures: rare words one letter away from a common one."""
 
 import re
 from collections import Counter
@@ -49,11 +49,12 @@ MISSPELT_FAMILY = Rule(
 )
 
 _MOST_RARE_USES = 2
-# A slip may occur this often, since a new architecture starts as a copy of an old one.
+# A word that is used up to this often may still be a typo, since a new architecture starts as a
+# copy of an old one.
 _MOST_COPIES = 10
 _TIMES_AS_COMMON = 5
 _SHORTEST_SPELT_PART = 3
-# A digit among letters, as in `n0rm`, is no number; the one in `conv1d` is.
+# Matches a number in a name: the `1` in `conv1d`, but not the mistyped `0` in `n0rm`.
 _NUMBER = re.compile(r"\d+(?=d?(?:[\W_]|$))", re.IGNORECASE)
 _PART = re.compile(r"[^\W_]+")
 
@@ -95,7 +96,7 @@ def _slips(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
         (("name", "tensors"), wiring.connected | wiring.routed),
         (("type",), wiring.attributes.keys()),
     ):
-        # A name is a tensor's prefix too, so the two count together.
+        # A node's name also serves as a tensor prefix, so `name` and `tensors` share one count.
         counts: dict[str, int] = {}
         for word, count in uses.items():
             if word.key in keys:
@@ -116,7 +117,8 @@ def _slips(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
 
 class _Vocabulary:
     def __init__(self, words: tuple[str, ...]) -> None:
-        # Each keystroke asks about the same few hundred rare words.
+        # The search for similar words is cached, since each keystroke repeats it for the same few
+        # hundred rare words.
         self.near = lru_cache(maxsize=4096)(lambda word: within_one_slip(word, words))
 
 
@@ -124,7 +126,10 @@ _vocabulary = lru_cache(maxsize=4)(_Vocabulary)
 
 
 def _is_slip(text: str, likely: str, counts: dict[str, int]) -> bool:
-    """Short parts such as `q` and `kv` differ on purpose, and so do numbers."""
+    """True if `text` is a typo of the similar word `likely`, rather than a name of its own.
+
+    Numbers and short parts, as in `attn_q` and `attn_k`, usually differ on purpose.
+    """
     digits, likely_digits = re.findall(r"\d", text), re.findall(r"\d", likely)
     if digits != likely_digits and (likely_digits or _NUMBER.search(text)):
         return False
@@ -132,7 +137,8 @@ def _is_slip(text: str, likely: str, counts: dict[str, int]) -> bool:
         return True
     parts, likely_parts = _PART.findall(text.lower()), _PART.findall(likely.lower())
     if len(parts) != len(likely_parts):
-        # A part more or less is meant, unless a separator is mistyped or left behind.
+        # With more or fewer `_`-separated parts, it is a typo only if a separator was mistyped or
+        # left at the end.
         return len(text) == len(likely) or text.endswith("_")
     part, right = next(pair for pair in zip(parts, likely_parts, strict=True) if len(set(pair)) > 1)
     if set(part) == set(right) or min(len(part), len(right)) >= _SHORTEST_SPELT_PART:

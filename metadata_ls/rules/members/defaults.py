@@ -81,8 +81,8 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         if name not in SCALARS:
             name = unaliased(framework, name)
         if item_type(name) in SCALARS:
-            # If a list type has a single number as its default, rejected-type may report it
-            # instead.
+            # A single number as the default of a list type is skipped here if the rejected-type
+            # rule may report it.
             is_rejected = name.endswith("[]") and name in framework.types.converting_types
             if not fits(framework, name, default) and not (is_rejected and is_number(default)):
                 yield _mismatch(subject.loader, attribute, name, default)

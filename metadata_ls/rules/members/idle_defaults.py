@@ -44,7 +44,9 @@ _SEVERITIES = {Idle.TYPE: Severity.INFORMATION, Idle.LIST: Severity.HINT, Idle.Z
 def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
     if framework.drawing.defaults is Defaults.INVERTED:
-        return  # This loader hides what differs from the default, so nothing is lost.
+        # This loader hides values that differ from the default, so a default that never matches is
+        # no fault.
+        return
     for attribute in subject.parameters:
         if "default" not in attribute.fields or not (reason := why_idle(framework, attribute)):
             continue
@@ -54,7 +56,7 @@ def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_plain(framework: Framework, name: str, default: Any) -> bool:
-    """True if the default is meant as a real value: it fits its type and is no note or object."""
+    """True if the default is a plain value of its type, and not an explanatory text or an object."""
     is_note = (
         isinstance(default, str) and Looseness.TEXT_FOR_ANYTHING in framework.drawing.loose_defaults
     )

@@ -37,7 +37,7 @@ _WHEN_DRAWN = {
     "object[]": _ANY - {_Value.TEXT},
     "function": _LIST,
 }
-# A class's fields are drawn as inputs. A list there ignores the entry's type, so it never throws.
+# The same two tables for a PyTorch class's fields, on which a list value never throws.
 _FIELD_IN_SIDEBAR = {name: values - _LIST for name, values in _IN_SIDEBAR.items()}
 _FIELD_WHEN_DRAWN = {**_FIELD_IN_SIDEBAR, "graph": _SINGLE, "function": _SINGLE}
 
@@ -63,7 +63,8 @@ def check_plain_data(subject: Subject) -> Iterator[Finding]:
 
 def _check_structured(subject: Subject, attribute: Member) -> Iterator[Finding]:
     name, possible = attribute.type, _possible_values(subject, attribute)
-    # An empty list as the default does not show that the value is plain: it may hold functions.
+    # The value may be a function or graph if nothing is known about it, or if its default is only
+    # an empty list.
     is_open = possible == _ANY or attribute.fields.get("default") == []
     if is_open and name in subject.framework.types.structured_types:
         return

@@ -120,7 +120,7 @@ def _is_excused(subject: Subject, slot: Member, marker: Marker) -> bool:
     if is_retired and subject.body.wrapped and loader.reads_wrapper is not Evidence.READ:
         return True  # The legacy-layout rule already reports this entry.
     if marker is Marker.TENSORS:
-        # To these loaders `Tensor[]` is an ordinary type, and not meant as a marker.
+        # `Tensor[]` is accepted where the loader treats it as an ordinary type, not as "variadic".
         return framework.drawing.defaults.on_inputs or not framework.variadic(side)
     if marker is Marker.OPTIONAL:
         return framework.members.inputs_by_name  # Inputs found by name need no such marker.
@@ -144,7 +144,8 @@ def _ignored(
         effect = "the documentation panel does not mark the slot as optional"
         severity, better = Severity.INFORMATION, Marker.OPTION
     fixes = _respelling(slot, marker, better) if better else [remove_key(path, safe=False)]
-    # The fix is unsafe before other slots, since a working variadic marker leaves them empty.
+    # The fix is unsafe unless this is the last input or output: once variadic, it takes the
+    # connections of those after it.
     if (is_variadic and not is_last) or evidence is Evidence.UNCLEAR:
         fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = f"Write {better}." if better else f"It has no variadic {side}; remove it."

@@ -118,7 +118,7 @@ def _accepted_types(subject: Subject, name: str) -> tuple[str, ...]:
     """Returns the only types that the loader accepts, or nothing if it accepts every type."""
     framework = subject.framework
     if framework.is_known and not framework.types.accepted_types and _is_usual(framework, name):
-        return ()  # This loader is known to take any type, so it need not be read.
+        return ()  # This loader is known to accept any type, so its JavaScript is not analysed.
     found = subject.loader.accepted_types
     return framework.types.accepted_types if found is None else found
 

@@ -1,4 +1,4 @@
-"""Slips in the syntax of an MLIR assembly format."""
+"""Reports syntax errors in an MLIR operator's `assemblyFormat`."""
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
@@ -43,7 +43,10 @@ BAD_ASSEMBLY_FORMAT = Rule(
 
 
 def check_assembly_format(subject: Subject) -> Iterator[Finding]:
-    """Reports the format's slips, and if none of them matters, the invariants that it breaks."""
+    """Reports syntax errors in `assemblyFormat`, and violations of MLIR's rules for formats.
+
+    Those rules, such as "each operand appears once", are checked only if the format parses.
+    """
     if not (text := subject.body.text(FORMAT_KEY)):
         return
     members = subject.body.members(*NAMED_LISTS)
@@ -56,12 +59,12 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
         yield from check_invariants(subject, text, member_names(subject.body))
 
 
-# Half of the formats in Netron's file repeat an earlier one, with the same members.
+# The result is cached, since half of the assembly formats in Netron's file repeat an earlier one.
 @lru_cache(maxsize=4096)
 def _is_sound(
     text: str, names: tuple[tuple[str, str], ...], directives: frozenset[str] | None
 ) -> bool:
-    """True if the format has a usual shape, and breaks no invariant with these members."""
+    """True if a quick test shows that an assembly format is valid, so it needs no full parse."""
     members = names_by_list(names)
     return is_common_format(text, members, directives or DIRECTIVES) and not breaches(text, members)
 
@@ -74,7 +77,7 @@ def checked_format(subject: Subject) -> CheckedString:
 
 
 def _hides_invariants(slip: Slip) -> bool:
-    """True if the format reads wrongly after this slip, so that it would seem to break them."""
+    """True if this syntax error garbles the assembly format, so further checks would mislead."""
     return slip.kind is SlipKind.TOO_DEEP or slip.effect is not Effect.IGNORES
 
 
@@ -91,7 +94,7 @@ def _slips(subject: Subject, string: CheckedString) -> Iterator[Finding]:
 
 
 def _judged(subject: Subject, slip: Slip) -> tuple[Slip, str]:
-    """Returns the slip with the effect that it has with this loader, and a sentence on that."""
+    """Adjusts how serious an assembly format's error is for this loader, and describes its effect."""
     loader, dialect = subject.loader.mlir, dialect_of(subject.operator.name)
     tolerated = slip._replace(effect=Effect.TOLERATES)
     if slip.effect is Effect.IGNORES:

@@ -1,4 +1,4 @@
-"""Checks the type constraints of MLIR members and traits."""
+"""Checks the type strings, such as `Variadic<AnyType>`, of MLIR operands, traits and the like."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -49,7 +49,8 @@ def check_constraints(subject: Subject) -> Iterator[Finding]:
         if member.type:
             yield from _slips(subject, member, format_)
         elif member.fields.get("type", "") == "" and member.list_name in ("operands", "results"):
-            # Netron looks at the types from the last member on, and stops at a variadic one.
+            # Netron reads the types from the last operand or result backwards, and stops at a
+            # variadic one, so it never misses a type before that.
             is_asked = member.position > last_variadic.get(member.list_name, -1)
             yield _untyped(subject, member, is_asked or format_.reads(member.name))
 
@@ -85,7 +86,8 @@ def _slips(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[F
         return
     string = CheckedString(subject, member.path("type"), member.type, parse_constraint)
     if not string.slips:
-        # Netron's generator writes this for an inner type that has no name, so it is no error.
+        # A bare `OptionalAttr` or the like is only a warning, since Netron's generator writes it
+        # when the inner type has no name.
         message = f"{constraint.name} lacks the type that it wraps, in `<...>`"
         bare = Slip(SlipKind.SYNTAX, Effect.TOLERATES, Span(0, len(member.type)), message)
         consequence = "Netron throws when the format comes to this attribute in a model's text."
@@ -93,8 +95,8 @@ def _slips(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[F
     for slip in string.slips:
         is_fatal = slip.effect is Effect.THROWS or is_needed
         if member.list_name == "operands" and _is_open_variadic(constraint):
-            # Netron takes the operand for variadic all the same, so it takes the comma that the
-            # format expects next.
+            # Even with `Variadic<` unclosed the operand is variadic, so Netron consumes the comma
+            # that the assembly format expects next, and throws.
             is_fatal = is_fatal or member.name in format_.before_commas
         if is_fatal and not subject.loader.mlir.lacks_dialect(dialect_of(subject.operator.name)):
             effect, consequence = Effect.THROWS, _THROWS

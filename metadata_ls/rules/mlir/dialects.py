@@ -1,4 +1,4 @@
-"""MLIR entries that Netron never reads, because its loader does not register their dialect."""
+"""Reports MLIR entries that Netron never reads, because mlir.js does not register their dialect."""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +41,8 @@ def check_dialect(subject: Subject) -> Iterator[Finding]:
     if "." not in name or not subject.body.text(FORMAT_KEY) or not loader.lacks_dialect(dialect):
         return
     if loader.renames(name):
-        return  # A model opens, by the entry of the operator's present name.
+        # The loader renames this operator and uses the new name's entry, so models still open.
+        return
     likely = _dialect_meant(dialect, loader.dialects)
     remedy = did_you_mean(likely, "Add it to the table in DialectContext.")
     message = (
@@ -54,7 +55,10 @@ def check_dialect(subject: Subject) -> Iterator[Finding]:
 
 
 def _dialect_meant(dialect: str, registered: tuple[str, ...]) -> str | None:
-    """Words that begin with another letter, such as `sync` and `async`, differ on purpose."""
+    """Finds the registered dialect of which this name is a typo.
+
+    A different first letter, as in `sync` and `async`, is taken to be deliberate.
+    """
     likely = slip_of(dialect, registered)
     if likely and _INITIAL.findall(likely.lower()) == _INITIAL.findall(dialect.lower()):
         return likely

@@ -1,4 +1,4 @@
-"""Assembly formats that are well written, but that MLIR would refuse."""
+"""Reports assembly formats that parse but that MLIR would refuse, such as without `attr-dict`."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -36,7 +36,10 @@ _MOST_BREACHES = 50
 
 
 def check_invariants(subject: Subject, text: str, members: Members) -> Iterator[Finding]:
-    """The format must have no slip, whose consequences would be reported here a second time."""
+    """Reports where an assembly format breaks MLIR's rules, such as by leaving out an operand.
+
+    Call it only on a format without syntax errors, or their effects are reported twice.
+    """
     if found := breaches(text, members):
         parse = partial(parse_format, members=members)
         string = CheckedString(subject, subject.body.path(FORMAT_KEY), text, parse)

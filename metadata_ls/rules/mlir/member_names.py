@@ -1,4 +1,4 @@
-"""Names in an MLIR assembly format or trait that no member of the entry has."""
+"""Reports names like `$opernad` in an MLIR format or trait that the entry does not declare."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -86,7 +86,10 @@ def _naming(member: Member, name: str) -> Fix:
 
 
 def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | None:
-    """Guesses the member meant: one with a similar name, or the only one left out of the format."""
+    """Guesses which declared operand, attribute or the like an unknown `$name` was meant to be.
+
+    It is one with a similar name, or the only one that the assembly format leaves out.
+    """
     names = member_names(subject.body)
     if slip.effect is not Effect.TOLERATES:
         del names["results"]
@@ -114,7 +117,7 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
     }
     if not unknown:
         return
-    # A name that the format also has is reported there.
+    # An unknown name that is also in the assembly format is reported there, not on the trait.
     uses = mentions(subject.body)
     in_format = {use.name for use in uses if use.path[-1] == FORMAT_KEY} - {"operands", "results"}
     for name in [name for name in unknown if name not in in_format][:_MOST_NAMES]:
@@ -128,6 +131,6 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
 
 @lru_cache(maxsize=1024)
 def _names_in(trait: str) -> list[Token]:
-    """Returns the names of members in a trait, unless it has a slip and so may be misread."""
+    """Returns the operand and result names in a trait, or nothing if it has a syntax error."""
     reading = parse_constraint(trait)
     return [] if reading.slips else [token for token in reading.tokens if token.part is Part.MEMBER]

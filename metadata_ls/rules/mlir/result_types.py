@@ -12,7 +12,7 @@ INFERRING_TRAITS = (
 
 
 def failure_of_untyped_result(subject: Subject) -> str:
-    """Returns a sentence on the first result that gets no type, or else an empty string."""
+    """Returns a message about the first MLIR result whose type Netron cannot infer, or else ""."""
     body = subject.body
     text = body.text(FORMAT_KEY)
     if not text or any(trait.type.startswith(INFERRING_TRAITS) for trait in body.members("traits")):

@@ -1,4 +1,4 @@
-"""Wrappers and traits that are nearly one that Netron acts on, and that it therefore ignores."""
+"""Reports typos in MLIR traits and type wrappers, such as `Varaidic<...>`, which Netron ignores."""
 
 import re
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ _KNOWN_NAMES = {
     "successors": ("VariadicSuccessor",),
     "traits": tuple(TRAITS),
 }
-# A name of this length is still unmistakable after two slips.
+# A name with at least this many letters is still recognised with two typos, not just one.
 _LONG_NAME = 16
 _MOST_NAMES = 50
 _FIRST_NAME = re.compile(r"\A\s*+(\w++)")
@@ -62,7 +62,7 @@ _WRAPPED_ENUM = re.compile(r"\s*+\w++<\w++\{")
 def check_spelling(subject: Subject) -> Iterator[Finding]:
     for member in subject.body.members(*_KNOWN_NAMES):
         if "<" not in member.type and member.list_name != "traits":
-            continue  # A plain type has no wrapper.
+            continue  # continue
         for token, likely in _misspelt_names(member.list_name, member.type):
             if not subject.loader.mentions(token.text):
                 yield _finding(subject, member, token, likely)
@@ -116,12 +116,13 @@ def _finding(subject: Subject, member: Member, token: Token, likely: str) -> Fin
 
 
 def _failure_without_wrapper(subject: Subject, member: Member, wrapper: str) -> str:
-    """Says which models do not open for want of the wrapper, or returns an empty string."""
+    """Says which models fail to open if `Variadic` or the like is misspelt, or returns ""."""
     outline, variable = outline_of(subject.body.text(FORMAT_KEY)), f"${member.name}"
     values = [value for value in outline.values if value.text == variable]
     is_read = any(value.directive in ("", "enum") for value in values)
     types = [typed for typed in outline.types if typed.text == variable]
-    # A custom directive or a function type reads the types in its own way.
+    # Only a plain `type(...)` counts: `custom<...>` and `functional-type` parse types their own
+    # way.
     types = [typed for typed in types if typed.directive == "type" and not typed.is_in_custom]
     if wrapper.startswith("Variadic") and (is_read or types):
         return "A model that gives it several values does not open."

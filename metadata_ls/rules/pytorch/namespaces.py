@@ -1,4 +1,4 @@
-"""PyTorch namespaces that are rare in the file, and a slip away from a common one."""
+"""Reports likely typos in PyTorch namespaces, such as `atn::` for `aten::`."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -30,12 +30,12 @@ MISSPELT_NAMESPACE = Rule(
 _OF_PYTORCH = ("aten", "prim", "prims", "quantized", "quantized_decomposed", "torchvision")
 _TIMES_AS_COMMON = 5
 _MOST_OWN_OPERATORS = 2
-# Shorter names, such as `hw` and `xm`, are all a slip away from each other.
+# A shorter namespace is never suggested, since names like `hw` and `xm` are all alike.
 _SHORTEST_COMMON_NAME = 4
 
 
 def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """This looks at the whole file, since the other entries show which namespaces are common."""
+    """Reports a namespace that is rare in the file, and one letter away from a common one."""
     by_name = context.file.by("name")
     names = [name for name in by_name if isinstance(name, str) and "::" in name]
     counts = Counter(name.partition("::")[0] for name in names)
@@ -51,7 +51,7 @@ def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 @lru_cache(maxsize=4)
 def _slips(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
-    """Pairs each misspelt namespace with the one meant. Few keystrokes change the answer."""
+    """Pairs each misspelt namespace with the one meant, given each namespace's number of entries."""
     counts = dict(namespaces)
     frequent = [name for name, count in namespaces if count >= _TIMES_AS_COMMON]
     common = tuple(name for name in (*_OF_PYTORCH, *frequent) if len(name) >= _SHORTEST_COMMON_NAME)
@@ -68,7 +68,7 @@ def _slips(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
 
 
 def _differs_on_purpose(name: str, other: str) -> bool:
-    """PyTorch itself has both `quantized` and `_quantized`."""
+    """True if only outer underscores or digits differ, as in `quantized` and `_quantized`."""
     return name.strip("_0123456789") == other.strip("_0123456789")
 
 

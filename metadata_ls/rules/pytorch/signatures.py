@@ -1,4 +1,4 @@
-"""PyTorch signatures that Netron cannot parse, or reads otherwise than they were meant."""
+"""Reports PyTorch signatures that Netron cannot parse, or that it misreads."""
 
 from collections.abc import Iterator
 

@@ -12,7 +12,8 @@ from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import Span
 
 _SEVERITIES = {Effect.IGNORES: Severity.INFORMATION, Effect.TOLERATES: Severity.WARNING}
-# A repair is tried before it is offered, so in a long string only the first slips get one.
+# Each repair is tested by parsing the string again. This caps the characters parsed for that, so in
+# a long string only the first errors get a fix.
 _MOST_TEXT_RETRIED = 10_000
 
 
@@ -32,7 +33,11 @@ class CheckedString:
         self._trials_left = max(_MOST_TEXT_RETRIED // len(text), 1)
 
     def finding(self, rule: Rule, slip: Slip, consequence: str, remedy: str = "") -> Finding:
-        """`consequence` says what Netron does. `remedy` is the advice if no repair is found."""
+        """Builds the finding for one parse error in the string, with a fix if one helps.
+
+        `consequence` says what Netron does about the error. `remedy` is the advice if there is no
+        fix.
+        """
         place = self.place(slip.span)
         if slip.kind is SlipKind.TOO_DEEP:
             message = f"{slip.message}, so this string is not checked. Nest it less deeply."

@@ -1,4 +1,4 @@
-"""Words the findings on which today's Netron throws an exception, while an older one may not."""
+"""Chooses the wording and severity for faults on which Netron 9 throws, but an older one may not."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,6 @@ def throws(checked: Subject | Context) -> Throws:
 
 
 def add_throw_without_entry(checked: Subject | Context, finding: Finding) -> None:
-    """Adds to a finding on a wrong name that Netron throws when it cannot find the entry."""
+    """Extends a finding on a misspelt operator name: Netron throws if it finds no entry."""
     words, finding.severity = throws(checked)
     finding.message += f" Without its entry, {words} on a model with this operator."
