@@ -31,7 +31,7 @@ class Cursor:
     spot: Spot
     segment: Segment
     parent_path: JsonPath = ()
-    """Leads from the entry to the innermost object or list around the cursor."""
+    """The JSON path from the entry to the innermost object or list around the cursor."""
     parent: Node | None = None
     pair: Pair | None = None
     token: Node | None = None

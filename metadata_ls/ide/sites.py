@@ -25,7 +25,7 @@ class Site(NamedTuple):
 
 
 Target = Site | Location
-"""Navigation leads to a place in a metadata file, or in Netron's JavaScript or CSS beside it."""
+"""A place to jump to: in a metadata file, or in Netron's JavaScript or CSS beside it."""
 
 
 def operator_site(file: MetadataFile, operator: Operator, path: JsonPath = ("name",)) -> Site:

@@ -15,8 +15,8 @@ from metadata_ls.text.display import shown
 from metadata_ls.workspace.cache import Watch
 
 FORMAT_VERSION = 1
-# A baseline does not say which release wrote it, and older releases refuse any further key. So all
-# that is known is that it was written with at least these rules, which every release has had.
+# These are the rules of the first release. A baseline does not say which release wrote it, so any
+# other rule may be newer than the baseline.
 _FIRST_RULES = """
     syntax-error not-strict-json text-before-json byte-order-mark wrong-encoding empty-file
     merge-conflict limit-exceeded legacy-layout unknown-key duplicate-key wrong-shape missing-name
@@ -48,7 +48,7 @@ class Baseline:
 
     def key(self, file: Path) -> str:
         path = Path(os.path.realpath(file.parent), file.name)
-        # No relative path leads to another of Windows's drives.
+        # The path stays absolute if it is on another Windows drive than the baseline.
         with suppress(ValueError):
             path = Path(os.path.relpath(path, os.path.realpath(self.path.parent)))
         return path.as_posix()

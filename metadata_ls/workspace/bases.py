@@ -1,4 +1,4 @@
-"""Finds and reads the files on which overlays lie."""
+"""Finds and reads each overlay's base: the Netron metadata file that the overlay extends."""
 
 import os
 from pathlib import Path
@@ -12,7 +12,9 @@ from metadata_ls.workspace.installed import installed_netron
 
 
 class Bases:
-    """Keeps what it has found until `look_again`, so that a keystroke opens no file."""
+    """Caches the base file of each overlay until `look_again`, so that a keystroke
+    opens no file.
+    """
 
     def __init__(self, index: Index, use_installed: bool) -> None:
         self.netron: Path | None = None

@@ -20,10 +20,13 @@ class Watch:
         self._is_in_doubt = False
 
     def add(self, path: Path | str) -> bool:
-        """Call this before reading the path. Returns whether it exists."""
+        """Starts watching a path, and returns whether it exists. Call this before
+        reading the path.
+        """
         signature = files.signature(path)
         self._signatures.setdefault(path, signature)
-        # A second change within the same tick of the clock would leave the signature as it is.
+        # A file that was modified just now counts as changed, since a second write within the same
+        # clock tick would not alter its timestamp.
         if signature and abs(time.time_ns() - signature[1]) < _CLOCK_TICK_NS:
             self._is_in_doubt = True
         return signature is not None
@@ -35,7 +38,9 @@ class Watch:
 
 
 class Cache(Generic[_K, _V]):
-    """Makes each value once. `make` must add each file that it reads to the watch it is given."""
+    """Caches values until a file behind them changes. `make` must add each file it reads to its
+    Watch.
+    """
 
     def __init__(self, make: Callable[[_K, Watch], _V]) -> None:
         self._make = make

@@ -1,4 +1,4 @@
-"""Works out the answers about a folder's loaders, from its files or from the user's cache."""
+"""Analyses the JavaScript of a folder's loaders on request, and caches the results on disk."""
 
 from contextlib import suppress
 from functools import cache
@@ -10,12 +10,16 @@ from metadata_ls.netron.loader.reading.sources import FolderSources, Sources, fi
 from metadata_ls.workspace.loading import MAX_LOADER_SIZE, read_regular_file
 from metadata_ls.workspace.store import Store, decode, digest, encode
 
-# Every key that is typed in an editor is a new question, so only the latest answers are stored.
+# Only this many answers per loader are cached, since every JSON key that is typed in an editor adds
+# one: whether the loader reads it.
 _MOST_STORED_ANSWERS = 2000
 
 
 class FactFinder:
-    """It reads each file once, so a new one is needed after a file has changed."""
+    """Answers questions about one folder's loaders, such as which keys they read.
+
+    It reads each file once, so a new instance is needed after a file has changed.
+    """
 
     def __init__(self, folder: Path, store: Store | None) -> None:
         self._files = FolderSources(lambda name: read_regular_file(folder / name, MAX_LOADER_SIZE))
@@ -61,7 +65,10 @@ class FactFinder:
         return self._states[file_name]
 
     def _key(self, address: LoaderAddress) -> object:
-        """The folder is left out, so that all copies of one Netron share their answers."""
+        """Returns the cache key for a loader: its name and the hashes of its files.
+
+        The folder is left out, so that all copies of one Netron share their cached answers.
+        """
         states = [self.state_of(file_name) for file_name in file_names(address.name)]
         return "loader facts", address.name, address.record_name, states
 

@@ -39,16 +39,18 @@ class Request(NamedTuple):
 
 
 class FactProcess:
-    """The server's side of the exchange. Making one starts the child."""
+    """Starts the child process that analyses loaders, and sends it the server's questions."""
 
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
-        # A failure is reported when the first question meets it again.
+        # A failure to start is ignored here, since `ask` tries again and logs it.
         with suppress(OSError):
             self._child = _start_child()
 
     def ask(self, request: Request) -> Any:
-        """Blocks until the answer is there. Only one thread may call this."""
+        """Sends a question to the child process and waits for the answer. Use from one
+        thread only.
+        """
         # The child may have been killed while it was idle, so a new one gets a second try.
         for _ in range(2):
             try:
@@ -78,7 +80,9 @@ def _refuse(_: str) -> NoReturn:
 
 
 def _start_child() -> subprocess.Popen[bytes]:
-    """The child imports from the server's own search path, never from the current folder."""
+    """Starts the analysing process, which imports from the server's path, never the
+    current folder.
+    """
     search_path = [entry for entry in sys.path if os.path.isabs(entry)]
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _START, *search_path],
@@ -103,7 +107,7 @@ def serve() -> NoReturn:
             store.prune()
         return FactFinder(folder, store)
 
-    # Ctrl+C in a terminal reaches this process too, which then ends with the server.
+    # Ctrl+C in a terminal is ignored, since this process ends anyway when the server does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=[requests], daemon=True).start()
@@ -125,7 +129,10 @@ def _warm_up() -> None:
 
 
 def _receive(requests: "queue.SimpleQueue[Request]") -> NoReturn:
-    """Reads on a thread of its own, to notice the server's end even during a long analysis."""
+    """Queues the server's requests, and exits this process as soon as its input closes.
+
+    It runs on its own thread, so that this happens even during a long analysis.
+    """
     try:
         with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
             while True:

@@ -13,7 +13,7 @@ from metadata_ls.workspace.cache import Watch
 from metadata_ls.workspace.ignores import GitListing, Ignores, Patterns, ask_git
 
 _DEPENDENCIES = frozenset({"node_modules", "site-packages"})
-# These hold none of a user's files, so nobody is told that they were passed over.
+# These folders are skipped without telling the user, since they hold none of the user's files.
 _INTERNAL = frozenset({"__pycache__", ".git", ".hg", ".svn"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 BUNDLE_MARK = ".metadata-ls-bundle"
@@ -33,7 +33,9 @@ class _Listing(NamedTuple):
 
 @dataclass
 class _Walk:
-    """The result of searching one root, with the listings and ignore files that it rests on."""
+    """The metadata files found below one folder, and what to watch to know when that is
+    outdated.
+    """
 
     found: list[Path] = field(default_factory=list)
     skipped: skips.Skips = field(default_factory=dict)
@@ -82,7 +84,8 @@ class Finder:
 
     def _walk(self, root: Path) -> Steps[_Walk]:
         walk = _Walk()
-        # A link up and out of the root is a loop too, and would bring in all its neighbours.
+        # Symbolic links to the root's ancestors are not followed, as they would loop and bring in
+        # folders outside the root.
         above = {_identity(str(folder)) for folder in Path(os.path.realpath(root)).parents}
         seen: set[str] = set()
         waiting = [(str(root), (yield from _ignores_from_above(root, walk.ignore_files)))]
@@ -142,7 +145,7 @@ def _reason_to_skip(folder: str, ignores: Ignores) -> str | None:
 
 
 def _is_cache(folder: str) -> bool:
-    """Tools such as mypy, pytest and ruff mark the folders that hold nothing of the user's."""
+    """True for a tool's cache folder, which mypy, pytest and ruff mark with CACHEDIR.TAG."""
     return os.path.isfile(os.path.join(folder, "CACHEDIR.TAG"))
 
 

@@ -11,7 +11,8 @@ _STEP_SECONDS = 0.002
 # These variables say where the user's settings are and what git may look at. git's others are
 # dropped: inside a hook, GIT_DIR and the like describe a repository as seen from another folder.
 _KEPT_VARIABLES = ("GIT_CONFIG", "GIT_CEILING", "GIT_DISCOVERY", "GIT_EXEC_PATH")
-# A partial clone fetches what it lacks, through whatever command its configuration names.
+# These variables stop a partial clone from fetching missing objects, which would run whatever
+# command its configuration names.
 _NO_FETCHING = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.git import GitError, git, git_paths
 
-# `git merge-file` exits with the number of conflicts, up to this, and with more after a failure.
+# `git merge-file` exits with the number of conflicts, capped at this. A higher status is an error.
 _MOST_COUNTED_CONFLICTS = 127
 
 
@@ -49,7 +49,7 @@ class Stages(NamedTuple):
 
 
 def unmerged_stages(path: Path) -> Steps[Stages | None]:
-    """Returns None unless git is in the middle of merging two versions of the file."""
+    """Returns the ids of a conflicted file's three versions, or None if it is not in conflict."""
     try:
         rows = yield from git_paths(path.parent, "ls-files", "-u", "--", f":(literal){path.name}")
     except GitError:

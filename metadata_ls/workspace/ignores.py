@@ -69,17 +69,18 @@ class Patterns(NamedTuple):
         for line in lines:
             is_anchored = "/" in line.rstrip("/ ")
             slashes = None if "**" in line else line.strip("!/ ").count("/")
-            # `d/**` is what lies in `d`, but pathspec would take `d` itself too.
+            # `d/**` is rewritten so that it matches only what is in `d`, as in git; pathspec would
+            # match `d` too.
             line = re.sub(r"/\*\*$", "/**/?*", line)
             line = re.sub(r"\[:\w+:\]", lambda name: _CHARACTER_CLASSES.get(name[0], ""), line)
-            # Git passes over a malformed pattern, and pathspec raises.
+            # A malformed pattern is skipped, as git does.
             with suppress(ValueError, re.error):
                 for compiled in GitIgnoreSpec.from_lines([line]).patterns:
                     added.append(_Pattern(folder, compiled, is_anchored, slashes))
         return Patterns((*self.patterns, *added))
 
     def hides(self, path: str, is_folder: bool) -> bool:
-        """The last pattern that matches decides. One that matches only a parent does not count."""
+        """True if the last `.gitignore` pattern that matches the path itself ignores it."""
         for folder, compiled, is_anchored, slashes in reversed(self.patterns):
             name = _relative(path, folder) if is_anchored else os.path.basename(path)
             is_as_deep = slashes in (None, name.count("/"))
@@ -104,7 +105,8 @@ def ask_git(folder: str, watch: Watch) -> Steps[GitListing | None]:
         seen = yield from git_paths(folder, *untracked, "--cached", ":(icase)*-metadata.json*")
     except GitError:
         return None
-    # A folder whose files are listed too is not ignored itself, and may yet get one of ours.
+    # Git also lists a folder that merely holds only ignored files. It is still searched, since a
+    # metadata file may be added to it.
     parents = {path.rstrip("/").rpartition("/")[0] + "/" for path in ignored}
     folders = {path for path in ignored if path.endswith("/")} - parents
     return GitListing(folder, frozenset(map(_folded, seen)), frozenset(folders))

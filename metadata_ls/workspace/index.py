@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 def _identity(path: Path) -> str:
-    """Returns the same key for a file, however its path is spelt."""
+    """Returns the same key for a file, whatever links or letter case its path uses."""
     return os.path.normcase(os.path.realpath(path))
 
 
@@ -66,7 +66,7 @@ class Index:
     def close(self, file: MetadataFile) -> None:
         self.open_documents.remove(file)
         self._last_others = None
-        # Through a link, the same file may be open a second time.
+        # The table is rebuilt, since the closed file may still be open under a symbolic link.
         self._open.clear()
         for other in self.open_documents:
             self._stand_in(other)
@@ -95,7 +95,8 @@ class Index:
         self._below_roots = [keys[path] for path in below]
         self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
         installed: dict[Path, str] = {}
-        # Between closing one file and opening the next, the package is neither read nor dropped.
+        # With no metadata file in reach, the installed Netron's files stay loaded if they already
+        # were, so that closing one file and opening the next does not read them again.
         has_framework = bool(self._frameworks(keys.values()))
         workspace_is_empty = (for_search or self._installed) and not has_framework
         needs_installed = workspace_is_empty or any(map(self._is_alone, documents))
@@ -107,7 +108,9 @@ class Index:
         self._last_others = None
 
     def _load(self, paths: list[Path], progress: Progress | None) -> Steps[dict[Path, str]]:
-        """Reads the files that are new or have changed, and returns each path's identity."""
+        """Reads the files that are new or have changed, and maps each path to its key
+        in the index.
+        """
         keys = {}
         outdated: dict[str, Path] = {}
         for path in dict.fromkeys(paths):
@@ -161,7 +164,9 @@ class Index:
         return [file for file in dict.fromkeys(found) if file and not file.is_unrelated]
 
     def _frameworks(self, keys: Iterable[str]) -> list[MetadataFile]:
-        """Leaves out overlays, which hold too little to stand for their framework."""
+        """Returns the indexed files with these keys, without overlays, which hold only a few
+        entries.
+        """
         return [file for file in self._files(keys) if not file.is_overlay]
 
     def _near(self, file: MetadataFile) -> tuple[list[MetadataFile], list[MetadataFile]]:
@@ -174,7 +179,7 @@ class Index:
 
     def others(self, file: MetadataFile) -> list[MetadataFile]:
         """Lists the other frameworks' files, taking each from the nearest place that has it."""
-        # Hover and completion ask on every keystroke.
+        # The result is cached, since hover and completion ask for it on every keystroke.
         state = (
             file,
             [(document, document.title, document.is_unrelated) for document in self.open_documents],
@@ -195,7 +200,7 @@ class Index:
 
 
 def _read(load: Load, path: Path) -> Steps[MetadataFile | None]:
-    """Logs a failure and gives None, so that one bad file does not stop the others."""
+    """Loads a file for the index. A failure is logged and gives None, so other files still load."""
     try:
         if file := (yield from load(path)):
             file.document.forget_values()

@@ -26,7 +26,8 @@ def load(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile]:
     file = yield from MetadataFile.parse_in_steps(text, path.name, path, loaders)
     file.loader.require_record()
     if file.loader.framework is not file.framework:
-        # The framework's record was inferred while the file was being parsed.
+        # The loader's behaviour became known only during parsing, so the file is told about it
+        # again.
         file.use_loaders(loaders)
     return file
 
@@ -55,7 +56,7 @@ def _starts_unrelated(path: Path, loaders: LoaderFolder) -> bool:
 
 
 def read_regular_file(path: Path, limit: int) -> bytes | None:
-    """Gives None for anything but a regular file, as opening a FIFO would block. Raises OSError."""
+    """Returns a file's bytes, or None for a pipe or the like, which could block. Raises OSError."""
     if not os.path.isfile(path):
         return None
     if path.stat().st_size > limit:

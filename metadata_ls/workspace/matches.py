@@ -40,7 +40,9 @@ class Match(NamedTuple):
         return self.file.body(self.operator)
 
     def members(self, list_name: str) -> list[Member]:
-        """Lists a list's members, treating MLIR's operands and results as inputs and outputs."""
+        """Returns the items of a list such as `inputs`, treating MLIR's `operands` as
+        inputs too.
+        """
         return self.body().members(list_name, _ALIKE.get(list_name, ""))
 
     def has_signature(self) -> bool:
@@ -74,7 +76,7 @@ class Match(NamedTuple):
 
 
 def newest(file: MetadataFile, versions: list[Operator]) -> Operator:
-    """Picks the entry that a current model gets, of those with one name in the file's order."""
+    """Picks, from entries with the same name, the one that Netron uses for a current model."""
     if len(versions) == 1:
         return versions[0]
     framework = file.framework
@@ -98,7 +100,9 @@ class Relatives:
         self._found = sorted(found, key=lambda pair: _rank(*pair))
         self.equivalents = [match for match, kin in self._found if not kin.is_catch_all]
         self.catch_alls = [match for match, kin in self._found if kin.is_catch_all]
-        """Wider operators that have this one as a mode, and whose details may not apply to it."""
+        """Broader operators that include this one as a mode, as ncnn's `BinaryOp`
+        includes `Add`.
+        """
 
     @property
     def everything(self) -> list[Match]:
@@ -110,7 +114,9 @@ class Relatives:
         return best or best_of_each(self.everything)[:MOST_PLACES]
 
     def best_members(self, own: Match, member: Member) -> list[tuple[Match, list[Member]]]:
-        """Lists the best matches that have the member, each with its one or more counterparts."""
+        """Lists each framework's best operator that has this attribute or input, with its names
+        there.
+        """
         return self._first_of_each_place(_member_finder(own, member))
 
     def member_everywhere(self, own: Match, member: Member) -> list[tuple[Match, Member]]:
@@ -154,12 +160,12 @@ def relatives(file: MetadataFile, operator: Operator, others: list[MetadataFile]
 
 
 def equivalents(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
-    """Lists the operators from which this one may take a category, a description or members."""
+    """Lists the operators in other frameworks that do the same, without broader ones."""
     return relatives(file, operator, others).equivalents
 
 
 def referred(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
-    """Lists an operator's relatives, and then those that model converters put in its place."""
+    """Lists the same operator in other frameworks, then those that converters replace it with."""
     found = relatives(file, operator, others).everything
     if not Match(file, operator).is_builtin():
         for name in synonyms().neighbours(concepts(file.framework_name, operator.name)):
@@ -169,7 +175,7 @@ def referred(file: MetadataFile, operator: Operator, others: list[MetadataFile])
 
 
 def operators_like(name: str, files: list[MetadataFile]) -> Relatives:
-    """Finds the operators that go with a bare name, which may be from any framework."""
+    """Finds the operators in all files that are equivalent to a name from any framework."""
     found = list(_related("", name, files))
     twin = torchscript_name(name)
     tensor_operators = [(match, kin) for match, kin in found if not match.is_builtin()]
@@ -178,7 +184,8 @@ def operators_like(name: str, files: list[MetadataFile]) -> Relatives:
         for match, kin in found
         if twin and twin == torchscript_name(match.name) and match.is_builtin()
     ]
-    # `aten::add` is the name of a builtin, but whoever types it means the tensor operator.
+    # Tensor operators are preferred to scalar ones unless the overload is given, as in
+    # `aten::add.int`.
     is_exact = builtins and twin and twin.overload
     return Relatives(builtins if is_exact else tensor_operators or builtins)
 

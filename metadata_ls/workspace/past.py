@@ -30,7 +30,7 @@ def restore(
 
     Raises GitError and OSError.
     """
-    # This keeps the search for a configuration from leaving the scratch folder.
+    # An empty configuration file stops the upward search for one from leaving the scratch folder.
     (scratch / CONFIG_NAMES[0]).touch()
     by_repository: dict[Path, dict[Path, Path]] = {}
     for path in paths:
@@ -75,13 +75,13 @@ def _renamed_from(tree: Tree, path: Path, gone: list[Path]) -> Path | None:
 
 
 def _likeness(old_text: str, new_text: str) -> float:
-    """Compares words rather than lines, so that a change of layout makes no difference."""
+    """Returns the share of words that two texts have in common, from 0 to 1, ignoring layout."""
     old_words, new_words = (set(re.findall(r"\w+", text)) for text in (old_text, new_text))
     return len(old_words & new_words) / max(len(old_words), len(new_words), 1)
 
 
 def _needed_by(path: Path, copy: Path, workspace: Workspace) -> list[Path]:
-    """Lists the configuration files, the loader, and the file that an overlay would lie on."""
+    """Lists the files on which a file's findings depend: configuration, loader and overlay base."""
     loaders = workspace.loaders(path)
     framework_name = loaders.framework_name(path.name, files.read_start(copy, _START_LENGTH))
     beside = loaders.paths_that_matter(framework_name)

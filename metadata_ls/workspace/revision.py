@@ -100,7 +100,8 @@ def read_tree(name: str, repository: Path) -> Tree:
     stored = {
         row.path: StoredFile(repository, commit, row.object_id)
         for row in _tree_rows(commit, repository, repository)
-        # Git would never check out a name that leads out of the repository.
+        # Paths with `..` are skipped, as they point outside the repository and git never checks
+        # them out.
         if commit and row.mode in _REGULAR_FILE_MODES and ".." not in row.path.parts
     }
     return Tree(repository, stored)
@@ -123,7 +124,7 @@ def _resolve(name: str, folder: Path) -> str | None:
             raise GitError(_lacks_commit(tops[0], commit))
         return commit
     try:
-        # A leading dash would make an option of it.
+        # A name that starts with a dash is dropped, since git would take it for an option.
         argument = name if not name.startswith("-") else ""
         return finish(git(folder, "rev-parse", "--verify", argument + "^{object}")).decode().strip()
     except GitError:
@@ -176,7 +177,9 @@ def _collect_submodule(revision: Revision, path: Path, old: str | None, new: str
 
 
 def _collect_removed(revision: Revision, submodule: Path, commit: str) -> None:
-    """Git keeps a removed submodule's repository, by default under the submodule's path."""
+    """Adds the files of a submodule that was removed, from the copy that git keeps in
+    `.git/modules`.
+    """
     top = next(above for above in submodule.parents if _is_repository(above))
     name = f"modules/{submodule.relative_to(top).as_posix()}"
     kept = top / os.fsdecode(finish(git(top, "rev-parse", "--git-path", name)).rstrip(b"\n"))
@@ -198,7 +201,8 @@ def _tree_rows(commit: str | None, folder: Path, path: Path) -> list[_Row]:
     if commit is None:
         return []
     try:
-        # With sizes, git would need the content of every file, which a partial clone lacks.
+        # File sizes are not requested, since git would need every file's content, which a partial
+        # clone lacks.
         lines = finish(git_paths(folder, "ls-tree", "-r", commit, _only(folder, path)))
     except GitError as error:
         raise _with_remedy(error, folder, commit) from None

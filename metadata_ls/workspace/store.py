@@ -78,7 +78,10 @@ class Store:
                     os.unlink(path)
 
     def _path(self, key: object) -> Path:
-        """A key counts by its `repr`, so it may hold no set, whose order differs between runs."""
+        """Returns the cache file for a key, named by a hash of the key's `repr`.
+
+        A key must therefore hold no set, whose order differs between runs.
+        """
         name = hashlib.sha256(ascii((self._fingerprint, key)).encode()).hexdigest()
         return self._folder / f"{name}{_SUFFIX}"
 
@@ -119,7 +122,7 @@ def _holds_home_folder(folder: Path) -> bool:
 
 
 def encode(value: object) -> bytes | None:
-    """Returns None for what MessagePack cannot hold, such as half of a surrogate pair."""
+    """Encodes a value as MessagePack, or returns None if it cannot, as for a lone surrogate."""
     import msgspec
 
     try:
@@ -150,7 +153,7 @@ def digest(data: bytes) -> bytes:
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:
-    """The name is part of it, so that a record is never taken for another key's."""
+    """Hashes a cache file's name and content, so that one key's value cannot pass for another's."""
     return digest(path.name.encode() + payload)
 
 
@@ -164,8 +167,8 @@ def program_fingerprint() -> bytes:
             for name in sorted(names):
                 with open(os.path.join(folder, name), "rb") as stream:
                     hasher.update(os.fsencode(name) + digest(stream.read()))
-    # A library's folder of metadata has the version in its name, and listing those names takes a
-    # small part of the time that importing importlib.metadata does.
+    # Library versions are taken from the names of the `.dist-info` folders, which is much faster
+    # than importing importlib.metadata.
     for search_path in sys.path:
         with suppress(OSError):
             for name in sorted(os.listdir(search_path)):

@@ -22,7 +22,9 @@ from metadata_ls.workspace.store import Store
 
 
 class Workspace:
-    """Keeps what it has read until `look_again` finds it changed, so a keystroke opens no file."""
+    """Caches what was read from disk until `look_again` finds it changed, so a keystroke opens no
+    file.
+    """
 
     def __init__(
         self,
@@ -31,10 +33,15 @@ class Workspace:
         use_installed: bool = True,
         defers_facts: bool = False,
     ) -> None:
-        """With `defers_facts` it reads no loader, and looking up a new fact raises MissingFact."""
+        """With `defers_facts`, no loader's JavaScript is analysed in this process.
+
+        A question about a loader that has no answer yet then raises MissingFact.
+        """
         self._defers_facts = defers_facts
         self.store: Store | None = None
-        """The user's cache. If it is set before a file is loaded, loader facts are kept there."""
+        """The user's disk cache. If it is set before a file is loaded, loader analyses are kept
+        there.
+        """
         self.index = Index(self._load_for_index, roots, use_installed)
         self.bases = Bases(self.index, use_installed)
         self._configs = Cache(partial(read_config, rule_names))
@@ -103,7 +110,9 @@ class Workspace:
         return file and self._laid_on_base(file)
 
     def _load_for_index(self, path: Path) -> Steps[MetadataFile | None]:
-        """The index lists only an overlay's own entries, so it does not need the base."""
+        """Loads a file without an overlay's base, since the index lists only an overlay's own
+        entries.
+        """
         return loading.load_if_related(path, self.loaders(path))
 
     def _laid_on_base(self, file: MetadataFile) -> MetadataFile:
@@ -124,7 +133,7 @@ class Workspace:
         self.update_open_documents()
 
     def update_open_documents(self) -> None:
-        """Gives each open document the loaders, the framework and the base that hold now."""
+        """Updates each open document's loaders, framework and overlay base, after a change."""
         for file in self.index.open_documents:
             file.use_loaders(self.loaders(file.path))
         for file in self.index.open_documents:

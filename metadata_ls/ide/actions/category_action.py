@@ -16,7 +16,7 @@ from metadata_ls.rules.file.siblings import (
 
 
 def needs_other_files(file: MetadataFile, operator: Operator) -> bool:
-    """True if only other frameworks can suggest a category, so the index must be awaited."""
+    """True if a category can only come from other frameworks' files, so they must be loaded."""
     return lacks_category(file, operator) and not sibling_category(file, operator)
 
 

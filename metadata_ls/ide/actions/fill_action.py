@@ -1,4 +1,4 @@
-"""Builds the action that gives one entry what its sources know, as `fill` would."""
+"""Builds the code action that fills in an entry's missing keys, like the `fill` command."""
 
 from metadata_ls.checker.guard import harms_entry
 from metadata_ls.drafting.account import new_parts
@@ -19,7 +19,10 @@ from metadata_ls.workspace.config import Config
 def fill_action(
     file: MetadataFile, operator: Operator, others: list[MetadataFile], config: Config
 ) -> Steps[list[Action]]:
-    """Offers nothing if only a category is to be had, since that has an action of its own."""
+    """Offers to fill in the entry's missing keys, unless only a category could be added.
+
+    Setting the category is a separate code action.
+    """
     question = Question.about(file, operator, Peers(others))
     if not is_used(question):
         return []

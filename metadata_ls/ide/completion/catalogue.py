@@ -25,7 +25,9 @@ class ForeignOperator:
 
     @cached_property
     def spellings(self) -> dict[str, str]:
-        """Its names, the most used first. Each maps to its letters, to compare with the typing."""
+        """Maps each name of this operator, the most used first, to a form that ignores case and
+        punctuation, for matching typed text.
+        """
         voters = filter(None, (self.peers.voter(file, self.concept) for file in self.files))
         names = Counter(short_name(voter.match.operator.name) for voter in voters)
         ranked = sorted(names, key=lambda name: (name.startswith("_"), -names[name]))
@@ -43,7 +45,7 @@ class Catalogue:
         self._drafted_from: object = None
 
     def operators(self, others: list[MetadataFile]) -> Steps[dict[str, ForeignOperator]]:
-        """Returns the operators by concept, with the one that most files have first."""
+        """Returns the other frameworks' operators, synonyms merged, the most widespread first."""
         if not self._peers.is_current(others):
             self._peers = Peers(others, earlier=self._peers)
         peers = self._peers
@@ -53,7 +55,8 @@ class Catalogue:
         for file in others:
             table = yield from file.build("concept")
             for concept in list(map(str, table)):
-                # onnx's `Conv` is also listed under `Conv3D`, which it covers but is no name for.
+                # Skip a name that the file only covers: onnx's `Conv` is indexed under `Conv3D`
+                # too, but is no synonym of it.
                 if 0 in table.positions(concept).values() and not is_private(concept):
                     files.setdefault(concept, []).append(file)
                 yield
@@ -63,16 +66,17 @@ class Catalogue:
         return operators
 
     def draft(self, file: MetadataFile, identity: Fields) -> Fields:
-        """Drafts a new entry with the files that `operators` was last given.
+        """Proposes the keys of a new entry, using the files that `operators` was last given.
 
-        Every keystroke asks for much the same few hundred drafts, so they are kept.
+        The results are cached, since every keystroke asks for much the same few hundred.
         """
         loader = file.loader
         material = (self._peers, loader, bool(loader.operators), loader.variadic("inputs"))
         if material != self._drafted_from:
             self._drafts, self._drafted_from = {}, material
         key = repr(identity)
-        # The draft of a further version also depends on the file's text, which may have changed.
+        # If the file has this operator already, the cache is bypassed: the result then depends on
+        # the existing entries, which may have been edited.
         if identity["name"] in file.by("name"):
             return draft_entry(Question(file, identity, self._peers)).fields
         if key not in self._drafts:
@@ -80,7 +84,9 @@ class Catalogue:
         return self._drafts[key]
 
     def prepare(self, others: list[MetadataFile]) -> Steps[None]:
-        """Works out ahead of time what the first completion would otherwise have to."""
+        """Fills the caches of other frameworks' operators, so that the first completion
+        is quick.
+        """
         for operator in (yield from self.operators(others)).values():
             _ = operator.spellings
             if len(operator.files) > 1:

@@ -25,13 +25,13 @@ MOST_PROPOSALS = 300
 class Completions:
     insertion: Insertion
     items: list[Proposal]
-    """The best come first. Their text includes the insertion's prefix and suffix."""
+    """The completion items, best first, each with the commas and line breaks that it needs."""
     depends_on_typing: bool = False
     """True if the editor must ask again as more is typed, rather than filter these items."""
 
 
 def completion_cursor(file: MetadataFile, offset: int) -> Cursor | None:
-    """Unlike other features, completion also works where there is no list yet."""
+    """Describes the cursor's place for completion, even in a file that has no JSON array yet."""
     if start_at(file, offset):
         return Cursor(file, offset, Spot.ENTRY, file.document.head)
     return None if file.is_unrelated else cursor_at(file, offset)
@@ -86,7 +86,7 @@ def _entries(cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue) -
     if features.borrows_operators(cursor):
         items += yield from operators.entries(cursor, typed, others, catalogue, layout)
     of_base = yield from overrides.entries(cursor, typed, layout)
-    # Until a name is typed, a new entry is likelier than any one of the base's.
+    # In an overlay, the base file's operators are listed first only once a name has been typed.
     return Offer(place, of_base + items if typed else items + of_base)
 
 
@@ -105,7 +105,7 @@ def _operator_names(
 
 
 def _inside_entry(cursor: Cursor, others: list[MetadataFile], config: Config) -> Offer:
-    """Proposes the members, keys and values that the entries of any language can have."""
+    """Proposes keys, values, attributes, inputs and outputs for a cursor inside an entry."""
     if cursor.spot is Spot.ITEM:
         if not members.is_in_member_list(cursor):
             return Offer(None, [])

@@ -57,7 +57,10 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
 
 
 def _readable_keys(loader: Loader, path: JsonPath) -> list[Key]:
-    """Lists the usual keys at this place, spelt as the loader beside the file reads them."""
+    """Lists the keys to offer at a JSON path, under the names that this loader reads.
+
+    For example, an old loader gets `domain` instead of `module`.
+    """
     usual, shape = usual_keys(loader.framework, path), shape_at(path)
     if not loader.is_present or not shape:
         return usual

@@ -1,4 +1,4 @@
-"""Proposals for attributes, inputs and outputs: the drafter's first, then the equivalents'."""
+"""Completes attributes, inputs and outputs, from the drafter and from other frameworks."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -34,7 +34,9 @@ def is_in_member_list(cursor: Cursor) -> bool:
 def whole_members(
     cursor: Cursor, others: list[MetadataFile], layout: Layout, level: int
 ) -> list[Proposal]:
-    """Proposes whole members, for a cursor that stands between the items of a list."""
+    """Proposes whole objects, for a cursor between the items of `attributes`, `inputs`
+    or the like.
+    """
 
     def text(fields: Fields) -> str:
         return lay_out(to_token(fields), layout, level, in_list=True)
@@ -49,7 +51,9 @@ def whole_members(
 
 
 def names(cursor: Cursor, others: list[MetadataFile]) -> list[Proposal]:
-    """Proposes members' names. Each brings its type and default, if the object lacks them."""
+    """Proposes names for an attribute, input or output, each with its type and default
+    if absent.
+    """
     assert cursor.parent and cursor.pair
     present = {pair.key.value: pair.value and pair.value.value for pair in cursor.parent.pairs}
     indent = own_indent(cursor, cursor.pair.key.start)
@@ -74,8 +78,8 @@ def _candidates(cursor: Cursor, side: str, others: list[MetadataFile]) -> list[_
         return []
     position = own.position if own else _items_before(cursor)
     candidates = _drafted(file, operator, side, others)
-    # A loader that declares the attributes reads no others. And where their order counts,
-    # another framework's names would label the wrong values.
+    # Other frameworks' attributes are not offered if this operator's are known already, or if
+    # attributes are matched by position, where foreign names would label the wrong values.
     is_closed = side == "attributes" and (candidates or file.framework.has_fixed_members(side))
     if file.framework.is_positional(side):
         candidates = candidates[position : position + 1]
@@ -93,7 +97,7 @@ def _candidates(cursor: Cursor, side: str, others: list[MetadataFile]) -> list[_
 def _drafted(
     file: MetadataFile, operator: Operator, side: str, others: list[MetadataFile]
 ) -> list[_Candidate]:
-    """Returns the members that the drafter would write into this list of a new entry."""
+    """Returns the attributes, inputs or outputs (`side`) that a new entry would be given."""
     draft = draft_entry(Question.about(file, operator, Peers(others), only=[side]))
     return [
         _Candidate(member, f"from {draft.origin_of((side, position, 'name')).source}")
@@ -109,7 +113,10 @@ def _items_before(cursor: Cursor) -> int:
 def _borrowed(
     file: MetadataFile, operator: Operator, side: str, position: int, others: list[MetadataFile]
 ) -> list[_Candidate]:
-    """Lists the equivalents' members to choose from, with the commonest at this position first."""
+    """Lists the attributes, inputs or outputs that this operator has in other frameworks.
+
+    The name that is commonest at `position` comes first.
+    """
     found: dict[str, _Candidate] = {}
     uses: Counter[str] = Counter()
     uses_here: Counter[str] = Counter()
@@ -126,11 +133,15 @@ def _borrowed(
 
 
 def _borrowed_fields(file: MetadataFile, source: Match, member: Member) -> Fields:
-    """Spells another framework's member for this file, without its default or enum type."""
+    """Converts another framework's attribute, input or output into keys that suit this file.
+
+    Its default is left out, and so is its type unless that is a plain one such as `int32`.
+    """
     framework, side = file.framework, member.list_name
     fields: Fields = {"name": member.name}
     if side in SLOT_LISTS:
-        # Without its marker, some loaders drop all connections of a list but the first.
+        # A variadic input or output gets this loader's key for that, such as `"list": true`.
+        # Without it, some loaders drop all connections but the first.
         if is_variadic(source, member) and (ours := file.loader.variadic(side)):
             fields[ours.key] = ours.content
     elif side == "attributes" and not file.language.types_are_constraints:

@@ -19,7 +19,7 @@ from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 
 MOST_BORROWED = 200
-# Schemas list these among the operators, but no node has them.
+# Matches placeholders that model formats list among their operators, but that no node has.
 _NO_REAL_OPERATOR = re.compile("unknown$|reserved$|placeholderfor", re.IGNORECASE)
 
 
@@ -51,7 +51,9 @@ class _Candidate(NamedTuple):
 
 
 def prepare(file: MetadataFile, others: list[MetadataFile], catalogue: Catalogue) -> Steps[None]:
-    """Runs a completion that nobody sees, so that the user's first one finds its tables built."""
+    """Runs a completion that nobody sees, so that the caches are filled for the user's
+    first one.
+    """
     if not file.framework.keys.describes_operators:
         return
     yield from catalogue.prepare(others)
@@ -100,7 +102,8 @@ def names(
     """Proposes operators' names, for a cursor in the value of an entry's `name`."""
     file, typed = cursor.file, typed_name(cursor)
     candidates = yield from _candidates(cursor, typed, others, catalogue)
-    # A further version repeats a name of the file. Unless that is offered, Enter lengthens it.
+    # A typed name that the file has already is offered too, since the user may be adding a version.
+    # Otherwise Enter would accept a longer name.
     if _other_entries(cursor, "name", typed) and typed not in _names_of(candidates):
         candidates.insert(0, _Candidate(typed))
     reasons = {candidate.name: candidate.reason(file) for candidate in candidates}
@@ -112,7 +115,7 @@ def _names_of(candidates: list[_Candidate]) -> set[str]:
 
 
 def _other_entries(cursor: Cursor, table: str, key: str) -> list[Operator]:
-    """Looks a key up in one of the file's tables, and ignores the entry that is being typed."""
+    """Finds the entries with `key` in an index such as "name", except the one being typed."""
     return [operator for operator in cursor.file.by(table)[key] if operator is not cursor.operator]
 
 
@@ -184,7 +187,8 @@ def _borrowed(
         spellings = [name for name, plain in operator.spellings.items() if wanted in plain]
         if not spellings or _other_entries(cursor, "name", next(iter(operator.spellings))):
             continue
-        # A spelling may mean another operator here, as PyTorch's `gather` does.
+        # Skip a name that means a different operator in this framework, as `gather` does in
+        # PyTorch.
         name = next((name for name in spellings if concept in concepts(framework_name, name)), "")
         if name and name not in taken and not _other_entries(cursor, "name", name):
             taken.add(name)

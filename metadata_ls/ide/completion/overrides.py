@@ -1,4 +1,4 @@
-"""Proposes, in an overlay, the base's operators to override."""
+"""Completes, in an overlay file, the operators of its base file that can be overridden."""
 
 import heapq
 
@@ -16,7 +16,10 @@ _MOST_OVERRIDES = 200
 
 
 def entries(cursor: Cursor, typed: str, layout: Layout) -> Steps[list[Proposal]]:
-    """Proposes short overrides, with the caret in the category, which most of them are for."""
+    """Proposes overlay entries that hold only a base operator's name and its category.
+
+    The caret lands in the category, since that is what most overrides change.
+    """
     file, items = cursor.file, []
     for operator in (yield from _overridable(cursor, typed)):
         fields = identity_of(file.framework, file.body(operator).fields)
@@ -49,7 +52,7 @@ def _reason(file: MetadataFile, operator: Operator) -> str:
 
 
 def _overridable(cursor: Cursor, typed: str) -> Steps[list[Operator]]:
-    """Finds the base's operators that match the typing and that no other entry overrides."""
+    """Finds the base file's operators that match the typed text and are not yet overridden."""
     file, base, wanted = cursor.file, cursor.file.base, typed.lower()
     if not base:
         return []

@@ -29,7 +29,7 @@ class Start:
 
 
 def start_at(file: MetadataFile, offset: int) -> Start | None:
-    """Returns None unless the file holds nothing but the first keystrokes of an entry."""
+    """Returns the line typed so far in a new file, such as `[{"Re`, or None in any other file."""
     buffer = file.document.buffer
     if len(buffer) > _LONGEST_NEW_FILE:
         return None

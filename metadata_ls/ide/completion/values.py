@@ -1,4 +1,4 @@
-"""Proposals for the values that Netron knows."""
+"""Completes the values of keys such as `category`, `type` and `default`."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -44,7 +44,10 @@ def operator_number(cursor: Cursor, key: Key) -> int | None:
 
 
 def prepare(cursor: Cursor) -> Steps[None]:
-    """Builds the file-wide tables that this value needs, in steps, since they take long in mlir."""
+    """Counts the file's types or categories before they are completed.
+
+    It yields as it goes, since this takes long in the large MLIR file.
+    """
     if cursor.key == "type":
         yield from cursor.file.count_types()
     elif cursor.key == "category":
@@ -108,7 +111,9 @@ def _value(
 
 
 def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterator[Proposal]:
-    """Lists every category: the drafter's first, and then by the votes of other frameworks."""
+    """Proposes every category: the likeliest first, then by how many frameworks give it this
+    operator.
+    """
     votes: Counter[str] = Counter()
     first = features_of(cursor.file).usual_category(cursor)
     if cursor.operator and cursor.shape == "operator":
@@ -163,7 +168,8 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
         yield _value("Tensor[]", ItemKind.TYPE, "variadic", "Takes all remaining connections.")
     used = _used_types(cursor, SLOT_LISTS if side in SLOT_LISTS else ("operands", "results"))
     for name, count in used.most_common():
-        # Another entry's type variable is not declared in this one.
+        # A type variable such as ONNX's `T` from another entry is not offered, as it is undeclared
+        # here.
         if name not in variables and not (framework.members.type_variables and name.isidentifier()):
             yield _value(name, ItemKind.TYPE, f"used {counted(count, 'time')} here")
 

@@ -44,7 +44,10 @@ def is_filler(text: str, name: str) -> bool:
 
 
 def borrowed(own: Match, found: Relatives) -> Borrowed | None:
-    """Finds an equivalent operator whose first sentence is true in any framework."""
+    """Finds a one-sentence description in another framework's entry for the same operator.
+
+    A sentence that mentions details of that framework is passed over.
+    """
     lenders = synonyms().lenders
     framework, name = own.file.framework_name, own.operator.name
 
@@ -81,8 +84,8 @@ def _neutral_sentence(text: str, name: str) -> Block | None:
     is_neutral = (
         not _is_title(sentence.text, name)
         and len(sentence.text) <= _LONGEST_SENTENCE
-        # Code or an italic word usually names a member, which the other framework calls
-        # differently.
+        # A sentence with code or an italic word is rejected, as that usually names an input or
+        # attribute which is called differently here.
         and not any(run.is_code or (run.emphasis and run.text.islower()) for run in sentence.runs)
         and not _PARTICULAR.search(sentence.text)
         and FRAMEWORKS.keys().isdisjoint(words)

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 _MOST_READ = 2000
 _MOST_BLOCKS = 4
 _MOST_CODE_LINES = 4
-# Each block costs this many extra characters of room, for its last line and the gap below.
+# Each paragraph or list item counts as this many extra characters, for its partly filled last line
+# and the gap below.
 _BLOCK_COST = 50
 # Text without any of these signs is plain, which spares the slow import of the Markdown parser.
 _MAY_BE_MARKDOWN = re.compile(r"[\\`*_\[<&$|\n\r\0]|:[:/]|^\W|^\d")
@@ -245,9 +246,9 @@ def _parser() -> "MarkdownIt":
 
     class Parser(MarkdownIt):
         def validateLink(self, url: str) -> bool:
-            """Accepts every link, since a refused one stays as raw text.
+            """Accepts every link, since the parser would leave a refused one as raw text.
 
-            `_runs` drops unsafe ones.
+            `_runs` later drops each address that is not http or https.
             """
             return True
 

@@ -33,7 +33,7 @@ def type_effect(framework: Framework, name: str) -> str | None:
 
 
 def effects(loader: Loader, body: Body, member: Member) -> list[str]:
-    """Returns the sentences that tell how Netron matches, labels and hides this member."""
+    """Returns sentences on how Netron matches, labels and hides an attribute, input or output."""
     framework = loader.framework
     if not framework.reads_entry_key(body.text("name"), member.list_name):
         return [SIGNATURE_ONLY]

@@ -18,7 +18,7 @@ _ARGUMENTS_ROOM = 170
 _RESULTS_ROOM = 40
 _LONGEST_TYPE = 12
 _LONGEST_DEFAULT = 16
-# Each dict is one line of the hover: the member lists on it, and the characters each may take.
+# Each dict is one line of the hover. It maps an entry's lists to the characters each may take.
 _LINES = (
     {"inputs": 70, "operands": 70, "constants": 40, "outputs": 40, "results": 40},
     {"attributes": 130, "regions": 40},

@@ -74,7 +74,7 @@ def _operator_lines(own: Match, others: list[MetadataFile], markup: Markup) -> O
 def _member_lines(
     own: Match, member: Member, others: list[MetadataFile], markup: Markup
 ) -> OtherFrameworkLines:
-    """Links to the same member in other frameworks, preferring those that name it differently."""
+    """Links to the same attribute, input or output in other frameworks, different names first."""
     found = relatives(*own, others)
     members = dict(found.best_members(own, member))
     matches = _best_known_first(list(members), found)

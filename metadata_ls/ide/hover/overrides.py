@@ -14,7 +14,10 @@ _LONGEST_VALUE = 40
 
 
 def override_line(cursor: Cursor, markup: Markup) -> str:
-    """On an override's name this lists all that it changes, and on a key that key alone."""
+    """Returns the hover's line on what an overlay entry changes, as `category (was "Layer")`.
+
+    On the entry's name it lists every changed key, and on a key only that one.
+    """
     file, operator = cursor.file, cursor.operator
     if not operator or not (overridden := file.overridden(operator)):
         return ""

@@ -104,7 +104,7 @@ def node_rows(framework: Framework, body: Body) -> list[PictureRow]:
         return [
             PictureRow(field.name, _SHAPE if is_weight_field(field) else _VALUE)
             for field in body.members("inputs", "attributes")
-            # An entry also lists `input`, the module's call argument, which is no stored field.
+            # `input` gets no row: it is the PyTorch module's call argument, not a stored field.
             if field.name not in ("", "input") and is_drawn_at_default(framework, body, field)
         ]
     attributes = {member.name: member for member in body.members("attributes") if member.name}
@@ -115,7 +115,10 @@ def node_rows(framework: Framework, body: Body) -> list[PictureRow]:
 
 
 def _value(framework: Framework, attribute: Member) -> str:
-    """Returns a row's value: the default if this loader draws just that, or else a placeholder."""
+    """Returns the text after an attribute's name in the picture, usually ` = …`.
+
+    The default itself is shown for a loader that draws an attribute only when it has that value.
+    """
     if (
         framework.drawing.defaults is not Defaults.INVERTED
         or attribute.fields.get("visible") is False

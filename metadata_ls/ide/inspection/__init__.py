@@ -1,1 +1,1 @@
-"""Turns what a model's nodes lack into places to mend and entries to add."""
+"""Turns the problems seen in a model into places to edit and entries to add in the metadata."""

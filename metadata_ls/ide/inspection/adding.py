@@ -1,4 +1,4 @@
-"""Lays drafts onto a file, after checking that they give it no new fault."""
+"""Writes drafted entries into a file's text, after checking that they add no fault."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -16,7 +16,7 @@ from metadata_ls.workspace.config import Config
 
 
 def lay_harmlessly(analysis: Analysis, config: Config, drafts: Sequence[Draft]) -> Steps[Laid]:
-    """Lays each draft whole onto the entry with its key, or adds it if the file has none.
+    """Returns the edits that merge each draft into its operator's entry, or add a new entry.
 
     Raises RefusedError if that would give the file a new fault.
     """

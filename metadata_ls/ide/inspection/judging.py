@@ -1,4 +1,4 @@
-"""Decides how much of each draft is written: what passes `check`, and does good in Netron."""
+"""Filters drafted entries down to the parts that pass `check` and do no harm in Netron."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from metadata_ls.workspace.config import Config
 
 class Judged(NamedTuple):
     drafts: list[Draft]
-    """Each of these holds a whole entry as it should be, and adds something to the file."""
+    """The entries to write. Each is complete, and adds something to the file."""
     idle: list[Draft]
     """These new entries do no harm, but would change nothing that Netron shows."""
     notes: list[str]
@@ -24,10 +24,10 @@ class Judged(NamedTuple):
 
 
 def judge(analysis: Analysis, config: Config, trial: Trial, needs: Sequence[Need]) -> Judged:
-    """Keeps the harmless part of each draft. May raise DriverError."""
+    """Tries the drafts in Netron and keeps the harmless part of each. May raise DriverError."""
     file = analysis.file
     needs = [need for need in needs if not need.written or _adds_something(file, need)]
-    # Faults are taken out first, so that the trial in Netron sees what will be written.
+    # What `check` would report is removed first, so that Netron is run on what will be written.
     forms, notes = without_faults(analysis, config, [need.draft for need in needs])
     needs = [need._replace(draft=form) for need, form in zip(needs, forms, strict=True) if form]
     wholes = [filled_entry(file, need.written, need.draft) for need in needs]

@@ -34,11 +34,11 @@ _MOST_ROUNDS = 100
 
 @dataclass
 class MendedFile:
-    """Holds what all the rounds did to one metadata file."""
+    """The edits and entries that were worked out for one metadata file."""
 
     original: MetadataFile
     edits: list[Edit] = field(default_factory=list)
-    """These edits refer to the original text, and have passed the guard and the trial."""
+    """Edits to the original text. They add no finding, and did no harm when tried in Netron."""
     entries: dict[object, Draft] = field(default_factory=dict)
     """Holds each new or extended entry under its key, whole, with the origin of every value."""
     idle: dict[object, Draft] = field(default_factory=dict)
@@ -50,7 +50,7 @@ class MendedFile:
         return as_operator(self.original, fields).key(self.original.framework)
 
     def record(self, entry: Draft) -> None:
-        """Keeps an entry. What an earlier round wrote into it still has that round's origin."""
+        """Stores a new or extended entry, remembering the sources of the values added earlier."""
         key = self.key(entry.fields)
         if earlier := self.entries.get(key):
             for path, claim in earlier.claims():
@@ -61,9 +61,9 @@ class MendedFile:
 
 
 class Mending:
-    """Creating it does all the work, which runs Netron many times.
+    """Adds what some models need to copies of the metadata. The constructor runs Netron many times.
 
-    Afterwards ``questions.metadata`` has the mended texts, and `surveys` tell what is left.
+    Afterwards ``questions.metadata`` has the new texts, and `surveys` has the remaining problems.
     """
 
     def __init__(
@@ -77,18 +77,20 @@ class Mending:
         """These sentences tell the user what was left out of the entries, and why."""
         names = (name for surveyed in surveys.values() for name in surveyed.metadata_files)
         for name in sorted(set(filter(questions.metadata.destination, names))):
-            # The survey has reported a file that is no sound JSON array as a load error.
+            # A file that is not a valid JSON array is skipped, as it was already reported as a load
+            # error.
             with suppress(RefusedError):
                 require_sound(file := questions.metadata.file(name))
                 self.files[name] = MendedFile(file)
-        # What one file gains may tip a vote on another's operator, so each is looked at again.
+        # After a file changes, the others are mended again, since their entries are drafted partly
+        # from what other frameworks say.
         waiting = list(self.files)
         while waiting:
             if self._mend(name := waiting.pop(0)):
                 waiting += [other for other in self.files if other not in (name, *waiting)]
 
     def entry(self, gap: Gap) -> Draft | None:
-        """Returns the whole entry that mends a gap of the first surveys, if one was drafted."""
+        """Returns the drafted entry that fixes a problem which a model first showed, or None."""
         if not gap.entry or not (mended := self.files.get(gap.file)):
             return None
         key = mended.key(gap.entry)
@@ -99,7 +101,7 @@ class Mending:
         return entry if key_that_mends(mended.original.framework, gap.problem) in gained else None
 
     def _mend(self, name: str) -> bool:
-        """Goes through one file's rounds. Returns True if they changed it."""
+        """Extends one file until its models need nothing more. Returns True if it changed."""
         mended, rounds = self.files[name], 0
         try:
             while not mended.refusal and self._round(name, mended):
@@ -110,7 +112,7 @@ class Mending:
         return rounds > 0
 
     def _unjudged(self, file: MetadataFile, needed: list[Need]) -> list[Need]:
-        """Leaves out the drafts that an earlier round judged on the same entry and models."""
+        """Drops the drafts that were already tried in Netron with the same entry and models."""
         open_count = sum(bool(surveyed.node_count) for surveyed in self.surveys.values())
         fresh = []
         for need in needed:
@@ -122,7 +124,9 @@ class Mending:
         return fresh
 
     def _round(self, name: str, mended: MendedFile) -> bool:
-        """Lays one round of drafts onto the file's text. Returns False if there were none."""
+        """Drafts, tries and applies one batch of entries to the file. Returns False if none was
+        left.
+        """
         metadata = self._questions.metadata
         file = metadata.file(name)
         analysis, config = Analysis(file, RULEBOOK), metadata.workspace.config(file.path)
@@ -133,7 +137,8 @@ class Mending:
         }
         opened = {model: surveyed.opened for model, surveyed in users.items() if surveyed.opened}
         trial = Trial(self._driver, opened, metadata, name)
-        # Models are made to open first, so that the other drafts are judged on all of them.
+        # Entries that a model needs in order to open are added first, so that the remaining drafts
+        # can be tried on every model.
         opening = opening_drafts(self._driver, metadata, name, users)
         forms, notes = without_faults(analysis, config, opening)
         drafts = [form for form in forms if form]

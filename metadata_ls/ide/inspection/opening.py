@@ -32,7 +32,8 @@ def opening_drafts(
         if not errors and not _stated_calls(surveyed):
             continue
         opening = None
-        # A new overload would only cover up the fault of an entry that someone wrote.
+        # No signature is searched for if an existing entry causes the load error, since a new
+        # overload would only hide that entry's fault.
         if all(gap.is_missing or not entry_for(file, gap.entry) for gap in errors):
             current = entries + [draft.fields for draft in drafts]
             opened = driver.open(model, {name: json.dumps(current)})

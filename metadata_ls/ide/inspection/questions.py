@@ -1,4 +1,4 @@
-"""Puts the questions to the drafter about the entries that inspected models use or lack."""
+"""Builds the drafter's input (a `Question`) for each entry that inspected models use or lack."""
 
 from collections.abc import Collection, Sequence
 
@@ -13,7 +13,7 @@ from metadata_ls.runtime.opened import ModelNode
 
 
 class Questions:
-    """Serves one run of `inspect`, during which the other frameworks' files are read only once."""
+    """Builds `Question`s during one run of `inspect`, reading other frameworks' files only once."""
 
     def __init__(self, metadata: Metadata) -> None:
         self.metadata = metadata
@@ -41,10 +41,11 @@ class Questions:
         return self._shipped_by_file[name]
 
     def about_missing(self, gap: Gap) -> Question:
-        """Asks about the entry that a gap lacks."""
+        """Builds the drafter's input for an operator that a model uses and that has no entry."""
         file = self.metadata.file(gap.file)
         identity = skeleton(file.framework, gap.entry["name"])
-        # The gap's entry has the version that the model needs, if it needs one.
+        # The placeholder version is dropped, as `gap.entry` has the model's version if one is
+        # needed.
         identity.pop("version", None)
         question = Question(file, identity | gap.entry, self.peers(gap.file), gap.nodes)
         return self._with_running_netron(gap.file, question)
@@ -52,7 +53,7 @@ class Questions:
     def about_written(
         self, name: str, operator: Operator, keys: Collection[str], nodes: Sequence[ModelNode] = ()
     ) -> Question:
-        """Asks about some keys of an entry in the named file."""
+        """Builds the drafter's input for some keys of an existing entry in the file `name`."""
         file = self.metadata.file(name)
         question = Question.about(file, operator, self.peers(name), keys, nodes)
         return self._with_running_netron(name, question)

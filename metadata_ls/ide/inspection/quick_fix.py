@@ -17,7 +17,7 @@ from metadata_ls.workspace.config import Config
 def mending_fixes(
     analysis: Analysis, config: Config, operator: Operator, offered: Sequence[Draft]
 ) -> Steps[list[Action]]:
-    """Returns the fix, unless nothing was drafted for the entry or it has all of that by now."""
+    """Returns the quick fix that adds to an entry what inspecting a model found to be missing."""
     file = analysis.file
     drafts = [draft for draft in offered if entry_for(file, draft.fields) is operator]
     try:

@@ -26,10 +26,7 @@ class PlacedGap:
     gap: Gap
     file: MetadataFile
     span: Span
-    """This text needs mending.
-
-    For a missing entry it is the empty span where the entry would go.
-    """
+    """The text to edit. For a missing entry it is the empty span where the entry would go."""
     detail: str
 
     @property
@@ -62,7 +59,7 @@ def entry_for(file: MetadataFile, fields: Fields) -> Operator | None:
 def site_to_mend(
     file: MetadataFile, operator: Operator, member: tuple[str] | tuple[str, int] | None
 ) -> Site:
-    """Locates the list or member that a gap names, or the entry's name if it has no such list."""
+    """Locates a list such as `inputs`, or one item of it, or else the entry's name."""
     body = file.body(operator)
     if member and member[0] in body.fields:
         path = (*body.path(member[0]), *member[1:])
@@ -72,18 +69,20 @@ def site_to_mend(
 
 
 class GapLocator:
-    """Finds the places of problems, in the metadata as ``questions`` has it at that moment."""
+    """Finds where a model's problems lie in the current text of the metadata files."""
 
     def __init__(self, questions: Questions) -> None:
         self._questions = questions
 
     def placed(self, gaps: list[Gap]) -> list[PlacedGap]:
-        """Finds each gap's place in its file. The gap that concerns most nodes comes first."""
+        """Finds each problem's place in its metadata file, the one that affects most
+        nodes first.
+        """
         placed = []
         for name in dict.fromkeys(gap.file for gap in gaps):
             file = self._questions.metadata.file(name)
             missing = [gap for gap in gaps if gap.file == name and gap.is_missing]
-            # An overlay that does not exist yet has no line to go to, so its base stands in.
+            # If the overlay file does not exist yet, the place is given in its base file instead.
             is_new = file.path != self._questions.metadata.path(name)
             home = file.base if file.base and is_new else file
             offsets = insertion_offsets(home, [gap.entry for gap in missing]) if missing else []
@@ -111,7 +110,9 @@ class GapLocator:
         return PlacedGap(gap, *site_to_mend(file, operator, gap.member), detail)
 
     def _category_advice(self, name: str, operator: Operator) -> str:
-        """Returns "" for a node that may be grey on purpose, as most of Netron's own are."""
+        """Returns advice for an entry without a category, or "" if its node may be grey
+        on purpose.
+        """
         question = self._questions.about_written(name, operator, ["category"])
         draft = draft_entry(question)
         if category := draft.fields.get("category"):

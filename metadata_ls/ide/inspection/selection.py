@@ -34,7 +34,9 @@ class NodeEntries:
                 self._chosen.setdefault(key, (operator.name, tuple(inner)))
 
     def place(self, file_name: str, file: MetadataFile, node: dict[str, Any]) -> Site | None:
-        """Locates a node's entry from what the page sends: its label and its type's keys."""
+        """Locates the entry of the node that was clicked in the preview, from the node's label and
+        type.
+        """
         names = [str(node[key]) for key in ("identifier", "name") if node.get(key)]
         wanted: list[tuple[Fields, JsonPath]] = [({**node, "name": name}, ()) for name in names]
         if names and (chosen := self._chosen.get((file_name, str(node.get("label")), names[0]))):

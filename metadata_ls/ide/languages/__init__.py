@@ -1,1 +1,1 @@
-"""Editor features that depend on the file's language, with one folder for each language."""
+"""Editor features that are specific to MLIR, PyTorch or GGUF files, with one folder for each."""

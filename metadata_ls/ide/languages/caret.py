@@ -1,4 +1,4 @@
-"""The cursor as an offset in a string that holds a language."""
+"""Locates the cursor inside a JSON string that holds an MLIR format or a PyTorch signature."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -38,7 +38,7 @@ class Caret:
 
 
 def caret_in_string(cursor: Cursor) -> Caret | None:
-    """Returns None unless the cursor is inside a string that has a grammar."""
+    """Returns the cursor's place in a signature, assembly format or MLIR type, or else None."""
     language = cursor.file.language
     if not language.has_strings:
         return None

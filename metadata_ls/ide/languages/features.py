@@ -17,7 +17,7 @@ from metadata_ls.text.positions import Span
 
 
 class Offer(NamedTuple):
-    """Proposals, and how they fit into the text. There is no insertion where nothing would fit."""
+    """Completion items, and the text that they replace. `insertion` is None if none can go here."""
 
     insertion: Insertion | None
     items: list[Proposal]
@@ -40,7 +40,7 @@ class RenameError(Exception):
 
 
 def require_own_text(file: MetadataFile, uses: list[Site]) -> None:
-    """Refuses to rename in an overlay what the base has too, since that would break the link."""
+    """Raises RenameError if an overlay inherits a use of the name, which it cannot edit."""
     if inherited := next((use for use in uses if use.file is not file), None):
         raise RenameError(
             f"This entry inherits that name from line {inherited.line} of {inherited.file.name}."
@@ -49,18 +49,18 @@ def require_own_text(file: MetadataFile, uses: list[Site]) -> None:
 
 
 class LanguageFeatures:
-    """An answer of None leaves the matter to the feature itself, as in any other file."""
+    """Hooks for MLIR, PyTorch and GGUF files. One that returns None gets the ordinary behaviour."""
 
     def hover(self, cursor: Cursor, markup: Markup) -> tuple[str, Span] | None:
         """Returns what to say about the text at the cursor, and the span that it is about."""
         return None
 
     def complete_in_string(self, caret: Caret) -> Offer | None:
-        """Proposes words inside a string that has a grammar."""
+        """Proposes words inside a PyTorch signature, or an MLIR assembly format or type."""
         return None
 
     def complete(self, cursor: Cursor) -> Offer | None:
-        """Proposes whole values in the parts of an entry that only this language has."""
+        """Proposes values for keys that only this kind of file has, such as MLIR's `traits`."""
         return None
 
     def borrows_operators(self, cursor: Cursor) -> bool:
@@ -86,7 +86,7 @@ class LanguageFeatures:
         return None
 
     def mentions(self, cursor: Cursor) -> list[Site]:
-        """Finds where the entry's strings name the member that is declared at the cursor."""
+        """Finds where an MLIR format or trait mentions the operand or the like at the cursor."""
         return []
 
     def uses_in_entry(
@@ -115,5 +115,7 @@ class LanguageFeatures:
         return []
 
     def spoils_name(self, old_name: str, new_name: str) -> bool:
-        """True if an entry's new name has slips that its old name did not have."""
+        """True if renaming would add syntax errors to an entry's name, such as a
+        PyTorch signature.
+        """
         return False

@@ -1,4 +1,4 @@
-"""Proposals for a new entry in a language whose operators no other framework has."""
+"""Builds templates for new MLIR and PyTorch entries, which no other framework can supply."""
 
 import re
 
@@ -12,11 +12,11 @@ from metadata_ls.text.display import counted
 
 NEW_OPERATOR = "new operator"
 NAME = "@name@"
-"""Stands in a skeleton for the part of the name that is selected once it is inserted."""
+"""A placeholder in a template, for the part of the name that is selected after insertion."""
 
 
 def typed_part(typed: str) -> str:
-    """Returns what was typed if it starts a name, rather than a search for the skeleton's label."""
+    """Returns the typed text if it starts an operator's name, or "" if it starts "new operator"."""
     is_name = re.fullmatch(r"[\w:.]+", typed) and not NEW_OPERATOR.startswith(typed)
     return typed if is_name else ""
 
@@ -31,7 +31,7 @@ def name_above(cursor: Cursor) -> str:
 def skeleton_proposals(
     file: MetadataFile, skeletons: dict[str, Fields], typed: str, name: str, layout: Layout
 ) -> list[Proposal]:
-    """Makes a proposal of each labelled skeleton, with `name` in the place of NAME."""
+    """Makes a completion item of each entry template, with `name` in place of NAME."""
     return [
         Proposal(
             f"{typed} ({label})" if typed else label,

@@ -1,4 +1,4 @@
-"""The tokens of all embedded strings of an entry, for colouring."""
+"""Lists the tokens in an entry's signature, assembly format or MLIR types, for colouring."""
 
 from metadata_ls.embedded.reading import Part
 from metadata_ls.netron.file import MetadataFile

@@ -1,4 +1,4 @@
-"""Tables that compare one operator, and its members, across frameworks."""
+"""Builds tables that compare one operator's category, inputs and attributes across frameworks."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -53,7 +53,7 @@ class Comparison(NamedTuple):
 
 
 class MemberGroup(NamedTuple):
-    """One member in all the frameworks that have it."""
+    """One attribute, input or output, as each framework that has it names it."""
 
     label: str
     """The name that most frameworks give the member."""
@@ -76,7 +76,7 @@ class Table(NamedTuple):
 
 
 def compare(equivalents: list[Match], catch_alls: list[Match]) -> Comparison:
-    """Makes a row of each framework's best match. Wider operators that cover it come last."""
+    """Makes a row of each framework's best match. Broader operators like `BinaryOp` come last."""
     chosen = best_of_each(equivalents + catch_alls)
     alike = [match for match in chosen if match not in catch_alls]
     usual, _ = leading_category(alike) or ("", 0)
@@ -92,7 +92,9 @@ def compare(equivalents: list[Match], catch_alls: list[Match]) -> Comparison:
 
 
 def line_up(comparison: Comparison) -> list[MemberGroup]:
-    """Groups the members that mean the same, with the most widespread first and outputs last."""
+    """Groups the frameworks' attributes, inputs and outputs by meaning, the most
+    widespread first.
+    """
     roles = {row.match: row.match.roles() for row in comparison.rows}
     groups: dict[tuple[bool, str], dict[Match, list[MemberRole]]] = {}
     for match, own in roles.items():
@@ -104,7 +106,10 @@ def line_up(comparison: Comparison) -> list[MemberGroup]:
 
 
 def _meaning(role: MemberRole, own: list[MemberRole], operators: list[list[MemberRole]]) -> str:
-    """A name such as `input1` says nothing, so it means what most frameworks have in its place."""
+    """Returns the key under which an input, output or attribute is grouped with its equivalents.
+
+    A vague name such as `input1` gets the key of what most frameworks have in its position.
+    """
     if role.meanings:
         return role.meanings[0]
     votes = Counter(
@@ -139,7 +144,7 @@ def operator_table(comparison: Comparison, with_file_names: bool = False) -> Tab
 
 
 def member_table(comparison: Comparison) -> Table:
-    """Makes a row for each spelling of each member, with the most used spelling first."""
+    """Builds the table of what each framework calls each attribute, input and output."""
     rows: list[list[Cell]] = []
     for group in line_up(comparison):
         spellings: dict[tuple[str, str], list[Link]] = {}

@@ -23,7 +23,7 @@ class Equivalent(NamedTuple):
 
 
 def named_member(cursor: Cursor) -> Member | None:
-    """Finds the member whose name the cursor is on, which may be an argument in a signature."""
+    """Finds the attribute, input, output or signature argument whose name the cursor is on."""
     if cursor.on_member_name:
         return cursor.member
     caret = caret_in_string(cursor) if cursor.on_operator_name else None
@@ -46,7 +46,7 @@ def ranked(own: Match, member: Member | None, others: list[MetadataFile]) -> lis
         [Equivalent(match, same, match in found.catch_alls) for same in members]
         for match, members in found.best_members(own, member)
     ]
-    # A framework may have several members for this one, such as a stride for each axis. When the
-    # list is cut, every framework keeps its first before any keeps its second.
+    # One attribute may have several equivalents in a framework, such as a stride for each axis.
+    # When the list is cut, every framework keeps its first before any keeps its second.
     kept = [place for layer in zip_longest(*groups) for place in layer if place][:MOST_PLACES]
     return [place for group in groups for place in group if place in kept]

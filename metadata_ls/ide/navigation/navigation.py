@@ -69,7 +69,7 @@ def versions(file: MetadataFile, operator: Operator) -> list[Operator]:
 def local_uses(cursor: Cursor) -> list[JsonPath]:
     """Finds the declaration of an attribute or type variable, and then its uses in the entry."""
     body, name = cursor.body, cursor.text
-    # A key that is absent reads as "", but refers to nothing.
+    # An empty name is not searched for, as it would match every input or output that lacks the key.
     slots = body.members(*SLOT_LISTS) if name else []
     declared = cursor.member if cursor.is_value_of("name", "attribute") else named_attribute(cursor)
     if declared:

@@ -1,4 +1,4 @@
-"""The shape of a file: outline, folding, selection and slot numbers."""
+"""Computes a file's outline, folding ranges, selection ranges and attribute-number hints."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -24,14 +24,14 @@ class Symbol(NamedTuple):
     name: str
     detail: str
     list_name: str
-    """The list that holds a member, or an empty string for an operator."""
+    """The key of the list that holds this symbol, such as "inputs", or "" for an operator."""
     span: Span
     name_span: Span
     children: list["Symbol"]
 
 
 class _Shape(NamedTuple):
-    """The members and brackets of one entry, with spans from the start of its segment."""
+    """One entry's outline symbols and foldable ranges, with spans from the start of its segment."""
 
     members: list[Symbol]
     containers: list[Span]

@@ -1,4 +1,4 @@
-"""The declaration that the value under the cursor refers to, if it refers to one."""
+"""Finds the attribute, type variable or enum that the value under the cursor refers to."""
 
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.netron.behaviour.types import describe_type, item_type

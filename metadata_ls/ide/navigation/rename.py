@@ -1,4 +1,4 @@
-"""Renaming within one file."""
+"""Renames an operator, attribute, input, output or type variable within one file."""
 
 from metadata_ls.embedded.pytorch.signature_name import before_arguments
 from metadata_ls.ide.cursor import Cursor, Spot
@@ -30,7 +30,7 @@ def prepare_rename(cursor: Cursor) -> Renamable | None:
         return features.renamable(cursor)
     if cursor.on_operator_name and operator.name:
         name = operator.lookup_name(cursor.file.framework)
-        # The argument list of a PyTorch signature stays.
+        # Only the name before a PyTorch signature's `(` is renamed.
         source = cursor.file.source_map(cursor.segment, cursor.path, cursor.origin)
         return Renamable(source.span(Span(0, len(name))), name)
     is_renamable = cursor.on_member_name or local_uses(cursor)

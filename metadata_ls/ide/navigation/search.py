@@ -37,7 +37,7 @@ def search(query: str, files: list[MetadataFile], most: int = MOST_RESULTS) -> S
 
 
 def _own_entries(file: MetadataFile, name: str) -> list[Operator]:
-    """Leaves out the entries of an overlay's base, since the base is searched on its own."""
+    """Returns the entries with this name, without those that an overlay inherits from its base."""
     return [operator for operator in file.by("name")[name] if file.owns(operator.entry)]
 
 

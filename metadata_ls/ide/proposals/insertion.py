@@ -20,23 +20,24 @@ _LEAD = re.compile(r"""[ \t{]*["']?""")
 
 @dataclass(frozen=True)
 class Insertion:
-    """The text that every proposal at one cursor replaces, and what is put around it."""
+    """The text that a completion replaces, and the commas and line breaks that go around it."""
 
     span: Span
     """The text to replace. The protocol demands that it is on one line and holds the cursor."""
     prefix: str = ""
     suffix: str = ""
     comma: Edit | None = None
-    """The comma that the previous sibling needs, where it does not touch the span."""
+    """An edit that adds a comma after the previous item, if that place lies outside `span`."""
     typed_lead: str = ""
-    """The blanks, brace or quote at the start of the span, which the editor's filter sees too."""
+    """The blanks, brace or quote typed before the word, which editors match items against too."""
 
     def around(self, proposal: Proposal) -> Proposal:
         """Adds the prefix and suffix to a proposal, and puts the caret where typing goes on."""
         if not self.prefix and not self.suffix:
             return proposal
         suffix = self.suffix
-        # The next item belongs after this one's comma, and before a closer or a line break.
+        # The caret goes after the item's comma, but before a closing bracket or line break, ready
+        # for the next item.
         if (after_comma := suffix.removeprefix(",")) and not proposal.places_caret:
             suffix = suffix.removesuffix(after_comma) + CARET + after_comma
         return replace(proposal, text=self.prefix + proposal.text + suffix)
@@ -68,12 +69,15 @@ def own_indent(cursor: Cursor, local: int) -> str | None:
 
 
 def for_list_item(cursor: Cursor) -> Insertion | None:
-    """Makes room for a string or number as an item of a list."""
+    """Works out the text to replace, and the commas to add, for a string or number in a list."""
     return _finished(cursor, _in_line(cursor, cursor.span, ""))
 
 
 def for_value(cursor: Cursor) -> Insertion | None:
-    """Makes room for a key's value. Returns None if it is a container or on another line."""
+    """Works out the text to replace for a key's value.
+
+    Returns None if the present value is a list or an object, or is on another line.
+    """
     buffer, span, prefix = cursor.file.document.buffer, cursor.span, ""
     assert cursor.pair
     if (value := cursor.pair.value) and cursor.token is None:
@@ -87,7 +91,7 @@ def for_value(cursor: Cursor) -> Insertion | None:
 
 
 def for_key(cursor: Cursor) -> Insertion | None:
-    """Makes room for a key, which gets a line of its own if the object's other keys have one."""
+    """Works out the text to replace for a new key, on its own line if the other keys have one."""
     parent, span = cursor.parent, cursor.span
     assert parent
     if cursor.pair and cursor.pair.colon is not None:
@@ -117,7 +121,7 @@ def _break_and_indent(cursor: Cursor, parent: Node, key_start: int) -> tuple[str
 
 
 def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Insertion:
-    """Makes room for the first key in new braces, and lays those out as a whole object's."""
+    """Works out how to insert the first key into a just typed `{}`, laid out like a full object."""
     outer = _on_container(cursor, braces)
     is_item = outer.spot is not Spot.VALUE
     sample = lay_out('{"name": 0, "type": 0}', layout, level, is_item)
@@ -125,7 +129,8 @@ def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Inse
     if not is_item:
         return _filling(cursor, braces, opening[1:], closing)
     place = _as_item(outer, layout, level)
-    # Unclosed braces may have swallowed the items after them, and so hidden the need for a comma.
+    # Add a comma if another object follows. The parser may have missed the need for it, having read
+    # that object as part of the unclosed braces.
     following = cursor.file.document.buffer.slice(outer.span.end, outer.span.end + _NEARBY)
     if following.lstrip().startswith("{") and not place.suffix.startswith(","):
         closing += ","
@@ -133,7 +138,7 @@ def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Inse
 
 
 def for_object(cursor: Cursor, layout: Layout, level: int) -> Insertion | None:
-    """Makes room for a whole entry or member. The level is its depth, which is 1 for an entry."""
+    """Works out how to insert a whole object into a list. `level` is its depth, 1 for an entry."""
     return _finished(cursor, _as_item(cursor, layout, level))
 
 
@@ -171,7 +176,8 @@ def _on_own_line(cursor: Cursor, newline: str, indent: str, closer_indent: str) 
     elif indent.startswith(before) and not is_last:
         prefix = indent[len(before) :]
     else:
-        # Editors repeat what is left of the indentation on each line of a snippet.
+        # The existing indentation is replaced too, since editors would repeat it on each line of a
+        # snippet.
         start, prefix = start - len(before), indent
     return Insertion(Span(start, end), prefix, suffix, comma)
 
@@ -189,7 +195,8 @@ def _new_brackets(cursor: Cursor) -> Node | None:
         return parent
     if after.strip():
         return None
-    # A closer that stands left of the opener's line belongs to something further out.
+    # The bracket counts as unclosed if its closing partner is indented less, since that one then
+    # belongs to an outer list or object.
     lines = (line_before(buffer, offset) for offset in parent.span.shifted(cursor.origin))
     opener_indent, closer_indent = (len(leading_blanks(line)) for line in lines)
     if parent.open_until is not None or closer_indent < opener_indent:
@@ -198,7 +205,9 @@ def _new_brackets(cursor: Cursor) -> Node | None:
 
 
 def _filling(cursor: Cursor, container: Node, after_opener: str, closing: str) -> Insertion:
-    """Makes room for the first content of new brackets, and writes their closer and comma."""
+    """Works out how to insert the first item into new brackets, with the closing
+    bracket and comma.
+    """
     span = container.span.shifted(cursor.origin)
     comma, needs_comma = _commas(_on_container(cursor, container), span)
     suffix = closing + ("," if needs_comma else "")
@@ -218,7 +227,10 @@ def _on_container(cursor: Cursor, container: Node) -> Cursor:
 
 
 def _finished(cursor: Cursor, insertion: Insertion) -> Insertion | None:
-    """Notes the typed lead, and refuses a span of several lines, which editors cannot apply."""
+    """Completes an Insertion by recording the blanks, brace or quote typed at its start.
+
+    Returns None if it would replace several lines, which editors do not allow.
+    """
     covered = cursor.file.document.buffer.slice(*insertion.span)
     if LINE_END.search(covered):
         return None

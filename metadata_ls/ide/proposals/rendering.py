@@ -1,4 +1,4 @@
-"""A proposal, and its text for editors with and without snippets."""
+"""Defines a completion item, and renders its text for editors with and without snippets."""
 
 import re
 from dataclasses import dataclass

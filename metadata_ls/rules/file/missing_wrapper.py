@@ -90,7 +90,7 @@ def _beside_wrapper(loader: Loader, entry: Segment, fields: dict[str, Any]) -> I
 
 def _moving(loader: Loader, entry: Segment, keys: list[str]) -> list[Fix]:
     if not entry.plain:
-        return []  # return []
+        return []  # No fix is offered, since rewriting would lose a comment or a repeated key.
     names = listed([shown(key) for key in keys])
     title = f'Move {names} into "schema"' if keys else 'Add an empty "schema"'
     is_certain = loader.keys_read_outside_wrapper is not None

@@ -60,7 +60,7 @@ _PART = re.compile(r"[^\W_]+")
 
 
 def check_families(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """This looks at the whole file, since the other architectures show what is common."""
+    """Reports a GGUF `family` value that looks like a typo of a common one, such as "decodr"."""
     file = context.file
     sound = [operator for operator in file.all_operators if not operator.entry.broken]
     families = {operator: file.body(operator).text("family") for operator in sound}
@@ -76,7 +76,7 @@ def check_families(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 
 def check_spelling(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """This looks at the whole file, since the other architectures show what is common."""
+    """Reports GGUF node names, tensors and types that look like typos of common ones."""
     file = context.file
     users = file.by("graph word")
     uses = {word: users.count(word) for word in users if isinstance(word, Word)}

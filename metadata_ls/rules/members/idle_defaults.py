@@ -56,7 +56,7 @@ def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_plain(framework: Framework, name: str, default: Any) -> bool:
-    """True if the default is a plain value of its type, and not an explanatory text or an object."""
+    """True if the default is a plain value of its type, not an explanatory text or an object."""
     is_note = (
         isinstance(default, str) and Looseness.TEXT_FOR_ANYTHING in framework.drawing.loose_defaults
     )

@@ -94,7 +94,7 @@ def _slips(subject: Subject, string: CheckedString) -> Iterator[Finding]:
 
 
 def _judged(subject: Subject, slip: Slip) -> tuple[Slip, str]:
-    """Adjusts how serious an assembly format's error is for this loader, and describes its effect."""
+    """Adjusts how serious an assembly format's error is for this loader, and says why."""
     loader, dialect = subject.loader.mlir, dialect_of(subject.operator.name)
     tolerated = slip._replace(effect=Effect.TOLERATES)
     if slip.effect is Effect.IGNORES:

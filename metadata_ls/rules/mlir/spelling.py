@@ -62,7 +62,7 @@ _WRAPPED_ENUM = re.compile(r"\s*+\w++<\w++\{")
 def check_spelling(subject: Subject) -> Iterator[Finding]:
     for member in subject.body.members(*_KNOWN_NAMES):
         if "<" not in member.type and member.list_name != "traits":
-            continue  # continue
+            continue  # A type without `<` has no wrapper such as `Variadic` to misspell.
         for token, likely in _misspelt_names(member.list_name, member.type):
             if not subject.loader.mentions(token.text):
                 yield _finding(subject, member, token, likely)

@@ -51,7 +51,7 @@ def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 @lru_cache(maxsize=4)
 def _slips(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
-    """Pairs each misspelt namespace with the one meant, given each namespace's number of entries."""
+    """Pairs each misspelt namespace with the one meant, given each namespace's entry count."""
     counts = dict(namespaces)
     frequent = [name for name, count in namespaces if count >= _TIMES_AS_COMMON]
     common = tuple(name for name in (*_OF_PYTORCH, *frequent) if len(name) >= _SHORTEST_COMMON_NAME)

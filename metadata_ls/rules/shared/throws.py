@@ -1,4 +1,4 @@
-"""Chooses the wording and severity for faults on which Netron 9 throws, but an older one may not."""
+"""Chooses wording and severity for faults on which Netron 9 throws, but an older one may not."""
 
 from typing import NamedTuple
 

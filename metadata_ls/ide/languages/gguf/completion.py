@@ -90,7 +90,9 @@ def _difference(node: GraphNode, usual: GraphNode) -> str:
 
 
 def families(cursor: Cursor) -> list[Proposal]:
-    """Proposes the file's families, the most used first, and then the rest of Netron's."""
+    """Proposes values for `family`, such as "decoder": this file's commonest first,
+    then Netron's.
+    """
     file = cursor.file
     others = (operator for operator in file.all_operators if operator is not cursor.operator)
     uses = Counter(file.body(operator).text("family") for operator in others)
@@ -149,9 +151,10 @@ def _types(cursor: Cursor, node: GraphNode) -> list[Proposal]:
 
 
 def category_after_type(cursor: Cursor) -> Span | None:
-    """Finds a category later on the type's line, which a new type replaces along with the old.
+    """Finds the value of a `category` that follows the node's `type` on the same line.
 
-    Neovim would misplace a second edit there, and an item's own edit cannot span lines.
+    Completing the type replaces both in one edit, because Neovim would misplace a second edit on
+    that line. A completion's edit cannot span lines.
     """
     pair = cursor.parent.pair("category") if cursor.parent and cursor.key == "type" else None
     if not pair or not pair.value or pair.value.kind is not Kind.STRING or cursor.segment.broken:
@@ -193,7 +196,7 @@ def _all_nodes(cursor: Cursor) -> list[GraphNode]:
 
 
 def _taken(cursor: Cursor, part: str | int, own: GraphNode | None = None) -> set[str]:
-    """Returns the names and tensors that nodes other than `own` have in this part of the graph."""
+    """Returns the names and tensors that other nodes use in `part`, such as the encoder."""
     nodes = [node for node in graph_nodes(cursor.body) if node.part == part]
     others = [node for node in nodes if not own or node.path != own.path]
     return {word for node in others for word in (node.name, *node.tensors)}

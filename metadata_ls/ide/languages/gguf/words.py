@@ -29,7 +29,7 @@ def word_at(cursor: Cursor) -> Word | None:
 
 
 def uses(cursor: Cursor, word: Word) -> list[Site]:
-    """Finds a word in all architectures. Names and tensors are both prefixes, so they match."""
+    """Finds a node name, tensor or type in all architectures. A name also matches a tensor."""
     file, keys = cursor.file, ["type"] if word.key == "type" else ["name", "tensors"]
     words = [Word(key, word.text) for key in keys]
     users = {user for wanted in words for user in file.by("graph word")[wanted]}

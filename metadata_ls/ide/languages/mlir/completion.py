@@ -30,7 +30,8 @@ from metadata_ls.syntax.values import to_token
 from metadata_ls.text.display import counted
 from metadata_ls.text.positions import Span
 
-# For each directive: the lists whose members it takes, and the directives that it takes.
+# Maps a directive such as `type(...)` to what may stand in its brackets: the entry's lists whose
+# names it takes, and the directives that it takes.
 _ARGUMENTS = {
     "type": (("operands", "results"), ("operands", "results")),
     "functional-type": (("operands", "results"), ("operands", "results")),
@@ -47,7 +48,10 @@ _SKELETONS = {
 
 
 def complete_in_string(caret: Caret) -> Offer | None:
-    """Returns None at the start of a member's type, where whole types are proposed."""
+    """Completes a word in an assembly format, a trait or a type such as `Variadic<...>`.
+
+    Returns None at the start of a type, where the ordinary completion offers whole types.
+    """
     if is_format(caret.string):
         word = word_around(caret, r"[\w-]")
         return offer_for_word(caret, word, _in_format(caret, word))
@@ -78,7 +82,7 @@ def _in_format(caret: Caret, word: Span) -> Iterator[Proposal]:
 
 
 def _members(caret: Caret, lists: Iterable[str], word: Span, sigil: str) -> Iterator[Proposal]:
-    """Proposes the members of these lists, first those that the string does not name yet."""
+    """Proposes the names in lists such as `operands`, first those that the string does not use."""
     tokens = caret.reading.tokens
     used = {
         token.text for token in tokens if token.part is Part.MEMBER and token.span.end != word.end
@@ -113,7 +117,10 @@ def _in_constraint(caret: Caret, word: Span) -> Iterator[Proposal]:
 
 
 def whole_traits(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
-    """Proposes the traits that Netron acts on. Those that name members may be added again."""
+    """Proposes the MLIR traits that Netron acts on and that the entry lacks.
+
+    One that takes operand names, such as `AllTypesMatch`, is offered even if it is present.
+    """
     present = {trait.type for trait in cursor.body.members("traits")}
     items = []
     for name, arguments in TRAITS.items():

@@ -53,7 +53,7 @@ class MlirFeatures(LanguageFeatures):
         return completion.operator_names(cursor, typed)
 
     def definition(self, cursor: Cursor) -> Target | None:
-        """Leads from a `$name` to its member, and from a `custom<...>` to the loader's function."""
+        """Finds the declaration of a `$name`, or the mlir.js function behind a `custom<...>`."""
         uses = member_uses(cursor)
         if uses and uses.is_on_mention and uses.declaration:
             return uses.declaration
@@ -88,7 +88,7 @@ class MlirFeatures(LanguageFeatures):
         return Renamable(uses.at_cursor.span, uses.name) if uses else None
 
     def rename(self, cursor: Cursor, new_name: str) -> list[Edit]:
-        """Renames a member together with its mentions in the assembly format and the traits."""
+        """Renames an operand, attribute or the like, also in the assembly format and the traits."""
         body, uses = cursor.body, member_uses(cursor)
         assert uses
         if not re.fullmatch(r"\w+", new_name, re.ASCII):

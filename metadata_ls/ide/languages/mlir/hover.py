@@ -20,7 +20,7 @@ _FORMAT_MARKS = {
 
 
 def hover(caret: Caret, markup: Markup) -> str:
-    """Returns an empty string where the hover on the whole value serves better."""
+    """Explains the token at the caret, or returns "" to get the hover for the whole string."""
     if not (token := caret.token):
         return ""
     if token.part is Part.MEMBER:

@@ -1,4 +1,4 @@
-"""The links between an MLIR member and its mentions in the assembly format and the traits."""
+"""Links an MLIR operand, result or attribute to its mentions in the format and the traits."""
 
 from functools import cache, partial
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from metadata_ls.text.positions import Span
 
 
 class MemberUses(NamedTuple):
-    """All places where an entry has a member's name, without quotes and `$`.
+    """All places where an entry has the name of one operand, result or the like.
 
-    In an overlay, some of them may lie in the base.
+    The spans exclude quotes and `$`. In an overlay, some may lie in the base file.
     """
 
     name: str
@@ -36,13 +36,13 @@ class MemberUses(NamedTuple):
 
 
 def member_named(body: Body, name: str) -> Member | None:
-    """Finds the member with this name. If several have it, this is the one that Netron takes."""
+    """Finds the operand, attribute or the like with this name; of several, the one Netron takes."""
     members = body.members(*READ_BY_NAME, "results")
     return next((member for member in members if name and member.name == name), None)
 
 
 def member_uses(cursor: Cursor) -> MemberUses | None:
-    """Returns None unless the cursor is on a member's name, or on a mention of it."""
+    """Finds all uses in the entry of the operand, result or attribute at the cursor, or None."""
     file, body, member, at_cursor = cursor.file, cursor.body, cursor.member, None
     if member and member.list_name in NAMED_LISTS and cursor.on_member_name and member.name:
         name = member.name

@@ -40,7 +40,10 @@ _TENSORS = {"?": "A tensor or None", "[]": "A list of tensors", "(a!)": "A tenso
 
 
 def complete_in_signature(caret: Caret) -> Offer | None:
-    """Returns None for a name without arguments, for which whole names are proposed."""
+    """Completes a type, a default or the `->` inside a PyTorch signature.
+
+    Returns None while the name has no `(`, since whole names are proposed then.
+    """
     text, word = caret.string.text, word_around(caret, r"[\w.]")
     if "(" not in text:
         return None
@@ -50,7 +53,7 @@ def complete_in_signature(caret: Caret) -> Offer | None:
 
 
 def _in_signature(before: str, after: str) -> Iterator[Proposal]:
-    """Proposes what fits between the two texts, leaving out brackets that already follow."""
+    """Proposes what can stand in a signature between the text `before` and `after` the cursor."""
     signature, has_suffix = parse_signature(before), after.startswith(("(", "[", "?"))
     if signature.wanted is Wanted.TYPE:
         for name, base in BASE_TYPES.items():

@@ -35,7 +35,9 @@ class PyTorchFeatures(LanguageFeatures):
         return completion.complete_in_signature(caret)
 
     def borrows_operators(self, cursor: Cursor) -> bool:
-        """Beside a loader from before Netron 8, the entries are ordinary ones."""
+        """True only beside a loader from before Netron 8, whose entries have names, not
+        signatures.
+        """
         return not cursor.file.loader.torch.parses_signatures
 
     def new_entries(self, cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:

@@ -21,7 +21,7 @@ _SIGNATURE_MARKS = {
 
 
 def hover(caret: Caret, markup: Markup) -> str:
-    """Returns an empty string on the operator's name, which has the usual hover of an operator."""
+    """Explains the part of a signature at the caret, or returns "" on the operator's name."""
     token, text = caret.token, caret.string.text
     if caret.offset <= len(before_arguments(text)):
         return ""
