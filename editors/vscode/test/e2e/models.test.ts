@@ -101,7 +101,6 @@ step('a selected node without an entry is offered one', current, async () => {
 step('a row of the list leads to its place', current, async () => {
   await row(/^Pooling\s*raw-enum/).click();
   await workbench.statusBar('editor.selection', '(9 selected)').waitFor();
-  await row(/^Netron [\d.]+ in .* was run/).waitFor();
 });
 
 step('a row still leads to its entry after lines were typed above it', current, async () => {
@@ -120,6 +119,7 @@ step('a quick fix on the entry mends it, and one command writes all the rest', c
   await workbench.run('Netron Metadata: Add All Missing Entries');
   await nodeTitle(picture(), 'Softmax', 'activation').waitFor();
   await row(/no-entry|raw-enum|unnamed-input/).first().waitFor({ state: 'detached' });
+  await row(/^Netron [\d.]+ in .* was run/).waitFor();
 });
 
 step('the preview comes back when the window is reloaded', current, async () => {
