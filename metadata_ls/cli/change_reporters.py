@@ -37,7 +37,7 @@ _Quote = Callable[[str], str]
 
 class Compared(NamedTuple):
     file: MetadataFile
-    """This is one of the two versions, which tells the framework and the loader of both."""
+    """One of the file's two versions, from which the framework and loader of both are taken."""
     old: Document
     new: Document
 
@@ -102,9 +102,9 @@ def _consequence(shifts: Shifts, quote: _Quote) -> str:
 
 
 def _without_repeated_shifts(operator: ChangedOperator) -> Iterator[Difference]:
-    """Yields an operator's differences.
+    """Yields an operator's differences, without repeating a warning about shifted positions.
 
-    Of consecutive ones that shift the same members, only the last keeps the warning.
+    If consecutive differences shift the same attributes or inputs, only the last keeps it.
     """
     inner = [difference for difference in operator.differences if difference.field]
     for difference, following in zip_longest(inner, inner[1:]):
@@ -149,7 +149,7 @@ def _markdown_item(operator: ChangedOperator, quote: _Quote, shows_contents: boo
 
 
 def _contents(operator: ChangedOperator, quote: _Quote) -> Iterator[str]:
-    """Yields a Markdown line for each key of an added entry, and for each of its members."""
+    """Yields a Markdown line for each key, attribute, input and output of an added entry."""
     for field, value in contents_of(operator):
         text = shortened(json.dumps(value, ensure_ascii=False), _CONTENT_LENGTH)
         yield f"  - {quote(field)}" + ("" if value == {} else f": {quote(text)}")
@@ -171,8 +171,8 @@ def _print_markdown(changed: list[ChangedFile], failures: list[str]) -> None:
     room = _MOST_MARKDOWN_BYTES - len("\n".join(parts).encode())
     sections: dict[str, list[str]] = {}
     for file, operator in items:
-        # The second half of the room is for naming more operators, rather than showing what they
-        # hold.
+        # Once half of the size limit is used, added entries are only named, so that more operators
+        # fit.
         item = _markdown_item(operator, quote, shows_contents=room > _MOST_MARKDOWN_BYTES // 2)
         heading = f"### {_file_title(file, quote)}\n"
         room -= len((item if heading in sections else f"{heading}\n\n{item}").encode()) + 1
@@ -206,7 +206,7 @@ def _print_json(changed: list[ChangedFile], _: list[str]) -> None:
 
 
 def _print_overlay(changed: list[ChangedFile], failures: list[str]) -> None:
-    """Prints only the overlay, so that it can be redirected. What it lacks goes to stderr."""
+    """Prints the changes as an overlay file. Those that an overlay cannot express go to stderr."""
     if len(changed) > 1:
         paths = listed([shown_path(file.path) for file in changed])
         raise UsageError(f"an overlay is made from one file, but {paths} differ; name one")

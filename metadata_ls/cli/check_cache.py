@@ -19,7 +19,7 @@ from metadata_ls.workspace.store import digest
 
 class _Record(NamedTuple):
     framework_name: str
-    """The framework is not in the cache key, since the file's text may choose it."""
+    """Stored here and not in the cache key, since the file's title line may name the framework."""
     dependencies: dict[str, str]
     """Maps the path of each other file that the result depends on to the hash of its content."""
     text_hash: str
@@ -56,7 +56,7 @@ class CheckCache:
         return record.result
 
     def skip_clean_entries(self, analysis: Analysis) -> None:
-        """Spares the analysis the entries whose text had no finding last time."""
+        """Makes the analysis skip the entries whose text had no finding last time."""
         if self._store:
             self._clean_entries = CleanEntries(self._store, self._source.workspace, analysis)
             finish(self._clean_entries.recall())

@@ -19,7 +19,7 @@ class CheckOptions(NamedTuple):
     lists_rows: bool = False
     """True if a baseline is being written, which needs a row for each finding."""
     marks_each: bool = False
-    """True if the output is shown beside the text, where each error and warning needs a mark."""
+    """True for GitHub and SARIF output, where errors and warnings are not grouped."""
     keeps_results: bool = True
     """False for standard input and temporary copies, whose results no later run could use."""
 

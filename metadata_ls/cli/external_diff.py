@@ -1,4 +1,4 @@
-"""Understands how git calls an external diff driver, and shows lines where operators cannot be."""
+"""Parses git's arguments to an external diff driver, and prints a line diff as a fallback."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from metadata_ls.text.display import printable
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.git import GitError, git
 
-# A side that does not exist has a dot in place of its object id and its mode.
+# Matches git's object id and file mode, or the two dots that stand for a missing file.
 _ID_AND_MODE = re.compile(r"[0-9a-f]{40,64} [0-7]{6}|\. \.")
 _STYLES = {"-": "red", "+": "green", "@": "cyan"}
 
@@ -52,7 +52,7 @@ def is_unmerged_call(arguments: list[str]) -> bool:
 
 
 def print_line_diff(call: GitCall) -> None:
-    """Prints git's own hunks, so that a change which we cannot read is not hidden."""
+    """Prints git's ordinary line diff, for a file that cannot be compared operator by operator."""
     contents = (str(side.content or "/dev/null") for side in call)
     options = "--no-index", "--no-ext-diff", "--no-textconv", "--no-color"
     try:

@@ -133,7 +133,7 @@ def _fixability_tests(
         return not is_merging and selects(report) and report.fix(unsafe) is not None
 
     is_fixable: Selection = partial(has_fix, options.unsafe)
-    # A fix that would do harm is refused, and only trying it shows whether it does.
+    # The fixes are tried on a copy, so that one which would be refused is not counted as fixable.
     if any(map(is_fixable, reports)):
         is_fixable = finish(fix_all(analysis, policy, options.unsafe, selects)).settles
     return is_fixable, lambda report: not has_fix(options.unsafe, report) and has_fix(True, report)

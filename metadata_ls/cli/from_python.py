@@ -31,9 +31,9 @@ def requested_definitions(arguments: Namespace) -> Definitions:
 
 
 def definitions_to_fill(arguments: Namespace, files: list[MetadataFile]) -> Definitions:
-    """Returns the definitions that `fill` writes into these files.
+    """Returns the operator definitions from the `--from-python` module that `fill` should write.
 
-    Unless `--only` chooses, those are the module's own, and not the thousands that it imports.
+    Without `--only` those are the module's own, and not the thousands that it imports.
     """
     definitions, module = requested_definitions(arguments), arguments.from_python
     if not definitions:
@@ -50,7 +50,7 @@ def definitions_to_fill(arguments: Namespace, files: list[MetadataFile]) -> Defi
 def unfitting_definitions(
     arguments: Namespace, definitions: Definitions, files: Iterable[MetadataFile]
 ) -> str | None:
-    """If the definitions fit none of these files, says which files they are for."""
+    """Returns a message if the imported operators belong in none of these files, or else None."""
     if not definitions or any(definitions.fitting(file) for file in files):
         return None
     names = listed([f"{framework}-metadata.json" for framework in definitions.frameworks()])

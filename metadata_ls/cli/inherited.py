@@ -27,7 +27,8 @@ def since_revision(revision: str, inputs: Inputs, hints: bool) -> list[InputFile
             raise UsageError(f"cannot compare with {revision}: {reason}") from None
         past = Workspace(RULE_NAMES)
         past.store = inputs.workspace.store
-        # Netron may be installed in a virtual environment beside an overlay, which is not copied.
+        # Overlays get their base from the Netron found near the real files, since a virtual
+        # environment is not copied to the scratch folder.
         past.bases.netron = installed_netron([path.parent for path in paths])
         forced = inputs.workspace.forced_frameworks
         past.forced_frameworks = {copies[path]: forced[path] for path in forced if path in copies}

@@ -252,7 +252,7 @@ def _parser() -> _Parser:
 def _arguments(argv: list[str] | None) -> argparse.Namespace:
     parser = _parser()
     arguments, rest = parser.parse_known_args(argv)
-    # argparse stops taking paths at the first flag after them.
+    # Paths that follow a flag are collected here, since argparse leaves them unparsed.
     for argument in rest:
         is_flag = argument.startswith("-") and argument != "-"
         if is_flag or not hasattr(arguments, "paths"):
@@ -276,11 +276,12 @@ def main(argv: list[str] | None = None) -> int:
     logging.basicConfig(format="metadata-ls: %(message)s")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # Windows would otherwise write its legacy code page to pipes and files.
+            # Pipes and files get UTF-8, where Windows would write its legacy code page.
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     was_collecting = gc.isenabled()
-    # Parsing makes many objects and few cycles; collecting would take a third of the time.
+    # Garbage collection is turned off: it would take a third of the time, and parsing makes few
+    # cycles.
     gc.disable()
     try:
         arguments = _arguments(argv)

@@ -22,9 +22,9 @@ def edited_metadata(
     definitions: Definitions = NO_DEFINITIONS,
     may_be_empty: bool = False,
 ) -> Metadata:
-    """Finds the metadata files in `--metadata` or the current folder.
+    """Finds the user's metadata files in `--metadata` or the current folder.
 
-    Netron's own fill in the rest. With `may_be_empty`, even `--metadata` need not have a file.
+    Other frameworks use Netron's own files. With `may_be_empty`, finding none is no error.
     """
     named = arguments.metadata
     inputs = inputs_in([named] if named else [], may_be_empty=not named or may_be_empty)
@@ -65,5 +65,5 @@ def running_netron(arguments: Namespace) -> Iterator[Driver]:
 
 
 def how_to_run(netron: Path) -> str:
-    """Tells how to choose the Netron in another folder on the command line."""
+    """Returns the sentence that tells the user to pass `--netron` with this folder."""
     return f"To run that one, add `{as_typed(['--netron', shown_path(netron)])}`."

@@ -39,7 +39,10 @@ def own_errors(paths: list[Path], netron: Path, workspace: Workspace) -> list[Pl
 
 
 def _original(path: Path, netron: Path) -> Path | None:
-    """Finds Netron's version of a file. A fork that was edited in place has only the installed."""
+    """Finds Netron's own version of a user's metadata file, or returns None.
+
+    For a checkout that was edited in place, that is the installed netron package's file.
+    """
     if base_name(path.name):
         return None
     folder = installed_netron([]) if path.parent.resolve() == netron.resolve() else netron

@@ -38,7 +38,7 @@ def piped_file(arguments: Namespace, passes_on: bool) -> Iterator[PipedFile | No
         raise UsageError("standard input is closed")
     piped = PipedFile(b"")
     try:
-        # Without `-`, nobody need be sending anything, and reading could wait for ever.
+        # Input is read only if `-` is given, since otherwise the read could wait for ever.
         if "-" in arguments.paths:
             piped.content = sys.stdin.buffer.read(files.MAX_FILE_SIZE + 1)
         if arguments.paths != ["-"] or not arguments.stdin_filename:

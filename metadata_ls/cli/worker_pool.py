@@ -58,9 +58,9 @@ def _size(file: InputFile) -> int:
 
 
 def _in_workers(jobs: list[_Job], count: int) -> Generator[CheckedFile, None, None]:
-    """Runs the jobs in forked processes, each of which has a pipe of its own.
+    """Runs the jobs in forked processes, each with a pipe of its own.
 
-    The standard library's pools share one, and hang if a worker is killed as it writes to it.
+    The standard library's pools share one pipe, and hang if a worker is killed as it writes.
     """
     from multiprocessing import connection, get_context
 

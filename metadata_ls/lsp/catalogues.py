@@ -10,7 +10,7 @@ from metadata_ls.lsp.indexing import Indexer
 from metadata_ls.lsp.loader_facts import LoaderFacts
 from metadata_ls.lsp.scheduling import drive, in_background
 
-# With Netron's files as sources, each catalogue takes a few megabytes.
+# Only this many documents keep their list of operators to complete, as each takes megabytes.
 _MOST_KEPT = 4
 _REST_SECONDS = 0.3
 
@@ -42,7 +42,9 @@ class Catalogues:
         self.prepare_later()
 
     def prepare_later(self) -> None:
-        """Restarts the preparation after a delay, since the text that it used may have changed."""
+        """Schedules refilling the completion caches after a short delay, cancelling any earlier
+        run.
+        """
         self.stop()
         self._preparing = asyncio.get_running_loop().call_later(_REST_SECONDS, self._start)
 

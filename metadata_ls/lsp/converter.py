@@ -26,11 +26,12 @@ _LARGEST_COORDINATE = 2**31 - 1
 def with_our_hooks(converter: Converter) -> Converter:
     converter.register_structure_hook(str, _string)
     converter.register_structure_hook(types.Position, _position)
-    # Clients pass on other tools' diagnostics, which we do not read and need not judge.
+    # Diagnostics that the editor sends are not validated, since they may be other tools' and we do
+    # not read them.
     converter.register_structure_hook(types.Diagnostic, lambda value, _: value)
     converter.register_structure_hook(_Change, _change)
-    # Of the enums that clients send, a value that lsprotocol does not know must not fail the
-    # message.
+    # An enum value that lsprotocol does not know is kept as it is, so that the message is still
+    # handled.
     for kind in (types.CompletionTriggerKind, types.CodeActionTriggerKind, types.FileChangeType):
         converter.register_structure_hook(kind, _member_or_value)
     converter.register_unstructure_hook(types.ServerCapabilities, _without_unset_fields)
@@ -102,7 +103,7 @@ def _with_plain_data(converter: Converter, message: Any) -> dict[str, Any]:
     """Converts a message to JSON data without copying its result, which may be large."""
     fields = attrs.asdict(message, recurse=False)
     if fields.get("params") is None:
-        fields.pop("params", None)  # JSON-RPC allows no null there.
+        fields.pop("params", None)  # JSON-RPC does not allow `"params": null`.
     else:
         fields["params"] = sendable(fields["params"], converter)
     return fields

@@ -39,7 +39,7 @@ def diagnostics(document: OpenDocument, reports: list[Report]) -> Steps[list[Jso
     marks, results = marked(reports), []
     is_crowded = any(mark.others and mark.severity <= Severity.WARNING for mark in marks)
     if is_crowded or len(marks) > MOST_DIAGNOSTICS:
-        room = MOST_DIAGNOSTICS - 1  # The note takes one place.
+        room = MOST_DIAGNOSTICS - 1  # One diagnostic is reserved for the note.
         marks = heapq.nsmallest(room, marked(reports, room), key=lambda mark: mark.severity)
         note = (
             f"Only the gravest {len(marks):,} of {len(reports):,} findings are shown; the"
@@ -71,7 +71,7 @@ def _plain(
 
 @cache
 def _manual_uri() -> str:
-    """A wheel carries the manual inside the package; a checkout has it among the docs."""
+    """Returns the URI of rules.md, which is in the package if installed, or else in docs/."""
     package = Path(__file__).parents[1]
     shipped = package / "rules.md"
     return (shipped if shipped.is_file() else package.parent / "docs" / "rules.md").as_uri()

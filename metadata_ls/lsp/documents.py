@@ -47,7 +47,7 @@ class OpenDocument:
         self, uri: str, version: int, text: str, encoding: Encoding, workspace: Workspace
     ) -> None:
         self.uri = uri
-        """The URI in the client's own spelling, which replies must repeat."""
+        """The URI exactly as the editor sent it, which replies must repeat."""
         self.version = version
         self.encoding = encoding
         self.oversize = len(text) if len(text) > files.MAX_FILE_SIZE else 0
@@ -76,7 +76,9 @@ class OpenDocument:
         return self.is_served and not policy.config.excludes(self.file.path)
 
     async def reports(self, policy: Policy, skips_waiting: bool = False) -> list[Report]:
-        """With `skips_waiting`, findings that wait for a fact about the loader are left out."""
+        """Checks the document. With `skips_waiting`, checks that await the loader's analysis are
+        skipped.
+        """
         self.file.loader.require_record()
         if not self.is_checked(policy):
             return []
@@ -105,7 +107,9 @@ class OpenDocument:
         self.file.apply(Edit(0, len(buffer), "") if self.oversize else edit)
 
     async def run(self, steps: Steps[_T]) -> _T:
-        """Runs work in slices. Raises OutdatedError if the document changes or closes meanwhile."""
+        """Runs a generator, pausing for other messages. Raises OutdatedError if the document
+        changes.
+        """
         revision = self.file.revision
 
         async def pause() -> None:
@@ -115,7 +119,9 @@ class OpenDocument:
         return await drive(steps, pause)
 
     async def run_once(self, question: Hashable, policy: Policy, steps: Steps[_T]) -> _T:
-        """Runs work in slices, and reuses its result for as long as the findings stay the same."""
+        """Like `run`, but caches the result under `question` until the text or the
+        settings change.
+        """
         state = self.file.revision, self.circumstances(policy)
         if state != self._results_hold_for:
             self._results, self._results_hold_for = {}, state
@@ -136,7 +142,10 @@ class OpenDocument:
             raise OutdatedError
 
     def require_version(self, version: int) -> None:
-        """Unlike `require`, this lets the file's framework change as long as its text stays."""
+        """Raises OutdatedError if the editor has changed or closed the document since `version`.
+
+        Unlike `require`, it does not raise if only the file's framework has changed.
+        """
         if self._is_closed or self.version != version:
             raise OutdatedError
 
@@ -163,7 +172,7 @@ class OpenDocument:
 
 
 class Documents:
-    """The open documents, which are found under any spelling of their URI."""
+    """The open documents by URI, ignoring differences such as `%3A` for `:`."""
 
     def __init__(self) -> None:
         self._open: dict[tuple[str, ...], OpenDocument] = {}

@@ -1,4 +1,4 @@
-"""Keeping the index fresh in the background, with progress."""
+"""Keeps the index of all metadata files up to date in the background, and shows progress."""
 
 import asyncio
 import logging
@@ -38,10 +38,11 @@ class Indexer:
         self._task: asyncio.Task[None] | None = None
         self._rests_until = 0.0
         self._searches = 0
-        # Passes over the disk are numbered from 1. These are the latest in each state.
+        # Scans of the disk are numbered from 1. These are the last one begun, finished and
+        # requested.
         self._begun = self._finished = self._wanted = 0
         self._needed = 0
-        """The first pass that knows of the present roots and open documents."""
+        """The number of the first disk scan that covers the current folders and open documents."""
         self._pass_ended = asyncio.Event()
 
     def invalidate(self) -> None:
@@ -49,7 +50,9 @@ class Indexer:
         self._needed = self._want_pass()
 
     def poll(self) -> None:
-        """Keeps the index fresh enough for hover and completion, which do not wait for the disk."""
+        """Starts another scan of the disk if none is pending and the last one is long
+        enough ago.
+        """
         if self._begun and self._finished == self._wanted and time.monotonic() > self._rests_until:
             self._want_pass()
 
@@ -64,7 +67,8 @@ class Indexer:
 
     async def ready(self, thorough: bool = True) -> Index:
         """Waits for the complete index. With `thorough` it first looks at the disk again."""
-        # Passes that later requests ask for are not waited for, or a busy client would get nothing.
+        # Only the scan requested here is awaited, not later ones, or a busy editor would never get
+        # an answer.
         own = self._want_pass() if thorough else 0
         while self._finished < max(own, self._needed):
             await self._pass_ended.wait()
@@ -78,7 +82,9 @@ class Indexer:
             self._searches -= 1
 
     def _want_pass(self) -> int:
-        """Asks for a new pass and returns its number. One under way may have missed a change."""
+        """Requests a new disk scan and returns its number. One under way may have
+        missed a change.
+        """
         self._wanted = self._begun + 1
         if not self._task or self._task.done():
             self._task = in_background(self._run_passes())
@@ -95,7 +101,8 @@ class Indexer:
             has_read = self.index.files_read > files_read
             if has_read:
                 self.after_reading()
-            # Reading files is no measure of what the next look will cost.
+            # The pause before the next scan grows with this one's duration, unless it read files,
+            # which the next need not.
             spent = 0 if has_read else time.monotonic() - started
             self._rests_until = time.monotonic() + min(
                 spent / _SHARE_OF_TIME, _LONGEST_REST_SECONDS

@@ -21,7 +21,7 @@ class _FinishOnUse:
 
         for name in _FIRST_USES:
             delattr(owner, name)
-        # Without slots, attrs changes the class itself, which others already refer to.
+        # `slots=False` makes attrs change the class in place, which other classes already refer to.
         attrs.resolve_types(attrs.define(owner, slots=False, repr=False), vars(types))
         return getattr(owner if instance is None else instance, self._name)
 
@@ -45,7 +45,8 @@ def import_lsprotocol() -> Converter:
         attrs.define = define
     from lsprotocol import converters
 
-    # The first converter resolves the annotations of all listed classes, which would finish them.
+    # The list of classes is hidden while the converter is made, or it would build every one of
+    # them.
     listed, types.ALL_TYPES_MAP = types.ALL_TYPES_MAP, {}
     converter = converters.get_converter()
     types.ALL_TYPES_MAP = listed

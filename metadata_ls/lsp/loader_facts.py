@@ -1,4 +1,4 @@
-"""Waiting for facts about loaders, which another process works out while the server goes on."""
+"""Fetches analyses of the loaders' JavaScript from a child process, without blocking the server."""
 
 import asyncio
 import itertools
@@ -17,8 +17,8 @@ from metadata_ls.workspace.fact_process import FactProcess, Request
 from metadata_ls.workspace.workspace import Workspace
 
 _T = TypeVar("_T")
-# The child answers in turn, and a usual fact can take it a tenth of a second. The facts that a
-# keystroke or request needs just after a check should not wait behind that.
+# Analysing a loader ahead of need starts this late. The child process answers one question at a
+# time, so an urgent one would wait behind it.
 _REST_SECONDS = 0.3
 
 
@@ -40,7 +40,10 @@ class LoaderFacts:
         return *self._start_folder, *self._disk.index.roots
 
     def fetch(self, missing: MissingFact) -> asyncio.Future[None]:
-        """Starts at once to put the answer into its table. Cancelling the result stops nothing."""
+        """Asks the child process a question about a loader, and stores the answer when it comes.
+
+        Cancelling the returned future does not stop that.
+        """
         table, question = missing.table, missing.question
         if (table, question) not in self._fetches:
             number = self._table_numbers.setdefault(table, next(self._counter))
@@ -54,15 +57,17 @@ class LoaderFacts:
             table.answers[question] = await answer
         finally:
             del self._fetches[table, question]
-        # The answer may have been the record of a framework that we do not know.
+        # The open documents are updated, since the answer may describe a previously unknown
+        # framework.
         self._disk.update_open_documents()
 
     async def retry(
         self, work: Callable[[], Awaitable[_T]], about: OpenDocument | None = None
     ) -> _T:
-        """Repeats the work until it misses no fact, so it must have no effect before its lookups.
+        """Runs `work`, and each time it raises MissingFact, awaits that analysis and starts again.
 
-        Raises OutdatedError if the document that it is about changes meanwhile.
+        So `work` must have no side effect before it asks about a loader. Raises OutdatedError if
+        the document `about` changes meanwhile.
         """
         version = about.version if about else 0
         while True:
@@ -77,14 +82,18 @@ class LoaderFacts:
                 about.require_version(version)
 
     def start_reading(self, path: Path | None) -> None:
-        """Has the loader of a file that is being opened parsed while the file itself is."""
+        """Starts analysing a file's loader in the child process, while the file itself
+        is parsed.
+        """
         loaders = self._disk.loaders(path)
         loader = loaders.loader(loaders.framework_name(path.name if path else ""))
         for missing in loader.missing_basic_facts():
             self.fetch(missing)
 
     async def prepare(self, document: OpenDocument) -> None:
-        """Fetches at leisure what the first completion or hover would have to wait for."""
+        """Analyses the document's loader in advance, so that the first completion or hover is
+        quick.
+        """
 
         async def look_up() -> None:
             document.file.loader.look_up_usual_facts()

@@ -7,9 +7,10 @@ from metadata_ls.drafting.draft import WRITTEN, Draft
 
 
 class Offers:
-    """An editor sends an entry back as text, which has lost where each value came from.
+    """Keeps the drafted entries that were offered to the editor, with the source of each value.
 
-    Laying needs that, since only a type that Netron has shown to hide an enum may be replaced.
+    The editor sends an entry back as plain text. Adding it needs the sources, since an existing
+    type is replaced only if a trial in Netron showed that an enum fits.
     """
 
     def __init__(self) -> None:
@@ -17,7 +18,7 @@ class Offers:
         self._overlays: dict[Path, Path] = {}
 
     def destination(self, path: Path) -> Path:
-        """A problem may be shown in the base of an overlay, but it is mended in the overlay."""
+        """Returns the file to add entries to: the overlay if `path` is its base, or else `path`."""
         return self._overlays.get(path, path)
 
     def replace(self, path: Path, drafts: list[Draft], base: Path | None = None) -> None:

@@ -70,7 +70,8 @@ class Protocol(LanguageServerProtocol):
             self._take_request(id_, str(method), fields.get("params"))
 
     def _take_reply(self, id_: int | str | None, result: Any, error: Any) -> None:
-        # pygls keeps the client's requests in the same table as ours.
+        # A reply with the id of one of the editor's own requests is ignored, since pygls keeps both
+        # sides' requests in one table.
         if id_ is None or id_ in self.unanswered:
             return
         if error is None:
@@ -134,7 +135,7 @@ class Protocol(LanguageServerProtocol):
     def _send_response(
         self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None
     ) -> None:
-        """The one private member of pygls that we use, as it has no public way to reply.
+        """Sends a reply that is valid JSON and holds no traceback.
 
         Without it, 11 of the 13 malformed messages in test_messages.py get no reply, nor does a
         result that is no JSON, and a failed request's reply holds a traceback.

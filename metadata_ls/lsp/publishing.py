@@ -20,8 +20,8 @@ from metadata_ls.workspace.store import open_store
 from metadata_ls.workspace.workspace import Workspace
 
 _HEAD_START_SECONDS = 0.001
-# When findings wait for a fact about the loader, the others are held back this long, so that the
-# editor mostly gets one complete list. While the user types, a prompt list matters more.
+# While the loader's JavaScript is being analysed, diagnostics are held back this long, so that the
+# editor mostly gets one complete list. During typing the wait is shorter.
 _PATIENCE_SECONDS = 2.0
 _PATIENCE_WHILE_TYPING_SECONDS = 0.05
 # A smaller file is checked in less time than it takes to open the user's cache.
@@ -43,9 +43,9 @@ class Publisher:
         self._policy = policy
         self._checks: dict[OpenDocument, asyncio.Task[None]] = {}
         self._follow_ups: dict[OpenDocument, asyncio.Task[None]] = {}
-        """Tasks that send a document's diagnostics again once its waiting findings are known."""
+        """Tasks that send a document's diagnostics again once its loader has been analysed."""
         self._preparations: dict[OpenDocument, asyncio.Task[None]] = {}
-        """Tasks that fetch the facts for completion and hover, once the user pauses."""
+        """Tasks that analyse a document's loader for completion and hover, once the user pauses."""
         self._checked_under: dict[OpenDocument, object] = {}
 
     @property
@@ -96,7 +96,8 @@ class Publisher:
         is_typing = self._checked_under.get(document) == self._circumstances(document)
         patience = _PATIENCE_WHILE_TYPING_SECONDS if is_typing else _PATIENCE_SECONDS
         while arrival := await self._send_diagnostics(document):
-            # Only waiting counts, or the checks of a large file would use up the patience.
+            # Only the time spent waiting for the loader's analysis counts against the limit, not
+            # the checking.
             started = time.monotonic()
             await asyncio.wait([arrival], timeout=patience)
             patience -= time.monotonic() - started
@@ -111,11 +112,14 @@ class Publisher:
                 await document.run(clean_entries.keep())
 
     def _clean_entries(self, document: OpenDocument) -> CleanEntries | None:
-        """Returns the cache's record for a large file that has just been opened."""
+        """Returns the cache of entries without findings, for a large file that has just been
+        opened.
+        """
         file = document.file
         if not file.path or file.revision or document in self._checked_under:
             return None
-        # An overlay may lie on unsaved text, which no key in the cache describes.
+        # Overlays are not cached, since their base file may have unsaved edits that the cache key
+        # misses.
         if file.is_overlay or len(file.document.buffer) < _SMALLEST_REMEMBERED_FILE:
             return None
         store = open_store([file.path.parent, *self._facts.project_folders])
@@ -128,7 +132,10 @@ class Publisher:
     async def _send_diagnostics(
         self, document: OpenDocument, skips_waiting: bool = False
     ) -> asyncio.Future[None] | None:
-        """If a fact is missing, this sends nothing and returns the future of the fact's arrival."""
+        """Checks the document and sends its diagnostics.
+
+        If the loader must be analysed first, it sends nothing and returns a future for that.
+        """
         self._checked_under[document] = self._circumstances(document)
         try:
             with suppress(OutdatedError):

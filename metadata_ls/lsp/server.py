@@ -57,7 +57,7 @@ class MetadataServer(LanguageServer):
         )
         self.inbox = Inbox(stdin, lambda: bool(self.protocol.unanswered))
         self.disk = Workspace(RULE_NAMES, defers_facts=True)
-        """This is not called `workspace`, since pygls uses that name for its document store."""
+        """The files, configuration and loaders on disk. pygls has taken the name `workspace`."""
         self.facts = LoaderFacts(self.disk, fact_process)
         self.documents = Documents()
         self.settings = Settings()
@@ -74,7 +74,8 @@ class MetadataServer(LanguageServer):
         self.protocol.set_writer(StdoutWriter(stdout))
         self.inbox.start()
         await run_async(Event(), self.inbox, self.protocol, error_handler=self.report_server_error)
-        # The input has ended. A client that only pipes messages in still wants its replies.
+        # The input has ended, but open requests are finished for a client that only pipes messages
+        # in.
         await self.finish_work(_GRACE_SECONDS)
         await self.cancel_requests()
         self.end_process(0)
@@ -92,7 +93,9 @@ class MetadataServer(LanguageServer):
         return lambda handler: register(self._waiting_for_facts(handler))
 
     def _waiting_for_facts(self, handler: Any) -> Any:
-        """Makes a handler start over whenever it has had to wait for a fact about a loader."""
+        """Wraps a handler so that on MissingFact it waits for the loader's analysis and starts
+        again.
+        """
         if not inspect.iscoroutinefunction(handler):
             return handler
 
@@ -195,7 +198,8 @@ class MetadataServer(LanguageServer):
         await self.finish_work(0.1)
 
     def end_process(self, code: int) -> NoReturn:
-        # Freeing the index object by object can take longer than an editor waits before it kills.
+        # `os._exit` skips freeing the index, which can take longer than an editor waits before it
+        # kills us.
         sys.stdout.flush()
         logging.shutdown()
         os._exit(code)

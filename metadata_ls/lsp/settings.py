@@ -28,7 +28,7 @@ class Settings:
             valid = {name: level for name, level in rules.items() if name not in faults}
             settings = replace(settings, rules=valid)
             problems += faults.values()
-        elif rules == []:  # Lua cannot tell an empty table from an empty list.
+        elif rules == []:  # Neovim sends an empty Lua table as `[]`.
             settings = replace(settings, rules={})
         elif rules is not None:
             problems.append("rules must map rule names to severities")

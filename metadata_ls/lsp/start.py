@@ -13,21 +13,24 @@ from metadata_ls.workspace.fact_process import FactProcess
 
 def serve() -> NoReturn:
     stdin, stdout = claim_stdio()
-    # The child process gets ready on another core while this one imports the rest.
+    # The process that analyses loaders is started first, so that it gets ready during the imports
+    # below.
     fact_process = FactProcess()
     converter = import_lsprotocol()
     # These import lsprotocol, which must not happen before the call above.
     from metadata_ls.lsp.handlers import lifecycle
     from metadata_ls.lsp.server import MetadataServer
 
-    # pygls logs whole messages, and what matters of its errors reaches `report_server_error`.
+    # pygls's log is silenced: it holds whole messages, and its errors reach `report_server_error`
+    # anyway.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     server = MetadataServer(stdin, converter, fact_process)
     lifecycle.register(server)
-    # Full collections walk every value of the open files, which would stall a keystroke.
+    # Garbage collection is made rare, since a full one walks every open file and would stall a
+    # keystroke.
     gc.freeze()
     gc.set_threshold(50_000, 20, 50)
     gc.enable()
-    # The thread that reads input should not wait long for a slice of work to end.
+    # Threads switch every millisecond, so that the one that reads input is not kept waiting.
     sys.setswitchinterval(0.001)
     asyncio.run(server.serve(stdout))

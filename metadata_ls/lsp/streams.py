@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from metadata_ls.text.files import MAX_FILE_SIZE
 
-# Escaping makes a message longer than the text in it.
+# A message may be larger than the largest file, since JSON escapes lengthen its text.
 MAX_MESSAGE_SIZE = MAX_FILE_SIZE * 3 // 2
 _CONTENT_LENGTH = re.compile(rb"content-length[ \t]*:[ \t]*([0-9]{1,18})[ \t]*\r?\n", re.IGNORECASE)
 _CHUNK = 1024 * 1024
@@ -62,7 +62,8 @@ class Inbox:
         if isinstance(message, int):
             self.skipped_size, self._body = message, _NO_JSON
         else:
-            # pygls would pass over an empty body without a reply.
+            # An empty body becomes a blank, so that pygls answers with a parse error instead of
+            # ignoring it.
             self.skipped_size, self._body = 0, message or _NO_JSON
         return b"Content-Length: %d\r\n" % len(self._body)
 

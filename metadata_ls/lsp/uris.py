@@ -11,7 +11,7 @@ _DRIVE = re.compile(r"/[A-Za-z]:")
 
 @lru_cache(maxsize=64)
 def uri_key(uri: str) -> tuple[str, str, str, str]:
-    """Splits a URI into scheme, host, path and the rest, so that all its spellings are equal."""
+    """Splits a URI into scheme, host, path and the rest, so that `C%3A` and `c:` compare equal."""
     try:
         parts = urlsplit(uri)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Words advice for an editor's user, who has code actions for some of our commands."""
+"""Words advice for an editor, naming a code action instead of a command where there is one."""
 
 import shutil
 import sys
@@ -21,7 +21,7 @@ def for_editor(message: Message) -> str:
 
 @cache
 def program() -> str:
-    """Tells how to run metadata-ls in a terminal, where VS Code's own copy is not on PATH."""
+    """Returns the command that runs metadata-ls in a terminal, even if it is not on PATH."""
     if shutil.which("metadata-ls"):
         return "metadata-ls"
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable

@@ -67,7 +67,9 @@ def _bundle(arguments: Namespace) -> int:
 
 
 def _names_to_bundle(metadata: Metadata, netron: Path) -> list[str]:
-    """Lists the files that are to replace Netron's. No file that it would not read is handed on."""
+    """Lists the user's metadata files to bundle, skipping those that this Netron has no
+    loader for.
+    """
     names = []
     skipped: skips.Skips = {}
     for name, path in sorted(metadata.edited.items()):
@@ -85,7 +87,7 @@ def _names_to_bundle(metadata: Metadata, netron: Path) -> list[str]:
 
 
 def _sources(metadata: Metadata, name: str) -> list[Path]:
-    """Lists the user's files for a framework: the edited one, and any beside it that it lies on."""
+    """Lists the user's files for a framework: the edited one, and its base if that is beside it."""
     path = metadata.edited[name]
     base = metadata.workspace.bases.path_under(path)
     return [base, path] if base and base.parent == path.parent else [path]

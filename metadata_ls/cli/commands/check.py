@@ -25,7 +25,7 @@ from metadata_ls.workspace.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:
-    # Python would otherwise search all objects for cycles as it exits, which takes 35 ms.
+    # Objects are frozen at exit, so that Python skips a last garbage collection of 35 ms.
     atexit.register(gc.freeze)
     with piped_file(arguments, passes_on=arguments.fix and not arguments.diff) as piped:
         _refuse_conflicting_flags(arguments)
@@ -74,7 +74,8 @@ def _run(arguments: Namespace, piped: PipedFile | None) -> int:
     else:
         _report(arguments, results, findings)
         _report_stale_rows(results, {baseline for baseline in baselines if baseline})
-        # A revision is checked by the same rules, so an upgrade explains nothing that is left.
+        # With `--base` there is no note on newer rules, since both versions are checked by the same
+        # ones.
         if not arguments.base:
             _report_newer_rules(results, baselines)
     for checked in results:

@@ -64,7 +64,8 @@ def run(arguments: Namespace) -> int:
         return CLEAN
     if arguments.base is None and (call := git_call(arguments.paths)):
         _compare_for_git(arguments, call)
-        # Git takes any other exit code of its driver for a failure, and stops.
+        # The exit code is 0 even if the files differ, since git stops at any other from a diff
+        # driver.
         return CLEAN
     workspace, search = Workspace(RULE_NAMES), _Search()
     file_versions: list[_Versions] = []

@@ -1,4 +1,4 @@
-"""``metadata-ls fill`` writes what the sources know of a file's operators, without a model."""
+"""``metadata-ls fill`` adds the entries and keys that a file lacks, without needing a model."""
 
 from argparse import Namespace
 from fnmatch import fnmatchcase
@@ -76,7 +76,7 @@ def _loaded(inputs: Inputs) -> tuple[list[MetadataFile], bool]:
             reason = getattr(error, "strerror", f"it is {OUT_OF_MEMORY}")
             complain(f"{shown_path(source.path)} is left alone: {reason}")
             is_complete = False
-    # What a framework lacks goes into its overlay, and so must not go into the base as well.
+    # A file is skipped if an overlay of it is being filled, or both would get the same entries.
     bases = {file.base.path for file in files if file.base}
     skipped |= {
         file.path: "its overlay is filled" for file in files if file.path and file.path in bases
@@ -86,7 +86,10 @@ def _loaded(inputs: Inputs) -> tuple[list[MetadataFile], bool]:
 
 
 def _is_selected(globs: list[str], framework: Framework, operator: Operator) -> bool:
-    """A pattern that names no version selects all versions, and no pattern selects everything."""
+    """True if an `--only` pattern matches the operator, or if there is no pattern.
+
+    A pattern without `@version` matches every version.
+    """
     label = operator.label(framework)
     return not globs or any(
         fnmatchcase(label, glob) or fnmatchcase(label, f"{glob}@*") for glob in globs
@@ -98,7 +101,7 @@ def _declared(material: Material) -> list[Operator]:
 
 
 def _require_matches(globs: list[str], materials: list[Material]) -> None:
-    """Refuses a pattern that selects nothing, since a typo would pass for a complete file."""
+    """Raises UsageError if an `--only` pattern matches no operator, as it is probably a typo."""
     for glob in globs:
         if not any(
             _is_selected([glob], material.file.framework, operator)

@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> int:
     with piped_file(arguments, passes_on=write) as piped:
         rewritten = rewrite_files(arguments, plan, write, piped)
     if piped and write:
-        # There is no summary, since Vim's filters would put standard error into the text too.
+        # No summary is printed, since Vim's filters would put standard error into the text too.
         return FAILED if rewritten.failed else CLEAN
     for name in rewritten.changed if not arguments.diff else ():
         print(f"{'Formatted' if write else 'Would format'} {printable(name)}")

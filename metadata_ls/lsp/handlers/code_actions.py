@@ -27,7 +27,8 @@ FIX_ALL_ACTION = "Apply all safe fixes"
 _LITERALS = "textDocument.codeAction.codeActionLiteralSupport"
 _APPLY_EDIT = "metadata-ls.applyEdit"
 _SHOW_PLACE = "metadata-ls.showPlace"
-# Editors ask for actions at every cursor move, and fixing all means checking the file again.
+# "Apply all safe fixes" is offered unasked only up to this many characters, since editors request
+# actions at every cursor move and it checks the whole file again.
 _LARGEST_FIXED_UNASKED = 200_000
 
 
@@ -56,8 +57,8 @@ async def _code_actions(
             f"{kind}.".startswith(f"{prefix}.") or not prefix for prefix in asked
         )
 
-    # Editors ask by themselves after every edit, and again when new diagnostics arrive. Such a
-    # request need not wait for the findings that depend on a fact about the loader.
+    # An automatic request does not wait for the loader's JavaScript to be analysed, since the
+    # editor asks again when new diagnostics arrive.
     skips_waiting = (
         not asked and params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
     )
@@ -82,7 +83,7 @@ async def _code_actions(
             for action in category_action(file, operator, others)
             if action.edits not in offered
         ]
-        # A quick fix that is ready must not wait for what only this action needs.
+        # The fill action waits for other files only if that delays no quick fix.
         may_wait = not skips_waiting and not found
         fills = await filling.entry_actions(server, document, operator, may_wait)
         rewrites += fills
@@ -99,7 +100,8 @@ async def _code_actions(
         # Migration is offered as a command, since it has notes to show and is slow to work out.
         command = {"title": MIGRATE_ACTION, "command": MIGRATE_COMMAND, "arguments": [document.uri]}
         offers.append(_command_offer(server, MIGRATE, command))
-    # Only drafting every entry tells whether a file has anything to gain, which is too slow here.
+    # Filling the file is offered if asked for, if this entry can gain, or if the file is empty.
+    # Testing every entry would be too slow.
     is_empty = file.document.is_array and not file.document.entries
     if wanted(FILL) and (FILL in asked or fills or is_empty):
         offers.append(_command_offer(server, FILL, filling.fill_command(document)))

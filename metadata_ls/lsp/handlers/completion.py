@@ -25,7 +25,7 @@ _ITEM_KINDS = {
     ItemKind.CATEGORY: types.CompletionItemKind.Enum,
     ItemKind.TYPE: types.CompletionItemKind.Class,
     ItemKind.ENUM_MEMBER: types.CompletionItemKind.Value,
-    # Completion plugins put `()` after a function or a method.
+    # An operator is sent as a Class, since completion plugins put `()` after a Function.
     ItemKind.OPERATOR: types.CompletionItemKind.Class,
     ItemKind.MEMBER: types.CompletionItemKind.Field,
     ItemKind.SKELETON: types.CompletionItemKind.Snippet,
@@ -50,7 +50,8 @@ async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Jso
         return None
     offset = document.offset(params.position)
     trigger = params.context.trigger_character if params.context else None
-    # Copying a large file takes far longer than a usual answer, so it is finished only if needed.
+    # The copy is only a generator here. It runs if the text changes during completion, since
+    # copying a large file is slow.
     copying = document.file.document.copy()
     try:
         return await ls.facts.retry(
@@ -70,7 +71,10 @@ async def _answer(
     offset: int,
     trigger: str | None,
 ) -> Json | None:
-    """Completes in the live file, whose change raises OutdatedError, or in a copy of it."""
+    """Builds the completion list for `file`, which is the open document or an earlier copy.
+
+    For the open document, it raises OutdatedError if the text changes meanwhile.
+    """
     revision, catalogue = file.revision, server.catalogues.of(document)
 
     def require_same_text() -> None:

@@ -1,4 +1,4 @@
-"""Answers the requests to fill a document, or one of its entries, from its sources."""
+"""Answers the requests to add missing entries and keys to a document, as `fill` does."""
 
 from lsprotocol import types
 
@@ -14,7 +14,7 @@ from metadata_ls.netron.operator import Operator
 from metadata_ls.text.display import counted, printable
 
 _FILL_COMMAND = "metadata-ls.applyFill"
-# A message is no place for hundreds of lines, and `fill --diff` prints them all.
+# The editor's message shows only this many notes; `fill --diff` prints them all.
 _MOST_NOTES_IN_MESSAGE = 5
 
 
@@ -31,7 +31,10 @@ def fill_command(document: OpenDocument) -> Json:
 async def entry_actions(
     server: MetadataServer, document: OpenDocument, operator: Operator, may_wait: bool
 ) -> list[Action]:
-    """Unless it `may_wait`, it offers nothing while other files or the loader are being read."""
+    """Returns the action that fills in one entry's missing keys.
+
+    Without `may_wait` it returns nothing while other files or the loader are still being read.
+    """
     if not may_wait and not server.indexer.is_ready:
         return []
     others, config = await server.others(document), server.policy(document).config
@@ -51,7 +54,7 @@ async def _filled(server: MetadataServer, document: OpenDocument) -> Filling:
 
 
 def _notes(filling: Filling) -> list[str]:
-    """Tells of each operator, with its line in the filled text."""
+    """Lists the remarks on each filled operator, with its line number in the new text."""
     file = filling.file
     notes = [filling.lost_edit_note.strip()] if filling.lost_edit_note else []
     for operator in file.operators:

@@ -45,7 +45,7 @@ FEATURES = [
 ]
 
 _GRACE_SECONDS = 10.0
-# This is long enough for the first document to arrive, and for its loader to be asked for.
+# The warm-up starts this late, so that the editor's first document is opened before it.
 _OPENING_SECONDS = 0.01
 
 
@@ -73,7 +73,7 @@ def _initialized(ls: MetadataServer, _: object) -> None:
 async def _prepare_for_typing(server: MetadataServer) -> None:
     """Warms up the libraries and converters, so that the first check and keystroke need not."""
     await asyncio.sleep(_OPENING_SECONDS)
-    # A check that is under way needs these two as well, and is probably waiting for its loader.
+    # These two come first, since a first check that is waiting for its loader needs them next.
     prepare_validation("entry")
     prepare_guessing()
     for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
@@ -94,12 +94,13 @@ async def _shutdown(ls: MetadataServer, _: object) -> None:
 
 async def _exit(ls: MetadataServer, _: object) -> None:
     await ls.cancel_requests()
-    # pygls would swallow the exit code.
+    # The process is ended here, since pygls would lose the exit code.
     ls.end_process(0 if ls.protocol.is_shut_down else 1)
 
 
 async def _end_with_editor(server: MetadataServer) -> None:
-    # In a container the editor's process is not visible to begin with.
+    # The server exits when the editor's process does. It is not watched if it was never visible, as
+    # in a container.
     if (process := server.client.process_id) and _is_alive(process):
         while _is_alive(process):
             await asyncio.sleep(workspace_changes.POLL_SECONDS)

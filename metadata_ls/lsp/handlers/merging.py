@@ -17,7 +17,10 @@ def register(server: MetadataServer) -> None:
 
 
 async def merge_command(server: MetadataServer, document: OpenDocument) -> Json | None:
-    """Returns the action as a command, since it has news to show and is slow to work out."""
+    """Returns the command that merges the file's conflicts, or None if it has none.
+
+    It is a command and not an edit, since the merge is slow and ends with a message.
+    """
     policy = server.policy(document)
     if not document.is_checked(policy):
         return None

@@ -60,7 +60,9 @@ async def _references(
 async def _highlights(
     _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> list[Json] | None:
-    """Answers null if there is nothing to mark, so that the editor may mark equal words."""
+    """Highlights the uses of the name at the cursor. On null, the editor marks equal
+    words itself.
+    """
     kinds = types.DocumentHighlightKind
     return [
         {"range": document.range(span), "kind": kinds.Write if is_declaration else kinds.Read}

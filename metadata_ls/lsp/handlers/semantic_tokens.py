@@ -56,11 +56,13 @@ _ENCODED: WeakKeyDictionary[Segment, _Encoded | None] = WeakKeyDictionary()
 def register(server: MetadataServer) -> None:
     names = LEGEND
     if server.client.is_neovim:
-        # blink.cmp puts `()` after a completed word that is coloured as a function.
+        # Neovim gets "macro" instead, since blink.cmp puts `()` after a word coloured as a
+        # function.
         names = ["macro" if name == "function" else name for name in LEGEND]
     legend = types.SemanticTokensLegend(token_types=names, token_modifiers=[])
     server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, legend)(_range)
-    # After a full answer VS Code asks for no more ranges, and a full answer for mlir is bounded.
+    # An editor can turn off whole-file tokens. Those are capped for a large file, and once VS Code
+    # has them it asks for no more ranges.
     if dig(server.client.options, "tokensByRangeOnly") is not True:
         server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, legend)(_full)
 
@@ -115,7 +117,7 @@ def _encoded(document: OpenDocument, segment: Segment) -> _Encoded | None:
     starts: list[int] = []
     numbers: list[int] = []
     for (start, end), part in entry_tokens(document.file, operator):
-        # JSON5 can continue a string on the next line, which a token may not.
+        # A token that spans lines, as JSON5 strings can, is skipped, since the protocol forbids it.
         if LINE_END.search(text, start, end):
             continue
         if starts:

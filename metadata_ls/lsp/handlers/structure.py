@@ -25,7 +25,7 @@ async def _folding(server: MetadataServer, document: OpenDocument, _: object) ->
         last_lines: dict[int, int] = {}
         for span in (yield from outline.folds(document.file)):
             first, last = (document.file.line(offset) - 1 for offset in span)
-            # The line of the closing bracket stays in sight.
+            # A fold ends one line early, so that the closing bracket stays visible.
             if last - 1 > first:
                 last_lines.setdefault(first, last - 1)
             yield

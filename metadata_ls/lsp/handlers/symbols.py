@@ -63,7 +63,8 @@ async def _workspace_symbols(ls: MetadataServer, params: types.WorkspaceSymbolPa
     files = await ls.indexer.everything()
     most, prefix = search.MOST_RESULTS, ""
     if ls.client.searches_first_word:
-        # The client looks for the whole query in the names, so it needs all that could match.
+        # This editor sends only the query's first word and filters the results itself, so it gets
+        # more of them.
         most = _MOST_TO_NARROW
         if any(file.title == query.lower() for file in files):
             most, prefix = _MOST_OF_A_FRAMEWORK, f"{query.lower()} "
@@ -77,5 +78,6 @@ async def _workspace_symbols(ls: MetadataServer, params: types.WorkspaceSymbolPa
             "location": location(ls, Site(match.file, symbol.name_span)),
         }
 
-    # This is done without a pause, during which any of the files could change.
+    # The matches are converted without pausing, since an edit meanwhile would outdate their
+    # positions.
     return [symbol_of(match) for match in await drive(search.search(query, files, most))]

@@ -38,7 +38,8 @@ def _did_change(ls: MetadataServer, params: types.DidChangeTextDocumentParams) -
         for change in params.content_changes:
             document.change(change)
     except Exception:
-        # Our text may now differ from the editor's, and an edit made from it would do damage.
+        # The document is closed, since our text may differ from the editor's and edits based on it
+        # would do damage.
         _close(ls, document.uri)
         ls.show(f"lost track of {document.file.name}; close it and open it again")
         raise

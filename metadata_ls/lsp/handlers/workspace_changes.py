@@ -41,7 +41,9 @@ def ask_client(server: MetadataServer) -> None:
 
 
 async def _poll_disk(server: MetadataServer) -> None:
-    """Looks for changed files, since Helix reports none, and no editor reports outside ones."""
+    """Polls for changed files, since Helix reports none, and no editor those outside
+    its folders.
+    """
     while not server.protocol.is_shut_down:
         server.look_at_disk()
         server.indexer.poll()
@@ -57,7 +59,7 @@ def _did_change_watched_files(ls: MetadataServer, _: object) -> None:
 def _did_change_configuration(
     ls: MetadataServer, params: types.DidChangeConfigurationParams
 ) -> None:
-    # A late answer to an earlier question must not undo newer settings.
+    # A pending request for the settings is cancelled, so that its late answer cannot undo these.
     if ls.pulling_settings:
         ls.pulling_settings.cancel()
     if params.settings:

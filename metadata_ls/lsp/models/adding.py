@@ -36,7 +36,9 @@ _one_at_a_time = asyncio.Lock()
 
 
 async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Json:
-    """Lays entries onto the editor's current text, which may differ from the inspected one."""
+    """Adds entries to a file's current text in the editor, which may differ from the
+    inspected one.
+    """
     path, entries = _destination(server, absolute_path(uri)), list(map(_entry, texts))
     async with _one_at_a_time:
         file, edits = await _additions(server, path, entries)
@@ -60,7 +62,7 @@ async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Jso
 
 
 def _destination(server: MetadataServer, path: Path) -> Path:
-    """An installed Netron's file is never written, so its entries go into an overlay."""
+    """Returns the file to add entries to: an overlay, if `path` belongs to the installed Netron."""
     path = server.offers.destination(path)
     if not is_installed(path):
         return path
@@ -89,7 +91,8 @@ async def _additions(
         else:
             laid = await drive(lay_harmlessly(Analysis(file, RULEBOOK), config, drafts))
         if laid.edits and not document and not os.path.lexists(path):
-            # Not every editor can create a file, but each can edit one.
+            # A new overlay is created on disk first, since not every editor can create a file by an
+            # edit.
             replace_atomically(path, EMPTY_OVERLAY, None)
         return file, laid.edits
     except (OSError, RefusedError) as error:

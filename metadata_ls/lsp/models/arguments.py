@@ -12,9 +12,9 @@ class ModelArguments:
     uri: str | None = None
     """Metadata is sought first in the folder of the file with this URI."""
     netron: str | None = None
-    """This checkout of Netron is run.
+    """The path of a Netron checkout to run instead of the installed package.
 
-    It is not a setting, since an untrusted project could set those.
+    It is an argument and not a setting, since an untrusted project could change settings.
     """
     node: str | None = None
     """This is the path of the editor's own Node.js, which is used if PATH has no suitable one."""
@@ -33,7 +33,7 @@ class EntriesArguments:
 class ProblemArguments:
     uri: str
     anchor: Json
-    """Identifies the problem's entry and member.
+    """Identifies the entry, and the attribute, input or output, that has the problem.
 
     The editor sends it back as `inspect` returned it.
     """

@@ -38,7 +38,7 @@ async def present_file(server: MetadataServer, path: Path) -> MetadataFile:
 
 
 def _advice(metadata: Metadata, gap: Gap) -> str | None:
-    """Says why a missing entry has nowhere to go."""
+    """Returns a message if there is no writable file for a missing entry, or else None."""
     if not gap.is_missing or metadata.destination(gap.file):
         return None
     unused = metadata.obstacle(gap.file)

@@ -63,12 +63,12 @@ async def with_netron(
             str(error), "no-netron" if isinstance(error, NoNetronError) else None
         ) from None
 
-    # If we have no netron package, VS Code passes its own as a checkout until its window is
-    # reloaded.
+    # A "checkout" inside site-packages is the netron package that VS Code's extension installed,
+    # which it passes until it is reloaded.
     is_editors_copy = checkout is not None and is_installed(driver.folder / "view.js")
 
     if checkout:
-        # The editor's overlays then lie on the same files as those that Netron is run with.
+        # Open overlays take their base files from this checkout too, to match the Netron that runs.
         server.disk.bases.netron = driver.folder
         server.look_at_disk()
     home = next((folder for folder in server.folders if model.is_relative_to(folder)), None)
@@ -98,7 +98,7 @@ async def with_netron(
 
 
 def how_to_run(netron: Path) -> str:
-    """Tells how to choose the Netron in another folder in an editor."""
+    """Returns the sentence that tells the user which editor setting selects this Netron."""
     return (
         "To run that one, set metadata-ls.netron in VS Code's user settings, or"
         f" vim.g.metadata_ls_netron in Neovim, to {netron}."
@@ -106,9 +106,9 @@ def how_to_run(netron: Path) -> str:
 
 
 async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> list[Path]:
-    """Lists the preferred file, those beside it, the open ones, and then the workspace's.
+    """Lists the metadata files to use: `preferred`, its neighbours, open ones, then the rest.
 
-    An installed Netron's file comes last, since it may be open only because a problem led there.
+    An installed Netron's file comes last, since it may be open only to show a problem's place.
     """
     files = (await server.indexer.ready()).everything()
     opened = {document.file.path for document in server.documents}
