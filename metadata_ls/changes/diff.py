@@ -26,12 +26,12 @@ _SHIFTS_NAMED = 3
 
 
 class Shift(NamedTuple):
-    """A shift is a member that moved, so that its name labels another of a node's values."""
+    """An input, output or attribute that moved in its list, so that it labels a different value."""
 
     name: str
     old: int
     new: int | None
-    """This is the new position, or None if the cause is an earlier member's variadic marker."""
+    """The new position, or None if it stayed but one before it became or ceased to be variadic."""
 
 
 class Shifts(NamedTuple):
@@ -78,9 +78,9 @@ def changed_operators(file: MetadataFile, old: Document, new: Document) -> list[
 
 
 def contents_of(operator: ChangedOperator) -> Iterator[tuple[str, Any]]:
-    """Yields the fields of an added operator with their values, and each member on its own.
+    """Yields each key, attribute, input and output of an added operator, with its value.
 
-    A name is left out where the operator's label or the member's field already shows it.
+    A name is left out of the value where a label such as `inputs[x]` already shows it.
     """
     entry = operator.differences[0].new
     if operator.kind == "added" and isinstance(entry, dict):
@@ -177,7 +177,8 @@ def _list_differences(
         later = _shifts_from(by_new, bisect_right(by_new, now, key=attrgetter("new")))
         yield Difference("added", f"{field}[{member_name(member) or now}]", None, member, later)
     order = [now for was, now in pairs if is_positional or member_name(old[was])]
-    # Order matters for positional members, and for gguf blocks, which are wired in sequence.
+    # A reordering is reported for lists that Netron reads by position, and for gguf blocks, which
+    # it connects in sequence.
     is_ordered = by_old or (
         file.language.entries_are_architectures and not field.endswith("attributes")
     )

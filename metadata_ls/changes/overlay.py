@@ -22,7 +22,7 @@ class Overlaid(NamedTuple):
 
 
 def as_overlay(framework: Framework, old: Document, new: Document) -> Overlaid:
-    """Works out the overlay that, laid on the old version, gives the new one."""
+    """Works out the overlay entries that turn the old version of a file into the new one."""
     result = Overlaid([], [])
     before, after = (entries_by_key(framework, version.entries) for version in (old, new))
     for was, now, is_shadowed in paired_entries(before, after):
@@ -51,14 +51,18 @@ def as_overlay(framework: Framework, old: Document, new: Document) -> Overlaid:
 
 
 def _comparable_fields(old: Entry, new: Entry) -> tuple[Fields, Fields]:
-    """Across the change of layout, a key that was only renamed is no change."""
+    """Returns the keys of both versions of an entry, in a form that can be compared.
+
+    If only one has the old `schema` wrapper, old key names are updated, so as not to count as
+    changes.
+    """
     if old.written.wrapped == new.written.wrapped:
         return old.written.fields, new.written.fields
     return old.modern.fields, new.modern.fields
 
 
 def overlay_text(file: MetadataFile, old: Document, entries: list[Fields]) -> str:
-    """Writes an overlay in the layout of the file's old version, on which it is to lie."""
+    """Returns the text of an overlay with these entries, laid out like the file's old version."""
     name = overlay_name(f"{file.title}-metadata.json")
     overlay = MetadataFile.parse(EMPTY_OVERLAY, name, None, file.loaders)
     overlay.lie_on(finish(file.copy_with(old)))

@@ -1,4 +1,4 @@
-"""Pairs the entries of two versions of a file by their real key, and the members of two lists.
+"""Pairs up the entries of two versions of a file, and the attributes or inputs of two lists.
 
 The diff, the three-way merge and overlays all rest on this pairing, so they agree on which entry
 is "the same operator" whatever the order and layout of the two versions.
@@ -109,7 +109,9 @@ class Matching:
 
 
 def matched_members(old: list[Any], new: list[Any], is_positional: bool) -> Matching:
-    """Pairs the members of an old and a new list by name, and the rest by content or position."""
+    """Pairs two versions of a list such as `inputs` by name, and the rest by content or
+    position.
+    """
     matching = Matching(old, new)
     matching.pair_by(lambda place, member: (place, name) if (name := member_name(member)) else None)
     matching.pair_by(lambda _, member: member_name(member) or None)
@@ -133,7 +135,7 @@ def without_name(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def is_read_by_position(framework: Framework, list_name: str) -> bool:
-    """True if Netron gives a node's values the members of this list of an entry in their order."""
+    """True if Netron matches a list such as `inputs` to a node's values by position."""
     if list_name in SLOT_LISTS and list_name not in framework.members.labelled_lists:
         return False
     return list_name in ALL_MEMBER_LISTS and framework.is_positional(list_name)

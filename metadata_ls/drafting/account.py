@@ -1,4 +1,4 @@
-"""Tells the user where each part of a laid draft came from, and where a source disagrees."""
+"""Tells the user where each part of a drafted entry came from, and where sources disagree."""
 
 from metadata_ls.drafting.draft import WRITTEN, Claim, Disagreement, Draft, Origin
 from metadata_ls.drafting.drafter import LOOKED_UP
@@ -6,16 +6,16 @@ from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import listed, shown
 
-# One list in another spelling, such as the 24 inputs of an LSTM, would otherwise drown the rest.
+# Only this many disagreements are told per entry, or an LSTM's 24 renamed inputs would bury the
+# rest.
 _MOST_DISAGREEMENTS = 4
 
 
 def account(entry: Draft, is_written: bool = True) -> list[str]:
-    """Returns the sentences about one of `Laid.entries`. The caller says which operator it is.
+    """Returns the sentences that tell the user how an entry was filled in, without its name.
 
-    The first tells what is new, unless nothing is. Each further one tells of a value that was
-    replaced, or that stays although a source has another. For an entry that is left as it is,
-    only the last kind is told.
+    The first says what is new. Each further one tells of a value that was replaced, or kept
+    although a source has another. Without `is_written`, only the kept ones are told.
     """
     if not is_written:
         return _disagreements(entry, [])
@@ -34,7 +34,8 @@ def _disagreements(entry: Draft, claims: list[Claim]) -> list[str]:
         _disagreement(entry, disagreement)
         for disagreement in entry.disagreements
         if disagreement.kept.origin == WRITTEN
-        # Two sources matter only if the value is written, and a guess does not shake a fact.
+        # A disagreement between two sources is told only if the winning value ends up in the entry,
+        # and not if a mere guess lost to a certain value.
         or (disagreement.kept in claims and _is_open(disagreement))
     ]
     if (more := len(disagreements) - _MOST_DISAGREEMENTS) > 1:

@@ -18,7 +18,7 @@ class Origin(NamedTuple):
     is_guess: bool = False
     """True if the source infers the value, and does not state it for this very operator."""
     uncovers_enum: bool = False
-    """True for an attribute's type if the source has shown that the written type hides this enum.
+    """True if this is an enum type that should replace a plain one in the file, such as `int32`.
 
     That is the one case in which a value that someone wrote is replaced.
     """
@@ -50,10 +50,10 @@ def is_list_of_members(value: Any) -> bool:
 
 @dataclass
 class Draft:
-    """An entry as plain JSON values in today's flat layout, with the origin of each value.
+    """A proposed entry as plain JSON values, with the source of each value.
 
-    A source answers with ``Draft(fields, origin)``. In a list whose members are matched by
-    position, ``{}`` holds the place of a member of which the source knows nothing.
+    In a list that Netron matches by position, ``{}`` stands for an attribute or input of which the
+    source knows nothing.
     """
 
     fields: Fields
@@ -63,7 +63,9 @@ class Draft:
     """The origins of single values, by paths such as ``("attributes", 2, "default")``."""
     disagreements: list[Disagreement] = field(default_factory=list)
     replaced: dict[JsonPath, Any] = field(default_factory=dict)
-    """The written values that gave way to an enum and to the name of its member, by their paths."""
+    """The file's old values, by path, that were replaced by an enum type or an enum
+    value's name.
+    """
 
     def origin_of(self, path: JsonPath) -> Origin:
         return self.origins.get(path, self.origin)
@@ -74,7 +76,7 @@ class Draft:
         return Draft(fields, self.origin, self.origins)
 
     def remove(self, path: JsonPath) -> None:
-        """Takes out a key, a member or a member's key. A list goes with its last member."""
+        """Removes the key or list item at a path, and the list too if that was its last item."""
         del value_at(self.fields, path[:-1])[path[-1]]
         self.origins = {
             place: origin for place, origin in self.origins.items() if place[: len(path)] != path
@@ -84,7 +86,7 @@ class Draft:
         list_name, position = str(path[0]), int(path[1])
         if not self.fields[list_name]:
             del self.fields[list_name]
-        # The later members move up, and their origins must follow.
+        # The later list items move up by one, so their paths in `origins` are renumbered.
         origins = {}
         for place, origin in self.origins.items():
             if place[0] == list_name and int(place[1]) > position:
@@ -93,7 +95,7 @@ class Draft:
         self.origins = origins
 
     def claims(self) -> Iterator[tuple[JsonPath, Claim]]:
-        """Yields every value with its path, down to each key of each member."""
+        """Yields every value with its source and its path, such as ``("inputs", 0, "name")``."""
         for key, value in self.fields.items():
             if key not in ALL_MEMBER_LISTS or not is_list_of_members(value):
                 yield (key,), Claim(value, self.origin_of((key,)))

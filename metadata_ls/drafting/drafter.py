@@ -26,7 +26,7 @@ from metadata_ls.netron.operator import ALL_MEMBER_LISTS
 from metadata_ls.rewrite.new_entry import in_key_order
 
 Source = Callable[[Question], Iterable[Draft]]
-"""A source yields a draft for each thing that it knows, and nothing if it knows nothing."""
+"""A function that yields what it knows about an operator's entry, as partial drafts."""
 
 SOURCES: list[Source] = [
     definitions.answer,
@@ -45,7 +45,7 @@ LOOKED_UP = Origin("the name that Netron looks up")
 
 
 def draft_entry(question: Question) -> Draft:
-    """Drafts the entry from the sources alone. `laying.lay` compares that with what is written."""
+    """Asks every source what an entry should say. `laying.lay` then merges that into the file."""
     draft = Draft(dict(question.identity), LOOKED_UP)
     if question.file.language.entries_are_architectures:
         return gguf_graph.architecture(question, draft)
@@ -64,7 +64,10 @@ def _take_wanted(question: Question, draft: Draft, answer: Draft) -> None:
 
 
 def _end_lists_at_first_gap(draft: Draft) -> None:
-    """A member without a name cannot be written, and leaving it out would shift the later ones."""
+    """Cuts each list such as `inputs` before its first nameless item.
+
+    That item cannot be written, and leaving only it out would shift the later ones.
+    """
     for key in ALL_MEMBER_LISTS:
         if named := list(takewhile(lambda member: "name" in member, draft.fields.pop(key, ()))):
             draft.fields[key] = named

@@ -33,7 +33,10 @@ def new_faults(analysis: Analysis, config: Config, laid: Laid) -> Steps[list[Fau
 
 
 def _faults(file: MetadataFile, findings: Findings) -> Iterator[Fault]:
-    """A clash between two entries is reported on one, but either may be the new one."""
+    """Yields each finding except hints, for its own entry and for each related one.
+
+    A clash between two entries is reported on one, but the other may be the new one.
+    """
     for segment, finding in findings:
         if (finding.severity or finding.rule.severity) is Severity.HINT:
             continue
@@ -45,9 +48,9 @@ def _faults(file: MetadataFile, findings: Findings) -> Iterator[Fault]:
 
 
 def remove_cause(draft: Draft, entry: Draft, fault: Fault) -> str | None:
-    """Takes the part that caused a fault out of a draft, and names it for the user.
+    """Removes the key that caused a finding from a draft, and names it for the user.
 
-    ``entry`` is the draft as it was laid. Returns None if no single part is to blame.
+    ``entry`` is the draft merged with the file's entry. Returns None if no single key is to blame.
     """
     key = fault.path[0] if fault.path else "name"
     if key == "name" or key not in draft.fields:

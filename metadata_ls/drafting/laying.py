@@ -1,4 +1,4 @@
-"""Laying drafts onto a file: the edits that write what its entries lack, and nothing else."""
+"""Turns drafted entries into the edits that add what a file's entries lack, and nothing else."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,15 +19,15 @@ from metadata_ls.text.steps import Steps, finish
 
 class Laid(NamedTuple):
     edits: list[Edit]
-    """They are in the file's layout, and have not passed the guard yet."""
+    """The edits, in the file's own layout. They have not been checked for harm yet."""
     entries: list[Draft]
     """Holds each entry as it will be. Values that it already had are marked `WRITTEN`."""
     drops: list[Drop]
-    """Tells the guard which blanks and enum-hiding types the edits replace on purpose."""
+    """The empty strings and plain types that the edits replace on purpose, so that is no loss."""
 
 
 def lay(file: MetadataFile, drafts: Iterable[tuple[Operator | None, Draft]]) -> Laid:
-    """Lays each draft onto its entry. One without an entry becomes a new one in its sorted place.
+    """Returns the edits that merge each draft into its entry, or insert it in sorted order.
 
     In an overlay, an entry of the base gets an override with only the keys that the draft changes.
     Raises RefusedError if there are new entries and the file is no sound JSON array.
@@ -58,7 +58,7 @@ def lay_in_steps(
 
 
 def filled_entry(file: MetadataFile, operator: Operator | None, draft: Draft) -> Draft:
-    """Returns the entry as it will be once the draft is laid onto it."""
+    """Returns an existing entry with the keys that it lacks added from the draft."""
     if operator is None:
         return draft
     filled = Draft(dict(file.body(operator).fields), WRITTEN)
@@ -66,11 +66,12 @@ def filled_entry(file: MetadataFile, operator: Operator | None, draft: Draft) ->
     for key in draft.fields.keys() & filled.fields.keys():
         if is_list_of_members(filled.fields[key]):
             filled.fields[key] = [dict(member) for member in filled.fields[key]]
-    # The tree of an entry with a syntax error may lack parts that its text has.
+    # An entry with a syntax error gets nothing, since its text may have keys that were not parsed.
     if not operator.entry.broken:
         fill_absent(file, filled, draft)
     for disagreement in draft.disagreements:
-        # The draft took its name from the entry, so a differing signature contradicts the file.
+        # If a source has another PyTorch signature, the kept one is marked as the file's own, since
+        # the draft copied it from there.
         if disagreement.path == ("name",):
             disagreement = disagreement._replace(kept=Claim(operator.name, WRITTEN))
         filled.disagreements.append(disagreement)

@@ -1,4 +1,4 @@
-"""What `fill` has to go on for one file, where no model says which operators matter."""
+"""Lists the operators that `fill` works on in one file: those written and those declared."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from metadata_ls.rewrite.new_entry import Fields, skeleton
 
 @dataclass
 class Material:
-    """Lists the operators that the sources declare, and puts the questions about them."""
+    """Lists a file's existing and declared operators, and builds the drafter's input for each."""
 
     file: MetadataFile
     peers: Peers

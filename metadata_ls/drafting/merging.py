@@ -1,4 +1,4 @@
-"""Filling one draft from another. This joins the sources, and lays their result onto an entry."""
+"""Merges one draft into another: the sources' answers together, and those into an entry."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ def fill_absent(file: MetadataFile, target: Draft, offer: Draft) -> None:
 
 
 def _lacks(fields: Fields, key: str) -> bool:
-    """An empty string is a value only as a default. Elsewhere it is a blank to be filled in."""
+    """True if a key is absent or "", except that "" is a real value for `default`."""
     return key not in fields or (fields[key] == "" and key != "default")
 
 
@@ -39,10 +39,11 @@ class _Merger:
         self._file, self._target, self._offer = file, target, offer
 
     def take(self, fields: Fields, path: JsonPath, value: Any, offered_at: JsonPath) -> None:
-        """Sets one key of the entry or of a member, or else notes that the values differ."""
+        """Sets a key that the entry or list item lacks, or else records that the values differ."""
         key = str(path[-1])
         if key in fields and fields[key] == value:
-            # A new signature stands in the draft as its name, but a source has supplied it.
+            # A new PyTorch signature is credited to the source that offers it, although the draft
+            # already has it as its name.
             is_signature = path == ("name",) and self._file.language.is_signature(value)
             if is_signature and self._target.origin != WRITTEN:
                 self._target.origins.setdefault(path, self._offer.origin_of(offered_at))
@@ -54,7 +55,9 @@ class _Merger:
             self._disagree(path, fields[key], value, offered_at)
 
     def _says_the_same(self, key: str, kept: Any, offered: Any) -> bool:
-        """True if two values differ in a way that is not worth telling, as any two texts do."""
+        """True if a difference is not worth reporting, as between two descriptions or `int` and
+        `int32`.
+        """
         if key in ("description", "summary"):
             return True
         if isinstance(kept, float) and isinstance(offered, float):
@@ -76,7 +79,8 @@ class _Merger:
             return
         framework = self._file.framework
         is_guess = any(self._is_guess(list_name, position) for position in range(len(offered)))
-        # A guessed attribute would put its name on the value of whichever is at its place.
+        # Guessed attributes are not taken where Netron matches them by position, since they could
+        # label the wrong values.
         if is_guess and list_name == "attributes" and framework.has_fixed_members(list_name):
             return
         if framework.is_positional(list_name):
@@ -92,7 +96,7 @@ class _Merger:
     def _take_by_name(self, list_name: str, members: list[Fields], offered: list[Fields]) -> None:
         positions = {str(member.get("name")): index for index, member in enumerate(members)}
         for offered_at, member in enumerate(offered):
-            # An offer may be a whole entry, whose written members can lack a name or share one.
+            # An offered item without a name, or one that the list has already, is skipped.
             name = member.get("name")
             if not isinstance(name, str) or member in members[: positions.get(name, 0)]:
                 continue
@@ -113,13 +117,14 @@ class _Merger:
             if position < len(members) and not _lacks(members[position], "name"):
                 path = (list_name, position, "name")
                 self._disagree(path, members[position]["name"], offered[position]["name"], path)
-        # A guessed order that is wrong in one place is not trusted in any other.
+        # If a guessed list contradicts the known one at any position, none of it is used.
         if any(self._is_guess(list_name, position) for position in clashes):
             return
         marker = self._file.loader.variadic(list_name) if list_name in SLOT_LISTS else None
         for position, member in enumerate(offered):
             if position == len(members):
-                # No connection would be left for a slot behind a variadic one.
+                # Nothing is added after a variadic input or output, since it would get no
+                # connection.
                 if position in clashes or (marker and members and marker.is_on(members[-1])):
                     return
                 members.append({})
@@ -135,7 +140,7 @@ class _Merger:
     def _clashes(
         self, list_name: str, members: list[Fields], position: int, offered: Fields
     ) -> bool:
-        """True if the target has another member at this position, or has this one elsewhere."""
+        """True if the list has another name at this position, or has the offered name elsewhere."""
         name = offered.get("name")
         if not name:
             return False
@@ -158,16 +163,18 @@ class _Merger:
             self._uncover_enum(member, (list_name, position), Claim(offered["type"], origin))
         is_typed_alike = _lacks(member, "type") or offered.get("type") in (None, member["type"])
         for key, value in offered.items():
-            # A default is spelt for its own type: the name of an enum's member suits no integer.
+            # A default is taken only if the types agree, since an enum value's name does not suit
+            # an integer.
             if key != "default" or is_typed_alike:
                 self.take(member, (list_name, position, key), value, (list_name, offered_at, key))
 
     def _uncover_enum(self, attribute: Fields, path: JsonPath, enum: Claim) -> None:
-        """Replaces the type that hides an enum, and keeps the attribute's default working."""
+        """Replaces an attribute's plain type with an enum, and a numeric default with its name."""
         if _lacks(attribute, "type"):
             return
         if attribute["type"] == enum.value:
-            # Another source has named the enum without proof, and laying the draft needs the proof.
+            # The type is the enum already, but is credited to this source, since only
+            # `uncovers_enum` lets it replace the file's type.
             if self._target.origin_of((*path, "type")) != WRITTEN:
                 self._target.origins[(*path, "type")] = enum.origin
             return

@@ -1,6 +1,6 @@
-"""The other frameworks as voters on an operator: the one rule for a category and for input names.
+"""Picks an operator's category and input names by a vote among the other frameworks' entries.
 
-A wrong label is worse than none, so both rules ask for a clear majority. They were chosen by
+A wrong label is worse than none, so a clear majority is needed. The thresholds were chosen by
 drafting each of Netron's own entries from all the other files (`benchmarks/drafts.py`).
 """
 
@@ -23,7 +23,7 @@ _SHARE_FOR_INPUTS = 2 / 3
 
 @lru_cache(maxsize=8192)
 def slot_meaning(framework: str, operator: str, list_name: str, name: str) -> str:
-    """A word that synonyms share, as `W` and `filter` of a convolution do, or `X` and `input`."""
+    """Returns one word for synonymous input names, such as a convolution's `W` and `filter`."""
     found = roles(framework, operator, [Member((list_name,), 0, {"name": name})], ordered=True)
     return found[0].meanings[0] if found and found[0].meanings else ""
 
@@ -59,7 +59,7 @@ class Voter:
         return self.slots("inputs")
 
     def slots(self, side: str) -> InputList | None:
-        """Its "inputs" or "outputs", or None if they cannot label connections by position."""
+        """Returns the entry's "inputs" or "outputs", or None if they cannot be used by position."""
         match = self.match
         slots = match.members(side)
         names = tuple(slot.name for slot in slots)
@@ -91,10 +91,11 @@ class Poll:
         return leader if leader and leader[1] >= needed else None
 
     def slots(self, side: str, count: int | None) -> tuple[InputList, int] | None:
-        """The "inputs" or "outputs" and their votes, if two thirds of the fitting lists agree.
+        """Returns the "inputs" or "outputs" that two thirds of the frameworks agree on, and the
+        votes.
 
-        It takes two votes at least. Lists agree if their names mean the same, place by place.
-        The commonest spelling is taken.
+        Only lists that can name `count` connections vote, and at least two must agree. Lists agree
+        if their names are synonyms, position by position; the commonest names are returned.
         """
         if (side, count) not in self._agreed:
             self._agreed[side, count] = self._agreed_slots(side, count)
@@ -113,7 +114,7 @@ class Poll:
 
 
 class Peers:
-    """The files of the other frameworks, as they are at one moment. It remembers every poll."""
+    """The other frameworks' files at one moment, with a cache of their votes on each operator."""
 
     def __init__(
         self,
@@ -137,10 +138,11 @@ class Peers:
         return list(self._voters) == _states(files)
 
     def poll(self, wanted: tuple[str, ...]) -> Poll:
-        """Gathers each framework's entry for the first of an operator's concepts that it has."""
+        """Collects each framework's entry for an operator, given its neutral names, best first."""
         if wanted not in self._polls:
             voters: dict[str, Voter] = {}
-            # Most of mlir's 10,000 operators have no equivalent, and need not ask each file.
+            # Names that no file has are dropped first, which is quick for most of MLIR's 10,000
+            # operators.
             shared = [concept for concept in wanted if concept in self._concepts]
             for file in self.files if shared else ():
                 for concept in shared:
@@ -155,7 +157,7 @@ class Peers:
         return set().union(*(file.by("concept") for file in self.files))
 
     def twin_files(self, framework: str) -> list[MetadataFile]:
-        """Lists the files that may hold the framework's own operators, as mlir's does."""
+        """Lists the files that may describe this framework's operators, as MLIR's has `tfl.add`."""
         if framework not in self._twin_files:
             self._twin_files[framework] = [
                 file
@@ -166,7 +168,7 @@ class Peers:
         return self._twin_files[framework]
 
     def voter(self, file: MetadataFile, concept: str) -> Voter | None:
-        """Picks the entry that speaks for a file on a concept, if the file has any."""
+        """Returns a file's entry for a framework-neutral operator name, or None if it has none."""
         # A file may be edited between two steps of the work, and is then read afresh.
         voters = self._voters.get((file, file.revision), {})
         if concept not in voters:

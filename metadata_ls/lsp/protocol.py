@@ -135,9 +135,9 @@ class Protocol(LanguageServerProtocol):
     def _send_response(
         self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None
     ) -> None:
-        """Sends a reply that is valid JSON and holds no traceback.
+        """Sends a reply, overriding a private method of pygls, which has no public way to reply.
 
-        Without it, 11 of the 13 malformed messages in test_messages.py get no reply, nor does a
+        Otherwise 11 of the 13 malformed messages in test_messages.py get no reply, nor does a
         result that is no JSON, and a failed request's reply holds a traceback.
         """
         if waiting := self.unanswered.pop(msg_id, None):

@@ -99,7 +99,8 @@ class Driver:
         except EOFError:
             raise self._cause_of_end(is_late.is_set()) from None
         except BaseException:
-            # The process is in the middle of this model, and would take the next for a reply.
+            # The process is killed, since it is in the middle of this model and would misread the
+            # next request.
             self._process.kill()
             self._process.wait()
             raise
@@ -121,7 +122,8 @@ class Driver:
 
     def _exchange(self, message: object) -> Any:
         assert self._process.stdin
-        with contextlib.suppress(OSError):  # The process has ended, which the read finds out.
+        # If the process has ended, the read below raises EOFError.
+        with contextlib.suppress(OSError):
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
         return self._receive()

@@ -59,8 +59,8 @@ def baseline(driver: Driver, model: Path, failed: OpenedModel) -> tuple[bool, Op
             if opened.error is None:
                 return not texts, opened
             messages.append(opened.error)
-    # The error with empty metadata is ignored, since then even a damaged model just lacks
-    # operators.
+    # Only the first two errors count. With empty metadata, even a damaged model fails on an unknown
+    # operator.
     if failed.metadata_files and any(map(_UNKNOWN_OPERATOR.search, messages[:2])):
         return None
     raise ModelError(_explained(messages[:2][-1]))
@@ -110,7 +110,8 @@ def load_errors(driver: Driver, model: Path, metadata: Metadata, failed: OpenedM
     try:
         start = baseline(driver, model, failed)
     except ModelError:
-        # TorchScript often fails only where the result of an unknown operator is used.
+        # The model is not blamed if it calls unknown operators, since TorchScript often fails only
+        # later, where their results are used.
         if not failed.calls:
             raise
         start = None
@@ -136,7 +137,8 @@ def missing_operators(
     opening = search_entries(driver, model, metadata, name, metadata.entries(name), opened)
     if not opening:
         return []
-    # An exported program opens without entries for a namespace that Netron has never heard of.
+    # A missing entry is no load error if the model opened, as an exported PyTorch program does when
+    # the whole namespace is unknown.
     kind = GapKind.LOAD_ERROR if opened.error else GapKind.NO_ENTRY
     lack = (
         "The model does not open without an entry for it." if opened.error else "It has no entry."

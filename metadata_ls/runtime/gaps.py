@@ -34,7 +34,7 @@ class Gap:
     nodes: tuple[ModelNode, ...] = ()
     detail: str = ""
     member: tuple[str] | tuple[str, int] | None = None
-    """This path leads to the list, or the list item, that needs mending within the entry."""
+    """The list or list item to edit in the entry, such as ``("attributes", 2)``."""
     is_missing: bool = False
     """True if the file has no entry for the operator, so one has to be added."""
     line: int = 1
@@ -70,4 +70,4 @@ class Survey:
     notes: list[str] = field(default_factory=list)
     """These sentences tell the user of things that no change to an entry could mend."""
     opened: OpenedModel | None = None
-    """This is the model with its pictures, or None if Netron could not read the metadata."""
+    """The model with each node's drawn box, or None if Netron could not read the metadata."""

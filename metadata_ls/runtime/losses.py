@@ -90,9 +90,9 @@ def _rows(nodes: Sequence[ModelNode]) -> list[str]:
 
 
 def _counting_attributes(entry: dict[str, Any]) -> set[str]:
-    """Names the attributes that hold the length of one of TensorFlow's variadic slots.
+    """Returns the attributes that hold the length of a variadic TensorFlow input or output.
 
-    Netron shows such an attribute as the slot's connections in place of a row, which is no loss.
+    Netron shows the connections instead of a row for such an attribute, which is no loss.
     """
     lists = [slots for key in SLOT_LISTS if isinstance(slots := entry.get(key), list)]
     members = [slot for slots in lists for slot in slots if isinstance(slot, dict)]

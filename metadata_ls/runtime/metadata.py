@@ -147,12 +147,16 @@ class Metadata:
         return self._destinations[name]
 
     def obstacle(self, name: str) -> Path | None:
-        """Finds a file, not in use, that a new overlay would replace or come to lie on."""
+        """Finds an unused file that blocks a new overlay: one of its name, or one it would take as
+        base.
+        """
         paths = [self._home / overlay_name(name), self._home / name] if self._home else []
         return next(filter(os.path.lexists, paths), None)
 
     def layers(self, name: str) -> list[Path]:
-        """Lists the files that Netron's text is made from: any base, and then the destination."""
+        """Lists the files combined into Netron's metadata: an overlay's base, if any, then the top
+        file.
+        """
         top = self.destination(name) or self.path(name)
         base = self.workspace.bases.path_under(top)
         if base == self._netron / name:
@@ -173,7 +177,9 @@ class Metadata:
         return which_netron_ran(self._netron, [self.layers(name)[0] for name in names], how_to_run)
 
     def is_beside_netron(self, name: str) -> bool:
-        """True if the file, or the base that it lies on, belongs to the Netron that is run."""
+        """True if the metadata file, or an overlay's base, is in the folder of the Netron that is
+        run.
+        """
         return self.layers(name)[0].parent.resolve() == self._netron.resolve()
 
     def exists(self, name: str) -> bool:
@@ -186,7 +192,7 @@ class Metadata:
     def file(self, name: str) -> MetadataFile:
         """Returns the parsed file, from the editor's unsaved text if there is any. Raises OSError.
 
-        Where entries would go into a new overlay, it is that overlay, lying empty on its base.
+        If entries would go into an overlay that does not exist yet, it returns that, empty.
         """
         if name not in self._files:
             *below, top = self.layers(name)

@@ -98,7 +98,7 @@ class ModelNode:
 @dataclass(frozen=True)
 class CallArgument:
     type: str
-    """This is the type of the value that is passed, spelt as in a PyTorch signature."""
+    """The type of the value that is passed, as a PyTorch signature writes it, such as `int[]`."""
     name: str | None = None
     is_keyword: bool = False
     is_output: bool = False
@@ -140,7 +140,7 @@ class OpenedModel:
     The paths are relative to its folder, with slashes.
     """
     skipped_links: tuple[str, ...] = ()
-    """These symbolic links in the model's folder lead to no file, so they were not followed."""
+    """These symbolic links in the model's folder point to no file, so they were not followed."""
     metadata_files: tuple[str, ...] = ()
     """Netron asked for the metadata files with these names while opening the model."""
     calls: tuple[Call, ...] = ()

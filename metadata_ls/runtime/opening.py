@@ -31,7 +31,7 @@ _Step = tuple[_Choices, OpenedModel, Stop]
 
 @dataclass(frozen=True)
 class Found:
-    """Holds an entry with which Netron gets further."""
+    """A proposed entry with which Netron reads more of the model than without."""
 
     entry: Fields
     candidate: Candidate
@@ -57,10 +57,10 @@ def search_entries(
     opened: OpenedModel,
     other_calls: Sequence[Call] = (),
 ) -> Opening | None:
-    """Searches for what the named file lacks if it has these entries, with which ``opened`` came.
+    """Searches for the entries that the metadata file `name` needs for a model to open.
 
-    The new entries will also serve ``other_calls``, which other models make. Returns None if Netron
-    misses no operator.
+    ``opened`` is what Netron made of the model with ``entries``. The new entries also fit
+    ``other_calls``, which other models make. Returns None if Netron misses no operator.
     """
     file = metadata.file(name)
     if file.framework.language not in GUESSED_LANGUAGES:
@@ -124,7 +124,9 @@ class _Search:
         return chosen, opened, self._guesser.stop(opened)
 
     def _with_new(self, chosen: _Choices, operators: Sequence[str]) -> _Step:
-        """Gives each operator that has no candidate yet its first one."""
+        """Opens the model again, with the most trusted proposed entry for each newly missing
+        operator.
+        """
         new = {key: next(self._guesser.candidates(key)) for key in operators if key not in chosen}
         return self._open(chosen | new)
 
@@ -137,14 +139,16 @@ class _Search:
         return None
 
     def _changes(self, chosen: _Choices, stop: Stop) -> Iterator[tuple[str, Candidate]]:
-        """Yields the candidates that might get past a stop, the likeliest first."""
+        """Yields other entries to try for the operators that may have stopped Netron, likeliest
+        first.
+        """
         overloads = [
             (operator, candidate)
             for operator in stop.rejected
             for candidate in self._guesser.candidates(operator)
         ]
         yield from (change for change in overloads if not change[1].is_guess)
-        # A call may be rejected only because the result of an earlier one was guessed wrongly.
+        # Earlier guesses are varied next, since a wrong result type can get a later call rejected.
         for operator in reversed(chosen):
             if stop.suspects is None or operator in stop.suspects:
                 yield from ((operator, other) for other in self._guesser.candidates(operator))

@@ -53,7 +53,9 @@ def ahead_of_their_opset(
 def with_defined_version(
     entry: Fields, opened: OpenedModel, file: MetadataFile, definitions: Definitions
 ) -> Fields:
-    """Gives a missing entry the version of the definition that is in force in the model's opset."""
+    """Sets a missing ONNX entry's version to the `--from-python` one that the model's opset
+    selects.
+    """
     if not file.framework.has_modules or not entry["version"]:
         return entry
     imported = entry | {"version": _imported_version(opened, entry["module"])}

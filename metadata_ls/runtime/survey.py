@@ -234,7 +234,9 @@ class _FileSurvey:
         return []
 
     def _applies(self, gap: Gap) -> bool:
-        """False if the gap asks for an operator that the schema beside the edited file lacks."""
+        """False if a missing operator is one that the loader beside the edited file does not
+        declare.
+        """
         loader, name = self._own_loader, gap.entry["name"]
         if not (gap.is_missing and loader and loader.operators_complete):
             return True

@@ -26,7 +26,7 @@ _LONGEST_LIST = 4096
 MADE_UP = ("Weights", "Node")
 """In a file without a graph, loaders invent nodes with these names to hold the weights."""
 DATA_TYPE = "DataType"
-"""Loaders convert values of this enum type to names, although their schemas do not declare it."""
+"""Loaders show values of this enum type by name, although no generated file declares it."""
 
 
 class Suspicion(Protocol):
@@ -109,7 +109,9 @@ def _is_unnamed(argument: NodeArgument) -> bool:
 
 @dataclass
 class UnnamedMembers:
-    """Suspects that an entry leaves members unnamed, and tests that by naming them."""
+    """Suspects that an entry lacks names for inputs, outputs or attributes, and tries
+    adding some.
+    """
 
     problem: GapKind
     list_name: str
@@ -153,8 +155,8 @@ class UnnamedMembers:
             noun = "input" if self.problem is GapKind.UNNAMED_INPUT else "output"
             numbers = {argument.name for argument in before if argument.name}
         else:
-            # Netron shows no position for an unnamed attribute, so it is read from the trial's
-            # labels.
+            # Netron shows no position for an unnamed attribute, so it is read from the test names
+            # ("on trial 3").
             names = {argument.name or "" for node in mended for argument in node.attributes}
             noun = "parameter"
             numbers = {name.removeprefix(_LABEL) for name in names if name.startswith(_LABEL)}
@@ -262,8 +264,8 @@ def raw_enums(
 ) -> RawEnums | None:
     """Guesses enum types for the attributes that are shown as numbers.
 
-    A guess comes from the schema, from another entry of the same name, or from correcting a
-    misspelt type.
+    A guess comes from the model format's declarations, from another entry of the same name, or from
+    correcting a misspelt type.
     """
     types: dict[str, str] = {}
     for name in sorted(set().union(*map(shown_as_numbers, nodes))):
@@ -285,7 +287,7 @@ def raw_enums(
 
 
 def is_contradicted(loader: Loader, operator: str, attribute: str, enum: str) -> bool:
-    """True if this loader's schema does not give the attribute that enum, or has no such enum."""
+    """True if this loader declares another type for the attribute, or does not know the enum."""
     versions = (loader.operators or {}).get(operator, ())
     declared = [version.attributes for version in versions if version.attributes is not None]
     if declared:

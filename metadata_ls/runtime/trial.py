@@ -1,8 +1,8 @@
-"""Judges changes to entries by running Netron before and after: no node may be the worse for them.
+"""Tests changes to entries by running Netron before and after: no node may show less.
 
 Reading an entry cannot tell. Darknet's loader hides every attribute that an entry declares, and
-other loaders drop the connections for which an entry has no slot. The trial knows nothing of where
-a change came from, so anything that writes entries can use it.
+other loaders drop the connections for which an entry lists no input. This works for any change,
+wherever it came from.
 """
 
 import json
@@ -25,7 +25,7 @@ Fields = dict[str, Any]
 
 _HIDING_KEYS = ("default", "visible", "typeAttr")
 _SHAPING_KEYS = ("name", "list", "option", "numberAttr", "typeListAttr")
-"""A new member keeps these keys, since without them later names would label other connections."""
+"""A new input or output keeps these keys, or later names would label other connections."""
 
 
 class Candidate(NamedTuple):
@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
 
     fields: Fields
     base: Fields
-    """This much must stay: the entry as it is written, or the keys that a new one is found by."""
+    """The least that stays: the existing entry, or a new entry's name, module and version."""
     replaces: int | None = None
     """This is the position of the entry that it replaces, or None for a new entry."""
 
@@ -46,7 +46,9 @@ class Verdict(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """A part is what may be left out of a candidate: a key, a member, or a member's key."""
+    """A piece of a proposed entry that can be left out: a key, a list item, or one key
+    of an item.
+    """
 
     key: str
     position: int | None = None
@@ -70,7 +72,9 @@ class _Search:
     left_out: dict[_Part, Counter[Loss]] = field(default_factory=dict)
 
     def start(self, losses_of_base: Counter[Loss]) -> None:
-        """Sets the likely culprits apart, so that all the other parts take one run of Netron."""
+        """Queues the entry's additions in two groups: keys that can hide a row, and all
+        the others.
+        """
         parts = list(self._parts())
         hiding = [part for part in parts if part.member_key in _HIDING_KEYS]
         others = [part for part in parts if part.member_key not in _HIDING_KEYS]
@@ -87,7 +91,8 @@ class _Search:
                 continue
             written, is_positional = base.get(key, []), self.framework.is_positional(key)
             if is_positional and len(value) > len(written):
-                # Leaving out one positional member would give its place to the next.
+                # New items of a positional list are tried as a whole, since leaving one out would
+                # shift the next.
                 yield _Part(key)
             for position, member in enumerate(value):
                 if position < len(written):
@@ -200,7 +205,8 @@ class Trial:
             for index, candidate in enumerate(candidates)
             if losses_of_whole[index]
         }
-        # A new entry may cause losses with nothing but its name, so parts are compared with that.
+        # Each entry is first tried without its additions, since a bare name alone may make Netron
+        # show less.
         losses_of_bare = self._losses_of_each([search.form() for search in searches.values()])
         for search, losses in zip(searches.values(), losses_of_bare, strict=True):
             search.start(losses)

@@ -10,7 +10,7 @@ from metadata_ls.runtime.opened import ModelNode, OpenedModel
 from metadata_ls.text.display import listed, shown
 
 _NUMBER_FOR_A_NAME = re.compile(r"(?:arg|operand)\d+|%.+")
-"""MLIR's loader labels an operand that no entry names with its value, such as `%0`."""
+"""Matches a placeholder for an input's name: a guessed `arg0` or `operand0`, or MLIR's `%0`."""
 
 
 def unfinished_guesses(
@@ -19,7 +19,7 @@ def unfinished_guesses(
     used: list[tuple[dict[str, Any], list[ModelNode]]],
     shipped: list[dict[str, Any]],
 ) -> Iterator[Gap]:
-    """Yields a gap for each entry that numbers an input, or lacks one that the model passes."""
+    """Yields a gap for each entry with input names like `arg0`, or without an argument in use."""
     for entry, nodes in used:
         overload = before_arguments(str(entry.get("name"))).strip()
         if lost := [name for operator, name in opened.lost_arguments if operator == overload]:
@@ -31,7 +31,8 @@ def unfinished_guesses(
             continue
         names = dict.fromkeys(slot.name or "" for node in nodes for slot in node.inputs)
         numbers = [shown(name) for name in names if _NUMBER_FOR_A_NAME.fullmatch(name)]
-        # Some frameworks really call their inputs so, as Netron's own entry then shows.
+        # Names like `arg0` are not reported if Netron ships the entry, since some frameworks really
+        # use them.
         if numbers and all(known.get("name") != entry.get("name") for known in shipped):
             detail = f"Only a number stands for the name of {listed(numbers)}."
             yield Gap(GapKind.UNNAMED_INPUT, file, entry, tuple(nodes), detail)

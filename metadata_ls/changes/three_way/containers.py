@@ -33,11 +33,13 @@ def inside_brackets(children: Sequence[Child], spacing: Spacing) -> Pieces:
         return []
     certain = next((n for n, child in enumerate(children) if not child.if_present), None)
     if certain is None:
-        # No child is sure to stay, so the commas depend on all the choices, which become one.
+        # Every item is in conflict and may vanish, so no comma is certain. They all become one
+        # conflict.
         texts = zip(*(joined(child.pieces) for child in children), strict=True)
         whole = Three(*(spacing.separator.join(filter(None, side)) for side in texts))
         return [_surrounded(spacing.first, whole, ""), spacing.last]
-    # A child that may go takes its comma with it: the one on the side of a child that stays.
+    # An item that one side lacks gets its comma inside the conflict, so that either choice is valid
+    # JSON.
     pieces: Pieces = [spacing.first]
     for child in children[:certain]:
         pieces.append(_surrounded("", joined(child.pieces), spacing.separator))

@@ -1,4 +1,4 @@
-"""Lines up the entries of three versions of a file by their real key, and orders the result."""
+"""Matches up the entries of a file's three versions by operator, and orders the result."""
 
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -51,7 +51,10 @@ def _keyed_entries(framework: Framework, file: MetadataFile) -> list[_Keyed]:
 
 
 def _matched(old: list[_Keyed], new: list[_Keyed]) -> Matching:
-    """Pairs by key. Twins pair by their content and place first, so that an added one is seen."""
+    """Pairs the entries of two versions by operator.
+
+    Duplicates of one operator are paired by content and position first, so that an added one shows.
+    """
     matching = Matching(old, new)
     matching.pair_by(lambda _, item: None if item.has_twin else item.key)
     if matching.added and matching.removed:
@@ -64,24 +67,26 @@ def _matched(old: list[_Keyed], new: list[_Keyed]) -> Matching:
 
 
 def _distinction(item: _Keyed) -> Hashable | None:
-    """Returns the key together with what else tells the entry from its twins, if anything does."""
+    """Returns what tells duplicates apart (module, version, identifier), or None if
+    nothing does.
+    """
     operator = item.entry.operator
     details = operator.module or None, operator.version, operator.identifier
     return (item.key, details) if any(detail is not None for detail in details) else None
 
 
 def _respelt_name(_: int | None, item: _Keyed) -> Hashable | None:
-    """An entry stays the same operator if only the case of its name or its module changes."""
+    """Returns a key under which an entry still matches if its name's case or its module changed."""
     operator = item.entry.operator
     return (operator.name.lower(), operator.version) if operator.name else None
 
 
 def _in_place_but_for_the_key(anchor: int | None, item: _Keyed) -> Hashable | None:
-    """An entry counts as renamed if another that is otherwise equal has taken its place."""
+    """Returns a key under which a renamed entry matches: its position and all its other keys."""
     if item.key is None:
         return anchor, ""
     rest = {key: value for key, value in item.entry.modern.fields.items() if key not in _KEY_FIELDS}
-    # Too many entries have nothing but a category for that to show a rename.
+    # An entry with nothing but a category is never taken as renamed, since too many look like that.
     return (anchor, canonical(rest)) if rest.keys() - {"category"} else None
 
 
@@ -109,7 +114,10 @@ def _in_order(
 def _with_twins_in_order(
     lists: Three[list[_Keyed]], rows: Three[list[Row]], order: list[Row]
 ) -> list[Row]:
-    """Merges the order of each key's twins on its own, since it decides which one Netron uses."""
+    """Reorders the duplicates of each operator as the two sides have them.
+
+    Their order matters, since it decides which one Netron uses.
+    """
     keys = {row: _item_in(lists, row).key for row in order}
     twins: dict[Hashable, tuple[list[Row], list[Row]]] = {
         item.key: ([], []) for item in lists.ours + lists.theirs if item.has_twin

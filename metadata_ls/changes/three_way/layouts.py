@@ -24,9 +24,10 @@ from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import LINE_END
 
 Form = dict[str, bool]
-"""A form tells for the wrapper and each retired key whether it is in use, or else its successor.
+"""Says which old conventions a file follows, as in `{"schema": True, "domain": False}`.
 
-It leaves out those of which the entries show neither.
+True means that the `schema` wrapper or the old key name is in use. One is absent if the entries do
+not show it.
 """
 
 _SAMPLED_ENTRIES = 200
@@ -34,7 +35,7 @@ _LIST_OF_OBJECTS = re.compile(r'":\s*\[\s*\{')
 
 
 def form_of(framework: Framework, entries: Iterable[object]) -> Form:
-    """Returns the form that most of these entries have."""
+    """Finds whether most of these entries use the `schema` wrapper, and each old key name."""
     flat: Counter[str] = Counter()
     wrapped: Counter[str] = Counter()
     bodies = 0
@@ -53,10 +54,10 @@ def form_of(framework: Framework, entries: Iterable[object]) -> Form:
 
 
 def form_changes(forms: Three[Form]) -> Three[Form]:
-    """Returns the aspects in which each version must change, to have the form of the merge."""
+    """Returns for each version the wrapper and key-name changes that make it match the merge."""
     merged = {}
     for aspect in forms.base | forms.ours | forms.theirs:
-        # Where the base shows nothing and the sides disagree, today's form wins.
+        # If the base shows neither convention and the sides disagree, the modern one wins.
         before = forms.base.get(aspect, True)
         ours, theirs = forms.ours.get(aspect, before), forms.theirs.get(aspect, before)
         merged[aspect] = Three(before, ours, theirs).changed
@@ -66,7 +67,10 @@ def form_changes(forms: Three[Form]) -> Three[Form]:
 
 
 def in_form(framework: Framework, text: str, changes: Form, layout: Layout) -> str:
-    """Converts an entry's text. It is left alone where the conversion would repeat a key."""
+    """Adds or removes an entry's `schema` wrapper and renames its keys, as `changes` says.
+
+    A change that would give the entry a key twice is skipped.
+    """
     if not text.startswith("{"):
         return text
     for retired, successor in renamed_keys(framework).items():
@@ -121,7 +125,9 @@ def _wrapped(text: str) -> str:
 
 
 class Whitespace(NamedTuple):
-    """Describes how a file's entries are spread over lines. None means that it does not show."""
+    """A file's indentation and line style. A field is None if the file's text does not
+    reveal it.
+    """
 
     indent: str | None = None
     style: Style | None = None
@@ -137,7 +143,7 @@ class Whitespace(NamedTuple):
 
 
 class Respacing:
-    """Lays out the entries of each version as the merge is to have them."""
+    """Re-indents the entries of each version to the whitespace that the merged file will have."""
 
     def __init__(self, files: Three[MetadataFile], may_be_respaced: Three[bool]) -> None:
         layouts = files.each(lambda file: detect_layout(file, THOROUGH_SAMPLE))

@@ -11,7 +11,7 @@ from metadata_ls.netron.file import MetadataFile
 
 
 class RowMerger:
-    """Merges one row of entries after another, into the layout of the merge."""
+    """Merges each entry's base, our and their version, in the layout of the merged file."""
 
     def __init__(
         self,
@@ -41,7 +41,8 @@ class RowMerger:
         if (side := self._side_to_copy(written)) is not None:
             text = self._converted(side, written[side].text, self._form_changes[side])
             return [text] if text else []
-        # A side may also have converted this one entry, and left the others as they were.
+        # The wrapper and key names are also compared for this entry alone, since a side may have
+        # migrated only this one.
         own_changes = layouts.form_changes(
             written.each(lambda entry: layouts.form_of(self._file.framework, [entry.value]))
         )
@@ -58,7 +59,8 @@ class RowMerger:
             return THEIRS
         if theirs.text == base.text:
             return OURS
-        # Both sides may have respaced every entry, and merging each one would take long.
+        # If both sides changed only whitespace, one is copied, since merging every entry key by key
+        # would be slow.
         if has_same_value(base, ours) and has_same_value(base, theirs):
             return OURS if self._respacing.is_needed.theirs else THEIRS
         return None
@@ -70,7 +72,7 @@ class RowMerger:
 
 
 def may_be_respaced(versions: Three[Version], rows: list[Row], side: int) -> bool:
-    """False if a side has left the base's entries as they look, however it writes its own."""
+    """True if a side seems to have reformatted the base's entries. Its added ones do not count."""
     kept = [
         (versions.base.entry(row.base), versions[side].entry(row[side]))
         for row in rows
@@ -83,7 +85,10 @@ def may_be_respaced(versions: Three[Version], rows: list[Row], side: int) -> boo
 def version_form(
     file: MetadataFile, versions: Three[Version], rows: list[Row], side: int
 ) -> layouts.Form:
-    """Returns a version's form. Its added entries count only where the others show nothing."""
+    """Finds whether a version uses the `schema` wrapper and each old key name.
+
+    The entries that it added count only where its other entries do not show that.
+    """
     added = {row[side] for row in rows if row.base is None} if side != BASE else set()
     values = dict(enumerate(entry.value for entry in versions[side].entries))
     own_values = [values.pop(position) for position in added if position is not None]

@@ -27,7 +27,7 @@ class Three(NamedTuple, Generic[_T]):
 
     @property
     def changed_if_shown(self) -> _T:
-        """Is like `changed`, but takes a side's None to mean that it shows no change."""
+        """Like `changed`, but a side that is None counts as unchanged."""
         return self.each(lambda version: self.base if version is None else version).changed
 
     @property

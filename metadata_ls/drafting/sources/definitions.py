@@ -10,6 +10,6 @@ from metadata_ls.drafting.question import Question
 def answer(question: Question) -> Iterator[Draft]:
     if definition := question.peers.definitions.find(question.file, question.operator):
         fields = deepcopy(definition.fields)
-        # An entry may stand for a later version than the one that last changed the definition.
+        # The definition's version is dropped, since the entry may be for a later one.
         fields.pop("version", None)
         yield Draft(fields, Origin(f"the definitions of {definition.source}"))

@@ -21,7 +21,7 @@ _PART_OF_PREFIX = {prefix: part for part, prefix in _PREFIX_OF_PART.items()}
 _PLACE = re.compile(r"((?:enc|dec)\.)?(blk\.\d+\.)?(.*)", re.DOTALL)
 _PARAMETER = re.compile(r"\.(weight|bias|scale|running_mean|running_var)$")
 _COPIED_KEYS = ("name", "type", "category", "tensors", "attributes")
-"""A node's other keys state facts of its own architecture that no tensor can confirm."""
+"""Only these keys of a node are copied, since the model's tensors cannot confirm any other."""
 
 
 class _Tensor(NamedTuple):
@@ -39,11 +39,11 @@ class _Seen(NamedTuple):
 
 
 _Routes = dict[_Tensor, GraphNode]
-"""Gives the node of one architecture that takes each tensor."""
+"""Maps each tensor to the node that it belongs to in one GGUF architecture."""
 
 
 def architecture(question: Question, bare: Draft) -> Draft:
-    """Gives the bare entry of an architecture its graph, if there is a model to take it from."""
+    """Adds a `graph` to a new GGUF architecture's entry, worked out from a model's tensors."""
     if question.shipped:
         return Draft(deepcopy(question.shipped), Origin(NETRONS_OWN_FILE), {("name",): bare.origin})
     tensors = _tensors(question)
@@ -93,7 +93,7 @@ def _tensors(question: Question) -> dict[_Tensor, _Seen]:
 
 def _routes(nodes: list[GraphNode]) -> _Routes:
     routes: _Routes = {}
-    # A node without a type shows as plain weights, so it has nothing to teach.
+    # A node without a type is not copied, since Netron would draw it as plain weights anyway.
     for node in (node for node in nodes if node.text("type")):
         for word in (node.name, *node.tensors):
             prefix = word.removeprefix(_PREFIX_OF_PART[node.part])
@@ -102,7 +102,9 @@ def _routes(nodes: list[GraphNode]) -> _Routes:
 
 
 def _fit(routes: _Routes, tensors: dict[_Tensor, _Seen]) -> tuple[int, int]:
-    """Ranks an architecture by the tensors that it takes, and then by how few others it has."""
+    """Scores an architecture by how many of the model's tensors it covers, then by having few
+    others.
+    """
     taken = [tensor for tensor in tensors if tensor in routes]
     wrong = sum(_is_misnamed_norm(routes[tensor].fields, tensors[tensor]) for tensor in taken)
     return len(taken) - wrong, -len(routes)
@@ -135,7 +137,7 @@ def _new(tensor: _Tensor, tensors: dict[_Tensor, _Seen]) -> GraphNode:
 
 
 def _kind(prefix: str, seen: _Seen) -> Fields:
-    """Tells a node's type from its tensor's name. If that says nothing, the name is the type."""
+    """Guesses a node's type from its tensor's name and shape, as NORM from `attn_norm`."""
     words = re.findall(r"[a-z]+", prefix.replace("{N}", "").lower()) or [prefix]
     if "bn" in words or "batchnorm" in words:
         return {"type": "BATCH_NORM", "category": "Normalization"}

@@ -28,7 +28,7 @@ def answer(question: Question) -> Iterator[Draft]:
 
 
 def _data_types(question: Question) -> Iterator[Draft]:
-    """A number that the framework's own dialect declares to be a type stands for a data type."""
+    """Gives a numeric attribute the type `DataType` if MLIR declares it as a `TypeAttr`."""
     if DATA_TYPE not in question.file.framework.types.converting_types:
         return
     numbers = set().union(*map(shown_as_numbers, question.nodes))
@@ -40,7 +40,7 @@ def _data_types(question: Question) -> Iterator[Draft]:
 
 
 def _counted_inputs(question: Question) -> Iterator[Draft]:
-    """TensorFlow's variadic input can stand anywhere, since an attribute holds its length."""
+    """Drafts a TensorFlow operator's inputs, with `numberAttr` on the one that is variadic."""
     for twin in twins(question):
         operands = twin.members("inputs")
         variadic = [operand for operand in operands if "Variadic" in operand.type]
@@ -58,7 +58,7 @@ def _counted_inputs(question: Question) -> Iterator[Draft]:
 
 
 def _attributes_equal_to(node: ModelNode, count: int) -> set[str]:
-    """TensorFlow names counts `N` or `num_...`, which tells them from an `axis` of that value."""
+    """Returns the node's attributes that have this value and are named like a count, as `N` is."""
     return {
         attribute.name
         for attribute in node.attributes
@@ -67,7 +67,7 @@ def _attributes_equal_to(node: ModelNode, count: int) -> set[str]:
 
 
 def _weights(question: Question) -> Iterator[Draft]:
-    """Takes the inputs that other frameworks list behind the node's own, if they are weights."""
+    """Drafts `constants` from the weights that other frameworks list after the node's inputs."""
     count = max(len(node.inputs) for node in question.nodes)
     for total in range(count + _MOST_WEIGHTS, count, -1):
         agreed = question.poll.slots("inputs", total)

@@ -1,4 +1,4 @@
-"""Drafts an operator's number and attributes from the schema in the framework's loader."""
+"""Drafts an operator's number and attributes from Netron's generated `*-schema.js` or the like."""
 
 from collections.abc import Iterator
 
@@ -32,7 +32,7 @@ def answer(question: Question) -> Iterator[Draft]:
 
 
 def _is_hidden_enum(question: Question, declared: DeclaredAttribute) -> bool:
-    """True if the schema has an enum where the entry's plain type makes Netron show a number."""
+    """True if the model format declares an enum where the entry has a plain type like `int32`."""
     if not question.written or not _is_enum(question, declared.type):
         return False
     return (
@@ -49,7 +49,8 @@ def declaration(question: Question) -> DeclaredOperator | None:
     """Returns the loader's declaration of the operator, if it is clear which one applies."""
     if not question.nodes:
         return declared_operator(question.loader, question.operator)
-    # A node does not tell which of several versions it has, and their parameters differ.
+    # An operator with several declared versions gives None, since a node does not show which it
+    # has.
     versions = (question.loader.operators or {}).get(question.operator.name, ())
     return versions[0] if len(versions) == 1 else None
 
@@ -60,9 +61,10 @@ def _is_enum(question: Question, type_name: str | None) -> bool:
 
 
 def _attribute(question: Question, declared: DeclaredAttribute) -> Fields:
-    # A reader that decodes parameters by their position, as tengine's does, knows no names.
+    # The name may be unknown, since a loader like tengine's decodes parameters only by position.
     fields: Fields = {"name": declared.name} if declared.name else {}
-    # Such a loader would show a number or a list as quoted text, and throw on an absent value.
+    # If the loader turns typed values into text, only enum types are written: it would show a
+    # number in quotes, and throw on an absent value.
     spoils_values = question.file.framework.types.typed_values_are_text
     if declared.type and (not spoils_values or _is_enum(question, declared.type)):
         fields["type"] = declared.type
@@ -74,9 +76,9 @@ def _attribute(question: Question, declared: DeclaredAttribute) -> Fields:
 
 
 def _generators_default(question: Question, type_name: str) -> Fields:
-    """Returns the default that Netron's generator gives a string or list, which has none.
+    """Returns the default that Netron's generator would add to a string or list attribute.
 
-    It would add that on its next run, so an entry without it would show up in someone else's diff.
+    It is written now, or the generator's next run would add it to someone else's diff.
     """
     framework = question.file.framework
     generator = framework.writing.generator

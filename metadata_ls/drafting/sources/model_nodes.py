@@ -19,7 +19,8 @@ def answer(question: Question) -> Iterator[Draft]:
     if not question.nodes:
         return
     declared = declaration(question)
-    # A loader with a schema reads no other attributes, and a node does not show their order.
+    # Attributes are taken from the nodes only if the model format declares none and their order
+    # does not matter, since nodes do not show it.
     has_schema = declared and declared.attributes
     if not has_schema and not question.file.framework.has_fixed_members("attributes"):
         yield Draft({"attributes": _attributes(question)}, SHOWN_BY_NODES)
@@ -40,7 +41,7 @@ def is_of_the_operator(attribute: NodeArgument) -> bool:
 
 
 def _attributes(question: Question) -> list[Fields]:
-    """An attribute gets a type only if the model states one, since a type can change the value."""
+    """Lists the attributes seen on the nodes, with a type only where the model states one."""
     takes_any_type = not question.file.framework.types.accepted_types
     attributes: dict[str, Fields] = {}
     for node in question.nodes:
@@ -53,7 +54,10 @@ def _attributes(question: Question) -> list[Fields]:
 
 
 def _slots(names: list[str]) -> list[Fields]:
-    """Makes a list that ends with the last name. A name that occurs twice tells nothing."""
+    """Turns names into inputs or outputs: ["x", "", "w", ""] gives [{x}, {}, {w}].
+
+    A name that occurs twice is left out too, since it would not tell the two apart.
+    """
     slots = [{"name": name} if name and names.count(name) == 1 else {} for name in names]
     while slots and not slots[-1]:
         slots.pop()
@@ -61,9 +65,9 @@ def _slots(names: list[str]) -> list[Fields]:
 
 
 def _names_by_loader(lists: list[Sequence[NodeArgument]]) -> list[str]:
-    """Returns the names that the loader shows by itself, up to the last numbered slot.
+    """Returns the names that Netron shows anyway, up to the last input or output with a number.
 
-    A list must repeat them to reach that slot. A slot that has only a number gets "".
+    The entry must repeat them to reach that position. A position with only a number gets "".
     """
     names = []
     for slots in zip_longest(*lists):
@@ -76,7 +80,7 @@ def _names_by_loader(lists: list[Sequence[NodeArgument]]) -> list[str]:
 
 def _names_by_weights(nodes: Sequence[ModelNode], count: int) -> list[str]:
     names = [_name_of_weight(nodes, position) for position in range(count)]
-    # What stands before nothing but weights is the data that they are applied to.
+    # If all other inputs are weights, the first is the data, and is called "input".
     if count > 1 and not names[0] and all(names[1:]):
         names[0] = "input"
     return names

@@ -10,6 +10,6 @@ from metadata_ls.drafting.question import Question
 def answer(question: Question) -> Iterator[Draft]:
     if question.shipped:
         fields = deepcopy(question.shipped)
-        # The new entry has the version that the model needs, which may be an earlier one.
+        # The version is dropped, since the model may need an earlier one than Netron's entry has.
         fields.pop("version", None)
         yield Draft(fields, Origin("Netron's own file"))

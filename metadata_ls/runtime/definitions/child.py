@@ -22,11 +22,11 @@ REGISTRIES = {
     "onnxruntime": ("onnxruntime.capi.onnxruntime_pybind11_state", "get_all_operator_schema"),
     "torch": ("torch._C", "_jit_get_all_schemas"),
 }
-"""Gives for each package the module and the function that list its operators' schemas."""
+"""Maps each package to the module and function that list its operator definitions."""
 
 
 def registered(package: str) -> Iterator[tuple[object, Any]]:
-    """Yields a key and the schema for each operator, and nothing if the package is not imported."""
+    """Yields a key and the definition of each operator in a package, if that is imported."""
     module_name, function = REGISTRIES[package]
     for schema in getattr(sys.modules.get(module_name), function, list)():
         if package == "torch":
@@ -79,7 +79,7 @@ def import_noting_built_ins(name: str) -> set[object]:
 
 
 def onnx_schema(schema: Any) -> dict[str, Any]:
-    """Copies a schema of onnx or onnxruntime into plain values."""
+    """Copies an operator's `OpSchema` from onnx or onnxruntime into plain JSON values."""
     plain = ("name", "domain", "since_version", "doc")
     counts = ("min_input", "max_input", "min_output", "max_output")
     return {
@@ -181,7 +181,7 @@ def main() -> None:
         answer = failure(error, name)
     with open(answer_path, "w", encoding="utf-8") as stream:
         stream.write(json.dumps(answer))
-    # An ordinary exit would wait for the threads that the module has started.
+    # `os._exit` is used, since an ordinary exit would wait for threads that the module started.
     os._exit(0)
 
 

@@ -54,7 +54,7 @@ def _fault(answer: dict[str, Any], outcome: Outcome, python: str, seconds: float
         last_line = outcome.stderr.rpartition("\n")[2]
         cause = f": {_quoted(last_line)}" if last_line else ""
         return f"ended {python} with status {outcome.status}{cause}"
-    # Standard error is let pass, since the frameworks themselves print warnings there.
+    # Output on stdout is an error. Stderr is allowed, since the frameworks print warnings there.
     if outcome.stdout:
         return (
             f'printed "{_quoted(outcome.stdout)}"; it must be quiet, so print to sys.stderr,'
@@ -73,6 +73,7 @@ def _definition(operator: dict[str, Any], module: str) -> Definition:
     package, schema, is_own = operator["package"], operator["schema"], operator["is_own"]
     source = module if is_own else package
     if package == "torch":
-        # torch prints a set of aliases in an order that differs from one run to the next.
+        # `(b|a)` is put in order, since torch prints alias sets differently from one run to the
+        # next.
         return Definition("pytorch", {"name": schema.replace("(b|a)", "(a|b)")}, source, is_own)
     return Definition("onnx", onnx_entry(schema), source, is_own)

@@ -1,4 +1,4 @@
-"""Turns the schemas of onnx and onnxruntime into entries, spelt as in Netron's own ONNX file."""
+"""Turns operator definitions from onnx and onnxruntime into entries like Netron's own."""
 
 import math
 import re
@@ -10,7 +10,7 @@ from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.rewrite.new_entry import Fields
 
 Schema = dict[str, Any]
-"""A schema, attribute, input or output, as `child.py` writes it."""
+"""An operator, attribute, input or output, as `child.py` writes it."""
 
 _LOOKUP = FRAMEWORKS["onnx"].lookup
 _ATTRIBUTE_TYPES = (
@@ -47,7 +47,7 @@ def onnx_entry(schema: Schema) -> Fields:
 
 
 def _description(text: str, is_standard: bool) -> Fields:
-    """The standard's descriptions link to pages of its manual, which Netron could not find."""
+    """Returns the `description` key, with relative links to ONNX's manual made absolute."""
     if is_standard:
         text = _LINK_TO_ONNX_MANUAL.sub(_ONNX_MANUAL, text)
     return {"description": text} if text.strip() else {}
@@ -64,14 +64,14 @@ def _attribute(attribute: Schema, is_standard: bool) -> Fields:
         fields["type"] = type_name
     fields["required"] = attribute["required"]
     default = _scalar_value(bytes.fromhex(attribute["default"]))
-    # Netron's generator leaves out zeros, and would remove them again from the entries it owns.
+    # A standard operator gets no default of zero, since Netron's generator would remove it again.
     if default or (default is not None and not is_standard):
         fields["default"] = default
     return fields | _description(attribute["description"], is_standard)
 
 
 def _attribute_type(attribute: Schema, is_standard: bool) -> str:
-    """ONNX has no type for a data type, so only the name and description tell that it is one."""
+    """Returns Netron's type for an ONNX attribute, and `DataType` for an integer such as `to`."""
     name = dict(enumerate(_ATTRIBUTE_TYPES)).get(attribute["type"], "")
     # An operator from outside the standard may number its data types in a way of its own.
     has_onnx_numbers = "TensorProto" in attribute["description"] or (

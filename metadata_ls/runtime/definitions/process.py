@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
 def run_limited(command: list[str], seconds: float) -> Outcome:
     """Raises OSError if the program cannot be started."""
     deadline = time.monotonic() + seconds
-    # A pipe would stay open for as long as any process that has inherited it.
+    # Output goes to files, since a pipe would stay open as long as any descendant process lives.
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, start_new_session=True
@@ -51,7 +51,7 @@ def _text(stream: IO[bytes]) -> str:
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
-    """Windows has no such group. There `child.py` ties its descendants to its own life."""
+    """Kills the process and its group. On Windows, `child.py` sees to its own descendants."""
     if sys.platform != "win32":
         # macOS answers with a PermissionError if all that is left of the group has ended.
         with contextlib.suppress(ProcessLookupError, PermissionError):

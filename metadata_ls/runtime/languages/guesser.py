@@ -1,4 +1,4 @@
-"""Defines what the search for a model's missing entries needs to know about a language."""
+"""Defines the interface by which PyTorch and MLIR each propose entries for a model that fails."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
@@ -20,7 +20,7 @@ class Candidate(NamedTuple):
 
 
 class Stop(NamedTuple):
-    """Describes where Netron stopped reading a model, and for want of what."""
+    """Describes how far Netron read a model, and which operators stopped it."""
 
     progress: int
     """The number grows as Netron gets further in the same model."""
@@ -34,7 +34,7 @@ class Stop(NamedTuple):
 
 class Guesser(Protocol):
     def stop(self, opened: OpenedModel) -> Stop:
-        """Reads what Netron reported, and remembers what it shows of the missing operators."""
+        """Works out from Netron's error and the model's calls which operators stopped it."""
 
     def candidates(self, operator: str) -> Iterator[Candidate]:
         """Yields the ways to declare an operator that `stop` has named, the most trusted first."""

@@ -17,7 +17,9 @@ _PLACE = re.compile(r":(\d+):(\d+)\)?\.?$")
 _BYTECODE_SIGNATURE = b"ML\xefR"
 _OPERATOR_OF_LINE = re.compile(r"\s*(?:%[^=]*=\s*)?([\w.$]+)")
 _LINES_BLAMED = 2
-"""A format that ends too early or too late is noticed only on the line after its own."""
+"""The operators on this many lines up to an error are suspected, since a wrong assembly format may
+fail only on the next line.
+"""
 
 
 class MlirGuesser:
@@ -44,7 +46,8 @@ class MlirGuesser:
         for operator in missing:
             spelling = lines and re.match(r"[\w.$]+", lines[-1][int(place[2]) - 1 :])
             self._spellings[operator] = spelling[0] if spelling else operator
-        # Stopping at a missing operator is further than failing on the same line.
+        # Progress is twice the line number, plus one at a missing operator, which counts as further
+        # than another error there.
         return Stop(2 * number + len(missing), missing, suspects=self._suspects(lines))
 
     def _suspects(self, lines: list[str]) -> list[str] | None:
@@ -62,7 +65,8 @@ class MlirGuesser:
     def _guesses(self, operator: str, uses: list[Statement]) -> Iterator[tuple[Fields, str]]:
         dialect = dialect_of(operator)
         if not uses:
-            # Bytecode has the generic form, which Netron reads with any entry.
+            # If the model's text has no use of the operator, as in bytecode, an entry with only a
+            # name is tried first.
             yield {}, "the model's call"
         siblings = Siblings(
             [entry for name, entry in self._known.items() if dialect_of(name) == dialect], uses

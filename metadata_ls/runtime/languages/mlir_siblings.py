@@ -14,19 +14,21 @@ _KEYWORD = re.compile(r"`(\w+|[(\[])`")
 _OPTIONAL_GROUP = re.compile(r"(?<![\w>`])\((?:`[^`]*`|[^()`]|\([^()]*\))*\)\?|oilist\(.*\)")
 _REPEATED = re.compile(r"Variadic|Optional")
 _PARSED_TRAITS = ("SameOperandsAndResultType", "AllTypesMatch", "TypesMatchWith", "AttrSized")
-"""Netron needs these traits to read an operator. Any other would be an idle claim about it."""
+"""Only these traits are copied from a similar operator, since Netron needs them for parsing."""
 _FEWEST_VOTES = 3
 _MOST_AGREED_NAMES = 2
-"""Longer lists that agree belong to a family, such as the convolutions, and suit nothing else."""
+"""Operand names are borrowed only for lists up to this long. Longer ones are specific to a kind of
+operator, such as convolutions.
+"""
 _SHARE_FOR_NAMES = 2 / 3
 
 
 def agreed_slots(
     siblings: Iterable[Fields], list_name: str, count: int, are_groups: bool = False
 ) -> list[Fields]:
-    """Returns operands or results with the names that a clear majority gives, or else numbers.
+    """Returns `count` operands or results, named as most operators of the dialect name them.
 
-    With ``are_groups``, each of them takes any number of values.
+    Without a clear majority they are numbered. With ``are_groups``, each is variadic.
     """
     lists = (_members(sibling, list_name) for sibling in siblings)
     votes = Counter(
@@ -44,7 +46,9 @@ def agreed_slots(
 
 
 class Siblings:
-    """Holds a dialect's entries, and offers those formats that could read the statements."""
+    """Offers those assembly formats of a dialect's operators that might parse a new operator's
+    uses.
+    """
 
     def __init__(self, entries: list[Fields], uses: list[Statement]) -> None:
         self._uses = uses
@@ -61,13 +65,18 @@ class Siblings:
                 yield self._borrowed(group), group[0]["name"]
 
     def rare_formats(self) -> Iterator[tuple[Fields, str]]:
-        """Yields each format that few operators have, without their names, which may not suit."""
+        """Yields each assembly format that few operators have, with operands renamed to `operand0`
+        etc.
+        """
         for group in self._groups:
             if len(group) < _FEWEST_VOTES:
                 yield _with_numbers(self._borrowed(group)), group[0]["name"]
 
     def _could_read(self, entry: Fields) -> bool:
-        """Sorts out formats by their keywords and operands, since each run of Netron takes time."""
+        """True if an entry's format has keywords and operands that match the model's text.
+
+        This spares a slow run of Netron for each format that cannot fit.
+        """
         keywords = set(_KEYWORD.findall(_OPTIONAL_GROUP.sub("", _format(entry))))
         operands = _members(entry, "operands")
         takes_any = any(map(_is_repeated, operands)) or not _mentioned(entry, "operands")
@@ -77,7 +86,9 @@ class Siblings:
         )
 
     def _borrowed(self, group: list[Fields]) -> Fields:
-        """Copies what Netron needs to read the format, and nothing else about the sibling."""
+        """Copies a similar operator's assembly format, with only the keys that Netron
+        needs for it.
+        """
         sibling, fields = group[0], {}
         for list_name in NAMED_LISTS:
             fields[list_name] = _mentioned(sibling, list_name)
@@ -90,7 +101,8 @@ class Siblings:
         elif re.search(r"\bresults\)", _format(sibling)):
             fields["results"] = self._slots(group, "results")
         else:
-            # Netron works out a type that the text leaves out from the result's constraint.
+            # The results keep their type constraints, from which Netron infers a type that the text
+            # omits.
             fields["results"] = _members(sibling, "results")
         traits = sibling.get("traits")
         fields["traits"] = [
@@ -138,7 +150,9 @@ def _of_any_type(member: Fields) -> Fields:
 
 
 def _with_numbers(fields: Fields) -> Fields:
-    """Renames the members by their numbers, except those that a keyword in the format names."""
+    """Renames operands, results and attributes to `operand0` etc., unless a keyword has
+    their name.
+    """
     keywords = _KEYWORD.findall(fields[FORMAT_KEY])
     new_names = {}
     for list_name in ("operands", "results", "attributes"):

@@ -18,7 +18,7 @@ _MOST_SHAPES = 4
 
 
 class Statement(NamedTuple):
-    """A statement is one use of an operator, cut into parts. Brackets and their content are one."""
+    """One use of an MLIR operator in a model's text, split into parts. A bracketed group is one."""
 
     results: int
     parts: list[list[str]]
@@ -69,14 +69,16 @@ def _parts(text: str, start: int) -> list[list[str]]:
 
 
 def numbered(stem: str, count: int) -> list[Fields]:
-    """Makes operands or results whose names nobody knows, and which therefore keep a number."""
+    """Makes operands or results with placeholder names, such as `operand0` and `operand1`."""
     if (stem, count) == ("result", 1):
         return [{"name": stem, "type": "AnyType"}]
     return [{"name": f"{stem}{number}", "type": "AnyType"} for number in range(count)]
 
 
 def entries_for(uses: list[Statement]) -> Iterator[Fields]:
-    """Yields entries whose format spells out the statements, the longest statement first."""
+    """Yields entries whose assembly format is derived from the operator's uses, the
+    longest first.
+    """
     if uses and all(map(_is_constant, uses)):
         yield {
             "results": numbered("result", 1),
@@ -99,7 +101,10 @@ def _is_constant(use: Statement) -> bool:
 
 
 def _constraint(alternatives: Iterable[list[str]]) -> str:
-    """A number needs a constraint, or Netron takes the operator's types for the number's own."""
+    """Picks an attribute's type, such as `I64Attr`, from its values in the model's text.
+
+    With `AnyAttr`, Netron would read the `: type` after a number as the number's own.
+    """
     texts = ["".join(part).strip("()") for part in alternatives]
     if all(re.fullmatch(r"-?\d+", text) for text in texts):
         return "I64Attr"
@@ -129,10 +134,11 @@ class _FormatWriter:
         return {key: members for key, members in lists.items() if members} | {FORMAT_KEY: assembly}
 
     def _write(self, alternatives: tuple[list[str], ...]) -> None:
-        """Writes what reads one part, given how each of the statements has it."""
+        """Appends the assembly format for one part of a statement, given that part in each use."""
         first, *inner = alternatives[0]
         has_operands = any(token.startswith("%") for part in alternatives for token in part)
-        # `attr-dict` reads the braces, and a successor reads the values that are passed to it.
+        # Nothing is written for `{...}` or a successor's arguments, which `attr-dict` and the
+        # successor parse.
         if first == "{" or (first == "(" and "".join(self._words[-1:]).startswith("$successor")):
             return
         if first.startswith("%"):
@@ -174,7 +180,7 @@ class _FormatWriter:
         return varies or word.isupper() or is_first_of_list or is_assigned
 
     def _add(self, list_name: str, constraint: str) -> None:
-        """Adds a member. An attribute takes the keyword before it as its name, if it has one."""
+        """Declares an operand, attribute or successor, and appends its `$name` to the format."""
         members = self._members[list_name]
         name = f"{list_name.removesuffix('s')}{len(members)}"
         keyword = re.search(r"`(\w+)` `[=(]`$", " ".join(self._words))
@@ -184,7 +190,9 @@ class _FormatWriter:
         self._words.append(f"${name}")
 
     def _types(self, results: list[Fields]) -> list[str]:
-        """Takes the last types to be the results', and those before them the operands'."""
+        """Returns the format for the types after `:`, giving the last to results, the rest to
+        operands.
+        """
         parts = self._uses[0].types
         if not parts:
             return []

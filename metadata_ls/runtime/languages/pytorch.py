@@ -26,7 +26,7 @@ Overloads = Callable[[str], Iterable[Candidate]]
 
 class PyTorchGuesser:
     def __init__(self, written: list[Fields], trusted: Overloads, stated: Iterable[Call]) -> None:
-        """A signature will also take the ``stated`` calls, which are those of other models."""
+        """``stated`` are other models' calls, which a guessed signature must accept too."""
         self._taken = {_key(entry) for entry in written}
         self._trusted = trusted
         self._calls = dict.fromkeys(stated)
@@ -39,7 +39,8 @@ class PyTorchGuesser:
 
     def candidates(self, operator: str) -> Iterator[Candidate]:
         calls = [call for call in self._calls if _name(call) == operator]
-        # The last call is this model's, if another model calls the default overload too.
+        # Only calls of the last one's kind (TorchScript or exported) are used, since that one is
+        # this model's.
         is_script = calls[-1].overload is None
         calls = [call for call in calls if (call.overload is None) == is_script]
         for known in self._trusted(calls[0].operator):
@@ -92,9 +93,11 @@ def _script_parts(call: Call, result: str) -> tuple[str, str]:
     types = [argument.type for argument in call.arguments]
     results = [result for _ in call.results]
     if result.endswith("[]"):
-        # Several variables may as well be assigned from one list.
+        # With a list type there is only one result, since several variables can be unpacked from
+        # it.
         results = results[:1]
-    # Netron leaves out a call whose result is unused, unless the call changes an argument.
+    # An in-place or resultless call is marked as writing its first tensor, or Netron would drop it
+    # as unused.
     if (call.operator.endswith("_") or not results) and types[:1] == ["Tensor"]:
         types[0] = "Tensor(a!)"
         if results == ["Tensor"]:
@@ -133,7 +136,7 @@ def _stated_signature(operator: str, calls: list[Call]) -> str:
 
 
 def _argument_names(call: Call) -> list[str]:
-    """An argument that the model does not name keeps its number."""
+    """Returns the names of a call's arguments, with `arg0` or `out` where the model has none."""
     outputs = sum(argument.is_output for argument in call.arguments)
     inputs = call.arguments[: len(call.arguments) - outputs]
     names = [argument.name or f"arg{position}" for position, argument in enumerate(inputs)]
