@@ -28,14 +28,6 @@ def _offset(file: MetadataFile, place: int) -> int:
     return document.span(document.segments[-2]).end
 
 
-def addition_edits(file: MetadataFile, entries: list[Fields]) -> list[Edit]:
-    """Returns the edits that add the entries, except any for an operator that the file has.
-
-    Raises RefusedError if the file is not a well-formed JSON array.
-    """
-    return insertion_edits(file, absent_entries(file, entries))
-
-
 def absent_entries(file: MetadataFile, entries: list[Fields]) -> list[Fields]:
     """Returns the entries whose operators the file lacks, without duplicates."""
     new = []

@@ -145,3 +145,13 @@ def test_fill_adds_what_both_files_lack_and_overrides_only_on_request(run, write
     [override] = [entry for entry in json.loads(path.read_text()) if entry["name"] == "Paint2D"]
     assert "attributes" in override and "description" not in override
     assert base.read_text() == before and run("fill", "--check").code == 0
+
+
+def test_an_overlay_is_no_framework_of_its_own(write, tmp_path):
+    names = (BASE, OVERLAY, "onnx-metadata.json", "overlay-tf-metadata.json")
+    paths = [write(name, [{"name": "Relu"}]) for name in names]
+    owner = workspace([tmp_path])
+    finish(owner.index.refresh())
+    _, overlay, onnx, _ = (finish(owner.load(path)) for path in paths)
+    assert [file.name for file in owner.index.others(onnx)] == [BASE]
+    assert [file.name for file in owner.index.others(overlay)] == [onnx.name]

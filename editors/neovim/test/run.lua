@@ -203,6 +203,13 @@ test('conflict markers are merged by operator', function()
   equal(keys.text(), '[\n' .. own .. '\n  { "name": "Pool", "category": "Layer" }\n]\n')
 end)
 
+test('in an overlay, completion overrides an operator of the installed Netron', function()
+  keys.open(write('overlay-ncnn-metadata.json', { '[', '  ', ']' }))
+  keys.go_to(2, '  ')
+  keys.perform({ { 'type', 'ReLU' }, { 'ask' }, { 'choose', 'ReLU' }, { 'type', 'Pool' } })
+  equal(vim.json.decode(keys.text()), { { name = 'ReLU', category = 'Pool' } })
+end)
+
 keys.quit()
 local function type_command(line)
   vim.api.nvim_feedkeys(':' .. line .. '\r', 'nx', false)
@@ -282,6 +289,19 @@ test('after :MetadataInspect a quick fix mends the entry under the cursor', func
     return table.concat(editor.lines()):find('"type": "PoolingParameter.PoolMethod"', 1, true)
   end)
   vim.ui.select = select
+end)
+
+test(':MetadataInspect! creates an overlay where the workspace has no file', function()
+  local model = write('own.param', { '7767517', '2 2', 'Input in 0 1 a', 'HardTanh own 1 1 a b' })
+  vim.fn.delete(scratch .. '/overlay-ncnn-metadata.json')
+  editor.open(scratch .. '/caffe-metadata.json')
+  type_command('MetadataInspect! ' .. model)
+  editor.wait('the overlay', function()
+    return vim.fn.bufloaded(scratch .. '/overlay-ncnn-metadata.json') == 1
+  end)
+  local lines = vim.fn.getbufline(vim.fn.bufnr('overlay-ncnn-metadata.json'), 1, '$')
+  equal(vim.json.decode(table.concat(lines))[1].name, 'HardTanh')
+  vim.cmd.cclose()
 end)
 
 test('the cursor goes with an entry that is moved to its sorted place', function()

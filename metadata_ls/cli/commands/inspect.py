@@ -26,6 +26,7 @@ from metadata_ls.drafting.account import account
 from metadata_ls.ide.inspection.mending import MendedFile, Mending
 from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.ide.inspection.report import GapLocator, PlacedGap
+from metadata_ls.netron.overlay import overlay_name
 from metadata_ls.rewrite.add_entries import as_operator
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.runtime.driver import Driver, DriverError
@@ -36,6 +37,7 @@ from metadata_ls.runtime.survey import survey
 from metadata_ls.text.display import all_well_formed, counted, listed, printable
 from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.files import replace_atomically
+from metadata_ls.workspace.installed import is_installed
 
 
 def run(arguments: Namespace) -> int:
@@ -181,6 +183,8 @@ def _closing_list(placed: dict[Path, list[PlacedGap]]) -> list[Line]:
             row = _row(model, gap)
             if gap.gap.is_missing and gap.gap.problem is GapKind.NO_ENTRY:
                 row["detail"] += " No source knows a category or a name for it; write one here."
+            elif gap.file.path and is_installed(gap.file.path):
+                row["detail"] += f" Override it in {overlay_name(gap.file.name)}."
             place = row["path"], row["line"], row["operator"] or "", row["detail"]
             rows.setdefault(place, {**row, "count": 0})["count"] += row["count"]
     return _table("Left for you to write:", [rows[place] for place in sorted(rows)])[:-1]

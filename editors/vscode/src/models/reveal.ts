@@ -2,12 +2,18 @@
 import * as vscode from 'vscode';
 import type { Range, WindowMiddleware } from 'vscode-languageclient/node';
 
+/** In a window that had no file open, the preview has taken the first column. */
+function columnWithoutPreview(): vscode.ViewColumn {
+  const first = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn === vscode.ViewColumn.One);
+  return first?.activeTab?.input instanceof vscode.TabInputWebview ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
+}
+
 export async function reveal(uri: string, { start, end }: Range): Promise<void> {
   const target = vscode.Uri.parse(uri);
   const editors = vscode.window.visibleTextEditors;
   const editor = editors.find(({ document }) => document.uri.toString() === target.toString()) ?? editors[0];
   await vscode.window.showTextDocument(target, {
-    viewColumn: editor?.viewColumn ?? vscode.ViewColumn.One,
+    viewColumn: editor?.viewColumn ?? columnWithoutPreview(),
     selection: new vscode.Range(start.line, start.character, end.line, end.character),
   });
 }

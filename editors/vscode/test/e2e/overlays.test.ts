@@ -34,6 +34,14 @@ before(async () => {
   sandbox.write('digits.prototxt', MODEL);
   workbench = await sandbox.launch();
   await fixClock(workbench.page);
+  // The palette lists the extension's commands only a moment after the window has opened.
+  const { page } = workbench;
+  await workbench.summon(page.locator('.quick-input-list .monaco-list-row', { hasText: 'Inspect a Model' }), async () => {
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('F1');
+    await page.locator('.quick-input-box input').fill('>Netron Metadata: Inspect');
+  });
+  await page.keyboard.press('Escape');
 });
 
 after(() => sandbox.dispose());
@@ -65,7 +73,7 @@ step('a standard operator is overridden by completion, and leads to the base', c
   await until(() => sandbox.read(OVERLAY).includes('"Pool"'), 'the saved overlay');
   assert.deepEqual(JSON.parse(sandbox.read(OVERLAY))[0], { name: 'ReLU', category: 'Pool' });
   await workbench.goToMark(sandbox.read(OVERLAY), '"Re|LU"');
-  await workbench.screenshot('overlay.png', await workbench.hover('was "Activation"'));
+  await workbench.hover('was "Activation"');
   await keyboard.press('Escape');
   await keyboard.press('F12');
   await workbench.waitForText('caffe-metadata.json', '"name": "ReLU"');
