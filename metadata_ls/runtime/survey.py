@@ -93,6 +93,9 @@ def _gaps_hidden_by(
     if not all(error.is_missing for error in errors):
         return []
     name = errors[0].file
+    # Netron's own file cannot be given other text, so the same errors would be found for ever.
+    if name not in metadata.edited:
+        return []
     written = json.loads(metadata.file(name).document.buffer.text)
     entries = written + [error.entry for error in errors]
     further = survey(driver, model, metadata.with_text(name, json.dumps(entries)))
