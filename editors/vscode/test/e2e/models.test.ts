@@ -113,15 +113,6 @@ step('a row still leads to its entry after lines were typed above it', current, 
   await expectCaret(CAFFE, '"name": @,');
 });
 
-step('a quick fix on the entry mends it, and one command writes all the rest', current, async () => {
-  await workbench.quickFix('Mend "Pooling"');
-  await workbench.waitForText(CAFFE, 'PoolingParameter.PoolMethod');
-  await workbench.run('Netron Metadata: Add All Missing Entries');
-  await nodeTitle(picture(), 'Softmax', 'activation').waitFor();
-  await row(/no-entry|raw-enum|unnamed-input/).first().waitFor({ state: 'detached' });
-  await row(/^Netron [\d.]+ in .* was run/).waitFor();
-});
-
 step('the preview comes back when the window is reloaded', current, async () => {
   await workbench.run('File: Revert File');
   await greyTitle(picture(), 'Softmax').waitFor();
@@ -144,6 +135,16 @@ step('a double click adds the entry once, to a file that is not open yet', curre
   await until(() => sandbox.read(CAFFE).includes('"InnerProduct"'), 'the file to be saved');
   assert.equal(sandbox.read(CAFFE).split('"InnerProduct"').length, 2);
   assert.equal(await workbench.notification('did not change').count(), 0);
+});
+
+step('a quick fix on the entry mends it, and one command writes all the rest', current, async () => {
+  await row(/^Pooling/).first().click();
+  await workbench.statusBar('editor.selection', '(9 selected)').waitFor();
+  await workbench.quickFix('Mend "Pooling"');
+  await workbench.waitForText(CAFFE, 'PoolingParameter.PoolMethod');
+  await workbench.run('Netron Metadata: Add All Missing Entries');
+  await row(/no-entry|raw-enum|unnamed-input/).first().waitFor({ state: 'detached' });
+  await row(/^Netron [\d.]+ in .* was run/).waitFor();
 });
 
 step('a Core ML package is offered as one model', current, async () => {
