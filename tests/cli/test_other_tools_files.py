@@ -112,6 +112,8 @@ def test_a_named_file_is_checked_but_its_data_is_not_changed(run, check, write):
 def test_the_hooks_pass_over_other_tools_files(run, write):
     hooks = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text().splitlines()
     commands = [shlex.split(line)[2:] for line in hooks if line.startswith("  entry:")]
+    # The hook for new findings needs a repository, so `.ci/install-test` runs it.
+    commands = [command for command in commands if "--base" not in command]
     write("dataset-metadata.json", {"title": "Iris"})
     write("caffe-metadata.json", '[{"name":"A"')
     assert [run(*command, "dataset-metadata.json").code for command in commands] == [0, 0]
