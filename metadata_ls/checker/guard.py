@@ -157,6 +157,19 @@ def require_harmless(
     return draft.analysis
 
 
+def near_edits(analysis: Analysis, config: Config, edits: list[Edit]) -> Analysis:
+    """Narrows an analysis to what the edits make the parser read again, to judge them quickly.
+
+    In a file without syntax errors, that is the edited entries, two before them and one after.
+    """
+    document = analysis.file.document
+    near: list[Segment] = []
+    for edit in edits:
+        first, last = document.segment_at(edit.start), document.segment_at(edit.end)
+        near += document.segments[max(first.index - 2, 0) : last.index + 2]
+    return analysis.narrowed(config, near)
+
+
 def harms_entry(
     file: MetadataFile,
     entry: Segment,

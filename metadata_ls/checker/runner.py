@@ -1,7 +1,8 @@
 """Runs the checks on a file, and after an edit only on the entries that changed."""
 
 import logging
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from copy import copy as shallow_copy
 
 from metadata_ls.checker.inheritance import findings_of_override, within_overlay
 from metadata_ls.checker.rule import Context, EntryCheck, Finding, Place, Rulebook, Subject
@@ -48,6 +49,16 @@ class Analysis:
                 for segment in (*self._unchecked, *self._waiting, *self._found)
             }
         return copy
+
+    def narrowed(self, config: Config, segments: Iterable[Segment]) -> "Analysis":
+        """Returns an analysis whose entry checks run only on these segments.
+
+        It does not follow later edits to the file, but its `copy` follows those to the copy.
+        """
+        narrow = shallow_copy(self)
+        narrow.start(config)
+        narrow._unchecked = dict.fromkeys(segments)
+        return narrow
 
     def _note(self, change: Change) -> None:
         for segment in change.removed:

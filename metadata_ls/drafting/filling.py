@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from metadata_ls.checker.guard import require_harmless
+from metadata_ls.checker.guard import near_edits, require_harmless
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.account import account
 from metadata_ls.drafting.faults import Fault, new_faults, remove_cause
@@ -137,12 +137,11 @@ class Filling:
         while plans:
             drafts = [(plan.question.written, plan.draft) for plan in plans]
             laid = yield from lay_in_steps(self.file, drafts)
+            before = near_edits(self._analysis, self._config, laid.edits)
             try:
-                analysis = yield from require_harmless(
-                    self._analysis, self._config, laid.edits, laid.drops
-                )
+                analysis = yield from require_harmless(before, self._config, laid.edits, laid.drops)
             except RefusedError:
-                faults = yield from new_faults(self._analysis, self._config, laid)
+                faults = yield from new_faults(before, self._config, laid)
                 if (leaner := self._without_causes(plans, faults)) is None:
                     raise
                 plans = leaner

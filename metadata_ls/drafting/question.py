@@ -35,6 +35,8 @@ class Question:
     """Holds every entry of the running Netron's own file, since the edited one may have few."""
     shipped: Fields | None = None
     """Holds the entry that the running Netron's own file has for the operator, if any."""
+    may_guess_inputs: bool = True
+    """False if the caller cannot use the inputs on which other frameworks agree."""
 
     @classmethod
     def about(

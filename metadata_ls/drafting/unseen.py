@@ -31,12 +31,10 @@ def safe_draft(question: Question) -> Draft:
     # changes which models open.
     if language.types_are_constraints or language.is_signature(question.operator.name):
         return draft_entry(replace(question, only=["name", "category"]))
-    draft = draft_entry(question)
-    inputs = [(path, claim) for path, claim in draft.claims() if path[0] == "inputs"]
-    guesses = [path for path, claim in inputs if claim.origin.is_guess]
-    if guesses and (len(guesses) < len(inputs) or not _may_guess_inputs(question)):
-        for path in reversed(guesses):
-            draft.remove(path[:-1] if path[-1] == "name" else path)
+    draft = draft_entry(replace(question, may_guess_inputs=False))
+    # A guess must not extend a list that a source has stated.
+    if "inputs" not in draft.fields and _may_guess_inputs(question):
+        draft = draft_entry(question)
     if not _needs_bare_attributes(question.file.framework):
         for position in reversed(range(len(draft.fields.get("attributes", ())))):
             if draft.fields["attributes"][position].keys() == {"name"}:

@@ -24,7 +24,8 @@ def answer(question: Question) -> Iterator[Draft]:
     # Such a loader throws if the list is too short, and only a model tells how long it must be.
     is_risky = question.file.framework.faults.needs_every_slot and not question.nodes
     if (
-        question.wants_inputs
+        question.may_guess_inputs
+        and question.wants_inputs
         and not is_risky
         and (agreed := poll.slots("inputs", question.input_count))
     ):

@@ -51,6 +51,7 @@ def twins(question: Question) -> Iterator[Match]:
     adopted = question.file.framework.lookup.adopted_dialects
     dialect = next((dialect for dialect in adopted if name.lower().startswith(dialect)), "")
     short = name[len(dialect) :] if dialect else name.rpartition(".")[2]
+    own_letters = letters(short)
     for other in question.peers.twin_files(framework):
         meanings = (
             concepts(other.framework_name, f"{dialect}.{short}") if dialect else question.concepts
@@ -58,7 +59,7 @@ def twins(question: Question) -> Iterator[Match]:
         for operator in other.by("concept")[meanings[0]] if meanings else ():
             namespace, _, other_short = operator.name.rpartition(".")
             # An operator of the same kind under another name, such as `AddV2`, may differ.
-            if letters(other_short) != letters(short):
+            if letters(other_short) != own_letters:
                 continue
             if dialect:
                 is_twin = namespace == dialect

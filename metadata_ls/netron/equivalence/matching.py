@@ -60,6 +60,8 @@ def _meaning(framework: str, name: str) -> Meaning:
     return synonyms().meaning(framework, name)
 
 
+# The cache holds all of Netron's 18,000 names, since each copy of a file asks for its own again.
+@lru_cache(maxsize=32768)
 def concepts(framework: str, name: str) -> tuple[str, ...]:
     """Returns the framework-neutral names (concepts) for what an operator computes, the most
     specific first.

@@ -61,8 +61,9 @@ class Definitions:
         There is none for an entry from a later opset than the framework knows, since the operator
         may have changed by then.
         """
-        is_too_new = operator.recency > self._newest_opsets[operator.module]
-        return None if is_too_new else self.in_force(file, operator)
+        if not self._by_operator or operator.recency > self._newest_opsets[operator.module]:
+            return None
+        return self.in_force(file, operator)
 
     def in_force(self, file: MetadataFile, operator: Operator) -> Definition | None:
         """Returns the operator's last definition up to the given version, as Netron chooses."""
