@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from metadata_ls.netron.equivalence.synonyms import synonyms
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.text import files
@@ -20,6 +21,9 @@ from metadata_ls.workspace.installed import installed_netron
 Load = Callable[[Path], Steps[MetadataFile | None]]
 Progress = Callable[[int, int, str], None]
 """It is called with the number of files done, the total, and the name of the next."""
+
+_DIALECTS = "mlir"
+"""Names the framework whose file holds the dialects, which describe other frameworks too."""
 
 _log = logging.getLogger(__name__)
 
@@ -50,6 +54,7 @@ class Index:
         self._below_roots: list[str] = []
         self._beside: dict[Path, list[str]] = {}
         self._installed: list[str] = []
+        self._installed_dialects: list[str] = []
         self._last_others: tuple[object, list[MetadataFile]] | None = None
 
     def open(self, file: MetadataFile) -> None:
@@ -75,7 +80,8 @@ class Index:
         """Catches up with the disk. If nothing has changed, that costs one stat for each path.
 
         An installed Netron's files are added where the workspace has no other framework's. With
-        `for_search` that is done even if no document is open.
+        `for_search` that is done even if no document is open. Its mlir file alone is added where a
+        document's framework has a dialect, and the workspace has no mlir file.
         """
         opened = (file.path for file in self._open.values() if file.path)
         unsaved = [path for path in opened if not os.path.lexists(path)]
@@ -94,16 +100,19 @@ class Index:
         keys = yield from self._load(wanted, progress)
         self._below_roots = [keys[path] for path in below]
         self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
-        installed: dict[Path, str] = {}
         # With no metadata file in reach, the installed Netron's files stay loaded if they already
         # were, so that closing one file and opening the next does not read them again.
         has_framework = bool(self._frameworks(keys.values()))
         workspace_is_empty = (for_search or self._installed) and not has_framework
         needs_installed = workspace_is_empty or any(map(self._is_alone, documents))
-        if self._use_installed and needs_installed and (package := installed_netron(self.roots)):
-            installed = yield from self._load(self.finder.beside(package / "__init__.py"), progress)
-        self._installed = list(installed.values())
-        for key in self._on_disk.keys() - {*keys.values(), *self._installed}:
+        is_needed = needs_installed or any(map(self._lacks_dialect, documents))
+        package = installed_netron(self.roots) if self._use_installed and is_needed else None
+        paths = self.finder.beside(package / "__init__.py") if package else []
+        dialects = [path for path in paths if path.name == f"{_DIALECTS}-metadata.json"]
+        installed = yield from self._load(paths if needs_installed else dialects, progress)
+        self._installed = list(installed.values()) if needs_installed else []
+        self._installed_dialects = [installed[path] for path in dialects]
+        for key in self._on_disk.keys() - {*keys.values(), *installed.values()}:
             del self._on_disk[key]
         self._last_others = None
 
@@ -177,6 +186,11 @@ class Index:
         titles = {other.title for tier in self._near(file) for other in tier}
         return not titles - {file.title}
 
+    def _lacks_dialect(self, file: MetadataFile) -> bool:
+        return synonyms().has_dialect(file.framework_name) and not any(
+            other.framework_name == _DIALECTS for tier in self._near(file) for other in tier
+        )
+
     def others(self, file: MetadataFile) -> list[MetadataFile]:
         """Lists the other frameworks' files, taking each from the nearest place that has it."""
         # The result is cached, since hover and completion ask for it on every keystroke.
@@ -187,7 +201,8 @@ class Index:
         if self._last_others is None or self._last_others[0] != state:
             installed = self._files(self._installed) if self._is_alone(file) else []
             opened = [key for keys in self._beside.values() for key in keys] + list(self._open)
-            tiers = [*self._near(file), installed, self._frameworks(opened)]
+            dialects = self._files(self._installed_dialects) if self._lacks_dialect(file) else []
+            tiers = [*self._near(file), installed, self._frameworks(opened), dialects]
             self._last_others = state, _nearest_first(tiers, {file.title})
         return self._last_others[1]
 

@@ -106,10 +106,43 @@ def test_the_own_dialect_gives_slots_and_descriptions(fill):
     assert "description" not in entries["StablehloPad"]
 
 
+def test_a_folder_without_an_mlir_file_takes_only_the_dialect_from_the_installed_netron(
+    fill, tmp_path
+):
+    (tmp_path / "mlir-metadata.json").unlink()
+    result, entries = fill([])
+    assert names(entries["Pad"]["inputs"]) == "input padding"
+    assert "category" not in entries["Pad"]
+    assert "from mlir tfl.pad" in result.out
+
+
+def test_a_stated_list_of_inputs_is_not_extended_by_a_guess(fill, write):
+    write("om-metadata.json", [{"name": "Elu", "inputs": [{"name": "x"}, {"name": "alpha"}]}])
+    write("dlc-metadata.json", [{"name": "Elu", "inputs": [{"name": "x"}, {"name": "alpha"}]}])
+    _, entries = fill([])
+    assert names(entries["Elu"]["inputs"]) == "x"
+
+
+@pytest.mark.parametrize("position", range(7))
+def test_old_faults_near_an_edit_are_not_taken_for_new_ones(fill, position):
+    entries = [{"name": f"Own{n}", "category": "Lair"} for n in range(6)]
+    entries.insert(position, {"name": "Elu", "categry": "x"})
+    _, filled = fill(entries, name="darknet-metadata.json")
+    assert filled["Elu"]["category"] == "Activation"
+
+
 @pytest.mark.parametrize("framework", ["tengine", "caffe2", "onednn", "mslite", "darknet"])
 def test_other_frameworks_give_an_entry_only_its_category(fill, framework):
     _, entries = fill([{"name": "Elu"}], name=f"{framework}-metadata.json")
     assert entries == {"Elu": {"name": "Elu", "category": "Activation"}}
+
+
+def test_caffes_memory_data_is_an_input_and_no_constant(fill, write):
+    for framework in ("om", "dlc"):
+        write(f"{framework}-metadata.json", [{"name": "Const", "category": "Constant"}])
+    for framework, category in [("ncnn", "Constant"), ("caffe", None)]:
+        _, entries = fill([{"name": "MemoryData"}], name=f"{framework}-metadata.json")
+        assert entries["MemoryData"].get("category") == category
 
 
 def test_an_older_version_takes_nothing_from_the_dialect(run, write):

@@ -127,6 +127,10 @@ class Synonyms:
     def _scope(self, framework: str) -> str:
         return self._follows.get(framework, framework) or _ANY
 
+    def has_dialect(self, framework: str) -> bool:
+        """True if an MLIR dialect mirrors the framework's operators, as `tfl` does tflite's."""
+        return self._scope(framework) in self._follows.values()
+
     def is_twin(self, framework: str, other_framework: str, other_name: str) -> bool:
         """True if the other operator mirrors one of this framework, as mlir's `tfl.add` does
         tflite's.
