@@ -113,6 +113,10 @@ def matched_members(old: list[Any], new: list[Any], is_positional: bool) -> Matc
     position.
     """
     matching = Matching(old, new)
+    if _repeats_a_name(old) or _repeats_a_name(new):
+        # Only their content tells which of two namesakes was added or removed.
+        matching.pair_by(lambda place, member: (place, canonical(member)))
+        matching.pair_by(lambda _, member: canonical(member) if member_name(member) else None)
     matching.pair_by(lambda place, member: (place, name) if (name := member_name(member)) else None)
     matching.pair_by(lambda _, member: member_name(member) or None)
     # Unnamed or renamed members are paired by position, or first by content if positions are
@@ -123,6 +127,11 @@ def matched_members(old: list[Any], new: list[Any], is_positional: bool) -> Matc
         lambda place, member: place if is_positional or not member_name(member) else None
     )
     return matching
+
+
+def _repeats_a_name(members: list[Any]) -> bool:
+    names = list(filter(None, map(member_name, members)))
+    return len(set(names)) < len(names)
 
 
 def member_name(member: Any) -> str:

@@ -214,6 +214,12 @@ def test_a_list_that_went_with_its_last_member_comes_back_for_a_new_one(form):
     assert merged(base, ours, [op("A")]) == as_text(expected)
 
 
+def test_a_list_that_an_overlay_stops_overriding_does_not_come_back_with_only_a_new_member():
+    base, ours = ([op("A", category="Data", attributes=members(names))] for names in ("a", "ab"))
+    theirs = [op("A", category="Data")]
+    assert every_resolution(merged(base, ours, theirs, "overlay-caffe")) == [ours, theirs]
+
+
 def test_the_start_of_a_doubtful_list_is_still_merged():
     described = op("a", description="New.")
     lists = members("a"), members("ab"), [described, op("c")]
@@ -230,6 +236,7 @@ def test_a_member_after_one_that_became_variadic_conflicts():
 def test_attributes_are_positional_only_for_some_loaders():
     sides = [[op("Conv", attributes=members(names))] for names in ("a", "ab", "ac")]
     assert every_resolution(merged(*sides, "ncnn")) == sides[1:]
+    assert every_resolution(merged(*sides, "unknown")) == sides[1:]
     assert merged(*sides, "caffe") == as_text([op("Conv", attributes=members("abc"))])
 
 
@@ -242,13 +249,67 @@ def test_gguf_blocks_that_both_sides_add_in_one_place_conflict():
     assert every_resolution(result) == [file("axb"), file("ayb")]
 
 
-def test_a_change_follows_a_renamed_entry_or_member():
-    ours = CONV | {"category": "Data", "attributes": [op("pad", type="int64"), op("mode")]}
-    assert merged([CONV], [ours], [CONV | {"name": "Conv2D"}]) == as_text(
-        [ours | {"name": "Conv2D"}]
+def as_entries(items):
+    return items
+
+
+def as_attributes(items):
+    return [op("Conv", attributes=items)]
+
+
+@pytest.mark.parametrize("file", [as_entries, wrapped, as_attributes])
+@pytest.mark.parametrize(
+    ("name", "fields"), [("PAD", {}), ("pads", {"description": "Pads."}), ("b", {"identifier": 0})]
+)
+def test_a_change_follows_a_rename_that_more_than_the_place_shows(file, name, fields):
+    old, new = op("pad", type="int32", **fields), op(name, type="int32", **fields)
+    edit = {"visible": False}
+    assert merged(file([old]), file([old | edit]), file([new])) == as_text(file([new | edit]))
+
+
+@pytest.mark.parametrize("file", [as_entries, wrapped, as_attributes])
+@pytest.mark.parametrize("swap", [False, True])
+def test_a_change_does_not_pass_to_a_lookalike_in_the_same_place(file, swap):
+    sin, cos = (op(name, type="float32") for name in ("sin", "cos"))
+    sides = [file([sin | {"description": "The sine."}]), file([cos])][:: -1 if swap else 1]
+    assert every_resolution(merged(file([sin]), *sides)) == sides
+
+
+@pytest.mark.parametrize("file", [as_entries, as_attributes])
+def test_a_change_follows_no_rename_that_could_be_anothers(file):
+    first, second, renamed = (op(name, description="Unused.") for name in ("a", "b", "b2"))
+    result = merged(file([first, second]), file([first | {"x": 1}, second]), file([renamed]))
+    assert resolved(result, "theirs") == file([renamed])
+    assert '"x": 1' in result
+
+
+def test_a_change_follows_a_renamed_input_only_if_the_list_keeps_its_length():
+    base, ours = (
+        [op("Conv", inputs=[slot, op("b")])] for slot in (op("a"), op("a", visible=False))
     )
-    theirs = CONV | {"attributes": [op("pads", type="int32"), op("mode")]}
-    assert '"name": "pads",\n        "type": "int64"' in merged([CONV], [ours], [theirs])
+    renamed, longer = ([op("Conv", inputs=members(names))] for names in ("xb", "xyb"))
+    expected = [op("Conv", inputs=[op("x", visible=False), op("b")])]
+    assert merged(base, ours, renamed) == as_text(expected)
+    assert every_resolution(merged(base, ours, longer)) == [ours, longer]
+
+
+def test_a_change_follows_to_another_module_only_if_the_entry_is_the_same():
+    old = op("Gelu", module="a", version=1, description="Old.")
+    ours, moved = old | {"category": "Data"}, old | {"module": "b", "inputs": members("x")}
+    assert merged([old], [ours], [moved], "onnx") == as_text([ours | moved])
+    other = moved | {"description": "Another."}
+    assert resolved(merged([old], [ours], [other], "onnx"), "theirs") == [other]
+
+
+@pytest.mark.parametrize("list_name", ["attributes", "inputs"])
+def test_a_change_to_a_removed_member_does_not_pass_to_its_namesake(list_name):
+    first, second = op("x"), op("x", type="T")
+    lists = [first, second], [first | {"visible": False}, second], [second]
+    sides = [[op("Conv", **{list_name: own})] for own in lists]
+    assert every_resolution(merged(*sides)) == sides[1:]
+
+
+def test_two_renames_conflict():
     assert CONFLICT.search(merged([CONV], [CONV | {"name": "X"}], [CONV | {"name": "Y"}]))
 
 

@@ -1,6 +1,7 @@
 """Lines up three versions of a list, be it of entries, members or keys, in one merged order."""
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -63,9 +64,19 @@ def _origins(matching: Matching, likenesses: Sequence[Likeness]) -> dict[int, in
         [(new_anchors[place], item) for place, item in matching.added.items()],
     )
     for likeness in likenesses:
-        renames.pair_by(lambda _, placed: likeness(*placed))  # noqa: B023
+        _pair_unambiguous(renames, likeness)
     removed, added = list(matching.removed), list(matching.added)
     return origins | {added[new]: removed[old] for old, new in renames.pairs.items()}
+
+
+def _pair_unambiguous(renames: Matching, likeness: Likeness) -> None:
+    """Pairs a removed and an added item only if no other could be meant."""
+    old, new = (
+        Counter(likeness(*placed) for placed in items.values())
+        for items in (renames.removed, renames.added)
+    )
+    single = {key for key in old if old[key] == new[key] == 1}
+    renames.pair_by(lambda _, placed: key if (key := likeness(*placed)) in single else None)
 
 
 def _anchors(unpaired: dict[int, Any], origins: dict[int, int]) -> dict[int, int | None]:

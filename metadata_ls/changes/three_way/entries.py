@@ -30,7 +30,7 @@ def entry_rows(framework: Framework, files: Three[MetadataFile]) -> Steps[list[R
         keyed.append(_keyed_entries(framework, file))
         yield
     lists = Three(*keyed)
-    likenesses = _respelt_name, _in_place_but_for_the_key
+    likenesses = _respelt_name, _in_another_module, _in_place_but_for_the_key
     rows = aligned(lists, Pairing(_matched, _matched, likenesses))
     yield
     order = _in_order(files, lists, rows)
@@ -76,16 +76,28 @@ def _distinction(item: _Keyed) -> Hashable | None:
 
 
 def _respelt_name(_: int | None, item: _Keyed) -> Hashable | None:
-    """Returns a key under which an entry still matches if its name's case or its module changed."""
+    """Returns a key under which an entry still matches if the case of its name changed."""
     operator = item.entry.operator
-    return (operator.name.lower(), operator.version) if operator.name else None
+    return (operator.name.lower(), operator.module, operator.version) if operator.name else None
+
+
+def _in_another_module(_: int | None, item: _Keyed) -> Hashable | None:
+    """Returns a key that outlasts a change of module: the description, or else all the content."""
+    operator, rest = item.entry.operator, _without_key(item)
+    if not operator.name:
+        return None
+    return operator.name, operator.version, canonical(rest.get("description") or rest)
+
+
+def _without_key(item: _Keyed) -> dict[str, Any]:
+    return {key: value for key, value in item.entry.modern.fields.items() if key not in _KEY_FIELDS}
 
 
 def _in_place_but_for_the_key(anchor: int | None, item: _Keyed) -> Hashable | None:
     """Returns a key under which a renamed entry matches: its position and all its other keys."""
     if item.key is None:
         return anchor, ""
-    rest = {key: value for key, value in item.entry.modern.fields.items() if key not in _KEY_FIELDS}
+    rest = _without_key(item)
     # An entry with nothing but a category is never taken as renamed, since too many look like that.
     return (anchor, canonical(rest)) if rest.keys() - {"category"} else None
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from metadata_ls.changes.three_way.versions import Three
@@ -114,9 +113,13 @@ def _take_shared_lines(sections: list[list[str]], end: int) -> list[str]:
 
 def _markers_in(text: str) -> Iterator[re.Match[str]]:
     # Looking for four fixed strings is many times quicker than trying the pattern everywhere.
-    runs = (re.finditer(re.escape(char * USUAL_MARKER_SIZE), text) for char in _MAY_FOLLOW)
-    starts = sorted(run.start() for run in chain(*runs))
-    return filter(None, (_MARKER.match(text, start) for start in starts))
+    starts = []
+    for char in _MAY_FOLLOW:
+        run, end = char * USUAL_MARKER_SIZE, 0
+        while (start := text.find(run, end)) >= 0:
+            starts.append(start)
+            end = start + len(run)
+    return filter(None, (_MARKER.match(text, start) for start in sorted(starts)))
 
 
 class Unmarked(NamedTuple):

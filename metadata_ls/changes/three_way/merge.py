@@ -53,6 +53,7 @@ def merge(texts: Three[str], parse: Parse) -> Steps[Merged]:
         bare = text.removeprefix(BOM)
         if own_newline != newline:
             bare = LINE_END.sub(newline, bare)
+        yield
         file = yield from parse("[]" if name == _NAMES.base and not bare.strip() else bare)
         _require_understood(name, file)
         files.append(file)

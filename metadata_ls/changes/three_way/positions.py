@@ -47,7 +47,11 @@ def _is_disputed(members: Three[list[Any]], row: Row) -> bool:
         same_value(base, side) for side in (ours, theirs)
     ):
         return False
-    renamed = theirs if member_name(ours) == member_name(base) else ours
+    is_ours_renamed = member_name(ours) != member_name(base)
+    renamed, its_list = (ours, members.ours) if is_ours_renamed else (theirs, members.theirs)
+    if len(its_list) != len(members.base):
+        # The member in this position may be a new one, or one that has moved up.
+        return True
     return not isinstance(base, dict) or not same_value(without_name(base), without_name(renamed))
 
 

@@ -18,10 +18,12 @@ from metadata_ls.changes.three_way import positions
 from metadata_ls.changes.three_way.alignment import Pairing, Row, aligned, merged_order
 from metadata_ls.changes.three_way.containers import Child, Spacing, inside_brackets
 from metadata_ls.changes.three_way.markers import Pieces, is_in_conflict
+from metadata_ls.changes.three_way.renames import may_be_replaced
 from metadata_ls.changes.three_way.versions import Three
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER
 from metadata_ls.netron.operator import SLOT_LISTS
+from metadata_ls.netron.overlay import base_name
 from metadata_ls.syntax.parser import parse
 from metadata_ls.syntax.tree import Kind, Node
 from metadata_ls.syntax.values import same_value
@@ -77,12 +79,20 @@ def _merged(file: MetadataFile, path: _Path, parts: _Parts) -> Pieces:
     texts = parts.each(lambda part: part.text if part else "")
     if not texts.differ_all:
         return [texts.changed] if texts.changed else []
-    if ours and theirs and _are_divisible(path, ours.node, theirs.node):
+    is_divisible = ours and theirs and _are_divisible(path, ours.node, theirs.node)
+    if ours and theirs and is_divisible and not _may_be_replaced(file, path, parts):
         return _merged_container(file, path, base, ours, theirs)
     for side, other in ((ours, theirs), (theirs, ours)):
         if _says_the_same(other, base) or _says_the_same(other, side):
             return [side.text] if side else []
     return [texts]
+
+
+def _may_be_replaced(file: MetadataFile, path: _Path, parts: _Parts) -> bool:
+    """Judges entries and members, but for those that Netron knows by position and not by name."""
+    if not parts.base or parts.base.key or is_read_by_position(file.framework, ".".join(path)):
+        return False
+    return may_be_replaced(file.framework, parts.each(lambda part: part and part.node.value))
 
 
 def _says_the_same(left: _Part | None, right: _Part | None) -> bool:
@@ -165,7 +175,10 @@ def _merged_as_emptied(file: MetadataFile, path: _Path, parts: _Parts) -> Pieces
     """Merges a list or wrapper that one side has removed, as if that side had only emptied it.
 
     People drop such a key along with its last member, which says nothing against new members.
+    In an overlay, though, they drop it to get the whole list of the file underneath back.
     """
+    if path and base_name(file.name):
+        return None
     kept = parts.ours or parts.theirs
     if not kept or kept.node.kind is not (Kind.ARRAY if path else Kind.OBJECT):
         return None
@@ -179,7 +192,9 @@ def _merged_members(
     file: MetadataFile, path: _Path, lists: Three[list[_Part]], spacing: Spacing
 ) -> list[Child]:
     framework, list_name = file.framework, ".".join(path)
-    is_positional = is_read_by_position(framework, list_name)
+    # An unknown loader may read any list by position.
+    is_unknown = not framework.is_known and not _is_set(path)
+    is_positional = is_unknown or is_read_by_position(framework, list_name)
     members = lists.each(lambda parts: [part.node.value for part in parts])
     if _is_set(path):
         pairing = Pairing(_matched_by(canonical), _matched_by(canonical))

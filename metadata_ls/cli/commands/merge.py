@@ -38,7 +38,7 @@ def _revealing(paths: Three[Path]) -> Path:
     for path in (paths.ours, paths.theirs, paths.base):
         if is_metadata_name(path.name):
             return path
-    complain("no name tells the framework, so attributes are merged by name; give --path")
+    complain("no name tells the framework, so any list may be read by position; give --path")
     return paths.ours
 
 

@@ -62,6 +62,7 @@ def merge_conflicts(file: MetadataFile) -> Steps[Resolution]:
     candidates = yield from _versions_from_git(file, sides)
     if sides.base is not None:
         candidates.append(Three(sides.base, sides.ours, sides.theirs))
+    yield
     merged = None
     for texts in candidates:
         # A base may be no valid JSON, as when the style zdiff3 has moved lines out of a conflict.
@@ -70,7 +71,9 @@ def merge_conflicts(file: MetadataFile) -> Steps[Resolution]:
             break
     had_base = merged is not None
     merged = merged or (yield from _merged(file, Three("", sides.ours, sides.theirs)))
+    yield
     text, conflicts = merged.marked(MarkerStyle(shows_base=had_base and sides.base is not None))
+    yield
     edits = [buffer.difference(text)] if text != buffer.text else []
     return Resolution(edits, conflicts, had_base)
 
@@ -91,6 +94,7 @@ def _versions_from_git(file: MetadataFile, sides: Unmarked) -> Steps[list[Three[
         for object_id in stages:
             content = (yield from git_merging.stored(file.path, object_id)) if object_id else b""
             contents.append(content)
+            yield
             texts.append(_as_in_editor(content, sides.ours))
         is_unedited = yield from _is_as_git_left_it(file.path, Three(*contents), sides)
     except (GitError, OSError):
@@ -107,6 +111,7 @@ def _is_as_git_left_it(path: Path, staged: Three[bytes], sides: Unmarked) -> Ste
         text = _as_in_editor(content, sides.ours)
         yield
         original = without_markers(text)
+        yield
         return original is not None and (original.ours, original.theirs) == sides[:2]
 
     recorded = yield from git_merging.as_merge_left_it(path)
