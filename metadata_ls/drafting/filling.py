@@ -1,4 +1,4 @@
-"""Fills files from their sources, without a model: for `fill`, and for the editors."""
+"""Adds missing entries and keys to files without a model, for `fill` and for the editors."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -22,7 +22,7 @@ from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
 Topics = set[str]
-"""Some concepts. An entry bears only on the drafts of the operators that share one with it."""
+"""Framework-neutral operator names. A changed entry affects only operators that share one."""
 
 
 class Plan:
@@ -43,7 +43,9 @@ class Plan:
         return changes_netron(self.question, self.entry)
 
     def avoid(self, fault: Fault) -> str | None:
-        """Leaves out the part that causes a fault, and names it. None means that all must go."""
+        """Drops the drafted key that causes a finding, and names it. None means that no one key
+        does.
+        """
         part = remove_cause(self.draft, self.entry, fault)
         self.entry = filled_entry(self.question.file, self.question.written, self.draft)
         return part
@@ -57,7 +59,7 @@ class Plan:
 
 
 class Filling:
-    """The filling of one file. The file itself is never changed: the edits go into a copy."""
+    """Collects the edits that fill one file. They are made on a copy, never on the file itself."""
 
     def __init__(
         self,
@@ -71,7 +73,7 @@ class Filling:
         self.original = analysis.file
         self._analysis, self._config, self._is_wanted = analysis, config, is_wanted
         self.edits: list[Edit] = []
-        """These turn the original into the filled file, and have passed the guard."""
+        """The edits that turn the original into the filled file, checked to lose nothing."""
         self.added: set[str] = set()
         self.extended: set[str] = set()
         self.remarks: dict[str, list[str]] = {}
@@ -94,7 +96,7 @@ class Filling:
         return listed(parts) or "nothing"
 
     def advance(self, material: Material, topics: Topics | None) -> Steps[Topics]:
-        """Writes what the sources say on these topics, or on all. Returns the topics written on."""
+        """Fills the entries of the operators in `topics`, or of all. Returns those that changed."""
         file, plans = self.file, []
         require_sound(file)
         for table in ("key", "concept"):
@@ -120,7 +122,8 @@ class Filling:
         file = self.file
         on_topic = {operator for topic in topics or () for operator in file.by("concept")[topic]}
         for operator in material.written():
-            # All that an entry can gain from another's change is a category.
+            # After the first round, only entries without a category are revisited, since that is
+            # all they can gain from changes to others.
             is_due = topics is None or (operator in on_topic and not operator.category)
             is_within_reach = self._overrides_base or file.owns(operator.entry)
             if is_due and is_within_reach and self._is_wanted(operator):
@@ -152,7 +155,9 @@ class Filling:
         return plans
 
     def _without_causes(self, plans: list[Plan], faults: list[Fault]) -> list[Plan] | None:
-        """Takes one faulty part out of each plan that has any. Returns None if none has."""
+        """Removes from each planned entry one key that causes a finding. None if no plan is to
+        blame.
+        """
         fault_by_key = {fault.entry_key: fault for fault in faults}
         leaner, has_culprit = [], False
         for plan in plans:
@@ -175,14 +180,14 @@ class Filling:
 def fill(
     others: Mapping[Filling, Sequence[MetadataFile]], definitions: Definitions = NO_DEFINITIONS
 ) -> Steps[None]:
-    """Fills files, each with its other frameworks' files as voters, until nothing is left.
+    """Fills each file, drawing on the other frameworks' files, until nothing is left to add.
 
-    What one round writes may tip a vote or give a sibling its category. The next round writes
-    that too, so that a second run finds nothing.
+    It works in rounds, since a new category in one entry may decide another's. That way a second
+    run finds nothing.
     """
     topics: Topics | None = None
     while topics is None or topics:
-        # All files are judged by the same state, so that their order does not matter.
+        # Each round uses the files as they were at its start, so that their order does not matter.
         current = {filling.original: filling.file for filling in others}
         voters = {
             filling: [current.get(file, file) for file in files]

@@ -17,7 +17,7 @@ from metadata_ls.workspace.matches import Match
 
 @dataclass
 class Question:
-    """Asks what one entry of a file should say. A source that lacks its material stays silent."""
+    """The drafter's input: the entry to draft, and the files and model nodes to draw on."""
 
     file: MetadataFile
     identity: Fields
@@ -47,7 +47,7 @@ class Question:
         only: Collection[str] | None = None,
         nodes: Sequence[ModelNode] = (),
     ) -> "Question":
-        """Asks about an entry that is in the file."""
+        """Builds the drafter's input for an entry that is already in the file."""
         fields = file.body(operator).fields
         identity: Fields = {"name": operator.name}
         identity |= {key: fields[key] for key in ("module", "version") if key in fields}
@@ -69,13 +69,14 @@ class Question:
 
     @cached_property
     def concepts(self) -> tuple[str, ...]:
-        """The words under which other frameworks' names for the operator are found, best first."""
+        """Framework-neutral names under which other files' equivalents are indexed, best first."""
         return concepts(self.file.framework_name, self.operator.name)
 
     @cached_property
     def poll(self) -> Poll:
         """Returns the vote among other frameworks' entries for the same operator."""
-        # TorchScript's `add` for numbers or lists only shares its name with the tensor operator.
+        # TorchScript's operators on numbers or lists get no votes, as they only share a name like
+        # `add` with the tensor operator.
         if Match(self.file, self.operator).is_builtin():
             return Poll([])
         return self.peers.poll(self.concepts)
@@ -110,6 +111,7 @@ class Question:
         """True if the caller needs the inputs, and the loader takes their names from the entry."""
         framework, key = self.file.framework, self.inputs_key
         is_read = key not in framework.keys.absent_keys and framework.is_positional("inputs")
-        # A definition lists all inputs, so another source could only add wrong ones.
+        # Inputs are not wanted from other sources if `--from-python` defines the operator, since
+        # that lists them all.
         is_defined = self.peers.definitions.find(self.file, self.operator) is not None
         return self.wants(key) and is_read and not is_defined and self.input_count != 0

@@ -1,4 +1,4 @@
-"""Judges a draft for nodes that nobody has seen. With a model, `runtime/trial.py` asks Netron."""
+"""Decides which parts of a draft are safe and useful when there is no model to try them on."""
 
 from dataclasses import replace
 
@@ -27,8 +27,8 @@ def is_used(question: Question) -> bool:
 def safe_draft(question: Question) -> Draft:
     """Drafts the entry without the parts that could mislabel or damage some model's node."""
     language = question.file.language
-    # A signature holds its own members. MLIR's parser follows the members, so a further one
-    # changes which models open.
+    # PyTorch signatures and MLIR entries get only a category. A signature lists its own arguments,
+    # and a further MLIR operand changes which models open.
     if language.types_are_constraints or language.is_signature(question.operator.name):
         return draft_entry(replace(question, only=["name", "category"]))
     draft = draft_entry(replace(question, may_guess_inputs=False))
@@ -51,8 +51,8 @@ def _may_guess_inputs(question: Question) -> bool:
     file, members = question.file, question.file.framework.members
     if question.written or file.framework_name in FRAMEWORKS:
         return False
-    # A loader that knows optional inputs draws every other one, even if nothing is connected. The
-    # loaders that drop surplus connections are among these.
+    # Inputs are not guessed for a loader that draws every non-optional input even when it is
+    # unconnected. That includes the loaders that drop surplus connections.
     draws_empty_slots = file.loader.optional("inputs") and not members.omits_absent_inputs
     return "inputs" in members.labelled_lists and not draws_empty_slots
 
@@ -67,11 +67,11 @@ def _needs_bare_attributes(framework: Framework) -> bool:
 
 
 def changes_netron(question: Question, entry: Draft) -> bool:
-    """True if what is new in a laid entry shows on a node, in the sidebar or in documentation."""
+    """True if the keys added to an entry change a node, its sidebar or its documentation."""
     framework = question.file.framework
     if not question.written and throws_without_entry(framework, Body(framework, entry.fields)):
         return True
-    # A signature is a whole entry in itself, without which a model that calls it does not open.
+    # A new PyTorch signature always counts, since a model that calls it does not open without it.
     if not question.written and question.file.language.is_signature(question.operator.name):
         return True
     idle = set(question.identity)

@@ -43,11 +43,12 @@ def joined(pieces: Iterable[str | Conflict]) -> Conflict:
 
 
 def with_markers(pieces: Pieces, newline: str, style: MarkerStyle) -> MarkedText:
-    """Spells out a merged text, with markers around the lines on which the two sides differ."""
+    """Returns the merged text, with git's conflict markers around the lines that differ."""
     if not is_in_conflict(pieces):
         return MarkedText("".join(map(str, pieces)), 0)
     if not LINE_END.search(joined(pieces).ours.strip()):
-        # Markers take whole lines, so they would otherwise enclose all of a one-line file.
+        # In a one-line file each conflict gets its own line, or the markers would enclose the whole
+        # file.
         pieces = list(_on_lines_of_their_own(pieces, newline))
     blocks = list(_as_whole_lines(pieces))
     texts = (
@@ -140,7 +141,8 @@ def without_markers(text: str) -> Unmarked | None:
         length = len(marker[0]) - len(marker[0].lstrip(marker[1]))
         size = size or length
         if length != size:
-            # A base that git had to merge from several commits has conflicts with longer markers.
+            # Markers of another length are ordinary text: git writes longer ones inside a base that
+            # it merged from several commits.
             continue
         if marker[1] not in _MAY_FOLLOW[section]:
             return None

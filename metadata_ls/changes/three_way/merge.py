@@ -1,9 +1,8 @@
 """Merges three versions of a metadata file by operator.
 
-The entries are lined up by their real key (`entries.py`) and brought into one layout
-(`layouts.py`). An entry that at most one side has changed is then copied as it is written
-(`rows.py`), and any other is merged key by key (`values.py`). What remains in conflict gets markers
-(`markers.py`).
+The entries are matched up by operator (`entries.py`) and brought into one layout (`layouts.py`). An
+entry that at most one side has changed is then copied as it is written (`rows.py`), and any other
+is merged key by key (`values.py`). What remains in conflict gets markers (`markers.py`).
 """
 
 from collections.abc import Callable

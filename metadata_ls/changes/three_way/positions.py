@@ -1,4 +1,4 @@
-"""Decides whether the merge of a list whose order means something leaves every place certain."""
+"""Decides when merging an ordered list, such as `inputs`, must be reported as a conflict."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,9 +15,9 @@ def has_doubtful_position(
 ) -> bool:
     """True if the merged list would label a node's values as neither side meant to.
 
-    A side that adds, moves or renames a member says which value the member stands for, so the
-    member must end up in that very position. And a side that makes a member variadic has not
-    thought of later members that only the other side has, which would be left without a value.
+    An input or attribute that a side added, moved or renamed must end up at the position which that
+    side gave it. And one that a side made variadic must not be followed by the other side's
+    additions, which would be left without a value.
     """
     if any(_is_disputed(members, row) for row in merged):
         return True
@@ -36,7 +36,7 @@ def has_doubtful_position(
 
 
 def _is_disputed(members: Three[list[Any]], row: Row) -> bool:
-    """True if one side has changed a member that the other has removed or replaced by another."""
+    """True if one side has changed a list item that the other has removed or replaced."""
     if row.base is None:
         return False
     if row.ours is None or row.theirs is None:
@@ -56,7 +56,7 @@ def _is_disputed(members: Three[list[Any]], row: Row) -> bool:
 
 
 def _is_same_label(before: Any, after: Any) -> bool:
-    """A member without a name is known only by its position, so any change to it places it."""
+    """True if a list item has kept its name or, if it has none, its whole content."""
     if member_name(before) or member_name(after):
         return member_name(before) == member_name(after)
     return same_value(before, after)
@@ -67,7 +67,9 @@ def _is_variadic(marker: Marker | None, member: Any) -> bool:
 
 
 def has_doubtful_sequence(rows: Three[list[Row]], merged: list[Row]) -> bool:
-    """True if both sides have added blocks in one place, or have reordered them differently."""
+    """True if both sides have added gguf blocks in one place, or have reordered them
+    differently.
+    """
     kept = set(merged)
     if merged != [row for row in merged_order(rows.theirs, rows.ours) if row in kept]:
         return True
@@ -81,7 +83,7 @@ def has_doubtful_sequence(rows: Three[list[Row]], merged: list[Row]) -> bool:
 def settled_start(
     members: Three[list[Any]], rows: Three[list[Row]], variadic: Marker | None
 ) -> Iterator[Row]:
-    """Yields the rows at the start of a doubtful list on whose positions both sides agree."""
+    """Yields the first items of a conflicting list, as far as both sides agree on them."""
     for position, (row, their_row) in enumerate(zip(rows.ours, rows.theirs, strict=False)):
         ours, theirs = members.ours[position], members.theirs[position]
         if row != their_row or _is_disputed(members, row):

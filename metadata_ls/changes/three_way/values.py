@@ -1,6 +1,6 @@
-"""Merges the three versions of one entry, key by key and member by member.
+"""Merges the three versions of one entry, key by key and list item by list item.
 
-The result is made of the versions' own text, so that no string or number is spelt anew.
+The result is made of the versions' own text, so `1.0` never becomes `1`.
 """
 
 from collections.abc import Callable, Hashable
@@ -65,7 +65,7 @@ class _Part(NamedTuple):
 
 _Parts = Three[_Part | None]
 _Path = tuple[str, ...]
-"""A path here lists the keys that lead to a value, without positions and without the wrapper."""
+"""The keys from an entry down to a value, without list indexes and without `schema`."""
 
 
 def merge_entry(file: MetadataFile, texts: Three[str]) -> Pieces:
@@ -220,7 +220,8 @@ def _merged_members(
         is_doubtful = is_wired and positions.has_doubtful_sequence(rows, list(children))
     if not is_doubtful:
         return list(children.values())
-    # From the first doubtful member on, only one side's members as a whole are sure to be right.
+    # The list from the first disputed item on becomes one conflict, since mixing the sides could
+    # mislabel values.
     settled = [children[row] for row in positions.settled_start(members, rows, variadic)]
     rest = lists.each(
         lambda parts: spacing.separator.join(part.text for part in parts[len(settled) :])
@@ -229,7 +230,7 @@ def _merged_members(
 
 
 def _in_place_but_for_the_name(anchor: int | None, member: Any) -> Hashable | None:
-    """A member counts as renamed if another that is otherwise equal has taken its place."""
+    """Returns a key under which a renamed list item matches: its position and its other keys."""
     if not isinstance(member, dict):
         return None
     if not member_name(member):

@@ -71,7 +71,8 @@ def run(arguments: Namespace) -> int:
     if mending:
         files = mending.files
         if unwritten := {name for name in files if not _write(files[name], arguments.diff)}:
-            # Those files still have all their problems.
+            # For a file that could not be written, the problems from before the additions are
+            # reported.
             for model, before in _placed(Questions(metadata), first_surveys).items():
                 placed[model] = [row for row in placed[model] if row.gap.file not in unwritten]
                 placed[model] += [row for row in before if row.gap.file in unwritten]
@@ -176,7 +177,7 @@ def _row(model: Path, gap: PlacedGap) -> dict[str, Any]:
 
 
 def _closing_list(placed: dict[Path, list[PlacedGap]]) -> list[Line]:
-    """Lists what no source could mend, once for all the models, in the order of the files."""
+    """Builds the table of problems that `--add` could not fix, each once for all the models."""
     rows: dict[tuple[Any, ...], dict[str, Any]] = {}
     for model, gaps in placed.items():
         for gap in gaps:

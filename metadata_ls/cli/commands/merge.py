@@ -34,7 +34,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _revealing(paths: Three[Path]) -> Path:
-    """Picks the path whose name tells the framework, for want of `--path`."""
+    """Without `--path`, picks the first file whose name gives the framework, as
+    `tf-metadata.json`.
+    """
     for path in (paths.ours, paths.theirs, paths.base):
         if is_metadata_name(path.name):
             return path

@@ -21,7 +21,7 @@ def answer(question: Question) -> Iterator[Draft]:
     if question.wants("category") and poll.category:
         category, votes = poll.category
         yield Draft({"category": category}, guess(votes))
-    # Such a loader throws if the list is too short, and only a model tells how long it must be.
+    # Without a model, no inputs are guessed for a loader that throws if the entry lists too few.
     is_risky = question.file.framework.faults.needs_every_slot and not question.nodes
     if (
         question.may_guess_inputs
@@ -40,7 +40,7 @@ def answer(question: Question) -> Iterator[Draft]:
 
 
 def input_slots(question: Question, inputs: InputList) -> list[Fields]:
-    """Spells another file's inputs for this one. There are none if they do not fit the nodes."""
+    """Converts another framework's inputs for this file, or returns [] if their number is wrong."""
     return _spelt_slots(question, "inputs", inputs, question.input_count)
 
 

@@ -25,7 +25,8 @@ def answer(question: Question) -> Iterator[Draft]:
     wants_any = any(map(question.wants, ("description", question.inputs_key, question.outputs_key)))
     if not wants_any or Match(question.file, question.operator).is_extension():
         return
-    # A dialect has one version of each operator. Only a node can show that it fits an older one.
+    # An older version of an operator is drafted only with a model's nodes to check against, since
+    # MLIR describes just the newest.
     is_newest = _is_newest(question)
     if not is_newest and not question.nodes:
         return
@@ -58,7 +59,7 @@ def twins(question: Question) -> Iterator[Match]:
         )
         for operator in other.by("concept")[meanings[0]] if meanings else ():
             namespace, _, other_short = operator.name.rpartition(".")
-            # An operator of the same kind under another name, such as `AddV2`, may differ.
+            # Only the very same name counts, since a variant such as `AddV2` may have other inputs.
             if letters(other_short) != own_letters:
                 continue
             if dialect:
@@ -72,7 +73,8 @@ def twins(question: Question) -> Iterator[Match]:
 def _slots(question: Question, twin: Match) -> Fields:
     fields: Fields = {}
     voter, framework = Voter(twin), question.file.framework
-    # Without a marker, a name for all the inputs or outputs would label only the first.
+    # Variadic inputs or outputs are skipped if this loader cannot mark them so, since the name
+    # would label only the first connection.
     inputs = voter.inputs if question.wants_inputs else None
     if inputs and (
         question.nodes or not inputs.ends_variadic or question.file.loader.variadic("inputs")
@@ -90,7 +92,7 @@ def _slots(question: Question, twin: Match) -> Fields:
 
 
 def _prose(question: Question, twin: Match) -> Fields:
-    """A dialect's summary is either a mere title, or the sentence with which its text begins."""
+    """Builds a description from an MLIR entry's summary and description, dropping mere titles."""
     body = twin.body()
     summary, description = (cleandoc(body.text(key)) for key in ("summary", "description"))
     if "summary" in question.file.framework.keys.own_keys:

@@ -32,7 +32,7 @@ class Resolution(NamedTuple):
     conflicts: int
     """This is the number of conflicts that are left for the user."""
     had_base: bool
-    """False if no base was found, so that whatever only one side has was kept."""
+    """False if the common ancestor was not found, so whatever only one side has was kept."""
 
 
 def merge_title(file: MetadataFile) -> Steps[str | None]:
@@ -65,7 +65,8 @@ def merge_conflicts(file: MetadataFile) -> Steps[Resolution]:
     yield
     merged = None
     for texts in candidates:
-        # A base may be no valid JSON, as when the style zdiff3 has moved lines out of a conflict.
+        # If the common ancestor is not valid JSON, as can happen with git's zdiff3 conflict style,
+        # the next candidate is tried.
         with suppress(RefusedError):
             merged = yield from _merged(file, texts)
             break
@@ -86,7 +87,7 @@ def _merged(file: MetadataFile, texts: Three[str]) -> Steps[Merged]:
 
 
 def _versions_from_git(file: MetadataFile, sides: Unmarked) -> Steps[list[Three[str]]]:
-    """Returns the versions to merge if git still holds the base, the most trustworthy first."""
+    """Returns candidate (ancestor, ours, theirs) texts from git's index, most reliable first."""
     if not file.path or not (stages := (yield from git_merging.unmerged_stages(file.path))):
         return []
     contents, texts = [], []
@@ -105,7 +106,10 @@ def _versions_from_git(file: MetadataFile, sides: Unmarked) -> Steps[list[Three[
 
 
 def _is_as_git_left_it(path: Path, staged: Three[bytes], sides: Unmarked) -> Steps[bool]:
-    """True if the staged versions hold all that the text has, so that no edit would be lost."""
+    """True if the user has not edited the conflicted file since git wrote it.
+
+    Only then can the versions in git's index be merged without losing an edit.
+    """
 
     def has_same_sides(content: bytes) -> Steps[bool]:
         text = _as_in_editor(content, sides.ours)
@@ -117,7 +121,8 @@ def _is_as_git_left_it(path: Path, staged: Three[bytes], sides: Unmarked) -> Ste
     recorded = yield from git_merging.as_merge_left_it(path)
     if recorded and (yield from has_same_sides(recorded)):
         return True
-    # Some commands, such as `git checkout --merge`, keep no record, so their merge is repeated.
+    # After commands such as `git checkout --merge`, git does not store the text that it wrote, so
+    # the line merge is repeated to get it.
     import tempfile
 
     with tempfile.TemporaryDirectory() as folder:
@@ -129,7 +134,7 @@ def _is_as_git_left_it(path: Path, staged: Three[bytes], sides: Unmarked) -> Ste
 
 
 def _as_in_editor(content: bytes, example: str) -> str:
-    """Gives stored text the line ends and byte order mark that the editor's text has."""
+    """Decodes a file from git, giving it the line ends and byte order mark of `example`."""
     text = files.decode(content).removeprefix(files.BOM)
     text = text.replace("\r\n", "\n")
     mark = files.BOM if text and example.startswith(files.BOM) else ""

@@ -68,7 +68,7 @@ class Definitions:
     def in_force(self, file: MetadataFile, operator: Operator) -> Definition | None:
         """Returns the operator's last definition up to the given version, as Netron chooses."""
         key = (file.framework_name, operator.module, operator.lookup_name(file.framework))
-        # An entry of version 0 serves models that import no opset, and so get the first.
+        # Version 0, which is for models that import no opset, is treated as version 1.
         version = max(operator.recency, 1)
         in_force = [
             definition
