@@ -43,9 +43,7 @@ class Plan:
         return changes_netron(self.question, self.entry)
 
     def avoid(self, fault: Fault) -> str | None:
-        """Drops the drafted key that causes a finding, and names it. None means that no one key
-        does.
-        """
+        """Drops and names the drafted key that causes a finding, or returns None if none does."""
         part = remove_cause(self.draft, self.entry, fault)
         self.entry = filled_entry(self.question.file, self.question.written, self.draft)
         return part
@@ -155,9 +153,7 @@ class Filling:
         return plans
 
     def _without_causes(self, plans: list[Plan], faults: list[Fault]) -> list[Plan] | None:
-        """Removes from each planned entry one key that causes a finding. None if no plan is to
-        blame.
-        """
+        """Drops one faulty key from each planned entry. Returns None if no entry has a fault."""
         fault_by_key = {fault.entry_key: fault for fault in faults}
         leaner, has_culprit = [], False
         for plan in plans:

@@ -76,8 +76,9 @@ class OpenDocument:
         return self.is_served and not policy.config.excludes(self.file.path)
 
     async def reports(self, policy: Policy, skips_waiting: bool = False) -> list[Report]:
-        """Checks the document. With `skips_waiting`, checks that await the loader's analysis are
-        skipped.
+        """Checks the document, and returns its findings.
+
+        With `skips_waiting`, checks that need an unfinished analysis of the loader are left out.
         """
         self.file.loader.require_record()
         if not self.is_checked(policy):

@@ -147,8 +147,9 @@ class Metadata:
         return self._destinations[name]
 
     def obstacle(self, name: str) -> Path | None:
-        """Finds an unused file that blocks a new overlay: one of its name, or one it would take as
-        base.
+        """Finds an unused file that keeps a new overlay from being created.
+
+        It has the overlay's name, or it would become the overlay's base.
         """
         paths = [self._home / overlay_name(name), self._home / name] if self._home else []
         return next(filter(os.path.lexists, paths), None)

@@ -38,8 +38,9 @@ class Watch:
 
 
 class Cache(Generic[_K, _V]):
-    """Caches values until a file behind them changes. `make` must add each file it reads to its
-    Watch.
+    """Caches values until a file that they were made from changes.
+
+    `make` must add each file that it reads to the Watch that it is given.
     """
 
     def __init__(self, make: Callable[[_K, Watch], _V]) -> None:

@@ -1,4 +1,4 @@
-"""Lines up three versions of a list, be it of entries, members or keys, in one merged order."""
+"""Matches up the items of a list's three versions (base, ours, theirs), and orders the result."""
 
 import heapq
 from collections import Counter
@@ -12,9 +12,9 @@ from metadata_ls.changes.three_way.versions import Three
 Row = Three[int | None]
 """A row gives one item's position in each version's list, or None where that version lacks it."""
 Likeness = Callable[[int | None, Any], Hashable | None]
-"""A likeness is equal for an item before and after it was renamed, or None if nothing would show.
+"""A function that recognises renamed items: it returns the same value before and after.
 
-Besides the item, it is given the position in the base of the nearest item above that stayed.
+It gets the base position of the nearest kept item above, and the item. None means no match.
 """
 
 
@@ -28,7 +28,7 @@ class Pairing(NamedTuple):
 
 
 def aligned(lists: Three[list[Any]], pairing: Pairing) -> Three[list[Row]]:
-    """Returns each version's list with every item replaced by its row."""
+    """Matches the items of three versions of a list, and returns each list as `Row`s."""
     ours, theirs = (pairing.with_base(lists.base, side) for side in (lists.ours, lists.theirs))
     our_new, their_new = list(ours.added), list(theirs.added)
     additions = pairing.of_additions([*ours.added.values()], [*theirs.added.values()])
@@ -36,7 +36,8 @@ def aligned(lists: Three[list[Any]], pairing: Pairing) -> Three[list[Row]]:
     rows: list[Row] = []
     for our_number, their_number in additions.pairs.items():
         our_place, their_place = our_new[our_number], their_new[their_number]
-        # A rename to a key that the other side has added is not followed, since it makes a twin.
+        # If one side renamed an item to a name that the other side added, it counts as an addition,
+        # or the result would have that name twice.
         if our_place not in our_origins or our_origins[our_place] != their_origins.get(their_place):
             our_origins.pop(our_place, None)
             their_origins.pop(their_place, None)
@@ -80,7 +81,7 @@ def _pair_unambiguous(renames: Matching, likeness: Likeness) -> None:
 
 
 def _anchors(unpaired: dict[int, Any], origins: dict[int, int]) -> dict[int, int | None]:
-    """Maps each unpaired position to the base's position of the nearest paired item above it."""
+    """Maps the position of each unmatched item to the base position of the matched one above it."""
     anchors: dict[int, int | None] = {}
     for place in unpaired:
         anchors[place] = anchors[place - 1] if place - 1 in anchors else origins.get(place - 1)
@@ -113,7 +114,10 @@ def merged_order(
 
 
 def _runs(rows: list[Row], shared: set[Row]) -> dict[Row | None, list[Row]]:
-    """Maps each shared row to the rows that follow it. Those above the first are under None."""
+    """Maps each item that both sides have to the items after it that only this side has.
+
+    Items before the first shared one are under None.
+    """
     run: list[Row] = []
     runs: dict[Row | None, list[Row]] = {None: run}
     for row in rows:

@@ -67,9 +67,7 @@ def _is_variadic(marker: Marker | None, member: Any) -> bool:
 
 
 def has_doubtful_sequence(rows: Three[list[Row]], merged: list[Row]) -> bool:
-    """True if both sides have added gguf blocks in one place, or have reordered them
-    differently.
-    """
+    """True if both sides added gguf blocks in one place, or reordered them differently."""
     kept = set(merged)
     if merged != [row for row in merged_order(rows.theirs, rows.ours) if row in kept]:
         return True

@@ -34,9 +34,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _revealing(paths: Three[Path]) -> Path:
-    """Without `--path`, picks the first file whose name gives the framework, as
-    `tf-metadata.json`.
-    """
+    """Picks the first file with a name like `tf-metadata.json`, which gives the framework."""
     for path in (paths.ours, paths.theirs, paths.base):
         if is_metadata_name(path.name):
             return path

@@ -60,8 +60,9 @@ async def _references(
 async def _highlights(
     _server: MetadataServer, document: OpenDocument, cursor: Cursor, _: object
 ) -> list[Json] | None:
-    """Highlights the uses of the name at the cursor. On null, the editor marks equal
-    words itself.
+    """Highlights the uses of the name at the cursor.
+
+    It answers null if there are none, so that the editor marks equal words itself.
     """
     kinds = types.DocumentHighlightKind
     return [

@@ -41,8 +41,9 @@ def ask_client(server: MetadataServer) -> None:
 
 
 async def _poll_disk(server: MetadataServer) -> None:
-    """Polls for changed files, since Helix reports none, and no editor those outside
-    its folders.
+    """Polls the disk for changed files.
+
+    Helix reports no changes, and no editor reports those outside its folders.
     """
     while not server.protocol.is_shut_down:
         server.look_at_disk()
