@@ -209,6 +209,18 @@ def test_tflite_names_follow_the_loader(load):
     assert list(load("tflite-schema.js").operators) == ["Paint2d", "BatchMatmul", "L2WASH"]
 
 
+@pytest.mark.parametrize(
+    "exception",
+    [
+        "const value = key === 'BATCH_MATMUL' ? 'BATCH_MAT_MUL' : key;",
+        "switch (key) { case 'BATCH_MATMUL': name = 'BatchMatMul'; }",
+    ],
+)
+def test_tflite_names_follow_each_form_of_the_loaders_exception(load, exception):
+    load("tflite.js", exception)
+    assert "BatchMatMul" in load("tflite-schema.js").operators
+
+
 def test_mnn_flattens_nested_tables(load):
     loader = load("mnn-schema.js")
     assert attributes(loader, "Paint") == [("wet", "boolean", None), ("width", "int32", None)]

@@ -102,8 +102,8 @@ def pascal_case_namer(script: Script | None) -> Callable[[str], str]:
     for name in script.occurrences("upperCase") if script else ():
         for given in arguments(field(parent(name), "value")):
             kept = strings(given) or kept
-    # Only newer loaders turn `BATCH_MATMUL` into `BatchMatMul`; older ones give `BatchMatmul`.
-    splits_mat_mul = script is None or script.mentions("BATCH_MAT_MUL")
+    # A loader that makes no exception for `BATCH_MATMUL` gives `BatchMatmul`, not `BatchMatMul`.
+    splits_mat_mul = script is None or script.mentions("BATCH_MATMUL")
 
     def rename(member: str) -> str:
         if member == "BATCH_MATMUL" and splits_mat_mul:
