@@ -13,6 +13,8 @@ LATE_IMPORTERS = {
     "metadata_ls.cli.main",
     # lsprotocol must be imported in a special way before any module that uses it.
     "metadata_ls.lsp.start",
+    # The code that runs Netron is loaded by the first command that opens a model.
+    "metadata_ls.lsp.handlers.models",
     # This script imports the module that the user names, in the user's interpreter.
     "metadata_ls.runtime.definitions.child",
 }
