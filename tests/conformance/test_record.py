@@ -72,7 +72,7 @@ def values_of(framework):
     values = {}
     for field in dataclasses.fields(framework):
         value = getattr(framework, field.name)
-        own = values_of(value) if dataclasses.is_dataclass(value) else {field.name: value}
+        own = value._asdict() if isinstance(value, tuple) else {field.name: value}
         assert not own.keys() & values.keys()
         values |= own
     return values

@@ -1,6 +1,6 @@
 """Defines the groups of fields in a `Framework`. Their defaults describe Netron's view.js."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from metadata_ls.netron.frameworks.choices import (
     Defaults,
@@ -15,8 +15,7 @@ from metadata_ls.netron.frameworks.choices import (
 from metadata_ls.netron.frameworks.schema_shape import SchemaShape
 
 
-@dataclass(frozen=True)
-class Keys:
+class Keys(NamedTuple):
     """Describes which keys a framework's entries have, and what some of them stand for."""
 
     own_keys: frozenset[str] = frozenset()
@@ -37,8 +36,7 @@ class Keys:
     """True if entries are operators, which may have equivalents in other frameworks."""
 
 
-@dataclass(frozen=True)
-class Lookup:
+class Lookup(NamedTuple):
     """Describes how a framework's loader chooses the entry for a model's node."""
 
     identity: Identity = Identity.NAME
@@ -63,8 +61,7 @@ class Lookup:
     """MLIR dialects whose operators the framework has too, `stablehlo.add` as `StablehloAdd`."""
 
 
-@dataclass(frozen=True)
-class Members:
+class Members(NamedTuple):
     """Describes how a loader pairs an entry's attributes, inputs and outputs with a node's."""
 
     positional_attributes: bool = False
@@ -93,8 +90,7 @@ class Members:
     """An input or output takes its type or its count from an attribute that it names."""
 
 
-@dataclass(frozen=True)
-class Faults:
+class Faults(NamedTuple):
     """The faults on which this loader throws, although other loaders do not."""
 
     needs_every_attribute: bool = False
@@ -113,8 +109,7 @@ class Faults:
     """Keys such as ``inputs`` on which the loader throws if the value is a string, not a list."""
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     """Describes which attributes and inputs a loader draws on a node, and which it hides."""
 
     title_pattern: str = ""
@@ -147,8 +142,7 @@ class Drawing:
     """Tells whether an enum's default must be a name or a number for the loader to match it."""
 
 
-@dataclass(frozen=True)
-class Types:
+class Types(NamedTuple):
     """Describes what a framework's loader does with the ``type`` of an attribute."""
 
     accepted_types: tuple[str, ...] = ()
@@ -191,8 +185,7 @@ class Types:
     """
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(NamedTuple):
     """Describes what can be read from a framework's JavaScript loader, such as its enums."""
 
     loader_signs: frozenset[str] = frozenset()
@@ -205,8 +198,7 @@ class Script:
     """The loader registers each operator with the types by which it decodes the parameters."""
 
 
-@dataclass(frozen=True)
-class Writing:
+class Writing(NamedTuple):
     """Describes how Netron's own file for a framework is generated, laid out and sorted."""
 
     unstyled_categories: frozenset[str] = frozenset()

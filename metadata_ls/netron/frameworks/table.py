@@ -192,9 +192,8 @@ _RECORDS = (
     replace(
         _TFLITE,
         name="circle",
-        script=replace(_TFLITE.script, loader_signs=frozenset()),
-        writing=replace(
-            _TFLITE.writing,
+        script=_TFLITE.script._replace(loader_signs=frozenset()),
+        writing=_TFLITE.writing._replace(
             generator=Generator(
                 "circle-script.js", _set("type default"), only_in="attributes", keeps_unknown=True
             ),

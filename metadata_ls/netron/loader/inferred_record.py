@@ -15,7 +15,7 @@ def known_record(name: str, record_name: str) -> Framework:
     framework = FRAMEWORKS[record_name]
     if name == record_name:
         return framework
-    return replace(framework, name=name, writing=replace(framework.writing, generator=None))
+    return replace(framework, name=name, writing=framework.writing._replace(generator=None))
 
 
 def inferred_record(name: str, inference: Inference) -> Framework:
@@ -30,8 +30,7 @@ def inferred_record(name: str, inference: Inference) -> Framework:
         GENERIC,
         name=name,
         lookup=Lookup(identity=identity),
-        members=replace(
-            GENERIC.members,
+        members=GENERIC.members._replace(
             positional_attributes=inference.has_positional_attributes,
             attribute_names_are_labels=inference.has_positional_attributes,
         ),
