@@ -102,8 +102,8 @@ def _counting_attributes(entry: dict[str, Any]) -> set[str]:
 def _hidden_rows(old: ModelNode, new: ModelNode, excused: set[str]) -> int:
     """Counts the rows that vanished from a node's box.
 
-    Rows are counted because an entry may rename them, but a new row does not make up for a hidden
-    attribute.
+    The totals are compared, not the names, since an entry may rename a row. An attribute that the
+    node still has but no longer draws counts as vanished, even if another row has appeared.
     """
     old_rows, new_rows = (
         [row for row in _rows([node]) if row not in excused] for node in (old, new)

@@ -145,6 +145,6 @@ class OpenedModel:
     """Netron asked for the metadata files with these names while opening the model."""
     calls: tuple[Call, ...] = ()
     calls_read: int = 0
-    """Netron read this many calls of a PyTorch model, which tells how far it got."""
+    """Netron read this many operator calls in a PyTorch model, which tells how far it got."""
     lost_arguments: tuple[tuple[str, str], ...] = ()
     """Each pair names a PyTorch overload, and an argument that is passed but not declared."""

@@ -13,8 +13,9 @@ from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.buffer import TextBuffer
 
-# The slice of text that is decoded starts at this size, since an edit needs little text. Later
-# slices are larger, since an entry that straddles the end of one is decoded twice.
+# Several entries are decoded from one slice of the text. The first slice has this size, since after
+# an edit only an entry or two are read again. Later slices are larger, since an entry that
+# straddles the end of a slice is decoded twice.
 _SHARED_WINDOW = 8 * 1024
 _MOST_GROWTH = 32
 _WINDOW = 2048

@@ -35,8 +35,9 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
         return _item_throws(framework, list_name(path), shape_at(path), value)
     key, holder = path[-1], shape_at(path[:-1])
     if key == "name" and holder == "block":
-        # Netron draws a node only for a block that gets tensors. A name such as ["a"] can get them,
-        # because JavaScript turns it into the prefix "a".
+        # A GGUF block's name that is no string throws only if the block is drawn, for which some
+        # of the model's tensors must match it. They can match through its `tensors` list, or
+        # through a name such as ["attn"], which JavaScript turns into the text "attn".
         has_aliases = "blocks" in path and "tensors" in value_at(body.fields, path[:-1])
         return is_truthy(value) and (has_aliases or (isinstance(value, list) and len(value) == 1))
     if key == "name" and holder == "blockAttribute":

@@ -132,8 +132,8 @@ def _relation(framework: str, name: str, other_framework: str, other_name: str) 
     criteria = (
         not twin or twin != torchscript_name(other_name),
         form,
-        # A match by main meaning wins: PyTorch's `transpose` mainly swaps two axes, so `permute` is
-        # the better match for `Transpose`.
+        # An operator of several meanings ranks lower if it matches only by a lesser one. PyTorch's
+        # `transpose` mainly swaps two axes, so `permute` is the better match for `Transpose`.
         len(other_meaning.own) > 1 and other_meaning.own[0] not in meaning.with_covered,
         likeness,
         gap if is_general else 0,

@@ -53,7 +53,10 @@ class MlirLoader:
         return operator in self._facts.look_up(questions.mlir_renamed_operators)
 
     def builds_type(self, constraint: str) -> bool:
-        """True if the loader can make a type from the constraint alone, as it does for `I32`."""
+        """True if an MLIR type constraint, such as `I32`, leaves only one type for Netron to use.
+
+        The model's text then need not state the type.
+        """
         if not self._facts.look_up(questions.overview).is_parsed:
             # MLIR's constraints that admit many types are named like `AnyTensor` and `FloatLike`.
             return not constraint.startswith("Any") and not constraint.endswith("Like")

@@ -95,7 +95,7 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
                     framework, path, declared, default, framework.drawing.enum_default
                 )
             elif isinstance(default, list | str):
-                # Netron never converts a list of enums, so both names and numbers are accepted.
+                # Netron does not turn a list's numbers into enum names, so we accept either form.
                 for place, item in _items(path, default):
                     yield from _check_member(framework, place, declared, item, EnumDefault.EITHER)
 
