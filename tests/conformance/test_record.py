@@ -36,6 +36,7 @@ NO_EFFECT_IN_NETRON = {
     "number_key": "a habit of the file; looks_up_identifier is its effect",
     "number_twin_prefix": "a habit of the file",
     "describes_operators": "for our own comparison of frameworks",
+    "adopted_dialects": "for our own drafting from MLIR dialects",
     "type_variables": "a habit of the file; the panel prints any text",
     "constraints_are_profiles": "a habit of the file",
     "numbered_slot_types": "a habit of the file",
