@@ -1,0 +1,208 @@
+"""Looks up the entries of a metadata file as operators, also through an overlay to its base."""
+
+from collections import Counter
+from collections.abc import Hashable
+from typing import Self
+
+from metadata_ls.netron.frameworks.record import Framework
+from metadata_ls.netron.groups import Groups, table_keys
+from metadata_ls.netron.operator import Body, Operator, entry_key, winner
+from metadata_ls.netron.overlay import keys_set
+from metadata_ls.netron.type_counts import TypeCounts
+from metadata_ls.syntax.document import Document
+from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.text.steps import Steps, finish
+
+
+class OperatorIndex:
+    """The lookup tables of a `MetadataFile`, which tells them of each entry that comes or goes.
+
+    For an overlay (a file that extends one of Netron's, its base), lookups give the merged result:
+    the tables hold the base's operators too, and an overriding entry has the keys that it inherits.
+    So rules and features need not know about overlays, as long as they edit only what the file
+    `owns`.
+    """
+
+    document: Document
+    framework: Framework
+    framework_name: str
+    base: Self | None
+    """The file that this overlay extends. None if this is no overlay or has no base."""
+
+    def _empty_tables(self) -> None:
+        self._operators: dict[Segment, Operator] = {}
+        self._overridden: dict[Operator, Operator] = {}
+        self._overridden_keys: Counter[Hashable] = Counter()
+        self.wrapped: set[Operator] = set()
+        self.flat_count = 0
+        self._type_counts: TypeCounts | None = None
+        self._uncounted: dict[Operator, None] = {}
+        self._groups: dict[str, Groups[Hashable]] = {}
+        self._group_keys = table_keys(self.framework, self.framework_name)
+
+    @property
+    def operators(self) -> list[Operator]:
+        """Lists the operators that stand in this file's own text."""
+        return [self._operators[entry] for entry in self.document.entries]
+
+    @property
+    def all_operators(self) -> list[Operator]:
+        """Lists the operators that Netron will have: for an overlay, the base's as well."""
+        if not self.base:
+            return self.operators
+        table = self.base.by("key")
+        hidden = {operator for key in self._overridden_keys for operator in table[key]}
+        kept = [operator for operator in self.base.operators if operator not in hidden]
+        return kept + self.operators
+
+    def owns(self, entry: Segment) -> bool:
+        """False for an entry in an overlay's base file, whose offsets do not apply to this text."""
+        return not self.base or self.base.operator(entry) is None
+
+    def home_of(self, entry: Segment) -> Self:
+        """Returns the file that contains an entry: this one, or the base file of this overlay."""
+        return self.base if self.base and not self.owns(entry) else self
+
+    def overridden(self, operator: Operator) -> Operator | None:
+        """Returns the entry of the base that this entry of an overlay overrides."""
+        return self._overridden.get(operator)
+
+    def used_entry(self, key: Hashable | None) -> Operator | None:
+        """Returns the entry that Netron uses for a key, as `Operator.key` gives it."""
+        twins = self.by("key")[key]
+        return winner(self.framework, twins) if twins else None
+
+    def operator(self, segment: Segment) -> Operator | None:
+        return self._operators.get(segment)
+
+    def body(self, operator: Operator) -> Body:
+        """Returns the entry's content as Netron will see it, with any keys that it inherits."""
+        body = self.written_body(operator)
+        if self.base and (overridden := self._overridden.get(operator)):
+            body.inherit(self.base.body(overridden), keys_set(self.framework, body.fields))
+        return body
+
+    def written_body(self, operator: Operator) -> Body:
+        return Body(self.framework, self.home_of(operator.entry).document.value(operator.entry))
+
+    def where_written(self, entry: Segment, path: JsonPath) -> tuple[Self, Segment, JsonPath]:
+        """Returns the file, entry and path at which an entry's value is written. For a key that an
+        overlay inherits, that is in the base file.
+        """
+        operator = self._operators.get(entry)
+        overridden = self._overridden.get(operator) if operator else None
+        if not (self.base and operator and overridden and self.body(operator).inherits(path)):
+            return self.home_of(entry), entry, path
+        key = entry_key(path)
+        inside = path[path.index(key) + 1 :]
+        return self.base, overridden.entry, (*self.base.body(overridden).path(str(key)), *inside)
+
+    def by(self, table: str) -> Groups[Hashable]:
+        """Returns the operators grouped by one of the tables that `table_keys` names."""
+        groups = self._groups.get(table)
+        return groups if groups and not groups.waiting else finish(self.build(table))
+
+    def build(self, table: str) -> Steps[Groups[Hashable]]:
+        """Brings a lookup table up to date, yielding after each operator so that edits can run."""
+        if table not in self._groups:
+            self._groups[table] = self._new_table(table)
+        groups = self._groups[table]
+        while groups.waiting:
+            groups.add(groups.waiting.popitem()[0])
+            yield
+        return groups
+
+    def _new_table(self, table: str) -> Groups[Hashable]:
+        if not self.base:
+            return Groups(self._group_keys[table], self._operators.values())
+        return Groups(self._group_keys[table], self.all_operators, self._combined_position)
+
+    def _combined_position(self, operator: Operator) -> tuple[bool, int, int]:
+        """Returns the sort key for an overlay merged with its base: an overriding entry takes the
+        place of the one that it overrides, and new entries come last.
+        """
+        placed = self._overridden.get(operator, operator).entry
+        return self.owns(placed), placed.index, operator.entry.index
+
+    def clashes(self, table: str) -> list[list[Operator]]:
+        """Lists the groups of operators that share a lookup key, such as a name. For an overlay,
+        groups that lie wholly in its base file are left out.
+        """
+        groups = self.by(table).clashes()
+        return [twins for twins in groups if any(self.owns(twin.entry) for twin in twins)]
+
+    def used_types(self, list_names: tuple[str, ...]) -> Counter[str]:
+        """Counts how often each `type` occurs in these lists, such as `inputs`, in all entries."""
+        used = finish(self.count_types()).in_lists(list_names)
+        return used + self.base.used_types(list_names) if self.base else used
+
+    def count_types(self) -> Steps[TypeCounts]:
+        """Counts the `type`s of attributes, inputs and outputs, yielding after each entry."""
+        if self.base:
+            yield from self.base.count_types()
+        if self._type_counts is None:
+            self._type_counts, self._uncounted = (
+                TypeCounts(),
+                dict.fromkeys(reversed(self.operators)),
+            )
+        counts = self._type_counts
+        while self._uncounted:
+            counts.add(self.written_body(self._uncounted.popitem()[0]))
+            yield
+        return counts
+
+    def _add(self, segment: Segment) -> None:
+        if segment.role is not Role.ENTRY:
+            return
+        operator = Operator(segment, Body(self.framework, segment.value))
+        if self.base:
+            operator = self._laid_on(self.base, operator)
+        self._operators[segment] = operator
+        self.flat_count += operator.flat
+        if operator.wrapped:
+            self.wrapped.add(operator)
+        for groups in self._groups.values():
+            groups.waiting[operator] = None
+        if self._type_counts is not None:
+            self._type_counts.add(self.written_body(operator))
+
+    def _laid_on(self, base: Self, written: Operator) -> Operator:
+        """If an overlay's entry overrides one of the base file, merges the two, and removes the
+        base's entry from the lookup tables.
+        """
+        key = written.key(self.framework)
+        if not (overridden := base.used_entry(key)):
+            return written
+        body = self.written_body(written)
+        body.inherit(base.body(overridden), keys_set(self.framework, body.fields))
+        operator = Operator(written.entry, body)
+        self._overridden[operator] = overridden
+        self._overridden_keys[key] += 1
+        for groups in self._groups.values():
+            for hidden in base.by("key")[key]:
+                groups.remove(hidden)
+        return operator
+
+    def _uncover(self, base: Self, overridden: Operator) -> None:
+        """Puts an entry of the base back into the tables, once its last override is gone."""
+        key = overridden.key(self.framework)
+        self._overridden_keys[key] -= 1
+        if not self._overridden_keys[key]:
+            del self._overridden_keys[key]
+            for groups in self._groups.values():
+                groups.waiting.update(dict.fromkeys(base.by("key")[key]))
+
+    def _remove(self, segment: Segment) -> None:
+        if not (operator := self._operators.pop(segment, None)):
+            return
+        if self.base and (overridden := self._overridden.pop(operator, None)):
+            self._uncover(self.base, overridden)
+        self.flat_count -= operator.flat
+        self.wrapped.discard(operator)
+        for groups in self._groups.values():
+            groups.remove(operator)
+        if operator in self._uncounted:
+            del self._uncounted[operator]
+        elif self._type_counts is not None and segment.value is not None:
+            self._type_counts.remove(self.written_body(operator))
