@@ -11,10 +11,14 @@ from metadata_ls.drafting.draft import Draft
 from metadata_ls.drafting.laying import Laid
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import shown
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
+
+_TYPE_KEYS = ("type", "typeAttr")
+"""An input or output can do without these keys, and still gives its connections a name."""
 
 
 class Fault(NamedTuple):
@@ -61,5 +65,10 @@ def remove_cause(draft: Draft, entry: Draft, fault: Fault) -> str | None:
             if attribute["name"] == name and part in attribute:
                 draft.remove((key, position, part))
                 return f"the {part} of {shown(name)}"
+    if key in SLOT_LISTS and len(fault.path) > 2 and fault.path[2] in _TYPE_KEYS:
+        position, part = int(fault.path[1]), str(fault.path[2])
+        if position < len(draft.fields[key]) and part in (slot := draft.fields[key][position]):
+            draft.remove((key, position, part))
+            return f"the {part} of {shown(slot.get('name'))}"
     draft.remove((key,))
     return f"its {key}"

@@ -88,3 +88,18 @@ def test_an_overlay_that_was_not_used_is_not_written_over(inspect, model, tmp_pa
     code, _, err = inspect("--add", "--metadata", "tf-metadata.json", model)
     assert code == 2 and f"{OVERLAY} was not used" in err
     assert (tmp_path / OVERLAY).read_text() == "[ ]"
+
+
+def test_only_the_harmful_part_is_left_out_of_an_overlays_own_entry(inspect, tmp_path):
+    # Netron hides the row of an attribute that has its default, which is 1 for this axis.
+    nodes = [onnx_node("Flatten", "a", "c", axis=1)]
+    (tmp_path / "net.onnx").write_bytes(onnx_model(nodes, {"": 17}))
+    flatten = {"name": "Flatten", "module": "ai.onnx", "version": 13}
+    (tmp_path / "onnx-metadata.json").write_text(json.dumps([flatten, RELU]))
+    (tmp_path / OVERLAY).write_text(json.dumps([MINE, flatten]))
+    _, _, messages = inspect("--add", "net.onnx")
+    assert 'Left out of "Flatten": the default of "axis"' in messages
+    _, entry = json.loads((tmp_path / OVERLAY).read_text())
+    assert entry["category"] == "Shape" and "default" not in entry["attributes"][0]
+    # The type `T` would refer to a constraint that the entry does not have.
+    assert [(slot["name"], slot.get("type")) for slot in entry["inputs"]] == [("input", None)]

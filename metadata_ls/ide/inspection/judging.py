@@ -9,6 +9,8 @@ from metadata_ls.drafting.laying import filled_entry
 from metadata_ls.ide.inspection.adding import without_faults
 from metadata_ls.ide.inspection.needs import Need, drafted_part
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.combine import combined_operators
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.trial import Candidate, Trial
 from metadata_ls.workspace.config import Config
@@ -31,7 +33,9 @@ def judge(analysis: Analysis, config: Config, trial: Trial, needs: Sequence[Need
     forms, notes = without_faults(analysis, config, [need.draft for need in needs])
     needs = [need._replace(draft=form) for need, form in zip(needs, forms, strict=True) if form]
     wholes = [filled_entry(file, need.written, need.draft) for need in needs]
-    candidates = [_candidate(file, *pair) for pair in zip(needs, wholes, strict=True)]
+    # Netron is given an overlay combined with its base, so an entry's place there is what counts.
+    positions = {operator: position for position, operator in enumerate(combined_operators(file))}
+    candidates = [_candidate(file, *pair, positions) for pair in zip(needs, wholes, strict=True)]
     kept: list[tuple[Candidate, Draft]] = []
     for candidate, whole, verdict in zip(candidates, wholes, trial.judge(candidates), strict=True):
         notes += verdict.notes
@@ -50,8 +54,10 @@ def _adds_something(file: MetadataFile, need: Need) -> bool:
     return any(claim.origin != WRITTEN for _, claim in entry.claims())
 
 
-def _candidate(file: MetadataFile, need: Need, whole: Draft) -> Candidate:
+def _candidate(
+    file: MetadataFile, need: Need, whole: Draft, positions: dict[Operator, int]
+) -> Candidate:
     if not need.written:
         return Candidate(whole.fields, need.identity)
     written: Fields = file.body(need.written).fields
-    return Candidate(whole.fields, written, need.written.entry.index - 1)
+    return Candidate(whole.fields, written, positions[need.written])
