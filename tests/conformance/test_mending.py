@@ -168,3 +168,11 @@ def test_a_programs_entry_lands_among_the_others_without_its_nodes_name(checkout
     assert entry == {"name": "program:tanh", "category": "Activation"}
     order = list(checkout.entries(model))
     assert order[order.index("program:tanh") - 1].startswith("program:")
+
+
+def test_the_start_of_a_control_edge_is_no_output_to_name(checkout):
+    content = """node { name: "a" op: "NoOp" }
+    node { name: "b" op: "Placeholder" }
+    node { name: "c" op: "Relu" input: "b" input: "^a" }"""
+    entry, left, _ = checkout.add(replace(MODELS["tf"], content=content), without="NoOp")
+    assert "outputs" not in (entry or {}) and "unnamed-output" not in left

@@ -19,8 +19,8 @@ function textOrNull(value) {
     return value === undefined || value === null ? null : String(value);
 }
 
-/** Collects all nodes, including chained ones and those inside functions or arguments. @param {any} model */
-function collectNodes(model) {
+/** Collects all graphs and nodes, including chained nodes and those inside functions or arguments. @param {any} model */
+function collect(model) {
     const nodes = new Set();
     const graphs = new Set([...listOf(model.modules ?? model.graphs), ...listOf(model.functions)]);
     /** @param {any} node */
@@ -43,7 +43,29 @@ function collectNodes(model) {
     for (const graph of graphs) {
         listOf(graph?.nodes).forEach(visit);
     }
-    return [...nodes];
+    return { nodes: [...nodes], graphs: [...graphs] };
+}
+
+/**
+ * Finds the values that only make one node wait for another, as TensorFlow's `^name` does.
+ * @param {any[]} nodes @param {any[]} graphs
+ */
+function controlEdges(nodes, graphs) {
+    const edges = new Set(nodes.flatMap((node) => listOf(node.controlDependencies)));
+    const readers = [...nodes.map((node) => node.inputs), ...graphs.map((graph) => graph?.nodes && graph.outputs)];
+    for (const argument of readers.flatMap(listOf)) {
+        listOf(argument?.value).forEach((value) => edges.delete(value));
+    }
+    return edges;
+}
+
+/**
+ * Lists a node's outputs, without one that the loader made up for a control edge to start from.
+ * The operator may have no output at all, so any name for that one would be wrong.
+ * @param {any} node @param {Set<unknown>} edges
+ */
+function realOutputs(node, edges) {
+    return listOf(node.outputs).filter((argument) => !(argument?.name === '0' && edges.has(argument.value?.[0]) && node.outputs.length === 1));
 }
 
 /** @param {unknown} value @returns {unknown} */
@@ -91,7 +113,8 @@ function describeArgument(argument, isAttribute, Formatter) {
  * @param {boolean} withPanels
  */
 export function describeNodes(model, Formatter, marks, views, withPanels) {
-    const nodes = collectNodes(model);
+    const { nodes, graphs } = collect(model);
+    const edges = controlEdges(nodes, graphs);
     // All origin marks are removed before any drawing, since a node's picture includes its inner nodes.
     const entries = nodes.map((node) => marks.take(node.type));
     return nodes.map((node, index) => ({
@@ -105,7 +128,7 @@ export function describeNodes(model, Formatter, marks, views, withPanels) {
         has_body: listOf(node.type.nodes).length > 0,
         entry: entries[index],
         inputs: listOf(node.inputs).map((argument) => describeArgument(argument, false, Formatter)),
-        outputs: listOf(node.outputs).map((argument) => describeArgument(argument, false, Formatter)),
+        outputs: realOutputs(node, edges).map((argument) => describeArgument(argument, false, Formatter)),
         attributes: listOf(node.attributes).map((argument) => describeArgument(argument, true, Formatter)),
         picture: views?.picture(node),
         sidebar: withPanels ? views?.sidebar(node) : null,
