@@ -3,8 +3,8 @@
   description: Find mistakes in Netron's *-metadata.json files.
   entry: metadata-ls check --skip-unrelated
   language: python
-  # An overlay lies on the installed Netron's file.
-  additional_dependencies: [netron]
+  # An overlay lies on the installed Netron's file. The pin gives everybody the same findings.
+  additional_dependencies: [netron==9.3.8]
   files: -metadata\.json5?$
   require_serial: true
 
@@ -13,7 +13,7 @@
   description: Find the mistakes that a commit adds to Netron's *-metadata.json files.
   entry: metadata-ls check --skip-unrelated --base HEAD
   language: python
-  additional_dependencies: [netron]
+  additional_dependencies: [netron==9.3.8]
   files: -metadata\.json5?$
   require_serial: true
 
@@ -22,6 +22,6 @@
   description: Format Netron's *-metadata.json files, each in its own layout.
   entry: metadata-ls format --skip-unrelated
   language: python
-  additional_dependencies: [netron]
+  additional_dependencies: [netron==9.3.8]
   files: -metadata\.json5?$
   require_serial: true
