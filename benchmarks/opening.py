@@ -14,6 +14,7 @@ import random
 import re
 import shutil
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,9 @@ from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
 
 FILES = ("pytorch-metadata.json", "mlir-metadata.json")
-SUFFIXES = (".pt", ".pth", ".ptl", ".dat", ".pt2", ".pte", ".mlir", ".mlirbc")
+SUFFIXES = (".pt", ".pth", ".ptl", ".jit", ".dat", ".pt2", ".pte", ".mlir", ".mlirbc")
+MOST_SECONDS = 60
+"""A model for which `inspect --add` takes longer counts as one that does not open."""
 _NUMBER = re.compile(r"%.*|(arg|operand)?\d+|operands")
 
 
@@ -83,10 +86,14 @@ def measure(driver: Driver, model: Path, scratch: Path, most: int) -> Counter[st
     for path in (scratch / name, scratch / "netron" / name):
         path.write_text(json.dumps(kept, indent=2))
     options = ["--netron", scratch / "netron", "--metadata", scratch / name]
+    options += ["--time-limit", MOST_SECONDS]
+    start = time.monotonic()
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         metadata_ls(["inspect", "--add", *map(str, options), str(model)])
+    seconds = time.monotonic() - start
     after = driver.open(model, {name: (scratch / name).read_text("utf-8")})
-    counts = Counter({f"{name}: {'does not open' if after.error else 'opens'}": 1})
+    is_success = not after.error and seconds <= MOST_SECONDS
+    counts = Counter({f"{name}: {'opens' if is_success else 'does not open in time'}": 1})
     outcome = after.error or "opens"
     if taken and not after.error:
         is_same = wiring(before) == wiring(after)
@@ -95,7 +102,7 @@ def measure(driver: Driver, model: Path, scratch: Path, most: int) -> Counter[st
         if is_same:
             counts += compare_names(before, after, taken)
     operators = [entries[index]["name"].partition("(")[0] for index in taken]
-    print(f"{model.name} {operators}: {outcome}", flush=True)
+    print(f"{model.name} {operators}, {seconds:.0f} s: {outcome}", flush=True)
     return counts
 
 

@@ -35,6 +35,8 @@ class Question:
     """Holds every entry of the running Netron's own file, since the edited one may have few."""
     shipped: Fields | None = None
     """Holds the entry that the running Netron's own file has for the operator, if any."""
+    has_own_namespace: bool = False
+    """True if the operator's namespace or module is a user's, which Netron does not know."""
     may_guess_inputs: bool = True
     """False if the caller cannot use the inputs on which other frameworks agree."""
 
@@ -78,6 +80,10 @@ class Question:
         # TorchScript's operators on numbers or lists get no votes, as they only share a name like
         # `add` with the tensor operator.
         if Match(self.file, self.operator).is_builtin():
+            return Poll([])
+        # Nothing says that a user's `mylib::scale` does what other frameworks' `Scale` does.
+        definition = self.peers.definitions.find(self.file, self.operator)
+        if self.has_own_namespace or (definition and definition.is_own):
             return Poll([])
         return self.peers.poll(self.concepts)
 

@@ -1,10 +1,13 @@
 """Runs a Node.js process that opens models with Netron's loaders, within time and memory limits."""
 
 import contextlib
+import hashlib
 import json
 import subprocess
 import tempfile
 import threading
+import time
+from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -34,7 +37,10 @@ class DriverError(Exception):
 
 class Limits(NamedTuple):
     seconds: float = 120
-    """Netron is stopped if it takes longer than this to open one model."""
+    """Netron is stopped if it takes longer than this to open one model.
+
+    All runs that search for one model's missing entries get as long together.
+    """
     megabytes: int = 4096
 
 
@@ -57,6 +63,8 @@ class Driver:
         self._node = node or find_node()
         self._limits = limits
         self._is_cancelled = False
+        self._attempts: dict[tuple[Path, str, bytes], OpenedModel] = {}
+        self._seconds_searched: dict[Path, float] = defaultdict(float)
         self._start()
 
     def _start(self) -> None:
@@ -106,6 +114,23 @@ class Driver:
             raise
         finally:
             timer.cancel()
+
+    def attempt(self, model: Path, name: str, text: str) -> OpenedModel | None:
+        """Opens a model with a text for one metadata file, as a step of a search for entries.
+
+        A command searches several times, so answers are remembered. Returns None if the model's
+        attempts have used up the time limit.
+        """
+        key = model, name, hashlib.sha256(text.encode()).digest()
+        if key not in self._attempts and self._seconds_searched[model] < self._limits.seconds:
+            start = time.monotonic()
+            self._attempts[key] = self.open(model, {name: text})
+            self._seconds_searched[model] += time.monotonic() - start
+        return self._attempts.get(key)
+
+    def renew_search_time(self) -> None:
+        """Gives every model the whole time limit for further attempts."""
+        self._seconds_searched.clear()
 
     def _converse(self, request: dict[str, Any], metadata: Texts) -> OpenedModel:
         """Sends a request, and supplies metadata files until Netron answers with the model."""

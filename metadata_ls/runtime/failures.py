@@ -15,6 +15,10 @@ from metadata_ls.runtime.opening import search_entries
 from metadata_ls.text.display import shortened, shown
 
 MOST_CULPRITS = 10
+_LATE = (
+    "The search for entries reached the time limit, and more may be missing. Add what was found"
+    " and inspect again, or allow more with --time-limit SECONDS."
+)
 # The TorchScript, ExecuTorch and MLIR loaders give these errors when an operator has no entry.
 _UNKNOWN_OPERATOR = re.compile(
     r"(?:Unknown (?:function|operator type)|No matching schema|a registered operator but"
@@ -148,9 +152,13 @@ def missing_operators(
         how = "guessed" if found.candidate.is_guess else "taken"
         detail = f"{lack} One can be {how} from {found.candidate.source}."
         gaps.append(Gap(kind, name, found.entry, found.nodes, detail, is_missing=True))
+    outcome = f"With the best guess, Netron says {quoted(opening.error or '')}."
+    if opening.is_late:
+        outcome = _LATE
     for operator in opening.unsolved:
-        detail = f"{lack} With the best guess, Netron says {quoted(opening.error or '')}."
-        gaps.append(Gap(kind, name, {"name": operator}, detail=detail))
+        gaps.append(Gap(kind, name, {"name": operator}, detail=f"{lack} {outcome}"))
+    if opening.is_late and not opening.unsolved:
+        gaps.append(Gap(kind, name, {}, detail=f"The model does not open. {_LATE}"))
     return gaps
 
 

@@ -2,7 +2,8 @@
 
 The PyTorch and MLIR loaders stop at an operator that has no entry. Each missing operator gets its
 most trusted candidate, and Netron is run again. If it then stops for another reason, the other
-candidates are tried, and one is taken only if Netron gets further with it.
+candidates are tried, and one is taken only if Netron gets further with it. The search
+ends when the driver's time limit is used up, and keeps what it has found by then.
 """
 
 import json
@@ -21,8 +22,6 @@ from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import Call, ModelNode, OpenedModel
 
 GUESSED_LANGUAGES = (LanguageName.MLIR, LanguageName.PYTORCH)
-MOST_RUNS = 400
-"""The search ends after Netron has been run this often for one model."""
 _PROSE_KEYS = ("description", "summary")
 
 _Choices = dict[str, Candidate]
@@ -43,9 +42,15 @@ class Found:
 class Opening:
     found: list[Found]
     unsolved: list[str]
-    """These operators need an entry too, but none that was tried fits."""
+    """These operators need an entry too, but none was shown to fit."""
     error: str | None
     """This is what Netron said when the search ended, or None if the model opened."""
+    is_late: bool = False
+    """True if the time limit ended the search while there were still candidates to try."""
+
+
+class _OutOfTimeError(Exception):
+    """The search may not run Netron again for this model."""
 
 
 def search_entries(
@@ -74,9 +79,12 @@ def search_entries(
             source = f"the definitions of {defined[0].source}"
             yield Candidate([definition.fields for definition in defined], source, is_guess=False)
 
+    def directives(dialect: str) -> list[str]:
+        return list(metadata.running_loader(name).mlir.custom_directives(dialect) or ())
+
     guesser: Guesser
     if file.framework.language is LanguageName.MLIR:
-        guesser = MlirGuesser(model, written, own)
+        guesser = MlirGuesser(model, written, own, directives)
     else:
         guesser = PyTorchGuesser(written, trusted, other_calls)
     return _Search(driver, model, name, written, guesser).run(opened)
@@ -92,35 +100,38 @@ class _Search:
             {key: value for key, value in entry.items() if key not in _PROSE_KEYS}
             for entry in written
         ]
-        self._runs = 0
+        self._refuted: set[tuple[str, str | None]] = set()
+        """Each pair is an operator and a result type with which Netron stopped sooner."""
 
     def run(self, opened: OpenedModel) -> Opening | None:
         chosen: _Choices = {}
         proven: _Choices = {}
         stop = self._guesser.stop(opened)
         step: _Step | None
-        while self._runs < MOST_RUNS and (opened.error is not None or stop.missing):
-            if any(operator not in chosen for operator in stop.missing):
-                proven = chosen
-                step = self._with_new(chosen, stop.missing)
-            else:
-                step = self._first_to_get_further(chosen, stop)
-            if not step:
-                break
-            chosen, opened, stop = step
+        try:
+            while opened.error is not None or stop.missing:
+                if any(operator not in chosen for operator in stop.missing):
+                    proven = chosen
+                    step = self._with_new(chosen, stop.missing)
+                else:
+                    step = self._first_to_get_further(chosen, stop)
+                if not step:
+                    break
+                chosen, opened, stop = step
+        except _OutOfTimeError:
+            return _unfinished(chosen, proven, stop, opened, is_late=True)
         if not chosen:
             is_rejected = opened.error is not None and stop.rejected
             return Opening([], list(stop.rejected), opened.error) if is_rejected else None
         if opened.error is None:
             return Opening(self._used(chosen, opened), [], None)
-        kept = {key: chosen[key] for key in proven if key not in (stop.suspects or ())}
-        found = [Found(entry, candidate, ()) for entry, candidate in _entries(kept)]
-        return Opening(found, [key for key in chosen if key not in kept], opened.error)
+        return _unfinished(chosen, proven, stop, opened, is_late=False)
 
     def _open(self, chosen: _Choices) -> _Step:
-        self._runs += 1
         entries = self._written + [entry for entry, _ in _entries(chosen)]
-        opened = self._driver.open(self._model, {self._name: json.dumps(entries)})
+        opened = self._driver.attempt(self._model, self._name, json.dumps(entries))
+        if opened is None:
+            raise _OutOfTimeError
         return chosen, opened, self._guesser.stop(opened)
 
     def _with_new(self, chosen: _Choices, operators: Sequence[str]) -> _Step:
@@ -132,10 +143,13 @@ class _Search:
 
     def _first_to_get_further(self, chosen: _Choices, stop: Stop) -> _Step | None:
         for operator, candidate in self._changes(chosen, stop):
-            if candidate != chosen.get(operator) and self._runs < MOST_RUNS:
-                step = _, opened, later = self._open(chosen | {operator: candidate})
-                if opened.error is None or later.progress > stop.progress:
-                    return step
+            if candidate == chosen.get(operator) or (operator, candidate.result) in self._refuted:
+                continue
+            step = _, opened, later = self._open(chosen | {operator: candidate})
+            if opened.error is None or later.progress > stop.progress:
+                return step
+            if candidate.result and later.progress < stop.progress:
+                self._refuted.add((operator, candidate.result))
         return None
 
     def _changes(self, chosen: _Choices, stop: Stop) -> Iterator[tuple[str, Candidate]]:
@@ -148,6 +162,10 @@ class _Search:
             for candidate in self._guesser.candidates(operator)
         ]
         yield from (change for change in overloads if not change[1].is_guess)
+        # A guess knows only the calls read so far. It keeps its result and takes the new call too.
+        for operator, candidate in overloads:
+            if operator in chosen and candidate.result == chosen[operator].result:
+                yield operator, candidate
         # Earlier guesses are varied next, since a wrong result type can get a later call rejected.
         for operator in reversed(chosen):
             if stop.suspects is None or operator in stop.suspects:
@@ -169,8 +187,24 @@ class _Search:
         fewer = [item for item in found if item.nodes or item.candidate not in drawn]
         if len(fewer) == len(found):
             return found
-        _, without, _ = self._open({"": Candidate([item.entry for item in fewer], "")})
+        entries = self._written + [item.entry for item in fewer]
+        without = self._driver.open(self._model, {self._name: json.dumps(entries)})
         return fewer if without.error is None else found
+
+
+def _unfinished(
+    chosen: _Choices, proven: _Choices, stop: Stop, opened: OpenedModel, is_late: bool
+) -> Opening:
+    """Keeps the entries that got Netron to a further missing operator, and names the others."""
+    # Nothing is suspect if Netron stopped only because the next operator has no entry yet.
+    is_next = any(operator not in chosen for operator in stop.missing)
+    suspects = () if is_next else stop.suspects or ()
+    kept = {key: chosen[key] for key in proven if key not in suspects}
+    found = [Found(entry, candidate, ()) for entry, candidate in _entries(kept)]
+    # While a guess is unproven, it may be the reason why another operator's call is rejected.
+    rejected = stop.rejected if is_late and kept == chosen else ()
+    wanted = dict.fromkeys([*chosen, *stop.missing, *rejected])
+    return Opening(found, [key for key in wanted if key not in kept], opened.error, is_late)
 
 
 def _entries(chosen: _Choices) -> list[tuple[Fields, Candidate]]:

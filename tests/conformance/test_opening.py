@@ -1,8 +1,10 @@
 """`inspect --add` makes PyTorch and MLIR models open, as the real Netron then shows."""
 
+import itertools
 import json
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -124,6 +126,40 @@ def test_an_overload_is_missing_where_netron_would_turn_a_tensor_into_a_number(p
     model = pytorch.model("net.pt", torchscript("return ops.mine.twice(x)"))
     pytorch.problems("--add", model)
     assert list(pytorch.added()) == ["mine::twice.guessed(Tensor arg0) -> Tensor"]
+
+
+def test_a_guess_keeps_its_result_type_for_a_call_with_other_arguments(pytorch):
+    lines = ("a = ops.mine.count(x)", "y = torch.reshape(x, [a])", "b = ops.mine.count(y, 1)")
+    model = pytorch.model("net.pt", torchscript(*lines, "return torch.reshape(y, [b])"))
+    pytorch.problems("--add", model)
+    assert [name.rpartition(" ")[2] for name in pytorch.added() if "count" in name] == ["int"] * 2
+
+
+def test_an_own_operator_gets_no_category_from_other_frameworks(pytorch):
+    model = pytorch.model("net.pt", torchscript("return ops.mylib.scale(x)"))
+    assert ("mylib::scale", "no-category") in pytorch.problems("--add", model)
+    assert [list(entry) for entry in pytorch.added().values()] == [["name"]]
+
+
+def test_an_in_place_call_is_drawn_only_if_its_result_is_used_as_with_netrons_own(pytorch):
+    pytorch.start(PYTORCH, ("aten::relu_(",))
+    unused = ("ops.mine.clear(x)", "_0 = torch.relu_(x)")
+    model = pytorch.model("net.pt", torchscript(*unused, "return ops.mine.wipe_(x)"))
+    pytorch.problems("--add", model)
+    assert [node.partition("(")[0] for node in pytorch.drawn(model)] == ["mine::wipe_"]
+
+
+def test_a_search_that_runs_out_of_time_keeps_what_it_found_and_goes_on_later(pytorch, monkeypatch):
+    # Two runs of Netron seem to use up the limit.
+    clock = SimpleNamespace(monotonic=itertools.count(step=100).__next__)
+    monkeypatch.setattr("metadata_ls.runtime.driver.time", clock)
+    steps = (f"x = torch.cat(ops.mine.{name}(x))" for name in ("first", "second"))
+    model = pytorch.model("net.pt", torchscript(*steps, "return x"))
+    _, out, _ = pytorch.inspect("--add", model)
+    assert "mine::second" in out and "reached the time limit" in out
+    assert list(pytorch.added()) == ["mine::first.guessed(Tensor arg0) -> Tensor[]"]
+    pytorch.problems("--add", model)
+    assert len(pytorch.drawn(model)) == 4
 
 
 def test_a_guess_with_which_netron_gets_no_further_is_not_written(pytorch):
@@ -281,6 +317,18 @@ def function(*statements):
             "linalg.novel(inputs=%a, outputs=%b, operandSegmentSizes=1, 1) -> %r",
         ),
         (
+            "%r = linalg.novel axis(2) ins(%a : TYPE) outs(%b : TYPE) -> TYPE",
+            "linalg.novel(operand0=%a, operand1=%b, axis=2, operandSegmentSizes=1, 1) -> %r",
+        ),
+        (
+            "%r = math.novel {level = 2} %a onto %b -> (TYPE)",
+            "math.novel(operand0=%a, operand1=%b, level=2) -> %r",
+        ),
+        (
+            "%r = math.novel %a [0:4] : TYPE",
+            "math.novel(operand0=%a, attribute0=0, attribute1=4) -> %r",
+        ),
+        (
             '%r = "arith.novel"(%a, %b) : (TYPE, TYPE) -> TYPE',
             "arith.novel(lhs=%a, rhs=%b) -> %r",
         ),
@@ -310,6 +358,25 @@ def test_all_new_operators_of_an_mlir_model_are_named_and_added_in_one_run(line_
         "arith.second(operand0=%c, operand1=%b, attribute0=FAST) -> %d",
         "arith.second(operand0=%e, operand1=%b, attribute0=EXACT) -> %r",
     ]
+
+
+@pytest.mark.parametrize(
+    ("statement", "members"),
+    [
+        (
+            "stablehlo.novel_conv(%a, %b) dims = [b, f]x[i, o]->[b, f], window = {stride = [1]}"
+            " {groups = 1 : i64} : (TYPE, TYPE) -> TYPE",
+            ["(operand0=%a %b, dims=", "window=", "groups=1"],
+        ),
+        ("math.novel %a at [%b, 1] : TYPE", ["(operand0=%a, operand1=%b"]),
+        ("math.novel %a with %b : TYPE { %c = math.absf %a : TYPE }", ["operand1=%b"]),
+    ],
+)
+def test_layouts_mixed_lists_and_regions_are_read(statement, members, mlir):
+    model = mlir.model("net.mlir", function(f"%r = {statement}"))
+    mlir.problems("--add", model)
+    [node] = [node for node in mlir.drawn(model) if "novel" in node]
+    assert [member for member in members if member not in node] == []
 
 
 def test_a_new_constant_and_a_new_branch_are_read(mlir):

@@ -70,6 +70,7 @@ class Mending:
         self, driver: Driver, questions: Questions, surveys: Mapping[Path, Survey]
     ) -> None:
         self._driver, self._questions = driver, questions
+        driver.renew_search_time()
         self.surveys = dict(surveys)
         self._judged: set[str] = set()
         self.files: dict[str, MendedFile] = {}

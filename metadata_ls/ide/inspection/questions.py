@@ -1,5 +1,6 @@
 """Builds the drafter's input (a `Question`) for each entry that inspected models use or lack."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from metadata_ls.drafting.peers import Peers
@@ -10,6 +11,9 @@ from metadata_ls.rewrite.new_entry import Fields, skeleton
 from metadata_ls.runtime.gaps import Gap
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import ModelNode
+from metadata_ls.workspace.matches import Match
+
+NAMESPACE = re.compile(r"\w+[:.]")
 
 
 class Questions:
@@ -58,6 +62,22 @@ class Questions:
         question = Question.about(file, operator, self.peers(name), keys, nodes)
         return self._with_running_netron(name, question)
 
+    def _has_own_namespace(self, name: str, question: Question) -> bool:
+        """True if Netron knows no operator of the same namespace, dialect or module."""
+        operator, shipped = question.operator, self.shipped(name).values()
+        if operator.name in (question.loader.operators or {}):
+            return False
+        if namespace := NAMESPACE.match(operator.name):
+            kin = [entry for entry in shipped if str(entry.get("name")).startswith(namespace[0])]
+        elif Match(question.file, operator).is_extension():
+            kin = [entry for entry in shipped if entry.get("module") == operator.module]
+        else:
+            return False
+        if self.metadata.is_beside_netron(name):
+            # In a checkout, the entries that an earlier run added count as Netron's own.
+            return not any(entry.get("category") for entry in kin)
+        return not kin
+
     def _with_running_netron(self, name: str, question: Question) -> Question:
         if not question.file.loader.operators:
             question.running_loader = self.metadata.running_loader(name)
@@ -66,4 +86,5 @@ class Questions:
             question.shipped = self.shipped(name).get(
                 question.operator.key(question.file.framework)
             )
+        question.has_own_namespace = self._has_own_namespace(name, question)
         return question

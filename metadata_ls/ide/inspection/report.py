@@ -1,12 +1,11 @@
 """Finds where in the metadata file each problem that a model showed has to be mended."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.question import Question
-from metadata_ls.ide.inspection.questions import Questions
+from metadata_ls.ide.inspection.questions import NAMESPACE, Questions
 from metadata_ls.ide.sites import Site, operator_site
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
@@ -17,8 +16,6 @@ from metadata_ls.runtime.languages.pytorch import without_guess_mark
 from metadata_ls.runtime.metadata import is_readable
 from metadata_ls.text.positions import Span
 from metadata_ls.workspace.matches import Match
-
-_NAMESPACE = re.compile(r"\w+[:.]")
 
 
 @dataclass(frozen=True)
@@ -132,9 +129,6 @@ class GapLocator:
             return False
         if operator.name in (question.loader.operators or {}):
             return False
-        if namespace := _NAMESPACE.match(operator.name):
-            names = (str(entry.get("name")) for entry in shipped.values())
-            return not any(other.startswith(namespace[0]) for other in names)
-        if Match(question.file, operator).is_extension():
-            return all(entry.get("module") != operator.module for entry in shipped.values())
+        if NAMESPACE.match(operator.name) or Match(question.file, operator).is_extension():
+            return question.has_own_namespace
         return not question.poll.voters

@@ -17,6 +17,8 @@ class Candidate(NamedTuple):
     source: str
     """Words for the user that can follow "from", such as "the model's call"."""
     is_guess: bool = True
+    result: str | None = None
+    """This is the result type that a guess for a TorchScript operator assumes."""
 
 
 class Stop(NamedTuple):

@@ -1,15 +1,16 @@
 """Finds entries for the operators of a known MLIR dialect that a model writes in short form."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from pathlib import Path
 
 from metadata_ls.netron.languages.mlir import dialect_of
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.languages.guesser import NETRONS_OWN_FILE, Candidate, Stop
+from metadata_ls.runtime.languages.mlir_formats import entries_for
 from metadata_ls.runtime.languages.mlir_siblings import Siblings
-from metadata_ls.runtime.languages.mlir_statements import Statement, entries_for, statements
+from metadata_ls.runtime.languages.mlir_statements import Statement, statements
 from metadata_ls.runtime.opened import OpenedModel
 
 _MISSING = re.compile(r"(?:Unsupported|Unregistered bytecode) operation '([^']+)'")
@@ -23,8 +24,15 @@ fail only on the next line.
 
 
 class MlirGuesser:
-    def __init__(self, model: Path, written: list[Fields], own: list[Fields]) -> None:
-        self._model = model
+    def __init__(
+        self,
+        model: Path,
+        written: list[Fields],
+        own: list[Fields],
+        directives: Callable[[str], list[str]],
+    ) -> None:
+        """``directives`` lists the names that `custom<...>` may have in a dialect."""
+        self._model, self._directives = model, directives
         self._known = {str(entry.get("name")): entry for entry in (*own, *written)}
         self._spellings: dict[str, str] = {}
         """Gives the name that the text uses for each operator, which may lack the dialect."""
@@ -62,6 +70,18 @@ class MlirGuesser:
         for fields, source in self._guesses(operator, uses):
             yield Candidate([{"name": operator, **fields}], source)
 
+    def _related_directives(self, operator: str, uses: list[Statement]) -> list[str]:
+        """Lists the dialect's directives whose names share a word with the operator or its text."""
+        text = " ".join([operator.partition(".")[2], *uses[0].words])
+        words = set(re.findall(r"[a-z]{3,}", text))
+
+        def shared(directive: str) -> int:
+            own_words = [word.lower() for word in re.findall(r"[A-Z][a-z]+", directive)]
+            return sum(len(word) for word in words for own in own_words if own.startswith(word))
+
+        related = filter(shared, self._directives(dialect_of(operator)))
+        return sorted(related, key=shared, reverse=True)
+
     def _guesses(self, operator: str, uses: list[Statement]) -> Iterator[tuple[Fields, str]]:
         dialect = dialect_of(operator)
         if not uses:
@@ -75,7 +95,7 @@ class MlirGuesser:
         yield {"hasCustomAssemblyFormat": True}, "the dialect's own syntax"
         for fields, name in siblings.shared_formats():
             yield fields, f"the format of {name}"
-        for fields in entries_for(uses):
+        for fields in entries_for(uses, partial(self._related_directives, operator, uses)):
             yield fields, "the model's text"
         for fields, name in siblings.rare_formats():
             yield fields, f"the format of {name}"

@@ -7,7 +7,8 @@ from typing import Any
 
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, NAMED_LISTS
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.runtime.languages.mlir_statements import Statement, numbered
+from metadata_ls.runtime.languages.mlir_formats import numbered
+from metadata_ls.runtime.languages.mlir_statements import Statement
 
 _VARIABLE = re.compile(r"\$(\w+)")
 _KEYWORD = re.compile(r"`(\w+|[(\[])`")

@@ -55,7 +55,8 @@ class PyTorchGuesser:
             yield Candidate([{"name": _stated_signature(operator, calls)}], "the model's call")
             return
         for result in ("Tensor", *_OTHER_RESULTS):
-            yield Candidate(self._script_overloads(operator, calls, result), "the model's call")
+            overloads = self._script_overloads(operator, calls, result)
+            yield Candidate(overloads, "the model's call", result=result)
 
     def _script_overloads(self, operator: str, calls: list[Call], result: str) -> list[Fields]:
         """Gives each list of arguments its own overload, since no default value is known."""
@@ -96,8 +97,7 @@ def _script_parts(call: Call, result: str) -> tuple[str, str]:
         # With a list type there is only one result, since several variables can be unpacked from
         # it.
         results = results[:1]
-    # An in-place or resultless call is marked as writing its first tensor, or Netron would drop it
-    # as unused.
+    # An in-place or resultless call is marked as writing its first tensor, as PyTorch marks it.
     if (call.operator.endswith("_") or not results) and types[:1] == ["Tensor"]:
         types[0] = "Tensor(a!)"
         if results == ["Tensor"]:
