@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -155,3 +156,20 @@ def test_an_overlay_is_no_framework_of_its_own(write, tmp_path):
     _, overlay, onnx, _ = (finish(owner.load(path)) for path in paths)
     assert [file.name for file in owner.index.others(onnx)] == [BASE]
     assert [file.name for file in owner.index.others(overlay)] == [onnx.name]
+
+
+def test_compare_shows_an_overlay_combined_with_its_base(run, write):
+    def rows(name):
+        found = json.loads(run("compare", "--members", "--output-format", "json", name, ".").out)
+        return [
+            (Path(row["path"]).name, row["category"], Path(member["path"]).name)
+            for row in found
+            for member in row["members"]
+        ]
+
+    inputs = {"inputs": [{"name": "input"}]}
+    write(BASE, [{"name": "Pooling", "category": "Pool"} | inputs, {"name": "ReLU"} | inputs])
+    write(OVERLAY, [{"name": "Pooling", "category": "Layer"}, {"name": "Gelu"} | inputs])
+    assert rows("Pooling") == [(OVERLAY, "Layer", BASE)]
+    assert rows("ReLU") == [(BASE, None, BASE)]
+    assert rows("Gelu") == [(OVERLAY, None, OVERLAY)]

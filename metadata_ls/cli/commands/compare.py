@@ -15,7 +15,8 @@ from metadata_ls.ide.navigation.compare import (
     member_table,
     operator_table,
 )
-from metadata_ls.ide.sites import member_site
+from metadata_ls.ide.sites import Site, member_site
+from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rules.registry import RULE_NAMES
 from metadata_ls.text.display import all_well_formed, shown
 from metadata_ls.text.spelling import nearest
@@ -27,11 +28,11 @@ from metadata_ls.workspace.workspace import Workspace
 def run(arguments: Namespace) -> int:
     index = Workspace(RULE_NAMES, existing(arguments.paths), not arguments.paths).index
     finish(index.refresh())
-    files = [file for file in index.everything() if not file.is_overlay]
+    files = _with_overlays_on_top(index.everything())
     for message in unreadable_folders(index.finder):
         complain(message)
     name_skipped(index.skipped)
-    if index.uses_installed:
+    if index.uses_installed and not any(file.is_overlay for file in files):
         say("This folder has no metadata file, so those of the installed netron package are used.")
     if not files:
         where = ", ".join(arguments.paths) or "this folder, and no netron package is installed"
@@ -52,15 +53,27 @@ def run(arguments: Namespace) -> int:
     return FOUND
 
 
+def _with_overlays_on_top(indexed: list[MetadataFile]) -> list[MetadataFile]:
+    """Puts each overlay, combined with its base, in the place of its framework's file."""
+    # The index holds an overlay without its base, which may lie outside the folders compared.
+    workspace = Workspace(RULE_NAMES)
+    overlays = [
+        workspace.parse(file.document.buffer.text, file.name, file.path)
+        for file in indexed
+        if file.is_overlay
+    ]
+    covered = {overlay.title for overlay in overlays}
+    return overlays + [file for file in indexed if file.title not in covered]
+
+
 def _as_json(comparison: Comparison, with_members: bool) -> list[dict[str, Any]]:
     groups = line_up(comparison) if with_members else []
     rows = []
     for row in comparison.rows:
-        match, file = row.match, row.match.file
+        match = row.match
         fields: dict[str, Any] = {
-            "framework": file.title,
-            "path": str(file.path or file.name),
-            "line": row.site.line,
+            "framework": match.file.title,
+            **_place(row.site),
             "name": match.name,
             "category": match.operator.category or None,
             "category_disagrees": row.category_disagrees,
@@ -73,7 +86,7 @@ def _as_json(comparison: Comparison, with_members: bool) -> list[dict[str, Any]]
                 {
                     "name": role.member.name,
                     "list": role.member.list_name,
-                    "line": member_site(match, role.member).line,
+                    **_place(member_site(match, role.member)),
                     "group": number,
                     "usual_name": group.label,
                 }
@@ -82,6 +95,10 @@ def _as_json(comparison: Comparison, with_members: bool) -> list[dict[str, Any]]
             ]
         rows.append(fields)
     return rows
+
+
+def _place(site: Site) -> dict[str, Any]:
+    return {"path": str(site.file.path or site.file.name), "line": site.line}
 
 
 def _print(table: Table) -> None:

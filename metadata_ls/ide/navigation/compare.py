@@ -131,8 +131,8 @@ def _usual_name(found: dict[Match, list[MemberRole]]) -> str:
 def operator_table(comparison: Comparison, with_file_names: bool = False) -> Table:
     rows: list[list[Cell]] = []
     for row in comparison.rows:
-        file, site = row.match.file, row.site
-        place = f"{file.name if with_file_names else file.title}:{site.line}"
+        site = row.site
+        place = f"{site.file.name if with_file_names else site.file.title}:{site.line}"
         name = f"{row.match.name} {CATCH_ALL}" if row.is_catch_all else row.match.name
         category = row.match.operator.category or "-"
         if row.category_disagrees:
