@@ -33,3 +33,21 @@ def test_a_row_and_a_quick_fix_on_the_entry_make_the_same_edit(needs_node, spawn
     client.change(session.uri, 3, {"text": f"[\n  {row['entry']}\n]"})
     assert client.reply_to(request)["result"]["applied"]
     assert not mending_fixes()
+
+
+def test_the_quick_fix_on_an_entry_of_the_base_writes_into_the_overlay(needs_node, spawn, tmp_path):
+    overlay = tmp_path / "overlay-caffe-metadata.json"
+    overlay.write_text("[]")
+    client = spawn()
+    client.initialize(tmp_path, CAPABILITIES)
+    session = Session(client, tmp_path)
+    client.change(session.uri, 2, {"text": HIDDEN_ENUM})
+    session.run("inspect", model=str(session.model))
+    caret = {"line": 1, "character": 14}
+    params = {"textDocument": {"uri": session.uri}, "range": {"start": caret, "end": caret}}
+    params["context"] = {"diagnostics": [], "only": ["quickfix"]}
+    actions = client.request("textDocument/codeAction", params)
+    [fix] = [action for action in actions if action["title"].startswith('Mend "Pooling"')]
+    client.begin("workspace/executeCommand", {key: fix[key] for key in ("command", "arguments")})
+    changes = session.answer("workspace/applyEdit", {"applied": True})["edit"]["changes"]
+    assert list(changes) == [overlay.as_uri()] and "PoolMethod" in json.dumps(changes)

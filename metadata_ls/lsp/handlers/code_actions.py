@@ -1,5 +1,7 @@
 """Answers the requests for quick fixes, for actions on an entry, and for fixing all."""
 
+import json
+
 from lsprotocol import types
 
 from metadata_ls.checker.fixing import Fixed, fix_all
@@ -8,6 +10,7 @@ from metadata_ls.ide.actions import actions
 from metadata_ls.ide.actions.bulk_actions import fix_alike_actions
 from metadata_ls.ide.actions.category_action import category_action, needs_other_files
 from metadata_ls.ide.inspection.quick_fix import mending_fixes
+from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers import filling, merging
@@ -16,8 +19,10 @@ from metadata_ls.lsp.handlers.rewriting import MIGRATE_COMMAND
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.lsp.showing import can_show, range_after, show_place
+from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.migrate import MIGRATE_ACTION
 from metadata_ls.text.advice import Advice
+from metadata_ls.text.display import printable, shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
 
@@ -94,6 +99,8 @@ async def _code_actions(
     if wanted(kind) and is_worth_it and (edits := await _safe_fixes(server, document)):
         found.append((kind, actions.Action(FIX_ALL_ACTION, edits)))
     offers = [_offer(server, document, kind, action) for kind, action in found]
+    if wanted(QUICK_FIX) and (mend := _mend_in_overlay(server, file, span.start)):
+        offers.insert(0, _command_offer(server, QUICK_FIX, mend))
     if wanted(QUICK_FIX) and (merge := await merging.merge_command(server, document)):
         offers.insert(0, _command_offer(server, QUICK_FIX, merge))
     if wanted(MIGRATE) and await _may_need_migration(server, document, skips_waiting):
@@ -106,6 +113,26 @@ async def _code_actions(
     if wanted(FILL) and (FILL in asked or fills or is_empty):
         offers.append(_command_offer(server, FILL, filling.fill_command(document)))
     return offers
+
+
+def _mend_in_overlay(server: MetadataServer, file: MetadataFile, caret: int) -> Json | None:
+    """Returns the command that mends an entry of a base by an override, as an inspection drafted.
+
+    It is a command and no edit, since the overlay may have to be created first.
+    """
+    overlay = file.path and server.offers.destination(file.path)
+    if not overlay or overlay == file.path or not (operator := actions.operator_at(file, caret)):
+        return None
+    offered = (draft.fields for draft in server.offers.for_file(overlay))
+    entries = [json.dumps(fields) for fields in offered if entry_for(file, fields) is operator]
+    if not entries:
+        return None
+    label = shown(operator.label(file.framework))
+    return {
+        "title": f"Mend {label} for the inspected model, in {printable(overlay.name)}",
+        "command": "metadata-ls.addEntries",
+        "arguments": [{"uri": overlay.as_uri(), "entries": entries}],
+    }
 
 
 def _command_offer(server: MetadataServer, kind: str, command: Json) -> Json:
