@@ -19,7 +19,7 @@ from metadata_ls.rewrite.soundness import RefusedError, require_sound
 from metadata_ls.runtime.definitions.lookup import NO_DEFINITIONS, Definitions
 from metadata_ls.runtime.release import which_netron_ran
 from metadata_ls.text.steps import finish
-from metadata_ls.workspace.installed import is_installed
+from metadata_ls.workspace.installed import installed_netron, is_installed
 from metadata_ls.workspace.workspace import Workspace
 
 
@@ -76,6 +76,13 @@ def _strict_text(file: MetadataFile) -> str:
     if reason:
         raise UnreadableMetadataError(file, reason, line)
     return text
+
+
+def _entries_in(path: Path) -> list[Any]:
+    try:
+        return list(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return []
 
 
 def asset_name(path: Path) -> str:
@@ -261,10 +268,20 @@ class Metadata:
 
     def own_entries(self, name: str) -> list[Any]:
         """Returns the entries of the file that Netron ships under this name, if it has one."""
-        try:
-            return list(json.loads((self._netron / name).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return []
+        return _entries_in(self._netron / name)
+
+    def released_entries(self, name: str) -> list[dict[str, Any]]:
+        """Returns Netron's entries without any that the user wrote, to tell whose an operator is.
+
+        A checkout's file that is edited in place holds both kinds, so the installed Netron's is
+        taken if there is one.
+        """
+        path = self._netron / name
+        if name in self.edited and self.edited[name].resolve() == path.resolve():
+            installed = installed_netron([self._home] if self._home else [])
+            if installed and (installed / name).is_file():
+                path = installed / name
+        return [entry for entry in _entries_in(path) if isinstance(entry, dict)]
 
     def running_loader(self, name: str) -> Loader:
         """Returns the running Netron's loader, which may differ from the one beside the file."""

@@ -158,7 +158,8 @@ class _FileSurvey:
 
     def unfinished_guesses(self) -> Iterator[Gap]:
         used = [(self._entries[index], nodes) for index, nodes in self._nodes.items()]
-        return unfinished_guesses(self._opened, self._name, used, self._own)
+        released = self._metadata.released_entries(self._name)
+        return unfinished_guesses(self._opened, self._name, used, released)
 
     def missing_architectures(self) -> Iterator[Gap]:
         """Yields a gap for each graph without an entry, as gguf entries describe whole graphs."""

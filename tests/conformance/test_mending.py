@@ -125,6 +125,14 @@ def test_an_own_operator_is_said_to_lack_a_category_until_it_has_one(inspect, tm
     assert not grey_rows()
 
 
+def test_an_own_operator_stays_reported_once_it_is_in_a_checkouts_file(checkout, inspect):
+    path = checkout.folder / "onnx-metadata.json"
+    for flags in (["--add"], []):
+        places = ("--netron", checkout.folder, "--metadata", path, CUSTOM_ONNX)
+        rows = json.loads(inspect(*flags, "--output-format", "json", *places)[1])
+        assert [row["operator"] for row in rows if row["problem"] == "no-category"] == ["SoftGate"]
+
+
 def test_a_variadic_input_is_counted_by_its_attribute(checkout):
     content = """node { name: "a" op: "Placeholder" }
     node { name: "b" op: "Placeholder" }

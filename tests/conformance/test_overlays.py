@@ -9,6 +9,7 @@ from metadata_ls.runtime.metadata import Metadata
 from tests.conformance.models import MODELS
 from tests.conformance.models.binary import onnx_model, onnx_node
 from tests.conformance.test_inspect import rows
+from tests.conformance.test_opening import exported
 from tests.support import workspace
 
 OVERLAY = "overlay-onnx-metadata.json"
@@ -103,3 +104,11 @@ def test_only_the_harmful_part_is_left_out_of_an_overlays_own_entry(inspect, tmp
     assert entry["category"] == "Shape" and "default" not in entry["attributes"][0]
     # The type `T` would refer to a constraint that the entry does not have.
     assert [(slot["name"], slot.get("type")) for slot in entry["inputs"]] == [("input", None)]
+
+
+def test_an_own_operator_of_an_exported_program_is_reported_as_grey_by_every_run(inspect, tmp_path):
+    (tmp_path / "net.pt2").write_bytes(exported(("mine.warp.default", {"image": "x"}, "a")))
+    for flags in (["--add"], []):
+        [row] = json.loads(inspect(*flags, "--output-format", "json", "net.pt2")[1])
+        assert (row["operator"], row["problem"]) == ("mine::warp", "no-category")
+        assert (row["path"], row["line"]) == ("overlay-pytorch-metadata.json", 3)

@@ -36,9 +36,7 @@ class Questions:
         """Returns the entries of the running Netron's own file, by their keys."""
         if name not in self._shipped_by_file:
             file, shipped = self.metadata.file(name), {}
-            entries = [
-                entry for entry in self.metadata.own_entries(name) if isinstance(entry, dict)
-            ]
+            entries = self.metadata.released_entries(name)
             for entry in reversed(entries) if file.framework.lookup.first_twin_wins else entries:
                 shipped[as_operator(file, entry).key(file.framework)] = entry
             self._shipped_by_file[name] = dict(shipped)
