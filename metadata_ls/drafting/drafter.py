@@ -38,6 +38,7 @@ SOURCES: list[Source] = [
     mlir_generic.answer,
     model_nodes.answer,
     equivalents.answer,
+    mlir_generic.answer_with_numbers,
 ]
 """The most trusted comes first. A later source only fills what the earlier ones leave open."""
 

@@ -117,7 +117,7 @@ def test_an_unknown_dialect_is_named_and_its_generic_form_opens(inspect, tmp_pat
     code, out, messages = inspect("short.mlir", "generic.mlir")
     assert code == 2 and 'short.mlir: Netron\'s mlir.js lacks the dialect "acme"' in messages
     assert "generic form" in messages and "Inspected 1 model with 1 node" in out
-    assert 'an entry of mlir-metadata.json: "acme.gate"' in messages
+    assert 'an entry of overlay-mlir-metadata.json: "acme.gate"' in messages
 
 
 def test_an_error_that_we_do_not_know_is_only_quoted(inspect, tmp_path):

@@ -22,6 +22,8 @@ ELSEWHERE = {
     "limit-exceeded": "is about our own limits",
     "loader-not-understood": "is about our own reading",
     "numbered-name": "is advice on style",
+    "idle-override": "is about overlays, which Netron never sees",
+    "missing-base": "is about overlays, which Netron never sees",
     "missing-wrapper": "is about old loaders, and tested with those",
     **dict.fromkeys(
         (

@@ -1,7 +1,8 @@
 """Takes the operands and results of an MLIR operator from its nodes, as the generic form has them.
 
 The generic form shows how many there are, but not their names. They get the names that most
-operators of the dialect with as many give them, and else keep their numbers.
+operators of the dialect with as many give them. Failing that, other frameworks may agree on names,
+and as a last resort they are numbered.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,11 +11,21 @@ from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
 from metadata_ls.netron.languages.mlir import dialect_of
 from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.languages.mlir_formats import numbered
 from metadata_ls.runtime.languages.mlir_siblings import agreed_slots
 from metadata_ls.runtime.opened import ModelNode
 
 
 def answer(question: Question) -> Iterator[Draft]:
+    """Leaves out a list of numbered names, so that a later source can give real ones."""
+    for draft in answer_with_numbers(question):
+        [(list_name, slots)] = draft.fields.items()
+        if slots != numbered(list_name.removesuffix("s"), len(slots)):
+            yield draft
+
+
+def answer_with_numbers(question: Question) -> Iterator[Draft]:
+    """MLIR's operands and results need a name, so those that no source names get `operand0`."""
     file = question.file
     if not question.nodes or not file.language.types_are_constraints:
         return
