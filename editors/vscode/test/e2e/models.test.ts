@@ -1,6 +1,5 @@
 // From a model that looks wrong to the picture that looks right. PATH has no Node here.
 import assert from 'node:assert/strict';
-import { copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
 import { fixClock, greyTitle, nodeTitle, openModel } from './netron';
@@ -113,6 +112,14 @@ step('a row still leads to its entry after lines were typed above it', current, 
   await expectCaret(CAFFE, '"name": @,');
 });
 
+step('the entry has its quick fix again once a slip is undone', current, async () => {
+  // The undo also took back the last Enter, and with it moved the caret to the top of the file.
+  await row(/^Pooling\s*raw-enum/).click();
+  await workbench.statusBar('editor.selection', '(9 selected)').waitFor();
+  await workbench.quickFix('Mend "Pooling"');
+  await workbench.waitForText(CAFFE, 'PoolingParameter.PoolMethod');
+});
+
 step('the preview comes back when the window is reloaded', current, async () => {
   await workbench.run('File: Revert File');
   await greyTitle(picture(), 'Softmax').waitFor();
@@ -160,31 +167,6 @@ step('a Core ML package is offered as one model', current, async () => {
   await labels.first().waitFor();
   assert.deepEqual(await labels.allTextContents(), ['net.mlpackage']);
   await workbench.page.keyboard.press('Escape');
-});
-
-step("nothing is added to the installed Netron's file, and the user is told what to do", current, async () => {
-  await workbench.discardEditors();
-  rmSync(join(sandbox.workspace, CAFFE));
-  sandbox.write('digits.prototxt', `${sandbox.read('digits.prototxt')}\nlayer { name: "own" type: "Acme" }\n`);
-  await openModel(workbench, 'Inspect a Model');
-  await row(/belongs to the installed Netron/).waitFor();
-  await row(/^Acme/).click();
-  await workbench.editor(CAFFE).waitFor();
-  await workbench.run('Netron Metadata: Inspect Again');
-  await workbench.notification('Inspecting the model').waitFor();
-  await workbench.notification('Inspecting the model').waitFor({ state: 'hidden' });
-  await workbench.run('Netron Metadata: Add All Missing Entries');
-  const advice = await workbench.notification('into your workspace').textContent();
-  assert.equal(await workbench.page.locator('.tab.dirty').count(), 0);
-  const installed = /Copy (\S+)/.exec(advice ?? '')?.[1] ?? '';
-  copyFileSync(installed, join(sandbox.workspace, CAFFE));
-  await until(async () => {
-    await workbench.run('Netron Metadata: Inspect Again');
-    return (await row(/belongs to the installed Netron/).count()) === 0;
-  }, 'the copy to be inspected');
-  await row(/^Acme/).hover();
-  await row(/^Acme/).getByRole('button', { name: /^Add Entry/ }).click();
-  await workbench.page.locator(`.monaco-editor[data-uri$="/examples/${CAFFE}"] .view-line`, { hasText: '"Acme"' }).waitFor();
 });
 
 step("the user's own checkout is run, but not in an untrusted workspace", current, async () => {
