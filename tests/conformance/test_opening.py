@@ -135,6 +135,15 @@ def test_a_guess_keeps_its_result_type_for_a_call_with_other_arguments(pytorch):
     assert [name.rpartition(" ")[2] for name in pytorch.added() if "count" in name] == ["int"] * 2
 
 
+def test_a_result_type_gains_nothing_from_conversions_that_it_makes_netron_insert(pytorch):
+    pytorch.start(PYTORCH, ("aten::mul.", "aten::Int.", "aten::relu("))
+    lines = ("a = ops.mine.make(x)", "b = torch.mul(x, a)", "return torch.relu(b, 2)")
+    model = pytorch.model("net.pt", torchscript(*lines))
+    pytorch.problems("--add", model)
+    assert "mine::make.guessed(Tensor arg0) -> Tensor" in pytorch.added()
+    assert len(pytorch.drawn(model)) == 3
+
+
 def test_an_own_operator_gets_no_category_from_other_frameworks(pytorch):
     model = pytorch.model("net.pt", torchscript("return ops.mylib.scale(x)"))
     assert ("mylib::scale", "no-category") in pytorch.problems("--add", model)

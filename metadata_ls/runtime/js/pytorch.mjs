@@ -127,7 +127,7 @@ function recordingScriptCalls(emit) {
         if (current.schemas(operator).length === 0) {
             record(false);
         }
-        const { conversions } = current;
+        const { conversions, read } = current;
         try {
             const result = emit(place, graph, operator, positional, keywords, self);
             if (IMPLICIT_CONVERSION.test(operator)) {
@@ -136,10 +136,13 @@ function recordingScriptCalls(emit) {
                 // Saved code spells out its conversions, so Netron has settled for the wrong overload.
                 record(true);
             } else {
-                current.read++;
+                // Conversions that Netron inserts for the arguments are not counted, or a guess
+                // with a wrong result type would seem to get further.
+                current.read = read + 1;
             }
             return result;
         } catch (error) {
+            current.read = read;
             if (String(error).includes('No matching schema')) {
                 record(true);
             }
