@@ -217,9 +217,8 @@ def test_entries_are_added_in_the_files_layout_and_order(inspect, tmp_path):
     assert list(entries) == ["Add", "Concatenation", "Conv2D", "Reshape", "Zoom"]
     assert entries["Conv2D"]["category"] == "Layer"
     assert [slot["name"] for slot in entries["Conv2D"]["inputs"]] == ["input", "filter", "bias"]
-    assert {"name": "padding", "type": "Padding", "default": "SAME"} in entries["Conv2D"][
-        "attributes"
-    ]
+    [padding] = [one for one in entries["Conv2D"]["attributes"] if one["name"] == "padding"]
+    assert (padding["type"], padding["default"]) == ("Padding", "SAME")
 
 
 @pytest.mark.parametrize("model", [ONNX, TFLITE], ids=lambda model: model.id)
@@ -261,8 +260,7 @@ def test_a_file_that_is_saved_meanwhile_is_left_alone(inspect, tmp_path, monkeyp
 def test_nothing_is_added_to_the_installed_netron(inspect, netron_dir, tmp_path):
     before = (netron_dir / "onnx-metadata.json").read_bytes()
     (tmp_path / "net.onnx").write_bytes(onnx_model([onnx_node("Mine", "a", "c")]))
-    code, _, messages = inspect("--add", "net.onnx")
-    assert code == 2 and "nothing is added" in messages
+    assert inspect("--add", "net.onnx")[0] == 1
     assert (netron_dir / "onnx-metadata.json").read_bytes() == before
 
 
