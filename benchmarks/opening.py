@@ -53,7 +53,7 @@ def wiring(opened: OpenedModel) -> list[object]:
         slots = (*node.inputs, *node.outputs)
         # TorchScript numbers its values anew when a default is left out, so only names count.
         return [
-            re.sub(r"^%\d+$" if opened.loader == "pytorch" else "^$", "", name)
+            re.sub(r"^%?\d+$" if opened.loader == "pytorch" else "^$", "", name)
             for slot in slots
             for name in slot.connections or ()
             if name
