@@ -80,8 +80,8 @@ class Index:
         """Catches up with the disk. If nothing has changed, that costs one stat for each path.
 
         An installed Netron's files are added where the workspace has no other framework's. With
-        `for_search` that is done even if no document is open. Its mlir file alone is added where a
-        document's framework has a dialect, and the workspace has no mlir file.
+        `for_search` that is done even if no document is open. Its mlir file is also read, for
+        `fill`, where a document's framework has a dialect and the workspace has no mlir file.
         """
         opened = (file.path for file in self._open.values() if file.path)
         unsaved = [path for path in opened if not os.path.lexists(path)]
@@ -201,10 +201,17 @@ class Index:
         if self._last_others is None or self._last_others[0] != state:
             installed = self._files(self._installed) if self._is_alone(file) else []
             opened = [key for keys in self._beside.values() for key in keys] + list(self._open)
-            dialects = self._files(self._installed_dialects) if self._lacks_dialect(file) else []
-            tiers = [*self._near(file), installed, self._frameworks(opened), dialects]
+            tiers = [*self._near(file), installed, self._frameworks(opened)]
             self._last_others = state, _nearest_first(tiers, {file.title})
         return self._last_others[1]
+
+    def others_for_filling(self, file: MetadataFile) -> list[MetadataFile]:
+        """Adds the installed Netron's mlir file to `others`, if only that has the dialect."""
+        others = self.others(file)
+        has_dialects = any(other.framework_name == _DIALECTS for other in others)
+        if has_dialects or not self._lacks_dialect(file):
+            return others
+        return others + self._files(self._installed_dialects)
 
     def everything(self) -> list[MetadataFile]:
         """Lists every framework's file, and then the overlays."""

@@ -191,9 +191,7 @@ def test_the_installed_package_serves_only_while_no_other_framework_is_in_reach(
     assert (netron_dir / "coreml-metadata.json").as_uri() in installed
     assert (netron_dir / "tflite-metadata.json").as_uri() not in installed
     server.open(other, entries("Conv"))
-    # tflite has a dialect, so the installed mlir file stays in reach.
-    dialects = (netron_dir / "mlir-metadata.json").as_uri()
-    assert set(definitions(server, uri)) == {other, dialects}
+    assert definitions(server, uri) == [other]
 
 
 def test_progress_is_reported_once_the_client_agrees(spawn, tmp_path):

@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
         )
         for file in materials
     ]
-    others = {filling: workspace.index.others(filling.original) for filling in fillings}
+    others = {filling: workspace.index.others_for_filling(filling.original) for filling in fillings}
     finish(fill(others, definitions))
     for filling in fillings:
         is_complete &= _deliver(arguments, filling, materials[filling.original])

@@ -9,6 +9,7 @@ from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers.adapters import on_document
 from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
+from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import MissingFact
 from metadata_ls.netron.operator import Operator
 from metadata_ls.text.display import counted, printable
@@ -37,7 +38,10 @@ async def entry_actions(
     """
     if not may_wait and not server.indexer.is_ready:
         return []
-    others, config = await server.others(document), server.policy(document).config
+    others, config = (
+        await _sources(server, document, thorough=False),
+        server.policy(document).config,
+    )
     try:
         return await document.run(fill_action(document.file, operator, others, config))
     except MissingFact:
@@ -46,8 +50,16 @@ async def entry_actions(
         return []
 
 
+async def _sources(
+    server: MetadataServer, document: OpenDocument, thorough: bool
+) -> list[MetadataFile]:
+    """Waits for the index, and returns the files from which the document is filled."""
+    await server.others(document, thorough)
+    return server.disk.index.others_for_filling(document.file)
+
+
 async def _filled(server: MetadataServer, document: OpenDocument) -> Filling:
-    others = await server.others(document, thorough=True)
+    others = await _sources(server, document, thorough=True)
     filling = Filling(document.analysis, server.policy(document).config)
     await document.run(fill({filling: others}))
     return filling
