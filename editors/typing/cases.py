@@ -76,6 +76,14 @@ GROUP = '{ "name": "group", "type": "int32" }'
 ATTRIBUTES = f'"attributes": [\n      {GROUP}\n    ]'
 REDUCE_ANY = """  {
     "name": "ReduceAny",
+    "description": %s,
+    "inputs": [
+      { "name": "input" },
+      { "name": "reduction_indices" }
+    ],
+    "outputs": [
+      { "name": "output" }
+    ],
     "attributes": [
       { "name": "keep_dims", "type": "boolean", "default": false }
     ]
@@ -236,7 +244,10 @@ def in_netron(folder):
         return Case(f"netron {framework}", before, [press("\n"), *steps], after, framework)
 
     steps = [press("ReduceA"), ASK, choose("ReduceAny")]
-    yield adding("tflite", steps, REDUCE_ANY)
+    dialects = json.loads((folder / "mlir-metadata.json").read_bytes())
+    [source] = [entry for entry in dialects if entry["name"] == "tfl.reduce_any"]
+    description = json.dumps(f"{source['summary']}\n\n{source['description']}")
+    yield adding("tflite", steps, REDUCE_ANY % description)
     steps = [press("{"), choose("name"), press("Mis"), ASK, choose("Mish")]
     steps += [press(',\n"'), choose("category"), choose("Activation")]
     steps += [press(',\n"'), choose("inputs"), choose("new input"), press("x")]
