@@ -5,7 +5,7 @@ drafting each of Netron's own entries from all the other files (`benchmarks/draf
 """
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -143,7 +143,7 @@ class Peers:
             voters: dict[str, Voter] = {}
             # Names that no file has are dropped first, which is quick for most of MLIR's 10,000
             # operators.
-            shared = [concept for concept in wanted if concept in self._concepts]
+            shared = [concept for concept in wanted if self._is_known(concept)]
             for file in self.files if shared else ():
                 for concept in shared:
                     if voter := self.voter(file, concept):
@@ -152,9 +152,12 @@ class Peers:
             self._polls[wanted] = Poll(list(voters.values()))
         return self._polls[wanted]
 
+    def _is_known(self, concept: str) -> bool:
+        return any(concept in concepts for concepts in self._concepts_of_each_file)
+
     @cached_property
-    def _concepts(self) -> set[Hashable]:
-        return set().union(*(file.by("concept") for file in self.files))
+    def _concepts_of_each_file(self) -> list[Container[Hashable]]:
+        return [file.by("concept").keys() for file in self.files]
 
     def twin_files(self, framework: str) -> list[MetadataFile]:
         """Lists the files that may describe this framework's operators, as MLIR's has `tfl.add`."""

@@ -1,6 +1,6 @@
 """Defines the lookup tables for a file's operators, which are updated after every edit."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView, Mapping
 from typing import Any, Generic, TypeVar
 
 from metadata_ls.netron.equivalence.families import family_of
@@ -40,6 +40,9 @@ class Groups(Generic[_K]):
     def __getitem__(self, key: _K) -> list[Operator]:
         """Returns the operators with this key, in the order of the file."""
         return sorted(self._groups.get(key, ()), key=self._position)
+
+    def keys(self) -> KeysView[_K]:
+        return self._groups.keys()
 
     def positions(self, key: _K) -> Mapping[Operator, int]:
         """Maps each operator with this key to the key's position in `keys(operator)`."""
