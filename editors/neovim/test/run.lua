@@ -295,9 +295,11 @@ test(':MetadataInspect! creates an overlay where the workspace has no file', fun
   local model = write('own.param', { '7767517', '2 2', 'Input in 0 1 a', 'HardTanh own 1 1 a b' })
   vim.fn.delete(scratch .. '/overlay-ncnn-metadata.json')
   editor.open(scratch .. '/caffe-metadata.json')
+  local earlier_list = vim.fn.getqflist({ id = 0 }).id
   type_command('MetadataInspect! ' .. model)
-  editor.wait('the overlay', function()
-    return vim.fn.bufloaded(scratch .. '/overlay-ncnn-metadata.json') == 1
+  -- The new list is the command's last step, so nothing of it reaches into the next test.
+  editor.wait('the list of what is left', function()
+    return vim.fn.getqflist({ id = 0 }).id ~= earlier_list
   end)
   local lines = vim.fn.getbufline(vim.fn.bufnr('overlay-ncnn-metadata.json'), 1, '$')
   equal(vim.json.decode(table.concat(lines))[1].name, 'HardTanh')
