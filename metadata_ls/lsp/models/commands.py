@@ -15,20 +15,20 @@ from metadata_ls.lsp.server import MetadataServer
 
 class ModelCommands:
     def __init__(self, server: MetadataServer) -> None:
-        self._server = server
+        self._language_server = server
         self._previews_by_url: dict[str, LivePreview] = {}
 
     async def inspect(self, arguments: ModelArguments) -> Json:
-        return await inspect(self._server, arguments)
+        return await inspect(self._language_server, arguments)
 
     async def locate_problem(self, arguments: ProblemArguments) -> Json | None:
-        return await locate_problem(self._server, arguments.uri, arguments.anchor)
+        return await locate_problem(self._language_server, arguments.uri, arguments.anchor)
 
     async def add_entries(self, arguments: EntriesArguments) -> Json:
-        return await add_entries(self._server, arguments.uri, arguments.entries)
+        return await add_entries(self._language_server, arguments.uri, arguments.entries)
 
     async def preview(self, arguments: ModelArguments) -> Json:
-        started = await start_preview(self._server, arguments)
+        started = await start_preview(self._language_server, arguments)
         self._previews_by_url[started.url] = started
         return {"url": started.url, "isExpired": bool(started.expiry_notice)}
 
