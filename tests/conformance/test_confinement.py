@@ -7,7 +7,6 @@ import socket
 import struct
 import subprocess
 import sys
-import time
 from contextlib import closing
 from datetime import date
 from http.client import HTTPConnection
@@ -28,6 +27,7 @@ from metadata_ls.runtime.installation import (
 from metadata_ls.runtime.preview import Preview
 from tests.conformance.models import MODELS
 from tests.conformance.models.binary import onnx_model
+from tests.processes import is_running, wait_for_end
 
 pytestmark = pytest.mark.usefixtures("needs_node")
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or sparse files")
@@ -95,20 +95,6 @@ def test_a_model_past_the_memory_limit_is_refused_and_the_next_opens(piece, chec
         with pytest.raises(DriverError, match=r"limit of 200 MB.*--memory-limit"):
             driver.open(script(growing), {})
         assert driver.open(script("return 'next'"), {}).format == "next"
-
-
-def is_running(process_id):
-    try:
-        return Path(f"/proc/{process_id}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
-
-
-def wait_for_end(process_id):
-    deadline = time.monotonic() + 60
-    while is_running(process_id):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @only_linux

@@ -2,7 +2,6 @@
 
 import json
 import os
-import select
 import shutil
 import signal
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.processes import is_running, wait_for_end
 from tests.support import parse, reports
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="finds the child process in /proc")
@@ -149,10 +149,10 @@ def test_only_what_needs_a_missing_fact_waits_for_it(spawn, project):
 def test_the_child_ends_when_the_server_is_killed(spawn, project):
     client = spawn()
     opened_in(client, project)
-    child = os.pidfd_open(child_of(client))
+    child = child_of(client)
+    assert is_running(child)
     client.process.kill()
-    assert select.select([child], [], [], 30)[0]
-    os.close(child)
+    wait_for_end(child)
 
 
 @on_linux
