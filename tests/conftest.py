@@ -79,5 +79,5 @@ def pytest_collection_modifyitems(items):
             item.add_marker("frameworks")
         elif folder == "conformance" or "needs_node" in item.fixturenames:
             item.add_marker("conformance")
-        elif folder != "protocol" and not is_hypothesis_test(item.obj):
+        elif folder not in ("protocol", "cli") and not is_hypothesis_test(item.obj):
             item.add_marker("quick")
