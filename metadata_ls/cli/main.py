@@ -5,6 +5,7 @@ the language server.
 """
 
 import argparse
+import atexit
 import gc
 import io
 import logging
@@ -283,6 +284,8 @@ def main(argv: list[str] | None = None) -> int:
     # Garbage collection is turned off: it would take a third of the time, and parsing makes few
     # cycles.
     gc.disable()
+    # Python would otherwise search all objects for cycles as it exits, which takes up to 0.5 s.
+    atexit.register(gc.freeze)
     try:
         arguments = _arguments(argv)
         if sys.stdout is None:

@@ -1,7 +1,5 @@
 """``metadata-ls check`` reports the faults in files and folders, and can fix them."""
 
-import atexit
-import gc
 import os
 import shlex
 from argparse import Namespace
@@ -25,8 +23,6 @@ from metadata_ls.workspace.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:
-    # Objects are frozen at exit, so that Python skips a last garbage collection of 35 ms.
-    atexit.register(gc.freeze)
     with piped_file(arguments, passes_on=arguments.fix and not arguments.diff) as piped:
         _refuse_conflicting_flags(arguments)
         return _run(arguments, piped)

@@ -1,7 +1,5 @@
 """``metadata-ls fill`` adds the entries and keys that a file lacks, without needing a model."""
 
-import atexit
-import gc
 from argparse import Namespace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -28,8 +26,6 @@ from metadata_ls.workspace import skips
 
 
 def run(arguments: Namespace) -> int:
-    # Python would otherwise search all objects for cycles as it exits, which takes half a second.
-    atexit.register(gc.freeze)
     if arguments.check and arguments.diff:
         raise UsageError("--check and --diff do not go together")
     inputs, globs = find_inputs(arguments), arguments.only or []
