@@ -30,7 +30,11 @@ def answer_with_numbers(question: Question) -> Iterator[Draft]:
     if not question.nodes or not file.language.types_are_constraints:
         return
     dialect = dialect_of(question.operator.name)
-    in_file = (file.body(operator).fields for operator in file.all_operators)
+    in_file = (
+        file.body(operator).fields
+        for operator in file.all_operators
+        if dialect_of(operator.name) == dialect
+    )
     by_name = {str(entry.get("name")): entry for entry in (*question.all_shipped, *in_file)}
     siblings = [entry for name, entry in by_name.items() if dialect_of(name) == dialect]
     written = file.body(question.written).fields if question.written else {}
