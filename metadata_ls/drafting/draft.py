@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from metadata_ls.netron.operator import ALL_MEMBER_LISTS
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, is_list_of_members
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import value_at
@@ -41,11 +41,6 @@ class Disagreement(NamedTuple):
     path: JsonPath
     kept: Claim
     rejected: Claim
-
-
-def is_list_of_members(value: Any) -> bool:
-    """True for a list of objects. What someone wrote under `inputs` may be anything else."""
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 @dataclass

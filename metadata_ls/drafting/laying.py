@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from metadata_ls.drafting.draft import WRITTEN, Claim, Draft, is_list_of_members
+from metadata_ls.drafting.draft import WRITTEN, Claim, Draft
 from metadata_ls.drafting.merging import fill_absent
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.netron.operator import Operator
+from metadata_ls.netron.operator import Operator, is_list_of_members
 from metadata_ls.netron.overlay import changed_keys, identity_of
 from metadata_ls.rewrite.add_entries import absent_entries, insertion_edits
 from metadata_ls.rewrite.content import Drop

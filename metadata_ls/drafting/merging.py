@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from metadata_ls.drafting.draft import WRITTEN, Claim, Disagreement, Draft, is_list_of_members
+from metadata_ls.drafting.draft import WRITTEN, Claim, Disagreement, Draft
 from metadata_ls.drafting.peers import slot_meaning
 from metadata_ls.netron.behaviour.hiding import nearest_float32
 from metadata_ls.netron.behaviour.types import unaliased
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.choices import EnumDefault
-from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS
+from metadata_ls.netron.operator import ALL_MEMBER_LISTS, SLOT_LISTS, is_list_of_members
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_number

@@ -126,6 +126,11 @@ class Body:
         return next((member for member in members if member.position == steps[1]), None)
 
 
+def is_list_of_members(value: Any) -> bool:
+    """True for a list of objects. What someone wrote under `inputs` may be anything else."""
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
 def entry_key(path: JsonPath) -> str | int | None:
     """Returns a path's top-level key: `inputs` for `("schema", "inputs", 0)`."""
     return next((step for step in path[:2] if step != WRAPPER), None)

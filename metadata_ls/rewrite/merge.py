@@ -5,6 +5,7 @@ from typing import Any
 
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.keys import WRAPPER
+from metadata_ls.netron.operator import is_list_of_members
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.tree import JsonPath
@@ -50,7 +51,7 @@ class _Planner:
         is_default = here[-1:] == ("default",)
         if kept and isinstance(kept, dict) and isinstance(other, dict) and not is_default:
             self._objects(kept, other, here, there, label)
-        elif kept and _are_members(kept) and _are_members(other) and not is_default:
+        elif kept and is_list_of_members(kept) and is_list_of_members(other) and not is_default:
             self._members(kept, other, here, there, label)
         else:
             self._merge.clashes.append(label)
@@ -90,7 +91,3 @@ class _Planner:
 
     def _add(self, anchor: JsonPath, path: JsonPath) -> None:
         self._merge.additions.setdefault(anchor, []).append(path)
-
-
-def _are_members(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
 
+from metadata_ls.changes.pairing import without_name
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.gguf.words import node_at
 from metadata_ls.ide.proposals.insertion import own_indent
@@ -38,7 +38,7 @@ def architectures(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
     for model in models[:_MOST_ARCHITECTURES]:
         body = file.body(model)
         if not model.entry.broken and is_finite(body.fields) and graph_nodes(body):
-            text = entry_text(file, {"name": ""} | _without_name(body.fields), layout)
+            text = entry_text(file, {"name": ""} | without_name(body.fields), layout)
             name = selected(to_token(f"{model.name}-new")[1:-1])
             text = text.replace('""', f'"{name}"', 1)
             items.append(
@@ -218,10 +218,6 @@ def _followed_by(cursor: Cursor, value: str, more: dict[str, str]) -> str:
     lacking = {key: text for key, text in more.items() if text and not cursor.parent.pair(key)}
     pairs = (f"{to_token(key)}: {to_token(text)}" for key, text in lacking.items())
     return f",{gap}".join([to_token(value), *pairs])
-
-
-def _without_name(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if key != "name"}
 
 
 def _usage(count: int) -> str:
