@@ -1,7 +1,7 @@
 """Works out which key, value or gap of a metadata file the cursor is in."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import shape_at
@@ -22,8 +22,7 @@ class Spot(Enum):
     """The cursor is in the file's top-level list, where an entry can be written."""
 
 
-@dataclass
-class Cursor:
+class Cursor(NamedTuple):
     """A position in a metadata file, with the entry, key and token that surround it."""
 
     file: MetadataFile
@@ -135,14 +134,13 @@ def _holds(node: Node, local: int) -> bool:
 
 
 def _descend(cursor: Cursor, node: Node, local: int) -> Cursor | None:
-    cursor.parent, cursor.pair = node, None
     if node.kind is Kind.ARRAY:
-        cursor.spot = Spot.ITEM
+        cursor = cursor._replace(spot=Spot.ITEM, parent=node, pair=None)
         for index, item in enumerate(node.items):
             if _holds(item, local):
                 return _enter(cursor, index, item, local)
         return cursor
-    cursor.spot = Spot.KEY
+    cursor = cursor._replace(spot=Spot.KEY, parent=node, pair=None)
     begun = [pair for pair in node.pairs if pair.key.start <= local]
     # A cursor just before a key belongs to the previous key's value, if that is unfinished.
     if len(begun) > 1 and begun[-1].key.start == local:
@@ -153,14 +151,13 @@ def _descend(cursor: Cursor, node: Node, local: int) -> Cursor | None:
         return cursor
     pair, value = begun[-1], begun[-1].value
     if local <= pair.key.end:
-        cursor.pair, cursor.token = pair, pair.key
-    elif pair.colon is not None and local <= pair.colon:
+        return cursor._replace(pair=pair, token=pair.key)
+    if pair.colon is not None and local <= pair.colon:
         return None
-    elif value and _holds(value, local):
-        cursor.spot, cursor.pair = Spot.VALUE, pair
-        return _enter(cursor, pair.key.value, value, local)
-    elif (value and local <= value.start) or _awaits_value(node, pair, local):
-        cursor.spot, cursor.pair = Spot.VALUE, pair
+    if value and _holds(value, local):
+        return _enter(cursor._replace(spot=Spot.VALUE, pair=pair), pair.key.value, value, local)
+    if (value and local <= value.start) or _awaits_value(node, pair, local):
+        return cursor._replace(spot=Spot.VALUE, pair=pair)
     return cursor
 
 
@@ -170,7 +167,5 @@ def _awaits_value(parent: Node, pair: Pair, local: int) -> bool:
 
 def _enter(cursor: Cursor, step: str | int, child: Node, local: int) -> Cursor | None:
     if not child.is_container:
-        cursor.token = child
-        return cursor
-    cursor.parent_path = (*cursor.parent_path, step)
-    return _descend(cursor, child, local)
+        return cursor._replace(token=child)
+    return _descend(cursor._replace(parent_path=(*cursor.parent_path, step)), child, local)

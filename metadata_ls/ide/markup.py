@@ -3,8 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable
-from dataclasses import dataclass
-from html import escape
+from typing import NamedTuple
 from urllib.parse import quote
 
 from metadata_ls.text.display import printable, shortened
@@ -13,17 +12,14 @@ MOST_VISIBLE = 1200
 """A hover shows at most this many characters."""
 
 # Matches what Markdown would interpret, and `://`, `www.` and `@`, which some editors link.
-_SPECIAL = re.compile(
-    r"""[\\`*\[\]<>&|~@] | (?<![^\W_])_ | _(?![^\W_]) | ^[#+=-] | (?<=^\d)[.)] | (?<=\])\(
-      | \$(?=\() | :(?=//) | (?<=[wW]{3})\. | !$""",
-    re.VERBOSE,
-)
-_CODE_SPAN = re.compile(r"`([^`]{1,200})`")
-_INVISIBLE = re.compile(r"\\(.)|(?:!\[)?\]\([^)\s]*\)|\[|\*\*|`")
+_SPECIAL = r"""(?x)
+       [\\`*\[\]<>&|~@] | (?<![^\W_])_ | _(?![^\W_]) | ^[#+=-] | (?<=^\d)[.)] | (?<=\])\(
+      | \$(?=\() | :(?=//) | (?<=[wW]{3})\. | !$"""
+_CODE_SPAN = r"`([^`]{1,200})`"
+_INVISIBLE = r"\\(.)|(?:!\[)?\]\([^)\s]*\)|\[|\*\*|`"
 
 
-@dataclass(frozen=True)
-class Markup:
+class Markup(NamedTuple):
     """Formats text for one editor, according to whether it shows Markdown and pictures."""
 
     markdown: bool = True
@@ -38,7 +34,7 @@ class Markup:
         if text.isalnum():
             return text
         line = printable(" ".join(text.split()))
-        return _SPECIAL.sub(r"\\\g<0>", line) if self.markdown else line
+        return re.sub(_SPECIAL, r"\\\g<0>", line) if self.markdown else line
 
     def code(self, text: str) -> str:
         line = printable(shortened(text, 400))
@@ -61,6 +57,8 @@ class Markup:
 
     def swatch(self, colour: str) -> str:
         """Draws a colour sample, with a grey frame in case it matches the editor's background."""
+        from html import escape
+
         svg = (
             '<svg xmlns="http://www.w3.org/2000/svg" width="18" height="11"><rect x=".5" y=".5"'
             f' width="17" height="10" rx="2" fill="{escape(colour)}" stroke="#888"/></svg>'
@@ -83,7 +81,7 @@ class Markup:
 
     def sentence(self, text: str) -> str:
         """Escapes text onto one line, but keeps the parts in backticks as code."""
-        parts = _CODE_SPAN.split(shortened(" ".join(text.split()), 600))
+        parts = re.split(_CODE_SPAN, shortened(" ".join(text.split()), 600))
         return "".join(
             self.code(part) if index % 2 else self.spaced(part) for index, part in enumerate(parts)
         )
@@ -111,7 +109,7 @@ def paragraphs(blocks: Iterable[str | None]) -> str:
 def visible_length(markup: str) -> int:
     """Estimates how many characters a reader sees once the Markdown is rendered."""
     # `re.split` keeps the escaped characters, and is several times faster than `re.sub`.
-    return sum(map(len, filter(None, _INVISIBLE.split(markup))))
+    return sum(map(len, filter(None, re.split(_INVISIBLE, markup))))
 
 
 def _longest_ticks(text: str) -> int:

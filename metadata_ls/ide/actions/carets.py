@@ -10,7 +10,7 @@ from metadata_ls.netron.operator import Operator
 from metadata_ls.text.edits import Edit, apply_edits, in_order
 from metadata_ls.text.positions import Span
 
-_NAME = re.compile(r'"name"\s*:\s*"((?:[^"\\]|\\.)*)"')
+_NAME = r'"name"\s*:\s*"((?:[^"\\]|\\.)*)"'
 
 
 def in_moved_entry(file: MetadataFile, operator: Operator, edits: list[Edit], caret: int) -> Span:
@@ -26,7 +26,7 @@ def in_moved_entry(file: MetadataFile, operator: Operator, edits: list[Edit], ca
 def in_added_entry(edits: list[Edit]) -> Span:
     """Returns the place after the first new entry's name, where the user can type its next key."""
     first = in_order(edits)[0]
-    name = _NAME.search(first.text)
+    name = re.search(_NAME, first.text)
     offset = first.start + (name.end() if name else 0)
     return Span(offset, offset)
 
@@ -36,7 +36,7 @@ def in_started_file(edit: Edit) -> Span:
 
     If the new file has no entry, the caret goes inside its empty list.
     """
-    if name := _NAME.search(edit.text):
+    if name := re.search(_NAME, edit.text):
         return Span(edit.start + name.start(1), edit.start + name.end(1))
     offset = edit.start + edit.text.index("[") + 1
     return Span(offset, offset)

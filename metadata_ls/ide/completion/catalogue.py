@@ -1,7 +1,6 @@
 """The operators that other frameworks have, from which completion offers new entries."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
 
 from metadata_ls.drafting.drafter import draft_entry
@@ -15,13 +14,13 @@ from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 
 
-@dataclass
 class ForeignOperator:
     """One operator, and the other files that have a name for it."""
 
-    concept: str
-    files: list[MetadataFile]
-    peers: Peers
+    def __init__(self, concept: str, files: list[MetadataFile], peers: Peers) -> None:
+        self.concept = concept
+        self.files = files
+        self.peers = peers
 
     @cached_property
     def spellings(self) -> dict[str, str]:

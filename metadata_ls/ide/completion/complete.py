@@ -1,6 +1,6 @@
 """Collects the completion proposals for the place where the cursor is."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from metadata_ls.ide.completion import keys, members, operators, overrides, values
 from metadata_ls.ide.completion.catalogue import Catalogue
@@ -21,8 +21,7 @@ from metadata_ls.workspace.config import Config
 MOST_PROPOSALS = 300
 
 
-@dataclass
-class Completions:
+class Completions(NamedTuple):
     insertion: Insertion
     items: list[Proposal]
     """The completion items, best first, each with the commas and line breaks that it needs."""

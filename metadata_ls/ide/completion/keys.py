@@ -48,12 +48,12 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
         if key.name in present:
             continue
         detail = " | ".join(key.types)
-        proposal = Proposal(key.name, ItemKind.KEY, to_token(key.name), detail, key.description)
+        text, leads_on = to_token(key.name), False
         if not has_value:
             value = _empty_value(cursor, key)
-            proposal.text += f": {value}"
-            proposal.leads_on = CARET in value and _has_proposals(cursor, key)
-        yield proposal
+            text += f": {value}"
+            leads_on = CARET in value and _has_proposals(cursor, key)
+        yield Proposal(key.name, ItemKind.KEY, text, detail, key.description, leads_on)
 
 
 def _readable_keys(loader: Loader, path: JsonPath) -> list[Key]:

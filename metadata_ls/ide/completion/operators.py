@@ -20,7 +20,7 @@ from metadata_ls.text.steps import Steps
 
 MOST_BORROWED = 200
 # Matches placeholders that model formats list among their operators, but that no node has.
-_NO_REAL_OPERATOR = re.compile("unknown$|reserved$|placeholderfor", re.IGNORECASE)
+_NO_REAL_OPERATOR = "(?i)unknown$|reserved$|placeholderfor"
 
 
 class _Candidate(NamedTuple):
@@ -149,7 +149,7 @@ def _declared(cursor: Cursor) -> Steps[list[_Candidate]]:
     for name, versions in operators.items():
         present = {entry.version or 0 for entry in _other_entries(cursor, "name", name)}
         # An entry whose name is in the wrong case should be renamed, and not get a second one.
-        if _NO_REAL_OPERATOR.match(name) or (not present and name.lower() in in_lower_case):
+        if re.match(_NO_REAL_OPERATOR, name) or (not present and name.lower() in in_lower_case):
             continue
         for declared in versions:
             if not present or not (declared.version is None or declared.version in present):

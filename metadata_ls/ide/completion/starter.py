@@ -1,7 +1,7 @@
 """Completion in a new file, where the first entry must bring the list's brackets with it."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from metadata_ls.ide.proposals.insertion import Insertion
 from metadata_ls.netron.file import MetadataFile
@@ -9,11 +9,10 @@ from metadata_ls.rewrite.layout import Layout
 from metadata_ls.text.positions import Span
 
 _LONGEST_NEW_FILE = 200
-_FIRST_KEYSTROKES = re.compile(r"""(?P<lead>[ \t\[{]*["']?)(?P<word>[\w.:]*)["']?[ \t\]}]*""")
+_FIRST_KEYSTROKES = r"""(?P<lead>[ \t\[{]*["']?)(?P<word>[\w.:]*)["']?[ \t\]}]*"""
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(NamedTuple):
     """The only line of a new file, which the first entry replaces."""
 
     span: Span
@@ -35,7 +34,7 @@ def start_at(file: MetadataFile, offset: int) -> Start | None:
         return None
     text, line = buffer.text, buffer.position(offset).line
     start, end = buffer.line_start(line), buffer.line_end(line)
-    match = _FIRST_KEYSTROKES.fullmatch(text, start, end)
+    match = re.compile(_FIRST_KEYSTROKES).fullmatch(text, start, end)
     if not match or text[:start].strip() or text[end:].strip():
         return None
     lead, typed = match["lead"][: offset - start], text[match.start("word") : offset]

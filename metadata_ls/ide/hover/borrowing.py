@@ -13,22 +13,20 @@ from metadata_ls.workspace.matches import Match, Relatives
 
 _LONGEST_SENTENCE = 160
 _FEWEST_WORDS = 3
-_GENERATED = re.compile(r"\s*(Generated op for|TODO|No description|Documentation not)", re.I)
+_GENERATED = r"(?i)\s*(Generated op for|TODO|No description|Documentation not)"
 # Matches a description that only names the operator, like `ONNX Conv operation` or `Slice layer`.
-_ONLY_A_NAME = re.compile(r"\s*(?:\w+ )?(\w+) (?:op|operation|operator|layer)\.?\s*", re.I)
+_ONLY_A_NAME = r"(?i)\s*(?:\w+ )?(\w+) (?:op|operation|operator|layer)\.?\s*"
 # Matches a short label such as `Leaky Relu operator`, which says no more than the name does.
-_LABEL = re.compile(r"(?:\S+ ){,4}(?:op|operation|operator)\.?", re.I)
+_LABEL = r"(?i)(?:\S+ ){,4}(?:op|operation|operator)\.?"
 # Matches words that tie a sentence to one framework: its layouts, types, versions and value names.
-_PARTICULAR = re.compile(
-    r"""\b(?: N[CDHW]{2,4} | [B-HJ-Z](?!-) | tf | TensorFlow | TFLite | numpy | \d+-?bit
+_PARTICULAR = r"""(?x)
+       \b(?: N[CDHW]{2,4} | [B-HJ-Z](?!-) | tf | TensorFlow | TFLite | numpy | \d+-?bit
             | [CGT]PU | u?(?:int|float|input)\d+ | [A-Z][a-z]+T
             | (?i: deprecated | experimental | blobs? | this | see | same\ as | alias | instead
                  | just | you | your | reference | following | attributes? | parameters? | if
                  | broadcast\w*\ support | legacy | version | internal | axis\ \d
                  | defined | signed ) )\b
-      | [<>$\\'"=_:\[{]""",
-    re.VERBOSE,
-)
+      | [<>$\\'"=_:\[{]"""
 
 
 class Borrowed(NamedTuple):
@@ -38,9 +36,9 @@ class Borrowed(NamedTuple):
 
 def is_filler(text: str, name: str) -> bool:
     """True if a description is empty, a generated placeholder, or just the operator's name."""
-    only_a_name = _ONLY_A_NAME.fullmatch(text)
+    only_a_name = re.fullmatch(_ONLY_A_NAME, text)
     repeats_name = only_a_name and letters(only_a_name[1]) == letters(short_name(name))
-    return bool(repeats_name or _GENERATED.match(text)) or not text.strip()
+    return bool(repeats_name or re.match(_GENERATED, text)) or not text.strip()
 
 
 def borrowed(own: Match, found: Relatives) -> Borrowed | None:
@@ -71,7 +69,7 @@ def borrowed(own: Match, found: Relatives) -> Borrowed | None:
 
 def _is_title(text: str, name: str) -> bool:
     is_short = len(re.findall(r"[\w-]+", text)) < _FEWEST_WORDS
-    return is_short or bool(_LABEL.fullmatch(text)) or is_filler(text, name)
+    return is_short or bool(re.fullmatch(_LABEL, text)) or is_filler(text, name)
 
 
 def _neutral_sentence(text: str, name: str) -> Block | None:
@@ -87,7 +85,7 @@ def _neutral_sentence(text: str, name: str) -> Block | None:
         # A sentence with code or an italic word is rejected, as that usually names an input or
         # attribute which is called differently here.
         and not any(run.is_code or (run.emphasis and run.text.islower()) for run in sentence.runs)
-        and not _PARTICULAR.search(sentence.text)
+        and not re.search(_PARTICULAR, sentence.text)
         and FRAMEWORKS.keys().isdisjoint(words)
     )
     return sentence if is_neutral else None

@@ -15,8 +15,8 @@ _LINE_WIDTH = 725
 _LETTER_WIDTH = 7.2
 _CODE_LETTER_WIDTH = 8.5
 _CODE_PADDING = 11
-_CODE_SPAN = re.compile(r"`([^`]+)`")
-_WORD = re.compile(r"\S+ ?| ")
+_CODE_SPAN = r"`([^`]+)`"
+_WORD = r"\S+ ?| "
 
 
 def height_of(markup: str) -> int:
@@ -38,11 +38,11 @@ def _wrapped_lines(line: str) -> int:
 
 
 def _word_widths(line: str) -> Iterator[float]:
-    for index, part in enumerate(_CODE_SPAN.split(line)):
+    for index, part in enumerate(re.split(_CODE_SPAN, line)):
         is_code = index % 2 == 1
         if is_code:
             yield _CODE_PADDING
-        for word in _WORD.findall(part):
+        for word in re.findall(_WORD, part):
             yield (
                 len(word) * _CODE_LETTER_WIDTH if is_code else visible_length(word) * _LETTER_WIDTH
             )

@@ -25,33 +25,29 @@ _MOST_CODE_LINES = 4
 # and the gap below.
 _BLOCK_COST = 50
 # Text without any of these signs is plain, which spares the slow import of the Markdown parser.
-_MAY_BE_MARKDOWN = re.compile(r"[\\`*_\[<&$|\n\r\0]|:[:/]|^\W|^\d")
-_SPHINX_FORMULA = re.compile(r"^ *\.\. math::\s*((?:[^\n]*\S[^\n]*\n?)+)", re.MULTILINE)
-_SPHINX_NOTE = re.compile(r"^ *\.\. (?:version)?(\w+)::", re.MULTILINE)
-_LINK_DEFINITION = re.compile(r"^ *\[[^\]\n]{1,80}\]: *\S{1,300}$", re.MULTILINE)
+_MAY_BE_MARKDOWN = r"[\\`*_\[<&$|\n\r\0]|:[:/]|^\W|^\d"
+_SPHINX_FORMULA = r"(?m)^ *\.\. math::\s*((?:[^\n]*\S[^\n]*\n?)+)"
+_SPHINX_NOTE = r"(?m)^ *\.\. (?:version)?(\w+)::"
+_LINK_DEFINITION = r"(?m)^ *\[[^\]\n]{1,80}\]: *\S{1,300}$"
 # Matches a `<details>` section, which is dropped because it is folded away and holds examples.
-_DETAILS = re.compile(r"^ *<details\b.*?(?:</details>|\Z)", re.MULTILINE | re.DOTALL)
+_DETAILS = r"(?ms)^ *<details\b.*?(?:</details>|\Z)"
 # Matches a formula as TeX, TensorFlow, Doxygen or Sphinx write it, and bare TeX commands.
-_FORMULA = re.compile(
-    r"""\$\$(.+?)\$\$ | \$(?=\S)([^$]+)(?<=\S)\$(?!(?!th\b)\w) | \$\ ([^$]+)\ \$(?!\w)
+_FORMULA = r"""(?xs)
+       \$\$(.+?)\$\$ | \$(?=\S)([^$]+)(?<=\S)\$(?!(?!th\b)\w) | \$\ ([^$]+)\ \$(?!\w)
       | \\\\?\((.+?)\\\\?\) | \\\\\[(.+?)\\\\\]
       | \\f\[(.+?)\\f\] | \\f\$(.+?)\\f\$ | :[a-z]{2,8}:`~?([^`]+)`
-      | (\\[a-z]{3,12}\{[^\n`]{,200}\}) | (\\(?:sum|prod|times|cdot))\b""",
-    re.VERBOSE | re.DOTALL,
-)
+      | (\\[a-z]{3,12}\{[^\n`]{,200}\}) | (\\(?:sum|prod|times|cdot))\b"""
 # Matches only common HTML tags, since `Tensor<float>` and `<T>` are meant as text.
-_HTML = re.compile(
-    r"""</?(br|p|div|li|tr|hr|d[dt]|blockquote|details|summary)\b[^<>]*>
+_HTML = r"""(?xs)
+       </?(br|p|div|li|tr|hr|d[dt]|blockquote|details|summary)\b[^<>]*>
       | </?(?:a|b|i|u|em|strong|code|pre|tt|kbd|su[bp]|small|span|font|center|img|[dou]l
             |t[dh]|thead|tbody|table|h\d)
         (?:\s[^<>]*=[^<>]*)?/?>
-      | <!--.*?-->""",
-    re.VERBOSE | re.DOTALL,
-)
-_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
-_BARE_ADDRESS = re.compile(r"""(https?://[^\s<>()"]*[\w/])""")
-_SENTENCE_END = re.compile(r"(?<!\b\w\.\w)(?<!\betc)(?<!\bal)(?<!\bvs)(?<!\bcf)(?<!\.)[.!?](?= |$)")
-_EMPHASISED = re.compile(r"[^\W_](?:.*[^\W_])?")
+      | <!--.*?-->"""
+_WEB_ADDRESS = r"(?i)https?://"
+_BARE_ADDRESS = r"""(https?://[^\s<>()"]*[\w/])"""
+_SENTENCE_END = r"(?<!\b\w\.\w)(?<!\betc)(?<!\bal)(?<!\bvs)(?<!\bcf)(?<!\.)[.!?](?= |$)"
+_EMPHASISED = r"[^\W_](?:.*[^\W_])?"
 
 
 class BlockKind(Enum):
@@ -84,7 +80,7 @@ class Block(NamedTuple):
 
     def sentence_ends(self) -> list[int]:
         prose = "".join("x" * len(run.text) if run.is_code else run.text for run in self.runs)
-        return [end.end() for end in _SENTENCE_END.finditer(prose)]
+        return [end.end() for end in re.finditer(_SENTENCE_END, prose)]
 
     def until(self, end: int) -> "Block":
         runs = []
@@ -100,7 +96,7 @@ def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = Fa
 
     A first sentence that is too long is cut. An ellipsis shows that something was left out.
     """
-    link_targets = _LINK_DEFINITION.findall(description, _MOST_READ, 10 * _MOST_READ)
+    link_targets = re.compile(_LINK_DEFINITION).findall(description, _MOST_READ, 10 * _MOST_READ)
     blocks = read("\n\n".join([description[:_MOST_READ], *link_targets]))
     kept: list[Block] = []
     for block in blocks[:_MOST_BLOCKS]:
@@ -162,7 +158,7 @@ def written(blocks: list[Block], markup: Markup) -> str:
 def _written_run(run: Run, markup: Markup) -> str:
     if run.is_code:
         text = markup.code(run.text)
-    elif run.emphasis and markup.markdown and (words := _EMPHASISED.search(run.text)):
+    elif run.emphasis and markup.markdown and (words := re.search(_EMPHASISED, run.text)):
         # Markdown may show `*` literally next to punctuation, so only the words are emphasised.
         before, after = run.text[: words.start()], run.text[words.end() :]
         inside = run.emphasis + markup.text(words[0]) + run.emphasis
@@ -175,11 +171,13 @@ def _written_run(run: Run, markup: Markup) -> str:
 @lru_cache(maxsize=128)
 def read(description: str) -> list[Block]:
     """Parses a Markdown description into blocks of formatted text."""
-    if not _MAY_BE_MARKDOWN.search(description):
+    if not re.search(_MAY_BE_MARKDOWN, description):
         return list(_paragraphs(BlockKind.PARAGRAPH, [Run(description)]))
-    source = _SPHINX_FORMULA.sub(lambda found: f"$${found[1].strip()}$$\n", cleandoc(description))
-    source = _DETAILS.sub("", source)
-    source = _SPHINX_NOTE.sub(lambda found: f"**{found[1].capitalize()}:**", source)
+    source = re.sub(
+        _SPHINX_FORMULA, lambda found: f"$${found[1].strip()}$$\n", cleandoc(description)
+    )
+    source = re.sub(_DETAILS, "", source)
+    source = re.sub(_SPHINX_NOTE, lambda found: f"**{found[1].capitalize()}:**", source)
     blocks: list[Block] = []
     kind, in_table = BlockKind.PARAGRAPH, False
     for token in _parser().parse(source):
@@ -209,11 +207,11 @@ def _runs(tokens: list["Token"], is_heading: bool) -> Iterator[Run | None]:
             emphases.pop()
         elif token.type in ("link_open", "link_close"):
             target = str(token.attrGet("href") or "")
-            address = target if _WEB_ADDRESS.match(target) else ""
+            address = target if re.match(_WEB_ADDRESS, target) else ""
         elif token.type == "code_inline":
             yield Run(token.content.strip(), True, "", address)
         elif token.type == "text":
-            for number, part in enumerate(_BARE_ADDRESS.split(token.content)):
+            for number, part in enumerate(re.split(_BARE_ADDRESS, token.content)):
                 yield Run(part, False, emphases[-1], address or (part if number % 2 else ""))
         elif token.type == "hardbreak":
             yield None
@@ -259,7 +257,7 @@ def _parser() -> "MarkdownIt":
 
 
 def _formula(state: "StateInline", silent: bool) -> bool:
-    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    found = re.compile(_FORMULA).match(state.src, state.pos, state.posMax)
     if found is None:
         return False
     if not silent:
@@ -269,7 +267,7 @@ def _formula(state: "StateInline", silent: bool) -> bool:
 
 
 def _tag(state: "StateInline", silent: bool) -> bool:
-    found = _HTML.match(state.src, state.pos, state.posMax)
+    found = re.compile(_HTML).match(state.src, state.pos, state.posMax)
     if found is None:
         return False
     if found[1] and not silent:

@@ -6,7 +6,6 @@ that Netron shows attributes. Other inputs are edges in Netron's graph, so they 
 
 import re
 from base64 import b64encode
-from html import escape
 from typing import NamedTuple
 
 from metadata_ls.embedded.pytorch.signature import parse_signature
@@ -51,6 +50,8 @@ def node_picture(file: MetadataFile, operator: Operator, most_height: int) -> st
 
 
 def node_svg(file: MetadataFile, operator: Operator, most_rows: int = _MOST_ROWS) -> str:
+    from html import escape
+
     title = node_title(file.framework, operator.name)
     rows = node_rows(file.framework, file.body(operator))
     if len(rows) > most_rows:

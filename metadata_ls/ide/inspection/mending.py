@@ -7,7 +7,6 @@ show further needs. It ends with a round that adds nothing, so a second run has 
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from metadata_ls.checker.runner import Analysis
@@ -32,19 +31,22 @@ from metadata_ls.text.steps import finish
 _MOST_ROUNDS = 100
 
 
-@dataclass
 class MendedFile:
     """The edits and entries that were worked out for one metadata file."""
 
-    original: MetadataFile
-    edits: list[Edit] = field(default_factory=list)
-    """Edits to the original text. They add no finding, and did no harm when tried in Netron."""
-    entries: dict[object, Draft] = field(default_factory=dict)
-    """Holds each new or extended entry under its key, whole, with the origin of every value."""
-    idle: dict[object, Draft] = field(default_factory=dict)
-    """These new entries are not written, as they change nothing. A person may still want one."""
-    refusal: str | None = None
-    """Tells why the mending of this file stopped early, if it did."""
+    def __init__(self, original: MetadataFile) -> None:
+        self.original = original
+        self.edits: list[Edit] = []
+        """Edits to the original text, which cause no new lint finding and break no model."""
+        self.entries: dict[object, Draft] = {}
+        """Each new or extended entry in full, stored under its name, module and version."""
+        self.idle: dict[object, Draft] = {}
+        """Proposed entries that were not added, because Netron draws the models alike without them.
+
+        They are kept since a user may still ask for one.
+        """
+        self.refusal: str | None = None
+        """The reason why adding entries to this file stopped early, or None if it finished."""
 
     def key(self, fields: dict[str, object]) -> object:
         return as_operator(self.original, fields).key(self.original.framework)

@@ -1,7 +1,6 @@
 """Finds where in the metadata file each problem that a model showed has to be mended."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.question import Question
@@ -18,8 +17,7 @@ from metadata_ls.text.positions import Span
 from metadata_ls.workspace.matches import Match
 
 
-@dataclass(frozen=True)
-class PlacedGap:
+class PlacedGap(NamedTuple):
     gap: Gap
     file: MetadataFile
     span: Span

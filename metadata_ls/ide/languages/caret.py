@@ -1,6 +1,5 @@
 """Locates the cursor inside a JSON string that holds an MLIR format or a PyTorch signature."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 from metadata_ls.embedded.reading import Reading, Token
@@ -12,12 +11,14 @@ from metadata_ls.syntax.values import unfinished_text
 from metadata_ls.text.positions import Span
 
 
-@dataclass
 class Caret:
-    cursor: Cursor
-    string: EntryString
-    source: SourceMap
-    """Maps offsets in the string's value to offsets in the file."""
+    """A cursor inside a string that has its own syntax, such as a PyTorch signature."""
+
+    def __init__(self, cursor: Cursor, string: EntryString, source: SourceMap) -> None:
+        self.cursor = cursor
+        self.string = string
+        self.source = source
+        """Maps offsets in the string's value to offsets in the file."""
 
     @property
     def offset(self) -> int:
@@ -74,6 +75,7 @@ def _in_unclosed_string(cursor: Cursor) -> Cursor | None:
         if not node or node.kind is not Kind.STRING or node.end >= local:
             continue
         if _is_unclosed(text, node) and not text[node.end : local].strip(" ,:"):
-            token = replace(node, end=local, value=unfinished_text(text[node.start + 1 : local]))
-            return replace(cursor, spot=Spot.VALUE, pair=pair, token=token)
+            typed = unfinished_text(text[node.start + 1 : local])
+            token = Node(Kind.STRING, node.start, local, typed)
+            return cursor._replace(spot=Spot.VALUE, pair=pair, token=token)
     return None

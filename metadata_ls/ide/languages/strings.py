@@ -25,14 +25,16 @@ def word_around(caret: Caret, letter: str) -> Span:
 
 def offer_for_word(caret: Caret, word: Span, proposals: Iterable[Proposal]) -> Offer | None:
     """Makes the proposals replace a word of the string, with the escapes that JSON needs."""
-    cursor, items = caret.cursor, list(proposals)
+    cursor = caret.cursor
     span = caret.source.span(word)
     span = Span(min(span.start, cursor.offset), max(span.end, cursor.offset))
     if LINE_END.search(cursor.file.document.buffer.slice(*span)):
         return None
-    for item in items:
+    items = []
+    for proposal in proposals:
         # The characters that mark the caret and the selection must not be escaped.
-        item.text = re.sub(r"[^\0\1]+", lambda part: caret.source.spelt(part[0]), item.text)
+        text = re.sub(r"[^\0\1]+", lambda part: caret.source.spelt(part[0]), proposal.text)
+        items.append(proposal._replace(text=text))
     return Offer(Insertion(span), items)
 
 

@@ -1,7 +1,8 @@
 """Fitting a proposal into the text around it: commas, colons, brackets and line breaks."""
 
 import re
-from dataclasses import dataclass, replace
+from copy import copy
+from typing import NamedTuple
 
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.proposals.rendering import CARET, Proposal
@@ -15,11 +16,10 @@ from metadata_ls.text.positions import LINE_END, Span, line_start
 
 _BLANKS = " \t"
 _NEARBY = 500
-_LEAD = re.compile(r"""[ \t{]*["']?""")
+_LEAD = r"""[ \t{]*["']?"""
 
 
-@dataclass(frozen=True)
-class Insertion:
+class Insertion(NamedTuple):
     """The text that a completion replaces, and the commas and line breaks that go around it."""
 
     span: Span
@@ -40,7 +40,7 @@ class Insertion:
         # for the next item.
         if (after_comma := suffix.removeprefix(",")) and not proposal.places_caret:
             suffix = suffix.removesuffix(after_comma) + CARET + after_comma
-        return replace(proposal, text=self.prefix + proposal.text + suffix)
+        return proposal._replace(text=self.prefix + proposal.text + suffix)
 
     def filter_text(self, proposal: Proposal) -> str:
         """Returns the text that editors match against the typing, to decide whether to list it."""
@@ -134,7 +134,7 @@ def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Inse
     following = cursor.file.document.buffer.slice(outer.span.end, outer.span.end + _NEARBY)
     if following.lstrip().startswith("{") and not place.suffix.startswith(","):
         closing += ","
-    return replace(place, prefix=place.prefix + opening, suffix=closing + place.suffix)
+    return place._replace(prefix=place.prefix + opening, suffix=closing + place.suffix)
 
 
 def for_object(cursor: Cursor, layout: Layout, level: int) -> Insertion | None:
@@ -200,7 +200,9 @@ def _new_brackets(cursor: Cursor) -> Node | None:
     lines = (line_before(buffer, offset) for offset in parent.span.shifted(cursor.origin))
     opener_indent, closer_indent = (len(leading_blanks(line)) for line in lines)
     if parent.open_until is not None or closer_indent < opener_indent:
-        return replace(parent, end=end - cursor.origin)
+        unclosed = copy(parent)
+        unclosed.end = end - cursor.origin
+        return unclosed
     return None
 
 
@@ -221,8 +223,8 @@ def _on_container(cursor: Cursor, container: Node) -> Cursor:
         return Cursor(cursor.file, cursor.offset, Spot.ENTRY, cursor.segment, token=container)
     parent, pair = tree.find(path[:-1]), tree.find_pair(path)
     spot = Spot.ITEM if isinstance(path[-1], int) else Spot.VALUE
-    return replace(
-        cursor, spot=spot, parent_path=path[:-1], parent=parent, pair=pair, token=container
+    return cursor._replace(
+        spot=spot, parent_path=path[:-1], parent=parent, pair=pair, token=container
     )
 
 
@@ -235,9 +237,9 @@ def _finished(cursor: Cursor, insertion: Insertion) -> Insertion | None:
     if LINE_END.search(covered):
         return None
     if insertion.comma and insertion.comma.start == insertion.span.start:
-        insertion = replace(insertion, prefix="," + (insertion.prefix or " "), comma=None)
-    lead = _LEAD.match(covered, 0, cursor.offset - insertion.span.start)
-    return replace(insertion, typed_lead=lead[0] if lead else "")
+        insertion = insertion._replace(prefix="," + (insertion.prefix or " "), comma=None)
+    lead = re.match(_LEAD, covered[: max(cursor.offset - insertion.span.start, 0)])
+    return insertion._replace(typed_lead=lead[0] if lead else "")
 
 
 def _commas(cursor: Cursor, span: Span) -> tuple[Edit | None, bool]:

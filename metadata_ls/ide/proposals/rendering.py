@@ -1,15 +1,15 @@
 """Defines a completion item, and renders its text for editors with and without snippets."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from metadata_ls.text.positions import LINE_END
 
 # These two characters mark the selection, because JSON text cannot hold them.
 _SELECTION_START, _SELECTION_END = "\0", "\1"
-_SELECTION = re.compile(f"{_SELECTION_START}(.*?){_SELECTION_END}")
-_BLANK = re.compile(r"\s")
+_SELECTION = f"{_SELECTION_START}(.*?){_SELECTION_END}"
+_BLANK = r"\s"
 
 
 def selected(text: str) -> str:
@@ -32,8 +32,7 @@ class ItemKind(Enum):
     SKELETON = auto()
 
 
-@dataclass(slots=True)
-class Proposal:
+class Proposal(NamedTuple):
     """One item of the completion list."""
 
     label: str
@@ -56,12 +55,12 @@ class Proposal:
     @property
     def needs_snippet(self) -> bool:
         """True if it places the caret, or has a blank, at which Neovim would cut plain text."""
-        return self.places_caret or _BLANK.search(self.text) is not None
+        return self.places_caret or re.search(_BLANK, self.text) is not None
 
     def snippet(self, added_indent: str = "") -> str:
         """Returns the text as a snippet, less the indentation that the editor adds to each line."""
         text = self.text.replace("\\", "\\\\").replace("$", "\\$")
-        first, *others = LINE_END.split(_SELECTION.sub(_tab_stop, text))
+        first, *others = LINE_END.split(re.sub(_SELECTION, _tab_stop, text))
         # An editor turns each line feed of a snippet into the file's own line end.
         return "\n".join([first, *(line.removeprefix(added_indent) for line in others)])
 

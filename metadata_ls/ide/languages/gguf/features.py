@@ -1,7 +1,5 @@
 """Adapts the editor features to GGUF files, whose entries are model architectures."""
 
-from dataclasses import replace
-
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.languages.features import LanguageFeatures, Offer
 from metadata_ls.ide.languages.gguf import completion, words
@@ -37,7 +35,7 @@ class GgufFeatures(LanguageFeatures):
         is_item = cursor.spot is Spot.ITEM
         place = insertion.for_list_item(cursor) if is_item else insertion.for_value(cursor)
         if place and (category := completion.category_after_type(cursor)):
-            place = replace(place, span=Span(place.span.start, category.end))
+            place = place._replace(span=Span(place.span.start, category.end))
         return Offer(place, items)
 
     def new_entries(self, cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:

@@ -35,7 +35,7 @@ from metadata_ls.rewrite.layout import Layout
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.positions import Span
 
-_HALF_ARROW = re.compile(r"\) *-\Z")
+_HALF_ARROW = r"\) *-\Z"
 _TENSORS = {"?": "A tensor or None", "[]": "A list of tensors", "(a!)": "A tensor that is written"}
 
 
@@ -47,7 +47,7 @@ def complete_in_signature(caret: Caret) -> Offer | None:
     text, word = caret.string.text, word_around(caret, r"[\w.]")
     if "(" not in text:
         return None
-    if half_arrow := _HALF_ARROW.search(text[: word.start]):
+    if half_arrow := re.search(_HALF_ARROW, text[: word.start]):
         word = Span(half_arrow.end() - 1, word.end + text.startswith(">", word.end))
     return offer_for_word(caret, word, _in_signature(text[: word.start], text[word.end :]))
 
