@@ -20,14 +20,14 @@ _TELLING_KEYS = frozenset(
     | {"support_level", "operands", "min_input", "max_input"}
 )
 # These words occur in keys that describe people, pages, goods or data sets, but not operators.
-_EVERYDAY_WORDS = re.compile(
+_EVERYDAY_WORDS = (
     r"(?:^|[^a-z])(?:address|age|amount|artist|author|bytes|checksum|city|colou?r|column|content"
     r"|count|country|created|date|email|field|file|filename|hash|href|icon|image|label|language"
     r"|license|link|location|owner|path|phone|price|role|row|score|size|slug|src|status|symbol|tag"
     r"|text|time|timestamp|title|token|unit|updated|ur[il]|user|value|year"
     r"|anonymous|mutability|payable)s?(?![a-z])"
 )
-_OPERATOR_NAME = re.compile(r"[A-Za-z_][\w.:]{0,99}", re.ASCII)
+_OPERATOR_NAME = r"(?a)[A-Za-z_][\w.:]{0,99}"
 
 
 def has_object_root(document: Document) -> bool:
@@ -81,7 +81,7 @@ def _may_be_new_operator(entry: Any) -> bool:
     """True if the entry could be a new framework's operator: a name and an unknown key or two."""
     if not isinstance(entry, dict) or WRAPPER in entry or next(iter(entry), "") != "name":
         return False
-    if not isinstance(name := entry["name"], str) or not _OPERATOR_NAME.fullmatch(name):
+    if not isinstance(name := entry["name"], str) or not re.fullmatch(_OPERATOR_NAME, name):
         return False
     if any(entry.get(key) and _members_likeness(entry[key]) <= 0 for key in MEMBER_LISTS):
         return False
@@ -104,7 +104,7 @@ def _is_known_operator(entry: dict[str, Any]) -> bool:
 
 def _has_everyday_word(keys: list[str]) -> bool:
     in_words = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower() for key in keys)
-    return any(map(_EVERYDAY_WORDS.search, in_words))
+    return any(re.search(_EVERYDAY_WORDS, words) for words in in_words)
 
 
 def _likeness(entry: dict[str, Any]) -> int:

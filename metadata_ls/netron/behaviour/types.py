@@ -43,7 +43,7 @@ ALIASES = {
     "long": "int64",
     "str": "string",
 }
-_TYPE_ARGUMENTS = re.compile(r"(?<=\w)[(<].*| *\[ *\]$")
+_TYPE_ARGUMENTS = r"(?<=\w)[(<].*| *\[ *\]$"
 
 
 def item_type(name: str) -> str:
@@ -56,7 +56,7 @@ def item_type(name: str) -> str:
 
 def is_prose_type(name: str) -> bool:
     """True if the type reads as prose: it has a blank outside arguments like ``map(a, b)``."""
-    return " " in _TYPE_ARGUMENTS.sub("", name)
+    return " " in name and " " in re.sub(_TYPE_ARGUMENTS, "", name)
 
 
 def describe_type(name: str) -> str | None:

@@ -13,7 +13,7 @@ from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.syntax.values import is_integer, is_number
 
 # Matches input names that nearly always mean a weight. An entry does not say which inputs are.
-_WEIGHT_NAME = re.compile(
+_WEIGHT_NAME = (
     r"[WR]|(?i:(.*_)?(weights?|bias(es)?|filters?|kernel|gamma|beta|scale|slope|mean|var|variance))"
 )
 # The 64-bit types get no exact limits, because JavaScript rounds numbers of that size.
@@ -22,7 +22,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32)},
     "uint64": (0, math.inf),
 }
-_NOT_A_NUMBER = re.compile(r"-?(NaN|Infinity|inf)")
+_NOT_A_NUMBER = r"-?(NaN|Infinity|inf)"
 
 
 def fits(framework: Framework, name: str, value: Any) -> bool:
@@ -42,7 +42,7 @@ def fits(framework: Framework, name: str, value: Any) -> bool:
         return isinstance(value, bool if name == "boolean" else str)
     if "float" in name:
         spelt = isinstance(value, str) and Looseness.TAGGED_OBJECTS in loose
-        return is_number(value) or bool(spelt and _NOT_A_NUMBER.fullmatch(value))
+        return is_number(value) or bool(spelt and re.fullmatch(_NOT_A_NUMBER, value))
     lowest, highest = _RANGES.get(name, (-math.inf, math.inf))
     return is_integer(value) and bool(lowest <= value <= highest)
 
@@ -91,14 +91,14 @@ def _is_single_value(framework: Framework, default: object) -> bool:
 
 def weights_among(inputs: list[str]) -> set[str]:
     """Returns the input names that suggest weights. The first input is taken to be the data."""
-    names = set(filter(_WEIGHT_NAME.fullmatch, inputs[1:]))
+    names = {name for name in inputs[1:] if re.fullmatch(_WEIGHT_NAME, name)}
     # An input called B is a bias next to a weight W, but a second operand next to A.
     return names | {"B"} if names and "B" in inputs else names
 
 
 def is_weight_field(field: Member) -> bool:
     is_plain = field.type in SCALARS or "default" in field.fields
-    return field.type == "Tensor" or (bool(_WEIGHT_NAME.fullmatch(field.name)) and not is_plain)
+    return field.type == "Tensor" or (bool(re.fullmatch(_WEIGHT_NAME, field.name)) and not is_plain)
 
 
 def is_list_field(field: Member) -> bool:

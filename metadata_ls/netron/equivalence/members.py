@@ -25,7 +25,7 @@ SIDES = {
 
 _DATA = "data"
 _LONGEST_NAME = 80
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
+_WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+"
 _IRREGULAR = {"axes": "axis", "indices": "index", "indexes": "index", "biases": "bias"}
 _IRREGULAR |= {"boxes": "box", "classes": "class"}
 _AXES = {
@@ -46,9 +46,7 @@ _AXES = {
     }.items()
     for word in words.split()
 }
-_NUMBER_TYPE = re.compile(
-    r"int|float|bool|scalar|shape|double|I\d\d|F\d\d|Array|List|\[\]", re.IGNORECASE
-)
+_NUMBER_TYPE = r"(?i)int|float|bool|scalar|shape|double|I\d\d|F\d\d|Array|List|\[\]"
 
 
 class MemberRole(NamedTuple):
@@ -171,14 +169,14 @@ def _sides_fit(role: MemberRole, other: MemberRole) -> bool:
 
 def _holds_a_word(member: Member) -> bool:
     if member.type:
-        return not _NUMBER_TYPE.search(member.type)
+        return not re.search(_NUMBER_TYPE, member.type)
     default = member.fields.get("default")
     return isinstance(default, str) and default.isalpha()
 
 
 @lru_cache(maxsize=4096)
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(_singular(word.lower()) for word in _WORD.findall(name))
+    return tuple(_singular(word.lower()) for word in re.findall(_WORD, name))
 
 
 def _singular(word: str) -> str:

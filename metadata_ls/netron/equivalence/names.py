@@ -2,25 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from metadata_ls.embedded.pytorch.signature_name import before_arguments, is_signature
 
 # torch-mlir writes `aten::add.Tensor` as `torch.aten.add.Tensor`.
-_TORCH_MLIR = re.compile(
-    r"(torch\.(?:aten|prims?|quantized|quantized_decomposed|torchao|torchvision))\.([^.]*)\.?(.*)",
-    re.DOTALL,
+_TORCH_MLIR = (
+    r"(?s)(torch\.(?:aten|prims?|quantized|quantized_decomposed|torchao|torchvision))"
+    r"\.([^.]*)\.?(.*)"
 )
 # Matches the prefixes of rknn and tflite that act as a namespace but have no `.` or `::`.
 _GLUED_NAMESPACE = re.compile(r"VSI_NN_OP_(?=.)|Stablehlo(?=[A-Z])")
-_SEPARATORS = re.compile(r"[\W_]+")
-# Matches suffixes such as `Layer`, `Op` and `V2`, but not the end of `Conv2`, `Div2` or `Loop`.
-_SUFFIX = re.compile(
-    r"""(?: (?i:layer|fusion) | (?<=[a-z0-9])Op | _op | Ext\d | _v\d\d?
-          | (?<!CON)(?<!DI)V\d\d? | (?<![Cc]on)(?<![Dd]i)(?<![Ii]n)v\d\d?
-        )\Z""",
-    re.VERBOSE,
-)
+_SEPARATORS = r"[\W_]+"
 _LONGEST_SUFFIX = len("fusion")
 _ABBREVIATIONS = {
     "convolutional": "conv",
@@ -52,7 +46,7 @@ def split_name(name: str) -> NameParts:
             return NameParts(namespace[:-1], short, overload)
         return NameParts(namespace, rest.rpartition(".")[2], "")
     if "." in path:
-        if torch_mlir := _TORCH_MLIR.match(path):
+        if path.startswith("torch.") and (torch_mlir := re.match(_TORCH_MLIR, path)):
             return NameParts(*torch_mlir.groups())
         namespace, _, short = path.rpartition(".")
         return NameParts(namespace, short, "")
@@ -73,7 +67,7 @@ def torchscript_name(name: str) -> NameParts | None:
     """
     if ":" not in name and "torch." not in name:
         return None  # Most names end here, which spares them the slower tests below.
-    if not is_signature(name) and not _TORCH_MLIR.match(name):
+    if not is_signature(name) and not re.match(_TORCH_MLIR, name):
         return None
     parts = split_name(name)
     return parts._replace(namespace=parts.namespace.removeprefix("torch."))
@@ -86,7 +80,7 @@ def without_signature(name: str) -> str:
 def fold(short: str) -> str:
     """Drops case and separators, so `MAX_POOL2D` and `MaxPool2d` both give `maxpool2d`."""
     letters = short.replace("_", "")
-    return (letters if letters.isalnum() else _SEPARATORS.sub("", letters)).lower()
+    return (letters if letters.isalnum() else re.sub(_SEPARATORS, "", letters)).lower()
 
 
 def spelling_key(short: str) -> str:
@@ -106,13 +100,24 @@ def stems(short: str) -> Iterator[str]:
     """Yields the name, then strips up to two suffixes in turn: `PadLayerV2`, `PadLayer`, `Pad`."""
     yield short
     for _ in range(2):
-        suffix = _SUFFIX.search(short, max(1, len(short) - _LONGEST_SUFFIX))
+        suffix = _suffix_pattern().search(short, max(1, len(short) - _LONGEST_SUFFIX))
         if suffix is None:
             return
         short = short[: suffix.start()].rstrip("_- ")
         if not fold(short):
             return
         yield short
+
+
+@cache
+def _suffix_pattern() -> re.Pattern[str]:
+    """Matches suffixes such as `Layer`, `Op` and `V2`, but not the end of `Conv2` or `Loop`."""
+    return re.compile(
+        r"""(?: (?i:layer|fusion) | (?<=[a-z0-9])Op | _op | Ext\d | _v\d\d?
+              | (?<!CON)(?<!DI)V\d\d? | (?<![Cc]on)(?<![Dd]i)(?<![Ii]n)v\d\d?
+            )\Z""",
+        re.VERBOSE,
+    )
 
 
 def shortest_stem(short: str) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container
-from dataclasses import replace
 
 from metadata_ls.netron.frameworks.choices import (
     Defaults,
@@ -189,9 +188,8 @@ _RECORDS = (
         script=Script(loader_signs=_set("init_net predict_net GivenTensorFill")),
         writing=Writing(style=Style.EXPANDED),
     ),
-    replace(
-        _TFLITE,
-        name="circle",
+    _TFLITE.copy_as(
+        "circle",
         script=_TFLITE.script._replace(loader_signs=frozenset()),
         writing=_TFLITE.writing._replace(
             generator=Generator(
@@ -810,7 +808,7 @@ _RECORDS = (
 
 FRAMEWORKS = {framework.name: framework for framework in _RECORDS}
 
-_FILE_NAME = re.compile(r"([^\s/\\]*)-metadata\.json5?(?!\w)", re.IGNORECASE)
+_FILE_NAME = r"(?i)([^\s/\\]*)-metadata\.json5?(?!\w)"
 
 
 def is_metadata_name(file_name: str) -> bool:
@@ -822,7 +820,7 @@ def is_metadata_name(file_name: str) -> bool:
 
 def framework_name_in(file_name: str, title: str = "", configured: Container[str] = ()) -> str:
     """Finds the framework in the file's name or else its title line, or returns ""."""
-    prefixes = [match[1] for text in (file_name, title) if (match := _FILE_NAME.search(text))]
+    prefixes = [match[1] for text in (file_name, title) if (match := re.search(_FILE_NAME, text))]
     for prefix in prefixes:
         if prefix in configured:
             return prefix

@@ -10,7 +10,7 @@ from metadata_ls.netron.languages.language import EntryString, Language
 from metadata_ls.netron.operator import Body
 from metadata_ls.syntax.tree import JsonPath
 
-_LIST_LENGTH = re.compile(r"\[[0-9]+\]")
+_LIST_LENGTH = r"\[[0-9]+\]"
 
 
 class PyTorch(Language):
@@ -30,4 +30,4 @@ class PyTorch(Language):
         return is_signature(name)
 
     def usual_type(self, name: str) -> str:
-        return _LIST_LENGTH.sub("[]", name).replace("SymInt", "int64").removesuffix("?")
+        return re.sub(_LIST_LENGTH, "[]", name).replace("SymInt", "int64").removesuffix("?")

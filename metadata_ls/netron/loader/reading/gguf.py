@@ -20,7 +20,7 @@ from metadata_ls.netron.loader.wiring import Wiring
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_NODE_NAME = re.compile(r"[a-z]\w+(\.\w+)*")
+_NODE_NAME = r"[a-z]\w+(\.\w+)*"
 
 
 def read_wiring(script: Script) -> Wiring:
@@ -32,7 +32,7 @@ def read_wiring(script: Script) -> Wiring:
 def _names_in(definition: "Node | None") -> frozenset[str]:
     strings = find(definition, "(string)") if definition else []
     names = (str(literal(string)) for string in strings if _is_looked_up(string))
-    return frozenset(filter(_NODE_NAME.fullmatch, names))
+    return frozenset(name for name in names if re.fullmatch(_NODE_NAME, name))
 
 
 def _is_looked_up(string: "Node") -> bool:
