@@ -12,7 +12,7 @@ from metadata_ls.text.steps import finish
 from metadata_ls.workspace.git import GitError, git
 
 # Matches git's object id and file mode, or the two dots that stand for a missing file.
-_ID_AND_MODE = re.compile(r"[0-9a-f]{40,64} [0-7]{6}|\. \.")
+_ID_AND_MODE = r"[0-9a-f]{40,64} [0-7]{6}|\. \."
 _STYLES = {"-": "red", "+": "green", "@": "cyan"}
 
 
@@ -40,7 +40,7 @@ def git_call(arguments: list[str]) -> GitCall | None:
     for path, (content, object_id, mode) in zip(
         paths, (arguments[1:4], arguments[4:7]), strict=True
     ):
-        if not _ID_AND_MODE.fullmatch(f"{object_id} {mode}"):
+        if not re.fullmatch(_ID_AND_MODE, f"{object_id} {mode}"):
             return None
         sides.append(Side(absolute(path), None if mode == "." else absolute(content)))
     return GitCall(*sides)

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from metadata_ls.checker.guard import require_harmless
@@ -28,11 +27,11 @@ class Plan(NamedTuple):
     drops: Sequence[Drop] = ()
 
 
-@dataclass
 class RewrittenFiles:
-    changed: list[str]
-    unchanged: int = 0
-    failed: bool = False
+    def __init__(self, failed: bool) -> None:
+        self.changed: list[str] = []
+        self.unchanged = 0
+        self.failed = failed
 
 
 def rewrite_files(
@@ -46,7 +45,7 @@ def rewrite_files(
     A refused or unreadable file does not stop the others.
     """
     inputs = find_inputs(arguments, piped)
-    rewritten = RewrittenFiles([], failed=not inputs.is_complete)
+    rewritten = RewrittenFiles(failed=not inputs.is_complete)
     diffs = []
     skipped: skips.Skips = {}
     for source in with_progress(inputs.files, len(inputs.files), "Reading"):

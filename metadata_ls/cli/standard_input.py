@@ -5,17 +5,16 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
 
 from metadata_ls.cli.console import UsageError
 from metadata_ls.text import files
 
 
-@dataclass
 class PipedFile:
     """Holds the bytes of standard input, which a command reads and replaces as it would a file."""
 
-    content: bytes
+    def __init__(self, content: bytes) -> None:
+        self.content = content
 
     def read(self) -> str:
         """Returns the text. Raises OSError if it is too large, or is not UTF-8."""

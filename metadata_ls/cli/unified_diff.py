@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 
 from metadata_ls.cli.console import print_lines
 from metadata_ls.text.display import printable
@@ -12,7 +11,7 @@ from metadata_ls.text.edits import Edit, apply_edits, in_order
 _CONTEXT = 3
 _STYLES = {"-": "red", "+": "green", "@": "cyan"}
 _MOST_LINES_TO_ALIGN = 1500
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_LINE = r"[^\n]*\n|[^\n]+"
 
 _Change = tuple[str, int, int, int, int]
 """A change is a difflib opcode: its kind, then the range of old lines and the range of new ones."""
@@ -35,8 +34,9 @@ def _hunks(text: str, edits: list[Edit]) -> Iterator[str]:
     done = lines_before = growth = 0
     for start, end, group in _neighbourhoods(text, edits):
         lines_before += text.count("\n", done, start)
-        old = _LINE.findall(text, start, end)
-        new = _LINE.findall(apply_edits(text[start:end], (edit.shifted(-start) for edit in group)))
+        old = re.findall(_LINE, text[start:end])
+        edited = apply_edits(text[start:end], (edit.shifted(-start) for edit in group))
+        new = re.findall(_LINE, edited)
         for hunk in _compared(old, new):
             (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
             removed = _range(lines_before + old_start, old_end - old_start)
@@ -59,6 +59,9 @@ def _marked(mark: str, lines: list[str]) -> Iterator[str]:
 
 
 def _compared(old: list[str], new: list[str]) -> Iterable[Sequence[_Change]]:
+    # Every `check` imports this module, but only `--diff` needs difflib, which is slow to import.
+    from difflib import SequenceMatcher
+
     shared = min(len(old), len(new))
     room = min(shared, _CONTEXT)
     tail = next((n for n in range(room) if old[-1 - n] != new[-1 - n]), room)

@@ -15,16 +15,16 @@ from metadata_ls.syntax.values import json5_number, json5_text
 from metadata_ls.text.display import shown
 from metadata_ls.text.positions import Span
 
-_TOKEN = re.compile(
+_TOKEN = (
+    r"(?s)"
     r""""(?:[^"\\\r\n]++|\\\r\n|\\.)*+"|'(?:[^'\\\r\n]++|\\\r\n|\\.)*+'|[][{}]"""
     r"|//[^\r\n\u2028\u2029]*+|/\*.*?(?:\*/|\Z)"
-    r"""|[^][{},:"'/\s\ufeff]++(?:\s*+:)?""",
-    re.DOTALL,
+    r"""|[^][{},:"'/\s\ufeff]++(?:\s*+:)?"""
 )
 # Near a syntax error the ends of strings are unknown, so single characters are compared instead.
 # Characters that a repair may add, escape or remove, such as commas and quotes, are ignored.
-_CHARACTER = re.compile(r"""[^,"'\\\s\ufeff\x00-\x1f]""")
-_BACKSLASH = re.compile(r"""(\\(?:["'\\/bfnrt\r\n\u2028\u2029]|u[0-9a-fA-F]{4}))|\\""")
+_CHARACTER = r"""[^,"'\\\s\ufeff\x00-\x1f]"""
+_ESCAPE_OR_BACKSLASH = r"""(\\(?:["'\\/bfnrt\r\n\u2028\u2029]|u[0-9a-fA-F]{4}))|\\"""
 
 
 def any_token(_: str) -> bool:
@@ -60,7 +60,7 @@ def value_of(token: str, is_json5: bool) -> str:
         return f'"{text}"'
     if not is_json5:
         # In a `.json` file, a backslash that starts no escape is text.
-        text = _BACKSLASH.sub(lambda match: match[1] or "\\\\", text)
+        text = re.sub(_ESCAPE_OR_BACKSLASH, lambda match: match[1] or "\\\\", text)
     try:
         return f'"{json5_text(text)}"'
     except ValueError:
@@ -68,7 +68,7 @@ def value_of(token: str, is_json5: bool) -> str:
 
 
 def values_in(text: str, is_json5: bool) -> list[str]:
-    return [value_of(token, is_json5) for token in _TOKEN.findall(text)]
+    return [value_of(token, is_json5) for token in re.findall(_TOKEN, text)]
 
 
 class Content:
@@ -79,7 +79,7 @@ class Content:
         first, last = document.segment_at(span.start), document.segment_at(span.end - 1)
         segments = document.segments[first.index : last.index + 1]
         self._is_broken = any(segment.broken for segment in segments)
-        self._pattern = _CHARACTER if self._is_broken else _TOKEN
+        self._pattern = re.compile(_CHARACTER if self._is_broken else _TOKEN)
         self._is_json5 = file.is_json5
         self._text = document.buffer.slice(*span)
         self._drops = [drop._replace(span=drop.span.shifted(-span.start)) for drop in drops]

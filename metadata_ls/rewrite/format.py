@@ -1,7 +1,5 @@
 """Formats a file in the layout that most of it already has."""
 
-from dataclasses import replace
-
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
 from metadata_ls.rewrite.soundness import require_sound
@@ -55,7 +53,7 @@ def _respaced(document: Document, layout: Layout, within: Span | None) -> Steps[
         if indent is not None and is_one_line and segment.role is Role.ENTRY:
             # Change only the space around a one-line entry, since its keys may be aligned in
             # columns.
-            around = respace(text, replace(layout, indent=indent))
+            around = respace(text, layout._replace(indent=indent))
             local = [edit for edit in around if not segment.start < edit.end < segment.end]
         else:
             local = respace(text, layout)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.choices import Style
@@ -22,8 +22,8 @@ We keep that, but never write it.
 _QUICK_SAMPLE = 64 * 1024
 THOROUGH_SAMPLE = 2 * 1024 * 1024
 
-_ENTRY_START = re.compile(r"[\r\n]([ \t]*)\{(?:[ \t]*[\r\n]+([ \t]*)[^\s}])?")
-_INLINE_LIST = re.compile(r'": \[(?<=[^\\]": \[)( *)[^\s\]{]')
+_ENTRY_START = r"[\r\n]([ \t]*)\{(?:[ \t]*[\r\n]+([ \t]*)[^\s}])?"
+_INLINE_LIST = r'": \[(?<=[^\\]": \[)( *)[^\s\]{]'
 _UP_TO_COMMENT = r'(?:[^{}"/]++|"(?:[^"\\]++|\\.)*+")*+/'
 _INLINE_CONTENT = {
     Style.BRACELESS_INLINE: r"[^{}/]*+\}",
@@ -31,8 +31,7 @@ _INLINE_CONTENT = {
 }
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     style: Style
     indent: str = "  "
     newline: str = "\n"
@@ -57,9 +56,10 @@ def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layou
     indents = Counter({usual.indent: 0})
     in_sample = document.segment_at(sample_size).index + 1
     entries = document.segments[1 : min(len(document.segments) - 1, in_sample, 200)]
+    entry_start = re.compile(_ENTRY_START)
     for entry in entries:
         origin = document.origin(entry)
-        if match := _ENTRY_START.match(sample, _line_break(sample, origin, origin + entry.start)):
+        if match := entry_start.match(sample, _line_break(sample, origin, origin + entry.start)):
             outer, inner = match[1], match[2] or ""
             entry_indents[outer] += 1
             if not LINE_END.search(sample, origin + entry.start, origin + entry.end):
@@ -110,5 +110,5 @@ def usual_newline(sample: str) -> str:
 def _padding(sample: str, style: Style) -> Padding:
     if style is Style.BRACELESS_INLINE:
         return TIGHT
-    gaps = _INLINE_LIST.findall(sample)
+    gaps = re.findall(_INLINE_LIST, sample)
     return TIGHT if 2 * gaps.count("") > len(gaps) else SPACED

@@ -1,6 +1,5 @@
 """Merges one entry into another, so that the keys of both are kept."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from metadata_ls.netron.frameworks.record import Framework
@@ -13,14 +12,14 @@ from metadata_ls.syntax.values import same_value
 from metadata_ls.text.edits import Edit
 
 
-@dataclass
 class Merge:
     """Lists what to copy from a duplicate entry into the kept one, and where the two disagree."""
 
-    additions: dict[JsonPath, list[JsonPath]] = field(default_factory=dict)
-    """Maps a path in the kept entry to the duplicate's parts that are inserted after it."""
-    clashes: list[str] = field(default_factory=list)
-    """The two entries disagree at these paths, such as ``attributes[axis].default``."""
+    def __init__(self) -> None:
+        self.additions: dict[JsonPath, list[JsonPath]] = {}
+        """Maps a path in the kept entry to the duplicate's parts that are inserted after it."""
+        self.clashes: list[str] = []
+        """The two entries disagree at these paths, such as ``attributes[axis].default``."""
 
     def edits(self, kept: EntryEditor, other: Segment) -> list[Edit]:
         source = EntryEditor(kept.file, other)

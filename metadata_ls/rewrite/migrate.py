@@ -1,7 +1,6 @@
 """Converts a file with old `schema` wrappers or JSON5 syntax into one that today's Netron reads."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from metadata_ls.netron.file import MetadataFile
@@ -43,12 +42,13 @@ class Note(NamedTuple):
     text: str
 
 
-@dataclass
 class Migration:
-    edits: list[Edit] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    """These notes tell the user what was dropped, and what is left for them to decide."""
-    drops: list[Drop] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.edits: list[Edit] = []
+        self.notes: list[Note] = []
+        """Messages that tell the user what the migration removes, and what to fix by hand."""
+        self.drops: list[Drop] = []
+        """The text that the edits remove on purpose. Edits that lose other text are refused."""
 
 
 class _Text(str):

@@ -1,7 +1,6 @@
 """Converts an entry from Netron's old form (`schema` wrapper, old key names) to today's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 from metadata_ls.netron.behaviour.types import unaliased
@@ -16,20 +15,21 @@ from metadata_ls.text.display import shown
 Fields = dict[str, Any]
 
 
-@dataclass
 class Modernised:
-    """Holds an entry converted to today's layout, with what was dropped or left unsettled."""
+    """An entry converted to the form that today's Netron reads, and a report of the conversion."""
 
-    value: Fields = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    """These notes tell the user what was dropped, and what is left for them to decide."""
-    dropped: list[Any] = field(default_factory=list)
-    """These values are removed on purpose. A migration that loses any other value is refused."""
-    conflicts: list[str] = field(default_factory=list)
-    """Each message names a key to which the old entry gives two different values.
+    def __init__(self) -> None:
+        self.value: Fields = {}
+        self.notes: list[str] = []
+        """Messages that tell the user what the conversion removed, and what to fix by hand."""
+        self.dropped: list[Any] = []
+        """The values removed on purpose. A migration that loses any other value is refused."""
+        self.conflicts: list[str] = []
+        """A message for each key that the old entry gives two different values.
 
-    If there is such a conflict, `value` must not be used.
-    """
+        That happens if `category`, say, stands both inside and outside the `schema` object. The
+        converted entry in `value` must then not be used.
+        """
 
     def drop(self, note: str, *values: Any) -> None:
         self.notes.append(note)

@@ -23,10 +23,10 @@ SortKey = Callable[[Operator], Any]
 # JavaScript's localeCompare puts these, in this order, before digits and letters.
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _COLLATION = {ord(char): rank for rank, char in enumerate(_PUNCTUATION)}
-_SAME_LINE_COMMENTS = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))++(?=[ \t]*[\r\n])")
+_SAME_LINE_COMMENTS = rf"(?:[ \t]*+(?:{COMMENT}))++(?=[ \t]*[\r\n])"
 # Matches what stays in place above an entry: whitespace, and comments set off by a blank line.
-_GAP = re.compile(rf"(?:(?:[ \t\r\n]*+(?>{COMMENT}))+(?={BLANK_LINE}))?[ \t\r\n]*")
-_PREFIX = re.compile(r"\w+:(?!:)")
+_GAP = rf"(?:(?:[ \t\r\n]*+(?>{COMMENT}))+(?={BLANK_LINE}))?[ \t\r\n]*"
+_PREFIX = r"\w+:(?!:)"
 _MOST_DISORDER = 0.1
 _NEIGHBOURS = 20
 
@@ -147,7 +147,7 @@ def sorted_places(file: MetadataFile, newcomers: list[Operator]) -> dict[Operato
 
 
 def _prefix(operator: Operator) -> str:
-    return match[0] if (match := _PREFIX.match(operator.name)) else ""
+    return match[0] if (match := re.match(_PREFIX, operator.name)) else ""
 
 
 def _prefixed_blocks(operators: list[Operator]) -> dict[str, list[Operator]]:
@@ -209,12 +209,12 @@ class _Piece(NamedTuple):
 def _pieces(file: MetadataFile, first: int, stop: int) -> tuple[int, list[_Piece]]:
     document = file.document
     texts = [document.text(segment) for segment in document.segments[first + 1 : stop + 2]]
-    remarks = [match[0] if (match := _SAME_LINE_COMMENTS.match(text)) else "" for text in texts]
+    remarks = [match[0] if (match := re.match(_SAME_LINE_COMMENTS, text)) else "" for text in texts]
     pieces = []
     for index, text in enumerate(texts[:-1]):
         comma = "," if text.endswith(",") else ""
         rest = text[len(remarks[index]) : len(text) - len(comma)]
-        gap = match[0] if (match := _GAP.match(rest)) else ""
+        gap = match[0] if (match := re.match(_GAP, rest)) else ""
         pieces.append(_Piece(gap, rest[len(gap) :], comma, remarks[index + 1]))
     return document.origin(document.segments[first + 1]) + len(remarks[0]), pieces
 

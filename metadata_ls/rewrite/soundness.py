@@ -11,7 +11,7 @@ _OBSTACLES = {
     ProblemKind.LFS_POINTER: "a Git LFS pointer in place of its content",
     ProblemKind.NESTING: "nesting beyond the limit",
 }
-_MERGE_MARKER = re.compile(r"[\r\n](?:<{7}|={7}|>{7})")
+_MERGE_MARKER = r"[\r\n](?:<{7}|={7}|>{7})"
 
 
 class RefusedError(Exception):
@@ -27,7 +27,7 @@ def has_merge_markers(file: MetadataFile) -> bool:
     """True if the file has merge-conflict markers, even inside a comment or broken text."""
     document = file.document
     return any(
-        _MERGE_MARKER.search("\n" + document.text(segment))
+        re.search(_MERGE_MARKER, "\n" + document.text(segment))
         for segment in document.segments
         if segment.problems
     )

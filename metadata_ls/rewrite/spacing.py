@@ -9,7 +9,7 @@ from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import LINE_END
 
 _BLANK = rf" \t\r\n{JSON5_SPACES}"
-_TOKEN = re.compile(
+_TOKEN = (
     rf"""([{_BLANK}]*+)("(?:[^"\\]++|\\(?s:.))*+"|[][{{}},:]|'(?:[^'\\]++|\\(?s:.))*+'"""
     rf"""|{COMMENT}|[^][{{}},:/{_BLANK}]++)"""
 )
@@ -29,9 +29,9 @@ def lay_out(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
 
 def on_one_line(text: str, model: str) -> str:
     """Puts a strict JSON value on one line, copying the spacing of the example text ``model``."""
-    bare = "".join(gap + token[0] for gap, token in _TOKEN.findall(model))
+    bare = "".join(gap + token[0] for gap, token in re.findall(_TOKEN, model))
     pieces, previous = [], ""
-    for _, token in _TOKEN.findall(text):
+    for _, token in re.findall(_TOKEN, text):
         if token in _CLOSERS:
             is_spaced = previous not in _OPENERS and f" {token}" in bare
         else:
@@ -43,7 +43,7 @@ def on_one_line(text: str, model: str) -> str:
 
 def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> list[Edit]:
     """Returns edits that correct the space before each token. The text follows a `[` or comma."""
-    pairs = _TOKEN.findall(text)
+    pairs = re.findall(_TOKEN, text)
     tokens = [token for _, token in pairs]
     closers = _closers(tokens)
     edits = []

@@ -7,7 +7,6 @@ dropped the `schema` wrappers and the other has changed the indentation, the res
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from metadata_ls.changes.three_way.versions import Three
@@ -31,7 +30,7 @@ not show it.
 """
 
 _SAMPLED_ENTRIES = 200
-_LIST_OF_OBJECTS = re.compile(r'":\s*\[\s*\{')
+_LIST_OF_OBJECTS = r'":\s*\[\s*\{'
 
 
 def form_of(framework: Framework, entries: Iterable[object]) -> Form:
@@ -158,8 +157,8 @@ class Respacing:
         aspects = (Three(*aspect) for aspect in zip(*own, strict=True))
         merged = Whitespace._make(aspect.changed_if_shown for aspect in aspects)
         layout = layouts.changed
-        self.layout = replace(
-            layout, indent=merged.indent or layout.indent, style=merged.style or layout.style
+        self.layout = layout._replace(
+            indent=merged.indent or layout.indent, style=merged.style or layout.style
         )
         self._example = (examples.ours or examples.theirs) if merged.is_one_line else ""
         self.is_needed = own.each(lambda whitespace: not whitespace.suits(merged))
@@ -173,7 +172,7 @@ def _whitespace(file: MetadataFile, layout: Layout, one_line_example: str) -> Wh
         return Whitespace()
     if one_line_example:
         return Whitespace(is_one_line=True)
-    has_members = _LIST_OF_OBJECTS.search(file.document.buffer.slice(0, THOROUGH_SAMPLE))
+    has_members = re.search(_LIST_OF_OBJECTS, file.document.buffer.slice(0, THOROUGH_SAMPLE))
     return Whitespace(layout.indent, layout.style if has_members else None, is_one_line=False)
 
 

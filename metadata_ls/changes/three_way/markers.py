@@ -14,8 +14,8 @@ Pieces = list[str | Conflict]
 
 USUAL_MARKER_SIZE = 7
 
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
-_MARKER = re.compile(r"(?<![^\r\n])([<|=>])\1{6,}+(?:[ \t][^\r\n]*+)?(?:\r\n|\r|\n|\Z)")
+_LINE = r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++"
+_MARKER = r"(?<![^\r\n])([<|=>])\1{6,}+(?:[ \t][^\r\n]*+)?(?:\r\n|\r|\n|\Z)"
 # Each section of a conflict is named by the character of the marker above it.
 _OURS, _BASE, _THEIRS, _OUTSIDE = "<|=>"
 _MAY_FOLLOW = {_OUTSIDE: _OURS, _OURS: _BASE + _THEIRS, _BASE: _THEIRS, _THEIRS: _OUTSIDE}
@@ -89,7 +89,7 @@ def _marked(conflict: Conflict, newline: str, style: MarkerStyle) -> str:
     shown = {_OURS: conflict.ours, _BASE: conflict.base, _THEIRS: conflict.theirs}
     if not style.shows_base:
         del shown[_BASE]
-    sections = {marker: _LINE.findall(text) for marker, text in shown.items()}
+    sections = {marker: re.findall(_LINE, text) for marker, text in shown.items()}
     above = _take_shared_lines(list(sections.values()), 0)
     below = _take_shared_lines(list(sections.values()), -1)[::-1]
     labels = {_OURS: " ours", _BASE: " base", _THEIRS: "", _OUTSIDE: " theirs"}
@@ -120,7 +120,8 @@ def _markers_in(text: str) -> Iterator[re.Match[str]]:
         while (start := text.find(run, end)) >= 0:
             starts.append(start)
             end = start + len(run)
-    return filter(None, (_MARKER.match(text, start) for start in sorted(starts)))
+    marker_line = re.compile(_MARKER)
+    return filter(None, (marker_line.match(text, start) for start in sorted(starts)))
 
 
 class Unmarked(NamedTuple):

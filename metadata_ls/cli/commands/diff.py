@@ -4,7 +4,6 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -49,13 +48,13 @@ class _Versions(NamedTuple):
     is_named: bool
 
 
-@dataclass
 class _Search:
     """Holds the file finder, and the files that were skipped or unreadable, to tell the user."""
 
-    finder: Finder = field(default_factory=Finder)
-    skipped: skips.Skips = field(default_factory=dict)
-    failures: list[str] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.finder = Finder()
+        self.skipped: skips.Skips = {}
+        self.failures: list[str] = []
 
 
 def run(arguments: Namespace) -> int:
