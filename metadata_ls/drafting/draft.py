@@ -1,7 +1,6 @@
 """A draft: the fields that an entry should have, and where each of them came from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from metadata_ls.netron.operator import ALL_MEMBER_LISTS, is_list_of_members
@@ -43,7 +42,6 @@ class Disagreement(NamedTuple):
     rejected: Claim
 
 
-@dataclass
 class Draft:
     """A proposed entry as plain JSON values, with the source of each value.
 
@@ -51,16 +49,21 @@ class Draft:
     source knows nothing.
     """
 
-    fields: Fields
-    origin: Origin
-    """The origin of every value that `origins` does not list."""
-    origins: dict[JsonPath, Origin] = field(default_factory=dict)
-    """The origins of single values, by paths such as ``("attributes", 2, "default")``."""
-    disagreements: list[Disagreement] = field(default_factory=list)
-    replaced: dict[JsonPath, Any] = field(default_factory=dict)
-    """The file's old values, by path, that were replaced by an enum type or an enum
-    value's name.
-    """
+    def __init__(
+        self,
+        fields: Fields,
+        origin: Origin,
+        origins: dict[JsonPath, Origin] | None = None,
+        disagreements: list[Disagreement] | None = None,
+    ) -> None:
+        self.fields = fields
+        self.origin = origin
+        """The source of every value that has no source of its own in `origins`."""
+        self.origins = {} if origins is None else origins
+        """The sources of single values, by paths such as ``("attributes", 2, "default")``."""
+        self.disagreements = [] if disagreements is None else disagreements
+        self.replaced: dict[JsonPath, Any] = {}
+        """The values in the file that the draft overwrites, such as `int32` by an enum's name."""
 
     def origin_of(self, path: JsonPath) -> Origin:
         return self.origins.get(path, self.origin)

@@ -7,10 +7,10 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.account import account
 from metadata_ls.drafting.faults import Fault, new_faults, remove_cause
 from metadata_ls.drafting.laying import filled_entry, lay_in_steps
-from metadata_ls.drafting.material import Material
 from metadata_ls.drafting.peers import Peers
 from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.unseen import changes_netron, is_used, safe_draft
+from metadata_ls.drafting.worklist import Worklist
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.generated_files import lost_edit_note
 from metadata_ls.netron.operator import Operator
@@ -93,13 +93,13 @@ class Filling:
         parts = [counted(n, f"{kind} entry", f"{kind} entries") for kind, n in counts.items() if n]
         return listed(parts) or "nothing"
 
-    def advance(self, material: Material, topics: Topics | None) -> Steps[Topics]:
+    def advance(self, worklist: Worklist, topics: Topics | None) -> Steps[Topics]:
         """Fills the entries of the operators in `topics`, or of all. Returns those that changed."""
         file, plans = self.file, []
         require_sound(file)
         for table in ("key", "concept"):
             yield from file.build(table)
-        for question in self._questions(material, topics):
+        for question in self._questions(worklist, topics):
             if is_used(question):
                 plan = Plan(question)
                 if plan.is_worth_writing:
@@ -116,18 +116,18 @@ class Filling:
             self.lost_edit_note = self.lost_edit_note or plan.lost_edit_note()
         return {topic for plan in plans for topic in plan.question.concepts}
 
-    def _questions(self, material: Material, topics: Topics | None) -> Iterator[Question]:
+    def _questions(self, worklist: Worklist, topics: Topics | None) -> Iterator[Question]:
         file = self.file
         on_topic = {operator for topic in topics or () for operator in file.by("concept")[topic]}
-        for operator in material.written():
+        for operator in worklist.written():
             # After the first round, only entries without a category are revisited, since that is
             # all they can gain from changes to others.
             is_due = topics is None or (operator in on_topic and not operator.category)
             is_within_reach = self._overrides_base or file.owns(operator.entry)
             if is_due and is_within_reach and self._is_wanted(operator):
-                yield material.about_written(operator)
-        for identity in material.declared():
-            question = material.about_new(identity)
+                yield worklist.about_written(operator)
+        for identity in worklist.declared():
+            question = worklist.about_new(identity)
             is_on_topic = topics is None or not topics.isdisjoint(question.concepts)
             is_absent = question.operator.key(file.framework) not in file.by("key")
             if is_absent and is_on_topic and self._is_wanted(question.operator):
@@ -195,8 +195,8 @@ def fill(
             if filling.refusal:
                 continue
             try:
-                material = Material(filling.file, Peers(files, everyone, definitions))
-                written |= yield from filling.advance(material, topics)
+                worklist = Worklist(filling.file, Peers(files, everyone, definitions))
+                written |= yield from filling.advance(worklist, topics)
             except RefusedError as refusal:
                 filling.refusal = refusal
         topics = written

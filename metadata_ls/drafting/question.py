@@ -1,7 +1,7 @@
 """Defines a request to the drafter: which entry to draft, and what its sources may look at."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from copy import copy
 from functools import cached_property
 
 from metadata_ls.drafting.peers import Peers, Poll
@@ -15,30 +15,41 @@ from metadata_ls.runtime.opened import ModelNode
 from metadata_ls.workspace.matches import Match
 
 
-@dataclass
 class Question:
     """The drafter's input: the entry to draft, and the files and model nodes to draw on."""
 
-    file: MetadataFile
-    identity: Fields
-    """The keys by which Netron finds the entry: the name, and any module, version or number."""
-    peers: Peers
-    nodes: Sequence[ModelNode] = ()
-    """The operator's nodes in the models that were inspected."""
-    running_loader: Loader | None = None
-    """The loader of the Netron that opened the models, for a file with none beside it."""
-    only: Collection[str] | None = None
-    """The keys that the caller needs, such as ``["category"]``. None asks for all of them."""
-    written: Operator | None = None
-    """Holds the operator's existing entry, if the file already has one."""
-    all_shipped: Collection[Fields] = ()
-    """Holds every entry of the running Netron's own file, since the edited one may have few."""
-    shipped: Fields | None = None
-    """Holds the entry that the running Netron's own file has for the operator, if any."""
-    has_own_namespace: bool = False
-    """True if the operator's namespace or module is a user's, which Netron does not know."""
-    may_guess_inputs: bool = True
-    """False if the caller cannot use the inputs on which other frameworks agree."""
+    def __init__(
+        self,
+        file: MetadataFile,
+        identity: Fields,
+        peers: Peers,
+        nodes: Sequence[ModelNode] = (),
+        only: Collection[str] | None = None,
+        written: Operator | None = None,
+    ) -> None:
+        self.file = file
+        self.identity = identity
+        """The keys by which Netron finds the entry: the name, and any module, version or number."""
+        self.peers = peers
+        self.nodes = nodes
+        """The nodes that use this operator in the models that `inspect` has opened."""
+        self.only = only
+        """The entry's keys that the caller needs, such as ``["category"]``. None asks for all."""
+        self.written = written
+        """The operator's existing entry, if the file already has one."""
+        self.running_loader: Loader | None = None
+        """The loader script of the Netron that `inspect` runs, if none lies beside the file."""
+        self.all_shipped: Collection[Fields] = ()
+        """All of this framework's entries in the Netron that `inspect` runs.
+
+        They serve as examples, since the edited file may have few entries.
+        """
+        self.shipped: Fields | None = None
+        """This operator's entry in the Netron that `inspect` runs, if that has one."""
+        self.has_own_namespace = False
+        """True if the operator is in a namespace that Netron does not know, like `mylib::`."""
+        self.may_guess_inputs = True
+        """False if input names must not be copied from other frameworks' similar operators."""
 
     @classmethod
     def about(
@@ -54,6 +65,17 @@ class Question:
         identity: Fields = {"name": operator.name}
         identity |= {key: fields[key] for key in ("module", "version") if key in fields}
         return cls(file, identity, peers, nodes, only=only, written=operator)
+
+    def limited_to(self, *keys: str) -> "Question":
+        """Returns a copy that asks only for these keys of the entry."""
+        limited = copy(self)
+        limited.only = keys
+        return limited
+
+    def without_guessed_inputs(self) -> "Question":
+        cautious = copy(self)
+        cautious.may_guess_inputs = False
+        return cautious
 
     def wants(self, key: str) -> bool:
         """True if the caller needs this key. A source asks so that it can skip costly work."""

@@ -1,7 +1,5 @@
 """Decides which parts of a draft are safe and useful when there is no model to try them on."""
 
-from dataclasses import replace
-
 from metadata_ls.drafting.draft import Draft
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.question import Question
@@ -30,8 +28,8 @@ def safe_draft(question: Question) -> Draft:
     # PyTorch signatures and MLIR entries get only a category. A signature lists its own arguments,
     # and a further MLIR operand changes which models open.
     if language.types_are_constraints or language.is_signature(question.operator.name):
-        return draft_entry(replace(question, only=["name", "category"]))
-    draft = draft_entry(replace(question, may_guess_inputs=False))
+        return draft_entry(question.limited_to("name", "category"))
+    draft = draft_entry(question.without_guessed_inputs())
     # A guess must not extend a list that a source has stated.
     if "inputs" not in draft.fields and _may_guess_inputs(question):
         draft = draft_entry(question)

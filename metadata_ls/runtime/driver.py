@@ -11,7 +11,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
-import cattrs
+from cattrs import Converter
+from cattrs.cols import is_namedtuple, namedtuple_dict_structure_factory
 
 from metadata_ls.runtime.installation import NodeProgram, find_node, node_environment
 from metadata_ls.runtime.opened import OpenedModel
@@ -21,6 +22,10 @@ from metadata_ls.text.advice import Advice, Message
 SCRIPT = Path(__file__).with_name("js") / "main.mjs"
 _OUT_OF_MEMORY = "out of memory"
 """Both V8 and `js/watchdog.mjs` print these words when the process uses too much memory."""
+
+_CONVERTER = Converter()
+# The script sends JSON objects, whereas cattrs would expect a list for each NamedTuple.
+_CONVERTER.register_structure_hook_factory(is_namedtuple, namedtuple_dict_structure_factory)
 
 
 class DriverError(Exception):
@@ -143,7 +148,8 @@ class Driver:
         while "asset" in message:
             asked[message["asset"]] = None
             message = self._exchange(metadata.get(message["asset"]))
-        return cattrs.structure({**message["model"], "metadata_files": list(asked)}, OpenedModel)
+        model = message["model"] | {"metadata_files": list(asked)}
+        return _CONVERTER.structure(model, OpenedModel)
 
     def _exchange(self, message: object) -> Any:
         assert self._process.stdin

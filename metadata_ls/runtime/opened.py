@@ -1,102 +1,103 @@
 """Holds, as plain data, what Netron reported after opening a model."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+DATA_TYPE = "DataType"
+"""With this attribute type, the ONNX loader shows the number 1 as `float32`, and so on."""
 
 
-@dataclass(frozen=True)
-class Origin:
-    """An origin says which metadata entry Netron chose for a node."""
+class UsedEntry(NamedTuple):
+    """Locates the metadata entry that Netron chose for a node."""
 
     file: str
     path: tuple[Any, ...]
-    """The path starts with the entry's index in the file.
-
-    For gguf it goes on to a block in the entry.
-    """
+    """The entry's index in the file. For GGUF, the path to a node inside the entry follows it."""
 
 
-@dataclass(frozen=True)
-class StoredTensor:
+class StoredTensor(NamedTuple):
     position: int
-    """This many tensors come before it in the model's file."""
+    """The number of tensors that come before this tensor in the model's file."""
     dimensions: int
 
 
-@dataclass(frozen=True)
-class NodeArgument:
-    """An argument is one input, output or attribute of a node."""
+class NodeArgument(NamedTuple):
+    """One input, output or attribute of a node in an opened model."""
 
     name: str | None
     type: str | None
     visible: bool
     connections: tuple[str, ...] | None = None
-    """These are the names of the connected tensors, or None if the argument is a plain value."""
+    """The names of the connected tensors, or None if the argument is a plain value."""
     weights: int = 0
-    """This many of the connected tensors are weights stored in the model."""
+    """Counts the connected tensors that are weights stored in the model."""
     text: str | None = None
-    """This is a plain value as Netron prints it, cut off at 200 characters."""
+    """The value as Netron prints it, cut off at 200 characters. A tensor has no such text."""
     value: Any = None
-    """This is the value if it is a number, string, boolean or short list of those, else None."""
+    """The value if it is a number, a string, a boolean or a short list of those, or else None."""
     stored: StoredTensor | None = None
-    """This describes the connected weight if the model is a GGUF file."""
+    """In a GGUF model, this gives the connected weight's place in the file and its rank."""
 
 
-@dataclass(frozen=True)
-class ShownRow:
+class ShownRow(NamedTuple):
     name: str
     text: str
     """Netron draws this text after the row's name, for example `` = 1`` or a weight's shape."""
 
 
-@dataclass(frozen=True)
-class Picture:
-    """A picture describes the box that Netron draws for a node when attributes are shown."""
+class Picture(NamedTuple):
+    """Describes the box that Netron draws for a node when "Show Attributes" is on."""
 
     title: str = ""
     classes: tuple[str, ...] = ()
-    """These CSS classes of the box's title give it its colour."""
+    """The CSS classes of the box's title, which give the box its colour."""
     rows: tuple[ShownRow, ...] = ()
     error: str | None = None
 
 
-@dataclass(frozen=True)
-class Panel:
-    """A panel is the sidebar or the documentation page that Netron shows for a node."""
+class Panel(NamedTuple):
+    """The sidebar, or the documentation page, that Netron shows for a selected node."""
 
     lines: tuple[str, ...] = ()
-    """These are the lines of text in the panel. They may contain HTML."""
+    """The lines of text in the sidebar or on the page. They may contain HTML."""
     error: str | None = None
 
 
-@dataclass(frozen=True)
-class ModelNode:
+class ModelNode(NamedTuple):
     name: str
     type_name: str
     identifier: str | None
-    """This is the operator's full name, for loaders that shorten it in ``type_name``."""
+    """The operator's full name, if the loader shows only a shortened one in ``type_name``."""
     looked_up: str | None
-    """Netron's generic metadata class was asked for this name or number.
+    """The name or number that the loader passed to Netron's shared `Metadata` class for this node.
 
-    It is None if the loader finds entries in its own way.
+    It is None if the loader has its own code for finding entries.
     """
     module: str | None
     version: str | None
     category: str | None
     has_body: bool
     """True if the node is a function or group defined by the model itself, with nodes inside it."""
-    entry: Origin | None
+    entry: UsedEntry | None
     inputs: tuple[NodeArgument, ...]
     outputs: tuple[NodeArgument, ...]
     attributes: tuple[NodeArgument, ...]
     picture: Picture | None = None
     sidebar: Panel | None = None
     documentation: Panel | None = None
-    """This is None if panels were not requested, or if Netron has no documentation for the node."""
+    """The operator's documentation page. It is None if Netron has none or was not asked for it."""
+
+    def numeric_attributes(self) -> set[str]:
+        """Returns the names of the attributes whose values Netron shows as whole numbers."""
+        return {
+            attribute.name
+            for attribute in self.attributes
+            if attribute.name
+            and not isinstance(attribute.value, bool)
+            and str(attribute.value).lstrip("-").isdecimal()
+        }
 
 
-@dataclass(frozen=True)
-class CallArgument:
+class CallArgument(NamedTuple):
     type: str
     """The type of the value that is passed, as a PyTorch signature writes it, such as `int[]`."""
     name: str | None = None
@@ -105,46 +106,44 @@ class CallArgument:
     """True if the operator writes one of its results into this argument."""
 
 
-@dataclass(frozen=True)
-class Call:
-    """A call is one way in which a PyTorch model uses an operator that has no fitting entry."""
+class Call(NamedTuple):
+    """One way in which a PyTorch model calls an operator for which no entry's signature fits."""
 
     operator: str
-    """This is the name that all overloads share, such as ``aten::add``."""
+    """The name that all overloads of the operator share, such as ``aten::add``."""
     overload: str | None
-    """It is empty for the default overload, and None in TorchScript, which names no overloads."""
+    """The overload's name, such as `Tensor`, or "" for the default overload.
+
+    It is None in a TorchScript model, which does not say which overload it calls.
+    """
     arguments: tuple[CallArgument, ...]
     results: tuple[str, ...]
-    """These are the results' types. TorchScript only shows how many there are."""
+    """The types of the call's results. A TorchScript model shows only how many there are."""
     is_rejected: bool = False
-    """True if the operator has entries, but none of them takes these arguments as they are."""
+    """True if the operator has entries, but none of their signatures accepts these arguments."""
 
 
-@dataclass(frozen=True)
-class OpenedModel:
+class OpenedModel(NamedTuple):
     loader: str
-    """This names the Netron script that opened the model, or the last one that tried."""
+    """The name of the Netron script that opened the model, or of the last script that tried."""
     format: str = ""
     graphs: tuple[str, ...] = ()
-    """These are the names of the model's top-level graphs."""
+    """The names of the model's top-level graphs."""
     nodes: tuple[ModelNode, ...] = ()
     imports: tuple[str, ...] = ()
-    """These are the operator sets that the model asks for, such as ``ai.onnx v13``."""
+    """The ONNX operator sets that the model imports, such as ``ai.onnx v13``."""
     error: str | None = None
-    """This is Netron's error message if the model did not open."""
+    """Netron's error message, if the model did not open."""
     faults: tuple[str, ...] = ()
-    """The loader reported these errors, but went on loading."""
+    """The errors that Netron's loader reported without giving up on the model."""
     files: tuple[str, ...] = ()
-    """Netron opened these files of the model.
-
-    The paths are relative to its folder, with slashes.
-    """
+    """The model's files that Netron read, as paths with slashes from the model's folder."""
     skipped_links: tuple[str, ...] = ()
-    """These symbolic links in the model's folder point to no file, so they were not followed."""
+    """The symbolic links in the model's folder that were not followed, as they lead to no file."""
     metadata_files: tuple[str, ...] = ()
-    """Netron asked for the metadata files with these names while opening the model."""
+    """The names of the metadata files that Netron asked for while it opened the model."""
     calls: tuple[Call, ...] = ()
     calls_read: int = 0
-    """Netron read this many operator calls in a PyTorch model, which tells how far it got."""
+    """Counts the operator calls that Netron read in a PyTorch model, to tell how far it got."""
     lost_arguments: tuple[tuple[str, str], ...] = ()
-    """Each pair names a PyTorch overload, and an argument that is passed but not declared."""
+    """Pairs of a PyTorch overload and an argument that the model passes but its signature lacks."""

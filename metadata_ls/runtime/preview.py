@@ -7,7 +7,6 @@ import socketserver
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -64,9 +63,9 @@ def open_for_preview(driver: Driver, model: Path, metadata: Metadata) -> OpenedM
     try:
         opened = driver.open(model, metadata)
     except (UnreadableMetadataError, OSError):
-        opened = replace(driver.open(model, {}), nodes=())
+        opened = driver.open(model, {})._replace(nodes=())
     if opened.error is not None and (start := baseline(driver, model, opened)):
-        return replace(start[1], nodes=())
+        return start[1]._replace(nodes=())
     return opened
 
 

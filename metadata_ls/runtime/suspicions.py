@@ -13,7 +13,7 @@ from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.loader import Loader
 from metadata_ls.runtime.gaps import Gap, GapKind
-from metadata_ls.runtime.opened import ModelNode, NodeArgument
+from metadata_ls.runtime.opened import DATA_TYPE, ModelNode, NodeArgument
 from metadata_ls.runtime.opsets import first_version
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest
@@ -25,8 +25,6 @@ _LABEL = "on trial "
 _LONGEST_LIST = 4096
 MADE_UP = ("Weights", "Node")
 """In a file without a graph, loaders invent nodes with these names to hold the weights."""
-DATA_TYPE = "DataType"
-"""Loaders show values of this enum type by name, although no generated file declares it."""
 
 
 class Suspicion(Protocol):
@@ -187,17 +185,6 @@ def unnamed_members(
             yield suspicion
 
 
-def shown_as_numbers(node: ModelNode) -> set[str]:
-    """Returns the names of the node's attributes whose values are shown as whole numbers."""
-    return {
-        argument.name
-        for argument in node.attributes
-        if argument.name
-        and not isinstance(argument.value, bool)
-        and str(argument.value).lstrip("-").isdecimal()
-    }
-
-
 def _position(entry: Fields, name: str) -> int | None:
     members = _members(entry, "attributes")
     positions = (
@@ -239,7 +226,7 @@ class RawEnums:
             for node in nodes.get(self.index, [])
             for argument in node.attributes
             if argument.name in self.types and isinstance(argument.value, str)
-            if argument.value and argument.name not in shown_as_numbers(node)
+            if argument.value and argument.name not in node.numeric_attributes()
         }
         if not words:
             return None
@@ -249,7 +236,7 @@ class RawEnums:
         )
         position = _position(self.entry, next(iter(words)))
         member = ("attributes",) if position is None else ("attributes", position)
-        affected = tuple(node for node in self.nodes if shown_as_numbers(node) & words.keys())
+        affected = tuple(node for node in self.nodes if node.numeric_attributes() & words.keys())
         enums = {name: self.types[name] for name in words}
         return Gap(GapKind.RAW_ENUM, file, self.entry, affected, detail, member, enums=enums)
 
@@ -268,7 +255,7 @@ def raw_enums(
     correcting a misspelt type.
     """
     types: dict[str, str] = {}
-    for name in sorted(set().union(*map(shown_as_numbers, nodes))):
+    for name in sorted({name for node in nodes for name in node.numeric_attributes()}):
         present = _type_of(entry, name)
         versions = (loader.operators or {}).get(entry["name"], ())
         guesses = [

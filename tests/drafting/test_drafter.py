@@ -1,7 +1,6 @@
 """What the drafter says, where each value comes from, and that all its callers say the same."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
@@ -142,5 +141,5 @@ def test_completion_the_action_and_inspect_agree_on_netrons_own_files(netron_dir
 
 def test_a_mode_that_nodes_show_as_a_number_gets_its_enum(netron_dir):
     mode = NodeArgument("opType", None, True, text="2", value=2)
-    draft = drafted([], [replace(node(), attributes=(mode,))], "mnn", "BinaryOp", netron_dir)
+    draft = drafted([], [node()._replace(attributes=(mode,))], "mnn", "BinaryOp", netron_dir)
     assert draft.fields["attributes"][0] == {"name": "opType", "type": "BinaryOpOperation"}

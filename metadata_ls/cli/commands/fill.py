@@ -11,8 +11,8 @@ from metadata_ls.cli.inputs import Inputs, find_inputs, name_skipped, shown_path
 from metadata_ls.cli.termination import stop_if_terminated
 from metadata_ls.cli.unified_diff import print_diff
 from metadata_ls.drafting.filling import Filling, fill
-from metadata_ls.drafting.material import Material
 from metadata_ls.drafting.peers import Peers
+from metadata_ls.drafting.worklist import Worklist
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import Operator
@@ -31,12 +31,12 @@ def run(arguments: Namespace) -> int:
     inputs, globs = find_inputs(arguments), arguments.only or []
     files, is_complete = _loaded(inputs)
     definitions = definitions_to_fill(arguments, files)
-    materials = {
-        file: Material(file, Peers([], definitions=definitions))
+    worklists = {
+        file: Worklist(file, Peers([], definitions=definitions))
         for file in files
         if not definitions or definitions.fitting(file)
     }
-    _require_matches(globs, list(materials.values()))
+    _require_matches(globs, list(worklists.values()))
     workspace = inputs.workspace
     for file in files:
         workspace.index.open(file)
@@ -48,12 +48,12 @@ def run(arguments: Namespace) -> int:
             partial(_is_selected, globs, file.framework),
             overrides_base=bool(globs),
         )
-        for file in materials
+        for file in worklists
     ]
     others = {filling: workspace.index.others_for_filling(filling.original) for filling in fillings}
     finish(fill(others, definitions))
     for filling in fillings:
-        is_complete &= _deliver(arguments, filling, materials[filling.original])
+        is_complete &= _deliver(arguments, filling, worklists[filling.original])
     changed = sum(bool(filling.edits) and not filling.refusal for filling in fillings)
     verb = "would be filled" if arguments.check or arguments.diff else "filled"
     say(f"{counted(changed, 'file')} {verb}, {len(files) - changed} unchanged.")
@@ -96,17 +96,17 @@ def _is_selected(globs: list[str], framework: Framework, operator: Operator) -> 
     )
 
 
-def _declared(material: Material) -> list[Operator]:
-    return [as_operator(material.file, identity) for identity in material.declared()]
+def _declared(worklist: Worklist) -> list[Operator]:
+    return [as_operator(worklist.file, identity) for identity in worklist.declared()]
 
 
-def _require_matches(globs: list[str], materials: list[Material]) -> None:
+def _require_matches(globs: list[str], worklists: list[Worklist]) -> None:
     """Raises UsageError if an `--only` pattern matches no operator, as it is probably a typo."""
     for glob in globs:
         if not any(
-            _is_selected([glob], material.file.framework, operator)
-            for material in materials
-            for operator in (*material.written(), *_declared(material))
+            _is_selected([glob], worklist.file.framework, operator)
+            for worklist in worklists
+            for operator in (*worklist.written(), *_declared(worklist))
         ):
             raise UsageError(
                 f"--only {shown(glob)} matches no operator; they are spelt like Conv2D,"
@@ -114,7 +114,7 @@ def _require_matches(globs: list[str], materials: list[Material]) -> None:
             )
 
 
-def _deliver(arguments: Namespace, filling: Filling, material: Material) -> bool:
+def _deliver(arguments: Namespace, filling: Filling, worklist: Worklist) -> bool:
     """Writes or prints one file's result. Returns False if the file has to be left alone."""
     file = filling.original
     assert file.path
@@ -131,10 +131,10 @@ def _deliver(arguments: Namespace, filling: Filling, material: Material) -> bool
         complain(f"{name} is left alone: {filling.refusal}")
         return False
     if arguments.check or arguments.diff:
-        coverage = _coverage(file, material, arguments.only or [])
+        coverage = _coverage(file, worklist, arguments.only or [])
         heading = f"{name}: {coverage}; {filling.outcome} could be written."
     else:
-        coverage = _coverage(filling.file, material, arguments.only or [])
+        coverage = _coverage(filling.file, worklist, arguments.only or [])
         heading = f"{name}: wrote {filling.outcome}; {coverage}."
     lines = [f"  {label}: {' '.join(remarks)}" for label, remarks in filling.remarks.items()]
     for line in heading + filling.lost_edit_note, *lines:
@@ -147,10 +147,10 @@ def _deliver(arguments: Namespace, filling: Filling, material: Material) -> bool
     return True
 
 
-def _coverage(file: MetadataFile, material: Material, globs: list[str]) -> str:
+def _coverage(file: MetadataFile, worklist: Worklist, globs: list[str]) -> str:
     keys = {
         operator.key(file.framework)
-        for operator in _declared(material)
+        for operator in _declared(worklist)
         if _is_selected(globs, file.framework, operator)
     }
     if not keys:

@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
+from metadata_ls.drafting.sources.shipped_entry import SHIPPED
 from metadata_ls.netron.languages.gguf import REPEATED_SECTION, SECTIONS, GraphNode, nodes_of_graph
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.runtime.languages.guesser import NETRONS_OWN_FILE
 from metadata_ls.text.display import shown
 
 _PREFIX_OF_PART = {"": "", "encoder": "enc.", "decoder": "dec."}
 _PART_OF_PREFIX = {prefix: part for part, prefix in _PREFIX_OF_PART.items()}
-_PLACE = re.compile(r"((?:enc|dec)\.)?(blk\.\d+\.)?(.*)", re.DOTALL)
-_PARAMETER = re.compile(r"\.(weight|bias|scale|running_mean|running_var)$")
+_PLACE = r"(?s)((?:enc|dec)\.)?(blk\.\d+\.)?(.*)"
+_PARAMETER = r"\.(weight|bias|scale|running_mean|running_var)$"
 _COPIED_KEYS = ("name", "type", "category", "tensors", "attributes")
 """Only these keys of a node are copied, since the model's tensors cannot confirm any other."""
 
@@ -45,7 +45,7 @@ _Routes = dict[_Tensor, GraphNode]
 def architecture(question: Question, bare: Draft) -> Draft:
     """Adds a `graph` to a new GGUF architecture's entry, worked out from a model's tensors."""
     if question.shipped:
-        return Draft(deepcopy(question.shipped), Origin(NETRONS_OWN_FILE), {("name",): bare.origin})
+        return Draft(deepcopy(question.shipped), SHIPPED, {("name",): bare.origin})
     tensors = _tensors(question)
     if not tensors or question.written:
         return bare
@@ -75,11 +75,11 @@ def _tensors(question: Question) -> dict[_Tensor, _Seen]:
         for slot in node.inputs
         if slot.stored and slot.connections
     )
-    places = [(_PLACE.findall(name)[0], position, rank) for position, name, rank in stored]
+    places = [(re.findall(_PLACE, name)[0], position, rank) for position, name, rank in stored]
     parts = {part for (part, block, _), _, _ in places if block}
     tensors: dict[_Tensor, _Seen] = {}
     for (part, block, rest), position, dimensions in places:
-        prefix = _PARAMETER.sub("", rest)
+        prefix = re.sub(_PARAMETER, "", rest)
         if block:
             prefix = re.sub(r"\.\d+(?=\.|$)", ".{N}", prefix)
         if part not in parts:

@@ -9,8 +9,7 @@ from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources.own_dialect import twins
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.runtime.opened import ModelNode
-from metadata_ls.runtime.suspicions import DATA_TYPE, shown_as_numbers
+from metadata_ls.runtime.opened import DATA_TYPE, ModelNode
 
 _MOST_WEIGHTS = 4
 
@@ -31,7 +30,7 @@ def _data_types(question: Question) -> Iterator[Draft]:
     """Gives a numeric attribute the type `DataType` if MLIR declares it as a `TypeAttr`."""
     if DATA_TYPE not in question.file.framework.types.converting_types:
         return
-    numbers = set().union(*map(shown_as_numbers, question.nodes))
+    numbers = {name for node in question.nodes for name in node.numeric_attributes()}
     for twin in twins(question):
         origin = Origin(f"{twin.file.title} {twin.name}", is_guess=True, uncovers_enum=True)
         for attribute in twin.members("attributes"):

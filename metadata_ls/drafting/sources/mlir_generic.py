@@ -11,8 +11,7 @@ from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
 from metadata_ls.netron.languages.mlir import dialect_of
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.runtime.languages.mlir_formats import numbered
-from metadata_ls.runtime.languages.mlir_siblings import agreed_slots
+from metadata_ls.runtime.languages.mlir_names import agreed_slots, numbered
 from metadata_ls.runtime.opened import ModelNode
 
 

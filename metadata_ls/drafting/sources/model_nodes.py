@@ -12,7 +12,7 @@ from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.opened import ModelNode, NodeArgument
 
 SHOWN_BY_NODES = Origin("the model's nodes")
-_LAST_WORD_OF_TENSOR_NAME = re.compile(r"[./]([a-z_]{2,})(?::\d+)?$")
+_LAST_WORD_OF_TENSOR_NAME = r"[./]([a-z_]{2,})(?::\d+)?$"
 
 
 def answer(question: Question) -> Iterator[Draft]:
@@ -91,6 +91,6 @@ def _name_of_weight(nodes: Sequence[ModelNode], position: int) -> str:
     words = set()
     for slot in (node.inputs[position] for node in nodes if position < len(node.inputs)):
         tensor_name = slot.connections[0] if slot.weights and slot.connections else ""
-        word = _LAST_WORD_OF_TENSOR_NAME.search(tensor_name)
+        word = re.search(_LAST_WORD_OF_TENSOR_NAME, tensor_name)
         words.add(word[1] if word else "")
     return words.pop() if len(words) == 1 else ""

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from metadata_ls.netron.languages.mlir import FORMAT_KEY
 from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.runtime.languages.mlir_names import numbered
 from metadata_ls.runtime.languages.mlir_statements import Part, Statement, has_values
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
@@ -16,13 +17,6 @@ _NOT_AN_ATTRIBUTE = re.compile(r" [A-Za-z]+(?<!true)(?<!false) [],[]|\d : -?\d|\
 """Finds what no standard list holds: a bare word, a range such as `0:4`, or a second list."""
 _VARIADIC = "Variadic<AnyType>"
 _MOST_SHAPES = 4
-
-
-def numbered(stem: str, count: int) -> list[Fields]:
-    """Makes operands or results with placeholder names, such as `operand0` and `operand1`."""
-    if (stem, count) == ("result", 1):
-        return [{"name": stem, "type": "AnyType"}]
-    return [{"name": f"{stem}{number}", "type": "AnyType"} for number in range(count)]
 
 
 def entries_for(uses: list[Statement], directives: Callable[[], list[str]]) -> Iterator[Fields]:

@@ -1,49 +1,24 @@
 """Borrows the syntax of a new MLIR operator from the other operators of its dialect."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, NAMED_LISTS
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.runtime.languages.mlir_formats import numbered
+from metadata_ls.runtime.languages.mlir_names import (
+    FEWEST_VOTES,
+    agreed_slots,
+    is_repeated,
+    named_members,
+    numbered,
+)
 from metadata_ls.runtime.languages.mlir_statements import Statement
 
 _VARIABLE = re.compile(r"\$(\w+)")
 _KEYWORD = re.compile(r"`(\w+|[(\[])`")
 _OPTIONAL_GROUP = re.compile(r"(?<![\w>`])\((?:`[^`]*`|[^()`]|\([^()]*\))*\)\?|oilist\(.*\)")
-_REPEATED = re.compile(r"Variadic|Optional")
 _PARSED_TRAITS = ("SameOperandsAndResultType", "AllTypesMatch", "TypesMatchWith", "AttrSized")
 """Only these traits are copied from a similar operator, since Netron needs them for parsing."""
-_FEWEST_VOTES = 3
-_MOST_AGREED_NAMES = 2
-"""Operand names are borrowed only for lists up to this long. Longer ones are specific to a kind of
-operator, such as convolutions.
-"""
-_SHARE_FOR_NAMES = 2 / 3
-
-
-def agreed_slots(
-    siblings: Iterable[Fields], list_name: str, count: int, are_groups: bool = False
-) -> list[Fields]:
-    """Returns `count` operands or results, named as most operators of the dialect name them.
-
-    Without a clear majority they are numbered. With ``are_groups``, each is variadic.
-    """
-    lists = (_members(sibling, list_name) for sibling in siblings)
-    votes = Counter(
-        tuple(member["name"] for member in members)
-        for members in lists
-        if len(members) == count <= _MOST_AGREED_NAMES
-        and all(_is_repeated(member) == are_groups for member in members)
-    )
-    names = [slot["name"] for slot in numbered(list_name.removesuffix("s"), count)]
-    for commonest, number in votes.most_common(1):
-        if number >= max(_FEWEST_VOTES, _SHARE_FOR_NAMES * votes.total()):
-            names = list(commonest)
-    constraint = "Variadic<AnyType>" if are_groups else "AnyType"
-    return [{"name": name, "type": constraint} for name in names]
 
 
 class Siblings:
@@ -62,7 +37,7 @@ class Siblings:
     def shared_formats(self) -> Iterator[tuple[Fields, str]]:
         """Yields each format that several operators have, with the name of one of them."""
         for group in self._groups:
-            if len(group) >= _FEWEST_VOTES:
+            if len(group) >= FEWEST_VOTES:
                 yield self._borrowed(group), group[0]["name"]
 
     def rare_formats(self) -> Iterator[tuple[Fields, str]]:
@@ -70,7 +45,7 @@ class Siblings:
         etc.
         """
         for group in self._groups:
-            if len(group) < _FEWEST_VOTES:
+            if len(group) < FEWEST_VOTES:
                 yield _with_numbers(self._borrowed(group)), group[0]["name"]
 
     def _could_read(self, entry: Fields) -> bool:
@@ -79,8 +54,8 @@ class Siblings:
         This spares a slow run of Netron for each format that cannot fit.
         """
         keywords = set(_KEYWORD.findall(_OPTIONAL_GROUP.sub("", _format(entry))))
-        operands = _members(entry, "operands")
-        takes_any = any(map(_is_repeated, operands)) or not _mentioned(entry, "operands")
+        operands = named_members(entry, "operands")
+        takes_any = any(map(is_repeated, operands)) or not _mentioned(entry, "operands")
         return all(
             keywords <= use.words and (takes_any or use.operands == len(operands))
             for use in self._uses
@@ -94,17 +69,17 @@ class Siblings:
         for list_name in NAMED_LISTS:
             fields[list_name] = _mentioned(sibling, list_name)
         if fields["operands"]:
-            fields["operands"] = list(map(_of_any_type, _members(sibling, "operands")))
+            fields["operands"] = list(map(_of_any_type, named_members(sibling, "operands")))
         else:
             fields["operands"] = self._slots(group, "operands")
         if fields["results"]:
-            fields["results"] = list(map(_of_any_type, _members(sibling, "results")))
+            fields["results"] = list(map(_of_any_type, named_members(sibling, "results")))
         elif re.search(r"\bresults\)", _format(sibling)):
             fields["results"] = self._slots(group, "results")
         else:
             # The results keep their type constraints, from which Netron infers a type that the text
             # omits.
-            fields["results"] = _members(sibling, "results")
+            fields["results"] = named_members(sibling, "results")
         traits = sibling.get("traits")
         fields["traits"] = [
             trait
@@ -127,26 +102,13 @@ def _format(entry: Fields) -> str:
     return " ".join(text.split()) if isinstance(text, str) else ""
 
 
-def _members(entry: Fields, list_name: str) -> list[Fields]:
-    members: Any = entry.get(list_name)
-    return [
-        {key: member[key] for key in ("name", "type") if key in member}
-        for member in (members if isinstance(members, list) else ())
-        if isinstance(member, dict) and isinstance(member.get("name"), str)
-    ]
-
-
 def _mentioned(entry: Fields, list_name: str) -> list[Fields]:
     names = _VARIABLE.findall(_format(entry))
-    return [member for member in _members(entry, list_name) if member["name"] in names]
-
-
-def _is_repeated(member: Fields) -> bool:
-    return bool(_REPEATED.match(str(member.get("type"))))
+    return [member for member in named_members(entry, list_name) if member["name"] in names]
 
 
 def _of_any_type(member: Fields) -> Fields:
-    wrapper = _REPEATED.match(str(member.get("type")))
+    wrapper = re.match("Variadic|Optional", str(member.get("type")))
     return {"name": member["name"], "type": f"{wrapper[0]}<AnyType>" if wrapper else "AnyType"}
 
 

@@ -1,7 +1,5 @@
 """Lists the operators that `fill` works on in one file: those written and those declared."""
 
-from dataclasses import dataclass
-
 from metadata_ls.drafting.peers import Peers
 from metadata_ls.drafting.question import Question
 from metadata_ls.netron.file import MetadataFile
@@ -9,12 +7,12 @@ from metadata_ls.netron.operator import Operator
 from metadata_ls.rewrite.new_entry import Fields, skeleton
 
 
-@dataclass
-class Material:
+class Worklist:
     """Lists a file's existing and declared operators, and builds the drafter's input for each."""
 
-    file: MetadataFile
-    peers: Peers
+    def __init__(self, file: MetadataFile, peers: Peers) -> None:
+        self.file = file
+        self.peers = peers
 
     def written(self) -> list[Operator]:
         """Lists the entries to fill. With `--from-python`, they are those that it defines."""
