@@ -1,1 +1,4 @@
-"""This package implements the editor features, as functions on plain data without the protocol."""
+"""Implements hover, completion, navigation and the other editor features.
+
+The functions take and return plain data. The `lsp` package turns that into protocol messages.
+"""

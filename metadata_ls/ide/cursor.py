@@ -12,7 +12,7 @@ from metadata_ls.text.positions import Span
 
 
 class Spot(Enum):
-    """The kind of place in the JSON where the cursor stands."""
+    """Tells whether the cursor is at a key, a value, a list item, or between entries."""
 
     KEY = auto()
     VALUE = auto()
@@ -34,10 +34,14 @@ class Cursor(NamedTuple):
     parent: Node | None = None
     pair: Pair | None = None
     token: Node | None = None
-    """Holds the key or scalar value that the cursor touches, if there is one."""
+    """The key, string, number or other single value that the cursor touches, or None."""
 
     @property
     def origin(self) -> int:
+        """The file offset at which the entry's stretch of text starts.
+
+        Offsets in an entry's syntax tree count from there, so adding this makes them file offsets.
+        """
         return self.file.document.origin(self.segment)
 
     @property
@@ -59,10 +63,12 @@ class Cursor(NamedTuple):
 
     @property
     def shape(self) -> str | None:
+        """Names the kind of object that the cursor is in, such as "operator" or "attribute"."""
         return shape_at(self.parent_path)
 
     @property
     def member(self) -> Member | None:
+        """Returns the attribute, input or output that the cursor is in, or None."""
         return self.body.member_at(self.parent_path)
 
     @property
@@ -77,6 +83,7 @@ class Cursor(NamedTuple):
         return self.token.value if self.token and isinstance(self.token.value, str) else ""
 
     def is_value_of(self, key: str, *shapes: str) -> bool:
+        """True if the cursor is at the value of `key`, in one of the given kinds of object."""
         return self.spot is Spot.VALUE and self.key == key and self.shape in shapes
 
     @property
@@ -91,7 +98,7 @@ class Cursor(NamedTuple):
 
 
 def cursor_at(file: MetadataFile, offset: int) -> Cursor | None:
-    """Describes the place at an offset of the file.
+    """Works out which entry, key or value a cursor at this offset of the file is in.
 
     Returns None where nothing can be written: in a comment, outside the list of entries, and
     between a key and its colon.
@@ -103,7 +110,8 @@ def cursor_at(file: MetadataFile, offset: int) -> Cursor | None:
         return None
     previous = document.segments[segment.index - 1]
     if local <= segment.start and previous.role is Role.ENTRY:
-        # A half-typed entry has no closing brace, so the cursor may still be inside it.
+        # The cursor seems to be between entries. But if the previous entry is half typed and lacks
+        # its closing brace, the cursor may still be inside that entry.
         after = local + previous.length
         if (previous.broken or after == previous.end) and _holds(document.tree(previous), after):
             segment, local = previous, after
@@ -142,7 +150,8 @@ def _descend(cursor: Cursor, node: Node, local: int) -> Cursor | None:
         return cursor
     cursor = cursor._replace(spot=Spot.KEY, parent=node, pair=None)
     begun = [pair for pair in node.pairs if pair.key.start <= local]
-    # A cursor just before a key belongs to the previous key's value, if that is unfinished.
+    # In `"a": "b": 1`, a cursor directly before `"b"` is where the missing value of `"a"` goes, so
+    # it counts as part of the earlier key's pair.
     if len(begun) > 1 and begun[-1].key.start == local:
         earlier = begun[-2]
         if earlier.span.end == local or _awaits_value(node, earlier, local):

@@ -1,4 +1,7 @@
-"""Writes Markdown or plain text, escaping a file's text so that it cannot become markup."""
+"""Formats text for hovers and reports, as Markdown or as plain text.
+
+Text taken from a metadata file is escaped, so that it cannot turn into a link or a picture.
+"""
 
 import re
 from base64 import b64encode
@@ -11,11 +14,13 @@ from metadata_ls.text.display import printable, shortened
 MOST_VISIBLE = 1200
 """A hover shows at most this many characters."""
 
-# Matches what Markdown would interpret, and `://`, `www.` and `@`, which some editors link.
+# Matches the characters that need a backslash: those that Markdown would take as formatting, and
+# those in `://`, `www.` and `@`, from which some editors make a link.
 _SPECIAL = r"""(?x)
        [\\`*\[\]<>&|~@] | (?<![^\W_])_ | _(?![^\W_]) | ^[#+=-] | (?<=^\d)[.)] | (?<=\])\(
       | \$(?=\() | :(?=//) | (?<=[wW]{3})\. | !$"""
 _CODE_SPAN = r"`([^`]{1,200})`"
+# Matches the Markdown that a reader does not see: backslashes, link targets, `**` and backticks.
 _INVISIBLE = r"\\(.)|(?:!\[)?\]\([^)\s]*\)|\[|\*\*|`"
 
 
@@ -80,14 +85,14 @@ class Markup(NamedTuple):
         return ", ".join(kept) + (f" and {rest} more" if rest else "")
 
     def sentence(self, text: str) -> str:
-        """Escapes text onto one line, but keeps the parts in backticks as code."""
+        """Escapes text and joins its lines, but shows the parts in backticks as code."""
         parts = re.split(_CODE_SPAN, shortened(" ".join(text.split()), 600))
         return "".join(
             self.code(part) if index % 2 else self.spaced(part) for index, part in enumerate(parts)
         )
 
     def spaced(self, text: str) -> str:
-        """Escapes text onto one line, but keeps a blank at either end."""
+        """Escapes text and joins its lines, but keeps a leading or trailing space."""
         if not text.strip():
             return " " if text else ""
         before, after = (" " if end.isspace() else "" for end in (text[0], text[-1]))
@@ -108,7 +113,8 @@ def paragraphs(blocks: Iterable[str | None]) -> str:
 
 def visible_length(markup: str) -> int:
     """Estimates how many characters a reader sees once the Markdown is rendered."""
-    # `re.split` keeps the escaped characters, and is several times faster than `re.sub`.
+    # Splitting removes the Markdown signs but keeps each escaped character, which the pattern
+    # captures. It is several times faster than `re.sub`.
     return sum(map(len, filter(None, re.split(_INVISIBLE, markup))))
 
 

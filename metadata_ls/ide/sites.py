@@ -1,4 +1,4 @@
-"""Locates operators and members in metadata files, as targets for links and navigation."""
+"""Locates operators, attributes, inputs and outputs in files, for links and Go to Definition."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -29,7 +29,11 @@ Target = Site | Location
 
 
 def operator_site(file: MetadataFile, operator: Operator, path: JsonPath = ("name",)) -> Site:
-    """Locates a part of an entry. What an overlay inherits is found in its base."""
+    """Returns the file and range of a value in an operator's entry, by default of its name.
+
+    An overlay file only lists changes to a base file. A value that it leaves unchanged is therefore
+    located in the base file.
+    """
     if path == ("name",):
         return Site(file.home_of(operator.entry), file.name_span(operator))
     home, entry, path = file.where_written(operator.entry, path)
@@ -44,7 +48,11 @@ def member_site(match: Match, member: Member) -> Site:
 
 
 def string_sites(file: MetadataFile, entry: Segment, path: JsonPath) -> Callable[[Span], Site]:
-    """Returns a function that locates spans of a string's value, even of an inherited one."""
+    """Returns a function that converts a range within a JSON string's value to a range in a file.
+
+    The two differ by escapes such as `\\"`. The file is the base file if an overlay, which only
+    lists changes to that file, does not have the string itself.
+    """
     home, entry, path = file.where_written(entry, path)
     source = home.source_map(entry, path, home.document.origin(entry))
     return lambda span: Site(home, source.span(span))

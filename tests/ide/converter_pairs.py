@@ -1,4 +1,7 @@
-"""How many pairs of public converters navigation finds: `python -m tests.ide.converter_pairs`."""
+"""Measures how often navigation finds the operator that a public model converter maps to.
+
+Run it as `python -m tests.ide.converter_pairs`.
+"""
 
 import csv
 from collections import Counter
@@ -17,11 +20,11 @@ def pairs(part):
 
 
 def is_found(pair):
-    """By definition, and by definition or references."""
+    """Tells whether Go to Definition, and whether Find References, leads to the pair's target."""
     is_member = pair["kind"] == "member"
     at = cursor_on(pair["framework"], pair["name"], pair["member"] if is_member else "")
     own, files = Match(at.file, at.operator), others(pair["framework"])
-    defined = [(one.match, one.member) for one in ranked(own, at.member, files)]
+    defined = [(found.match, found.member) for found in ranked(own, at.member, files)]
     target = [file for file in files if file.title == pair["to_framework"]]
     if is_member:
         listed = relatives(*own, target).member_everywhere(own, at.member)
@@ -30,14 +33,15 @@ def is_found(pair):
     wanted = pair["to_framework"], pair["to_name"], pair["to_member"]
     return [
         any(
-            wanted == (one.file.title, one.name, same.name if same else "-") for one, same in places
+            wanted == (match.file.title, match.name, same.name if same else "-")
+            for match, same in places
         )
         for places in (defined, listed)
     ]
 
 
 def measure(part):
-    """For each kind of pair: how many there are, and how many are found in each way."""
+    """Counts the pairs of each kind, and how many Go to Definition and Find References find."""
     counts = {}
     for pair in pairs(part):
         kinds = [pair["kind"]]

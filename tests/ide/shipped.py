@@ -1,4 +1,4 @@
-"""Netron's own files, read once for all the tests of answers."""
+"""Loads the metadata files that Netron ships, once for all hover and navigation tests."""
 
 import importlib.util
 from functools import cache
@@ -22,10 +22,10 @@ def others(framework):
 
 
 def cursor_on(framework, name, member=""):
-    """On the name of an operator's newest version, or of one of its members."""
+    """Returns a cursor on the name of an operator's newest entry, or of its attribute or input."""
     file = shipped()[framework]
     operator, path = newest(file, file.by("name")[name]), ("name",)
     if member:
         members = file.body(operator).members("inputs", "operands", "attributes", "outputs")
-        path = next(one for one in members if one.name == member).path("name")
+        path = next(candidate for candidate in members if candidate.name == member).path("name")
     return cursor_at(file, file.document.locate(operator.entry, path).start + 1)

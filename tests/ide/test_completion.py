@@ -164,7 +164,9 @@ def test_nothing_is_offered_in_a_comment_or_a_description(entry):
 
 def test_the_file_s_own_types_come_first():
     types = ["Mode", "Kind", "Kind", "fl$0"]
-    text = json.dumps([{"name": "A", "attributes": [{"name": "k", "type": one} for one in types]}])
+    text = json.dumps(
+        [{"name": "A", "attributes": [{"name": "k", "type": name} for name in types]}]
+    )
     labels = list(offered(text))
     assert labels[:3] == ["Kind", "Mode", "boolean"]
     assert "fl" not in labels and "float32[]" in labels
@@ -318,7 +320,7 @@ def test_a_variadic_input_brings_the_marker_that_this_loader_reads(framework, ma
     [("onnx", ["ai.onnx", "b", "a"]), ("keras", ["b", "a"]), ("espdl", ["espdl"])],
 )
 def test_the_file_s_modules_are_offered(framework, modules):
-    text = json.dumps([{"name": "A", "module": one} for one in ("a", "b", "b", "c$0")])
+    text = json.dumps([{"name": "A", "module": module} for module in ("a", "b", "b", "c$0")])
     assert list(offered(text, framework)) == modules
 
 
@@ -366,7 +368,7 @@ def test_a_declared_positional_attribute_is_offered_only_at_its_place(netron_dir
     text = '[{"name": "Pooling", "attributes": [%s$0]}]'
     names = ["mode", "pad_h", "pad_w"]
     for count, name in enumerate(names):
-        written = "".join(f'{{"name": "{one}"}}, ' for one in names[:count])
+        written = "".join(f'{{"name": "{name}"}}, ' for name in names[:count])
         labels = list(offered(text % written, "megengine", netron_dir))
         assert labels == [name, "new attribute"]
 
@@ -408,7 +410,7 @@ def test_a_new_file_offers_a_starter_from_the_first_keystroke(text):
     at = completion_cursor(parse(text.replace("$0", ""), "myfw"), text.index("$0"))
     results = completions(at, OTHERS)
     assert results["Relu"] == f"[\n{RELU}\n]\n"
-    assert all(is_json(one) for one in results.values())
+    assert all(is_json(result) for result in results.values())
     assert any("new operator" in label for label in results)
 
 

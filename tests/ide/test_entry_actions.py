@@ -1,4 +1,4 @@
-"""Categories, merges and fixes for many findings at once."""
+"""Tests the code actions that set a category, merge entries, or fix many findings at once."""
 
 import json
 
@@ -95,10 +95,12 @@ def test_a_sibling_outranks_the_other_frameworks():
 
 
 def test_siblings_that_lack_a_category_are_hints_and_are_filled_in_one_go():
-    assert [one[:2] for one in findings(OVERLOADS, "pytorch")] == [("missing-category", "hint")] * 3
+    assert [finding[:2] for finding in findings(OVERLOADS, "pytorch")] == [
+        ("missing-category", "hint")
+    ] * 3
     file = parse(OVERLOADS, "pytorch")
-    one, whole_file = offers(file, "aten::tanh.out")
-    assert categories(file, one) == ["Layer", None, None, None, "Activation", "Activation"]
+    single, whole_file = offers(file, "aten::tanh.out")
+    assert categories(file, single) == ["Layer", None, None, None, "Activation", "Activation"]
     assert categories(file, whole_file) == [*["Layer"] * 3, None, "Activation", "Activation"]
 
 

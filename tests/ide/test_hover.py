@@ -88,6 +88,6 @@ def test_the_picture_shows_what_is_visible_and_escapes_it():
     body["attributes"] = [{"name": "units", "default": 1}, {"name": "<i>"}]
     file = parse([{"name": "a.<b>&\x01\ud800", **body}], "tflite")
     svg = ElementTree.fromstring(node_svg(file, file.operators[0]))
-    rows = ["".join(one.itertext()) for one in svg if one.tag.endswith("text")]
+    rows = ["".join(element.itertext()) for element in svg if element.tag.endswith("text")]
     assert rows == ["<b>&\\u0001\\ud800", "bias\u27e8…\u27e9", "<i> = …"]
-    assert "#335588" in [one.get("fill") for one in svg]
+    assert "#335588" in [element.get("fill") for element in svg]

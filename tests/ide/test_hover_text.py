@@ -1,4 +1,4 @@
-"""What a reader sees of a hover, found by rendering its Markdown."""
+"""Tests what a reader sees of a hover, by rendering its Markdown."""
 
 import json
 import re
@@ -25,7 +25,7 @@ EDITOR.validateLink = lambda address: True
 class Seen(NamedTuple):
     text: str
     prose: str
-    """The text outside code."""
+    """The visible text, without code spans and code blocks."""
     links: list
     kinds: set
 
@@ -205,7 +205,7 @@ def test_a_category_shows_its_colour(category, colour):
 
 def test_a_type_says_what_this_loader_does_with_it():
     text = '[{"name": "Cast", "attributes": [{"name": "to", "type": "$0DataType"}]}]'
-    said = {one: hover(cursor(text, one), [], Markup()).text for one in ("onnx", "caffe2")}
+    said = {name: hover(cursor(text, name), [], Markup()).text for name in ("onnx", "caffe2")}
     assert "Only a label" in said["caffe2"] and "Only a label" not in said["onnx"]
     assert not re.search(r"\b[Ii]f\b", "".join(said.values()))
 
@@ -235,7 +235,8 @@ def hovers_of(file, operator):
     for path, node in document.tree(operator.entry).walk():
         if not node.is_container and "allowed_type_strs" not in path:
             at = cursor_at(file, document.origin(operator.entry) + node.start)
-            # The other files only add one line of bounded length, and cost the most.
+            # Searching other frameworks' files is slow and adds only one short line to a hover, so
+            # it is done only for an entry's top-level values.
             found = hover(at, others(file.title) if len(path) == 1 else [], Markup(True, True))
             if found:
                 yield path, seen(found.text).text
@@ -245,9 +246,9 @@ def test_the_bulkiest_entries_of_each_shipped_file_stay_within_1200_characters()
     too_long = []
     for file in shipped().values():
         measures = (
-            lambda one: one.entry.length,
-            lambda one: len(one.name),
-            lambda one, file=file: len(file.body(one).text("description")),
+            lambda operator: operator.entry.length,
+            lambda operator: len(operator.name),
+            lambda operator, file=file: len(file.body(operator).text("description")),
         )
         for operator in {max(file.operators, key=key, default=None) for key in measures} - {None}:
             hovers = hovers_of(file, operator)

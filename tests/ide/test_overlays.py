@@ -1,4 +1,4 @@
-"""The editor's features in an overlay."""
+"""Tests the editor features in an overlay: a file that holds only changes to a base file."""
 
 import json
 

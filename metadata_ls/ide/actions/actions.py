@@ -1,4 +1,4 @@
-"""Builds the quick fixes for findings, and the action that moves an entry to its sorted place."""
+"""Builds the quick fixes for diagnostics, and the action that sorts one entry into place."""
 
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ class Action(NamedTuple):
     report: Report | None = None
     preferred: bool = False
     caret: Span | None = None
-    """The caret is moved here after the edits. If this is None, the editor places it."""
+    """Where the cursor goes after the edits, or None to leave that to the editor."""
 
 
 def quick_fixes(
@@ -76,7 +76,8 @@ def _naming_the_entry(title: str, report: Report, edits: list[Edit]) -> str:
     if not operator or not operator.name or _shown_name(file, operator) in title:
         return title
     origin = file.document.origin(entry)
-    # The range starts one character early, since removing the last entry takes the comma before it.
+    # An edit may start one character before the entry and still count as inside it, since removing
+    # the file's last entry also removes the comma before it.
     if not all(origin - 1 <= edit.start and edit.end <= origin + entry.length for edit in edits):
         return title
     if "this entry" in title:
@@ -89,7 +90,10 @@ def _shown_name(file: MetadataFile, operator: Operator) -> str:
 
 
 def operator_at(file: MetadataFile, offset: int) -> Operator | None:
-    """Returns the named, well-formed entry at the cursor, or else the nearest on its line."""
+    """Returns the entry at the cursor, or else the nearest entry on the cursor's line.
+
+    Returns None if that entry has no name or has a syntax error.
+    """
     document, buffer = file.document, file.document.buffer
     line = buffer.position(offset).line
     index = document.segment_at(offset).index

@@ -9,18 +9,24 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.ide.actions.actions import Action
 from metadata_ls.text.steps import Steps
 
-# Few bulk fixes are offered, since each is tried on a copy of the file at every cursor move.
+# At most this many "fix in all places" actions are offered at once. Each must be tried on a copy of
+# the file, and editors ask for actions whenever the cursor moves.
 _MOST_CAUSES = 2
 
 
 def fix_alike_actions(
     analysis: Analysis, policy: Policy, reports: list[Report], quick_fixes: list[Action]
 ) -> Steps[list[Action]]:
-    """Returns a fix-all action for each quick fix whose cause also produces other findings."""
+    """Returns an action such as "Fix in all 12 places" for each quick fix that applies elsewhere.
+
+    A fix applies elsewhere if other diagnostics in the file have the same cause.
+    """
     alike: dict[Hashable, list[Report]] = {
         cause_of(action.report): [] for action in quick_fixes if action.report
     }
-    for report in reports if alike else ():
+    if not alike:
+        return []
+    for report in reports:
         if (cause := cause_of(report)) in alike:
             alike[cause].append(report)
     actions = []
@@ -30,9 +36,9 @@ def fix_alike_actions(
 
 
 def _fix_alike(analysis: Analysis, policy: Policy, group: list[Report]) -> Steps[list[Action]]:
-    """Builds the action that fixes a group of findings.
+    """Builds one action that fixes a group of diagnostics with the same cause.
 
-    It uses unsafe fixes only if none is safe.
+    Fixes that are marked unsafe are used only if no diagnostic in the group has a safe fix.
     """
     first, cause = group[0], cause_of(group[0])
     unsafe = not any(report.fix(unsafe=False) for report in group)
@@ -42,9 +48,8 @@ def _fix_alike(analysis: Analysis, policy: Policy, group: list[Report]) -> Steps
         return []
     titles = {fix.title for report in settled if (fix := report.fix(unsafe))}
     title = titles.pop() if len(titles) == 1 else f"Fix {first.code}"
-    count = (
-        f"all {len(group):,}"
-        if len(settled) == len(group)
-        else f"{len(settled):,} of {len(group):,}"
-    )
+    if len(settled) == len(group):
+        count = f"all {len(group):,}"
+    else:
+        count = f"{len(settled):,} of {len(group):,}"
     return [Action(f"{title} in {count} places", fixed.edits, marked(group)[0])]

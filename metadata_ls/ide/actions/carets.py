@@ -1,6 +1,6 @@
-"""Works out where to put the caret after edits that the editor's own caret would not follow.
+"""Works out where the cursor should go after a code action has moved or added an entry.
 
-Each offset counts in the text as it is after the edits.
+Editors would leave the cursor behind. All returned offsets refer to the text after the edits.
 """
 
 import re
@@ -14,7 +14,7 @@ _NAME = r'"name"\s*:\s*"((?:[^"\\]|\\.)*)"'
 
 
 def in_moved_entry(file: MetadataFile, operator: Operator, edits: list[Edit], caret: int) -> Span:
-    """Returns the caret's place in an entry that was moved, so that the caret travels with it."""
+    """Returns the cursor's new offset after its entry was moved: the same spot in that entry."""
     buffer, entry = file.document.buffer, file.document.span(operator.entry)
     entry_text = buffer.slice(*entry)
     earliest_start = max(edits[0].start - len(entry_text), 0)
@@ -32,9 +32,10 @@ def in_added_entry(edits: list[Edit]) -> Span:
 
 
 def in_started_file(edit: Edit) -> Span:
-    """Selects the placeholder name in a new file's first entry, so that typing replaces it.
+    """Returns the range to select after a quick fix has written the first text of an empty file.
 
-    If the new file has no entry, the caret goes inside its empty list.
+    That is the sample entry's name, so that typing replaces it. If the text has no entry, it is the
+    place inside the empty list.
     """
     if name := re.search(_NAME, edit.text):
         return Span(edit.start + name.start(1), edit.start + name.end(1))

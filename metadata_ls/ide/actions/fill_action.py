@@ -19,9 +19,9 @@ from metadata_ls.workspace.config import Config
 def fill_action(
     file: MetadataFile, operator: Operator, others: list[MetadataFile], config: Config
 ) -> Steps[list[Action]]:
-    """Offers to fill in the entry's missing keys, unless only a category could be added.
+    """Offers to fill in the keys that an entry lacks, such as its inputs and attributes.
 
-    Setting the category is a separate code action.
+    Nothing is offered if only the category is missing, as another code action sets that.
     """
     question = Question.about(file, operator, Peers(others))
     if not is_used(question):

@@ -1,8 +1,9 @@
-"""Merges by operator a file in which git's line merge has left conflict markers.
+"""Resolves git conflicts in a metadata file by merging entry by entry instead of line by line.
 
-The markers alone are a poor record of the three versions: the base is often missing, and lines
-that git has merged cleanly may belong to another layout than those in conflict. So the versions
-are taken from git's index where the text shows that nothing was edited since the merge.
+This needs three whole versions of the file: ours, theirs and their common ancestor. The text with
+conflict markers is a poor source for them, since it often lacks the ancestor, and lines that git
+merged cleanly may be indented differently from those in conflict. So the versions are read from
+git's index, unless the user has edited the file since the merge.
 """
 
 from collections import Counter
@@ -30,7 +31,7 @@ MERGE_WITHOUT_BASE_ACTION = "Merge by Operator, Keeping All That Either Side Has
 class Resolution(NamedTuple):
     edits: list[Edit]
     conflicts: int
-    """This is the number of conflicts that are left for the user."""
+    """The number of conflicts that remain for the user to resolve."""
     had_base: bool
     """False if the common ancestor was not found, so whatever only one side has was kept."""
 
@@ -53,7 +54,10 @@ def merge_title(file: MetadataFile) -> Steps[str | None]:
 
 
 def merge_conflicts(file: MetadataFile) -> Steps[Resolution]:
-    """Merges the two sides of the file's conflicts. Raises RefusedError."""
+    """Merges the two sides of the file's git conflicts, entry by entry.
+
+    Raises RefusedError if the conflict markers are incomplete or a side is not valid JSON.
+    """
     buffer = file.document.buffer
     sides = without_markers(buffer.text)
     if not sides:
@@ -87,7 +91,10 @@ def _merged(file: MetadataFile, texts: Three[str]) -> Steps[Merged]:
 
 
 def _versions_from_git(file: MetadataFile, sides: Unmarked) -> Steps[list[Three[str]]]:
-    """Returns candidate (ancestor, ours, theirs) texts from git's index, most reliable first."""
+    """Returns the (ancestor, ours, theirs) texts to try merging, the most reliable set first.
+
+    They are read from git's index. The list is empty if git has no conflict for this file.
+    """
     if not file.path or not (stages := (yield from git_merging.unmerged_stages(file.path))):
         return []
     contents, texts = [], []

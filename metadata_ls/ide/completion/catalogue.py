@@ -1,4 +1,4 @@
-"""The operators that other frameworks have, from which completion offers new entries."""
+"""Lists the operators of other frameworks, which completion offers as new entries."""
 
 from collections import Counter
 from functools import cached_property
@@ -15,7 +15,7 @@ from metadata_ls.text.steps import Steps
 
 
 class ForeignOperator:
-    """One operator, and the other files that have a name for it."""
+    """An operator that other frameworks have, with the metadata files that contain it."""
 
     def __init__(self, concept: str, files: list[MetadataFile], peers: Peers) -> None:
         self.concept = concept
@@ -24,8 +24,9 @@ class ForeignOperator:
 
     @cached_property
     def spellings(self) -> dict[str, str]:
-        """Maps each name of this operator, the most used first, to a form that ignores case and
-        punctuation, for matching typed text.
+        """Maps each name that frameworks give this operator to its bare lower-case letters.
+
+        Typed text is matched against those letters. The most used name comes first.
         """
         voters = filter(None, (self.peers.voter(file, self.concept) for file in self.files))
         names = Counter(short_name(voter.match.operator.name) for voter in voters)
@@ -34,7 +35,7 @@ class ForeignOperator:
 
 
 class Catalogue:
-    """Keeps the other files' operators between completions, and rereads only an edited file."""
+    """Caches the operators of other frameworks from one completion request to the next."""
 
     def __init__(self) -> None:
         self._peers = Peers([])
@@ -44,7 +45,10 @@ class Catalogue:
         self._drafted_from: object = None
 
     def operators(self, others: list[MetadataFile]) -> Steps[dict[str, ForeignOperator]]:
-        """Returns the other frameworks' operators, synonyms merged, the most widespread first."""
+        """Returns the other frameworks' operators, first those that most frameworks have.
+
+        Different names for one operator, such as `Conv` and `Convolution`, give one item.
+        """
         if not self._peers.is_current(others):
             self._peers = Peers(others, earlier=self._peers)
         peers = self._peers
@@ -54,8 +58,9 @@ class Catalogue:
         for file in others:
             table = yield from file.build("concept")
             for concept in list(map(str, table)):
-                # Skip a name that the file only covers: onnx's `Conv` is indexed under `Conv3D`
-                # too, but is no synonym of it.
+                # A file also indexes an operator under the special cases that it can do: ONNX's
+                # `Conv` is found under `Conv3D` too. Only position 0, the operator's own meaning,
+                # counts as the file having that operator.
                 if 0 in table.positions(concept).values() and not is_private(concept):
                     files.setdefault(concept, []).append(file)
                 yield
@@ -65,14 +70,15 @@ class Catalogue:
         return operators
 
     def draft(self, file: MetadataFile, identity: Fields) -> Fields:
-        """Proposes the keys of a new entry, using the files that `operators` was last given.
+        """Returns the contents for a new entry, given its name, module and version in `identity`.
 
-        The results are cached, since every keystroke asks for much the same few hundred.
+        The contents come from the files last passed to `operators()`. They are cached, since each
+        keystroke asks for much the same few hundred entries.
         """
         loader = file.loader
-        material = (self._peers, loader, bool(loader.operators), loader.variadic("inputs"))
-        if material != self._drafted_from:
-            self._drafts, self._drafted_from = {}, material
+        sources = (self._peers, loader, bool(loader.operators), loader.variadic("inputs"))
+        if sources != self._drafted_from:
+            self._drafts, self._drafted_from = {}, sources
         key = repr(identity)
         # If the file has this operator already, the cache is bypassed: the result then depends on
         # the existing entries, which may have been edited.
@@ -83,9 +89,7 @@ class Catalogue:
         return self._drafts[key]
 
     def prepare(self, others: list[MetadataFile]) -> Steps[None]:
-        """Fills the caches of other frameworks' operators, so that the first completion
-        is quick.
-        """
+        """Reads the other frameworks' operators in advance, to speed up the first completion."""
         for operator in (yield from self.operators(others)).values():
             _ = operator.spellings
             if len(operator.files) > 1:

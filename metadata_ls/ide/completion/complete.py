@@ -1,4 +1,4 @@
-"""Collects the completion proposals for the place where the cursor is."""
+"""Chooses the completion items for the place where the cursor is."""
 
 from typing import NamedTuple
 
@@ -30,14 +30,17 @@ class Completions(NamedTuple):
 
 
 def completion_cursor(file: MetadataFile, offset: int) -> Cursor | None:
-    """Describes the cursor's place for completion, even in a file that has no JSON array yet."""
+    """Works out what the cursor is in, like `cursor_at`, but also in a new, nearly empty file."""
     if start_at(file, offset):
         return Cursor(file, offset, Spot.ENTRY, file.document.head)
     return None if file.is_unrelated else cursor_at(file, offset)
 
 
 def has_just_closed_a_string(cursor: Cursor) -> bool:
-    """True after a string's closing quote, which unlike its opening quote starts no completion."""
+    """True if the cursor is directly after a string's closing quote.
+
+    Typing any `"` makes the editor ask for completions, but only an opening quote should get some.
+    """
     return cursor.offset == cursor.span.end and cursor.offset - cursor.span.start > 1
 
 
@@ -85,7 +88,8 @@ def _entries(cursor: Cursor, others: list[MetadataFile], catalogue: Catalogue) -
     if features.borrows_operators(cursor):
         items += yield from operators.entries(cursor, typed, others, catalogue, layout)
     of_base = yield from overrides.entries(cursor, typed, layout)
-    # In an overlay, the base file's operators are listed first only once a name has been typed.
+    # An overlay file can also override the operators of its base file. Those are many, so they go
+    # below the other items until the user has typed part of a name.
     return Offer(place, of_base + items if typed else items + of_base)
 
 
@@ -119,7 +123,10 @@ def _inside_entry(cursor: Cursor, others: list[MetadataFile], config: Config) ->
 
 
 def _narrowed(cursor: Cursor, place: Insertion, items: list[Proposal]) -> Completions:
-    """Caps a long list, keeping what fits the typed text, so that typing reaches every item."""
+    """Cuts an overlong completion list down to the items that contain the typed text.
+
+    The editor is told to ask again as more is typed, so every item can still be reached.
+    """
     if len(items) <= MOST_PROPOSALS:
         return Completions(place, items)
     typed = letters(cursor.file.document.buffer.slice(place.span.start, cursor.offset))

@@ -1,4 +1,4 @@
-"""Proposals for keys, each with an empty value of its kind."""
+"""Completes JSON keys, each with an empty value of the right type, as in `"inputs": []`."""
 
 from collections.abc import Iterator
 
@@ -57,9 +57,9 @@ def keys(cursor: Cursor) -> Iterator[Proposal]:
 
 
 def _readable_keys(loader: Loader, path: JsonPath) -> list[Key]:
-    """Lists the keys to offer at a JSON path, under the names that this loader reads.
+    """Lists the keys to offer at a JSON path, spelt as the user's version of Netron reads them.
 
-    For example, an old loader gets `domain` instead of `module`.
+    For example, an old Netron gets `domain` instead of `module`.
     """
     usual, shape = usual_keys(loader.framework, path), shape_at(path)
     if not loader.is_present or not shape:

@@ -1,4 +1,8 @@
-"""Completes attributes, inputs and outputs, from the drafter and from other frameworks."""
+"""Completes the attributes, inputs and outputs of an entry.
+
+It offers those that a newly generated entry would get, and those that the same operator has in
+other frameworks.
+"""
 
 from collections import Counter
 from typing import NamedTuple
@@ -34,9 +38,7 @@ def is_in_member_list(cursor: Cursor) -> bool:
 def whole_members(
     cursor: Cursor, others: list[MetadataFile], layout: Layout, level: int
 ) -> list[Proposal]:
-    """Proposes whole objects, for a cursor between the items of `attributes`, `inputs`
-    or the like.
-    """
+    """Proposes complete `{"name": ...}` objects for a list such as `attributes` or `inputs`."""
 
     def text(fields: Fields) -> str:
         return lay_out(to_token(fields), layout, level, in_list=True)
@@ -51,8 +53,9 @@ def whole_members(
 
 
 def names(cursor: Cursor, others: list[MetadataFile]) -> list[Proposal]:
-    """Proposes names for an attribute, input or output, each with its type and default
-    if absent.
+    """Proposes values for the `name` of an attribute, input or output.
+
+    Each item also inserts the keys that go with the name, such as `type`, if the object lacks them.
     """
     assert cursor.parent and cursor.pair
     present = {pair.key.value: pair.value and pair.value.value for pair in cursor.parent.pairs}
@@ -97,7 +100,10 @@ def _candidates(cursor: Cursor, side: str, others: list[MetadataFile]) -> list[_
 def _drafted(
     file: MetadataFile, operator: Operator, side: str, others: list[MetadataFile]
 ) -> list[_Candidate]:
-    """Returns the attributes, inputs or outputs (`side`) that a new entry would be given."""
+    """Returns the items that a newly generated entry for this operator would have in one list.
+
+    `side` is the key of that list: "attributes", "inputs" or "outputs".
+    """
     draft = draft_entry(Question.about(file, operator, Peers(others), only=[side]))
     return [
         _Candidate(member, f"from {draft.origin_of((side, position, 'name')).source}")
@@ -140,8 +146,9 @@ def _borrowed_fields(file: MetadataFile, source: Match, member: Member) -> Field
     framework, side = file.framework, member.list_name
     fields: Fields = {"name": member.name}
     if side in SLOT_LISTS:
-        # A variadic input or output gets this loader's key for that, such as `"list": true`.
-        # Without it, some loaders drop all connections but the first.
+        # An input or output that takes any number of tensors must say so with the key that this
+        # framework's loader reads, such as `"list": true`. Otherwise some loaders show only its
+        # first tensor.
         if is_variadic(source, member) and (ours := file.loader.variadic(side)):
             fields[ours.key] = ours.content
     elif side == "attributes" and not file.language.types_are_constraints:

@@ -1,4 +1,7 @@
-"""Proposals for operators: first those that the loader declares, then other frameworks'."""
+"""Completes operator names and whole entries.
+
+Operators that the framework's code in Netron declares come first, then those of other frameworks.
+"""
 
 import re
 from typing import NamedTuple
@@ -19,7 +22,8 @@ from metadata_ls.text.spelling import letters
 from metadata_ls.text.steps import Steps
 
 MOST_BORROWED = 200
-# Matches placeholders that model formats list among their operators, but that no node has.
+# Matches dummy names such as `UNKNOWN` or `RESERVED`. A format's list of operators may have them,
+# but no model uses them, so they are not offered.
 _NO_REAL_OPERATOR = "(?i)unknown$|reserved$|placeholderfor"
 
 
@@ -43,7 +47,7 @@ class _Candidate(NamedTuple):
         return f"in {listed(titles)}{remark}"
 
     def identity(self, file: MetadataFile) -> Fields:
-        """Returns the keys by which Netron will find the entry."""
+        """Returns the new entry's name, with module and version if Netron looks it up by them."""
         fields = skeleton(file.framework, self.name)
         if self.declared and self.declared.version:
             fields["version"] = self.declared.version
@@ -51,9 +55,7 @@ class _Candidate(NamedTuple):
 
 
 def prepare(file: MetadataFile, others: list[MetadataFile], catalogue: Catalogue) -> Steps[None]:
-    """Runs a completion that nobody sees, so that the caches are filled for the user's
-    first one.
-    """
+    """Runs one completion and discards the result, to fill the caches before the user types."""
     if not file.framework.keys.describes_operators:
         return
     yield from catalogue.prepare(others)
@@ -85,7 +87,7 @@ def entries(
 
 
 def _empty_entry(file: MetadataFile, typed: str, layout: Layout) -> Proposal:
-    """Proposes an entry with only the typed name, so that an operator nobody has can be added."""
+    """Proposes a bare entry with the typed name, for an operator that no framework knows."""
     is_operator = file.framework.keys.describes_operators
     label = "new operator" if is_operator else "new entry"
     name = "" if label.startswith(typed) else typed
@@ -102,8 +104,8 @@ def names(
     """Proposes operators' names, for a cursor in the value of an entry's `name`."""
     file, typed = cursor.file, typed_name(cursor)
     candidates = yield from _candidates(cursor, typed, others, catalogue)
-    # A typed name that the file has already is offered too, since the user may be adding a version.
-    # Otherwise Enter would accept a longer name.
+    # If the typed name has an entry already, the user may be adding another version of it. The name
+    # is offered first, or else Enter would accept some longer name from the list.
     if _other_entries(cursor, "name", typed) and typed not in _names_of(candidates):
         candidates.insert(0, _Candidate(typed))
     reasons = {candidate.name: candidate.reason(file) for candidate in candidates}
@@ -115,7 +117,10 @@ def _names_of(candidates: list[_Candidate]) -> set[str]:
 
 
 def _other_entries(cursor: Cursor, table: str, key: str) -> list[Operator]:
-    """Finds the entries with `key` in an index such as "name", except the one being typed."""
+    """Looks up `key` in one of the file's indexes, such as a name in the index "name".
+
+    The entry that the user is typing is left out of the result.
+    """
     return [operator for operator in cursor.file.by(table)[key] if operator is not cursor.operator]
 
 
@@ -140,7 +145,7 @@ def _candidates(
 
 
 def _declared(cursor: Cursor) -> Steps[list[_Candidate]]:
-    """Finds the operators and versions that the loader declares and the file lacks."""
+    """Finds the operators and versions that Netron's code declares but that have no entry yet."""
     file, candidates = cursor.file, []
     if not (operators := file.loader.operators):
         return []
@@ -148,7 +153,8 @@ def _declared(cursor: Cursor) -> Steps[list[_Candidate]]:
     in_lower_case = {str(name).lower() for name in file.by("name") if name != own_name}
     for name, versions in operators.items():
         present = {entry.version or 0 for entry in _other_entries(cursor, "name", name)}
-        # An entry whose name is in the wrong case should be renamed, and not get a second one.
+        # If the file has `relu` where the loader declares `Relu`, that entry needs renaming, so no
+        # second entry is offered.
         if re.match(_NO_REAL_OPERATOR, name) or (not present and name.lower() in in_lower_case):
             continue
         for declared in versions:
@@ -161,7 +167,10 @@ def _declared(cursor: Cursor) -> Steps[list[_Candidate]]:
 def _exactly_as_typed(
     cursor: Cursor, typed: str, others: list[MetadataFile], foreign: dict[str, ForeignOperator]
 ) -> list[_Candidate]:
-    """Offers the typed name if another framework has it, even if this file has a synonym of it."""
+    """Offers exactly the typed name, if some other framework has an operator of that name.
+
+    This lets the user add `Convolution` even to a file that has the synonym `Conv`.
+    """
     if not typed or _other_entries(cursor, "name", typed):
         return []
     for concept in concepts(cursor.file.framework_name, typed):
@@ -174,7 +183,7 @@ def _exactly_as_typed(
 def _borrowed(
     cursor: Cursor, wanted: str, foreign: dict[str, ForeignOperator], offered: set[str]
 ) -> Steps[list[_Candidate]]:
-    """Finds other frameworks' operators that match the typing and have no equivalent here yet."""
+    """Finds other frameworks' operators that match the typed text and that this file lacks."""
     framework_name, taken = cursor.file.framework_name, set(offered)
     covered = {concept for name in offered for concept in concepts(framework_name, name)}
     candidates: list[_Candidate] = []

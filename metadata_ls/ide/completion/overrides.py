@@ -1,4 +1,7 @@
-"""Completes, in an overlay file, the operators of its base file that can be overridden."""
+"""Offers the operators of the base file while the user edits an overlay.
+
+An overlay is a metadata file that holds only additions and changes to another, its base.
+"""
 
 import heapq
 
@@ -16,9 +19,9 @@ _MOST_OVERRIDES = 200
 
 
 def entries(cursor: Cursor, typed: str, layout: Layout) -> Steps[list[Proposal]]:
-    """Proposes overlay entries that hold only a base operator's name and its category.
+    """Proposes entries that override an operator of the base file, with its name and category.
 
-    The caret lands in the category, since that is what most overrides change.
+    The category is selected after insertion, since that is what users most often change.
     """
     file, items = cursor.file, []
     for operator in (yield from _overridable(cursor, typed)):

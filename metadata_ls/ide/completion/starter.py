@@ -1,4 +1,4 @@
-"""Completion in a new file, where the first entry must bring the list's brackets with it."""
+"""Supports completion in a new file, where the first entry must also add the `[` and `]`."""
 
 import re
 from typing import NamedTuple
@@ -13,13 +13,13 @@ _FIRST_KEYSTROKES = r"""(?P<lead>[ \t\[{]*["']?)(?P<word>[\w.:]*)["']?[ \t\]}]*"
 
 
 class Start(NamedTuple):
-    """The only line of a new file, which the first entry replaces."""
+    """The one line typed so far in a new file, such as `[{"Re`. Completion replaces all of it."""
 
     span: Span
     lead: str
     """The brackets and the quote that were typed before the name."""
     typed: str
-    """Holds the part of the operator's name that is typed before the cursor."""
+    """The part of the operator's name that stands before the cursor."""
     has_line_end: bool
 
     def insertion(self, layout: Layout) -> Insertion:

@@ -32,7 +32,11 @@ def member_type(cursor: Cursor) -> str:
 
 
 def operator_number(cursor: Cursor, key: Key) -> int | None:
-    """Returns the number that the loader declares for the entry, if this key is to hold it."""
+    """Returns the operator's numeric code from Netron's source, if `key` is where it belongs.
+
+    Some model formats store a number instead of the operator's name. Returns None for any other
+    key, or if the number is unknown.
+    """
     file = cursor.file
     if (
         cursor.operator
@@ -44,9 +48,9 @@ def operator_number(cursor: Cursor, key: Key) -> int | None:
 
 
 def prepare(cursor: Cursor) -> Steps[None]:
-    """Counts the file's types or categories before they are completed.
+    """Counts which types or categories the file uses, so that their completions can be ranked.
 
-    It yields as it goes, since this takes long in the large MLIR file.
+    This takes long in the large MLIR file, so it yields often to let the server do other work.
     """
     if cursor.key == "type":
         yield from cursor.file.count_types()
@@ -63,7 +67,7 @@ def values(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterab
     if cursor.is_value_of("type", "attribute"):
         return _attribute_types(cursor, config)
     if cursor.is_value_of("type", "slot", "typed"):
-        return _slot_types(cursor)
+        return _input_output_types(cursor)
     if (number := operator_number(cursor, key)) is not None:
         return [_value(number, detail=f"declared by the {cursor.file.framework_name} loader")]
     if key.name == "default":
@@ -96,7 +100,10 @@ def _listed_values(cursor: Cursor, key: Key) -> Iterable[object]:
 
 
 def _may_write_variadic(cursor: Cursor) -> bool:
-    """True unless the loader ignores `"option": "variadic"`, which all old loaders read."""
+    """True if `"option": "variadic"` is worth offering, because the user's Netron may read it.
+
+    Old versions of Netron read it for every framework, but today's loaders mostly ignore it.
+    """
     loader = cursor.file.loader
     if not loader.is_present and (cursor.body.wrapped or not loader.framework.is_known):
         return True
@@ -111,8 +118,9 @@ def _value(
 
 
 def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> Iterator[Proposal]:
-    """Proposes every category: the likeliest first, then by how many frameworks give it this
-    operator.
+    """Proposes every category, with the best guess for this operator first.
+
+    The others are ranked by how many frameworks put the same operator in that category.
     """
     votes: Counter[str] = Counter()
     first = features_of(cursor.file).usual_category(cursor)
@@ -131,7 +139,7 @@ def _categories(cursor: Cursor, others: list[MetadataFile], config: Config) -> I
 
 
 def _used_types(cursor: Cursor, list_names: tuple[str, ...]) -> Counter[str]:
-    """Counts the file's types, leaving out the one that is being typed."""
+    """Counts the uses of each type in the file's given lists, except the one being typed."""
     used = cursor.file.used_types(list_names)
     used[cursor.text] -= 1
     return +used
@@ -154,7 +162,7 @@ def _attribute_types(cursor: Cursor, config: Config) -> Iterator[Proposal]:
         yield _value(name, ItemKind.TYPE, ", ".join(remarks), meaning)
 
 
-def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
+def _input_output_types(cursor: Cursor) -> Iterator[Proposal]:
     framework, side = cursor.file.framework, list_name(cursor.path)
     variables = {}
     if not framework.members.constraints_are_profiles:
@@ -168,8 +176,8 @@ def _slot_types(cursor: Cursor) -> Iterator[Proposal]:
         yield _value("Tensor[]", ItemKind.TYPE, "variadic", "Takes all remaining connections.")
     used = _used_types(cursor, SLOT_LISTS if side in SLOT_LISTS else ("operands", "results"))
     for name, count in used.most_common():
-        # A type variable such as ONNX's `T` from another entry is not offered, as it is undeclared
-        # here.
+        # A type variable such as ONNX's `T` is valid only in the entry that declares it, so those
+        # of other entries are not offered.
         if name not in variables and not (framework.members.type_variables and name.isidentifier()):
             yield _value(name, ItemKind.TYPE, f"used {counted(count, 'time')} here")
 

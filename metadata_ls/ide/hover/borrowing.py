@@ -18,8 +18,9 @@ _GENERATED = r"(?i)\s*(Generated op for|TODO|No description|Documentation not)"
 _ONLY_A_NAME = r"(?i)\s*(?:\w+ )?(\w+) (?:op|operation|operator|layer)\.?\s*"
 # Matches a short label such as `Leaky Relu operator`, which says no more than the name does.
 _LABEL = r"(?i)(?:\S+ ){,4}(?:op|operation|operator)\.?"
-# Matches words that tie a sentence to one framework: its layouts, types, versions and value names.
-_PARTICULAR = r"""(?x)
+# Matches words that suggest a sentence is true of only one framework, such as `NCHW`, `int8`, `GPU`
+# or `deprecated`. Such a sentence is not shown for another framework's operator.
+_FRAMEWORK_SPECIFIC = r"""(?x)
        \b(?: N[CDHW]{2,4} | [B-HJ-Z](?!-) | tf | TensorFlow | TFLite | numpy | \d+-?bit
             | [CGT]PU | u?(?:int|float|input)\d+ | [A-Z][a-z]+T
             | (?i: deprecated | experimental | blobs? | this | see | same\ as | alias | instead
@@ -30,6 +31,8 @@ _PARTICULAR = r"""(?x)
 
 
 class Borrowed(NamedTuple):
+    """A sentence that describes an operator, and the other framework's entry that it is from."""
+
     source: Match
     sentence: Block
 
@@ -59,7 +62,8 @@ def borrowed(own: Match, found: Relatives) -> Borrowed | None:
         if not is_described_by(framework, name, match.file.framework_name, match.operator.name):
             continue
         body = match.body()
-        # The summary is preferred, unless it is a mere title, as a description goes into details.
+        # An entry's `summary` is more general than its `description`, so it is preferred unless it
+        # is a mere title such as "Relu operator".
         summary = body.text("summary").strip()
         text = body.text("description") if _is_title(summary, match.operator.name) else summary
         if sentence := _neutral_sentence(text, match.operator.name):
@@ -82,10 +86,10 @@ def _neutral_sentence(text: str, name: str) -> Block | None:
     is_neutral = (
         not _is_title(sentence.text, name)
         and len(sentence.text) <= _LONGEST_SENTENCE
-        # A sentence with code or an italic word is rejected, as that usually names an input or
-        # attribute which is called differently here.
+        # Code or an italic word usually names an input or attribute of the other framework, which
+        # may have a different name in the user's framework.
         and not any(run.is_code or (run.emphasis and run.text.islower()) for run in sentence.runs)
-        and not re.search(_PARTICULAR, sentence.text)
+        and not re.search(_FRAMEWORK_SPECIFIC, sentence.text)
         and FRAMEWORKS.keys().isdisjoint(words)
     )
     return sentence if is_neutral else None

@@ -1,6 +1,7 @@
-"""Estimates how much of a hover's box a text fills, so that the reader need not scroll.
+"""Estimates the height of a hover's text, so that it can be cut to fit without scrolling.
 
-The measures are pixels of VS Code's smallest box, with its default font size and a wide font.
+All sizes are in pixels. They are those of VS Code's smallest hover popup, at the default font size
+and with a wide font.
 """
 
 import re
@@ -43,6 +44,7 @@ def _word_widths(line: str) -> Iterator[float]:
         if is_code:
             yield _CODE_PADDING
         for word in re.findall(_WORD, part):
-            yield (
-                len(word) * _CODE_LETTER_WIDTH if is_code else visible_length(word) * _LETTER_WIDTH
-            )
+            if is_code:
+                yield len(word) * _CODE_LETTER_WIDTH
+            else:
+                yield visible_length(word) * _LETTER_WIDTH

@@ -1,6 +1,7 @@
 """Shortens an entry's Markdown description for a hover, and keeps only safe formatting.
 
-Paragraphs, lists, code, emphasis and web links remain. Formulas become code, images and HTML go.
+Paragraphs, lists, code, emphasis and web links are kept. Formulas are shown as code, and images and
+HTML tags are removed.
 """
 
 import re
@@ -21,10 +22,11 @@ if TYPE_CHECKING:
 _MOST_READ = 2000
 _MOST_BLOCKS = 4
 _MOST_CODE_LINES = 4
-# Each paragraph or list item counts as this many extra characters, for its partly filled last line
-# and the gap below.
+# When a description is cut to a number of characters, each paragraph or list item is charged this
+# many more, since its last line and the gap below it take up room too.
 _BLOCK_COST = 50
-# Text without any of these signs is plain, which spares the slow import of the Markdown parser.
+# A description in which this finds nothing is plain text. It is not given to the Markdown parser,
+# which is slow to import.
 _MAY_BE_MARKDOWN = r"[\\`*_\[<&$|\n\r\0]|:[:/]|^\W|^\d"
 _SPHINX_FORMULA = r"(?m)^ *\.\. math::\s*((?:[^\n]*\S[^\n]*\n?)+)"
 _SPHINX_NOTE = r"(?m)^ *\.\. (?:version)?(\w+)::"
@@ -37,7 +39,8 @@ _FORMULA = r"""(?xs)
       | \\\\?\((.+?)\\\\?\) | \\\\\[(.+?)\\\\\]
       | \\f\[(.+?)\\f\] | \\f\$(.+?)\\f\$ | :[a-z]{2,8}:`~?([^`]+)`
       | (\\[a-z]{3,12}\{[^\n`]{,200}\}) | (\\(?:sum|prod|times|cdot))\b"""
-# Matches only common HTML tags, since `Tensor<float>` and `<T>` are meant as text.
+# Matches the HTML tags to remove from a description. Only well-known tag names are listed, so that
+# text such as `Tensor<float>` or `<T>` stays.
 _HTML = r"""(?xs)
        </?(br|p|div|li|tr|hr|d[dt]|blockquote|details|summary)\b[^<>]*>
       | </?(?:a|b|i|u|em|strong|code|pre|tt|kbd|su[bp]|small|span|font|center|img|[dou]l
@@ -46,6 +49,7 @@ _HTML = r"""(?xs)
       | <!--.*?-->"""
 _WEB_ADDRESS = r"(?i)https?://"
 _BARE_ADDRESS = r"""(https?://[^\s<>()"]*[\w/])"""
+# Matches the punctuation that ends a sentence, but not the dot of "e.g.", "etc." or "et al.".
 _SENTENCE_END = r"(?<!\b\w\.\w)(?<!\betc)(?<!\bal)(?<!\bvs)(?<!\bcf)(?<!\.)[.!?](?= |$)"
 _EMPHASISED = r"[^\W_](?:.*[^\W_])?"
 
@@ -118,7 +122,10 @@ def excerpt(description: str, room: int, markup: Markup, may_be_empty: bool = Fa
 
 
 def _ending_in_ellipsis(kept: list[Block], blocks: list[Block]) -> list[Block]:
-    """Ends an excerpt with an ellipsis, after dropping a cut list or a dangling heading."""
+    """Appends an ellipsis to the paragraphs kept from a description, to show that it goes on.
+
+    First it drops what would be a poor ending: half of a list, or a heading with nothing below it.
+    """
     while len(kept) > 1:
         last, following = kept[-1], blocks[len(kept) : len(kept) + 1]
         is_half_a_list = following and last.kind is following[0].kind is BlockKind.ITEM
@@ -159,7 +166,8 @@ def _written_run(run: Run, markup: Markup) -> str:
     if run.is_code:
         text = markup.code(run.text)
     elif run.emphasis and markup.markdown and (words := re.search(_EMPHASISED, run.text)):
-        # Markdown may show `*` literally next to punctuation, so only the words are emphasised.
+        # Markdown may not take a `*` next to punctuation as emphasis, as in `a*(b)*`. So leading
+        # and trailing punctuation is put outside the asterisks.
         before, after = run.text[: words.start()], run.text[words.end() :]
         inside = run.emphasis + markup.text(words[0]) + run.emphasis
         text = markup.spaced(before) + inside + markup.spaced(after)
@@ -216,7 +224,8 @@ def _runs(tokens: list["Token"], is_heading: bool) -> Iterator[Run | None]:
         elif token.type == "hardbreak":
             yield None
         elif token.type == "softbreak":
-            # A line that begins in bold is usually a label, so the line break before it is kept.
+            # A line that begins in bold, such as "**Note:** ...", starts a new thought, so the line
+            # break before it is kept. The parser shows such a line by an empty text token.
             is_label = following is not None and not following.content and following.type == "text"
             yield None if is_label else Run(" ", False, emphases[-1], address)
 
@@ -244,9 +253,10 @@ def _parser() -> "MarkdownIt":
 
     class Parser(MarkdownIt):
         def validateLink(self, url: str) -> bool:
-            """Accepts every link, since the parser would leave a refused one as raw text.
+            """Lets the parser accept a link of any scheme, even `javascript:`.
 
-            `_runs` later drops each address that is not http or https.
+            A refused link would show up as raw `[text](address)`. This is safe because `_runs`
+            later keeps only http and https addresses.
             """
             return True
 

@@ -1,6 +1,6 @@
-"""Says in words what Netron does with an attribute, input or output.
+"""Writes the hover's sentences on what Netron does with an attribute, input or output.
 
-The conformance tests check each sentence by running Netron.
+The tests in tests/conformance run Netron to check that these sentences are true.
 """
 
 from metadata_ls.netron.behaviour.hiding import (
@@ -51,7 +51,7 @@ def effects(loader: Loader, body: Body, member: Member) -> list[str]:
     if member.list_name not in framework.members.labelled_lists:
         return [*lead, "Only the documentation panel shows it; the loader has labels of its own."]
     label = f"Labels the connection at position {member.position}."
-    return [*lead, label, *_slot_effects(loader, member)]
+    return [*lead, label, *_input_output_effects(loader, member)]
 
 
 def _matching(framework: Framework, member: Member) -> str:
@@ -92,7 +92,8 @@ def default_effect(framework: Framework, member: Member) -> str:
         return f"The default never matches: {reason.value}."
     if is_misfit(framework, member):
         return "The default never matches: it does not fit the type."
-    # For a scalar attribute, use the simpler sentence that does not mention list defaults.
+    # These ways of comparing a value with its default differ only for lists. An attribute that
+    # holds a single value therefore gets the shortest explanation.
     is_scalar = member.type and not member.type.endswith("[]")
     if is_scalar and framework.drawing.defaults in (
         Defaults.IDENTICAL,
@@ -103,7 +104,7 @@ def default_effect(framework: Framework, member: Member) -> str:
     return framework.drawing.defaults.value
 
 
-def _slot_effects(loader: Loader, member: Member) -> list[str]:
+def _input_output_effects(loader: Loader, member: Member) -> list[str]:
     framework, fields, side = loader.framework, member.fields, member.list_name
     variadic, optional = loader.variadic(side), loader.optional(side)
     found = []

@@ -1,4 +1,7 @@
-"""Builds the hover on an operator's name: heading, description, members and a picture."""
+"""Builds the hover on an operator's name.
+
+It has a heading, the description, the inputs, outputs and attributes, and a picture of the node.
+"""
 
 from metadata_ls.embedded.pytorch.signature import Argument, parse_signature
 from metadata_ls.embedded.pytorch.torch_types import CLASS_PREFIX
@@ -18,7 +21,8 @@ _ARGUMENTS_ROOM = 170
 _RESULTS_ROOM = 40
 _LONGEST_TYPE = 12
 _LONGEST_DEFAULT = 16
-# Each dict is one line of the hover. It maps an entry's lists to the characters each may take.
+# Each dict makes one line of the hover. It names the entry's lists that are shown on that line, and
+# the number of characters that each list may fill.
 _LINES = (
     {"inputs": 70, "operands": 70, "constants": 40, "outputs": 40, "results": 40},
     {"attributes": 130, "regions": 40},
@@ -28,7 +32,10 @@ _LINES = (
 def operator_hover(
     own: Match, other_frameworks: OtherFrameworkLines, overrides: str, markup: Markup
 ) -> str:
-    """Builds an operator's hover, fitting description and picture into the height left over."""
+    """Builds an operator's hover so that it fits the editor's popup without scrolling.
+
+    The heading and the lists are always shown. The description and the picture share the rest.
+    """
     file, operator = own
     heading = markup.lines([_heading(own, markup), overrides])
     facts = markup.lines(
@@ -38,7 +45,7 @@ def operator_hover(
     # A GGUF architecture has no picture, because Netron draws it as many nodes and not one.
     has_picture = markup.shows_pictures and not file.language.entries_are_architectures
     smallest_picture = picture_height(FEWEST_ROWS) if has_picture else 0
-    # Two lines of the description matter more than the picture.
+    # The description always gets at least two lines, even if that leaves no room for the picture.
     most_height = max(free - smallest_picture, 2 * LINE_HEIGHT + PARAGRAPH_GAP)
     description = (
         _fitting_description(own, most_height, markup) or other_frameworks.borrowed_sentence

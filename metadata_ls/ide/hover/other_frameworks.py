@@ -1,4 +1,4 @@
-"""Writes the lines of a hover that link to the same operator or member in other frameworks."""
+"""Writes a hover's "Also in" links to the same operator or attribute in other frameworks."""
 
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
@@ -27,7 +27,10 @@ class OtherFrameworkLines(NamedTuple):
 
 
 class OtherFrameworks:
-    """Caches a hover's slow lines about other frameworks until one of their files changes."""
+    """Caches the "Also in" lines of hovers, since searching other frameworks' files is slow.
+
+    The cache is emptied when one of those files changes.
+    """
 
     def __init__(self) -> None:
         self._sources: list[tuple[ref[MetadataFile], int]] = []
@@ -74,7 +77,10 @@ def _operator_lines(own: Match, others: list[MetadataFile], markup: Markup) -> O
 def _member_lines(
     own: Match, member: Member, others: list[MetadataFile], markup: Markup
 ) -> OtherFrameworkLines:
-    """Links to the same attribute, input or output in other frameworks, different names first."""
+    """Builds links to the same attribute, input or output in other frameworks.
+
+    Only a few links fit, so frameworks that each have a different name for it come first.
+    """
     found = relatives(*own, others)
     members = dict(found.best_members(own, member))
     matches = _best_known_first(list(members), found)

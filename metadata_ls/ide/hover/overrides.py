@@ -1,4 +1,7 @@
-"""Writes the line of a hover that says what an entry of an overlay overrides."""
+"""Writes the hover's line on how an entry of an overlay file changes its base file's entry.
+
+An overlay is a metadata file that holds only additions and changes to another, its base.
+"""
 
 from typing import Any
 
@@ -14,9 +17,10 @@ _LONGEST_VALUE = 40
 
 
 def override_line(cursor: Cursor, markup: Markup) -> str:
-    """Returns the hover's line on what an overlay entry changes, as `category (was "Layer")`.
+    """Says how the entry differs from the base file's entry, as in `category (was "Layer")`.
 
-    On the entry's name it lists every changed key, and on a key only that one.
+    With the cursor on the entry's name, every changed key is listed. With the cursor on a key, only
+    that key is. Returns "" if the entry overrides nothing.
     """
     file, operator = cursor.file, cursor.operator
     if not operator or not (overridden := file.overridden(operator)):

@@ -1,7 +1,8 @@
 """Draws an SVG picture of an operator's node as Netron would show it.
 
-The picture assumes a model that has every weight and leaves every attribute at its default, and
-that Netron shows attributes. Other inputs are edges in Netron's graph, so they get no row.
+No model is at hand, so the picture assumes that the node has all its weights, that every attribute
+has its default value, and that Netron's "Show Attributes" is on. Inputs that are not weights get no
+row, since Netron draws them as arrows.
 """
 
 import re
@@ -28,7 +29,8 @@ _ROW_HEIGHT = 13
 _LONGEST_TITLE = 21
 _LONGEST_VALUE = 12
 _LIGHT_CATEGORIES = ("constant", "control")
-# Netron writes a shape in CJK angle brackets. These look alike, and more systems have the font.
+# Netron shows a weight's shape between CJK angle brackets. The mathematical angle brackets used
+# here look the same, and more fonts have them.
 _SHAPE = "\u27e8…\u27e9"
 _VALUE = " = …"
 
@@ -118,7 +120,8 @@ def node_rows(framework: Framework, body: Body) -> list[PictureRow]:
 def _value(framework: Framework, attribute: Member) -> str:
     """Returns the text after an attribute's name in the picture, usually ` = …`.
 
-    The default itself is shown for a loader that draws an attribute only when it has that value.
+    Some loaders invert the usual rule, and draw an attribute only when it equals its default. The
+    value is then known, so it is shown.
     """
     if (
         framework.drawing.defaults is not Defaults.INVERTED
@@ -131,7 +134,10 @@ def _value(framework: Framework, attribute: Member) -> str:
 
 
 def _weight_rows(framework: Framework, body: Body, values: list[PictureRow]) -> list[PictureRow]:
-    """Orders the rows as Netron does: weights, then values, then one mark for hidden weights."""
+    """Returns a node's rows in Netron's order: weights first, then attributes.
+
+    If any weight is hidden, a last row without a name stands for all hidden weights.
+    """
     inputs = body.members("inputs") if "inputs" in framework.members.labelled_lists else []
     names = weights_among([slot.name for slot in inputs])
     weights = [slot for slot in inputs if slot.name in names] + body.members("constants")

@@ -1,1 +1,4 @@
-"""Turns the problems seen in a model into places to edit and entries to add in the metadata."""
+"""Turns the problems that Netron shows on a model into fixes for the metadata files.
+
+An example is a node without colour, which needs an entry with a category.
+"""

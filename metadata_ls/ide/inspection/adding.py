@@ -1,4 +1,4 @@
-"""Writes drafted entries into a file's text, after checking that they add no fault."""
+"""Turns proposed entries into edits of a file, making sure that they cause no lint finding."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -16,9 +16,9 @@ from metadata_ls.workspace.config import Config
 
 
 def lay_harmlessly(analysis: Analysis, config: Config, drafts: Sequence[Draft]) -> Steps[Laid]:
-    """Returns the edits that merge each draft into its operator's entry, or add a new entry.
+    """Returns the edits that merge each proposed entry into the existing one, or add it as new.
 
-    Raises RefusedError if that would give the file a new fault.
+    Raises RefusedError if the edits would cause a new lint finding.
     """
     file = analysis.file
     laid = lay(file, [(entry_for(file, draft.fields), draft) for draft in drafts])
@@ -29,9 +29,10 @@ def lay_harmlessly(analysis: Analysis, config: Config, drafts: Sequence[Draft]) 
 def without_faults(
     analysis: Analysis, config: Config, drafts: Sequence[Draft]
 ) -> tuple[list[Draft | None], list[str]]:
-    """Takes out of each draft what `check` would report, and says so in a note for the user.
+    """Removes from each proposed entry the values that the `check` command would report.
 
-    A draft becomes None if no single part of it is to blame.
+    Returns the cleaned entries, and messages that tell the user what was removed. An entry is
+    replaced by None if its finding cannot be traced to one value.
     """
     file, notes = analysis.file, []
     forms = dict(enumerate(map(deepcopy, drafts)))

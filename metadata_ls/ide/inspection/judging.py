@@ -1,4 +1,4 @@
-"""Filters drafted entries down to the parts that pass `check` and do no harm in Netron."""
+"""Keeps those parts of proposed entries that cause no lint finding and do no harm in Netron."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,22 +18,27 @@ from metadata_ls.workspace.config import Config
 
 class Judged(NamedTuple):
     drafts: list[Draft]
-    """The entries to write. Each is complete, and adds something to the file."""
+    """The entries to write. Each is given in full, and has something that the file lacks."""
     idle: list[Draft]
-    """These new entries do no harm, but would change nothing that Netron shows."""
+    """New entries that are not worth writing, as Netron shows the models the same without them."""
     notes: list[str]
-    """These sentences tell the user what was left out of the entries, and why."""
+    """Messages for the user about proposed values that were dropped, and why."""
 
 
 def judge(analysis: Analysis, config: Config, trial: Trial, needs: Sequence[Need]) -> Judged:
-    """Tries the drafts in Netron and keeps the harmless part of each. May raise DriverError."""
+    """Opens the models in Netron with the proposed entries, and keeps the harmless part of each.
+
+    Raises DriverError if Netron cannot be run.
+    """
     file = analysis.file
     needs = [need for need in needs if not need.written or _adds_something(file, need)]
-    # What `check` would report is removed first, so that Netron is run on what will be written.
+    # Values that the linter would report are removed first, so that Netron is tried with exactly
+    # the entries that will be written.
     forms, notes = without_faults(analysis, config, [need.draft for need in needs])
     needs = [need._replace(draft=form) for need, form in zip(needs, forms, strict=True) if form]
     wholes = [filled_entry(file, need.written, need.draft) for need in needs]
-    # Netron is given an overlay combined with its base, so an entry's place there is what counts.
+    # If the file only adds to a base file, Netron gets the two merged into one list. An entry to
+    # replace is therefore identified by its position in that merged list.
     positions = {operator: position for position, operator in enumerate(combined_operators(file))}
     candidates = [_candidate(file, *pair, positions) for pair in zip(needs, wholes, strict=True)]
     kept: list[tuple[Candidate, Draft]] = []
@@ -45,7 +50,11 @@ def judge(analysis: Analysis, config: Config, trial: Trial, needs: Sequence[Need
     judged = Judged([], [], notes)
     for (candidate, whole), shows in zip(kept, showing, strict=True):
         is_idle = not shows and candidate.replaces is None and "description" not in candidate.fields
-        (judged.idle if is_idle else judged.drafts).append(drafted_part(whole, candidate.fields))
+        draft = drafted_part(whole, candidate.fields)
+        if is_idle:
+            judged.idle.append(draft)
+        else:
+            judged.drafts.append(draft)
     return judged
 
 

@@ -1,8 +1,9 @@
-"""Mends the metadata for some models, for `inspect --add` and for the editors. It writes no file.
+"""Works out the edits that make Netron show some models properly. It writes no file.
 
-Mending goes in rounds. Each drafts what the models need, judges that, lays it onto a copy of the
-text, and surveys the models again. A model that then opens, or an entry that is then found, may
-show further needs. It ends with a round that adds nothing, so a second run has nothing to write.
+`inspect --add` and the editors both use it. The work goes in rounds. Each round proposes the
+entries that the models lack, tries them in Netron, applies the harmless ones to a copy of the text,
+and opens the models again. That may reveal more to add, as when a model opens for the first time.
+The rounds end when one adds nothing, so a second run has nothing to write.
 """
 
 from collections.abc import Mapping
@@ -52,7 +53,10 @@ class MendedFile:
         return as_operator(self.original, fields).key(self.original.framework)
 
     def record(self, entry: Draft) -> None:
-        """Stores a new or extended entry, remembering the sources of the values added earlier."""
+        """Stores a new or extended entry, along with the source that each value came from.
+
+        If an earlier round added values to the same entry, their sources are carried over.
+        """
         key = self.key(entry.fields)
         if earlier := self.entries.get(key):
             for path, claim in earlier.claims():
@@ -63,9 +67,10 @@ class MendedFile:
 
 
 class Mending:
-    """Adds what some models need to copies of the metadata. The constructor runs Netron many times.
+    """Adds the entries that some models need to in-memory copies of the metadata files.
 
-    Afterwards ``questions.metadata`` has the new texts, and `surveys` has the remaining problems.
+    The constructor does all the work, and runs Netron many times. Afterwards `questions.metadata`
+    has the new texts, and `surveys` has the problems that remain in each model.
     """
 
     def __init__(
@@ -77,7 +82,7 @@ class Mending:
         self._judged: set[str] = set()
         self.files: dict[str, MendedFile] = {}
         self.notes: list[str] = []
-        """These sentences tell the user what was left out of the entries, and why."""
+        """Messages for the user about proposed values that were not written, and why."""
         names = (name for surveyed in surveys.values() for name in surveyed.metadata_files)
         for name in sorted(set(filter(questions.metadata.destination, names))):
             # A file that is not a valid JSON array is skipped, as it was already reported as a load
@@ -85,15 +90,15 @@ class Mending:
             with suppress(RefusedError):
                 require_sound(file := questions.metadata.file(name))
                 self.files[name] = MendedFile(file)
-        # After a file changes, the others are mended again, since their entries are drafted partly
-        # from what other frameworks say.
+        # When one file has changed, the others are queued again, since their entries are generated
+        # partly from the same operator's entry in other frameworks.
         waiting = list(self.files)
         while waiting:
             if self._mend(name := waiting.pop(0)):
                 waiting += [other for other in self.files if other not in (name, *waiting)]
 
     def entry(self, gap: Gap) -> Draft | None:
-        """Returns the drafted entry that fixes a problem which a model first showed, or None."""
+        """Returns the new or extended entry that fixes a problem seen in a model, or None."""
         if not gap.entry or not (mended := self.files.get(gap.file)):
             return None
         key = mended.key(gap.entry)
@@ -115,7 +120,10 @@ class Mending:
         return rounds > 0
 
     def _unjudged(self, file: MetadataFile, needed: list[Need]) -> list[Need]:
-        """Drops the drafts that were already tried in Netron with the same entry and models."""
+        """Drops the proposed entries that an earlier round has tried in Netron already.
+
+        A proposal is tried again if the existing entry, or the number of models that open, changed.
+        """
         open_count = sum(bool(surveyed.node_count) for surveyed in self.surveys.values())
         fresh = []
         for need in needed:
@@ -127,8 +135,9 @@ class Mending:
         return fresh
 
     def _round(self, name: str, mended: MendedFile) -> bool:
-        """Drafts, tries and applies one batch of entries to the file. Returns False if none was
-        left.
+        """Proposes one batch of entries, tries them in Netron, and applies the harmless ones.
+
+        Returns False if there was nothing to apply.
         """
         metadata = self._questions.metadata
         file = metadata.file(name)
@@ -140,8 +149,8 @@ class Mending:
         }
         opened = {model: surveyed.opened for model, surveyed in users.items() if surveyed.opened}
         trial = Trial(self._driver, opened, metadata, name)
-        # Entries that a model needs in order to open are added first, so that the remaining drafts
-        # can be tried on every model.
+        # Entries that a model needs in order to open are added in a round of their own, so that all
+        # other entries can then be tried on every model.
         opening = opening_drafts(self._driver, metadata, name, users)
         forms, notes = without_faults(analysis, config, opening)
         drafts = [form for form in forms if form]
@@ -157,8 +166,8 @@ class Mending:
             return False
         text = file.document.buffer.text
         after = metadata.with_text(name, apply_edits(text, laid.edits))
-        # New entries were tried at the end of the file. Try them again in their sorted places,
-        # since a loader may depend on the order.
+        # So far the new entries were only tried appended to the file. They are tried again at their
+        # real, sorted places, since the order of entries matters to some loaders.
         if harm := trial.harm(after.entries(name)):
             raise RefusedError(harm)
         self.surveys |= {model: survey(self._driver, model, after) for model in users}

@@ -1,4 +1,4 @@
-"""Drafts what the models need of one metadata file: new entries, and parts of existing ones."""
+"""Proposes what to add to one metadata file for some models: new entries, and missing keys."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,22 +20,22 @@ _TRIED_ENUM = Origin("a trial in Netron", uncovers_enum=True)
 
 
 class Need(NamedTuple):
-    """A need is a draft for one entry, which has not been judged yet."""
+    """A proposed new entry, or addition to an entry, that has yet to be tried in Netron."""
 
     written: Operator | None
-    """This is the existing entry, or None if the draft is for a new one."""
+    """The entry in the file that would be extended, or None if a new entry is proposed."""
     identity: Fields
-    """Netron finds the entry by these keys."""
+    """The entry's name, and its module and version if Netron looks it up by those too."""
     draft: Draft
 
 
 def needs(questions: Questions, name: str, surveys: Sequence[Survey]) -> Iterator[Need]:
-    """Yields a draft for each entry that the opened models lack or use."""
+    """Yields a proposal for each operator in the models: a new entry, or additions to its entry."""
     file = questions.metadata.file(name)
     gaps = [gap for survey in surveys for gap in survey.gaps if gap.file == name]
     for gap in Gap.merged(gaps):
         question = questions.about_missing(gap)
-        yield Need(None, question.identity, _without_idle_slots(draft_entry(question)))
+        yield Need(None, question.identity, _without_redundant_lists(draft_entry(question)))
     gaps_by_entry: dict[Operator | None, list[Gap]] = {}
     for gap in gaps:
         if not gap.is_missing:
@@ -53,8 +53,8 @@ def needs(questions: Questions, name: str, surveys: Sequence[Survey]) -> Iterato
             yield Need(operator, question.identity, _mending_draft(question, entry_gaps))
 
 
-def _without_idle_slots(draft: Draft) -> Draft:
-    """Drops a list of inputs or outputs that only repeats the names which the loader gives."""
+def _without_redundant_lists(draft: Draft) -> Draft:
+    """Removes proposed `inputs` or `outputs` if Netron shows the same names without them."""
     for key in SLOT_LISTS:
         positions = range(len(draft.fields.get(key, ())))
         if all(draft.origin_of((key, at, "name")) == SHOWN_BY_NODES for at in positions):
@@ -63,7 +63,7 @@ def _without_idle_slots(draft: Draft) -> Draft:
 
 
 def key_that_mends(framework: Framework, problem: GapKind) -> str | None:
-    """Returns the key of an existing entry under which a problem is mended, if there is one."""
+    """Returns the key to add to an entry to fix a kind of problem, such as "category", or None."""
     return {
         GapKind.NO_ENTRY: "identifier",
         GapKind.NO_CATEGORY: "category",
@@ -75,11 +75,12 @@ def key_that_mends(framework: Framework, problem: GapKind) -> str | None:
 
 
 def _lacking_keys(question: Question, gaps: list[Gap]) -> set[str]:
-    """Chooses the keys to draft, so that an entry gets only what its nodes show to be lacking."""
+    """Chooses which keys to generate for an existing entry: only those that the models need."""
     problems = {gap.problem for gap in gaps} - {GapKind.RAW_ENUM}
     keys = {key for kind in problems if (key := key_that_mends(question.file.framework, kind))}
     if "assemblyFormat" in question.file.body(question.operator).fields:
-        # MLIR's parser follows these members, so a further one changes which other models open.
+        # Netron parses MLIR text by this entry's operands and attributes, so adding one could stop
+        # other models from opening. Only the category is safe to add.
         keys &= {"category"}
     if _undeclared_attributes(question):
         keys.add("attributes")
@@ -87,7 +88,7 @@ def _lacking_keys(question: Question, gaps: list[Gap]) -> set[str]:
 
 
 def _undeclared_attributes(question: Question) -> set[str]:
-    """Returns the attributes that nodes have and that the entry could list, but does not."""
+    """Returns the names of attributes that the models' nodes have but their entry does not list."""
     if question.file.framework.has_fixed_members("attributes"):
         return set()
     attributes = (attribute for node in question.nodes for attribute in node.attributes)
@@ -111,7 +112,7 @@ def _mending_draft(question: Question, gaps: list[Gap]) -> Draft:
         if gap.problem is GapKind.NO_ENTRY and "identifier" in gap.entry:
             draft.fields["identifier"] = gap.entry["identifier"]
     if question.only:
-        drafted = _without_idle_slots(draft_entry(question))
+        drafted = _without_redundant_lists(draft_entry(question))
         if not question.file.framework.has_fixed_members("attributes"):
             drafted = drafted_part(drafted, _with_new_attributes_only(question, drafted.fields))
         fill_absent(question.file, draft, drafted)
@@ -119,9 +120,12 @@ def _mending_draft(question: Question, gaps: list[Gap]) -> Draft:
 
 
 def _with_new_attributes_only(question: Question, fields: Fields) -> Fields:
-    """Leaves out the attributes that the models do not bring. Those are for `fill` to write."""
+    """Keeps only the proposed attributes that occur in the models and that the entry lacks.
+
+    Adding the operator's other attributes is left to the `fill` command.
+    """
     wanted = _undeclared_attributes(question)
-    # A bare name adds nothing that the node does not show already.
+    # An attribute with only a name, and no type or default, would change nothing in Netron.
     attributes = [
         member
         for member in fields.get("attributes", ())
@@ -139,9 +143,9 @@ def _enum_draft(question: Question, enums: dict[str, str]) -> Draft:
 
 
 def drafted_part(draft: Draft, fields: Fields) -> Draft:
-    """Returns a draft of ``fields``, which are a part of another draft, with their origins.
+    """Cuts a proposed entry down to `fields`, keeping the record of where each value came from.
 
-    Attributes may have been left out, so that the remaining ones are at other positions.
+    That record goes by list position, so it is renumbered if attributes were left out.
     """
     if fields.get("attributes") == draft.fields.get("attributes"):
         return Draft(fields, draft.origin, draft.origins, draft.disagreements)

@@ -1,4 +1,4 @@
-"""Drafts the entries without which Netron cannot read a model's operators."""
+"""Proposes the entries that a model needs before Netron can open it at all."""
 
 import json
 from collections.abc import Mapping
@@ -17,16 +17,18 @@ from metadata_ls.runtime.opening import search_entries
 def opening_drafts(
     driver: Driver, metadata: Metadata, name: str, surveys: Mapping[Path, Survey]
 ) -> list[Draft]:
-    """Returns new entries for the named file, with which Netron gets further in the models.
+    """Proposes new entries for the file `name` that get Netron past errors in loading the models.
 
-    All models are served at once. With one entry in a PyTorch namespace, Netron refuses every
-    exported program that calls another operator of that namespace.
+    All models are considered together, because an entry for one can break another: once a PyTorch
+    namespace has an entry, Netron refuses every exported program that calls an operator of that
+    namespace without an entry.
     """
     file = metadata.file(name)
     stated = [call for surveyed in surveys.values() for call in _stated_calls(surveyed)]
     entries = metadata.entries(name)
     drafts: list[Draft] = []
-    # Models that name their arguments come first, since TorchScript can use their signatures.
+    # Exported PyTorch programs record their operators' argument names, and TorchScript models do
+    # not. The former go first, so that the signatures made from them serve the latter too.
     for model, surveyed in sorted(surveys.items(), key=lambda item: not _stated_calls(item[1])):
         errors = _load_errors(name, surveyed)
         if not errors and not _stated_calls(surveyed):

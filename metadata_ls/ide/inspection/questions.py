@@ -1,4 +1,7 @@
-"""Builds the drafter's input (a `Question`) for each entry that inspected models use or lack."""
+"""Collects what is known about each operator of the inspected models, to generate its entry.
+
+The facts go into a `Question`, from which `draft_entry` proposes the entry's contents.
+"""
 
 import re
 from collections.abc import Collection, Sequence
@@ -17,11 +20,14 @@ NAMESPACE = re.compile(r"\w+[:.]")
 
 
 class Questions:
-    """Builds `Question`s during one run of `inspect`, reading other frameworks' files only once."""
+    """Builds the input of `draft_entry` for each operator during one run of `inspect`.
+
+    What was read from other frameworks' files is kept from one operator to the next.
+    """
 
     def __init__(self, metadata: Metadata) -> None:
         self.metadata = metadata
-        """This is replaced as entries are mended, so that later questions see the new text."""
+        """The current metadata files. `Mending` replaces them each time it has added entries."""
         self._peers_by_file: dict[str, Peers] = {}
         self._shipped_by_file: dict[str, dict[object, Fields]] = {}
 
@@ -33,7 +39,10 @@ class Questions:
         return self._peers_by_file[name]
 
     def shipped(self, name: str) -> dict[object, Fields]:
-        """Returns the entries of the running Netron's own file, by their keys."""
+        """Returns the entries that Netron itself ships in the file `name`, without the user's.
+
+        They are stored under what Netron looks them up by: name, and perhaps module and version.
+        """
         if name not in self._shipped_by_file:
             file, shipped = self.metadata.file(name), {}
             entries = self.metadata.released_entries(name)
@@ -43,11 +52,11 @@ class Questions:
         return self._shipped_by_file[name]
 
     def about_missing(self, gap: Gap) -> Question:
-        """Builds the drafter's input for an operator that a model uses and that has no entry."""
+        """Collects the facts for generating the entry of an operator that has none yet."""
         file = self.metadata.file(gap.file)
         identity = skeleton(file.framework, gap.entry["name"])
-        # The placeholder version is dropped, as `gap.entry` has the model's version if one is
-        # needed.
+        # `skeleton` fills in a dummy version. It is dropped, because `gap.entry` has the model's
+        # real version if the entry needs one.
         identity.pop("version", None)
         question = Question(file, identity | gap.entry, self.peers(gap.file), gap.nodes)
         return self._with_running_netron(gap.file, question)
@@ -55,26 +64,32 @@ class Questions:
     def about_written(
         self, name: str, operator: Operator, keys: Collection[str], nodes: Sequence[ModelNode] = ()
     ) -> Question:
-        """Builds the drafter's input for some keys of an existing entry in the file `name`."""
+        """Collects the facts for generating the given keys of an existing entry in file `name`."""
         file = self.metadata.file(name)
         question = Question.about(file, operator, self.peers(name), keys, nodes)
         return self._with_running_netron(name, question)
 
     def _has_own_namespace(self, name: str, question: Question) -> bool:
-        """True if Netron knows no operator of the same namespace, dialect or module."""
+        """True if the operator is in a namespace of the user's own, such as `acme::`.
+
+        That is the case if Netron knows no operator of the same namespace, MLIR dialect or module.
+        """
         operator, shipped = question.operator, self.shipped(name).values()
         if operator.name in (question.loader.operators or {}):
             return False
         if namespace := NAMESPACE.match(operator.name):
-            kin = [entry for entry in shipped if str(entry.get("name")).startswith(namespace[0])]
+            related = [
+                entry for entry in shipped if str(entry.get("name")).startswith(namespace[0])
+            ]
         elif Match(question.file, operator).is_extension():
-            kin = [entry for entry in shipped if entry.get("module") == operator.module]
+            related = [entry for entry in shipped if entry.get("module") == operator.module]
         else:
             return False
         if self.metadata.is_beside_netron(name):
-            # In a checkout, the entries that an earlier run added count as Netron's own.
-            return not any(entry.get("category") for entry in kin)
-        return not kin
+            # When Netron's own file is edited in place, entries that an earlier `inspect --add`
+            # wrote look as if Netron shipped them. So only entries with a category count.
+            return not any(entry.get("category") for entry in related)
+        return not related
 
     def _with_running_netron(self, name: str, question: Question) -> Question:
         if not question.file.loader.operators:

@@ -1,4 +1,4 @@
-"""Builds the quick fix that gives an entry what the latest inspection drafted for it."""
+"""Builds the quick fix that adds to an entry what the last inspected model showed it to lack."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Finds where in the metadata file each problem that a model showed has to be mended."""
+"""Finds the line of the metadata file to edit for each problem seen when opening a model."""
 
 from typing import Any, NamedTuple
 
@@ -18,6 +18,8 @@ from metadata_ls.workspace.matches import Match
 
 
 class PlacedGap(NamedTuple):
+    """A problem seen in a model, such as a missing entry, and the place to edit to fix it."""
+
     gap: Gap
     file: MetadataFile
     span: Span
@@ -26,14 +28,14 @@ class PlacedGap(NamedTuple):
 
     @property
     def operator(self) -> str | None:
-        """Returns the name of the affected operator, or None if the problem is not one entry's."""
+        """Returns the name of the affected operator, or None if the problem concerns no entry."""
         name = self.gap.entry.get("name")
         if not isinstance(name, str):
             return None
         return without_guess_mark(self.file.framework.lookup_name(name))
 
     def row(self, model: str, path: str) -> dict[str, Any]:
-        """Returns the problem in the form that `--output-format json` and the editors get."""
+        """Returns the problem as a JSON object, for `inspect --output-format json` and editors."""
         return {
             "model": model,
             "framework": self.file.title,
@@ -47,14 +49,21 @@ class PlacedGap(NamedTuple):
 
 
 def entry_for(file: MetadataFile, fields: Fields) -> Operator | None:
-    """Finds the entry that Netron uses for this name, and module and version if they count."""
+    """Finds the existing entry that Netron uses for the operator that `fields` names, or None.
+
+    Module and version are compared too, in frameworks where Netron looks entries up by them.
+    """
     return file.used_entry(as_operator(file, fields).key(file.framework))
 
 
 def site_to_mend(
     file: MetadataFile, operator: Operator, member: tuple[str] | tuple[str, int] | None
 ) -> Site:
-    """Locates a list such as `inputs`, or one item of it, or else the entry's name."""
+    """Returns the place in an entry at which a problem is reported.
+
+    `member` names a list, as `("inputs",)`, or one of its items, as `("inputs", 2)`. If it is None,
+    or the entry lacks that list, the place is the entry's name.
+    """
     body = file.body(operator)
     if member and member[0] in body.fields:
         path = (*body.path(member[0]), *member[1:])
@@ -70,14 +79,16 @@ class GapLocator:
         self._questions = questions
 
     def placed(self, gaps: list[Gap]) -> list[PlacedGap]:
-        """Finds each problem's place in its metadata file, the one that affects most
-        nodes first.
+        """Finds each problem's place in its metadata file.
+
+        The problems that affect the most nodes come first.
         """
         placed = []
         for name in dict.fromkeys(gap.file for gap in gaps):
             file = self._questions.metadata.file(name)
             missing = [gap for gap in gaps if gap.file == name and gap.is_missing]
-            # If the overlay file does not exist yet, the place is given in its base file instead.
+            # New entries may be meant for an overlay (a file of additions to a base file) that does
+            # not exist yet. The problem is then reported in the base file.
             is_new = file.path != self._questions.metadata.path(name)
             home = file.base if file.base and is_new else file
             offsets = insertion_offsets(home, [gap.entry for gap in missing]) if missing else []
@@ -105,8 +116,10 @@ class GapLocator:
         return PlacedGap(gap, *site_to_mend(file, operator, gap.member), detail)
 
     def _category_advice(self, name: str, operator: Operator) -> str:
-        """Returns advice for an entry without a category, or "" if its node may be grey
-        on purpose.
+        """Returns a sentence that advises which category to give an entry that has none.
+
+        Returns "" if there is nothing to report, since Netron leaves many operators grey on
+        purpose.
         """
         question = self._questions.about_written(name, operator, ["category"])
         draft = draft_entry(question)

@@ -16,11 +16,11 @@ class NodeEntries:
     """Remembers which entry Netron chose for each node of the previewed model."""
 
     def __init__(self, nodes: Iterable[ModelNode], metadata: Metadata) -> None:
-        """``nodes`` are those of the model as it was opened with this metadata."""
+        """Takes the nodes that Netron produced when it opened the model with `metadata`."""
         self._chosen: dict[tuple[str, str, str], tuple[str, JsonPath]] = {}
-        """Records the entry that Netron chose for each node.
+        """Maps a node's metadata file, label and type to the entry that Netron chose for it.
 
-        The node's type alone does not tell which PyTorch overload or gguf block that was.
+        The node's type alone does not tell which PyTorch overload or GGUF block that was.
         """
         self.looked_up: dict[str, str] = {}
         """Maps the name that a node shows to the name under which Netron looks for its entry."""
@@ -34,9 +34,7 @@ class NodeEntries:
                 self._chosen.setdefault(key, (operator.name, tuple(inner)))
 
     def place(self, file_name: str, file: MetadataFile, node: dict[str, Any]) -> Site | None:
-        """Locates the entry of the node that was clicked in the preview, from the node's label and
-        type.
-        """
+        """Locates the entry of a node that was clicked in the preview, or returns None."""
         names = [str(node[key]) for key in ("identifier", "name") if node.get(key)]
         wanted: list[tuple[Fields, JsonPath]] = [({**node, "name": name}, ()) for name in names]
         if names and (chosen := self._chosen.get((file_name, str(node.get("label")), names[0]))):

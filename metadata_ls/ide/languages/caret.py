@@ -34,7 +34,7 @@ class Caret:
 
     @property
     def token_span(self) -> Span:
-        """Returns the span in the file of the token at the caret, or else of the whole string."""
+        """Returns the file range of the word or sign at the cursor, or else of the whole string."""
         return self.source.span(self.token.span) if self.token else self.cursor.span
 
 
@@ -62,10 +62,10 @@ def _is_unclosed(text: str, string: Node) -> bool:
 
 
 def _in_unclosed_string(cursor: Cursor) -> Cursor | None:
-    """Moves the cursor into a string that is being typed and has no closing quote yet.
+    """Returns a cursor inside the string that the user is typing, if that lacks its closing quote.
 
-    The JSON parser ends such a string before any final blanks, commas and colons. Those that stand
-    before the cursor do belong to it.
+    In `"f(int a, ` the JSON parser ends the string before the comma, so the cursor seems to be
+    outside it. Here the string is extended up to the cursor.
     """
     if cursor.token or not cursor.parent or not cursor.segment.broken:
         return None

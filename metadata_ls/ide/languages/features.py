@@ -1,9 +1,9 @@
-"""Defines the editor features that MLIR, PyTorch and GGUF override, with plain defaults."""
+"""Defines the base class through which MLIR, PyTorch and GGUF files get extra editor features."""
 
 from typing import NamedTuple
 
 from metadata_ls.ide.cursor import Cursor
-from metadata_ls.ide.languages.caret import Caret
+from metadata_ls.ide.languages.caret import Caret, caret_in_string
 from metadata_ls.ide.markup import Markup
 from metadata_ls.ide.proposals.insertion import Insertion
 from metadata_ls.ide.proposals.rendering import Proposal
@@ -17,7 +17,10 @@ from metadata_ls.text.positions import Span
 
 
 class Offer(NamedTuple):
-    """Completion items, and the text that they replace. `insertion` is None if none can go here."""
+    """A list of completion items, and where to insert them.
+
+    `insertion` is None if nothing can be inserted at the cursor.
+    """
 
     insertion: Insertion | None
     items: list[Proposal]
@@ -40,7 +43,10 @@ class RenameError(Exception):
 
 
 def require_own_text(file: MetadataFile, uses: list[Site]) -> None:
-    """Raises RenameError if an overlay inherits a use of the name, which it cannot edit."""
+    """Refuses a rename, with RenameError, if one of the name's uses lies in another file.
+
+    That happens in an overlay, whose entries inherit keys from a base file that is not edited.
+    """
     if inherited := next((use for use in uses if use.file is not file), None):
         raise RenameError(
             f"This entry inherits that name from line {inherited.line} of {inherited.file.name}."
@@ -49,11 +55,21 @@ def require_own_text(file: MetadataFile, uses: list[Site]) -> None:
 
 
 class LanguageFeatures:
-    """Hooks for MLIR, PyTorch and GGUF files. One that returns None gets the ordinary behaviour."""
+    """Methods that subclasses override to add editor features for MLIR, PyTorch or GGUF files.
+
+    Where a method returns None, the caller goes on as it does for any other metadata file.
+    """
 
     def hover(self, cursor: Cursor, markup: Markup) -> tuple[str, Span] | None:
-        """Returns what to say about the text at the cursor, and the span that it is about."""
+        """Returns the hover text for the cursor's place, and the range that the text describes."""
+        caret = caret_in_string(cursor)
+        if caret and (text := self.hover_in_string(caret, markup)):
+            return text, caret.token_span
         return None
+
+    def hover_in_string(self, caret: Caret, markup: Markup) -> str:
+        """Explains a word inside a PyTorch signature or MLIR assembly format, or returns ""."""
+        return ""
 
     def complete_in_string(self, caret: Caret) -> Offer | None:
         """Proposes words inside a PyTorch signature, or an MLIR assembly format or type."""
@@ -64,19 +80,19 @@ class LanguageFeatures:
         return None
 
     def borrows_operators(self, cursor: Cursor) -> bool:
-        """False if the names of other frameworks' operators are of no use in this file."""
+        """True if completion should offer other frameworks' operators as new entries here."""
         return True
 
     def new_entries(self, cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
-        """Proposes whole entries. They come before any that are borrowed from other frameworks."""
+        """Proposes whole new entries, which are listed above those taken from other frameworks."""
         return []
 
     def operator_names(self, cursor: Cursor, typed: str) -> list[Proposal]:
-        """Proposes names for an entry, in a file that borrows none from other frameworks."""
+        """Proposes values for an entry's `name`. It is used when `borrows_operators` is False."""
         return []
 
     def usual_category(self, cursor: Cursor) -> str:
-        """Returns the category that the rest of the file suggests here, or an empty string."""
+        """Returns the category that similar items in this file have, or "" if there is none."""
         return ""
 
     def definition(self, cursor: Cursor) -> Target | None:
@@ -86,13 +102,13 @@ class LanguageFeatures:
         return None
 
     def mentions(self, cursor: Cursor) -> list[Site]:
-        """Finds where an MLIR format or trait mentions the operand or the like at the cursor."""
+        """Finds where an MLIR format or trait names the operand or attribute at the cursor."""
         return []
 
     def uses_in_entry(
         self, file: MetadataFile, operator: Operator, key: str, text: str
     ) -> list[JsonPath] | None:
-        """Finds where an entry has this `type` or `category`."""
+        """Finds the JSON paths in an entry where `key` ("type" or "category") equals `text`."""
         return None
 
     def highlights(self, cursor: Cursor) -> list[Highlight]:
@@ -103,7 +119,7 @@ class LanguageFeatures:
         return ""
 
     def renames(self, cursor: Cursor) -> bool:
-        """True if `renamable` and `rename` are in charge of the text at the cursor."""
+        """True if this class, not the general code, handles renaming the text at the cursor."""
         return False
 
     def renamable(self, cursor: Cursor) -> Renamable | None:
@@ -115,7 +131,5 @@ class LanguageFeatures:
         return []
 
     def spoils_name(self, old_name: str, new_name: str) -> bool:
-        """True if renaming would add syntax errors to an entry's name, such as a
-        PyTorch signature.
-        """
+        """True if the new name has more syntax errors than the old, as a PyTorch signature may."""
         return False

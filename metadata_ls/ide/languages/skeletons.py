@@ -1,4 +1,7 @@
-"""Builds templates for new MLIR and PyTorch entries, which no other framework can supply."""
+"""Builds the templates that completion offers for a new MLIR or PyTorch entry.
+
+These entries have a syntax of their own, so they cannot be copied from other frameworks.
+"""
 
 import re
 
@@ -12,11 +15,14 @@ from metadata_ls.text.display import counted
 
 NEW_OPERATOR = "new operator"
 NAME = "@name@"
-"""A placeholder in a template, for the part of the name that is selected after insertion."""
+"""Stands in an entry template where the operator's name goes, which the user then types over."""
 
 
 def typed_part(typed: str) -> str:
-    """Returns the typed text if it starts an operator's name, or "" if it starts "new operator"."""
+    """Returns the typed text if it can be the start of an operator's name, or else "".
+
+    Text such as "new" is taken as a search for the item labelled "new operator", not as a name.
+    """
     is_name = re.fullmatch(r"[\w:.]+", typed) and not NEW_OPERATOR.startswith(typed)
     return typed if is_name else ""
 
@@ -31,7 +37,7 @@ def name_above(cursor: Cursor) -> str:
 def skeleton_proposals(
     file: MetadataFile, skeletons: dict[str, Fields], typed: str, name: str, layout: Layout
 ) -> list[Proposal]:
-    """Makes a completion item of each entry template, with `name` in place of NAME."""
+    """Turns each entry template into a completion item, with `name` as the operator's name."""
     return [
         Proposal(
             f"{typed} ({label})" if typed else label,
@@ -44,6 +50,9 @@ def skeleton_proposals(
 
 
 def name_start(start: str, rest: str, count: int) -> Proposal:
-    """Proposes a name that begins with a namespace or dialect, which `count` operators have."""
+    """Proposes the start of an operator's name, such as `aten::` or `arith.`, followed by `rest`.
+
+    `count` is the number of operators in the file that start so, and is shown beside the item.
+    """
     text = f'{to_token(start)[:-1]}{rest}"'
     return Proposal(start, ItemKind.SKELETON, text, counted(count, "operator"))

@@ -16,7 +16,10 @@ _LONGEST_WORD = 200
 
 
 def word_around(caret: Caret, letter: str) -> Span:
-    """Finds the word at the caret, with any `$` before it. `letter` matches its characters."""
+    """Returns the range of the word at the cursor, including a `$` before it, as in `$input`.
+
+    `letter` is a regular expression that matches one character of a word.
+    """
     text, offset = caret.string.text, caret.offset
     typed = re.match(rf"{letter}*\$?", text[max(offset - _LONGEST_WORD, 0) : offset][::-1])
     rest = re.match(rf"{letter}*", text[offset : offset + _LONGEST_WORD])
@@ -24,7 +27,10 @@ def word_around(caret: Caret, letter: str) -> Span:
 
 
 def offer_for_word(caret: Caret, word: Span, proposals: Iterable[Proposal]) -> Offer | None:
-    """Makes the proposals replace a word of the string, with the escapes that JSON needs."""
+    """Prepares completion items to replace one word inside a JSON string.
+
+    Their text is escaped for JSON. Returns None if the word spans lines, as a completion may not.
+    """
     cursor = caret.cursor
     span = caret.source.span(word)
     span = Span(min(span.start, cursor.offset), max(span.end, cursor.offset))
@@ -32,13 +38,14 @@ def offer_for_word(caret: Caret, word: Span, proposals: Iterable[Proposal]) -> O
         return None
     items = []
     for proposal in proposals:
-        # The characters that mark the caret and the selection must not be escaped.
+        # The characters \0 and \1 only mark where the cursor goes after insertion, so everything
+        # but them is escaped.
         text = re.sub(r"[^\0\1]+", lambda part: caret.source.spelt(part[0]), proposal.text)
         items.append(proposal._replace(text=text))
     return Offer(Insertion(span), items)
 
 
 def titled(token: Token, meaning: str, markup: Markup) -> str:
-    """Returns a hover with the token and its meaning, or an empty string if it has no meaning."""
+    """Returns hover text of the form "**token** · meaning", or "" if `meaning` is empty."""
     title = markup.strong(markup.code(shortened(token.text, 80)))
     return f"{title} · {markup.sentence(meaning.rstrip('.') + '.')}" if meaning else ""

@@ -1,4 +1,4 @@
-"""The object that provides the editor features of each language."""
+"""Chooses the editor features for a file: those for MLIR, PyTorch, GGUF or plain metadata."""
 
 from metadata_ls.ide.languages.features import LanguageFeatures
 from metadata_ls.ide.languages.gguf.features import GgufFeatures

@@ -7,7 +7,10 @@ from metadata_ls.text.positions import Span
 
 
 def entry_tokens(file: MetadataFile, operator: Operator) -> list[tuple[Span, Part]]:
-    """Lists the tokens in the order of the text, with spans from the start of the segment."""
+    """Lists the range and kind of each token to colour inside an entry's strings, in text order.
+
+    The ranges count from the start of the entry's own stretch of text, not from that of the file.
+    """
     body, found = file.body(operator), []
     for string in file.language.strings(body):
         if body.inherits(string.path):

@@ -1,1 +1,1 @@
-"""Finding one's way: definitions, references, search, the outline and renaming."""
+"""Provides Go to Definition, Find References, symbol search, the outline and renaming."""

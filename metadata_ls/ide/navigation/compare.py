@@ -13,6 +13,11 @@ CATCH_ALL = "+"
 
 
 class ComparedOperator(NamedTuple):
+    """One framework's entry for the operator that is being compared.
+
+    `is_catch_all` is True for a broader operator with several modes, as `BinaryOp` is for `Add`.
+    """
+
     match: Match
     is_catch_all: bool
     category_disagrees: bool
@@ -37,7 +42,7 @@ class ComparedOperator(NamedTuple):
 class Comparison(NamedTuple):
     rows: list[ComparedOperator]
     usual_category: str
-    """The category that most frameworks use, or an empty string if none leads."""
+    """The category that most frameworks give the operator, or "" if there is no clear winner."""
 
     @property
     def legend(self) -> list[str]:
@@ -56,7 +61,7 @@ class MemberGroup(NamedTuple):
     """One attribute, input or output, as each framework that has it names it."""
 
     label: str
-    """The name that most frameworks give the member."""
+    """The name that most frameworks give this attribute, input or output."""
     found: dict[Match, list[MemberRole]]
 
 
@@ -76,7 +81,10 @@ class Table(NamedTuple):
 
 
 def compare(equivalents: list[Match], catch_alls: list[Match]) -> Comparison:
-    """Makes a row of each framework's best match. Broader operators like `BinaryOp` come last."""
+    """Compares an operator across frameworks, with one row for each framework's best match.
+
+    `catch_alls` are broader operators, as `BinaryOp` is for `Add`. Their rows come last.
+    """
     chosen = best_of_each(equivalents + catch_alls)
     alike = [match for match in chosen if match not in catch_alls]
     usual, _ = leading_category(alike) or ("", 0)
@@ -92,8 +100,9 @@ def compare(equivalents: list[Match], catch_alls: list[Match]) -> Comparison:
 
 
 def line_up(comparison: Comparison) -> list[MemberGroup]:
-    """Groups the frameworks' attributes, inputs and outputs by meaning, the most
-    widespread first.
+    """Groups the attributes, inputs and outputs that mean the same in different frameworks.
+
+    The groups that most frameworks have come first, except that outputs come last.
     """
     roles = {row.match: row.match.roles() for row in comparison.rows}
     groups: dict[tuple[bool, str], dict[Match, list[MemberRole]]] = {}

@@ -1,4 +1,4 @@
-"""Finds the operator or member at the cursor in other frameworks, best first."""
+"""Finds what other frameworks call the operator, attribute, input or output at the cursor."""
 
 from itertools import zip_longest
 from typing import NamedTuple
@@ -13,6 +13,11 @@ from metadata_ls.workspace.matches import MOST_PLACES, Match, relatives
 
 
 class Equivalent(NamedTuple):
+    """Another framework's entry for the same operator, or one attribute or input of that entry.
+
+    `is_catch_all` is True for a broader operator with several modes, as `BinaryOp` is for `Add`.
+    """
+
     match: Match
     member: Member | None
     is_catch_all: bool
@@ -38,7 +43,7 @@ def named_member(cursor: Cursor) -> Member | None:
 
 
 def ranked(own: Match, member: Member | None, others: list[MetadataFile]) -> list[Equivalent]:
-    """Lists the equivalents that Go to Definition shows, with the best first."""
+    """Lists the same operator, or its `member`, in other frameworks, with the best match first."""
     found = relatives(*own, others)
     if member is None:
         return [Equivalent(match, None, match in found.catch_alls) for match in found.best()]
@@ -46,7 +51,8 @@ def ranked(own: Match, member: Member | None, others: list[MetadataFile]) -> lis
         [Equivalent(match, same, match in found.catch_alls) for same in members]
         for match, members in found.best_members(own, member)
     ]
-    # One attribute may have several equivalents in a framework, such as a stride for each axis.
-    # When the list is cut, every framework keeps its first before any keeps its second.
+    # One attribute may have several equivalents in a framework, as `strides` has `stride_h` and
+    # `stride_w`. If the list is too long, such further equivalents are dropped first, so that as
+    # many frameworks as possible appear.
     kept = [place for layer in zip_longest(*groups) for place in layer if place][:MOST_PLACES]
     return [place for group in groups for place in group if place in kept]

@@ -67,7 +67,10 @@ def versions(file: MetadataFile, operator: Operator) -> list[Operator]:
 
 
 def local_uses(cursor: Cursor) -> list[JsonPath]:
-    """Finds the declaration of an attribute or type variable, and then its uses in the entry."""
+    """Returns the JSON paths at which an entry names the attribute or type variable at the cursor.
+
+    The declaration comes first, followed by the inputs and outputs that refer to it.
+    """
     body, name = cursor.body, cursor.text
     # An empty name is not searched for, as it would match every input or output that lacks the key.
     slots = body.members(*SLOT_LISTS) if name else []
@@ -114,9 +117,13 @@ def references(
         same = relatives(file, operator, others).member_everywhere(own, member)
         return sites + [member_site(*equivalent) for equivalent in same[:MOST_REFERENCES]]
     if paths := local_uses(cursor):
-        return [operator_site(file, operator, path) for path in paths[not with_declaration :]]
+        if not with_declaration:
+            paths = paths[1:]
+        return [operator_site(file, operator, path) for path in paths]
+    if cursor.key not in ("type", "category"):
+        return []
     sites = []
-    for user in file.all_operators if cursor.key in ("type", "category") else ():
+    for user in file.all_operators:
         sites += [operator_site(file, user, path) for path in _uses(file, user, cursor.key, name)]
         if len(sites) >= MOST_REFERENCES:
             break
@@ -125,7 +132,7 @@ def references(
 
 
 def _uses(file: MetadataFile, operator: Operator, key: str, name: str) -> list[JsonPath]:
-    """Finds where an entry has this `type` or `category`."""
+    """Returns the JSON paths in an entry at which `key` ("type" or "category") has this value."""
     if (paths := features_of(file).uses_in_entry(file, operator, key, name)) is not None:
         return paths
     body = file.body(operator)

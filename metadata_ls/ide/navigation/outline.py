@@ -14,8 +14,8 @@ from metadata_ls.text.display import counted, printable, shortened
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps
 
-# Beyond these limits an answer leaves out what is inside the entries. Editors ask again after
-# every edit, and would stall on a longer answer.
+# In a file with more symbols or characters than this, the outline and the folding ranges list only
+# whole entries. Editors request both after every edit, and would stall on longer lists.
 MOST_SYMBOLS = 20_000
 _LARGEST_FOLDED_IN_DEPTH = 1024 * 1024
 
@@ -30,26 +30,29 @@ class Symbol(NamedTuple):
     children: list["Symbol"]
 
 
-class _Shape(NamedTuple):
-    """One entry's outline symbols and foldable ranges, with spans from the start of its segment."""
+class _EntryContents(NamedTuple):
+    """The outline symbols and foldable ranges inside one entry.
+
+    Offsets are relative to the entry's own text, so they stay valid when other entries are edited.
+    """
 
     members: list[Symbol]
     containers: list[Span]
 
 
-_SHAPES: WeakKeyDictionary[Segment, _Shape] = WeakKeyDictionary()
+_CONTENTS: WeakKeyDictionary[Segment, _EntryContents] = WeakKeyDictionary()
 
 
-def _shape(file: MetadataFile, entry: Segment) -> _Shape:
-    if entry not in _SHAPES:
+def _contents(file: MetadataFile, entry: Segment) -> _EntryContents:
+    if entry not in _CONTENTS:
         members, containers = [], []
         for path, node in file.document.tree(entry).walk():
             if node.is_container:
                 containers.append(node.span)
             if len(path) > 1 and isinstance(path[-1], int) and "default" not in path:
                 members += _member(str(path[-2]), path[-1], node)
-        _SHAPES[entry] = _Shape(members, containers)
-    return _SHAPES[entry]
+        _CONTENTS[entry] = _EntryContents(members, containers)
+    return _CONTENTS[entry]
 
 
 def _member(list_name: str, position: int, node: Node) -> list[Symbol]:
@@ -75,7 +78,10 @@ def operator_symbol(file: MetadataFile, operator: Operator) -> Symbol:
 
 
 def outline(file: MetadataFile) -> Steps[list[Symbol]]:
-    """Lists every operator with its members, or without them if that would be too many."""
+    """Lists every operator, with its attributes, inputs and outputs as children.
+
+    In a very large file the children are left out.
+    """
     operators = [operator for operator in file.operators if isinstance(operator.entry.value, dict)]
     total = len(operators)
     for operator in operators:
@@ -85,16 +91,20 @@ def outline(file: MetadataFile) -> Steps[list[Symbol]]:
     symbols = []
     for operator in operators:
         symbol, origin = operator_symbol(file, operator), file.document.origin(operator.entry)
-        for member in _shape(file, operator.entry).members if total <= MOST_SYMBOLS else ():
-            span, name_span = member.span.shifted(origin), member.name_span.shifted(origin)
-            symbol.children.append(member._replace(span=span, name_span=name_span))
+        if total <= MOST_SYMBOLS:
+            for member in _contents(file, operator.entry).members:
+                span, name_span = member.span.shifted(origin), member.name_span.shifted(origin)
+                symbol.children.append(member._replace(span=span, name_span=name_span))
         symbols.append(symbol)
         yield
     return list(_grouped(file, symbols))
 
 
 def _grouped(file: MetadataFile, symbols: list[Symbol]) -> Iterator[Symbol]:
-    """Gathers overloads that are neighbours, as a symbol's range must hold only its children."""
+    """Puts consecutive overloads of one operator under a common parent in the outline.
+
+    Overloads that lie apart are not grouped, since the parent's range would cover other operators.
+    """
     features = features_of(file)
     for operator, run in groupby(symbols, lambda symbol: features.outline_group(symbol.name)):
         overloads = list(run)
@@ -110,9 +120,11 @@ def folds(file: MetadataFile) -> Steps[list[Span]]:
     """Lists what can be folded: first all entries, then the lists and objects inside them."""
     document = file.document
     spans = [document.span(entry) for entry in document.entries]
-    for entry in document.entries if len(document.buffer) <= _LARGEST_FOLDED_IN_DEPTH else ():
+    if len(document.buffer) > _LARGEST_FOLDED_IN_DEPTH:
+        return spans
+    for entry in document.entries:
         spans += [
-            span.shifted(document.origin(entry)) for span in _shape(file, entry).containers[1:]
+            span.shifted(document.origin(entry)) for span in _contents(file, entry).containers[1:]
         ]
         yield
     return spans
@@ -142,7 +154,10 @@ def selections(file: MetadataFile, offset: int) -> list[Span]:
 
 
 def slot_numbers(file: MetadataFile, within: Span) -> Steps[list[tuple[int, int]]]:
-    """Gives each attribute's offset and number, if the loader matches attributes by number."""
+    """Returns the offset and list position of each attribute, for the editor's inlay hints.
+
+    Only frameworks such as ncnn get them, whose models identify an attribute by number.
+    """
     document, numbers = file.document, []
     if not file.framework.members.attribute_names_are_labels:
         return []

@@ -7,6 +7,7 @@ from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, Member
 
 
 def named_attribute(cursor: Cursor) -> Member | None:
+    """Finds the attribute that an input or output refers to, as in `"typeAttr": "T"`."""
     if not cursor.text or not any(cursor.is_value_of(key, "slot") for key in ATTRIBUTE_REFERENCES):
         return None
     attributes = reversed(cursor.body.members("attributes"))
@@ -14,6 +15,7 @@ def named_attribute(cursor: Cursor) -> Member | None:
 
 
 def type_variable(cursor: Cursor) -> Member | None:
+    """Finds the item of `type_constraints` that declares the type at the cursor, such as `T`."""
     if not cursor.text or not (
         cursor.is_value_of("type", "slot") or cursor.key == "type_param_str"
     ):
@@ -28,7 +30,7 @@ def type_variable(cursor: Cursor) -> Member | None:
 
 
 def declared_type(cursor: Cursor) -> DeclaredType | None:
-    """Finds the loader's enum or class for the attribute that the cursor is in."""
+    """Finds the enum or class in Netron's code that the `type` of the cursor's attribute names."""
     member = cursor.member
     if not member or member.list_name != "attributes" or describe_type(member.type):
         return None

@@ -80,7 +80,8 @@ def _rename_operator(cursor: Cursor, operator: Operator, new_name: str) -> list[
             )
     if features_of(file).spoils_name(operator.name, new_name + operator.name[len(old) :]):
         raise RenameError(f"{shown(new_name)} would leave a signature that Netron cannot read.")
-    # A duplicate of this entry keeps its name, since renaming is how the two are told apart.
+    # All versions of the operator are renamed together. But another entry with the same name and
+    # version is left alone, since the user is probably renaming to tell the two apart.
     own_key = operator.key(framework)
     renamed = [
         version

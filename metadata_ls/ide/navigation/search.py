@@ -14,7 +14,10 @@ MOST_RESULTS = 200
 
 
 def search(query: str, files: list[MetadataFile], most: int = MOST_RESULTS) -> Steps[list[Match]]:
-    """Finds operators by name, best first. A word that names a framework limits the search."""
+    """Finds operators whose names contain the query's letters in order, the best match first.
+
+    If a word of the query names a framework, as in "onnx conv", only that framework is searched.
+    """
     typed = query[:200].split()
     words = [word.lower() for word in typed]
     for word in words:
@@ -37,11 +40,12 @@ def search(query: str, files: list[MetadataFile], most: int = MOST_RESULTS) -> S
 
 
 def _own_entries(file: MetadataFile, name: str) -> list[Operator]:
-    """Returns the entries with this name, without those that an overlay inherits from its base."""
+    """Returns the entries with this name that are in the file itself, not in its base file."""
     return [operator for operator in file.by("name")[name] if file.owns(operator.entry)]
 
 
 def _rank(wanted: str, name: str) -> int:
+    """Rates how well a name matches the query, from 0 (equal) to 4 (only scattered letters)."""
     whole = letters(name)
     if wanted not in whole:
         return 4

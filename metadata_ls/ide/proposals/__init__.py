@@ -1,1 +1,1 @@
-"""Describes what completion offers and how it is inserted, for JSON and for each language."""
+"""Defines completion items, and fits their text into the JSON around the cursor."""

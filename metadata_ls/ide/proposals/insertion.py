@@ -1,4 +1,4 @@
-"""Fitting a proposal into the text around it: commas, colons, brackets and line breaks."""
+"""Works out the commas, colons, brackets and line breaks that a completion item needs."""
 
 import re
 from copy import copy
@@ -23,16 +23,19 @@ class Insertion(NamedTuple):
     """The text that a completion replaces, and the commas and line breaks that go around it."""
 
     span: Span
-    """The text to replace. The protocol demands that it is on one line and holds the cursor."""
+    """The range to replace. The protocol demands that it is on one line and contains the cursor."""
     prefix: str = ""
     suffix: str = ""
     comma: Edit | None = None
     """An edit that adds a comma after the previous item, if that place lies outside `span`."""
     typed_lead: str = ""
-    """The blanks, brace or quote typed before the word, which editors match items against too."""
+    """The spaces, brace or quote typed before the word, such as the `{"` of `{"Con`.
+
+    Editors filter items by all of the replaced text, so each item's filter text must start with it.
+    """
 
     def around(self, proposal: Proposal) -> Proposal:
-        """Adds the prefix and suffix to a proposal, and puts the caret where typing goes on."""
+        """Returns the completion item with the punctuation that it needs before and after it."""
         if not self.prefix and not self.suffix:
             return proposal
         suffix = self.suffix
@@ -43,13 +46,13 @@ class Insertion(NamedTuple):
         return proposal._replace(text=self.prefix + proposal.text + suffix)
 
     def filter_text(self, proposal: Proposal) -> str:
-        """Returns the text that editors match against the typing, to decide whether to list it."""
+        """Returns the item's `filterText`. An editor lists the item if the typing matches it."""
         quote = self.typed_lead[-1] if self.typed_lead.endswith(('"', "'")) else ""
         return self.typed_lead + proposal.label + quote
 
 
 def line_before(buffer: TextBuffer, offset: int) -> str:
-    """Returns the line up to the offset. Of a very long line it returns only the last part."""
+    """Returns the text from the line's start to the offset, or its last 500 characters."""
     return LINE_END.split(buffer.slice(max(offset - _NEARBY, 0), offset))[-1]
 
 
@@ -62,7 +65,10 @@ def leading_blanks(text: str) -> str:
 
 
 def own_indent(cursor: Cursor, local: int) -> str | None:
-    """Returns the indentation before an offset in the entry, or None if text precedes it."""
+    """Returns the indentation of the token at offset `local` of the cursor's entry.
+
+    Returns None if the token is not the first thing on its line.
+    """
     text = cursor.file.document.text(cursor.segment)
     start = line_start(text, local)
     return text[start:local] if start and not text[start:local].strip() else None
@@ -91,7 +97,7 @@ def for_value(cursor: Cursor) -> Insertion | None:
 
 
 def for_key(cursor: Cursor) -> Insertion | None:
-    """Works out the text to replace for a new key, on its own line if the other keys have one."""
+    """Works out where a new key goes. It gets its own line if the object's other keys do."""
     parent, span = cursor.parent, cursor.span
     assert parent
     if cursor.pair and cursor.pair.colon is not None:
@@ -112,7 +118,7 @@ def for_key(cursor: Cursor) -> Insertion | None:
 
 
 def _break_and_indent(cursor: Cursor, parent: Node, key_start: int) -> tuple[str, str]:
-    """Returns the line end before a key that starts a line, and the indentation of its object."""
+    """Returns the line ending (LF or CRLF) used before a key, and the indentation of its object."""
     document = cursor.file.document
     text = document.text(cursor.segment)
     start = line_start(text, key_start)
@@ -121,7 +127,10 @@ def _break_and_indent(cursor: Cursor, parent: Node, key_start: int) -> tuple[str
 
 
 def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Insertion:
-    """Works out how to insert the first key into a just typed `{}`, laid out like a full object."""
+    """Works out how to insert the first key into a `{}` that the user has just typed.
+
+    The braces get the line breaks and indentation that the file's other objects have.
+    """
     outer = _on_container(cursor, braces)
     is_item = outer.spot is not Spot.VALUE
     sample = lay_out('{"name": 0, "type": 0}', layout, level, is_item)
@@ -129,8 +138,8 @@ def _first_key(cursor: Cursor, braces: Node, layout: Layout, level: int) -> Inse
     if not is_item:
         return _filling(cursor, braces, opening[1:], closing)
     place = _as_item(outer, layout, level)
-    # Add a comma if another object follows. The parser may have missed the need for it, having read
-    # that object as part of the unclosed braces.
+    # A comma is needed if another object follows. `_as_item` can miss that: while the new `{` is
+    # unclosed, the parser takes the following object to be inside it.
     following = cursor.file.document.buffer.slice(outer.span.end, outer.span.end + _NEARBY)
     if following.lstrip().startswith("{") and not place.suffix.startswith(","):
         closing += ","
@@ -176,16 +185,20 @@ def _on_own_line(cursor: Cursor, newline: str, indent: str, closer_indent: str) 
     elif indent.startswith(before) and not is_last:
         prefix = indent[len(before) :]
     else:
-        # The existing indentation is replaced too, since editors would repeat it on each line of a
-        # snippet.
+        # The indentation before the cursor is replaced too. If it stayed, the editor would add it
+        # to every further line of the inserted snippet.
         start, prefix = start - len(before), indent
     return Insertion(Span(start, end), prefix, suffix, comma)
 
 
 def _new_brackets(cursor: Cursor) -> Node | None:
-    """Returns the list or object around the cursor if it was just typed, closed or not."""
+    """Returns the list or object around the cursor if the user has only just opened it.
+
+    That means it has no items yet, and its closing bracket is missing or directly follows.
+    """
     parent, buffer = cursor.parent, cursor.file.document.buffer
-    if parent is None or len(parent.child_spans()) > (cursor.token is not None):
+    items_being_typed = 0 if cursor.token is None else 1
+    if parent is None or len(parent.child_spans()) > items_being_typed:
         return None
     start, end = cursor.span
     if buffer.slice(parent.start + 1 + cursor.origin, start).strip(_BLANKS):
@@ -195,8 +208,8 @@ def _new_brackets(cursor: Cursor) -> Node | None:
         return parent
     if after.strip():
         return None
-    # The bracket counts as unclosed if its closing partner is indented less, since that one then
-    # belongs to an outer list or object.
+    # The parser may have paired a new opening bracket with the closing bracket of an outer list or
+    # object. That shows in the closing bracket being indented less.
     lines = (line_before(buffer, offset) for offset in parent.span.shifted(cursor.origin))
     opener_indent, closer_indent = (len(leading_blanks(line)) for line in lines)
     if parent.open_until is not None or closer_indent < opener_indent:
@@ -207,8 +220,9 @@ def _new_brackets(cursor: Cursor) -> Node | None:
 
 
 def _filling(cursor: Cursor, container: Node, after_opener: str, closing: str) -> Insertion:
-    """Works out how to insert the first item into new brackets, with the closing
-    bracket and comma.
+    """Works out how to insert the first item into a list or object that was just opened.
+
+    The closing bracket is written too, followed by a comma if one is needed.
     """
     span = container.span.shifted(cursor.origin)
     comma, needs_comma = _commas(_on_container(cursor, container), span)
@@ -217,7 +231,7 @@ def _filling(cursor: Cursor, container: Node, after_opener: str, closing: str) -
 
 
 def _on_container(cursor: Cursor, container: Node) -> Cursor:
-    """Returns a cursor one level further out, whose token is the container itself."""
+    """Returns a cursor that stands on the given list or object as a whole, instead of inside it."""
     path, tree = cursor.parent_path, cursor.file.document.tree(cursor.segment)
     if not path:
         return Cursor(cursor.file, cursor.offset, Spot.ENTRY, cursor.segment, token=container)
@@ -229,9 +243,9 @@ def _on_container(cursor: Cursor, container: Node) -> Cursor:
 
 
 def _finished(cursor: Cursor, insertion: Insertion) -> Insertion | None:
-    """Completes an Insertion by recording the blanks, brace or quote typed at its start.
+    """Adds to an Insertion the spaces, brace or quote that the user typed before the word.
 
-    Returns None if it would replace several lines, which editors do not allow.
+    Returns None if the Insertion would replace several lines, which editors do not allow.
     """
     covered = cursor.file.document.buffer.slice(*insertion.span)
     if LINE_END.search(covered):
@@ -243,7 +257,11 @@ def _finished(cursor: Cursor, insertion: Insertion) -> Insertion | None:
 
 
 def _commas(cursor: Cursor, span: Span) -> tuple[Edit | None, bool]:
-    """Returns the edit for a comma missing before the span, and whether one is missing after."""
+    """Checks the commas on both sides of the item that will be written at `span`.
+
+    Returns an edit that adds the comma before the item (None if it is there already), and whether a
+    comma is missing after the item.
+    """
     if cursor.parent:
         offset, is_missing_after = _commas_inside(cursor, cursor.parent, span)
     else:

@@ -6,19 +6,20 @@ from typing import NamedTuple
 
 from metadata_ls.text.positions import LINE_END
 
-# These two characters mark the selection, because JSON text cannot hold them.
+# In a completion item's text, these two characters enclose the part that the editor selects after
+# inserting it. Valid JSON cannot contain them, so they never clash with real text.
 _SELECTION_START, _SELECTION_END = "\0", "\1"
 _SELECTION = f"{_SELECTION_START}(.*?){_SELECTION_END}"
 _BLANK = r"\s"
 
 
 def selected(text: str) -> str:
-    """Marks the text that is selected afterwards, so that typing replaces it."""
+    """Marks part of a completion's text to be selected, so that typing replaces it."""
     return _SELECTION_START + text + _SELECTION_END
 
 
 CARET = selected("")
-"""Marks where the cursor lands."""
+"""Put this into a completion's text at the place where the cursor should end up."""
 
 
 class ItemKind(Enum):
@@ -38,11 +39,11 @@ class Proposal(NamedTuple):
     label: str
     kind: ItemKind
     text: str
-    """The JSON that replaces the token. It may hold one CARET or one `selected` part."""
+    """The JSON text to insert. It may contain one `CARET`, or one part marked by `selected()`."""
     detail: str = ""
     documentation: str = ""
     leads_on: bool = False
-    """True if the editor should open the list again where the cursor lands."""
+    """True if the editor should show completions again right after it has inserted this item."""
 
     @property
     def plain_text(self) -> str:
@@ -54,14 +55,21 @@ class Proposal(NamedTuple):
 
     @property
     def needs_snippet(self) -> bool:
-        """True if it places the caret, or has a blank, at which Neovim would cut plain text."""
+        """True if the item must be sent as a snippet instead of plain text.
+
+        Only a snippet can position the cursor, and Neovim cuts plain text off at its first space.
+        """
         return self.places_caret or re.search(_BLANK, self.text) is not None
 
     def snippet(self, added_indent: str = "") -> str:
-        """Returns the text as a snippet, less the indentation that the editor adds to each line."""
+        """Returns the item's text in the protocol's snippet syntax.
+
+        The editor will put `added_indent` before each line but the first, so it is removed here.
+        """
         text = self.text.replace("\\", "\\\\").replace("$", "\\$")
         first, *others = LINE_END.split(re.sub(_SELECTION, _tab_stop, text))
-        # An editor turns each line feed of a snippet into the file's own line end.
+        # Lines are joined with LF even in a CRLF file, because the editor converts the line endings
+        # of a snippet itself.
         return "\n".join([first, *(line.removeprefix(added_indent) for line in others)])
 
 

@@ -1,4 +1,4 @@
-"""Completion, hover and navigation in gguf's graphs."""
+"""Tests completion, hover and navigation in the nodes of GGUF architectures."""
 
 import json
 
@@ -28,7 +28,7 @@ def with_blocks(marked):
 
 
 def offered(marked):
-    """For each label, the blocks once it is accepted."""
+    """Maps each completion's label to the architecture's `blocks` after accepting that item."""
     texts = completions(cursor(with_blocks(marked), "gguf"))
     return {label: json.loads(text)[-1]["graph"]["blocks"] for label, text in texts.items()}
 

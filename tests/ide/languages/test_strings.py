@@ -1,4 +1,4 @@
-"""Completion, hover, navigation and the outline inside strings."""
+"""Tests the editor features inside PyTorch signatures and MLIR assembly formats."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Proposals in gguf's graphs, taken from the file's other architectures."""
+"""Completes the nodes of a GGUF architecture, from what the file's other architectures have."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -30,7 +30,10 @@ def is_in_section(cursor: Cursor) -> bool:
 
 
 def architectures(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
-    """Proposes copies of the file's architectures, as most new ones differ little from those."""
+    """Proposes copies of the existing architectures that match the typed text, as new entries.
+
+    Most new model architectures differ only a little from an existing one.
+    """
     file, wanted = cursor.file, letters(typed)
     models = [model for model in file.all_operators if model.name and wanted in letters(model.name)]
     models.sort(key=lambda model: not letters(model.name).startswith(wanted))
@@ -48,7 +51,7 @@ def architectures(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
 
 
 def whole_nodes(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
-    """Proposes the nodes of other architectures that this one lacks, the most used first."""
+    """Proposes nodes that other architectures have and this one lacks, the most used first."""
     *_, holder, section = cursor.parent_path
     taken = _taken(cursor, holder if holder in PARTS else "")
     forms: dict[str, list[GraphNode]] = {}
@@ -74,7 +77,10 @@ def whole_nodes(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
 
 
 def _difference(node: GraphNode, usual: GraphNode) -> str:
-    """Returns a few words that tell a node from the usual node of the same name."""
+    """Says how a node differs from the commonest node of that name, as in "without category".
+
+    The words go into the completion's label, to tell variants of a node apart.
+    """
     if node.text("type") != usual.text("type"):
         return node.text("type") or "no type"
     if added := [tensor for tensor in node.tensors if tensor not in (node.name, *usual.tensors)]:
@@ -90,8 +96,9 @@ def _difference(node: GraphNode, usual: GraphNode) -> str:
 
 
 def families(cursor: Cursor) -> list[Proposal]:
-    """Proposes values for `family`, such as "decoder": this file's commonest first,
-    then Netron's.
+    """Proposes values for an architecture's `family`, such as "decoder".
+
+    Those that this file uses come first, the commonest on top, and then the others Netron knows.
     """
     file = cursor.file
     others = (operator for operator in file.all_operators if operator is not cursor.operator)
@@ -104,7 +111,7 @@ def families(cursor: Cursor) -> list[Proposal]:
 
 
 def in_node(cursor: Cursor) -> list[Proposal] | None:
-    """Returns None unless the cursor is on a node's name or type, or among its tensors."""
+    """Proposes values for a GGUF node's `name`, `type` or `tensors`. Returns None elsewhere."""
     if not (node := node_at(cursor)):
         return None
     if cursor.parent_path == (*node.path, "tensors"):
@@ -115,7 +122,11 @@ def in_node(cursor: Cursor) -> list[Proposal] | None:
 
 
 def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
-    """Proposes names for a node. If it has no type, each brings its usual type and category."""
+    """Proposes names for a GGUF node.
+
+    If the node has no `type` yet, each item also inserts the type and category that nodes of that
+    name usually have.
+    """
     taken = _taken(cursor, node.part, node) | set(node.tensors)
     by_name: dict[str, list[GraphNode]] = {}
     for other in _all_nodes(cursor):
@@ -131,7 +142,10 @@ def _names(cursor: Cursor, node: GraphNode) -> list[Proposal]:
 
 
 def _types(cursor: Cursor, node: GraphNode) -> list[Proposal]:
-    """Proposes types with their usual categories, first those of nodes with the same name."""
+    """Proposes values for a GGUF node's `type`, each of which also sets the usual `category`.
+
+    The types that nodes of the same name have in other architectures come first.
+    """
     others = _all_nodes(cursor)
     users: dict[str, list[GraphNode]] = {name: [] for name in cursor.file.loader.wiring.attributes}
     for other in others:
@@ -153,8 +167,8 @@ def _types(cursor: Cursor, node: GraphNode) -> list[Proposal]:
 def category_after_type(cursor: Cursor) -> Span | None:
     """Finds the value of a `category` that follows the node's `type` on the same line.
 
-    Completing the type replaces both in one edit, because Neovim would misplace a second edit on
-    that line. A completion's edit cannot span lines.
+    Completing the type also updates this category. One edit replaces both values, because Neovim
+    would misplace a second edit on the same line, and one edit cannot span lines.
     """
     pair = cursor.parent.pair("category") if cursor.parent and cursor.key == "type" else None
     if not pair or not pair.value or pair.value.kind is not Kind.STRING or cursor.segment.broken:
@@ -167,7 +181,10 @@ def category_after_type(cursor: Cursor) -> Span | None:
 
 
 def _tensors(cursor: Cursor, node: GraphNode) -> list[Proposal]:
-    """Proposes the tensors that no other node here has, first those of nodes with this name."""
+    """Proposes tensor names for a GGUF node, leaving out those that its neighbours claim.
+
+    The tensors that nodes of the same name have in other architectures come first.
+    """
     others = _all_nodes(cursor)
     uses = Counter(tensor for other in others for tensor in other.tensors)
     of_namesakes = Counter(
@@ -179,7 +196,7 @@ def _tensors(cursor: Cursor, node: GraphNode) -> list[Proposal]:
 
 
 def usual_category(cursor: Cursor) -> str:
-    """Returns the category that most nodes have whose type is that of the node at the cursor."""
+    """Returns the commonest category among all GGUF nodes with the same `type` as the cursor's."""
     node = node_at(cursor)
     return _category(_all_nodes(cursor), node.text("type")) if node else ""
 
@@ -196,7 +213,10 @@ def _all_nodes(cursor: Cursor) -> list[GraphNode]:
 
 
 def _taken(cursor: Cursor, part: str | int, own: GraphNode | None = None) -> set[str]:
-    """Returns the names and tensors that other nodes use in `part`, such as the encoder."""
+    """Returns the node names and tensor names that are in use in the cursor's architecture.
+
+    Only the nodes in `part`, such as "encoder", count, and the node `own` is left out.
+    """
     nodes = [node for node in graph_nodes(cursor.body) if node.part == part]
     others = [node for node in nodes if not own or node.path != own.path]
     return {word for node in others for word in (node.name, *node.tensors)}
@@ -211,7 +231,10 @@ def _commonest(words: Iterable[str]) -> str:
 
 
 def _followed_by(cursor: Cursor, value: str, more: dict[str, str]) -> str:
-    """Returns the text of a value, followed by those keys of `more` that the node lacks."""
+    """Returns JSON for a value and further keys, such as `"attn", "type": "attention"`.
+
+    A key of `more` is left out if the node has it already.
+    """
     assert cursor.parent and cursor.pair
     indent = own_indent(cursor, cursor.pair.key.start)
     gap = " " if indent is None else detect_layout(cursor.file).newline + indent

@@ -1,4 +1,4 @@
-"""Hover and references in gguf's architectures."""
+"""Provides hover and Find References for the node names, types and tensors in a GGUF file."""
 
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.markup import Markup, paragraphs
@@ -12,7 +12,7 @@ _ROOM_FOR_ALL_NODES = 800
 
 
 def node_at(cursor: Cursor) -> GraphNode | None:
-    """Finds the node of the graph that the cursor is in, however deeply."""
+    """Returns the GGUF graph node whose JSON object contains the cursor, or None."""
     nodes = graph_nodes(cursor.body)
     return next((node for node in nodes if cursor.parent_path[: len(node.path)] == node.path), None)
 
@@ -29,7 +29,10 @@ def word_at(cursor: Cursor) -> Word | None:
 
 
 def uses(cursor: Cursor, word: Word) -> list[Site]:
-    """Finds a node name, tensor or type in all architectures. A name also matches a tensor."""
+    """Finds all uses of a node name, tensor name or node type in the file's architectures.
+
+    Node names and tensor names are searched together, since a node's name is also a tensor prefix.
+    """
     file, keys = cursor.file, ["type"] if word.key == "type" else ["name", "tensors"]
     words = [Word(key, word.text) for key in keys]
     users = {user for wanted in words for user in file.by("graph word")[wanted]}

@@ -1,4 +1,4 @@
-"""Proposals inside MLIR's formats and constraints, and for new traits and entries."""
+"""Completes words inside MLIR assembly formats and types, and whole traits and entries."""
 
 import re
 from collections import Counter
@@ -10,9 +10,7 @@ from metadata_ls.embedded.mlir.directives import DIRECTIVES, NOT_IMPLEMENTED, RE
 from metadata_ls.embedded.reading import Part
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.caret import Caret
-from metadata_ls.ide.languages.features import (
-    Offer,
-)
+from metadata_ls.ide.languages.features import Offer
 from metadata_ls.ide.languages.skeletons import (
     NAME,
     NEW_OPERATOR,
@@ -30,8 +28,8 @@ from metadata_ls.syntax.values import to_token
 from metadata_ls.text.display import counted
 from metadata_ls.text.positions import Span
 
-# Maps a directive such as `type(...)` to what may stand in its brackets: the entry's lists whose
-# names it takes, and the directives that it takes.
+# Says what to offer inside the brackets of a directive such as `type(...)`. The first tuple names
+# the entry's lists whose items fit there as `$name`, and the second the directives that fit there.
 _ARGUMENTS = {
     "type": (("operands", "results"), ("operands", "results")),
     "functional-type": (("operands", "results"), ("operands", "results")),
@@ -73,7 +71,9 @@ def _in_format(caret: Caret, word: Span) -> Iterator[Proposal]:
         on_its_own = READ_BY_NAME, [name for name in DIRECTIVES if name not in NOT_IMPLEMENTED]
         lists, directives = _ARGUMENTS.get(inside or "", on_its_own)
         yield from _members(caret, lists, word, "$")
-        for name in directives if not text.startswith("$", word.start) else ():
+        if text.startswith("$", word.start):
+            return
+        for name in directives:
             if name in (loader.directives or DIRECTIVES):
                 is_bare = name not in _SKELETONS or text.startswith(("(", "<"), word.end)
                 written = name if is_bare else _SKELETONS[name]
@@ -82,7 +82,7 @@ def _in_format(caret: Caret, word: Span) -> Iterator[Proposal]:
 
 
 def _members(caret: Caret, lists: Iterable[str], word: Span, sigil: str) -> Iterator[Proposal]:
-    """Proposes the names in lists such as `operands`, first those that the string does not use."""
+    """Proposes the names of the entry's operands or the like, first those not yet in the string."""
     tokens = caret.reading.tokens
     used = {
         token.text for token in tokens if token.part is Part.MEMBER and token.span.end != word.end
@@ -119,7 +119,8 @@ def _in_constraint(caret: Caret, word: Span) -> Iterator[Proposal]:
 def whole_traits(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
     """Proposes the MLIR traits that Netron acts on and that the entry lacks.
 
-    One that takes operand names, such as `AllTypesMatch`, is offered even if it is present.
+    A trait that takes operand names, such as `AllTypesMatch`, is offered even if the entry has it,
+    since it can be repeated for other operands.
     """
     present = {trait.type for trait in cursor.body.members("traits")}
     items = []
@@ -132,7 +133,10 @@ def whole_traits(cursor: Cursor, layout: Layout, level: int) -> list[Proposal]:
 
 
 def new_entries(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
-    """Proposes an entry with the typed name, adding the dialect of the entry above if needed."""
+    """Proposes a template for a new MLIR operator with the typed name.
+
+    If no dialect such as `arith.` was typed, the dialect of the entry above the cursor is used.
+    """
     typed = typed_part(typed)
     dialect, _, name = typed.partition(".") if "." in typed else ("", "", typed)
     skeleton = {
@@ -145,7 +149,10 @@ def new_entries(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
 
 
 def operator_names(cursor: Cursor, typed: str) -> list[Proposal]:
-    """Proposes the file's dialects, the most used first, until one has been typed."""
+    """Proposes dialect prefixes such as `arith.` for an operator's name, the most used first.
+
+    Once the name has a dot, nothing is proposed.
+    """
     if "." in typed:
         return []
     others = (other.name for other in cursor.file.all_operators if other is not cursor.operator)

@@ -24,14 +24,11 @@ from metadata_ls.netron.operator import ALL_MEMBER_LISTS
 from metadata_ls.rewrite.layout import Layout, detect_layout
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
-from metadata_ls.text.positions import Span
 
 
 class MlirFeatures(LanguageFeatures):
-    def hover(self, cursor: Cursor, markup: Markup) -> tuple[str, Span] | None:
-        if (caret := caret_in_string(cursor)) and (text := hover.hover(caret, markup)):
-            return text, caret.token_span
-        return None
+    def hover_in_string(self, caret: Caret, markup: Markup) -> str:
+        return hover.hover(caret, markup)
 
     def complete_in_string(self, caret: Caret) -> Offer | None:
         return completion.complete_in_string(caret)
@@ -53,7 +50,10 @@ class MlirFeatures(LanguageFeatures):
         return completion.operator_names(cursor, typed)
 
     def definition(self, cursor: Cursor) -> Target | None:
-        """Finds the declaration of a `$name`, or the mlir.js function behind a `custom<...>`."""
+        """Finds the definition of the word at the cursor in an assembly format or a trait.
+
+        `$name` leads to the operand or attribute, and `custom<Name>` to its function in mlir.js.
+        """
         uses = member_uses(cursor)
         if uses and uses.is_on_mention and uses.declaration:
             return uses.declaration

@@ -1,4 +1,4 @@
-"""Explains in a hover a part of an MLIR assembly format, constraint or trait."""
+"""Writes the hover for a word or sign inside an MLIR assembly format, type or trait."""
 
 from metadata_ls.embedded.mlir.constraint import MEANINGS
 from metadata_ls.embedded.mlir.directives import DIRECTIVES
@@ -20,7 +20,7 @@ _FORMAT_MARKS = {
 
 
 def hover(caret: Caret, markup: Markup) -> str:
-    """Explains the token at the caret, or returns "" to get the hover for the whole string."""
+    """Explains the word or sign at the cursor. If it returns "", the ordinary hover is shown."""
     if not (token := caret.token):
         return ""
     if token.part is Part.MEMBER:

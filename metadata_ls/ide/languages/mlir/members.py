@@ -14,14 +14,15 @@ from metadata_ls.text.positions import Span
 
 
 class MemberUses(NamedTuple):
-    """All places where an entry has the name of one operand, result or the like.
+    """All places where an MLIR entry names one of its operands, results or attributes.
 
-    The spans exclude quotes and `$`. In an overlay, some may lie in the base file.
+    The ranges exclude quotes and `$`. If the entry inherits keys from a base file, some of the
+    places may be in that file.
     """
 
     name: str
     member: Member | None
-    """Holds the member that the name refers to, or None if the entry declares no such member."""
+    """The operand, result or attribute of this name, or None if the entry declares none."""
     declaration: Site | None
     mentions: list[Site]
     at_cursor: Site
@@ -36,7 +37,10 @@ class MemberUses(NamedTuple):
 
 
 def member_named(body: Body, name: str) -> Member | None:
-    """Finds the operand, attribute or the like with this name; of several, the one Netron takes."""
+    """Finds the operand, attribute, region, successor or result that `$name` refers to.
+
+    If several have the name, the lists are searched in the order in which Netron searches them.
+    """
     members = body.members(*READ_BY_NAME, "results")
     return next((member for member in members if name and member.name == name), None)
 
@@ -56,6 +60,8 @@ def member_uses(cursor: Cursor) -> MemberUses | None:
     source = cache(partial(string_sites, file, cursor.segment))
     declaration = source(member.path("name"))(Span(0, len(name))) if member else None
     owner = member_named(body, name)
+    # If an operand and an attribute share a name, `$name` means only the one that Netron finds
+    # first, so the other has no mentions.
     is_shadowed = member and owner and owner.path() != member.path()
     uses = [] if is_shadowed else mentions(body)
     sites = [source(use.path)(use.span) for use in uses if use.name == name]

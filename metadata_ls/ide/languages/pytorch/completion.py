@@ -1,13 +1,11 @@
-"""Proposals inside a PyTorch signature, and for the name or the whole of a new entry."""
+"""Completes types and defaults inside a PyTorch signature, and new names and entries."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 from metadata_ls.embedded.pytorch.signature import Wanted, parse_signature
-from metadata_ls.embedded.pytorch.signature_name import (
-    signature_name,
-)
+from metadata_ls.embedded.pytorch.signature_name import signature_name
 from metadata_ls.embedded.pytorch.torch_types import (
     BASE_TYPES,
     CLASSES,
@@ -18,9 +16,7 @@ from metadata_ls.embedded.pytorch.torch_types import (
 )
 from metadata_ls.ide.cursor import Cursor
 from metadata_ls.ide.languages.caret import Caret
-from metadata_ls.ide.languages.features import (
-    Offer,
-)
+from metadata_ls.ide.languages.features import Offer
 from metadata_ls.ide.languages.skeletons import (
     NAME,
     NEW_OPERATOR,
@@ -58,8 +54,9 @@ def _in_signature(before: str, after: str) -> Iterator[Proposal]:
     if signature.wanted is Wanted.TYPE:
         for name, base in BASE_TYPES.items():
             yield Proposal(name, ItemKind.TYPE, name, base.meaning)
-            for suffix in _TENSORS if name == "Tensor" and not has_suffix else ():
-                yield Proposal(name + suffix, ItemKind.TYPE, name + suffix, _TENSORS[suffix])
+            if name == "Tensor" and not has_suffix:
+                for suffix, meaning in _TENSORS.items():
+                    yield Proposal(name + suffix, ItemKind.TYPE, name + suffix, meaning)
         for name, meaning in CONTAINERS.items():
             written = name if after.startswith("(") else f"{name}({CARET})"
             yield Proposal(name, ItemKind.TYPE, written, meaning, leads_on=CARET in written)
@@ -74,18 +71,21 @@ def _in_signature(before: str, after: str) -> Iterator[Proposal]:
 
 
 def _defaults(argument_type: Type) -> Iterator[str]:
-    if argument_type.sort is Sort.OPTIONAL:
+    is_optional = argument_type.sort is Sort.OPTIONAL
+    if is_optional:
         yield "None"
-    if Sort.BOOLEAN is (
-        argument_type.inner if argument_type.sort is Sort.OPTIONAL else argument_type.sort
-    ):
+    value_sort = argument_type.inner if is_optional else argument_type.sort
+    if value_sort is Sort.BOOLEAN:
         yield from ("False", "True")
     if argument_type.sort is Sort.LIST and argument_type.inner in ITEM_SORTS:
         yield "[]"
 
 
 def new_entries(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
-    """Proposes an entry with the typed name, adding the namespace of the entry above if needed."""
+    """Proposes templates for a new PyTorch operator or class with the typed name.
+
+    If no namespace such as `aten::` was typed, that of the entry above the cursor is used.
+    """
     typed = typed_part(typed)
     namespace, _, name = typed.rpartition("::")
     if not namespace:
@@ -98,7 +98,11 @@ def new_entries(cursor: Cursor, typed: str, layout: Layout) -> list[Proposal]:
 
 
 def operator_names(cursor: Cursor, typed: str) -> list[Proposal]:
-    """Proposes the rest of a signature whose name is typed, or else the file's namespaces."""
+    """Proposes signatures for an entry's `name`.
+
+    After a name such as `aten::foo`, it adds arguments and a result. Before that, it offers one
+    template for each namespace that the file uses.
+    """
     if (name := signature_name(typed)) and name.operator:
         text = f'{to_token(typed)[:-1]}(Tensor self{CARET}) -> Tensor"'
         return [Proposal(f"{typed}(Tensor self) -> Tensor", ItemKind.SKELETON, text, "signature")]

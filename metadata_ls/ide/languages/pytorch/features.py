@@ -22,21 +22,19 @@ from metadata_ls.ide.proposals.rendering import Proposal
 from metadata_ls.rewrite.layout import Layout
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
-from metadata_ls.text.positions import Span
 
 
 class PyTorchFeatures(LanguageFeatures):
-    def hover(self, cursor: Cursor, markup: Markup) -> tuple[str, Span] | None:
-        if (caret := caret_in_string(cursor)) and (text := hover.hover(caret, markup)):
-            return text, caret.token_span
-        return None
+    def hover_in_string(self, caret: Caret, markup: Markup) -> str:
+        return hover.hover(caret, markup)
 
     def complete_in_string(self, caret: Caret) -> Offer | None:
         return completion.complete_in_signature(caret)
 
     def borrows_operators(self, cursor: Cursor) -> bool:
-        """True only beside a loader from before Netron 8, whose entries have names, not
-        signatures.
+        """True only for a Netron older than version 8, whose PyTorch entries have plain names.
+
+        Later versions need a whole signature as the name, which no other framework can supply.
         """
         return not cursor.file.loader.torch.parses_signatures
 
@@ -60,7 +58,7 @@ class PyTorchFeatures(LanguageFeatures):
         ]
 
     def outline_group(self, name: str) -> str:
-        """The overloads of an operator are gathered under its name."""
+        """Returns `aten::add` for `aten::add.Tensor`, so that the outline groups the overloads."""
         parts = signature_name(name)
         return parts.qualified if parts else ""
 
@@ -87,14 +85,14 @@ class PyTorchFeatures(LanguageFeatures):
         return [Edit(*caret.token_span, new_name)]
 
     def spoils_name(self, old_name: str, new_name: str) -> bool:
-        return _count_slips(new_name) > _count_slips(old_name)
+        return _count_syntax_errors(new_name) > _count_syntax_errors(old_name)
 
 
 def _among_arguments(cursor: Cursor) -> Caret | None:
-    """Returns the caret if it is in a signature, past the operator's name."""
+    """Returns the cursor's place in a signature if it is after the opening `(`, or else None."""
     caret = caret_in_string(cursor) if cursor.on_operator_name else None
     return caret if caret and caret.offset > len(before_arguments(caret.string.text)) else None
 
 
-def _count_slips(name: str) -> int:
+def _count_syntax_errors(name: str) -> int:
     return len(parse_signature(name).slips) if is_meant_as_signature(name) else 0

@@ -1,4 +1,4 @@
-"""Explains in a hover a part of a PyTorch signature, with a table of arguments and results."""
+"""Writes the hover inside a PyTorch signature, with a table of its arguments and results."""
 
 from itertools import accumulate
 
@@ -45,7 +45,10 @@ def _meaning(caret: Caret, token: Token) -> str:
 
 
 def signature_table(text: str, room: int, markup: Markup) -> str:
-    """Lists the arguments and results in `room` characters, and counts those that do not fit."""
+    """Builds a table of a signature's arguments and results, of at most about `room` characters.
+
+    Rows that do not fit are replaced by a row such as "and 3 more".
+    """
     signature = parse_signature(text)
     arguments = [_row(argument, "", markup) for argument in signature.arguments[:100]]
     results = [_row(result, "→", markup) for result in signature.results[:100]]
