@@ -11,7 +11,7 @@ from metadata_ls.netron.overlay import base_name
 from metadata_ls.text import files
 
 Contents = dict[str, bytes]
-"""Maps the path of each file within a bundle, written with slashes, to the file's bytes."""
+"""The files of a copy of Netron: each relative path, with forward slashes, and its bytes."""
 
 LICENCE = "LICENSE"
 # Netron's package names the MIT licence but lacks its text, which must go with every copy.
@@ -33,7 +33,7 @@ def read_netron(netron: Path) -> Contents:
 
 
 def _files(netron: Path) -> Iterator[Path]:
-    """Leaves out what tools and users have added: caches, hidden files and overlays."""
+    """Yields Netron's own files, skipping caches, hidden files and the user's overlay files."""
     for folder, subfolders, names in os.walk(netron):
         subfolders[:] = sorted(filter(_belongs, subfolders))
         paths = (Path(folder, name) for name in sorted(filter(_belongs, names)))
@@ -50,7 +50,10 @@ def _is_checkout(netron: Path) -> bool:
 
 
 def package_fields(netron: Path) -> Message:
-    """Returns what Netron says of its Python package, in the form of a wheel's METADATA file."""
+    """Returns the summary, licence, links and dependencies of Netron's Python package.
+
+    They come as the header fields of a wheel's METADATA file, which has the format of an email.
+    """
     for installed in netron.parent.glob(f"{netron.name}-*.dist-info/METADATA"):
         return Parser().parsestr(files.read(installed))
     project = {}

@@ -1,7 +1,8 @@
-"""Writes a bundle into its folder, in place of an earlier one, whole or not at all.
+"""Writes a bundle (a copy of Netron with the user's metadata) into a folder, whole or not at all.
 
-A hidden file in the folder lists what was written. Only those files are ever replaced or removed,
-so models that the user has put beside them stay, and a web server can go on running in the folder.
+A hidden file in the folder lists what was written. The next bundle replaces or removes only those
+files, so models that the user has put beside them stay, and a web server can go on running in the
+folder.
 """
 
 import os
@@ -19,7 +20,7 @@ _SECONDS_IN_A_YEAR = 365 * 24 * 60 * 60
 
 
 def require_ours(folder: Path) -> None:
-    """Raises BundleError unless the folder is new, is empty, or holds an earlier bundle."""
+    """Raises BundleError unless the output folder is new, is empty, or was written by `bundle`."""
     if not os.path.lexists(folder) or (folder / BUNDLE_MARK).is_file():
         return
     if not folder.is_dir() or any(folder.iterdir()):
@@ -29,7 +30,10 @@ def require_ours(folder: Path) -> None:
 
 
 def write_bundle(folder: Path, contents: Contents) -> None:
-    """Raises BundleError and OSError, and then leaves the folder as it was."""
+    """Writes the files into the folder, in place of those that the previous `bundle` run wrote.
+
+    On failure it raises BundleError or OSError, and leaves the folder as it was.
+    """
     require_ours(folder)
     old_names = _written_before(folder)
     for name in contents:
@@ -54,7 +58,11 @@ def write_bundle(folder: Path, contents: Contents) -> None:
 
 
 def _written_before(folder: Path) -> list[str]:
-    """Lists the earlier bundle's files. A name that leads out of the folder is none of them."""
+    """Lists the files that the previous `bundle` run wrote into the folder, which may be deleted.
+
+    The names come from a file that anyone can edit, so those that lead out of the folder, such as
+    `../x`, are ignored.
+    """
     if not (folder / BUNDLE_MARK).exists():
         return []
     names = [*files.read(folder / BUNDLE_MARK).splitlines(), BUNDLE_MARK]
@@ -70,8 +78,9 @@ def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     if is_metadata_name(path.name):
-        # Netron asks for its metadata under the same address in every bundle, and a browser reuses
-        # a file unasked for a tenth of its age. A file that is dated ahead has no age.
+        # A browser could keep showing the previous bundle's metadata, since the URL stays the same.
+        # Without cache headers, it reuses a file for a tenth of the time since the file was last
+        # modified. A modification time in the future makes it ask the server every time.
         ahead = time.time() + _SECONDS_IN_A_YEAR
         os.utime(path, (ahead, ahead))
 

@@ -41,15 +41,16 @@ def as_wheel(netron: Path, contents: Contents) -> tuple[str, bytes]:
 
 
 def is_installed_bundle(netron: Path) -> bool:
-    """True if this Netron was installed from one of our wheels."""
+    """True if this Netron was installed from a wheel that `metadata-ls bundle --wheel` made."""
     records = netron.parent.glob(f"{netron.name}-*.dist-info/WHEEL")
     return any(b"Generator: metadata-ls" in record.read_bytes() for record in records)
 
 
 def _local_version(netron: Path, contents: Contents) -> str:
-    """Makes a version such as 9.3.8+20270105093000.2739184467, since pip skips one that it has.
+    """Returns a unique version for the wheel, such as 9.3.8+20270105093000.2739184467.
 
-    The time ranks a later bundle higher, and the checksum tells apart two of the same second.
+    pip would not install a wheel whose version is already installed. The time makes a later wheel
+    count as newer, and the checksum tells apart two wheels made in the same second.
     """
     if not (release := version_of(netron)):
         raise BundleError(f"{netron} states no version; name a whole checkout of Netron")

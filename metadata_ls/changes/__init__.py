@@ -1,1 +1,1 @@
-"""Compares metadata files operator by operator."""
+"""Compares and merges versions of a metadata file, operator by operator."""

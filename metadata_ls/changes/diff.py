@@ -26,25 +26,35 @@ _SHIFTS_NAMED = 3
 
 
 class Shift(NamedTuple):
-    """An input, output or attribute that moved in its list, so that it labels a different value."""
+    """An input, output or attribute whose position in its list has changed.
+
+    Netron names a node's values by position, so after the move it shows this name on a different
+    value.
+    """
 
     name: str
     old: int
     new: int | None
-    """The new position, or None if it stayed but one before it became or ceased to be variadic."""
+    """The new position in the list.
+
+    None means that the position is the same, but an earlier item started or stopped being variadic
+    (taking all remaining values), which also changes the value that this item names.
+    """
 
 
 class Shifts(NamedTuple):
+    """The first few list items that a change has moved, and the number of further moved items."""
+
     first: list[Shift]
     more: int
 
 
 class Difference(NamedTuple):
-    """A difference is one value that was added, removed or changed. An absent side is None."""
+    """One value that was added, removed or changed. `old` or `new` is None where it is absent."""
 
     kind: ChangeKind
     field: str
-    """This is a path such as ``attributes[stride].default``, or empty for a whole entry."""
+    """Where in the entry the value is, as in `attributes[stride].default`. Empty for the entry."""
     old: Any
     new: Any
     shifts: Shifts | None = None
@@ -54,7 +64,7 @@ class ChangedOperator(NamedTuple):
     label: str
     differences: list[Difference]
     is_shadowed: bool = False
-    """True if Netron ignores this entry because it uses a duplicate of it."""
+    """True if Netron ignores this entry in favour of another entry for the same operator."""
 
     @property
     def kind(self) -> ChangeKind:
@@ -116,9 +126,10 @@ def _entry_differences(
 
 
 def _first_attribute_differences(old: Body, new: Body) -> list[Difference]:
-    """Reports a new first attribute of an MLIR operator whose result takes its type from that one.
+    """Reports that an MLIR operator's attributes were reordered so that another comes first.
 
-    In all other cases the order of MLIR attributes does not matter.
+    This matters only with the trait `FirstAttrDerivedResultType`, which gives the result the type
+    of the first attribute. Otherwise MLIR attributes are found by name, in any order.
     """
     if not any(trait.type == "FirstAttrDerivedResultType" for trait in new.members("traits")):
         return []
@@ -142,9 +153,10 @@ def _object_differences(
             yield from _object_differences(file, inner, was, now)
         elif inner == "name" and file.framework.language is LanguageName.PYTORCH and was and now:
             yield Difference("changed", inner, was, now, _shifted_arguments(str(was), str(now)))
+        elif key not in old:
+            yield Difference("added", inner, was, now)
         else:
-            kind: ChangeKind = "added" if key not in old else "changed" if key in new else "removed"
-            yield Difference(kind, inner, was, now)
+            yield Difference("changed" if key in new else "removed", inner, was, now)
 
 
 def _shifted_arguments(old: str, new: str) -> Shifts | None:
@@ -177,8 +189,9 @@ def _list_differences(
         later = _shifts_from(by_new, bisect_right(by_new, now, key=attrgetter("new")))
         yield Difference("added", f"{field}[{member_name(member) or now}]", None, member, later)
     order = [now for was, now in pairs if is_positional or member_name(old[was])]
-    # A reordering is reported for lists that Netron reads by position, and for gguf blocks, which
-    # it connects in sequence.
+    # Reordering a list is reported only where it changes what Netron shows: in lists that it
+    # matches to a node's values by position, and in a GGUF architecture's list of layers, which it
+    # connects one after another.
     is_ordered = by_old or (
         file.language.entries_are_architectures and not field.endswith("attributes")
     )

@@ -1,4 +1,8 @@
-"""Turns the changes between two versions of a file into the entries of an overlay."""
+"""Turns the changes between two versions of a metadata file into an overlay.
+
+An overlay is a small file with only the new and changed entries. Applied to the old version, it
+gives the new version, so that a user need not keep a fork of the whole file.
+"""
 
 from typing import NamedTuple
 
@@ -14,16 +18,19 @@ from metadata_ls.text.edits import apply_edits
 from metadata_ls.text.steps import finish
 
 
-class Overlaid(NamedTuple):
+class OverlayChanges(NamedTuple):
     entries: list[Fields]
-    """Holds each new entry whole, and of a changed entry only its identity and the changed keys."""
+    """The entries to write: new operators whole, changed operators with only the changed keys.
+
+    A changed operator also repeats the name, module and version by which Netron finds it.
+    """
     inexpressible: list[str]
-    """Describes each change that an overlay cannot make, such as the removal of an entry."""
+    """Describes each change that a file of additions cannot make, such as removing an entry."""
 
 
-def as_overlay(framework: Framework, old: Document, new: Document) -> Overlaid:
-    """Works out the overlay entries that turn the old version of a file into the new one."""
-    result = Overlaid([], [])
+def as_overlay(framework: Framework, old: Document, new: Document) -> OverlayChanges:
+    """Works out which entries, applied on top of a file's old version, give its new version."""
+    result = OverlayChanges([], [])
     before, after = (entries_by_key(framework, version.entries) for version in (old, new))
     for was, now, is_shadowed in paired_entries(before, after):
         if was and now and content(was) == content(now):
@@ -53,8 +60,8 @@ def as_overlay(framework: Framework, old: Document, new: Document) -> Overlaid:
 def _comparable_fields(old: Entry, new: Entry) -> tuple[Fields, Fields]:
     """Returns the keys of both versions of an entry, in a form that can be compared.
 
-    If only one has the old `schema` wrapper, old key names are updated, so as not to count as
-    changes.
+    If just one version is in Netron's old form, with its keys nested in `schema`, old key names are
+    updated first. Otherwise `domain` becoming `module` would count as a change.
     """
     if old.written.wrapped == new.written.wrapped:
         return old.written.fields, new.written.fields
@@ -62,7 +69,7 @@ def _comparable_fields(old: Entry, new: Entry) -> tuple[Fields, Fields]:
 
 
 def overlay_text(file: MetadataFile, old: Document, entries: list[Fields]) -> str:
-    """Returns the text of an overlay with these entries, laid out like the file's old version."""
+    """Returns the text of a new file with just these entries, formatted like the version `old`."""
     name = overlay_name(f"{file.title}-metadata.json")
     overlay = MetadataFile.parse(EMPTY_OVERLAY, name, None, file.loaders)
     overlay.lie_on(finish(file.copy_with(old)))

@@ -1,7 +1,7 @@
 """Pairs up the entries of two versions of a file, and the attributes or inputs of two lists.
 
-The diff, the three-way merge and overlays all rest on this pairing, so they agree on which entry
-is "the same operator" whatever the order and layout of the two versions.
+The `diff` and `merge` commands both use this module, so they agree on which old and new entries
+describe the same operator, however the two versions are ordered and formatted.
 """
 
 import json
@@ -19,20 +19,23 @@ class Entry(NamedTuple):
     operator: Operator
     written: Body
     modern: Body
-    """This is the entry with retired keys renamed, even if it has no `schema` wrapper."""
+    """The entry's keys with outdated names replaced by today's, such as `domain` by `module`."""
 
 
 class Pair(NamedTuple):
-    """A pair holds one entry's old and new version. An added or removed entry lacks one of them."""
+    """The old and new version of one entry. `old` is None if it was added, `new` if removed."""
 
     old: Entry | None
     new: Entry | None
     is_shadowed: bool
-    """True if Netron ignores this entry because it uses a duplicate of it."""
+    """True if Netron ignores this entry in favour of another entry for the same operator."""
 
 
 EntriesByKey = dict[Hashable, list[Entry]]
-"""Lists each key's entries, the one that Netron uses first. Those without a name are under None."""
+"""Maps what identifies an operator, such as its name and version, to the file's entries for it.
+
+If there are several, the entry that Netron uses comes first. Entries without a name are under None.
+"""
 
 
 def entries_by_key(framework: Framework, segments: Iterable[Segment]) -> EntriesByKey:
@@ -45,10 +48,10 @@ def entries_by_key(framework: Framework, segments: Iterable[Segment]) -> Entries
             modern = Body(framework, {WRAPPER: {}} | written.fields)
         entry = Entry(Operator(segment, modern), written, modern)
         groups.setdefault(entry.operator.key(framework), []).append(entry)
-    for key, twins in groups.items():
-        if len(twins) > 1 and key is not None:
-            used = winner(framework, [twin.operator for twin in twins])
-            twins.sort(key=lambda twin: twin.operator is not used)
+    for key, duplicates in groups.items():
+        if len(duplicates) > 1 and key is not None:
+            used = winner(framework, [duplicate.operator for duplicate in duplicates])
+            duplicates.sort(key=lambda duplicate: duplicate.operator is not used)
     return groups
 
 
@@ -60,13 +63,16 @@ def paired_entries(before: EntriesByKey, after: EntriesByKey) -> Iterator[Pair]:
             yield from paired_by_content(old, new, is_shadowed=False)
             continue
         yield Pair(old[0] if old else None, new[0] if new else None, is_shadowed=False)
-        has_twins = max(len(old), len(new)) > 1
-        if has_twins and sorted(map(content, old)) != sorted(map(content, new)):
+        has_duplicates = max(len(old), len(new)) > 1
+        if has_duplicates and sorted(map(content, old)) != sorted(map(content, new)):
             yield from paired_by_content(old[1:], new[1:], is_shadowed=True)
 
 
 def paired_by_content(old: list[Entry], new: list[Entry], *, is_shadowed: bool) -> list[Pair]:
-    """Pairs entries that their key does not tell apart: equal ones, then by their identifier."""
+    """Pairs old and new entries that names cannot tell apart: duplicates, or nameless entries.
+
+    Entries with equal content are paired first, and then those with the same `identifier` value.
+    """
     matching = Matching(old, new)
     matching.pair_by(lambda _, entry: content(entry))
     matching.pair_by(lambda _, entry: entry.operator.identifier)
@@ -78,7 +84,7 @@ def paired_by_content(old: list[Entry], new: list[Entry], *, is_shadowed: bool) 
 
 
 def content(entry: Entry) -> str:
-    """Returns a text that is equal for two entries if they say the same, in whatever layout."""
+    """Returns an entry as normalised JSON, so that formatting and key order make no difference."""
     return canonical(entry.modern.fields or entry.operator.entry.value)
 
 
@@ -87,16 +93,21 @@ def canonical(value: Any) -> str:
 
 
 class Matching:
-    """Pairs the items of an old and a new list, by one criterion after another."""
+    """Works out which items of an old list correspond to which items of a new list.
+
+    Call `pair_by` with the most reliable criterion first. `pairs` then maps old positions to new
+    positions, and `removed` and `added` hold the items that are still without a partner.
+    """
 
     def __init__(self, old: list[Any], new: list[Any]) -> None:
         self.pairs: dict[int, int] = {}
         self.removed, self.added = dict(enumerate(old)), dict(enumerate(new))
 
     def pair_by(self, key: Callable[[int, Any], Hashable | None]) -> None:
-        """Pairs the still unpaired items that have equal keys, in order.
+        """Pairs each unpaired old item with the first unpaired new item that has the same key.
 
-        A key of None matches nothing.
+        `key` is called with an item's position and the item. If it returns None, the item stays
+        unpaired.
         """
         waiting: dict[Hashable, deque[int]] = {}
         for now, item in self.added.items():
@@ -109,18 +120,17 @@ class Matching:
 
 
 def matched_members(old: list[Any], new: list[Any], is_positional: bool) -> Matching:
-    """Pairs two versions of a list such as `inputs` by name, and the rest by content or
-    position.
-    """
+    """Pairs the old and new items of a list such as `inputs`: by name, content, then position."""
     matching = Matching(old, new)
     if _repeats_a_name(old) or _repeats_a_name(new):
-        # Only their content tells which of two namesakes was added or removed.
+        # When two items have the same name, only their content shows which was added or removed.
         matching.pair_by(lambda place, member: (place, canonical(member)))
         matching.pair_by(lambda _, member: canonical(member) if member_name(member) else None)
     matching.pair_by(lambda place, member: (place, name) if (name := member_name(member)) else None)
     matching.pair_by(lambda _, member: member_name(member) or None)
-    # Unnamed or renamed members are paired by position, or first by content if positions are
-    # unreliable because they do not matter or a named member has moved.
+    # The items still unpaired have no name or were renamed, so they are paired by position below.
+    # But positions are poor evidence if the list's order does not matter or other items have moved,
+    # so in those cases items with equal content are paired first.
     if not is_positional or any(was != now for was, now in matching.pairs.items()):
         matching.pair_by(lambda _, member: canonical(member))
     matching.pair_by(

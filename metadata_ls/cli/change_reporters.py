@@ -1,4 +1,4 @@
-"""Prints the changes that `diff` found, as text, Markdown, JSON or an overlay."""
+"""Prints what `diff` found: as text, Markdown, JSON, or a file of just the changed entries."""
 
 import json
 import sys
@@ -26,7 +26,8 @@ _MARKS: dict[ChangeKind, tuple[str, str]] = {
 }
 _VALUE_LENGTH = 70
 _CONTENT_LENGTH = 120
-# The Markdown is meant for a GitHub comment, so it stays well below their 65,536 characters.
+# The Markdown report is meant to be posted on a pull request, so it stays well below GitHub's limit
+# of 65,536 characters for a comment.
 _MOST_MARKDOWN_BYTES = 30_000
 _MOST_MARKDOWN_LINES_AN_OPERATOR = 20
 _MOST_MARKDOWN_FAILURES = 10
@@ -37,7 +38,7 @@ _Quote = Callable[[str], str]
 
 class Compared(NamedTuple):
     file: MetadataFile
-    """One of the file's two versions, from which the framework and loader of both are taken."""
+    """Either version of the file. It tells which framework both versions are read as."""
     old: Document
     new: Document
 
@@ -45,10 +46,10 @@ class Compared(NamedTuple):
 class ChangedFile(NamedTuple):
     path: Path
     note: str
-    """This is "new file" or "deleted", or empty if the file exists in both versions."""
+    """The remark printed after the path: "new file", "deleted", or empty for an edited file."""
     operators: list[ChangedOperator]
     old_path: Path | None = None
-    """This is where the file was, if it is renamed."""
+    """The file's former path if it was renamed, and otherwise None."""
     compared: Compared | None = None
 
 
@@ -102,9 +103,10 @@ def _consequence(shifts: Shifts, quote: _Quote) -> str:
 
 
 def _without_repeated_shifts(operator: ChangedOperator) -> Iterator[Difference]:
-    """Yields an operator's differences, without repeating a warning about shifted positions.
+    """Yields an operator's differences, without repeating the warning that list items have moved.
 
-    If consecutive differences shift the same attributes or inputs, only the last keeps it.
+    Inserting two inputs in a row moves the same later inputs, so only the second insertion keeps
+    the warning.
     """
     inner = [difference for difference in operator.differences if difference.field]
     for difference, following in zip_longest(inner, inner[1:]):
@@ -163,7 +165,8 @@ def _print_markdown(changed: list[ChangedFile], failures: list[str]) -> None:
 
     parts = [f"**{_summary(changed, failures)}**\n"]
     parts += [f"Not compared: {quote(failure)}\n" for failure in failures[:_MOST_MARKDOWN_FAILURES]]
-    # The output may be cut short, so shifted positions come first and added operators last.
+    # The report is cut off at a size limit, so the riskiest changes come first: those that move
+    # inputs or attributes to other positions. Newly added operators come last.
     items = sorted(
         ((file, operator) for file in changed for operator in file.operators),
         key=lambda item: (not item[1].shifts_positions, item[1].kind == "added"),
@@ -206,7 +209,10 @@ def _print_json(changed: list[ChangedFile], _: list[str]) -> None:
 
 
 def _print_overlay(changed: list[ChangedFile], failures: list[str]) -> None:
-    """Prints the changes as an overlay file. Those that an overlay cannot express go to stderr."""
+    """Prints the changes as an overlay: a metadata file with only the new and changed entries.
+
+    Changes that such a file cannot express, such as removals, are listed on standard error.
+    """
     if len(changed) > 1:
         paths = listed([shown_path(file.path) for file in changed])
         raise UsageError(f"an overlay is made from one file, but {paths} differ; name one")

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from metadata_ls.text.display import all_well_formed, printable
 
+# The exit codes: nothing to report, problems or differences found, and the command itself failed.
 CLEAN, FOUND, FAILED = 0, 1, 2
 
 Line = list[tuple[str, str]]
@@ -20,7 +21,7 @@ _WIDEST_PIPED_LIST = 24
 
 
 class UsageError(Exception):
-    """The command cannot do its job; the message is the one-line reason."""
+    """Raised when a command cannot do its job. The message is shown to the user as one line."""
 
 
 def say(message: str) -> None:

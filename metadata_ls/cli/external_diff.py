@@ -1,4 +1,8 @@
-"""Parses git's arguments to an external diff driver, and prints a line diff as a fallback."""
+"""Lets `git diff` call `metadata-ls diff` as its external diff program.
+
+This module parses the arguments that git passes, and prints an ordinary line diff for a file that
+cannot be compared by operator.
+"""
 
 import os
 import re
@@ -18,9 +22,9 @@ _STYLES = {"-": "red", "+": "green", "@": "cyan"}
 
 class Side(NamedTuple):
     path: Path
-    """This is the file's place in the repository, which tells its framework."""
+    """The file's path in the repository. Its name tells which framework the file describes."""
     content: Path | None
-    """This file holds the text. It is None if this side does not have the file."""
+    """The file, often temporary, that holds this version's text. None if added or deleted."""
 
 
 class GitCall(NamedTuple):
@@ -29,9 +33,10 @@ class GitCall(NamedTuple):
 
 
 def git_call(arguments: list[str]) -> GitCall | None:
-    """Reads the arguments `PATH OLD ID MODE NEW ID MODE`, which for a rename go on with two more.
+    """Parses the arguments that git passes to an external diff program, or returns None.
 
-    Returns None for any other arguments.
+    They are `PATH OLD-FILE OLD-ID OLD-MODE NEW-FILE NEW-ID NEW-MODE`. For a renamed file, git
+    appends the new path and a description of the rename.
     """
     if len(arguments) not in (7, 9):
         return None

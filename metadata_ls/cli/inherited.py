@@ -1,4 +1,4 @@
-"""Works out which findings a file has inherited from an earlier version of itself."""
+"""Finds the problems that an earlier version of a file already had, to report only new ones."""
 
 from collections import Counter
 from pathlib import Path
@@ -17,7 +17,7 @@ from metadata_ls.workspace.workspace import Workspace
 
 
 def since_revision(revision: str, inputs: Inputs, hints: bool) -> list[InputFile]:
-    """Returns the input files, each with the findings that it had in a git revision."""
+    """Returns the files to check, each with the problems that it already had in a git revision."""
     with TemporaryDirectory(prefix="metadata-ls-") as scratch:
         paths = [file.path for file in inputs.files]
         try:
@@ -27,8 +27,9 @@ def since_revision(revision: str, inputs: Inputs, hints: bool) -> list[InputFile
             raise UsageError(f"cannot compare with {revision}: {reason}") from None
         past = Workspace(RULE_NAMES)
         past.store = inputs.workspace.store
-        # Overlays get their base from the Netron found near the real files, since a virtual
-        # environment is not copied to the scratch folder.
+        # The old files are checked as copies in a temporary folder, which has no virtual
+        # environment. Some of them (overlays) extend the metadata of the installed Netron, so look
+        # for that installation near the real files.
         past.bases.netron = installed_netron([path.parent for path in paths])
         forced = inputs.workspace.forced_frameworks
         past.forced_frameworks = {copies[path]: forced[path] for path in forced if path in copies}
@@ -43,7 +44,11 @@ def since_revision(revision: str, inputs: Inputs, hints: bool) -> list[InputFile
 def with_findings_of(
     old_files: dict[Path, InputFile], files: list[InputFile], hints: bool = False
 ) -> list[InputFile]:
-    """Gives each file the findings of its old version, as `--write-baseline` would list them."""
+    """Checks the old version of each file, and attaches the problems found to the current file.
+
+    The problems are recorded as in a baseline file, so that `check` can leave them out of its
+    report.
+    """
     options = CheckOptions(hints=hints, lists_rows=True, keeps_results=False)
     results = check_files(list(old_files.values()), [None] * len(old_files), options)
     rows: dict[Path, Counter[BaselineRow]] = {

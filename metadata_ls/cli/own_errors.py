@@ -1,4 +1,4 @@
-"""Finds the errors in the user's own entries, as opposed to those that came with Netron's."""
+"""Finds the errors that a user's edits brought into Netron's metadata, ignoring Netron's own."""
 
 from pathlib import Path
 
@@ -17,9 +17,10 @@ from metadata_ls.workspace.workspace import Workspace
 
 
 def own_errors(paths: list[Path], netron: Path, workspace: Workspace) -> list[PlacedFinding]:
-    """Checks the files as `check` does, and leaves out what Netron's versions of them have too."""
+    """Returns the errors in the user's files, except those that Netron's originals have too."""
     files = [InputFile(path, True, workspace) for path in paths]
-    # Netron's text is checked in the place of the user's, so that the same settings apply to both.
+    # Netron's original text is checked under the path of the user's file, so that the same
+    # configuration applies to both and their errors can be compared.
     originals = {
         file.path: file._replace(piped=PipedFile(original.read_bytes()))
         for file in files
@@ -39,9 +40,10 @@ def own_errors(paths: list[Path], netron: Path, workspace: Workspace) -> list[Pl
 
 
 def _original(path: Path, netron: Path) -> Path | None:
-    """Finds Netron's own version of a user's metadata file, or returns None.
+    """Finds Netron's unedited version of a user's metadata file, or returns None.
 
-    For a checkout that was edited in place, that is the installed netron package's file.
+    If the user edits the files of a Netron checkout directly, the checkout has no unedited version,
+    so the file of the installed `netron` package is taken.
     """
     if base_name(path.name):
         return None

@@ -87,8 +87,8 @@ def _print_github(findings: list[PlacedFinding]) -> None:
     names = _names(findings)
     for finding in findings:
         level = finding.severity.label if finding.severity <= Severity.WARNING else "notice"
-        # The text repeats the place, since GitHub marks only a few findings and logs just their
-        # text.
+        # The message repeats the file and line. GitHub shows only the first few annotations beside
+        # the code, and for the rest the log shows nothing but the message.
         text = f"{names[finding.path]}:{finding.start.line}: {finding.message}"
         print(
             f"::{level} file={escaped(names[finding.path], ':,')},line={finding.start.line},"
@@ -160,4 +160,7 @@ REPORTERS: dict[str, Callable[[list[PlacedFinding]], None]] = {
     "sarif": _print_sarif,
 }
 MARKING_FORMATS = ("github", "sarif")
-"""GitHub draws findings in these formats beside the file's text, so each needs its own mark."""
+"""The output formats that GitHub shows as annotations beside the lines of a file.
+
+In these, a problem that occurs on many lines is reported for each line, and not once with a count.
+"""

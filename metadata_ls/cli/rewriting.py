@@ -21,7 +21,10 @@ from metadata_ls.workspace import skips
 
 
 class Plan(NamedTuple):
-    """A plan holds a file's edits, and the content that they are allowed to drop or move."""
+    """The edits to make to a file, and the text that they remove or reorder on purpose.
+
+    Edits that would lose any other text are refused.
+    """
 
     edits: list[Edit]
     drops: Sequence[Drop] = ()
@@ -40,9 +43,9 @@ def rewrite_files(
     write: bool,
     piped: PipedFile | None = None,
 ) -> RewrittenFiles:
-    """Rewrites each input file by its plan.
+    """Calls `plan` for each file named on the command line, and applies the edits if `write`.
 
-    A refused or unreadable file does not stop the others.
+    A file that cannot be read or safely changed is reported, and the other files are still done.
     """
     inputs = find_inputs(arguments, piped)
     rewritten = RewrittenFiles(failed=not inputs.is_complete)

@@ -25,10 +25,11 @@ class PipedFile:
 
 @contextmanager
 def piped_file(arguments: Namespace, passes_on: bool) -> Iterator[PipedFile | None]:
-    """Reads standard input if the arguments ask for that, and otherwise gives None.
+    """Reads standard input if the command line has `-` as its path, and otherwise yields None.
 
-    With `passes_on`, standard output gets the text and nothing else. An editor puts that in place
-    of what it sent, so the text is written even if the command fails or refuses it.
+    With `passes_on`, the command is a filter: the text, with any changes, goes to standard output,
+    and all messages go to standard error. An editor replaces its buffer with that output, so the
+    text is written even if the command fails.
     """
     if "-" not in arguments.paths and not arguments.stdin_filename:
         yield None

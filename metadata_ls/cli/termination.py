@@ -8,9 +8,9 @@ from typing import NoReturn
 
 
 class Terminated(SystemExit):
-    """Is raised on SIGTERM.
+    """Raised when the process receives SIGTERM, so that `finally` blocks can clean up.
 
-    As a SystemExit, it escapes `except Exception` and prints no traceback.
+    It derives from SystemExit, so `except Exception` does not catch it and no traceback is printed.
     """
 
 
@@ -21,9 +21,10 @@ def _raise(*_: object) -> NoReturn:
 
 
 def stop_if_terminated() -> None:
-    """Raises Terminated again if SIGTERM has arrived.
+    """Raises Terminated if SIGTERM has arrived but the program is still running.
 
-    Python swallows the first exception if it is raised in a finalizer or during a fork.
+    The signal handler raises that exception too, but Python discards it if the signal happens to
+    arrive inside a `__del__` method or during a fork.
     """
     if signal.getsignal(signal.SIGTERM) is signal.SIG_IGN:
         raise Terminated

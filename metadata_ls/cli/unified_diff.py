@@ -1,4 +1,7 @@
-"""Prints unified diffs from known edits, since difflib alone takes minutes on a large file."""
+"""Prints a list of edits as a unified diff.
+
+Only the lines around the edits are compared, since difflib takes minutes on a whole large file.
+"""
 
 import re
 import sys
@@ -14,7 +17,7 @@ _MOST_LINES_TO_ALIGN = 1500
 _LINE = r"[^\n]*\n|[^\n]+"
 
 _Change = tuple[str, int, int, int, int]
-"""A change is a difflib opcode: its kind, then the range of old lines and the range of new ones."""
+"""One step of a difflib comparison: a kind such as "replace", then old and new line ranges."""
 
 
 def print_diff(name: str, text: str, edits: list[Edit]) -> None:
@@ -73,8 +76,9 @@ def _compared(old: list[str], new: list[str]) -> Iterable[Sequence[_Change]]:
         return [
             [("equal", 0, head, 0, head), middle, ("equal", old_end, len(old), new_end, len(new))]
         ]
-    # Context lines are replaced by numbers, so that each matches only itself. Otherwise difflib may
-    # shift a change among identical lines into the context, and `patch` would misplace the hunk.
+    # The unchanged lines before and after the edits are replaced by unique numbers, so that difflib
+    # cannot match them with other lines. JSON has many identical lines, such as `},`. A wrong match
+    # could leave a hunk with too few context lines, and `patch` would misplace it.
     before, after = range(head), range(head, head + tail)
     return SequenceMatcher(
         None, [*before, *old[head:old_end], *after], [*before, *new[head:new_end], *after]

@@ -1,1 +1,1 @@
-"""Makes edits that keep a file's layout: inserting, removing, formatting, sorting and migrating."""
+"""Edits metadata files in their own formatting: adds, removes, sorts and converts entries."""

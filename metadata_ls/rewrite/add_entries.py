@@ -10,7 +10,7 @@ from metadata_ls.text.edits import Edit
 
 
 def as_operator(file: MetadataFile, fields: Fields) -> Operator:
-    """Makes an operator of an entry that is not in the file, to compare it with those that are."""
+    """Wraps a new entry as an `Operator`, so that it can be compared with the file's entries."""
     return Operator(file.document.head, Body(file.framework, fields))
 
 
@@ -57,7 +57,8 @@ def appending_edit(file: MetadataFile, texts: list[str], layout: Layout) -> Edit
 
 def _inserting_edit(file: MetadataFile, place: int, texts: list[str], layout: Layout) -> Edit:
     document, count = file.document, len(file.document.segments) - 2
-    # New entries are preceded by the same whitespace as the file's last entry.
+    # Copy the line break and indentation before the file's last entry, so that the new entries line
+    # up with it.
     gap = document.text(last := document.segments[-2])[: last.start]
     if not count or not gap.isspace():
         gap = layout.line(1)

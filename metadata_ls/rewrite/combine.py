@@ -1,4 +1,8 @@
-"""Merges an overlay into the metadata file that it extends, giving the file that Netron reads."""
+"""Merges an overlay into the metadata file that it extends, giving the file that Netron reads.
+
+An overlay is a small file that holds only a user's own new and changed entries. The metadata file
+that it extends is called its base.
+"""
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator, winner
@@ -15,10 +19,11 @@ from metadata_ls.text.edits import Edit, apply_edits
 
 
 def combined_text(base: MetadataFile, overlay: MetadataFile) -> str:
-    """Returns the base file's text with the overlay merged in. Untouched text keeps its bytes.
+    """Returns the text of the metadata file `base` with the user's additions in `overlay` applied.
 
-    An overriding entry takes the place of the one that it overrides, and new entries come last.
-    `base` need not be `overlay.base`. Raises RefusedError if either file is malformed.
+    An overlay entry for an operator that `base` has changes that entry where it stands. Entries for
+    new operators go at the end, and all other text stays byte for byte. `base` may be another file
+    than the one that the overlay was loaded with. Raises RefusedError if either file is malformed.
     """
     require_sound(base)
     require_sound(overlay)
@@ -41,7 +46,11 @@ def combined_text(base: MetadataFile, overlay: MetadataFile) -> str:
 
 
 def combined_operators(file: MetadataFile) -> list[Operator]:
-    """Lists a file's operators in order. For an overlay, that is after merging with its base."""
+    """Lists the operators that Netron would get from this file, in order.
+
+    An overlay holds only a user's additions to another metadata file, so for an overlay the list is
+    that file's operators with the additions applied.
+    """
     if not file.base:
         return file.operators
     used = _without_ignored_duplicates(file)
@@ -52,14 +61,16 @@ def combined_operators(file: MetadataFile) -> list[Operator]:
 
 def _without_ignored_duplicates(overlay: MetadataFile) -> list[Operator]:
     ignored: set[Operator] = set()
-    for twins in overlay.clashes("key"):
-        ignored |= set(twins) - {winner(overlay.framework, twins)}
+    for duplicates in overlay.clashes("key"):
+        ignored |= set(duplicates) - {winner(overlay.framework, duplicates)}
     return [operator for operator in overlay.operators if operator not in ignored]
 
 
 def _flat_fields(base: MetadataFile, file: MetadataFile, operator: Operator) -> Fields:
-    """Returns an entry's keys without a `schema` wrapper. Old keys are renamed too, unless the base
-    file itself uses wrappers.
+    """Returns the keys of an entry in `file`, to be written into `base`.
+
+    Old files nest an entry's keys in a `schema` object, which is taken away here. Old key names are
+    updated too (`domain` to `module`), unless `base` is itself in the old form.
     """
     if operator.wrapped and not takes_wrapper(base):
         return modernise(base.loader, file.document.value(operator.entry)).value
@@ -71,6 +82,7 @@ def _overriding_edits(
 ) -> list[Edit]:
     if not overridden.wrapped or takes_wrapper(base):
         return setting_edits(EntryEditor(base, overridden.entry), fields)
-    # Rewrite the entry without its `schema` wrapper, since the loader ignores keys inside it.
+    # The old entry nests its keys in a `schema` object, where this Netron does not look for them.
+    # So the whole entry is written anew, with its keys at the top level.
     text = entry_text(base, _flat_fields(base, base, overridden) | fields, layout)
     return [Edit(*base.document.span(overridden.entry), text)]

@@ -21,8 +21,9 @@ _TOKEN = (
     r"|//[^\r\n\u2028\u2029]*+|/\*.*?(?:\*/|\Z)"
     r"""|[^][{},:"'/\s\ufeff]++(?:\s*+:)?"""
 )
-# Near a syntax error the ends of strings are unknown, so single characters are compared instead.
-# Characters that a repair may add, escape or remove, such as commas and quotes, are ignored.
+# In an entry with a syntax error we cannot tell where strings end, so the old and new text are
+# compared character by character. This pattern skips the characters that a syntax fix may add,
+# escape or remove, such as commas and quotes.
 _CHARACTER = r"""[^,"'\\\s\ufeff\x00-\x1f]"""
 _ESCAPE_OR_BACKSLASH = r"""(\\(?:["'\\/bfnrt\r\n\u2028\u2029]|u[0-9a-fA-F]{4}))|\\"""
 
@@ -36,13 +37,16 @@ def is_comment(token: str) -> bool:
 
 
 class Drop(NamedTuple):
-    """Marks text that a rewrite changes or removes on purpose, so the check for loss allows it."""
+    """Names text that an edit changes or removes on purpose.
+
+    Edits are refused if they lose any string, number or comment that no `Drop` allows them to.
+    """
 
     span: Span
     covers: Callable[[str], bool] = any_token
-    """This function picks which of the tokens that touch the span may be changed or removed."""
+    """Says for each token (string, number, comment, bracket) in the span whether it may go."""
     only_moves: bool = False
-    """True if the covered tokens may be reordered, but none may be removed."""
+    """True if the tokens in the span may change places, as in sorting, but must all be kept."""
 
 
 def value_of(token: str, is_json5: bool) -> str:
@@ -59,7 +63,8 @@ def value_of(token: str, is_json5: bool) -> str:
     if "\\" not in text:
         return f'"{text}"'
     if not is_json5:
-        # In a `.json` file, a backslash that starts no escape is text.
+        # In a `.json` file, a backslash that starts no valid escape, as in `\alpha`, is meant
+        # literally. Double it so that the string can be decoded.
         text = re.sub(_ESCAPE_OR_BACKSLASH, lambda match: match[1] or "\\\\", text)
     try:
         return f'"{json5_text(text)}"'
@@ -93,7 +98,8 @@ class Content:
             return None
         if self._is_broken:
             return f"the character {shown(lost)}"
-        # The raw tokens differ, so compare their decoded values. That is too slow to do first.
+        # A token may only be spelt differently, as `'a'` and `"a"` are, so compare the decoded
+        # values before reporting a loss. Decoding is slow, which is why it is not done first.
         lost = _first_lost(self._values(in_order), self._values(moved), self._values(new_tokens))
         return None if lost is None else _described(lost)
 
@@ -101,7 +107,7 @@ class Content:
         return [value_of(token, self._is_json5) for token in tokens]
 
     def _kept_tokens(self) -> tuple[list[str], list[str]]:
-        """Returns the tokens that must keep their order, and those that must stay but may move."""
+        """Returns the old tokens that the new text must keep in order, and those it may reorder."""
         if not self._drops:
             return self._pattern.findall(self._text), []
         matches = list(self._pattern.finditer(self._text))

@@ -23,9 +23,11 @@ _BLANKS = " \t\r\n"
 
 
 class EntryEditor:
-    """Builds edits to one entry. Paths must exist in it, and offsets count from the file's start.
+    """Builds text edits to one entry of a metadata file.
 
-    It records what it was asked to replace, so that a fix which loses other text can be refused.
+    Methods take a path such as `("inputs", 0, "name")`, which must exist in the entry. The edits
+    that they return have offsets in the whole file. The editor also records which text it replaces
+    on purpose, so that a fix which loses any other text can be refused.
     """
 
     def __init__(self, file: MetadataFile, entry: Segment) -> None:
@@ -51,11 +53,14 @@ class EntryEditor:
         return node
 
     def body(self) -> Body:
-        """Returns the entry's keys as written, without any that an overlay inherits."""
+        """Returns the keys that stand in the entry's own text.
+
+        An entry that overrides one in another file also inherits keys, which are not included.
+        """
         return Body(self.file.framework, self.file.document.value(self.entry))
 
     def value_after(self, edits: list[Edit]) -> Any:
-        """Returns what the entry would hold after edits that lie inside it."""
+        """Returns the JSON value that the entry would have after these edits to its text."""
         text = apply_edits(self._text, (edit.shifted(-self._origin) for edit in edits))
         entries = Document.parse(f"[{text}\n]").entries
         return entries[0].value if entries else None
@@ -69,22 +74,28 @@ class EntryEditor:
         return self._text[start:end]
 
     def insert_after(self, path: JsonPath, children: list[str]) -> list[Edit]:
-        """Inserts items or pairs after the one at the path, copying its line break or space."""
+        """Inserts list items or `"key": value` texts after the item or key at the path.
+
+        Each new text gets the same line break and indentation as that existing neighbour.
+        """
         start, end = self._child_span(path)
         gap = self._text[self._blanks_before(start) : start] or " "
         return self.replace(Span(end, end), "".join(f",{gap}{child}" for child in children))
 
     def insert_first(self, path: JsonPath, pairs: list[str]) -> list[Edit]:
-        """Puts pairs before the object's first one, on lines of their own if that one is."""
+        """Inserts `"key": value` texts at the start of the object at the path.
+
+        They get their own lines if the object's first key is on its own line.
+        """
         start = self._node(path).pairs[0].key.start
         gap = self._text[self._blanks_before(start) : start] or " "
         return self.replace(Span(start, start), "".join(f"{pair},{gap}" for pair in pairs))
 
     def replace(self, span: Span, text: str) -> list[Edit]:
-        """Replaces a span of the entry, and records that its old text may be lost.
+        r"""Replaces a span of the entry, and records that losing the span's old text is intended.
 
-        Comments and strings with ambiguous backslashes may not be lost, so a fix that removes one
-        is refused.
+        That permission excludes comments, and strings with a stray backslash such as `"\alpha"`,
+        whose meaning is uncertain. A fix that removes either is refused.
         """
         self.drops.append(Drop(span.shifted(self._origin), self._may_replace))
         return [Edit(*span.shifted(self._origin), text)]
@@ -118,7 +129,10 @@ class EntryEditor:
         return [Edit(*span, token)]
 
     def _may_change(self, token: str) -> bool:
-        """True if `set_value` may lose this token. Not `[` or `]`, so a list stays a list."""
+        """True if `set_value` may remove this token of the old value.
+
+        Square brackets may not go, so a fix that replaces a whole list by one value is refused.
+        """
         return token not in ("[", "]") and self._may_replace(token)
 
     def wrap_in_list(self, path: JsonPath) -> list[Edit]:
@@ -130,7 +144,7 @@ class EntryEditor:
         return [edit for pair in pairs for edit in self.replace(pair.key.span, to_token(name))]
 
     def add_key(self, path: JsonPath, value: object, after: str | None = None) -> list[Edit]:
-        """Adds a key after ``after``, or else first, on its own line if its neighbour is."""
+        """Adds a key to an object, after the key named `after` or else at the object's start."""
         parent = self._node(path[:-1])
         text = f"{to_token(path[-1])}: {to_token(value)}"
         if not parent.pairs:
@@ -154,7 +168,7 @@ class EntryEditor:
         )
 
     def remove_child(self, parent: Node, index: int) -> list[Edit]:
-        """Removes an item or pair together with one comma, and keeps the comments around it."""
+        """Removes a list item or an object's key, with one comma. Comments around it stay."""
         self.deletes = True
         start, end = (parent.pairs or parent.items)[index].span
         edits = []
@@ -178,7 +192,7 @@ class EntryEditor:
         return edits
 
     def split_object(self, node: Node, index: int) -> list[Edit]:
-        """Splits an object in two, so that the pair at the index starts the second."""
+        """Splits a JSON object in two by inserting `}, {` before its key number `index`."""
         end, start = node.pairs[index - 1].span.end, node.pairs[index].key.start
         before = self._text[self._blanks_before(node.start) : node.start]
         line = LINE_END.search(before)
@@ -196,9 +210,9 @@ class EntryEditor:
         return offset
 
     def _line_before(self, offset: int) -> str:
-        """Returns the line's text before the offset, in which the caller looks for a `//`.
+        """Returns the text from the start of the line to the offset, to look for a `//` in it.
 
-        Returns "" for an entry in strict JSON, which cannot have a comment.
+        Returns "" for an entry in strict JSON, where a `//` can only be part of a string.
         """
         if self.entry.plain:
             return ""

@@ -19,11 +19,11 @@ from metadata_ls.text.positions import LINE_END, Span
 def filling_edits(
     editor: EntryEditor, filled: Fields, replaced: Iterable[JsonPath] = ()
 ) -> list[Edit]:
-    """Returns the edits that extend an entry to ``filled``, which has no `schema` wrapper.
+    """Returns the edits that add to an existing entry whatever more `filled` has.
 
-    The edits may add keys, append items to a list, and replace empty strings and the values at the
-    paths in ``replaced``. Any other difference from the entry is ignored, so nothing else that
-    someone wrote is lost.
+    `filled` is the completed entry, with all its keys at the top level. The edits may add keys,
+    append items to a list, and replace empty strings and the values at the paths in `replaced`. Any
+    other difference is ignored, so that nothing else that someone wrote is lost.
     """
     filler, body, edits = _Filler(editor), editor.body(), []
     for key in body.fields.keys() & filled.keys():
@@ -35,7 +35,9 @@ def filling_edits(
         edits += editor.set_value((*body.path(str(path[0])), *path[1:]), value_at(filled, path))
     absent = {key: value for key, value in filled.items() if key not in body.fields}
     if operator := editor.file.operator(editor.entry):
-        # In an overlay, leave out the keys that the entry already inherits with the same value.
+        # An entry in an overlay (a file of the user's changes to Netron's metadata) inherits keys
+        # from the entry that it overrides. Do not repeat a key that it inherits with the same
+        # value.
         absent = changed_keys(editor.file.body(operator).fields, absent)
     if absent := as_spelt_in(editor.file, absent):
         if not body.wrapped and list(body.fields) == ["name"] and takes_wrapper(editor.file):
@@ -77,7 +79,7 @@ class _Filler:
         return edits
 
     def add_entry_keys(self, path: JsonPath, absent: Fields) -> list[Edit]:
-        """Inserts each new key after the last existing key that precedes it in `KEY_ORDER`."""
+        """Inserts missing keys in their usual places, such as `category` after `name`."""
         written = [pair.key.value for pair in self._node(path).pairs]
         if not written:
             return self._fill_empty(path, absent)
@@ -95,7 +97,7 @@ class _Filler:
         return edits
 
     def _fill_empty(self, path: JsonPath, content: Fields | list[Any]) -> list[Edit]:
-        """Writes into ``{}`` or ``[]``. A comment between the brackets is kept."""
+        """Writes content into an empty `{}` or `[]`, keeping any comment between the brackets."""
         start, end = self._node(path).span
         inside = self._value_text(path, content, like=path[:-1])[1:-1]
         is_blank = not self._text[start + 1 : end - 1].strip()
@@ -108,15 +110,18 @@ class _Filler:
         ]
 
     def _value_text(self, path: JsonPath, value: Any, like: JsonPath) -> str:
-        """Returns the JSON text for a value at a path, on one line if the value at ``like`` is."""
+        """Formats a new value for the path, imitating the existing value at the path `like`.
+
+        If that existing value stands on one line, the new value does too.
+        """
         token = to_token(value)
         if not isinstance(value, dict | list):
             return token
         start, end = self._node(like).span
         if not LINE_END.search(self._text, start, end):
             model = self._text[start:end]
-            # If the example text has a space after its colon, put one after commas too. An example
-            # with one key has no comma to copy.
+            # `on_one_line` copies the spacing of an example, but `{ "name": "x" }` has no comma to
+            # copy. So if the example has a space after its colon, show it twice, joined by ", ".
             return on_one_line(token, f"{model}, {model}" if '": ' in model else model)
         layout = detect_layout(self._editor.file)
         return lay_out(token, layout, len(path) + 1, in_list=isinstance(path[-1], int))

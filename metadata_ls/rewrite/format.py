@@ -1,4 +1,4 @@
-"""Formats a file in the layout that most of it already has."""
+"""Formats a file with the indentation and line breaks that most of its entries already have."""
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.rewrite.layout import THOROUGH_SAMPLE, Layout, detect_layout
@@ -10,8 +10,8 @@ from metadata_ls.text.edits import Edit, apply_edits, compose, narrowed
 from metadata_ls.text.positions import LINE_END, Span
 from metadata_ls.text.steps import Steps
 
-# If an entry needs more edits than this, they are merged into one, since editors take minutes to
-# apply very many.
+# An entry that needs more whitespace edits than this gets one large edit instead, since editors
+# take minutes to apply many thousands of small edits.
 _MOST_EDITS_PER_ENTRY = 12
 _MOST_PASSES = 4
 
@@ -24,8 +24,9 @@ def format_edits(file: MetadataFile, within: Span | None = None) -> Steps[list[E
     require_sound(file)
     layout = detect_layout(file, THOROUGH_SAMPLE)
     edits = more = yield from _respaced(file.document, layout, within)
-    # Formatting a file of mixed layouts can change which layout is detected. Repeat until it is
-    # stable, so that a second run changes nothing.
+    # The formatting style is detected from the file's own text, so formatting an inconsistent file
+    # can change which style is detected. Repeat until the style stays the same, so that formatting
+    # the result again changes nothing.
     for _ in range(_MOST_PASSES):
         if within or not more:
             break
@@ -41,7 +42,9 @@ def format_edits(file: MetadataFile, within: Span | None = None) -> Steps[list[E
 
 def _respaced(document: Document, layout: Layout, within: Span | None) -> Steps[list[Edit]]:
     edits: list[Edit] = []
-    for segment in document.segments[1:] if document.entries else ():
+    if not document.entries:
+        return edits
+    for segment in document.segments[1:]:
         span = document.span(segment)
         if within and (span.end <= within.start or span.start >= max(within.end, within.start + 1)):
             continue
@@ -51,8 +54,8 @@ def _respaced(document: Document, layout: Layout, within: Span | None) -> Steps[
         indent = layout.line_entry_indent
         is_one_line = not LINE_END.search(text, segment.start, segment.end)
         if indent is not None and is_one_line and segment.role is Role.ENTRY:
-            # Change only the space around a one-line entry, since its keys may be aligned in
-            # columns.
+            # In a file with one entry per line, the author may have aligned the keys in columns. So
+            # fix the whitespace around the entry, and leave the whitespace inside it alone.
             around = respace(text, layout._replace(indent=indent))
             local = [edit for edit in around if not segment.start < edit.end < segment.end]
         else:

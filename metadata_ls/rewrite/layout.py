@@ -9,14 +9,15 @@ from metadata_ls.netron.frameworks.choices import Style
 from metadata_ls.text.positions import LINE_END
 
 Padding = tuple[str, str, str]
-"""Padding is the whitespace in a one-line list: after `[`, after each comma and before `]`."""
+"""The three gaps in a one-line list such as `[ 1, 2 ]`: after `[`, after commas, before `]`."""
 
 SPACED: Padding = (" ", " ", " ")
 TIGHT: Padding = ("", " ", "")
 WIDE: Padding = ("   ", "   ", " ")
-"""Netron's own formatter pads some lists this widely by accident.
+"""Netron's formatting script accidentally writes some nested lists as `[   1,   2 ]`.
 
-We keep that, but never write it.
+Our formatter leaves such lists alone, to avoid needless diffs, but never pads a list that way
+itself.
 """
 
 _QUICK_SAMPLE = 64 * 1024
@@ -37,16 +38,17 @@ class Layout(NamedTuple):
     newline: str = "\n"
     list_padding: Padding = SPACED
     line_entry_indent: str | None = None
-    """This is the indentation of entries if most of them take one line each, and otherwise None."""
+    """The indentation before each entry, in a file with one entry per line. Otherwise None."""
 
     def line(self, level: int) -> str:
         return self.newline + self.indent * level
 
 
 def detect_layout(file: MetadataFile, sample_size: int = _QUICK_SAMPLE) -> Layout:
-    """Detects the layout that most entries have. On a tie, the framework's usual style wins.
+    """Detects the indentation, line ends and spacing that most of a file's entries have.
 
-    An overlay uses its base file's layout where its own entries show none.
+    Where the text does not decide, the style of Netron's own file for this framework is used. An
+    overlay, which is a file of additions to another metadata file, follows that other file instead.
     """
     document = file.document
     sample = document.buffer.slice(0, sample_size)
@@ -81,17 +83,19 @@ def _line_break(text: str, start: int, end: int) -> int:
 def _style(sample: str, entry_depth: int, usual: Style) -> Style:
     member = rf"[ \t]{{{entry_depth + 1},}}+\{{[ \t]*+"
     if usual in _INLINE_CONTENT:
-        # These styles spread some objects over lines anyway, so look only at objects that they
-        # would write on one line. The first search starts at a brace, which is quicker than
-        # starting at every line end.
+        # These styles write only simple objects on one line, such as `{ "name": "x", "type": "T"
+        # }`. So the file departs from the style only if such simple objects take several lines too.
+        # The first search is a quick pre-check, since a pattern that starts with a brace is faster
+        # than one that starts with a line end.
         ending = rf"\{{[ \t]*+[\r\n]{_INLINE_CONTENT[usual]}"
         is_expanded = re.search(ending, sample) and re.search(
             rf"[\r\n]{member}[\r\n]{_INLINE_CONTENT[usual]}", sample
         )
         is_inline = is_expanded and re.search(rf"[\r\n]{member}[^}}\r\n]", sample)
         return Style.EXPANDED if is_expanded and not is_inline else usual
-    # Count only the first object of each list, so that one long list does not decide the style.
-    # Skip an object with a comment, since it cannot be written on one line.
+    # Count how many lists have their objects on one line each, and how many spread them out. Only a
+    # list's first object is counted, so that one long list does not decide the style. An object
+    # with a comment is skipped, since it could not be written on one line anyway.
     members = re.findall(rf"\[[ \t]*+(?:\r\n|\r|\n){member}(?!{_UP_TO_COMMENT})([^}}])", sample)
     expanded = members.count("\n") + members.count("\r")
     inline = len(members) - expanded

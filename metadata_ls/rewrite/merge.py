@@ -1,4 +1,4 @@
-"""Merges one entry into another, so that the keys of both are kept."""
+"""Combines two entries for the same operator into one entry that has the keys of both."""
 
 from typing import Any
 
@@ -17,9 +17,9 @@ class Merge:
 
     def __init__(self) -> None:
         self.additions: dict[JsonPath, list[JsonPath]] = {}
-        """Maps a path in the kept entry to the duplicate's parts that are inserted after it."""
+        """Maps a path in the entry that stays to the duplicate's values to insert after it."""
         self.clashes: list[str] = []
-        """The two entries disagree at these paths, such as ``attributes[axis].default``."""
+        """The places where the two entries disagree, such as `attributes[axis].default`."""
 
     def edits(self, kept: EntryEditor, other: Segment) -> list[Edit]:
         source = EntryEditor(kept.file, other)
@@ -46,7 +46,8 @@ class _Planner:
     def compare(self, kept: Any, other: Any, here: JsonPath, there: JsonPath, label: str) -> None:
         if same_value(kept, other):
             return
-        # Default values are never merged, since a mixture of two would be wrong for both.
+        # An attribute's `default` may be an object or a list, but is never merged piece by piece: a
+        # mixture of two defaults would be a value that neither entry meant.
         is_default = here[-1:] == ("default",)
         if kept and isinstance(kept, dict) and isinstance(other, dict) and not is_default:
             self._objects(kept, other, here, there, label)

@@ -1,4 +1,8 @@
-"""Converts a file with old `schema` wrappers or JSON5 syntax into one that today's Netron reads."""
+"""Converts an old metadata file into the form that today's Netron reads.
+
+Old files nest each entry's keys in a `schema` object, use key names such as `domain` for `module`,
+or are written in JSON5.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -31,6 +35,8 @@ from metadata_ls.text.steps import Steps
 MIGRATE_ACTION = "Migrate to the Current Layout"
 """Editors offer the migration as a code action with this title."""
 
+# The keys and values of the old form, which a migration may remove without that counting as lost
+# text.
 _RETIRED_VALUES = (
     *(WRAPPER, "bindings", "src", "src_type", "status", "common", "name", "type"),
     *((marker.key, marker.content) for marker in Marker),
@@ -60,7 +66,11 @@ class _Number(float):
 
 
 def hindrance(file: MetadataFile) -> str | None:
-    """Returns a reason not to migrate, if the loader beside the file needs the old form."""
+    """Says why the file must stay in its old form, or returns None if it can be converted.
+
+    The reason is always that Netron's JavaScript loader in the same folder, such as `onnx.js`, is
+    old too, and would not understand the converted file.
+    """
     loader = file.loader
     if not file.wrapped:
         is_strict = not any(segment.problems for segment in file.document.segments)
@@ -71,8 +81,10 @@ def hindrance(file: MetadataFile) -> str | None:
 
 
 def _spelling_still_read(file: MetadataFile) -> str | None:
-    """Says which old key or type name in the file its loader still needs, if any."""
-    for entry in file.document.entries if file.loader.is_present else ():
+    """Names an old key or type name in the file that Netron's loader script still reads, if any."""
+    if not file.loader.is_present:
+        return None
+    for entry in file.document.entries:
         value = file.document.value(entry)
         if isinstance(value, dict) and (spelling := still_read(file.loader, value)):
             return _loader_reads(file.loader, *spelling)
@@ -85,7 +97,10 @@ def _loader_reads(loader: Loader, what: str, evidence: Evidence) -> str:
 
 
 def _line_of_guess(file: MetadataFile) -> int | None:
-    """Returns the line of the first string whose backslashes may be text or escapes, if any."""
+    r"""Returns the line of the first string whose backslashes are ambiguous, if there is one.
+
+    In `"\alpha \times"`, for example, `\t` may be a tab or the start of a LaTeX command.
+    """
     for segment in file.document.segments:
         for problem in segment.problems:
             if (spelling := strict_spelling(file, segment, problem)) and spelling.is_guess:
@@ -94,9 +109,10 @@ def _line_of_guess(file: MetadataFile) -> int | None:
 
 
 def migrate(file: MetadataFile, force: bool = False) -> Steps[Migration]:
-    """Plans a file's migration, or raises RefusedError.
+    """Works out the edits that convert an old file to today's form, or raises RefusedError.
 
-    Without `force`, old keys and type names are kept if the file's loader still reads them.
+    Without `force`, old keys and type names are kept if Netron's loader script for this file, such
+    as `onnx.js`, still reads them.
     """
     require_sound(file)
     if not force and (why := hindrance(file)):
@@ -131,9 +147,10 @@ def migrate_entry(
     layout: Layout,
     migration: Migration,
 ) -> bool:
-    """Adds one entry's edits and notes to the migration, and returns False if it needs none.
+    """Converts one old entry with `change`, and adds the edits and messages to `migration`.
 
-    Raises RefusedError if the entry gives one key two different values.
+    Returns False if the entry is already in today's form. Raises RefusedError if the entry gives
+    one key two different values.
     """
     document = file.document
     value = document.value(entry)
@@ -167,7 +184,9 @@ def migrate_entry(
         new = lay_out(new, layout)
     migration.edits += narrowed(old, new, document.span(entry).start)
     migration.notes += [Note(line, f"{name}: {note}") for note in notes]
-    # Migration reorders keys, so a value counts as kept if it is anywhere in the entry's new text.
+    # Edits are refused if they lose or reorder text that they have not declared. Converting an
+    # entry reorders its keys, so declare every value that is still somewhere in the new entry,
+    # along with those that are removed on purpose.
     named = [*_RETIRED_VALUES, *renamed_keys(file.framework), *spelt.dropped]
     hidden = [text[lost.start : lost.end] for _, lost, _ in repeats]
     may_go = set(values_in("\n".join([_dump(named), *hidden, new]), file.is_json5))
@@ -196,14 +215,14 @@ def _make_strict(file: MetadataFile, segment: Segment, rewritten: bool, into: Mi
             into.notes.append(Note(file.line(span.start), f"dropped the {what} {dropped}"))
         if not (rewritten and segment.start <= problem.span.start < segment.end):
             edit = strict_edit(file, segment, problem)
-            # Two adjacent removals may both include the whitespace between them, so the overlap is
-            # cut.
+            # The edits that delete two neighbouring comments may both cover the whitespace between
+            # them. Edits must not overlap, so this edit starts where the previous edit ends.
             done = into.edits[-1].end if into.edits and into.edits[-1].start <= edit.start else 0
             into.edits.append(edit._replace(start=max(edit.start, done)))
 
 
 def _repeated_pairs(tree: Node) -> list[tuple[str, Node, Any]]:
-    """Lists each repeated key with the value that is overridden and the value that wins."""
+    """Finds keys that an object has twice. Lists each with its ignored and its effective value."""
     return [
         (pair.key.value, pair.value, node.value[pair.key.value])
         for _, node in tree.walk()
@@ -213,7 +232,10 @@ def _repeated_pairs(tree: Node) -> list[tuple[str, Node, Any]]:
 
 
 def _spelt(node: Node, text: str, strict: dict[int, str]) -> Any:
-    """Returns a node's value, with strings and numbers that remember how they were written."""
+    """Returns a JSON value whose strings and numbers also carry their source text.
+
+    That lets the converted entry keep each spelling, so that `1.0` does not become `1`.
+    """
     if node.kind is Kind.OBJECT:
         return {
             pair.key.value: _spelt(pair.value, text, strict) for pair in node.pairs if pair.value

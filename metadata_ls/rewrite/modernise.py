@@ -1,4 +1,7 @@
-"""Converts an entry from Netron's old form (`schema` wrapper, old key names) to today's."""
+"""Converts an entry from Netron's old form to today's.
+
+An old entry nests its keys in a `schema` object, and has key names such as `domain` for `module`.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -37,14 +40,14 @@ class Modernised:
 
 
 def unwrap(_: Loader, entry: Fields) -> Modernised:
-    """Moves an entry's keys out of the old `schema` wrapper, and changes nothing else."""
+    """Moves the keys in an old entry's nested `schema` object to the top level, and no more."""
     result = Modernised()
     result.value = _lifted({}, entry, result.conflicts)
     return result
 
 
 def modernise(loader: Loader, entry: Fields) -> Modernised:
-    """Removes an entry's `schema` wrapper, and replaces old keys such as `domain` and `option`."""
+    """Converts an old entry fully: lifts the keys out of `schema`, and updates old key names."""
     result, framework = Modernised(), loader.framework
     wrapped = isinstance(entry.get(WRAPPER), dict)
     result.value = fields = _lifted(renamed_keys(framework), entry, result.conflicts)
@@ -53,16 +56,16 @@ def modernise(loader: Loader, entry: Fields) -> Modernised:
         result.drop(f'dropped "bindings": {shown(bindings, 200)}', bindings)
     if framework.has_modules and fields.get("status") == "common" and "status" not in entry:
         del fields["status"]
-    sources = _Sources(framework, loader, fields.get("name"), result, wrapped)
+    src_keys = _SrcKeyConverter(framework, loader, fields.get("name"), result, wrapped)
     if isinstance(attributes := fields.get("attributes"), list):
-        fields["attributes"] = [new for old in attributes for new in sources.attributes(old)]
+        fields["attributes"] = [new for old in attributes for new in src_keys.attributes(old)]
     for side in SLOT_LISTS:
         if isinstance(slots := fields.get(side), list):
             if side == "inputs":
-                sources.check_leading_input(slots)
+                src_keys.check_leading_input(slots)
             fields[side] = [
                 _with_todays_marker(
-                    framework, side, sources.renamed(slot), slot is slots[-1], wrapped, result
+                    framework, side, src_keys.renamed(slot), slot is slots[-1], wrapped, result
                 )
                 for slot in slots
             ]
@@ -70,12 +73,16 @@ def modernise(loader: Loader, entry: Fields) -> Modernised:
 
 
 def modernise_for_loader(loader: Loader, entry: Fields) -> Modernised:
-    """Modernises an entry. If the loader still reads its old keys, only removes the wrapper."""
+    """Converts an old entry as far as Netron's loader script for the file can follow.
+
+    The keys are always lifted out of the nested `schema` object. But old key names, such as
+    `domain`, are kept if the loader still reads any of them.
+    """
     return unwrap(loader, entry) if still_read(loader, entry) else modernise(loader, entry)
 
 
 def still_read(loader: Loader, entry: Fields) -> tuple[str, Evidence] | None:
-    """Finds an old key or type name in the entry that the loader reads or may read."""
+    """Finds an old key or type name in the entry that Netron's loader script may still read."""
     if loader.is_present:
         for spelling, evidence in _retired_spellings(loader, entry):
             if evidence is not Evidence.UNREAD:
@@ -104,7 +111,11 @@ def _retired_spellings(loader: Loader, entry: Fields) -> Iterator[tuple[str, Evi
 
 
 def todays_marker(framework: Framework, side: str, marker: Marker) -> Marker | None:
-    """Returns what replaces `"option": "variadic"` or `"optional"` today, or None if it stays."""
+    """Returns today's way to mark an input or output as variadic or optional in this framework.
+
+    For example, the old `"option": "variadic"` may become `"list": true`. `side` is "inputs" or
+    "outputs". Returns None if the old key and value need no replacement.
+    """
     if marker is Marker.VARIADIC:
         today = framework.variadic(side)
     elif marker is Marker.OPTION and not (
@@ -140,8 +151,9 @@ def _with_todays_marker(
         return slot
     for marker in (Marker.VARIADIC, Marker.OPTION):
         if marker.is_on(slot) and (today := todays_marker(framework, side, marker)):
-            # Leave the ignored `"option": "variadic"` in an entry without a wrapper. If it took
-            # effect, the inputs or outputs after this one would get no connections.
+            # Netron ignores `"option": "variadic"` here. In today's spelling it would take effect,
+            # and this input or output would take the connections of all those after it. So it is
+            # converted only in an old entry with a `schema` object, where it once did take effect.
             if marker is Marker.VARIADIC and not is_last and not wrapped:
                 result.notes.append(f"{shown(slot.get('name'))} is not last, so {marker} stays")
                 return slot
@@ -156,8 +168,12 @@ def _with_todays_marker(
     return slot
 
 
-class _Sources:
-    """Converts armnn's old ``src`` and ``src_type``, which gave a field's name and type."""
+class _SrcKeyConverter:
+    """Converts the `src` and `src_type` keys of old Arm NN metadata to `name` and `type`.
+
+    They gave the name and type of the field in the model file that an attribute or input is read
+    from.
+    """
 
     def __init__(
         self, framework: Framework, loader: Loader, operator: Any, result: Modernised, wrapped: bool
@@ -182,7 +198,8 @@ class _Sources:
             )
             return [{"name": name, "type": kind, **rest} for name in attribute["src"]]
         if "src_type" in attribute:
-            # With "src_type" present, "type" only named a conversion to text, so it is replaced.
+            # In an old attribute with "src_type", that key held the real type, and "type" only said
+            # how to display the value. So the old "type" is discarded.
             self._result.dropped.append(attribute.get("type"))
             attribute["type"] = attribute.pop("src_type")
         if self._has_aliases and isinstance(name := attribute.get("type"), str):

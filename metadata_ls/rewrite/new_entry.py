@@ -12,7 +12,7 @@ from metadata_ls.rewrite.spacing import lay_out
 from metadata_ls.syntax.values import to_token
 
 Fields = dict[str, Any]
-"""An entry, attribute, input or output as a dict, with today's keys and no `schema` wrapper."""
+"""The keys and values of an entry, attribute, input or output, in the form Netron reads today."""
 
 KEY_ORDER = (
     *("name", "module", "version", "identifier", "operator", "category", "description"),
@@ -30,7 +30,7 @@ def in_key_order(fields: Fields) -> Fields:
 
 
 def skeleton(framework: Framework, name: str) -> Fields:
-    """Returns the fewest keys with which the loader finds an entry of this name."""
+    """Returns the smallest entry that Netron would find for an operator of this name."""
     fields: Fields = {"name": name}
     if framework.has_modules:
         fields |= {"module": framework.lookup.home_module, "version": 1}
@@ -40,7 +40,7 @@ def skeleton(framework: Framework, name: str) -> Fields:
 
 
 def entry_text(file: MetadataFile, fields: Fields, layout: Layout) -> str:
-    """Returns an entry's JSON text in the file's layout, from its `{` and without indentation."""
+    """Returns a new entry as JSON text, formatted like the file. Its first line has no indent."""
     fields = as_spelt_in(file, fields)
     if len(fields) > 1 and takes_wrapper(file):
         inner = dict(fields)
@@ -49,14 +49,18 @@ def entry_text(file: MetadataFile, fields: Fields, layout: Layout) -> str:
 
 
 def as_spelt_in(file: MetadataFile, fields: Fields) -> Fields:
-    """Renames the keys that an old loader beside the file reads under another name."""
+    """Gives keys their old names (`domain` for `module`) if the file belongs to an old Netron."""
     if not file.loaders.may_be_old:
         return fields
     return {file.loader.spelling(key): value for key, value in fields.items()}
 
 
 def takes_wrapper(file: MetadataFile) -> bool:
-    """True if a new entry needs the old `schema` wrapper, to suit the loader or the file."""
+    """True if a new entry must be written in the old form, `{"name": ..., "schema": {...}}`.
+
+    That is so if Netron's loader script for the file needs that form. It is also so if all the
+    file's entries have that form, unless the loader is known to ignore `schema`.
+    """
     loader = file.loader
     if file.wrapped and not file.flat_count:
         return not loader.is_present or loader.reads_wrapper is not Evidence.UNREAD

@@ -25,7 +25,10 @@ def setting_edits(editor: EntryEditor, fields: Fields) -> list[Edit]:
 
 
 def _extending_edits(editor: EntryEditor, key: str, value: object) -> list[Edit]:
-    """If the new list only adds to the old one, returns edits that insert just the additions."""
+    """Returns edits that insert only what a list such as `inputs` gains in its new value.
+
+    Returns no edits if the new value also changes or removes something in the list.
+    """
     if not isinstance(value, list) or not all(isinstance(member, dict) for member in value):
         return []
     edits = filling_edits(editor, {key: value})

@@ -20,26 +20,30 @@ from metadata_ls.text.edits import Edit, narrowed
 
 SortKey = Callable[[Operator], Any]
 
-# JavaScript's localeCompare puts these, in this order, before digits and letters.
+# Netron sorts many of its files with JavaScript's localeCompare, which puts punctuation in this
+# order, and before all digits and letters.
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _COLLATION = {ord(char): rank for rank, char in enumerate(_PUNCTUATION)}
 _SAME_LINE_COMMENTS = rf"(?:[ \t]*+(?:{COMMENT}))++(?=[ \t]*[\r\n])"
-# Matches what stays in place above an entry: whitespace, and comments set off by a blank line.
+# Matches the text above an entry that does not move with it when sorting: whitespace, and comments
+# that are followed by a blank line, since those are section headings.
 _GAP = rf"(?:(?:[ \t\r\n]*+(?>{COMMENT}))+(?={BLANK_LINE}))?[ \t\r\n]*"
 _PREFIX = r"\w+:(?!:)"
+# A file counts as sorted if at most this share of its entries is out of order.
 _MOST_DISORDER = 0.1
 _NEIGHBOURS = 20
 
 
 @lru_cache(maxsize=16384)
 def locale_key(name: str) -> tuple[str, str]:
+    """Returns a sort key that orders names as JavaScript's `localeCompare` does."""
     return name.lower().translate(_COLLATION), name.swapcase()
 
 
 def _sort_key(framework: Framework, order: Order) -> SortKey:
-    """Returns the sort key for an order.
+    """Returns the function by which entries are sorted into one of the orders that Netron uses.
 
-    Duplicates get equal keys, so a stable sort keeps their order.
+    Two entries for the same operator compare as equal, so sorting does not swap them.
     """
 
     def version(operator: Operator) -> float:
@@ -63,20 +67,24 @@ def _sort_key(framework: Framework, order: Order) -> SortKey:
 
 
 def _disorder(operators: list[Operator], key: SortKey) -> int:
+    """Counts the entries that should come before the entry just above them."""
     return sum(left > right for left, right in pairwise(map(key, operators)))
 
 
 def _own_order(framework: Framework, operators: list[Operator]) -> SortKey:
-    """Returns the framework's sort key, unless the file is evidently sorted by code point."""
+    """Returns the sort key for a file's entries.
+
+    That is the order of Netron's own file for the framework, unless these entries are clearly
+    sorted by character code, with `Z` before `a`.
+    """
     usual = _sort_key(framework, framework.writing.order)
     if framework.writing.order is not Order.LOCALE:
         return usual
     plain = _sort_key(framework, Order.CODE_POINT)
     disorder = _disorder(operators, plain)
-    is_plain = disorder <= _MOST_DISORDER * len(operators) and disorder < _disorder(
-        operators, usual
-    )
-    return plain if is_plain else usual
+    if disorder <= _MOST_DISORDER * len(operators) and disorder < _disorder(operators, usual):
+        return plain
+    return usual
 
 
 class KeptOrder(NamedTuple):
@@ -98,16 +106,15 @@ def sort_edits(file: MetadataFile) -> list[Edit]:
     require_sound(file)
     operators = file.operators
     ordered = sorted(operators, key=_own_order(file.framework, operators))
-    return _rearranged(file, operators, _with_twins_in_place(file, ordered))
+    return _rearranged(file, operators, _with_duplicates_in_place(file, ordered))
 
 
 def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
     """Returns the edits that move one entry to its sorted place, if the rest is mostly sorted."""
     operators, index = file.operators, operator.entry.index - 1
     around = operators[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
-    if not operator.name or not _disorder(
-        around, _sort_key(file.framework, file.framework.writing.order)
-    ):
+    usual = _sort_key(file.framework, file.framework.writing.order)
+    if not operator.name or not _disorder(around, usual):
         return []
     others = operators[:index] + operators[index + 1 :]
     key = _own_order(file.framework, others)
@@ -119,7 +126,7 @@ def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
     before = bisect_right(in_place, key(operator), key=key)
     place = others.index(in_place[before - 1]) + 1 if before else 0
     ordered = [*others[:place], operator, *others[place:]]
-    if _with_twins_in_place(file, ordered) != ordered:
+    if _with_duplicates_in_place(file, ordered) != ordered:
         return []
     require_sound(file)
     return _rearranged(file, operators, ordered)
@@ -128,8 +135,8 @@ def move_edits(file: MetadataFile, operator: Operator) -> list[Edit]:
 def sorted_places(file: MetadataFile, newcomers: list[Operator]) -> dict[Operator, int]:
     """Maps each new entry, in sorted order, to the number of existing entries that go before it.
 
-    In a file that is only partly sorted, the longest run of entries that are in order decides. An
-    entry with a prefix, such as Core ML's `program:`, goes among the others with that prefix.
+    Existing entries that are themselves out of order are disregarded. A name with a prefix, such as
+    Core ML's `program:conv`, goes among the other names with that prefix.
     """
     operators = file.operators
     key = _own_order(file.framework, operators)
@@ -138,9 +145,10 @@ def sorted_places(file: MetadataFile, newcomers: list[Operator]) -> dict[Operato
     places = {}
     for operator in sorted(newcomers, key=key):
         block = blocks.get(_prefix(operator))
-        run, first_place = (
-            (_longest_run(block, key), block[0].entry.index - 1) if block else (in_place, 0)
-        )
+        if block:
+            run, first_place = _longest_run(block, key), block[0].entry.index - 1
+        else:
+            run, first_place = in_place, 0
         before = bisect_right(run, key(operator), key=key)
         places[operator] = run[before - 1].entry.index if before else first_place
     return places
@@ -151,7 +159,7 @@ def _prefix(operator: Operator) -> str:
 
 
 def _prefixed_blocks(operators: list[Operator]) -> dict[str, list[Operator]]:
-    """Groups the entries that have a prefix by that prefix."""
+    """Groups entries with names like `program:conv` by the prefix. Other entries are left out."""
     blocks: dict[str, list[Operator]] = {}
     for operator in operators:
         if prefix := _prefix(operator):
@@ -175,20 +183,27 @@ def _longest_run(operators: list[Operator], key: SortKey) -> list[Operator]:
     return run[::-1]
 
 
-def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Operator]:
-    """Restores the original order among duplicates, since it decides which of them Netron uses."""
+def _with_duplicates_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Operator]:
+    """Puts entries for the same operator back into the order that they had before sorting.
+
+    Netron uses only the first or the last of such duplicates, so swapping them would change what it
+    shows.
+    """
     tables = ["key", "identifier"] if file.framework.keys.looks_up_identifier else ["key"]
     linked: dict[Operator, set[Operator]] = {}
     for table in tables:
         for clashing in file.clashes(table):
-            twins = [twin for twin in clashing if file.owns(twin.entry)]
-            groups = {id(group): group for twin in twins if (group := linked.get(twin))}
+            duplicates = [duplicate for duplicate in clashing if file.owns(duplicate.entry)]
+            groups = {
+                id(group): group for duplicate in duplicates if (group := linked.get(duplicate))
+            }
             merged = max(groups.values(), key=len, default=set())
-            newcomers = set(twins).union(*(g for g in groups.values() if g is not merged))
+            smaller = (group for group in groups.values() if group is not merged)
+            newcomers = set(duplicates).union(*smaller)
             merged |= newcomers
             linked.update(dict.fromkeys(newcomers, merged))
     queues = {
-        key: iter(sorted(group, key=lambda twin: twin.entry.index))
+        key: iter(sorted(group, key=lambda duplicate: duplicate.entry.index))
         for key, group in {id(group): group for group in linked.values()}.items()
     }
     return [
@@ -198,7 +213,11 @@ def _with_twins_in_place(file: MetadataFile, ordered: list[Operator]) -> list[Op
 
 
 class _Piece(NamedTuple):
-    """An entry's text, split into leading space, body, comma and trailing comment."""
+    """The text of one entry, cut into the parts that move when sorting and the parts that stay.
+
+    The entry (`body`) and a comment after it on its line (`remark`) move. The whitespace before it
+    (`gap`) and the comma after it stay.
+    """
 
     gap: str
     body: str
@@ -231,7 +250,8 @@ def _rearranged(file: MetadataFile, old: list[Operator], new: list[Operator]) ->
     next_gaps = [*(piece.gap for piece in pieces[1:]), following]
     after = []
     for place, next_gap, arrival in zip(pieces, next_gaps, arrivals, strict=True):
-        # Gaps and commas stay in their places; entries and their comments move.
+        # Only the entry and its comment move. The whitespace and comma stay where they were, so
+        # that the last entry of the file, for instance, still has no comma.
         after += [place.gap, arrival.body, place.comma, arrival.remark]
         if "//" in arrival.remark and not next_gap.lstrip(" \t").startswith(("\r", "\n")):
             after.append(detect_layout(file).newline)

@@ -15,7 +15,7 @@ _MERGE_MARKER = r"[\r\n](?:<{7}|={7}|>{7})"
 
 
 class RefusedError(Exception):
-    """The file is left alone; the message says why."""
+    """Raised when a file cannot be changed or compared safely. The message tells the user why."""
 
 
 def require_utf8(file: MetadataFile) -> None:

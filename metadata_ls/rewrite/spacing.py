@@ -28,7 +28,7 @@ def lay_out(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
 
 
 def on_one_line(text: str, model: str) -> str:
-    """Puts a strict JSON value on one line, copying the spacing of the example text ``model``."""
+    """Puts a JSON value on one line, with spaces where the example JSON text `model` has them."""
     bare = "".join(gap + token[0] for gap, token in re.findall(_TOKEN, model))
     pieces, previous = [], ""
     for _, token in re.findall(_TOKEN, text):
@@ -42,7 +42,10 @@ def on_one_line(text: str, model: str) -> str:
 
 
 def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) -> list[Edit]:
-    """Returns edits that correct the space before each token. The text follows a `[` or comma."""
+    """Returns the edits that give JSON text the indentation and spacing of `layout`.
+
+    The text is taken to start where a list item starts, just after a `[` or a comma.
+    """
     pairs = re.findall(_TOKEN, text)
     tokens = [token for _, token in pairs]
     closers = _closers(tokens)
@@ -63,12 +66,15 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
         elif token in (",", ":") or (closes and previous in _OPENERS):
             wanted = ""
         elif padding:
-            wanted = padding[2 if closes else previous == ","]
+            after_opener, after_comma, before_closer = padding
+            before_item = after_comma if previous == "," else after_opener
+            wanted = before_closer if closes else before_item
         else:
             wanted = layout.line(level)
         if gap != wanted:
             if wanted.startswith(layout.newline) and (own := LINE_END.search(gap)):
-                # A blank line next to a comment between entries is kept, since it marks a heading.
+                # Blank lines are normally removed. But between entries, a blank line next to a
+                # comment is kept, since it sets the comment off as a section heading.
                 sets_off = level == 1 and (is_comment or (last_comment and token == "{"))
                 lines = 2 if sets_off and re.match(BLANK_LINE, gap) else 1
                 wanted = own[0] * lines + layout.indent * level
@@ -94,7 +100,10 @@ def respace(text: str, layout: Layout, level: int = 1, in_list: bool = False) ->
 
 
 def _is_wide(pairs: list[tuple[str, str]], opener: int, closer: int) -> bool:
-    """True if a list or object has the three-space padding of Netron's formatter throughout."""
+    """True if a list or object has three spaces before each item, as in `[   1,   2 ]`.
+
+    Netron's formatting script writes some lists that way, and they are left as they are.
+    """
     return all(
         pairs[index + 1][0] == WIDE[0]
         for index in range(opener, closer)
@@ -120,8 +129,8 @@ def _padding_if_inline(tokens: list[str], layout: Layout, in_list: bool) -> Padd
         case Style.NAME_AND_TYPE_INLINE:
             inline = is_object and tokens[1:-1:4] in (['"name"', '"type"'], ['"type"'])
         case Style.BRACELESS_INLINE if is_object:
-            # A gguf graph takes several lines even while its lists are empty, to leave room for
-            # nodes.
+            # In gguf-metadata.json, an object that holds lists, like an architecture's `graph`,
+            # takes several lines even while those lists are empty, since they are yet to be filled.
             is_graph = not in_list and "[" in tokens
             has_braces = any("{" in token or "}" in token for token in tokens[1:-1])
             inline = not is_graph and not has_braces

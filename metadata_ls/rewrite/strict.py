@@ -19,15 +19,18 @@ def strict_spelling(file: MetadataFile, segment: Segment, problem: Problem) -> R
 
 
 def _is_literal(file: MetadataFile, problem: Problem) -> bool:
-    """True if a stray backslash is meant as text, as it is in any file that is not JSON5."""
+    r"""True if the problem is a backslash that the author meant literally, as in `"\alpha"`.
+
+    JSON5 allows a backslash before any letter, so this applies only to `.json` files.
+    """
     return problem.kind is ProblemKind.BACKSLASH and not file.is_json5
 
 
 def strict_drops(file: MetadataFile, segment: Segment, problem: Problem) -> list[Drop]:
-    """Returns the text that may be lost when non-strict syntax, such as a comment, is replaced.
+    """Returns the text that may be lost when syntax that JSON forbids, like a comment, is fixed.
 
-    For a value that only changes its form, as `'a'` to `"a"`, nothing may be lost, so it is checked
-    to mean the same afterwards.
+    Returns nothing for a value that is only spelt differently, as `'a'` becomes `"a"`. The later
+    check for lost text then verifies that the value is still the same.
     """
     spelling = strict_spelling(file, segment, problem)
     is_respelt = problem.kind in (ProblemKind.JSON5, ProblemKind.BACKSLASH) and not segment.broken

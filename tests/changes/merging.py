@@ -32,7 +32,10 @@ def merged(base, ours, theirs, framework="caffe", shows_base=False):
 
 
 def resolved(text, *sides):
-    """The value after choosing these sides in turn. The last is chosen in all further conflicts."""
+    """Resolves each conflict by choosing the next of `sides`, and parses the result.
+
+    The last of `sides` is chosen in all further conflicts.
+    """
     choices = iter(sides)
     chosen = CONFLICT.sub(lambda conflict: conflict[next(choices, sides[-1])], text)
     return json.loads(chosen.removeprefix("\ufeff"), object_pairs_hook=_without_repeats)

@@ -191,7 +191,7 @@ def test_a_default_is_one_value(base, ours, theirs):
 )
 def test_a_positional_list_merges_only_if_no_position_is_doubtful(base, ours, theirs, expected):
     def file(letters):
-        """A capital stands for the member of that name with a description."""
+        """Each letter names a list item. A capital means that the item also has a description."""
         slots = [op(c.lower(), description="New.") if c.isupper() else op(c) for c in letters]
         return [op("Conv", inputs=slots)]
 

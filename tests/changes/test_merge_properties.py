@@ -66,7 +66,7 @@ def flat(entry):
 
 
 def facts(items, path=()):
-    """Maps the path of each value to the value. Objects go by name, wherever they stand."""
+    """Maps the path of each value to the value. In a path, list items go by name, not index."""
     found = {}
     for item in map(flat, items):
         assert (*path, item["name"], "name") not in found

@@ -1,4 +1,4 @@
-"""`check` remembers its results, and its output never shows whether it did."""
+"""`check` caches its results, and prints the same with the cache as without."""
 
 import json
 import os
@@ -74,7 +74,7 @@ def work_done(monkeypatch):
         monkeypatch.setattr(owner, name, lambda *given: done.append(kind) or original(*given))
 
     note(loading, "load", "file")
-    # In batches of one segment, each call stands for one segment.
+    # Check the entries one at a time, so that the calls count the entries that are checked.
     monkeypatch.setattr("metadata_ls.checker.runner._BATCH_CHARACTERS", 1)
     note(Analysis, "_check", "segment")
     note(Question, "answer_from", "question")

@@ -110,7 +110,7 @@ def test_compare_marks_both_sides_of_a_tie_and_prints_valid_unicode(run, write):
 )
 def test_compare_shows_a_builtin_only_by_its_full_name(run, write, name, expected):
     overloads = ["(int a) -> int", ".str(str a) -> str", ".Tensor(Tensor a) -> Tensor"]
-    write("pytorch-metadata.json", [{"name": f"aten::add{one}"} for one in overloads])
+    write("pytorch-metadata.json", [{"name": f"aten::add{overload}"} for overload in overloads])
     write("om-metadata.json", [{"name": "Add"}])
     rows = json.loads(run("compare", name, "--output-format", "json").out)
     assert [row["name"] for row in rows] == expected

@@ -1,4 +1,4 @@
-"""compare, down to the members."""
+"""`compare --members` lines up the attributes, inputs and outputs of an operator."""
 
 import json
 
@@ -38,7 +38,7 @@ def test_members_are_lined_up_under_their_most_used_name(run):
 
 def test_json_numbers_the_members_that_belong_together(run):
     rows = json.loads(run("compare", "--members", "Conv", "--output-format", "json").out)
-    groups = {one["name"]: one["group"] for row in rows for one in row["members"]}
+    groups = {member["name"]: member["group"] for row in rows for member in row["members"]}
     assert groups == {
         "strides": 0,
         "stride_w": 0,

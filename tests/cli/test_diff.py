@@ -19,7 +19,7 @@ NCNN = "ncnn-metadata.json"
 
 
 def entry(list_name, names, name="A"):
-    """One member for each letter; `_` is a gap."""
+    """Makes an entry with one list item for each letter. `_` gives an item with an empty name."""
     return {"name": name, list_name: [{"name": letter.strip("_")} for letter in names]}
 
 
@@ -158,7 +158,7 @@ def test_a_variadic_input_shifts_those_after_it(diff):
     ("arguments", "shifts"), [("Tensor a, int b, int c=0", False), ("int b", True)]
 )
 def test_the_arguments_of_a_signature_have_positions(diff, arguments, shifts):
-    old, new = ([{"name": f"aten::f({one}) -> int"}] for one in ("Tensor a, int b", arguments))
+    old, new = ([{"name": f"aten::f({text}) -> int"}] for text in ("Tensor a, int b", arguments))
     assert rows(diff("pytorch", old, new), "field", "shifts_positions") == [("name", shifts)]
 
 
@@ -169,11 +169,11 @@ _NAMES = st.lists(st.sampled_from("abcdef___"), max_size=7).filter(
 
 @given(_NAMES, _NAMES)
 def test_a_shift_is_told_exactly_when_a_name_moves(old, new):
-    documents = (Document.parse(json.dumps([entry("attributes", one)])) for one in (old, new))
+    documents = (Document.parse(json.dumps([entry("attributes", names)])) for names in (old, new))
     changed = changed_operators(MetadataFile.parse("[]", NCNN), *documents)
     has_moved = any(old.index(name) != new.index(name) for name in {*old} & {*new} - {"_"})
     assert bool(changed) == (old != new)
-    assert any(one.shifts_positions for one in changed) == has_moved
+    assert any(operator.shifts_positions for operator in changed) == has_moved
 
 
 def test_text_names_what_is_relabelled_and_where_long_texts_part(diff):

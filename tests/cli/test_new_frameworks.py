@@ -1,4 +1,4 @@
-"""A framework that has no record is read from its own files, or as it is said to be."""
+"""An unknown framework is understood from its own files, or from the user's setting."""
 
 import json
 import re

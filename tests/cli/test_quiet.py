@@ -1,4 +1,4 @@
-"""One cause on many entries, and the files that the first release wrote."""
+"""A fault on many entries is reported once, and files from the first release still work."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""Whatever a command passes over, it names."""
+"""Each command tells the user which files it has skipped."""
 
 import pytest
 

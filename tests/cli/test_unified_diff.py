@@ -10,7 +10,7 @@ from metadata_ls.text.edits import Edit, apply_edits
 
 @st.composite
 def edited_texts(draw):
-    """Few different lines, so that a change can be aligned in many ways."""
+    """Makes texts with many identical lines, where a diff can easily match the wrong ones."""
     lines = st.lists(st.sampled_from(["a\n", "b\n", "c\n", "a"]), max_size=30).map("".join)
     text = draw(lines)
     cuts = sorted(draw(st.sets(st.integers(0, len(text)), max_size=6)))
@@ -19,7 +19,7 @@ def edited_texts(draw):
 
 
 def patched(text, patch):
-    """As strict as `patch`, which ties a hunk with too little context to the file's end."""
+    """Applies a diff as strictly as `patch`: a hunk short of context must end the file."""
     lines, result, done = text.splitlines(keepends=True), [], 0
     for header, body in re.findall(r"@@ (.*) @@\n((?:[-+ \\].*\n)*)", patch):
         rows = re.findall(r"([-+ ])(.*(?=\n\\)|.*\n)(?:\n\\.*\n)?", body)

@@ -15,7 +15,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has 
 
 TEXT = '[{ "name": "A", "category": "pool", "inptus": [] }]'
 NAMES = [f"{folder}/caffe-metadata.json" for folder in "abcde"]
-# Each worker tells its id, and waits for the end of input, with a fixed text not yet in place.
+# In this script, each worker prints its process id and then pauses until standard input ends, just
+# before it would replace a file with the fixed text.
 PAUSING = """
 import os, select, signal, sys
 from metadata_ls.cli import worker_pool

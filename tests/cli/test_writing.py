@@ -14,7 +14,7 @@ needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
 
 def while_writing(monkeypatch, action):
-    """Acts once the new text is in its temporary file."""
+    """Runs `action` when a command has written its temporary file, but not yet renamed it."""
     monkeypatch.setattr(os, "fsync", lambda _: action())
 
 
@@ -25,7 +25,7 @@ def test_a_file_saved_or_deleted_meanwhile_is_not_replaced(run, write, monkeypat
     while_writing(monkeypatch, lambda: path.write_text(saved) if saved else path.unlink())
     code, _, err = run(*command)
     assert code == 2 and "changed since it was read" in err
-    assert [one.read_text() for one in path.parent.iterdir()] == ([saved] if saved else [])
+    assert [file.read_text() for file in path.parent.iterdir()] == ([saved] if saved else [])
 
 
 @pytest.mark.parametrize("exists", [False, True])

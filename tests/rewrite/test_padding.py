@@ -1,4 +1,4 @@
-"""Netron's formatter pads nested lists with three blanks. That is tolerated, and never copied."""
+"""Netron's formatter pads nested lists with three spaces. We keep those, but never write them."""
 
 import pytest
 

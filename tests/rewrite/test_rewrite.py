@@ -40,7 +40,7 @@ def formatted(text, framework="caffe", within=None):
 @pytest.mark.parametrize("end", ["", "\n"])
 def test_a_sloppy_entry_comes_out_like_its_neighbours(framework, newline, end):
     before, after = (
-        f"[\n{NEAT},\n{one}\n]{end}".replace("\n", newline) for one in (SLOPPY, TIDIED)
+        f"[\n{NEAT},\n{second}\n]{end}".replace("\n", newline) for second in (SLOPPY, TIDIED)
     )
     assert formatted(before, framework) == after
 
@@ -137,7 +137,7 @@ def test_sorting_keeps_the_winner_of_a_shared_identifier():
     entries = [
         {"name": name, "identifier": n} for name, n in [("Z", 1), ("M", 2), ("A", 1), ("B", 3)]
     ]
-    assert [one["name"] for one in sorted_(entries, "ncnn")] == ["Z", "B", "M", "A"]
+    assert [entry["name"] for entry in sorted_(entries, "ncnn")] == ["Z", "B", "M", "A"]
 
 
 def test_comments_move_with_their_entry():
@@ -175,7 +175,7 @@ def test_an_entry_moves_only_in_a_sorted_file(names, moved, expected):
     file = parse([{"name": name} for name in names])
     edits = move_edits(file, file.by("name")[moved][0])
     after = json.loads(apply_edits(file.document.buffer.text, edits)) if edits else []
-    assert "".join(one["name"] for one in after) == expected
+    assert "".join(entry["name"] for entry in after) == expected
 
 
 def migrated(entries, framework):
@@ -230,7 +230,8 @@ def test_migration_says_what_it_dropped_or_could_not_decide():
         "attributes": [{"name": "pad", "src": ["top", "left"]}, {"name": "views", "src": "viewes"}],
     }
     text, notes = migrated([{"name": "A", "schema": body}], "armnn")
-    assert [one["name"] for one in json.loads(text)[0]["attributes"]] == ["top", "left", "viewes"]
+    attributes = json.loads(text)[0]["attributes"]
+    assert [attribute["name"] for attribute in attributes] == ["top", "left", "viewes"]
     for word in ("bindings", '"pad"', "viewes", "leading"):
         assert any(word in note for note in notes)
 

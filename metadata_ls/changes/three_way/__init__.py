@@ -1,1 +1,1 @@
-"""Merges two versions of a metadata file that have a common base. Start at `merge.py`."""
+"""Merges two edited copies of a metadata file, as git does but by operator. Start at `merge.py`."""

@@ -10,25 +10,32 @@ from metadata_ls.changes.pairing import Matching
 from metadata_ls.changes.three_way.versions import Three
 
 Row = Three[int | None]
-"""A row gives one item's position in each version's list, or None where that version lacks it."""
-Likeness = Callable[[int | None, Any], Hashable | None]
-"""A function that recognises renamed items: it returns the same value before and after.
+"""One list item's position in the common ancestor's list, in our list and in their list.
 
-It gets the base position of the nearest kept item above, and the item. None means no match.
+A position is None where that version of the list lacks the item.
+"""
+Likeness = Callable[[int | None, Any], Hashable | None]
+"""A function that recognises a renamed list item, by giving the same result before and after.
+
+Its arguments are a position and the item. The position is that of the nearest already matched item
+above, in the merge's common ancestor. A result of None means that the item cannot be recognised.
 """
 
 
 class Pairing(NamedTuple):
-    """Tells how the items of one kind of list are recognised in another version."""
+    """The functions that recognise the same item in different versions of a list being merged."""
 
     with_base: Callable[[list[Any], list[Any]], Matching]
     of_additions: Callable[[list[Any], list[Any]], Matching]
-    """This pairs the items that both sides have added, and that must not end up there twice."""
+    """Pairs the items that both branches have added, so that the merged list has them only once."""
     likenesses: Sequence[Likeness] = ()
 
 
 def aligned(lists: Three[list[Any]], pairing: Pairing) -> Three[list[Row]]:
-    """Matches the items of three versions of a list, and returns each list as `Row`s."""
+    """Works out which items are the same in the ancestor's, our and their version of a list.
+
+    Returns the three lists with each item replaced by its positions in all three versions.
+    """
     ours, theirs = (pairing.with_base(lists.base, side) for side in (lists.ours, lists.theirs))
     our_new, their_new = list(ours.added), list(theirs.added)
     additions = pairing.of_additions([*ours.added.values()], [*theirs.added.values()])
@@ -36,8 +43,9 @@ def aligned(lists: Three[list[Any]], pairing: Pairing) -> Three[list[Row]]:
     rows: list[Row] = []
     for our_number, their_number in additions.pairs.items():
         our_place, their_place = our_new[our_number], their_new[their_number]
-        # If one side renamed an item to a name that the other side added, it counts as an addition,
-        # or the result would have that name twice.
+        # Both branches have a new item of this name. Unless both got it by renaming the same old
+        # item, treat it as one item that both added. Otherwise, if one branch renamed `a` to `b`
+        # and the other added `b`, the merged list would have `b` twice.
         if our_place not in our_origins or our_origins[our_place] != their_origins.get(their_place):
             our_origins.pop(our_place, None)
             their_origins.pop(their_place, None)
@@ -54,7 +62,7 @@ def aligned(lists: Three[list[Any]], pairing: Pairing) -> Three[list[Row]]:
 
 
 def _origins(matching: Matching, likenesses: Sequence[Likeness]) -> dict[int, int]:
-    """Maps the positions of a side's items to those in the base, also for renamed items."""
+    """Maps each position in a branch's list to where the item, even if renamed, was originally."""
     origins = {new: old for old, new in matching.pairs.items()}
     if not matching.removed or not matching.added:
         return origins
@@ -71,7 +79,7 @@ def _origins(matching: Matching, likenesses: Sequence[Likeness]) -> dict[int, in
 
 
 def _pair_unambiguous(renames: Matching, likeness: Likeness) -> None:
-    """Pairs a removed and an added item only if no other could be meant."""
+    """Takes a removed and an added item as a rename if they look alike and no other item does."""
     old, new = (
         Counter(likeness(*placed) for placed in items.values())
         for items in (renames.removed, renames.added)
@@ -81,7 +89,11 @@ def _pair_unambiguous(renames: Matching, likeness: Likeness) -> None:
 
 
 def _anchors(unpaired: dict[int, Any], origins: dict[int, int]) -> dict[int, int | None]:
-    """Maps the position of each unmatched item to the base position of the matched one above it."""
+    """Finds for each added or removed item the nearest item above it that both versions have.
+
+    Maps the position of the former to the latter's position in the merge's common ancestor, or to
+    None at the top of the list.
+    """
     anchors: dict[int, int | None] = {}
     for place in unpaired:
         anchors[place] = anchors[place - 1] if place - 1 in anchors else origins.get(place - 1)
@@ -89,7 +101,7 @@ def _anchors(unpaired: dict[int, Any], origins: dict[int, int]) -> dict[int, int
 
 
 def moves(rows: list[Row]) -> int:
-    """Counts the places where a side's list departs from the order of the base."""
+    """Measures how much a branch has reordered a list, by counting neighbours in reversed order."""
     origins = (row.base for row in rows if row.base is not None)
     return sum(first > second for first, second in pairwise(origins))
 
@@ -97,10 +109,10 @@ def moves(rows: list[Row]) -> int:
 def merged_order(
     ours: list[Row], theirs: list[Row], sort_key: Callable[[Row], Any] | None = None
 ) -> list[Row]:
-    """Returns the rows of both sides, in the order of the side that has moved more of them.
+    """Decides the order of a merged list, following the branch that has reordered it more.
 
-    A row that only one side has stays below the row that it followed there. Where both sides have
-    such rows in one place, ours come first, unless there is a `sort_key`.
+    An item that only one branch has stays below the item that it followed there. Where both
+    branches have such items in one place, ours come first, unless `sort_key` orders them.
     """
     shared = set(ours) & set(theirs)
     our_runs, their_runs = _runs(ours, shared), _runs(theirs, shared)
@@ -114,9 +126,9 @@ def merged_order(
 
 
 def _runs(rows: list[Row], shared: set[Row]) -> dict[Row | None, list[Row]]:
-    """Maps each item that both sides have to the items after it that only this side has.
+    """Maps each item that both branches have to the items right after it that only this one has.
 
-    Items before the first shared one are under None.
+    The items before the first shared item are under None.
     """
     run: list[Row] = []
     runs: dict[Row | None, list[Row]] = {None: run}

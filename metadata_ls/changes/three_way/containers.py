@@ -1,4 +1,7 @@
-"""Puts a merged list or object together, with commas that suit either side of each conflict."""
+"""Joins the items of a merged JSON list or object, with commas between them.
+
+The commas are placed so that the JSON is valid whichever side of a merge conflict the user picks.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +11,7 @@ from metadata_ls.changes.three_way.versions import Three
 
 
 class Spacing(NamedTuple):
-    """Holds the text in a container before the first child, between two, and after the last."""
+    """The whitespace and comma in a list or object: before, between and after its items."""
 
     first: str
     separator: str
@@ -16,30 +19,35 @@ class Spacing(NamedTuple):
 
 
 class Child(NamedTuple):
+    """One item of a merged list, or one key of a merged object, as text that may hold conflicts."""
+
     pieces: Pieces
     separator: str | None = None
-    """This is the comma and the space that the child had before it, where that is to be kept."""
+    """The comma and whitespace to write before this item. None means the list's usual separator."""
 
     @property
     def if_present(self) -> Conflict | None:
-        """Returns the conflict that the child consists of, if one version lacks the child."""
+        """Returns the merge conflict if this item exists in only some versions, and otherwise None.
+
+        Whether such an item needs a comma depends on how the user resolves the conflict.
+        """
         only = self.pieces[0]
         return None if isinstance(only, str) or all(only) else only
 
 
 def inside_brackets(children: Sequence[Child], spacing: Spacing) -> Pieces:
-    """Returns all that stands between the brackets of a container with these children."""
+    """Returns the text between the brackets of a merged list or object that has these items."""
     if not children:
         return []
     certain = next((n for n, child in enumerate(children) if not child.if_present), None)
     if certain is None:
-        # Every item is in conflict and may vanish, so no comma is certain. They all become one
-        # conflict.
+        # Any of the items may be gone once the user has resolved the conflicts, so there is no safe
+        # place for a comma. The whole content therefore becomes a single conflict.
         texts = zip(*(joined(child.pieces) for child in children), strict=True)
         whole = Three(*(spacing.separator.join(filter(None, side)) for side in texts))
         return [_surrounded(spacing.first, whole, ""), spacing.last]
-    # An item that one side lacks gets its comma inside the conflict, so that either choice is valid
-    # JSON.
+    # If one branch lacks an item, the item's comma goes inside the conflict markers with it, so
+    # that choosing either branch gives valid JSON.
     pieces: Pieces = [spacing.first]
     for child in children[:certain]:
         pieces.append(_surrounded("", joined(child.pieces), spacing.separator))

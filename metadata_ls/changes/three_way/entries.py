@@ -1,4 +1,4 @@
-"""Matches up the entries of a file's three versions by operator, and orders the result."""
+"""Finds which entries are the same operator in a merge's three versions, and orders the result."""
 
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -14,49 +14,59 @@ from metadata_ls.text.steps import Steps
 _KEY_FIELDS = ("name", "module", "version")
 
 
-class _Keyed(NamedTuple):
+class _KeyedEntry(NamedTuple):
     entry: Entry
     key: Hashable | None
     is_in_use: bool
-    """False if Netron ignores this entry because it uses a twin, an entry with the same key."""
-    has_twin: bool
+    """False if Netron ignores this entry in favour of another entry for the same operator."""
+    has_duplicate: bool
     key_above: Hashable | None
 
 
 def entry_rows(framework: Framework, files: Three[MetadataFile]) -> Steps[list[Row]]:
-    """Returns a row for each entry that either side has, in the order that the merge is to have."""
+    """Lists the entries that either branch has, in the order for the merged file.
+
+    Each entry is given as its positions in the common ancestor, in our file and in their file.
+    """
     keyed = []
     for file in files:
         keyed.append(_keyed_entries(framework, file))
         yield
     lists = Three(*keyed)
-    likenesses = _respelt_name, _in_another_module, _in_place_but_for_the_key
+    likenesses = _respelt_name, _in_another_module, _renamed_in_place
     rows = aligned(lists, Pairing(_matched, _matched, likenesses))
     yield
     order = _in_order(files, lists, rows)
     yield
-    return _with_twins_in_order(lists, rows, order)
+    return _with_duplicates_in_order(lists, rows, order)
 
 
-def _keyed_entries(framework: Framework, file: MetadataFile) -> list[_Keyed]:
+def _keyed_entries(framework: Framework, file: MetadataFile) -> list[_KeyedEntry]:
     segments = file.document.entries
     groups = entries_by_key(framework, segments)
-    found = {entry.operator.entry: (key, entry) for key, twins in groups.items() for entry in twins}
+    found = {
+        entry.operator.entry: (key, entry)
+        for key, duplicates in groups.items()
+        for entry in duplicates
+    }
     keyed, key_above = [], None
     for segment in segments:
         key, entry = found[segment]
-        keyed.append(_Keyed(entry, key, entry is groups[key][0], len(groups[key]) > 1, key_above))
+        keyed.append(
+            _KeyedEntry(entry, key, entry is groups[key][0], len(groups[key]) > 1, key_above)
+        )
         key_above = key
     return keyed
 
 
-def _matched(old: list[_Keyed], new: list[_Keyed]) -> Matching:
-    """Pairs the entries of two versions by operator.
+def _matched(old: list[_KeyedEntry], new: list[_KeyedEntry]) -> Matching:
+    """Pairs the entries of two versions of a file that describe the same operator.
 
-    Duplicates of one operator are paired by content and position first, so that an added one shows.
+    If an operator has several entries, they are paired by content and by the entry above them
+    first. That way, the copy that was really added is the one left over.
     """
     matching = Matching(old, new)
-    matching.pair_by(lambda _, item: None if item.has_twin else item.key)
+    matching.pair_by(lambda _, item: None if item.has_duplicate else item.key)
     if matching.added and matching.removed:
         matching.pair_by(lambda _, item: content(item.entry))
         matching.pair_by(lambda _, item: _distinction(item))
@@ -66,50 +76,57 @@ def _matched(old: list[_Keyed], new: list[_Keyed]) -> Matching:
     return matching
 
 
-def _distinction(item: _Keyed) -> Hashable | None:
-    """Returns what tells duplicates apart (module, version, identifier), or None if
-    nothing does.
+def _distinction(item: _KeyedEntry) -> Hashable | None:
+    """Returns the module, version and identifier, which can tell entries of the same name apart.
+
+    Returns None if the entry has none of the three.
     """
     operator = item.entry.operator
     details = operator.module or None, operator.version, operator.identifier
     return (item.key, details) if any(detail is not None for detail in details) else None
 
 
-def _respelt_name(_: int | None, item: _Keyed) -> Hashable | None:
-    """Returns a key under which an entry still matches if the case of its name changed."""
+def _respelt_name(_: int | None, item: _KeyedEntry) -> Hashable | None:
+    """Returns a value by which to recognise an entry whose name changed case (`RELU` to `Relu`)."""
     operator = item.entry.operator
     return (operator.name.lower(), operator.module, operator.version) if operator.name else None
 
 
-def _in_another_module(_: int | None, item: _Keyed) -> Hashable | None:
-    """Returns a key that outlasts a change of module: the description, or else all the content."""
+def _in_another_module(_: int | None, item: _KeyedEntry) -> Hashable | None:
+    """Returns a value by which to recognise an entry whose `module` was changed.
+
+    The value holds the name, the version, and the description or, lacking that, all other keys.
+    """
     operator, rest = item.entry.operator, _without_key(item)
     if not operator.name:
         return None
     return operator.name, operator.version, canonical(rest.get("description") or rest)
 
 
-def _without_key(item: _Keyed) -> dict[str, Any]:
+def _without_key(item: _KeyedEntry) -> dict[str, Any]:
     return {key: value for key, value in item.entry.modern.fields.items() if key not in _KEY_FIELDS}
 
 
-def _in_place_but_for_the_key(anchor: int | None, item: _Keyed) -> Hashable | None:
-    """Returns a key under which a renamed entry matches: its position and all its other keys."""
+def _renamed_in_place(anchor: int | None, item: _KeyedEntry) -> Hashable | None:
+    """Returns a value by which to recognise a renamed entry: its place and its remaining keys.
+
+    `anchor` gives the place, as the original position of the nearest matched entry above.
+    """
     if item.key is None:
         return anchor, ""
     rest = _without_key(item)
-    # An entry with nothing but a category is never taken as renamed, since too many look like that.
+    # Many entries have only a name and a category, so an equal category is no sign of a rename.
     return (anchor, canonical(rest)) if rest.keys() - {"category"} else None
 
 
-def _item_in(lists: Three[list[_Keyed]], row: Row) -> _Keyed:
+def _item_in(lists: Three[list[_KeyedEntry]], row: Row) -> _KeyedEntry:
     return lists.theirs[row.theirs or 0] if row.ours is None else lists.ours[row.ours]
 
 
 def _in_order(
-    files: Three[MetadataFile], lists: Three[list[_Keyed]], rows: Three[list[Row]]
+    files: Three[MetadataFile], lists: Three[list[_KeyedEntry]], rows: Three[list[Row]]
 ) -> list[Row]:
-    """Orders the rows so that a sorted file stays sorted."""
+    """Orders the entries of the merged file, so that a sorted file stays sorted."""
     leader = files.theirs if moves(rows.theirs) > moves(rows.ours) else files.ours
     order = kept_order(leader)
     if not order:
@@ -123,20 +140,20 @@ def _in_order(
     return sorted(merged, key=sort_key) if was_sorted_by_a_side else merged
 
 
-def _with_twins_in_order(
-    lists: Three[list[_Keyed]], rows: Three[list[Row]], order: list[Row]
+def _with_duplicates_in_order(
+    lists: Three[list[_KeyedEntry]], rows: Three[list[Row]], order: list[Row]
 ) -> list[Row]:
-    """Reorders the duplicates of each operator as the two sides have them.
+    """Puts several entries for one operator back into the order that the two branches gave them.
 
-    Their order matters, since it decides which one Netron uses.
+    Netron uses only the first or the last of such duplicates, so their order changes what it shows.
     """
     keys = {row: _item_in(lists, row).key for row in order}
-    twins: dict[Hashable, tuple[list[Row], list[Row]]] = {
-        item.key: ([], []) for item in lists.ours + lists.theirs if item.has_twin
+    duplicates: dict[Hashable, tuple[list[Row], list[Row]]] = {
+        item.key: ([], []) for item in lists.ours + lists.theirs if item.has_duplicate
     }
     for side, own_rows in enumerate((rows.ours, rows.theirs)):
         for row in own_rows:
-            if keys[row] in twins:
-                twins[keys[row]][side].append(row)
-    queues = {key: iter(merged_order(*sides)) for key, sides in twins.items()}
+            if keys[row] in duplicates:
+                duplicates[keys[row]][side].append(row)
+    queues = {key: iter(merged_order(*sides)) for key, sides in duplicates.items()}
     return [next(queues[keys[row]]) if keys[row] in queues else row for row in order]

@@ -1,7 +1,8 @@
-"""Finds the layout that a merge is to have, and brings the entries of each version into it.
+"""Decides how the merged file is formatted, and converts each version's entries to match.
 
-A layout has several aspects, and each is taken from the side that changed it. So if one side has
-dropped the `schema` wrappers and the other has changed the indentation, the result has both.
+Indentation, old key names and the old nested `schema` object are decided separately, each by the
+branch that changed it. So if one branch has removed the `schema` objects and the other has changed
+the indentation, the merged file has both changes.
 """
 
 import re
@@ -23,10 +24,11 @@ from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import LINE_END
 
 Form = dict[str, bool]
-"""Says which old conventions a file follows, as in `{"schema": True, "domain": False}`.
+"""Says which of Netron's old conventions a file follows, as in `{"schema": True}`.
 
-True means that the `schema` wrapper or the old key name is in use. One is absent if the entries do
-not show it.
+"schema" is True if entries nest their keys in a `schema` object. An old key name, such as "domain",
+is True if it is used in place of today's name. A convention is left out if no entry shows it either
+way.
 """
 
 _SAMPLED_ENTRIES = 200
@@ -34,7 +36,10 @@ _LIST_OF_OBJECTS = r'":\s*\[\s*\{'
 
 
 def form_of(framework: Framework, entries: Iterable[object]) -> Form:
-    """Finds whether most of these entries use the `schema` wrapper, and each old key name."""
+    """Finds which old conventions most of these entries follow.
+
+    The conventions are nesting the keys in a `schema` object, and old key names such as `domain`.
+    """
     flat: Counter[str] = Counter()
     wrapped: Counter[str] = Counter()
     bodies = 0
@@ -53,10 +58,15 @@ def form_of(framework: Framework, entries: Iterable[object]) -> Form:
 
 
 def form_changes(forms: Three[Form]) -> Three[Form]:
-    """Returns for each version the wrapper and key-name changes that make it match the merge."""
+    """Works out how the entries of each of the three versions must be converted for the merge.
+
+    For example, `{"schema": False}` says to move a version's keys out of the old `schema` object,
+    because a branch has done so.
+    """
     merged = {}
     for aspect in forms.base | forms.ours | forms.theirs:
-        # If the base shows neither convention and the sides disagree, the modern one wins.
+        # If the common ancestor shows neither the old nor the new convention, assume the old. A
+        # branch with the new convention then counts as having changed it, and wins.
         before = forms.base.get(aspect, True)
         ours, theirs = forms.ours.get(aspect, before), forms.theirs.get(aspect, before)
         merged[aspect] = Three(before, ours, theirs).changed
@@ -66,9 +76,10 @@ def form_changes(forms: Three[Form]) -> Three[Form]:
 
 
 def in_form(framework: Framework, text: str, changes: Form, layout: Layout) -> str:
-    """Adds or removes an entry's `schema` wrapper and renames its keys, as `changes` says.
+    """Converts an entry's text between Netron's old and new form, as `changes` says.
 
-    A change that would give the entry a key twice is skipped.
+    That moves its keys into or out of a nested `schema` object, and renames keys such as `domain`
+    and `module`. A change that would give the entry the same key twice is skipped.
     """
     if not text.startswith("{"):
         return text
@@ -85,7 +96,7 @@ def in_form(framework: Framework, text: str, changes: Form, layout: Layout) -> s
 
 
 def _own_pairs(text: str) -> list[Pair]:
-    """Returns the keys and values of an entry, with those of its wrapper in the wrapper's place."""
+    """Returns an entry's keys and values, with a nested `schema` object replaced by its keys."""
     pairs = []
     for pair in parse(text, 0).pairs:
         if pair.key.value == WRAPPER and pair.value and pair.value.kind is Kind.OBJECT:
@@ -124,9 +135,7 @@ def _wrapped(text: str) -> str:
 
 
 class Whitespace(NamedTuple):
-    """A file's indentation and line style. A field is None if the file's text does not
-    reveal it.
-    """
+    """How a file indents and breaks its lines. A field is None if the text does not show it."""
 
     indent: str | None = None
     style: Style | None = None
@@ -177,7 +186,7 @@ def _whitespace(file: MetadataFile, layout: Layout, one_line_example: str) -> Wh
 
 
 def _one_line_example(file: MetadataFile) -> str:
-    """Returns one of the entries if most of them take one line, and otherwise an empty text."""
+    """Returns an entry to copy the spacing from, if the file has one entry per line, or else ""."""
     document = file.document
     texts = [
         document.text(entry)[entry.start : entry.end]

@@ -1,4 +1,4 @@
-"""Writes the conflicts of a merge between git's markers, and reads such markers back."""
+"""Writes merge conflicts between git's `<<<<<<<` and `>>>>>>>` lines, and parses them again."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,15 +8,23 @@ from metadata_ls.changes.three_way.versions import Three
 from metadata_ls.text.positions import LINE_END
 
 Conflict = Three[str]
-"""A conflict is a piece of text that each version has in its own way. It may be empty in some."""
+"""A merge conflict: the text that the common ancestor, our branch and their branch have here.
+
+The text is empty for a version that has nothing in this place.
+"""
 Pieces = list[str | Conflict]
-"""Pieces make up a merged text. It is valid JSON whichever side is chosen in each conflict."""
+"""A merged text, as a sequence of cleanly merged strings and unresolved conflicts.
+
+The whole is valid JSON whichever branch the user picks in each conflict.
+"""
 
 USUAL_MARKER_SIZE = 7
 
 _LINE = r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++"
 _MARKER = r"(?<![^\r\n])([<|=>])\1{6,}+(?:[ \t][^\r\n]*+)?(?:\r\n|\r|\n|\Z)"
-# Each section of a conflict is named by the character of the marker above it.
+# Each part of a git conflict is identified by the character of the line that starts it: `<<<<<<<`
+# starts our text, `|||||||` the ancestor's, `=======` theirs, and `>>>>>>>` the text after the
+# conflict.
 _OURS, _BASE, _THEIRS, _OUTSIDE = "<|=>"
 _MAY_FOLLOW = {_OUTSIDE: _OURS, _OURS: _BASE + _THEIRS, _BASE: _THEIRS, _THEIRS: _OUTSIDE}
 
@@ -24,7 +32,7 @@ _MAY_FOLLOW = {_OUTSIDE: _OURS, _OURS: _BASE + _THEIRS, _BASE: _THEIRS, _THEIRS:
 class MarkerStyle(NamedTuple):
     size: int = USUAL_MARKER_SIZE
     shows_base: bool = False
-    """True for git's styles diff3 and zdiff3, which also show what the base had."""
+    """True to show the common ancestor's text in each conflict too, as git's diff3 style does."""
 
 
 class MarkedText(NamedTuple):
@@ -37,7 +45,7 @@ def is_in_conflict(pieces: Pieces) -> bool:
 
 
 def joined(pieces: Iterable[str | Conflict]) -> Conflict:
-    """Returns the whole text of the pieces, as each of the three versions would have it."""
+    """Joins merged text and conflicts into three texts: the ancestor's, ours and theirs."""
     columns = [Three(piece, piece, piece) if isinstance(piece, str) else piece for piece in pieces]
     return Three(*("".join(column[side] for column in columns) for side in range(3)))
 
@@ -47,8 +55,8 @@ def with_markers(pieces: Pieces, newline: str, style: MarkerStyle) -> MarkedText
     if not is_in_conflict(pieces):
         return MarkedText("".join(map(str, pieces)), 0)
     if not LINE_END.search(joined(pieces).ours.strip()):
-        # In a one-line file each conflict gets its own line, or the markers would enclose the whole
-        # file.
+        # Git's conflict markers enclose whole lines. If the file is a single line, each conflict is
+        # first put on its own line, or the markers would enclose the whole file.
         pieces = list(_on_lines_of_their_own(pieces, newline))
     blocks = list(_as_whole_lines(pieces))
     texts = (
@@ -66,7 +74,7 @@ def _on_lines_of_their_own(pieces: Pieces, newline: str) -> Iterator[str | Confl
 
 
 def _as_whole_lines(pieces: Pieces) -> Iterator[str | Conflict]:
-    """Widens each conflict to whole lines. Conflicts that share a line become one."""
+    """Extends each conflict to whole lines, as git's markers need. Conflicts on one line join."""
     line: Pieces = []
     for piece in pieces:
         if isinstance(piece, str) and (first_break := LINE_END.search(piece)):
@@ -85,7 +93,7 @@ def _as_one(line: Pieces) -> str | Conflict:
 
 
 def _marked(conflict: Conflict, newline: str, style: MarkerStyle) -> str:
-    """Puts markers around a conflict, but for the lines at its ends that all its sections share."""
+    """Writes a conflict between git's markers. First and last lines that agree stay outside."""
     shown = {_OURS: conflict.ours, _BASE: conflict.base, _THEIRS: conflict.theirs}
     if not style.shows_base:
         del shown[_BASE]
@@ -125,16 +133,22 @@ def _markers_in(text: str) -> Iterator[re.Match[str]]:
 
 
 class Unmarked(NamedTuple):
-    """Holds the texts that result from choosing the same section in every conflict."""
+    """The versions of a file that are recovered from a text with git's conflict markers.
+
+    `ours` is the text with our side chosen in every conflict, and `theirs` likewise.
+    """
 
     ours: str
     theirs: str
     base: str | None
-    """This is None unless every conflict has a section for the base."""
+    """The common ancestor's text, or None unless every conflict has a `|||||||` section for it."""
 
 
 def without_markers(text: str) -> Unmarked | None:
-    """Takes a text with conflicts apart. Gives None if it has none, or a marker is out of place."""
+    """Recovers our and their version of a file from a text with git's conflict markers.
+
+    Returns None if the text has no conflict, or if its markers are incomplete or out of order.
+    """
     pieces: Pieces = []
     sections: dict[str, str] = {}
     section, done, size, has_base = _OUTSIDE, 0, 0, True
@@ -142,8 +156,8 @@ def without_markers(text: str) -> Unmarked | None:
         length = len(marker[0]) - len(marker[0].lstrip(marker[1]))
         size = size or length
         if length != size:
-            # Markers of another length are ordinary text: git writes longer ones inside a base that
-            # it merged from several commits.
+            # A marker with another length than the first is ordinary text. Git writes such longer
+            # markers inside the ancestor's section when it had to merge several ancestors.
             continue
         if marker[1] not in _MAY_FOLLOW[section]:
             return None

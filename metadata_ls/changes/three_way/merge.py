@@ -1,8 +1,10 @@
-"""Merges three versions of a metadata file by operator.
+"""Merges two branches' versions of a metadata file, operator by operator.
 
-The entries are matched up by operator (`entries.py`) and brought into one layout (`layouts.py`). An
-entry that at most one side has changed is then copied as it is written (`rows.py`), and any other
-is merged key by key (`values.py`). What remains in conflict gets markers (`markers.py`).
+As in git, the branches are "ours" and "theirs", and their common ancestor is the "base". Entries
+are matched up by operator (`entries.py`) and given the same formatting (`layouts.py`). An entry
+that at most one branch has changed is then copied as it is written (`rows.py`), and any other is
+merged key by key (`values.py`). What remains in conflict gets git's conflict markers
+(`markers.py`).
 """
 
 from collections.abc import Callable
@@ -24,7 +26,7 @@ from metadata_ls.text.positions import LINE_END
 from metadata_ls.text.steps import Steps
 
 Parse = Callable[[str], Steps[MetadataFile]]
-"""This parses one version's text as the file that is being merged."""
+"""A function that parses the text of one version, under the name of the file being merged."""
 
 _NAMES = Three("the base", "our version", "their version")
 
@@ -38,9 +40,10 @@ class Merged(NamedTuple):
 
 
 def merge(texts: Three[str], parse: Parse) -> Steps[Merged]:
-    """Merges by operator. Raises RefusedError if a version is no array in strict JSON.
+    """Merges the common ancestor's, our and their text of a metadata file, operator by operator.
 
-    The base may be empty, as it is when both sides have added the file.
+    The ancestor's text may be empty, as it is when both branches have added the file. Raises
+    RefusedError if a merge is needed and one of the texts is not an array in strict JSON.
     """
     newlines = texts.each(_newline_of)
     newline = newlines.changed_if_shown or "\n"
@@ -75,9 +78,10 @@ def _require_understood(name: str, file: MetadataFile) -> None:
 
 
 def _merged_files(files: Three[MetadataFile]) -> Steps[Pieces]:
-    # A copy may have any name, so the framework is taken from whichever version reveals it.
-    telling = max(files, key=lambda file: file.framework.is_known)
-    rows = yield from entry_rows(telling.framework, files)
+    # If the file's name does not say which framework it describes, that is guessed from its
+    # entries. Use a version for which the guess succeeded.
+    identified = max(files, key=lambda file: file.framework.is_known)
+    rows = yield from entry_rows(identified.framework, files)
     read = []
     for file in files:
         read.append(Version(file))
@@ -86,9 +90,9 @@ def _merged_files(files: Three[MetadataFile]) -> Steps[Pieces]:
     sides = Three(BASE, OURS, THEIRS)
     respacing = layouts.Respacing(files, sides.each(partial(may_be_respaced, versions, rows)))
     yield
-    forms = sides.each(partial(version_form, telling, versions, rows))
+    forms = sides.each(partial(version_form, identified, versions, rows))
     yield
-    merger = RowMerger(telling, versions, respacing, layouts.form_changes(forms))
+    merger = RowMerger(identified, versions, respacing, layouts.form_changes(forms))
     children = []
     for row in rows:
         if child := merger.merged(row):

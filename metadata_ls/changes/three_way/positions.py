@@ -13,11 +13,11 @@ from metadata_ls.syntax.values import same_value
 def has_doubtful_position(
     members: Three[list[Any]], rows: Three[list[Row]], merged: list[Row], variadic: Marker | None
 ) -> bool:
-    """True if the merged list would label a node's values as neither side meant to.
+    """True if the merged list would make Netron name a node's values as neither branch intended.
 
-    An input or attribute that a side added, moved or renamed must end up at the position which that
-    side gave it. And one that a side made variadic must not be followed by the other side's
-    additions, which would be left without a value.
+    Netron matches inputs to values by position. So an input or attribute that a branch added, moved
+    or renamed must end up at the position which that branch gave it. And an input that one branch
+    made variadic takes all remaining values, so the other branch must not add inputs after it.
     """
     if any(_is_disputed(members, row) for row in merged):
         return True
@@ -27,8 +27,8 @@ def has_doubtful_position(
             is_placed = row.base != position or not _is_same_label(before, member)
             if is_placed and merged[position : position + 1] != [row]:
                 return True
-            is_newly_variadic = _is_variadic(variadic, member) > _is_variadic(variadic, before)
-            if is_newly_variadic and row in merged:
+            was_variadic = _is_variadic(variadic, before)
+            if _is_variadic(variadic, member) and not was_variadic and row in merged:
                 later = merged[merged.index(row) + 1 :]
                 if not set(later) <= set(own_rows):
                     return True
@@ -36,7 +36,10 @@ def has_doubtful_position(
 
 
 def _is_disputed(members: Three[list[Any]], row: Row) -> bool:
-    """True if one side has changed a list item that the other has removed or replaced."""
+    """True if the merge would keep a list item that one branch has removed or replaced.
+
+    That happens when the other branch has edited the item, and the user must decide.
+    """
     if row.base is None:
         return False
     if row.ours is None or row.theirs is None:
@@ -50,7 +53,8 @@ def _is_disputed(members: Three[list[Any]], row: Row) -> bool:
     is_ours_renamed = member_name(ours) != member_name(base)
     renamed, its_list = (ours, members.ours) if is_ours_renamed else (theirs, members.theirs)
     if len(its_list) != len(members.base):
-        # The member in this position may be a new one, or one that has moved up.
+        # The branch with the new name also changed the list's length. So the item here may not be a
+        # renamed item at all, but a new item, or a later item that has moved up.
         return True
     return not isinstance(base, dict) or not same_value(without_name(base), without_name(renamed))
 
@@ -67,7 +71,10 @@ def _is_variadic(marker: Marker | None, member: Any) -> bool:
 
 
 def has_doubtful_sequence(rows: Three[list[Row]], merged: list[Row]) -> bool:
-    """True if both sides added gguf blocks in one place, or reordered them differently."""
+    """True if the order of a GGUF architecture's layers is uncertain after the merge.
+
+    That is so if both branches added layers in the same place, or reordered them differently.
+    """
     kept = set(merged)
     if merged != [row for row in merged_order(rows.theirs, rows.ours) if row in kept]:
         return True
@@ -81,7 +88,7 @@ def has_doubtful_sequence(rows: Three[list[Row]], merged: list[Row]) -> bool:
 def settled_start(
     members: Three[list[Any]], rows: Three[list[Row]], variadic: Marker | None
 ) -> Iterator[Row]:
-    """Yields the first items of a conflicting list, as far as both sides agree on them."""
+    """Yields the leading items on which both branches agree, to keep them out of the conflict."""
     for position, (row, their_row) in enumerate(zip(rows.ours, rows.theirs, strict=False)):
         ours, theirs = members.ours[position], members.theirs[position]
         if row != their_row or _is_disputed(members, row):

@@ -1,8 +1,8 @@
-"""Decides whether an edit may follow an entry or member that the other side has given a new name.
+"""Decides whether one branch's edit still applies to something that the other branch renamed.
 
-From the text alone, a rename looks just like a removal with an addition in the same place: `Sin`
-and `Cos` may differ in nothing but their names. So an edit follows only if more than the place
-shows that the two are one thing.
+In the text, a rename looks just like a removal and an addition in the same place: the entries `Sin`
+and `Cos` may differ in nothing but their names. So the edit is carried over only with further
+evidence of a rename, such as an unchanged description.
 """
 
 from typing import Any
@@ -16,7 +16,11 @@ _IDENTIFYING_KEYS = ("description", "identifier")
 
 
 def may_be_replaced(framework: Framework, versions: Three[Any]) -> bool:
-    """True if just one side has changed the name, and may have meant something else by it."""
+    """True if one branch changed the name, and may have put a different operator or item there.
+
+    It counts as a mere rename if only the case or the signature in the name changed, or if the
+    description or identifier stayed the same.
+    """
     names = versions.each(member_name)
     if not names.base or names.ours == names.theirs or names.differ_all:
         return False

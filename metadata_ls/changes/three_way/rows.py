@@ -1,4 +1,4 @@
-"""Merges the three versions of each entry, into the layout that the merge is to have."""
+"""Merges the common ancestor's, our and their version of each entry, and formats the result."""
 
 from metadata_ls.changes.three_way import layouts
 from metadata_ls.changes.three_way.alignment import Row
@@ -11,7 +11,7 @@ from metadata_ls.netron.file import MetadataFile
 
 
 class RowMerger:
-    """Merges each entry's base, our and their version, in the layout of the merged file."""
+    """Merges one entry at a time from its three versions, in the formatting of the merged file."""
 
     def __init__(
         self,
@@ -26,7 +26,7 @@ class RowMerger:
         self._form_changes = form_changes
 
     def merged(self, row: Row) -> Child | None:
-        """Returns the merged entry, or None if it is removed."""
+        """Returns the merged entry, or None if the merge deletes this entry."""
         written = Three(*map(Version.entry, self._versions, row))
         pieces = self._merged_text(written)
         if not pieces:
@@ -41,8 +41,9 @@ class RowMerger:
         if (side := self._side_to_copy(written)) is not None:
             text = self._converted(side, written[side].text, self._form_changes[side])
             return [text] if text else []
-        # The wrapper and key names are also compared for this entry alone, since a side may have
-        # migrated only this one.
+        # A branch may have converted just this entry from Netron's old form (a nested `schema`
+        # object, old key names). So besides the conversions for the whole file, work out those for
+        # this entry, and apply both to all three versions before comparing them.
         own_changes = layouts.form_changes(
             written.each(lambda entry: layouts.form_of(self._file.framework, [entry.value]))
         )
@@ -53,14 +54,17 @@ class RowMerger:
         return merge_entry(self._file, Three(*texts))
 
     def _side_to_copy(self, written: Three[Written]) -> int | None:
-        """Returns the side whose text holds all the changes to an entry, if there is one."""
+        """Returns OURS or THEIRS if that branch's text of an entry can be taken as it is.
+
+        Returns None if both branches changed the entry, so that it must be merged key by key.
+        """
         base, ours, theirs = written
         if ours.text == base.text:
             return THEIRS
         if theirs.text == base.text:
             return OURS
-        # If both sides changed only whitespace, one is copied, since merging every entry key by key
-        # would be slow.
+        # Both branches only reformatted the entry, so either text will do. Merging key by key would
+        # be slow when that is true of every entry in the file.
         if has_same_value(base, ours) and has_same_value(base, theirs):
             return OURS if self._respacing.is_needed.theirs else THEIRS
         return None
@@ -72,7 +76,11 @@ class RowMerger:
 
 
 def may_be_respaced(versions: Three[Version], rows: list[Row], side: int) -> bool:
-    """True if a side seems to have reformatted the base's entries. Its added ones do not count."""
+    """True if a branch seems to have reformatted the file.
+
+    Only entries that the common ancestor has too are looked at, since a new entry pasted in with
+    other indentation is no decision to reformat.
+    """
     kept = [
         (versions.base.entry(row.base), versions[side].entry(row[side]))
         for row in rows
@@ -85,9 +93,10 @@ def may_be_respaced(versions: Three[Version], rows: list[Row], side: int) -> boo
 def version_form(
     file: MetadataFile, versions: Three[Version], rows: list[Row], side: int
 ) -> layouts.Form:
-    """Finds whether a version uses the `schema` wrapper and each old key name.
+    """Finds whether a version of the file uses the old `schema` object and old key names.
 
-    The entries that it added count only where its other entries do not show that.
+    The entries that it shares with the common ancestor decide. Newly added entries, which may be
+    pasted from elsewhere, count only where the others give no answer.
     """
     added = {row[side] for row in rows if row.base is None} if side != BASE else set()
     values = dict(enumerate(entry.value for entry in versions[side].entries))

@@ -1,6 +1,7 @@
 """Merges the three versions of one entry, key by key and list item by list item.
 
-The result is made of the versions' own text, so `1.0` never becomes `1`.
+The result is put together from the source text of the versions and not from parsed values, so `1.0`
+never becomes `1`.
 """
 
 from collections.abc import Callable, Hashable
@@ -28,13 +29,14 @@ from metadata_ls.syntax.parser import parse
 from metadata_ls.syntax.tree import Kind, Node
 from metadata_ls.syntax.values import same_value
 
-# These lists of strings are sets, so each side's additions and removals can be taken. Any other
-# list of plain values, such as a shape, is one value.
+# The lists of strings under these keys have no meaningful order, so the additions and removals of
+# both branches are combined. Any other list of plain values, such as the shape `[1, 3]`, is merged
+# as a single value.
 _SETS = ("allowed_type_strs", "tensors")
 
 
 class _Part(NamedTuple):
-    """A part is a value in one version of an entry, with its key if it is in an object."""
+    """A JSON value within one version of an entry, with the source text and the value's key."""
 
     source: str
     node: Node
@@ -65,16 +67,22 @@ class _Part(NamedTuple):
 
 _Parts = Three[_Part | None]
 _Path = tuple[str, ...]
-"""The keys from an entry down to a value, without list indexes and without `schema`."""
+"""The keys that lead from an entry to a value, such as `("attributes", "default")`.
+
+List indexes are left out, and so is the `schema` object in which old entries nest their keys.
+"""
 
 
 def merge_entry(file: MetadataFile, texts: Three[str]) -> Pieces:
-    """Merges an entry whose versions have one layout. A version that lacks it has an empty text."""
+    """Merges the ancestor's, our and their text of an entry, which must be formatted alike.
+
+    The text is empty for a version of the file that lacks the entry.
+    """
     return _merged(file, (), texts.each(lambda text: _Part(text, parse(text, 0)) if text else None))
 
 
 def _merged(file: MetadataFile, path: _Path, parts: _Parts) -> Pieces:
-    """Returns the merged text of a value and its key, or no pieces if it is removed."""
+    """Returns the merged text of a value and its key, or an empty list if the merge deletes it."""
     base, ours, theirs = parts
     texts = parts.each(lambda part: part.text if part else "")
     if not texts.differ_all:
@@ -89,7 +97,11 @@ def _merged(file: MetadataFile, path: _Path, parts: _Parts) -> Pieces:
 
 
 def _may_be_replaced(file: MetadataFile, path: _Path, parts: _Parts) -> bool:
-    """Judges entries and members, but for those that Netron knows by position and not by name."""
+    """True if a branch's new name for an entry or list item may stand for something different.
+
+    The other branch's edits must then not be carried over. Items that Netron reads by position,
+    such as inputs, are exempt, since the position identifies them whatever their name.
+    """
     if not parts.base or parts.base.key or is_read_by_position(file.framework, ".".join(path)):
         return False
     return may_be_replaced(file.framework, parts.each(lambda part: part and part.node.value))
@@ -102,7 +114,7 @@ def _says_the_same(left: _Part | None, right: _Part | None) -> bool:
 
 
 def _all_values(node: Node) -> list[Any]:
-    """Returns a node's value, and those within it that a repeated key hides."""
+    """Returns a JSON value, and the values that parsing discards where a key is repeated."""
     hidden = (
         pair.value.value
         for _, inner in node.walk()
@@ -113,7 +125,8 @@ def _all_values(node: Node) -> list[Any]:
 
 
 def _are_divisible(path: _Path, ours: Node, theirs: Node) -> bool:
-    # A default is one value, since a mixture of two would be wrong for both sides.
+    # An attribute's `default` may be an object or a list, but is never merged piece by piece: a
+    # mixture of two defaults would be a value that neither branch meant.
     if ours.kind is not theirs.kind or not ours.is_container or path[-1:] == ("default",):
         return False
     if ours.kind is Kind.OBJECT or _is_set(path):
@@ -172,10 +185,12 @@ def _merged_pairs(file: MetadataFile, path: _Path, lists: Three[list[_Part]]) ->
 
 
 def _merged_as_emptied(file: MetadataFile, path: _Path, parts: _Parts) -> Pieces | None:
-    """Merges a list or wrapper that one side has removed, as if that side had only emptied it.
+    """Merges a list or `schema` object that one branch deleted, as if it had only emptied it.
 
-    People drop such a key along with its last member, which says nothing against new members.
-    In an overlay, though, they drop it to get the whole list of the file underneath back.
+    People delete `"attributes"` along with the last attribute, and that should not conflict with an
+    attribute that the other branch adds. Returns None if the conflict must stand. It does for a
+    list in an overlay (a file of changes to another metadata file), where deleting the key means
+    "use the other file's list".
     """
     if path and base_name(file.name):
         return None
@@ -192,7 +207,8 @@ def _merged_members(
     file: MetadataFile, path: _Path, lists: Three[list[_Part]], spacing: Spacing
 ) -> list[Child]:
     framework, list_name = file.framework, ".".join(path)
-    # An unknown loader may read any list by position.
+    # For a framework that we do not know, assume that Netron matches every list to a node's values
+    # by position, which is the cautious choice.
     is_unknown = not framework.is_known and not _is_set(path)
     is_positional = is_unknown or is_read_by_position(framework, list_name)
     members = lists.each(lambda parts: [part.node.value for part in parts])
@@ -202,7 +218,7 @@ def _merged_members(
         pairing = Pairing(
             lambda old, new: matched_members(old, new, is_positional),
             _matched_by(canonical, lambda member: member_name(member) or None),
-            [_in_place_but_for_the_name],
+            [_renamed_in_place],
         )
     rows = aligned(members, pairing)
     children = {
@@ -214,14 +230,15 @@ def _merged_members(
     if is_positional:
         is_doubtful = positions.has_doubtful_position(members, rows, list(children), variadic)
     else:
-        # The blocks of a gguf graph are wired in sequence.
+        # Netron connects the layers of a GGUF architecture in the order in which they are listed,
+        # so that order must not be guessed.
         is_wired = file.language.entries_are_architectures and path[-1:] != ("attributes",)
         is_wired = is_wired and not _is_set(path)
         is_doubtful = is_wired and positions.has_doubtful_sequence(rows, list(children))
     if not is_doubtful:
         return list(children.values())
-    # The list from the first disputed item on becomes one conflict, since mixing the sides could
-    # mislabel values.
+    # Mixing the items of both branches could put a name on the wrong value of a node. So from the
+    # first item on which they disagree, the rest of the list becomes one conflict.
     settled = [children[row] for row in positions.settled_start(members, rows, variadic)]
     rest = lists.each(
         lambda parts: spacing.separator.join(part.text for part in parts[len(settled) :])
@@ -229,8 +246,11 @@ def _merged_members(
     return [*settled, Child([rest])]
 
 
-def _in_place_but_for_the_name(anchor: int | None, member: Any) -> Hashable | None:
-    """Returns a key under which a renamed list item matches: its position and its other keys."""
+def _renamed_in_place(anchor: int | None, member: Any) -> Hashable | None:
+    """Returns a value by which to recognise a renamed list item: its place and its other keys.
+
+    `anchor` gives the place, as the original position of the nearest matched item above.
+    """
     if not isinstance(member, dict):
         return None
     if not member_name(member):

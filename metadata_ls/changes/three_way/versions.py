@@ -1,4 +1,4 @@
-"""Defines the three versions that every part of a merge has."""
+"""Defines the triple of versions in a git merge: the common ancestor (base), ours and theirs."""
 
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
@@ -7,11 +7,15 @@ _T = TypeVar("_T")
 _U = TypeVar("_U")
 
 BASE, OURS, THEIRS = range(3)
-"""These are the places of the versions in a `Three`."""
+"""The indexes of the common ancestor's, our and their version in a `Three` tuple."""
 
 
 class Three(NamedTuple, Generic[_T]):
-    """Holds one thing, such as a file or a key's value, as the base and each side has it."""
+    """The three versions of something being merged, such as a file, an entry or a value.
+
+    As in git, `ours` and `theirs` come from the two branches, and `base` from their common
+    ancestor.
+    """
 
     base: _T
     ours: _T
@@ -22,15 +26,18 @@ class Three(NamedTuple, Generic[_T]):
 
     @property
     def changed(self) -> _T:
-        """Returns the version of the side that changed it, which is ours if both sides did."""
+        """Returns the version that differs from the common ancestor's. If both do, returns ours."""
         return self.theirs if self.ours == self.base else self.ours
 
     @property
     def changed_if_shown(self) -> _T:
-        """Like `changed`, but a side that is None counts as unchanged."""
+        """Returns the version that differs from the common ancestor's, ignoring None.
+
+        None means that a branch gives no answer, as a one-line file does about its line ends.
+        """
         return self.each(lambda version: self.base if version is None else version).changed
 
     @property
     def differ_all(self) -> bool:
-        """True if both sides changed the base, and not in the same way."""
+        """True if both branches changed the common ancestor's version, and in different ways."""
         return self.base != self.ours != self.theirs != self.base

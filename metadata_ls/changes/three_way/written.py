@@ -9,11 +9,11 @@ from metadata_ls.syntax.values import same_value
 
 
 class Written(NamedTuple):
-    """Holds one version of an entry as its file has it."""
+    """The source text and the parsed value of an entry, in one of the files being merged."""
 
     text: str
     separator: str | None
-    """This is the comma and the space before the entry. The file's first entry has none."""
+    """The comma and whitespace before the entry, or None for the file's first entry."""
     value: Any
     is_plain: bool
 

@@ -67,8 +67,10 @@ def _bundle(arguments: Namespace) -> int:
 
 
 def _names_to_bundle(metadata: Metadata, netron: Path) -> list[str]:
-    """Lists the user's metadata files to bundle, skipping those that this Netron has no
-    loader for.
+    """Lists the names of the user's metadata files that this Netron can use.
+
+    A file such as `foo-metadata.json` is skipped, with a message, if Netron has neither a file of
+    that name nor a `foo.js` to read it.
     """
     names = []
     skipped: skips.Skips = {}
@@ -87,14 +89,21 @@ def _names_to_bundle(metadata: Metadata, netron: Path) -> list[str]:
 
 
 def _sources(metadata: Metadata, name: str) -> list[Path]:
-    """Lists the user's files for a framework: the edited one, and its base if that is beside it."""
+    """Lists the user's files from which one of the bundled metadata files is made.
+
+    That is usually one file. But an overlay, which holds only additions, may extend a second file
+    of the user's in the same folder.
+    """
     path = metadata.edited[name]
     base = metadata.workspace.bases.path_under(path)
     return [base, path] if base and base.parent == path.parent else [path]
 
 
 def _require_apart(out: Path, netron: Path, own_paths: list[Path]) -> None:
-    """Refuses a bundle that would replace its own sources, or become a part of the next one."""
+    """Refuses an output folder that contains the input files, or that lies inside Netron's folder.
+
+    The former could overwrite the inputs, and the latter would be copied into the next bundle.
+    """
     if out.resolve().is_relative_to(netron.resolve()):
         raise BundleError(f"{shown_path(out)} lies within Netron's files; name another folder")
     for source in (netron, *own_paths):

@@ -54,8 +54,12 @@ def run(arguments: Namespace) -> int:
 
 
 def _with_overlays_on_top(indexed: list[MetadataFile]) -> list[MetadataFile]:
-    """Puts each overlay, combined with its base, in the place of its framework's file."""
-    # The index holds an overlay without its base, which may lie outside the folders compared.
+    """Replaces a framework's metadata file by the user's extended version, where there is one.
+
+    The user's additions are in an overlay file, which is combined here with the file it extends.
+    """
+    # The workspace index has read each overlay (a file of additions) alone. Parsing it again also
+    # loads the metadata file that it extends, which may lie outside the compared folders.
     workspace = Workspace(RULE_NAMES)
     overlays = [
         workspace.parse(file.document.buffer.text, file.name, file.path)

@@ -49,7 +49,7 @@ class _Versions(NamedTuple):
 
 
 class _Search:
-    """Holds the file finder, and the files that were skipped or unreadable, to tell the user."""
+    """The state of the search for files to compare, with those that were skipped or unreadable."""
 
     def __init__(self) -> None:
         self.finder = Finder()
@@ -63,8 +63,8 @@ def run(arguments: Namespace) -> int:
         return CLEAN
     if arguments.base is None and (call := git_call(arguments.paths)):
         _compare_for_git(arguments, call)
-        # The exit code is 0 even if the files differ, since git stops at any other from a diff
-        # driver.
+        # Git has called us as its external diff program, and aborts on any exit code but 0. So exit
+        # with 0 even if the files differ.
         return CLEAN
     workspace, search = Workspace(RULE_NAMES), _Search()
     file_versions: list[_Versions] = []
@@ -200,7 +200,10 @@ def _since(revision: str, names: list[str], search: _Search) -> Iterator[_Versio
 
 
 def _comparable_files(root: Path, base: Revision, search: _Search) -> list[Path]:
-    """Lists the files on disk, except links and those in repositories outside the revision."""
+    """Lists the metadata files below `root` that git could have in the revision `base`.
+
+    That excludes symbolic links, and files in nested repositories other than readable submodules.
+    """
     comparable = []
     for path in finish(search.finder.below(root)):
         between = path.parents[: max(len(path.parts) - len(root.parts) - 1, 0)]
@@ -219,7 +222,8 @@ def _comparable_files(root: Path, base: Revision, search: _Search) -> list[Path]
 def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile] | None:
     """Compares two versions of a file, and raises RefusedError if one is unreadable or malformed.
 
-    Returns an empty list if no operator differs, and None if the file belongs to another tool.
+    Returns an empty list if no operator differs. Returns None if the file is not Netron metadata at
+    all, since other tools also name files `*-metadata.json`.
     """
     sides = [side for side in (versions.new, versions.old) if side]
     try:
@@ -245,15 +249,16 @@ def _compared(workspace: Workspace, versions: _Versions) -> list[ChangedFile] | 
             require_sound(file)
         except RefusedError as error:
             raise RefusedError(f"cannot compare {side.label}: {error}") from None
-    # A copy may have any name, so the framework is taken from whichever version reveals it.
-    telling = max(parsed.values(), key=lambda file: file.framework.is_known)
+    # One version may be a copy named `old.json`, which does not say what framework it describes. So
+    # both are read as the framework of a version for which that is known.
+    identified = max(parsed.values(), key=lambda file: file.framework.is_known)
     old, new = (
         parsed[side].document if side and side in parsed else Document.parse("[]")
         for side in (versions.old, versions.new)
     )
-    operators = changed_operators(telling, old, new)
+    operators = changed_operators(identified, old, new)
     note = _note(versions.old, versions.new)
-    compared = Compared(telling, old, new)
+    compared = Compared(identified, old, new)
     return [ChangedFile(versions.path, note, operators, compared=compared)] if operators else []
 
 

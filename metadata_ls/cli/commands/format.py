@@ -23,8 +23,8 @@ def _formatted(file: MetadataFile) -> list[Edit]:
 def _formatted_and_sorted(file: MetadataFile) -> Plan:
     edits: list[Edit] = []
     moved = Drop(Span(0, len(file.document.buffer)), only_moves=True)
-    # Format before sorting, which needs each entry on its own lines, and again after it, to tidy
-    # the line ends of moved comments.
+    # Format first, since sorting needs each entry on its own lines. Format again afterwards, to
+    # tidy the whitespace around comments that have moved with their entries.
     for step in (_formatted, sort_edits, _formatted):
         if more := step(file):
             text = file.document.buffer.text
@@ -39,10 +39,12 @@ def run(arguments: Namespace) -> int:
     with piped_file(arguments, passes_on=write) as piped:
         rewritten = rewrite_files(arguments, plan, write, piped)
     if piped and write:
-        # No summary is printed, since Vim's filters would put standard error into the text too.
+        # The formatted text has gone to standard output. Print no summary, since Vim's `:%!command`
+        # would insert standard error into the buffer too.
         return FAILED if rewritten.failed else CLEAN
-    for name in rewritten.changed if not arguments.diff else ():
-        print(f"{'Formatted' if write else 'Would format'} {printable(name)}")
+    if not arguments.diff:
+        for name in rewritten.changed:
+            print(f"{'Formatted' if write else 'Would format'} {printable(name)}")
     verb = "formatted" if write else "would be formatted"
     say(f"{counted(len(rewritten.changed), 'file')} {verb}, {rewritten.unchanged} unchanged.")
     if rewritten.failed:

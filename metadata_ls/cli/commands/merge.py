@@ -22,7 +22,7 @@ from metadata_ls.workspace.workspace import Workspace
 
 def run(arguments: Namespace) -> int:
     paths = Three(arguments.base, arguments.ours, arguments.theirs).each(absolute)
-    named = absolute(arguments.path) if arguments.path else _revealing(paths)
+    named = absolute(arguments.path) if arguments.path else _path_naming_framework(paths)
     try:
         conflicts = _merge_by_operator(paths, named, arguments.marker_size)
     except RefusedError as error:
@@ -33,8 +33,8 @@ def run(arguments: Namespace) -> int:
     return FOUND if conflicts else CLEAN
 
 
-def _revealing(paths: Three[Path]) -> Path:
-    """Picks the first file with a name like `tf-metadata.json`, which gives the framework."""
+def _path_naming_framework(paths: Three[Path]) -> Path:
+    """Picks the first file whose name tells the framework, as `tf-metadata.json` does."""
     for path in (paths.ours, paths.theirs, paths.base):
         if is_metadata_name(path.name):
             return path
@@ -43,7 +43,10 @@ def _revealing(paths: Three[Path]) -> Path:
 
 
 def _merge_by_operator(paths: Three[Path], named: Path, marker_size: int) -> int:
-    """Writes the merge into our file, and returns the number of conflicts. Raises RefusedError."""
+    """Merges the three files, overwrites `paths.ours` as git expects, and counts the conflicts.
+
+    Raises RefusedError if the files cannot be merged by operator, as after a syntax error.
+    """
     workspace = Workspace(RULE_NAMES)
 
     def parse(text: str) -> Steps[MetadataFile]:
