@@ -21,6 +21,8 @@ class Origin(NamedTuple):
 
     That is the one case in which a value that someone wrote is replaced.
     """
+    is_placeholder: bool = False
+    """True for made-up names such as `operand0`, which any other source's names should replace."""
 
 
 WRITTEN = Origin("this file")

@@ -38,7 +38,6 @@ SOURCES: list[Source] = [
     mlir_generic.answer,
     model_nodes.answer,
     equivalents.answer,
-    mlir_generic.answer_with_numbers,
 ]
 """The most trusted comes first. A later source only fills what the earlier ones leave open."""
 
@@ -52,9 +51,11 @@ def draft_entry(question: Question) -> Draft:
         return gguf_graph.architecture(question, draft)
     if not question.file.framework.keys.describes_operators:
         return draft
-    for source in SOURCES:
-        for answer in source(question):
-            _take_wanted(question, draft, answer)
+    answers = [answer for source in SOURCES for answer in source(question)]
+    # Placeholders such as `operand0` are merged last, so that they only fill what has no real name.
+    answers.sort(key=lambda answer: answer.origin.is_placeholder)
+    for answer in answers:
+        _take_wanted(question, draft, answer)
     _end_lists_at_first_gap(draft)
     draft.fields = in_key_order(draft.fields)
     return draft

@@ -1,6 +1,7 @@
 """What the drafter says, where each value comes from, and that all its callers say the same."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
 
@@ -8,6 +9,7 @@ from metadata_ls.drafting.draft import Origin
 from metadata_ls.drafting.drafter import draft_entry
 from metadata_ls.drafting.peers import Peers
 from metadata_ls.drafting.question import Question
+from metadata_ls.drafting.sources import mlir_generic
 from metadata_ls.ide.actions.category_action import category_action
 from metadata_ls.ide.inspection.questions import Questions
 from metadata_ls.runtime.gaps import Gap, GapKind
@@ -108,6 +110,16 @@ def test_mlir_gets_operands_that_admit_any_type():
     others = convolutions(*["input weight"] * 2)
     fields = drafted(others, [node("a", "b")], "mlir", "acme.conv").fields
     assert fields["operands"] == [{"name": name, "type": "AnyType"} for name in ("input", "weight")]
+
+
+@pytest.mark.parametrize(("only", "votes"), [(None, 2), (["operands"], 1), (["category"], 0)])
+def test_a_dialect_votes_once_on_each_wanted_list(only, votes, monkeypatch):
+    vote = Mock(wraps=mlir_generic.agreed_slots)
+    monkeypatch.setattr(mlir_generic, "agreed_slots", vote)
+    question = Question(parse([], "mlir"), {"name": "acme.op"}, Peers([]), [node("a", "b")], only)
+    names = [slot["name"] for slot in draft_entry(question).fields.get("operands", ())]
+    assert names == (["operand0", "operand1"] if votes else [])
+    assert vote.call_count == votes
 
 
 def test_a_new_version_takes_the_category_of_the_others():

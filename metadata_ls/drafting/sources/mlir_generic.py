@@ -16,17 +16,12 @@ from metadata_ls.runtime.opened import ModelNode
 
 
 def answer(question: Question) -> Iterator[Draft]:
-    """Leaves out a list of numbered names, so that a later source can give real ones."""
-    for draft in answer_with_numbers(question):
-        [(list_name, slots)] = draft.fields.items()
-        if slots != numbered(list_name.removesuffix("s"), len(slots)):
-            yield draft
-
-
-def answer_with_numbers(question: Question) -> Iterator[Draft]:
-    """MLIR's operands and results need a name, so those that no source names get `operand0`."""
     file = question.file
     if not question.nodes or not file.language.types_are_constraints:
+        return
+    written = file.body(question.written).fields if question.written else {}
+    wanted = [key for key in ("operands", "results") if question.wants(key) and key not in written]
+    if not wanted:
         return
     dialect = dialect_of(question.operator.name)
     in_file = (
@@ -36,10 +31,11 @@ def answer_with_numbers(question: Question) -> Iterator[Draft]:
     )
     by_name = {str(entry.get("name")): entry for entry in (*question.all_shipped, *in_file)}
     siblings = [entry for name, entry in by_name.items() if dialect_of(name) == dialect]
-    written = file.body(question.written).fields if question.written else {}
-    for list_name in ("operands", "results"):
-        if list_name not in written and (slots := _slots(question.nodes, siblings, list_name)):
-            yield Draft({list_name: slots}, Origin("the model's nodes", is_guess=True))
+    for list_name in wanted:
+        if slots := _slots(question.nodes, siblings, list_name):
+            is_numbered = slots == numbered(list_name.removesuffix("s"), len(slots))
+            origin = Origin("the model's nodes", is_guess=True, is_placeholder=is_numbered)
+            yield Draft({list_name: slots}, origin)
 
 
 def _slots(nodes: Sequence[ModelNode], siblings: list[Fields], list_name: str) -> list[Fields]:
