@@ -17,6 +17,7 @@ class GapKind(StrEnum):
     UNNAMED_ATTRIBUTE = "unnamed-attribute"
     RAW_ENUM = "raw-enum"
     NO_CATEGORY = "no-category"
+    NO_EDGES = "no-edges"
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Gap:
     """A problem that belongs to no entry, such as a syntax error, is reported on this line."""
     enums: dict[str, str] = field(default_factory=dict)
     """Maps each attribute that is shown as a number to the type with which Netron names it."""
+    is_models_fault: bool = False
+    """True if the model has to change, so that no edit of the metadata should be suggested."""
 
     @property
     def key(self) -> str:

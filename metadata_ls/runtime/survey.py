@@ -17,6 +17,7 @@ from metadata_ls.runtime.failures import (
     require_readable,
 )
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey
+from metadata_ls.runtime.languages.gguf import EDGES_ADVICE, missing_edges, nodes_without_edges
 from metadata_ls.runtime.metadata import Metadata, UnreadableMetadataError, asset_name
 from metadata_ls.runtime.omissions import omissions
 from metadata_ls.runtime.opened import ModelNode, OpenedModel
@@ -82,6 +83,7 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
                 result.gaps += missing_operators(driver, model, metadata, name, opened)
         if language_of(file.framework).entries_are_architectures:
             result.gaps += file.missing_architectures()
+            result.gaps += file.unconnected_nodes()
         result.notes += file.notes(result.gaps)
     return result
 
@@ -133,7 +135,7 @@ class _FileSurvey:
         self._own_loader = loader if is_other else None
         """This is the loader beside the edited file, or None if it is absent or is the one run."""
         self._contradicted: list[str] = []
-        self._untried: list[str] = []
+        self._notes: list[str] = []
         self.too_early: list[Gap] = []
         if self.framework.has_modules:
             self.too_early += ahead_of_their_opset(
@@ -171,6 +173,23 @@ class _FileSurvey:
                 yield Gap(
                     GapKind.NO_ENTRY, self._name, {"name": name}, nodes, detail, is_missing=True
                 )
+
+    def unconnected_nodes(self) -> list[Gap]:
+        """Reports the nodes of a user's own GGUF architecture that Netron draws without edges.
+
+        An architecture that Netron ships gets only a note, since the user has nothing to correct.
+        """
+        gaps = []
+        for index, nodes in self._nodes.items():
+            if not (loose := nodes_without_edges(nodes)):
+                continue
+            entry, sentence = self._entries[index], missing_edges(loose)
+            if entry in self._metadata.released_entries(self._name):
+                self._notes.append(sentence)
+            else:
+                detail = f"{sentence} {EDGES_ADVICE}"
+                gaps.append(Gap(GapKind.NO_EDGES, self._name, entry, loose, detail, ("graph",)))
+        return gaps
 
     def suspicions(self) -> Iterator[Suspicion]:
         """Yields what seems to be missing from the nodes. `confirmed` then tests each in Netron."""
@@ -231,7 +250,7 @@ class _FileSurvey:
             return [self._unless_unnumbered(gap) for gap in gaps if gap and self._applies(gap)]
         if half := len(suspicions) // 2:
             return self.confirmed(suspicions[:half]) + self.confirmed(suspicions[half:])
-        self._untried.append(
+        self._notes.append(
             f"{shown(suspicions[0].entry.get('name'))} looks bare, but is not reported: with the"
             f" change that might mend it, Netron says {quoted(trial.error)}."
         )
@@ -259,7 +278,7 @@ class _FileSurvey:
     def notes(self, gaps: list[Gap]) -> Iterator[str]:
         """Yields sentences that tell the user what was seen but not reported as a gap, and why."""
         file = self._metadata.file(self._name)
-        yield from self._untried
+        yield from self._notes
         if self._contradicted:
             yield (
                 f"Not reported, as unknown to the loader beside {file.name}:"
@@ -273,7 +292,7 @@ class _FileSurvey:
             )
         if (
             file.language.entries_are_architectures
-            and not gaps
+            and all(gap.problem is GapKind.NO_EDGES for gap in gaps)
             and (tensors := self._stray_tensors())
         ):
             yield (

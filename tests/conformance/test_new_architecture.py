@@ -17,9 +17,12 @@ def drafted(inspect, netron, tmp_path):
         model, file = tmp_path / "net.gguf", tmp_path / NAME
         model.write_bytes(gguf(architecture, tensors, {"block_count": 2}))
         file.write_text("[]\n")
-        code, _, messages = inspect("--add", model)
-        assert (code, "(a guess)" in messages) == (0, True)
+        code, out, messages = inspect("--add", model)
+        assert "(a guess)" in messages
         nodes = netron.driver.open(model, {NAME: file.read_text()}).nodes
+        unconnected = {node.name for node in nodes if not node.outputs}
+        assert code == (1 if unconnected else 0)
+        assert all(f'"{name}"' in out.partition("Left for you")[2] for name in unconnected)
         weights = [name for node in nodes for slot in node.inputs for name in slot.connections]
         assert sorted(name for name in weights if name in tensors) == sorted(tensors)
         assert "weights" not in [node.type_name for node in nodes]
@@ -68,3 +71,33 @@ def test_an_encoder_and_a_decoder_get_their_own_parts(drafted):
     graph, _ = drafted(["token_embd.weight", *encoder, *in_blocks(*names, part="dec.")])
     assert [node["name"] for node in graph["encoder"]["output"]] == ["output_norm"]
     assert graph["decoder"]["blocks"][1]["tensors"] == ["dec.attn_q"]
+
+
+def edge_problems(inspect):
+    rows = json.loads(inspect("--output-format", "json", "net.gguf")[1])
+    return [(row["count"], row["detail"]) for row in rows if row["problem"] == "no-edges"]
+
+
+def test_a_block_without_edges_is_reported_until_it_has_names_that_netron_knows(
+    drafted, inspect, tmp_path
+):
+    graph, _ = drafted(in_blocks("first", "widen", "narrow"))
+    [(count, detail)] = edge_problems(inspect)
+    assert count == 6 and 'no edges to or from "first", "widen" and "narrow"' in detail
+    assert "--add" not in inspect("net.gguf")[1]
+    for node, known in zip(graph["blocks"], ("attn_norm", "ffn_up", "ffn_down"), strict=True):
+        node.update(name=known, tensors=[node["name"]])
+    (tmp_path / NAME).write_text(json.dumps([{"name": "novel", "graph": graph}]))
+    assert edge_problems(inspect) == []
+
+
+def test_one_unknown_node_in_a_known_block_is_reported_alone(drafted, inspect):
+    drafted(in_blocks("attn_norm", "ffn_up", "ffn_down", "twist"))
+    [(count, detail)] = edge_problems(inspect)
+    assert count == 2 and 'from "twist".' in detail
+
+
+def test_missing_edges_in_netrons_own_architecture_get_only_a_note(inspect, tmp_path):
+    (tmp_path / "net.gguf").write_bytes(gguf("llama", in_blocks("ffn_up"), {"block_count": 2}))
+    code, _, messages = inspect("net.gguf")
+    assert code == 0 and 'no edges to or from "ffn_up"' in messages
