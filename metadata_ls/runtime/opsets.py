@@ -47,7 +47,9 @@ def ahead_of_their_opset(
                 f" opset {first} on. Export the model with opset {first} or newer."
             )
             entry = {"name": name, "module": module, "version": first}
-            yield Gap(GapKind.NO_ENTRY, file_name, entry, tuple(nodes), detail)
+            yield Gap(
+                GapKind.NO_ENTRY, file_name, entry, tuple(nodes), detail, is_models_fault=True
+            )
 
 
 def with_defined_version(

@@ -257,6 +257,33 @@ def test_a_file_that_is_saved_meanwhile_is_left_alone(inspect, tmp_path, monkeyp
     assert "is left alone" in messages
 
 
+@pytest.mark.parametrize(
+    ("node", "opsets", "would_write"),
+    [
+        (onnx_node("Relu", "a", "c"), {"": 17}, True),
+        (onnx_node("HardSwish", "a", "c"), {"": 13}, False),
+        (onnx_node("Mine", "a", "c", "org.mine"), {"org.mine": 1}, False),
+    ],
+    ids=["a source knows it", "the opset is too old", "no source knows a category"],
+)
+def test_adding_is_suggested_only_if_it_would_write(node, opsets, would_write, inspect, tmp_path):
+    slots = {"inputs": [{"name": "x"}], "outputs": [{"name": "y"}]}
+    text = json.dumps([{"name": "Mine", "module": "org.mine", "version": 1, **slots}])
+    path = tmp_path / "onnx-metadata.json"
+    path.write_text(text)
+    (tmp_path / "net.onnx").write_bytes(onnx_model([node], opsets))
+    code, out, _ = inspect("net.onnx")
+    assert (code, "--add" in out, path.read_text()) == (1, would_write, text)
+    inspect("--add", "net.onnx")
+    assert (path.read_text() != text) == would_write
+
+
+def test_no_overlay_is_suggested_for_a_fault_of_the_model(inspect, tmp_path):
+    (tmp_path / "net.onnx").write_bytes(onnx_model([onnx_node("HardSwish", "a", "c")], {"": 13}))
+    out = inspect("--add", "net.onnx")[1]
+    assert "Export the model with opset 14" in out and "overlay" not in out.partition("Export")[2]
+
+
 def test_nothing_is_added_to_the_installed_netron(inspect, netron_dir, tmp_path):
     before = (netron_dir / "onnx-metadata.json").read_bytes()
     (tmp_path / "net.onnx").write_bytes(onnx_model([onnx_node("Mine", "a", "c")]))

@@ -59,6 +59,10 @@ def run(arguments: Namespace) -> int:
         if unfit := unfitting_definitions(arguments, definitions, map(metadata.file, names)):
             notes.append(f"Nothing is taken from Python: {unfit}, which no model here uses.")
         mending = Mending(driver, questions, surveys) if arguments.add or arguments.diff else None
+        # The places are found before anything is written, while Netron's own files are unchanged.
+        placed = _placed(questions, mending.surveys if mending else surveys)
+        may_suggest = not mending and arguments.output_format == "text" and any(placed.values())
+        suggests_adding = may_suggest and _adding_would_write(driver, questions, surveys)
     first_surveys = surveys
     if mending:
         surveys = mending.surveys
@@ -66,8 +70,6 @@ def run(arguments: Namespace) -> int:
     notes += [note for surveyed in surveys.values() for note in surveyed.notes]
     for note in dict.fromkeys(notes):
         say(note)
-    # The places are found before anything is written, while Netron's own files are unchanged.
-    placed = _placed(questions, surveys)
     if mending:
         files = mending.files
         if unwritten := {name for name in files if not _write(files[name], arguments.diff)}:
@@ -90,8 +92,7 @@ def run(arguments: Namespace) -> int:
     elif surveys and not mending:
         for model, model_gaps in placed.items():
             print_lines(_table(shown_path(model), [_row(model, gap) for gap in model_gaps]))
-        is_writable = any(metadata.destination(gap.gap.file) for gap in gaps)
-        hint = " --add writes what its sources know." if is_writable else ""
+        hint = " --add writes what its sources know." if suggests_adding else ""
         print(_summary(surveys, gaps, len(models)) + hint)
     elif gaps:
         say(f"The diff leaves {counted(len(gaps), 'problem')}; run without --diff for the list.")
@@ -122,6 +123,15 @@ def _surveys(driver: Driver, models: list[Path], metadata: Metadata) -> dict[Pat
         except OSError as error:
             complain(f"{shown_path(model)}: Its metadata cannot be read: {error.strerror}")
     return surveys
+
+
+def _adding_would_write(driver: Driver, questions: Questions, surveys: dict[Path, Survey]) -> bool:
+    """True if `--add` would change a file. Nothing is written.
+
+    Only a trial can tell, since a source may know nothing, or its entry may do harm in Netron.
+    """
+    mending = Mending(driver, questions, surveys, stops_at_first_edit=True)
+    return any(file.edits for file in mending.files.values())
 
 
 def _placed(questions: Questions, surveys: dict[Path, Survey]) -> dict[Path, list[PlacedGap]]:
@@ -184,7 +194,7 @@ def _closing_list(placed: dict[Path, list[PlacedGap]]) -> list[Line]:
             row = _row(model, gap)
             if gap.gap.is_missing and gap.gap.problem is GapKind.NO_ENTRY:
                 row["detail"] += " No source knows a category or a name for it; write one here."
-            elif gap.file.path and is_installed(gap.file.path):
+            elif gap.file.path and is_installed(gap.file.path) and not gap.gap.is_models_fault:
                 row["detail"] += f" Override it in {overlay_name(gap.file.name)}."
             place = row["path"], row["line"], row["operator"] or "", row["detail"]
             rows.setdefault(place, {**row, "count": 0})["count"] += row["count"]

@@ -74,8 +74,14 @@ class Mending:
     """
 
     def __init__(
-        self, driver: Driver, questions: Questions, surveys: Mapping[Path, Survey]
+        self,
+        driver: Driver,
+        questions: Questions,
+        surveys: Mapping[Path, Survey],
+        stops_at_first_edit: bool = False,
     ) -> None:
+        """`stops_at_first_edit` is for a caller that only asks whether there is anything to add."""
+        self._stops_at_first_edit = stops_at_first_edit
         self._driver, self._questions = driver, questions
         driver.renew_search_time()
         self.surveys = dict(surveys)
@@ -95,6 +101,8 @@ class Mending:
         waiting = list(self.files)
         while waiting:
             if self._mend(name := waiting.pop(0)):
+                if stops_at_first_edit:
+                    break
                 waiting += [other for other in self.files if other not in (name, *waiting)]
 
     def entry(self, gap: Gap) -> Draft | None:
@@ -113,6 +121,8 @@ class Mending:
         mended, rounds = self.files[name], 0
         try:
             while not mended.refusal and self._round(name, mended):
+                if self._stops_at_first_edit:
+                    return True
                 if (rounds := rounds + 1) == _MOST_ROUNDS:
                     raise RefusedError(f"it still lacks entries after {rounds} rounds")
         except (OSError, RefusedError, DriverError, ModelError) as error:
