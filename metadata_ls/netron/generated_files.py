@@ -1,4 +1,4 @@
-"""Warns of hand edits that are lost when Netron's script generates the file again."""
+"""Warns that an edit will be lost, in the metadata files that Netron generates by a script."""
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.keys import WRAPPER
@@ -7,15 +7,17 @@ from metadata_ls.syntax.tree import JsonPath
 
 
 def lost_edit_note(file: MetadataFile, operator: Operator, path: JsonPath) -> str:
-    """Returns a warning to append to a message if a generator overwrites this value, else ""."""
+    """Returns a sentence that tells the user to edit Netron's generator script instead, if that
+    script would overwrite the value at `path`. Otherwise it returns an empty string.
+    """
     generator = file.framework.writing.generator
     keys = [step for step in path if isinstance(step, str) and step != WRAPPER]
     if not generator or not keys or not generator.undoes(keys):
         return ""
     if file.is_overlay or not file.loaders.has_generator(file.framework):
         return ""
-    is_stamped = generator.stamp in file.body(operator).fields
-    if not is_stamped or not operator.module.startswith(generator.modules):
+    is_generated = generator.always_writes in file.body(operator).fields
+    if not is_generated or not operator.module.startswith(generator.modules):
         return ""
     unless = ""
     if generator.keeps_unknown:

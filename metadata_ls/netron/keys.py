@@ -10,19 +10,20 @@ from metadata_ls.netron.schemas import JsonSchema, load_schema
 from metadata_ls.syntax.tree import JsonPath
 
 WRAPPER = "schema"
+"""Old metadata files nest an entry's keys under this key: `{"name": "Add", "schema": {...}}`."""
 
 # Netron's sidebar and documentation panel show these keys for every framework.
 _SHOWN_ANYWHERE = frozenset(
     {"module", "version", "status", "summary", "examples", "references", "type_constraints"}
     | {"inputs_range", "outputs_range"}
 )
-# No loader reads these keys. They only inform people, so any file may have them.
-_FOR_THE_RECORD = frozenset(
+# Netron never reads these keys. They are documentation, so any framework's file may have them.
+_DOCUMENTATION_ONLY = frozenset(
     {"required", "minimum", "enum", "isRef", "is_vararg", "family"}
     | {"min_input", "max_input", "min_output", "max_output"}
     | {"position_encoding", "has_bias", "has_qk_norm", "has_gate", "has_sub_norm", "parallel"}
 )
-_PARTICULAR = frozenset().union(*(framework.keys.own_keys for framework in FRAMEWORKS.values()))
+_FRAMEWORK_SPECIFIC = {key for framework in FRAMEWORKS.values() for key in framework.keys.own_keys}
 _RENAMED = {
     "since_version": "version",
     "domain": "module",
@@ -41,12 +42,18 @@ class Key(NamedTuple):
     values: tuple[Any, ...]
     retired: bool
     holds: str | None
-    """Names the JSON Schema definition, such as "attribute", of the key's value or its items."""
+    """Names the kind of object that the key's value is or lists, as "attribute" for `attributes`.
+
+    It is None if the value is plain data, such as a string.
+    """
 
 
 @cache
 def keys_of(shape: str) -> dict[str, Key]:
-    """Returns the keys allowed in one kind of object, named as in the JSON Schema's ``$defs``."""
+    """Returns the keys that our JSON Schema allows in one kind of object.
+
+    `shape` is a name from the schema's ``$defs``, such as "operator" or "attribute".
+    """
     properties = load_schema("metadata")["$defs"][shape]["properties"]
     return {name: _key(name, schema) for name, schema in properties.items()}
 
@@ -93,7 +100,7 @@ def list_name(path: JsonPath) -> str:
 
 
 def successor(framework: Framework, name: str) -> str | None:
-    """Returns the key that replaced a retired key, such as ``module`` for ``domain``."""
+    """Returns today's name for a key that Netron has renamed, as ``module`` for ``domain``."""
     if name == "operator" and framework.keys.number_key == "identifier":
         return "identifier"
     return _RENAMED.get(name)
@@ -110,10 +117,10 @@ def is_foreign(framework: Framework, shape: str, name: str) -> bool:
     if shape == "operator" and name in framework.keys.absent_keys:
         return True
     return (
-        name in _PARTICULAR
+        name in _FRAMEWORK_SPECIFIC
         and name not in framework.keys.own_keys
         and name not in _SHOWN_ANYWHERE
-        and name not in _FOR_THE_RECORD
+        and name not in _DOCUMENTATION_ONLY
     )
 
 
@@ -124,7 +131,7 @@ def has_effect(framework: Framework, path: JsonPath) -> bool:
         return True
     if not key or not shape or key.retired or is_foreign(framework, shape, key.name):
         return False
-    if key.name in _FOR_THE_RECORD or key.name == "operator":
+    if key.name in _DOCUMENTATION_ONLY or key.name == "operator":
         return False
     if key.name == "identifier":
         return framework.keys.looks_up_identifier
@@ -147,7 +154,9 @@ def has_effect(framework: Framework, path: JsonPath) -> bool:
 
 
 def usual_keys(framework: Framework, path: JsonPath) -> list[Key]:
-    """Returns the keys worth writing in the object at this path, in their customary order."""
+    """Lists the keys that this framework's entries normally have in the object at `path`, such as
+    `name` and `type` in an attribute. They come in the order in which they are usually written.
+    """
     return _usual_keys(framework, tuple(0 if isinstance(step, int) else step for step in path))
 
 
@@ -164,8 +173,8 @@ def _usual_keys(framework: Framework, path: JsonPath) -> list[Key]:
 
 def _is_usual(framework: Framework, path: JsonPath, key: Key) -> bool:
     shape = shape_at(path)
-    if key.name in _PARTICULAR and shape in ("operator", "attribute", "slot"):
+    if key.name in _FRAMEWORK_SPECIFIC and shape in ("operator", "attribute", "slot"):
         return False
-    # Always offer an attribute's `default` and `visible`: authors write them even if unread.
+    # Authors write an attribute's `default` and `visible` even where Netron ignores these keys.
     always = shape == "attribute" and key.name in ("default", "visible")
     return always or has_effect(framework, (*path, key.name))

@@ -1,4 +1,7 @@
-"""Tells Netron's files, by their content, from other tools' files named `*-metadata.json`."""
+"""Decides from its content whether a file named `*-metadata.json` is really meant for Netron.
+
+Other tools use such names too, and their files must get no warnings.
+"""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +17,7 @@ from metadata_ls.text.spelling import nearest
 _SAMPLED_ENTRIES = 20
 _SAMPLED_MEMBERS = 5
 _STRONG_SIGN = 2
-# Hardly any JSON but Netron's has these keys, so one of them marks a file as Netron's.
+# Other tools' JSON hardly ever has these keys, so a file with any of them is taken as Netron's.
 _TELLING_KEYS = frozenset(
     {"assemblyFormat", "hasCustomAssemblyFormat", "type_constraints", "since_version"}
     | {"support_level", "operands", "min_input", "max_input"}
@@ -42,9 +45,9 @@ def has_object_root(document: Document) -> bool:
 def describes_something_else(document: Document, in_doubt: bool) -> bool:
     """True if most entries are plainly not operators, so the file belongs to another tool.
 
-    `in_doubt` is returned for content that could be either another tool's file or a Netron file
-    that is just begun: a lone string, an object with little but a name, or several entries that
-    have little more than a name and one unknown key.
+    Some content could be either another tool's file or a Netron file that the user has just begun:
+    a single string, an object that has little more than a name, or several entries that have a
+    name and one unknown key. For such content the function returns `in_doubt`.
     """
     entries = document.segments[1 : min(_SAMPLED_ENTRIES + 1, len(document.segments) - 1)]
     values = [document.value(entry) for entry in entries]
@@ -69,8 +72,9 @@ def describes_something_else(document: Document, in_doubt: bool) -> bool:
 
 
 def _item_likeness(value: Any, is_broken: bool) -> int:
-    """Scores how much an item of the root list looks like an operator. A non-object scores -1,
-    unless it is half typed.
+    """Scores how much an item of the file's top-level array looks like an operator.
+
+    An item that is not an object scores -1, or 0 if it has a syntax error and may be unfinished.
     """
     if isinstance(value, dict):
         return _likeness(value)
@@ -78,7 +82,9 @@ def _item_likeness(value: Any, is_broken: bool) -> int:
 
 
 def _may_be_new_operator(entry: Any) -> bool:
-    """True if the entry could be a new framework's operator: a name and an unknown key or two."""
+    """True if the entry may be an operator of a framework that we do not know: its first key is a
+    plausible `name`, and at most one or two of its other keys are unknown to us.
+    """
     if not isinstance(entry, dict) or WRAPPER in entry or next(iter(entry), "") != "name":
         return False
     if not isinstance(name := entry["name"], str) or not re.fullmatch(_OPERATOR_NAME, name):
@@ -111,8 +117,10 @@ def _likeness(entry: dict[str, Any]) -> int:
     """Scores how much an entry looks like an operator: typical keys add, unknown keys subtract."""
     fields, likeness = entry, 0
     if isinstance(inner := entry.get(WRAPPER), dict):
-        # An operator's name stands outside `schema`. A name inside suggests a database's schema.
-        likeness -= "name" in inner
+        # Old Netron files have entries like {"name": ..., "schema": {...}}. A `name` inside the
+        # `schema` object suggests another tool's file, such as the description of a database.
+        if "name" in inner:
+            likeness -= 1
         fields = inner | entry
     elif WRAPPER in entry:
         likeness -= 1
@@ -140,15 +148,16 @@ def _members_likeness(members: Any) -> int:
     known = keys_of("attribute") | keys_of("slot")
     if any("name" in member and not _unknown_keys(member, known) for member in objects):
         return 1
-    return (
-        -1
-        if any("name" not in member and _unknown_keys(member, known) for member in objects)
-        else 0
-    )
+    if any("name" not in member and _unknown_keys(member, known) for member in objects):
+        return -1
+    return 0
 
 
 def _unknown_keys(fields: dict[str, Any], known: Iterable[str]) -> list[str]:
-    """Returns an object's unknown keys. If it has a `name`, misspelt known keys do not count."""
+    """Returns the keys of a JSON object that are not in `known`.
+
+    If the object has a `name`, a typo of a known key, such as `catgory`, counts as known.
+    """
     unknown = [key for key in fields if key and key not in known]
     if "name" in fields or any(nearest(key, ["name"]) for key in unknown):
         return [key for key in unknown if not nearest(key, known)]

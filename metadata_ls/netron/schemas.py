@@ -26,9 +26,9 @@ SCHEMA_FOLDER = (
 
 @cache
 def load_schema(name: str) -> JsonSchema:
-    """Loads the ``metadata``, ``configuration`` or ``baseline`` schema.
+    """Loads one of our JSON Schemas: ``metadata``, ``configuration`` or ``baseline``.
 
-    The name ``entry`` gives the schema of one item of a metadata file.
+    The name ``entry`` gives the part of the ``metadata`` schema that describes a single operator.
     """
     if name == "entry":
         definitions = load_schema("metadata")["$defs"]
@@ -38,7 +38,7 @@ def load_schema(name: str) -> JsonSchema:
 
 
 class Violation(NamedTuple):
-    """A place where a value breaks one keyword of a JSON Schema."""
+    """Describes one JSON Schema error, such as a number where `"type": "string"` is required."""
 
     path: JsonPath
     value: Any
@@ -48,8 +48,11 @@ class Violation(NamedTuple):
 
 
 def violations(name: str, value: object) -> Iterator["ValidationError"]:
-    """Returns a value's JSON Schema errors. The slow jsonschema is imported only if it has any."""
-    # Fall back on jsonschema if the fast validator raises ValueError, as on a lone surrogate.
+    """Validates a value against the named JSON Schema, and returns the errors.
+
+    The jsonschema library is slow to import, so the fast jsonschema-rs first tests for any error.
+    """
+    # jsonschema-rs raises ValueError on a string that is not valid Unicode. jsonschema accepts it.
     with suppress(ValueError):
         if _quick_validator(name).is_valid(value):
             return iter(())
@@ -59,8 +62,8 @@ def violations(name: str, value: object) -> Iterator["ValidationError"]:
 def entry_violations(entry: Any) -> list[Violation]:
     """Returns the places where an entry breaks the JSON Schema for metadata files.
 
-    It uses jsonschema-rs, which is a hundred times faster than jsonschema but rejects lone
-    surrogates.
+    It uses the jsonschema-rs library, which is a hundred times faster than jsonschema. The latter
+    is needed only if a string is not valid Unicode, on which jsonschema-rs raises ValueError.
     """
     validator = _quick_validator("entry")
     try:
@@ -79,15 +82,15 @@ def entry_violations(entry: Any) -> list[Violation]:
     found = []
     for path, rule in places:
         value, expected = value_at(entry, path), value_at(load_schema("entry"), rule)
-        # Skip the errors for Infinity and NaN, which jsonschema-rs reads as null and not as
-        # numbers.
+        # jsonschema-rs reads Infinity and NaN as null, and so wrongly says that they are not
+        # numbers. Skip those errors.
         if not (isinstance(value, float) and expected == "number"):
             found.append(Violation(tuple(path), value, str(rule[-1]), expected))
     return found
 
 
 def prepare_validation(name: str) -> None:
-    """Builds the validator ahead of time, so that the first check does not wait for its import."""
+    """Builds the JSON Schema validator in advance, so that checking the first file is quicker."""
     _quick_validator(name)
 
 
@@ -103,5 +106,5 @@ def _validator(name: str) -> "Validator":
     from jsonschema import Draft202012Validator
     from referencing import Registry
 
-    # An empty registry keeps jsonschema from ever fetching a reference.
+    # With an empty registry, jsonschema never downloads a schema that a `$ref` points to.
     return Draft202012Validator(load_schema(name), registry=Registry())

@@ -1,4 +1,7 @@
-"""The expected pairs here are model-labelled, like the table that they check."""
+"""Tests which operators of different frameworks are matched as equivalent.
+
+The expected pairs are model-labelled, like `synonyms.toml`, the table that they check.
+"""
 
 import json
 import tomllib
@@ -12,7 +15,7 @@ from hypothesis import strategies as st
 from metadata_ls.netron.equivalence.matching import concepts, relation
 from metadata_ls.netron.equivalence.names import short_name, spelling_key, stems, without_signature
 
-# Each line is a group whose members all match each other.
+# All operators on a line must match each other. An indented line continues the line above.
 SAME = """
 tflite/Conv2D coreml/convolution tengine/Convolution armnn/Convolution2dLayer mindir/Conv2D
     onnx/Conv pytorch/aten::conv2d mlir/tosa.conv2d rknn/VSI_NN_OP_CONV2D darknet/convolutional
@@ -68,7 +71,7 @@ onnx/Scan mlir/onnx.Scan
 onnx/LabelEncoder sklearn/sklearn.preprocessing.LabelEncoder
 """
 
-# The first of each line matches none of the others.
+# The first operator on each line must match none of the others on that line.
 DIFFERENT = """
 tflite/Softmax onnx/LogSoftmax pytorch/aten::log_softmax.int caffe/SoftmaxWithLoss mnn/SoftmaxGrad
 tflite/Conv2D keras/Conv3D keras/Conv1D caffe/Deconvolution onnx/ConvTranspose
@@ -107,7 +110,8 @@ caffe/Scale paddle/scale caffe2/Scale onnx/Scale
 ncnn/Threshold pytorch/aten::threshold
 """
 
-# A catch-all, then what it covers, and with a minus what it does not.
+# Each line starts with a general operator that an attribute sets to one of several jobs, such as
+# `BinaryOp`. The operators after it are among those jobs, unless they have a minus sign.
 CATCH_ALLS = """
 ncnn/BinaryOp onnx/Add tf/RealDiv onnx/Pow -onnx/Equal -onnx/Abs -caffe/Eltwise -mnn/BinaryOp
 mnn/BinaryOp onnx/Equal tf/SquaredDifference
@@ -295,7 +299,9 @@ def test_a_very_long_name_is_its_own_equivalent_and_no_one_else_s(unit):
 
 
 def test_every_qualified_entry_names_an_existing_operator(corpus, synonyms):
-    """In one of its frameworks at least: the others may have an operator that Netron lacks."""
+    """A name such as `caffe,ncnn/Slice` in `synonyms.toml` must be in Netron's metadata for at
+    least one of its frameworks. The others may have the operator although Netron has no entry.
+    """
     labels = [label for spellings in synonyms["same"].values() for label in spellings.split()]
     labels += synonyms["particular"].split()
     for framework, names in synonyms["distinct"].items():
@@ -318,7 +324,12 @@ def test_every_qualified_entry_names_an_existing_operator(corpus, synonyms):
 
 
 def test_every_catch_all_and_mode_is_some_framework_s_operator(corpus, synonyms):
-    known = {one for owner, names in corpus.items() for n in names for one in concepts(owner, n)}
+    known = {
+        concept
+        for framework, names in corpus.items()
+        for name in names
+        for concept in concepts(framework, name)
+    }
     names = [label.rpartition(",")[2] for label in synonyms["catch_alls"]]
     names += " ".join(synonyms["catch_alls"].values()).split()
     labels = [name if "/" in name else f"other/{name}" for name in names]
@@ -334,7 +345,9 @@ def test_a_catch_all_covers_only_its_modes(group):
 
 
 def test_no_synonym_is_also_a_concept_or_listed_twice(synonyms):
-    """Either would silently join two lines. A name with several meanings goes in [general]."""
+    """An operator name on two lines of `synonyms.toml` would make the operators of both lines match
+    it by accident. A name that really has several meanings belongs in the [general] section.
+    """
     owners = {
         spelling_key(concept): concept for concept in [*synonyms["same"], *synonyms["general"]]
     }

@@ -18,7 +18,10 @@ def enum(name, *members):
 
 
 def table(name, *fields, enums=None):
-    """Each field is a name, a reader method and its last argument."""
+    """Writes the JavaScript class for a FlatBuffers table, in the style of tflite-schema.js.
+
+    A field `("wet", "bool_", "true")` becomes `$.wet = reader.bool_(position, 4, true)`.
+    """
     binary = "".join(
         f"  $.{key} = reader.{how}(position, 4, {last});\n" for key, how, last in fields
     )
@@ -30,7 +33,7 @@ def table(name, *fields, enums=None):
 
 
 def union(name, *tables):
-    cases = "".join(f"  case {i}: return {each}.decode();\n" for i, each in enumerate(tables))
+    cases = "".join(f"  case {i}: return {table}.decode();\n" for i, table in enumerate(tables))
     return f"{name} = class {{ static decode() {{ switch (type) {{\n{cases}}} }} }};\n"
 
 
@@ -150,7 +153,7 @@ def members(declared):
 
 def attributes(loader, operator):
     found = loader.operators[operator][0].attributes
-    return [(each.name, each.type, each.default) for each in found]
+    return [(attribute.name, attribute.type, attribute.default) for attribute in found]
 
 
 def knows_nothing(loader):
@@ -248,7 +251,7 @@ def test_caffe_enum_defaults_are_numbers(load):
 def test_tengine_registrations(load):
     loader = load("tengine.js")
     assert list(loader.operators) == ["Paint", "Wash"]
-    assert [each.version for each in loader.operators["Paint"]] == [0, 2]
+    assert [operator.version for operator in loader.operators["Paint"]] == [0, 2]
     assert [row[1] for row in attributes(loader, "Paint")] == [
         "int32",
         "float32[]",
@@ -264,7 +267,7 @@ def test_categories(load):
         "\ufeff" + CSS.replace(".node-item-type-warm p", "/* é */ .node-item-type-warm p"),
     )
     categories = loader.categories
-    assert {name: each.fill for name, each in categories.items()} == {
+    assert {name: category.fill for name, category in categories.items()} == {
         "warm": "#c80000",
         "hot": "#c80000",
         "odd": None,
@@ -365,16 +368,16 @@ def test_deep_nesting_gives_nothing(load, file, piece):
 def test_netrons_own_loaders(netron_dir, framework, enums, operators, stale_entries):
     loader = open_loader(netron_dir, framework)
     types, declared = loader.types or {}, loader.operators or {}
-    assert sum(bool(each.members) for each in types.values()) == enums
+    assert sum(bool(item.members) for item in types.values()) == enums
     assert len(declared) == operators
     assert loader.operators_complete == (stale_entries is not None)
     if loader.operators_complete:
         entries = json.loads((netron_dir / f"{framework}-metadata.json").read_bytes())
         assert sum(entry["name"] not in declared for entry in entries) == stale_entries
     for versions in declared.values():
-        json.dumps([each.default for each in versions[0].attributes or ()], allow_nan=False)
+        json.dumps([item.default for item in versions[0].attributes or ()], allow_nan=False)
     read = cache(Path.read_bytes)
-    for member in (member for each in types.values() for member in each.members or ()):
+    for member in (member for item in types.values() for member in item.members or ()):
         file_name, start, end = member.source
         assert read(netron_dir / file_name)[start:end].decode() == member.name
 
@@ -384,7 +387,7 @@ def test_netrons_own_details(netron_dir):
     assert ("padding", "Padding", "SAME") in attributes(tflite, "MaxPool2D")
     assert "SignBit" in tflite.operators
     tosa = open_loader(netron_dir, "tosa")
-    assert [each.version for each in tosa.operators["CONV2D"]] == ["0.80", "1.0"]
+    assert [operator.version for operator in tosa.operators["CONV2D"]] == ["0.80", "1.0"]
     coreml = attributes(open_loader(netron_dir, "coreml"), "convolution")
     assert ("stride", "uint64[]", None) in coreml
     assert "weights" not in [row[0] for row in coreml]

@@ -1,4 +1,4 @@
-"""Quotes, comments and layout in Netron's loaders change no finding."""
+"""Tests that reformatting Netron's JavaScript and CSS changes none of our errors and warnings."""
 
 import shutil
 
@@ -28,7 +28,10 @@ def tokens(script):
 
 def summary(folder, framework, text):
     found = reports(parse(text, framework, folder))
-    return [(one.code, one.span, one.message, [fix.safe for fix in one.fixes]) for one in found]
+    return [
+        (report.code, report.span, report.message, [fix.safe for fix in report.fixes])
+        for report in found
+    ]
 
 
 @pytest.mark.parametrize(

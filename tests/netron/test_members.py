@@ -1,4 +1,7 @@
-"""The table of members. What it finds is tested in `ide/navigation/test_equivalents.py`."""
+"""Tests `members.toml`, which lists the synonyms among attribute and input names.
+
+The editor features that use it are tested in `ide/navigation/test_equivalents.py`.
+"""
 
 from metadata_ls.netron.equivalence.matching import concepts
 from metadata_ls.netron.packaged import packaged_table
@@ -9,13 +12,13 @@ from tests.ide.shipped import shipped
 def test_every_scope_is_a_group_or_some_framework_s_operator():
     table = packaged_table("equivalence/members.toml")
     sections = ("choices", "inputs", "attributes", "members")
-    labels = [label for one in sections for names in table[one].values() for label in names.split()]
+    lines = [line for section in sections for line in table[section].values()]
+    labels = " ".join(lines).split()
     scopes = {scope for label in labels if "/" in label for scope in label.split("/")[0].split(",")}
     scopes.update(" ".join(table["groups"].values()).split())
     known = {concept for file in shipped().values() for concept in file.by("concept")}
-    assert {
-        one for one in scopes - set(table["groups"]) if known.isdisjoint(concepts("", one))
-    } == set()
+    operators = scopes - set(table["groups"])
+    assert {name for name in operators if known.isdisjoint(concepts("", name))} == set()
 
 
 def test_the_converters_held_back_pairs_are_found():

@@ -11,7 +11,10 @@ from metadata_ls.netron.operator import ATTRIBUTE_REFERENCES, SLOT_LISTS, Body, 
 
 
 class Idle(Enum):
-    """The reasons why a well-typed default never hides its attribute. Each value ends a message."""
+    """Lists the reasons why Netron may draw an attribute although it has its `default` value.
+
+    Each value is the end of a sentence in the warning that users see.
+    """
 
     TYPE = "this loader finds no value of that type equal to a default"
     ZERO = "this loader does not compare a value of 0 or false"
@@ -20,19 +23,20 @@ class Idle(Enum):
     PRECISION = "a model holds the nearest 32-bit float, which differs"
 
 
-_LIST_BLIND = (Defaults.IDENTICAL, Defaults.BROADCAST, Defaults.INVERTED)
+_CANNOT_COMPARE_LISTS = (Defaults.IDENTICAL, Defaults.BROADCAST, Defaults.INVERTED)
 
 
 def why_idle(framework: Framework, attribute: Member) -> Idle | None:
-    """Returns the reason why Netron never finds a model's value equal to this default, if any."""
+    """Tells why the attribute's `default` can never hide it on a node. Returns None if it can."""
     default = attribute.fields.get("default")
     if default is None or framework.drawing.defaults in (Defaults.IGNORED, Defaults.ANY):
         return None
+    cannot_compare_lists = framework.drawing.defaults in _CANNOT_COMPARE_LISTS
     if isinstance(default, list):
-        return Idle.LIST if framework.drawing.defaults in _LIST_BLIND else None
+        return Idle.LIST if cannot_compare_lists else None
     if isinstance(default, dict):
         is_tagged = Looseness.TAGGED_OBJECTS in framework.drawing.loose_defaults
-        return Idle.OBJECT if framework.drawing.defaults in _LIST_BLIND and not is_tagged else None
+        return Idle.OBJECT if cannot_compare_lists and not is_tagged else None
     type_name = unaliased(framework, attribute.type) or _type_of(framework, default)
     if type_name in framework.drawing.uncompared_types:
         return Idle.TYPE
@@ -65,7 +69,10 @@ def is_always_drawn(framework: Framework, field: Member) -> bool:
 
 
 def is_named_by_slot(framework: Framework, body: Body, attribute: Member) -> bool:
-    """True if an input or output refers to the attribute by a key such as `typeAttr`."""
+    """True if an input or output of the entry names this attribute, as in `"typeAttr": "T"`.
+
+    Netron's TensorFlow loader hides such attributes.
+    """
     return framework.members.slots_name_attributes and any(
         slot.fields.get(key) == attribute.name
         for slot in body.members(*SLOT_LISTS)
@@ -78,9 +85,9 @@ def is_drawn_at_default(framework: Framework, body: Body, attribute: Member) -> 
 
     For an attribute without a default, it tells whether the node shows the attribute at all.
     """
-    if attribute.name in framework.drawing.hidden_attributes or is_named_by_slot(
-        framework, body, attribute
-    ):
+    if attribute.name in framework.drawing.hidden_attributes:
+        return False
+    if is_named_by_slot(framework, body, attribute):
         return False
     if is_always_drawn(framework, attribute):
         return True
@@ -96,7 +103,9 @@ def _default_matches(framework: Framework, attribute: Member) -> bool:
 
 
 def is_misfit(framework: Framework, attribute: Member) -> bool:
-    """True if the default does not fit the declared type, so this loader never finds it equal."""
+    """True if an attribute's `default` has the wrong type, such as "1" for an `int32`, so that no
+    value in a model equals the default and Netron never hides the attribute.
+    """
     is_strict = framework.drawing.defaults not in (
         Defaults.IGNORED,
         Defaults.ANY,

@@ -9,14 +9,14 @@ from metadata_ls.netron.operator import Body
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_truthy, value_at
 
-# Netron parses the `description` and `summary` of these objects as Markdown, which needs a string.
+# Netron parses the `description` and `summary` of these kinds of object as Markdown, and throws if
+# the value is not a string. A "slot" is an input or output.
 _MARKDOWN_HOLDERS = ("operator", "attribute", "slot", "reference")
 
 
 def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> bool:
-    """True if this ill-typed value makes Netron throw on a model that uses that part of the entry.
-
-    A key that is missing counts as null.
+    """True if a value of the wrong JSON type, such as `"inputs": 5`, makes Netron throw an error
+    when it opens a model with this operator. Pass None as the value of a missing key.
     """
     path = tuple(step for step in path if step != WRAPPER)
     if not path:
@@ -35,9 +35,10 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
         return _item_throws(framework, list_name(path), shape_at(path), value)
     key, holder = path[-1], shape_at(path[:-1])
     if key == "name" and holder == "block":
-        # A GGUF block's name that is no string throws only if the block is drawn, for which some
-        # of the model's tensors must match it. They can match through its `tensors` list, or
-        # through a name such as ["attn"], which JavaScript turns into the text "attn".
+        # A GGUF block whose `name` is not a string makes Netron throw only if the block is drawn,
+        # that is, if a tensor of the model belongs to it. That can still happen in two ways: the
+        # block lists the tensor in `tensors`, or its name is a list such as ["attn"], which
+        # JavaScript converts to the string "attn".
         has_aliases = "blocks" in path and "tensors" in value_at(body.fields, path[:-1])
         return is_truthy(value) and (has_aliases or (isinstance(value, list) and len(value) == 1))
     if key == "name" and holder == "blockAttribute":
@@ -58,12 +59,11 @@ def throws_on(framework: Framework, body: Body, path: JsonPath, value: Any) -> b
 def _list_throws(framework: Framework, key: str, value: Any) -> bool:
     if key == "allowed_type_strs":
         return True
-    lists = (
-        framework.faults.lists_throwing_on_text
-        if isinstance(value, str)
-        else framework.faults.walked_lists
-    )
-    return is_truthy(value) and key in lists
+    if not is_truthy(value):
+        return False
+    if isinstance(value, str):
+        return key in framework.faults.lists_throwing_on_text
+    return key in framework.faults.walked_lists
 
 
 def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any) -> bool:
@@ -79,7 +79,7 @@ def _item_throws(framework: Framework, owner: str, shape: str | None, value: Any
 
 
 def _name_throws(framework: Framework, holder: str | None, value: Any) -> bool:
-    """True if an attribute name that is no string makes Netron throw when it sorts attributes."""
+    """True if a `name` that is not a string makes Netron throw as it sorts attributes by name."""
     is_label = holder == "attribute" and framework.members.attribute_names_are_labels
     return is_label and (framework.faults.nameless_attribute_throws or is_truthy(value))
 

@@ -23,7 +23,8 @@ SCALARS = {
 
 OFFERED_TYPES = (*SCALARS, *(f"{name}[]" for name in SCALARS))
 
-# Netron formats each of these types in a special way, and some throw if the value is plain data.
+# Netron has special code to display an attribute of each of these types. Some of that code throws
+# if the model's value is really a plain number or string.
 STRUCTURED = {
     "shape": "A tensor's dimensions.",
     "tensor": "A tensor, whose contents the sidebar can show.",
@@ -55,7 +56,10 @@ def item_type(name: str) -> str:
 
 
 def is_prose_type(name: str) -> bool:
-    """True if the type reads as prose: it has a blank outside arguments like ``map(a, b)``."""
+    """True if a `type` is a phrase such as "list of ints", and not the name of a type.
+
+    A space between brackets, as in ``map(a, b)``, does not make it a phrase.
+    """
     return " " in name and " " in re.sub(_TYPE_ARGUMENTS, "", name)
 
 

@@ -12,7 +12,8 @@ from metadata_ls.netron.loader import Loader
 from metadata_ls.netron.operator import Member, Operator
 from metadata_ls.syntax.values import is_integer, is_number
 
-# Matches input names that nearly always mean a weight. An entry does not say which inputs are.
+# A metadata entry does not say which inputs are learned weights, so we guess it from names such as
+# `W`, `bias` and `running_mean`.
 _WEIGHT_NAME = (
     r"[WR]|(?i:(.*_)?(weights?|bias(es)?|filters?|kernel|gamma|beta|scale|slope|mean|var|variance))"
 )
@@ -56,10 +57,9 @@ def _may_repeat(framework: Framework) -> bool:
 
 
 def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | None:
-    """Tells whether the attribute holds a list, by its type in the model format's schema (such as
-    `tflite-schema.js`), or else by its default.
+    """Tells whether the attribute's value in a model is a list, or returns None if that is unknown.
 
-    Returns None if neither the declared type nor the default decides it.
+    The attribute's type in a script such as `tflite-schema.js` decides, or else its `default`.
     """
     framework = loader.framework
     if framework.types.typed_values_are_text:
@@ -75,25 +75,23 @@ def is_list(loader: Loader, operator: Operator, attribute: Member) -> bool | Non
 
 
 def _is_single_value(framework: Framework, default: object) -> bool:
-    if (
-        default is None
-        or isinstance(default, dict)
-        or framework.drawing.defaults is Defaults.BROADCAST
-    ):
+    if default is None or isinstance(default, dict):
         return False
+    if framework.drawing.defaults is Defaults.BROADCAST:
+        return False
+    loose = framework.drawing.loose_defaults
     if isinstance(default, str):
-        return (
-            "," not in default
-            and Looseness.TEXT_FOR_ANYTHING not in framework.drawing.loose_defaults
-        )
-    return default != 0 or Looseness.ZERO_FOR_LIST not in framework.drawing.loose_defaults
+        return "," not in default and Looseness.TEXT_FOR_ANYTHING not in loose
+    return default != 0 or Looseness.ZERO_FOR_LIST not in loose
 
 
 def weights_among(inputs: list[str]) -> set[str]:
     """Returns the input names that suggest weights. The first input is taken to be the data."""
     names = {name for name in inputs[1:] if re.fullmatch(_WEIGHT_NAME, name)}
-    # An input called B is a bias next to a weight W, but a second operand next to A.
-    return names | {"B"} if names and "B" in inputs else names
+    # `B` is a bias if the operator has other weights, as in Conv(X, W, B), but not in Add(A, B).
+    if names and "B" in inputs:
+        names.add("B")
+    return names
 
 
 def is_weight_field(field: Member) -> bool:

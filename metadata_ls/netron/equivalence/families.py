@@ -8,7 +8,9 @@ from metadata_ls.netron.operator import Operator
 
 
 def family_of(framework: Framework, operator: Operator) -> Hashable | None:
-    """Returns a key that all versions or overloads of an operator share, or None if it has none."""
+    """Returns a value that is equal for all versions or overloads of one operator, such as
+    `aten::add.Tensor` and `aten::add.Scalar`. Returns None if the operator can have neither.
+    """
     if framework.is_versioned and operator.name:
         return operator.name, operator.module
     parts = torchscript_name(operator.name)

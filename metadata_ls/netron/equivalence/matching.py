@@ -1,7 +1,8 @@
 """Decides which operators of different frameworks are the same, and how good each match is.
 
-`names` normalises case and suffixes, and `synonyms.toml` pairs names that differ by more.
-Throughout, `framework` is the file name's prefix, or "" for a name from any framework.
+`names.py` matches names that differ only in case or a suffix. `synonyms.toml` lists the others,
+such as `Dense` and `FullyConnected`. A `framework` argument is a name such as "onnx", or "" if the
+operator may come from any framework.
 """
 
 from enum import IntEnum
@@ -36,21 +37,21 @@ class _Form(IntEnum):
     PLAIN = 0
     IN_PLACE_OR_PRIVATE = 1
     OUT_OVERLOAD = 2
-    SIDE_NAMESPACE = 3
+    SECONDARY_NAMESPACE = 3
 
 
 class Relation(NamedTuple):
     """Describes how closely an operator of another framework matches a given operator."""
 
     is_catch_all: bool
-    """True if the other operator does this job as one of its modes, as `BinaryOp` does `Add`."""
+    """True if the match is a general operator that an attribute sets to one of several jobs. For
+    example, ncnn's `BinaryOp` matches `Add`, because it can add, subtract or multiply.
+    """
     distance: tuple[int, ...]
-    """Sorts the matches: the closest one has the lowest distance."""
+    """A sort key for the matching operators, which is lowest for the most similar operator."""
     place: str | None
-    """Names the other operator's group of namespaces, from `places` in `synonyms.toml`. Go to
-    Definition shows only the best match of each group.
-
-    It is None if the operator's namespace is in no such group.
+    """The namespace under which Go to Definition lists the matching operator, such as the MLIR
+    dialect `tosa`. Only the best match in each namespace is listed, and none if this is None.
     """
 
 
@@ -60,20 +61,23 @@ def _meaning(framework: str, name: str) -> Meaning:
     return synonyms().meaning(framework, name)
 
 
-# The cache holds all of Netron's 18,000 names, since each copy of a file asks for its own again.
+# The cache has room for all 18,000 operator names in Netron's files, because a workspace with
+# several copies of those files looks up every name once for each copy.
 @lru_cache(maxsize=32768)
 def concepts(framework: str, name: str) -> tuple[str, ...]:
-    """Returns the framework-neutral names (concepts) for what an operator computes, the most
-    specific first.
+    """Returns an operator's concepts, which are framework-neutral names for what it computes.
 
-    Operators that share a concept are related.
+    Keras's `Dense` and Caffe's `InnerProduct` match because both have the concept `fullyconnected`.
+    The operator's own concept comes first, and then its special cases, as `conv2d` after `conv`.
     """
     return _meaning(framework, name).with_covered
 
 
 def related_concepts(framework: str, name: str) -> list[str]:
-    """Returns an operator's framework-neutral names, and those of multi-mode operators that can do
-    its job, as `BinaryOp` can for `Add`.
+    """Returns the framework-neutral names under which to search for an operator's equivalents.
+
+    They include general operators that can do the same job, so `Add` also gives `eltwise`, under
+    which `Eltwise` and `BinaryOp` are found.
     """
     own, covering = concepts(framework, name), synonyms().covering
     wider = [wide for concept in own for wide in covering.get(concept, ())]
@@ -81,14 +85,16 @@ def related_concepts(framework: str, name: str) -> list[str]:
 
 
 def is_private(concept: str) -> bool:
-    """True for an operator meaning of the form `framework/name`, which no other framework has."""
+    """True if this name for an operator's meaning applies to one framework only. Such a name has a
+    prefix, as in `onnx/pack`, which keeps it from matching another framework's unrelated `Pack`.
+    """
     return "/" in concept
 
 
 def is_described_by(framework: str, name: str, other_framework: str, other_name: str) -> bool:
     """True if the other operator's description also holds for this operator.
 
-    What is said of `Conv` holds for `Conv2D`, but not the other way round.
+    For example, a description of `Conv` holds for `Conv2D`, but not the other way round.
     """
     concept = _meaning(framework, name).own[0]
     is_particular = synonyms().is_particular(other_framework, other_name)
@@ -107,8 +113,8 @@ def _relation(framework: str, name: str, other_framework: str, other_name: str) 
     table = synonyms()
     meaning, other_meaning = _meaning(framework, name), _meaning(other_framework, other_name)
     other = split_name(other_name)
-    standing = table.standing(other_framework, other.namespace)
-    form = _Form.SIDE_NAMESPACE if standing.is_side else _form(other)
+    namespace = table.namespace_rank(other_framework, other.namespace)
+    form = _Form.SECONDARY_NAMESPACE if namespace.is_secondary else _form(other)
     suffix = table.usual_suffix(other_framework)
     lacks_suffix = not other.short.endswith(suffix)
     gap = _generality_gap(meaning, other_meaning)
@@ -116,36 +122,37 @@ def _relation(framework: str, name: str, other_framework: str, other_name: str) 
 
     modes = table.modes(other_framework, other_name)
     if modes and not modes.concepts.isdisjoint(meaning.with_covered):
-        # `Pooling` covers `MaxPool` as one of its modes, but is a true match for another `Pooling`.
+        # A general operator such as `Pooling` is only a loose match for `MaxPool`, which is one of
+        # its modes. It is an exact match for another framework's `Pooling`.
         own_modes = table.modes(framework, name)
         are_alike = not set(meaning.own).isdisjoint(other_meaning.own) or (
             gap is not None and own_modes and not own_modes.concepts.isdisjoint(modes.concepts)
         )
         if not are_alike:
-            distance = (form, modes.rank, lacks_suffix, standing.rank, len(other.short))
-            return Relation(True, distance, standing.place)
+            distance = (form, modes.rank, lacks_suffix, namespace.rank, len(other.short))
+            return Relation(True, distance, namespace.place)
     if gap is None:
         return None
 
-    twin = torchscript_name(name)
+    torch_name = torchscript_name(name)
     is_general = likeness is _Likeness.GENERAL
     criteria = (
-        not twin or twin != torchscript_name(other_name),
+        not torch_name or torch_name != torchscript_name(other_name),
         form,
-        # An operator of several meanings ranks lower if it matches only by a lesser one. PyTorch's
-        # `transpose` mainly swaps two axes, so `permute` is the better match for `Transpose`.
+        # An operator with several meanings ranks lower if its main meaning does not match.
+        # PyTorch's `transpose` mainly swaps two axes, so `permute` matches ONNX's `Transpose` best.
         len(other_meaning.own) > 1 and other_meaning.own[0] not in meaning.with_covered,
         likeness,
         gap if is_general else 0,
         bool(other.overload),
         lacks_suffix,
-        standing.rank,
+        namespace.rank,
         # Among equal matches the shortest name is the usual one: `Conv` before `NhwcConv`.
         len(other.short),
         not other.overload.startswith("Tensor"),
         len(other.overload),
     )
-    return Relation(False, criteria, standing.place)
+    return Relation(False, criteria, namespace.place)
 
 
 def _form(parts: NameParts) -> _Form:
@@ -168,9 +175,10 @@ def _likeness(name: str, meaning: Meaning, other_name: str, other: Meaning) -> _
 
 
 def _generality_gap(meaning: Meaning, other: Meaning) -> int | None:
-    """Measures how far apart two operators are in generality. Returns None if they are unrelated.
+    """Scores how well a general operator fits a specific one, or returns None if they are
+    unrelated. Lower is better, and two operators with the same meaning score 0.
 
-    This puts `Conv2D` nearer to `Conv` than to `Conv3D`.
+    `Conv` usually means `Conv2D`, so that pair scores lower than `Conv` and `Conv3D`.
     """
     return min(
         (

@@ -50,7 +50,9 @@ _NUMBER_TYPE = r"(?i)int|float|bool|scalar|shape|double|I\d\d|F\d\d|Array|List|\
 
 
 class MemberRole(NamedTuple):
-    """Describes an attribute, input or output in terms that compare across frameworks."""
+    """Describes an attribute, input or output by its meaning and position, so that it can be paired
+    with another framework's although the names differ, as with `eps` and `epsilon`.
+    """
 
     member: Member
     side: str
@@ -58,8 +60,8 @@ class MemberRole(NamedTuple):
     """The index among the operator's inputs or outputs, or None if their order does not matter."""
     letters: str
     meanings: tuple[str, ...]
-    """The standard names from `members.toml` that this name may stand for, likeliest first. It is
-    empty for a generic operand name like `X`.
+    """The framework-neutral names for this attribute or input, such as `epsilon` for `eps`, with
+    the likeliest first. It is empty for a name such as `X`, which says nothing about the purpose.
     """
     axes: frozenset[str]
     """The axes that the attribute applies to, as `w` for `stride_w`. Empty means all axes."""
@@ -76,7 +78,7 @@ class SignatureArgument(Member):
         fields = {"name": argument.name, "type": argument.type_text}
         super().__init__((INPUTS if is_input else ATTRIBUTES,), position, fields)
         self.name_span = name_span
-        """Locates the argument's name within the signature, which is the entry's `name` string."""
+        """The start and end of the argument's name within the text of the PyTorch signature."""
 
 
 def signature_arguments(signature: str) -> list[Member]:
@@ -97,13 +99,14 @@ def roles(framework: str, operator: str, members: list[Member], ordered: bool) -
     has_inputs = any(SIDES[member.list_name] == INPUTS for member in members)
     for member in members:
         side, name = SIDES[member.list_name], member.name[:_LONGEST_NAME]
-        # An operator that lists no inputs is a function, whose first attributes are its operands.
+        # Some entries describe a Python function and list all its arguments under `attributes`.
+        # Treat the leading arguments with names such as `x` or `input` as the operator's inputs.
         is_argument = not has_inputs and not counts[ATTRIBUTES] and not member.type
         if side == ATTRIBUTES and is_argument and table.is_operand(name):
             side = INPUTS
         is_placed = side == OUTPUTS or (side == INPUTS and (ordered or not has_inputs))
-        # Do not match an input such as `out` by position: MLIR and PyTorch use it as a result
-        # buffer.
+        # In MLIR and PyTorch, an input named `out` or the like is a buffer for the result. Do not
+        # pair it with the input that another framework has at the same position.
         is_buffer = side == INPUTS and name in ("out", "output", "outputs", "init")
         position = counts[side] if is_placed and not is_buffer else None
         counts[side] += 1
@@ -121,9 +124,8 @@ def roles(framework: str, operator: str, members: list[Member], ordered: bool) -
 def counterparts(
     role: MemberRole, own: list[MemberRole], theirs: list[MemberRole]
 ) -> list[MemberRole]:
-    """Returns the other operator's attributes, inputs or outputs that match `role`, best first.
-
-    One can have several matches: `strides` matches both `stride_w` and `stride_h`.
+    """Finds what one operator's attribute, input or output corresponds to in another framework's
+    operator, best match first. `strides`, for example, matches both `stride_w` and `stride_h`.
     """
     if same := _same_meaning(role, theirs):
         return same
@@ -152,7 +154,8 @@ def _same_meaning(role: MemberRole, theirs: list[MemberRole]) -> list[MemberRole
         return alike
     alike = [other for other in alike if other.meanings[0] == role.meanings[0]] or alike
     alike.sort(key=lambda other: (other.letters != role.letters, other.axes != role.axes))
-    # Prefer the match with the same name, but for `stride` also keep per-axis ones like `stride_w`.
+    # If an attribute with the very same name matches, drop the other matches, except for its
+    # variants for a single axis: `stride` matches `stride`, `stride_w` and `stride_h`.
     first = alike[0]
     if first.letters != role.letters:
         return alike
@@ -162,7 +165,8 @@ def _same_meaning(role: MemberRole, theirs: list[MemberRole]) -> list[MemberRole
 def _sides_fit(role: MemberRole, other: MemberRole) -> bool:
     if role.side == other.side:
         return True
-    # A one-letter name does not match across lists: the attribute `T` is not the input `t`.
+    # One framework's attribute may be another framework's input. A one-letter name is too weak a
+    # sign of that: the attribute `T` is not the input `t`.
     is_a_letter = len(role.meanings[0]) == 1
     return OUTPUTS not in (role.side, other.side) and not is_a_letter
 
@@ -214,7 +218,7 @@ def _meanings(
 
 
 class _Table:
-    """The contents of `members.toml`, arranged for lookup. That file's header explains them."""
+    """Indexes `members.toml`, which lists the synonyms among attribute and input names."""
 
     def __init__(self, data: dict[str, Any]) -> None:
         self._operands = frozenset(data["operands"].split())
@@ -239,7 +243,7 @@ class _Table:
                 yield concepts("", name)[0]
 
     def is_operand(self, name: str) -> bool:
-        """True if the name only stands for some operand, as `X`, `input1` and `X1, X2, ...` do."""
+        """True for a generic name such as `X` or `input1`, which does not tell an input's role."""
         words = [word for word in _words(name) if not word.isdigit()]
         return all(word in self._operands for word in words)
 

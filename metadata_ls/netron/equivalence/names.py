@@ -12,7 +12,7 @@ _TORCH_MLIR = (
     r"(?s)(torch\.(?:aten|prims?|quantized|quantized_decomposed|torchao|torchvision))"
     r"\.([^.]*)\.?(.*)"
 )
-# Matches the prefixes of rknn and tflite that act as a namespace but have no `.` or `::`.
+# Matches a namespace that has no `.` or `::` after it, as in `VSI_NN_OP_ADD` and `StablehloAdd`.
 _GLUED_NAMESPACE = re.compile(r"VSI_NN_OP_(?=.)|Stablehlo(?=[A-Z])")
 _SEPARATORS = r"[\W_]+"
 _LONGEST_SUFFIX = len("fusion")
@@ -66,7 +66,7 @@ def torchscript_name(name: str) -> NameParts | None:
     `aten::add.int(int a, int b) -> int` and torch-mlir's `torch.aten.add.int` give the same parts.
     """
     if ":" not in name and "torch." not in name:
-        return None  # Most names end here, which spares them the slower tests below.
+        return None  # This quick test spares most names the slower parsing below.
     if not is_signature(name) and not re.match(_TORCH_MLIR, name):
         return None
     parts = split_name(name)

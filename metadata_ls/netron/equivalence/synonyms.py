@@ -1,4 +1,6 @@
-"""Looks up what operator names mean in `synonyms.toml`, whose header explains each section."""
+"""Looks up operator names in `synonyms.toml`, which lists the names that different frameworks give
+to the same operator. The comment at the top of that file explains its sections.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,15 +9,17 @@ from typing import Any, NamedTuple
 from metadata_ls.netron.equivalence.names import spelling_key, split_name, stems, without_signature
 from metadata_ls.netron.packaged import packaged_table
 
-# Stands in for the framework when a name may come from any framework.
+# This is used in place of a framework's name to look up an operator in all frameworks at once.
 _ANY = "*"
-# Stands in for a framework that `synonyms.toml` does not mention.
+# Pass this as the framework to get an operator name's usual meaning, without the exceptions that
+# `synonyms.toml` lists for particular frameworks.
 UNLISTED = "-"
 
 
 class Meaning(NamedTuple):
-    """What an operator name means, as framework-neutral names. `with_covered` adds the narrower
-    ones, as `conv2d` for `conv`.
+    """Tells what an operator computes, by framework-neutral names such as `conv`.
+
+    `own` names the operator itself. `with_covered` adds its special cases, such as `conv2d`.
     """
 
     own: tuple[str, ...]
@@ -26,24 +30,28 @@ NO_MEANING = Meaning((), ())
 
 
 class Modes(NamedTuple):
-    """The jobs that a multi-mode operator, such as `BinaryOp`, can be set to do."""
+    """Lists what a general operator can compute. `BinaryOp`, for example, adds, subtracts or
+    multiplies, depending on one of its attributes.
+    """
 
     concepts: frozenset[str]
     rank: int
-    """Orders multi-mode operators that can do the same job: the usual choice ranks lowest."""
+    """Breaks the tie if two general operators can do a job, as both `BinaryOp` and `Eltwise` can
+    add. The operator with the lower rank is preferred.
+    """
 
 
-class Standing(NamedTuple):
-    """Ranks a namespace, such as an MLIR dialect, among those of its framework, to sort matches."""
+class NamespaceRank(NamedTuple):
+    """Tells how prominent a namespace is in its framework. It decides, for example, that MLIR's
+    `tosa.add` is listed before `arith.addf` among the equivalents of `Add`.
+    """
 
     place: str | None
-    """Names the namespace's group, from `places` in `synonyms.toml`. Go to Definition shows only
-    the best match of each group.
-
-    It is None if the namespace is in no such group.
+    """The main namespace, such as PyTorch's `aten`, under which Go to Definition lists operators of
+    this namespace. Only the best match under each is listed, and none if this is None.
     """
     rank: int
-    is_side: bool
+    is_secondary: bool
 
 
 class Synonyms:
@@ -88,8 +96,8 @@ class Synonyms:
             listed.setdefault((framework, _entry_key(name)), []).append(concept)
         self._meanings = {key: _expand(own, covers) for key, own in listed.items()}
 
-        # A name that is searched without a framework, such as `shortcut`, gets all the meanings
-        # that individual frameworks give it.
+        # If the user searches for an operator name without naming a framework, the name gets every
+        # meaning that any framework gives it. So `shortcut` finds `Add`, its meaning in Darknet.
         guesses: dict[str, list[str]] = {}
         for (_, key), own in listed.items():
             if ("", key) not in listed:
@@ -99,7 +107,9 @@ class Synonyms:
     def _read_catch_alls(self, catch_alls: dict[str, str]) -> None:
         self._modes: dict[tuple[str, str], Modes] = {}
         self.covering: dict[str, set[str]] = {}
-        """Maps a concept, such as add, to the multi-mode operators that can do it."""
+        """Maps an operation, such as `add`, to the general operators, such as `BinaryOp`, that can
+        be set to perform it. Both are given by their framework-neutral names.
+        """
         for rank, (label, names) in enumerate(catch_alls.items()):
             covered = frozenset(
                 concept
@@ -113,7 +123,9 @@ class Synonyms:
                     self.covering.setdefault(concept, set()).update(own)
 
     def neighbours(self, concepts: tuple[str, ...]) -> list[str]:
-        """Returns the names of operators that model converters substitute for the given ones."""
+        """Returns the operators that are not the same as the given ones, but that model converters
+        often substitute for them, as `FullyConnected` for `MatMul`.
+        """
         return [
             other
             for name, other in self._neighbours
@@ -132,8 +144,9 @@ class Synonyms:
         return self._scope(framework) in self._follows.values()
 
     def is_twin(self, framework: str, other_framework: str, other_name: str) -> bool:
-        """True if the other operator mirrors one of this framework, as mlir's `tfl.add` does
-        tflite's.
+        """True if the other operator is this framework's own operator, described in another file.
+
+        For example, `tfl.add` in mlir-metadata.json is TFLite's `Add`.
         """
         namespace = split_name(other_name).namespace
         return self._scope(framework) == self._follows.get(namespace, self._scope(other_framework))
@@ -150,8 +163,9 @@ class Synonyms:
             return _only(f"{framework}/{path}")
         meaning = self._meaning_of_short_name(self._follows.get(namespace, scope), short)
         if scope == _ANY:
-            # A dotted name that is searched without a framework gets both meanings: `layer.Conv`
-            # may be any convolution, while `llvm.add` must still find the entry of that exact name.
+            # Without a framework, we cannot tell whether a prefix such as `layer.` is an MLIR
+            # dialect. So `layer.Conv` matches both the MLIR operator of exactly that name and the
+            # convolutions of all frameworks.
             root = namespace.partition(".")[0]
             own = [f"{owner}/{path}" for owner, roots in self._unrelated.items() if root in roots]
             return Meaning((*own, *meaning.own), (*own, *meaning.with_covered))
@@ -174,7 +188,9 @@ class Synonyms:
         return is_nested or namespace in self._unrelated[framework]
 
     def modes(self, framework: str, name: str) -> Modes | None:
-        """Returns the jobs that a multi-mode operator can do, or None for any other operator."""
+        """Returns the operations, such as add and multiply, that a general operator like `BinaryOp`
+        can be set to perform. Returns None for an ordinary operator.
+        """
         namespace, short, _ = split_name(name)
         scope = self._follows.get(namespace, self._scope(framework))
         keys = [*map(spelling_key, stems(short)), *self.meaning(framework, name).own[:1]]
@@ -189,24 +205,24 @@ class Synonyms:
     def usual_suffix(self, framework: str) -> str:
         return str(self._suffixes.get(framework, ""))
 
-    def standing(self, framework: str, namespace: str) -> Standing:
+    def namespace_rank(self, framework: str, namespace: str) -> NamespaceRank:
         if not namespace:
-            return Standing("", 0, False)
-        is_side = not self._side_packages.isdisjoint(namespace.split("."))
+            return NamespaceRank("", 0, False)
+        is_secondary = not self._side_packages.isdisjoint(namespace.split("."))
         places = [
             (rank, prefixes)
             for rank, (owner, prefixes) in enumerate(self._places, 1)
             if owner == framework
         ]
         if not places:
-            return Standing("", 1, is_side)
+            return NamespaceRank("", 1, is_secondary)
         for rank, (usual, *_) in places:
             if _lies_in(namespace, usual):
-                return Standing(usual, rank, is_side)
+                return NamespaceRank(usual, rank, is_secondary)
         for rank, (usual, *stand_ins) in places:
             if any(_lies_in(namespace, prefix) for prefix in stand_ins):
-                return Standing(usual, rank, True)
-        return Standing(None, len(self._places) + 1, True)
+                return NamespaceRank(usual, rank, True)
+        return NamespaceRank(None, len(self._places) + 1, True)
 
 
 def _lies_in(namespace: str, prefix: str) -> bool:
@@ -223,7 +239,10 @@ def _scoped(label: str) -> list[tuple[str, str]]:
 
 
 def _entries(data: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """Yields the framework, name and neutral name of every operator in `synonyms.toml`."""
+    """Yields each operator in `synonyms.toml` as (framework, name, framework-neutral name).
+
+    The framework is "" if the name has that meaning in all frameworks.
+    """
     for concept in dict.fromkeys([*data["same"], *data["general"]]):
         yield "", concept, spelling_key(concept)
     for concept, spellings in data["same"].items():
@@ -247,7 +266,8 @@ def _only(concept: str) -> Meaning:
 def _expand(own: list[str], covers: dict[str, list[str]]) -> Meaning:
     reached = list(dict.fromkeys(own))
     own_concepts = tuple(reached)
-    for concept in reached:  # The list grows during the loop, which makes this breadth first.
+    # The list grows during the loop, so the special cases of each special case are added too.
+    for concept in reached:
         reached.extend(covered for covered in covers.get(concept, ()) if covered not in reached)
     return Meaning(own_concepts, tuple(reached))
 

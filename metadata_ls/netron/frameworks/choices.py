@@ -1,4 +1,4 @@
-"""Defines the enums and small records that the fields of a `Framework` hold."""
+"""Defines enums for the ways in which Netron's loaders differ, such as how they use `default`."""
 
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ class LanguageName(Enum):
     GGUF = auto()
     """An entry is a model architecture, whose ``graph`` lists its blocks."""
     MLIR = auto()
-    """Types are TableGen constraints, and an assembly format and traits name the operands."""
+    """Entries have type constraints such as `Variadic<AnyTensor>`, and assembly formats."""
     PYTORCH = auto()
     """An entry's name is a whole signature, such as `aten::relu(Tensor self) -> Tensor`."""
 
@@ -53,7 +53,10 @@ OPTIONAL_MARKERS = (Marker.OPTION, Marker.OPTIONAL)
 
 
 class Defaults(Enum):
-    """The ways in which a loader treats ``default``. Each value is a sentence shown to users."""
+    """Lists the ways in which Netron's loaders use an attribute's ``default`` to hide it on a node.
+
+    Each value is the sentence that explains the behaviour to users.
+    """
 
     IGNORED = "This loader does not read `default`."
     EQUAL = "Hidden on the node while it has its default."
@@ -74,11 +77,16 @@ class Defaults(Enum):
 
 
 class Looseness(Enum):
-    """Kinds of default that do not fit their type, but are normal in some frameworks' files."""
+    """Lists the kinds of `default` that do not match the attribute's `type`, but are so common in
+    some frameworks' files that we do not report them there.
+    """
 
     ZERO_FOR_LIST = auto()
+    """An attribute of a list type, such as `int32[]`, has the default 0."""
     TEXT_FOR_ANYTHING = auto()
+    """An attribute of any type may have a string as its default, such as "1" for an integer."""
     TAGGED_OBJECTS = auto()
+    """A default may be an object that names its own type, as `{"type": "type", "value": 1}`."""
 
 
 class EnumDefault(Enum):
@@ -90,7 +98,9 @@ class EnumDefault(Enum):
 
 
 class Style(Enum):
-    """The ways to format a metadata file, which differ in the objects that take one line."""
+    """Lists the layouts of Netron's metadata files. They differ in which JSON objects, such as
+    attributes, are written on a single line.
+    """
 
     COMPACT = auto()
     EXPANDED = auto()
@@ -111,22 +121,26 @@ class Generator(NamedTuple):
     """Describes a script of Netron's that generates a metadata file and overwrites hand edits."""
 
     script: str
-    """The script's name in Netron's ``tools/``."""
+    """The script's file name in the ``tools/`` folder of Netron's repository."""
     overwrites: frozenset[str] | None = None
-    """The keys that the script writes, or None if it writes all of them."""
+    """The JSON keys whose values the generator script overwrites, or None for all keys."""
     keeps: frozenset[str] = frozenset()
-    """If the script writes all keys, these are the exceptions that it keeps from the old file."""
+    """The keys, such as `category`, whose hand-written values the generator script preserves even
+    though it rewrites the rest of the entry.
+    """
     keeps_unknown: bool = False
     """True if the script keeps the entries of operators that the upstream framework lacks."""
     modules: tuple[str, ...] = ("",)
     """The script generates only entries whose ``module`` starts with one of these prefixes."""
-    stamp: str = "name"
-    """A key that the script writes into every entry. An entry without it was written by hand."""
+    always_writes: str = "name"
+    """A key that every generated entry has. An entry without that key was written by hand."""
     only_in: str = ""
     """If set, the script writes only inside this list of an entry, such as ``attributes``."""
 
     def undoes(self, keys: list[str]) -> bool:
-        """True if the script overwrites the value at this path, such as attributes, type."""
+        """True if the generator script overwrites a hand edit of the value to which these keys lead
+        in an entry, such as `["attributes", "type"]`.
+        """
         if self.overwrites is None:
             return keys[-1] not in self.keeps
         return keys[-1] in self.overwrites and self.only_in in ("", keys[0])

@@ -1,4 +1,8 @@
-"""Defines the groups of fields in a `Framework`. Their defaults describe Netron's view.js."""
+"""Defines the fields that describe how one of Netron's loaders, such as onnx.js, uses its metadata.
+
+They are grouped by topic, and a `Framework` holds one of each group. Each default value describes
+a loader that does nothing special and leaves the work to Netron's shared view.js.
+"""
 
 from typing import NamedTuple
 
@@ -25,15 +29,21 @@ class Keys(NamedTuple):
     input_list: str = "inputs"
     """The key of the list that names a node's inputs."""
     number_key: str | None = None
-    """The key that holds an operator's number in the model format, if entries record it."""
+    """The entry's key, such as `identifier`, for the number that stands for the operator in model
+    files. It is None if this framework's entries have no such number.
+    """
     looks_up_identifier: bool = False
-    """The loader finds operators by ``identifier`` as well as by name."""
+    """True if the loader finds an operator's entry by its ``identifier`` as well as by its name."""
     shows_identifier: bool = True
-    """The sidebar shows an entry's ``identifier`` in place of the operator's name."""
+    """True if Netron's sidebar shows an entry's ``identifier`` in place of the operator's name."""
     number_twin_prefix: str = ""
-    """With the prefix `Quantized`, `QuantizedAdd` may have the same operator number as `Add`."""
+    """Two entries may share an operator number if their names differ only by this prefix, as
+    `QuantizedAdd` and `Add` do in TNN. Otherwise a shared number is reported as a duplicate.
+    """
     describes_operators: bool = True
-    """True if entries are operators, which may have equivalents in other frameworks."""
+    """False if the entries are not operators, and so cannot be matched with other frameworks'
+    operators. GGUF's entries, for example, are whole model architectures.
+    """
 
 
 class Lookup(NamedTuple):
@@ -44,66 +54,91 @@ class Lookup(NamedTuple):
     first_twin_wins: bool = False
     """True if the loader uses the first of two duplicate entries, and not the last."""
     throws_without_name: bool = False
-    """One nameless entry stops every model from opening."""
+    """True if a single entry without a `name` stops Netron from opening this framework's models."""
     home_module: str | None = None
-    """The ``module`` of the framework's standard operators."""
+    """The ``module`` of the framework's standard operators, such as `ai.onnx`."""
     only_home_module: bool = False
     """True if the loader ignores every entry whose ``module`` is not the standard one."""
     known_modules: tuple[str, ...] = ()
     """Lists the modules that models are known to use, so that a typo in one can be reported."""
     text_versions: tuple[str, ...] = ()
-    """If ``version`` is a string in this framework, the loader asks only for these versions."""
+    """Lists the only values of ``version`` that the loader looks up, in a framework whose versions
+    are strings such as "1.0". It is empty if versions are numbers.
+    """
     class_packages: tuple[str, ...] = ()
-    """If entries name Python classes, only classes with these prefixes count as operators."""
+    """Where a model is a pickle of Python objects, an object counts as an operator only if its
+    class name starts with one of these prefixes, such as `torch.nn.`.
+    """
     passes_over_custom_operators: bool = False
-    """The node of a custom operator takes no name, colour or inputs from an entry."""
+    """True if the loader ignores the metadata for a user-defined operator, so that an entry cannot
+    set the title, colour or input names of that operator's node.
+    """
     adopted_dialects: tuple[str, ...] = ()
-    """MLIR dialects whose operators the framework has too, `stablehlo.add` as `StablehloAdd`."""
+    """Lists the MLIR dialects whose operators this framework includes under names of its own.
+
+    For example, TFLite has MLIR's `stablehlo.add` as `StablehloAdd`.
+    """
 
 
 class Members(NamedTuple):
     """Describes how a loader pairs an entry's attributes, inputs and outputs with a node's."""
 
     positional_attributes: bool = False
-    """Attributes are matched by their place in the list, so none may move."""
+    """True if the loader pairs a model's values with the entry's attributes by position and not by
+    name, so the attributes must not be reordered.
+    """
     attribute_names_are_labels: bool = False
-    """An attribute's name is only shown; it need match nothing in the model."""
+    """True if an attribute's name is only displayed, and need not match a name in the model."""
     inputs_by_name: bool = False
-    """True if ``inputs`` lists the fields of a class, which are matched by name, not position."""
+    """True if the loader matches ``inputs`` by name and not by position, as it does for the fields
+    of a PyTorch module, such as `weight`.
+    """
     labelled_lists: tuple[str, ...] = ("inputs", "outputs")
-    """The lists whose names label a node's connections. The others are only documentation."""
+    """Tells which of ``inputs`` and ``outputs`` the loader uses to name a node's connections. A
+    list that is left out here appears only in the operator's documentation.
+    """
     variadic_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """The key, such as `"list": true`, that makes an input variadic, and the one for an output."""
+    """The key and value, such as `"list": true`, that let an input take any number of tensors.
+
+    The first item is for inputs and the second for outputs. None means that the loader has none.
+    """
     optional_markers: tuple[Marker | None, Marker | None] = (None, None)
-    """The key, such as `"optional": true`, that hides an unconnected input, and the one for an
-    output.
+    """The key and value, such as `"optional": true`, that hide an input if nothing is connected.
+
+    The first item is for inputs and the second for outputs. None means that the loader has none.
     """
     omits_absent_inputs: bool = False
     """True if the loader omits any unconnected input, so none needs to be marked as optional."""
     type_variables: bool = False
-    """The type of an input or output names one of the entry's ``type_constraints``."""
+    """True if the `type` of an input or output is a variable such as `T`, which the entry defines
+    in its ``type_constraints``.
+    """
     constraints_are_profiles: bool = False
-    """True if ``type_constraints`` lists TOSA profiles, and not type variables such as `T`."""
+    """True if ``type_constraints`` lists profiles, which are subsets of the TOSA specification, and
+    not type variables such as `T`.
+    """
     numbered_slot_types: bool = False
-    """The type of an input or output is the number of a data type."""
+    """True if the `type` of an input or output is a number, as 1 is TensorFlow's float32."""
     slots_name_attributes: bool = False
-    """An input or output takes its type or its count from an attribute that it names."""
+    """True if an input or output can name the attribute that holds its data type or its number of
+    tensors, as with TensorFlow's `"typeAttr": "T"` and `"numberAttr": "N"`.
+    """
 
 
 class Faults(NamedTuple):
-    """The faults on which this loader throws, although other loaders do not."""
+    """Describes the mistakes in an entry that make this loader throw, while others survive them."""
 
     needs_every_attribute: bool = False
     """True if the loader throws on a node with an attribute that its entry does not declare."""
     needs_every_slot: bool = False
-    """True if the loader throws on a node with more inputs or outputs than its entry lists, unless
-    that list is empty.
+    """True if the loader throws on a node that has more inputs or outputs than its entry lists. It
+    does not throw if the entry lists none at all.
     """
     nameless_attribute_throws: bool = False
     """True if a nameless attribute makes Netron throw when it sorts a node's attributes."""
     walked_lists: frozenset[str] = frozenset()
-    """Keys such as ``inputs`` on which the loader throws if the value is a number, ``true`` or an
-    object instead of a list.
+    """The keys, such as ``inputs``, that the loader loops over. It throws if the value of one is a
+    number, ``true`` or an object instead of a list.
     """
     lists_throwing_on_text: frozenset[str] = frozenset()
     """Keys such as ``inputs`` on which the loader throws if the value is a string, not a list."""
@@ -113,13 +148,17 @@ class Drawing(NamedTuple):
     """Describes which attributes and inputs a loader draws on a node, and which it hides."""
 
     title_pattern: str = ""
-    """A regular expression for operator names, whose first group becomes the node's title."""
+    """A regular expression whose first group is the part of an operator's name that Netron draws as
+    the node's title. With `(.*)Layer`, the operator `PadLayer` is drawn as `Pad`.
+    """
     needs_attribute_list: bool = False
     """True if a node shows attributes only if its entry has ``attributes``, even an empty list."""
     hidden_attributes: frozenset[str] = frozenset()
     """The attributes that the loader hides whatever the entry says."""
     draws_weights_and_lists: bool = False
-    """Neither ``visible`` nor ``default`` hides a weight, or a list of numbers or strings."""
+    """True if the loader always draws weights and lists of numbers or strings, even if the entry
+    tries to hide them with ``visible`` or ``default``.
+    """
     hides_attributes: bool = False
     """True if the loader hides an attribute that has ``"visible": false``."""
     hides_inputs: bool = False
@@ -127,17 +166,21 @@ class Drawing(NamedTuple):
     defaults: Defaults = Defaults.IGNORED
     """Tells how the loader compares an attribute's value with its ``default`` to hide it."""
     uncompared_types: tuple[str, ...] = ()
-    """Lists the types whose values this loader never finds equal to a default."""
+    """The loader draws an attribute of one of these types even when it has its default value."""
     ignores_zero_default: bool = False
-    """True if the loader never hides an attribute whose value is 0 or false, even as its
-    default.
+    """True if the loader draws an attribute whose value is 0 or false even if that is its default
+    value, which it would otherwise hide.
     """
     float32_values: bool = False
-    """A model's floats have 32 bits, so a default that needs 64 equals none of them."""
+    """True if models store 32-bit floats. A default such as 0.1 then never equals the model's
+    value, 0.10000000149, so the attribute is not hidden.
+    """
     null_default_throws: bool = False
     """True if ``"default": null`` makes the loader throw, as it converts the default to text."""
     loose_defaults: frozenset[Looseness] = frozenset()
-    """Lists the kinds of ill-typed default that are normal in this framework's file."""
+    """Lists the mismatches between `default` and `type`, such as 0 for a list, that are normal in
+    this framework's file and so are not reported.
+    """
     enum_default: EnumDefault = EnumDefault.EITHER
     """Tells whether an enum's default must be a name or a number for the loader to match it."""
 
@@ -148,20 +191,28 @@ class Types(NamedTuple):
     accepted_types: tuple[str, ...] = ()
     """If set, the loader accepts only these attribute types, and throws on all others."""
     null_type_throws: bool = False
-    """The loader throws on the types ``null``, ``false`` and 0, which others take for no type."""
+    """True if the loader throws when an attribute's `type` is ``null``, ``false`` or 0. Other
+    loaders treat these values like a missing `type`.
+    """
     converting_types: tuple[str, ...] = ()
-    """The types, apart from enums, that change how a value is shown. The others are labels."""
+    """The attribute types for which the loader converts the model's value, as `boolean` turns 1
+    into true. Other types, apart from enums, do not change the value that is shown.
+    """
     types_throwing_on_lists: tuple[str, ...] = ()
     """The attribute types for which the loader throws if the model's value is a list."""
     list_parameters: tuple[tuple[str, tuple[int, ...]], ...] = ()
-    """Pairs a pattern for operator names with the positions of the attributes that hold lists."""
+    """Tells which attributes hold lists in a model. Each item is a regular expression for operator
+    names, with the indexes of those attributes: `("Slice", (0, 2))` means the first and third.
+    """
     passes_types: bool = False
-    """True if the loader hands ``type`` to the viewer, which acts on ``graph`` and ``object``."""
+    """True if the loader passes an attribute's ``type`` on to Netron's view.js, which displays the
+    value in a special way for types such as ``graph`` and ``object``.
+    """
     passes_only_text: bool = False
-    """True if the loader drops a ``type`` that is no string, so Netron's viewer never gets it."""
+    """True if the loader discards a ``type`` that is not a string, so it cannot crash view.js."""
     typed_values_are_text: bool = False
-    """True if the loader turns the value of any attribute with a ``type`` into text, even a
-    list.
+    """True if the loader converts an attribute's value to a string whenever the entry gives it a
+    ``type``, even if the value is a list.
     """
     structured_types: tuple[str, ...] = ()
     """Types such as ``graph`` or ``function`` that attributes in this format's models can have."""
@@ -170,9 +221,11 @@ class Types(NamedTuple):
     loader throws without it.
     """
     own_types: str | None = None
-    """Matches the further type names that are normal in this framework's file."""
+    """A regular expression for the type names that only this framework's file uses, as `ubyte`."""
     unfinished_dialects: frozenset[str] = frozenset()
-    """The dialects in which Netron's own file has `custom<...>` names that its loader lacks."""
+    """The MLIR dialects for which Netron's own metadata uses `custom<Name>` directives that its
+    mlir.js does not implement.
+    """
     integer_type: str = "int32"
     """The type that the alias ``int`` stands for."""
     retired_aliases: bool = False
@@ -189,23 +242,29 @@ class Script(NamedTuple):
     """Describes what can be read from a framework's JavaScript loader, such as its enums."""
 
     loader_signs: frozenset[str] = frozenset()
-    """Words that occur only in this loader's JavaScript, by which a renamed copy is recognised."""
+    """Words that occur together only in this loader's JavaScript. If a fork copies the loader under
+    a new file name, we recognise the copy by these words.
+    """
     schema: SchemaShape | None = None
     """Tells where Netron's JavaScript, such as tflite-schema.js, declares enums and operators."""
     enum_lists: bool = False
-    """The loader has a map from each enum's name to the list of its members."""
+    """True if the loader declares its enums in a map like `[['PoolingType', ['Max', ...]]]`."""
     reader_types: bool = False
-    """The loader registers each operator with the types by which it decodes the parameters."""
+    """True if the loader lists its operators and their parameter types in calls such as
+    `register(index, version, 'Relu', ['f'])`, as tengine.js does.
+    """
 
 
 class Writing(NamedTuple):
     """Describes how Netron's own file for a framework is generated, laid out and sorted."""
 
     unstyled_categories: frozenset[str] = frozenset()
-    """Categories, in lower case, that the file uses on purpose although they have no colour."""
+    """The values of `category`, in lower case, that Netron's own file for this framework uses
+    although the style sheet gives them no colour. They are not reported as mistakes.
+    """
     generator: Generator | None = None
     """The script that generates the metadata file, or None if the file is written by hand."""
     style: Style = Style.COMPACT
-    """Tells which objects Netron's own metadata file writes on one line."""
+    """Tells which JSON objects, such as attributes, Netron's own file writes on a single line."""
     order: Order = Order.LOCALE
     """How the entries of Netron's own file are sorted."""

@@ -104,23 +104,26 @@ class Framework:
         return not (list_name == "inputs" and self.members.inputs_by_name)
 
     def has_fixed_members(self, list_name: str) -> bool:
-        """True if adding or removing an item of this list changes how Netron reads the others.
+        """True if adding or removing an input, output or attribute changes how Netron reads the
+        other items of that list, as it does when they are matched by position.
 
-        mlir finds attributes by name, but decodes bytecode by walking their sorted list.
+        This also holds for MLIR's attributes: MLIR bytecode stores their values without names, and
+        Netron assigns the values to the entry's attributes in alphabetical order.
         """
         return self.is_positional(list_name) or self.language is LanguageName.MLIR
 
     def reads_entry_key(self, name: str, key: str) -> bool:
-        """True if the loader reads this key of the entry with this name. If the name is a PyTorch
-        signature, it reads only `name` and `category`.
+        """False if Netron ignores `key` because the entry's name is a whole PyTorch signature.
+
+        Of such an entry, Netron reads only `name` and `category`.
         """
         has_arguments = self.lookup.identity is Identity.NAME_BEFORE_SIGNATURE and "(" in name
         return key in ("name", "category") or not has_arguments
 
     def lookup_name(self, name: str) -> str:
-        """Returns the part of an entry's name by which the loader finds it."""
-        return (
-            before_arguments(name)
-            if self.lookup.identity is Identity.NAME_BEFORE_SIGNATURE
-            else name
-        )
+        """Returns the name under which Netron looks an entry up. That is its whole name, except in
+        PyTorch, where `aten::relu(Tensor self) -> Tensor` gives `aten::relu`.
+        """
+        if self.lookup.identity is Identity.NAME_BEFORE_SIGNATURE:
+            return before_arguments(name)
+        return name

@@ -1,4 +1,6 @@
-"""The part of a `Framework` record that says where its JavaScript declares types and operators."""
+"""Describes where Netron's generated scripts, such as tflite-schema.js and caffe-proto.js, declare
+a model format's enums and operators.
+"""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -12,14 +14,16 @@ class FieldSpelling(NamedTuple):
     """Describes how a metadata file writes a FlatBuffers or protobuf field's type and default."""
 
     defaults: Literal["none", "enums by name", "enums by number"] = "none"
-    """How an enum's default is written, or ``none`` to ignore the model format's defaults."""
+    """Tells whether the metadata file writes an enum's default as a name or as a number. ``none``
+    means that the file does not copy any defaults from the FlatBuffers or protobuf schema.
+    """
     types: Mapping[str, str | None] = {}
-    """Maps a field's type to its name in the metadata file, as ``boolean`` to ``bool``. None means
-    that the metadata's type cannot be derived from the field's.
+    """Maps a FlatBuffers or protobuf type to its name in the metadata file, as ``boolean`` to
+    ``bool``. A value of None means that we suggest no `type` for a field of that type.
     """
     enum_storage: tuple[str, ...] = ()
-    """Integer types whose fields may really be enums. A generated FlatBuffers script without
-    ``decodeText`` methods does not show which are.
+    """The integer types in which this format stores enums. Some of Netron's FlatBuffers scripts
+    read an enum as a plain integer, so a field of one of these types may be either.
     """
 
 
@@ -35,15 +39,15 @@ class OperatorEnum(NamedTuple):
     suffix: str
     """The ending, such as ``Options``, that an attribute table adds to its operator's name."""
     shared_tables: Mapping[str, str] = {}
-    """Maps a FlatBuffers table to the differently named operators that use it, separated by spaces,
-    as ``MaximumMinimumOptions`` to ``MAXIMUM MINIMUM``.
+    """Maps a FlatBuffers table of attributes to the operators that use it although their names
+    differ from the table's, as ``MaximumMinimumOptions`` to ``"MAXIMUM MINIMUM"``.
 
-    The empty key lists the operators whose table is not certain.
+    The key "" lists the operators for which we do not know the table.
     """
     version: str | None = None
-    """The ``version`` of these operators' entries."""
+    """The ``version`` that the metadata entries of this enum's operators have, such as "1.0"."""
     pascal_case: bool = False
-    """The loader looks ``MAX_POOL_2D`` up as ``MaxPool2D``."""
+    """True if the entry for an enum member such as ``MAX_POOL_2D`` is named ``MaxPool2D``."""
 
 
 class OperatorUnion(NamedTuple):
@@ -65,7 +69,9 @@ class OperatorFields(NamedTuple):
     named_by_field: bool
     """True if an operator is named after its protobuf field, and not after that field's type."""
     shared_tables: Mapping[str, str] = {}
-    """Maps a message to the operators that use it under other names, separated by spaces."""
+    """Maps a protobuf message to the operators that use it although their names differ from the
+    message's, as ``RecurrentParameter`` to ``"LSTM RNN"``.
+    """
 
 
 class SchemaShape(NamedTuple):
@@ -74,13 +80,15 @@ class SchemaShape(NamedTuple):
     """
 
     file_suffix: str
-    """The declarations are in the file whose name is the framework's plus this suffix."""
+    """The end of the script's file name, such as ``-schema.js`` in ``tflite-schema.js``."""
     namespaces: tuple[str, ...] = ("",)
-    """Lists the prefixes that the loader tries, in this order, when it looks up a type."""
+    """The prefixes, such as ``v1.``, that the loader tries in turn to find a `type`'s enum."""
     root_table: str = ""
-    """Names a table or message that the generated script always has, unless it is truncated."""
+    """Names the format's top-level FlatBuffers table or protobuf message, such as ``Model``. If the
+    script lacks it, we assume that the script is truncated.
+    """
     dotted: bool = False
-    """A type may be nested in another, as in ``PoolingParameter.PoolMethod``."""
+    """True if a type may be nested in another, as in ``PoolingParameter.PoolMethod``."""
     resolves_types: bool = True
     """True if the loader looks up an attribute's ``type`` among the model format's enums."""
     operators: tuple[OperatorEnum | OperatorUnion | OperatorFields, ...] = ()
@@ -92,6 +100,8 @@ class SchemaShape(NamedTuple):
     flattens_tables: bool = False
     """True if the fields of a nested FlatBuffers table count as attributes of the operator."""
     skipped_fields: Mapping[str, str] = {}
-    """Maps a table to the fields that are no attributes, such as weights, separated by spaces."""
+    """Maps a FlatBuffers table to those of its fields that Netron does not show as attributes,
+    as ``Convolution2D`` to ``"weight bias"``.
+    """
     skipped_types: tuple[str, ...] = ()
-    """A field of one of these types is no attribute, whichever table has it."""
+    """Netron does not show a field of one of these types, such as weights, as an attribute."""

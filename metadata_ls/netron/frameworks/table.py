@@ -241,8 +241,8 @@ _RECORDS = (
                     OperatorFields("Specification.NeuralNetworkLayer", "", named_by_field=True),
                 ),
                 skipped_types=("WeightParams", "LSTMWeightParams"),
-                # Suggest no type for a nested network, as a type would stop Netron drawing it as a
-                # graph.
+                # Suggest no `type` for an attribute that holds a nested network. Netron draws the
+                # network as a subgraph only if the entry gives the attribute no other type.
                 spelling=FieldSpelling(types={"NeuralNetwork": None}),
             ),
         ),
@@ -592,7 +592,7 @@ _RECORDS = (
                 keeps=_set("category"),
                 keeps_unknown=True,
                 modules=("ai.onnx", "com.microsoft", "com.ms."),
-                stamp="min_input",
+                always_writes="min_input",
             ),
             style=Style.EXPANDED,
             order=Order.ONNX,
@@ -782,8 +782,8 @@ _RECORDS = (
                     OperatorEnum("v1.Op", ("v1.Attribute",), "Attribute", version="1.0"),
                 ),
                 operators_complete=True,
-                # Suggest none of these FlatBuffers types: tosa-metadata.json uses the TOSA
-                # specification's types, such as `in_t`, instead.
+                # Suggest no `type` for an attribute that has one of these FlatBuffers types, since
+                # tosa-metadata.json writes the TOSA specification's names, such as `in_t`, instead.
                 spelling=FieldSpelling(
                     types=dict.fromkeys(
                         ("DType", "int16[]", "int32", "int32[]", "string", "uint8[]")
@@ -819,7 +819,10 @@ def is_metadata_name(file_name: str) -> bool:
 
 
 def framework_name_in(file_name: str, title: str = "", configured: Container[str] = ()) -> str:
-    """Finds the framework in the file's name or else its title line, or returns ""."""
+    """Returns the framework that a file name refers to, as "onnx" for `onnx-metadata.json`, or "".
+
+    `title` is any text above the file's JSON, which is searched if the name has no framework.
+    """
     prefixes = [match[1] for text in (file_name, title) if (match := re.search(_FILE_NAME, text))]
     for prefix in prefixes:
         if prefix in configured:

@@ -1,1 +1,1 @@
-"""This package describes the special content of MLIR, PyTorch and GGUF entries."""
+"""This package describes the syntax that only MLIR, PyTorch and GGUF metadata entries contain."""

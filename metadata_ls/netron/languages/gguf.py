@@ -33,7 +33,7 @@ class Gguf(Language):
 
 
 class Word(NamedTuple):
-    """A node's ``name``, its ``type``, or one of its ``tensors``."""
+    """A string in a node of a GGUF entry's graph, with its key: `name`, `type` or `tensors`."""
 
     key: str
     text: str
@@ -42,7 +42,7 @@ class Word(NamedTuple):
 class GraphNode(NamedTuple):
     path: JsonPath
     part: str
-    """The encoder or decoder that holds the node, or empty if the graph holds it directly."""
+    """It is "encoder" or "decoder" if the node lies under that key of `graph`, and else empty."""
     section: str
     fields: dict[str, Any]
 
@@ -69,7 +69,10 @@ class GraphNode(NamedTuple):
 
 
 def graph_nodes(body: Body) -> list[GraphNode]:
-    """Lists a GGUF entry's nodes in the loader's order. Of two with one name, it uses the last."""
+    """Lists the nodes of a GGUF entry's `graph` in the order in which Netron reads them.
+
+    The order matters because Netron uses the later of two nodes that have the same name.
+    """
     return nodes_of_graph(body.fields.get("graph"), body.path("graph"))
 
 

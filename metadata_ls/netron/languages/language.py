@@ -1,4 +1,6 @@
-"""Defines `Language`, the base class for what differs in MLIR, PyTorch and GGUF entries."""
+"""Defines the base class through which other code handles the special syntax of some frameworks:
+PyTorch's signatures, MLIR's assembly formats and GGUF's graphs.
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -25,24 +27,26 @@ class Language:
     entries_are_architectures = False
     """True if an entry describes the nodes of a whole model, rather than one operator."""
     linked_lists: tuple[str, ...] = ()
-    """The lists, such as `operands`, whose item names an MLIR format or trait can refer to."""
+    """The keys of the lists whose items an entry's strings can refer to by name, as `$lhs` in an
+    MLIR assembly format refers to an item of `operands`.
+    """
 
     def strings(self, body: Body) -> Iterator[EntryString]:
         """Yields the entry's strings that need parsing, such as a signature or assembly format."""
         return iter(())
 
     def holds_string(self, body: Body, path: JsonPath) -> bool:
-        """True if this path is for a signature, MLIR format or constraint, even a half-typed
-        one.
+        """True if the value at `path` is meant to be a PyTorch signature, an MLIR assembly format
+        or an MLIR type constraint, even if the user has not finished typing it.
         """
         return False
 
     def parse(self, string: EntryString, body: Body) -> Reading:
-        """Parses a signature, MLIR format or constraint into its tokens and mistakes."""
+        """Parses a string such as a PyTorch signature, and returns its tokens and syntax errors."""
         return Reading()
 
     def is_signature(self, name: str) -> bool:
-        """True if this name of an entry also declares the operator's arguments and results."""
+        """True if an entry's name is a whole signature, as `aten::relu(Tensor self) -> Tensor`."""
         return False
 
     def usual_type(self, name: str) -> str:
@@ -54,8 +58,8 @@ class Language:
         return iter(())
 
     def required_fields(self) -> dict[str, Any]:
-        """Returns the keys and values that a new entry needs besides its name, module and
-        version.
+        """Returns the JSON that a newly created entry must have besides `name`, `module` and
+        `version`, such as an empty `graph` in GGUF.
         """
         return {}
 
@@ -64,11 +68,11 @@ class Language:
         return key != "graph"
 
     def throws_on(self, path: JsonPath, value: Any) -> bool | None:
-        """Tells whether the loader throws on this ill-typed value. None leaves the decision to the
-        general rules in `behaviour/throwing.py`.
+        """Tells whether Netron throws an error if the entry has this value, whose JSON type is
+        wrong, at `path`. None means that the general rules in `behaviour/throwing.py` decide.
         """
         return None
 
     def needs_entry(self, body: Body) -> bool:
-        """True if Netron cannot read the operator in a model without this entry."""
+        """True if Netron needs this metadata entry to parse a model that uses the operator."""
         return False

@@ -1,4 +1,6 @@
-"""Describes MLIR entries, whose types are constraints and whose formats name their operands."""
+"""Describes the strings in an MLIR entry that need parsing: type constraints such as
+`Variadic<AnyTensor>`, and assembly formats such as `$lhs attr-dict`.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -72,7 +74,7 @@ def dialect_of(operator: str) -> str:
 
 
 def member_names(body: Body) -> dict[str, set[str]]:
-    """Returns the names in each list to which an assembly format or trait can refer."""
+    """Returns the names that an MLIR entry declares, by list, as in `{"operands": {"lhs"}}`."""
     return names_by_list((member.list_name, member.name) for member in body.members(*NAMED_LISTS))
 
 
@@ -86,17 +88,20 @@ def names_by_list(members: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
 
 
 class Mention(NamedTuple):
-    """One place where an assembly format or trait names an operand, attribute or the like."""
+    """A reference to an operand or attribute in an MLIR assembly format or trait, as `$lhs`."""
 
     name: str
     path: JsonPath
     span: Span
-    """Where the name stands, counted within the string's value."""
+    """The name's start and end, as offsets into the text of the assembly format or trait."""
 
 
 def mentions(body: Body) -> list[Mention]:
-    """Finds every place where the entry's format or traits name an operand, result or the like."""
-    declared, found = set().union(*member_names(body).values()), []
+    """Finds all references, such as `$lhs`, that an MLIR entry's assembly format and traits make to
+    its operands, results, attributes, regions and successors.
+    """
+    declared = set().union(*member_names(body).values())
+    found = []
     for string in MLIR.strings(body):
         is_trait = "traits" in string.path
         if not is_trait and not is_format(string):
@@ -105,7 +110,7 @@ def mentions(body: Body) -> list[Mention]:
             if part is Part.MEMBER:
                 found.append(Mention(text, string.path, span))
             elif is_trait and part is Part.STRING and text[1:-1] in declared:
-                # In a trait that Netron does not read, count any string that equals a declared
-                # name.
+                # We do not know what this trait's arguments mean, so take a quoted string as a
+                # reference if the entry has an operand, result or the like of that name.
                 found.append(Mention(text[1:-1], string.path, Span(span.start + 1, span.end - 1)))
     return found

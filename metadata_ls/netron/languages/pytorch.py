@@ -1,4 +1,4 @@
-"""PyTorch's entries, whose names are whole signatures."""
+"""Describes PyTorch entries, whose names are signatures: `aten::relu(Tensor self) -> Tensor`."""
 
 import re
 from collections.abc import Iterator

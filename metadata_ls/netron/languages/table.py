@@ -1,4 +1,4 @@
-"""Finds the `Language` object that describes a framework's entries."""
+"""Picks the object that handles a framework's special syntax, such as PyTorch's signatures."""
 
 from metadata_ls.netron.frameworks.choices import LanguageName
 from metadata_ls.netron.frameworks.record import Framework

@@ -1,7 +1,8 @@
 """Finds out how the Netron source in a metadata file's folder uses that file.
 
 A *loader* is the JavaScript with which Netron opens one framework's models, such as ``onnx.js``.
-A fork's loader may read other keys than today's, so it outranks our record of the framework.
+A fork's loader may read other keys than Netron 9.3.8 does, so what its code shows takes priority
+over our built-in description of the framework in `frameworks/table.py`.
 
 There are three parts:
 
@@ -9,7 +10,7 @@ There are three parts:
    question is a function in `reading.questions`, and its answer is a plain value from `facts`.
 2. A `FactTable` holds the answers for one loader. The `Workspace` owns the tables and fills them.
 3. A `Loader` is what rules and features use. It only looks answers up in its table, and combines
-   them with the framework's record. A `LoaderFolder` holds the loaders of one folder.
+   them with that built-in description. A `LoaderFolder` holds the loaders of one folder.
 
 Some answers take seconds, and the keys that can be asked about are endless, so an answer is only
 worked out when it is first wanted. A command does that on the spot. In the language server the

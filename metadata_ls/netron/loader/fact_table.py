@@ -11,7 +11,9 @@ _Arguments = TypeVarTuple("_Arguments")
 
 
 class Question(NamedTuple):
-    """A call to a function of `reading.questions`, with all arguments but the first, `Sources`."""
+    """A query about a loader's JavaScript, such as "does it read this key?", stored as a function
+    and its arguments. It serves as a cache key, and can be sent to another process to be run.
+    """
 
     function: Callable[..., Any]
     arguments: tuple[Hashable, ...]
@@ -21,19 +23,23 @@ class Question(NamedTuple):
 
 
 class LoaderAddress(NamedTuple):
-    """All that another process needs to find a loader's files and to read them as we would."""
+    """Identifies one framework's JavaScript files, so that a child process can parse them."""
 
     folder: Path
     name: str
-    """The framework's name, with which the names of its scripts start."""
+    """The framework's name, such as "tflite" for tflite.js and tflite-schema.js."""
     record_name: str
-    """The known framework whose rules apply to this loader; empty if that must be inferred."""
+    """Names the built-in framework, such as "tflite", that this loader is taken to behave like.
+
+    It is empty for an unknown framework, whose behaviour must be inferred from its JavaScript.
+    """
 
 
 class MissingFact(BaseException):
     """Raised when a result of parsing a loader is not cached, and another process must compute it.
 
-    It derives from `BaseException`, so that no `except Exception` takes it for a failed check.
+    The server catches it, waits for the result and tries again. It derives from `BaseException`,
+    so that an `except Exception` on the way does not mistake it for a crash.
     """
 
     def __init__(self, table: "FactTable", question: Question) -> None:
@@ -46,14 +52,19 @@ class FactTable:
     """Caches the results of parsing one loader. It is replaced when one of its scripts changes."""
 
     def __init__(self, address: LoaderAddress, work_out: Callable[[Question], Any] | None) -> None:
-        """`work_out` computes a result that is not cached. If None, `MissingFact` is raised."""
+        """`work_out` is called for a result that is not cached yet. Pass None to make such a lookup
+        raise `MissingFact` instead, so that another process can do the slow parsing.
+        """
         self.address = address
         self.answers: dict[Question, Any] = {}
         self._work_out = work_out
 
     @classmethod
     def without_files(cls, address: LoaderAddress) -> "FactTable":
-        """Makes the cache for a loader without files on disk, which computes results at once."""
+        """Makes the cache for a framework whose JavaScript is not in the metadata file's folder.
+
+        There is nothing to parse, so every result is computed at once, in this process.
+        """
         sources = Sources.without_files(address.name, address.record_name)
         return cls(address, lambda question: question.answer_from(sources))
 

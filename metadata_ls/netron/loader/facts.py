@@ -1,7 +1,7 @@
 """Defines the results of parsing a loader's JavaScript, such as its enums and operators.
 
-They are plain values, which name no folder, so that they can be sent between processes and be
-stored under the hash of the loader's files.
+They are plain data, so they can be sent between processes. They contain no folder's path, so a
+result that is cached on disk holds for every copy of the same JavaScript files.
 """
 
 from enum import Enum, auto
@@ -18,8 +18,8 @@ class Evidence(Enum):
     READ = auto()
     UNREAD = auto()
     UNCLEAR = auto()
-    """The loader's code does not show if it reads the key, so findings say "may" and offer no safe
-    fix.
+    """We cannot tell from the JavaScript whether Netron reads the key. A warning about such a key
+    is worded as a possibility, and its fix is not applied automatically.
     """
 
 
@@ -32,14 +32,19 @@ class SourceRange(NamedTuple):
 
 
 class Location(NamedTuple):
-    """A `SourceRange` as an editor needs it. Lines and columns count code points from 0."""
+    """The position of a name in one of Netron's JavaScript or CSS files, for Go to Definition.
+
+    Lines and columns start at 0, and columns count Unicode code points.
+    """
 
     path: Path
     line: int
     column: int
     length: int
     line_text: str
-    """The line up to the end of the name, from which columns in UTF-16 can be counted."""
+    """The text of the line, up to the end of the name. It is needed to convert `column` to the
+    UTF-16 units in which most editors count.
+    """
 
 
 class EnumMember(NamedTuple):
@@ -49,18 +54,21 @@ class EnumMember(NamedTuple):
 
 
 class DeclaredType(NamedTuple):
-    """A type that the loader declares, under the name by which a metadata file refers to it."""
+    """An enum or class in Netron's JavaScript that an attribute's `type` can name, as `Padding`."""
 
     name: str
     source: SourceRange
     is_enum: bool
-    """False for a class, table or message, which is a valid type all the same."""
+    """False for a class, FlatBuffers table or protobuf message, which a `type` may also name."""
     members: tuple[EnumMember, ...] | None
     """The members of an enum. It is None for other types, and if a member's value is computed."""
 
 
 class DeclaredAttribute(NamedTuple):
-    """An attribute that Netron's scripts declare, with type and default in the metadata's form."""
+    """An operator's attribute, as a script such as tflite-schema.js declares it.
+
+    Its type and default are converted to the way that a metadata file would write them.
+    """
 
     name: str
     type: str | None
@@ -72,7 +80,9 @@ Attributes = tuple[DeclaredAttribute, ...]
 
 
 class DeclaredOperator(NamedTuple):
-    """An operator that Netron's scripts declare, with the name that its entry must have."""
+    """An operator that a script such as tflite-schema.js declares. `name` is the name that its
+    metadata entry must have, such as `MaxPool2D` for `MAX_POOL_2D`.
+    """
 
     name: str
     source: SourceRange
@@ -83,21 +93,23 @@ class DeclaredOperator(NamedTuple):
 
 
 class StyledCategory(NamedTuple):
-    """A category for which Netron's style sheet has a rule."""
+    """An operator category, such as `activation`, for which Netron's style sheet has a CSS rule."""
 
     name: str
     source: SourceRange
     fill: str | None
-    """The node's colour in the light theme, if that is a plain colour."""
+    """The node's colour in the light theme, as `#rrggbb`, or None if the CSS gives no colour."""
 
 
 class Overview(NamedTuple):
-    """Summarises what kind of loader script lies beside a metadata file."""
+    """Tells whether a metadata file's folder has its loader, such as onnx.js, and how much of that
+    JavaScript we could analyse.
+    """
 
     is_present: bool
-    """True if the framework's script is there, or at least the viewer that would call it."""
+    """True if the metadata file's folder has the loader, such as onnx.js, or Netron's view.js."""
     is_parsed: bool
-    """True if the framework's script is there and is valid JavaScript."""
+    """True if the loader, such as onnx.js, exists and is valid JavaScript."""
     is_module: bool
     """True if the script is an ES module, as loaders have been since Netron 7.4."""
     shows_metadata_source: bool
@@ -107,23 +119,27 @@ class Overview(NamedTuple):
 
 
 class Inference(NamedTuple):
-    """The traits of an unknown framework, as inferred from its files."""
+    """Describes a framework that Netron does not ship, as far as its JavaScript reveals it."""
 
     opens_models: bool = False
-    """True if its script has a ``ModelFactory``, which every loader of Netron's has."""
+    """True if the framework's script mentions ``ModelFactory``, as all of Netron's loaders do."""
     copy_of: str = ""
     """If the script is a copy of a known framework's loader, names that framework. The fields below
     then keep their defaults.
     """
     is_understood: bool = False
-    """True if the loader parses and names a metadata file. Only then are the next four fields
-    set.
+    """True if the loader is valid JavaScript and mentions a `-metadata.json` file. Otherwise we do
+    not analyse it, and the next four fields stay False.
     """
     has_versions: bool = False
     has_positional_attributes: bool = False
     has_enum_lists: bool = False
     registers_operators: bool = False
     schema_like: str = ""
-    """Names a known framework whose FlatBuffers or protobuf schema lists operators the same way."""
+    """Names a built-in framework, such as "tflite", whose FlatBuffers or protobuf script has the
+    same layout as this framework's, so that the operators can be read from it in the same way.
+    """
     schema_suffix: str = ""
-    """``-schema.js`` or ``-proto.js``, if the loader has such a file that gives only types."""
+    """It is ``-schema.js`` or ``-proto.js`` if the framework has a script with that suffix from
+    which we can read enums and other types, but no list of operators.
+    """

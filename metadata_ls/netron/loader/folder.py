@@ -1,4 +1,4 @@
-"""The loaders that lie in one folder, beside its metadata files."""
+"""Finds the loader, such as onnx.js, that belongs to each metadata file of one folder."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -24,10 +24,11 @@ class LoaderFolder:
         reads_like: Mapping[str, str] | None = None,
         forced: str | None = None,
     ) -> None:
-        """Without arguments this is an empty folder, in which today's Netron is assumed.
+        """Without arguments, the folder has no JavaScript, and Netron 9.3.8's behaviour is assumed.
 
-        `has_file` takes a path relative to the folder. `reads_like` maps a framework's name to the
-        known framework whose rules apply to it, and `forced` names one for all frameworks.
+        `has_file` takes a path relative to the folder. `reads_like` maps the name of a user's own
+        framework to the built-in framework that it behaves like, as "acme" to "tflite". `forced`
+        names a built-in framework as which every file in the folder is treated.
         """
         self._path = path
         self._has_file = cache(has_file)
@@ -36,18 +37,23 @@ class LoaderFolder:
         self._forced = forced
         self._loaders: dict[str, Loader] = {}
         self.may_be_old = not self._has_file(STYLESHEET)
-        """False beside a grapher.css, since loaders had dropped the ``schema`` wrapper and the
-        retired keys by the time that the style sheet got this name."""
+        """True if the folder may hold an old Netron, which expects entries in the layout
+        `{"name": ..., "schema": {...}}`. No release that has a grapher.css expects that layout.
+        """
 
     def framework_name(self, file_name: str, title: str = "") -> str:
-        """Returns a metadata file's framework, from its name or title line, or an empty string."""
+        """Returns the framework that a metadata file is for, as "onnx" for `onnx-metadata.json`.
+
+        `title` is any text above the file's JSON, which is searched if the name has no framework.
+        """
         name = framework_name_in(base_name(file_name) or file_name, title, self._reads_like)
         is_overruled = not name or name in FRAMEWORKS
         return self._forced if self._forced and is_overruled else name
 
     def loader(self, name: str) -> Loader:
-        """Returns a framework's loader, and never raises `MissingFact`. Until an unknown
-        framework's scripts have been parsed, the result is a generic loader marked provisional.
+        """Returns the object that answers questions about a framework's JavaScript, without waiting
+        for it to be parsed. For a framework that Netron does not ship, the result is a generic
+        placeholder, with `is_provisional` set, until the parsing is done.
         """
         loader = self._loaders.get(name)
         if not loader:
@@ -57,11 +63,13 @@ class LoaderFolder:
         return loader
 
     def has_generator(self, framework: Framework) -> bool:
-        """True if the script that writes the framework's metadata file is in this tree."""
+        """True if `../tools/` has the script that generates this framework's metadata file."""
         return any(map(self._has_file, _generator_paths(framework)))
 
     def paths_that_matter(self, name: str) -> list[str]:
-        """Lists the relative paths of all files that can affect the findings for a framework."""
+        """Lists the files, relative to this folder, that can change which errors and warnings a
+        framework's metadata file gets, such as onnx.js and grapher.css.
+        """
         paths = file_names(name)
         if name in FRAMEWORKS:
             paths += _generator_paths(FRAMEWORKS[name])
@@ -70,8 +78,8 @@ class LoaderFolder:
     def _table(self, name: str) -> FactTable:
         record_name = self._forced or self._reads_like.get(name, name)
         address = LoaderAddress(self._path, name, record_name if record_name in FRAMEWORKS else "")
-        # Check now which files exist, so that the answers are cached and no rule waits for the
-        # disk.
+        # Test every file here, without stopping at the first that exists. `_has_file` caches its
+        # results, so checking the metadata later does not have to wait for the disk.
         present = list(filter(self._has_file, self.paths_that_matter(name)))
         return self._new_table(address) if present else FactTable.without_files(address)
 

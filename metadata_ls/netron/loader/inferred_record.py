@@ -1,4 +1,6 @@
-"""Chooses the `Framework` for a loader: a built-in one, or one inferred from its scripts."""
+"""Builds the description of how a framework's loader treats its metadata. It is either one of our
+built-in descriptions or, for a framework that a fork has added, inferred from the JavaScript.
+"""
 
 from metadata_ls.netron.frameworks.choices import Identity
 from metadata_ls.netron.frameworks.parts import Lookup, Script
@@ -17,7 +19,9 @@ def known_record(name: str, record_name: str) -> Framework:
 
 
 def inferred_record(name: str, inference: Inference) -> Framework:
-    """Builds a `Framework` from what was inferred of a loader, with generic defaults otherwise."""
+    """Describes a framework that Netron does not ship, using what its JavaScript reveals. Whatever
+    the JavaScript does not reveal gets a generic default.
+    """
     if inference.copy_of:
         return known_record(name, inference.copy_of)
     schema = _schema_shape(inference)

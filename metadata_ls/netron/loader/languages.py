@@ -8,54 +8,67 @@ from metadata_ls.netron.loader.reading import questions
 
 
 class TorchLoader:
-    """Facts about pytorch.js, and about python.js, which holds its parser of signatures."""
+    """Tells what Netron's pytorch.js, and the signature parser in its python.js, support."""
 
     def __init__(self, facts: FactTable) -> None:
         self._facts = facts
 
     @property
     def parses_signatures(self) -> bool:
-        """False before Netron 8, when an operator's arguments stood in `inputs`, not its name."""
+        """True if pytorch.js reads an operator's arguments from a signature in the entry's `name`.
+
+        Before Netron 8 it read them from the entry's `inputs` instead.
+        """
         return self._facts.look_up(questions.parses_signatures)
 
     def __contains__(self, name: object) -> bool:
-        """True if the loader knows a type or class of this name."""
+        """True if Netron accepts this type or class name, such as `SymInt`, in a signature."""
         return self._facts.look_up(questions.knows_torch_type, str(name))
 
 
 class MlirLoader:
-    """Tells what mlir.js supports. None means that the file is absent or was not understood."""
+    """Tells which dialects and assembly format directives Netron's mlir.js supports.
+
+    A result of None means that mlir.js is absent, or that we could not analyse it.
+    """
 
     def __init__(self, facts: FactTable) -> None:
         self._facts = facts
 
     @cached_property
     def directives(self) -> frozenset[str] | None:
-        """The directives that the loader's parser of assembly formats accepts."""
+        """The keywords, such as `attr-dict`, that mlir.js accepts in an assembly format."""
         return self._facts.look_up(questions.mlir_directives)
 
     @cached_property
     def dialects(self) -> tuple[str, ...]:
-        """The names in the loader's table of dialects."""
+        """The names of the MLIR dialects that mlir.js supports, such as `arith`."""
         return self._facts.look_up(questions.mlir_dialects)
 
     def lacks_dialect(self, dialect: str) -> bool:
-        """True if the loader surely lacks the dialect, and so never reads its entries."""
+        """True if mlir.js does not support the dialect, and so never reads the dialect's entries.
+
+        If we did not even find `builtin`, we misread the list of dialects, and the answer is False.
+        """
         return "builtin" in self.dialects and dialect not in self.dialects
 
     def custom_directives(self, dialect: str) -> dict[str, SourceRange] | None:
-        """Lists the names that ``custom<...>`` may have, and where the loader registers them."""
+        """Maps each name that a dialect's assembly formats may use in ``custom<Name>`` to the place
+        where mlir.js registers that name.
+        """
         by_dialect = self._facts.look_up(questions.mlir_custom_directives)
         return by_dialect.get(dialect, by_dialect[""])
 
     def renames(self, operator: str) -> bool:
-        """True if the loader gives the operator another name before it looks for its dialect."""
+        """True if mlir.js replaces this operator name by another before it looks the operator up,
+        as it replaces `amx.tile_load` by `x86.amx.tile_load`.
+        """
         return operator in self._facts.look_up(questions.mlir_renamed_operators)
 
     def builds_type(self, constraint: str) -> bool:
-        """True if an MLIR type constraint, such as `I32`, leaves only one type for Netron to use.
+        """True if an MLIR type constraint allows exactly one type, as `I32` does.
 
-        The model's text then need not state the type.
+        Netron can then work out a result's type, so the assembly format need not include it.
         """
         if not self._facts.look_up(questions.overview).is_parsed:
             # MLIR's constraints that admit many types are named like `AnyTensor` and `FloatLike`.

@@ -29,26 +29,29 @@ class Loader(MetadataUse):
     ) -> None:
         super().__init__(facts, framework, may_be_old)
         self.is_provisional = is_provisional
-        """True while `framework` is a generic placeholder, until the loader's scripts are
-        parsed.
+        """True while we still wait for an unknown framework's JavaScript to be parsed. Until then,
+        `self.framework` holds generic guesses.
         """
         self.torch = TorchLoader(facts)
         self.mlir = MlirLoader(facts)
 
     def require_record(self) -> None:
-        """Raises `MissingFact` while the traits of an unknown framework are still to be
-        inferred.
+        """Raises `MissingFact` if this is an unknown framework whose JavaScript is not parsed yet.
+
+        The server then has the JavaScript parsed, and repeats the request.
         """
         if self.is_provisional:
             self.facts.look_up(questions.inference)
 
     @property
     def opens_models(self) -> bool:
-        """True if a framework that we do not know has a real loader, which makes it Netron's."""
+        """True if the script beside an unknown framework's metadata file is a real Netron loader,
+        which shows that the metadata file is meant for Netron and not for another tool.
+        """
         return not self.is_provisional and self.facts.look_up(questions.inference).opens_models
 
     def mentions(self, word: str) -> bool:
-        """True if the loader's script has the word as a whole name or a whole string."""
+        """True if the word occurs in the loader's JavaScript as an identifier or a whole string."""
         return self.facts.look_up(questions.mentions, word)
 
     def locate(self, source: SourceRange) -> Location:
@@ -58,19 +61,19 @@ class Loader(MetadataUse):
 
     @cached_property
     def types(self) -> Mapping[str, DeclaredType] | None:
-        """The enums and classes that the loader declares, by their names in an attribute's
-        `type`.
+        """Maps each name that an attribute's `type` can refer to, such as `Padding`, to the enum or
+        class that Netron's JavaScript declares for it.
         """
         return self.facts.look_up(questions.types)
 
     @cached_property
     def operators(self) -> Mapping[str, tuple[DeclaredOperator, ...]] | None:
-        """The declared versions of each operator, by the name that the loader looks up."""
+        """Maps an operator's name to its declarations in Netron's JavaScript, one per version."""
         return self.facts.look_up(questions.operators)
 
     @property
     def operators_complete(self) -> bool:
-        """True if a model can have no operator but those in `operators`."""
+        """True if `self.operators` lists every operator that this framework's models can have."""
         shape = self.framework.script.schema
         return (shape is None or shape.operators_complete) and self.operators is not None
 
@@ -81,12 +84,12 @@ class Loader(MetadataUse):
 
     @property
     def wiring(self) -> Wiring:
-        """Returns how the loader connects the blocks of a GGUF architecture."""
+        """The node names, such as `attn_norm`, and the node types that gguf.js has code for."""
         return self.facts.look_up(questions.wiring)
 
     def missing_basic_facts(self) -> Iterator[MissingFact]:
-        """Yields a `MissingFact` for each of the loader's overview, operators, types and categories
-        that has not been computed yet. Nearly every check needs these four.
+        """Tells which of the four most needed results of parsing Netron's source are not cached
+        yet, so that the server can have them computed before a check asks for them.
         """
         for question in (
             questions.overview,
@@ -100,12 +103,14 @@ class Loader(MetadataUse):
                 yield missing
 
     def look_up_usual_facts(self) -> None:
-        """Computes ahead of time what completion and hover usually need to know about the
-        loader.
+        """Analyses the loader's JavaScript in advance, and caches the results that completion and
+        hover usually need, so that the user does not wait for them.
         """
         _ = self.is_recent, self.categories, self.types, self.operators
+        # If we cannot find where the loader gets its metadata, asking which keys it reads causes a
+        # warning about that. Do not cause the warning merely to fill the cache.
         if not self._overview.shows_metadata_source:
-            return  # Skip the key lookups, which would report this loader in `not_understood`.
+            return
         _ = self.accepted_types, self.reads_wrapper
         for side in SLOT_LISTS:
             self.variadic(side)

@@ -1,7 +1,7 @@
 """Tells which keys and attribute types of a metadata file its loader reads.
 
-The loader's own JavaScript decides where it is clear. The built-in `Framework`, which describes
-today's Netron, decides the rest, and everything if the file's folder has no Netron source.
+The answer comes from the loader's JavaScript, such as onnx.js, in the metadata file's folder. If
+that is absent or unclear, the answer comes from our built-in description of Netron 9.3.8.
 """
 
 from functools import cached_property
@@ -26,8 +26,8 @@ class MetadataUse:
         self._key_evidence: dict[Keys, Evidence] = {}
         self._marker_evidence: dict[tuple[str, Marker], Evidence] = {}
         self.has_lost_trail = False
-        """True once a lookup was undecided because we cannot find where the loader gets its
-        metadata.
+        """True if we were asked whether the loader reads some key and could not tell, because we
+        did not find the JavaScript that loads the metadata file. The user is then told so.
         """
 
     @cached_property
@@ -36,13 +36,13 @@ class MetadataUse:
 
     @property
     def is_present(self) -> bool:
-        """True if the framework's script is there, or at least the viewer that would call it."""
+        """True if the metadata file's folder has the loader, such as onnx.js, or view.js."""
         return self._overview.is_present
 
     @cached_property
     def is_recent(self) -> bool:
-        """True if the loader is absent or from Netron 7.4 on, so the built-in `Framework` fits
-        it.
+        """True if we may assume that the loader behaves like Netron 9.3.8's, because its JavaScript
+        is from Netron 7.4 or later, or is not in the metadata file's folder at all.
         """
         return not self.is_present or (self._overview.is_module and not self.needs_wrapper)
 
@@ -55,16 +55,18 @@ class MetadataUse:
         return problems
 
     def _is_wholly_understood(self) -> bool:
-        """True if the whole loader was understood, so a key that it never reads is ignored."""
+        """True if we found where the loader's JavaScript gets its metadata. Only then can we
+        conclude that Netron ignores a key from finding no code that reads it.
+        """
         if self._overview.is_parsed and not self._overview.shows_metadata_source:
             self.has_lost_trail = True
         return self._overview.shows_metadata_source
 
-    # Keys
+    # These methods tell which keys of an entry Netron reads.
 
     def reads(self, path: JsonPath) -> Evidence:
-        """Tells whether the JavaScript in the file's folder reads a key. UNREAD if there is
-        none.
+        """Tells whether the Netron source in the metadata file's folder reads the key at this path
+        of an entry. The answer is UNREAD if the folder has no Netron source.
         """
         if not self.is_present:
             return Evidence.UNREAD
@@ -76,8 +78,9 @@ class MetadataUse:
 
     def _weigh_key(self, keys: Keys) -> Evidence:
         new_key = successor(self.framework, keys[0]) if len(keys) == 1 else None
-        # If the script reads a new key, such as `module`, count the old one, `domain`, only as a
-        # fallback or while entries are loaded. Any other `.domain` may be a field of the model.
+        # Netron has renamed some keys, such as `domain` to `module`. In a loader that reads the new
+        # key, a `.domain` is usually a field of the model and not of the metadata. So the old key
+        # counts as read only in code like `entry.module || entry.domain`, or while entries load.
         if new_key and self._script_reads((new_key,)) is Evidence.READ:
             is_read = self.facts.look_up(questions.falls_back_on, keys[0], new_key)
             return Evidence.READ if is_read else Evidence.UNREAD
@@ -103,15 +106,17 @@ class MetadataUse:
                 return self.reads_marker(side, marker) is not Evidence.UNREAD
         if has_effect(self.framework, path):
             return True
-        # For a recent loader, trust the built-in `Framework` over the parsed script, since only the
-        # former knows of bugs that make a key useless.
+        # Our built-in description of the framework says that the key has no effect. Trust that for
+        # a recent Netron, whose JavaScript may read a key and still ignore it because of a bug.
         key = key_at(path)
         if key and not key.retired and self.is_recent:
             return False
         return self.reads(path) is not Evidence.UNREAD
 
     def spelling(self, key: str) -> str:
-        """Returns the name under which the loader reads an entry's key, which may be an old one."""
+        """Returns the name that this release of Netron expects for a key. For `module`, an old ONNX
+        loader expects `domain`.
+        """
         for old, new in self._renamed_keys.items():
             reads_old = new == key and self.reads((old,)) is Evidence.READ
             if reads_old and self._script_reads((new,)) is not Evidence.READ:
@@ -122,7 +127,8 @@ class MetadataUse:
     def _renamed_keys(self) -> dict[str, str]:
         return renamed_keys(self.framework)
 
-    # The "schema" object, in which old files wrap all of an entry but its name
+    # These properties concern the old layout of an entry, `{"name": "Add", "schema": {...}}`, in
+    # which a "schema" object wraps all keys but the name.
 
     @property
     def reads_wrapper(self) -> Evidence:
@@ -135,7 +141,9 @@ class MetadataUse:
 
     @property
     def keys_read_outside_wrapper(self) -> set[str] | None:
-        """The keys that the loader reads outside an entry's `"schema": {...}`, or None for any."""
+        """The keys that the loader reads at the top level of an old-style entry, which looks like
+        `{"name": ..., "schema": {...}}`. None means that it may read any key there.
+        """
         return self.facts.look_up(questions.keys_read_outside_wrapper)
 
     @property
@@ -143,7 +151,8 @@ class MetadataUse:
         """True if a single entry without `"schema": {...}` makes the loader throw."""
         return self.facts.look_up(questions.throws_without_wrapper)
 
-    # Markers, which make an input or output variadic or optional
+    # These methods concern keys such as `"list": true` and `"option": "optional"`, which make an
+    # input or output variadic or optional. Each loader reads different ones.
 
     def reads_marker(self, side: str, marker: Marker) -> Evidence:
         """Tells whether the loader reads a key such as `"list": true` on `inputs` or `outputs`."""
@@ -161,10 +170,10 @@ class MetadataUse:
         return Evidence.READ if is_in_record else Evidence.UNCLEAR
 
     def gives_variadic_the_rest(self, side: str, marker: Marker) -> bool:
-        """True if an input or output that is marked as variadic surely takes all remaining
-        connections.
+        """True if we know that a variadic input or output takes all of a node's remaining tensors,
+        so that the inputs or outputs listed after it get none.
 
-        A fork's own loader may instead keep one connection for each later input or output.
+        A loader that a fork has added may instead leave one tensor for each of the later ones.
         """
         if not self.is_present:
             return True
@@ -173,14 +182,14 @@ class MetadataUse:
         return self.facts.look_up(questions.gives_variadic_the_rest, side, marker)
 
     def variadic(self, side: str) -> Marker | None:
-        """Returns the key and value that make an input or output variadic in this loader, if
-        any.
+        """Returns the key and value, such as `"list": true`, by which this loader recognises a
+        variadic input or output. Returns None if it supports none.
         """
         return self._first_read(side, (self.framework.variadic(side), *VARIADIC_MARKERS))
 
     def optional(self, side: str) -> Marker | None:
-        """Returns the key and value that make an input or output optional in this loader, if
-        any.
+        """Returns the key and value, such as `"optional": true`, by which this loader recognises an
+        optional input or output. Returns None if it supports none.
         """
         return self._first_read(side, (self.framework.optional(side), *OPTIONAL_MARKERS))
 
@@ -190,7 +199,7 @@ class MetadataUse:
                 return marker
         return None
 
-    # The types and defaults of attributes
+    # These methods tell what the loader does with an attribute's `type` and `default`.
 
     @property
     def names_enum_values(self) -> bool:
@@ -208,7 +217,7 @@ class MetadataUse:
         return "[]" in self.facts.look_up(questions.operations_on, key)
 
     def converts(self, type_name: str) -> bool:
-        """True if the loader has code of its own for the attributes of this type."""
+        """True if the loader has special code for this attribute type, as in `case 'int32':`."""
         return self.facts.look_up(questions.converts, type_name)
 
     @cached_property

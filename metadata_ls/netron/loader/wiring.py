@@ -1,4 +1,7 @@
-"""The names and types by which the gguf loader connects the blocks of an architecture."""
+"""Lists the node names and node types that Netron's gguf.js has code for.
+
+A GGUF model has tensors but no edges, so gguf.js connects nodes by hard-coded names.
+"""
 
 from typing import NamedTuple
 
@@ -7,7 +10,7 @@ class Wiring(NamedTuple):
     connected: frozenset[str]
     """The node names, such as `attn_norm`, for which gguf.js draws connections to other nodes."""
     routed: frozenset[str]
-    """The names that the loader looks for while it sorts a model's tensors into nodes."""
+    """The names, such as `attn_q`, that gguf.js looks for as it groups tensors into nodes."""
     attributes: dict[str, tuple[str, ...]]
     """Maps a node's `type` to the attributes that it shows if the entry lists none for it."""
 
@@ -16,7 +19,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# This is Netron 9.3.8's wiring, which is assumed for a file that has no loader beside it.
+# These are the names in Netron 9.3.8's gguf.js. They are used if the metadata file's folder has no
+# gguf.js to read them from.
 TODAYS_WIRING = Wiring(
     connected=_words(
         "attention attn_norm attn_output attn_output_norm attn_post_norm attn_res_score "

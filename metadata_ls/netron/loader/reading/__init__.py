@@ -1,1 +1,1 @@
-"""Parses the JavaScript and CSS of a loader. `questions` lists all that can be learnt."""
+"""Analyses Netron's JavaScript and CSS without running it. `questions.py` has the entry points."""

@@ -44,12 +44,12 @@ class Declarations:
             dotted(field(node, "left")): node for node in _assignments(script, shape.file_suffix)
         }
         self._names = [name for name in self._assignments if self._is_type(name)]
-        self.root = max(self._possible_roots(), key=lambda root: len(self._reached(root)))
-        """The prefix of all names, such as ``tflite.`` or in older releases ``$root.tflite.``."""
+        self.root = max(self._possible_roots(), key=lambda root: len(self._full_names(root)))
+        """The prefix of the script's class and enum names, as ``tflite.`` or ``$root.tflite.``."""
         self._prefixes = [self.root + namespace for namespace in shape.namespaces]
         self.types = {
             name: self._declared(name, full_name)
-            for name, full_name in self._reached(self.root).items()
+            for name, full_name in self._full_names(self.root).items()
         }
         self._fields: dict[str, list[Field] | None] = {}
         self._attributes: dict[str, Attributes | None] = {}
@@ -63,7 +63,7 @@ class Declarations:
             return False
         value = self.value(name)
         if value and value.type == "object":
-            return bool(parts(value))  # An empty object is a namespace.
+            return bool(parts(value))  # `a.b = {}` declares a namespace, and not an enum.
         return kind(value) in ("class", "function_expression", "call_expression")
 
     def _possible_roots(self) -> Iterator[str]:
@@ -71,13 +71,16 @@ class Declarations:
             starts = Counter(".".join(name.split(".")[:depth]) + "." for name in self._names)
             yield max(starts, key=starts.__getitem__, default="")
 
-    def _reached(self, root: str) -> dict[str, str]:
-        """Maps each ``type`` name to its name in the script, as `Padding` to `tflite.Padding`."""
+    def _full_names(self, root: str) -> dict[str, str]:
+        """Maps each type's name in the metadata to its JavaScript name, as `Padding` to
+        `tflite.Padding`. `root` is the prefix of the JavaScript names, such as `tflite.`.
+        """
         reached: dict[str, str] = {}
         for namespace in self.shape.namespaces:
             for full_name in self._names:
                 if self.shape.file_suffix == LOADER:
-                    root = full_name.partition(".")[0] + "."  # A loader may have several roots.
+                    # In a hand-written loader, the class names need not all share one prefix.
+                    root = full_name.partition(".")[0] + "."
                 name = full_name.removeprefix(root + namespace)
                 if name != full_name and (self.shape.dotted or "." not in name):
                     reached.setdefault(name, full_name)
@@ -92,7 +95,10 @@ class Declarations:
         return self.script.source_of(parts(self._assignments[full_name])[0])
 
     def members(self, enum: str) -> tuple[EnumMember, ...] | None:
-        """Reads an enum's pairs, like ``RED: 0`` or ``0: 'Red'``. Any other form gives None."""
+        """Reads the members of a JavaScript enum such as ``{ RED: 0 }`` or ``{ 0: 'Red' }``.
+
+        Returns None if a member has any other form, such as a computed value.
+        """
         members: dict[str, EnumMember] = {}
         for pair in parts(self.value(enum)):
             key, value = field(pair, "key"), field(pair, "value")
@@ -185,7 +191,9 @@ class Declarations:
         return self._member_names[enum.name].get(value)
 
     def _may_be_enum(self, field_name: str) -> bool:
-        """True if the field's name ends like some enum's, as `pad_mode` does like `PoolMode`."""
+        """Guesses from its name whether an integer field is really an enum. `pad_mode` may be one
+        if the script has an enum whose name ends in the same word, such as `PoolMode`.
+        """
         name = field_name.lower().rstrip("_")
         return any(name[start:] in self._enum_endings for start in range(-min(len(name), 30), 0))
 

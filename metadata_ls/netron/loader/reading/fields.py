@@ -1,4 +1,6 @@
-"""Reads the fields of a generated FlatBuffers table or protobuf message, and a union's tables."""
+"""Reads the fields of FlatBuffers tables and protobuf messages from the JavaScript that Netron
+generates to decode them, such as tflite-schema.js and caffe-proto.js.
+"""
 
 from __future__ import annotations
 
@@ -24,8 +26,10 @@ if TYPE_CHECKING:
 
 class Field(NamedTuple):
     name: str
-    scalar: str | None  # "int32", "boolean" and so on.
-    reference: str | None  # The full name of a table, message or enum.
+    scalar: str | None
+    """The field's type if it is a primitive one, such as "int32" or "boolean"."""
+    reference: str | None
+    """The field's type if it is a table, message or enum, such as "tflite.Padding"."""
     repeated: bool
     default: Literal = None
 
@@ -58,7 +62,9 @@ def _declared_name(node: Node | None) -> str | None:
 
 
 def table_fields(table: Node) -> list[Field] | None:
-    """Reads a FlatBuffers table. It gives None if a field is decoded in a way that is new to us."""
+    """Lists the fields of a FlatBuffers table, by reading the `decode` method of its JavaScript
+    class. Returns None if that method has a statement that we do not recognise.
+    """
     if not (decoder := _method(table, "decode")):
         return None
     # Take the enum types from `decodeText`, because `decode` reads an enum as a plain integer.
@@ -91,7 +97,9 @@ def _enum_in(value: Node | None) -> str | None:
 
 
 def message_fields(message: Node) -> list[Field] | None:
-    """Reads a protobuf message from its text decoder, the only one that names enums."""
+    """Lists the fields of a protobuf message, by reading the `decodeText` method of its JavaScript
+    class. The binary `decode` method would not do, since it reads enums as plain integers.
+    """
     if not (decoder := _method(message, "decodeText")):
         return None
     fields = []

@@ -37,7 +37,9 @@ if TYPE_CHECKING:
 
 
 class _Step(NamedTuple):
-    """Stands for the JavaScript value `node.key1.key2...`. A `node` of None is a metadata entry."""
+    """One stage in tracing a JavaScript value back to its origin: the expression `node`, followed
+    by the property accesses in `keys`. If `node` is None, the trace has reached a metadata entry.
+    """
 
     node: Node | None
     keys: Keys = ()
@@ -48,7 +50,8 @@ class _Variable(NamedTuple):
     name: str
 
 
-# Maps each method by which loaders look up metadata to the part of an entry that it returns.
+# Maps each method by which Netron's loaders look up metadata to the part of an entry that it
+# returns. `metadata.type(name)` returns a whole entry, and `metadata.input(...)` one of its inputs.
 _LOOKUPS: dict[str, Keys] = {
     "type": (),
     "getSchema": (),
@@ -57,8 +60,8 @@ _LOOKUPS: dict[str, Keys] = {
     "input": ("inputs",),
     "getInputSchema": ("inputs",),
 }
-_GIVE_RECEIVER = {"at", "concat", "filter", "find", "get", "pop", "shift", "slice", "values"}
-_GIVE_ARGUMENTS = {"assign", "call", "concat", "from", "structuredClone", "values", "Map", "Set"}
+_RETURN_RECEIVER = {"at", "concat", "filter", "find", "get", "pop", "shift", "slice", "values"}
+_RETURN_ARGUMENTS = {"assign", "call", "concat", "from", "structuredClone", "values", "Map", "Set"}
 _STORE_ARGUMENT = {"add", "push", "set", "unshift"}
 _SCOPES = {*FUNCTIONS, "for_in_statement", "for_statement", "program", "statement_block"}
 _VARIABLES = {"identifier", "shorthand_property_identifier"}
@@ -69,15 +72,15 @@ _MOST_STEPS = 3000
 
 class Flow:
     def __init__(self, script: Script, is_viewer: bool = False) -> None:
-        """Pass `is_viewer` for Netron's viewer, where an entry is `node.type`, or in old releases
-        `node.metadata`.
+        """Set `is_viewer` if the script is Netron's view.js and not a loader. There the expression
+        `node.type`, or in old releases `node.metadata`, holds a metadata entry.
         """
         self._script = script
         self._is_viewer = is_viewer
         self.forget()
 
     def forget(self) -> None:
-        """Clears the caches of one analysis, which take up to 10 MB for a large loader."""
+        """Empties the caches of traced expressions, which take up to 10 MB for a large script."""
         self._steps: dict[Node, list[_Step]] = {}
         self._names: dict[tuple[Node, str], tuple[list[Node], bool]] = {}
         self._origins: dict[_Variable | Node, set[Keys]] = {}
@@ -90,7 +93,8 @@ class Flow:
         self._stored_in_field = cache(self._find_stored_in_field)
 
     def origins(self, node: Node | None) -> set[Keys]:
-        """Finds the parts of an entry that the expression may hold.
+        """Finds the parts of a metadata entry that a JavaScript expression may hold, as paths of
+        keys: `()` is the whole entry, and `("inputs", "name")` is the name of an input.
 
         The set is empty if the expression holds no metadata, or if its origin cannot be traced.
         """
@@ -124,7 +128,9 @@ class Flow:
         return _Variable(self._scope(node), text(node)) if node.type in _VARIABLES else node
 
     def holders(self, key: str) -> Iterator[tuple[Node, Node]]:
-        """Yields each expression that reads the key, such as ``a.key``, with its object ``a``."""
+        """Finds the JavaScript that reads a property called `key`. For each expression such as
+        ``a.key``, it yields that expression and the object ``a``.
+        """
         for name in self._script.occurrences(key):
             if name.type == "string_fragment":
                 name = parent(name) or name
@@ -151,7 +157,9 @@ class Flow:
         return {last_name(use) for use in uses if kind(use) == "member_expression"}
 
     def is_passed_on(self, variable: Node) -> bool:
-        """True if the variable's whole value goes elsewhere, where any key may be read."""
+        """True if a JavaScript variable is passed on whole, as in ``f(entry)``, and not only used
+        as in ``entry.name``. Other code may then read any of its properties.
+        """
         return any(
             kind(parent(use)) != "member_expression"
             and not is_tested(use)
@@ -160,7 +168,9 @@ class Flow:
         )
 
     def copies(self, value: Node) -> list[Node]:
-        """Lists the uses of the variable to which this very expression is assigned."""
+        """If the JavaScript expression is assigned to a variable, as in ``const x = value``, lists
+        all uses of that variable.
+        """
         owner = parent(value)
         if kind(owner) not in ("variable_declarator", "assignment_expression"):
             return []
@@ -168,7 +178,9 @@ class Flow:
         return self._uses(target) if target.type == "identifier" else []
 
     def _back(self, node: Node, keys: Keys) -> Iterator[_Step]:
-        """Yields the expressions from which ``node[keys...]`` directly gets its value."""
+        """Traces a JavaScript value one step back, as from the variable ``x`` to the ``y`` in
+        ``x = y``. The value is the expression `node`, followed by the property accesses in `keys`.
+        """
         if node.type == "object":
             for part in parts(node):
                 if part.type == "spread_element":
@@ -229,9 +241,9 @@ class Flow:
                 yield _Step(None)
         elif name in _LOOKUPS and given and kind(callee) == "member_expression":
             yield _Step(None, _LOOKUPS[name])
-        elif name in _GIVE_RECEIVER or name in _GIVE_ARGUMENTS:
-            yield from _steps([field(callee, "object")] if name in _GIVE_RECEIVER else [])
-            yield from _steps(given if name in _GIVE_ARGUMENTS else [])
+        elif name in _RETURN_RECEIVER or name in _RETURN_ARGUMENTS:
+            yield from _steps([field(callee, "object")] if name in _RETURN_RECEIVER else [])
+            yield from _steps(given if name in _RETURN_ARGUMENTS else [])
         elif name in ("map", "flatMap", "then"):
             yield from (step for function in given for step in _results(function))
         elif call.type == "call_expression":
@@ -260,7 +272,7 @@ class Flow:
         )
 
     def _uses(self, variable: Node) -> list[Node]:
-        """Lists every mention of the variable, without other variables of the same name."""
+        """Lists every use of a JavaScript variable, but not of namesakes in other scopes."""
         return self._uses_in(self._scope(variable), text(variable))
 
     def _uses_in(self, scope: Node, name: str) -> list[Node]:
@@ -272,7 +284,9 @@ class Flow:
         return next((scope for scope in scopes if self._named(scope, name)[1]), self._script.root)
 
     def _named(self, scope: Node, name: str) -> tuple[list[Node], bool]:
-        """Returns the variables of this name within a scope, and whether the scope declares one."""
+        """Returns every identifier with this name inside a JavaScript function or block, and
+        whether that function or block itself declares a variable of the name.
+        """
         if (scope, name) not in self._names:
             found = self._script.occurrences(name, scope)
             uses = [node for node in found if node.type.removesuffix("_pattern") in _VARIABLES]
@@ -280,7 +294,9 @@ class Flow:
         return self._names[scope, name]
 
     def _bound_to(self, name: Node) -> Iterator[_Step]:
-        """Yields the values that a declaration, a loop or a call gives to a name or a pattern."""
+        """Yields the expressions that give a JavaScript variable its value: the ``y`` in
+        ``const x = y`` or ``for (x of y)``, or for a parameter the arguments of all calls.
+        """
         pattern, keys = _whole_pattern(name)
         if not (owner := parent(pattern)):
             return
@@ -318,7 +334,7 @@ class Flow:
 
 
 def is_tested(value: Node) -> bool:
-    """True if the script only asks if the value is there, as in ``if (value && ...)``."""
+    """True if this JavaScript value is only tested or compared, as in ``if (value && ...)``."""
     owner = parent(value)
     if kind(owner) in ("if_statement", "ternary_expression"):
         return field(owner, "condition") == value
@@ -327,8 +343,9 @@ def is_tested(value: Node) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_plausible(keys: Keys) -> bool:
-    """True if the keys may be a path into the metadata. One unknown key is allowed, since another
-    object may hold an entry under it.
+    """True if a chain of JavaScript property accesses may lead into a metadata entry, so that it is
+    worth tracing. One property that is not a metadata key is allowed, as `cache` is in
+    ``x.cache.inputs``, since a loader may store an entry in an object of its own.
     """
     foreign = [key for key in keys if key not in all_keys() and not key.isdigit()]
     return len(keys) <= _MOST_KEYS and len(foreign) < 2
@@ -365,11 +382,13 @@ def _results(function: Node) -> Iterator[_Step]:
 
 
 def _whole_pattern(name: Node) -> tuple[Node, Keys]:
-    """Returns the outermost pattern around a declared name, and the keys down to that name."""
+    """Returns the JavaScript destructuring pattern that declares a name, and the keys that lead to
+    the name. For ``x`` in ``const {a: {b: x}} = y``, the keys are ``("a", "b")``.
+    """
     keys: Keys = (text(name),) if name.type == "shorthand_property_identifier_pattern" else ()
     while (owner := parent(name)) and owner.type.endswith("_pattern"):
         if field(owner, "right") == name:
-            break  # The name is part of a default value.
+            break  # The name is a default value, like `y` in `{x = y}`, and is not declared here.
         if owner.type == "pair_pattern":
             keys = (text(field(owner, "key")).strip("'\""), *keys)
         elif owner.type == "array_pattern":

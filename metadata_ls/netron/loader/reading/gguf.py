@@ -1,4 +1,4 @@
-"""Reads the names and types by which gguf.js connects the blocks of an architecture."""
+"""Finds the node names, such as `attn_norm`, and node types that are hard-coded in gguf.js."""
 
 import re
 from typing import TYPE_CHECKING
@@ -36,7 +36,9 @@ def _names_in(definition: "Node | None") -> frozenset[str]:
 
 
 def _is_looked_up(string: "Node") -> bool:
-    """True for a name in ``has('ssm')``, ``['attention', 'ssm']`` or ``layer.name === 'ssm'``."""
+    """True if gguf.js uses this string the way it uses a node's name: as in ``has('ssm')``,
+    ``['attention', 'ssm']`` or ``layer.name === 'ssm'``.
+    """
     user = parent(string)
     if kind(user) == "binary_expression":
         return "name" in (last_name(field(user, side)) for side in ("left", "right"))
@@ -44,7 +46,9 @@ def _is_looked_up(string: "Node") -> bool:
 
 
 def _attributes_in(definition: "Node | None") -> dict[str, tuple[str, ...]]:
-    """Reads rows such as ``['RMS_NORM', [{ key: '...', name: 'epsilon' }]]``."""
+    """Finds the attributes that gguf.js shows for each type of node, from the rows of a table such
+    as ``['RMS_NORM', [{ key: '...', name: 'epsilon' }]]``.
+    """
     attributes = {}
     for row in find(definition, "(array (string) (array (object)))") if definition else ():
         type_name, shown = parts(row)[:2]

@@ -1,4 +1,4 @@
-"""Infers the traits of an unknown framework from the JavaScript beside its metadata file."""
+"""Works out from its JavaScript how a loader that Netron does not ship uses its metadata file."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from metadata_ls.netron.loader.reading.tables import listed_enums, registered_op
 from metadata_ls.netron.loader.reading.usage import Usage
 
 ScriptBySuffix = Callable[[str], Script | None]
-"""Finds one of a framework's scripts by what follows the framework's name, such as ``.js``."""
+"""A function that takes a suffix such as ``-schema.js``, and returns that script of a framework."""
 
 
 def infer(scripts: ScriptBySuffix) -> Inference:
@@ -35,17 +35,21 @@ def infer(scripts: ScriptBySuffix) -> Inference:
 
 
 def original_of(script: Script) -> Framework | None:
-    """Finds the known framework whose loader this script copies, by words unique to that loader."""
+    """Tells which of Netron's own loaders this script is a renamed copy of, if any.
+
+    A copy is recognised by a few words that occur together in no other loader.
+    """
     for framework in FRAMEWORKS.values():
-        if framework.script.loader_signs and all(
-            map(script.mentions, framework.script.loader_signs)
-        ):
+        words = framework.script.loader_signs
+        if words and all(map(script.mentions, words)):
             return framework
     return None
 
 
 def _with_schema(inference: Inference, scripts: ScriptBySuffix, usage: Usage | None) -> Inference:
-    """Records whether the loader's `-schema.js` or `-proto.js` gives operators, or only types."""
+    """Adds to `inference` what can be read from the framework's `-schema.js` or `-proto.js` script:
+    a list of its operators, or only its enums and other types.
+    """
     for suffix in (FLATBUFFERS, PROTOBUF):
         if not (script := scripts(suffix)) or not script.is_valid:
             continue

@@ -1,4 +1,4 @@
-"""Reads what mlir.js knows of dialects and of the directives in assembly formats."""
+"""Finds the MLIR dialects and assembly format directives that Netron's mlir.js supports."""
 
 from __future__ import annotations
 
@@ -32,11 +32,14 @@ class MlirScript:
     def __init__(self, script: Script | None) -> None:
         self._script = script or Script("mlir.js", b"")
         self._classes = _top_level_classes(script) if script else {}
-        # Cached, so that the base class of all dialects is searched only once.
+        # All dialect classes in mlir.js extend one base class. With this cache, that class is
+        # searched for `custom<Name>` directives only once.
         self._registered_in = cache(self._find_registered_in)
 
     def directives(self) -> frozenset[str] | None:
-        """Lists the words that the parser of assembly formats passes to its ``accept``."""
+        """Lists the keywords that mlir.js supports in an assembly format, by finding the calls such
+        as ``accept('attr-dict')`` in its parser.
+        """
         parser = self._class_named("AssemblyFormatParser")
         given = map(literal, self._first_arguments("accept", parser)) if parser else ()
         words = (word for word in given if isinstance(word, str) and word[:1].isalpha())
@@ -44,10 +47,10 @@ class MlirScript:
 
     @cached_property
     def dialect_classes(self) -> dict[str, str]:
-        """The name of each dialect's class.
+        """Maps each MLIR dialect to the name of the class that implements it in mlir.js.
 
-        The table has rows like ``['arith', _.ArithDialect]``, or in older releases calls like
-        ``set('arith', new _.ArithDialect())``.
+        mlir.js lists them in rows like ``['arith', _.ArithDialect]``, or in older releases in calls
+        like ``set('arith', new _.ArithDialect())``.
         """
         table = self._class_named("DialectContext")
         found: dict[str, str] = {}
@@ -62,8 +65,10 @@ class MlirScript:
         return found
 
     def renamed_operators(self) -> frozenset[str]:
-        """Lists the names that start a pair of strings, like ``['amx.zero', 'x86.amx.zero']``."""
-        gap = rb"(?:\s|/\*(?s:.*?)\*/|//.*)*+"  # Blanks and comments.
+        """Lists the operator names that mlir.js may replace by others. It takes the first string of
+        every pair such as ``['amx.tile_load', 'x86.amx.tile_load']``.
+        """
+        gap = rb"(?:\s|/\*(?s:.*?)\*/|//.*)*+"  # Matches JavaScript white space and comments.
         pair = rb"""\[(?=%b['"`]([^'"`]*+)['"`]%b,%b['"`])""" % (gap, gap, gap)
         names = re.findall(pair, self._script.data)
         return frozenset(name.decode(errors="replace") for name in names)
@@ -78,7 +83,8 @@ class MlirScript:
         """
         holders = list(self._lineage(dialect))
         if "builtin" not in self.dialect_classes and self._script.mentions(_REGISTER):
-            # The table of dialects was not understood, so accept directives from the whole script.
+            # We could not read which class belongs to which dialect. To avoid false warnings,
+            # accept every directive that is registered anywhere in mlir.js.
             holders = [self._script.root]
         found: dict[str, SourceRange] = {}
         for holder in reversed(holders):
@@ -96,7 +102,7 @@ class MlirScript:
         return found
 
     def _lineage(self, dialect: str) -> Iterator[Node]:
-        """Yields the dialect's class, and then those that it extends."""
+        """Yields the JavaScript class that implements an MLIR dialect, then its base classes."""
         name, seen = self.dialect_classes.get(dialect, ""), set()
         while name in self._classes and name not in seen:
             yield self._classes[name]
@@ -107,7 +113,9 @@ class MlirScript:
             name = dotted(parts(heritage[0])[0]) if heritage else ""
 
     def _class_named(self, short_name: str) -> Node | None:
-        """Finds a class by the last part of its name, since releases differ in the namespace."""
+        """Finds a class of mlir.js by its name without the prefix, such as ``_.``, because the
+        prefix differs between Netron's releases.
+        """
         for name, node in self._classes.items():
             if name.rpartition(".")[2] == short_name:
                 return node

@@ -9,8 +9,10 @@ from metadata_ls.netron.loader.reading.tables import fused_activations, pascal_c
 
 
 def schema_operators(schema: Declarations, loader: Script | None) -> list[DeclaredOperator] | None:
-    """Lists the operators of a FlatBuffers or protobuf script, or None if any enum, union or
-    message that should list them is unreadable. `loader` shows how their names are converted.
+    """Lists the operators in a script such as tflite-schema.js, or returns None if any of its lists
+    of operators cannot be read.
+
+    `loader`, such as tflite.js, is searched for how it turns `MAX_POOL_2D` into `MaxPool2D`.
     """
     operators: list[DeclaredOperator] = []
     for listing in schema.shape.operators:
@@ -37,7 +39,8 @@ def _from_enum(
     }
     namespace = enum.rpartition(".")[0]
     for shared, names in listing.shared_tables.items():
-        # Skip a shared attribute table that this script lacks, as a fork's script may.
+        # Some operators share a FlatBuffers table of attributes, such as `Pool2DOptions`. A fork's
+        # script may lack that table, so check that it exists.
         if not shared or schema.value(f"{namespace}.{shared}"):
             tables.update({_fold(name): f"{namespace}.{shared}" for name in names.split()})
     rename = pascal_case_namer(loader) if listing.pascal_case else str
@@ -62,7 +65,8 @@ def _from_union(schema: Declarations, listing: OperatorUnion) -> list[DeclaredOp
     for table in _tables(schema, listing.union):
         name = last_part(table)
         attributes = _table_attributes(schema, table, listing.descriptor)
-        # If two namespaces have a table of this name, record its attributes as unknown.
+        # If two namespaces have a FlatBuffers table of this name, we cannot tell which of them
+        # holds the operator's attributes, so the attributes are recorded as unknown.
         operators[name] = DeclaredOperator(
             name, schema.source_of(table), None if name in operators else attributes
         )
@@ -86,7 +90,9 @@ def _from_fields(schema: Declarations, listing: OperatorFields) -> list[Declared
 
 
 def _tables(schema: Declarations, union: str) -> list[str]:
-    """Lists the full names of a union's tables, or nothing if any of them is not declared."""
+    """Lists the tables in a FlatBuffers union, such as `tflite.Conv2DOptions`. The list is empty if
+    the script lacks the class of any of them.
+    """
     declaration = schema.value(schema.root + union)
     tables = union_tables(declaration) if declaration else []
     return tables if all(schema.value(table) for table in tables) else []

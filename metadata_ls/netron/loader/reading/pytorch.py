@@ -16,7 +16,7 @@ _TYPE_PARSER = "parseBaseType"
 
 
 def parses_signatures(loader: Script) -> bool:
-    """Tells whether the loader calls ``FunctionSchema.parse``."""
+    """True if pytorch.js calls ``FunctionSchema.parse``, which reads entry names as signatures."""
     holders = (parent(parent(node)) for node in loader.occurrences("FunctionSchema"))
     return any(last_name(holder) == "parse" for holder in holders)
 

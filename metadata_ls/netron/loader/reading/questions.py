@@ -1,7 +1,8 @@
 """Defines each query about a loader's JavaScript and CSS, as a function with a cacheable result.
 
 Each function takes the loader's `Sources` and plain arguments, and returns a plain value that
-depends on nothing else. The disk cache decodes a stored result by the return annotation.
+depends on nothing else. Results are cached on disk, and a function's return annotation tells the
+cache how to rebuild the stored value.
 """
 
 from metadata_ls.netron.frameworks.choices import Marker
@@ -24,7 +25,7 @@ from metadata_ls.netron.loader.reading.sources import PYTHON_RUNTIME, Sources
 from metadata_ls.netron.loader.reading.tables import listed_enums
 from metadata_ls.netron.loader.wiring import TODAYS_WIRING, Wiring
 
-# The loader as a whole
+# These functions describe a loader's JavaScript as a whole.
 
 
 def inference(sources: Sources) -> Inference:
@@ -70,14 +71,17 @@ def mentions(sources: Sources, word: str) -> bool:
 
 
 def line_up_to(sources: Sources, source: SourceRange) -> tuple[int, str, int]:
-    """Returns a name's line number, that line up to the end of the name, and the name's length."""
+    """Converts the byte range of a name in a JavaScript or CSS file to a position for the editor.
+
+    Returns the line number, the line's text up to the end of the name, and the name's length.
+    """
     data = sources.folder.content(source.file_name) or b""
     lines = data[: source.end].splitlines() or [b""]
     name = data[source.start : source.end].decode(errors="replace")
     return len(lines) - 1, lines[-1].decode("utf-8-sig", "replace"), len(name)
 
 
-# The types, operators and categories that the loader declares
+# These functions list the types, operators and categories that Netron's source declares.
 
 
 def types(sources: Sources) -> dict[str, DeclaredType] | None:
@@ -109,11 +113,14 @@ def wiring(sources: Sources) -> Wiring:
     return read_wiring(script) if script else TODAYS_WIRING
 
 
-# How the loader uses the metadata. `Usage` describes each of these functions.
+# These functions tell how a loader uses its metadata. The methods of the same names in `usage.py`
+# explain them.
 
 
 def script_reads(sources: Sources, keys: Keys) -> Evidence:
-    """Tells whether the loader's script, which must be valid, reads the key at this path."""
+    """Tells whether a loader such as onnx.js reads the metadata key at a path such as
+    `("inputs", "list")`. The caller must have checked that the script has no syntax error.
+    """
     script = sources.script()
     if script and not script.may_read(keys[-1]):
         return Evidence.UNREAD
@@ -165,7 +172,8 @@ def accepted_types(sources: Sources) -> tuple[str, ...] | None:
     return sources.usage.accepted_types if sources.usage else None
 
 
-# PyTorch signatures and MLIR formats. `TorchLoader` and `MlirLoader` describe these functions.
+# These functions tell which PyTorch signatures and MLIR assembly formats Netron can parse. Their
+# callers in `loader/languages.py` explain them.
 
 
 def parses_signatures(sources: Sources) -> bool:

@@ -21,7 +21,9 @@ CLASSES = {"class", "class_declaration"}
 
 
 class Script:
-    """A script that is parsed when first needed. Its comments, quotes and layout never matter."""
+    """A JavaScript file, which is parsed when it is first needed. Searches use the syntax tree, so
+    their results do not depend on comments, quote style or layout.
+    """
 
     def __init__(self, file_name: str, data: bytes) -> None:
         self.file_name = file_name
@@ -38,7 +40,7 @@ class Script:
         return not self.root.has_error
 
     def occurrences(self, word: str, within: Node | None = None) -> Iterator[Node]:
-        """Yields the names, and the contents of strings, that are exactly this word.
+        """Yields the JavaScript identifiers and string contents that are exactly this word.
 
         It searches the bytes first, so a file that lacks the word is not even parsed.
         """
@@ -54,12 +56,18 @@ class Script:
         return any(self.occurrences(word))
 
     def may_read(self, key: str) -> bool:
-        """False if the key only occurs within longer words or as an assigned string."""
+        """Tests quickly, without parsing, whether the script might read a property called `key`.
+
+        It is False if the key occurs only inside longer words, or as a string as in `x = 'key';`.
+        """
         word = re.escape(key.encode(errors="replace"))
         return re.search(rb"%s(?<!\w%s)(?!\w|['\"];)" % (word, word), self.data) is not None
 
     def source_of(self, node: Node) -> SourceRange:
-        """Gives the range of a name, of a dotted name's last part, or of a string's content."""
+        """Returns the byte range that an editor should highlight for a JavaScript name or string.
+
+        Of ``a.b`` that is only the ``b``, and of a string it is the text between the quotes.
+        """
         node = field(node, "property") or node
         start, end = node.byte_range
         if node.type == "string":
@@ -91,7 +99,10 @@ def find(within: Node, pattern: str) -> list[Node]:
 
 
 def outermost(within: Node, wanted: str) -> Iterator[Node]:
-    """Yields the outermost nodes of a type. On a small tree it is faster than `find`."""
+    """Yields the syntax nodes of the wanted type, but none that is nested in another of that type.
+
+    On a small tree this walk is faster than the tree-sitter query that `find` runs.
+    """
     waiting = [within]
     while waiting:
         node = waiting.pop()
@@ -111,11 +122,9 @@ def text(node: Node | None) -> str:
 
 def parts(node: Node | None) -> list[Node]:
     """Lists a node's children, such as a block's statements, without comments or parentheses."""
-    return (
-        [_without_parentheses(child) for child in node.named_children if not child.is_extra]
-        if node
-        else []
-    )
+    if not node:
+        return []
+    return [_without_parentheses(child) for child in node.named_children if not child.is_extra]
 
 
 def field(node: Node | None, name: str) -> Node | None:
@@ -155,9 +164,9 @@ def arguments(call: Node | None) -> list[Node]:
 
 
 def dotted(node: Node | None) -> str:
-    """Returns a name such as ``a.b.c``, or an empty string if the node is anything else."""
+    """Returns the text of a JavaScript name such as ``a.b.c``, or "" for any other expression."""
     if kind(node) == "member_expression" and (name := text(node)).replace(".", "").isidentifier():
-        return name  # Fast path for the usual name, which has no blank or comment inside.
+        return name  # The name has no spaces or comments between its parts, so use it as it is.
     names = []
     while kind(node) == "member_expression":
         names.append(text(field(node, "property")))
@@ -171,7 +180,10 @@ def last_name(node: Node | None) -> str:
 
 
 def literal(node: Node | None) -> Literal:
-    """Returns the value of a string, number or boolean, or None if JSON cannot hold it."""
+    """Returns the value of a JavaScript string, number or boolean literal.
+
+    Returns None for any other expression, for an infinite number, and for a string with escapes.
+    """
     node_kind = kind(node)
     if node_kind == "number":
         return _number(text(node))

@@ -31,7 +31,9 @@ def file_names(framework_name: str) -> list[str]:
 
 
 class FolderSources:
-    """The files in a folder. Its loaders share them, so that the viewer is parsed only once."""
+    """Reads and parses the JavaScript and CSS files of one folder. All frameworks in the folder
+    share this object, so that common files such as view.js are parsed only once.
+    """
 
     def __init__(self, read: Callable[[str], bytes | None]) -> None:
         """`read` gives a file's bytes, or None if there is no such file. It may raise OSError."""
@@ -57,7 +59,7 @@ class FolderSources:
 
     @cached_property
     def viewer(self) -> list[Usage]:
-        """Returns how the viewer's scripts, which all frameworks share, use the metadata."""
+        """Analyses which metadata keys Netron's view.js and view-sidebar.js read."""
         scripts = filter(None, map(self.script, _VIEWER))
         return [Usage(script, is_viewer=True) for script in scripts if b"etadata" in script.data]
 
@@ -120,8 +122,9 @@ class Sources:
         if not shape or not (script := self.valid_script(shape.file_suffix)):
             return None
         schema = Declarations(shape, script)
-        # Reject a generated script that lacks its root table, such as `Model`: it was truncated.
-        # That matters only beside a real loader (one with a `ModelFactory`), which needs the table.
+        # If a script such as tflite-schema.js lacks the format's top-level table, such as `Model`,
+        # it is truncated and its lists are incomplete. We conclude this only if the folder has a
+        # real loader (one with a `ModelFactory`), which could not work without that table.
         has_root = kind(schema.value(schema.root + shape.root_table)) != ""
         loader = self.script()
         if shape.root_table and not has_root and loader and loader.mentions("ModelFactory"):

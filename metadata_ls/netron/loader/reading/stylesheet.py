@@ -1,6 +1,7 @@
-"""Reads the categories that Netron's style sheet colours.
+"""Reads the operator categories, such as `activation`, and their colours from Netron's CSS.
 
-tinycss2 is imported on first use, since the server leaves this work to its child process.
+tinycss2 is imported inside the functions, so that the language server starts without it. Only the
+server's child process parses CSS.
 """
 
 import re
@@ -11,7 +12,7 @@ from typing import Any
 from metadata_ls.netron.loader.facts import SourceRange, StyledCategory
 
 _MOST_BYTES_PER_CHARACTER = 4
-# A category's CSS class starts with the first of these, or before Netron 4 with the second.
+# A category's CSS class is `node-item-type-NAME`, or `node-item-operator-NAME` before Netron 4.
 _PREFIXES = ("node-item-type-", "node-item-operator-")
 
 
@@ -34,7 +35,7 @@ def read_categories(file_name: str, data: bytes) -> dict[str, StyledCategory] | 
 
 
 def _rules(text: str) -> Iterator[tuple[bool, Any]]:
-    """Yields each rule, after a flag that is true if the rule is for the dark theme."""
+    """Yields `(is_dark, rule)` for each CSS rule. `is_dark` marks the rules of the dark theme."""
     import tinycss2
 
     waiting = [(False, tinycss2.parse_stylesheet(text))]
@@ -49,7 +50,10 @@ def _rules(text: str) -> Iterator[tuple[bool, Any]]:
 
 
 def _classes(prelude: list[Any]) -> Iterator[tuple[str, Any, bool]]:
-    """Yields each category in the selectors, its token, and whether the node's shape is styled."""
+    """Finds the categories in a CSS rule's selectors, as `pool` in `.node-item-type-pool path`.
+
+    With each it yields the CSS token, and whether the selector is for the node's box (`path`).
+    """
     tokens = [token for token in prelude if token.type not in ("whitespace", "comment")]
     words = [token.value if token.type in ("ident", "literal") else "" for token in tokens]
     for index, word in enumerate(words):
@@ -61,7 +65,7 @@ def _classes(prelude: list[Any]) -> Iterator[tuple[str, Any, bool]]:
 
 
 def _fills(rule: Any) -> list[str | None]:
-    """Lists the colours that a rule fills with. None stands for a fill that is no plain colour."""
+    """Lists a CSS rule's `fill` values as `#rrggbb`, with None for a value such as `url(...)`."""
     import tinycss2
     from tinycss2.color3 import RGBA, parse_color
 
@@ -78,7 +82,7 @@ def _hexadecimal(red_green_blue: tuple[float, ...]) -> str:
 
 
 def _end_of(token: Any, data: bytes, line_start: int) -> int:
-    """Returns the offset in bytes at which a token ends. The parser only counts characters."""
+    """Returns the byte offset at which a CSS token ends. tinycss2 counts only characters."""
     characters = token.source_column - 1 + len(token.value)
     line = data[line_start : line_start + _MOST_BYTES_PER_CHARACTER * characters]
     before_end = line.decode(errors="surrogateescape")[:characters]

@@ -43,7 +43,10 @@ _TABLES = ("switch_body", "array", "object")
 
 
 def listed_enums(script: Script) -> dict[str, DeclaredType] | None:
-    """Reads ncnn's ``_enum``, a map like ``[['Colour', ['Red']]]`` whose values are indexes."""
+    """Reads the enums that ncnn.js lists in a map such as ``[['Colour', ['Red', 'Blue']]]``.
+
+    A member's number is its index in the list, so `Blue` is 1.
+    """
     for name in script.occurrences("_enum"):
         for table in find(parent(parent(name)) or name, "(new_expression)"):
             rows = [parts(row) for given in arguments(table) for row in parts(given)]
@@ -62,11 +65,15 @@ def _listed_enum(script: Script, name: Node, names: Node) -> DeclaredType:
 
 
 def registered_operators(script: Script) -> list[DeclaredOperator] | None:
-    """Reads tengine's table of operators. It gives None if a row has a form that is new to us."""
+    """Reads the operators that tengine.js lists in calls like ``register(1, 0, 'Relu', ['f'])``.
+
+    Returns None if there are no such calls, or if one has arguments that we do not recognise.
+    """
     operators = {}
     for index, version, name, types in _registrations(script):
         number, given = literal(version) if version else 0, literal(types)
-        # tengine.js iterates over the type codes, so treat the string 'if' as ['i', 'f'].
+        # Each parameter's type is a code, such as 'i' for an integer or 'f' for a float. tengine.js
+        # loops over the codes, so the string 'if' works like the array ['i', 'f'].
         codes = list(given) if isinstance(given, str) else strings(types)
         if isinstance(given, int):
             codes = []  # The oldest tengine.js gives the number of parameters, but no types.
@@ -79,7 +86,9 @@ def registered_operators(script: Script) -> list[DeclaredOperator] | None:
 
 
 def _registrations(script: Script) -> Iterator[list[Node | None]]:
-    """Yields the nodes that hold each operator's index, version, name and parameter types."""
+    """Yields four JavaScript expressions for each operator that tengine.js registers: its index,
+    version, name and parameter types.
+    """
     for use in script.occurrences("register"):
         if given := arguments(parent(use)):
             yield [*given] if len(given) == 4 else [None] * 4
@@ -102,7 +111,8 @@ def pascal_case_namer(script: Script | None) -> Callable[[str], str]:
     for name in script.occurrences("upperCase") if script else ():
         for given in arguments(field(parent(name), "value")):
             kept = strings(given) or kept
-    # A loader that makes no exception for `BATCH_MATMUL` gives `BatchMatmul`, not `BatchMatMul`.
+    # By the general rule, `BATCH_MATMUL` becomes `BatchMatmul`. Some releases of Netron have a
+    # special case that turns it into `BatchMatMul`.
     splits_mat_mul = script is None or script.mentions("BATCH_MATMUL")
 
     def rename(member: str) -> str:
@@ -115,7 +125,11 @@ def pascal_case_namer(script: Script | None) -> Callable[[str], str]:
 
 
 def fused_activations(script: Script) -> list[DeclaredOperator]:
-    """Lists the names under which tflite and circle look up an activation fused into a node."""
+    """Lists the activations, such as `Relu6`, that a TFLite or Circle node can apply to its result.
+
+    The loader looks these up in the metadata as it does operators. We find its list of them by the
+    rare name `ReluN1To1`.
+    """
     for name in script.occurrences("ReluN1To1"):
         table = next((outer for outer in ancestors(name) if outer.type in _TABLES), name)
         return [

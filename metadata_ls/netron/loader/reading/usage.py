@@ -47,29 +47,32 @@ class Usage:
         return evidence
 
     def _evidence_of(self, keys: Keys) -> Evidence:
-        home, key, evidence = keys[:-1], keys[-1], Evidence.UNREAD
+        parent_keys, key = keys[:-1], keys[-1]
+        evidence = Evidence.UNREAD
         if not self._script.may_read(key):
             return Evidence.UNREAD
         if self._script.mentions(key) and not self._script.is_valid:
             return Evidence.UNCLEAR
         for use, holder in self._flow.holders(key):
-            # In the viewer, mostly skip code outside the Metadata and Documentation classes. It
-            # handles a model's own attributes, which have many of the same keys as an entry's.
+            # Outside its Metadata and Documentation classes, Netron's view.js handles the model's
+            # attributes, which have keys like a metadata entry's. So in the other classes, count
+            # only a top-level key that is read from an object that looks like an entry.
             is_elsewhere = self._is_viewer and not _handles_entries(use)
-            if is_elsewhere and (home or not self._may_be_metadata(holder, key)):
+            if is_elsewhere and (parent_keys or not self._may_be_metadata(holder, key)):
                 continue
             if self._is_viewer and _is_only_copied(use, key):
                 continue
             origins = self._flow.origins(holder)
-            if any(_is_same_object(origin, home) for origin in origins):
+            if any(_is_same_object(origin, parent_keys) for origin in origins):
                 return Evidence.READ
             if not origins and not is_elsewhere and self._may_be_metadata(holder, key):
                 evidence = Evidence.UNCLEAR
         return evidence
 
     def falls_back_on(self, old: str, new: str) -> bool:
-        """True if the script reads an old key, such as `domain`, while it loads entries or in the
-        same statement as the new key, `module`.
+        """True if the script still accepts a key's old name, as in `entry.module || entry.domain`.
+
+        Reading the old name also counts inside a Metadata or Documentation class.
         """
         statements = {_statement(use) for use in self._uses_on_entry(new)}
         uses = self._uses_on_entry(old)
@@ -80,8 +83,9 @@ class Usage:
         return [use for use, holder in flow.holders(key) if () in flow.origins(holder)]
 
     def _may_be_metadata(self, holder: Node, key: str) -> bool:
-        """True if a value of unknown origin is used like metadata, judging by the keys read on
-        it.
+        """Guesses whether a JavaScript value that we could not trace is part of a metadata entry.
+
+        A variable counts if most properties that are read from it are metadata keys, as `inputs`.
         """
         if holder.type == "identifier":
             others = self._flow.keys_read_of(holder) - {key, "hasOwnProperty"}
@@ -115,14 +119,17 @@ class Usage:
 
     @cached_property
     def needs_wrapper(self) -> bool:
-        """True if the script reads `entry.schema`, and does not fall back on the entry itself."""
+        """True if the script requires the old layout of entries, `{"name": ..., "schema": {...}}`:
+        it reads `entry.schema` without a fallback such as `entry.schema || entry`.
+        """
         uses = self._uses_on_entry(WRAPPER)
         return bool(uses) and not any(map(_has_alternative, uses))
 
     @cached_property
     def keys_read_outside_wrapper(self) -> set[str] | None:
-        """The keys that the script reads on an entry outside `entry.schema`. None if it passes
-        whole entries to other code, which may read any key.
+        """The keys that the script reads at the top level of an old-style entry, which looks like
+        `{"name": ..., "schema": {...}}`. It is None if the script passes whole entries on to other
+        code, which may read any key.
         """
         keys = {"name", WRAPPER}
         for use in self._uses_on_entry(WRAPPER):
@@ -134,9 +141,12 @@ class Usage:
 
     @cached_property
     def throws_without_wrapper(self) -> bool:
-        """True if the script reads `entry.schema.x` for each entry without checking `schema`."""
+        """True if one entry without a `schema` object makes the script throw, because it reads
+        `entry.schema.x` from every entry without first testing that `schema` exists.
+        """
         uses = self._uses_on_entry(WRAPPER)
-        # Assume no throw if the script stores whole entries: it may read only those a model uses.
+        # A script that stores whole entries may read `schema` later, and only for the operators in
+        # a model. We then cannot be sure that an entry without `schema` makes it throw.
         if self.keys_read_outside_wrapper is None:
             return False
         wrappers = [value for use in uses for value in (use, *self._flow.copies(use))]
@@ -144,7 +154,9 @@ class Usage:
         return not is_guarded and any(map(_is_reached_into, wrappers))
 
     def gives_variadic_the_rest(self, side: str, marker: Marker) -> bool:
-        """True if the script gives a variadic input or output all the remaining connections."""
+        """True if the script gives all of a node's remaining tensors to a variadic input or output,
+        as in `count = input.list ? inputs.length - index : 1`.
+        """
         if marker.content is True:
             values = [use for use, _ in self._flow.holders(marker.key)]
         else:
@@ -158,9 +170,9 @@ class Usage:
 
     @cached_property
     def accepted_types(self) -> tuple[str, ...] | None:
-        """The cases of the script's switch on an attribute's type, if it throws on all others.
-
-        It is empty if the script does not throw, and None if we cannot tell.
+        """The attribute types that the script accepts, read from a `switch (attribute.type)` whose
+        `default` case throws. It is empty if no type makes the script throw, and None if we cannot
+        tell.
         """
         found = None
         for value in self._compared_with("int32"):
@@ -187,8 +199,8 @@ class Usage:
         return self._may_be_metadata(holder, "type")
 
     def operations_on(self, key: str) -> set[str]:
-        """Lists the JavaScript operators, such as `===`, that the script applies to an attribute's
-        key. ``[]`` means that the value is used as an index.
+        """Lists the JavaScript operators that the script applies to one key of an attribute, such
+        as `===` in `value === attribute.default`. ``[]`` stands for `x[attribute.default]`.
         """
         found = set()
         for use, holder in self._flow.holders(key):
@@ -218,9 +230,15 @@ class Usage:
         )
 
 
-def _is_same_object(origin: Keys, home: Keys) -> bool:
-    """Compares two paths, allowing that `origin` lacks computed keys, as in ``graph[part]``."""
-    return origin == home or (bool(origin) and origin[0] in home[:1] and set(origin) <= set(home))
+def _is_same_object(origin: Keys, wanted: Keys) -> bool:
+    """True if the path traced from the JavaScript, `origin`, leads to the wanted part of an entry.
+
+    Tracing misses a key that is in a variable, so ``graph[part].blocks`` gives (graph, blocks).
+    That still matches the wanted path (graph, encoder, blocks).
+    """
+    if not origin:
+        return not wanted
+    return origin[:1] == wanted[:1] and set(origin) <= set(wanted)
 
 
 def _statement(node: Node) -> Node:
@@ -233,7 +251,7 @@ def _handles_entries(use: Node) -> bool:
 
 
 def _is_only_copied(use: Node, key: str) -> bool:
-    """True if the key is merely copied, as in ``if (a.key) { b.key = a.key; }``."""
+    """True if the JavaScript only copies the property, as in ``if (a.key) { b.key = a.key; }``."""
     statement = _statement(use)
     while kind(statement) in ("if_statement", "statement_block", "expression_statement"):
         inner = [field(statement, "consequence")] if statement.type == "if_statement" else []
@@ -245,7 +263,7 @@ def _is_only_copied(use: Node, key: str) -> bool:
 
 
 def _has_alternative(use: Node) -> bool:
-    """True if another value stands in when this one is missing, as in ``a.schema || a``."""
+    """True if the JavaScript has a fallback for this value's absence, as in ``a.schema || a``."""
     owner = parent(use)
     if text(field(owner, "operator")) in ("||", "??"):
         return True
@@ -253,19 +271,25 @@ def _has_alternative(use: Node) -> bool:
 
 
 def _is_reached_into(value: Node) -> bool:
-    """True if a missing value would throw here, as in ``value.name`` but not ``value?.name``."""
+    """True if the JavaScript throws here when the value is undefined, as ``value.name`` does and
+    ``value?.name`` does not.
+    """
     owner = parent(value)
     return field(owner, "object") == value and not field(owner, "optional_chain")
 
 
 def _is_caught_for_each(use: Node) -> bool:
-    """True if a ``try`` inside the loop over the entries keeps a throw from ending that loop."""
+    """True if this JavaScript is in a ``try`` inside its loop, so that an error in one metadata
+    entry does not stop the other entries from loading.
+    """
     nearest = enclosing(use, {"try_statement", "for_in_statement", "for_statement", *FUNCTIONS})
     return kind(nearest) == "try_statement"
 
 
 def _counts_chosen_by(test: Node) -> list[Node | None]:
-    """Finds the number ``n`` that a test chooses, in ``test ? n : 1`` or ``if (test) a = n``."""
+    """Finds the JavaScript expression for how many tensors a variadic input takes. It is the ``n``
+    in ``input.list ? n : 1`` or ``if (input.list) count = n``, where `test` is ``input.list``.
+    """
     choice = enclosing(test, {"ternary_expression", "if_statement"})
     if not choice or field(choice, "condition") not in (test, *ancestors(test)):
         return []
@@ -278,7 +302,7 @@ def _counts_chosen_by(test: Node) -> list[Node | None]:
 
 
 def _is_all_remaining(count: Node | None) -> bool:
-    """True if the count is like ``inputs.length - index`` or ``inputs.length``."""
+    """True if a JavaScript expression counts all remaining items, as ``inputs.length - i`` does."""
     if text(field(count, "operator")) == "-" and kind(field(count, "right")) == "identifier":
         count = field(count, "left")
     return last_name(count) == "length"
