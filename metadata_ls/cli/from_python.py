@@ -1,4 +1,4 @@
-"""Serves `--from-python` and `--python`, the only way in which a user's module is ever imported."""
+"""Handles `--from-python` and `--python`, the only way in which a user's module is imported."""
 
 from argparse import Namespace
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from metadata_ls.text.display import listed
 
 
 def requested_definitions(arguments: Namespace) -> Definitions:
-    """Imports the module that the flags name. Without them there are no definitions."""
+    """Imports the `--from-python` module, and returns the operator definitions that it brings."""
     module = arguments.from_python
     if module is None:
         if arguments.python:
@@ -33,7 +33,8 @@ def requested_definitions(arguments: Namespace) -> Definitions:
 def definitions_to_fill(arguments: Namespace, files: list[MetadataFile]) -> Definitions:
     """Returns the operator definitions from the `--from-python` module that `fill` should write.
 
-    Without `--only` those are the module's own, and not the thousands that it imports.
+    Without `--only`, those are just the operators that the module itself registers, and not the
+    thousands that are built into torch or onnx.
     """
     definitions, module = requested_definitions(arguments), arguments.from_python
     if not definitions:

@@ -33,7 +33,7 @@ def edited_metadata(
 
 
 def _home(named: str | None) -> Path:
-    """Returns the folder for new overlays: the one of `--metadata`, or else the current one."""
+    """Returns the folder for a new metadata file: that of `--metadata`, or the current one."""
     path = absolute(named or ".")
     folder = path if path.is_dir() else path.parent
     return absolute(".") if is_installed(folder / "view.js") else folder

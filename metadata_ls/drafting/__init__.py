@@ -1,1 +1,4 @@
-"""Works out what an entry should say, for every feature that writes one. Start at `drafter.py`."""
+"""Proposes the content of metadata entries, for every feature that writes one.
+
+A proposed entry is called a draft. Start reading at `drafter.py`.
+"""

@@ -1,4 +1,4 @@
-"""Tells the user where each part of a drafted entry came from, and where sources disagree."""
+"""Tells the user where each proposed value of an entry came from, and where sources disagree."""
 
 from metadata_ls.drafting.draft import WRITTEN, Claim, Disagreement, Draft, Origin
 from metadata_ls.drafting.drafter import LOOKED_UP
@@ -6,20 +6,23 @@ from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.display import listed, shown
 
-# Only this many disagreements are told per entry, or an LSTM's 24 renamed inputs would bury the
-# rest.
+# The user is told of at most this many conflicting values per entry. Otherwise an LSTM whose 24
+# inputs have other names in another source would bury all other messages.
 _MOST_DISAGREEMENTS = 4
 
 
 def account(entry: Draft, is_written: bool = True) -> list[str]:
-    """Returns the sentences that tell the user how an entry was filled in, without its name.
+    """Returns the sentences that tell the user how an entry was filled in.
 
-    The first says what is new. Each further one tells of a value that was replaced, or kept
-    although a source has another. Without `is_written`, only the kept ones are told.
+    The first sentence lists the new keys. Each further one names a value that was replaced, or that
+    was kept although a source proposes a different one. `is_written` is False for an entry that is
+    not being changed, and then only the kept values are reported.
     """
     if not is_written:
         return _disagreements(entry, [])
-    sentences = [f"Gets {gains}."] if (gains := new_parts(entry)) else []
+    sentences = []
+    if gains := new_parts(entry):
+        sentences.append(f"Gets {gains}.")
     for path, old in entry.replaced.items():
         if path[-1] == "type":
             enum = entry.fields[str(path[0])][path[1]]["type"]
@@ -34,21 +37,21 @@ def _disagreements(entry: Draft, claims: list[Claim]) -> list[str]:
         _disagreement(entry, disagreement)
         for disagreement in entry.disagreements
         if disagreement.kept.origin == WRITTEN
-        # A disagreement between two sources is told only if the winning value ends up in the entry,
-        # and not if a mere guess lost to a certain value.
-        or (disagreement.kept in claims and _is_open(disagreement))
+        # When two sources propose different values, the user is told only if the winning value ends
+        # up in the entry. A guess that lost to a stated fact is not worth mentioning either.
+        or (disagreement.kept in claims and _is_worth_telling(disagreement))
     ]
     if (more := len(disagreements) - _MOST_DISAGREEMENTS) > 1:
         disagreements[_MOST_DISAGREEMENTS:] = [f"The sources differ on {more} more values."]
     return disagreements
 
 
-def _is_open(disagreement: Disagreement) -> bool:
+def _is_worth_telling(disagreement: Disagreement) -> bool:
     return disagreement.kept.origin.is_guess or not disagreement.rejected.origin.is_guess
 
 
 def new_parts(entry: Draft) -> str:
-    """Names what is new, as in "inputs from mlir tfl.abs; category from ... (a guess)"."""
+    """Lists an entry's new keys by source, as in "inputs from mlir tfl.abs; category from ..."."""
     keys_by_source: dict[str, dict[str, None]] = {}
     for path, claim in entry.claims():
         if claim.origin not in (WRITTEN, LOOKED_UP):
@@ -67,7 +70,8 @@ def _source(origin: Origin) -> str:
 def _disagreement(entry: Draft, disagreement: Disagreement) -> str:
     path, kept, rejected = disagreement
     if path == ("name",):
-        # Two signatures often differ only near their ends, so this one is not shortened.
+        # The PyTorch signature is quoted in full, since two signatures often differ only near their
+        # ends.
         signature = shown(rejected.value, len(rejected.value))
         return f"The signature stays as it is, but is {signature} in {_source(rejected.origin)}."
     place, other = _place(entry, path), f"{shown(rejected.value)} in {_source(rejected.origin)}"
@@ -77,7 +81,7 @@ def _disagreement(entry: Draft, disagreement: Disagreement) -> str:
 
 
 def _place(entry: Draft, path: JsonPath) -> str:
-    """Names a value, as in ``default of attribute "axis"`` or ``name of input 2``."""
+    """Describes a value's place for the user, as in ``default of attribute "axis"``."""
     if len(path) == 1:
         return str(path[0])
     list_name, position, key = str(path[0]), int(path[1]), path[2]

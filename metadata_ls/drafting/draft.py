@@ -1,4 +1,4 @@
-"""A draft: the fields that an entry should have, and where each of them came from."""
+"""Defines `Draft`, a proposed metadata entry that remembers where each of its values came from."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,34 +10,35 @@ from metadata_ls.syntax.values import value_at
 
 
 class Origin(NamedTuple):
-    """Records the source from which a value in a drafted entry came."""
+    """Says where a proposed value came from, such as another framework's file or a model."""
 
     source: str
-    """Words for the user that can follow "from" or "as in", such as "the tflite loader"."""
+    """The source as messages name it after "from" or "in", such as "the tflite loader"."""
     is_guess: bool = False
-    """True if the source infers the value, and does not state it for this very operator."""
+    """True if the value is only inferred, and the source does not state it for this operator."""
     uncovers_enum: bool = False
-    """True if this is an enum type that should replace a plain one in the file, such as `int32`.
+    """True if the value is an enum type that should replace a plain type such as `int32`.
 
-    That is the one case in which a value that someone wrote is replaced.
+    With the plain type, Netron shows a number in place of a name like `SAME`. This is the only case
+    in which we overwrite a value that someone wrote.
     """
     is_placeholder: bool = False
     """True for made-up names such as `operand0`, which any other source's names should replace."""
 
 
 WRITTEN = Origin("this file")
-"""The origin of the values that an entry already has."""
+"""Marks the values that the entry already has in the file, as opposed to proposed ones."""
 
 
 class Claim(NamedTuple):
-    """A value, together with the source that gives it."""
+    """A proposed or existing value of an entry, together with the source that it came from."""
 
     value: Any
     origin: Origin
 
 
 class Disagreement(NamedTuple):
-    """Two different values for one field. The one with the more trusted source was kept."""
+    """Records that two sources gave different values for one key. The more trusted one was kept."""
 
     path: JsonPath
     kept: Claim
@@ -47,8 +48,8 @@ class Disagreement(NamedTuple):
 class Draft:
     """A proposed entry as plain JSON values, with the source of each value.
 
-    In a list that Netron matches by position, ``{}`` stands for an attribute or input of which the
-    source knows nothing.
+    Netron matches some lists, such as `inputs`, to a node by position. In such a list, an empty
+    ``{}`` holds the place of an item about which the source knows nothing.
     """
 
     def __init__(
@@ -71,7 +72,7 @@ class Draft:
         return self.origins.get(path, self.origin)
 
     def only(self, *keys: str) -> "Draft":
-        """Returns the part of the draft that has these keys."""
+        """Returns a copy of this proposed entry that has only the given top-level keys."""
         fields = {key: value for key, value in self.fields.items() if key in keys}
         return Draft(fields, self.origin, self.origins)
 

@@ -1,6 +1,7 @@
-"""The drafter: it asks every source what an entry should say, and joins the answers.
+"""Proposes an entry's content by asking every source of knowledge, and merging the answers.
 
-Completion, the category action, `fill` and `inspect --add` all draft here, so they cannot differ.
+Sources are the loader's schema, other frameworks' files, a model's nodes and so on. Completion, the
+category action, `fill` and `inspect --add` all call `draft_entry`, so they propose the same values.
 To add a source, write a file in `sources/` and give it a line in `SOURCES`.
 """
 
@@ -26,7 +27,7 @@ from metadata_ls.netron.operator import ALL_MEMBER_LISTS
 from metadata_ls.rewrite.new_entry import in_key_order
 
 Source = Callable[[Question], Iterable[Draft]]
-"""A function that yields what it knows about an operator's entry, as partial drafts."""
+"""A function that yields the parts of an operator's entry that one source of knowledge can give."""
 
 SOURCES: list[Source] = [
     definitions.answer,
@@ -39,13 +40,13 @@ SOURCES: list[Source] = [
     model_nodes.answer,
     equivalents.answer,
 ]
-"""The most trusted comes first. A later source only fills what the earlier ones leave open."""
+"""The most trusted source comes first. A later one only adds keys that are still missing."""
 
 LOOKED_UP = Origin("the name that Netron looks up")
 
 
 def draft_entry(question: Question) -> Draft:
-    """Asks every source what an entry should say. `laying.lay` then merges that into the file."""
+    """Returns the entry that all sources together propose for an operator. No file is changed."""
     draft = Draft(dict(question.identity), LOOKED_UP)
     if question.file.language.entries_are_architectures:
         return gguf_graph.architecture(question, draft)
@@ -66,9 +67,10 @@ def _take_wanted(question: Question, draft: Draft, answer: Draft) -> None:
 
 
 def _end_lists_at_first_gap(draft: Draft) -> None:
-    """Cuts each list such as `inputs` before its first nameless item.
+    """Cuts each list such as `inputs` before its first item for which no source gave a name.
 
-    That item cannot be written, and leaving only it out would shift the later ones.
+    An item without a name cannot be written. Leaving out only that item would move the later names
+    onto the wrong connections, since Netron matches them by position.
     """
     for key in ALL_MEMBER_LISTS:
         if named := list(takewhile(lambda member: "name" in member, draft.fields.pop(key, ()))):

@@ -1,4 +1,4 @@
-"""Finds the drafted values that `check` would report, so that the rest can still be written."""
+"""Finds proposed values that `check` would complain of, so that an entry can do without them."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -18,7 +18,7 @@ from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
 _TYPE_KEYS = ("type", "typeAttr")
-"""An input or output can do without these keys, and still gives its connections a name."""
+"""These keys can be dropped from an input or output, whose name is still of use without them."""
 
 
 class Fault(NamedTuple):
@@ -28,7 +28,7 @@ class Fault(NamedTuple):
 
 
 def new_faults(analysis: Analysis, config: Config, laid: Laid) -> Steps[list[Fault]]:
-    """Tries the edits on a copy, and lists the places at which findings appear."""
+    """Applies the edits to a copy of the file, and lists the findings that are new in the copy."""
     findings = yield from analysis.run(config)
     trial = guard.Draft(analysis, config, findings)
     yield from trial.apply(laid.edits, laid.drops)
@@ -37,9 +37,10 @@ def new_faults(analysis: Analysis, config: Config, laid: Laid) -> Steps[list[Fau
 
 
 def _faults(file: MetadataFile, findings: Findings) -> Iterator[Fault]:
-    """Yields each finding except hints, for its own entry and for each related one.
+    """Yields each finding except hints, once for its own entry and once for each entry it cites.
 
-    A clash between two entries is reported on one, but the other may be the new one.
+    A conflict between two entries is reported on only one of them, but the other may be the entry
+    that we are adding.
     """
     for segment, finding in findings:
         if (finding.severity or finding.rule.severity) is Severity.HINT:
@@ -52,9 +53,10 @@ def _faults(file: MetadataFile, findings: Findings) -> Iterator[Fault]:
 
 
 def remove_cause(draft: Draft, entry: Draft, fault: Fault) -> str | None:
-    """Removes the key that caused a finding from a draft, and names it for the user.
+    """Removes the key that `check` complained of from a proposed entry, and describes that key.
 
-    ``entry`` is the draft merged with the file's entry. Returns None if no single key is to blame.
+    ``draft`` holds the proposed keys. ``entry`` also has the keys that the file already had, and
+    the finding's path refers to it. Returns None if no single key is to blame.
     """
     key = fault.path[0] if fault.path else "name"
     if key == "name" or key not in draft.fields:

@@ -1,4 +1,4 @@
-"""Adds missing entries and keys to files without a model, for `fill` and for the editors."""
+"""Adds missing entries and keys to metadata files without a model, for `fill` and the editors."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -21,18 +21,21 @@ from metadata_ls.text.edits import Edit, compose
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
-Topics = set[str]
-"""Framework-neutral operator names. A changed entry affects only operators that share one."""
+Concepts = set[str]
+"""Operator names in a form that all frameworks share, so that `Relu` and `RELU` are the same.
+
+A changed entry can affect what is proposed only for operators with the same such name.
+"""
 
 
 class Plan:
-    """What is to be written for one operator."""
+    """Holds the keys that `fill` intends to add to one operator's entry."""
 
     def __init__(self, question: Question) -> None:
         self.question = question
         self.draft = safe_draft(question)
         self.entry = filled_entry(question.file, question.written, self.draft)
-        """The entry as it will be."""
+        """The whole entry after filling: its existing keys and the proposed ones."""
 
     @property
     def label(self) -> str:
@@ -43,7 +46,10 @@ class Plan:
         return changes_netron(self.question, self.entry)
 
     def avoid(self, fault: Fault) -> str | None:
-        """Drops and names the drafted key that causes a finding, or returns None if none does."""
+        """Drops the proposed key that `check` complained of, and describes it for the user.
+
+        Returns None if no single key is to blame.
+        """
         part = remove_cause(self.draft, self.entry, fault)
         self.entry = filled_entry(self.question.file, self.question.written, self.draft)
         return part
@@ -66,24 +72,28 @@ class Filling:
         is_wanted: Callable[[Operator], bool] = lambda _: True,
         overrides_base: bool = False,
     ) -> None:
-        """The entries of an overlay's base are left alone, unless `overrides_base` is set."""
+        """In an overlay (a file of changes to another file), only its own entries are filled.
+
+        With `overrides_base`, the entries of the other file are filled too, by adding overriding
+        entries to the overlay.
+        """
         self._overrides_base = overrides_base
         self.original = analysis.file
         self._analysis, self._config, self._is_wanted = analysis, config, is_wanted
         self.edits: list[Edit] = []
-        """The edits that turn the original into the filled file, checked to lose nothing."""
+        """The edits that fill the original file. They were checked to remove none of its text."""
         self.added: set[str] = set()
         self.extended: set[str] = set()
         self.remarks: dict[str, list[str]] = {}
         """The sentences for the user, by the label of the operator that they are about."""
         self.lost_edit_note = ""
-        """Warns that Netron's generator would undo some of the edits, if it would."""
+        """A warning if Netron generates this file by a script that would undo our edits, or ""."""
         self.refusal: RefusedError | None = None
-        """The reason why the file must be left alone, if there is one."""
+        """The error that keeps us from changing the file, such as invalid JSON, if there is one."""
 
     @property
     def file(self) -> MetadataFile:
-        """The file with all that has been written so far."""
+        """The copy of the file, with all the additions made so far."""
         return self._analysis.file
 
     @property
@@ -93,48 +103,55 @@ class Filling:
         parts = [counted(n, f"{kind} entry", f"{kind} entries") for kind, n in counts.items() if n]
         return listed(parts) or "nothing"
 
-    def advance(self, worklist: Worklist, topics: Topics | None) -> Steps[Topics]:
-        """Fills the entries of the operators in `topics`, or of all. Returns those that changed."""
+    def advance(self, worklist: Worklist, due: Concepts | None) -> Steps[Concepts]:
+        """Runs one round of filling, and returns the names of the operators that changed.
+
+        `due` names the operators to look at. It is None in the first round, which looks at all.
+        """
         file, plans = self.file, []
         require_sound(file)
         for table in ("key", "concept"):
             yield from file.build(table)
-        for question in self._questions(worklist, topics):
+        for question in self._questions(worklist, due):
             if is_used(question):
                 plan = Plan(question)
                 if plan.is_worth_writing:
                     plans.append(plan)
-                elif topics is None and question.written:
+                elif due is None and question.written:
                     self._remark(plan, account(plan.entry, is_written=False))
             yield
-        for plan in (plans := (yield from self._write(plans))):
+        plans = yield from self._write(plans)
+        for plan in plans:
             if not plan.question.written:
                 self.added.add(plan.label)
             elif plan.label not in self.added:
                 self.extended.add(plan.label)
             self._remark(plan, account(plan.entry))
             self.lost_edit_note = self.lost_edit_note or plan.lost_edit_note()
-        return {topic for plan in plans for topic in plan.question.concepts}
+        return {concept for plan in plans for concept in plan.question.concepts}
 
-    def _questions(self, worklist: Worklist, topics: Topics | None) -> Iterator[Question]:
+    def _questions(self, worklist: Worklist, due: Concepts | None) -> Iterator[Question]:
         file = self.file
-        on_topic = {operator for topic in topics or () for operator in file.by("concept")[topic]}
+        affected = {operator for concept in due or () for operator in file.by("concept")[concept]}
         for operator in worklist.written():
-            # After the first round, only entries without a category are revisited, since that is
-            # all they can gain from changes to others.
-            is_due = topics is None or (operator in on_topic and not operator.category)
+            # After the first round, only entries without a category are looked at again. A category
+            # is all that an entry can gain from what the previous round added to other entries.
+            is_due = due is None or (operator in affected and not operator.category)
             is_within_reach = self._overrides_base or file.owns(operator.entry)
             if is_due and is_within_reach and self._is_wanted(operator):
                 yield worklist.about_written(operator)
         for identity in worklist.declared():
             question = worklist.about_new(identity)
-            is_on_topic = topics is None or not topics.isdisjoint(question.concepts)
+            is_due = due is None or not due.isdisjoint(question.concepts)
             is_absent = question.operator.key(file.framework) not in file.by("key")
-            if is_absent and is_on_topic and self._is_wanted(question.operator):
+            if is_absent and is_due and self._is_wanted(question.operator):
                 yield question
 
     def _write(self, plans: list[Plan]) -> Steps[list[Plan]]:
-        """Writes the plans, less the parts that `check` would report. Returns what was written."""
+        """Makes the planned additions in the copy of the file, and returns those that were made.
+
+        A key that `check` would complain of is left out.
+        """
         while plans:
             drafts = [(plan.question.written, plan.draft) for plan in plans]
             laid = yield from lay_in_steps(self.file, drafts)
@@ -176,27 +193,28 @@ class Filling:
 def fill(
     others: Mapping[Filling, Sequence[MetadataFile]], definitions: Definitions = NO_DEFINITIONS
 ) -> Steps[None]:
-    """Fills each file, drawing on the other frameworks' files, until nothing is left to add.
+    """Fills each file until nothing is left to add. `others` gives the files it may borrow from.
 
-    It works in rounds, since a new category in one entry may decide another's. That way a second
-    run finds nothing.
+    Filling goes in rounds, since a category that one entry gains may be passed on to the same
+    operator in another file. So a second run of `fill` finds nothing to add.
     """
-    topics: Topics | None = None
-    while topics is None or topics:
-        # Each round uses the files as they were at its start, so that their order does not matter.
+    due: Concepts | None = None
+    while due is None or due:
+        # Each round reads the other files as they were when it began, so that the result does not
+        # depend on the order in which the files are filled.
         current = {filling.original: filling.file for filling in others}
         voters = {
             filling: [current.get(file, file) for file in files]
             for filling, files in others.items()
         }
         everyone = Peers(list({file for files in voters.values() for file in files}))
-        written: Topics = set()
+        written: Concepts = set()
         for filling, files in voters.items():
             if filling.refusal:
                 continue
             try:
                 worklist = Worklist(filling.file, Peers(files, everyone, definitions))
-                written |= yield from filling.advance(worklist, topics)
+                written |= yield from filling.advance(worklist, due)
             except RefusedError as refusal:
                 filling.refusal = refusal
-        topics = written
+        due = written

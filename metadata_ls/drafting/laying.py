@@ -1,4 +1,4 @@
-"""Turns drafted entries into the edits that add what a file's entries lack, and nothing else."""
+"""Turns proposed entries into text edits that add only what the file's entries lack."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,18 +19,22 @@ from metadata_ls.text.steps import Steps, finish
 
 class Laid(NamedTuple):
     edits: list[Edit]
-    """The edits, in the file's own layout. They have not been checked for harm yet."""
+    """The text edits, formatted like the file. The caller must check that they add no finding."""
     entries: list[Draft]
-    """Holds each entry as it will be. Values that it already had are marked `WRITTEN`."""
+    """Each entry as it is after the edits. Values that it had before have the origin `WRITTEN`."""
     drops: list[Drop]
-    """The empty strings and plain types that the edits replace on purpose, so that is no loss."""
+    """The old values that the edits overwrite on purpose, such as an empty description.
+
+    The check that an edit loses no content is told to ignore these.
+    """
 
 
 def lay(file: MetadataFile, drafts: Iterable[tuple[Operator | None, Draft]]) -> Laid:
-    """Returns the edits that merge each draft into its entry, or insert it in sorted order.
+    """Returns the edits that merge each proposed entry into the file, or insert it in sorted order.
 
-    In an overlay, an entry of the base gets an override with only the keys that the draft changes.
-    Raises RefusedError if there are new entries and the file is no sound JSON array.
+    An overlay holds changes on top of another file. If the entry lies in that other file, the
+    overlay gets an entry with only the changed keys. Raises RefusedError if there are new entries
+    and the file is not a valid JSON array.
     """
     return finish(lay_in_steps(file, drafts))
 
@@ -58,11 +62,11 @@ def lay_in_steps(
 
 
 def filled_entry(file: MetadataFile, operator: Operator | None, draft: Draft) -> Draft:
-    """Returns an existing entry with the keys that it lacks added from the draft."""
+    """Returns a copy of an existing entry, with the proposed keys that it lacks added."""
     if operator is None:
         return draft
     filled = Draft(dict(file.body(operator).fields), WRITTEN)
-    # The written values belong to the document, so the lists that may change are copied.
+    # The lists are copied before merging changes them, since the parsed document shares them.
     for key in draft.fields.keys() & filled.fields.keys():
         if is_list_of_members(filled.fields[key]):
             filled.fields[key] = [dict(member) for member in filled.fields[key]]
@@ -70,8 +74,8 @@ def filled_entry(file: MetadataFile, operator: Operator | None, draft: Draft) ->
     if not operator.entry.broken:
         fill_absent(file, filled, draft)
     for disagreement in draft.disagreements:
-        # If a source has another PyTorch signature, the kept one is marked as the file's own, since
-        # the draft copied it from there.
+        # A source may propose another PyTorch signature than the entry's name. The message should
+        # then say that the kept signature is the file's own, which is where the draft took it from.
         if disagreement.path == ("name",):
             disagreement = disagreement._replace(kept=Claim(operator.name, WRITTEN))
         filled.disagreements.append(disagreement)

@@ -1,4 +1,4 @@
-"""Merges one draft into another: the sources' answers together, and those into an entry."""
+"""Merges proposed values into an entry, without overwriting the values that it already has."""
 
 from typing import Any
 
@@ -17,9 +17,10 @@ _SLOT_LISTS = (*SLOT_LISTS, "operands", "results")
 
 
 def fill_absent(file: MetadataFile, target: Draft, offer: Draft) -> None:
-    """Gives the target what only the offer has. Where both have a value, the target's stays.
+    """Adds to `target` the keys and list items that only `offer` has.
 
-    The one exception is an offered type whose origin `uncovers_enum`.
+    Where both have a value, the target keeps its own. The one exception is an offered enum type,
+    which replaces a plain type such as `int32` if its origin has `uncovers_enum` set.
     """
     merger = _Merger(file, target, offer)
     for key, value in offer.fields.items():
@@ -39,11 +40,12 @@ class _Merger:
         self._file, self._target, self._offer = file, target, offer
 
     def take(self, fields: Fields, path: JsonPath, value: Any, offered_at: JsonPath) -> None:
-        """Sets a key that the entry or list item lacks, or else records that the values differ."""
+        """Sets a key that the entry or list item lacks. A conflicting value is only recorded."""
         key = str(path[-1])
         if key in fields and fields[key] == value:
-            # A new PyTorch signature is credited to the source that offers it, although the draft
-            # already has it as its name.
+            # A new PyTorch entry has its signature as its name from the start. The source that
+            # offers the same signature is recorded anyway, so that the user is told where it came
+            # from.
             is_signature = path == ("name",) and self._file.language.is_signature(value)
             if is_signature and self._target.origin != WRITTEN:
                 self._target.origins.setdefault(path, self._offer.origin_of(offered_at))
@@ -55,9 +57,7 @@ class _Merger:
             self._disagree(path, fields[key], value, offered_at)
 
     def _says_the_same(self, key: str, kept: Any, offered: Any) -> bool:
-        """True if a difference is not worth reporting, as between two descriptions or `int` and
-        `int32`.
-        """
+        """True if two values differ too little to be reported, like `int` and `int32`."""
         if key in ("description", "summary"):
             return True
         if isinstance(kept, float) and isinstance(offered, float):
@@ -79,8 +79,8 @@ class _Merger:
             return
         framework = self._file.framework
         is_guess = any(self._is_guess(list_name, position) for position in range(len(offered)))
-        # Guessed attributes are not taken where Netron matches them by position, since they could
-        # label the wrong values.
+        # Some loaders match attributes to a node's values by position. Guessed attributes are not
+        # taken for those loaders, since the names could land on the wrong values.
         if is_guess and list_name == "attributes" and framework.has_fixed_members(list_name):
             return
         if framework.is_positional(list_name):
@@ -117,15 +117,16 @@ class _Merger:
             if position < len(members) and not _lacks(members[position], "name"):
                 path = (list_name, position, "name")
                 self._disagree(path, members[position]["name"], offered[position]["name"], path)
-        # If a guessed list contradicts the known one at any position, none of it is used.
+        # If a guessed list of names conflicts with the entry's list at any position, the whole
+        # guess is discarded.
         if any(self._is_guess(list_name, position) for position in clashes):
             return
-        marker = self._file.loader.variadic(list_name) if list_name in SLOT_LISTS else None
+        variadic = self._file.loader.variadic(list_name) if list_name in SLOT_LISTS else None
         for position, member in enumerate(offered):
             if position == len(members):
-                # Nothing is added after a variadic input or output, since it would get no
-                # connection.
-                if position in clashes or (marker and members and marker.is_on(members[-1])):
+                # Nothing is added after a variadic input or output. It takes all remaining
+                # connections, so a later item would never get one.
+                if position in clashes or (variadic and members and variadic.is_on(members[-1])):
                     return
                 members.append({})
             if position in clashes:
@@ -133,8 +134,8 @@ class _Merger:
             taken = dict(member)
             if not _lacks(members[position], "name"):
                 taken.pop("name", None)
-            if marker and marker.is_on(taken) and position < len(members) - 1:
-                del taken[marker.key]
+            if variadic and variadic.is_on(taken) and position < len(members) - 1:
+                del taken[variadic.key]
             self._take_member(list_name, members, position, taken, position)
 
     def _clashes(
@@ -163,8 +164,8 @@ class _Merger:
             self._uncover_enum(member, (list_name, position), Claim(offered["type"], origin))
         is_typed_alike = _lacks(member, "type") or offered.get("type") in (None, member["type"])
         for key, value in offered.items():
-            # A default is taken only if the types agree, since an enum value's name does not suit
-            # an integer.
+            # An offered default is taken only if both sides give the attribute the same type. An
+            # enum's default such as "SAME" would be wrong for an `int32`.
             if key != "default" or is_typed_alike:
                 self.take(member, (list_name, position, key), value, (list_name, offered_at, key))
 
@@ -173,8 +174,9 @@ class _Merger:
         if _lacks(attribute, "type"):
             return
         if attribute["type"] == enum.value:
-            # The type is the enum already, but is credited to this source, since only
-            # `uncovers_enum` lets it replace the file's type.
+            # An earlier source has proposed the same enum type. This source is recorded instead,
+            # since only its `uncovers_enum` flag allows the enum to replace the type in the file
+            # later.
             if self._target.origin_of((*path, "type")) != WRITTEN:
                 self._target.origins[(*path, "type")] = enum.origin
             return

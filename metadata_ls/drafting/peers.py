@@ -1,7 +1,7 @@
-"""Picks an operator's category and input names by a vote among the other frameworks' entries.
+"""Picks an operator's category and input names by a vote among other frameworks' entries for it.
 
 A wrong label is worse than none, so a clear majority is needed. The thresholds were chosen by
-drafting each of Netron's own entries from all the other files (`benchmarks/drafts.py`).
+hiding each of Netron's own entries and predicting it from the other files (`benchmarks/drafts.py`).
 """
 
 from collections import Counter
@@ -23,15 +23,15 @@ _SHARE_FOR_INPUTS = 2 / 3
 
 @lru_cache(maxsize=8192)
 def slot_meaning(framework: str, operator: str, list_name: str, name: str) -> str:
-    """Returns one word for synonymous input names, such as a convolution's `W` and `filter`."""
+    """Maps synonymous input or output names to one word, as a convolution's `W` and `filter`."""
     found = roles(framework, operator, [Member((list_name,), 0, {"name": name})], ordered=True)
     return found[0].meanings[0] if found and found[0].meanings else ""
 
 
 def is_variadic(match: Match, slot: Member) -> bool:
     """True if this input or output of another framework takes any number of connections."""
-    marker = match.file.framework.variadic(slot.list_name)
-    return bool(marker and marker.is_on(slot.fields)) or "Variadic" in slot.type
+    variadic = match.file.framework.variadic(slot.list_name)
+    return bool(variadic and variadic.is_on(slot.fields)) or "Variadic" in slot.type
 
 
 class InputList(NamedTuple):
@@ -42,14 +42,14 @@ class InputList(NamedTuple):
     ends_variadic: bool
 
     def fits(self, count: int | None) -> bool:
-        """True if the list can name that many connections. None stands for an unknown number."""
+        """True if these names suit a node with `count` connections. None means any number."""
         if count is None or count == len(self.names):
             return True
         return self.ends_variadic and count > len(self.names)
 
 
 class Voter:
-    """The entry that casts one framework's vote on an operator's category and names."""
+    """One other framework's entry for an operator, which votes on its category and input names."""
 
     def __init__(self, match: Match) -> None:
         self.match = match
@@ -59,7 +59,11 @@ class Voter:
         return self.slots("inputs")
 
     def slots(self, side: str) -> InputList | None:
-        """Returns the entry's "inputs" or "outputs", or None if they cannot be used by position."""
+        """Returns the entry's "inputs" or "outputs", if another framework can copy their names.
+
+        That takes plain names in the order of the node's connections, with at most the last one
+        variadic.
+        """
         match = self.match
         slots = match.members(side)
         names = tuple(slot.name for slot in slots)
@@ -74,7 +78,7 @@ class Voter:
 
 
 class Poll:
-    """A vote among the frameworks that have an operator, in which each has one voice."""
+    """Counts what the frameworks that have an operator say about it. Each has one vote."""
 
     def __init__(self, voters: list[Voter]) -> None:
         self.voters = voters
@@ -82,20 +86,21 @@ class Poll:
 
     @cached_property
     def category(self) -> tuple[str, int] | None:
-        """The category and its votes, if at least two frameworks and half of them all give it.
+        """The category that at least two frameworks, and at least half, give, with its votes.
 
-        Most frameworks leave arithmetic without one on purpose, so those that give none count too.
+        Frameworks that give no category count towards the total, since most of them leave operators
+        like `Add` grey on purpose.
         """
         leader = leading_category(voter.match for voter in self.voters)
         needed = max(_FEWEST_VOTES, _SHARE_FOR_CATEGORY * len(self.voters))
         return leader if leader and leader[1] >= needed else None
 
     def slots(self, side: str, count: int | None) -> tuple[InputList, int] | None:
-        """Returns the "inputs" or "outputs" that two thirds of the frameworks agree on, and the
-        votes.
+        """Returns the input or output names that two thirds of the frameworks give, and the votes.
 
-        Only lists that can name `count` connections vote, and at least two must agree. Lists agree
-        if their names are synonyms, position by position; the commonest names are returned.
+        Only frameworks whose list suits a node with `count` connections vote, and at least two must
+        agree. Lists agree if their names are synonyms, position by position. The most common
+        spelling is returned.
         """
         if (side, count) not in self._agreed:
             self._agreed[side, count] = self._agreed_slots(side, count)
@@ -104,17 +109,17 @@ class Poll:
     def _agreed_slots(self, side: str, count: int | None) -> tuple[InputList, int] | None:
         offered = (voter.inputs if side == "inputs" else voter.slots(side) for voter in self.voters)
         lists = [slots for slots in offered if slots and slots.fits(count)]
-        camps: dict[tuple[tuple[str, ...], bool], list[InputList]] = {}
+        groups: dict[tuple[tuple[str, ...], bool], list[InputList]] = {}
         for inputs in lists:
-            camps.setdefault((inputs.meanings, inputs.ends_variadic), []).append(inputs)
-        largest = max(camps.values(), key=len, default=[])
+            groups.setdefault((inputs.meanings, inputs.ends_variadic), []).append(inputs)
+        largest = max(groups.values(), key=len, default=[])
         if len(largest) < max(_FEWEST_VOTES, _SHARE_FOR_INPUTS * len(lists)):
             return None
         return Counter(largest).most_common(1)[0][0], len(largest)
 
 
 class Peers:
-    """The other frameworks' files at one moment, with a cache of their votes on each operator."""
+    """The other frameworks' metadata files, with a cache of what they say about each operator."""
 
     def __init__(
         self,
@@ -122,10 +127,10 @@ class Peers:
         earlier: "Peers | None" = None,
         definitions: Definitions = NO_DEFINITIONS,
     ) -> None:
-        """Reuses what ``earlier`` has worked out about the files that have not changed since."""
+        """The cache of ``earlier`` is reused for the files that have not been edited since."""
         self.files = files
         self.definitions = definitions
-        """Holds what the frameworks themselves define, if `--from-python` has asked them."""
+        """The operator definitions that `--from-python` read from onnx, onnxruntime or torch."""
         known = earlier._voters if earlier else {}
         self._voters: dict[tuple[MetadataFile, int], dict[str, Voter | None]] = {
             state: known.get(state, {}) for state in _states(files)
@@ -138,11 +143,14 @@ class Peers:
         return list(self._voters) == _states(files)
 
     def poll(self, wanted: tuple[str, ...]) -> Poll:
-        """Collects each framework's entry for an operator, given its neutral names, best first."""
+        """Finds each framework's entry for an operator, so that they can vote on its content.
+
+        `wanted` holds the operator's names in a form that all frameworks share, best match first.
+        """
         if wanted not in self._polls:
             voters: dict[str, Voter] = {}
-            # Names that no file has are dropped first, which is quick for most of MLIR's 10,000
-            # operators.
+            # Names that no other file has are dropped before the search. That saves time for MLIR,
+            # most of whose 10,000 operators have no equivalent elsewhere.
             shared = [concept for concept in wanted if self._is_known(concept)]
             for file in self.files if shared else ():
                 for concept in shared:
@@ -160,7 +168,10 @@ class Peers:
         return [file.by("concept").keys() for file in self.files]
 
     def twin_files(self, framework: str) -> list[MetadataFile]:
-        """Lists the files that may describe this framework's operators, as MLIR's has `tfl.add`."""
+        """Lists the other files that may describe this framework's very own operators.
+
+        For example, MLIR's file describes TensorFlow Lite's `Add` as `tfl.add`.
+        """
         if framework not in self._twin_files:
             self._twin_files[framework] = [
                 file
@@ -171,8 +182,9 @@ class Peers:
         return self._twin_files[framework]
 
     def voter(self, file: MetadataFile, concept: str) -> Voter | None:
-        """Returns a file's entry for a framework-neutral operator name, or None if it has none."""
-        # A file may be edited between two steps of the work, and is then read afresh.
+        """Finds a file's entry for an operator, by the name that all frameworks share."""
+        # The user may edit a file while a long request is paused. Its revision then has no cache,
+        # and the entry is looked up again.
         voters = self._voters.get((file, file.revision), {})
         if concept not in voters:
             voters[concept] = _plainest(file, concept)
@@ -184,9 +196,9 @@ def _states(files: Sequence[MetadataFile]) -> list[tuple[MetadataFile, int]]:
 
 
 def _plainest(file: MetadataFile, concept: str) -> Voter | None:
-    """Picks the newest version of the operator with the shortest name.
+    """Picks which of a file's entries for an operator votes: the plainest name's newest version.
 
-    A file without the very operator votes with one that covers it, as `Conv` covers `Conv2D`.
+    If the file lacks that exact operator, a more general one votes, such as `Conv` for `Conv2D`.
     """
     distances = file.by("concept").positions(concept)
     if len(distances) < 2:

@@ -1,4 +1,4 @@
-"""Defines a request to the drafter: which entry to draft, and what its sources may look at."""
+"""Defines `Question`, the request for a proposed entry that is passed to every source."""
 
 from collections.abc import Collection, Sequence
 from copy import copy
@@ -16,7 +16,7 @@ from metadata_ls.workspace.matches import Match
 
 
 class Question:
-    """The drafter's input: the entry to draft, and the files and model nodes to draw on."""
+    """Says for which operator an entry is wanted, and which files and model nodes may inform it."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class Question:
         only: Collection[str] | None = None,
         nodes: Sequence[ModelNode] = (),
     ) -> "Question":
-        """Builds the drafter's input for an entry that is already in the file."""
+        """Builds the request for more keys of an entry that is already in the file."""
         fields = file.body(operator).fields
         identity: Fields = {"name": operator.name}
         identity |= {key: fields[key] for key in ("module", "version") if key in fields}
@@ -78,7 +78,7 @@ class Question:
         return cautious
 
     def wants(self, key: str) -> bool:
-        """True if the caller needs this key. A source asks so that it can skip costly work."""
+        """True if the caller needs this key of the entry, so that it is worth working out."""
         return self.only is None or key in self.only
 
     @cached_property
@@ -87,23 +87,24 @@ class Question:
 
     @property
     def loader(self) -> Loader:
-        """The loader whose declarations hold for the entry."""
+        """The Netron loader whose schema applies: the one beside the file, or the running one."""
         beside = self.file.loader
         return self.running_loader if self.running_loader and not beside.operators else beside
 
     @cached_property
     def concepts(self) -> tuple[str, ...]:
-        """Framework-neutral names under which other files' equivalents are indexed, best first."""
+        """The operator's names in the form that all frameworks share, with the best match first."""
         return concepts(self.file.framework_name, self.operator.name)
 
     @cached_property
     def poll(self) -> Poll:
         """Returns the vote among other frameworks' entries for the same operator."""
-        # TorchScript's operators on numbers or lists get no votes, as they only share a name like
-        # `add` with the tensor operator.
+        # Other frameworks are not consulted for TorchScript's operators on numbers or lists. The
+        # `add` that joins two lists only shares its name with the tensor operator.
         if Match(self.file, self.operator).is_builtin():
             return Poll([])
-        # Nothing says that a user's `mylib::scale` does what other frameworks' `Scale` does.
+        # Nor are they consulted for a user's own operator: `mylib::scale` need not do what other
+        # frameworks' `Scale` does.
         definition = self.peers.definitions.find(self.file, self.operator)
         if self.has_own_namespace or (definition and definition.is_own):
             return Poll([])
@@ -118,7 +119,10 @@ class Question:
         return self.file.framework.output_list
 
     def numbered_slots(self, side: str) -> int:
-        """Counts the "inputs" or "outputs" that need names so that no node shows a number."""
+        """Returns how many "inputs" or "outputs" the entry must list to name all of a node's.
+
+        That is the last position at which Netron shows a number in place of a name.
+        """
         return max(
             (
                 count
@@ -131,7 +135,7 @@ class Question:
 
     @cached_property
     def input_count(self) -> int | None:
-        """Counts the inputs that the model's nodes need names for, or is None without a model."""
+        """The number of inputs that the entry must name for the model, or None without a model."""
         return self.numbered_slots("inputs") if self.nodes else None
 
     @property
@@ -139,7 +143,7 @@ class Question:
         """True if the caller needs the inputs, and the loader takes their names from the entry."""
         framework, key = self.file.framework, self.inputs_key
         is_read = key not in framework.keys.absent_keys and framework.is_positional("inputs")
-        # Inputs are not wanted from other sources if `--from-python` defines the operator, since
-        # that lists them all.
+        # If `--from-python` has a definition of the operator, that lists all of its inputs, so no
+        # other source should add any.
         is_defined = self.peers.definitions.find(self.file, self.operator) is not None
         return self.wants(key) and is_read and not is_defined and self.input_count != 0

@@ -1,4 +1,4 @@
-"""Decides which parts of a draft are safe and useful when there is no model to try them on."""
+"""Decides which proposed keys `fill` may write, given that it has no model to try them on."""
 
 from metadata_ls.drafting.draft import Draft
 from metadata_ls.drafting.drafter import draft_entry
@@ -12,7 +12,7 @@ from metadata_ls.syntax.values import value_at
 
 
 def is_used(question: Question) -> bool:
-    """False for an entry that Netron never picks: a duplicate, or one that no model can ask for."""
+    """False for an entry that Netron never uses: a losing duplicate, or an unknown operator's."""
     file, operator = question.file, question.operator
     if (
         question.written
@@ -23,14 +23,15 @@ def is_used(question: Question) -> bool:
 
 
 def safe_draft(question: Question) -> Draft:
-    """Drafts the entry without the parts that could mislabel or damage some model's node."""
+    """Proposes an entry, without the keys that might mislabel or hide part of some model's node."""
     language = question.file.language
-    # PyTorch signatures and MLIR entries get only a category. A signature lists its own arguments,
-    # and a further MLIR operand changes which models open.
+    # PyTorch and MLIR entries get only a category. A PyTorch signature already lists its arguments,
+    # and adding an MLIR operand changes which models Netron can parse.
     if language.types_are_constraints or language.is_signature(question.operator.name):
         return draft_entry(question.limited_to("name", "category"))
     draft = draft_entry(question.without_guessed_inputs())
-    # A guess must not extend a list that a source has stated.
+    # Input names are guessed from other frameworks only if no reliable source gave any, so that
+    # guessed names never lengthen a correct list.
     if "inputs" not in draft.fields and _may_guess_inputs(question):
         draft = draft_entry(question)
     if not _needs_bare_attributes(question.file.framework):
@@ -41,22 +42,22 @@ def safe_draft(question: Question) -> Draft:
 
 
 def _may_guess_inputs(question: Question) -> bool:
-    """True if other frameworks' inputs may be taken, with no node to show that they fit.
+    """True if input names may be copied from other frameworks, with no model to confirm them.
 
-    Frameworks differ in the order of inputs, and in which are attributes or weights. So a guess
-    only gives a start to a new framework's new entry, as completion does.
+    Frameworks differ in the order of inputs, and in which values are inputs at all. So names are
+    copied only into a new entry of a framework that Netron does not ship, as a starting point.
     """
     file, members = question.file, question.file.framework.members
     if question.written or file.framework_name in FRAMEWORKS:
         return False
-    # Inputs are not guessed for a loader that draws every non-optional input even when it is
-    # unconnected. That includes the loaders that drop surplus connections.
+    # Some loaders draw every listed input that is not marked optional, even if nothing is connected
+    # to it. Inputs are not guessed for those, since a wrong guess would show on every node.
     draws_empty_slots = file.loader.optional("inputs") and not members.omits_absent_inputs
     return "inputs" in members.labelled_lists and not draws_empty_slots
 
 
 def _needs_bare_attributes(framework: Framework) -> bool:
-    """True if an attribute makes a difference in Netron even if it has nothing but a name."""
+    """True if listing an attribute by its name alone changes what this framework's loader does."""
     return (
         framework.has_fixed_members("attributes")
         or framework.faults.needs_every_attribute
@@ -72,19 +73,23 @@ def changes_netron(question: Question, entry: Draft) -> bool:
     # A new PyTorch signature always counts, since a model that calls it does not open without it.
     if not question.written and question.file.language.is_signature(question.operator.name):
         return True
-    idle = set(question.identity)
+    invisible_keys = set(question.identity)
     if framework.keys.number_key and not framework.keys.looks_up_identifier:
-        idle.add(framework.keys.number_key)
-    return any(
-        _may_hide(framework, value_at(entry.fields, path[:-1]))
-        if path[-1] == "default"
-        else path[0] not in idle
-        for path in entry.origins
-    )
+        invisible_keys.add(framework.keys.number_key)
+    for path in entry.origins:
+        if path[-1] == "default":
+            if _may_hide(framework, value_at(entry.fields, path[:-1])):
+                return True
+        elif path[0] not in invisible_keys:
+            return True
+    return False
 
 
 def _may_hide(framework: Framework, attribute: Fields) -> bool:
-    """True if the attribute's default can equal a value. A generator's 0 for a list cannot."""
+    """True if Netron could ever hide the attribute because its value equals this default.
+
+    Netron's generator scripts give list attributes the default 0, which no list equals.
+    """
     is_list = str(attribute.get("type")).endswith("[]")
     fits = isinstance(attribute["default"], list) or not is_list
     return framework.drawing.defaults.is_read and fits

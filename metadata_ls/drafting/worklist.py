@@ -1,4 +1,4 @@
-"""Lists the operators that `fill` works on in one file: those written and those declared."""
+"""Lists the operators that `fill` works on: those with an entry, and those that could have one."""
 
 from metadata_ls.drafting.peers import Peers
 from metadata_ls.drafting.question import Question
@@ -8,14 +8,14 @@ from metadata_ls.rewrite.new_entry import Fields, skeleton
 
 
 class Worklist:
-    """Lists a file's existing and declared operators, and builds the drafter's input for each."""
+    """Lists one file's operators, and builds the request for a proposed entry for each of them."""
 
     def __init__(self, file: MetadataFile, peers: Peers) -> None:
         self.file = file
         self.peers = peers
 
     def written(self) -> list[Operator]:
-        """Lists the entries to fill. With `--from-python`, they are those that it defines."""
+        """Lists the existing entries to fill. With `--from-python`, only those that it defines."""
         definitions = self.peers.definitions
         return [
             operator
@@ -24,7 +24,11 @@ class Worklist:
         ]
 
     def declared(self) -> list[Fields]:
-        """Returns, for each declared operator, the keys by which Netron would find its entry."""
+        """Returns the name, version and so on of each operator that the framework is known to have.
+
+        They come from the `--from-python` module if there is one, and else from the schema that
+        Netron's loader uses.
+        """
         if definitions := self.peers.definitions:
             return [definition.identity for definition in definitions.fitting(self.file)]
         identities = []

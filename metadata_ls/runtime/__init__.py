@@ -1,1 +1,4 @@
-"""Runs Netron's own JavaScript. Nothing that checks or edits a file imports this package."""
+"""Opens models by running Netron's own JavaScript, for `inspect` and `preview`.
+
+Checking and editing a file use only plain types and helpers from here, and never run Netron.
+"""

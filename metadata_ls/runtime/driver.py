@@ -21,7 +21,7 @@ from metadata_ls.text.advice import Advice, Message
 
 SCRIPT = Path(__file__).with_name("js") / "main.mjs"
 _OUT_OF_MEMORY = "out of memory"
-"""Both V8 and `js/watchdog.mjs` print these words when the process uses too much memory."""
+"""Node.js and our `js/watchdog.mjs` both print these words when the memory limit is exceeded."""
 
 _CONVERTER = Converter()
 # The script sends JSON objects, whereas cattrs would expect a list for each NamedTuple.
@@ -37,14 +37,15 @@ class DriverError(Exception):
     def __init__(self, message: Message, crash: str | None = None) -> None:
         super().__init__(message)
         self.crash = crash
-        """This is Node's last error if it crashed, and None if a limit stopped it."""
+        """The last error that Node.js printed if it crashed, or None if a limit stopped it."""
 
 
 class Limits(NamedTuple):
     seconds: float = 120
     """Netron is stopped if it takes longer than this to open one model.
 
-    All runs that search for one model's missing entries get as long together.
+    The search for a model's missing entries opens it many times, and all of those runs together get
+    the same limit.
     """
     megabytes: int = 4096
 
@@ -58,7 +59,7 @@ class Texts(Protocol):
 
 
 class Driver:
-    """Runs the Netron in ``folder``. Each model is opened as if by a fresh process."""
+    """Runs the Netron in ``folder`` in one Node.js process, which caches nothing between models."""
 
     def __init__(
         self, folder: Path, node: NodeProgram | None = None, limits: Limits = DEFAULT_LIMITS
@@ -73,7 +74,8 @@ class Driver:
         self._start()
 
     def _start(self) -> None:
-        # Workers are allowed only for the watchdog thread; `js/confinement.mjs` blocks any other.
+        # Worker threads are allowed for the one thread that watches the memory use.
+        # `js/confinement.mjs` then keeps Netron's code from starting any other.
         permissions = [self._node.permission_flag, "--allow-fs-read=*", "--allow-worker"]
         megabytes = str(self._limits.megabytes)
         options = [*permissions, f"--max-old-space-size={megabytes}", "--no-warnings"]
@@ -90,10 +92,11 @@ class Driver:
     def open(
         self, model: Path, metadata: Texts, views: bool = False, pictures: bool = False
     ) -> OpenedModel:
-        """Opens a file or folder. After a DriverError the next model gets a new process.
+        """Opens a model's file or folder. After a DriverError, the next call starts a new process.
 
-        ``metadata`` is only asked for the files that the loader wants; Netron's own file stands in
-        for a missing one. ``pictures`` draws every node's box, and ``views`` its panels too.
+        ``metadata`` is asked for each metadata file that the loader wants, and Netron's own file is
+        used if it has none. ``pictures`` also records each node's box. ``views`` records the box,
+        the sidebar and the documentation.
         """
         if self._process.poll() is not None and not self._is_cancelled:
             self.close()
@@ -121,10 +124,10 @@ class Driver:
             timer.cancel()
 
     def attempt(self, model: Path, name: str, text: str) -> OpenedModel | None:
-        """Opens a model with a text for one metadata file, as a step of a search for entries.
+        """Opens a model with trial text for one metadata file, while searching for missing entries.
 
-        A command searches several times, so answers are remembered. Returns None if the model's
-        attempts have used up the time limit.
+        Results are cached, since one command repeats the same search several times. Returns None
+        once the attempts on this model have used up the time limit.
         """
         key = model, name, hashlib.sha256(text.encode()).digest()
         if key not in self._attempts and self._seconds_searched[model] < self._limits.seconds:
@@ -140,7 +143,8 @@ class Driver:
     def _converse(self, request: dict[str, Any], metadata: Texts) -> OpenedModel:
         """Sends a request, and supplies metadata files until Netron answers with the model."""
         if self._is_starting:
-            # Wait until the process's watchdog runs, so that it ends if we die. See `js/main.mjs`.
+            # The process first reports that it has started the thread which ends it if we die. No
+            # model is sent before that, so Netron is never left running on its own.
             self._receive()
             self._is_starting = False
         asked: dict[str, None] = {}

@@ -48,30 +48,33 @@ def require_readable(model: Path) -> None:
         raise ModelError("It is not a regular file. Save the model to a file first.")
 
 
-def baseline(driver: Driver, model: Path, failed: OpenedModel) -> tuple[bool, OpenedModel] | None:
-    """Opens a failed model with Netron's own metadata, or failing that with empty metadata.
+def open_without_edits(
+    driver: Driver, model: Path, failed: OpenedModel
+) -> tuple[bool, OpenedModel] | None:
+    """Retries a model that did not open, first with Netron's own metadata and then with none.
 
-    Returns whether it was Netron's own metadata that worked, and the opened model. Returns None if
-    both fail because an operator has no entry. Raises ModelError if the model is to blame.
+    Returns True if Netron's own metadata opened it, and the opened model. Returns None if both
+    attempts fail because an operator has no entry. Raises ModelError if the model is to blame.
     """
     assert failed.error is not None
     messages = [failed.error]
     if failed.metadata_files:
-        # Empty metadata is tried too, since in a checkout Netron's own files are the edited ones.
+        # Empty metadata is tried too, since a user who edits a checkout of Netron has changed
+        # Netron's own files.
         for texts in ({}, dict.fromkeys(failed.metadata_files, "[]")):
             opened = driver.open(model, texts)
             if opened.error is None:
                 return not texts, opened
             messages.append(opened.error)
-    # Only the first two errors count. With empty metadata, even a damaged model fails on an unknown
-    # operator.
+    # Only the errors with the user's and with Netron's metadata are considered. With empty
+    # metadata, even a damaged model fails on an unknown operator first.
     if failed.metadata_files and any(map(_UNKNOWN_OPERATOR.search, messages[:2])):
         return None
     raise ModelError(_explained(messages[:2][-1]))
 
 
 def _explained(error: str) -> str:
-    """Explains an error of Netron's. Only known errors get a cause, since a guess could mislead."""
+    """Adds the likely cause to Netron's error message, if the message is one that we know."""
     says = f"Netron says {quoted(error)}."
     if dialect := _UNKNOWN_DIALECT.search(error):
         return (
@@ -112,10 +115,10 @@ def load_errors(driver: Driver, model: Path, metadata: Metadata, failed: OpenedM
     names = [name for name in failed.metadata_files if name in metadata.edited]
     name = failed.metadata_files[-1] if failed.metadata_files else ""
     try:
-        start = baseline(driver, model, failed)
+        start = open_without_edits(driver, model, failed)
     except ModelError:
-        # The model is not blamed if it calls unknown operators, since TorchScript often fails only
-        # later, where their results are used.
+        # The model is not blamed if it calls operators that have no entry. TorchScript accepts such
+        # a call at first, and fails with an unrelated message where its result is used.
         if not failed.calls:
             raise
         start = None
@@ -137,12 +140,12 @@ def load_errors(driver: Driver, model: Path, metadata: Metadata, failed: OpenedM
 def missing_operators(
     driver: Driver, model: Path, metadata: Metadata, name: str, opened: OpenedModel
 ) -> list[Gap]:
-    """Returns a gap for each PyTorch or MLIR operator that Netron cannot read without an entry."""
+    """Reports each PyTorch or MLIR operator that Netron cannot read without a new entry."""
     opening = search_entries(driver, model, metadata, name, metadata.entries(name), opened)
     if not opening:
         return []
-    # A missing entry is no load error if the model opened, as an exported PyTorch program does when
-    # the whole namespace is unknown.
+    # A model may open despite the missing entry, and then that is not reported as a load error. An
+    # exported PyTorch program opens if Netron knows no operator of the namespace.
     kind = GapKind.LOAD_ERROR if opened.error else GapKind.NO_ENTRY
     lack = (
         "The model does not open without an entry for it." if opened.error else "It has no entry."
@@ -175,7 +178,11 @@ def _by_key(framework: Framework, entries: list[Any]) -> dict[str, list[Any]]:
 def _culprits(
     driver: Driver, model: Path, metadata: Metadata, name: str, is_own: bool, good: OpenedModel
 ) -> list[Gap]:
-    """Finds the edits that break the model, by bisecting between working and edited entries."""
+    """Finds the edited entries that keep the model from opening, by bisection.
+
+    The search starts from metadata with which the model opens: Netron's own if `is_own` is set, or
+    else an empty file.
+    """
     framework = metadata.file(name).framework
     base = metadata.own_entries(name) if is_own else []
     working, edited = _by_key(framework, base), _by_key(framework, metadata.entries(name))

@@ -1,4 +1,4 @@
-"""Describes gaps: names, colours and entries that a model's nodes lack in the metadata."""
+"""Defines the problems that `inspect` reports, such as a node without an entry or a colour."""
 
 import json
 from collections.abc import Iterable
@@ -22,15 +22,15 @@ class GapKind(StrEnum):
 
 @dataclass(frozen=True)
 class Gap:
-    """A gap is one problem that a model shows with one operator's metadata."""
+    """One problem with one operator's metadata, which was found by opening a model in Netron."""
 
     problem: GapKind
     file: str
-    """This is the name under which Netron asks for the metadata file."""
+    """The metadata file's name as Netron asks for it, such as `onnx-metadata.json`."""
     entry: dict[str, Any]
-    """This is the entry that Netron was given, or the keys that a missing entry needs.
+    """The entry that has the problem. For a missing entry, it holds the name, module and version.
 
-    It is empty if the operator is unknown.
+    It is empty if we do not know which operator is at fault.
     """
     nodes: tuple[ModelNode, ...] = ()
     detail: str = ""
@@ -41,18 +41,18 @@ class Gap:
     line: int = 1
     """A problem that belongs to no entry, such as a syntax error, is reported on this line."""
     enums: dict[str, str] = field(default_factory=dict)
-    """Maps each attribute that is shown as a number to the type with which Netron names it."""
+    """Maps each attribute that is shown as a number to an enum type that makes Netron name it."""
     is_models_fault: bool = False
     """True if the model has to change, so that no edit of the metadata should be suggested."""
 
     @property
     def key(self) -> str:
-        """Identifies the entry, so that gaps which concern it in different models can be merged."""
+        """Identifies the entry, so that the same problem in several models can be merged."""
         return json.dumps([self.file, self.entry])
 
     @staticmethod
     def merged(gaps: Iterable["Gap"]) -> list["Gap"]:
-        """Returns one gap for each missing entry, holding the affected nodes of all the models."""
+        """Merges several models' reports of a missing entry into one that has all their nodes."""
         by_entry: dict[str, Gap] = {}
         for gap in gaps:
             if gap.is_missing:
@@ -65,12 +65,12 @@ class Gap:
 
 @dataclass
 class Survey:
-    """A survey holds the problems that were found by opening one model in Netron."""
+    """The problems that were found by opening one model in Netron."""
 
     gaps: list[Gap] = field(default_factory=list)
     metadata_files: tuple[str, ...] = ()
     node_count: int = 0
     notes: list[str] = field(default_factory=list)
-    """These sentences tell the user of things that no change to an entry could mend."""
+    """Notes for the user on things that no change to an entry could fix."""
     opened: OpenedModel | None = None
-    """The model with each node's drawn box, or None if Netron could not read the metadata."""
+    """The opened model, including how each node is drawn. It is None if the metadata is invalid."""

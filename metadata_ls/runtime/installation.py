@@ -1,4 +1,4 @@
-"""Finds the Node.js and the Netron to run, in places that an untrusted project cannot control."""
+"""Finds the Node.js and the Netron to run. Copies in the user's project are not trusted."""
 
 import json
 import os
@@ -76,13 +76,14 @@ def _ask_node(path: str) -> tuple[str, list[str]]:
 def find_netron(checkout: Path | None = None) -> Path:
     """Returns the folder of Netron's scripts: in the given checkout, or the installed package."""
     if checkout:
-        # The oldest releases keep their scripts in `src`. Finding them lets us say they are too
-        # old.
+        # Very old releases of Netron keep their scripts in `src`. We cannot run those, but finding
+        # them lets us tell the user that the release is too old.
         for folder in (checkout / "source", checkout / "src", checkout):
             if (folder / "view.js").is_file():
                 return folder.absolute()
         raise MissingError(f"{checkout} has no view.js. Name a checkout of Netron, or its source.")
-    # `python -m` puts the current folder first on the path, and a `netron` there is not trusted.
+    # `python -m` puts the current folder first on `sys.path`. That entry is skipped, since a
+    # `netron` folder in an untrusted project must not be run.
     installed = sys.path if sys.flags.safe_path else sys.path[1:]
     PathFinder.invalidate_caches()
     spec = PathFinder.find_spec("netron", [entry for entry in installed if os.path.isabs(entry)])
@@ -114,7 +115,10 @@ def as_typed(command: list[str]) -> str:
 
 
 def expiry_date(netron: Path) -> date | None:
-    """Returns the day from which a release refuses to show models. A checkout has none."""
+    """Returns the day from which this Netron demands an update instead of showing a model.
+
+    Returns None for a source checkout, which never expires.
+    """
     page = (netron / "index.html").read_text("utf-8")
     released = re.search(r'<meta name="date" content="(\d{4}-\d\d-\d\d)', page)
     return date.fromisoformat(released[1]) + timedelta(_DAYS_UNTIL_EXPIRY) if released else None

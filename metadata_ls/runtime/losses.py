@@ -1,4 +1,7 @@
-"""Finds what a metadata change makes Netron stop showing: rows, connections or the whole model."""
+"""Compares a model before and after a metadata change, to find what Netron stops showing.
+
+That may be a row in a node's box, a connection between nodes, or the whole model.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,25 +28,25 @@ class Loss(NamedTuple):
     kind: LossKind
     model: Path
     node: int | None = None
-    """This is the affected node's position in the model, or None if the loss is not one node's."""
+    """The affected node's position in the model, or None if no single node is affected."""
     entry: int | None = None
-    """This is the index in the changed file of the entry that the node used, if it used one."""
+    """The index, in the changed metadata file, of the entry that the node used, if it used one."""
     error: str = ""
 
 
 def losses_between(
     model: Path, before: OpenedModel, after: OpenedModel, file_name: str, entries: list[Any]
 ) -> Counter[Loss]:
-    """Counts what Netron showed before ``file_name`` got these entries, and not after.
+    """Counts what Netron showed before the metadata file got these entries, and not afterwards.
 
-    Both models must have been opened with pictures.
+    Both models must have been opened with `pictures=True`, which records each node's rows.
     """
     if error := after.error or (not _drawing_error(before) and _drawing_error(after)):
         return Counter([Loss(LossKind.MODEL, model, error=error)])
     losses: Counter[Loss] = Counter()
     if len(before.nodes) != len(after.nodes):
-        # Entries can regroup nodes, as gguf's do. Then nodes cannot be paired, so totals are
-        # compared.
+        # A GGUF entry decides which nodes there are. If their number changed, old and new nodes
+        # cannot be paired, so totals for the whole model are compared.
         gone = _connections(before.nodes).keys() - _connections(after.nodes).keys()
         losses[Loss(LossKind.CONNECTION, model)] = len(gone)
         losses[Loss(LossKind.ROW, model)] = len(_rows(before.nodes)) - len(_rows(after.nodes))

@@ -33,10 +33,10 @@ class UnreadableMetadataError(Exception):
 
 
 def netron_text(file: MetadataFile, unwrap: bool) -> str:
-    """Returns a file's text for Netron, or raises UnreadableMetadataError.
+    """Returns the JSON text that Netron is given for a file, or raises UnreadableMetadataError.
 
-    An overlay is combined with its base. With ``unwrap``, entries in the old `schema` wrapper are
-    converted to the current layout.
+    An overlay, which holds only changes, is merged with the file that it changes. With ``unwrap``,
+    entries in the old form `{"name": ..., "schema": {...}}` are converted to the current flat form.
     """
     text = _strict_text(file)
     if file.base:
@@ -86,12 +86,19 @@ def _entries_in(path: Path) -> list[Any]:
 
 
 def asset_name(path: Path) -> str:
-    """Returns the name under which Netron asks for a file, even for a copy such as ``old-tf-…``."""
+    """Returns the name by which Netron asks for a metadata file.
+
+    For a copy called `old-tf-metadata.json`, that is `tf-metadata.json`.
+    """
     return f"{framework_name_in(base_name(path.name) or path.name)}-metadata.json"
 
 
 def likeliest_first(paths: Iterable[Path]) -> list[Path]:
-    """Sorts metadata files by having Netron's exact name, being less nested, being an overlay."""
+    """Sorts metadata files so that the one which the user most likely means comes first.
+
+    A file with Netron's exact name beats a renamed copy. Then a less deeply nested file wins, and
+    then an overlay (a file of changes to another).
+    """
 
     def rank(path: Path) -> tuple[bool, int, bool, Path]:
         name = base_name(path.name)
@@ -101,7 +108,7 @@ def likeliest_first(paths: Iterable[Path]) -> list[Path]:
 
 
 class Metadata:
-    """Reads each metadata file when Netron first asks for it, and then keeps that version."""
+    """The metadata files for one run of Netron. Each is read when first needed, and then cached."""
 
     def __init__(
         self,
@@ -112,15 +119,16 @@ class Metadata:
         definitions: Definitions = NO_DEFINITIONS,
         home: Path | None = None,
     ) -> None:
-        """Takes the paths of the edited files. If several are for one framework, the first is used.
+        """Takes the paths of the user's files. If several are for one framework, the first is used.
 
-        A framework that has no file to write to gets an overlay in the folder ``home``.
+        If the user has no file for a framework, new entries go into an overlay in the folder
+        ``home``. An overlay is a file that holds only changes to Netron's own.
         """
         self._netron, self._home = netron, home
         self.workspace = workspace
         workspace.bases.netron = netron
         self.definitions = definitions
-        """Holds what the frameworks themselves define, if `--from-python` has asked them."""
+        """The operator definitions that `--from-python` read from onnx, onnxruntime or torch."""
         self._unsaved = unsaved or {}
         self._candidates = list(paths)
         self.edited = {asset_name(path): path for path in reversed(self._candidates)}
@@ -137,38 +145,39 @@ class Metadata:
         return self.edited.get(name, self._netron / name)
 
     def destination(self, name: str) -> Path | None:
-        """Returns the file into which this framework's entries are written, if there is one.
+        """Returns the file into which this framework's new entries are written, if there is one.
 
         An installed Netron's file is never written, since the next upgrade would replace it. The
-        entries go into a new overlay instead.
+        entries go into a new overlay instead, a file that holds only changes to Netron's.
         """
         if name not in self._destinations:
             path = self.edited.get(name)
             if not path or is_installed(path):
-                path = (
-                    None
-                    if not self._home or self.obstacle(name)
-                    else self._home / overlay_name(name)
-                )
+                path = None
+                if self._home and not self.obstacle(name):
+                    path = self._home / overlay_name(name)
             self._destinations[name] = path
         return self._destinations[name]
 
     def obstacle(self, name: str) -> Path | None:
-        """Finds an unused file that keeps a new overlay from being created.
+        """Finds a file that keeps us from creating `overlay-<name>` for new entries.
 
-        It has the overlay's name, or it would become the overlay's base.
+        Either a file of that name exists, or a file called `<name>` lies beside it, to which the
+        new overlay would apply in place of Netron's own.
         """
         paths = [self._home / overlay_name(name), self._home / name] if self._home else []
         return next(filter(os.path.lexists, paths), None)
 
     def layers(self, name: str) -> list[Path]:
-        """Lists the files combined into Netron's metadata: an overlay's base, if any, then the top
-        file.
+        """Lists the files that make up one framework's metadata.
+
+        That is either a single file, or a file followed by the overlay that holds changes to it.
         """
         top = self.destination(name) or self.path(name)
         base = self.workspace.bases.path_under(top)
         if base == self._netron / name:
-            # The file of another installed Netron may have been chosen instead.
+            # The overlay applies to the running Netron's file, unless the user's files include that
+            # of another installed Netron.
             base = next(filter(is_installed, self._candidates_for(name)), base)
         return [base, top] if base else [top]
 
@@ -176,7 +185,7 @@ class Metadata:
         return [path for path in self._candidates if asset_name(path) == name]
 
     def passed_over(self, name: str) -> list[Path]:
-        """Returns this framework's files that are not used, since another came first."""
+        """Lists the user's files for this framework that are ignored in favour of another."""
         used = [self.path(name), *self.layers(name)]
         return [path for path in self._candidates_for(name) if path not in used]
 
@@ -185,22 +194,21 @@ class Metadata:
         return which_netron_ran(self._netron, [self.layers(name)[0] for name in names], how_to_run)
 
     def is_beside_netron(self, name: str) -> bool:
-        """True if the metadata file, or an overlay's base, is in the folder of the Netron that is
-        run.
-        """
+        """True if the metadata file, or the file that it overlays, is the running Netron's own."""
         return self.layers(name)[0].parent.resolve() == self._netron.resolve()
 
     def exists(self, name: str) -> bool:
-        """True if there is such a file.
+        """True if the user or Netron has a metadata file of this name.
 
-        Netron may ask for one that it does not ship, as it does for tvm.
+        A loader may ask for a file that Netron does not ship, as the TVM loader does.
         """
         return name in self.edited or self.path(name).exists()
 
     def file(self, name: str) -> MetadataFile:
         """Returns the parsed file, from the editor's unsaved text if there is any. Raises OSError.
 
-        If entries would go into an overlay that does not exist yet, it returns that, empty.
+        If new entries would go into an overlay file that does not exist yet, an empty overlay on
+        top of Netron's file is returned.
         """
         if name not in self._files:
             *below, top = self.layers(name)
@@ -271,10 +279,10 @@ class Metadata:
         return _entries_in(self._netron / name)
 
     def released_entries(self, name: str) -> list[dict[str, Any]]:
-        """Returns Netron's entries without any that the user wrote, to tell whose an operator is.
+        """Returns the entries of a released Netron, to tell its operators from the user's own.
 
-        A checkout's file that is edited in place holds both kinds, so the installed Netron's is
-        taken if there is one.
+        If the user edits a checkout's file in place, that file holds both kinds. The installed
+        netron package's file is read then, if there is one.
         """
         path = self._netron / name
         if name in self.edited and self.edited[name].resolve() == path.resolve():

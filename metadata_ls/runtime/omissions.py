@@ -1,4 +1,4 @@
-"""Tells the user what was skipped in opening a model, so that silence is not taken for success."""
+"""Tells the user what was skipped in opening a model, which might otherwise pass for checked."""
 
 from pathlib import Path
 

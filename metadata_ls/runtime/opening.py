@@ -1,9 +1,9 @@
-"""Searches for the entries that make a model open, by trying candidates in Netron.
+"""Searches for the entries that make a model open, by trying possible entries in Netron.
 
-The PyTorch and MLIR loaders stop at an operator that has no entry. Each missing operator gets its
-most trusted candidate, and Netron is run again. If it then stops for another reason, the other
-candidates are tried, and one is taken only if Netron gets further with it. The search
-ends when the driver's time limit is used up, and keeps what it has found by then.
+The PyTorch and MLIR loaders stop at an operator that has no entry. Each missing operator gets the
+most trusted of its possible entries, and Netron is run again. If Netron then stops for another
+reason, the other possible entries are tried, and one is kept only if Netron reads further with it.
+When the time limit is used up, the search ends and keeps what it has found.
 """
 
 import json
@@ -35,22 +35,22 @@ class Found:
     entry: Fields
     candidate: Candidate
     nodes: tuple[ModelNode, ...]
-    """These nodes use the entry. There are none if the model still does not open."""
+    """The nodes that use the entry. There are none if the model still does not open."""
 
 
 @dataclass(frozen=True)
 class Opening:
     found: list[Found]
     unsolved: list[str]
-    """These operators need an entry too, but none was shown to fit."""
+    """The operators that need an entry too, but for which no entry that we tried worked."""
     error: str | None
-    """This is what Netron said when the search ended, or None if the model opened."""
+    """Netron's error message when the search ended, or None if the model opened."""
     is_late: bool = False
     """True if the time limit ended the search while there were still candidates to try."""
 
 
 class _OutOfTimeError(Exception):
-    """The search may not run Netron again for this model."""
+    """The time limit for finding this model's missing entries is used up."""
 
 
 def search_entries(
@@ -95,13 +95,14 @@ class _Search:
         self, driver: Driver, model: Path, name: str, written: list[Fields], guesser: Guesser
     ) -> None:
         self._driver, self._model, self._name, self._guesser = driver, model, name, guesser
-        # Prose is most of a file, and leaving it out makes each of the many runs quicker.
+        # Descriptions make up most of a metadata file. They are left out, so that each of the many
+        # runs of Netron is quicker.
         self._written = [
             {key: value for key, value in entry.items() if key not in _PROSE_KEYS}
             for entry in written
         ]
         self._refuted: set[tuple[str, str | None]] = set()
-        """Each pair is an operator and a result type with which Netron stopped sooner."""
+        """Pairs of an operator and a guessed return type that made Netron fail earlier."""
 
     def run(self, opened: OpenedModel) -> Opening | None:
         chosen: _Choices = {}
@@ -135,9 +136,7 @@ class _Search:
         return chosen, opened, self._guesser.stop(opened)
 
     def _with_new(self, chosen: _Choices, operators: Sequence[str]) -> _Step:
-        """Opens the model again, with the most trusted proposed entry for each newly missing
-        operator.
-        """
+        """Opens the model again, with the most trusted entry for each newly missing operator."""
         new = {key: next(self._guesser.candidates(key)) for key in operators if key not in chosen}
         return self._open(chosen | new)
 
@@ -153,20 +152,20 @@ class _Search:
         return None
 
     def _changes(self, chosen: _Choices, stop: Stop) -> Iterator[tuple[str, Candidate]]:
-        """Yields other entries to try for the operators that may have stopped Netron, likeliest
-        first.
-        """
+        """Yields other entries for the operators that may have stopped Netron, likeliest first."""
         overloads = [
             (operator, candidate)
             for operator in stop.rejected
             for candidate in self._guesser.candidates(operator)
         ]
         yield from (change for change in overloads if not change[1].is_guess)
-        # A guess knows only the calls read so far. It keeps its result and takes the new call too.
+        # A guessed signature covers only the calls that Netron had read when it was made. So the
+        # next thing to try is a guess with the same return type that also covers the rejected call.
         for operator, candidate in overloads:
             if operator in chosen and candidate.result == chosen[operator].result:
                 yield operator, candidate
-        # Earlier guesses are varied next, since a wrong result type can get a later call rejected.
+        # Then other entries are tried for the operators guessed before, since a wrong return type
+        # there can make Netron reject a later call that uses the result.
         for operator in reversed(chosen):
             if stop.suspects is None or operator in stop.suspects:
                 yield from ((operator, other) for other in self._guesser.candidates(operator))
@@ -195,13 +194,19 @@ class _Search:
 def _unfinished(
     chosen: _Choices, proven: _Choices, stop: Stop, opened: OpenedModel, is_late: bool
 ) -> Opening:
-    """Keeps the entries that got Netron to a further missing operator, and names the others."""
-    # Nothing is suspect if Netron stopped only because the next operator has no entry yet.
+    """Builds the result of a search that did not get the model to open.
+
+    An entry is kept if Netron got past it to another missing operator. The other operators are
+    listed as unsolved.
+    """
+    # No guessed entry is in doubt if Netron stopped only because the next operator has no entry
+    # yet.
     is_next = any(operator not in chosen for operator in stop.missing)
     suspects = () if is_next else stop.suspects or ()
     kept = {key: chosen[key] for key in proven if key not in suspects}
     found = [Found(entry, candidate, ()) for entry, candidate in _entries(kept)]
-    # While a guess is unproven, it may be the reason why another operator's call is rejected.
+    # An operator whose call was rejected is listed only if all guesses so far are known to work,
+    # since a wrong guess may be what caused the rejection.
     rejected = stop.rejected if is_late and kept == chosen else ()
     wanted = dict.fromkeys([*chosen, *stop.missing, *rejected])
     return Opening(found, [key for key in wanted if key not in kept], opened.error, is_late)

@@ -1,6 +1,7 @@
-"""Relates an ONNX operator's versions to the opset that a model imports.
+"""Compares an ONNX operator's versions with the opset version that a model imports.
 
-An operator that is newer than that opset is the model's fault, not the metadata's.
+A model that imports opset 13 and uses an operator from opset 14 is itself at fault, so no entry
+should be added for it.
 """
 
 from collections.abc import Iterator
@@ -30,7 +31,7 @@ def first_version(entries: list[dict[str, Any]], name: str, module: str | None) 
 def ahead_of_their_opset(
     opened: OpenedModel, file_name: str, home_module: str | None, own: list[dict[str, Any]]
 ) -> Iterator[Gap]:
-    """Yields a gap for each operator that is newer than the opset which the model imports.
+    """Reports each operator that is newer than the opset which the model imports.
 
     ``own`` are the entries that Netron ships, which tell when each operator was introduced.
     """
@@ -55,8 +56,9 @@ def ahead_of_their_opset(
 def with_defined_version(
     entry: Fields, opened: OpenedModel, file: MetadataFile, definitions: Definitions
 ) -> Fields:
-    """Sets a missing ONNX entry's version to the `--from-python` one that the model's opset
-    selects.
+    """Gives a new ONNX entry the version of the `--from-python` definition that the model uses.
+
+    That is the newest definition that is not newer than the model's opset.
     """
     if not file.framework.has_modules or not entry["version"]:
         return entry

@@ -15,7 +15,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.runtime.driver import Driver
-from metadata_ls.runtime.failures import baseline, require_readable
+from metadata_ls.runtime.failures import open_without_edits, require_readable
 from metadata_ls.runtime.installation import how_to_upgrade
 from metadata_ls.runtime.metadata import Metadata, UnreadableMetadataError, netron_text
 from metadata_ls.runtime.opened import OpenedModel
@@ -53,10 +53,9 @@ _log = logging.getLogger(__name__)
 
 
 def open_for_preview(driver: Driver, model: Path, metadata: Metadata) -> OpenedModel:
-    """Opens a model to learn which files it needs.
+    """Opens a model in Node.js, to learn which files the preview must serve.
 
-    If the metadata is broken, the nodes are left out.
-
+    If the user's metadata keeps it from opening, other metadata is used and no nodes are returned.
     Raises ModelError and DriverError.
     """
     require_readable(model)
@@ -64,7 +63,7 @@ def open_for_preview(driver: Driver, model: Path, metadata: Metadata) -> OpenedM
         opened = driver.open(model, metadata)
     except (UnreadableMetadataError, OSError):
         opened = driver.open(model, {})._replace(nodes=())
-    if opened.error is not None and (start := baseline(driver, model, opened)):
+    if opened.error is not None and (start := open_without_edits(driver, model, opened)):
         return start[1]._replace(nodes=())
     return opened
 
@@ -96,7 +95,7 @@ class Preview:
         self.texts: dict[str, str] = {}
         """Maps each metadata file's name to its last text that Netron could read."""
         self.state: dict[str, Any] | None = {"revision": 0, "problem": ""}
-        """This revision number and error message are sent to the page. It is None after `close`."""
+        """The revision number and error message that the page is sent. It is None after `close`."""
         self.changed = threading.Condition()
         self.secret = secrets.token_urlsafe(24)
         self._listener = _Server(self)
@@ -108,8 +107,9 @@ class Preview:
         problem, texts = "", self.texts
         try:
             texts = {
-                # Old `schema` wrappers are removed if the file's own loader needs them, as the
-                # Netron that draws the preview would ignore their content.
+                # Entries in the old form `{"name": ..., "schema": {...}}` are flattened if the file
+                # belongs to an old Netron. The newer Netron that draws the preview would ignore
+                # what is in `schema`.
                 name: netron_text(file, unwrap=file.loader.needs_wrapper)
                 for name, file in {name: read(name) for name in names}.items()
             }
@@ -135,9 +135,9 @@ class Preview:
 
 
 class _Server(socketserver.ThreadingTCPServer):
-    """Serves the preview.
+    """The preview's HTTP server.
 
-    It avoids `http.server.HTTPServer`, which makes a DNS query as it starts.
+    It does not derive from `http.server.HTTPServer`, which makes a DNS query as it starts.
     """
 
     daemon_threads = True
@@ -162,12 +162,12 @@ class _Request(BaseHTTPRequestHandler):
         _log.debug(format, *arguments)
 
     def _route(self) -> str | None:
-        """Returns the URL's path after the secret.
+        """Returns the part of the URL's path after the random token with which all our URLs begin.
 
-        If the host or secret is wrong, refuses and returns None.
+        If the host or the token is wrong, it sends an error response and returns None.
         """
-        # Other host names are refused to stop DNS rebinding. Any port is fine: editors forward
-        # ports.
+        # Other host names are refused, so that a web page cannot reach this server by pointing its
+        # own domain at 127.0.0.1. Any port is accepted, since a remote editor forwards the port.
         if self.headers.get("Host", "").partition(":")[0] not in ("127.0.0.1", "localhost"):
             self.send_error(HTTPStatus.FORBIDDEN)
             return None
@@ -249,8 +249,8 @@ class _Request(BaseHTTPRequestHandler):
     def _send_changes(self) -> None:
         self._begin("text/event-stream", None)
         preview = self.server.preview
-        # The state is resent now and then even if unchanged, since a failed write shows the page is
-        # gone.
+        # The state is sent again every few seconds even if it has not changed, since only a failed
+        # write tells us that the browser tab was closed.
         while state := preview.state:
             self.wfile.write(f"data: {json.dumps(state)}\n\n".encode())
             with preview.changed:

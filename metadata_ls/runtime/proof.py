@@ -1,8 +1,8 @@
 """Checks on a tiny model that our scripts work with this Netron, before the user's is opened.
 
 The scripts in `js/` use Netron's private names. If one of those has changed, a model seems to have
-no nodes or no entries, which would pass for a result. A fork keeps the version number of the
-release that it came from, so the proof is run whatever the version says.
+no nodes or no entries, and we would report that as a finding. The check is run whatever Netron's
+version is, since a modified fork keeps the version number of the release that it came from.
 """
 
 import json

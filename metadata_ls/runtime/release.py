@@ -16,7 +16,7 @@ _EXPORT = re.compile(rb"^export ", re.MULTILINE)
 
 
 def released_version(folder: Path) -> str | None:
-    """Reads the version that a release has in its page. A checkout has none there."""
+    """Reads the version from a released Netron's index.html. Returns None for a source checkout."""
     with suppress(OSError):
         stated = _VERSION_IN_PAGE.search((folder / "index.html").read_bytes())
         if stated and stated[1] != _UNRELEASED:
@@ -45,7 +45,8 @@ def is_too_old(folder: Path) -> bool:
     """True if this Netron is older than the oldest release that our scripts can run."""
     if version := version_of(folder):
         return _numbers(version) < _numbers(OLDEST_VERSION)
-    # If no version is stated, scripts that are not ES modules show that the release is too old.
+    # Without a version number, we go by `view.js`: only releases that are too old lack `export`
+    # statements.
     with suppress(OSError):
         return not _EXPORT.search((folder / "view.js").read_bytes())
     return False
@@ -58,9 +59,9 @@ def _numbers(version: str) -> list[int]:
 def which_netron_ran(
     running: Path, metadata_paths: Iterable[Path], how_to_run: Callable[[Path], str]
 ) -> list[str]:
-    """Returns notes that say which Netron ran, unless every metadata file lies in its folder.
+    """Returns notes that tell the user which Netron ran, unless it is the one being edited.
 
-    ``how_to_run`` gives the sentence that tells how to choose the Netron in another folder.
+    ``how_to_run`` gives the sentence that explains how to choose the Netron in another folder.
     """
     folders = dict.fromkeys(path.parent for path in metadata_paths)
     elsewhere = [folder for folder in folders if folder.resolve() != running.resolve()]

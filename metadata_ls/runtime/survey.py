@@ -24,7 +24,7 @@ from metadata_ls.runtime.opened import ModelNode, OpenedModel
 from metadata_ls.runtime.opening import GUESSED_LANGUAGES
 from metadata_ls.runtime.opsets import ahead_of_their_opset, with_defined_version
 from metadata_ls.runtime.suspicions import (
-    MADE_UP,
+    INVENTED_NODE_TYPES,
     MissingEntry,
     NodesByEntry,
     Suspicion,
@@ -40,7 +40,7 @@ _MOST_NAMES = 10
 
 
 def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
-    """Finds a model's gaps.
+    """Opens a model in Netron, and finds the problems that it shows in the metadata.
 
     Raises ModelError, DriverError, or OSError for an unreadable metadata file.
     """
@@ -65,8 +65,8 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
         return result
     if not opened.nodes:
         result.notes.append(f"Netron draws no node for {model.name}, so none was inspected.")
-    # Only nodes without an entry get this note. The others are reported as a problem of their
-    # entry.
+    # This note is only for a drawing error in a node that has no entry. If the node has an entry,
+    # the error is reported below as a problem of that entry.
     failures = (_drawing_error(node) for node in opened.nodes if not node.entry)
     if failure := next(filter(None, failures), None):
         result.notes.append(f"Netron cannot draw {model.name}: {quoted(failure)}.")
@@ -91,11 +91,15 @@ def survey(driver: Driver, model: Path, metadata: Metadata) -> Survey:
 def _gaps_hidden_by(
     errors: list[Gap], driver: Driver, model: Path, metadata: Metadata
 ) -> list[Gap]:
-    """Finds missing entries that a load error hides, by adding those it needs and retrying."""
+    """Finds further missing entries in a model that does not open for want of some entries.
+
+    The entries known to be missing are added to a copy of the file, and the model is opened again.
+    """
     if not all(error.is_missing for error in errors):
         return []
     name = errors[0].file
-    # Netron's own file cannot be given other text, so the same errors would be found for ever.
+    # Only a user's file can be replaced by a changed copy. With Netron's own, each retry would find
+    # the same errors, and the recursion would never end.
     if name not in metadata.edited:
         return []
     written = json.loads(metadata.file(name).document.buffer.text)
@@ -117,7 +121,7 @@ def _drawing_error(node: ModelNode) -> str | None:
 
 
 class _FileSurvey:
-    """Finds the gaps that one model shows in one metadata file."""
+    """Finds the problems that one model shows in one metadata file."""
 
     def __init__(
         self, driver: Driver, model: Path, metadata: Metadata, name: str, opened: OpenedModel
@@ -133,7 +137,7 @@ class _FileSurvey:
         loader = metadata.file(name).loader
         is_other = loader.is_present and not metadata.is_beside_netron(name)
         self._own_loader = loader if is_other else None
-        """This is the loader beside the edited file, or None if it is absent or is the one run."""
+        """The loader script beside the user's file, if that is not the one that we run."""
         self._contradicted: list[str] = []
         self._notes: list[str] = []
         self.too_early: list[Gap] = []
@@ -143,16 +147,17 @@ class _FileSurvey:
             )
 
     def drawing_errors(self) -> Iterator[Gap]:
-        """Yields a gap for each entry whose nodes cannot be drawn, which stops the whole graph."""
+        """Reports each entry whose nodes Netron fails to draw, which stops the whole graph."""
         for index, nodes in self._nodes.items():
             if failed := tuple(filter(_drawing_error, nodes)):
                 detail = f"The model cannot be drawn with this entry: {_drawing_error(failed[0])}"
                 yield Gap(GapKind.LOAD_ERROR, self._name, self._entries[index], failed, detail)
 
     def uncoloured(self) -> Iterator[Gap]:
-        """Yields a gap for each entry without a category.
+        """Reports each entry without a category.
 
-        Most rightly have none, so the caller keeps only those for which it can find one.
+        Most operators are grey on purpose, so the user is later shown only those for which a
+        category can be suggested, and the user's own operators.
         """
         for index, nodes in self._nodes.items():
             if not any(node.category for node in nodes):
@@ -164,7 +169,7 @@ class _FileSurvey:
         return unfinished_guesses(self._opened, self._name, used, released)
 
     def missing_architectures(self) -> Iterator[Gap]:
-        """Yields a gap for each graph without an entry, as gguf entries describe whole graphs."""
+        """Reports a GGUF model whose architecture has no entry. Its graph is named after that."""
         present = [existing.get("name") for existing in self._entries if isinstance(existing, dict)]
         for name in self._opened.graphs:
             if name.strip("?") and name not in present:
@@ -233,9 +238,9 @@ class _FileSurvey:
         ]
 
     def confirmed(self, suspicions: list[Suspicion]) -> list[Gap]:
-        """Tries the suspected fixes in Netron, and returns a gap for each one that helps.
+        """Tries each suspected fix in Netron, and reports a problem for each fix that helps.
 
-        They are tried all at once, and split in half whenever the loader throws.
+        All fixes are tried in one run. If the loader throws, each half is tried separately.
         """
         if not suspicions:
             return []
@@ -247,7 +252,9 @@ class _FileSurvey:
         if trial.error is None:
             nodes = _by_entry(trial.nodes, self._name)
             gaps = (suspicion.confirmed(self._name, nodes) for suspicion in suspicions)
-            return [self._unless_unnumbered(gap) for gap in gaps if gap and self._applies(gap)]
+            return [
+                self._as_edit_if_entry_exists(gap) for gap in gaps if gap and self._applies(gap)
+            ]
         if half := len(suspicions) // 2:
             return self.confirmed(suspicions[:half]) + self.confirmed(suspicions[half:])
         self._notes.append(
@@ -257,8 +264,9 @@ class _FileSurvey:
         return []
 
     def _applies(self, gap: Gap) -> bool:
-        """False if a missing operator is one that the loader beside the edited file does not
-        declare.
+        """False for a missing operator that the user's version of Netron does not know.
+
+        That version is the one beside the edited file, and may be older than the one that we run.
         """
         loader, name = self._own_loader, gap.entry["name"]
         if not (gap.is_missing and loader and loader.operators_complete):
@@ -268,15 +276,15 @@ class _FileSurvey:
             self._contradicted.append(f"the operator {shown(name)}")
         return is_declared
 
-    def _unless_unnumbered(self, gap: Gap) -> Gap:
-        """Marks the gap as not missing if its entry exists and only lacks an `identifier`."""
+    def _as_edit_if_entry_exists(self, gap: Gap) -> Gap:
+        """Asks for an edit, not a new entry, if the entry exists and only lacks `identifier`."""
         names = [existing.get("name") for existing in self._entries if isinstance(existing, dict)]
         if "identifier" in gap.entry and gap.entry.get("name") in names:
             return replace(gap, is_missing=False)
         return gap
 
     def notes(self, gaps: list[Gap]) -> Iterator[str]:
-        """Yields sentences that tell the user what was seen but not reported as a gap, and why."""
+        """Yields notes on what looked wrong but is not reported as a problem, and why."""
         file = self._metadata.file(self._name)
         yield from self._notes
         if self._contradicted:
@@ -315,10 +323,10 @@ class _FileSurvey:
                 )
 
     def _unreported_bare_types(self, gaps: list[Gap]) -> list[str]:
-        """Returns the types of the nodes that have no entry and that no reported gap mentions."""
+        """Returns the types of the nodes that have no entry and are in no reported problem."""
         reported = {node.type_name for gap in gaps for node in gap.nodes}
         bare = {node.type_name for node in self._opened.nodes if not (node.entry or node.has_body)}
-        return sorted(bare - reported - set(MADE_UP))
+        return sorted(bare - reported - set(INVENTED_NODE_TYPES))
 
     def _stray_tensors(self) -> list[str]:
         bare = (node for node in self._opened.nodes if not node.entry)

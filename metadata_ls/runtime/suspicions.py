@@ -1,7 +1,7 @@
-"""What looks bare on a model's nodes, each with the change to the metadata that would mend it.
+"""Spots nodes that seem to lack an entry or a name, and proposes a trial change for each.
 
-Looks deceive: loaders make up nodes, and number the inputs of some whatever an entry says. So
-`survey.py` tries each change in Netron, and reports only what the change does mend.
+Appearances can mislead: loaders invent some nodes, and number the inputs of others whatever the
+entry says. So `survey.py` tries each change in Netron, and reports a problem only if it helped.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,14 +21,14 @@ from metadata_ls.text.spelling import nearest
 Fields = dict[str, Any]
 NodesByEntry = dict[int, list[ModelNode]]
 
-_LABEL = "on trial "
+_TRIAL_NAME = "on trial "
 _LONGEST_LIST = 4096
-MADE_UP = ("Weights", "Node")
+INVENTED_NODE_TYPES = ("Weights", "Node")
 """In a file without a graph, loaders invent nodes with these names to hold the weights."""
 
 
 class Suspicion(Protocol):
-    """A suspicion is something that an entry seems to lack, with a fix to try in Netron."""
+    """Something that an entry seems to lack, with a change to try in Netron to confirm that."""
 
     entry: Fields
 
@@ -36,7 +36,7 @@ class Suspicion(Protocol):
         """Applies the trial fix to a copy of the file's entries."""
 
     def confirmed(self, file: str, nodes: NodesByEntry) -> Gap | None:
-        """Returns a gap if the nodes, loaded with the trial fix, show that the fix helped."""
+        """Returns the problem to report if the trial fix improved the nodes, or else None."""
 
 
 @dataclass
@@ -60,18 +60,20 @@ class MissingEntry:
 
 
 def missing_entries(framework: Framework, node: ModelNode, own: list[Fields]) -> Iterator[Fields]:
-    """Yields the minimal entries that the loader might use for a node that has none.
+    """Yields the smallest entries that the loader might accept for a node that has no entry.
 
-    ``own`` are the entries that Netron ships, which may name an operator that the model numbers.
+    ``own`` are the entries that Netron ships. They supply the operator's name if the model has only
+    its number.
     """
-    if node.has_body or node.type_name in MADE_UP:
+    if node.has_body or node.type_name in INVENTED_NODE_TYPES:
         return
     names = [node.looked_up] if node.looked_up else [node.identifier, node.type_name]
     for name in dict.fromkeys(filter(None, names)):
         if framework.lookup.class_packages and not _is_operator_class(framework, name):
             continue
         if framework.has_modules:
-            # Version 0 is tried too, since only it matches a model that does not import the module.
+            # Version 0 is tried too. If a model imports no opset of the operator's module, Netron
+            # finds only an entry with that version.
             module = node.module or framework.lookup.home_module
             first = first_version(own, name, module) or 1
             yield from (
@@ -107,9 +109,7 @@ def _is_unnamed(argument: NodeArgument) -> bool:
 
 @dataclass
 class UnnamedMembers:
-    """Suspects that an entry lacks names for inputs, outputs or attributes, and tries
-    adding some.
-    """
+    """Suspects that an entry lacks names for inputs, outputs or attributes, and tries some."""
 
     problem: GapKind
     list_name: str
@@ -140,7 +140,7 @@ class UnnamedMembers:
         members += [{} for _ in range(len(members), min(length, _LONGEST_LIST))]
         for position, member in enumerate(members):
             if isinstance(member, dict) and not member.get("name"):
-                member["name"] = f"{_LABEL}{position}"
+                member["name"] = f"{_TRIAL_NAME}{position}"
                 if self.list_name in ("operands", "results"):
                     member.setdefault("type", "AnyType")
         entries[self.index][self.list_name] = members
@@ -153,11 +153,13 @@ class UnnamedMembers:
             noun = "input" if self.problem is GapKind.UNNAMED_INPUT else "output"
             numbers = {argument.name for argument in before if argument.name}
         else:
-            # Netron shows no position for an unnamed attribute, so it is read from the test names
-            # ("on trial 3").
+            # Netron does not show the position of an unnamed attribute. The temporary names that
+            # the trial gave them, such as "on trial 3", reveal it.
             names = {argument.name or "" for node in mended for argument in node.attributes}
             noun = "parameter"
-            numbers = {name.removeprefix(_LABEL) for name in names if name.startswith(_LABEL)}
+            numbers = {
+                name.removeprefix(_TRIAL_NAME) for name in names if name.startswith(_TRIAL_NAME)
+            }
         ordered = sorted(numbers, key=int)
         if len(ordered) > 6:
             ordered[3:] = [f"{len(ordered) - 3} more"]
@@ -174,10 +176,7 @@ def unnamed_members(
 ) -> Iterator[UnnamedMembers]:
     for problem, list_name in (
         (GapKind.UNNAMED_INPUT, framework.keys.input_list),
-        (
-            GapKind.UNNAMED_OUTPUT,
-            framework.output_list,
-        ),
+        (GapKind.UNNAMED_OUTPUT, framework.output_list),
         (GapKind.UNNAMED_ATTRIBUTE, "attributes"),
     ):
         suspicion = UnnamedMembers(problem, list_name, index, entry, nodes)

@@ -1,8 +1,8 @@
-"""Tests changes to entries by running Netron before and after: no node may show less.
+"""Tests changes to entries by running Netron before and after: no node may show less than it did.
 
-Reading an entry cannot tell. Darknet's loader hides every attribute that an entry declares, and
-other loaders drop the connections for which an entry lists no input. This works for any change,
-wherever it came from.
+Whether a change does harm cannot be told from the entry alone. Darknet's loader hides every
+attribute that an entry declares, and other loaders drop the connections for which an entry lists no
+input.
 """
 
 import json
@@ -25,30 +25,32 @@ Fields = dict[str, Any]
 
 _HIDING_KEYS = ("default", "visible", "typeAttr")
 _SHAPING_KEYS = ("name", "list", "option", "numberAttr", "typeListAttr")
-"""A new input or output keeps these keys, or later names would label other connections."""
+"""A new input or output is never tried without these keys.
+
+They decide how many connections it takes, so without them later names would label other
+connections.
+"""
 
 
 class Candidate(NamedTuple):
-    """A candidate is a new or extended entry that has not yet been tried in Netron."""
+    """A new or extended entry that has not yet been tried in Netron."""
 
     fields: Fields
     base: Fields
-    """The least that stays: the existing entry, or a new entry's name, module and version."""
+    """What is never left out: the existing entry, or a new one's name, module and version."""
     replaces: int | None = None
-    """This is the position of the entry that it replaces, or None for a new entry."""
+    """The index of the existing entry that this one replaces, or None for a new entry."""
 
 
 class Verdict(NamedTuple):
     fields: Fields | None
-    """This is the harmless part of the candidate, or None if every form of it did harm."""
+    """The proposed entry without the keys that did harm, or None if even its bare name did."""
     notes: list[str]
     """These sentences tell the user what was left out of the entry, and why."""
 
 
 class _Part(NamedTuple):
-    """A piece of a proposed entry that can be left out: a key, a list item, or one key
-    of an item.
-    """
+    """A piece of a proposed entry that can be left out: a key, a list item, or an item's key."""
 
     key: str
     position: int | None = None
@@ -57,31 +59,29 @@ class _Part(NamedTuple):
 
 @dataclass
 class _Search:
-    """Finds the harmless parts of one candidate.
+    """Finds which additions to one entry can be kept without Netron showing less.
 
-    A group of parts is kept whole, or else split in half.
+    The additions are tried in groups. A harmless group is kept, and a harmful one is split in half.
     """
 
     candidate: Candidate
     framework: Framework
     losses: Counter[Loss] = field(default_factory=Counter)
-    """These are the losses that remain when the entry has only the parts kept so far."""
+    """What Netron stops showing when the entry has only the additions kept so far."""
     kept: set[_Part] = field(default_factory=set)
     groups: list[list[_Part]] = field(default_factory=list)
-    """These groups of parts are still to be tried, starting with the first."""
+    """The groups of additions that are still to be tried, starting with the first."""
     left_out: dict[_Part, Counter[Loss]] = field(default_factory=dict)
 
     def start(self, losses_of_base: Counter[Loss]) -> None:
-        """Queues the entry's additions in two groups: keys that can hide a row, and all
-        the others.
-        """
+        """Queues the additions in two groups: keys that hide rows, like `default`, and the rest."""
         parts = list(self._parts())
         hiding = [part for part in parts if part.member_key in _HIDING_KEYS]
         others = [part for part in parts if part.member_key not in _HIDING_KEYS]
         self.losses, self.groups = losses_of_base, [group for group in (others, hiding) if group]
 
     def _parts(self) -> Iterator[_Part]:
-        """Yields what the candidate adds to its base, each part before the smaller ones inside."""
+        """Yields each addition to the entry. A list item comes before the keys inside it."""
         base = self.candidate.base
         for key, value in self.candidate.fields.items():
             if key in base and base[key] == value:
@@ -91,8 +91,8 @@ class _Search:
                 continue
             written, is_positional = base.get(key, []), self.framework.is_positional(key)
             if is_positional and len(value) > len(written):
-                # New items of a positional list are tried as a whole, since leaving one out would
-                # shift the next.
+                # If Netron matches the list by position, its new items are kept or dropped
+                # together, since dropping one would shift the names after it.
                 yield _Part(key)
             for position, member in enumerate(value):
                 if position < len(written):
@@ -104,7 +104,7 @@ class _Search:
                 yield from (_Part(key, position, name) for name in names)
 
     def form(self, extra: Sequence[_Part] = ()) -> Candidate:
-        """Builds the entry from its base, the kept parts and the ``extra`` parts."""
+        """Builds the entry with the additions kept so far, and with the ``extra`` ones."""
         parts, base, entry = self.kept.union(extra), self.candidate.base, {}
         for key, value in self.candidate.fields.items():
             if key in ALL_MEMBER_LISTS and value != base.get(key):
@@ -133,7 +133,7 @@ class _Search:
         return members
 
     def advance(self, losses: Counter[Loss]) -> None:
-        """Keeps, drops or splits the next group of parts, given the losses that it caused."""
+        """Keeps, drops or splits the additions just tried, given what they made Netron hide."""
         group = self.groups.pop(0)
         new_losses = losses - self.losses
         if not new_losses:
@@ -181,7 +181,7 @@ class Trial:
     def __init__(
         self, driver: Driver, models: Mapping[Path, OpenedModel], metadata: Metadata, file_name: str
     ) -> None:
-        """Takes the models as they were opened with ``metadata``, and with pictures.
+        """Takes the models as they were opened with ``metadata`` and `pictures=True`.
 
         Models that did not open are skipped, since they cannot get worse.
         """
@@ -196,7 +196,7 @@ class Trial:
         return described_losses(losses) if losses else None
 
     def judge(self, candidates: Sequence[Candidate]) -> list[Verdict]:
-        """Returns as much of each candidate as can be written without Netron showing less."""
+        """Returns as much of each proposed entry as can be written without Netron showing less."""
         framework = self._metadata.file(self._file_name).framework
         verdicts = [Verdict(candidate.fields, []) for candidate in candidates]
         losses_of_whole = self._losses_of_each(candidates)
@@ -210,7 +210,8 @@ class Trial:
         losses_of_bare = self._losses_of_each([search.form() for search in searches.values()])
         for search, losses in zip(searches.values(), losses_of_bare, strict=True):
             search.start(losses)
-        # All searches advance together, so that one run of Netron serves them all.
+        # The next group of additions is tried for all entries at once, so that one run of Netron
+        # serves them all.
         while unfinished := [search for search in searches.values() if search.groups]:
             forms = [search.form(search.groups[0]) for search in unfinished]
             for search, losses in zip(unfinished, self._losses_of_each(forms), strict=True):
@@ -220,7 +221,7 @@ class Trial:
         return verdicts
 
     def shows(self, candidates: Sequence[Candidate]) -> list[bool]:
-        """Tells for each candidate whether it changes the box or the sidebar of any node."""
+        """Tells for each proposed entry whether it changes the box or the sidebar of any node."""
         entries, positions = self._entries_with(candidates)
         showing: set[int] = set()
         for model, after in self._opened_with(entries).items():
@@ -228,7 +229,7 @@ class Trial:
         return [position in showing for position in positions]
 
     def _entries_with(self, candidates: Sequence[Candidate]) -> tuple[list[Any], list[int]]:
-        """Returns the file's entries with the candidates in them, and the position of each."""
+        """Returns the file's entries with the proposed ones in them, and the index of each."""
         entries, positions = list(self._entries), []
         for candidate in candidates:
             if candidate.replaces is None:
@@ -240,9 +241,10 @@ class Trial:
         return entries, positions
 
     def _losses_of_each(self, candidates: Sequence[Candidate]) -> list[Counter[Loss]]:
-        """Returns the losses that each candidate causes.
+        """Returns, for each proposed entry, what it makes Netron stop showing.
 
-        They are tried together, and split in half if a loss cannot be traced to one of them.
+        The entries are tried together. If something vanishes and it is unclear which entry is to
+        blame, each half is tried separately.
         """
         if not candidates:
             return []

@@ -1,4 +1,4 @@
-"""Finds the gaps that remain in entries which were guessed from a call, once the model opens."""
+"""Finds what is still missing from PyTorch and MLIR entries that were guessed from a model."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ def unfinished_guesses(
     used: list[tuple[dict[str, Any], list[ModelNode]]],
     shipped: list[dict[str, Any]],
 ) -> Iterator[Gap]:
-    """Yields a gap for each entry with input names like `arg0`, or without an argument in use."""
+    """Reports each entry that has input names like `arg0`, or lacks an argument that is passed."""
     for entry, nodes in used:
         overload = before_arguments(str(entry.get("name"))).strip()
         if lost := [name for operator, name in opened.lost_arguments if operator == overload]:

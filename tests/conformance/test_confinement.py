@@ -1,4 +1,4 @@
-"""Which JavaScript is run, and what it may do. A checkout of our own stands for a faulty one."""
+"""Tests which JavaScript is run and what it may do, using a fake Netron that misbehaves."""
 
 import json
 import os
@@ -32,7 +32,7 @@ from tests.processes import is_running, wait_for_end
 pytestmark = pytest.mark.usefixtures("needs_node")
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or sparse files")
 
-# The least that the driver needs of Netron. The "model" is the code that its loader runs.
+# This is the smallest fake Netron that we can run. Its loader executes the "model" file as code.
 _VIEW = """
 class ModelFactoryService {
     async open(context) {
@@ -89,7 +89,8 @@ def test_a_loader_that_never_ends_is_stopped(checkout, script):
 
 @pytest.mark.parametrize("piece", ["new Uint8Array(1e7).fill(1)", "new Array(1e6).fill(1.5)"])
 def test_a_model_past_the_memory_limit_is_refused_and_the_next_opens(piece, checkout, script):
-    # It stops growing by itself, well past the limit.
+    # The script stops allocating by itself, well past the limit, so a failing test cannot fill the
+    # memory.
     growing = f"const kept = []; for (;;) if (kept.length < 60) kept.push({piece});"
     with Driver(checkout, limits=Limits(megabytes=200)) as driver:
         with pytest.raises(DriverError, match=r"limit of 200 MB.*--memory-limit"):
@@ -99,7 +100,7 @@ def test_a_model_past_the_memory_limit_is_refused_and_the_next_opens(piece, chec
 
 @only_linux
 def test_a_busy_loader_ends_with_its_parent(checkout, script):
-    # Its own process's number reaches us as the name of a metadata file that it asks for.
+    # The script tells us its process id by asking for a metadata file of that name.
     asking = '(await import(\'node:fs\')).writeSync(1, `{"asset": "${process.pid}"}\\n`);'
     parent = (
         "import sys, types, pathlib; from metadata_ls.runtime.driver import Driver;"
@@ -148,7 +149,7 @@ def test_netron_runs_below_another_projects_package_json(package, checkout, scri
 
 
 def test_a_projects_own_netron_and_node_are_never_run(checkout, tmp_path):
-    """Not from the current folder, its environment or its configuration."""
+    """Neither Netron nor Node.js is taken from the current folder, or chosen by a file in it."""
     (checkout / "__init__.py").touch()
     shutil.copytree(checkout, tmp_path / ".venv/lib/python3.11/site-packages/netron")
     (checkout / "caffe-metadata.json").write_text("[]")

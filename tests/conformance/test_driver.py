@@ -1,4 +1,4 @@
-"""The driver and the models, on which the rest of the suite rests."""
+"""Tests the process that runs Netron, and the sample models that the other tests here rely on."""
 
 import json
 from pathlib import Path
@@ -23,7 +23,7 @@ def test_a_model_opens_with_its_own_loader_and_finds_its_probe(netron, model):
 
 @pytest.mark.parametrize("name", ["onnx", "tflite", "pytorch-script", "mlir", "tengine"])
 def test_a_used_process_answers_like_a_fresh_one(netron, netron_dir, name):
-    """The shared loader and four others each keep parsed metadata in a place of their own."""
+    """Netron caches parsed metadata in five places, and none may leak into the next model."""
     model = MODELS[name]
     entries = netron.entries(model)
     before = netron.open(model, entries)

@@ -27,7 +27,7 @@ def filled(netron_dir, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def refilled(netron_dir, tmp_path_factory):
-    """Files that were filled when their entries had only the keys by which Netron finds them."""
+    """Strips Netron's entries down to their names and versions, and runs `fill` on the files."""
     folder = copy_of(netron_dir, tmp_path_factory.mktemp("refilled"))
     names = {model.metadata_name for model in MODELS.values()}
     paths = [folder / name for name in names if name.split("-")[0] not in ("gguf", "mlir")]
@@ -53,7 +53,7 @@ def empty_slots(node):
 
 
 def harm(before, after, entries):
-    """Lists what is worse after. A number may get its name, and a default may be hidden."""
+    """Lists how the node got worse. Naming a number or hiding a default does not count."""
     if thrown(after) or len(before.nodes) != len(after.nodes):
         return [] if thrown(before) else [thrown(after) or "other nodes"]
     found = []

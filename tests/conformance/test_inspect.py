@@ -1,4 +1,4 @@
-"""`metadata-ls inspect`, with the real Netron."""
+"""Tests `metadata-ls inspect` with the real Netron."""
 
 import json
 from dataclasses import replace
@@ -54,14 +54,14 @@ def test_rows_come_most_frequent_first_with_their_places(inspect, tmp_path):
 
 
 def test_every_frameworks_missing_entries_are_added_and_then_found(inspect, tmp_path):
-    # Those that do not open without an entry have a test of their own.
+    # Models that do not open without an entry are covered by another test.
     models = [one for one in MODELS.values() if one.id not in ("mlir", "pytorch-script")]
     paths = [model.write(tmp_path / "models") for model in models]
     for model in models:
         (tmp_path / model.metadata_name).write_text("[]\n")
     _, found = rows(inspect, "--add", *paths)
     left = {row["operator"] for row in found if row["problem"] in ("no-entry", "load-error")}
-    # No source knows anything that would change the nodes of these.
+    # For these operators, nothing that we could write would change what Netron shows.
     assert left <= {"llama", "InputLayer", "torch.nn.modules.container.Sequential"}
     for model in (model for model in models if model.probe["name"] not in left):
         names = [one["name"] for one in json.loads((tmp_path / model.metadata_name).read_text())]

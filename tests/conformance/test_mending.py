@@ -15,7 +15,7 @@ CUSTOM_ONNX = Path(__file__).parent / "models" / "files" / "custom.onnx"
 
 
 class Checkout:
-    """A copy of Netron whose own files are edited, so that there is nothing to copy from."""
+    """A copy of Netron that is edited in place, so a removed entry cannot just be copied back."""
 
     def __init__(self, folder, inspect, models):
         self.folder, self._inspect, self._models = folder, inspect, models

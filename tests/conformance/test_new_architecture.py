@@ -1,4 +1,4 @@
-"""`inspect --add` drafts the graph of a GGUF architecture, as the real Netron then shows."""
+"""Tests in the real Netron the graph that `inspect --add` writes for a new GGUF architecture."""
 
 import json
 

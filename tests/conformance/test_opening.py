@@ -159,7 +159,7 @@ def test_an_in_place_call_is_drawn_only_if_its_result_is_used_as_with_netrons_ow
 
 
 def test_a_search_that_runs_out_of_time_keeps_what_it_found_and_goes_on_later(pytorch, monkeypatch):
-    # Two runs of Netron seem to use up the limit.
+    # The clock is faked, so that two runs of Netron use up the time limit.
     clock = SimpleNamespace(monotonic=itertools.count(step=100).__next__)
     monkeypatch.setattr("metadata_ls.runtime.driver.time", clock)
     steps = (f"x = torch.cat(ops.mine.{name}(x))" for name in ("first", "second"))

@@ -1,4 +1,4 @@
-"""What the drafter says, where each value comes from, and that all its callers say the same."""
+"""Tests which values are proposed for an entry, their sources, and that all features agree."""
 
 import json
 from unittest.mock import Mock
@@ -22,7 +22,7 @@ VOTERS = ("om", "dlc", "qnn", "uff", "mnn", "tnn")
 
 
 def convolutions(*lists):
-    """A file of another framework for each list of input names."""
+    """Makes one other framework's file with a `Conv` entry for each list of input names."""
     return [
         parse([{"name": "Conv", "inputs": [{"name": name} for name in names.split()]}], framework)
         for framework, names in zip(VOTERS, lists, strict=False)
@@ -30,7 +30,7 @@ def convolutions(*lists):
 
 
 def node(*inputs, attributes=()):
-    """A node without an entry. An input with a dot in its name is a weight."""
+    """Makes a model's node that has no entry. An input with a dot in its name is a weight."""
     slots = tuple(
         NodeArgument(str(position), None, True, (name,), weights=int("." in name))
         for position, name in enumerate(inputs)

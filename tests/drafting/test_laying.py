@@ -1,4 +1,4 @@
-"""A draft is laid onto an entry: it fills what is absent, in the file's layout."""
+"""Tests that merging proposed keys into an entry adds only missing ones, in the file's layout."""
 
 import json
 
@@ -19,7 +19,7 @@ CONV = {
 
 
 def laid(text, fields, origin=KNOWN, framework="caffe"):
-    """The text afterwards, and the entry with its origins. A second run must write nothing."""
+    """Returns the merged text and entry, and checks that merging again changes nothing."""
     file, draft = parse(text, framework), Draft(fields, origin)
     edits, [entry], _ = lay(file, [(file.operators[0], draft)])
     after = apply_edits(file.document.buffer.text, edits)

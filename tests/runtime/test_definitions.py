@@ -1,4 +1,4 @@
-"""The definitions of the real packages, compared with the entries that Netron ships."""
+"""Compares the entries that `--from-python` makes from real packages with Netron's own."""
 
 import json
 import os
@@ -34,12 +34,13 @@ def test_onnx_gives_netrons_entries(frameworks_python, netron_dir):
     paired = pairs("onnx", frameworks_python, netron_dir)
     assert len(paired) > 670
     assert {name for (_, name, _), (ours, netrons) in paired.items() if ours != netrons} == {
-        # This release of onnx words them differently.
+        # The installed onnx describes these operators in other words than Netron's file does.
         *("BlackmanWindow", "HammingWindow", "HannWindow"),
-        # Netron shows their data type as a number.
+        # Netron's entries for these operators leave a data type as a plain number, and ours do not.
         *("Bernoulli", "BitCast", "Multinomial", "SequenceEmpty"),
         *("RandomNormalLike", "RandomUniform", "RandomUniformLike"),
-        # Its first version names the type in a string, which Netron calls a DataType.
+        # The first version of this operator takes its target type as a string, which Netron's entry
+        # nevertheless calls a DataType.
         "Cast",
     }
 
@@ -48,7 +49,7 @@ def test_onnxruntime_gives_netrons_entries(frameworks_python, netron_dir):
     paired = pairs("onnxruntime", frameworks_python, netron_dir)
     contributed = {key[1]: pair for key, pair in paired.items() if key[0] == "com.microsoft"}
     assert len(contributed) == 150
-    # Netron misses the DataType of this one.
+    # Netron's entry for this operator lacks the type DataType, which ours has.
     assert [name for name, (ours, netrons) in contributed.items() if ours != netrons] == [
         "DequantizeWithOrder"
     ]
@@ -60,7 +61,8 @@ def test_the_oldest_python_with_onnxruntime_alone(frameworks_python, netron_dir)
     paired = pairs("onnxruntime", os.environ["OLDEST_PYTHON"], netron_dir)
     for key in (("com.microsoft", "FusedGemm", 1), ("ai.onnx", "Softmax", 13)):
         ours, netrons = paired[key]
-        # That release was built without descriptions.
+        # The onnxruntime release for the oldest Python was built without the operators'
+        # descriptions.
         assert undescribed(ours) == undescribed(netrons)
 
 

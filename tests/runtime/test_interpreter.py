@@ -1,4 +1,4 @@
-"""Which Python imports the module of `--from-python`."""
+"""Tests which Python interpreter is chosen to import the `--from-python` module."""
 
 import os
 

@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _loaded(inputs: Inputs) -> tuple[list[MetadataFile], bool]:
-    """Returns Netron's files among the inputs, and whether all inputs could be read."""
+    """Parses the inputs that are Netron metadata files, and tells whether all could be read."""
     files, is_complete = [], inputs.is_complete
     skipped: skips.Skips = {}
     for source in inputs.files:
@@ -76,7 +76,8 @@ def _loaded(inputs: Inputs) -> tuple[list[MetadataFile], bool]:
             reason = getattr(error, "strerror", f"it is {OUT_OF_MEMORY}")
             complain(f"{shown_path(source.path)} is left alone: {reason}")
             is_complete = False
-    # A file is skipped if an overlay of it is being filled, or both would get the same entries.
+    # An overlay holds changes to another file. If both were named, only the overlay is filled, or
+    # both would get the same entries.
     bases = {file.base.path for file in files if file.base}
     skipped |= {
         file.path: "its overlay is filled" for file in files if file.path and file.path in bases

@@ -59,7 +59,8 @@ def run(arguments: Namespace) -> int:
         if unfit := unfitting_definitions(arguments, definitions, map(metadata.file, names)):
             notes.append(f"Nothing is taken from Python: {unfit}, which no model here uses.")
         mending = Mending(driver, questions, surveys) if arguments.add or arguments.diff else None
-        # The places are found before anything is written, while Netron's own files are unchanged.
+        # The problems' line numbers are worked out before any file is written, since writing shifts
+        # the lines.
         placed = _placed(questions, mending.surveys if mending else surveys)
         may_suggest = not mending and arguments.output_format == "text" and any(placed.values())
         suggests_adding = may_suggest and _adding_would_write(driver, questions, surveys)
@@ -103,9 +104,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _expanded(name: str) -> list[Path]:
-    """Expands wildcards.
+    """Expands wildcards in a model's path.
 
-    A missing model is kept, to be reported later without stopping the others.
+    A path that matches nothing is returned as it is, so that it is reported later and the other
+    models are still inspected.
     """
     try:
         return existing([name])
@@ -140,7 +142,10 @@ def _placed(questions: Questions, surveys: dict[Path, Survey]) -> dict[Path, lis
 
 
 def _has_destinations(metadata: Metadata, gaps: list[PlacedGap]) -> bool:
-    """Complains of each file that lacks entries and cannot be written. False if there is one."""
+    """Prints an error for each framework whose missing entries have no file to go into.
+
+    Returns False if there is such a framework.
+    """
     lacking = {placed.gap.file for placed in gaps if placed.gap.is_missing}
     unwritable = sorted(name for name in lacking if not metadata.destination(name))
     for name in unwritable:
@@ -150,7 +155,7 @@ def _has_destinations(metadata: Metadata, gaps: list[PlacedGap]) -> bool:
 
 
 def _write(mended: MendedFile, is_diff: bool) -> bool:
-    """Writes one mended file, or prints its diff. Returns False if the writing failed."""
+    """Writes the additions to one file, or prints their diff. Returns False if writing failed."""
     file = mended.original
     assert file.path
     label, text = shown_path(file.path), file.document.buffer.text

@@ -1,1 +1,4 @@
-"""The sources that the drafter asks, one in each file. `drafter.SOURCES` ranks them by trust."""
+"""Each file here is one source of knowledge from which the content of an entry is proposed.
+
+`drafter.SOURCES` ranks them by trust.
+"""

@@ -1,6 +1,6 @@
-"""What other frameworks agree on for the same operator: its category, inputs and outputs.
+"""Proposes the category, inputs and outputs that most other frameworks give the same operator.
 
-All of it is a guess. `peers.py` holds the rules by which the votes are counted.
+These values are all marked as guesses. `peers.py` holds the rules by which the votes are counted.
 """
 
 from collections.abc import Iterator
@@ -31,7 +31,8 @@ def answer(question: Question) -> Iterator[Draft]:
     ):
         inputs, votes = agreed
         yield Draft({question.inputs_key: input_slots(question, inputs)}, guess(votes))
-    # Most loaders name an output by themselves, so names are guessed only where a number shows.
+    # Most loaders name an output by themselves, so output names are guessed only if a model's node
+    # shows a number instead.
     count = question.numbered_slots("outputs")
     if count and question.wants(question.outputs_key) and (agreed := poll.slots("outputs", count)):
         outputs, votes = agreed
@@ -40,19 +41,22 @@ def answer(question: Question) -> Iterator[Draft]:
 
 
 def input_slots(question: Question, inputs: InputList) -> list[Fields]:
-    """Converts another framework's inputs for this file, or returns [] if their number is wrong."""
+    """Writes another framework's input names in this file's form.
+
+    Returns [] if the model's nodes have a different number of inputs.
+    """
     return _spelt_slots(question, "inputs", inputs, question.input_count)
 
 
 def _spelt_slots(
     question: Question, side: str, offered: InputList, count: int | None
 ) -> list[Fields]:
-    marker = question.file.loader.variadic(side)
+    variadic = question.file.loader.variadic(side)
     slots: list[Fields] = [{"name": name} for name in offered.names]
     if question.file.language.types_are_constraints:
-        # MLIR's operands and results must have a constraint, and this one admits every type.
+        # Every MLIR operand and result needs a type, and `AnyType` accepts whatever the model has.
         slots = [{**slot, "type": "AnyType"} for slot in slots]
-    if offered.ends_variadic and marker:
-        slots[-1][marker.key] = marker.content
+    if offered.ends_variadic and variadic:
+        slots[-1][variadic.key] = variadic.content
         return slots if offered.fits(count) else []
     return slots if count in (None, len(slots)) else []

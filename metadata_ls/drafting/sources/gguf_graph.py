@@ -1,7 +1,8 @@
-"""Drafts the graph of a new GGUF architecture from a model's tensors and the nearest architecture.
+"""Proposes the `graph` of a new GGUF architecture's entry, from the names of a model's tensors.
 
-Every tensor gets a node. It is the nearest architecture's node for that tensor if there is one,
-else the node that most architectures have for it, and else a node that is named after the tensor.
+Every tensor gets a node. The node is copied from the most similar known architecture if that has
+the tensor, or else from whichever architectures have it. Failing both, a node is named after the
+tensor.
 """
 
 import re
@@ -21,25 +22,31 @@ _PART_OF_PREFIX = {prefix: part for part, prefix in _PREFIX_OF_PART.items()}
 _PLACE = r"(?s)((?:enc|dec)\.)?(blk\.\d+\.)?(.*)"
 _PARAMETER = r"\.(weight|bias|scale|running_mean|running_var)$"
 _COPIED_KEYS = ("name", "type", "category", "tensors", "attributes")
-"""Only these keys of a node are copied, since the model's tensors cannot confirm any other."""
+"""Only these keys are copied from another architecture's node.
+
+The model's tensors give no evidence for other keys, such as `residual`.
+"""
 
 
 class _Tensor(NamedTuple):
-    """Stands for all tensors that differ only in their block or in an ending such as `.bias`."""
+    """A tensor's name without its block number and parameter ending.
+
+    So `blk.0.attn_q.weight` and `blk.7.attn_q.bias` count as the same tensor, `attn_q`.
+    """
 
     part: str
     is_in_block: bool
     prefix: str
 
 
-class _Seen(NamedTuple):
+class _TensorFacts(NamedTuple):
     position: int
     dimensions: int
     has_bias: bool
 
 
 _Routes = dict[_Tensor, GraphNode]
-"""Maps each tensor to the node that it belongs to in one GGUF architecture."""
+"""For one GGUF architecture, maps each tensor to the node in which Netron shows it."""
 
 
 def architecture(question: Question, bare: Draft) -> Draft:
@@ -67,7 +74,7 @@ def architecture(question: Question, bare: Draft) -> Draft:
     return Draft(fields, bare.origin, {("graph",): Origin(source, is_guess=True)})
 
 
-def _tensors(question: Question) -> dict[_Tensor, _Seen]:
+def _tensors(question: Question) -> dict[_Tensor, _TensorFacts]:
     """Lists the model's tensors in the order of its file."""
     stored = sorted(
         (slot.stored.position, slot.connections[0], slot.stored.dimensions)
@@ -77,7 +84,7 @@ def _tensors(question: Question) -> dict[_Tensor, _Seen]:
     )
     places = [(re.findall(_PLACE, name)[0], position, rank) for position, name, rank in stored]
     parts = {part for (part, block, _), _, _ in places if block}
-    tensors: dict[_Tensor, _Seen] = {}
+    tensors: dict[_Tensor, _TensorFacts] = {}
     for (part, block, rest), position, dimensions in places:
         prefix = re.sub(_PARAMETER, "", rest)
         if block:
@@ -85,9 +92,11 @@ def _tensors(question: Question) -> dict[_Tensor, _Seen]:
         if part not in parts:
             part, prefix = "", part + prefix
         tensor = _Tensor(_PART_OF_PREFIX[part], bool(block), prefix)
-        earlier = tensors.get(tensor, _Seen(position, 0, False))
+        earlier = tensors.get(tensor, _TensorFacts(position, 0, False))
         has_bias = earlier.has_bias or rest.endswith(".bias")
-        tensors[tensor] = _Seen(earlier.position, max(earlier.dimensions, dimensions), has_bias)
+        tensors[tensor] = _TensorFacts(
+            earlier.position, max(earlier.dimensions, dimensions), has_bias
+        )
     return tensors
 
 
@@ -101,16 +110,17 @@ def _routes(nodes: list[GraphNode]) -> _Routes:
     return routes
 
 
-def _fit(routes: _Routes, tensors: dict[_Tensor, _Seen]) -> tuple[int, int]:
-    """Scores an architecture by how many of the model's tensors it covers, then by having few
-    others.
+def _fit(routes: _Routes, tensors: dict[_Tensor, _TensorFacts]) -> tuple[int, int]:
+    """Scores how similar a known architecture is to the model. A higher score is more similar.
+
+    What counts is how many of the model's tensors it has, and then how few others.
     """
     taken = [tensor for tensor in tensors if tensor in routes]
     wrong = sum(_is_misnamed_norm(routes[tensor].fields, tensors[tensor]) for tensor in taken)
     return len(taken) - wrong, -len(routes)
 
 
-def _is_misnamed_norm(node: Fields, seen: _Seen) -> bool:
+def _is_misnamed_norm(node: Fields, seen: _TensorFacts) -> bool:
     """True for an RMS norm whose tensors include a bias, which only a layer norm has."""
     return node.get("type") == "RMS_NORM" and seen.has_bias
 
@@ -121,8 +131,12 @@ def _usual_node(tensor: _Tensor, architectures: dict[str, _Routes]) -> GraphNode
     return nodes[kinds.index(Counter(kinds).most_common(1)[0][0])] if nodes else None
 
 
-def _new(tensor: _Tensor, tensors: dict[_Tensor, _Seen]) -> GraphNode:
-    """Makes a node for a tensor that no architecture has. The file's order gives its section."""
+def _new(tensor: _Tensor, tensors: dict[_Tensor, _TensorFacts]) -> GraphNode:
+    """Makes a node for a tensor that no known architecture has.
+
+    Outside the blocks, it goes under `input` if the model stores it before them, and else under
+    `output`.
+    """
     seen = tensors[tensor]
     blocks = [at.position for other, at in tensors.items() if other[:2] == (tensor.part, True)]
     blocks = blocks or [at.position for other, at in tensors.items() if other.is_in_block]
@@ -136,7 +150,7 @@ def _new(tensor: _Tensor, tensors: dict[_Tensor, _Seen]) -> GraphNode:
     return GraphNode((), tensor.part, section, fields)
 
 
-def _kind(prefix: str, seen: _Seen) -> Fields:
+def _kind(prefix: str, seen: _TensorFacts) -> Fields:
     """Guesses a node's type from its tensor's name and shape, as NORM from `attn_norm`."""
     words = re.findall(r"[a-z]+", prefix.replace("{N}", "").lower()) or [prefix]
     if "bn" in words or "batchnorm" in words:
@@ -151,12 +165,16 @@ def _kind(prefix: str, seen: _Seen) -> Fields:
     return {"type": "MUL_MAT" if seen.dimensions == 2 else "_".join(words).upper()}
 
 
-def _graph(nodes: _Routes, tensors: dict[_Tensor, _Seen], nearest: _Routes) -> Fields:
+def _graph(nodes: _Routes, tensors: dict[_Tensor, _TensorFacts], nearest: _Routes) -> Fields:
     graph: dict[str, Any] = {}
     for part in _PREFIX_OF_PART:
         sections = {
             section: _section(
-                {key: node for key, node in nodes.items() if node[1:3] == (part, section)},
+                {
+                    key: node
+                    for key, node in nodes.items()
+                    if (node.part, node.section) == (part, section)
+                },
                 tensors,
                 nearest,
             )
@@ -169,8 +187,13 @@ def _graph(nodes: _Routes, tensors: dict[_Tensor, _Seen], nearest: _Routes) -> F
     return graph
 
 
-def _section(nodes: _Routes, tensors: dict[_Tensor, _Seen], nearest: _Routes) -> list[Fields]:
-    """Lists one node for each name, with only those `tensors` that the model has."""
+def _section(
+    nodes: _Routes, tensors: dict[_Tensor, _TensorFacts], nearest: _Routes
+) -> list[Fields]:
+    """Builds the nodes of the graph's `input`, `blocks` or `output` list.
+
+    A copied node keeps only those of its `tensors` that this model has.
+    """
     written: dict[str, Fields] = {}
     for tensor, node in nodes.items():
         copied = {key: node.fields[key] for key in _COPIED_KEYS if key in node.fields}
@@ -180,8 +203,8 @@ def _section(nodes: _Routes, tensors: dict[_Tensor, _Seen], nearest: _Routes) ->
             fields["tensors"].append(in_part + tensor.prefix)
         if _is_misnamed_norm(fields, tensors[tensor]):
             fields["type"] = "LAYER_NORM"
-    # Converters store tensors in any order, such as `output` before `output_norm`. So the nodes
-    # that the nearest architecture has take their places in its order.
+    # A model's file may store tensors in any order, such as `output` before `output_norm`. So the
+    # nodes that the most similar architecture also has are put in that architecture's order.
     known = [node for tensor, node in nodes.items() if tensor in nearest]
     order = dict.fromkeys(node.name for node in sorted(known, key=lambda node: node.path[-1]))
     next_known = iter(order)

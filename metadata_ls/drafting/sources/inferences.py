@@ -1,6 +1,7 @@
-"""Guesses what a new entry's nodes cannot show by themselves: data types, weights, variadic inputs.
+"""Guesses facts that a node without an entry does not show: data types, weights, variadic inputs.
 
-Without an entry a data type looks like any number, and acuity's loader draws no weights at all.
+Without an entry, a data type such as `float32` looks like any other number, and the acuity loader
+draws no weights at all.
 """
 
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ def answer(question: Question) -> Iterator[Draft]:
 
 
 def _data_types(question: Question) -> Iterator[Draft]:
-    """Gives a numeric attribute the type `DataType` if MLIR declares it as a `TypeAttr`."""
+    """Proposes the type `DataType` for a number that MLIR's copy of the operator calls a type."""
     if DATA_TYPE not in question.file.framework.types.converting_types:
         return
     numbers = {name for node in question.nodes for name in node.numeric_attributes()}
@@ -39,7 +40,10 @@ def _data_types(question: Question) -> Iterator[Draft]:
 
 
 def _counted_inputs(question: Question) -> Iterator[Draft]:
-    """Drafts a TensorFlow operator's inputs, with `numberAttr` on the one that is variadic."""
+    """Proposes a TensorFlow operator's inputs from MLIR's copy of it, if one input is variadic.
+
+    That input gets `numberAttr`, which names the attribute that holds its length, such as `N`.
+    """
     for twin in twins(question):
         operands = twin.members("inputs")
         variadic = [operand for operand in operands if "Variadic" in operand.type]
@@ -66,7 +70,7 @@ def _attributes_equal_to(node: ModelNode, count: int) -> set[str]:
 
 
 def _weights(question: Question) -> Iterator[Draft]:
-    """Drafts `constants` from the weights that other frameworks list after the node's inputs."""
+    """Proposes acuity's `constants`: the weights that other frameworks list as further inputs."""
     count = max(len(node.inputs) for node in question.nodes)
     for total in range(count + _MOST_WEIGHTS, count, -1):
         agreed = question.poll.slots("inputs", total)

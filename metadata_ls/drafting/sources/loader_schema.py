@@ -1,4 +1,7 @@
-"""Drafts an operator's number and attributes from Netron's generated `*-schema.js` or the like."""
+"""Proposes an operator's number and attributes from the model format's schema.
+
+Netron has that schema in generated scripts such as `tflite-schema.js`.
+"""
 
 from collections.abc import Iterator
 
@@ -46,11 +49,11 @@ def _is_hidden_enum(question: Question, declared: DeclaredAttribute) -> bool:
 
 
 def declaration(question: Question) -> DeclaredOperator | None:
-    """Returns the loader's declaration of the operator, if it is clear which one applies."""
+    """Returns what the format's schema says of the operator, or None if that is not clear."""
     if not question.nodes:
         return declared_operator(question.loader, question.operator)
-    # An operator with several declared versions gives None, since a node does not show which it
-    # has.
+    # If the schema has several versions of the operator, none is chosen, since a model's node does
+    # not show which version it uses.
     versions = (question.loader.operators or {}).get(question.operator.name, ())
     return versions[0] if len(versions) == 1 else None
 
@@ -63,8 +66,8 @@ def _is_enum(question: Question, type_name: str | None) -> bool:
 def _attribute(question: Question, declared: DeclaredAttribute) -> Fields:
     # The name may be unknown, since a loader like tengine's decodes parameters only by position.
     fields: Fields = {"name": declared.name} if declared.name else {}
-    # If the loader turns typed values into text, only enum types are written: it would show a
-    # number in quotes, and throw on an absent value.
+    # Some loaders convert the value of every attribute that has a `type` to text. They would show a
+    # number in quotes, and throw on an absent value, so only enum types are proposed for them.
     spoils_values = question.file.framework.types.typed_values_are_text
     if declared.type and (not spoils_values or _is_enum(question, declared.type)):
         fields["type"] = declared.type
@@ -76,9 +79,10 @@ def _attribute(question: Question, declared: DeclaredAttribute) -> Fields:
 
 
 def _generators_default(question: Question, type_name: str) -> Fields:
-    """Returns the default that Netron's generator would add to a string or list attribute.
+    """Returns the default that Netron's own update script gives a string or list attribute.
 
-    It is written now, or the generator's next run would add it to someone else's diff.
+    That script regenerates the metadata file. If we left the default out, the script's next run
+    would add it as an unrelated change in someone else's commit.
     """
     framework = question.file.framework
     generator = framework.writing.generator

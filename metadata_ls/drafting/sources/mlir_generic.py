@@ -1,8 +1,8 @@
-"""Takes the operands and results of an MLIR operator from its nodes, as the generic form has them.
+"""Proposes the operands and results of an MLIR operator that a model writes in generic form.
 
-The generic form shows how many there are, but not their names. They get the names that most
-operators of the dialect with as many give them. Failing that, other frameworks may agree on names,
-and as a last resort they are numbered.
+The generic form, as in `"acme.gate"(%a, %b)`, shows how many operands and results there are, but
+not their names. They get the names that are usual in the dialect for that many. Failing that, they
+get placeholders such as `operand0`, which names from other frameworks may replace.
 """
 
 from collections.abc import Iterator, Sequence

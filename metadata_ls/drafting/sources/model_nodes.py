@@ -1,4 +1,4 @@
-"""Drafts an operator's attributes, and guesses its inputs, from the nodes of inspected models."""
+"""Proposes an operator's attributes and input names from the nodes that use it in real models."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,8 +19,8 @@ def answer(question: Question) -> Iterator[Draft]:
     if not question.nodes:
         return
     declared = declaration(question)
-    # Attributes are taken from the nodes only if the model format declares none and their order
-    # does not matter, since nodes do not show it.
+    # Attributes are taken from the nodes only if the format's schema lists none, and only if the
+    # loader finds attributes by name. Nodes do not show the order that other loaders need.
     has_schema = declared and declared.attributes
     if not has_schema and not question.file.framework.has_fixed_members("attributes"):
         yield Draft({"attributes": _attributes(question)}, SHOWN_BY_NODES)
@@ -35,7 +35,7 @@ def answer(question: Question) -> Iterator[Draft]:
 
 
 def is_of_the_operator(attribute: NodeArgument) -> bool:
-    """False for what a format records on every node: its name, and what the loader hides."""
+    """False for an attribute that is not specific to the operator: `name`, or a hidden one."""
     name = attribute.name
     return bool(name and name != "name" and not name.startswith("_") and attribute.visible)
 
@@ -54,9 +54,9 @@ def _attributes(question: Question) -> list[Fields]:
 
 
 def _slots(names: list[str]) -> list[Fields]:
-    """Turns names into inputs or outputs: ["x", "", "w", ""] gives [{x}, {}, {w}].
+    """Turns names into the items of `inputs` or `outputs`, with ``{}`` for an unknown name.
 
-    A name that occurs twice is left out too, since it would not tell the two apart.
+    A name that occurs twice counts as unknown, since it would not tell the two inputs apart.
     """
     slots = [{"name": name} if name and names.count(name) == 1 else {} for name in names]
     while slots and not slots[-1]:
@@ -65,9 +65,10 @@ def _slots(names: list[str]) -> list[Fields]:
 
 
 def _names_by_loader(lists: list[Sequence[NodeArgument]]) -> list[str]:
-    """Returns the names that Netron shows anyway, up to the last input or output with a number.
+    """Returns the names that the loader itself gives, up to the last numbered input or output.
 
-    The entry must repeat them to reach that position. A position with only a number gets "".
+    An entry's list is matched by position, so it has to repeat these names in order to name a later
+    position. A position that shows only a number gets "".
     """
     names = []
     for slots in zip_longest(*lists):

@@ -1,7 +1,8 @@
-"""Drafts from the framework's own operator in another file, as `tfl.add` in mlir is tflite's.
+"""Proposes an entry from another file's description of the very same operator.
 
-Only these inputs and outputs are sure to be in the order that the framework's models use, and only
-such a description is sure to speak of the same operator.
+For example, MLIR's `tfl.add` is TensorFlow Lite's `Add`. The code calls such an entry a twin.
+Unlike a merely similar operator, it is sure to have the same order of inputs, and a description
+that fits.
 """
 
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.text.spelling import letters
 from metadata_ls.workspace.matches import Match
 
-# A shorter text, such as "Slice op", only repeats the operator's name.
+# A description with fewer words than this, such as "Slice op", only repeats the operator's name.
 _FEWEST_WORDS = 3
 
 
@@ -25,8 +26,8 @@ def answer(question: Question) -> Iterator[Draft]:
     wants_any = any(map(question.wants, ("description", question.inputs_key, question.outputs_key)))
     if not wants_any or Match(question.file, question.operator).is_extension():
         return
-    # An older version of an operator is drafted only with a model's nodes to check against, since
-    # MLIR describes just the newest.
+    # MLIR describes only the newest version of an operator. So an older version takes its inputs
+    # only if a model's nodes can confirm their number.
     is_newest = _is_newest(question)
     if not is_newest and not question.nodes:
         return
@@ -46,6 +47,7 @@ def _is_newest(question: Question) -> bool:
 
 
 def twins(question: Question) -> Iterator[Match]:
+    """Yields other files' entries for this very operator, such as MLIR's `tfl.add` for `Add`."""
     framework, name = question.file.framework_name, question.operator.name
     if question.file.language.is_signature(name):
         return
@@ -73,8 +75,8 @@ def twins(question: Question) -> Iterator[Match]:
 def _slots(question: Question, twin: Match) -> Fields:
     fields: Fields = {}
     voter, framework = Voter(twin), question.file.framework
-    # Variadic inputs or outputs are skipped if this loader cannot mark them so, since the name
-    # would label only the first connection.
+    # A list that ends in a variadic input or output is skipped if this framework's entries have no
+    # key for "variadic". The name would then label only the first of the connections.
     inputs = voter.inputs if question.wants_inputs else None
     if inputs and (
         question.nodes or not inputs.ends_variadic or question.file.loader.variadic("inputs")
@@ -83,16 +85,16 @@ def _slots(question: Question, twin: Match) -> Fields:
     outputs = voter.slots("outputs")
     if outputs and "outputs" in framework.members.labelled_lists:
         slots: list[Fields] = [{"name": name} for name in outputs.names]
-        marker = question.file.loader.variadic("outputs") if outputs.ends_variadic else None
-        if marker:
-            slots[-1][marker.key] = marker.content
-        if marker or not outputs.ends_variadic:
+        variadic = question.file.loader.variadic("outputs") if outputs.ends_variadic else None
+        if variadic:
+            slots[-1][variadic.key] = variadic.content
+        if variadic or not outputs.ends_variadic:
             fields[question.outputs_key] = slots
     return fields
 
 
 def _prose(question: Question, twin: Match) -> Fields:
-    """Builds a description from an MLIR entry's summary and description, dropping mere titles."""
+    """Builds a description from an MLIR entry's texts, without a summary like "Slice op"."""
     body = twin.body()
     summary, description = (cleandoc(body.text(key)) for key in ("summary", "description"))
     if "summary" in question.file.framework.keys.own_keys:

@@ -1,4 +1,4 @@
-"""The entry that the running Netron ships for the operator, if the edited file is another one."""
+"""Proposes the entry that the running Netron ships, when the user edits a separate file."""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -12,6 +12,6 @@ SHIPPED = Origin("Netron's own file")
 def answer(question: Question) -> Iterator[Draft]:
     if question.shipped:
         fields = deepcopy(question.shipped)
-        # The version is dropped, since the model may need an earlier one than Netron's entry has.
+        # The entry's version is not copied, since the model may need an entry for an earlier opset.
         fields.pop("version", None)
         yield Draft(fields, SHIPPED)

@@ -1,4 +1,4 @@
-"""The category that the operator's other versions or overloads have in the same file."""
+"""Proposes the category that the operator's other versions or overloads have in the same file."""
 
 from collections.abc import Iterator
 

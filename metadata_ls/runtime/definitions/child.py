@@ -1,7 +1,8 @@
-"""Imports a module in the user's interpreter, and writes down what the frameworks have registered.
+"""Imports the user's module, and saves the operators that onnx, onnxruntime and torch then know.
 
-This script is run as `child.py MODULE ANSWER_FILE SECONDS`. That interpreter has none of our
-packages and may be as old as Python 3.9, so only its standard library is used.
+This script is run in the user's interpreter as `child.py MODULE ANSWER_FILE SECONDS`. That
+interpreter has none of our packages and may be as old as Python 3.9, so only its standard library
+is used.
 """
 
 from __future__ import annotations
@@ -36,9 +37,10 @@ def registered(package: str) -> Iterator[tuple[object, Any]]:
 
 
 class InstalledFrameworks:
-    """Finds a framework where it is installed, whatever lies in the current folder.
+    """An import hook that takes onnx, onnxruntime and torch from where they are installed.
 
-    Netron keeps a file `onnx.py` beside its metadata, which would otherwise be taken for onnx.
+    Netron keeps a file `onnx.py` beside its metadata. In that folder, `import onnx` would otherwise
+    load that file.
     """
 
     def __init__(self) -> None:
@@ -50,10 +52,11 @@ class InstalledFrameworks:
 
 
 def import_noting_built_ins(name: str) -> set[object]:
-    """Imports the module, and returns the keys of the operators that the frameworks registered.
+    """Imports the user's module, and returns the keys of the frameworks' built-in operators.
 
-    Importing torch beforehand would not tell them apart from the module's own, since torch
-    registers more whenever another of its parts is first used.
+    An operator counts as built in if it was registered while a framework's own code was being
+    imported. Listing torch's operators once beforehand would miss some, since torch registers more
+    whenever another of its submodules is imported.
     """
     built_ins: set[object] = set()
     execute = SourceFileLoader.exec_module
@@ -163,13 +166,14 @@ def tie_descendants_to_this_process() -> None:
 
 def main() -> None:
     name, answer_path, seconds = sys.argv[1:]
-    # This ends a hanging import even if the process that should stop it was killed.
+    # The parent process stops a hanging import. This timer does so even if the parent was killed.
     faulthandler.dump_traceback_later(float(seconds), exit=True)
     tie_descendants_to_this_process()
     folder = os.getcwd()
     if name.endswith(".py"):
         folder, name = os.path.split(os.path.abspath(name.removesuffix(".py")))
-    # A module that reads its arguments must not see ours.
+    # The user's module may parse `sys.argv` as it is imported, and must not see this script's
+    # arguments.
     sys.argv = [name]
     sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
     sys.meta_path.insert(0, InstalledFrameworks())

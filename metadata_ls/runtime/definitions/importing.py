@@ -1,4 +1,4 @@
-"""Imports a module in the user's interpreter, and returns its definitions or says why it cannot."""
+"""Imports a module in the user's interpreter, and returns the operator definitions it brings."""
 
 import json
 import tempfile
@@ -14,7 +14,7 @@ _LONGEST_QUOTE = 200
 
 
 class ImportFailedError(Exception):
-    """The module gave no definitions. The message is one line that names the cause."""
+    """Importing the `--from-python` module failed. The message is one line that names the cause."""
 
 
 def import_definitions(module: str, python: str, seconds: float) -> Definitions:
@@ -73,7 +73,7 @@ def _definition(operator: dict[str, Any], module: str) -> Definition:
     package, schema, is_own = operator["package"], operator["schema"], operator["is_own"]
     source = module if is_own else package
     if package == "torch":
-        # `(b|a)` is put in order, since torch prints alias sets differently from one run to the
-        # next.
+        # In a signature, torch prints the annotation `Tensor(a|b)` as `Tensor(b|a)` on some runs.
+        # One order is chosen, so that the entry is the same every time.
         return Definition("pytorch", {"name": schema.replace("(b|a)", "(a|b)")}, source, is_own)
     return Definition("onnx", onnx_entry(schema), source, is_own)

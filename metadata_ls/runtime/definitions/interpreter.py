@@ -14,9 +14,10 @@ class NoInterpreterError(Exception):
 
 
 def find_interpreter(named: str | None) -> str:
-    """Returns the named program, or the Python of the named environment or of the active one.
+    """Returns the Python that `--python` names, or else the active environment's or PATH's.
 
-    Links are not followed, since a virtual environment's Python is a link that leads out of it.
+    Symbolic links are not resolved, since a virtual environment's `python` is a link to the
+    system's, which lacks the environment's packages.
     """
     if named:
         if found := shutil.which(named) or _in_environment(named):

@@ -1,4 +1,4 @@
-"""Holds the entries that were read from the frameworks, and finds the one for an operator."""
+"""Holds the operator definitions that `--from-python` read, and finds the one for an entry."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ class Definition(NamedTuple):
     source: str
     """Names the module or package that defines the operator."""
     is_own: bool
-    """True if the imported module registered the operator, and did not just import it."""
+    """True if the user's module registered the operator, and False for a framework's built-in."""
 
     @property
     def identity(self) -> Fields:
@@ -45,28 +45,28 @@ class Definitions:
         return bool(self._by_operator)
 
     def own(self) -> "Definitions":
-        """Keeps only what the imported module itself has registered."""
+        """Returns only the operators that the user's module registered, without built-in ones."""
         return Definitions(definition for definition in self if definition.is_own)
 
     def frameworks(self) -> list[str]:
         return sorted({definition.framework for definition in self})
 
     def fitting(self, file: MetadataFile) -> list[Definition]:
-        """Lists every definition whose entry could stand in this file."""
+        """Lists the definitions that are for this metadata file's framework."""
         return [definition for definition in self if definition.framework == file.framework_name]
 
     def find(self, file: MetadataFile, operator: Operator) -> Definition | None:
-        """Returns the definition that describes this entry.
+        """Returns the definition of the operator that this entry describes.
 
-        There is none for an entry from a later opset than the framework knows, since the operator
-        may have changed by then.
+        Returns None if the entry is for a newer opset than the installed onnx knows, since the
+        operator may have changed in that opset.
         """
         if not self._by_operator or operator.recency > self._newest_opsets[operator.module]:
             return None
         return self.in_force(file, operator)
 
     def in_force(self, file: MetadataFile, operator: Operator) -> Definition | None:
-        """Returns the operator's last definition up to the given version, as Netron chooses."""
+        """Returns the newest definition up to the entry's version, just as Netron picks entries."""
         key = (file.framework_name, operator.module, operator.lookup_name(file.framework))
         # Version 0, which is for models that import no opset, is treated as version 1.
         version = max(operator.recency, 1)

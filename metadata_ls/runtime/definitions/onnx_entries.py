@@ -64,7 +64,8 @@ def _attribute(attribute: Schema, is_standard: bool) -> Fields:
         fields["type"] = type_name
     fields["required"] = attribute["required"]
     default = _scalar_value(bytes.fromhex(attribute["default"]))
-    # A standard operator gets no default of zero, since Netron's generator would remove it again.
+    # A standard ONNX operator gets no default of 0 or "", since the script with which Netron
+    # regenerates its ONNX metadata would remove that again.
     if default or (default is not None and not is_standard):
         fields["default"] = default
     return fields | _description(attribute["description"], is_standard)
@@ -73,7 +74,8 @@ def _attribute(attribute: Schema, is_standard: bool) -> Fields:
 def _attribute_type(attribute: Schema, is_standard: bool) -> str:
     """Returns Netron's type for an ONNX attribute, and `DataType` for an integer such as `to`."""
     name = dict(enumerate(_ATTRIBUTE_TYPES)).get(attribute["type"], "")
-    # An operator from outside the standard may number its data types in a way of its own.
+    # `DataType` makes Netron read the number as one of ONNX's data types. A custom operator may
+    # number its types differently, so its description must mention ONNX's `TensorProto`.
     has_onnx_numbers = "TensorProto" in attribute["description"] or (
         is_standard and "data type" in attribute["description"]
     )
@@ -82,10 +84,12 @@ def _attribute_type(attribute: Schema, is_standard: bool) -> str:
 
 
 def _scalar_value(serialized: bytes) -> float | int | str | None:
-    """Reads the float, integer or string of an `AttributeProto`. Netron compares no other default.
+    """Decodes an attribute's default from a serialized ONNX `AttributeProto`.
 
-    onnxruntime gives only these bytes, and is often installed without onnx, which has the class.
-    The fields come in the order of their numbers: 1 is the name, and 2 to 4 are these three values.
+    Only a float, an integer or a string is read, since Netron compares no other default with a
+    node's value. The bytes are decoded by hand because onnxruntime gives nothing else, and is often
+    installed without onnx. Protobuf field 1 is the name, and fields 2 to 4 are those three kinds of
+    value.
     """
     stream = BytesIO(serialized)
     field = _varint(stream) >> 3
@@ -103,6 +107,6 @@ def _scalar_value(serialized: bytes) -> float | int | str | None:
 
 
 def _varint(stream: BytesIO) -> int:
-    """Reads a number that is stored seven bits to a byte, lowest first. The end reads as 0."""
+    """Reads a protobuf integer: seven bits per byte, lowest first. The end of data gives 0."""
     byte = int.from_bytes(stream.read(1))
     return byte if byte < 0x80 else byte - 0x80 + (_varint(stream) << 7)

@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 
 
 def run_limited(command: list[str], seconds: float) -> Outcome:
-    """Raises OSError if the program cannot be started."""
+    """Runs the command for at most `seconds`. Raises OSError if it cannot be started."""
     deadline = time.monotonic() + seconds
     # Output goes to files, since a pipe would stay open as long as any descendant process lives.
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
@@ -51,9 +51,9 @@ def _text(stream: IO[bytes]) -> str:
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
-    """Kills the process and its group. On Windows, `child.py` sees to its own descendants."""
+    """Kills the process and all that it started. On Windows, `child.py` arranges the latter."""
     if sys.platform != "win32":
-        # macOS answers with a PermissionError if all that is left of the group has ended.
+        # macOS raises PermissionError if all processes of the group have already ended.
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()

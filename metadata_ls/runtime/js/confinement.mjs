@@ -22,12 +22,14 @@ export async function confine(folder, megabytes) {
     const workerData = { parent: process.ppid, megabytes };
     const watchdog = new threads.Worker(new URL('./watchdog.mjs', import.meta.url), { workerData });
     await once(watchdog, 'message');
-    // Netron's package does not say that its scripts are modules. Node finds that out by itself from
-    // 20.19 on, unless a project around the Python environment says otherwise.
+    // Netron's Python package has no package.json to say that its scripts are ES modules. Node.js
+    // 20.19 and newer detect that, unless a package.json in a folder above says "commonjs". In the
+    // other cases this hook forces it.
     if (!Reflect.get(process.features, 'require_module') || packageType(folder) === 'commonjs') {
         modules.register(`data:text/javascript,${encodeURIComponent(AS_MODULES)}`);
     }
-    // Workers are disabled from here on, since a new one could be given wider permissions.
+    // Worker threads are disabled from here on, since Netron's code could start one with wider
+    // permissions than this process has.
     Reflect.set(threads, 'Worker', undefined);
     modules.syncBuiltinESMExports();
 }

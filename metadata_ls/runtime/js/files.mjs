@@ -11,7 +11,7 @@ export class ModelFiles {
         this.name = path.basename(location);
         this.isFolder = fs.statSync(location, { throwIfNoEntry: false })?.isDirectory() ?? false;
         this.folder = this.isFolder ? location : path.dirname(location);
-        /** Holds the files that Netron used as parts of the model. A preview serves no others. @type {Set<string>} */
+        /** Holds the files that Netron used as parts of the model. The preview's web server serves only these. @type {Set<string>} */
         this.used = new Set();
         /** Holds the symbolic links that were not followed, so that the user can be told. @type {string[]} */
         this.skippedLinks = [];

@@ -40,8 +40,9 @@ globalThis.console = new console.Console(process.stderr);
 
 const [folder = '.', megabytes] = process.argv.slice(2);
 await confine(folder, Number(megabytes));
-// The watchdog cannot notice a parent that died before it began to watch. So none of Netron's code
-// runs until the parent has answered, which shows that it was alive after that.
+// The thread that ends this process when its parent dies cannot notice a parent that died before
+// the thread started. So none of Netron's code runs until the parent has answered this message,
+// which shows that it is still alive.
 send({ ready: true });
 let netron;
 for (;;) {

@@ -1,9 +1,10 @@
-// Tells which entry a node's type came from. Netron keeps no record of that, so entries are marked
-// as a loader parses them, and the marks are taken off the nodes before anything is drawn.
+// Finds out which metadata entry each node's type came from. Netron keeps no record of that, so
+// each entry is tagged with its file and index when a loader parses the JSON. The tags are removed
+// from the nodes before anything is drawn.
 
 /** @typedef {{ file: string, path: (string | number)[] }} Origin */
 
-/** An entry's origin is stored under a symbol, which survives `{ ...entry }` and is hidden from loaders. */
+/** An entry's file and index are stored under this symbol, which `{ ...entry }` copies and `Object.keys` skips. */
 const ORIGIN = Symbol('origin');
 const SEPARATOR = '\u0000';
 
@@ -36,7 +37,7 @@ export class Marks {
         };
     }
 
-    /** Announces a metadata text, so that its entries are marked when a loader parses it. @param {string} text @param {string} file @param {string} loader */
+    /** Registers a metadata file's text, so that its entries are tagged with their index when a loader parses it. @param {string} text @param {string} file @param {string} loader */
     expect(text, file, loader) {
         this.expected.push({ text, file, loader });
     }
@@ -47,12 +48,14 @@ export class Marks {
             return;
         }
         entry[ORIGIN] = origin;
-        // For gguf and PyTorch, nodes copy only the entry's category, so the mark is hidden in that string.
+        // GGUF and PyTorch nodes copy only the category from their entry, so the tag is appended to
+        // that string.
         if (origin.file === 'gguf-metadata.json') {
             this.markBlocks(entry.graph, { ...origin, path: [...origin.path, 'graph'] });
         } else if (origin.file === 'pytorch-metadata.json') {
-            // PNNX takes the first overload that has a category, so marking an empty category would change
-            // its choice.
+            // The PNNX loader in ncnn.js uses the first PyTorch overload that has a category.
+            // Tagging an entry without one would make it seem to have a category, and change that
+            // choice.
             const isPassedOver = loader === 'ncnn' && !entry.category && String(entry.name).startsWith('aten::');
             if (!isPassedOver) {
                 this.markCategory(entry, origin);
@@ -80,7 +83,7 @@ export class Marks {
         }
     }
 
-    /** Removes the mark from a node type's category, and returns the entry that the type came from. @param {unknown} type @returns {Origin | null} */
+    /** Returns the file and index of the entry that a node's type came from, and removes that tag from its category. @param {unknown} type @returns {Origin | null} */
     take(type) {
         if (!isObject(type)) {
             return null;

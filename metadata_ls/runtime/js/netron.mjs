@@ -10,8 +10,9 @@ import { LOOKED_UP, describeNodes } from './nodes.mjs';
 import { Calls, watchCalls } from './pytorch.mjs';
 import { Views, messageOf } from './views.mjs';
 
-// Loaders keep parsed metadata in a static field `_metadata` of classes that they do not export.
-// Every class inherits this accessor, so those fields all land here, where they can be emptied.
+// Loaders cache parsed metadata in a static field `_metadata` of classes that they do not export,
+// so the next model would get stale entries. Every class inherits this accessor, which keeps those
+// fields in one map that we can clear.
 const parsedMetadata = new Map();
 Object.defineProperty(Function.prototype, '_metadata', {
     get() {
@@ -38,8 +39,8 @@ function recordLookups(Metadata) {
 }
 
 /**
- * Netron looks into every file of a folder to find the model. The model's own are the one that it
- * then hands to a loader, and those that the loader fetches.
+ * Reports which files belong to the model. Netron peeks into every file of a folder, so only the file
+ * that it then hands to a loader counts, along with any that the loader fetches.
  * @param {any} view @param {(stream: unknown) => void} onUse
  */
 function recordUsedFiles(view, onUse) {
@@ -156,7 +157,8 @@ class Host {
         if (path.basename(id) === 'gguf') {
             watchTensors(module.ModelFactory.prototype);
         }
-        // These loaders import the Python interpreter themselves, so it does not pass through here.
+        // These two loaders import Netron's python.js directly and not through this method, so it
+        // is imported here too in order to record its calls.
         const usesInterpreter = ['pytorch', 'executorch'].includes(path.basename(id));
         watchCalls(usesInterpreter ? await importModule(this.netron.folder, 'python') : module);
         return module;

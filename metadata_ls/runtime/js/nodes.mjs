@@ -47,7 +47,7 @@ function collect(model) {
 }
 
 /**
- * Finds the values that only make one node wait for another, as TensorFlow's `^name` does.
+ * Finds the edges that carry no data and only make one node wait for another, like TensorFlow's `^name`.
  * @param {any[]} nodes @param {any[]} graphs
  */
 function controlEdges(nodes, graphs) {
@@ -60,8 +60,8 @@ function controlEdges(nodes, graphs) {
 }
 
 /**
- * Lists a node's outputs, without one that the loader made up for a control edge to start from.
- * The operator may have no output at all, so any name for that one would be wrong.
+ * Lists a node's outputs, except one that the loader invented as the start of an edge without data.
+ * An operator such as `NoOp` has no output at all, so the invented one must not be reported as unnamed.
  * @param {any} node @param {Set<unknown>} edges
  */
 function realOutputs(node, edges) {
@@ -115,7 +115,8 @@ function describeArgument(argument, isAttribute, Formatter) {
 export function describeNodes(model, Formatter, marks, views, withPanels) {
     const { nodes, graphs } = collect(model);
     const edges = controlEdges(nodes, graphs);
-    // All origin marks are removed before any drawing, since a node's picture includes its inner nodes.
+    // The tags that tell each node's entry are removed from all nodes before any is drawn, since drawing a
+    // node also draws the nodes nested in it.
     const entries = nodes.map((node) => marks.take(node.type));
     return nodes.map((node, index) => ({
         name: String(node.name ?? ''),

@@ -15,23 +15,23 @@ const EXECUTORCH_TYPES = new Map(Object.entries({
     DoubleList: 'float[]', BoolList: 'bool[]', TensorList: 'Tensor[]', OptionalTensorList: 'Tensor?[]'
 }));
 
-/** An exported program marks an argument that is passed by name with this kind. */
+/** In an exported PyTorch program, an argument that is passed by keyword has this `kind`. */
 const KEYWORD = 2;
 const IMPLICIT_CONVERSION = /^aten::\w+Implicit$/;
 
 export class Calls {
 
-    /** Starts the record of another model. */
+    /** Starts recording the operator calls of the next model. */
     constructor() {
-        /** Holds each different call once, as JSON. @type {Set<string>} */
+        /** Holds each call that no signature accepts, as JSON so that repeats count once. @type {Set<string>} */
         this.unmatched = new Set();
-        /** Holds, as JSON, each overload with an argument that its signature lacks. @type {Set<string>} */
+        /** Holds JSON pairs of an overload and an argument that the model passes but the signature lacks. @type {Set<string>} */
         this.lost = new Set();
         /** Counts the calls that Netron has read, which tells how far it got in a model that does not open. */
         this.read = 0;
         /** Counts the tensors that Netron has turned into numbers to make a call fit. */
         this.conversions = 0;
-        /** This many variables take the results of the next TorchScript call. */
+        /** Counts the variables that the next TorchScript call is assigned to, such as 2 in `a, b = f(x)`. */
         this.assigned = 1;
         /** This is the `torch` module of the Python interpreter that Netron made last. @type {any} */
         this.torch = null;
@@ -63,7 +63,7 @@ export class Calls {
 let current;
 const watched = new WeakSet();
 
-/** Starts to record calls if the module is one of Netron's that read them. @param {any} module */
+/** Starts to record operator calls if the module is Netron's Python interpreter or its ExecuTorch schema. @param {any} module */
 export function watchCalls(module) {
     if (watched.has(module)) {
         return;
@@ -77,7 +77,7 @@ export function watchCalls(module) {
     }
 }
 
-/** Each interpreter defines its classes and functions anew, so they are wrapped as it registers them. @param {any} interpreter */
+/** Each instance of Netron's Python interpreter defines its own `torch` classes, so they are wrapped as it registers them. @param {any} interpreter */
 function watchInterpreters(interpreter) {
     const { registerFunction, registerType } = interpreter;
     /** @param {string} name @param {any} value */
@@ -108,7 +108,7 @@ function watchAssignments(builtin) {
     };
 }
 
-/** TorchScript takes an unknown operator to return one tensor, and fails only later. @param {Function} emit */
+/** Records each TorchScript call that no signature accepts. Netron's own error may come much later, where the result is used. @param {Function} emit */
 function recordingScriptCalls(emit) {
     /** @param {unknown} place @param {unknown} graph @param {string} operator @param {any[]} positional @param {any[]} keywords @param {any} self */
     return (place, graph, operator, positional, keywords, self) => {
@@ -133,11 +133,14 @@ function recordingScriptCalls(emit) {
             if (IMPLICIT_CONVERSION.test(operator)) {
                 current.conversions++;
             } else if (current.conversions > conversions) {
-                // Saved code spells out its conversions, so Netron has settled for the wrong overload.
+                // Netron had to convert a tensor to a number to make the call fit. Saved
+                // TorchScript writes out every conversion that it needs, so Netron has picked the
+                // wrong overload.
                 record(true);
             } else {
-                // Conversions that Netron inserts for the arguments are not counted, or a guess
-                // with a wrong result type would seem to get further.
+                // The call counts as one, however many conversions Netron inserted for its
+                // arguments. Otherwise a guessed signature with a wrong return type would seem to
+                // get further in the model.
                 current.read = read + 1;
             }
             return result;
@@ -197,7 +200,7 @@ function recordExportedNode(node, operator, overload) {
     }
 }
 
-/** A kind in the plural, such as `as_ints`, is a list. @param {{ type: string }} argument */
+/** Returns an exported argument's type as a signature writes it. A plural such as `as_ints` gives `int[]`. @param {{ type: string }} argument */
 function exportedType({ type }) {
     const item = EXPORTED_TYPES.get(type.replace(/s$/, ''));
     return EXPORTED_TYPES.get(type) ?? (item ? `${item}[]` : 'Any');
@@ -222,8 +225,8 @@ function watchPrograms(Program) {
 }
 
 /**
- * The last value of a kernel's call is its result. A kernel that writes into tensors which it is
- * given returns the one tensor again, or a list of them all.
+ * Records a call in an ExecuTorch program. The last value of the call is its result. If the operator writes
+ * into `out` arguments, the result repeats that tensor, or is a list of those tensors.
  * @param {{ name: string, overload: string | null }} operator @param {number[]} indices @param {any[]} values
  */
 function recordKernelCall(operator, indices, values) {

@@ -103,8 +103,9 @@ export class Views {
             // Before Netron 9.0, the Graph constructor took the host, model and options as arguments.
             const parts = this.view.Graph.length > 2 ? [host, model, options] : [];
             const drawn = new this.view.Graph(this.owner, ...parts, false).createNode(node);
-            // Only the first header and list are this node's. Later ones belong to chained nodes, which are
-            // described separately.
+            // A box can hold several nodes, such as a convolution with its fused activation. Only
+            // the first header and list belong to this node, and the other nodes are described
+            // separately.
             const [header, list] = drawn.blocks ?? drawn._blocks;
             const [title] = header._entries;
             /** @type {any[]} */

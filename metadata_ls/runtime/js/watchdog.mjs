@@ -1,5 +1,6 @@
-// A thread that ends the process when it outgrows its memory or outlives its parent. The main thread
-// cannot: a loader may never yield, and V8's own limit does not count a model's bytes.
+// This thread ends the process when it uses too much memory, or when its parent has died. The main
+// thread cannot check that, since a loader may keep it busy for ever. Node's own memory limit does
+// not count the buffers that hold a model's bytes.
 
 import { writeSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';

@@ -1,4 +1,4 @@
-"""Defines the interface by which PyTorch and MLIR each propose entries for a model that fails."""
+"""Defines how entries are proposed for a PyTorch or MLIR model that does not open without them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
@@ -10,28 +10,28 @@ NETRONS_OWN_FILE = "Netron's own file"
 
 
 class Candidate(NamedTuple):
-    """A candidate is one way to declare an operator. Only Netron can tell whether it fits."""
+    """One possible entry for a missing operator, which is tried by opening the model with it."""
 
     entries: list[Fields]
-    """A TorchScript operator may need several overloads. Any other has one entry."""
+    """The entries to add. Only a TorchScript operator may need several, one for each overload."""
     source: str
-    """Words for the user that can follow "from", such as "the model's call"."""
+    """Where the entries came from, as messages say it after "from", such as "the model's call"."""
     is_guess: bool = True
     result: str | None = None
-    """This is the result type that a guess for a TorchScript operator assumes."""
+    """The return type that a guessed TorchScript signature assumes, as the model states none."""
 
 
 class Stop(NamedTuple):
     """Describes how far Netron read a model, and which operators stopped it."""
 
     progress: int
-    """The number grows as Netron gets further in the same model."""
+    """Measures how far Netron read the model, so that two attempts on one model can be compared."""
     missing: Sequence[str] = ()
-    """These operators have no entry."""
+    """The operators that Netron met and that have no entry."""
     rejected: Sequence[str] = ()
-    """These operators have entries, but none that fits the model's call."""
+    """The operators that have entries, but none that accepts the model's arguments."""
     suspects: Sequence[str] | None = None
-    """A wrong entry for one of these operators may be the cause. None means any operator."""
+    """The operators whose guessed entries may have caused the error. None means any of them."""
 
 
 class Guesser(Protocol):
@@ -39,4 +39,4 @@ class Guesser(Protocol):
         """Works out from Netron's error and the model's calls which operators stopped it."""
 
     def candidates(self, operator: str) -> Iterator[Candidate]:
-        """Yields the ways to declare an operator that `stop` has named, the most trusted first."""
+        """Yields possible entries for an operator that `stop` has named, the most trusted first."""

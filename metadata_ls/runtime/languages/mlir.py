@@ -1,4 +1,7 @@
-"""Finds entries for the operators of a known MLIR dialect that a model writes in short form."""
+"""Proposes entries for MLIR operators that a model writes in their custom syntax.
+
+Netron can parse `%1 = arith.addf %a, %b : f32` only if an entry describes that operator's syntax.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -18,8 +21,9 @@ _PLACE = re.compile(r":(\d+):(\d+)\)?\.?$")
 _BYTECODE_SIGNATURE = b"ML\xefR"
 _OPERATOR_OF_LINE = re.compile(r"\s*(?:%[^=]*=\s*)?([\w.$]+)")
 _LINES_BLAMED = 2
-"""The operators on this many lines up to an error are suspected, since a wrong assembly format may
-fail only on the next line.
+"""When parsing fails, the operators on this many lines up to the error are suspected.
+
+A wrong guess at an operator's syntax may make the parser fail only on the next line.
 """
 
 
@@ -31,11 +35,11 @@ class MlirGuesser:
         own: list[Fields],
         directives: Callable[[str], list[str]],
     ) -> None:
-        """``directives`` lists the names that `custom<...>` may have in a dialect."""
+        """``directives`` lists a dialect's parsers in mlir.js, which `custom<Name>` can call."""
         self._model, self._directives = model, directives
         self._known = {str(entry.get("name")): entry for entry in (*own, *written)}
         self._spellings: dict[str, str] = {}
-        """Gives the name that the text uses for each operator, which may lack the dialect."""
+        """Maps each operator to its spelling in the model, such as `return` for `func.return`."""
 
     @cached_property
     def _text(self) -> str:
@@ -54,8 +58,8 @@ class MlirGuesser:
         for operator in missing:
             spelling = lines and re.match(r"[\w.$]+", lines[-1][int(place[2]) - 1 :])
             self._spellings[operator] = spelling[0] if spelling else operator
-        # Progress is twice the line number, plus one at a missing operator, which counts as further
-        # than another error there.
+        # Progress is twice the line number, plus one if Netron stopped at an operator without an
+        # entry. So reaching a new operator counts as further than a syntax error on the same line.
         return Stop(2 * number + len(missing), missing, suspects=self._suspects(lines))
 
     def _suspects(self, lines: list[str]) -> list[str] | None:
@@ -71,7 +75,10 @@ class MlirGuesser:
             yield Candidate([{"name": operator, **fields}], source)
 
     def _related_directives(self, operator: str, uses: list[Statement]) -> list[str]:
-        """Lists the dialect's directives whose names share a word with the operator or its text."""
+        """Lists the dialect's `custom<Name>` parsers whose names share a word with the operator.
+
+        The words that the model writes after the operator's name count too.
+        """
         text = " ".join([operator.partition(".")[2], *uses[0].words])
         words = set(re.findall(r"[a-z]{3,}", text))
 
@@ -91,7 +98,8 @@ class MlirGuesser:
         siblings = Siblings(
             [entry for name, entry in self._known.items() if dialect_of(name) == dialect], uses
         )
-        # This entry leaves the syntax to mlir.js, which has code for many operators and dialects.
+        # This entry tells Netron to use the parsing code that mlir.js itself has for many operators
+        # and dialects.
         yield {"hasCustomAssemblyFormat": True}, "the dialect's own syntax"
         for fields, name in siblings.shared_formats():
             yield fields, f"the format of {name}"

@@ -1,4 +1,4 @@
-"""Makes an assembly format that reads an MLIR operator as a model's text writes it."""
+"""Guesses an MLIR operator's `assemblyFormat` from the way that a model's text writes it."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -14,15 +14,16 @@ _LITERAL = re.compile(r"[A-Za-z_]\w*|[,=:*]|->")
 _BRACKETS = ("(", ")", "[", "]")
 _DICTIONARY = re.compile(r'\{ (?:\}|(?:"[^"]*"|[\w.$]+) [=,]|\w+ \})')
 _NOT_AN_ATTRIBUTE = re.compile(r" [A-Za-z]+(?<!true)(?<!false) [],[]|\d : -?\d|\] \[")
-"""Finds what no standard list holds: a bare word, a range such as `0:4`, or a second list."""
+"""Matches what an MLIR array attribute cannot contain: a bare word, `0:4`, or a second array."""
 _VARIADIC = "Variadic<AnyType>"
 _MOST_SHAPES = 4
 
 
 def entries_for(uses: list[Statement], directives: Callable[[], list[str]]) -> Iterator[Fields]:
-    """Yields entries whose assembly format is derived from the operator's uses, longest first.
+    """Yields entries with an `assemblyFormat` guessed from the operator's uses, longest use first.
 
-    ``directives`` lists code of the loader that may read a value with a syntax of its own.
+    ``directives`` lists parsers in mlir.js that a format can call as `custom<Name>`, for values
+    with a syntax of their own.
     """
     if uses and all(map(_is_constant, uses)):
         yield {
@@ -49,7 +50,7 @@ def _is_constant(use: Statement) -> bool:
 
 
 def _is_odd(part: Part) -> bool:
-    """True for a group in brackets that Netron cannot read as one attribute."""
+    """True for bracketed text that Netron cannot parse as one attribute, such as `[0:4, 1:2]`."""
     if part[0] == "(":
         return "<" not in part and part[1] not in ("[", "{") and len(part) > 3
     return part[0] == "[" and "<" not in part and bool(_NOT_AN_ATTRIBUTE.search(" ".join(part)))
@@ -77,7 +78,10 @@ def _constraint(alternatives: Iterable[Part]) -> str:
 
 
 class _FormatWriter:
-    """Writes the format for statements that have the same number of parts."""
+    """Builds one `assemblyFormat` for uses of an operator that have the same number of parts.
+
+    A part is a word, a value or a bracketed group.
+    """
 
     def __init__(
         self, uses: list[Statement], joins_operands: bool = False, directive: str | None = None
@@ -105,17 +109,19 @@ class _FormatWriter:
         operands = self._members["operands"]
         lists = {"operands": operands, "results": results} | self._members
         if len(operands) > 1 and any("Variadic" in operand["type"] for operand in operands[:-1]):
-            # Without this trait, Netron gives the first list all the values that follow it.
+            # Without this trait, Netron would give all remaining values to the first variadic
+            # operand.
             lists["traits"] = [{"type": "AttrSizedOperandSegments"}]
         assembly = " ".join(self._words)
         return {key: members for key, members in lists.items() if members} | {FORMAT_KEY: assembly}
 
     def _write(self, alternatives: tuple[Part, ...]) -> None:
-        """Appends the assembly format for one part of a statement, given that part in each use."""
+        """Appends the syntax for one word, value or bracketed group, given its text in each use."""
         first, *inner = alternatives[0]
         has_operands = any(map(has_values, alternatives))
         previous = "".join(self._words[-1:])
-        # Nothing is written for a successor's arguments, which the successor parses.
+        # In a branch target such as `^bb1(%0 : i32)`, Netron parses the arguments together with the
+        # target, so the format does not mention them.
         if first == "(" and previous.startswith("$successor"):
             return
         if first == "{" and not _is_dictionary(alternatives[0]):
@@ -164,7 +170,10 @@ class _FormatWriter:
             self._words.append("attr-dict")
 
     def _spell_out(self, alternatives: tuple[Part, ...]) -> None:
-        """Writes a group token by token, for those uses in which it is as long as in the first."""
+        """Appends the syntax for a bracketed group one token at a time.
+
+        Only those uses of the operator count in which the group has as many tokens as in the first.
+        """
         alike = [part for part in alternatives if len(part) == len(alternatives[0])]
         for tokens in zip(*alike, strict=True):
             if tokens[0] in _BRACKETS:
@@ -191,7 +200,7 @@ class _FormatWriter:
         self._words.append(f"${name}")
 
     def _write_types(self, results: list[Fields]) -> None:
-        """Gives the last of the statement's types to its results, and the rest to operands."""
+        """Appends the syntax for the types after the colon. The last ones belong to the results."""
         parts = self._uses[0].types
         separators, types = parts[::2], parts[1::2]
         if separators == [[":"], ["->"]] and types[0][0] == "(":

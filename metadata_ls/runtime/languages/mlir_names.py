@@ -9,8 +9,9 @@ from metadata_ls.rewrite.new_entry import Fields
 FEWEST_VOTES = 3
 """Names or a syntax count as usual in a dialect only if this many of its operators have them."""
 _MOST_AGREED_NAMES = 2
-"""Operand names are borrowed only for lists up to this long. Longer ones are specific to a kind of
-operator, such as convolutions.
+"""Names are copied from a dialect's other operators only for lists up to this length.
+
+Longer lists are specific to one kind of operator, such as convolutions.
 """
 _SHARE_FOR_NAMES = 2 / 3
 
@@ -20,7 +21,7 @@ def agreed_slots(
 ) -> list[Fields]:
     """Returns `count` operands or results, named as most operators of the dialect name them.
 
-    Without a clear majority they are numbered. With ``are_groups``, each is variadic.
+    Without a clear majority they get names like `operand0`. With ``are_groups``, each is variadic.
     """
     lists = (named_members(sibling, list_name) for sibling in siblings)
     votes = Counter(

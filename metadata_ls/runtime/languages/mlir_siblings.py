@@ -22,9 +22,7 @@ _PARSED_TRAITS = ("SameOperandsAndResultType", "AllTypesMatch", "TypesMatchWith"
 
 
 class Siblings:
-    """Offers those assembly formats of a dialect's operators that might parse a new operator's
-    uses.
-    """
+    """Picks the `assemblyFormat`s in a dialect that might also parse a new operator's text."""
 
     def __init__(self, entries: list[Fields], uses: list[Statement]) -> None:
         self._uses = uses
@@ -35,14 +33,16 @@ class Siblings:
         self._groups = sorted(by_format.values(), key=len, reverse=True)
 
     def shared_formats(self) -> Iterator[tuple[Fields, str]]:
-        """Yields each format that several operators have, with the name of one of them."""
+        """Yields each `assemblyFormat` that several operators share, with the first one's name."""
         for group in self._groups:
             if len(group) >= FEWEST_VOTES:
                 yield self._borrowed(group), group[0]["name"]
 
     def rare_formats(self) -> Iterator[tuple[Fields, str]]:
-        """Yields each assembly format that few operators have, with operands renamed to `operand0`
-        etc.
+        """Yields each `assemblyFormat` that few operators have, and one such operator's name.
+
+        Its operands are renamed to `operand0` and so on, since their names are unlikely to suit the
+        new operator.
         """
         for group in self._groups:
             if len(group) < FEWEST_VOTES:
@@ -62,9 +62,7 @@ class Siblings:
         )
 
     def _borrowed(self, group: list[Fields]) -> Fields:
-        """Copies a similar operator's assembly format, with only the keys that Netron
-        needs for it.
-        """
+        """Copies a similar operator's `assemblyFormat`, and the keys that parsing needs."""
         sibling, fields = group[0], {}
         for list_name in NAMED_LISTS:
             fields[list_name] = _mentioned(sibling, list_name)
@@ -113,8 +111,9 @@ def _of_any_type(member: Fields) -> Fields:
 
 
 def _with_numbers(fields: Fields) -> Fields:
-    """Renames operands, results and attributes to `operand0` etc., unless a keyword has
-    their name.
+    """Renames an entry's operands, results and attributes to placeholders such as `operand0`.
+
+    A name stays if the syntax also has it as a keyword, as in `axis = $axis`.
     """
     keywords = _KEYWORD.findall(fields[FORMAT_KEY])
     new_names = {}

@@ -1,4 +1,4 @@
-"""Reads how a model's text writes an MLIR operator."""
+"""Finds each use of an operator in an MLIR model's text, and splits it into tokens."""
 
 import re
 from typing import NamedTuple
@@ -14,15 +14,15 @@ Part = list[str]
 
 
 class Statement(NamedTuple):
-    """One use of an MLIR operator in a model's text, split into parts. A bracketed group is one."""
+    """One use of an operator in an MLIR model, split into words, values and bracketed groups."""
 
     results: int
     parts: list[Part]
-    """These are the tokens of each part between the operator's name and its types."""
+    """The words, values and bracketed groups between the operator's name and its types."""
     types: list[Part]
-    """These are the last colon, or else the last arrow, and the types after it."""
+    """The statement's types with their separators, from its last `:` or else its last `->` on."""
     ending: list[Part]
-    """These are the regions and attributes that follow the types."""
+    """The regions and attributes that follow the statement's types."""
 
     @property
     def operands(self) -> int:

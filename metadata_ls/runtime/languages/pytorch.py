@@ -11,17 +11,17 @@ from metadata_ls.runtime.languages.guesser import Candidate, Stop
 from metadata_ls.runtime.opened import Call, CallArgument, OpenedModel
 
 GUESSED_OVERLOAD = "guessed"
-"""A signature guessed from TorchScript gets an overload name that no real operator has.
+"""A signature guessed from TorchScript gets this overload name, as in `aten::hypot.guessed`.
 
-An exported program finds its arguments by name, so it would lose them all to a guess that had
-taken the name of the real overload.
+The guess has arguments named `arg0` and so on. Under the real overload's name it would also be used
+for exported programs, which pass arguments by name and would lose them all.
 """
 _OTHER_RESULTS = ("Tensor[]", "int", "float", "bool", "int[]", "str")
 """TorchScript does not state a result's type. These are tried if a tensor does not fit its use."""
 _NONE = "NoneType"
 
 Overloads = Callable[[str], Iterable[Candidate]]
-"""Returns what trusted sources have for all overloads of an operator such as ``aten::add``."""
+"""Returns the real signatures of an operator like ``aten::add``, from Netron's file or torch."""
 
 
 class PyTorchGuesser:
@@ -39,8 +39,8 @@ class PyTorchGuesser:
 
     def candidates(self, operator: str) -> Iterator[Candidate]:
         calls = [call for call in self._calls if _name(call) == operator]
-        # Only calls of the last one's kind (TorchScript or exported) are used, since that one is
-        # this model's.
+        # TorchScript and exported programs need different signatures, so only calls of one kind are
+        # used. The last recorded call decides which, since it comes from the model being opened.
         is_script = calls[-1].overload is None
         calls = [call for call in calls if (call.overload is None) == is_script]
         for known in self._trusted(calls[0].operator):
@@ -59,7 +59,10 @@ class PyTorchGuesser:
             yield Candidate(overloads, "the model's call", result=result)
 
     def _script_overloads(self, operator: str, calls: list[Call], result: str) -> list[Fields]:
-        """Gives each list of arguments its own overload, since no default value is known."""
+        """Makes one signature for each different list of arguments that the model passes.
+
+        One signature with optional arguments would need default values, which we do not know.
+        """
         names = (f"{operator}.{GUESSED_OVERLOAD}{number or ''}" for number in count())
         free_names = (name for name in names if name not in self._taken)
         results_by_arguments: dict[str, str] = {}
@@ -72,7 +75,7 @@ class PyTorchGuesser:
 
 
 def without_guess_mark(name: str) -> str:
-    """Returns the name by which a model calls the operator of a guessed overload."""
+    """Removes the overload name that marks a guess: `aten::hypot.guessed` gives `aten::hypot`."""
     return re.sub(rf"(?<=\w)\.{GUESSED_OVERLOAD}\d*$", "", name) if "::" in name else name
 
 
@@ -94,10 +97,11 @@ def _script_parts(call: Call, result: str) -> tuple[str, str]:
     types = [argument.type for argument in call.arguments]
     results = [result for _ in call.results]
     if result.endswith("[]"):
-        # With a list type there is only one result, since several variables can be unpacked from
-        # it.
+        # A call that returns a list has one result, even if the model unpacks it into several
+        # variables.
         results = results[:1]
-    # An in-place or resultless call is marked as writing its first tensor, as PyTorch marks it.
+    # An in-place operator such as `add_`, or one without a result, is taken to modify its first
+    # tensor. PyTorch signatures write that as `Tensor(a!)`.
     if (call.operator.endswith("_") or not results) and types[:1] == ["Tensor"]:
         types[0] = "Tensor(a!)"
         if results == ["Tensor"]:
@@ -111,9 +115,10 @@ def _script_parts(call: Call, result: str) -> tuple[str, str]:
 
 
 def _stated_signature(operator: str, calls: list[Call]) -> str:
-    """Makes one signature for all calls of an overload that the model names."""
+    """Makes one signature that accepts all of a model's calls of one overload."""
     passed: dict[str, list[CallArgument]] = {}
-    # Positional arguments come first, and in the order of the calls, since Netron names them so.
+    # Positional arguments come first, in the order in which the calls pass them, since Netron takes
+    # their names from the signature by position.
     for is_keyword in (False, True):
         for call in calls:
             for name, argument in zip(_argument_names(call), call.arguments, strict=True):

@@ -14,7 +14,8 @@ const LARGEST_READ_WHOLE = 256 * 1024 * 1024;
 const urlOf = (name) => `../model/${encodeURIComponent(name)}`;
 
 /**
- * Reads parts of a large file by synchronous requests, as Netron cannot await. Those can only return text.
+ * Returns a function that reads part of a large model file. Netron's readers cannot await, so it makes
+ * synchronous requests, which browsers only let return text.
  * @param {string} name
  * @returns {import('../js/stream.mjs').Read}
  */
@@ -24,7 +25,8 @@ function rangeReader(name) {
     request.open('GET', `${urlOf(name)}?start=${position}&length=${target.length}`, false);
     request.overrideMimeType('text/plain; charset=x-user-defined');
     request.send();
-    // The server puts one byte first, so that the data's own start cannot pass for a byte-order mark.
+    // The server sends one extra byte first, which is skipped here. Otherwise the browser could
+    // take the data's first bytes for a byte-order mark, and decode the rest as UTF-16.
     const text = request.responseText;
     for (let index = 0; index < target.length; index++) {
       target[index] = text.charCodeAt(index + 1);
@@ -89,8 +91,8 @@ async function drawModel(view, /** @type {View} */ previous) {
     // Restoring the zoom and selection uses Netron's private members, so a failure must not lose the picture.
     await keepViewpoint(view, previous).catch(console.warn);
   }
-  // Selections are reported only from here on, so that restoring the old one does not move the editor's
-  // caret.
+  // Selected nodes are reported to the editor only from here on, so that restoring the previous
+  // selection does not move the editor's cursor.
   reportSelections(view);
 }
 
@@ -132,8 +134,8 @@ document.head.append(Object.assign(document.createElement('meta'), { name: 'type
 // A fake consent cookie suppresses Netron's cookie prompt. A real one would be blocked in an editor's frame.
 Object.defineProperty(document, 'cookie', { get: () => 'consent=1', set: () => {} });
 
-// Netron focuses each new picture, which would take the keyboard from the text being typed.
-// So the element gets its focus only once the reader comes to this page.
+// Netron focuses each graph that it draws, which would take the keyboard away from the editor while
+// the user types. So the focus is held back until the user switches to this page.
 const focus = HTMLElement.prototype.focus;
 /** @type {HTMLElement | undefined} */
 let awaitingFocus;
@@ -149,8 +151,8 @@ window.addEventListener('focus', () => {
   awaitingFocus = undefined;
 });
 
-// An editor that embeds this page gets none of its key presses, so the shortcuts for leaving it are
-// forwarded.
+// VS Code gets no key presses while this embedded page has the focus. So shortcuts such as Ctrl+P,
+// with which the user leaves the page, are forwarded to it.
 /** @type {Record<string, string>} */
 const WAYS_OUT = { 'F1': 'commands', 'Ctrl+Shift+P': 'commands', 'Ctrl+P': 'files', 'Ctrl+1': 'text', 'Ctrl+W': 'close' };
 window.addEventListener('keydown', (event) => {

@@ -16,7 +16,7 @@ let isDrawing = false;
 let failure = '';
 /** @type {HTMLIFrameElement | undefined} */
 let picture;
-// A spare Netron is started in advance, so that a change only has to wait for the drawing.
+// A second, hidden Netron is started in advance, so that after an edit only the drawing takes time.
 let spare = startNetron();
 spare.element.className = 'shown';
 

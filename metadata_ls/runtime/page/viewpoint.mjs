@@ -1,5 +1,5 @@
-// Carries what the reader was looking at over to a new picture: the graph, the selection and its
-// sidebar, the zoom and the place. All of it rests on private members of Netron's view.
+// After a redraw, restores what the user was looking at: the graph, the selected node and its
+// sidebar, the zoom and the scroll position. All of this uses private members of Netron's view.
 
 /** @typedef {any} View Netron's `view.View`. */
 
@@ -23,7 +23,7 @@ function nodesNamed(view, name) {
 }
 
 /**
- * Opens the sidebar's pages anew, so that they show what the edited metadata says.
+ * Reopens the sidebar pages that were open before the redraw, so that they show the edited metadata.
  * @param {View} view
  * @param {View} previous
  */
@@ -34,8 +34,8 @@ async function reopenSidebar(view, previous) {
     const source = view._sidebar.identifier ? 'sidebar' : 'target';
     switch (page.identifier) {
       case 'node': {
-        // Many formats give nodes no name or the same name, so the node is found by its position among
-        // namesakes.
+        // Many formats give nodes no name, or the same name. So the node is found again by its
+        // position among the nodes with that name.
         const position = nodesNamed(previous, page._node.name).indexOf(page._node);
         node = nodesNamed(view, page._node.name)[position];
         view._target.activate(node, source);
@@ -71,7 +71,7 @@ export async function keepViewpoint(view, previous) {
   view._find = previous._find;
   if (graph) {
     await view.pushTarget(graph);
-    // The sidebar is to look as if it had stayed, so it must not slide in.
+    // The sidebar's slide-in animation is switched off, so that it seems to have stayed open.
     view._element('sidebar').style.transition = 'none';
     await reopenSidebar(view, previous).catch(console.warn);
   }
