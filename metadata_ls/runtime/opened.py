@@ -2,9 +2,6 @@
 
 from typing import Any, NamedTuple
 
-DATA_TYPE = "DataType"
-"""With this attribute type, the ONNX loader shows the number 1 as `float32`, and so on."""
-
 
 class UsedEntry(NamedTuple):
     """Locates the metadata entry that Netron chose for a node."""

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from metadata_ls.netron.behaviour.types import is_usual, usual_spelling
+from metadata_ls.netron.behaviour.types import DATA_TYPE, is_usual, usual_spelling
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.languages.table import language_of
 from metadata_ls.netron.loader import Loader
 from metadata_ls.runtime.gaps import Gap, GapKind
-from metadata_ls.runtime.opened import DATA_TYPE, ModelNode, NodeArgument
+from metadata_ls.runtime.opened import ModelNode, NodeArgument
 from metadata_ls.runtime.opsets import first_version
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.spelling import nearest

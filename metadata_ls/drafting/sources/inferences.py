@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources.own_dialect import twins
+from metadata_ls.netron.behaviour.types import DATA_TYPE
 from metadata_ls.rewrite.new_entry import Fields
-from metadata_ls.runtime.opened import DATA_TYPE, ModelNode
+from metadata_ls.runtime.opened import ModelNode
 
 _MOST_WEIGHTS = 4
 

@@ -21,6 +21,9 @@ SCALARS = {
     "bfloat16": "A 16-bit floating-point number with the range of float32.",
 }
 
+DATA_TYPE = "DataType"
+"""With this attribute type, the ONNX loader shows the number 1 as `float32`, and so on."""
+
 OFFERED_TYPES = (*SCALARS, *(f"{name}[]" for name in SCALARS))
 
 # Netron has special code to display an attribute of each of these types. Some of that code throws
