@@ -118,6 +118,7 @@ def test_a_selected_node_leads_to_its_entry_or_to_the_offer_of_one(session):
     )
     assert "Concat" in json.dumps(session.answer("workspace/applyEdit", {"applied": True}))
     assert session.answer("window/showDocument", {"success": True})["uri"] == session.uri
+    assert session.client.next_call("metadata-ls/entryAdded")["params"] == {"url": url}
 
 
 def test_entries_for_an_installed_netron_s_file_go_into_a_new_overlay(needs_node, spawn, tmp_path):

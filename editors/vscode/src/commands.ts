@@ -1,3 +1,4 @@
+// Registers the commands that restart the server or work on the metadata file in the active editor.
 import * as vscode from 'vscode';
 import { type LanguageClient, LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import { isServed } from './documents';
@@ -19,6 +20,7 @@ function explainOutdated(error: unknown): void {
   void vscode.window.showWarningMessage(OUTDATED);
 }
 
+/** Makes a command that asks the server for edits to the whole file, applies them and reports the outcome. */
 function rewrite(
   request: RewriteRequest,
   wording: { changed: string; unchanged: string },

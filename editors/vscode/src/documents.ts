@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 
 export const LANGUAGE = 'netron-metadata';
 
-// Read-only views such as `git:` are left out, or their problems would be listed twice.
+// Read-only copies of a file, such as the old side of a Git diff, are not sent to the server, or the
+// file's problems would be listed twice.
 export const SELECTOR = ['file', 'untitled'].map((scheme) => ({ scheme, language: LANGUAGE }));
 
 export function isServed(document: vscode.TextDocument): boolean {

@@ -45,14 +45,17 @@ export async function pickEquivalent(client: LanguageClient, editor: vscode.Text
   }
 }
 
-/** A zero-width space keeps `$(name)` from becoming an icon, and `[a](b)` a link. */
+/**
+ * Makes text from a file safe to show. VS Code would draw `$(name)` as an icon and `[a](b)` as a
+ * link, which a zero-width space before the parenthesis prevents.
+ */
 function plain(text: string): string {
   return text.replace(/(?<=[$\]])\(/g, '\u200b(');
 }
 
 /**
- * Compares the operator across frameworks in a webview, since the Markdown preview refuses links to
- * files.
+ * Shows tables that compare the operator at the cursor across frameworks. They are a page of our
+ * own, since VS Code's Markdown preview would refuse their links to files.
  */
 export async function compare(client: LanguageClient, editor: vscode.TextEditor): Promise<void> {
   const comparison = await client.sendRequest(compareRequest, cursorIn(client, editor));
@@ -95,7 +98,8 @@ function cellHtml(cell: Cell): string {
     if (location === undefined) {
       return escaped(text);
     }
-    // VS Code decodes the query twice, which would undo the escapes of the file's address.
+    // VS Code decodes a command link's arguments twice, which would turn `%23` in the file's URI into
+    // `#`. Each percent sign is therefore written as a JSON escape.
     const query = encodeURIComponent(JSON.stringify([location]).replaceAll('%', '\\u0025'));
     return `<a href="command:metadata-ls.openPlace?${query}">${escaped(text)}</a>`;
   });

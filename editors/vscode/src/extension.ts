@@ -1,3 +1,4 @@
+// Puts the extension's parts together when VS Code activates it.
 import * as vscode from 'vscode';
 import { registerCommands } from './commands';
 import { completeOnceStarted } from './earlyCompletion';

@@ -1,4 +1,5 @@
-// Chooses the server to run: the setting, else PATH, else the extension's own copy.
+// Chooses the server to run: the one that the settings name, or else one on PATH, or else a copy
+// that the extension installs.
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import * as vscode from 'vscode';
@@ -22,12 +23,12 @@ export async function locateServer(
 ): Promise<Launch> {
   const storage = context.globalStorageUri.fsPath;
   await mkdir(storage, { recursive: true });
-  // Run in the workspace only if it is trusted, since the working folder can decide which program
-  // starts.
+  // The server starts in the workspace's folder only if the user trusts it. Files there can decide
+  // which program runs, as `.python-version` does under pyenv.
   const workspace = vscode.workspace.isTrusted
     ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath
     : undefined;
-  // A workspace may list a folder that is gone, and nothing can start there.
+  // The workspace's folder may have been deleted, and no program can start in a missing folder.
   const folder = workspace !== undefined && existsSync(workspace) ? workspace : storage;
   const runner = new Runner(folder, log);
 

@@ -1,11 +1,12 @@
-// Shows the notes of a migration or a filling as a read-only list whose line numbers are links.
+// Shows the server's remarks on a command that rewrote a file, such as which keys it dropped. They
+// open as a read-only document in which each "Line 12" is a link into that file.
 import * as vscode from 'vscode';
 import type { Reports } from './reports';
 
 const LINE = /^Line (\d+)/;
 
 export class Notes implements vscode.DocumentLinkProvider, vscode.Disposable {
-  /** Maps each list of notes to the metadata file that it is about. */
+  /** Maps the path of each document of notes to the metadata file that the notes are about. */
   private readonly subjects = new Map<string, vscode.Uri>();
   private readonly registration = vscode.languages.registerDocumentLinkProvider(
     { scheme: 'metadata-ls', pattern: '**/* notes' },

@@ -1,5 +1,5 @@
-// Lists where programs may be on each operating system. It does no I/O, so every platform can be
-// tested anywhere.
+// Lists where programs may be on each operating system. Nothing here reads the disk, so the
+// rules for Windows and macOS can be tested on Linux.
 import * as path from 'node:path';
 
 export interface Host {
@@ -17,12 +17,12 @@ function pathsOf(host: Host): path.PlatformPath {
   return host.platform === 'win32' ? path.win32 : path.posix;
 }
 
-/** Windows can start only an .exe without a shell. */
+/** Adds `.exe` on Windows, where a `.bat` or `.cmd` file would need a shell, which we never use. */
 function withExecutableSuffix(host: Host, program: string): string {
   return host.platform === 'win32' && !/\.exe$/i.test(program) ? `${program}.exe` : program;
 }
 
-/** The files that a bare program name may stand for, in PATH order. */
+/** Lists the files that a program name without a folder may stand for, in the order of PATH. */
 export function candidatesOnPath(host: Host, name: string): string[] {
   const paths = pathsOf(host);
   const isWindows = host.platform === 'win32';
@@ -53,7 +53,7 @@ export function candidatesForSetting(host: Host, setting: string, workspace: str
   return workspace === undefined ? [] : [paths.join(workspace, program)];
 }
 
-/** Ways to start a Python that may be new enough, likeliest first. */
+/** Lists the commands that may start a Python new enough for the server, the likeliest first. */
 export function pythonCandidates(host: Host): Command[] {
   const onPath = (name: string, ...args: string[]) =>
     candidatesOnPath(host, name).map((program) => ({ program, args }));
@@ -62,7 +62,7 @@ export function pythonCandidates(host: Host): Command[] {
   }
   const versioned = [15, 14, 13, 12, 11].flatMap((minor) => onPath(`python3.${minor}`));
   const plain = [...onPath('python3'), ...onPath('python')];
-  // Apple's python3 is too old, and starting it may open an installer dialog.
+  // On macOS, plain `python3` is tried last: Apple's own is too old, and may open an installer dialog.
   return host.platform === 'darwin' ? [...versioned, ...plain] : [...plain, ...versioned];
 }
 

@@ -24,15 +24,15 @@ const PIP_INSTALL = ['-I', '-m', 'pip', 'install', '--no-input', '--no-user', '-
 const CANCELLED = 'Installing the metadata-ls server was cancelled.';
 
 function serverIn(environment: string): Command {
-  // -I keeps a metadata_ls folder in the workspace from being imported instead.
+  // Without -I, Python would run a folder named metadata_ls in the workspace instead of the server.
   return { program: environmentPython(host, environment), args: ['-I', '-m', 'metadata_ls'] };
 }
 
 let heartbeat: NodeJS.Timeout | undefined;
 
 /**
- * Keeps touching the environment's folder, so that a window with another version of the extension
- * does not remove it.
+ * Renews the modification time of the environment's folder every hour. Any window deletes the
+ * environments that have not been touched for a week, and this one must not be among them.
  */
 async function markInUse(environment: string): Promise<void> {
   const touch = () => utimes(environment, new Date(), new Date()).catch(() => {});
@@ -53,7 +53,7 @@ export class PrivateEnvironment {
     this.runner = new Runner(this.storage, log);
   }
 
-  /** The command that starts the server, which is installed first if it is missing, broken or outdated. */
+  /** Returns the command that starts the server, after installing it if it is missing, broken or outdated. */
   async ensure(): Promise<Command> {
     const wheel = await this.bundledWheel();
     const prefix = await this.folderPrefix(wheel);
@@ -103,19 +103,18 @@ export class PrivateEnvironment {
   }
 
   /**
-   * Names the environment by a hash of the version and the wheel, since two local builds share a
-   * version.
+   * Returns how the folder names of this build's environments start. The name holds a hash of the
+   * wheel as well as the version, since two local builds have the same version number.
    */
   private async folderPrefix(wheel: string): Promise<string> {
-    const hash = createHash('sha256').update(this.context.extension.packageJSON.version);
-    return `${FOLDER_PREFIX}${hash
-      .update(await readFile(wheel))
-      .digest('hex')
-      .slice(0, 8)}-`;
+    const hash = createHash('sha256');
+    hash.update(this.context.extension.packageJSON.version);
+    hash.update(await readFile(wheel));
+    return `${FOLDER_PREFIX}${hash.digest('hex').slice(0, 8)}-`;
   }
 
   private async installWithProgress(wheel: string, prefix: string): Promise<string> {
-    // A folder per attempt, so that two windows can install at once without a lock.
+    // Each attempt gets a new folder, so that two windows can install at the same time without a lock.
     const environment = await mkdtemp(join(this.storage, prefix));
     const cancellation = new AbortController();
     try {
@@ -160,7 +159,7 @@ export class PrivateEnvironment {
     const program = environmentPython(host, environment);
     const args = [...PIP_INSTALL, wheel];
     const output = await this.runner.run({ program, args }, { signal });
-    // pip's own configuration can make it succeed by installing somewhere else.
+    // The server is tried out, since pip also succeeds if the user's pip.conf sends it to another folder.
     if (output === undefined || !(await this.runner.isServer(serverIn(environment)))) {
       throw new Error(PIP_FAILED);
     }
@@ -177,8 +176,8 @@ export class PrivateEnvironment {
   }
 
   /**
-   * Deletes an environment. This may fail halfway, as Windows locks files in use and pip may still
-   * be writing.
+   * Deletes an environment, starting with the file that marks it as complete. The rest may fail
+   * halfway, as Windows locks files in use and pip may still be writing.
    */
   private async remove(environment: string): Promise<void> {
     try {

@@ -1,10 +1,11 @@
-// Limits the Problems panel to files in sight, and links each rule's name to the manual.
+// Limits the Problems panel to files that have a tab or are visible, and links each rule's name to
+// the manual.
 import * as vscode from 'vscode';
 import type { HandleDiagnosticsSignature } from 'vscode-languageclient/node';
 
 const EXPLAIN_COMMAND = 'metadata-ls.explain';
 
-/** Previews the server's manual at a rule, which the link names in its fragment. */
+/** Opens the manual of rules in the Markdown preview, at the rule that follows the `#` in the link. */
 export function explain(link: string): Thenable<unknown> {
   return vscode.commands.executeCommand('markdown.showPreviewToSide', vscode.Uri.parse(link));
 }
@@ -33,10 +34,11 @@ function inSight(): Set<string> {
 }
 
 /**
- * Shows problems only for files in sight. Closing is no guide, as VS Code keeps a peeked file open
- * for minutes.
+ * Hides the problems of files that have no tab and are not visible. The server cannot do that, since
+ * VS Code reports a file seen in Peek Definition as closed only minutes after the popup is gone.
  */
 export class Problems implements vscode.Disposable {
+  /** Maps the URI of each file with problems to a function that shows or hides them. */
   private readonly latest = new Map<string, (isInSight: boolean) => void>();
   private shown = inSight();
   private readonly listeners = vscode.Disposable.from(

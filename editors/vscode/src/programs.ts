@@ -14,7 +14,7 @@ export const host: Host = { platform: process.platform, env: process.env, home: 
 export async function isExecutable(file: string): Promise<boolean> {
   try {
     if (host.platform === 'win32') {
-      // The Microsoft Store's Python is an alias that stat cannot follow.
+      // lstat is used because the Microsoft Store's python.exe is a special link on which stat fails.
       return !(await lstat(file)).isDirectory();
     }
     await access(file, constants.X_OK);
@@ -57,7 +57,7 @@ export class Runner {
     }
   }
 
-  /** What `--version` prints, or nothing if the program is missing or broken. */
+  /** Returns what `--version` prints, or an empty string if the program is missing or broken. */
   async version(command: Command): Promise<string> {
     if (!(await isExecutable(command.program))) {
       return '';

@@ -1,6 +1,7 @@
-// Declares the requests that metadata-ls adds to the Language Server Protocol.
+// Declares the messages that metadata-ls adds to the Language Server Protocol.
 import {
   type Location,
+  NotificationType,
   RequestType,
   type TextDocumentIdentifier,
   type TextDocumentPositionParams,
@@ -16,7 +17,10 @@ interface Rewrite {
   notes: string[];
 }
 
-/** A table cell is a list of texts, each with an optional link, shown with commas between them. */
+/**
+ * A cell of the table that compares frameworks. Its texts are shown with commas between them, each
+ * as a link if it has a location.
+ */
 export type Cell = { text: string; location?: Location }[];
 
 export interface Table {
@@ -61,5 +65,6 @@ export const compareRequest = new RequestType<TextDocumentPositionParams, Compar
 export const equivalentsRequest = new RequestType<TextDocumentPositionParams, Equivalents | null, void>(
   'metadata-ls/equivalents',
 );
+export const entryAddedNotification = new NotificationType<{ url: string }>('metadata-ls/entryAdded');
 export const statusRequest = new RequestType<DocumentParams, FileStatus | null, void>('metadata-ls/status');
 export const isUnrelatedRequest = new RequestType<DocumentParams, boolean, void>('metadata-ls/isUnrelated');

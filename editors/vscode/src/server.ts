@@ -6,6 +6,7 @@ import { locateServer } from './locate';
 import { showDocument } from './models/reveal';
 import type { Problems } from './problems';
 import { commandLine } from './programs';
+import { entryAddedNotification } from './requests';
 import { PATH_SETTING, SECTION, serverSettings } from './settings';
 
 export class Server {
@@ -13,10 +14,13 @@ export class Server {
   private isWanted = false;
   private pendingStarts = 0;
   private withdrawFailure = () => {};
-  /** Starts and stops take turns, or two quick restarts would leave two servers. */
+  /** Each restart waits for this promise of the one before, or two quick restarts would leave two servers. */
   private lastTransition: Promise<void> = Promise.resolve();
   private readonly stateChanged = new vscode.EventEmitter<void>();
   readonly onDidChangeState = this.stateChanged.event;
+  private readonly entryAdded = new vscode.EventEmitter<void>();
+  /** Fires when the server has added an entry for a node that the user clicked in a preview. */
+  readonly onDidAddEntry = this.entryAdded.event;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -28,7 +32,7 @@ export class Server {
     return this.pendingStarts > 0 || this.client?.state === State.Starting;
   }
 
-  /** The client once any start in progress is over, or undefined if the server is not running. */
+  /** Waits for any start in progress, and returns the client, or undefined if the server is not running. */
   async runningClient(): Promise<LanguageClient | undefined> {
     await this.lastTransition;
     return this.client?.isRunning() ? this.client : undefined;
@@ -60,7 +64,8 @@ export class Server {
   }
 
   /**
-   * Restarts the server, if it was started, because another executable may now be the right one.
+   * Looks for the server's executable again and restarts it, unless it was never started. This is
+   * needed when the path setting changes, or when the user trusts the workspace.
    */
   relocate(): void {
     if (this.isWanted) {
@@ -106,13 +111,14 @@ export class Server {
       },
     );
     this.client.onDidChangeState(() => this.stateChanged.fire());
-    // The client shows its own message when this fails.
+    this.client.onNotification(entryAddedNotification, () => this.entryAdded.fire());
+    // A failure is only logged, since vscode-languageclient already shows the user a message.
     await this.client.start().catch((error) => this.log.error(`The server did not start: ${error}`));
   }
 
   /**
-   * Shows a failed start as a progress notification, the only kind that can be withdrawn once it is
-   * fixed.
+   * Tells the user why the server did not start. The message is a progress notification, since that
+   * is the only kind that an extension can close again when the user retries.
    */
   private reportFailure(error: Error): void {
     this.log.error(error.message);

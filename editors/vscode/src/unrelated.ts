@@ -1,4 +1,5 @@
-// Switches other tools' files that match our pattern, such as dataset-metadata.json, back to JSON.
+// Other tools also have files named *-metadata.json, such as Kaggle's dataset-metadata.json. This
+// switches their language back to plain JSON.
 import * as vscode from 'vscode';
 import { isServed, LANGUAGE } from './documents';
 import { isUnrelatedRequest } from './requests';
@@ -6,29 +7,30 @@ import type { Server } from './server';
 
 const PAUSE_MS = 500;
 /**
- * Matches an object that starts with "name", followed by no other key or by a key of an operator.
+ * Matches the start of an operator's entry whose author forgot the `[` before it: an object that
+ * starts with "name", followed by no other key or by one such as "category".
  */
 const LIKE_AN_ENTRY =
   /^\s*\{\s*"name"\s*:\s*"[^"]*"(?!\s*,\s*"(?!category|attributes|inputs|outputs|schema|module|operator|identifier))/;
 
-function start(document: vscode.TextDocument): string {
+function firstLines(document: vscode.TextDocument): string {
   return document.getText(new vscode.Range(0, 0, 20, 0));
 }
 
 /**
- * True if the file is plainly another tool's. This needs no server, so such a file never triggers
- * an install.
+ * True if the file holds an object, where Netron's files hold a list. This is decided without the
+ * server, so that opening another tool's file never causes the server to be installed.
  */
 function isPlainlyUnrelated(document: vscode.TextDocument): boolean {
-  const text = start(document);
+  const text = firstLines(document);
   return /^\s*\{/.test(text) && !LIKE_AN_ENTRY.test(text);
 }
 
 async function serverFindsUnrelated(server: Server, document: vscode.TextDocument): Promise<boolean> {
   const client = await server.runningClient();
   const version = document.version;
-  // Before its first key is whole, a file may still become anything.
-  if (client === undefined || !/"\s*:/.test(start(document))) {
+  // A new file in which no key has been typed yet may still become Netron metadata.
+  if (client === undefined || !/"\s*:/.test(firstLines(document))) {
     return false;
   }
   const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);

@@ -1,6 +1,9 @@
-"""The commands that open a model with Netron. Nothing else in the server runs JavaScript."""
+"""Registers the commands that open a model with Netron. No other handler runs JavaScript.
 
-from functools import cache
+Most sessions open no model, and importing the code that runs Node.js and the preview's web server
+would make every start a tenth slower. So each command imports what it needs when it is called.
+"""
+
 from typing import TYPE_CHECKING
 
 from metadata_ls.lsp.models.arguments import (
@@ -13,34 +16,39 @@ from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
 
 if TYPE_CHECKING:
-    from metadata_ls.lsp.models.commands import ModelCommands
+    from metadata_ls.lsp.models.previews import LivePreview
 
 
 def register(server: MetadataServer) -> None:
-    @cache
-    def commands() -> "ModelCommands":
-        # Most sessions open no model, and importing the Node driver and the preview's web server
-        # would make every start a tenth slower. So the first of these commands imports them.
-        from metadata_ls.lsp.models.commands import ModelCommands
-
-        return ModelCommands(server)
+    previews_by_url: dict[str, LivePreview] = {}
 
     @server.command("metadata-ls.inspect")
     async def inspect(arguments: ModelArguments) -> Json:
-        return await commands().inspect(arguments)
+        from metadata_ls.lsp.models import inspection
+
+        return await inspection.inspect(server, arguments)
 
     @server.command("metadata-ls.locateProblem")
     async def locate_problem(arguments: ProblemArguments) -> Json | None:
-        return await commands().locate_problem(arguments)
+        from metadata_ls.lsp.models import inspection
+
+        return await inspection.locate_problem(server, arguments.uri, arguments.anchor)
 
     @server.command("metadata-ls.addEntries")
     async def add_entries(arguments: EntriesArguments) -> Json:
-        return await commands().add_entries(arguments)
+        from metadata_ls.lsp.models import adding
+
+        return await adding.add_entries(server, arguments.uri, arguments.entries)
 
     @server.command("metadata-ls.preview")
     async def preview(arguments: ModelArguments) -> Json:
-        return await commands().preview(arguments)
+        from metadata_ls.lsp.models import previews
+
+        started = await previews.start_preview(server, arguments)
+        previews_by_url[started.url] = started
+        return {"url": started.url, "isExpired": bool(started.expiry_notice)}
 
     @server.command("metadata-ls.closePreview")
     async def close_preview(arguments: PreviewArguments) -> None:
-        await commands().close_preview(arguments)
+        if started := previews_by_url.pop(arguments.url, None):
+            await started.close()

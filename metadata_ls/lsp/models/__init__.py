@@ -1,1 +1,1 @@
-"""Runs `inspect` and `preview` for an editor, on its unsaved text."""
+"""Runs `inspect` and `preview` for an editor, with the metadata that it has not yet saved."""

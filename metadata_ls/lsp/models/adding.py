@@ -1,4 +1,4 @@
-"""Writes the entries that an inspection offered into the text in the editor."""
+"""Writes the entries that were proposed for a model's operators into the text in the editor."""
 
 import asyncio
 import json
@@ -36,33 +36,42 @@ _one_at_a_time = asyncio.Lock()
 
 
 async def add_entries(server: MetadataServer, uri: str, texts: list[str]) -> Json:
-    """Adds entries to a file's current text in the editor, which may differ from the
-    inspected one.
+    """Asks the editor to add entries, each given as JSON text, to a metadata file.
+
+    The edit is worked out anew, since the user may have typed since the model was inspected.
     """
-    path, entries = _destination(server, absolute_path(uri)), list(map(_entry, texts))
+    path = _destination(server, absolute_path(uri))
+    entries = [_parse_entry(text) for text in texts]
     async with _one_at_a_time:
         file, edits = await _additions(server, path, entries)
         edit = _workspace_edit(server, path, file, edits)
         if not server.client.can("workspace.applyEdit"):
             return {"applied": False, "edit": edit}
         if edits:
-            caret, saved = range_after(server, file, edits, in_added_entry(edits)), signature(path)
+            caret = range_after(server, file, edits, in_added_entry(edits))
+            on_disk_before = signature(path)
             request = {"label": "Add entries", "edit": edit}
             reply = await server.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, request)
             if not reply["applied"]:
                 raise refusal(f"The editor did not change {path.name}. Try again.")
             show_place(server, uri_of(server, path), caret)
             # Wait until the editor reports the edit or saves the file, so that the next request
-            # sees it.
+            # works on text that has the new entries.
             with suppress(TimeoutError):
                 async with asyncio.timeout(_REPORT_SECONDS):
-                    while not _has_entries(server, path, entries) and signature(path) == saved:
+                    while not _has_entries(server, path, entries):
+                        if signature(path) != on_disk_before:
+                            break
                         await asyncio.sleep(_POLL_SECONDS)
     return {"applied": True, "edit": edit}
 
 
 def _destination(server: MetadataServer, path: Path) -> Path:
-    """Returns the file to add entries to: an overlay, if `path` belongs to the installed Netron."""
+    """Returns the file to add entries to.
+
+    The installed Netron's files are never edited. Entries for one of them go into an overlay, a
+    file in the user's folder that holds only the user's additions to it.
+    """
     path = server.offers.destination(path)
     if not is_installed(path):
         return path
@@ -71,7 +80,7 @@ def _destination(server: MetadataServer, path: Path) -> Path:
     return server.folders[0] / overlay_name(path.name)
 
 
-def _entry(text: str) -> Json:
+def _parse_entry(text: str) -> Json:
     with suppress(ValueError, RecursionError):
         entry = json.loads(text)
         if isinstance(entry, dict) and isinstance(entry.get("name"), str):
@@ -91,8 +100,8 @@ async def _additions(
         else:
             laid = await drive(lay_harmlessly(Analysis(file, RULEBOOK), config, drafts))
         if laid.edits and not document and not os.path.lexists(path):
-            # A new overlay is created on disk first, since not every editor can create a file by an
-            # edit.
+            # The missing file is first created on disk, without entries, since not every editor
+            # can apply an edit that creates a file.
             replace_atomically(path, EMPTY_OVERLAY, None)
         return file, laid.edits
     except (OSError, RefusedError) as error:

@@ -1,4 +1,4 @@
-"""Inspects a model, and finds the place of each problem in the metadata."""
+"""Lists what Netron draws badly in a model, and where in the metadata each cause lies."""
 
 import json
 from pathlib import Path
@@ -38,7 +38,7 @@ async def present_file(server: MetadataServer, path: Path) -> MetadataFile:
 
 
 def _advice(metadata: Metadata, gap: Gap) -> str | None:
-    """Returns a message if there is no writable file for a missing entry, or else None."""
+    """Tells the user what to do if an operator lacks an entry and no file can take one."""
     if not gap.is_missing or metadata.destination(gap.file):
         return None
     unused = metadata.obstacle(gap.file)
@@ -46,7 +46,7 @@ def _advice(metadata: Metadata, gap: Gap) -> str | None:
 
 
 async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
-    """Opens a model in Netron, and returns its problems with their places and proposed entries."""
+    """Opens a model in Netron, and lists what the metadata lacks, with entries that supply it."""
     encoding = server.client.encoding
     mended_files: list[MendedFile] = []
 
@@ -96,7 +96,7 @@ async def inspect(server: MetadataServer, arguments: ModelArguments) -> Json:
 
 
 async def locate_problem(server: MetadataServer, uri: str, anchor: Json) -> Json | None:
-    """Finds where a problem's entry is, or would be added, in the current text."""
+    """Finds where a reported problem lies after the user's edits, or where its entry would go."""
     try:
         file = await present_file(server, absolute_path(uri))
     except OSError:
@@ -105,8 +105,8 @@ async def locate_problem(server: MetadataServer, uri: str, anchor: Json) -> Json
     if not isinstance(fields, dict) or not fields:
         return None
     if operator := entry_for(file, fields):
-        home, span = site_to_mend(file, operator, member)
-        if home is not file:
+        file_to_mend, span = site_to_mend(file, operator, member)
+        if file_to_mend is not file:
             return None
     else:
         [offset] = insertion_offsets(file, [fields])

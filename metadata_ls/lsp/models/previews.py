@@ -38,13 +38,19 @@ class _Opened(NamedTuple):
     model: Path
     model_files: tuple[str, ...]
     layers: dict[str, list[Path]]
-    """Lists, for each metadata file that Netron asks for, any base and then the edited file."""
+    """Maps each metadata file name that Netron asks for to the files that are merged to answer.
+
+    The file that the user edits comes last, after any file of Netron's that it adds to.
+    """
     node_entries: NodeEntries
     notes: list[str]
 
 
 def _without_links(text: str) -> str:
-    """Breaks links in a model's text, since VS Code runs ``[text](command:…)`` on a click."""
+    """Breaks any Markdown link in a message that quotes names from a model.
+
+    VS Code would show ``[text](command:…)`` as a link that runs the command.
+    """
     return text.replace("](", "] (")
 
 
@@ -78,7 +84,7 @@ class LivePreview:
     """Keeps one model's preview in step with the editor, and shows a clicked node's entry."""
 
     def __init__(self, server: MetadataServer, arguments: ModelArguments, opened: _Opened) -> None:
-        self._owner, self._arguments = server, arguments
+        self._server, self._arguments = server, arguments
         self._paths = {name: layers[-1] for name, layers in opened.layers.items()}
         self._followed = [path for layers in opened.layers.values() for path in layers]
         self._node_entries = opened.node_entries
@@ -98,22 +104,22 @@ class LivePreview:
         await asyncio.to_thread(self._preview.close)
 
     def _revisions(self) -> list[object]:
-        documents = (document_at(self._owner, path) for path in self._followed)
+        documents = (document_at(self._server, path) for path in self._followed)
         return [document and (document, document.file.revision) for document in documents]
 
     def _read(self, name: str) -> MetadataFile:
         path = self._paths[name]
-        document = document_at(self._owner, path)
-        return document.file if document else finish(self._owner.disk.load_or_start(path))
+        document = document_at(self._server, path)
+        return document.file if document else finish(self._server.disk.load_or_start(path))
 
     async def _follow(self) -> None:
-        """Redraws at each pause in the typing, and for a file that is not open, at each save."""
+        """Redraws the model when the user pauses in typing, or a metadata file changes on disk."""
         while True:
             drawn = seen = self._revisions()
             watch = Watch()
             for path in self._followed:
                 watch.add(path)
-            self._owner.disk.bases.look_again()
+            self._server.disk.bases.look_again()
             self._preview.show(self._paths, self._read)
             while True:
                 await asyncio.sleep(_PAUSE_SECONDS)
@@ -131,11 +137,11 @@ class LivePreview:
             if not await self._show_entry(node):
                 await self._offer_entry(node)
         except JsonRpcException as error:
-            self._owner.show(error.message)
+            self._server.show(error.message)
 
     async def _show_entry(self, node: Json) -> bool:
         """Shows the node's entry in the editor. Returns False if it has none."""
-        server = self._owner
+        server = self._server
         for name, path in self._paths.items():
             with suppress(OSError):
                 file = await present_file(server, path)
@@ -152,7 +158,7 @@ class LivePreview:
         return False
 
     async def _offer_entry(self, node: Json) -> None:
-        server, name = self._owner, str(node.get("name"))
+        server, name = self._server, str(node.get("name"))
         names = (node.get("identifier"), self._node_entries.looked_up.get(name, name), name)
         missing = [
             problem
@@ -176,7 +182,13 @@ class LivePreview:
             "message": f"{_quoted(problem['operator'])} has no entry in {file_name}.",
             "actions": [{"title": _ADD}],
         }
-        # The request is shielded, since pygls cannot take the reply to one that was cancelled.
+        # A click on another node cancels this task. The question is shielded from that, since pygls
+        # fails when the editor answers a cancelled request.
         asked = server.protocol.send_request_async(types.WINDOW_SHOW_MESSAGE_REQUEST, question)
         if await asyncio.shield(asked):
-            await asyncio.shield(add_entries(server, problem["uri"], [problem["entry"]]))
+            await asyncio.shield(self._add_entry(problem))
+
+    async def _add_entry(self, problem: Json) -> None:
+        await add_entries(self._server, problem["uri"], [problem["entry"]])
+        # The editor did not ask for this entry, so its list of the model's problems is now stale.
+        self._server.protocol.notify("metadata-ls/entryAdded", {"url": self.url})

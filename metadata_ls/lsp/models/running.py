@@ -1,4 +1,4 @@
-"""Runs Netron for a command, on a thread, with a copy of the open documents."""
+"""Runs Netron for an editor's command, on a thread, with a copy of the editor's unsaved text."""
 
 import asyncio
 import os
@@ -35,7 +35,8 @@ def refusal(message: Message, cause: str | None = None) -> JsonRpcException:
 def absolute_path(name: str) -> Path:
     """Turns a URI or path into a Path.
 
-    A relative one is refused, as it could run a project's files.
+    A relative path is refused. It would point into the open project, whose files must not be run
+    as Netron or Node.js by accident.
     """
     path = path_of(name) or Path(os.path.expanduser(name))
     if not path.is_absolute() or "\0" in name:
@@ -46,7 +47,7 @@ def absolute_path(name: str) -> Path:
 async def with_netron(
     server: MetadataServer, arguments: ModelArguments, work: Callable[[Driver, Path, Metadata], _T]
 ) -> _T:
-    """Starts Netron and does the work on a thread. Cancelling the request ends Netron."""
+    """Starts Netron and calls `work` on a thread. Cancelling the request ends Netron's process."""
     model = absolute_path(arguments.model)
     checkout = absolute_path(arguments.netron) if arguments.netron else None
     fallback = str(absolute_path(arguments.node)) if arguments.node else None
@@ -63,19 +64,21 @@ async def with_netron(
             str(error), "no-netron" if isinstance(error, NoNetronError) else None
         ) from None
 
-    # A "checkout" inside site-packages is the netron package that VS Code's extension installed,
-    # which it passes until it is reloaded.
+    # After our VS Code extension has installed the netron package, it passes that package's folder
+    # as if it were a source checkout. Such a folder is recognised by lying in site-packages.
     is_editors_copy = checkout is not None and is_installed(driver.folder / "view.js")
 
     if checkout:
-        # Open overlays take their base files from this checkout too, to match the Netron that runs.
+        # An overlay holds only additions to one of Netron's metadata files. Open overlays are
+        # checked against this checkout's files from here on, to match the Netron that runs.
         server.disk.bases.netron = driver.folder
         server.look_at_disk()
     home = next((folder for folder in server.folders if model.is_relative_to(folder)), None)
     home = home or next(iter(server.folders), model.parent)
 
     def run() -> _T:
-        # This thread gets its own Workspace, since the server's changes with each keystroke.
+        # This thread reads the files into a Workspace of its own, since the server's copies of them
+        # change with each keystroke.
         with driver:
             require_understood(driver, is_checkout=checkout is not None and not is_editors_copy)
             metadata = Metadata(driver.folder, paths, Workspace(RULE_NAMES), unsaved, home=home)
@@ -106,7 +109,7 @@ def how_to_run(netron: Path) -> str:
 
 
 async def _metadata_paths(server: MetadataServer, preferred: Path | None) -> list[Path]:
-    """Lists the metadata files to use: `preferred`, its neighbours, open ones, then the rest.
+    """Lists the metadata files to use: `preferred`, those beside it, open files, then the rest.
 
     An installed Netron's file comes last, since it may be open only to show a problem's place.
     """

@@ -36,6 +36,7 @@ export function registerModelCommands(
   };
   return vscode.Disposable.from(
     inspection,
+    server.onDidAddEntry(() => inspection.refresh().catch(explain)),
     vscode.window.registerWebviewPanelSerializer(PREVIEW_TYPE, {
       deserializeWebviewPanel: (panel, state) => restorePreview(netron, panel, state).catch(explain),
     }),

@@ -14,13 +14,13 @@ export interface Problem {
   detail: string;
   uri: string;
   range: Range;
-  /** The server uses this to find the problem's place again after the text has changed. */
+  /** Names the entry that has the problem, so that the server can find it again after the text has changed. */
   anchor: unknown;
   /** Tells the user what to do if the missing entry cannot be added automatically. */
   advice: string | null;
-  /** Holds the text of the whole entry that mends the problem, if one could be drafted. */
+  /** The JSON text of an operator entry that would fix the problem, if the server could write one. */
   entry: string | null;
-  /** Says where the new parts of that entry come from. */
+  /** Says what the proposed entry adds, and which source each addition comes from. */
   sources: string | null;
 }
 
@@ -38,8 +38,8 @@ interface Inspected {
 }
 
 /**
- * A row shows a problem or a note. As a message above the list, a long note would push the list out
- * of view.
+ * A row of the list shows a problem, or a remark such as which Netron was run. Remarks are rows
+ * because a long text above the list would push the problems out of view.
  */
 type Row = Problem | string;
 
@@ -78,6 +78,9 @@ export class Inspection implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private problems: Problem[] = [];
   private mends: Mend[] = [];
   private notes: string[] = [];
+  /** Inspections are numbered as they start, so that a slow one cannot replace the result of a later one. */
+  private lastStarted = 0;
+  private lastShown = 0;
 
   constructor(private readonly netron: Netron) {}
 
@@ -106,7 +109,12 @@ export class Inspection implements vscode.TreeDataProvider<Row>, vscode.Disposab
     if (subject === undefined) {
       return;
     }
+    const number = ++this.lastStarted;
     const { problems, mends, notes, nodes } = await this.netron.open<Inspected>('inspect', 'Inspecting the model', subject);
+    if (number < this.lastShown) {
+      return;
+    }
+    this.lastShown = number;
     this.subject = subject;
     this.problems = problems;
     this.mends = mends;
@@ -121,7 +129,7 @@ export class Inspection implements vscode.TreeDataProvider<Row>, vscode.Disposab
     await reveal(uri, presentRange ?? range);
   }
 
-  /** Writes the entry of one row. A key binding passes no row, so the selected one is used. */
+  /** Adds the entry that one row proposes. A keyboard shortcut passes no row, so the selected row is used. */
   addOne(row = this.view.selection[0]): Promise<void> {
     const problems = typeof row === 'object' ? [row] : [];
     return this.write(problems.flatMap(({ uri, entry }) => (entry ? [{ uri, entries: [entry] }] : [])), problems);

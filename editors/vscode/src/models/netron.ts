@@ -7,17 +7,21 @@ import type { Server } from '../server';
 import { SECTION } from '../settings';
 
 /**
- * Reads the Netron checkout from the user's settings only, so that a workspace cannot choose code
- * to run.
+ * Returns the folder of Netron's source that the user wants run. A workspace's settings are ignored,
+ * since a project must not be able to choose which code runs.
  */
 function configuredCheckout(): string | undefined {
   const value = vscode.workspace.getConfiguration(SECTION).inspect('netron')?.globalValue;
   return vscode.workspace.isTrusted && typeof value === 'string' && value.trim() ? value.trim() : undefined;
 }
 
-/** VS Code turns `[text](command:…)` in a message into a link, and a message may quote a model. */
+/**
+ * Breaks any Markdown link in a message, which may quote names from a model. VS Code would show
+ * `[text](command:…)` as a link that runs the command.
+ */
 export const withoutLinks = (message: string) => message.replaceAll('](', '] (');
 
+/** A model, together with the metadata file that Netron is to open it with. */
 export interface Subject {
   model: vscode.Uri;
   /** The metadata file that was being edited, if any. */

@@ -11,8 +11,8 @@ interface Choice extends vscode.QuickPickItem {
 }
 
 /**
- * Maps a file inside a Core ML package to the package's folder, since the file alone lacks the
- * weights.
+ * Returns the `.mlpackage` folder for a file inside a Core ML package, since that file alone lacks
+ * the weights. Any other file is returned as it is.
  */
 function wholeModel(file: vscode.Uri): vscode.Uri {
   return file.with({ path: file.path.replace(/(\.mlpackage)\/.*/i, '$1') });

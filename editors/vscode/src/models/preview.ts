@@ -7,17 +7,17 @@ import type { Netron, Subject } from './netron';
 export const PREVIEW_TYPE = 'metadata-ls.preview';
 
 /**
- * Maps the shortcuts that the preview page reports to commands, since VS Code sees no keys inside
- * Netron's frame.
+ * VS Code sees no keys that are pressed inside Netron's frame. So the page reports a few shortcuts
+ * by name, such as 'commands' for F1, and this maps each name to the VS Code command to run.
  */
-const WAYS_OUT = new Map([
+const COMMANDS_BY_SHORTCUT = new Map([
   ['commands', 'workbench.action.showCommands'],
   ['files', 'workbench.action.quickOpen'],
   ['text', 'workbench.action.focusFirstEditorGroup'],
   ['close', 'workbench.action.closeActiveEditor'],
 ]);
 
-/** What VS Code keeps of a preview while the window reloads. Both are URIs. */
+/** The URIs that VS Code stores for a preview's tab, so that it can be reopened after a window reload. */
 interface Saved {
   model: string;
   metadata: string | undefined;
@@ -31,10 +31,10 @@ interface Started {
 const asAttribute = (text: string) => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
 
 /**
- * Builds the page around Netron's frame. Its script saves the state, focuses Netron and forwards
- * shortcuts.
+ * Builds the page that embeds Netron in the tab. Its script stores which model is shown, passes the
+ * keyboard focus on to Netron, and forwards the shortcuts pressed there to the extension.
  */
-function framing(address: URL, { model, metadata }: Subject): string {
+function pageAround(address: URL, { model, metadata }: Subject): string {
   const saved: Saved = { model: model.toString(), metadata: metadata?.toString() };
   const nonce = randomUUID();
   const policy = `default-src 'none'; frame-src ${address.origin}; style-src 'unsafe-inline'; script-src 'nonce-${nonce}'`;
@@ -52,8 +52,9 @@ function framing(address: URL, { model, metadata }: Subject): string {
 }
 
 /**
- * Returns the preview's address, forwarded in a remote window. A web proxy is avoided, as the
- * preview rejects its host name.
+ * Returns the address at which this window can reach the preview, forwarding its port over SSH or
+ * the like. VS Code in a browser would use a proxy, whose host name the preview rejects, so there
+ * the address is left as it is.
  */
 async function reachable(url: string): Promise<URL> {
   if (vscode.env.uiKind === vscode.UIKind.Web) {
@@ -99,12 +100,12 @@ const end = (netron: Netron, { url }: Started) => netron.execute('closePreview',
 async function fill(panel: vscode.WebviewPanel, netron: Netron, subject: Subject, started: Started): Promise<void> {
   panel.onDidDispose(() => end(netron, started));
   panel.webview.onDidReceiveMessage((message) => {
-    const command = WAYS_OUT.get(message?.wayOut);
+    const command = COMMANDS_BY_SHORTCUT.get(message?.wayOut);
     if (command !== undefined && panel.active) {
       void vscode.commands.executeCommand(command);
     }
   });
-  panel.webview.html = framing(await reachable(started.url), subject);
+  panel.webview.html = pageAround(await reachable(started.url), subject);
   const question = 'Install the newest Netron for the preview?';
   if (started.isExpired && !netron.isCheckout && (await vscode.window.showInformationMessage(question, 'Install'))) {
     await netron.install();

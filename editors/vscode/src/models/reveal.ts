@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Range, WindowMiddleware } from 'vscode-languageclient/node';
 
-/** In a window that had no file open, the preview has taken the first column. */
+/** Returns the first editor column, or the second if the preview's tab is showing in the first. */
 function columnWithoutPreview(): vscode.ViewColumn {
   const first = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn === vscode.ViewColumn.One);
   return first?.activeTab?.input instanceof vscode.TabInputWebview ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
@@ -19,8 +19,8 @@ export async function reveal(uri: string, { start, end }: Range): Promise<void> 
 }
 
 /**
- * Opens a file for the server outside the preview's editor group, which a click has made the active
- * one.
+ * Handles the server's request to show a place in a file. By default the file would open on top of
+ * the preview, since the click on a node has made the preview's editor group the active one.
  */
 export const showDocument: WindowMiddleware['showDocument'] = async (params, token, next) => {
   if (params.external || params.selection === undefined) {
