@@ -1,5 +1,5 @@
 -- Drives the configured client as Neovim's own commands do.
-local TIMEOUT_MS = 180000
+local TIMEOUT_MS = tonumber(vim.env.TIMEOUT_SECONDS or 180) * 1000
 local editor = { TIMEOUT_MS = TIMEOUT_MS }
 
 function editor.wait(what, condition)
@@ -42,6 +42,8 @@ end
 
 function editor.open(path)
   vim.cmd('silent %bwipeout!')
+  -- An earlier test's quickfix list must not be taken for this test's.
+  vim.fn.setqflist({}, 'f')
   editor.await_diagnostics(function()
     vim.cmd('silent edit ' .. vim.fn.fnameescape(path))
   end)
@@ -70,7 +72,7 @@ function editor.go_to(marked)
 end
 
 --- The text under each diagnostic with this code, sorted.
-function editor.marked(code)
+local function marked_texts(code)
   local texts = {}
   for _, found in ipairs(vim.diagnostic.get(0)) do
     if found.code == code then
@@ -80,6 +82,15 @@ function editor.marked(code)
   end
   table.sort(texts)
   return texts
+end
+
+--- Waits until diagnostics with this code mark exactly these texts. On a slow machine the server
+--- sends a first list without the rules that need Netron's JavaScript, and the whole list later.
+function editor.expect_marked(code, expected)
+  local is_marked = vim.wait(TIMEOUT_MS, function()
+    return vim.deep_equal(marked_texts(code), expected)
+  end, 20)
+  assert(is_marked, ('%s marks %s, not %s'):format(code, vim.inspect(marked_texts(code)), vim.inspect(expected)))
 end
 
 local function request_at_cursor(method)

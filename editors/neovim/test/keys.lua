@@ -3,6 +3,10 @@
 local TIMEOUT_MS = tonumber(vim.env.TIMEOUT_SECONDS or 180) * 1000
 local KEY_INTERVAL_MS = 40
 local STEP_TIMEOUT_MS = 1000
+-- A Lua expression that is true unless a completion request is under way, whose answer would replace the list.
+local IS_ANSWERED = [[not vim.iter(pairs(vim.lsp.get_clients({ bufnr = 0 })[1].requests)):any(function(_, request)
+  return request.type == 'pending' and request.method == 'textDocument/completion'
+end)]]
 local folder = vim.fs.dirname(debug.getinfo(1, 'S').source:sub(2))
 local configuration = vim.fs.dirname(folder)
 local list = dofile(folder .. '/lists.lua')[vim.env.COMPLETION or 'built-in']
@@ -71,35 +75,45 @@ function steps.type(text)
   keys.press((text:gsub('<', '<lt>'):gsub('\n', '<CR>')))
 end
 
+--- Presses a key only if the condition holds, and returns whether it did. The child does both at
+--- once, so that no answer from the server can change the list in between.
+local function press_if(condition, notation, ...)
+  return ask(('(%s) and vim.api.nvim_input(%q) > 0'):format(condition, notation), ...) == true
+end
+
 function steps.ask()
-  if ask(list.is_open) then
-    keys.press('<C-e>')
-    wait('the list to close', 'not ' .. list.is_open)
+  -- A late answer may open the list again, which is then closed once more.
+  while press_if(list.is_open, '<C-e>') do
+    vim.wait(STEP_TIMEOUT_MS, function()
+      return not ask(list.is_open)
+    end, 10)
   end
   keys.press(list.key)
 end
 
 function steps.see(label)
-  wait(label .. ' in the list', ('%s and vim.list_contains(%s, ...)'):format(list.is_open, list.labels), label)
+  local is_listed = ('%s and vim.list_contains(%s, ...)'):format(list.is_open, list.labels)
+  wait(label .. ' in the list', IS_ANSWERED .. ' and ' .. is_listed, label)
 end
 
 function steps.choose(label)
-  steps.see(label)
+  local is_ready = ('%s and %s and %s == ...'):format(IS_ANSWERED, list.is_open, list.selected)
   for _ = 1, 500 do
+    steps.see(label)
     -- blink.cmp loses its selection if a key comes sooner than any hand could press it.
     vim.wait(KEY_INTERVAL_MS)
-    local selected = ask(list.selected)
-    if selected == label then
-      local accepted_before = ask('vim.g.accepted')
-      keys.press('<C-y>')
+    local accepted_before = ask('vim.g.accepted')
+    if press_if(is_ready, '<C-y>', label) then
       wait('the item to be put in', 'vim.g.accepted > ...', accepted_before)
       return
     end
-    keys.press('<C-n>')
-    -- A late answer may renew the list and undo the step, which is then simply taken again.
-    vim.wait(STEP_TIMEOUT_MS, function()
-      return ask(list.selected) ~= selected
-    end, 10)
+    local selected = ask(list.selected)
+    if selected ~= label and press_if(list.is_open, '<C-n>') then
+      -- A late answer may renew the list and undo the step, which is then simply taken again.
+      vim.wait(STEP_TIMEOUT_MS, function()
+        return ask(list.selected) ~= selected
+      end, 10)
+    end
   end
   error(label .. ' cannot be selected')
 end

@@ -58,22 +58,23 @@ end)
 
 test('mistakes are marked once, and follow the typing', function()
   editor.open(scratch .. '/coreml-metadata.json')
-  equal(editor.marked('duplicate-operator'), { 'softmax', 'softmax' })
-  equal(editor.marked('unknown-key'), { 'inptus' })
-  equal(editor.marked('unknown-category'), { 'Pol' })
+  editor.expect_marked('duplicate-operator', { 'softmax', 'softmax' })
+  editor.expect_marked('unknown-key', { 'inptus' })
+  editor.expect_marked('unknown-category', { 'Pol' })
   editor.go_to('"|softmax"')
   editor.await_diagnostics(function()
     vim.cmd('normal! cwsigmoid')
   end)
-  equal(editor.marked('duplicate-operator'), {})
+  editor.expect_marked('duplicate-operator', {})
 end)
 
 test('a quick fix corrects a key', function()
   editor.open(scratch .. '/coreml-metadata.json')
+  editor.expect_marked('unknown-key', { 'inptus' })
   editor.go_to('"inp|tus"')
   editor.quick_fix()
   equal(vim.api.nvim_get_current_line(), '    "inputs": [')
-  equal(editor.marked('unknown-key'), {})
+  editor.expect_marked('unknown-key', {})
 end)
 
 test('formatting makes a sloppy entry like its neighbours', function()
@@ -88,7 +89,7 @@ end)
 test('columns are right after non-ASCII text', function()
   local line = '  { "description": "é😀 卷积", "name": "Conv2D", "category": "Layr" }'
   editor.open(write('unicode-metadata.json', { '[', line, ']' }))
-  equal(editor.marked('unknown-category'), { 'Layr' })
+  editor.expect_marked('unknown-category', { 'Layr' })
   editor.go_to('"|Conv2D"')
   contains(editor.definitions(), 'coreml convolution')
   editor.go_to('"|Layr"')
@@ -100,13 +101,11 @@ test('options and later settings reach the server', function()
   vim.lsp.config('metadata_ls', { init_options = { rules = { ['unknown-key'] = 'off' } } })
   editor.open(project(scratch) .. '/coreml-metadata.json')
   vim.lsp.config('metadata_ls', { init_options = { rules = { ['unknown-key'] = 'warning' } } })
-  equal(editor.marked('unknown-key'), {})
-  equal(editor.marked('duplicate-operator'), { 'softmax', 'softmax' })
+  editor.expect_marked('duplicate-operator', { 'softmax', 'softmax' })
+  editor.expect_marked('unknown-key', {})
   local settings = { ['metadata-ls'] = { rules = { ['duplicate-operator'] = 'off' } } }
   editor.client():notify('workspace/didChangeConfiguration', { settings = settings })
-  editor.wait('the rule to go off', function()
-    return #editor.marked('duplicate-operator') == 0
-  end)
+  editor.expect_marked('duplicate-operator', {})
 end)
 
 local netron_files = vim.fn.glob(netron .. '/*-metadata.json', true, true)
@@ -125,8 +124,8 @@ for _, path in ipairs(netron_files) do
   local framework = vim.fs.basename(path):match('(.*)%-metadata')
   test("all four features in Netron's " .. framework, function()
     editor.open(path)
-    equal(editor.marked('syntax-error'), {})
-    equal(editor.marked('duplicate-operator'), duplicates[framework] or {})
+    editor.expect_marked('duplicate-operator', duplicates[framework] or {})
+    editor.expect_marked('syntax-error', {})
     if without_operators[framework] then
       return
     end
@@ -311,10 +310,9 @@ test('the cursor goes with an entry that is moved to its sorted place', function
   editor.open(write('unsorted-metadata.json', lines))
   editor.go_to('"Ze|ta"')
   vim.lsp.buf.code_action({ apply = true, context = { only = { 'refactor.rewrite' }, diagnostics = {} } })
-  editor.wait('the moved entry', function()
-    return vim.fn.line('.') == 4
+  editor.wait('the cursor in the moved entry', function()
+    return vim.fn.line('.') == 4 and vim.api.nvim_get_current_line():sub(vim.fn.col('.')) == 'ta" }'
   end)
-  equal(vim.api.nvim_get_current_line():sub(vim.fn.col('.')), 'ta" }')
 end)
 
 test(':MetadataPreview opens the browser, and a selected node leads to its entry', function()
