@@ -5,18 +5,15 @@ configuration. While the last three stay the same, an entry whose text was clean
 second check. `check` and the language server share these records.
 """
 
-from contextlib import suppress
 from pathlib import Path
 
 from metadata_ls.checker.runner import Analysis
-from metadata_ls.syntax.segment import Role, Segment
-from metadata_ls.text.files import MAX_FILE_SIZE
+from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.loading import read_regular_file
-from metadata_ls.workspace.store import Store, digest
+from metadata_ls.workspace.hashes import file_hash
+from metadata_ls.workspace.known_entries import digest_of
+from metadata_ls.workspace.store import Store
 from metadata_ls.workspace.workspace import Workspace
-
-_DIGEST_LENGTH = 16
 
 
 def settings_of(workspace: Workspace, path: Path) -> object:
@@ -35,14 +32,6 @@ def dependencies_of(workspace: Workspace, path: Path, framework_name: str) -> di
     if base := workspace.bases.path_under(path):
         hashes[str(base)] = file_hash(base)
     return hashes
-
-
-def file_hash(path: Path) -> str:
-    """Returns the hash of a file's content, or an empty string if it cannot be read."""
-    with suppress(OSError, MemoryError):
-        if (content := read_regular_file(path, MAX_FILE_SIZE)) is not None:
-            return digest(content).hex()
-    return ""
 
 
 class CleanEntries:
@@ -67,11 +56,9 @@ class CleanEntries:
 
     def recall(self) -> Steps[None]:
         """Starts the analysis so that it leaves out the entries that were clean last time."""
-        stored: bytes | None = self._store.get(self._key, bytes)
-        if not stored:
+        clean: set[bytes] | None = self._store.get(self._key, set[bytes])
+        if not clean:
             return
-        starts = range(0, len(stored), _DIGEST_LENGTH)
-        clean = {stored[start : start + _DIGEST_LENGTH] for start in starts}
         digests = yield from self._entry_digests()
         self._analysis.start(self._config, {entry for entry in digests if digests[entry] in clean})
 
@@ -84,7 +71,7 @@ class CleanEntries:
             return
         digests = yield from self._entry_digests()
         clean = [entry for entry in analysis.entries_without_findings() if entry in digests]
-        self._store.put(self._key, b"".join(digests[entry] for entry in clean))
+        self._store.put(self._key, {digests[entry] for entry in clean})
 
     def _entry_digests(self) -> Steps[dict[Segment, bytes]]:
         """Hashes the text of each entry, except those with a syntax error.
@@ -93,11 +80,8 @@ class CleanEntries:
         """
         if not self._digests:
             document = self._analysis.file.document
-            text, start = document.buffer.text, 0
-            for segment in document.segments:
-                if segment.role is Role.ENTRY and not segment.problems:
-                    content = text[start : start + segment.length].encode(errors="surrogatepass")
-                    self._digests[segment] = digest(content)[:_DIGEST_LENGTH]
-                start += segment.length
+            for entry in document.entries:
+                if not entry.problems:
+                    self._digests[entry] = digest_of(document, entry)
                 yield
         return self._digests

@@ -7,14 +7,14 @@ loader, an overlay's base, the configuration, the baseline and the command's opt
 
 from typing import NamedTuple
 
-from metadata_ls.checker.clean_entries import CleanEntries, dependencies_of, file_hash, settings_of
+from metadata_ls.checker.clean_entries import CleanEntries, dependencies_of, settings_of
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.check_results import CheckedFile, CheckOptions
 from metadata_ls.cli.inputs import InputFile
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.baseline import Baseline
-from metadata_ls.workspace.store import digest
+from metadata_ls.workspace.hashes import file_hash, text_hash
 
 
 class _Record(NamedTuple):
@@ -66,9 +66,9 @@ class CheckCache:
         if not self._store or not self._clean_entries or result.failure or file.wrong_encoding:
             return
         finish(self._clean_entries.keep())
-        text_hash = digest(file.document.buffer.text.encode()).hex()
         dependencies = self._dependencies(file.framework_name)
-        self._store.put(self._key, _Record(file.framework_name, dependencies, text_hash, result))
+        record = _Record(file.framework_name, dependencies, text_hash(file.document.buffer), result)
+        self._store.put(self._key, record)
 
     def _dependencies(self, framework_name: str) -> dict[str, str]:
         return dependencies_of(self._source.workspace, self._source.path, framework_name)

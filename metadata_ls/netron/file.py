@@ -14,7 +14,9 @@ from metadata_ls.netron.overlay import base_name
 from metadata_ls.netron.recognition import describes_something_else, has_object_root
 from metadata_ls.syntax.document import Change, Document
 from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.syntax.splitter import Decode
 from metadata_ls.syntax.tree import JsonPath
+from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import WrongEncoding
 from metadata_ls.text.positions import Span
@@ -51,9 +53,14 @@ class MetadataFile(OperatorIndex):
 
     @classmethod
     def parse_in_steps(
-        cls, text: str, name: str, path: Path | None, loaders: LoaderFolder
+        cls,
+        text: str,
+        name: str,
+        path: Path | None,
+        loaders: LoaderFolder,
+        decode: Decode = decode_plain,
     ) -> Steps["MetadataFile"]:
-        file = cls((yield from Document.parse_in_steps(text)), name, path, loaders)
+        file = cls((yield from Document.parse_in_steps(text, decode)), name, path, loaders)
         for entry in file.document.entries:
             file._add(entry)
             yield

@@ -8,6 +8,7 @@ from metadata_ls.netron.equivalence.matching import concepts
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.languages.gguf import graph_words
 from metadata_ls.netron.operator import Body, Operator
+from metadata_ls.syntax.document import Document
 
 _K = TypeVar("_K", bound=Hashable)
 
@@ -79,7 +80,7 @@ class Groups(Generic[_K]):
 
 
 def table_keys(
-    framework: Framework, framework_name: str
+    framework: Framework, framework_name: str, document: Document
 ) -> dict[str, Callable[[Operator], Iterable[Hashable | None]]]:
     """Maps each lookup table's name to the function that lists an operator's keys in it.
 
@@ -89,7 +90,7 @@ def table_keys(
         "key": lambda operator: (operator.key(framework),),
         "identifier": lambda operator: (operator.identifier,),
         "name": lambda operator: (operator.lookup_name(framework) or None,),
-        "graph word": lambda operator: graph_words(Body(framework, operator.entry.value)),
+        "graph word": lambda operator: graph_words(Body(framework, document.value(operator.entry))),
         "family without category": lambda operator: (
             None if operator.category else family_of(framework, operator),
         ),

@@ -17,6 +17,7 @@ ALL_MEMBER_LISTS = (*MEMBER_LISTS, "regions", "successors")
 ATTRIBUTE_REFERENCES = {"typeAttr": "type", "typeListAttr": "type[]", "numberAttr": "int64"}
 """Maps each key by which a TensorFlow input or output names an attribute to that attribute's type.
 """
+_IDENTIFYING_KEYS = frozenset(("name", "module", "category", "version", "identifier", "operator"))
 _NO_KEYS: AbstractSet[str] = frozenset()
 
 
@@ -28,13 +29,14 @@ class Member:
 
     __slots__ = ("fields", "list_name", "list_path", "name", "position", "type")
 
-    def __init__(self, list_path: JsonPath, position: int, fields: dict[str, Any]) -> None:
+    def __init__(self, list_path: tuple[str, ...], position: int, fields: dict[str, Any]) -> None:
         self.list_path = list_path
-        self.list_name = str(list_path[-1])
+        self.list_name = list_path[-1]
         self.position = position
         self.fields = fields
-        self.name = name if isinstance(name := fields.get("name"), str) else ""
-        self.type = name if isinstance(name := fields.get("type"), str) else ""
+        name, type_name = fields.get("name"), fields.get("type")
+        self.name = name if isinstance(name, str) else ""
+        self.type = type_name if isinstance(type_name, str) else ""
 
     def text(self, key: str) -> str:
         value = self.fields.get(key)
@@ -56,7 +58,7 @@ class Body:
         self.fields: dict[str, Any] = value if isinstance(value, dict) else {}
         self._members: dict[str, list[Member]] | None = None
         self._names: dict[str, set[str]] = {}
-        self._paths: dict[str, JsonPath] = {}
+        self._paths: dict[str, tuple[str, ...]] = {}
         self.inherited: AbstractSet[str] = _NO_KEYS
         """The keys that an overlay's entry does not set, and so inherits from the base file."""
         self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
@@ -82,7 +84,7 @@ class Body:
         """True if an overlay's entry inherits the value at this path from the base file."""
         return entry_key(path) in self.inherited
 
-    def path(self, key: str) -> JsonPath:
+    def path(self, key: str) -> tuple[str, ...]:
         """Returns the path of the key in the entry, or where it would be written."""
         return self._paths.get(key) or ((WRAPPER, key) if self.wrapped else (key,))
 
@@ -186,6 +188,13 @@ class Operator:
             return float(self.version or 0)
         except (ValueError, OverflowError):
             return 0
+
+
+def identifying_fields(entry: dict[str, Any]) -> dict[str, Any]:
+    """Shrinks an entry to what `Operator` reads of it. Other keys stay, but lose their values."""
+    if WRAPPER in entry:
+        return entry
+    return {key: value if key in _IDENTIFYING_KEYS else None for key, value in entry.items()}
 
 
 def _scalar(value: Any) -> int | float | str | None:

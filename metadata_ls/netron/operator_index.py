@@ -10,7 +10,7 @@ from metadata_ls.netron.operator import Body, Operator, entry_key, winner
 from metadata_ls.netron.overlay import keys_set
 from metadata_ls.netron.type_counts import TypeCounts
 from metadata_ls.syntax.document import Document
-from metadata_ls.syntax.segment import Role, Segment
+from metadata_ls.syntax.segment import Role, Segment, Undecoded
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.steps import Steps, finish
 
@@ -39,7 +39,7 @@ class OperatorIndex:
         self._type_counts: TypeCounts | None = None
         self._uncounted: dict[Operator, None] = {}
         self._groups: dict[str, Groups[Hashable]] = {}
-        self._group_keys = table_keys(self.framework, self.framework_name)
+        self._group_keys = table_keys(self.framework, self.framework_name, self.document)
 
     @property
     def operators(self) -> list[Operator]:
@@ -155,7 +155,8 @@ class OperatorIndex:
     def _add(self, segment: Segment) -> None:
         if segment.role is not Role.ENTRY:
             return
-        operator = Operator(segment, Body(self.framework, segment.value))
+        value = segment.value.fields if isinstance(segment.value, Undecoded) else segment.value
+        operator = Operator(segment, Body(self.framework, value))
         if self.base:
             operator = self._laid_on(self.base, operator)
         self._operators[segment] = operator
@@ -204,5 +205,5 @@ class OperatorIndex:
             groups.remove(operator)
         if operator in self._uncounted:
             del self._uncounted[operator]
-        elif self._type_counts is not None and segment.value is not None:
+        elif self._type_counts is not None:
             self._type_counts.remove(self.written_body(operator))

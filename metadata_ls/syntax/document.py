@@ -1,23 +1,24 @@
 """Holds a file as one piece of text (segment) per entry, so an edit reparses only its entry."""
 
-import re
 from typing import Any, NamedTuple
 
 from metadata_ls.syntax.parser import parse
-from metadata_ls.syntax.segment import Role, Segment
-from metadata_ls.syntax.splitter import read_head, split
+from metadata_ls.syntax.segment import Role, Segment, Undecoded
+from metadata_ls.syntax.splitter import Decode, read_head, split
 from metadata_ls.syntax.tree import JsonPath, Node
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.offsets import Offsets
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span
 from metadata_ls.text.steps import Steps, finish
 
-_LEADING_NAME = re.compile(r'\{[ \t\r\n]*"name"[ \t]*:[ \t]*("(?:[^"\\]++|\\.)*+")')
-_OPENING_BRACE = re.compile(r"[ \t\r\n]*+\{")
+_LEADING_NAME = lazy_pattern(r'\{[ \t\r\n]*"name"[ \t]*:[ \t]*("(?:[^"\\]++|\\.)*+")')
+_OPENING_BRACE = lazy_pattern(r"[ \t\r\n]*+\{")
 # An entry's name is searched for in this many characters, enough for a PyTorch signature.
 _LONGEST_NAME = 1000
+_FORGOTTEN = Undecoded({})
 
 
 class Change(NamedTuple):
@@ -32,7 +33,9 @@ class Document:
         """The text before the entries, the entries, and the text after them, without gaps."""
         self._offsets = Offsets(segment.length for segment in segments)
         self._with_lookahead = {segment for segment in segments if segment.lookahead}
+        # The last entry's text and value are kept, since each of its findings asks for them.
         self._last_read: tuple[Segment | None, str] = None, ""
+        self._last_decoded: tuple[Segment | None, Any] = None, None
         self._number(0, len(segments))
 
     @classmethod
@@ -40,10 +43,10 @@ class Document:
         return finish(cls.parse_in_steps(text))
 
     @classmethod
-    def parse_in_steps(cls, text: str) -> Steps["Document"]:
+    def parse_in_steps(cls, text: str, decode: Decode = decode_plain) -> Steps["Document"]:
         buffer = TextBuffer(text)
         segments = [read_head(buffer)]
-        for segment in split(buffer, segments[0].length):
+        for segment in split(buffer, segments[0].length, decode):
             segments.append(segment)
             yield
         return cls(buffer, segments)
@@ -58,8 +61,14 @@ class Document:
     @staticmethod
     def _with_copied_segments(buffer: TextBuffer, originals: list[Segment]) -> Steps["Document"]:
         segments = []
-        for segment in originals:
-            segments.append(segment.copy())
+        origin = 0
+        for original in originals:
+            segments.append(segment := original.copy())
+            if isinstance(segment.value, Undecoded):
+                # An edit may remove the entry's text, after which it could not be decoded.
+                text = buffer.slice(origin, origin + segment.length)
+                segment.value = decode_plain(text, segment.start)[0]
+            origin += segment.length
             yield
         return Document(buffer, segments)
 
@@ -95,7 +104,6 @@ class Document:
         return self.segments[self._offsets.find(offset)]
 
     def text(self, segment: Segment) -> str:
-        # The last text is kept, since each of a large entry's many findings asks for it.
         if self._last_read[0] is not segment:
             origin = self.origin(segment)
             self._last_read = segment, self.buffer.slice(origin, origin + segment.length)
@@ -105,15 +113,18 @@ class Document:
         return entry.broken_tree or parse(self.text(entry), entry.start)
 
     def value(self, entry: Segment) -> Any:
-        if entry.value is None and entry.plain:
-            return decode_plain(self.text(entry), entry.start)[0]
-        return entry.value
+        """Returns an entry as Python data, which must not be changed."""
+        if not isinstance(entry.value, Undecoded):
+            return entry.value
+        if self._last_decoded[0] is not entry:
+            self._last_decoded = entry, decode_plain(self.text(entry), entry.start)[0]
+        return self._last_decoded[1]
 
     def forget_values(self) -> None:
         """Drops the decoded entries to save memory. They are decoded again when asked for."""
-        for segment in self.segments:
-            if segment.plain:
-                segment.value = None
+        for entry in self.entries:
+            if entry.plain:
+                entry.value = _FORGOTTEN
 
     def locate(self, entry: Segment, path: JsonPath, key: bool = False) -> Span:
         """Finds the value or key at a path. If there is none, finds its nearest ancestor."""

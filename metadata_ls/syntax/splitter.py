@@ -5,7 +5,8 @@ boundary.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from metadata_ls.syntax.recovery import SegmentReader, WindowTooShortError
 from metadata_ls.syntax.scanner import BLANKS
@@ -21,16 +22,19 @@ _MOST_GROWTH = 32
 _WINDOW = 2048
 _COMMA_THEN_ENTRY = re.compile(r"[ \t\r\n]*+,(?=[ \t\r\n]*+\{)")
 
+Decode = Callable[[str, int], tuple[Any, int]]
+"""A function that reads the JSON object at an offset of a text, as `decode_plain` does."""
 
-def split(buffer: TextBuffer, offset: int) -> Iterator[Segment]:
+
+def split(buffer: TextBuffer, offset: int, decode: Decode = decode_plain) -> Iterator[Segment]:
     """Yields the segments from a segment boundary to the end of the file."""
     base, window, growth = offset, "", 1
     while True:
-        segment = _well_formed_entry(window, offset - base)
+        segment = _well_formed_entry(window, offset - base, decode)
         if segment is None and offset - base >= len(window) // 2:
             base, window = offset, buffer.slice(offset, offset + growth * _SHARED_WINDOW)
             growth = min(2 * growth, _MOST_GROWTH)
-            segment = _well_formed_entry(window, 0)
+            segment = _well_formed_entry(window, 0, decode)
         segment = segment or _any_segment(buffer, offset)
         if not segment.plain:
             # Go back to a small slice of text after a faulty entry. For each error, Python's JSON
@@ -42,12 +46,12 @@ def split(buffer: TextBuffer, offset: int) -> Iterator[Segment]:
         offset += segment.length
 
 
-def _well_formed_entry(window: str, origin: int) -> Segment | None:
+def _well_formed_entry(window: str, origin: int, decode: Decode) -> Segment | None:
     blanks = BLANKS.match(window, origin)
     if not blanks or not window.startswith("{", start := blanks.end()):
         return None
     try:
-        value, end = decode_plain(window, start)
+        value, end = decode(window, start)
     except ValueError:
         return None
     comma = _COMMA_THEN_ENTRY.match(window, end)

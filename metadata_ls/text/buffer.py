@@ -1,5 +1,6 @@
 """A text that can be edited and searched for positions quickly, however long it is."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 from metadata_ls.text.edits import Edit
@@ -35,6 +36,11 @@ class TextBuffer:
     @property
     def text(self) -> str:
         return "".join(self._blocks)
+
+    @property
+    def blocks(self) -> Sequence[str]:
+        """The text in small pieces, which spare a reader the copy that `text` makes."""
+        return self._blocks
 
     def slice(self, start: int, end: int) -> str:
         first, last = self._offsets.find(start), self._offsets.find(end)

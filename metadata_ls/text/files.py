@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 MAX_FILE_SIZE = 256 * 1024 * 1024
+MAX_LOADER_SIZE = 32 * 1024 * 1024
 BOM = "\ufeff"
 OUT_OF_MEMORY = "too large for the memory that is available"
 
@@ -67,6 +68,15 @@ def read_start(path: Path, size: int) -> str:
     _require_regular_file(path)
     with path.open("rb") as stream:
         return stream.read(size).decode("utf-8", "replace")
+
+
+def read_regular_file(path: Path, limit: int) -> bytes | None:
+    """Returns a file's bytes, or None for a pipe or the like, which could block. Raises OSError."""
+    if not os.path.isfile(path):
+        return None
+    if path.stat().st_size > limit:
+        raise LimitError(f"it is larger than {limit // 2**20} MB")
+    return path.read_bytes()
 
 
 def _require_regular_file(path: Path) -> None:

@@ -7,8 +7,9 @@ from typing import Any, get_type_hints
 
 from metadata_ls.netron.loader.fact_table import LoaderAddress, Question
 from metadata_ls.netron.loader.reading.sources import FolderSources, Sources, file_names
-from metadata_ls.workspace.loading import MAX_LOADER_SIZE, read_regular_file
-from metadata_ls.workspace.store import Store, decode, digest, encode
+from metadata_ls.text.files import MAX_LOADER_SIZE, read_regular_file
+from metadata_ls.workspace.hashes import digest
+from metadata_ls.workspace.store import Store, decode, encode
 
 # Only this many answers per loader are cached, since every JSON key that is typed in an editor adds
 # one: whether the loader reads it.

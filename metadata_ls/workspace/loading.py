@@ -1,29 +1,37 @@
-"""Reads metadata files and loaders, and tells early when a large file is not worth reading."""
+"""Reads metadata files, and tells early when a large file is not worth reading."""
 
-import os
 from pathlib import Path
 
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import LoaderFolder
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.tree import MAX_NESTING, ProblemKind
+from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text import files
 from metadata_ls.text.steps import Steps
+from metadata_ls.workspace.known_entries import KnownEntries
+from metadata_ls.workspace.store import Store
 
-MAX_LOADER_SIZE = 32 * 1024 * 1024
 _SNIFFED_BYTES = 64 * 1024
 # Only a file this large is refused for nesting too deeply. A smaller one is quickly read, and then
 # also gets the findings that precede the deep place.
 _SLOW_TO_READ = 16 * 1024 * 1024
 
 
-def load(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile]:
-    """Reads and parses a metadata file. Raises OSError."""
+def load(path: Path, loaders: LoaderFolder, store: Store | None = None) -> Steps[MetadataFile]:
+    """Reads and parses a metadata file. Raises OSError.
+
+    With the user's cache as `store`, entries that it knows are decoded only when they are needed.
+    """
     if _SLOW_TO_READ < path.stat().st_size <= files.MAX_FILE_SIZE:
         _refuse_a_deep_start(path)
     text = files.read(path)
     yield
-    file = yield from MetadataFile.parse_in_steps(text, path.name, path, loaders)
+    known = KnownEntries(store, path) if store else None
+    decode = known.decode if known else decode_plain
+    file = yield from MetadataFile.parse_in_steps(text, path.name, path, loaders, decode)
+    if known:
+        known.keep(file.document)
     file.loader.require_record()
     if file.loader.framework is not file.framework:
         # The loader's behaviour became known only during parsing, so the file is told about it
@@ -32,12 +40,14 @@ def load(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile]:
     return file
 
 
-def load_if_related(path: Path, loaders: LoaderFolder) -> Steps[MetadataFile | None]:
+def load_if_related(
+    path: Path, loaders: LoaderFolder, store: Store | None = None
+) -> Steps[MetadataFile | None]:
     """Loads a metadata file, or returns None once its start shows that it is another tool's."""
     if path.stat().st_size > _SNIFFED_BYTES and _starts_unrelated(path, loaders):
         return None
     try:
-        file = yield from load(path, loaders)
+        file = yield from load(path, loaders, store)
     except files.NotUtf8Error:
         if _starts_unrelated(path, loaders):
             return None
@@ -53,15 +63,6 @@ def _starts_unrelated(path: Path, loaders: LoaderFolder) -> bool:
     file = MetadataFile.parse(start, path.name, path, loaders)
     file.loader.require_record()
     return file.is_unrelated
-
-
-def read_regular_file(path: Path, limit: int) -> bytes | None:
-    """Returns a file's bytes, or None for a pipe or the like, which could block. Raises OSError."""
-    if not os.path.isfile(path):
-        return None
-    if path.stat().st_size > limit:
-        raise files.LimitError(f"it is larger than {limit // 2**20} MB")
-    return path.read_bytes()
 
 
 def _refuse_a_deep_start(path: Path) -> None:

@@ -12,8 +12,8 @@ from pathlib import Path
 from metadata_ls.netron.frameworks.table import is_metadata_name
 from metadata_ls.netron.overlay import base_name
 from metadata_ls.text import files
+from metadata_ls.text.files import read_regular_file
 from metadata_ls.workspace.config import CONFIG_NAMES
-from metadata_ls.workspace.loading import read_regular_file
 from metadata_ls.workspace.revision import Tree, read_tree, repository_of
 from metadata_ls.workspace.workspace import Workspace
 

@@ -19,7 +19,8 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from metadata_ls.netron.schemas import SCHEMA_FOLDER
-from metadata_ls.workspace.loading import read_regular_file
+from metadata_ls.text.files import read_regular_file
+from metadata_ls.workspace.hashes import digest
 
 MAX_TOTAL_SIZE = 64 * 1024 * 1024
 MAX_RECORD_SIZE = 8 * 1024 * 1024
@@ -146,10 +147,6 @@ def _decode_other_type(form: Any, value: Any) -> object:
         key_type: Any = get_args(form)[0]
         return Counter({msgspec.convert(key, key_type): count for key, count in value.items()})
     return Path(value)
-
-
-def digest(data: bytes) -> bytes:
-    return hashlib.sha256(data).digest()
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:

@@ -39,8 +39,8 @@ class Workspace:
         """
         self._defers_facts = defers_facts
         self.store: Store | None = None
-        """The user's disk cache. If it is set before a file is loaded, loader analyses are kept
-        there.
+        """The user's disk cache. If it is set before a file is loaded, the analyses of loaders and
+        the hashes of entries are kept there.
         """
         self.index = Index(self._load_for_index, roots, use_installed)
         self.bases = Bases(self.index, use_installed)
@@ -96,7 +96,7 @@ class Workspace:
 
     def load(self, path: Path) -> Steps[MetadataFile]:
         """Reads and parses a metadata file. Raises OSError."""
-        return self._laid_on_base((yield from loading.load(path, self.loaders(path))))
+        return self._laid_on_base((yield from loading.load(path, self.loaders(path), self.store)))
 
     def load_or_start(self, path: Path) -> Steps[MetadataFile]:
         """Loads a file. An overlay that does not exist yet is an empty one. Raises OSError."""
@@ -106,7 +106,7 @@ class Workspace:
 
     def load_if_related(self, path: Path) -> Steps[MetadataFile | None]:
         """Loads a metadata file, or returns None if it belongs to another tool."""
-        file = yield from loading.load_if_related(path, self.loaders(path))
+        file = yield from loading.load_if_related(path, self.loaders(path), self.store)
         return file and self._laid_on_base(file)
 
     def _load_for_index(self, path: Path) -> Steps[MetadataFile | None]:

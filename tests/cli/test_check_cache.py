@@ -14,6 +14,7 @@ import metadata_ls
 from metadata_ls.checker.runner import Analysis
 from metadata_ls.netron.loader.fact_table import Question
 from metadata_ls.netron.schemas import SCHEMA_FOLDER
+from metadata_ls.syntax import values
 from metadata_ls.workspace import loading, store
 from tests.netron.test_loader import CSS, TFLITE
 from tests.rules.test_old_loaders import WRAPPED, loader
@@ -133,6 +134,41 @@ def test_only_what_has_changed_is_worked_out_again(run, write, project, work_don
     run("check")
     # The text before the first entry and after the last is always checked.
     assert work_done == ["file", "segment", "segment", "segment"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda entries: [*entries[:20], {"name": "Own3", "inptus": []}, *entries[21:]],
+        lambda entries: [*entries[:20], *entries[25:]],
+        lambda entries: [*entries[:20], {"name": "New"}, *entries[20:]],
+        lambda entries: entries[25:] + entries[:25],
+    ],
+    ids=["changed", "removed", "added", "moved"],
+)
+def test_only_the_entries_around_an_edit_are_decoded_again(run, write, monkeypatch, edit):
+    entries = [{"name": f"Own{number}", "inputs": [{"name": "x"}]} for number in range(50)]
+    write(FILE, entries)
+    run("check")
+    write(FILE, edit(entries))
+    fresh, decoded, decode = run("check", "--no-cache"), [], values._DECODER.raw_decode
+    monkeypatch.setattr(
+        values._DECODER, "raw_decode", lambda *at: decoded.append(at) or decode(*at)
+    )
+    assert run("check") == fresh
+    assert 0 < len(decoded) < 15
+
+
+def test_a_fix_beside_entries_that_were_not_decoded_gives_the_same_text(run, write):
+    block = {"name": "attn", "type": "Attention", "category": "attention"}
+    entries = [{"name": f"own{number}", "graph": {"blocks": [block]}} for number in range(5)]
+    path = write("gguf-metadata.json", entries)
+    fresh = run("check", "--no-cache", "--hints", "--diff")
+    assert "+" in fresh.out
+    run("check")
+    assert run("check", "--hints", "--diff") == fresh
+    run("check", "--hints", "--fix")
+    assert path.read_text("utf-8").count('"category": "Attention"') == 5
 
 
 @pytest.mark.parametrize("name", ["tflite", "tengine", "ncnn", "gguf", "caffe"])

@@ -8,7 +8,7 @@ import pytest
 
 from metadata_ls.netron.frameworks.table import FRAMEWORKS
 from metadata_ls.netron.loader import DeclaredAttribute, Evidence
-from metadata_ls.workspace.loading import MAX_LOADER_SIZE
+from metadata_ls.text.files import MAX_LOADER_SIZE
 from tests.support import open_loader, workspace
 
 
