@@ -45,18 +45,29 @@ class LoaderFacts:
         Cancelling the returned future does not stop that.
         """
         table, question = missing.table, missing.question
-        if (table, question) not in self._fetches:
-            number = self._table_numbers.setdefault(table, next(self._counter))
-            request = Request(number, table.address, question, self.project_folders)
-            answer = asyncio.wrap_future(self._thread.submit(self._process.ask, request))
-            self._fetches[table, question] = in_background(self._enter(table, question, answer))
+        self._ask(table, [question])
         return asyncio.shield(self._fetches[table, question])
 
-    async def _enter(self, table: FactTable, question: Question, answer: Awaitable[object]) -> None:
+    def _ask(self, table: FactTable, wanted: list[Question]) -> None:
+        """Sends the child process one request with the questions that it has not got yet."""
+        questions = tuple(question for question in wanted if (table, question) not in self._fetches)
+        if not questions:
+            return
+        number = self._table_numbers.setdefault(table, next(self._counter))
+        request = Request(number, table.address, questions, self.project_folders)
+        answers = asyncio.wrap_future(self._thread.submit(self._process.ask, request))
+        arrival = in_background(self._store_answers(table, questions, answers))
+        for question in questions:
+            self._fetches[table, question] = arrival
+
+    async def _store_answers(
+        self, table: FactTable, questions: tuple[Question, ...], answers: Awaitable[list[object]]
+    ) -> None:
         try:
-            table.answers[question] = await answer
+            table.answers.update(zip(questions, await answers, strict=True))
         finally:
-            del self._fetches[table, question]
+            for question in questions:
+                del self._fetches[table, question]
         # The open documents are updated, since the answer may describe a previously unknown
         # framework.
         self._disk.update_open_documents()
@@ -87,8 +98,7 @@ class LoaderFacts:
         """
         loaders = self._disk.loaders(path)
         loader = loaders.loader(loaders.framework_name(path.name if path else ""))
-        for missing in loader.missing_basic_facts():
-            self.fetch(missing)
+        self._ask(loader.facts, [missing.question for missing in loader.missing_basic_facts()])
 
     async def prepare(self, document: OpenDocument) -> None:
         """Analyses the document's loader in advance, so that the first completion or hover is

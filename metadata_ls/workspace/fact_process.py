@@ -33,7 +33,7 @@ class Request(NamedTuple):
     table_number: int
     """A new number makes the child read the loader's files again."""
     address: LoaderAddress
-    question: Question
+    questions: tuple[Question, ...]
     project_folders: tuple[Path, ...]
     """The cache is not used if it lies inside one of these."""
 
@@ -47,9 +47,9 @@ class FactProcess:
         with suppress(OSError):
             self._child = _start_child()
 
-    def ask(self, request: Request) -> Any:
-        """Sends a question to the child process and waits for the answer. Use from one
-        thread only.
+    def ask(self, request: Request) -> list[Any]:
+        """Sends questions to the child process and waits for their answers. Only one thread may
+        call this.
         """
         # The child may have been killed while it was idle, so a new one gets a second try.
         for _ in range(2):
@@ -59,13 +59,14 @@ class FactProcess:
                 self._discard_child()
         _log.error("Cannot analyse the loader in %s", request.address.folder)
         sources = Sources(FolderSources(_refuse), request.address.name, request.address.record_name)
-        return request.question.answer_from(sources)
+        return [question.answer_from(sources) for question in request.questions]
 
-    def _exchange(self, request: Request) -> Any:
+    def _exchange(self, request: Request) -> list[Any]:
         self._child = self._child or _start_child()
         assert self._child.stdin and self._child.stdout
         _send(request, self._child.stdin)
-        return pickle.load(self._child.stdout)
+        answers: list[Any] = pickle.load(self._child.stdout)
+        return answers
 
     def _discard_child(self) -> None:
         if child := self._child:
@@ -113,10 +114,11 @@ def serve() -> NoReturn:
     threading.Thread(target=_receive, args=[requests], daemon=True).start()
     _warm_up()
     while True:
-        number, address, question, projects = requests.get()
+        number, address, questions, projects = requests.get()
         finder = finder_for(number, address.folder, projects)
+        answers = [finder.answer(address, question) for question in questions]
         with suppress(BrokenPipeError):
-            _send(finder.answer(address, question), sys.stdout.buffer)
+            _send(answers, sys.stdout.buffer)
         finder.save()
 
 
