@@ -12,6 +12,8 @@ with atheris.instrument_imports(include=["metadata_ls"]):
     from metadata_ls.embedded import common_shapes
     from metadata_ls.embedded.mlir.assembly_format import parse_format
     from metadata_ls.embedded.mlir.constraint import parse_constraint
+    from metadata_ls.embedded.mlir.directives import DIRECTIVES
+    from metadata_ls.embedded.mlir.format_invariants import breaches
     from metadata_ls.embedded.pytorch.signature import parse_signature
     from metadata_ls.embedded.reading import Reading, causes
 
@@ -21,11 +23,17 @@ SIGNATURE = (
     " __torch__.torch.classes.rnn.CellParamsBase c, ...) -> (Tensor(a -> *) y, (int, t))"
 )
 FORMAT = (
-    "$a `,` (`k` enum($b)^) : (`x`)? oilist(`p` `(` $a `)` | `q`)"
+    "$a `,` (`k` enum($b)^) : (`x`)? oilist(`p` `(` $c `)` | `q`)"
     ' custom<C>(ref(type($a)), "s") attr-dict `:` functional-type(operands, $r)'
 )
 CONSTRAINT = "DefaultValuedAttr<E{a|b; separator='|'}, [Of<['x', \"y\"]>, f(::m::n)]>"
-MEMBERS = {"operands": {"a"}, "attributes": {"b"}, "results": {"r"}}
+MEMBERS = {
+    "operands": {"a"},
+    "attributes": {"b", "c"},
+    "results": {"r"},
+    "regions": set(),
+    "successors": set(),
+}
 
 
 def check(text: str, parse: Callable[[str], Reading], is_common: bool) -> None:
@@ -42,10 +50,9 @@ def check(text: str, parse: Callable[[str], Reading], is_common: bool) -> None:
 
 
 def is_common_format(text: str) -> bool:
-    names = common_shapes.common_format_names(text)
-    if names is None:
-        return False
-    return names.read_directly <= {"a", "b"} and names.in_lists <= {*"abr"} and names.enums <= {"b"}
+    is_common = common_shapes.is_common_format(text, MEMBERS, DIRECTIVES)
+    assert not (is_common and breaches(text, MEMBERS))
+    return is_common
 
 
 def test_one_input(data: bytes) -> None:

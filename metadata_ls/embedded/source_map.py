@@ -1,16 +1,16 @@
 """Maps offsets in a string's decoded value to offsets in its JSON or JSON5 text, with escapes."""
 
-import re
 from bisect import bisect_left, bisect_right
 
 from metadata_ls.syntax.tree import Node
 from metadata_ls.syntax.values import to_token
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span
 
 # Matches one backslash escape. An escaped surrogate pair decodes to one character, and a JSON5 line
 # continuation to none.
-_ESCAPE = re.compile(
+_ESCAPE = lazy_pattern(
     r"\\(?:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|u[0-9a-fA-F]{4}"
     r"|x[0-9a-fA-F]{2}|(?P<continuation>\r\n|[\r\n\u2028\u2029])|.)"
 )

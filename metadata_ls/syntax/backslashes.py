@@ -8,23 +8,24 @@ import re
 from typing import NamedTuple
 
 from metadata_ls.syntax.values import to_token
+from metadata_ls.text.patterns import lazy_pattern
 
-_PIECE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|\r\n|.)|[^\\]+", re.DOTALL)
-_JSON_ESCAPE = re.compile(r'\\(?:["\\/bfnrt]|u....)')
-_CONTINUATION = re.compile(r"\\[\r\n\u2028\u2029]")
-_ESCAPE_OR_WORD = re.compile(r"\\(?:[bf][A-Za-z]|[nrt][a-z]|rVert)")
+_PIECE = lazy_pattern(r"\\(?:u[0-9a-fA-F]{4}|\r\n|.)|[^\\]+", re.DOTALL)
+_JSON_ESCAPE = lazy_pattern(r'\\(?:["\\/bfnrt]|u....)')
+_CONTINUATION = lazy_pattern(r"\\[\r\n\u2028\u2029]")
+_ESCAPE_OR_WORD = lazy_pattern(r"\\(?:[bf][A-Za-z]|[nrt][a-z]|rVert)")
 # Matches TeX commands that start with `\n`, such as `\nabla`. Any other `\n` before a word is more
 # likely a line break, as in `\ne.g.`.
-_TEX_WITH_N = re.compile(
+_TEX_WITH_N = lazy_pattern(
     r"\\n(?:abla|atural|e|earrow|eg|eq|ewcommand|ewline|exists|i|mid|oindent|olimits|onumber|orm"
     r"|ot|otag|otin|parallel|u|warrow|[gl]eq?|cong|gtr|less|sim|su[bp]seteq)(?![a-z]|\.[a-z])"
 )
 # Matches a `\n` right after a word or punctuation, which is a line break: a TeX command such as
 # `\nheads` follows a blank, operator or bracket. `C:\n` is excluded, as it may be a path.
-_END_OF_LINE = re.compile(r"(?<=[A-Za-z0-9.,:;)`])(?<!\b[A-Za-z]:)\\n")
-_BLANK_FREE_RUN = re.compile(r"\S+")
-_INDENTATION = re.compile(r"(?<=\\[nt])\\t")
-_WINDOWS_PATH = re.compile(r"(?:\b[A-Za-z]:|(?<!\S)\\\\[\w.-]++)(?:\\(?:\.?[\w$-]++)++)++")
+_END_OF_LINE = lazy_pattern(r"(?<=[A-Za-z0-9.,:;)`])(?<!\b[A-Za-z]:)\\n")
+_BLANK_FREE_RUN = lazy_pattern(r"\S+")
+_INDENTATION = lazy_pattern(r"(?<=\\[nt])\\t")
+_WINDOWS_PATH = lazy_pattern(r"(?:\b[A-Za-z]:|(?<!\S)\\\\[\w.-]++)(?:\\(?:\.?[\w$-]++)++)++")
 
 
 class Respelling(NamedTuple):

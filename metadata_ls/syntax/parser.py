@@ -1,19 +1,19 @@
 """Parses one entry, recovering from faults so that each is reported only once."""
 
-import re
 import sys
 from functools import lru_cache
 
 from metadata_ls.syntax.scanner import Scanner
 from metadata_ls.syntax.tree import MAX_NESTING, Kind, Node, Pair, ProblemKind
 from metadata_ls.syntax.values import decode_plain
+from metadata_ls.text.patterns import lazy_pattern
 
-_FIRST_KEY = re.compile(r'\{\s{0,200}"([^"\r\n]{0,200})"')
-_MORE_SCALARS = re.compile(r'(?:\s*+,\s*+(?:"[^"\r\n]*+"|"[^"\r\n}]*+|[\w.+-]++)?)*+\s*+')
-_REST_OF_BARE_NAME = re.compile(r":[\w.:]{0,200}+(?=[ \t]{0,80}+(?:[,\]\r\n]|\Z))")
-_OBJECT_GOES_ON = re.compile(r'\s*+(?:\}|,\s*+")')
-_MARKDOWN_LINK = re.compile(r'\[[^][\'"/\r\n]{1,200}\]\(')
-_OPENERS = re.compile(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
+_FIRST_KEY = lazy_pattern(r'\{\s{0,200}"([^"\r\n]{0,200})"')
+_MORE_SCALARS = lazy_pattern(r'(?:\s*+,\s*+(?:"[^"\r\n]*+"|"[^"\r\n}]*+|[\w.+-]++)?)*+\s*+')
+_REST_OF_BARE_NAME = lazy_pattern(r":[\w.:]{0,200}+(?=[ \t]{0,80}+(?:[,\]\r\n]|\Z))")
+_OBJECT_GOES_ON = lazy_pattern(r'\s*+(?:\}|,\s*+")')
+_MARKDOWN_LINK = lazy_pattern(r'\[[^][\'"/\r\n]{1,200}\]\(')
+_OPENERS = lazy_pattern(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
 _LOOK_AHEAD = 4096
 
 # Raise Python's recursion limit to allow `MAX_NESTING` levels of JSON, at five calls each.

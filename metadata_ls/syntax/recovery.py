@@ -9,6 +9,7 @@ from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Kind, Node, Problem, ProblemKind
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.files import BOM
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span, line_start
 
 # An unclosed list would swallow all the entries after it, so the search for its end is limited.
@@ -23,14 +24,16 @@ _UNINDENTED_OVERRUN = 1024 * 1024
 _TITLE_ROOM = 4096
 _USUAL_INDENTATION = 2
 
-_FIRST_KEY_LINE = re.compile(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
-_LFS_POINTER = re.compile(r"(version https://git-lfs\S{0,99})(?:\s{1,2}\w\S{0,99} \S{1,99}){0,20}")
-_TEXT = re.compile(r"[^][{},/<=>|]*")
+_FIRST_KEY_LINE = lazy_pattern(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
+_LFS_POINTER = lazy_pattern(
+    r"(version https://git-lfs\S{0,99})(?:\s{1,2}\w\S{0,99} \S{1,99}){0,20}"
+)
+_TEXT = lazy_pattern(r"[^][{},/<=>|]*")
 # Finds the end of a title, which is stray text before the file's JSON: at a bracket that starts or
 # ends a line or opens the entries, or else at any `[`.
 _TITLE_END = (
-    re.compile(r"(?<=[\r\n])[ \t]*+(?=[\[{])|(?=\[[ \t]*[\r\n{])"),
-    re.compile(r"(?=\[)"),
+    lazy_pattern(r"(?<=[\r\n])[ \t]*+(?=[\[{])|(?=\[[ \t]*[\r\n{])"),
+    lazy_pattern(r"(?=\[)"),
 )
 
 

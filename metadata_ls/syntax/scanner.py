@@ -13,28 +13,31 @@ from metadata_ls.syntax.values import (
     unfinished_text,
 )
 from metadata_ls.text.display import shown
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import LINE_END, Span, line_start
 
 JSON5_SPACES = "\v\f\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
-BLANKS = re.compile(r"[ \t\r\n]*")
+BLANKS = lazy_pattern(r"[ \t\r\n]*")
 _LINE_COMMENT = r"//[^\r\n\u2028\u2029]*"
 COMMENT = rf"{_LINE_COMMENT}|/\*(?s:.*?)\*/"
 
-_TRIVIA = re.compile(
+_TRIVIA = lazy_pattern(
     rf"{_LINE_COMMENT}|/\*|(?P<space>[{JSON5_SPACES}]+)"
     r"|(?<![^\r\n])(?P<marker><{7}|={7}|\|{7}|>{7})[^\r\n]*"
 )
-_TRIVIA_START = re.compile(rf"[/<=|>{JSON5_SPACES}]")
-_NEXT_MARKER = re.compile(r"[\r\n](<{7}|={7}|\|{7}|>{7})[^\r\n]*")
-_STRING_BODY = {quote: re.compile(rf"(?:[^{quote}\\\r\n]++|\\\r\n|\\(?s:.))*+") for quote in "\"'"}
-_WORD = re.compile(rf"(?:[^ \t\r\n,:\[\]{{}}\"'/{JSON5_SPACES}]++|/(?![/*])|::)++")
-_MAY_FOLLOW_TOKEN = re.compile(rf"[ \t\r\n,:\]}}/{JSON5_SPACES}]|\Z")
-_UP_TO_QUOTE = re.compile(r'(?:[^"\\\r\n]++|\\.)*+')
-_CLOSING_QUOTE = re.compile(r'"[ \t]{0,80}+(?:(?P<ends_line>,?[\r\n]|\Z)|[,:\]}])')
-_END_OF_VALUE = re.compile(rf"[ \t{JSON5_SPACES}]*+(?:[,\]}}/\r\n]|\Z)")
+_TRIVIA_START = lazy_pattern(rf"[/<=|>{JSON5_SPACES}]")
+_NEXT_MARKER = lazy_pattern(r"[\r\n](<{7}|={7}|\|{7}|>{7})[^\r\n]*")
+_STRING_BODY = {
+    quote: lazy_pattern(rf"(?:[^{quote}\\\r\n]++|\\\r\n|\\(?s:.))*+") for quote in "\"'"
+}
+_WORD = lazy_pattern(rf"(?:[^ \t\r\n,:\[\]{{}}\"'/{JSON5_SPACES}]++|/(?![/*])|::)++")
+_MAY_FOLLOW_TOKEN = lazy_pattern(rf"[ \t\r\n,:\]}}/{JSON5_SPACES}]|\Z")
+_UP_TO_QUOTE = lazy_pattern(r'(?:[^"\\\r\n]++|\\.)*+')
+_CLOSING_QUOTE = lazy_pattern(r'"[ \t]{0,80}+(?:(?P<ends_line>,?[\r\n]|\Z)|[,:\]}])')
+_END_OF_VALUE = lazy_pattern(rf"[ \t{JSON5_SPACES}]*+(?:[,\]}}/\r\n]|\Z)")
 _LONGEST_UNOPENED_STRING = 4000
-_LIST_SUFFIX = re.compile(r"(?<=\w)(?:\[\]?)+")
-_REST_OF_KEY = re.compile(r'\w{1,80}"[ \t]{0,8}:')
+_LIST_SUFFIX = lazy_pattern(r"(?<=\w)(?:\[\]?)+")
+_REST_OF_KEY = lazy_pattern(r'\w{1,80}"[ \t]{0,8}:')
 _LITERALS = {"true": True, "false": False, "null": None}
 _BARE_BACKSLASH = "A string with a bare backslash"
 _LOOK_AROUND = 8192

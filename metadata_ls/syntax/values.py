@@ -9,13 +9,14 @@ from typing import Any, NoReturn
 
 from metadata_ls.syntax.tree import MAX_NESTING
 from metadata_ls.text.display import SURROGATE
+from metadata_ls.text.patterns import lazy_pattern
 
-STRICT_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
-_JSON5_NUMBER = re.compile(
+STRICT_NUMBER = lazy_pattern(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+_JSON5_NUMBER = lazy_pattern(
     r"([+-]?)(?:0[xX]([0-9a-fA-F]+)|(Infinity|NaN)"
     r"|(0|[1-9][0-9]*|(?=\.[0-9]))(?:\.([0-9]*))?([eE][+-]?[0-9]+)?)"
 )
-_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|\r\n|0[0-9]?|.)", re.DOTALL)
+_ESCAPE = lazy_pattern(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|\r\n|0[0-9]?|.)", re.DOTALL)
 # An integer with more digits is read as a float. It exceeds a double's range anyway, and Python
 # refuses to convert very long ones.
 _MAX_DIGITS = 400

@@ -1,10 +1,11 @@
 """Removes the characters that a reader cannot see from a name."""
 
-import re
 import unicodedata
 
+from metadata_ls.text.patterns import lazy_pattern
+
 # These are invisible, although Unicode classes them as letters, marks or symbols.
-_FILLERS = re.compile(
+_FILLERS = lazy_pattern(
     r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
     r"\U000e0100-\U000e01ef]"
 )

@@ -1,6 +1,5 @@
 """Finds the operators in other frameworks' files that do the same as a given one."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
@@ -19,12 +18,13 @@ from metadata_ls.netron.equivalence.names import torchscript_name
 from metadata_ls.netron.equivalence.synonyms import UNLISTED, synonyms
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Body, Member, Operator, winner
+from metadata_ls.text.patterns import lazy_pattern
 
 _T = TypeVar("_T")
 
 MOST_PLACES = 55
 """Go to Definition offers at most this many places."""
-_MAY_BE_TENSOR = re.compile(r"Tensor|\bAny\b|Variadic|\.\.\.")
+_MAY_BE_TENSOR = lazy_pattern(r"Tensor|\bAny\b|Variadic|\.\.\.")
 _ALIKE = {"inputs": "operands", "outputs": "results", "operands": "inputs", "results": "outputs"}
 
 

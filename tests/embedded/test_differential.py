@@ -1,7 +1,10 @@
 """Typos in Netron's own strings, put both to Netron's parsers and to our rules."""
 
 import json
+import random
+import re
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,6 +12,8 @@ import pytest
 from metadata_ls.embedded import common_shapes
 from metadata_ls.embedded.mlir.assembly_format import parse_format
 from metadata_ls.embedded.mlir.constraint import parse_constraint
+from metadata_ls.embedded.mlir.directives import DIRECTIVES
+from metadata_ls.embedded.mlir.format_invariants import breaches
 from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.embedded.pytorch.signature_name import is_signature
 from metadata_ls.embedded.pytorch.torch_types import CLASSES
@@ -17,6 +22,16 @@ from tests.embedded import mutations
 from tests.support import parse, reports
 
 COUNT = 1000
+FORMAT_PIECES = [
+    *DIRECTIVES,
+    *"^|()?",
+    "`-`",
+    "`|`",
+    "``",
+    "`a`",
+    "type(results)",
+    "type(operands)",
+]
 CODES = {"bad-signature", "bad-assembly-format", "undeclared-member", "bad-constraint"}
 
 
@@ -98,6 +113,29 @@ def test_the_quick_passes_accept_nothing_in_which_a_parser_finds_a_slip(typos):
         text: names for text in formats if (names := common_shapes.common_format_names(text))
     }
     for text, names in formats.items():
-        members = {"attributes": names.read_directly | names.enums, "results": names.in_lists}
+        attributes = names.values | names.referred_to
+        members = {"attributes": attributes, "results": names.typed}
         assert parse_format(text, members).slips == []
     assert min(map(len, (signatures, constraints, formats))) > 100
+
+
+def rearranged(text, chance):
+    """Drops, repeats, swaps or adds a piece of a format, which often leaves its syntax valid."""
+    pieces = re.findall(r"`[^`]*`|\$?[\w-]+|.", text, re.DOTALL)
+    spots = [index for index, piece in enumerate(pieces) if not piece.isspace()]
+    here, there = chance.choice(spots), chance.choice(spots)
+    other = chance.choice([pieces[there], chance.choice(FORMAT_PIECES)])
+    pieces[here] = chance.choice(["", other, f"{pieces[here]} {other}", f"{pieces[here]}, {other}"])
+    return "".join(pieces)
+
+
+def test_the_quick_pass_accepts_no_format_that_breaks_a_rule_of_mlir():
+    chance, verdicts = random.Random(7), Counter()
+    entries = [entry for entry in mutations.shipped("mlir") if entry.get("assemblyFormat")]
+    for entry in chance.choices(entries, k=8000):
+        text, members = rearranged(entry["assemblyFormat"], chance), mutations.names_in(entry)
+        is_faulty = bool(parse_format(text, members).slips or breaches(text, members))
+        is_common = common_shapes.is_common_format(text, members, DIRECTIVES)
+        assert not (is_common and is_faulty), text
+        verdicts["common" if is_common else "faulty" if is_faulty else "unusual"] += 1
+    assert min(verdicts["common"], verdicts["faulty"]) > 1000

@@ -26,18 +26,19 @@ from metadata_ls.embedded.reading import (
 )
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span
 from metadata_ls.text.spelling import nearest
 
-_BLANKS = re.compile(f"{BLANK}*+")
-_NAME = re.compile(r"\w*+", re.ASCII)
-_WORD = re.compile(r"[\w-]*+", re.ASCII)
-_LONE_VARIABLE = re.compile(r"\$\w++(?! *[,)])", re.ASCII)
+_BLANKS = lazy_pattern(f"{BLANK}*+")
+_NAME = lazy_pattern(r"\w*+", re.ASCII)
+_WORD = lazy_pattern(r"[\w-]*+", re.ASCII)
+_LONE_VARIABLE = lazy_pattern(r"\$\w++(?! *[,)])", re.ASCII)
 _MODEL_TOKEN = rf"(?:[A-Za-z_][\w$.]*+|{PUNCTUATION})"
-_SOUND_LITERAL = re.compile(rf"{_MODEL_TOKEN}|| |\\n", re.ASCII)
-_FIRST_TOKEN = re.compile(rf"{_MODEL_TOKEN}|\\n|", re.ASCII)
-_LAST_TOKEN = re.compile(rf"{_MODEL_TOKEN}\Z", re.ASCII)
-_OILIST_MARK = re.compile(r"[()|]")
+_SOUND_LITERAL = lazy_pattern(rf"{_MODEL_TOKEN}|| |\\n", re.ASCII)
+_FIRST_TOKEN = lazy_pattern(rf"{_MODEL_TOKEN}|\\n|", re.ASCII)
+_LAST_TOKEN = lazy_pattern(rf"{_MODEL_TOKEN}\Z", re.ASCII)
+_OILIST_MARK = lazy_pattern(r"[()|]")
 _BARE_PUNCTUATION = ":)[]{}<>,=|"
 _MOST_GUESSES = 20
 

@@ -20,15 +20,16 @@ from metadata_ls.embedded.reading import (
 )
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span
 
-_LEXEME = re.compile(
+_LEXEME = lazy_pattern(
     r"""(?P<name>(?:[\w-]++|::)++)|(?P<string>"(?:\\.|[^"])*+"|'(?:\\.|[^'])*+')"""
     r"""|(?P<open>["'].*)|[<>]=|[<>={}\[\](),|;]""",
     re.ASCII | re.DOTALL,
 )
-_WORD = re.compile(r"\w++", re.ASCII)
-_STRING_END = re.compile(r"[,\]}>]")
+_WORD = lazy_pattern(r"\w++", re.ASCII)
+_STRING_END = lazy_pattern(r"[,\]}>]")
 _CLOSERS = {"<": ">", "[": "]", "{": "}", "(": ")"}
 NAMING_TRAITS = {"AllTypesMatch": None, "TypesMatchWith": 2}
 """Maps each trait whose string arguments name operands or results to how many of its first strings

@@ -28,5 +28,7 @@ IN_LISTS = (
 """The directives that make sense as the argument of another."""
 READ_BY_NAME = ("successors", "attributes", "operands", "regions")
 """The lists of an entry in which Netron looks up a format's bare `$name`, in this order."""
+LISTS_READ_IN_FULL = ("operands", "regions", "successors")
+"""A format must read each item of these lists, by `$name` or all at once by the list's name."""
 PUNCTUATION = r"->|\.\.\.|[-()\[\]{}:=,<>*+?|]"
 """Matches the punctuation that an assembly format may have between backticks, such as `->`."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from metadata_ls.embedded.mlir.assembly_format import Members
-from metadata_ls.embedded.mlir.directives import DIRECTIVES
+from metadata_ls.embedded.mlir.directives import DIRECTIVES, LISTS_READ_IN_FULL
 from metadata_ls.embedded.mlir.format_outline import Brackets, Element, Outline, outline_of
 from metadata_ls.embedded.reading import Effect, insertion
 from metadata_ls.text.display import counted, shown
@@ -17,8 +17,6 @@ from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
 
 _ATTRIBUTE_DICTIONARIES = ("attr-dict", "attr-dict-with-keyword")
-# Each of these lists has a directive of the same name: `operands` reads all operands at once.
-_LISTS_READ_IN_FULL = ("operands", "regions", "successors")
 _ARGUMENT_COUNTS = {"type": 1, "qualified": 1, "enum": 1, "ref": 1, "functional-type": 2}
 _NO_DIFFERENCE = "MLIR refuses that, though it makes no difference to Netron."
 
@@ -82,7 +80,7 @@ def _of_values(text: str, outline: Outline, members: Members) -> Iterator[Breach
             repair = Edit(*value.span, "type(results)")
             yield Breach(Effect.TOLERATES, value.span, message, consequence, repair=repair)
         seen.add(value.text)
-    for list_name in _LISTS_READ_IN_FULL:
+    for list_name in LISTS_READ_IN_FULL:
         if not (names := members[list_name]):
             continue
         if list_name in seen:

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from metadata_ls.embedded.reading import MAX_DEPTH
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span
 
-_PIECE = re.compile(
+_PIECE = lazy_pattern(
     r"""`[^`]*+`|"[^"]*+"|\$\w++|[()^|,]"""
     r"|(?P<directive>[\w-]++)(?:(?<=custom|oilist)\s*+<[^<>]*+>)?(?P<list>\s*+\()?",
     re.ASCII,

@@ -37,14 +37,15 @@ from metadata_ls.embedded.reading import (
 )
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span
 from metadata_ls.text.spelling import nearest
 
-_NAME = re.compile(r"\s*+([^\s:.]*+)([\s:]*+)([^\s:.]*+)(?:\.(\S*+))?\s*+")
-_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?(?:e-?[0-9]+)?")
-_FIRST_TYPE = re.compile(rf"(?:{'|'.join(BASE_TYPES)})(?=[ ?\[])|\)")
-_SIZE = re.compile(r"[0-9]{1,9}\.?")
+_NAME = lazy_pattern(r"\s*+([^\s:.]*+)([\s:]*+)([^\s:.]*+)(?:\.(\S*+))?\s*+")
+_IDENTIFIER = lazy_pattern(r"[A-Za-z_][A-Za-z0-9_]*")
+_NUMBER = lazy_pattern(r"-?[0-9]+(?:\.[0-9]*)?(?:e-?[0-9]+)?")
+_FIRST_TYPE = lazy_pattern(rf"(?:{'|'.join(BASE_TYPES)})(?=[ ?\[])|\)")
+_SIZE = lazy_pattern(r"[0-9]{1,9}\.?")
 _CONSTANTS = {"true": "True", "false": "False", "none": "None", "null": "None"}
 # Only this many mistakes per signature get a spelling suggestion, because finding one is slow.
 _MOST_GUESSES = 20

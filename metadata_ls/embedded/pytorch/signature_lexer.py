@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from metadata_ls.embedded.reading import Part, Token
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span
 
-_LEXEME = re.compile(
+_LEXEME = lazy_pattern(
     r"""(?P<mark>\.\.\.|->|[():.\[\],=?!*|])|(?P<word>[A-Za-z_][A-Za-z0-9_]*+)"""
     r"""|(?P<number>[0-9-][0-9.e-]*+)"""
     r"""|(?P<string>(?P<quote>["'])(?:\\["'\\]|(?!(?P=quote)).)*+(?P<closer>(?P=quote))?)"""

@@ -1,23 +1,23 @@
 """Makes sure that a guessed repair of a PyTorch signature does not change its meaning."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from string import ascii_lowercase
 
 from metadata_ls.text.edits import Edit, apply_edits
+from metadata_ls.text.patterns import lazy_pattern
 
 DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 """The Unicode dashes that stand for a minus sign in text pasted from a web page or a paper."""
 
 _AS_MINUS = str.maketrans(dict.fromkeys(DASHES, "-"))
-_NUMBER = re.compile(r"-?(?<!\w)(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
+_NUMBER = lazy_pattern(r"-?(?<!\w)(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 # Matches the `[`, `]` of a list and the `!` of a mutated tensor. A doubled mark counts once.
-_MEANINGFUL_MARK = re.compile(r"([][!])\1*")
+_MEANINGFUL_MARK = lazy_pattern(r"([][!])\1*")
 # Matches marks that a repair must not drop, because they mean something in other languages: a list
 # as in `Tensor*` or `Tensor...`, or a changed number as in `~1`, `5%` or `2²`.
-_FOREIGN_MARK = re.compile(r"(?<=[\w?]) ?(?:\*|\.\.\.)|~(?=[0-9])|(?<=[0-9])[%°²³¹⁰-⁹]")
-_ALIAS_SET = re.compile(r"[(|>] *+(\w++)(?= *+[!|)-])")
+_FOREIGN_MARK = lazy_pattern(r"(?<=[\w?]) ?(?:\*|\.\.\.)|~(?=[0-9])|(?<=[0-9])[%°²³¹⁰-⁹]")
+_ALIAS_SET = lazy_pattern(r"[(|>] *+(\w++)(?= *+[!|)-])")
 
 
 def keeps_meaning(text: str, repair: Edit) -> bool:

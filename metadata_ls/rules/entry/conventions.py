@@ -8,6 +8,7 @@ from metadata_ls.netron.keys import is_foreign
 from metadata_ls.netron.operator import SLOT_LISTS
 from metadata_ls.rules.shared.fixes import guess, remove_key
 from metadata_ls.text.display import shown
+from metadata_ls.text.patterns import lazy_pattern
 
 EMPTY_LIST = Rule(
     "empty-list",
@@ -29,7 +30,7 @@ NUMBERED_NAME = Rule(
 )
 
 _LISTS = ("attributes", "constants", *SLOT_LISTS)
-_FIRST_NUMBERED = re.compile(r"(?:in|out)(?:puts?)?[_ ]?0", re.IGNORECASE)
+_FIRST_NUMBERED = lazy_pattern(r"(?:in|out)(?:puts?)?[_ ]?0", re.IGNORECASE)
 
 
 def check_empty_lists(subject: Subject) -> Iterator[Finding]:

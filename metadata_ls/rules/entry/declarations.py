@@ -1,6 +1,5 @@
 """Checks operators and attributes against what the loader beside the file declares."""
 
-import re
 from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Context, Finding, Fix, Rule, Severity, Subject, at
@@ -20,10 +19,11 @@ from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.values import is_number
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.spelling import letters, nearest
 
 _READER = {"tengine.js": "register(1, 0, 'ReLU1', []);\nregister(2, 0, 'Elu', ['f']);\n"}
-_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]")
+_WORD = lazy_pattern("[A-Z]?[a-z]+|[A-Z]")
 _NEEDS_LOADER = "This needs the framework's schema or loader beside the file."
 
 MISSPELT_NAME = Rule(

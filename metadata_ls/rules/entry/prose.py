@@ -13,6 +13,7 @@ from metadata_ls.rules.pytorch.signatures import check_signature
 from metadata_ls.rules.shared.fixes import guess, only_offered, remove_key
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned
+from metadata_ls.text.patterns import lazy_pattern
 
 PROSE_IN_NAME = Rule(
     "prose-in-name",
@@ -25,9 +26,9 @@ PROSE_IN_NAME = Rule(
     good='[\n  { "name": "Clip", "attributes": [{ "name": "lo" }, { "name": "hi" }] }\n]',
 )
 
-_PROSE = re.compile(r"[()]|\S +\S+ +\S")
-_NO_IDENTIFIER = re.compile(r"""[ ,()`'"]|:$""")
-_TEMPLATE_ARGUMENTS = re.compile(r"<.*")
+_PROSE = lazy_pattern(r"[()]|\S +\S+ +\S")
+_NO_IDENTIFIER = lazy_pattern(r"""[ ,()`'"]|:$""")
+_TEMPLATE_ARGUMENTS = lazy_pattern(r"<.*")
 
 
 def is_sound_name(name: str) -> bool:

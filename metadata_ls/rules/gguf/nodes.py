@@ -1,6 +1,5 @@
 """Reports GGUF node names and tensor prefixes that occur twice, or that match no tensor."""
 
-import re
 from collections.abc import Iterator
 
 from metadata_ls.checker.rule import (
@@ -25,6 +24,7 @@ from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import same_value
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned
+from metadata_ls.text.patterns import lazy_pattern
 
 SHADOWED_NODE = Rule(
     "shadowed-node",
@@ -51,7 +51,7 @@ WHOLE_TENSOR_NAME = Rule(
     framework="gguf",
 )
 
-_WHOLE_NAME = re.compile(
+_WHOLE_NAME = lazy_pattern(
     r"(?P<part>(?:enc|dec)\.)?(?P<block>blk\.(?:\d+|\{\w+\}|[N*])\.)?"
     r"(?P<prefix>.+?)(?P<ending>\.weight|\.bias)?"
 )

@@ -23,6 +23,7 @@ from metadata_ls.rules.shared.fixes import guess, slip_of
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.spelling import letters, within_one_slip
 
 MISSPELT_NODE = Rule(
@@ -55,8 +56,8 @@ _MOST_COPIES = 10
 _TIMES_AS_COMMON = 5
 _SHORTEST_SPELT_PART = 3
 # Matches a number in a name: the `1` in `conv1d`, but not the mistyped `0` in `n0rm`.
-_NUMBER = re.compile(r"\d+(?=d?(?:[\W_]|$))", re.IGNORECASE)
-_PART = re.compile(r"[^\W_]+")
+_NUMBER = lazy_pattern(r"\d+(?=d?(?:[\W_]|$))", re.IGNORECASE)
+_PART = lazy_pattern(r"[^\W_]+")
 
 
 def check_families(context: Context) -> Iterator[tuple[Segment, Finding]]:

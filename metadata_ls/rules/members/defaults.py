@@ -18,6 +18,7 @@ from metadata_ls.rules.shared.throws import throws
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.syntax.values import is_finite, is_number
 from metadata_ls.text.display import listed, shown
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.spelling import nearest
 
 
@@ -52,7 +53,7 @@ BAD_ENUM_DEFAULT = Rule(
 
 _ONLY_MISLEADS = "and misleads, although this loader does not compare defaults"
 _OBJECT_TAGS = ("type", "shape", "tensor")
-_STRING_OR_PARENTHESIS = re.compile(r'"(?:[^"\\]|\\.)*"|[()]')
+_STRING_OR_PARENTHESIS = lazy_pattern(r'"(?:[^"\\]|\\.)*"|[()]')
 
 
 def check_defaults(subject: Subject) -> Iterator[Finding]:

@@ -1,6 +1,5 @@
 """Reports attribute types that Netron does not know, or on which a loader throws."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -22,6 +21,7 @@ from metadata_ls.netron.operator import Member
 from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key, slip_of
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.invisible import cleaned
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.spelling import nearest
 
 
@@ -81,12 +81,12 @@ UNRESOLVED_TYPE = Rule(
 _is_usual = lru_cache(maxsize=4096)(is_usual)
 _PLAIN_WORDS = (*SCALARS, *ALIASES, "integer")
 # Matches list types as other languages write them (List[int], []int32, ints), or with bad brackets.
-_LIST_OF = re.compile(
+_LIST_OF = lazy_pattern(
     r"(?i:list|array|vector|sequence|tuple)[(<\[](\w+)[)>\]]|\[\](\w+)|\[(\w+)\]"
     r"|(\w+) *(?:\[ *[0-9]*\]?|\])|(int|float|string)s"
 )
 # Matches what marks a type as a list: brackets as in int32[2][N], or a final `*` or `...`.
-_LIST_MARK = re.compile(r"\[[^][]*+\]*+|\]|\*$|\.\.\.$")
+_LIST_MARK = lazy_pattern(r"\[[^][]*+\]*+|\]|\*$|\.\.\.$")
 
 
 def check_types(subject: Subject) -> Iterator[Finding]:

@@ -7,7 +7,6 @@ from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
 from metadata_ls.embedded.common_shapes import is_common_format
 from metadata_ls.embedded.mlir.assembly_format import parse_format
 from metadata_ls.embedded.mlir.directives import DIRECTIVES
-from metadata_ls.embedded.mlir.format_invariants import breaches
 from metadata_ls.embedded.reading import Effect, Slip, SlipKind
 from metadata_ls.netron.languages.mlir import (
     FORMAT_KEY,
@@ -65,8 +64,7 @@ def _is_sound(
     text: str, names: tuple[tuple[str, str], ...], directives: frozenset[str] | None
 ) -> bool:
     """True if a quick test shows that an assembly format is valid, so it needs no full parse."""
-    members = names_by_list(names)
-    return is_common_format(text, members, directives or DIRECTIVES) and not breaches(text, members)
+    return is_common_format(text, names_by_list(names), directives or DIRECTIVES)
 
 
 def checked_format(subject: Subject) -> CheckedString:

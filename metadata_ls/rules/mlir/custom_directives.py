@@ -10,6 +10,7 @@ from metadata_ls.rules.mlir.assembly_formats import checked_format
 from metadata_ls.rules.shared.slips import CheckedString
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.spelling import nearest
 
 _EXAMPLE = """[
@@ -33,7 +34,7 @@ UNREGISTERED_DIRECTIVE = Rule(
     beside={"mlir.js": "this.registerCustomDirective('Offsets', parseOffsets);\n"},
     is_grouped=False,
 )
-_NAME_IN_BRACKETS = re.compile(r"<(\w*+)>", re.ASCII)
+_NAME_IN_BRACKETS = lazy_pattern(r"<(\w*+)>", re.ASCII)
 
 
 def check_custom_directives(subject: Subject) -> Iterator[Finding]:

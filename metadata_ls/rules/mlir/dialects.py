@@ -1,12 +1,12 @@
 """Reports MLIR entries that Netron never reads, because mlir.js does not register their dialect."""
 
-import re
 from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of
 from metadata_ls.rules.shared.fixes import did_you_mean, guess, slip_of
 from metadata_ls.text.display import shown
+from metadata_ls.text.patterns import lazy_pattern
 
 _EXAMPLE = """[
   {
@@ -32,7 +32,7 @@ UNREGISTERED_DIALECT = Rule(
         "};\n"
     },
 )
-_INITIAL = re.compile(r"(?<![a-z0-9])[a-z]")
+_INITIAL = lazy_pattern(r"(?<![a-z0-9])[a-z]")
 
 
 def check_dialect(subject: Subject) -> Iterator[Finding]:

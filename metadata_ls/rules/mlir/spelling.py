@@ -1,6 +1,5 @@
 """Reports typos in MLIR traits and type wrappers, such as `Varaidic<...>`, which Netron ignores."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -15,6 +14,7 @@ from metadata_ls.rules.mlir.result_types import INFERRING_TRAITS, failure_of_unt
 from metadata_ls.rules.shared.slips import CheckedString
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
+from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span
 from metadata_ls.text.spelling import letters, nearest
 
@@ -54,9 +54,9 @@ _KNOWN_NAMES = {
 # A name with at least this many letters is still recognised with two typos, not just one.
 _LONG_NAME = 16
 _MOST_NAMES = 50
-_FIRST_NAME = re.compile(r"\A\s*+(\w++)")
-_WRAPPING_NAME = re.compile(r"\b(\w++)\s*+<")
-_WRAPPED_ENUM = re.compile(r"\s*+\w++<\w++\{")
+_FIRST_NAME = lazy_pattern(r"\A\s*+(\w++)")
+_WRAPPING_NAME = lazy_pattern(r"\b(\w++)\s*+<")
+_WRAPPED_ENUM = lazy_pattern(r"\s*+\w++<\w++\{")
 
 
 def check_spelling(subject: Subject) -> Iterator[Finding]:
