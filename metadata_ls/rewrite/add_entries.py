@@ -14,6 +14,14 @@ def as_operator(file: MetadataFile, fields: Fields) -> Operator:
     return Operator(file.document.head, Body(file.framework, fields))
 
 
+def entry_for(file: MetadataFile, fields: Fields) -> Operator | None:
+    """Finds the existing entry that Netron uses for the operator that `fields` names, or None.
+
+    Module and version are compared too, in frameworks where Netron looks entries up by them.
+    """
+    return file.used_entry(as_operator(file, fields).key(file.framework))
+
+
 def insertion_offsets(file: MetadataFile, entries: list[Fields]) -> list[int]:
     """Returns the offset at which each entry would be inserted to keep the file sorted."""
     operators = [as_operator(file, fields) for fields in entries]

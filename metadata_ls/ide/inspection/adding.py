@@ -8,8 +8,7 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.draft import Draft
 from metadata_ls.drafting.faults import new_faults, remove_cause
 from metadata_ls.drafting.laying import Laid, lay
-from metadata_ls.ide.inspection.report import entry_for
-from metadata_ls.rewrite.add_entries import as_operator
+from metadata_ls.rewrite.add_entries import as_operator, entry_for
 from metadata_ls.text.display import shown
 from metadata_ls.text.steps import Steps, finish
 from metadata_ls.workspace.config import Config

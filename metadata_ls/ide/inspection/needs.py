@@ -9,9 +9,9 @@ from metadata_ls.drafting.merging import fill_absent
 from metadata_ls.drafting.question import Question
 from metadata_ls.drafting.sources.model_nodes import SHOWN_BY_NODES, is_of_the_operator
 from metadata_ls.ide.inspection.questions import Questions
-from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.operator import SLOT_LISTS, Operator
+from metadata_ls.rewrite.add_entries import entry_for
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey
 from metadata_ls.runtime.opened import ModelNode

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from metadata_ls.drafting.draft import Draft, Origin
-from metadata_ls.ide.inspection.report import entry_for
+from metadata_ls.rewrite.add_entries import entry_for
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.gaps import Gap, GapKind, Survey
 from metadata_ls.runtime.languages.guesser import NETRONS_OWN_FILE

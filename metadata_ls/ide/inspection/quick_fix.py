@@ -6,8 +6,8 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.draft import WRITTEN, Draft
 from metadata_ls.ide.actions.actions import Action
 from metadata_ls.ide.inspection.adding import lay_harmlessly
-from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.netron.operator import Operator
+from metadata_ls.rewrite.add_entries import entry_for
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.steps import Steps

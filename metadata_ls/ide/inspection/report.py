@@ -8,8 +8,7 @@ from metadata_ls.ide.inspection.questions import NAMESPACE, Questions
 from metadata_ls.ide.sites import Site, operator_site
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.operator import Operator
-from metadata_ls.rewrite.add_entries import as_operator, insertion_offsets
-from metadata_ls.rewrite.new_entry import Fields
+from metadata_ls.rewrite.add_entries import entry_for, insertion_offsets
 from metadata_ls.runtime.gaps import Gap, GapKind
 from metadata_ls.runtime.languages.pytorch import without_guess_mark
 from metadata_ls.runtime.metadata import is_readable
@@ -46,14 +45,6 @@ class PlacedGap(NamedTuple):
             "path": path,
             "line": self.file.line(self.span.start),
         }
-
-
-def entry_for(file: MetadataFile, fields: Fields) -> Operator | None:
-    """Finds the existing entry that Netron uses for the operator that `fields` names, or None.
-
-    Module and version are compared too, in frameworks where Netron looks entries up by them.
-    """
-    return file.used_entry(as_operator(file, fields).key(file.framework))
 
 
 def site_to_mend(

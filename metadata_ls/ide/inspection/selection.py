@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.ide.sites import Site, operator_site
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.add_entries import entry_for
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.metadata import Metadata
 from metadata_ls.runtime.opened import ModelNode

@@ -10,7 +10,6 @@ from metadata_ls.ide.actions import actions
 from metadata_ls.ide.actions.bulk_actions import fix_alike_actions
 from metadata_ls.ide.actions.category_action import category_action, needs_other_files
 from metadata_ls.ide.inspection.quick_fix import mending_fixes
-from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.lsp.diagnostics import diagnostic
 from metadata_ls.lsp.documents import OpenDocument, OutdatedError
 from metadata_ls.lsp.handlers import filling, merging
@@ -20,6 +19,7 @@ from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.lsp.showing import can_show, range_after, show_place
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.rewrite.add_entries import entry_for
 from metadata_ls.rewrite.migrate import MIGRATE_ACTION
 from metadata_ls.text.advice import Advice
 from metadata_ls.text.display import printable, shown

@@ -12,7 +12,6 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.drafting.laying import lay
 from metadata_ls.ide.actions.carets import in_added_entry
 from metadata_ls.ide.inspection.adding import lay_harmlessly
-from metadata_ls.ide.inspection.report import entry_for
 from metadata_ls.lsp.documents import to_range
 from metadata_ls.lsp.models.inspection import document_at, present_file, uri_of
 from metadata_ls.lsp.models.running import absolute_path, refusal
@@ -22,6 +21,7 @@ from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.lsp.showing import range_after, show_place
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.overlay import EMPTY_OVERLAY, overlay_name
+from metadata_ls.rewrite.add_entries import entry_for
 from metadata_ls.rewrite.soundness import RefusedError
 from metadata_ls.rules.registry import RULEBOOK
 from metadata_ls.text.edits import Edit

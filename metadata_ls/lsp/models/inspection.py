@@ -6,7 +6,7 @@ from pathlib import Path
 from metadata_ls.drafting.account import new_parts
 from metadata_ls.ide.inspection.mending import MendedFile, Mending
 from metadata_ls.ide.inspection.questions import Questions
-from metadata_ls.ide.inspection.report import GapLocator, PlacedGap, entry_for, site_to_mend
+from metadata_ls.ide.inspection.report import GapLocator, PlacedGap, site_to_mend
 from metadata_ls.lsp.documents import OpenDocument, to_range
 from metadata_ls.lsp.models.arguments import ModelArguments
 from metadata_ls.lsp.models.running import absolute_path, how_to_run, with_netron
@@ -14,7 +14,7 @@ from metadata_ls.lsp.protocol import Json
 from metadata_ls.lsp.scheduling import drive
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.file import MetadataFile
-from metadata_ls.rewrite.add_entries import insertion_offsets
+from metadata_ls.rewrite.add_entries import entry_for, insertion_offsets
 from metadata_ls.runtime.driver import Driver
 from metadata_ls.runtime.gaps import Gap
 from metadata_ls.runtime.metadata import Metadata
