@@ -41,12 +41,12 @@ def check(text: str, parse: Callable[[str], Reading], is_common: bool) -> None:
     for token in sorted(reading.tokens, key=lambda token: token.span):
         assert done <= token.span.start <= token.span.end <= len(text)
         done = token.span.end
-    assert not (is_common and reading.slips)
-    slips = causes(text, parse)
-    assert bool(slips) == bool(reading.slips)
-    for slip in slips:
-        assert 0 <= slip.span.start <= slip.span.end <= len(text)
-        assert not slip.repair or 0 <= slip.repair.start <= slip.repair.end <= len(text)
+    assert not (is_common and reading.mistakes)
+    mistakes = causes(text, parse)
+    assert bool(mistakes) == bool(reading.mistakes)
+    for mistake in mistakes:
+        assert 0 <= mistake.span.start <= mistake.span.end <= len(text)
+        assert not mistake.repair or 0 <= mistake.repair.start <= mistake.repair.end <= len(text)
 
 
 def is_common_format(text: str) -> bool:

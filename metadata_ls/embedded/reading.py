@@ -11,7 +11,7 @@ from metadata_ls.text.positions import Span
 MAX_DEPTH = 64
 # Matches whitespace as JavaScript defines it, which differs slightly from Python's `\s`.
 BLANK = r"[\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]"
-_MOST_SLIPS = 50
+_MOST_MISTAKES = 50
 _MOST_REPAIRS_TRIED = 4
 
 
@@ -44,7 +44,7 @@ class Token(NamedTuple):
     text: str
 
 
-class SlipKind(Enum):
+class MistakeKind(Enum):
     SYNTAX = auto()
     UNKNOWN_WORD = auto()
     """The string has a type or directive that this Netron lacks, but another release may know."""
@@ -66,8 +66,8 @@ class Effect(IntEnum):
     THROWS = auto()
 
 
-class Slip(NamedTuple):
-    kind: SlipKind
+class Mistake(NamedTuple):
+    kind: MistakeKind
     effect: Effect
     span: Span
     message: str
@@ -80,13 +80,13 @@ class Slip(NamedTuple):
 class TooDeepError(Exception):
     def __init__(self, span: Span) -> None:
         message = f"Brackets are nested more than {MAX_DEPTH} deep here"
-        self.slip = Slip(SlipKind.TOO_DEEP, Effect.IGNORES, span, message)
+        self.mistake = Mistake(MistakeKind.TOO_DEEP, Effect.IGNORES, span, message)
 
 
 @dataclass
 class Reading:
     tokens: list[Token] = field(default_factory=list)
-    slips: list[Slip] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
     """Every mistake that the parser met, including side effects of others, which `causes` drops."""
 
     def token_at(self, offset: int) -> Token | None:
@@ -106,74 +106,88 @@ def insertion(offset: int, text: str) -> Edit:
     return Edit(offset, offset, text)
 
 
-def causes(text: str, parse: Callable[[str], Reading]) -> list[Slip]:
+def causes(text: str, parse: Callable[[str], Reading]) -> list[Mistake]:
     """Returns the mistakes in a string, without those that are side effects of another.
 
     A missing bracket or backtick causes more errors in the text after it. So a mistake's repair is
     tried: errors that go away are dropped, and that mistake takes on the worst of their effects.
     """
-    slips = sorted(parse(text).slips, key=lambda slip: slip.span.start)
-    if too_deep := [slip for slip in slips if slip.kind is SlipKind.TOO_DEEP]:
+    mistakes = sorted(parse(text).mistakes, key=lambda mistake: mistake.span.start)
+    if too_deep := [mistake for mistake in mistakes if mistake.kind is MistakeKind.TOO_DEEP]:
         return too_deep
-    repairs = [(slip, slip.repair) for slip in slips if slip.repair and _is_structural(slip)]
-    best: list[Slip] | None = None
+    repairs = [
+        (mistake, mistake.repair)
+        for mistake in mistakes
+        if mistake.repair and _is_structural(mistake)
+    ]
+    best: list[Mistake] | None = None
     for cause, repair in repairs[:_MOST_REPAIRS_TRIED]:
-        rest = parse(apply_edits(text, [repair])).slips
-        if len(rest) >= len(slips) or any(map(_derails, rest)):
+        rest = parse(apply_edits(text, [repair])).mistakes
+        if len(rest) >= len(mistakes) or any(map(_derails, rest)):
             continue
-        messages = {slip.message for slip in rest}
-        kept = [slip for slip in slips if slip is not cause and slip.message in messages]
-        gone = [slip for slip in slips if slip is cause or slip.message not in messages]
-        found = [cause._replace(effect=max(slip.effect for slip in gone)), *kept]
-        found.sort(key=lambda slip: slip.span.start)
+        messages = {mistake.message for mistake in rest}
+        kept = [
+            mistake for mistake in mistakes if mistake is not cause and mistake.message in messages
+        ]
+        gone = [
+            mistake for mistake in mistakes if mistake is cause or mistake.message not in messages
+        ]
+        found = [cause._replace(effect=max(mistake.effect for mistake in gone)), *kept]
+        found.sort(key=lambda mistake: mistake.span.start)
         if not rest:
             return found
         if best is None or len(found) < len(best):
             best = found
-    return _gravest(_apart(_without_consequences(best or slips)))
+    return _gravest(_apart(_without_consequences(best or mistakes)))
 
 
-def _is_structural(slip: Slip) -> bool:
-    return slip.kind in (SlipKind.SYNTAX, SlipKind.UNKNOWN_WORD)
+def _is_structural(mistake: Mistake) -> bool:
+    return mistake.kind in (MistakeKind.SYNTAX, MistakeKind.UNKNOWN_WORD)
 
 
-def _derails(slip: Slip) -> bool:
-    return slip.kind is SlipKind.SYNTAX and slip.effect is Effect.THROWS
+def _derails(mistake: Mistake) -> bool:
+    return mistake.kind is MistakeKind.SYNTAX and mistake.effect is Effect.THROWS
 
 
-def _without_consequences(slips: list[Slip]) -> list[Slip]:
+def _without_consequences(mistakes: list[Mistake]) -> list[Mistake]:
     """Drops the mistakes after the worst syntax error, since they may only be its side effects."""
     syntax = [
-        slip for slip in slips if slip.kind is SlipKind.SYNTAX and slip.effect > Effect.IGNORES
+        mistake
+        for mistake in mistakes
+        if mistake.kind is MistakeKind.SYNTAX and mistake.effect > Effect.IGNORES
     ]
     if not syntax:
-        return slips
-    gravest = max(syntax, key=lambda slip: slip.effect)
-    index = slips.index(gravest)
-    before = [slip for slip in slips[:index] if slip.kind is not SlipKind.SYNTAX]
-    return [*before, gravest, *(slip for slip in slips[index:] if slip.effect > gravest.effect)]
+        return mistakes
+    gravest = max(syntax, key=lambda mistake: mistake.effect)
+    index = mistakes.index(gravest)
+    before = [mistake for mistake in mistakes[:index] if mistake.kind is not MistakeKind.SYNTAX]
+    return [
+        *before,
+        gravest,
+        *(mistake for mistake in mistakes[index:] if mistake.effect > gravest.effect),
+    ]
 
 
-def _apart(slips: list[Slip]) -> list[Slip]:
+def _apart(mistakes: list[Mistake]) -> list[Mistake]:
     """Keeps only the worst of adjacent mistakes, such as the halves of a word cut by a blank."""
-    kept: list[Slip] = []
+    kept: list[Mistake] = []
     end = 0
-    for slip in sorted(slips, key=lambda slip: slip.span.start):
-        are_words = bool(kept) and _is_whole_word(kept[-1]) and _is_whole_word(slip)
-        if not kept or slip.span.start > (end if are_words else end + 1):
-            kept.append(slip)
-        elif slip.effect > kept[-1].effect:
-            kept[-1] = slip
-        end = slip.span.end
+    for mistake in sorted(mistakes, key=lambda mistake: mistake.span.start):
+        are_words = bool(kept) and _is_whole_word(kept[-1]) and _is_whole_word(mistake)
+        if not kept or mistake.span.start > (end if are_words else end + 1):
+            kept.append(mistake)
+        elif mistake.effect > kept[-1].effect:
+            kept[-1] = mistake
+        end = mistake.span.end
     return kept
 
 
-def _is_whole_word(slip: Slip) -> bool:
+def _is_whole_word(mistake: Mistake) -> bool:
     """True if the mistake is an undeclared `$name`, or a misspelling of a known word."""
-    if slip.kind is SlipKind.UNKNOWN_WORD:
-        return slip.repair is not None and slip.repair.text[:1].isalpha()
-    return slip.kind is SlipKind.UNDECLARED_NAME
+    if mistake.kind is MistakeKind.UNKNOWN_WORD:
+        return mistake.repair is not None and mistake.repair.text[:1].isalpha()
+    return mistake.kind is MistakeKind.UNDECLARED_NAME
 
 
-def _gravest(slips: list[Slip]) -> list[Slip]:
-    return sorted(slips, key=lambda slip: -slip.effect)[:_MOST_SLIPS]
+def _gravest(mistakes: list[Mistake]) -> list[Mistake]:
+    return sorted(mistakes, key=lambda mistake: -mistake.effect)[:_MOST_MISTAKES]

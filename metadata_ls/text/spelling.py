@@ -20,7 +20,7 @@ def _by_letters(words: tuple[str, ...]) -> dict[str, str]:
     return {letters(word): word for word in reversed(words)}
 
 
-def _within(word: str, known: tuple[str, ...], most_slips: int) -> list[str]:
+def _within(word: str, known: tuple[str, ...], most_typos: int) -> list[str]:
     # rapidfuzz is imported only here, since that takes 12 ms and most runs meet no misspelling.
     from rapidfuzz import distance, process
 
@@ -29,7 +29,7 @@ def _within(word: str, known: tuple[str, ...], most_slips: int) -> list[str]:
         letters(word[:200]),
         list(reversed(words)),
         scorer=distance.OSA.distance,
-        score_cutoff=most_slips,
+        score_cutoff=most_typos,
     )
     return [words[near] for near, _, _ in found]
 
@@ -39,14 +39,14 @@ def prepare_guessing() -> None:
     _within("", (), 0)
 
 
-def within_one_slip(word: str, known: tuple[str, ...]) -> list[str]:
+def within_one_typo(word: str, known: tuple[str, ...]) -> list[str]:
     """Lists the known words that differ by at most one letter, ignoring case and separators."""
     return _within(word, known, 1)
 
 
-def nearest(word: str, known: Iterable[str], most_slips: int | None = None) -> str | None:
+def nearest(word: str, known: Iterable[str], most_typos: int | None = None) -> str | None:
     """Finds the most similar known word. By default, about one letter in three may differ."""
-    if most_slips is None:
+    if most_typos is None:
         length = len(letters(word[:200]))
-        most_slips = min(max(length // 3, 1), 3) if length > 2 else 0
-    return next(iter(_within(word, tuple(known), most_slips)), None)
+        most_typos = min(max(length // 3, 1), 3) if length > 2 else 0
+    return next(iter(_within(word, tuple(known), most_typos)), None)

@@ -93,7 +93,7 @@ def test_safe_fixes_around_a_description_keep_all_values_in_their_order(is_wrapp
 
 
 # Each way to mistype a number or a list, and what the result must hold if there is a fix at all.
-SIGNATURE_SLIPS = [
+SIGNATURE_MISTAKES = [
     (r"=0\.5\b", "=.5", "=0.5"),
     (r"=-1\b", "=\u22121", "=-1"),
     (r"=1\b(?!e|\.)", "=1/2", None),
@@ -104,12 +104,12 @@ SIGNATURE_SLIPS = [
 ]
 
 
-@pytest.mark.parametrize(("pattern", "slip", "meant"), SIGNATURE_SLIPS)
-def test_an_unsafe_fix_keeps_the_numbers_and_lists_of_real_signatures(pattern, slip, meant):
+@pytest.mark.parametrize(("pattern", "slip", "meant"), SIGNATURE_MISTAKES)
+def test_an_unsafe_fix_keeps_the_numbers_and_lists_of_real_signatures(pattern, mistake, meant):
     names = [entry["name"] for entry in mutations.shipped("pytorch")]
     sound = [name for name in names if re.search(pattern, name)]
     sound = random.Random(18).sample(sound, min(len(sound), 10))
-    entries = [{"name": re.sub(pattern, slip, name, count=1)} for name in sound]
+    entries = [{"name": re.sub(pattern, mistake, name, count=1)} for name in sound]
     assert len(reports(parse(entries, "pytorch"))) >= len(entries) > 0
     after = json.loads(fixed(entries, "pytorch", unsafe=True))
     for name, before, entry in zip(sound, entries, after, strict=True):

@@ -65,7 +65,7 @@ def test_a_default_of_another_type_stops_a_call_that_relies_on_it(netron, argume
     assert "No matching schema" in netron.open(model, [*others, entry]).error
 
 
-def test_a_slip_in_a_dialect_that_the_loader_lacks_stops_nothing(netron):
+def test_a_mistake_in_a_dialect_that_the_loader_lacks_stops_nothing(netron):
     model, entry = MODELS["mlir"], addf("$lhs", "$lsh", name="unloaded.addf")
     assert severities([entry], "mlir", netron.folder) == {"warning"}
     assert not thrown(netron.open(model, [*netron.entries(model), entry]))

@@ -77,8 +77,8 @@ def compare(errors, messages, throws_on_use):
 
 def on_use(texts, parsers):
     """tests/conformance/test_embedded.py holds each kind of these against the whole loader."""
-    slips = (causes(text, parser) for text, parser in zip(texts, parsers, strict=True))
-    gravest = (max((slip.effect for slip in found), default=None) for found in slips)
+    mistakes = (causes(text, parser) for text, parser in zip(texts, parsers, strict=True))
+    gravest = (max((mistake.effect for mistake in found), default=None) for found in mistakes)
     return {index for index, effect in enumerate(gravest) if effect is Effect.THROWS_ON_USE}
 
 
@@ -103,11 +103,11 @@ def test_constraints(typos, thrown):
     compare(entries_with_errors(entries, "mlir"), thrown["constraints"], set())
 
 
-def test_the_quick_passes_accept_nothing_in_which_a_parser_finds_a_slip(typos):
+def test_the_quick_passes_accept_nothing_in_which_a_parser_finds_a_mistake(typos):
     signatures = list(filter(common_shapes.is_common_signature, typos["signatures"]))
-    assert [text for text in signatures if parse_signature(text).slips] == []
+    assert [text for text in signatures if parse_signature(text).mistakes] == []
     constraints = list(filter(common_shapes.is_common_constraint, typos["constraints"]))
-    assert [text for text in constraints if parse_constraint(text).slips] == []
+    assert [text for text in constraints if parse_constraint(text).mistakes] == []
     formats = [entry["assemblyFormat"] for entry in typos["formats"]]
     formats = {
         text: names for text in formats if (names := common_shapes.common_format_names(text))
@@ -115,7 +115,7 @@ def test_the_quick_passes_accept_nothing_in_which_a_parser_finds_a_slip(typos):
     for text, names in formats.items():
         attributes = names.values | names.referred_to
         members = {"attributes": attributes, "results": names.typed}
-        assert parse_format(text, members).slips == []
+        assert parse_format(text, members).mistakes == []
     assert min(map(len, (signatures, constraints, formats))) > 100
 
 
@@ -134,7 +134,7 @@ def test_the_quick_pass_accepts_no_format_that_breaks_a_rule_of_mlir():
     entries = [entry for entry in mutations.shipped("mlir") if entry.get("assemblyFormat")]
     for entry in chance.choices(entries, k=8000):
         text, members = rearranged(entry["assemblyFormat"], chance), mutations.names_in(entry)
-        is_faulty = bool(parse_format(text, members).slips or breaches(text, members))
+        is_faulty = bool(parse_format(text, members).mistakes or breaches(text, members))
         is_common = common_shapes.is_common_format(text, members, DIRECTIVES)
         assert not (is_common and is_faulty), text
         verdicts["common" if is_common else "faulty" if is_faulty else "unusual"] += 1

@@ -132,11 +132,11 @@ def misspelt(count):
     return json.dumps(faulty, indent=2)
 
 
-async def test_each_copy_of_a_slip_is_marked(editor):
+async def test_each_copy_of_a_mistake_is_marked(editor):
     assert await editor.open(misspelt(12)).findings() == [("unknown-category", '"Actvation"')] * 12
 
 
-async def test_a_flood_of_one_slip_stays_within_the_limit_and_says_so(editor):
+async def test_a_flood_of_one_mistake_stays_within_the_limit_and_says_so(editor):
     note, *marks = await editor.open(misspelt(1100)).diagnostics()
     assert "999 of 1,100 findings" in note.message
     assert len(marks) == 999 and marks[-1].message.endswith("Found in 102 entries.")

@@ -16,10 +16,10 @@ from metadata_ls.embedded.reading import (
     BLANK,
     MAX_DEPTH,
     Effect,
+    Mistake,
+    MistakeKind,
     Part,
     Reading,
-    Slip,
-    SlipKind,
     Token,
     TooDeepError,
     insertion,
@@ -66,7 +66,7 @@ def parse_format(
     try:
         parser.elements()
     except TooDeepError as error:
-        parser.found.slips.append(error.slip)
+        parser.found.mistakes.append(error.mistake)
     return parser.found
 
 
@@ -107,7 +107,7 @@ class _Parser:
         elif self.skip("^", Part.MARK):
             if not in_group:
                 message = "An anchor belongs in the first part of an optional group"
-                self.slip(start, message, Edit(start, self.at, ""), Effect.THROWS_ON_USE)
+                self.mistake(start, message, Edit(start, self.at, ""), Effect.THROWS_ON_USE)
         elif word := self.take(_WORD):
             self.directive(word, start)
         else:
@@ -117,12 +117,12 @@ class _Parser:
     def anchor(self) -> None:
         if self.skip("^", Part.MARK) and not self.open_groups:
             message = "This anchor stands in no optional group, which MLIR requires"
-            self.slip(self.at - 1, message, Edit(self.at - 1, self.at, ""), Effect.IGNORES)
+            self.mistake(self.at - 1, message, Edit(self.at - 1, self.at, ""), Effect.IGNORES)
 
     def stray(self, char: str) -> None:
         start, self.at = self.at, self.at + 1
         if char == ")" and self.skip("?"):
-            self.slip(start, "This `)?` ends a group that no `(` has begun")
+            self.mistake(start, "This `)?` ends a group that no `(` has begun")
             return
         if self.char() == "`" and self.lacks_backtick:
             repair = insertion(start, "`")
@@ -132,9 +132,11 @@ class _Parser:
             repair = Edit(start, self.at, "")
         if char in _BARE_PUNCTUATION:
             message = f"{shown(char)} lacks backticks, and is read as text that a model must have"
-            self.slip(start, message, repair, Effect.TOLERATES if char == ")" else Effect.IGNORES)
+            self.mistake(
+                start, message, repair, Effect.TOLERATES if char == ")" else Effect.IGNORES
+            )
         else:
-            self.slip(start, f"{shown(char)} cannot stand here", repair)
+            self.mistake(start, f"{shown(char)} cannot stand here", repair)
 
     def group(self) -> None:
         start = self.at
@@ -146,14 +148,14 @@ class _Parser:
         if self.skip("?", Part.MARK):
             if not anchors:
                 message = "This optional group has no anchor `^`, which MLIR requires"
-                self.slip(start, message, None, Effect.IGNORES, end=start + 1)
+                self.mistake(start, message, None, Effect.IGNORES, end=start + 1)
         elif self.skip(":", Part.MARK):
             if self.next() == "(" and self.parenthesised(in_group=False) is not None:
                 self.next()
                 self.skip("?", Part.MARK)
         else:
             message = "A group must end with `)?`, or go on with `: (...)?`"
-            self.slip(end - 1, message, insertion(end, "?"), Effect.THROWS_ON_USE, end=end)
+            self.mistake(end - 1, message, insertion(end, "?"), Effect.THROWS_ON_USE, end=end)
 
     def parenthesised(self, in_group: bool) -> bool | None:
         """Parses a group `(...)`. Returns whether it has an anchor `^`, or None if unclosed."""
@@ -168,7 +170,7 @@ class _Parser:
             repair = None if question is None else insertion(question, ")")
             if self.text.startswith("`", start + 1) and self.lacks_backtick:
                 repair = insertion(start, "`")
-            self.slip(start, "This group is never closed with `)?`", repair, end=start + 1)
+            self.mistake(start, "This group is never closed with `)?`", repair, end=start + 1)
             self.skip("?", Part.MARK)
             return None
         return any(token.text == "^" for token in self.found.tokens[first_token:])
@@ -193,14 +195,14 @@ class _Parser:
             self.at = closer + 1
         self.token(Part.LITERAL, start)
         if closer < 0:
-            self.slip(span.start, message, repair, end=span.end)
+            self.mistake(span.start, message, repair, end=span.end)
         elif self.lacks_backtick:
-            self.slip(span.start, message, repair, Effect.TOLERATES, end=span.end)
+            self.mistake(span.start, message, repair, Effect.TOLERATES, end=span.end)
         else:
             content = self.text[start + 1 : closer]
             message = f"The literal {shown(content, 30)} is not one keyword or punctuation mark"
             repair = Edit(start, self.at, " ".join(f"`{word}`" for word in content.split()))
-            self.slip(start, message, repair, Effect.TOLERATES)
+            self.mistake(start, message, repair, Effect.TOLERATES)
 
     def variable(self, directive: str | None) -> str:
         dollar, self.at = self.at, self.at + 1
@@ -220,15 +222,17 @@ class _Parser:
             return name
         if not name:
             repair = None if directive else Edit(dollar, self.at, "")
-            self.slip(dollar, "A name must follow `$`", repair, effect)
+            self.mistake(dollar, "A name must follow `$`", repair, effect)
         elif not lists:
             message = f"This entry declares no member {shown(name)}"
-            self.slip(dollar, message, None, effect, SlipKind.UNDECLARED_NAME, word=name)
+            self.mistake(dollar, message, None, effect, MistakeKind.UNDECLARED_NAME, word=name)
         elif directive:
-            self.slip(dollar, f"enum needs an attribute, and {shown(name)} is none", None, effect)
+            self.mistake(
+                dollar, f"enum needs an attribute, and {shown(name)} is none", None, effect
+            )
         else:
             message = f"{shown(name)} is a result, of which only the type can be written"
-            self.slip(dollar, message, Edit(dollar, self.at, f"type(${name})"), effect)
+            self.mistake(dollar, message, Edit(dollar, self.at, f"type(${name})"), effect)
         return name
 
     def directive(self, word: str, start: int) -> None:
@@ -239,7 +243,7 @@ class _Parser:
             word = "qualified"
         if word in NOT_IMPLEMENTED:
             message = f"Netron cannot read an operator by the directive {shown(word)} here"
-            self.slip(start, message, None, Effect.THROWS_ON_USE)
+            self.mistake(start, message, None, Effect.THROWS_ON_USE)
         if word == "custom":
             self.custom_name()
         if word in WITH_LIST:
@@ -258,7 +262,7 @@ class _Parser:
         """Reports an unknown directive, and returns a known one whose syntax to parse next."""
         message, likely = f"Netron knows no directive {shown(word)}", None
         if self.char() == "`" and self.lacks_backtick:
-            self.slip(start, "This literal has no opening backtick", insertion(start, "`"))
+            self.mistake(start, "This literal has no opening backtick", insertion(start, "`"))
             return ""
         if any(word in names for names in self.members.values()):
             repair = Edit(start, self.at, f"${word}")
@@ -267,8 +271,8 @@ class _Parser:
         else:
             repair = Edit(start, self.at, f"`{word}`")
         is_plain = self.char() not in ("(", "<") and _SOUND_LITERAL.fullmatch(word)
-        self.slip(
-            start, message, repair if likely or is_plain else None, kind=SlipKind.UNKNOWN_WORD
+        self.mistake(
+            start, message, repair if likely or is_plain else None, kind=MistakeKind.UNKNOWN_WORD
         )
         return likely or {"(": "qualified", "<": "custom"}.get(self.char(), "")
 
@@ -285,7 +289,7 @@ class _Parser:
             # Netron reads everything up to the next `>` as the name, and finds no such directive.
             message = "The name of a custom directive must end with `>`"
             effect = Effect.THROWS if closer < 0 else Effect.THROWS_ON_USE
-            self.slip(start - 1, message, insertion(self.at, ">"), effect)
+            self.mistake(start - 1, message, insertion(self.at, ">"), effect)
             if closer >= 0:
                 self.at = closer + 1
             return
@@ -302,7 +306,7 @@ class _Parser:
             repair = insertion(name_end, "(")
             if alone := _LONE_VARIABLE.match(self.text, self.at, self.end):
                 repair = Edit(name_end, alone.end(), f"({alone[0]})")
-            self.slip(start, message, repair, Effect.TOLERATES, end=name_end)
+            self.mistake(start, message, repair, Effect.TOLERATES, end=name_end)
             return
         opener, self.at = self.at, self.at + 1
         found, inside = self.found, [directive]
@@ -313,7 +317,7 @@ class _Parser:
         while inside:
             char, here = self.next(), self.at
             if is_complete and char not in ",)" and not (char == "(" and word) and not run_on:
-                run_on = last_end, len(found.tokens), len(found.slips)
+                run_on = last_end, len(found.tokens), len(found.mistakes)
             if char == "(":
                 self.at += 1
                 inside.append(word)
@@ -340,7 +344,7 @@ class _Parser:
             repair = insertion(
                 run_on[0], "," if directive in ("custom", "functional-type") else ")"
             )
-            self.slip(run_on[0] - 1, message, repair, Effect.TOLERATES, end=run_on[0] + 1)
+            self.mistake(run_on[0] - 1, message, repair, Effect.TOLERATES, end=run_on[0] + 1)
 
     def argument(self, char: str, directive: str) -> bool:
         start = self.at
@@ -357,25 +361,25 @@ class _Parser:
                     likely = f"${word}"
                 repair = Edit(start, self.at, likely) if likely else None
                 message = f"{shown(word)} is neither a directive nor a `$name`"
-                self.slip(start, message, repair, Effect.TOLERATES, SlipKind.UNKNOWN_WORD)
+                self.mistake(start, message, repair, Effect.TOLERATES, MistakeKind.UNKNOWN_WORD)
         return self.at > start
 
     def empty_argument(self, here: int, before: int, opener: int) -> None:
         comma = here if self.text[here] == "," else before
         if comma != opener:
-            self.slip(comma, "An argument is missing", Edit(comma, comma + 1, ""), end=comma + 1)
+            self.mistake(comma, "An argument is missing", Edit(comma, comma + 1, ""), end=comma + 1)
 
     def unclosed_list(self, opener: int, char: str, resume: tuple[int, int, int | None]) -> None:
         here = self.at
-        self.at, tokens, slips = resume
+        self.at, tokens, mistakes = resume
         del self.found.tokens[tokens:]
-        if slips is not None:
-            del self.found.slips[slips:]
+        if mistakes is not None:
+            del self.found.mistakes[mistakes:]
         message = "This list is never closed with `)`"
-        self.slip(opener, message, insertion(self.at, ")"), end=opener + 1)
+        self.mistake(opener, message, insertion(self.at, ")"), end=opener + 1)
         if char and char != "`":
             message = f"{shown(char)} cannot stand among a directive's arguments"
-            self.slip(here, message, Edit(here, here + 1, ""), end=here + 1)
+            self.mistake(here, message, Edit(here, here + 1, ""), end=here + 1)
 
     def oilist(self) -> None:
         if self.next() == "<":
@@ -386,7 +390,7 @@ class _Parser:
             written = self.text[start : self.at]
             is_literal = char == "`" and written not in ("``", "` `", "`\\n`")
             if not is_literal and not (char and char in _BARE_PUNCTUATION):
-                self.slip(start - 1, "The separator of an oilist must be a literal")
+                self.mistake(start - 1, "The separator of an oilist must be a literal")
             self.next()
             self.expect(">")
             self.next()
@@ -404,7 +408,7 @@ class _Parser:
         else:
             ends.append(self.end)
             message = "This oilist is never closed with `)`"
-            self.slip(opener, message, None, Effect.TOLERATES, end=opener + 1)
+            self.mistake(opener, message, None, Effect.TOLERATES, end=opener + 1)
         outer = self.end, self.gravest
         for end in ends:
             self.end, self.gravest = end, Effect.THROWS_ON_USE
@@ -441,7 +445,7 @@ class _Parser:
         start = self.at
         is_after_blank = self.next() == char
         repair = Edit(start, self.at, "") if is_after_blank else insertion(start, char)
-        self.slip(start - 1, f"`{char}` must follow here", repair, end=start)
+        self.mistake(start - 1, f"`{char}` must follow here", repair, end=start)
         return self.skip(char)
 
     def close_at_end(self, what: str) -> None:
@@ -450,21 +454,23 @@ class _Parser:
 
     def may_guess(self) -> bool:
         """False after many mistakes, to stop the costly search for spelling suggestions."""
-        return len(self.found.slips) < _MOST_GUESSES
+        return len(self.found.mistakes) < _MOST_GUESSES
 
     def token(self, part: Part, start: int) -> None:
         self.found.tokens.append(Token(part, Span(start, self.at), self.text[start : self.at]))
 
-    def slip(
+    def mistake(
         self,
         start: int,
         message: str,
         repair: Edit | None = None,
         effect: Effect = Effect.THROWS,
-        kind: SlipKind = SlipKind.SYNTAX,
+        kind: MistakeKind = MistakeKind.SYNTAX,
         *,
         end: int | None = None,
         word: str = "",
     ) -> None:
         span = Span(start, min(self.at if end is None else end, len(self.text)))
-        self.found.slips.append(Slip(kind, min(effect, self.gravest), span, message, repair, word))
+        self.found.mistakes.append(
+            Mistake(kind, min(effect, self.gravest), span, message, repair, word)
+        )

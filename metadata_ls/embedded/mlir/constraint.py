@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from metadata_ls.embedded.reading import (
     MAX_DEPTH,
     Effect,
+    Mistake,
+    MistakeKind,
     Part,
     Reading,
-    Slip,
-    SlipKind,
     Token,
     TooDeepError,
     insertion,
@@ -80,9 +80,9 @@ def parse_constraint(text: str) -> Constraint:
     try:
         parser.constraint()
     except TooDeepError as error:
-        parser.found.slips = [error.slip]
+        parser.found.mistakes = [error.mistake]
     # Report only the worst mistake, since one wrong bracket makes the later ones pair up wrongly.
-    parser.found.slips = sorted(parser.found.slips, key=lambda slip: -slip.effect)[:1]
+    parser.found.mistakes = sorted(parser.found.mistakes, key=lambda mistake: -mistake.effect)[:1]
     return parser.found
 
 
@@ -115,10 +115,12 @@ class _Parser:
                 f"{shown(self.text[span.start :], 30)} follows the constraint, and is not read"
             )
             repair = Edit(*span, "") if not self.text[span.start :].strip(">]}) ") else None
-            self.slip(span, message, repair)
+            self.mistake(span, message, repair)
         if opener and opener[0] == "<" and not self.found.has_arguments:
             # Netron drops an unclosed argument unread, so no mistake inside it makes Netron throw.
-            self.found.slips = [slip._replace(effect=Effect.TOLERATES) for slip in self.found.slips]
+            self.found.mistakes = [
+                mistake._replace(effect=Effect.TOLERATES) for mistake in self.found.mistakes
+            ]
 
     def no_name(self, first: re.Match[str] | None) -> None:
         inner = self.text.strip().strip("<>[]{}()'\"")
@@ -129,7 +131,7 @@ class _Parser:
         if first and first[0] == "<" and self.text.count("<") > self.text.count(">"):
             repair = Edit(*first.span(), "")
         span = Span(*first.span()) if first else Span(0, len(self.text))
-        self.slip(span, "A constraint must begin with a name", repair, Effect.THROWS)
+        self.mistake(span, "A constraint must begin with a name", repair, Effect.THROWS)
 
     def step(self) -> None:
         lexeme = self.lexemes[self.index]
@@ -180,7 +182,7 @@ class _Parser:
         closer = _STRING_END.search(self.text, lexeme.start() + 2)
         end = closer.start() if closer else len(self.text)
         repair = insertion(end, lexeme[0][0])
-        self.slip(Span(lexeme.start(), end), "This string has no closing quote", repair, effect)
+        self.mistake(Span(lexeme.start(), end), "This string has no closing quote", repair, effect)
 
     def close(self, closer: re.Match[str]) -> None:
         expected = [_CLOSERS[opener[0]] for opener in self.open]
@@ -190,7 +192,7 @@ class _Parser:
             return
         if closer[0] not in expected:
             span = Span(*closer.span())
-            self.slip(span, f"`{closer[0]}` closes nothing", Edit(*span, ""))
+            self.mistake(span, f"`{closer[0]}` closes nothing", Edit(*span, ""))
             return
         while expected.pop() != closer[0]:
             self.unclosed(self.open.pop(), closer.start())
@@ -199,7 +201,7 @@ class _Parser:
     def unclosed(self, opener: re.Match[str], end: int) -> None:
         closer = _CLOSERS[opener[0]]
         message = f"This `{opener[0]}` is never closed with `{closer}`"
-        self.slip(Span(*opener.span()), message, insertion(end, closer))
+        self.mistake(Span(*opener.span()), message, insertion(end, closer))
 
     def is_in_enum(self) -> bool:
         """True if the open `{` lists an enum's values, and not C++ code or a default value."""
@@ -219,7 +221,7 @@ class _Parser:
                 message = "After `;` an enum takes a field such as separator='|', and then `}`"
                 if shape[2:] == ["open"]:
                     self.open_string(ahead[2], Effect.THROWS)
-                self.slip(Span(*semicolon.span()), message, repair, Effect.THROWS)
+                self.mistake(Span(*semicolon.span()), message, repair, Effect.THROWS)
                 return
             name, _, value, follower = ahead
             if name[0] in seen:
@@ -227,7 +229,7 @@ class _Parser:
                 # Offer to delete the repeated field only if both have the same value.
                 is_copy = seen[name[0]] == value[0]
                 repair = Edit(semicolon.start(), value.end(), "") if is_copy else None
-                self.slip(Span(*name.span()), message, repair, Effect.THROWS)
+                self.mistake(Span(*name.span()), message, repair, Effect.THROWS)
             seen.setdefault(name[0], value[0])
             self.found.tokens.append(Token(Part.ARGUMENT, Span(*name.span()), name[0]))
             self.found.tokens.append(Token(Part.STRING, Span(*value.span()), value[0]))
@@ -239,7 +241,7 @@ class _Parser:
     def peek(self) -> re.Match[str] | None:
         return self.lexemes[self.index] if self.index < len(self.lexemes) else None
 
-    def slip(
+    def mistake(
         self, span: Span, message: str, repair: Edit | None, effect: Effect = Effect.TOLERATES
     ) -> None:
-        self.found.slips.append(Slip(SlipKind.SYNTAX, effect, span, message, repair))
+        self.found.mistakes.append(Mistake(MistakeKind.SYNTAX, effect, span, message, repair))

@@ -27,10 +27,10 @@ from metadata_ls.embedded.pytorch.torch_types import (
 from metadata_ls.embedded.reading import (
     MAX_DEPTH,
     Effect,
+    Mistake,
+    MistakeKind,
     Part,
     Reading,
-    Slip,
-    SlipKind,
     Token,
     TooDeepError,
     insertion,
@@ -93,7 +93,7 @@ def parse_signature(text: str, more_types: Container[str] = ()) -> Signature:
     try:
         parser.whole()
     except TooDeepError as error:
-        parser.found.slips.append(error.slip)
+        parser.found.mistakes.append(error.mistake)
     return parser.found
 
 
@@ -142,20 +142,20 @@ class _Parser(SignatureLexer):
             message = "A signature needs `::` between its namespace and its operator"
             if parts and ":" in parts[2]:
                 repair = Edit(*parts.span(2), "::")
-                self.slip(Span(*parts.span(2)), message, repair, Effect.THROWS_ON_USE)
+                self.mistake(Span(*parts.span(2)), message, repair, Effect.THROWS_ON_USE)
             else:
-                self.slip(whole, message, effect=Effect.THROWS_ON_USE)
+                self.mistake(whole, message, effect=Effect.THROWS_ON_USE)
         elif not parts and lacks_opener and (first_type := _FIRST_TYPE.search(head)):
             message = "This signature has no `(` to begin its arguments"
             repair = insertion(first_type.start(), "(")
-            self.slip(Span(*first_type.span()), message, repair, Effect.THROWS_ON_USE)
+            self.mistake(Span(*first_type.span()), message, repair, Effect.THROWS_ON_USE)
         elif self.next.kind == "end":
             message = "This signature has no arguments in parentheses, and no results"
-            self.slip(whole, message, effect=Effect.THROWS_ON_USE)
+            self.mistake(whole, message, effect=Effect.THROWS_ON_USE)
         elif parts and not _is_sound_name(parts):
             message = "No model names an operator so; the form is namespace::operator.overload"
             repair = Edit(*parts.span(2), "::") if parts[2] != "::" else None
-            self.slip(whole, message, repair, Effect.TOLERATES)
+            self.mistake(whole, message, repair, Effect.TOLERATES)
 
     def list_of(self, items: list[Argument]) -> bool:
         """Reads the list after a `(` into `items`, and returns True if it ends with `...`."""
@@ -164,7 +164,7 @@ class _Parser(SignatureLexer):
             return False
         while True:
             if has_more:
-                self.slip(self.last.span, "Nothing may follow `...`", Edit(*self.last.span, ""))
+                self.mistake(self.last.span, "Nothing may follow `...`", Edit(*self.last.span, ""))
             if are_arguments and self.skip("*", Part.MARK):
                 is_keyword_only = True
             elif self.skip("...", Part.MARK):
@@ -219,7 +219,7 @@ class _Parser(SignatureLexer):
                 found = found._replace(is_sized=bool(_SIZE.fullmatch(size) and float(size)))
                 if not _SIZE.fullmatch(size):
                     message = f"The size {shown(size)} is no whole number"
-                    self.slip(self.last.span, message, effect=Effect.TOLERATES)
+                    self.mistake(self.last.span, message, effect=Effect.TOLERATES)
             self.expect("]")
             self.alias()
             if self.skip("?", Part.MARK):
@@ -275,7 +275,7 @@ class _Parser(SignatureLexer):
                 likely = _parted_after_type(word.text, " ")
             repair = Edit(*word.span, likely) if likely else None
             message = f"Netron knows no type {shown(word.text)}"
-            self.slip(word.span, message, repair, kind=SlipKind.UNKNOWN_WORD)
+            self.mistake(word.span, message, repair, kind=MistakeKind.UNKNOWN_WORD)
             self.unknown_in = self.argument
         return Type(Sort.UNKNOWN)
 
@@ -287,7 +287,9 @@ class _Parser(SignatureLexer):
         if name == "Dict":
             if first.sort not in (*KEY_SORTS, Sort.UNKNOWN):
                 key = Span(start, self.last.end)
-                self.slip(key, f"A Dict cannot have {shown(self.text[start : key.end])} as its key")
+                self.mistake(
+                    key, f"A Dict cannot have {shown(self.text[start : key.end])} as its key"
+                )
             self.expect(",")
             self.type(depth + 1)
         self.expect(")")
@@ -311,10 +313,10 @@ class _Parser(SignatureLexer):
         if len(words) < 5 or not name.startswith(CLASS_PREFIX):
             if name.startswith("torch.") and words[-1].text in BASE_TYPES:
                 repair = Edit(*span, words[-1].text)
-            self.slip(span, f"A class is written {CLASS_PREFIX}namespace.Name", repair)
+            self.mistake(span, f"A class is written {CLASS_PREFIX}namespace.Name", repair)
         elif likely:
             message = f"Netron defines no class {shown(name.removeprefix(CLASS_PREFIX))}"
-            self.slip(span, message, repair, kind=SlipKind.UNKNOWN_CLASS)
+            self.mistake(span, message, repair, kind=MistakeKind.UNKNOWN_CLASS)
         return Type(Sort.OTHER)
 
     def alias(self) -> None:
@@ -337,7 +339,7 @@ class _Parser(SignatureLexer):
         name = next(self.unused_sets, None)
         repair = Edit(*mark.span, f"({name}!)") if name else None
         message = "Netron reads `!` only after the name of an alias set, as in Tensor(a!)"
-        self.slip(mark.span, message, repair, kind=SlipKind.UNKNOWN_WORD)
+        self.mistake(mark.span, message, repair, kind=MistakeKind.UNKNOWN_WORD)
 
     def alias_sets(self, may_write: bool) -> None:
         while True:
@@ -350,7 +352,7 @@ class _Parser(SignatureLexer):
             if not is_name:
                 message = f"{shown(name.text)} is read as the name of an alias set"
                 repair = insertion(name.start, "a") if name.kind == "!" else None
-                self.slip(name.span, message, repair, Effect.TOLERATES)
+                self.mistake(name.span, message, repair, Effect.TOLERATES)
             if may_write and self.skip("!", Part.MARK):
                 self.argument.is_written = True
             if not self.skip("|", Part.MARK):
@@ -384,7 +386,7 @@ class _Parser(SignatureLexer):
         elif argument.type.sort is Sort.LIST and argument.type.inner in ITEM_SORTS:
             repair = None if written.startswith("[") else Edit(*span, f"[{written}]")
         message = message.format(default=shown(written), type=shown(argument.type_text))
-        self.slip(span, message, repair, effect, SlipKind.DEFAULT)
+        self.mistake(span, message, repair, effect, MistakeKind.DEFAULT)
 
     def constant(self) -> str | None:
         """Parses one constant of a default. Returns its kind, such as "integer", or None."""
@@ -395,13 +397,13 @@ class _Parser(SignatureLexer):
             if _NUMBER.fullmatch(number.text):
                 return "integer" if number.text.lstrip("-").isdigit() else "fraction"
             message = f"{shown(number.text)} is no number"
-            self.slip(number.span, message, None, Effect.TOLERATES, SlipKind.DEFAULT)
+            self.mistake(number.span, message, None, Effect.TOLERATES, MistakeKind.DEFAULT)
             return "integer"
         if self.next.kind == "." and self.peek().kind == "number":
             point, digits = self.advance(), self.advance(Part.NUMBER)
             span, repair = Span(point.start, digits.end), insertion(point.start, "0")
             message = "Netron reads no number that starts with its point"
-            self.slip(span, message, repair, kind=SlipKind.DEFAULT)
+            self.mistake(span, message, repair, kind=MistakeKind.DEFAULT)
             return None
         if self.next.kind != "word":
             self.abandon("a default")
@@ -410,8 +412,11 @@ class _Parser(SignatureLexer):
             return word.text
         likely = self.constant_meant_by(word.text)
         message = f"A default is a number, a string, True, False or None, not {shown(word.text)}"
-        self.slip(
-            word.span, message, Edit(*word.span, likely) if likely else None, kind=SlipKind.DEFAULT
+        self.mistake(
+            word.span,
+            message,
+            Edit(*word.span, likely) if likely else None,
+            kind=MistakeKind.DEFAULT,
         )
         return None
 
@@ -438,7 +443,7 @@ class _Parser(SignatureLexer):
             f", found {shown(written)}" if written else ""
         )
         place = span if written else self.last.span
-        self.slip(place, message, Edit(*span, " -> "))
+        self.mistake(place, message, Edit(*span, " -> "))
 
     def rest(self) -> None:
         if self.next.kind == "end":
@@ -447,22 +452,22 @@ class _Parser(SignatureLexer):
         repair = Edit(self.last.end, span.end, "")
         results = self.found.results
         if self.next.kind == "stray":
-            self.slip(self.next.span, _stray(self.next.text), repair)
+            self.mistake(self.next.span, _stray(self.next.text), repair)
             return
         if len(results) == 1 and self.next.kind == "," and results[0].span.end == self.last.end:
             start = results[0].span.start
             is_closed = self.text.count(")", start) > self.text.count("(", start)
             repair = Edit(start, span.end, f"({self.text[start:]}" + ("" if is_closed else ")"))
         message = f"{shown(self.text[span.start :], 30)} stands after the results, and is not read"
-        self.slip(span, message, repair, Effect.TOLERATES)
+        self.mistake(span, message, repair, Effect.TOLERATES)
 
     def repeated_names(self) -> None:
         seen = set()
         for argument in self.found.arguments:
             if argument.name in seen and argument.name_span:
                 message = f"An earlier argument is also called {shown(argument.name)}"
-                self.slip(
-                    argument.name_span, message, None, Effect.TOLERATES, SlipKind.REPEATED_NAME
+                self.mistake(
+                    argument.name_span, message, None, Effect.TOLERATES, MistakeKind.REPEATED_NAME
                 )
             seen.add(argument.name)
 
@@ -483,20 +488,20 @@ class _Parser(SignatureLexer):
             return
         if found.kind == "stray":
             meant = " " if found.text.isspace() else "-" if found.text in DASHES else ""
-            self.slip(found.span, _stray(found.text), Edit(*found.span, meant))
+            self.mistake(found.span, _stray(found.text), Edit(*found.span, meant))
         elif found.kind == "open string":
             word = re.match(r".[^,)]*", found.text, re.DOTALL)
             end = found.start + (word.end() if word else 1)
             repair = insertion(end, found.text[0])
-            self.slip(Span(found.start, end), "This string has no closing quote", repair)
+            self.mistake(Span(found.start, end), "This string has no closing quote", repair)
         else:
             repair = insertion(self.last.end, text) if text else repair
             if found.kind == "end":
-                self.slip(
+                self.mistake(
                     self.last.span, f"The signature ends where {wanted} should follow", repair
                 )
             else:
-                self.slip(found.span, f"Expected {wanted}, found {shown(found.text)}", repair)
+                self.mistake(found.span, f"Expected {wanted}, found {shown(found.text)}", repair)
 
     def abandon(self, wanted: str, is_after_comma: bool = False) -> NoReturn:
         surplus = self.last if is_after_comma and self.next.kind in (",", ")") else self.next
@@ -504,17 +509,17 @@ class _Parser(SignatureLexer):
         raise _AbandonedError
 
     def guess(self, word: str, *known: str) -> str | None:
-        return nearest(word, known) if len(self.found.slips) < _MOST_GUESSES else None
+        return nearest(word, known) if len(self.found.mistakes) < _MOST_GUESSES else None
 
-    def slip(
+    def mistake(
         self,
         span: Span,
         message: str,
         repair: Edit | None = None,
         effect: Effect = Effect.THROWS,
-        kind: SlipKind = SlipKind.SYNTAX,
+        kind: MistakeKind = MistakeKind.SYNTAX,
     ) -> None:
-        self.found.slips.append(Slip(kind, effect, span, message, repair))
+        self.found.mistakes.append(Mistake(kind, effect, span, message, repair))
 
 
 def _is_sound_name(parts: re.Match[str]) -> bool:

@@ -13,7 +13,7 @@ from metadata_ls.netron.loader import DeclaredAttribute, DeclaredType
 from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rules.entry.prose import is_sound_name
-from metadata_ls.rules.shared.fixes import guess, slip_of
+from metadata_ls.rules.shared.fixes import guess, typo_of
 from metadata_ls.rules.shared.throws import add_throw_without_entry
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.syntax.values import is_number
@@ -87,7 +87,7 @@ def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
     for name in map(str, names):
         if name in loader.operators or not is_sound_name(name):
             continue
-        likely = by_lower_case.get(name.lower()) or slip_of(name, declared)
+        likely = by_lower_case.get(name.lower()) or typo_of(name, declared)
         taken = likely in names
         # If models may define their own operators, only a name close to a declared one is suspect.
         if not loader.operators_complete and (not likely or taken or loader.mentions(name)):
@@ -209,7 +209,7 @@ def _superseded(subject: Subject, attribute: Member, later: str) -> Finding:
 
 
 def _misspelt_attribute(name: str, unused: list[str]) -> str | None:
-    if likely := slip_of(name, unused):
+    if likely := typo_of(name, unused):
         return likely
     return nearest(name, unused, 2) if len(letters(name)) > 11 else None
 

@@ -19,12 +19,12 @@ from metadata_ls.netron.languages.gguf import (
 )
 from metadata_ls.netron.loader.wiring import Wiring
 from metadata_ls.rules.gguf.examples import architecture
-from metadata_ls.rules.shared.fixes import guess, slip_of
+from metadata_ls.rules.shared.fixes import guess, typo_of
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown
 from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.patterns import lazy_pattern
-from metadata_ls.text.spelling import letters, within_one_slip
+from metadata_ls.text.spelling import letters, within_one_typo
 
 MISSPELT_NODE = Rule(
     "misspelt-node",
@@ -70,7 +70,7 @@ def check_families(context: Context) -> Iterator[tuple[Segment, Finding]]:
         if not family or family in FAMILIES or counts[family] > _MOST_COPIES:
             continue
         commoner = [name for name in counts if counts[name] >= _TIMES_AS_COMMON * counts[family]]
-        if likely := slip_of(family, [*FAMILIES, *filter(None, commoner)]):
+        if likely := typo_of(family, [*FAMILIES, *filter(None, commoner)]):
             path = file.body(operator).path("family")
             message = f"The family {shown(family)} looks misspelt. Did you mean {shown(likely)}?"
             yield operator.entry, Finding(MISSPELT_FAMILY, at(*path), message, guess(path, likely))
@@ -81,7 +81,7 @@ def check_spelling(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
     users = file.by("graph word")
     uses = {word: users.count(word) for word in users if isinstance(word, Word)}
-    for word, likely in _slips(uses, context.loader.wiring):
+    for word, likely in _mistakes(uses, context.loader.wiring):
         message = f"{_effect(word, likely, context.loader.wiring)} Did you mean {shown(likely)}?"
         for operator in users[word]:
             nodes = [] if operator.entry.broken else graph_nodes(file.body(operator))
@@ -92,7 +92,7 @@ def check_spelling(context: Context) -> Iterator[tuple[Segment, Finding]]:
                 )
 
 
-def _slips(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
+def _mistakes(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
     for keys, built_in in (
         (("name", "tensors"), wiring.connected | wiring.routed),
         (("type",), wiring.attributes.keys()),
@@ -111,7 +111,7 @@ def _slips(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
             for likely in vocabulary.near(text):
                 is_wired = likely in built_in and count <= _MOST_RARE_USES
                 is_commoner = is_wired or counts.get(likely, 0) >= _TIMES_AS_COMMON * count
-                if is_commoner and _is_slip(text, likely, counts):
+                if is_commoner and _is_typo(text, likely, counts):
                     yield from ((Word(key, text), likely) for key in keys)
                     break
 
@@ -120,13 +120,13 @@ class _Vocabulary:
     def __init__(self, words: tuple[str, ...]) -> None:
         # The search for similar words is cached, since each keystroke repeats it for the same few
         # hundred rare words.
-        self.near = lru_cache(maxsize=4096)(lambda word: within_one_slip(word, words))
+        self.near = lru_cache(maxsize=4096)(lambda word: within_one_typo(word, words))
 
 
 _vocabulary = lru_cache(maxsize=4)(_Vocabulary)
 
 
-def _is_slip(text: str, likely: str, counts: dict[str, int]) -> bool:
+def _is_typo(text: str, likely: str, counts: dict[str, int]) -> bool:
     """True if `text` is a typo of the similar word `likely`, rather than a name of its own.
 
     Numbers and short parts, as in `attn_q` and `attn_k`, usually differ on purpose.

@@ -18,7 +18,7 @@ from metadata_ls.netron.frameworks.choices import Marker
 from metadata_ls.netron.frameworks.record import Framework
 from metadata_ls.netron.loader import Evidence
 from metadata_ls.netron.operator import Member
-from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key, slip_of
+from metadata_ls.rules.shared.fixes import change_to, did_you_mean, guess, remove_key, typo_of
 from metadata_ls.text.display import listed, shown
 from metadata_ls.text.invisible import cleaned
 from metadata_ls.text.patterns import lazy_pattern
@@ -110,7 +110,7 @@ def check_types(subject: Subject) -> Iterator[Finding]:
             yield from _check_unusual(subject, attribute, name)
     if not framework.members.type_variables and not framework.members.inputs_by_name:
         for slot in subject.slots:
-            if slot.type and (likely := _slip_in_label(slot.type)) and slot.type not in extra:
+            if slot.type and (likely := _typo_in_label(slot.type)) and slot.type not in extra:
                 yield from _mislabelled(framework, slot, likely)
 
 
@@ -124,11 +124,11 @@ def _accepted_types(subject: Subject, name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _slip_in_label(name: str) -> str | None:
+def _typo_in_label(name: str) -> str | None:
     item = item_type(name)
     if len(item) < 5 or not item.isalnum() or item.lower() in (*_PLAIN_WORDS, "tensor"):
         return None
-    likely = slip_of(item, (*SCALARS, "Tensor"))
+    likely = typo_of(item, (*SCALARS, "Tensor"))
     return likely and likely + _plural_brackets(item, likely) + name[len(item) :]
 
 

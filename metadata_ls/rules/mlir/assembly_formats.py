@@ -7,7 +7,7 @@ from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
 from metadata_ls.embedded.common_shapes import is_common_format
 from metadata_ls.embedded.mlir.assembly_format import parse_format
 from metadata_ls.embedded.mlir.directives import DIRECTIVES
-from metadata_ls.embedded.reading import Effect, Slip, SlipKind
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind
 from metadata_ls.netron.languages.mlir import (
     FORMAT_KEY,
     NAMED_LISTS,
@@ -17,7 +17,7 @@ from metadata_ls.netron.languages.mlir import (
 )
 from metadata_ls.rules.mlir.format_invariants import check_invariants
 from metadata_ls.rules.mlir.member_names import undeclared
-from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.rules.shared.mistakes import CheckedString
 from metadata_ls.text.display import shown
 
 _EXAMPLE = """[
@@ -53,8 +53,8 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     if _is_sound(text, names, subject.loader.mlir.directives):
         return
     string = checked_format(subject)
-    yield from _slips(subject, string)
-    if not any(_hides_invariants(slip) for slip in string.slips):
+    yield from _mistakes(subject, string)
+    if not any(_hides_invariants(mistake) for mistake in string.mistakes):
         yield from check_invariants(subject, text, member_names(subject.body))
 
 
@@ -74,35 +74,35 @@ def checked_format(subject: Subject) -> CheckedString:
     return CheckedString(subject, body.path(FORMAT_KEY), body.text(FORMAT_KEY), parse)
 
 
-def _hides_invariants(slip: Slip) -> bool:
+def _hides_invariants(mistake: Mistake) -> bool:
     """True if this syntax error garbles the assembly format, so further checks would mislead."""
-    return slip.kind is SlipKind.TOO_DEEP or slip.effect is not Effect.IGNORES
+    return mistake.kind is MistakeKind.TOO_DEEP or mistake.effect is not Effect.IGNORES
 
 
-def _slips(subject: Subject, string: CheckedString) -> Iterator[Finding]:
-    by_name: dict[str, list[Slip]] = {}
-    for slip in string.slips:
-        if slip.kind is SlipKind.UNDECLARED_NAME:
-            by_name.setdefault(slip.word, []).append(slip)
+def _mistakes(subject: Subject, string: CheckedString) -> Iterator[Finding]:
+    by_name: dict[str, list[Mistake]] = {}
+    for mistake in string.mistakes:
+        if mistake.kind is MistakeKind.UNDECLARED_NAME:
+            by_name.setdefault(mistake.word, []).append(mistake)
         else:
-            yield string.finding(BAD_ASSEMBLY_FORMAT, *_judged(subject, slip))
+            yield string.finding(BAD_ASSEMBLY_FORMAT, *_judged(subject, mistake))
     for gravest, *_ in by_name.values():
-        slip, consequence = _judged(subject, gravest)
-        yield undeclared(subject, slip, string.place(slip.span), consequence)
+        mistake, consequence = _judged(subject, gravest)
+        yield undeclared(subject, mistake, string.place(mistake.span), consequence)
 
 
-def _judged(subject: Subject, slip: Slip) -> tuple[Slip, str]:
+def _judged(subject: Subject, mistake: Mistake) -> tuple[Mistake, str]:
     """Adjusts how serious an assembly format's error is for this loader, and says why."""
     loader, dialect = subject.loader.mlir, dialect_of(subject.operator.name)
-    tolerated = slip._replace(effect=Effect.TOLERATES)
-    if slip.effect is Effect.IGNORES:
-        return slip, "It makes no difference to Netron."
-    if slip.effect is Effect.TOLERATES:
-        return slip, "Netron loads the format, but may misread the operator in a model."
+    tolerated = mistake._replace(effect=Effect.TOLERATES)
+    if mistake.effect is Effect.IGNORES:
+        return mistake, "It makes no difference to Netron."
+    if mistake.effect is Effect.TOLERATES:
+        return mistake, "Netron loads the format, but may misread the operator in a model."
     if loader.lacks_dialect(dialect):
         return tolerated, f"Netron would throw, if its loader had the dialect {shown(dialect)}."
-    if slip.effect is Effect.THROWS:
-        return slip, f"No model that uses the dialect {shown(dialect)} opens."
+    if mistake.effect is Effect.THROWS:
+        return mistake, f"No model that uses the dialect {shown(dialect)} opens."
     if loader.has_code_for(subject.operator.name):
         return tolerated, "Netron throws, unless the dialect's own code reads the operator."
-    return slip, "Netron throws when it comes to this in a model's text."
+    return mistake, "Netron throws when it comes to this in a model's text."

@@ -8,11 +8,11 @@ from metadata_ls.checker.rule import Finding, Fix, Rule, Severity, Subject, at
 from metadata_ls.embedded.common_shapes import is_common_constraint
 from metadata_ls.embedded.mlir.assembly_format import AssemblyFormat, parse_format
 from metadata_ls.embedded.mlir.constraint import WRAPPERS, Constraint, parse_constraint
-from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind, Part
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of, member_names
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.shared.fixes import change_to
-from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.rules.shared.mistakes import CheckedString
 from metadata_ls.text.display import shown
 from metadata_ls.text.positions import Span
 
@@ -47,7 +47,7 @@ def check_constraints(subject: Subject) -> Iterator[Finding]:
     }
     for member in doubtful:
         if member.type:
-            yield from _slips(subject, member, format_)
+            yield from _mistakes(subject, member, format_)
         elif member.fields.get("type", "") == "" and member.list_name in ("operands", "results"):
             # Netron reads the types from the last operand or result backwards, and stops at a
             # variadic one, so it never misses a type before that.
@@ -78,22 +78,22 @@ class _LateFormat:
         }
 
 
-def _slips(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[Finding]:
+def _mistakes(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[Finding]:
     constraint = parse_constraint(member.type)
     lacks_argument = constraint.name in WRAPPERS and not constraint.has_arguments
     is_needed = lacks_argument and member.list_name == "attributes" and format_.reads(member.name)
-    if not constraint.slips and not is_needed:
+    if not constraint.mistakes and not is_needed:
         return
     string = CheckedString(subject, member.path("type"), member.type, parse_constraint)
-    if not string.slips:
+    if not string.mistakes:
         # A bare `OptionalAttr` or the like is only a warning, since Netron's generator writes it
         # when the inner type has no name.
         message = f"{constraint.name} lacks the type that it wraps, in `<...>`"
-        bare = Slip(SlipKind.SYNTAX, Effect.TOLERATES, Span(0, len(member.type)), message)
+        bare = Mistake(MistakeKind.SYNTAX, Effect.TOLERATES, Span(0, len(member.type)), message)
         consequence = "Netron throws when the format comes to this attribute in a model's text."
         yield string.finding(BAD_CONSTRAINT, bare, consequence, "Add one, such as AnyAttr.")
-    for slip in string.slips:
-        is_fatal = slip.effect is Effect.THROWS or is_needed
+    for mistake in string.mistakes:
+        is_fatal = mistake.effect is Effect.THROWS or is_needed
         if member.list_name == "operands" and _is_open_variadic(constraint):
             # Even with `Variadic<` unclosed the operand is variadic, so Netron consumes the comma
             # that the assembly format expects next, and throws.
@@ -102,7 +102,7 @@ def _slips(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[F
             effect, consequence = Effect.THROWS, _THROWS
         else:
             effect, consequence = Effect.TOLERATES, "Netron goes on with what it can make of it."
-        yield string.finding(BAD_CONSTRAINT, slip._replace(effect=effect), consequence)
+        yield string.finding(BAD_CONSTRAINT, mistake._replace(effect=effect), consequence)
 
 
 def _is_open_variadic(constraint: Constraint) -> bool:

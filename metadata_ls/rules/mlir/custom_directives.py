@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
-from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind, Part, Token
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of
 from metadata_ls.rules.mlir.assembly_formats import checked_format
-from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.rules.shared.mistakes import CheckedString
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.patterns import lazy_pattern
@@ -45,7 +45,7 @@ def check_custom_directives(subject: Subject) -> Iterator[Finding]:
     if not registered or set(_NAME_IN_BRACKETS.findall(text)) <= registered.keys():
         return
     string = checked_format(subject)
-    if any(slip.kind is SlipKind.TOO_DEEP for slip in string.slips):
+    if any(mistake.kind is MistakeKind.TOO_DEEP for mistake in string.mistakes):
         return
     customs = {token.text: token for token in string.reading.tokens if token.part is Part.CUSTOM}
     for name, token in customs.items():
@@ -60,10 +60,10 @@ def _unregistered(
     message = f"The loader registers no directive {shown(token.text)} for {shown(dialect)}"
     is_known_gap = not likely and dialect in subject.framework.types.unfinished_dialects
     effect = Effect.TOLERATES if is_known_gap else Effect.THROWS_ON_USE
-    slip = Slip(SlipKind.UNKNOWN_WORD, effect, token.span, message)
+    mistake = Mistake(MistakeKind.UNKNOWN_WORD, effect, token.span, message)
     finding = string.finding(
         UNREGISTERED_DIRECTIVE,
-        slip,
+        mistake,
         "Netron throws when it comes to this in a model's text.",
         f"Did you mean {shown(likely)}?" if likely else "Register it in mlir.js, or name another.",
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject, at
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of
-from metadata_ls.rules.shared.fixes import did_you_mean, guess, slip_of
+from metadata_ls.rules.shared.fixes import did_you_mean, guess, typo_of
 from metadata_ls.text.display import shown
 from metadata_ls.text.patterns import lazy_pattern
 
@@ -59,7 +59,7 @@ def _dialect_meant(dialect: str, registered: tuple[str, ...]) -> str | None:
 
     A different first letter, as in `sync` and `async`, is taken to be deliberate.
     """
-    likely = slip_of(dialect, registered)
+    likely = typo_of(dialect, registered)
     if likely and _INITIAL.findall(likely.lower()) == _INITIAL.findall(dialect.lower()):
         return likely
     return None

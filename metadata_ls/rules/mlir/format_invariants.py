@@ -6,10 +6,10 @@ from functools import partial
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
 from metadata_ls.embedded.mlir.assembly_format import Members, parse_format
 from metadata_ls.embedded.mlir.format_invariants import Breach, breaches
-from metadata_ls.embedded.reading import Effect, Slip, SlipKind
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of
 from metadata_ls.rules.mlir.result_types import failure_of_untyped_result
-from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.rules.shared.mistakes import CheckedString
 
 _EXAMPLE = """[
   {
@@ -59,7 +59,7 @@ def _finding(subject: Subject, string: CheckedString, breach: Breach) -> Finding
         consequence = f"{consequence[:-1]}, unless the dialect's own code reads the operator."
     fixes = [string.fix(breach.repair)] if breach.repair else []
     remedy = f"{fixes[0].title}." if fixes else breach.remedy
-    slip = Slip(SlipKind.SYNTAX, effect, breach.span, breach.message)
-    finding = string.finding(FORMAT_INVARIANT, slip, consequence, remedy)
+    mistake = Mistake(MistakeKind.SYNTAX, effect, breach.span, breach.message)
+    finding = string.finding(FORMAT_INVARIANT, mistake, consequence, remedy)
     finding.fixes = fixes
     return finding

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from metadata_ls.checker.rule import Finding, Fix, Place, Related, Rule, Severity, Subject
 from metadata_ls.embedded.mlir.constraint import NAMING_TRAITS, parse_constraint
-from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind, Part, Token
 from metadata_ls.netron.languages.mlir import (
     FORMAT_KEY,
     NAMED_LISTS,
@@ -16,7 +16,7 @@ from metadata_ls.netron.languages.mlir import (
 from metadata_ls.netron.operator import Member
 from metadata_ls.rewrite.entry_editor import EntryEditor
 from metadata_ls.rules.shared.fixes import change_to, did_you_mean
-from metadata_ls.rules.shared.slips import severity
+from metadata_ls.rules.shared.mistakes import severity
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.spelling import nearest
@@ -44,11 +44,11 @@ _MOST_NAMES = 50
 _NAMING = tuple(NAMING_TRAITS)
 
 
-def undeclared(subject: Subject, slip: Slip, place: Place, consequence: str) -> Finding:
+def undeclared(subject: Subject, mistake: Mistake, place: Place, consequence: str) -> Finding:
     all_mentions = mentions(subject.body)
-    uses = [mention for mention in all_mentions if mention.name == slip.word]
+    uses = [mention for mention in all_mentions if mention.name == mistake.word]
     nameless = _nameless(subject)
-    likely = None if nameless else _meant(subject, slip, all_mentions)
+    likely = None if nameless else _meant(subject, mistake, all_mentions)
     maps = {
         path: subject.file.source_map(subject.entry, path) for path in {use.path for use in uses}
     }
@@ -62,14 +62,14 @@ def undeclared(subject: Subject, slip: Slip, place: Place, consequence: str) -> 
     remedy = did_you_mean(likely, "Declare it, or name another.")
     fixes = [Fix(f"Change to {shown(likely)}", False, rename)] if likely else []
     if len(nameless) == 1:
-        fixes = [_naming(nameless[0], slip.word)]
+        fixes = [_naming(nameless[0], mistake.word)]
         remedy = f"{fixes[0].title}."
     return Finding(
         UNDECLARED_MEMBER,
         place,
-        f"{slip.message}. {consequence} {remedy}",
+        f"{mistake.message}. {consequence} {remedy}",
         fixes,
-        severity(slip.effect),
+        severity(mistake.effect),
         [Related("Also named here", other) for other in others[:_MOST_NAMES]],
     )
 
@@ -85,23 +85,23 @@ def _naming(member: Member, name: str) -> Fix:
     return Fix(title, False, lambda editor: editor.add_key(path, name))
 
 
-def _meant(subject: Subject, slip: Slip, all_mentions: list[Mention]) -> str | None:
+def _meant(subject: Subject, mistake: Mistake, all_mentions: list[Mention]) -> str | None:
     """Guesses which declared operand, attribute or the like an unknown `$name` was meant to be.
 
     It is one with a similar name, or the only one that the assembly format leaves out.
     """
     names = member_names(subject.body)
-    if slip.effect is not Effect.TOLERATES:
+    if mistake.effect is not Effect.TOLERATES:
         del names["results"]
     usable = sorted(name for key in names for name in names[key] if name.isidentifier())
     in_format = {use.name for use in all_mentions if use.path[-1] == FORMAT_KEY}
     left_out = [name for name in usable if name not in in_format]
     # A format need not name an attribute, which attr-dict covers.
     missed = [name for name in left_out if name not in names["attributes"]]
-    renamed = missed[0] if len(missed) == 1 and slip.word in in_format else None
-    if slip.effect is Effect.TOLERATES:
-        return nearest(slip.word, left_out) or nearest(slip.word, usable) or renamed
-    return nearest(slip.word, left_out) or renamed or nearest(slip.word, usable)
+    renamed = missed[0] if len(missed) == 1 and mistake.word in in_format else None
+    if mistake.effect is Effect.TOLERATES:
+        return nearest(mistake.word, left_out) or nearest(mistake.word, usable) or renamed
+    return nearest(mistake.word, left_out) or renamed or nearest(mistake.word, usable)
 
 
 def check_traits(subject: Subject) -> Iterator[Finding]:
@@ -124,13 +124,17 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
         trait, token = unknown[name]
         path = trait.path("type")
         message = f"This entry declares no member {shown(name)}"
-        slip = Slip(SlipKind.UNDECLARED_NAME, Effect.TOLERATES, token.span, message, word=name)
+        mistake = Mistake(
+            MistakeKind.UNDECLARED_NAME, Effect.TOLERATES, token.span, message, word=name
+        )
         place = Place(path, span=subject.file.source_map(subject.entry, path).span(token.span))
-        yield undeclared(subject, slip, place, "Netron infers no type through that name.")
+        yield undeclared(subject, mistake, place, "Netron infers no type through that name.")
 
 
 @lru_cache(maxsize=1024)
 def _names_in(trait: str) -> list[Token]:
     """Returns the operand and result names in a trait, or nothing if it has a syntax error."""
     reading = parse_constraint(trait)
-    return [] if reading.slips else [token for token in reading.tokens if token.part is Part.MEMBER]
+    return (
+        [] if reading.mistakes else [token for token in reading.tokens if token.part is Part.MEMBER]
+    )

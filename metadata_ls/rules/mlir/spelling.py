@@ -7,11 +7,11 @@ from itertools import islice
 from metadata_ls.checker.rule import Finding, Rule, Severity, Subject
 from metadata_ls.embedded.mlir.constraint import TRAITS, WRAPPERS, parse_constraint
 from metadata_ls.embedded.mlir.format_outline import outline_of
-from metadata_ls.embedded.reading import Effect, Part, Slip, SlipKind, Token
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind, Part, Token
 from metadata_ls.netron.languages.mlir import FORMAT_KEY, dialect_of
 from metadata_ls.netron.operator import Member
 from metadata_ls.rules.mlir.result_types import INFERRING_TRAITS, failure_of_untyped_result
-from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.rules.shared.mistakes import CheckedString
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.patterns import lazy_pattern
@@ -103,14 +103,16 @@ def _finding(subject: Subject, member: Member, token: Token, likely: str) -> Fin
         failure = _failure_without_wrapper(subject, member, likely) if is_outermost else ""
     if failure and (loader.lacks_dialect(dialect_of(name)) or loader.has_code_for(name)):
         failure = ""
-    slip = Slip(
-        SlipKind.UNKNOWN_WORD,
+    mistake = Mistake(
+        MistakeKind.UNKNOWN_WORD,
         Effect.THROWS_ON_USE if failure else Effect.TOLERATES,
         token.span,
         message,
     )
     string = CheckedString(subject, member.path("type"), member.type, parse_constraint)
-    finding = string.finding(MISSPELT_CONSTRAINT, slip, failure, f"Did you mean {shown(likely)}?")
+    finding = string.finding(
+        MISSPELT_CONSTRAINT, mistake, failure, f"Did you mean {shown(likely)}?"
+    )
     finding.fixes = [string.fix(Edit(*token.span, likely))]
     return finding
 

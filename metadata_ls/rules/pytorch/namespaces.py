@@ -7,13 +7,13 @@ from functools import lru_cache
 from metadata_ls.checker.rule import Context, Finding, Rule, Severity, Subject
 from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.embedded.pytorch.signature_name import before_arguments
-from metadata_ls.embedded.reading import Effect, Slip, SlipKind
-from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind
+from metadata_ls.rules.shared.mistakes import CheckedString
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.display import shown
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.positions import Span
-from metadata_ls.text.spelling import within_one_slip
+from metadata_ls.text.spelling import within_one_typo
 
 MISSPELT_NAMESPACE = Rule(
     "misspelt-namespace",
@@ -39,7 +39,7 @@ def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
     by_name = context.file.by("name")
     names = [name for name in by_name if isinstance(name, str) and "::" in name]
     counts = Counter(name.partition("::")[0] for name in names)
-    for namespace, likely in _slips(tuple(sorted(counts.items()))):
+    for namespace, likely in _mistakes(tuple(sorted(counts.items()))):
         misspelt = [name for name in names if name.startswith(f"{namespace}::")]
         own = [name for name in misspelt if likely + name.removeprefix(namespace) not in by_name]
         if len({name.partition(".")[0] for name in own}) > _MOST_OWN_OPERATORS:
@@ -50,21 +50,21 @@ def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 
 @lru_cache(maxsize=4)
-def _slips(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
+def _mistakes(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
     """Pairs each misspelt namespace with the one meant, given each namespace's entry count."""
     counts = dict(namespaces)
     frequent = [name for name, count in namespaces if count >= _TIMES_AS_COMMON]
     common = tuple(name for name in (*_OF_PYTORCH, *frequent) if len(name) >= _SHORTEST_COMMON_NAME)
-    slips = []
+    mistakes = []
     for name, count in namespaces:
         if name in _OF_PYTORCH or not name.isidentifier():
             continue
-        for likely in within_one_slip(name, common):
+        for likely in within_one_typo(name, common):
             is_commoner = likely in _OF_PYTORCH or counts[likely] >= _TIMES_AS_COMMON * count
             if is_commoner and not _differs_on_purpose(name, likely):
-                slips.append((name, likely))
+                mistakes.append((name, likely))
                 break
-    return slips
+    return mistakes
 
 
 def _differs_on_purpose(name: str, other: str) -> bool:
@@ -77,11 +77,11 @@ def _finding(subject: Subject, namespace: str, likely: str) -> Finding:
     start = before_arguments(name).index(namespace)
     span = Span(start, start + len(namespace))
     message = f"The namespace {shown(namespace)} looks misspelt"
-    slip = Slip(SlipKind.UNKNOWN_WORD, Effect.TOLERATES, span, message)
+    mistake = Mistake(MistakeKind.UNKNOWN_WORD, Effect.TOLERATES, span, message)
     string = CheckedString(subject, subject.body.path("name"), name, parse_signature)
     consequence = "Netron finds this entry only for a model that spells it the same way."
     finding = string.finding(
-        MISSPELT_NAMESPACE, slip, consequence, f"Did you mean {shown(likely)}?"
+        MISSPELT_NAMESPACE, mistake, consequence, f"Did you mean {shown(likely)}?"
     )
     finding.fixes = [string.fix(Edit(*span, likely))]
     return finding

@@ -7,8 +7,8 @@ from metadata_ls.embedded.common_shapes import is_common_signature
 from metadata_ls.embedded.pytorch.signature import parse_signature
 from metadata_ls.embedded.pytorch.signature_name import is_meant_as_signature
 from metadata_ls.embedded.pytorch.signature_repairs import keeps_meaning
-from metadata_ls.embedded.reading import Effect, Slip, SlipKind
-from metadata_ls.rules.shared.slips import CheckedString
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind
+from metadata_ls.rules.shared.mistakes import CheckedString
 
 BAD_SIGNATURE = Rule(
     "bad-signature",
@@ -41,22 +41,22 @@ def check_signature(subject: Subject) -> Iterator[Finding]:
     loader = subject.loader.torch
     path = subject.body.path("name")
     string = CheckedString(subject, path, name, lambda text: parse_signature(text, loader))
-    if not string.slips or not loader.parses_signatures:
+    if not string.mistakes or not loader.parses_signatures:
         return
-    for slip in string.slips:
-        if slip.repair and not keeps_meaning(name, slip.repair):
-            slip = slip._replace(repair=None)
-        if slip.kind is SlipKind.REPEATED_NAME:
+    for mistake in string.mistakes:
+        if mistake.repair and not keeps_meaning(name, mistake.repair):
+            mistake = mistake._replace(repair=None)
+        if mistake.kind is MistakeKind.REPEATED_NAME:
             consequence = "Netron gives both inputs one label."
-            yield string.finding(REPEATED_ARGUMENT, slip, consequence, "Rename one of them.")
+            yield string.finding(REPEATED_ARGUMENT, mistake, consequence, "Rename one of them.")
         else:
             remedy = "" if "(" in name else "Write it as aten::relu(Tensor self) -> Tensor."
-            yield string.finding(BAD_SIGNATURE, slip, _consequence(slip), remedy)
+            yield string.finding(BAD_SIGNATURE, mistake, _consequence(mistake), remedy)
 
 
-def _consequence(slip: Slip) -> str:
-    if slip.effect >= Effect.THROWS_ON_USE:
+def _consequence(mistake: Mistake) -> str:
+    if mistake.effect >= Effect.THROWS_ON_USE:
         return "A model that uses this operator does not open."
-    if slip.kind is SlipKind.DEFAULT:
+    if mistake.kind is MistakeKind.DEFAULT:
         return "A model whose call leaves the argument out may then match no entry, and not open."
     return "Netron does not throw on it."

@@ -33,7 +33,7 @@ def start_new_object(node: Node, index: int, what: str) -> Fix:
     return Fix(f"Start a new {what} here", False, lambda editor: editor.split_object(node, index))
 
 
-def slip_of(name: str, known: Iterable[str]) -> str | None:
+def typo_of(name: str, known: Iterable[str]) -> str | None:
     """Finds the known word that differs by one letter, unless the difference looks deliberate.
 
     A digit is deliberate (Conv3D), and so is a letter at either end of a short word (Asin, AddN).

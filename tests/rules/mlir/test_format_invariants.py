@@ -22,7 +22,7 @@ from tests.support import completions, cursor, findings
         ("attributes", "OptionalPtr<I64Attr>"),
     ],
 )
-def test_a_forks_own_name_is_no_slip(list_name, constraint):
+def test_a_forks_own_name_is_no_mistake(list_name, constraint):
     assert findings([with_type(list_name, constraint)], "mlir") == []
 
 

@@ -39,7 +39,7 @@ from tests.support import findings, fixed, parse, reports
         ("$lhs", "oilist(`a` $lhs | `b` $b)", "undeclared-member", "error", "$b", False),
     ],
 )
-def test_a_slip_in_an_assembly_format(old, new, rule, severity, marked, is_mended):
+def test_a_mistake_in_an_assembly_format(old, new, rule, severity, marked, is_mended):
     assert findings([addf(old, new)], "mlir") == [(rule, severity, marked)]
     if is_mended:
         assert json.loads(fixed([addf(old, new)], "mlir", unsafe=True)) == [addf()]
@@ -91,7 +91,7 @@ def test_a_removed_attribute_gets_no_guess():
         ("traits", "AllTypesMatch<['lhs', 'result]>", "warning", "'result"),
     ],
 )
-def test_a_slip_in_a_constraint(list_name, constraint, severity, marked):
+def test_a_mistake_in_a_constraint(list_name, constraint, severity, marked):
     entry = with_type(list_name, constraint)
     assert findings([entry], "mlir") == [("bad-constraint", severity, marked)]
 

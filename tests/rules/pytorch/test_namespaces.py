@@ -17,7 +17,7 @@ def signatures(namespace, operators="a"):
     ("namespace", "meant"),
     [("atn", "aten"), ("Aten", "aten"), ("pirm", "prim"), ("lantren", "lantern")],
 )
-def test_a_slip_is_marked_and_mended(namespace, meant):
+def test_a_mistake_is_marked_and_mended(namespace, meant):
     others = signatures("lantern", "vwxyz")
     entries = others + signatures(namespace)
     assert findings(entries, "pytorch") == [("misspelt-namespace", "warning", namespace)]

@@ -44,7 +44,7 @@ SOUND = 'aten::f.out(Tensor self, int[2] k=1, str s="a", *, Tensor(a!) out) -> (
         (", int)", ", int))", "warning", ")", True),
     ],
 )
-def test_a_slip_in_a_signature(old, new, severity, marked, is_mended):
+def test_a_mistake_in_a_signature(old, new, severity, marked, is_mended):
     entries = [{"name": SOUND.replace(old, new, 1)}]
     assert findings(entries, "pytorch") == [("bad-signature", severity, marked)]
     if is_mended:
@@ -82,7 +82,7 @@ def test_what_netron_reads_as_meant_is_left_alone(name):
     assert findings([{"name": name}], "pytorch") == []
 
 
-def test_slips_in_several_arguments_are_each_reported():
+def test_mistakes_in_several_arguments_are_each_reported():
     found = findings([{"name": "a::f(Tensr x, int64 y, int x) -> ()"}], "pytorch")
     assert [(code, marked) for code, _, marked in found] == [
         ("bad-signature", "Tensr"),
@@ -98,7 +98,7 @@ def test_a_name_alone_is_an_error_unless_the_loader_parses_no_signatures(tmp_pat
     assert findings(entries, "pytorch", tmp_path) == []
 
 
-def test_a_type_that_the_loader_has_learnt_is_no_slip(tmp_path):
+def test_a_type_that_the_loader_has_learnt_is_no_mistake(tmp_path):
     (tmp_path / "pytorch.js").write_text("torch.FunctionSchema.parse(name);")
     (tmp_path / "python.js").write_text(
         "class P { parseBaseType() { switch (s) { case 'SymBool': /* case 'Old': */ return 1; } }"

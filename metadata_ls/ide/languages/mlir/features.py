@@ -2,7 +2,7 @@
 
 import re
 
-from metadata_ls.embedded.reading import Effect, Part, SlipKind
+from metadata_ls.embedded.reading import Effect, MistakeKind, Part
 from metadata_ls.ide.cursor import Cursor, Spot
 from metadata_ls.ide.languages.caret import Caret, caret_in_string
 from metadata_ls.ide.languages.features import (
@@ -97,8 +97,11 @@ class MlirFeatures(LanguageFeatures):
         if uses.member and new_name in taken:
             raise RenameError(f"This operator already has a member {shown(new_name)}.")
         for string in MLIR.strings(body):
-            slips = MLIR.parse(string, body).slips if uses.name in string.text else []
-            if any(slip.kind is SlipKind.SYNTAX and slip.effect is Effect.THROWS for slip in slips):
+            mistakes = MLIR.parse(string, body).mistakes if uses.name in string.text else []
+            if any(
+                mistake.kind is MistakeKind.SYNTAX and mistake.effect is Effect.THROWS
+                for mistake in mistakes
+            ):
                 message = "A slip in the format or a trait may hide a use; repair it first."
                 raise RenameError(message)
         require_own_text(cursor.file, uses.sites())

@@ -95,4 +95,4 @@ def _among_arguments(cursor: Cursor) -> Caret | None:
 
 
 def _count_syntax_errors(name: str) -> int:
-    return len(parse_signature(name).slips) if is_meant_as_signature(name) else 0
+    return len(parse_signature(name).mistakes) if is_meant_as_signature(name) else 0

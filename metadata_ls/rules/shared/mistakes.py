@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from metadata_ls.checker.rule import Finding, Fix, Place, Rule, Severity, Subject
-from metadata_ls.embedded.reading import Effect, Reading, Slip, SlipKind, causes
+from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind, Reading, causes
 from metadata_ls.embedded.source_map import SourceMap
 from metadata_ls.rules.shared.general import LIMIT_EXCEEDED
 from metadata_ls.syntax.tree import JsonPath
@@ -28,26 +28,26 @@ class CheckedString:
         self._text = text
         self._parse = parse
         self.reading = parse(text)
-        self.slips = causes(text, parse) if self.reading.slips else []
+        self.mistakes = causes(text, parse) if self.reading.mistakes else []
         self._map: SourceMap | None = None
         self._trials_left = max(_MOST_TEXT_RETRIED // len(text), 1)
 
-    def finding(self, rule: Rule, slip: Slip, consequence: str, remedy: str = "") -> Finding:
+    def finding(self, rule: Rule, mistake: Mistake, consequence: str, remedy: str = "") -> Finding:
         """Builds the finding for one parse error in the string, with a fix if one helps.
 
         `consequence` says what Netron does about the error. `remedy` is the advice if there is no
         fix.
         """
-        place = self.place(slip.span)
-        if slip.kind is SlipKind.TOO_DEEP:
-            message = f"{slip.message}, so this string is not checked. Nest it less deeply."
+        place = self.place(mistake.span)
+        if mistake.kind is MistakeKind.TOO_DEEP:
+            message = f"{mistake.message}, so this string is not checked. Nest it less deeply."
             return Finding(LIMIT_EXCEEDED, place, message)
         fixes = []
-        if slip.repair and self._helps(slip.repair):
-            fixes = [self.fix(slip.repair)]
+        if mistake.repair and self._helps(mistake.repair):
+            fixes = [self.fix(mistake.repair)]
             remedy = f"{fixes[0].title}."
-        message = " ".join(filter(None, (f"{slip.message}.", consequence, remedy)))
-        return Finding(rule, place, message, fixes, severity(slip.effect))
+        message = " ".join(filter(None, (f"{mistake.message}.", consequence, remedy)))
+        return Finding(rule, place, message, fixes, severity(mistake.effect))
 
     def fix(self, repair: Edit) -> Fix:
         start, end, text = self._source().edit(repair)
@@ -61,7 +61,7 @@ class CheckedString:
         if not self._trials_left:
             return False
         self._trials_left -= 1
-        return len(causes(apply_edits(self._text, [repair]), self._parse)) < len(self.slips)
+        return len(causes(apply_edits(self._text, [repair]), self._parse)) < len(self.mistakes)
 
     def _source(self) -> SourceMap:
         self._map = self._map or self._subject.file.source_map(self._subject.entry, self._path)
