@@ -104,7 +104,7 @@ SIGNATURE_MISTAKES = [
 ]
 
 
-@pytest.mark.parametrize(("pattern", "slip", "meant"), SIGNATURE_MISTAKES)
+@pytest.mark.parametrize(("pattern", "mistake", "meant"), SIGNATURE_MISTAKES)
 def test_an_unsafe_fix_keeps_the_numbers_and_lists_of_real_signatures(pattern, mistake, meant):
     names = [entry["name"] for entry in mutations.shipped("pytorch")]
     sound = [name for name in names if re.search(pattern, name)]

@@ -1,4 +1,4 @@
-"""A slip inside a string is an error exactly where the whole of Netron throws."""
+"""A mistake inside a string is an error exactly where the whole of Netron throws."""
 
 import json
 from dataclasses import replace

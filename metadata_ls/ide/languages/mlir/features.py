@@ -102,7 +102,7 @@ class MlirFeatures(LanguageFeatures):
                 mistake.kind is MistakeKind.SYNTAX and mistake.effect is Effect.THROWS
                 for mistake in mistakes
             ):
-                message = "A slip in the format or a trait may hide a use; repair it first."
+                message = "A mistake in the format or a trait may hide a use; repair it first."
                 raise RenameError(message)
         require_own_text(cursor.file, uses.sites())
         return [Edit(*site.span, new_name) for site in uses.sites()]
