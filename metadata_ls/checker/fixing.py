@@ -2,10 +2,10 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
-from metadata_ls.checker.guard import Draft, FaultKey
+from metadata_ls.checker.guard import FaultKey, TrialCopy
 from metadata_ls.checker.policy import Policy, Report, apply_policy
 from metadata_ls.checker.rule import Fix, Rule, Severity
 from metadata_ls.checker.runner import Analysis, Findings
@@ -54,14 +54,22 @@ def _key(entry: Segment, report: Report, fix: Fix) -> _FixKey:
     return _FixKey(entry, report.finding.rule, fix.title, fix.safe, tuple(where))
 
 
-@dataclass
 class Fixed:
-    analysis: Analysis
-    """The analysis of the edited file, or of the original if there are no edits."""
-    edits: list[Edit] = field(default_factory=list)
-    count: int = 0
-    """The number of findings that are gone, which may be more than the number of fixes."""
-    settled: set[_FixKey] = field(default_factory=set)
+    """The outcome of fixing a file. The file itself is unchanged, since a copy was edited."""
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        edits: list[Edit] | None = None,
+        count: int = 0,
+        settled: AbstractSet[_FixKey] = frozenset(),
+    ) -> None:
+        self.analysis = analysis
+        """The analysis of the edited copy, or of the original if there are no edits."""
+        self.edits = edits or []
+        self.count = count
+        """The number of findings that are gone, which may be more than the number of fixes."""
+        self._settled = settled
 
     @property
     def file(self) -> MetadataFile:
@@ -71,7 +79,7 @@ class Fixed:
         """True if the edits fix this report of the original file, and all grouped under it."""
         return all(
             (fix := occurrence.fix(unsafe=True))
-            and _key(occurrence.segment, occurrence, fix) in self.settled
+            and _key(occurrence.segment, occurrence, fix) in self._settled
             for occurrence in report.occurrences
         )
 
@@ -89,16 +97,16 @@ def fix_all(
     return Fixed(analysis)
 
 
-@dataclass
 class _Round:
     """A set of fixes that do not overlap, and so can be applied together."""
 
-    edits: list[Edit] = field(default_factory=list)
-    drops: list[Drop] = field(default_factory=list)
-    fixes: list[_FixKey] = field(default_factory=list)
-    by_entry: dict[Segment, set[_FixKey]] = field(default_factory=dict)
-    offered: set[_FixKey] = field(default_factory=set)
-    """All the fixes that were available in this round, applied or not."""
+    def __init__(self) -> None:
+        self.edits: list[Edit] = []
+        self.drops: list[Drop] = []
+        self.fixes: list[_FixKey] = []
+        self.by_entry: dict[Segment, set[_FixKey]] = {}
+        self.offered: set[_FixKey] = set()
+        """All the fixes that were available in this round, applied or not."""
 
 
 class _Fixer:
@@ -124,25 +132,25 @@ class _Fixer:
 
     def attempt(self) -> Steps[Fixed | None]:
         """Applies every fix that has not been ruled out. Returns None if the result does harm."""
-        draft = Draft(self._analysis, self._policy.config, self._findings)
+        trial = TrialCopy(self._analysis, self._policy.config, self._findings)
         rounds: list[_Round] = []
         # Each new fault is blamed on the fixes of the round in which it appeared. It only counts as
         # harm if no later round mends it.
         causes: dict[FaultKey, set[_FixKey]] = {}
-        while (batch := (yield from self._choose(draft))).edits and len(rounds) < _MOST_ROUNDS:
+        while (batch := (yield from self._choose(trial))).edits and len(rounds) < _MOST_ROUNDS:
             rounds.append(batch)
-            if losses := (yield from draft.apply(batch.edits, batch.drops)):
+            if losses := (yield from trial.apply(batch.edits, batch.drops)):
                 self._suspect([batch.by_entry.get(entry) or set(batch.fixes) for entry in losses])
                 return None
-            causes = _causes(draft.new_faults(), batch, causes)
+            causes = _causes(trial.new_faults(), batch, causes)
         if causes:
             self._suspect(list(causes.values()))
             return None
         applied = [key for done in rounds for key in done.fixes]
         settled = (
-            _settled(draft, rounds[0].offered, set(applied), batch.offered) if rounds else set()
+            _settled(trial, rounds[0].offered, set(applied), batch.offered) if rounds else set()
         )
-        return Fixed(draft.analysis, draft.edits, max(len(applied), len(settled)), settled)
+        return Fixed(trial.analysis, trial.edits, max(len(applied), len(settled)), settled)
 
     def _suspect(self, groups: list[set[_FixKey]]) -> None:
         """Takes groups of fixes that damaged the file, and narrows down which fix is to blame.
@@ -155,13 +163,13 @@ class _Fixer:
             else:
                 self._suspected_with.update(dict.fromkeys(group, group))
 
-    def _choose(self, draft: Draft) -> Steps[_Round]:
-        file, batch = draft.analysis.file, _Round()
+    def _choose(self, trial: TrialCopy) -> Steps[_Round]:
+        file, batch = trial.analysis.file, _Round()
         on_trial: dict[frozenset[_FixKey], _FixKey] = {}
-        for report in apply_policy(file, draft.findings, self._policy).reports:
+        for report in apply_policy(file, trial.findings, self._policy).reports:
             if not self._selection(report) or not (fix := report.fix(self._unsafe)):
                 continue
-            key = _key(draft.origin(report.segment), report, fix)
+            key = _key(trial.origin(report.segment), report, fix)
             batch.offered.add(key)
             suspects = self._suspected_with.get(key)
             if key in self._refused or (suspects and on_trial.get(suspects, key) != key):
@@ -171,7 +179,7 @@ class _Fixer:
             yield
             if not edits or any(_collides(edit, batch.edits) for edit in edits):
                 continue
-            if editor.deletes and not self._may_delete(draft, report):
+            if editor.deletes and not self._may_delete(trial, report):
                 continue
             if suspects:
                 on_trial[suspects] = key
@@ -179,11 +187,11 @@ class _Fixer:
             batch.drops += editor.drops
             for edit in edits:
                 insort(batch.edits, edit)
-                entry = draft.origin(file.document.segment_at(edit.start))
+                entry = trial.origin(file.document.segment_at(edit.start))
                 batch.by_entry.setdefault(entry, set()).add(key)
         return batch
 
-    def _may_delete(self, draft: Draft, report: Report) -> bool:
+    def _may_delete(self, trial: TrialCopy, report: Report) -> bool:
         """True if the report's fix may delete text.
 
         It may not if syntax errors leave unclear where entries end, or if an earlier fix caused the
@@ -191,8 +199,8 @@ class _Fixer:
         """
         if self._is_broken:
             return False
-        was_reported = (draft.origin(report.segment), report.finding.rule) in self._reported
-        return was_reported or draft.is_unwrapped(report.segment)
+        was_reported = (trial.origin(report.segment), report.finding.rule) in self._reported
+        return was_reported or trial.is_unwrapped(report.segment)
 
 
 def _causes(
@@ -212,10 +220,10 @@ def _causes(
 
 
 def _settled(
-    draft: Draft, offered: set[_FixKey], applied: set[_FixKey], left: set[_FixKey]
+    trial: TrialCopy, offered: set[_FixKey], applied: set[_FixKey], left: set[_FixKey]
 ) -> set[_FixKey]:
     """Returns the fixes that were applied, and those whose finding another fix resolved."""
-    still = {(draft.origin(segment), finding.rule) for segment, finding in draft.findings}
+    still = {(trial.origin(segment), finding.rule) for segment, finding in trial.findings}
     return {key for key in offered - left if key in applied or (key.entry, key.rule) not in still}
 
 

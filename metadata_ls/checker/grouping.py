@@ -4,7 +4,6 @@ Only what is shown is grouped. Baselines and fixes work on the single reports.
 """
 
 from collections.abc import Hashable
-from dataclasses import replace
 
 from metadata_ls.checker.policy import Report
 from metadata_ls.checker.rule import Severity
@@ -32,7 +31,7 @@ def grouped(reports: list[Report]) -> list[Report]:
         if is_few or not alike[0].finding.rule.is_grouped:
             shown += alike
         else:
-            shown.append(replace(alike[0], others=alike[1:]))
+            shown.append(alike[0]._replace(others=alike[1:]))
     return sorted(shown, key=lambda report: report.segment.index)
 
 
@@ -47,9 +46,9 @@ def marked(reports: list[Report], limit: int = MOST_MARKS) -> list[Report]:
     shown = [group for group in groups if group.severity > Severity.WARNING]
     room = max(limit - len(grave), 0)
     for group in sorted(grave, key=lambda group: (group.severity, len(group.others))):
-        occurrences = [replace(group, others=()), *group.others]
+        occurrences = [group._replace(others=()), *group.others]
         spread = min(room, len(group.others))
         room -= spread
         shown += occurrences[:spread]
-        shown.append(replace(occurrences[spread], others=occurrences[spread + 1 :]))
+        shown.append(occurrences[spread]._replace(others=occurrences[spread + 1 :]))
     return sorted(shown, key=lambda report: report.segment.index)

@@ -7,7 +7,6 @@ their order, and have no new fault. `fixing` leaves out the single fixes that fa
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from metadata_ls.checker.rule import Finding, Rule, Rulebook, Severity
@@ -36,19 +35,19 @@ class FaultKey(NamedTuple):
     severity: Severity
 
 
-@dataclass
 class _Region:
     """Consecutive whole entries of the file's text, with the edits that fall inside them."""
 
-    span: Span
-    edits: list[Edit] = field(default_factory=list)
+    def __init__(self, span: Span) -> None:
+        self.span = span
+        self.edits: list[Edit] = []
 
     @property
     def growth(self) -> int:
         return sum(len(edit.text) - (edit.end - edit.start) for edit in self.edits)
 
 
-class Draft:
+class TrialCopy:
     """A copy of a file on which edits are tried. Only the changed entries are checked again."""
 
     def __init__(self, original: Analysis, config: Config, findings: Findings) -> None:
@@ -56,7 +55,7 @@ class Draft:
         self.analysis = original
         self.findings = findings
         self.edits: list[Edit] = []
-        """The edits that turn the original file into the draft."""
+        """The edits that turn the original file into the trial."""
         self._config = config
         self._new_starts: list[int] = []
         self._faults_before = self._faults()
@@ -147,14 +146,14 @@ def require_harmless(
     """
     if not edits:
         return analysis
-    draft = Draft(analysis, config, (yield from analysis.run(config)))
-    for entry, lost in (yield from draft.apply(edits, drops)).items():
+    trial = TrialCopy(analysis, config, (yield from analysis.run(config)))
+    for entry, lost in (yield from trial.apply(edits, drops)).items():
         line = analysis.file.line(analysis.file.document.span(entry).start)
         raise RefusedError(f"the entry on line {line} would lose {lost}")
     # Sorting moves entries and their faults, so only the totals per rule can be compared.
-    if added := draft.added_rules():
+    if added := trial.added_rules():
         raise RefusedError(f"the result would have a new fault, {added[0].name}")
-    return draft.analysis
+    return trial.analysis
 
 
 def near_edits(analysis: Analysis, config: Config, edits: list[Edit]) -> Analysis:

@@ -5,7 +5,7 @@ text is sorted out here, so that no rule has to tell an entry's own keys from th
 """
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import replace
+from copy import copy
 from functools import partial
 
 from metadata_ls.checker.rule import Context, EntryCheck, Finding, Fix, LateFixes, Subject, at
@@ -36,13 +36,15 @@ def findings_of_override(
             continue
         if subject.body.inherits(finding.place.path):
             lead = f"This override does not suit the {shown(key)} that it inherits. "
-            kept.append(Finding(finding.rule, at("name"), lead + finding.message))
-            kept[-1].severity = finding.severity
+            message = lead + finding.message
+            kept.append(Finding(finding.rule, at("name"), message, severity=finding.severity))
         elif any(subject.body.inherits(link.place.path) for link in finding.related):
             # No fix is offered, since it would have to edit the overlay's base file too.
-            kept.append(replace(finding, fixes=(), related=()))
+            kept.append(copy(finding))
+            kept[-1].fixes, kept[-1].related = (), ()
         else:
-            kept.append(replace(finding, fixes=LateFixes(partial(_usable, subject, finding.fixes))))
+            kept.append(copy(finding))
+            kept[-1].fixes = LateFixes(partial(_usable, subject, finding.fixes))
     return kept
 
 
@@ -98,5 +100,6 @@ def within_overlay(
     """Filters the findings of a whole-file check, dropping those in the overlay's base file."""
     for segment, finding in findings:
         if file.where_written(segment, finding.place.path)[0] is file:
-            links = [link for link in finding.related if file.owns(link.segment or segment)]
-            yield segment, replace(finding, related=links)
+            kept = copy(finding)
+            kept.related = [link for link in finding.related if file.owns(link.segment or segment)]
+            yield segment, kept

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from metadata_ls.checker.rule import Finding, Fix, Place, Severity
 from metadata_ls.checker.runner import Analysis, Findings
@@ -23,20 +23,18 @@ from metadata_ls.workspace.config import DEFAULT_CONFIG, Config
 _MOST_LINKS = 50
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(NamedTuple):
     """The user's choice of which findings are reported, and with which severity."""
 
     config: Config = DEFAULT_CONFIG
-    overrides: Mapping[str, str] = field(default_factory=dict)
+    overrides: Mapping[str, str] = MappingProxyType({})
     """Severities from the editor's settings, which win over the configuration file."""
     baseline: Baseline | None = None
     inherited: Counter[BaselineRow] | None = None
     """The findings of an earlier version of the file, which are left out like the baseline's."""
 
 
-@dataclass(slots=True)
-class Report:
+class Report(NamedTuple):
     """A finding with its final severity and position. It is valid until the file changes."""
 
     file: MetadataFile
@@ -134,16 +132,18 @@ def _child(value: Any, step: str | int) -> Any:
         return None
 
 
-@dataclass
 class FileReports:
-    reports: list[Report]
-    """The reports, in the order of their entries in the file."""
-    accepted: int = 0
-    """The number of findings that are left out because the baseline lists them."""
-    stale: Counter[BaselineRow] = field(default_factory=Counter)
-    """The baseline's rows that match no finding."""
-    inherited: int = 0
-    """The number of further findings that are left out because the earlier version had them."""
+    """What is reported about one file, and how many of its findings are left out."""
+
+    def __init__(self, reports: list[Report]) -> None:
+        self.reports = reports
+        """The reports, in the order of their entries in the file."""
+        self.accepted = 0
+        """The number of findings that are left out because the baseline lists them."""
+        self.stale: Counter[BaselineRow] = Counter()
+        """The accepted findings that the baseline still lists, although they are gone."""
+        self.inherited = 0
+        """The number of further findings left out because the `--base` revision had them."""
 
 
 def judge(analysis: Analysis, policy: Policy, skips_waiting: bool = False) -> Steps[FileReports]:

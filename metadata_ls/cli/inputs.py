@@ -5,7 +5,6 @@ import os
 from argparse import Namespace
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,12 +64,14 @@ class InputFile(NamedTuple):
             replace_atomically(self.path, text, old_text)
 
 
-@dataclass
 class Inputs:
-    workspace: Workspace
-    files: list[InputFile] = field(default_factory=list)
-    is_complete: bool = True
-    """True if every folder could be searched, so that no file was missed."""
+    """The files that a command works on."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.files: list[InputFile] = []
+        self.is_complete = True
+        """True if every folder could be searched, so that no file was missed."""
 
 
 def shown_path(path: Path) -> str:

@@ -30,7 +30,7 @@ class Fault(NamedTuple):
 def new_faults(analysis: Analysis, config: Config, laid: Laid) -> Steps[list[Fault]]:
     """Applies the edits to a copy of the file, and lists the findings that are new in the copy."""
     findings = yield from analysis.run(config)
-    trial = guard.Draft(analysis, config, findings)
+    trial = guard.TrialCopy(analysis, config, findings)
     yield from trial.apply(laid.edits, laid.drops)
     before = Counter(_faults(analysis.file, findings))
     return list(Counter(_faults(trial.analysis.file, trial.findings)) - before)

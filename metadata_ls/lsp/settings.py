@@ -1,7 +1,8 @@
 """Holds and validates the settings that the user has made in the editor."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from metadata_ls.lsp.client import dig
 from metadata_ls.rules.registry import RULE_NAMES
@@ -12,9 +13,8 @@ from metadata_ls.workspace.config import LEVELS, unknown
 SECTION = "metadata-ls"
 
 
-@dataclass(frozen=True)
-class Settings:
-    rules: dict[str, str] = field(default_factory=dict)
+class Settings(NamedTuple):
+    rules: Mapping[str, str] = MappingProxyType({})
     reference_paths: tuple[str, ...] = ()
     inlay_hints: bool = True
 
@@ -26,21 +26,21 @@ class Settings:
         if isinstance(rules := dig(given, "rules"), dict):
             faults = {name: fault for name in rules if (fault := _fault(name, rules[name]))}
             valid = {name: level for name, level in rules.items() if name not in faults}
-            settings = replace(settings, rules=valid)
+            settings = settings._replace(rules=valid)
             problems += faults.values()
         elif rules == []:  # Neovim sends an empty Lua table as `[]`.
-            settings = replace(settings, rules={})
+            settings = settings._replace(rules={})
         elif rules is not None:
             problems.append("rules must map rule names to severities")
         paths = dig(given, "referencePaths")
         if isinstance(paths, list) and all(
             isinstance(path, str) and "\0" not in path for path in paths
         ):
-            settings = replace(settings, reference_paths=tuple(filter(None, paths)))
+            settings = settings._replace(reference_paths=tuple(filter(None, paths)))
         elif paths:
             problems.append("referencePaths must be a list of paths")
         if isinstance(hints := dig(given, "inlayHints"), bool):
-            settings = replace(settings, inlay_hints=hints)
+            settings = settings._replace(inlay_hints=hints)
         elif hints is not None:
             problems.append("inlayHints must be true or false")
         return settings, problems

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
-_DRIVE = re.compile(r"/[A-Za-z]:")
+_DRIVE = r"/[A-Za-z]:"
 
 
 @lru_cache(maxsize=64)
@@ -17,7 +17,7 @@ def uri_key(uri: str) -> tuple[str, str, str, str]:
     except ValueError:
         return "", "", uri, ""
     path = os.fsdecode(unquote_to_bytes(parts.path.encode("utf-8", "surrogatepass")))
-    if _DRIVE.match(path):
+    if re.match(_DRIVE, path):
         path = path[:2].lower() + path[2:]
     host = "" if parts.netloc.lower() == "localhost" else parts.netloc
     return parts.scheme, host, path, f"{parts.query}#{parts.fragment}"
@@ -34,4 +34,4 @@ def path_of(uri: str) -> Path | None:
         return None
     if host:
         return Path(f"//{host}{path}") if os.name == "nt" else None
-    return Path(path[1:] if os.name == "nt" and _DRIVE.match(path) else path)
+    return Path(path[1:] if os.name == "nt" and re.match(_DRIVE, path) else path)

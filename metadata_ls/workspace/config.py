@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,19 +22,31 @@ LEVELS = ("error", "warning", "information", "hint", "off")
 CONFIG_NAMES = ("metadata-ls.toml", "pyproject.toml")
 
 
-@dataclass(frozen=True, eq=False)
 class Config:
-    path: Path | None = None
-    rules: dict[str, str] = field(default_factory=dict)
-    per_file_ignores: dict[str, list[str]] = field(default_factory=dict)
-    exclude: tuple[str, ...] = ()
-    extra_categories: frozenset[str] = frozenset()
-    extra_types: frozenset[str] = frozenset()
-    baseline: Path | None = None
-    frameworks: dict[str, str] = field(default_factory=dict)
-    """Maps a custom framework's name to the known framework whose loader it behaves like."""
-    problems: tuple[Message, ...] = ()
-    """A message for each fault in the file. The faulty settings are left out."""
+    """The settings from one configuration file. A changed file gets a new instance."""
+
+    def __init__(
+        self,
+        path: Path | None = None,
+        table: dict[str, Any] | None = None,
+        problems: tuple[Message, ...] = (),
+    ) -> None:
+        """Takes the file's TOML table, from which the faulty settings have been removed."""
+        table = table or {}
+        self.path = path
+        self.rules: dict[str, str] = table.get("rules", {})
+        self.per_file_ignores: dict[str, list[str]] = table.get("per-file-ignores", {})
+        self.exclude: tuple[str, ...] = tuple(table.get("exclude", ()))
+        categories: list[str] = table.get("extra-categories", [])
+        self.extra_categories = frozenset(name.lower() for name in categories)
+        self.extra_types: frozenset[str] = frozenset(table.get("extra-types", ()))
+        self.baseline: Path | None = None
+        if path and "baseline" in table:
+            self.baseline = path.parent / table["baseline"]
+        self.frameworks: dict[str, str] = table.get("frameworks", {})
+        """Maps a custom framework's name to the known framework whose loader it behaves like."""
+        self.problems = problems
+        """A message for each fault in the configuration file."""
 
     def excludes(self, path: Path | None) -> bool:
         return self._matches(self.exclude, path)
@@ -105,17 +116,7 @@ def _validated(path: Path, table: Any, rule_names: frozenset[str]) -> Config:
             parent.pop(key[1], None)
         else:
             table.pop(key[0], None)
-    return Config(
-        path,
-        table.get("rules", {}),
-        table.get("per-file-ignores", {}),
-        tuple(table.get("exclude", ())),
-        frozenset(name.lower() for name in table.get("extra-categories", ())),
-        frozenset(table.get("extra-types", ())),
-        path.parent / table["baseline"] if "baseline" in table else None,
-        table.get("frameworks", {}),
-        tuple(problems),
-    )
+    return Config(path, table, tuple(problems))
 
 
 def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list[Any], Message]]:

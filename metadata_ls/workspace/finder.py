@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,16 +30,14 @@ class _Listing(NamedTuple):
     is_bundle: bool = False
 
 
-@dataclass
 class _Walk:
-    """The metadata files found below one folder, and what to watch to know when that is
-    outdated.
-    """
+    """The result of searching one folder tree, with what is needed to tell if it is outdated."""
 
-    found: list[Path] = field(default_factory=list)
-    skipped: skips.Skips = field(default_factory=dict)
-    listings: dict[str, _Listing] = field(default_factory=dict)
-    ignore_files: Watch = field(default_factory=Watch)
+    def __init__(self) -> None:
+        self.found: list[Path] = []
+        self.skipped: skips.Skips = {}
+        self.listings: dict[str, _Listing] = {}
+        self.ignore_files = Watch()
 
 
 class Finder:

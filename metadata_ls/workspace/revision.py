@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,16 +40,16 @@ class StoredFile(NamedTuple):
         return finish(git(self.folder, _ANY_WORK_TREE, "cat-file", what, self.object_id))
 
 
-@dataclass
 class Revision:
     """The files that a Git revision holds at and below one path."""
 
-    files: dict[Path, StoredFile] = field(default_factory=dict)
-    submodules: set[Path] = field(default_factory=set)
-    """The submodules whose files on disk can be compared with `files`."""
-    failures: dict[Path, str] = field(default_factory=dict)
-    """Maps each submodule that has changed but cannot be compared to the reason."""
-    skipped: skips.Skips = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.files: dict[Path, StoredFile] = {}
+        self.submodules: set[Path] = set()
+        """The submodules whose files on disk can be compared with `files`."""
+        self.failures: dict[Path, str] = {}
+        """For each submodule that has changed but cannot be compared, this says why not."""
+        self.skipped: skips.Skips = {}
 
 
 def read_revision(name: str, path: Path) -> Revision:
@@ -65,8 +64,7 @@ def read_revision(name: str, path: Path) -> Revision:
     return revision
 
 
-@dataclass
-class Tree:
+class Tree(NamedTuple):
     """All the regular files that one repository had in a revision, without its submodules."""
 
     repository: Path
