@@ -1,7 +1,6 @@
 """Defines the result of parsing a string: its tokens and its mistakes, at offsets in the string."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
@@ -83,11 +82,13 @@ class TooDeepError(Exception):
         self.mistake = Mistake(MistakeKind.TOO_DEEP, Effect.IGNORES, span, message)
 
 
-@dataclass
 class Reading:
-    tokens: list[Token] = field(default_factory=list)
-    mistakes: list[Mistake] = field(default_factory=list)
-    """Every mistake that the parser met, including side effects of others, which `causes` drops."""
+    """What a parser has found in one string, such as a PyTorch signature."""
+
+    def __init__(self) -> None:
+        self.tokens: list[Token] = []
+        self.mistakes: list[Mistake] = []
+        """Every error that the parser met, even those that only follow from an earlier error."""
 
     def token_at(self, offset: int) -> Token | None:
         """Finds the token at the offset, or else one that ends there. A `$` counts as part of the

@@ -243,7 +243,9 @@ class Parser(Scanner):
     def _unopened_list(self, node: Node, pair: Pair, first: Node) -> None:
         self.error(*pair.key.span, "A `[` is missing after this key")
         self.at = first.end
-        pair.value = self._fill(Node(Kind.ARRAY, first.start, first.end, items=[first]))
+        array = Node(Kind.ARRAY, first.start, first.end)
+        array.items.append(first)
+        pair.value = self._fill(array)
         node.end = pair.value.end
 
     def _pair(self) -> Pair:

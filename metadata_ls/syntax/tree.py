@@ -1,7 +1,6 @@
 """Defines the syntax tree of one entry. Its offsets count from the start of the entry's segment."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -22,18 +21,27 @@ class Kind(Enum):
     """Unquoted text: a JSON5 key, or something half typed."""
 
 
-@dataclass(slots=True, eq=False)
 class Node:
-    kind: Kind
-    start: int
-    end: int
-    value: Any = None
-    items: list["Node"] = field(default_factory=list)
-    pairs: list["Pair"] = field(default_factory=list)
-    commas: list[int] = field(default_factory=list)
-    open_until: int | None = None
-    """If the closing bracket is missing, the offset of the next token outside the container."""
-    _by_key: dict[str | int, list["Pair"]] | None = None
+    """A JSON value or key, with the offsets at which its text starts and ends."""
+
+    __slots__ = (
+        *("kind", "start", "end", "value"),
+        *("items", "pairs", "commas", "open_until", "_by_key"),
+    )
+
+    def __init__(self, kind: Kind, start: int, end: int, value: Any = None) -> None:
+        self.kind = kind
+        self.start = start
+        self.end = end
+        self.value = value
+        self.items: list[Node] = []
+        self.pairs: list[Pair] = []
+        self.commas: list[int] = []
+        self.open_until: int | None = None
+        """For a list or object that lacks its closing bracket, the offset of the first token that
+        does not belong to it. For any other node, None.
+        """
+        self._by_key: dict[str | int, list[Pair]] | None = None
 
     @property
     def span(self) -> Span:
@@ -96,11 +104,15 @@ class Node:
                 yield from pair.value.walk((*path, pair.key.value))
 
 
-@dataclass(slots=True, eq=False)
 class Pair:
-    key: Node
-    colon: int | None = None
-    value: Node | None = None
+    """A key of a JSON object with its colon and value, which half-typed text may still lack."""
+
+    __slots__ = ("colon", "key", "value")
+
+    def __init__(self, key: Node) -> None:
+        self.key = key
+        self.colon: int | None = None
+        self.value: Node | None = None
 
     @property
     def span(self) -> Span:

@@ -4,11 +4,10 @@ A terminal's user types the command, while an editor may have an action that doe
 command is kept apart from the words around it, until the command line or the server shows it.
 """
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(NamedTuple):
     """A message that names a `metadata-ls` command. `+` adds text and still gives an `Advice`."""
 
     before: str
@@ -20,11 +19,11 @@ class Advice:
         """Returns the message as a terminal shows it, with the full command in backticks."""
         return f"{self.before}`metadata-ls {self.command}`{self.after}"
 
-    def __add__(self, text: str) -> "Advice":
-        return replace(self, after=self.after + text)
+    def __add__(self, text: str) -> "Advice":  # type: ignore[override]
+        return self._replace(after=self.after + text)
 
     def __radd__(self, text: str) -> "Advice":
-        return replace(self, before=text + self.before)
+        return self._replace(before=text + self.before)
 
 
 Message = str | Advice

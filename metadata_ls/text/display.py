@@ -1,10 +1,11 @@
 """Makes text from a file safe and short enough to be quoted in a message."""
 
 import json
-import re
 from typing import Any
 
-SURROGATE = re.compile("[\ud800-\udfff]")
+from metadata_ls.text.patterns import lazy_pattern
+
+SURROGATE = lazy_pattern("[\ud800-\udfff]")
 
 
 def printable(text: str) -> str:

@@ -3,11 +3,12 @@
 A slip is one letter added, dropped or changed, or two neighbouring letters swapped.
 """
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-_SEPARATORS = re.compile(r"[\W_]+")
+from metadata_ls.text.patterns import lazy_pattern
+
+_SEPARATORS = lazy_pattern(r"[\W_]+")
 
 
 def letters(word: str) -> str:

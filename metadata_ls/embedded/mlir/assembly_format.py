@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 
 from metadata_ls.embedded.mlir.directives import (
     DIRECTIVES,
@@ -46,14 +45,15 @@ Members = Mapping[str, Collection[str]]
 """Maps each list of an MLIR entry to the names in it, as in `{"operands": {"lhs", "rhs"}}`."""
 
 
-@dataclass
 class AssemblyFormat(Reading):
-    read_directly: set[str] = field(default_factory=set)
-    """The names that the format uses bare, as in `$lhs`, and not as in `type($lhs)`."""
-    typed: set[str] = field(default_factory=set)
-    """The operand and result names that the format uses inside `type(...)`."""
-    open_at_end: str | None = None
-    """The directive or backtick left open at the end of the format: `type` for `type($a`."""
+    def __init__(self) -> None:
+        super().__init__()
+        self.read_directly: set[str] = set()
+        """The names that the format uses bare, as in `$lhs`, and not as in `type($lhs)`."""
+        self.typed: set[str] = set()
+        """The operand and result names that the format uses inside `type(...)`."""
+        self.open_at_end: str | None = None
+        """The directive or backtick left open at the end of the format: `type` for `type($a`."""
 
 
 def parse_format(

@@ -5,7 +5,6 @@ does not know, so the C++ code in a default or predicate is accepted.
 """
 
 import re
-from dataclasses import dataclass
 
 from metadata_ls.embedded.reading import (
     MAX_DEPTH,
@@ -67,12 +66,15 @@ MEANINGS = {
 }
 
 
-@dataclass
 class Constraint(Reading):
-    name: str = ""
-    has_arguments: bool = False
-    """True if `Name<...>` has an argument that is ended by `,` or `>`. Netron drops any other."""
-    is_closed: bool = True
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = ""
+        self.has_arguments = False
+        """True if Netron finds an argument in the constraint, as in `Variadic<I32>`. It finds none
+        in `Variadic<I32`, because it keeps an argument only once a `,` or `>` has ended it.
+        """
+        self.is_closed = True
 
 
 def parse_constraint(text: str) -> Constraint:

@@ -5,8 +5,8 @@ after that, such as whether each operand is read exactly once.
 """
 
 import re
-from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from metadata_ls.embedded.reading import MAX_DEPTH
 from metadata_ls.text.patterns import lazy_pattern
@@ -26,8 +26,7 @@ _TYPE_DIRECTIVES = ("type", "functional-type")
 _STRUCTURE = frozenset(("(", ")", "^", "|", ",", "``", "` `", "`\\n`"))
 
 
-@dataclass(slots=True, eq=False)
-class Element:
+class Element(NamedTuple):
     """A `$name`, a literal with its backticks, or the name of a directive."""
 
     text: str
@@ -63,35 +62,39 @@ class Element:
         return Span(self.start, self.start + len(self.text))
 
 
-@dataclass(slots=True)
 class Brackets:
     """The arguments of a directive, an optional group, or one clause of an oilist."""
 
-    directive: str
-    """The directive to which the brackets belong, or an empty string for a group."""
-    start: int
-    end: int = 0
-    elements: list[Element] = field(default_factory=list)
-    """The elements that stand directly inside these brackets."""
-    anchors: list[int] = field(default_factory=list)
-    """The offset of each `^` that stands directly inside."""
-    nesting: tuple[str, ...] = ()
-    """The directives of all brackets that are open here, outermost first, including these."""
+    def __init__(self, directive: str, start: int, nesting: tuple[str, ...] = ()) -> None:
+        self.directive = directive
+        """The word before the brackets, such as `type`. An optional group `(...)?` has none."""
+        self.start = start
+        self.end = 0
+        self.elements: list[Element] = []
+        """The `$name`s, literals and directives in these brackets, but not in nested ones."""
+        self.anchors: list[int] = []
+        """The offset of each `^` in these brackets. In `($a^)?`, the `^` says that the group is
+        written only if the operator has an `a`.
+        """
+        self.nesting = nesting
+        """The words before the enclosing brackets and before these: `("custom", "type")` for the
+        inner brackets of `custom<X>(type($a))`.
+        """
 
     def inner(self, directive: str, start: int) -> "Brackets":
         return Brackets(directive, start, nesting=(*self.nesting, directive))
 
 
-@dataclass(slots=True)
 class Outline:
-    values: list[Element] = field(default_factory=list)
-    """The `$name`s, and the directives such as `attr-dict`, whose values the format reads."""
-    types: list[Element] = field(default_factory=list)
-    """The `$name`s, and the words `operands` and `results`, whose types the format reads."""
-    literals: list[Element] = field(default_factory=list)
-    """The literals, except those that only stand for blanks."""
-    brackets: list[Brackets] = field(default_factory=list)
-    directives: set[str] = field(default_factory=set)
+    def __init__(self) -> None:
+        self.values: list[Element] = []
+        """The `$name`s, and the directives such as `attr-dict`, whose values the format reads."""
+        self.types: list[Element] = []
+        """The `$name`s, and the words `operands` and `results`, whose types the format reads."""
+        self.literals: list[Element] = []
+        """The format's keywords and punctuation in backticks, without those that mean a blank."""
+        self.brackets: list[Brackets] = []
+        self.directives: set[str] = set()
 
 
 @lru_cache(maxsize=16)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NoReturn
 
@@ -49,6 +48,7 @@ _SIZE = lazy_pattern(r"[0-9]{1,9}\.?")
 _CONSTANTS = {"true": "True", "false": "False", "none": "None", "null": "None"}
 # Only this many mistakes per signature get a spelling suggestion, because finding one is slow.
 _MOST_GUESSES = 20
+_UNKNOWN_TYPE = Type(Sort.UNKNOWN)
 
 
 class Wanted(Enum):
@@ -59,28 +59,31 @@ class Wanted(Enum):
     OTHER = auto()
 
 
-@dataclass
 class Argument:
     """An argument of a signature, or a result, which is written in the same way."""
 
-    span: Span
-    type_text: str = ""
-    type: Type = Type(Sort.UNKNOWN)  # noqa: RUF009 - a tuple
-    name: str = ""
-    name_span: Span | None = None
-    default: str = ""
-    is_keyword_only: bool = False
-    is_written: bool = False
+    def __init__(self, span: Span, is_keyword_only: bool = False) -> None:
+        self.span = span
+        self.is_keyword_only = is_keyword_only
+        self.type_text = ""
+        self.type = _UNKNOWN_TYPE
+        self.name = ""
+        self.name_span: Span | None = None
+        self.default = ""
+        self.is_written = False
+        """True if the operator changes this tensor in place, as `Tensor(a!)` says."""
 
 
-@dataclass
 class Signature(Reading):
-    arguments: list[Argument] = field(default_factory=list)
-    results: list[Argument] = field(default_factory=list)
-    takes_more: bool = False
-    returns_more: bool = False
-    wanted: Wanted | None = None
-    """Names what the parser expected next, if the signature ends too early."""
+    def __init__(self) -> None:
+        super().__init__()
+        self.arguments: list[Argument] = []
+        self.results: list[Argument] = []
+        self.takes_more = False
+        """True if the arguments end with `...`, which stands for any number of further ones."""
+        self.returns_more = False
+        self.wanted: Wanted | None = None
+        """If the signature ends too early, what should come next, so completion can offer it."""
 
 
 class _AbandonedError(Exception):
@@ -277,7 +280,7 @@ class _Parser(SignatureLexer):
             message = f"Netron knows no type {shown(word.text)}"
             self.mistake(word.span, message, repair, kind=MistakeKind.UNKNOWN_WORD)
             self.unknown_in = self.argument
-        return Type(Sort.UNKNOWN)
+        return _UNKNOWN_TYPE
 
     def container(self, depth: int) -> Type:
         name = self.advance(Part.TYPE).text
