@@ -1,1 +1,1 @@
-"""The checks, each with its fix and its explanation."""
+"""Holds the rules: the kinds of fault that are reported, with their checks, fixes and help."""

@@ -1,4 +1,4 @@
-"""The rules' own documentation, for ``explain`` and ``docs/rules.md``."""
+"""Writes the help text of the rules, for `metadata-ls explain` and `docs/rules.md`."""
 
 import textwrap
 
@@ -9,14 +9,18 @@ _INTRODUCTION = """# Rules
 
 <!-- Written by: metadata-ls explain --markdown > docs/rules.md -->
 
-Severity follows the effect. `error`: Netron fails or throws. `warning`: it ignores or misreads
-what the author wrote. `information`: cosmetic or harmless. `hint`: possibly stale. The table gives
-the usual severity; a finding whose effect differs has its own, unless the
-[configuration](configuration.md) sets one for the rule.
+The severity says what the fault does in Netron. `error`: Netron fails or throws. `warning`: it
+ignores or misreads what the author wrote. `information`: the fault is cosmetic or harmless. `hint`:
+the text may be out of date. The table gives each rule's usual severity. A finding with a milder or
+worse effect gets another, unless the [configuration](configuration.md) sets one for the rule.
 
-A [fix](fixes.md) is safe where it takes no guess and drops no information. No fix removes or
-moves what is matched by position: an input, an output or a positional attribute. The inputs of a
-PyTorch class are matched by name, so a repeated one is removed.
+A *loader* is the script with which Netron opens one framework's models, such as `tflite.js`. It is
+*beside the file* if it is in the same folder as the metadata file, and is then read to learn what
+that version of Netron does. The [glossary](glossary.md) explains other words.
+
+A [fix](fixes.md) is *safe* if it involves no guess and drops no information. No fix removes or
+moves an input, output or attribute that Netron matches by position. The inputs of a PyTorch class
+are matched by name, so a repeated one can be removed.
 """
 
 

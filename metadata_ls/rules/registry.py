@@ -1,4 +1,4 @@
-"""Every rule, and every check that reports them."""
+"""Lists every rule, and the check functions that are run to find each rule's faults."""
 
 from collections.abc import Iterable
 from functools import wraps
@@ -189,8 +189,8 @@ _PARAMETERS = frozenset(("attributes", "inputs"))
 _SLOTS = frozenset(SLOT_LISTS)
 _FORMAT = frozenset((FORMAT_KEY,))
 
-# To save time, a check that is listed here runs only on entries that have one of its keys. A test
-# confirms that it finds nothing in the others. Unlisted checks run on every entry.
+# To save time, a check that is listed here is skipped for an entry that has none of the given keys,
+# such as `inputs`. A test confirms that this loses no finding. Unlisted checks run on every entry.
 NEEDED_KEYS: dict[EntryCheck, frozenset[str]] = {
     duplicates.check_attributes: _PARAMETERS,
     prose.check_members: _PARAMETERS | _SLOTS,

@@ -8,9 +8,13 @@ def onnx(version, module="ai.onnx"):
 
 
 def winners(entries, framework):
-    """For each marked entry, whether the message says that Netron uses it."""
-    found = [one for one in reports(parse(entries, framework)) if one.code == "duplicate-operator"]
-    return {one.segment.index - 1: "uses this entry" in one.message for one in found}
+    """Maps the index of each reported duplicate to whether its message says that Netron uses it."""
+    found = [
+        report
+        for report in reports(parse(entries, framework))
+        if report.code == "duplicate-operator"
+    ]
+    return {report.segment.index - 1: "uses this entry" in report.message for report in found}
 
 
 @pytest.mark.parametrize(
@@ -30,7 +34,7 @@ def winners(entries, framework):
             [onnx(1, "espdl"), onnx(2, "espdl"), onnx(2, "espdl")],
             {0: False, 1: True, 2: False},
         ),
-        ("tosa", [{"name": "A", "version": one} for one in ("0.80", "1.0")], {}),
+        ("tosa", [{"name": "A", "version": version} for version in ("0.80", "1.0")], {}),
         (
             "tengine",
             [{"name": "A"}, {"name": "A", "version": 2}, {"name": "A", "version": 0}],
@@ -45,7 +49,7 @@ def test_each_framework_has_its_own_key_and_winner(framework, entries, expected)
     assert winners(entries, framework) == expected
 
 
-def test_twins_link_to_each_other_by_name():
+def test_duplicates_link_to_each_other_by_name():
     file = parse([{"name": "A"}, {"name": "A"}])
     first, second = reports(file)
     assert file.document.buffer.slice(*first.span) == '"A"'
@@ -61,14 +65,14 @@ def test_twins_link_to_each_other_by_name():
         ("tnn", "QuantizedA", []),
     ],
 )
-def test_identifiers(framework, other, severities):
+def test_a_shared_identifier_is_as_serious_as_the_loader_makes_it(framework, other, severities):
     entries = [{"name": name, "identifier": 5} for name in ("A", other)]
     assert findings(entries, framework) == [
-        ("duplicate-identifier", one, "5") for one in severities
+        ("duplicate-identifier", severity, "5") for severity in severities
     ]
 
 
-def test_many_twins_stay_linear():
+def test_many_duplicates_stay_linear():
     found = reports(parse([{"name": "A"}] * 5000))
     assert len(found) == 5000
-    assert sum(len(one.related) for one in found) < 2 * 5000
+    assert sum(len(report.related) for report in found) < 2 * 5000

@@ -1,4 +1,7 @@
-"""Each kind of fault, and its look-alikes that are fine, in both layouts."""
+"""Tests that each kind of fault is reported, and that similar but valid entries are not.
+
+Entries are tried in today's layout, and in the old one with the keys inside a `schema` object.
+"""
 
 import pytest
 
@@ -190,16 +193,16 @@ def check(request):
 
 
 @pytest.mark.parametrize(("framework", "body", "code", "severity", "marked"), FAULTS)
-def test_fault(request, check, framework, body, code, severity, marked):
+def test_a_fault_is_reported(request, check, framework, body, code, severity, marked):
     if severity == "error" and request.node.callspec.params["check"] == "wrapped":
-        severity = "warning"  # Netron does not look inside.
+        severity = "warning"  # Netron ignores the `schema` object, so it cannot throw.
     found = check(framework, body)
-    assert [one[:2] for one in found] == [(code, severity)]
+    assert [finding[:2] for finding in found] == [(code, severity)]
     assert found[0][2] == marked if marked else found[0][2][0] in "[{"
 
 
 @pytest.mark.parametrize(("framework", "body"), FINE)
-def test_fine(check, framework, body):
+def test_a_valid_entry_gets_no_finding(check, framework, body):
     assert check(framework, body) == []
 
 
@@ -222,7 +225,7 @@ def test_fine(check, framework, body):
     ],
 )
 def test_fault_of_a_flat_entry(framework, entry, code, severity):
-    assert [one[:2] for one in findings([entry], framework)] == [(code, severity)]
+    assert [finding[:2] for finding in findings([entry], framework)] == [(code, severity)]
 
 
 def test_the_results_of_a_signature_need_no_names():
@@ -245,4 +248,4 @@ def test_a_wrapped_file_gets_one_finding_for_all_that_is_retired():
 
 def test_a_broken_entry_gets_no_other_findings_and_hides_none():
     text = '[\n  { "name": "A" "category": "X" },\n  { "name": "B", "category": "Y" }\n]'
-    assert [one[0] for one in findings(text)] == ["syntax-error", "unknown-category"]
+    assert [finding[0] for finding in findings(text)] == ["syntax-error", "unknown-category"]

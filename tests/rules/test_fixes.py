@@ -108,7 +108,7 @@ def test_the_message_fits_the_case(text, words):
 
 def test_the_legacy_fix_of_a_whole_file_is_the_migration():
     file = parse('caffe-metadata.json\n[{"name": "A", "schema": {"category": "Pool"}}]')
-    (report,) = [one for one in reports(file) if one.code == "legacy-layout"]
+    (report,) = [report for report in reports(file) if report.code == "legacy-layout"]
     after = apply_edits(file.document.buffer.text, report.edits(report.fixes[0]))
     assert after == '[{"name": "A", "category": "Pool"}]'
 

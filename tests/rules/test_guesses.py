@@ -1,4 +1,8 @@
-"""An unsafe fix may guess, but keeps numbers and lists, and leaves a choice to the author."""
+"""Tests the limits of `--unsafe-fixes`.
+
+Such a fix may guess a spelling, but must not change a number, turn a list type into a single value,
+or delete text that only the author can judge.
+"""
 
 import json
 

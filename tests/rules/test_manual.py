@@ -8,13 +8,13 @@ from tests.support import findings
 
 
 @pytest.mark.parametrize(
-    "rule", [one for one in RULES.values() if one.bad], ids=lambda one: one.name
+    "rule", [rule for rule in RULES.values() if rule.bad], ids=lambda rule: rule.name
 )
 def test_the_examples_show_the_rule_and_nothing_else(rule, tmp_path):
     for name, text in rule.beside.items():
         (tmp_path / name).write_text(text)
     found = findings(rule.bad, rule.framework, tmp_path)
-    assert {one[:2] for one in found} == {(rule.name, rule.severity.label)}
+    assert {finding[:2] for finding in found} == {(rule.name, rule.severity.label)}
     assert findings(rule.good, rule.framework, tmp_path) == []
 
 

@@ -1,4 +1,4 @@
-"""Keys outside the wrapper, beside loaders of our own that need it."""
+"""Tests the findings beside an old loader that reads only each entry's `schema` object."""
 
 import json
 import subprocess

@@ -1,4 +1,4 @@
-"""A string that is nested past the limit is refused, in each language."""
+"""Tests that a signature, MLIR format or MLIR type with too many nested brackets is refused."""
 
 import pytest
 

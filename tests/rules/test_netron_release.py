@@ -1,4 +1,4 @@
-"""The right answers on the 45 files of the pinned Netron release."""
+"""Runs the checks, fixes and formatter on all 45 metadata files of the pinned Netron release."""
 
 import json
 import os
@@ -34,7 +34,10 @@ def test_every_framework_has_a_record(files):
 
 
 def test_the_findings_are_those_of_the_snapshot(found):
-    """Confirm each changed line in Netron's loader, then run with UPDATE_SNAPSHOTS=1."""
+    """If this fails, check each changed finding against Netron's code.
+
+    When all are right, run the test with UPDATE_SNAPSHOTS=1 to store them.
+    """
     lines = []
     for report in sorted(found, key=lambda report: report.file.name):
         rule, operator, path = report.row
@@ -53,7 +56,8 @@ def test_all_fixes_settle_and_keep_every_slot(files, netron_dir, framework):
         framework
     ].members.positional_attributes
     sizes = [
-        [[len(one.get(key, ())) for key in lists] for one in v] for v in (json.loads(text), after)
+        [[len(entry.get(key, ())) for key in lists] for entry in entries]
+        for entries in (json.loads(text), after)
     ]
     assert sizes[0] == sizes[1]
     assert json.loads(fixed(text, framework, netron_dir, unsafe=True)) != json.loads(text)

@@ -1,4 +1,7 @@
-"""The loader beside the file outranks the framework's record. These loaders are our own."""
+"""Tests that findings follow the loader in the file's folder, rather than today's Netron.
+
+The loaders are small scripts written for these tests, which behave as older Netrons did.
+"""
 
 import json
 
@@ -66,7 +69,7 @@ def beside(tmp_path):
 
 
 def codes(entries, where):
-    return [one[:2] for one in findings(entries, *where)]
+    return [finding[:2] for finding in findings(entries, *where)]
 
 
 READ = [
@@ -84,7 +87,7 @@ READ = [
 
 
 @pytest.mark.parametrize(("framework", "script", "entry"), READ)
-def test_what_it_reads_is_neither_reported_nor_fixed(beside, framework, script, entry):
+def test_what_the_loader_reads_is_neither_reported_nor_fixed(beside, framework, script, entry):
     assert findings([entry], framework)
     where = beside(framework, script)
     assert findings([entry], *where) == []
@@ -101,7 +104,9 @@ def test_what_it_reads_is_neither_reported_nor_fixed(beside, framework, script, 
         ("tflite", slot(list=True), "ignored-marker"),
     ],
 )
-def test_a_word_that_it_reads_of_something_else_does_not_count(beside, framework, entry, code):
+def test_a_word_that_the_loader_reads_of_something_else_does_not_count(
+    beside, framework, entry, code
+):
     script = loader() + "/* item.schema, slot.list */"
     [report] = reports(parse([entry], *beside(framework, script)))
     assert report.code == code
@@ -118,20 +123,20 @@ def test_the_shared_loader_counts_too(beside):
     assert findings([RELU], *beside("ncnn", WRAPPED, "view.js")) == []
 
 
-def test_the_fix_writes_the_marker_that_it_reads(beside):
+def test_the_fix_writes_the_marker_that_the_loader_reads(beside):
     assert json.loads(fixed([slot(list=True)], *beside("tflite", VARIADIC))) == [
         slot(option="variadic")
     ]
 
 
-def test_unwrapping_keeps_the_spellings_that_it_reads(beside):
+def test_unwrapping_keeps_the_spellings_that_the_loader_reads(beside):
     entries = [{"name": "ReLU", "schema": {"operator": 26}}]
     assert json.loads(fixed(entries, *beside("ncnn", NUMBERED))) == [
         {"name": "ReLU", "operator": 26}
     ]
 
 
-def test_todays_spellings_are_reported_where_it_does_not_read_them(beside):
+def test_todays_spellings_are_reported_where_the_loader_does_not_read_them(beside):
     flat = {"name": "Pooling", "category": "Pool"}
     assert codes([RELU, flat], beside("ncnn", WRAPPED)) == [("missing-wrapper", "warning")]
     either = loader("this._types.set(item.name, item.schema || item);")
@@ -141,21 +146,21 @@ def test_todays_spellings_are_reported_where_it_does_not_read_them(beside):
 
 
 @pytest.mark.parametrize("framework", ["darknet", "caffe", "novel"])
-def test_it_says_on_which_types_it_throws(beside, framework):
+def test_the_loader_says_on_which_types_it_throws(beside, framework):
     where = beside(framework, STRICT)
     assert codes([attribute(type="int32")], where) == []
     assert codes([attribute(type="float")], where) == [("rejected-type", "error")]
 
 
 @pytest.mark.parametrize("script", [BROKEN, "export default function () {}"])
-def test_one_that_is_not_understood_is_said_so_once_and_nothing_is_safe(beside, script):
+def test_an_unclear_loader_is_reported_once_and_nothing_is_safe(beside, script):
     entries = [RELU, {"name": "A", "operator": 1}, slot(list=True), attribute(type="bool")]
     where = beside("tnn", script)
     found = reports(parse(entries, *where))
-    assert [one.code for one in found].count("loader-not-understood") == 1
-    others = [one for one in found if one.code != "loader-not-understood"]
+    assert [report.code for report in found].count("loader-not-understood") == 1
+    others = [report for report in found if report.code != "loader-not-understood"]
     assert len(others) == 4
-    assert all(" may" in one.message and one.severity.label != "error" for one in others)
+    assert all(" may" in report.message and report.severity.label != "error" for report in others)
     assert json.loads(fixed(entries, *where)) == entries
 
 
@@ -168,7 +173,7 @@ def test_one_that_is_not_understood_is_said_so_once_and_nothing_is_safe(beside, 
         ("ncnn", BROKEN, RELU, 'may read the "schema" wrapper'),
     ],
 )
-def test_migrate_refuses_to_break_it_unless_forced(beside, framework, script, entry, why):
+def test_migrate_refuses_to_break_the_loader_unless_forced(beside, framework, script, entry, why):
     file = parse([entry], *beside(framework, script))
     with pytest.raises(RefusedError, match=f"{why}.*--force"):
         finish(migrate(file))
@@ -249,14 +254,14 @@ def test_a_leftover_attribute_and_its_successor(beside, names, severity, after):
     entries = [{"name": "Pool", "attributes": [{"name": name} for name in names]}]
     assert codes(entries, where) == [("undeclared-name", severity)]
     [entry] = json.loads(fixed(entries, *where, unsafe=True))
-    assert [one["name"] for one in entry["attributes"]] == after
+    assert [attribute["name"] for attribute in entry["attributes"]] == after
 
 
 def offered(marked, where):
     return completions(cursor(marked, *where))
 
 
-def test_completion_offers_its_spellings(beside):
+def test_completion_offers_the_loaders_spellings(beside):
     keys = offered('[{ "name": "A", "$0" }]', beside("ncnn", NUMBERED))
     assert "operator" in keys and "identifier" not in keys
     assert list(offered('[{ "name": "A", "$0" }]', beside("ncnn", WRAPPED))) == ["schema"]
@@ -268,7 +273,7 @@ def test_completion_offers_its_spellings(beside):
     assert list(types) == ["int32"]
 
 
-def test_a_new_entry_has_its_layout(beside):
+def test_a_new_entry_has_the_loaders_layout(beside):
     script = loader("this._types.set(item.schema.operator, item.schema);")
     file = parse("[]", *beside("ncnn", script))
     text = entry_text(file, {"name": "ReLU", "identifier": 26}, detect_layout(file))
@@ -301,7 +306,7 @@ def test_a_number_will_do_as_an_index(beside):
     assert codes(entries, beside("tnn", script)) == [("wrong-shape", "information")]
 
 
-def test_an_enum_that_it_names_by_itself(beside):
+def test_an_enum_that_the_loader_names_by_itself(beside):
     beside("mslite", OLD_SCHEMA, "mslite-schema.js")
     entries = [attribute(name="keep_dims", type="Format", default="nchw")]
     assert codes(entries, beside("mslite", loader())) == [("bad-enum-default", "information")]
@@ -312,6 +317,6 @@ def test_an_enum_that_it_names_by_itself(beside):
 @pytest.mark.parametrize(
     ("type_name", "code"), [("int32 ", "stray-whitespace"), (" a list of sizes", "prose-in-name")]
 )
-def test_where_it_does_not_throw_the_lesser_finding_stays(beside, type_name, code):
+def test_where_the_loader_does_not_throw_the_lesser_finding_stays(beside, type_name, code):
     found = codes([attribute(type=type_name)], beside("mxnet", LENIENT))
-    assert [one[0] for one in found] == [code]
+    assert [finding[0] for finding in found] == [code]

@@ -6,7 +6,9 @@ from tests.support import parse, reports
 
 def results(text, framework="myfw"):
     found = reports(parse(text, framework))
-    return {fix.title: apply_edits(text, one.edits(fix)) for one in found for fix in one.fixes}
+    return {
+        fix.title: apply_edits(text, report.edits(fix)) for report in found for fix in report.fixes
+    }
 
 
 @pytest.mark.parametrize("text", ["", "\n", " \n\n"])

@@ -1,4 +1,4 @@
-"""Nothing that saves time on an entry hides a finding: each test compares with and without it."""
+"""Tests that the checker's optimisations lose no finding, by running with and without each."""
 
 import copy
 import json
@@ -66,7 +66,10 @@ def test_entries_have_the_same_findings_alone_as_in_a_batch(monkeypatch, framewo
 
 @pytest.mark.parametrize("framework", ["mlir", "pytorch", "gguf", "tflite", "ncnn", "tf"])
 def test_a_check_finds_nothing_in_an_entry_without_its_keys(monkeypatch, framework):
-    """A check that fails this has too few NEEDED_KEYS, and would skip entries that it concerns."""
+    """To save time, a check is skipped for entries that lack the keys listed in NEEDED_KEYS.
+
+    If this test fails, that list lacks a key, and the check misses faults.
+    """
     examples = [rule.bad for rule in registry.RULES.values() if rule.framework == framework]
     files = [with_changed_entries(framework, 300), *(parse(text, framework) for text in examples)]
     usual = list(map(findings, files))

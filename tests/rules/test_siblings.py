@@ -1,4 +1,4 @@
-"""The category that the versions and overloads of an operator should share."""
+"""Tests the finding for an entry that lacks the category of the operator's other versions."""
 
 import cProfile
 
@@ -25,7 +25,7 @@ def calls_for(overloads):
 
 
 def test_the_work_is_linear_in_the_number_of_overloads():
-    calls_for(2)  # The first check also loads tables.
+    calls_for(2)  # The first run also loads data files, which would distort the count.
     assert calls_for(800) < 4.4 * calls_for(200)
 
 

@@ -1,4 +1,4 @@
-"""Checks that need the JavaScript or CSS beside the file."""
+"""Tests the checks that need Netron's JavaScript or CSS in the metadata file's folder."""
 
 import json
 import shutil
@@ -65,7 +65,7 @@ CASES = [
 
 @pytest.mark.parametrize(("framework", "entries", "expected"), CASES)
 def test_with_the_loader(netron_dir, framework, entries, expected):
-    assert [one[:2] for one in findings(entries, framework, netron_dir)] == expected
+    assert [finding[:2] for finding in findings(entries, framework, netron_dir)] == expected
 
 
 @pytest.mark.parametrize(("framework", "entries", "_"), CASES)
@@ -82,7 +82,7 @@ def test_the_wrong_form_of_an_enum_default_is_fixed_safely(netron_dir):
 
 def test_a_phrase_is_reported_once(netron_dir):
     found = findings(conv(name="padding (optional)"), "tflite", netron_dir)
-    assert [one[0] for one in found] == ["prose-in-name"]
+    assert [finding[0] for finding in found] == ["prose-in-name"]
 
 
 def test_a_type_loses_the_loader_s_prefix(netron_dir):
@@ -92,7 +92,7 @@ def test_a_type_loses_the_loader_s_prefix(netron_dir):
 def test_the_style_sheet_says_which_categories_have_a_colour(netron_dir, tmp_path):
     entries = [{"name": "A", "category": "Math"}]
     sheet = shutil.copy(netron_dir / "grapher.css", tmp_path)
-    assert [one[0] for one in findings(entries, "caffe", tmp_path)] == ["unknown-category"]
+    assert [finding[0] for finding in findings(entries, "caffe", tmp_path)] == ["unknown-category"]
     with open(sheet, "a") as stream:
         stream.write("\n.node-item-type-math path { fill: #123456; }\n")
     assert findings(entries, "caffe", tmp_path) == []
@@ -100,7 +100,7 @@ def test_the_style_sheet_says_which_categories_have_a_colour(netron_dir, tmp_pat
 
 def test_a_marker_is_fine_if_the_loader_beside_the_file_reads_it(tmp_path):
     entries = [{"name": "A", "inputs": [{"name": "x", "option": "variadic"}]}]
-    assert [one[0] for one in findings(entries, "mxnet", tmp_path)] == ["ignored-marker"]
+    assert [finding[0] for finding in findings(entries, "mxnet", tmp_path)] == ["ignored-marker"]
     (tmp_path / "mxnet.js").write_text("const all = slot.option === 'variadic';\n")
     assert findings(entries, "mxnet", tmp_path) == []
 
@@ -135,7 +135,9 @@ def test_netron_s_own_loaders_are_seen_to_give_a_variadic_slot_the_rest(netron_d
         if (marker := framework.variadic("inputs"))
         and not open_loader(netron_dir, name).gives_variadic_the_rest("inputs", marker)
     }
-    assert unseen == {"keras"}  # It sets a flag, and counts far from there.
+    # keras.js tests for a variadic input in one place and counts its connections in another, which
+    # our analysis cannot follow.
+    assert unseen == {"keras"}
 
 
 def test_a_schema_that_cannot_be_read_is_named(tmp_path):

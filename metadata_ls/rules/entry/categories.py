@@ -14,17 +14,18 @@ from metadata_ls.text.spelling import nearest
 UNKNOWN_CATEGORY = Rule(
     "unknown-category",
     Severity.WARNING,
-    "The category has no colour.",
-    """The node is drawn in the default dark grey. With `grapher.css` beside the file, its rules
-    say which categories have a colour. A category that a framework uses on purpose without one,
-    such as nnabla's `Logic`, is only a hint there. `extra-categories` accepts more.""",
+    "Netron has no colour for the category.",
+    """The node is drawn in the default dark grey. If Netron's `grapher.css` is beside the file, it
+    decides which categories have a colour. A category that a framework uses on purpose without a
+    colour, such as nnabla's `Logic`, is only a hint in that framework's file. List your own
+    categories in the `extra-categories` setting.""",
     bad='[\n  { "name": "Relu", "category": "Activaton" }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
 )
 CATEGORY_CASE = Rule(
     "category-case",
     Severity.INFORMATION,
-    "The category is in an unusual case.",
+    "The category has unusual capitalisation, such as `pool` for `Pool`.",
     "Netron ignores the case of a category, so this is cosmetic.",
     bad='[\n  { "name": "Pooling", "category": "pool" }\n]',
     good='[\n  { "name": "Pooling", "category": "Pool" }\n]',

@@ -14,17 +14,18 @@ EMPTY_LIST = Rule(
     "empty-list",
     Severity.HINT,
     "An entry has an empty list of attributes, constants, inputs or outputs.",
-    """Netron's own files have none, and its reviews ask to remove them. For inputs and outputs the
-    fix is unsafe: without the list, some loaders use labels of their own.""",
+    """Netron's own files leave empty lists out, and its maintainer asks contributors to remove
+    them. For inputs and outputs the fix is unsafe, because some loaders use labels of their own
+    when the list is absent.""",
     bad='[\n  { "name": "Relu", "attributes": [] }\n]',
     good='[\n  { "name": "Relu" }\n]',
 )
 NUMBERED_NAME = Rule(
     "numbered-name",
     Severity.HINT,
-    "Inputs or outputs are only numbered, from `input0` on.",
-    """Such a label tells no more than the position does, and Netron's reviews ask for readable
-    names. Names that count from 1, as the TOSA specification's do, are accepted.""",
+    "An input or output is named only by its number, such as `input0`.",
+    """Such a label tells no more than the position does, and Netron's maintainer asks contributors
+    for readable names. Names that count from 1, as in the TOSA specification, are accepted.""",
     bad='[\n  { "name": "Add", "inputs": [{ "name": "input0" }, { "name": "input1" }] }\n]',
     good='[\n  { "name": "Add", "inputs": [{ "name": "A" }, { "name": "B" }] }\n]',
 )
@@ -37,7 +38,8 @@ def check_empty_lists(subject: Subject) -> Iterator[Finding]:
     fields = subject.body.fields
     if [] not in fields.values():
         return
-    # An empty list in an overlay is not reported if it clears a list of the base file.
+    # An overlay (a file of changes to one of Netron's metadata files) may use an empty list on
+    # purpose, to clear the list in Netron's entry. Such a list is not reported.
     overridden = subject.file.overridden(subject.operator)
     for key in _LISTS:
         if overridden and key in subject.file.body(overridden).fields:
@@ -46,7 +48,7 @@ def check_empty_lists(subject: Subject) -> Iterator[Finding]:
             continue
         if fields.get(key) == [] and not is_foreign(subject.framework, "operator", key):
             path, loader = subject.body.path(key), subject.loader
-            # Removing the list is unsafe beside an older loader, which may throw if it is absent.
+            # Removing the list is unsafe if the loader is an old one, which may throw without it.
             safe = key not in SLOT_LISTS and (not loader.is_present or loader.is_recent)
             message = f'"{key}" is empty. Netron\'s own files leave such a list out; remove it.'
             yield Finding(EMPTY_LIST, at_key(*path), message, [remove_key(path, safe)])

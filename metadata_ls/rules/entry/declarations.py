@@ -1,4 +1,4 @@
-"""Checks operators and attributes against what the loader beside the file declares."""
+"""Compares the names and types in an entry with those that Netron's JavaScript declares."""
 
 from collections.abc import Iterator
 
@@ -22,49 +22,51 @@ from metadata_ls.text.edits import Edit
 from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.spelling import letters, nearest
 
-_READER = {"tengine.js": "register(1, 0, 'ReLU1', []);\nregister(2, 0, 'Elu', ['f']);\n"}
+_TENGINE_LOADER = {"tengine.js": "register(1, 0, 'ReLU1', []);\nregister(2, 0, 'Elu', ['f']);\n"}
 _WORD = lazy_pattern("[A-Z]?[a-z]+|[A-Z]")
-_NEEDS_LOADER = "This needs the framework's schema or loader beside the file."
+_NEEDS_LOADER = """This rule needs the framework's loader or schema script, such as `tengine.js` or
+    `tflite-schema.js`, beside the file."""
 
 MISSPELT_NAME = Rule(
     "misspelt-name",
     Severity.WARNING,
-    "The name of an operator or attribute nearly matches the loader's.",
-    f"""Names must match exactly, case included, so this one is never used. A difference in a
-    number, as between `Conv2D` and `Conv3D`, is not taken for a slip. {_NEEDS_LOADER}""",
+    "The name of an operator or attribute is a near miss of one that the loader declares.",
+    f"""Names must match exactly, case included, so Netron never uses this entry or attribute. A
+    different number, as in `Conv2D` and `Conv3D`, does not count as a typo. {_NEEDS_LOADER}""",
     bad='[\n  { "name": "Relu1" }\n]',
     good='[\n  { "name": "ReLU1" }\n]',
     framework="tengine",
-    beside=_READER,
+    beside=_TENGINE_LOADER,
 )
 UNDECLARED_NAME = Rule(
     "undeclared-name",
     Severity.HINT,
     "The loader declares no operator or attribute of this name.",
-    f"""It is probably left over from an older schema, as Netron's generators never prune.
-    Where the schema has a likely successor, the finding is information and names it.
-    {_NEEDS_LOADER}""",
+    f"""The name is probably left over from an older version of the model format, because the
+    scripts that generate Netron's metadata never remove anything. If an attribute seems to have
+    been renamed, the finding is information and suggests the new name. {_NEEDS_LOADER}""",
     bad='[\n  { "name": "Swish" }\n]',
     good='[\n  { "name": "Elu" }\n]',
     framework="tengine",
-    beside=_READER,
+    beside=_TENGINE_LOADER,
 )
 READER_TYPE_MISMATCH = Rule(
     "reader-type-mismatch",
     Severity.WARNING,
-    "The attribute's type is not the one that the loader decodes.",
-    f"""In tengine the reader decides the value, so one of the two is wrong. Elsewhere, another enum
-    than the schema's gives the values wrong names, and a plain type such as `int32` in place of
-    the schema's enum leaves them numbers. {_NEEDS_LOADER}""",
+    "The attribute's type differs from the type that the loader reads from the model.",
+    f"""`tengine.js` has its own list of each operator's parameter types and decodes values by that
+    list, so either the list or the entry is wrong. In other frameworks the type should be the enum
+    that the model format declares: a different enum gives the values wrong names, and a plain type
+    such as `int32` leaves them as numbers. {_NEEDS_LOADER}""",
     bad='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "int32" }] }\n]',
     good='[\n  { "name": "Elu", "attributes": [{ "name": "alpha", "type": "float32" }] }\n]',
     framework="tengine",
-    beside=_READER,
+    beside=_TENGINE_LOADER,
 )
 WRONG_NUMBER = Rule(
     "wrong-number",
     Severity.INFORMATION,
-    "The operator's number is not the one that the loader's schema gives its name.",
+    "The entry's `operator` number is not the number that the model format gives this name.",
     f"""mnn's loader never reads `operator`, so only people and tools that rely on the number are
     misled. {_NEEDS_LOADER}""",
     bad='[\n  { "name": "Pooling", "operator": 0 }\n]',
@@ -75,9 +77,10 @@ WRONG_NUMBER = Rule(
 
 
 def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
-    """Reports operator names that the loader does not declare.
+    """Reports operator names that Netron's loader does not declare.
 
-    It needs the whole file, since a near miss is no typo if the right name has an entry too.
+    This check needs the whole file: `Relu1` is probably not a typo of `ReLU1` if the file has
+    entries for both.
     """
     file, loader = context.file, context.loader
     if not loader.operators:
@@ -89,7 +92,8 @@ def check_operator_names(context: Context) -> Iterator[tuple[Segment, Finding]]:
             continue
         likely = by_lower_case.get(name.lower()) or typo_of(name, declared)
         taken = likely in names
-        # If models may define their own operators, only a name close to a declared one is suspect.
+        # In a format whose models may define their own operators, an undeclared name is normal. It
+        # is reported only if it looks like a typo of a declared name.
         if not loader.operators_complete and (not likely or taken or loader.mentions(name)):
             continue
         lead = f"The {file.framework_name} loader"
@@ -147,8 +151,8 @@ def check_attribute_names(subject: Subject) -> Iterator[Finding]:
                 f"{lead} spells it {shown(likely)}, so this attribute never matches. Rename it."
             )
             yield Finding(MISSPELT_NAME, at(*path), message, guess(path, likely))
-        elif later := _successor(name, declared, unused):
-            yield _superseded(subject, attribute, later)
+        elif new_name := _successor(name, declared, unused):
+            yield _renamed_attribute(subject, attribute, new_name)
         else:
             message = f"{lead} gives this operator no attribute {shown(name)}; it may be left over."
             yield Finding(UNDECLARED_NAME, at(*path), message)
@@ -157,8 +161,9 @@ def check_attribute_names(subject: Subject) -> Iterator[Finding]:
 def _successor(name: str, declared: set[str], unused: list[str]) -> str | None:
     """Guesses the new name of an attribute that the model format no longer declares.
 
-    That name has the same letters, as ``keep_dims`` and ``keepDims`` do, or shares most of the
-    words.
+    The new name has the same letters (`keep_dims` and `keepDims`), shares at least half of the
+    words, or abbreviates or extends the old name. `unused` lists the declared attributes that the
+    entry lacks.
     """
     if same := [other for other in declared if letters(other) == letters(name)]:
         return min(same)
@@ -179,25 +184,25 @@ def _is_shortened_or_lengthened(name: str, other: str) -> bool:
 
 
 def _share_of_words(name: str, other: str) -> float:
-    """Returns how much of their words two names share, from 0 to 1.
+    """Returns the share of words that two names have in common, from 0 to 1.
 
-    Words are compared by three letters, so ``acc`` equals ``accum``, and a shared first word counts
-    twice.
+    Only the first three letters of a word are compared, so `acc` equals `accum`. A shared first
+    word counts twice.
     """
     ours, theirs = ([word[:3].lower() for word in _WORD.findall(text)] for text in (name, other))
     same_start = bool(ours) and ours[:1] == theirs[:1]
     return (len({*ours} & {*theirs}) + same_start) / (len({*ours, *theirs}) + same_start or 1)
 
 
-def _superseded(subject: Subject, attribute: Member, later: str) -> Finding:
+def _renamed_attribute(subject: Subject, attribute: Member, new_name: str) -> Finding:
     path = attribute.path("name")
     lead = f"The {subject.file.framework_name} schema has no attribute {shown(attribute.name)} here"
-    if later not in subject.body.member_names("attributes"):
-        message = f"{lead}, so it never matches. Its likely successor is {shown(later)}."
+    if new_name not in subject.body.member_names("attributes"):
+        message = f"{lead}, so it never matches. Its likely successor is {shown(new_name)}."
         return Finding(
-            UNDECLARED_NAME, at(*path), message, guess(path, later), Severity.INFORMATION
+            UNDECLARED_NAME, at(*path), message, guess(path, new_name), Severity.INFORMATION
         )
-    message = f"{lead}; it is left over beside its successor {shown(later)}. Remove it."
+    message = f"{lead}; it is left over beside its successor {shown(new_name)}. Remove it."
     cause = "An attribute of an older schema is left over beside its successor. Remove it."
     fixes = []
     if not subject.framework.members.positional_attributes:
@@ -221,12 +226,14 @@ def check_reader_types(subject: Subject) -> Iterator[Finding]:
     if not decoded:
         return
     if subject.framework.script.reader_types:
-        yield from _by_position(subject, decoded)
+        yield from _check_types_by_position(subject, decoded)
     else:
-        yield from _by_name(subject, decoded)
+        yield from _check_types_by_name(subject, decoded)
 
 
-def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
+def _check_types_by_name(
+    subject: Subject, decoded: tuple[DeclaredAttribute, ...]
+) -> Iterator[Finding]:
     types = subject.loader.types or {}
     in_schema = {declared.name: declared.type for declared in decoded}
     for attribute in subject.attributes:
@@ -234,7 +241,7 @@ def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterat
         if written == read or read not in types:
             continue
         if written not in types:
-            yield from _hidden_enum(subject, attribute, types[read])
+            yield from _check_enum_typed_as_number(subject, attribute, types[read])
             continue
         used, right = (
             {(member.value, member.name) for member in types[name].members or ()}
@@ -250,7 +257,9 @@ def _by_name(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterat
             yield Finding(READER_TYPE_MISMATCH, at(*path), message, guess(path, read))
 
 
-def _hidden_enum(subject: Subject, attribute: Member, enum: DeclaredType) -> Iterator[Finding]:
+def _check_enum_typed_as_number(
+    subject: Subject, attribute: Member, enum: DeclaredType
+) -> Iterator[Finding]:
     """Reports an attribute typed as, say, `int32` where the model format declares an enum."""
     is_plain = attribute.type in SCALARS or attribute.type in ALIASES
     if not is_plain or not enum.members or not subject.loader.names_enum_values:
@@ -259,8 +268,8 @@ def _hidden_enum(subject: Subject, attribute: Member, enum: DeclaredType) -> Ite
 
     def edits(editor: EntryEditor) -> list[Edit]:
         changes = editor.set_value(path, enum.name)
-        # With the enum as its type the value is shown by name, so a numeric default is changed to
-        # its name too.
+        # Once the type is an enum, this loader compares the default with the value's name and not
+        # its number. So a default such as 0 must become a name such as "SAME".
         default = attribute.fields.get("default")
         if subject.framework.drawing.enum_default is EnumDefault.NAME and is_number(default):
             names = [member.name for member in enum.members or () if member.value == default]
@@ -276,7 +285,9 @@ def _hidden_enum(subject: Subject, attribute: Member, enum: DeclaredType) -> Ite
     yield Finding(READER_TYPE_MISMATCH, at(*path), message, [fix])
 
 
-def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> Iterator[Finding]:
+def _check_types_by_position(
+    subject: Subject, decoded: tuple[DeclaredAttribute, ...]
+) -> Iterator[Finding]:
     for attribute in subject.attributes:
         read = decoded[attribute.position].type if attribute.position < len(decoded) else None
         if read and _disagrees(subject, attribute, read):
@@ -286,8 +297,8 @@ def _by_position(subject: Subject, decoded: tuple[DeclaredAttribute, ...]) -> It
                 f" {attribute.position} as {read}, so the value is not the {attribute.type} that"
                 " this says. Correct the type, or the reader."
             )
-            # Offer the reader's type only if the default fits it, or the fix would cause a new
-            # finding.
+            # The fix that writes the loader's type is offered only if the attribute's default fits
+            # that type. Otherwise the fix would trade this finding for another.
             fields = attribute.fields
             suits = "default" not in fields or fits(subject.framework, read, fields["default"])
             fixes = guess(path, read) if suits else []
@@ -301,7 +312,10 @@ def _disagrees(subject: Subject, attribute: Member, read: str) -> bool:
 
 
 def _kind(name: str) -> tuple[str, bool] | None:
-    """Reduces a type to int, float or text, and whether it is a list. A boolean is an int."""
+    """Returns a type's broad kind (int, float or text) and whether it is a list.
+
+    A boolean counts as an int. Other types, such as enums, give None.
+    """
     for word, kind in (("int", "int"), ("boolean", "int"), ("float", "float"), ("string", "text")):
         if name.removeprefix("u").startswith(word):
             return kind, name.endswith("[]")

@@ -44,10 +44,11 @@ UNKNOWN_KEY = Rule(
     "unknown-key",
     Severity.WARNING,
     "Netron does not read this key.",
-    """The key is misspelt, retired, in the wrong object, or known to other frameworks only.
-    Renaming is safe where only blanks differ or the key has a successor; any other suggestion is
-    a guess. A key that the loader beside the file reads is never reported, and one that is empty,
-    or whose successor shows nowhere, is information.""",
+    """The key is misspelt, is read only by older Netrons, is in the wrong object, or is read only
+    for other frameworks. A key that the loader beside the file reads is never reported. The
+    renaming fix is safe if it only removes whitespace or replaces an old key with today's, such as
+    `domain` with `module`; any other suggestion is a guess. The finding is only information if
+    nothing is lost, as with an empty value.""",
     bad='[\n  { "name": "Relu", "inptus": [{ "name": "x" }] }\n]',
     good='[\n  { "name": "Relu", "inputs": [{ "name": "x" }] }\n]',
 )
@@ -55,15 +56,15 @@ DUPLICATE_KEY = Rule(
     "duplicate-key",
     Severity.WARNING,
     "An object has the same key twice.",
-    """`JSON.parse` keeps the last value and drops the others without a word. Removing the earlier
-    one is safe where both are equal. A second `name` is taken for a new entry or member that has
-    lost its `}, {`, and the fix puts those back.""",
+    """`JSON.parse` silently keeps the last value and drops the others. Removing the earlier key is
+    safe if both values are equal. A second `name` usually means that the `}, {` between two objects
+    is missing, and the fix puts it back.""",
     bad='[\n  { "name": "Relu", "category": "Layer", "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
     betrays_bad_repair=True,
 )
 
-_OTHER_WORDS = {
+_SYNONYMS = {
     "attrs": "attributes",
     "params": "attributes",
     "parameters": "attributes",
@@ -74,13 +75,15 @@ _OTHER_WORDS = {
     "visibility": "visible",
 }
 _VARIADIC_WORDS = ("variadic", "isvariadic", "repeated", "vararg", "varargs")
-_HOMES = {
+_WHERE_KEYS_BELONG = {
     "operator": "on the entry",
     "attribute": "on an attribute",
     "slot": "on an input or output",
 }
+# Netron would show nothing for these old keys even after a migration, so they are only information.
 _WITHOUT_VISIBLE_EFFECT = ("support_level", "package", "bindings")
-_SUCCESSORS = frozenset({"identifier", "module", "version"})
+# These keys had other names in old Netrons: `module`, for example, was `domain`.
+_RENAMED_KEYS = frozenset({"identifier", "module", "version"})
 _MEMBER_SHAPES = {"attributes": "attribute", "inputs": "slot", "outputs": "slot"}
 
 
@@ -114,7 +117,7 @@ def _remedy_without_guess(subject: Subject, path: JsonPath, key: str) -> str:
     if shape_at(path) == "slot" and letters(key) in _VARIADIC_WORDS:
         marker = subject.loader.variadic(list_name(path))
         return f"This loader's marker is {marker}." if marker else ""
-    home = next((text for other, text in _HOMES.items() if key in keys_of(other)), None)
+    home = next((text for other, text in _WHERE_KEYS_BELONG.items() if key in keys_of(other)), None)
     return f"It belongs {home}." if home else ""
 
 
@@ -132,8 +135,8 @@ def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]
         is_usual(subject.framework, key) or usual_spelling(subject.framework, key)
     ):
         return "type"
-    if _OTHER_WORDS.get(word) in known:
-        return _OTHER_WORDS[word]
+    if _SYNONYMS.get(word) in known:
+        return _SYNONYMS[word]
     partial = (
         name
         for name in usual
@@ -144,17 +147,17 @@ def likely_key(subject: Subject, path: JsonPath, key: str, value: dict[str, Any]
 
 
 def check_unread_keys(subject: Subject) -> Iterator[Finding]:
-    """Reports keys that are retired, or that only other frameworks' loaders read."""
+    """Reports keys that only older Netrons read, or that are read only for other frameworks."""
     unread = _unread_keys(subject.framework, "operator")
     for key in unread.intersection(subject.body.fields):
-        yield from _unread(subject, subject.body.path(key), subject.body.fields)
+        yield from _check_unread_key(subject, subject.body.path(key), subject.body.fields)
     for members in (subject.attributes, subject.slots):
         if members:
             unread = _unread_keys(subject.framework, _MEMBER_SHAPES[members[0].list_name])
             for member in members:
                 if not unread.isdisjoint(member.fields):
                     for key in unread.intersection(member.fields):
-                        yield from _unread(subject, member.path(key), member.fields)
+                        yield from _check_unread_key(subject, member.path(key), member.fields)
 
 
 @lru_cache(maxsize=256)
@@ -166,13 +169,15 @@ def _unread_keys(framework: Framework, shape: str) -> frozenset[str]:
     )
 
 
-def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Iterator[Finding]:
+def _check_unread_key(
+    subject: Subject, path: JsonPath, siblings: dict[str, Any]
+) -> Iterator[Finding]:
     name, shape = str(path[-1]), shape_at(path[:-1]) or ""
     key = keys_of(shape).get(name)
     today = successor(subject.framework, name) if shape == "operator" else None
     is_retired = bool(key and (key.retired or today))
     if is_retired and subject.body.wrapped:
-        return  # The legacy-layout rule already reports this entry.
+        return  # The legacy-layout rule reports this old-style entry, and its fix renames the key.
     evidence = subject.loader.reads(path)
     if evidence is Evidence.READ:
         return
@@ -200,19 +205,20 @@ def _unread(subject: Subject, path: JsonPath, siblings: dict[str, Any]) -> Itera
 
 
 def _predates(loader: Loader, retired: str, today: str) -> bool:
-    """True if the loader seems older than a key's renaming, as from `domain` to `module`.
+    """True if Netron's loader seems to date from before a key was renamed.
 
-    Such a loader may read the old key, and certainly does not read the new one.
+    For example, `domain` became `module`. Such a loader may read `domain`, and certainly does not
+    read `module`, so the user should not be told to rename the key.
     """
     is_unclear = loader.reads((retired,)) is Evidence.UNCLEAR
     return is_unclear and loader.reads((today,)) is Evidence.UNREAD
 
 
 def check_spellings(subject: Subject) -> Iterator[Finding]:
-    """Reports a modern key, such as `module`, if the loader is old and reads its former name."""
+    """Reports a key such as `module` if the loader is so old that it reads `domain` instead."""
     if not subject.file.loaders.may_be_old or not subject.loader.is_present:
         return
-    for key in _SUCCESSORS.intersection(subject.body.fields):
+    for key in _RENAMED_KEYS.intersection(subject.body.fields):
         path = subject.body.path(key)
         if path[-1] == key and (old := subject.loader.spelling(key)) != key:
             message = f'The {subject.loader.name} loader beside this file reads "{old}" instead.'
@@ -226,23 +232,26 @@ def check_repeated_keys(subject: Subject) -> Iterator[Finding]:
     for path, node in subject.file.document.tree(subject.entry).walk():
         is_item = not path or isinstance(path[-1], int)
         if is_item and (index := node.second_object()) and not _only_name_repeats(node):
-            yield _joined(path, node, index)
+            yield _joined_objects(path, node, index)
             continue
         earlier: dict[str, int] = {}
         for index, pair in enumerate(node.pairs):
             if pair.key.value in earlier:
-                yield _repeated(path, node, earlier[pair.key.value], pair)
+                yield _repeated_key(path, node, earlier[pair.key.value], pair)
             earlier[pair.key.value] = index
 
 
 def _only_name_repeats(node: Node) -> bool:
-    """True if the only repeated key is `name`, with the same value, as after a duplicated line."""
+    """True if an object's only repeated key is `name`, with the same value each time.
+
+    That is a line pasted twice, rather than two objects that have run together.
+    """
     names = [pair.value and pair.value.value for pair in node.pairs_named("name")]
     is_alone = len(node.pairs) - len(node.value) == len(names) - 1
     return is_alone and all(same_value(name, names[0]) for name in names)
 
 
-def _joined(path: JsonPath, node: Node, index: int) -> Finding:
+def _joined_objects(path: JsonPath, node: Node, index: int) -> Finding:
     """Reports two objects that have run together because the `}, {` between them is missing."""
     first, second = node.pairs_named("name")[:2]
     lost, what = shown(first.value and first.value.value), "item" if path else "entry"
@@ -265,7 +274,7 @@ def _joined(path: JsonPath, node: Node, index: int) -> Finding:
     return Finding(DUPLICATE_KEY, place, message, fixes, related=related)
 
 
-def _repeated(path: JsonPath, parent: Node, earlier: int, pair: Pair) -> Finding:
+def _repeated_key(path: JsonPath, parent: Node, earlier: int, pair: Pair) -> Finding:
     first, name = parent.pairs[earlier], shown(pair.key.value)
     lost = first.value and first.value.value
     same = same_value(lost, pair.value and pair.value.value)

@@ -18,10 +18,11 @@ from metadata_ls.text.patterns import lazy_pattern
 PROSE_IN_NAME = Rule(
     "prose-in-name",
     Severity.WARNING,
-    "A name or type is a phrase.",
-    """Text copied from documentation, such as `"lo (hi)"` or `"a positive number"`, matches no
-    attribute and is no type; nor does a name with a blank, a comma or quotes. The labels of inputs
-    and outputs may be phrases.""",
+    "A name or type is a phrase instead of an identifier.",
+    """Text copied from documentation does not work as a name or type: `"lo (hi)"` matches no
+    attribute of a model, and `"a positive number"` is not a type. The same goes for a name that
+    contains a space, a comma or quotes. The names of inputs and outputs are only labels, so they
+    may be phrases.""",
     bad='[\n  { "name": "Clip", "attributes": [{ "name": "lo (hi)" }] }\n]',
     good='[\n  { "name": "Clip", "attributes": [{ "name": "lo" }, { "name": "hi" }] }\n]',
 )
@@ -32,14 +33,18 @@ _TEMPLATE_ARGUMENTS = lazy_pattern(r"<.*")
 
 
 def is_sound_name(name: str) -> bool:
-    """True if a name has no prose or stray blanks in it, which other rules would report."""
+    """True if a name looks like an identifier, without spaces, quotes or invisible characters.
+
+    Other names already get a prose-in-name or stray-whitespace finding, so callers skip them.
+    """
     return name == cleaned(name) and not _NO_IDENTIFIER.search(name)
 
 
 def check_operator_name(subject: Subject) -> Iterator[Finding]:
     name = subject.operator.lookup_name(subject.framework)
     if " " in name and name == cleaned(name) and " " in _TEMPLATE_ARGUMENTS.sub("", name):
-        # A PyTorch signature that lacks its `(` looks like a phrase, but has its own finding.
+        # A PyTorch signature that lacks its `(` looks like a phrase, but the bad-signature rule
+        # already reports it.
         if subject.framework.language is LanguageName.PYTORCH and any(check_signature(subject)):
             return
         message = (
@@ -54,10 +59,11 @@ def check_members(subject: Subject) -> Iterator[Finding]:
     for member in subject.attributes:
         if _is_prose_name(framework, member.name) and member.name == cleaned(member.name):
             yield _prose_name(framework, member)
-    # MLIR's types are TableGen constraints, in which blanks are normal.
+    # MLIR's types are expressions such as `AnyTypeOf<[F32, I32]>`, in which spaces are normal.
     if subject.file.language.types_are_constraints:
         return
-    # If the loader accepts only certain types, rejected-type reports the attribute instead.
+    # If the loader throws on every type outside a fixed list, the rejected-type rule reports an
+    # attribute's type, so only inputs and outputs are checked here.
     is_strict = framework.types.accepted_types and subject.loader.accepted_types != ()
     attributes = [] if is_strict else subject.attributes
     for member in attributes + subject.slots:
@@ -68,7 +74,11 @@ def check_members(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_prose_name(framework: Framework, name: str) -> bool:
-    """True if an attribute's name is a phrase. A name that may be a label can have two words."""
+    """True if an attribute's name is a phrase rather than an identifier.
+
+    If the loader may only display the name, and not look it up, two words such as "kernel size" are
+    accepted.
+    """
     may_be_label = framework.members.attribute_names_are_labels or not framework.is_known
     return "..." not in name and bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
 

@@ -1,4 +1,6 @@
-"""Reports references to undeclared names, and entries that the loader can never choose."""
+"""Reports inputs and outputs that refer to something which their entry does not declare, and
+entries whose `module` or `version` no model can match.
+"""
 
 from collections.abc import Iterator
 
@@ -14,10 +16,11 @@ from metadata_ls.text.spelling import nearest
 DANGLING_REFERENCE = Rule(
     "dangling-reference",
     Severity.WARNING,
-    "A slot refers to an attribute or type variable that the entry does not declare.",
-    """In tf, `typeAttr`, `typeListAttr` and `numberAttr` name an attribute, which is then hidden
-    and may say how many connections the slot takes. In onnx, a slot's type is a variable of
-    `type_constraints`, unless it is written out like `tensor(int64)`.""",
+    "An input or output refers to an attribute or type variable that the entry lacks.",
+    """In tf, an input's or output's `typeAttr`, `typeListAttr` and `numberAttr` each name an
+    attribute of the same entry. Netron hides that attribute, and may read from it how many
+    connections the input or output takes. In onnx, the type of an input or output is either written
+    out, like `tensor(int64)`, or is a variable such as `T` that `type_constraints` declares.""",
     bad='[\n  { "name": "Abs", "inputs": [{ "name": "x", "typeAttr": "T" }] }\n]',
     good='[\n  {\n    "name": "Abs",\n    "attributes": [{ "name": "T", "type": "type" }],\n'
     '    "inputs": [{ "name": "x", "typeAttr": "T" }]\n  }\n]',
@@ -26,10 +29,10 @@ DANGLING_REFERENCE = Rule(
 UNREACHABLE_OPERATOR = Rule(
     "unreachable-operator",
     Severity.WARNING,
-    "The entry's module or version keeps the loader from ever choosing it.",
-    """onnx and espdl entries need `module` and `version`, and espdl's module must be `espdl`. An
-    onnx module that is empty, or one slip from a usual one, is no model's domain. tosa only selects
-    the versions `"0.80"` and `"1.0"`.""",
+    "Netron never uses the entry, because its module or version is missing or wrong.",
+    """onnx and espdl entries need `module` and `version`, and in espdl the module must be `espdl`.
+    An onnx module must equal the operator's domain in the model, so an empty module, or a typo of a
+    usual one such as `ai.onnx`, is reported. tosa uses only the versions `"0.80"` and `"1.0"`.""",
     bad='[\n  { "name": "Abs", "module": "ai.onnx" }\n]',
     good='[\n  { "name": "Abs", "module": "ai.onnx", "version": 13 }\n]',
     framework="onnx",
@@ -72,7 +75,7 @@ def check_references(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_other_type(subject: Subject, name: str, wanted: str) -> bool:
-    """True if a known type differs from the wanted one. An int32 is accepted for an int64."""
+    """True if `name` is a known type other than `wanted`. An int32 may stand in for an int64."""
     return (
         name != wanted
         and is_usual(subject.framework, name)
@@ -94,11 +97,12 @@ def check_reachable(subject: Subject) -> Iterator[Finding]:
         return
     lead = f"The {framework.name} loader never chooses"
     needed = ["module", "version"] if framework.has_modules else ["version"]
-    # A key under its retired name is not missing, since unknown-key already reports it.
+    # A key that is present under its old name does not count as missing, since the unknown-key rule
+    # already asks for it to be renamed.
     retired = {"module": "domain", "version": "since_version"}
     missing = [key for key in needed if key not in body.fields and retired[key] not in body.fields]
-    # Missing keys go unreported if an old loader reads only the entry's `schema` object, as adding
-    # them outside it would not help.
+    # Old Netrons kept these keys inside the entry's `schema` object. If the entry or the loader has
+    # that old layout, adding them at the top level would not help, so nothing is reported.
     if missing and not body.wrapped and not subject.loader.needs_wrapper:
         keys = listed([shown(key) for key in missing])
         fixes = []
@@ -149,6 +153,6 @@ def _check_module(subject: Subject, lead: str) -> Iterator[Finding]:
 
 
 def _module_meant(known: tuple[str, ...], module: str) -> str | None:
-    """Finds the known module behind a typo or a dropped prefix, as "ai.onnx" for "onnx"."""
+    """Guesses which known module was meant, as "ai.onnx" for "ai.onxx" or for just "onnx"."""
     whole = (name for name in known if name.partition(".")[2] == module)
     return nearest(module, known, 1) or next(whole, None)

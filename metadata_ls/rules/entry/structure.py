@@ -24,11 +24,12 @@ from metadata_ls.text.spelling import nearest
 MISSING_NAME = Rule(
     "missing-name",
     Severity.WARNING,
-    "An entry or member has no name.",
-    """An entry or attribute without a name never matches, and a slot has no label. The pytorch
-    and mlir loaders throw on such an entry, and ncnn, tengine and gguf on such an attribute. A
-    nameless slot still holds its position, so name it rather than remove it. Empty names are fine
-    where they fill a gap, as in ncnn.""",
+    "An entry, attribute, input or output has no name.",
+    """An entry or attribute without a name matches nothing in a model, and an input or output
+    without one has no label. The pytorch and mlir loaders throw on such an entry, and ncnn, tengine
+    and gguf on such an attribute. Give a nameless input or output a name rather than removing it,
+    since the later ones would shift. An empty name is fine as a placeholder for an unused position,
+    as among ncnn's attributes.""",
     bad='[\n  { "name": "Relu", "inputs": [{ "name": null }] }\n]',
     good='[\n  { "name": "Relu", "inputs": [{ "name": "input" }] }\n]',
 )
@@ -42,7 +43,7 @@ _TYPE_WORDS = {
     "object": "an object",
     "null": "null",
 }
-_WORD_MEANINGS = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False}
+_BOOLEAN_WORDS = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False}
 _NO_SIZE = "Netron then shows an empty list and drops every later parameter"
 _NAMED_SHAPES = ("attribute", "slot", "constant", "typed", "block")
 
@@ -54,7 +55,7 @@ def check_structure(subject: Subject) -> Iterator[Finding]:
             yield from unknown_key(subject, path, value)
         elif keyword == "required" and path not in reported:
             reported.add(path)
-            yield from _missing(subject, path, value, expected)
+            yield from _check_missing_keys(subject, path, value, expected)
         elif keyword == "enum" and isinstance(value, str):
             yield _unknown_word(path, value, expected)
         elif keyword == "type":
@@ -68,9 +69,10 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
     framework, fields = subject.framework, subject.body.fields
     if fields.get("name") == "":
         yield _nameless(subject, (), at(*subject.body.path("name")), is_empty=True)
-    if "version" in fields and framework.is_versioned | framework.has_modules:
+    if "version" in fields and (framework.is_versioned or framework.has_modules):
         version = fields["version"]
-        if is_integer(version) if framework.lookup.text_versions else isinstance(version, str):
+        wants_text = framework.lookup.text_versions
+        if (wants_text and is_integer(version)) or (not wants_text and isinstance(version, str)):
             yield _wrong_type(subject, subject.body.path("version"), version, [])
     sized_attributes = subject.attributes if framework.types.lists_need_size else []
     for attribute in sized_attributes:
@@ -88,18 +90,19 @@ def check_framework_shapes(subject: Subject) -> Iterator[Finding]:
                     subject, attribute.path(), at(*attribute.path("name")), is_empty=True
                 )
     for reference in subject.body.members("references"):
-        yield from _missing(subject, reference.path(), reference.fields, ["description"])
+        yield from _check_missing_keys(subject, reference.path(), reference.fields, ["description"])
     if framework.is_known and not framework.members.numbered_slot_types:
         for slot in subject.slots:
             if is_integer(slot.fields.get("type")):
                 yield _wrong_type(subject, slot.path("type"), slot.fields["type"], ["string"])
 
 
-def _missing(
+def _check_missing_keys(
     subject: Subject, path: JsonPath, value: dict[str, Any], required: list[str]
 ) -> Iterator[Finding]:
     place = Place(path, on_bracket=True)
-    # A misspelt key already has a warning, so it counts as missing only if Netron throws.
+    # A misspelt key such as "nmae" already gets an unknown-key warning. The key that was meant is
+    # reported as missing too only if Netron throws without it.
     misspelt = {likely_key(subject, path, key, value) for key in value}
     for key in required:
         is_fatal = throws_on(subject.framework, subject.body, (*path, key), None)
@@ -159,10 +162,10 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     wanted = listed([_TYPE_WORDS[name] for name in expected], "or")
     found = _TYPE_WORDS[json_type(value)] if isinstance(value, dict | list) else shown(value)
     effect, severity = _misreading(subject, path, value)
-    if target := _throwing(subject, path, value):
+    if target := _thrown_on(subject, path, value):
         words, severity = throws(subject)
         effect = f"{words} on {target}"
-    is_key = bool(path) and _is_part_of_key(subject.framework, path)
+    is_key = bool(path) and _identifies_entry(subject.framework, path)
     fixes = [] if value is None and is_key else _conversions(path, value, expected)
     if step == "version" and versions:
         fixes = [
@@ -175,25 +178,31 @@ def _wrong_type(subject: Subject, path: JsonPath, value: Any, expected: list[str
     return Finding(WRONG_SHAPE, at(*path), message, fixes, severity)
 
 
-def _throwing(subject: Subject, path: JsonPath, value: Any) -> str | None:
-    """Returns the words that follow "throws on" in a message, or None if Netron does not throw."""
+def _thrown_on(subject: Subject, path: JsonPath, value: Any) -> str | None:
+    """Says when Netron throws on a value of the wrong JSON type, or returns None if it never does.
+
+    The result completes the sentence "Netron throws on ...", as "it where the value is a list".
+    """
     framework, operator = subject.framework, subject.operator
     if not throws_on(framework, subject.body, path, value):
         return None
     member = subject.body.member_at(path)
-    # A loader that checks or splits the type itself throws whatever value the attribute has.
+    # Some loaders parse an attribute's `type` or compare it with a fixed list. They throw on a
+    # malformed `type` whatever value the attribute has in the model.
     is_parsed = framework.types.accepted_types or (
         framework.script.schema and framework.script.schema.dotted
     )
     is_formatted = framework.types.passes_types and not is_parsed
     if is_formatted and member and member.list_name == "attributes" and path[-1] == "type":
-        # The viewer looks at the type only to format the items of a list.
+        # Netron's view.js uses the `type` only to format the items of a list, so an attribute that
+        # holds a single value is harmless.
         is_single = is_list(subject.loader, operator, member) is False
         return None if is_single else "it where the value is a list"
     return "it"
 
 
 def _misreading(subject: Subject, path: JsonPath, value: Any) -> tuple[str, Severity | None]:
+    """Says what Netron makes of a value of the wrong JSON type, and how serious that is."""
     framework, step = subject.framework, path[-1] if path else 0
     if isinstance(step, str) and not _is_read(subject, path):
         return "this loader does not read it, so it only misleads", Severity.INFORMATION
@@ -201,7 +210,7 @@ def _misreading(subject: Subject, path: JsonPath, value: Any) -> tuple[str, Seve
         return "this loader takes it all the same, but today's does not", Severity.INFORMATION
     if step == "size":
         return _NO_SIZE, None
-    if value is None and isinstance(step, str) and not _is_part_of_key(framework, path):
+    if value is None and isinstance(step, str) and not _identifies_entry(framework, path):
         return "Netron takes it as absent", Severity.INFORMATION
     if step == "visible":
         return "only false counts, so Netron takes it for true", None
@@ -216,13 +225,15 @@ def _is_read(subject: Subject, path: JsonPath) -> bool:
     return is_taken and subject.loader.has_effect(path)
 
 
-def _is_part_of_key(framework: Framework, path: JsonPath) -> bool:
+def _identifies_entry(framework: Framework, path: JsonPath) -> bool:
+    """True if the path is a `version` or `module` by which Netron chooses among entries."""
     if path[-1] == "version":
         return framework.is_versioned or framework.has_modules
     return path[-1] == "module" and framework.has_modules
 
 
 def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:
+    """Returns the fixes that give a value its expected JSON type, such as `true` for `"true"`."""
     if not path:
         return []
     key = key_at(path)
@@ -232,8 +243,8 @@ def _conversions(path: JsonPath, value: Any, expected: list[str]) -> list[Fix]:
         word = str(value).strip().lower()
         if word in ("true", "false"):
             return [change_to(path, word == "true", safe=True)]
-        if word in _WORD_MEANINGS:
-            return [change_to(path, _WORD_MEANINGS[word], safe=is_number(value))]
+        if word in _BOOLEAN_WORDS:
+            return [change_to(path, _BOOLEAN_WORDS[word], safe=is_number(value))]
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,15}", value):
         if {"integer", "number"} & set(expected):
             return [change_to(path, int(value), safe=True)]

@@ -21,15 +21,17 @@ from metadata_ls.text.invisible import cleaned
 STRAY_WHITESPACE = Rule(
     "stray-whitespace",
     Severity.WARNING,
-    "A name or type has blanks at its ends, or invisible characters.",
-    """Netron does not trim, so `"axis "` does not match `axis`. Where the name is only a label, as
-    on inputs and on tnn's attributes, the finding is information, as it is for blanks around the
-    name in a PyTorch signature, which alone are trimmed.""",
+    "A name or type starts or ends with a space, or contains an invisible character.",
+    """Netron does not trim names, so `"axis "` does not match `axis`. The finding is only
+    information if the name is just a label, as on inputs and on tnn's attributes. The same goes for
+    spaces around the operator name in a PyTorch signature, which is the one place where Netron
+    trims them.""",
     bad='[\n  { "name": "Concat", "attributes": [{ "name": "axis " }] }\n]',
     good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
 )
 
-# Finds a blank, punctuation or a non-ASCII character, so that ordinary names are skipped quickly.
+# These find a space or another unusual character. Most names have none, and so skip the slower
+# checks. They run on every name, so they are compiled in advance.
 _SUSPECT = re.compile(r"[^\w.*\[\]-]", re.ASCII).search
 _SUSPECT_OPERATOR = re.compile(r"[^!-~]").search
 
@@ -40,7 +42,8 @@ def check_whitespace(subject: Subject) -> Iterator[Finding]:
         yield from _operator_name(subject, name)
     if (module := subject.operator.module) and module != cleaned(module):
         yield stray(body.path("module"), module, framework.has_modules)
-    # MLIR's type constraints contain blanks and brackets, so only blanks at their ends are faults.
+    # An MLIR type such as `AnyTypeOf<[F32, I32]>` may contain spaces, so only spaces at its start
+    # or end are faults.
     suspect_type = _has_blank_ends if subject.file.language.types_are_constraints else _SUSPECT
     for member in body.members(*ALL_MEMBER_LISTS):
         if _SUSPECT(member.name):
@@ -58,7 +61,8 @@ def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:
     if name != (clean := cleaned(name)):
         signature = subject.operator.name[len(name) :]
         is_trimmed = bool(signature) and is_signature(name) and name.strip() == clean
-        # The fix looks for a name clash only when requested, as other entries may change first.
+        # The fix is unsafe if another entry has the trimmed name. That is tested only when the fix
+        # is requested, since this finding is cached while other entries are edited.
         file = subject.file
         finding = stray(
             path,
@@ -93,8 +97,8 @@ def _member_name(subject: Subject, member: Member, name: str) -> Iterator[Findin
 
         def is_taken() -> bool:
             if linked_lists := subject.file.language.linked_lists:
-                # In MLIR, operands, attributes and the like share one namespace, so the trimmed
-                # name is compared with all of their trimmed names.
+                # In MLIR, a name must be unique across an entry's operands, attributes, results and
+                # so on. So the trimmed name is compared with the names in all of those lists.
                 names = [cleaned(other.name) for other in body.members(*linked_lists)]
                 return names.count(clean) > 1
             return looked_up and clean in body.member_names(member.list_name)
@@ -115,10 +119,13 @@ def _member_type(subject: Subject, member: Member, name: str) -> Iterator[Findin
             framework.variadic(member.list_name) is Marker.TENSORS
             and cleaned(name) == Marker.TENSORS.content
         )
-        # A scalar type is a mere label, unless the loader converts values of that type.
-        clean = cleaned(name)
-        is_label = item_type(clean) in SCALARS and clean not in framework.types.converting_types
-        is_used = not is_label if is_attribute else framework.members.type_variables or is_marker
+        if is_attribute:
+            # Netron only displays a type such as `int32`, unless this loader converts values of
+            # that type. Any other type may be looked up, as the name of an enum is.
+            clean = cleaned(name)
+            is_used = item_type(clean) not in SCALARS or clean in framework.types.converting_types
+        else:
+            is_used = framework.members.type_variables or is_marker
         yield stray(path, name, is_used)
 
 
@@ -127,14 +134,19 @@ def stray(
     text: str,
     looked_up: bool,
     clean: str | None = None,
-    is_taken: Callable[[], bool] = bool,
+    is_taken: Callable[[], bool] = lambda: False,
     effect: str = "",
 ) -> Finding:
-    """Builds the finding for a text with stray whitespace, with a fix that removes it."""
+    """Builds the finding for a name or type with stray whitespace, with a fix that removes it.
+
+    `looked_up` says that Netron searches for this text rather than only displaying it. `is_taken`
+    says whether something else already has the cleaned name.
+    """
     clean = cleaned(text) if clean is None else clean
 
     def fixes() -> list[Fix]:
-        # The fix is unsafe if the clean name is taken already, or would have a new blank inside.
+        # The fix is unsafe if something else already has the cleaned name, or if cleaning turns an
+        # unusual character inside a looked-up name into a space.
         safe = not is_taken() and not (looked_up and clean.count(" ") > text.strip().count(" "))
         return [change_to(path, clean, safe)] if clean else []
 

@@ -26,12 +26,13 @@ from metadata_ls.text.edits import Edit
 DUPLICATE_OPERATOR = Rule(
     "duplicate-operator",
     Severity.WARNING,
-    "Two entries have the same key, and Netron uses only one.",
-    """The key is the name, with these exceptions: onnx adds module and version, espdl the module,
-    tosa and tengine the version, and pytorch leaves out the argument list. The last entry wins;
-    in onnx the first, and in espdl the highest version. Removing the loser is safe where both
-    are equal. Otherwise an unsafe fix merges them, with the keys and members of both; where one
-    key has two values, the message names it and the merge is left to you.""",
+    "Two entries describe the same operator, and Netron uses only one.",
+    """Entries are duplicates if they have the same name. In onnx they must also share the module
+    and version, in espdl the module, and in tosa and tengine the version; pytorch ignores the
+    argument list. Netron uses the last entry, but in onnx the first, and in espdl the highest
+    version. Removing the ignored entry is safe if both are equal. Otherwise an unsafe fix merges
+    the two. If they give one key different values, the message names that key and the merge is left
+    to you.""",
     bad='[\n  { "name": "Slice", "category": "Tensor" },\n  { "name": "Slice" }\n]',
     good='[\n  { "name": "Slice", "category": "Tensor" },\n  { "name": "Split" }\n]',
     is_grouped=False,
@@ -40,9 +41,9 @@ DUPLICATE_IDENTIFIER = Rule(
     "duplicate-identifier",
     Severity.WARNING,
     "Two operators have the same identifier.",
-    """ncnn and cntk look operators up by this number and find the last. tnn looks up by name, so
-    there the finding is information, and an operator may share its number with its `Quantized`
-    twin.""",
+    """ncnn and cntk look an operator up by this number, and find only the last entry that has it.
+    tnn looks operators up by name, so there the finding is only information, and a pair such as
+    `Add` and `QuantizedAdd` may share a number.""",
     bad='[\n  { "name": "Bias", "identifier": 2 },\n  { "name": "BNLL", "identifier": 2 }\n]',
     good='[\n  { "name": "Bias", "identifier": 2 },\n  { "name": "BNLL", "identifier": 3 }\n]',
     framework="ncnn",
@@ -52,9 +53,9 @@ DUPLICATE_ATTRIBUTE = Rule(
     "duplicate-attribute",
     Severity.WARNING,
     "An operator has two attributes of the same name.",
-    """The last one wins, and the documentation panel lists both. Where attributes are matched by
-    position (ncnn, tnn, tengine, megengine), rename one: removing it would shift the rest, so no
-    fix does. Empty names are placeholders and may repeat.""",
+    """Netron uses the last one, and its documentation panel lists both. In ncnn, tnn, tengine and
+    megengine, attributes are matched by position, so rename one of the two: removing it would shift
+    the later attributes. Empty names are placeholders and may repeat.""",
     bad='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }, { "name": "axis" }] }\n]',
     good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
     is_grouped=False,
@@ -67,15 +68,17 @@ _MERGE_OR_RENAME = "Merge them, or rename one."
 
 def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
-    for twins in file.clashes("key"):
-        used = winner(file.framework, twins)
-        losers = [twin for twin in twins if twin is not used]
+    for duplicates in file.clashes("key"):
+        used = winner(file.framework, duplicates)
+        losers = [duplicate for duplicate in duplicates if duplicate is not used]
         name = shown(used.lookup_name(file.framework))
         lead = f"Duplicate operator {name}:"
         others = f"the one on line {_line(file, losers[0])}"
         if len(losers) > 1:
             others = counted(len(losers), "other")
-        links = [Related("Ignored by Netron", at("name"), t.entry) for t in losers[:_MOST_LINKS]]
+        links = [
+            Related("Ignored by Netron", at("name"), loser.entry) for loser in losers[:_MOST_LINKS]
+        ]
         remedy = _MERGE_OR_RENAME
         fixes: list[Fix] = []
         if len(losers) == 1:
@@ -97,6 +100,7 @@ def _line(file: MetadataFile, operator: Operator) -> int:
 def _remedy(
     file: MetadataFile, loser: Operator, used: Operator, what: str
 ) -> tuple[str, list[Fix]]:
+    """Returns the advice and fixes for two duplicate entries, of which Netron ignores `loser`."""
     if loser.entry.broken or used.entry.broken:
         return _MERGE_OR_RENAME, []
     kept, other = file.document.value(used.entry), file.document.value(loser.entry)
@@ -123,28 +127,28 @@ def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file, framework = context.file, context.file.framework
     if not framework.keys.looks_up_identifier and not framework.keys.number_key:
         return
-    for twins in file.clashes("identifier"):
-        names = {twin.name.removeprefix(framework.keys.number_twin_prefix) for twin in twins}
-        if len(names) < 2:
+    for duplicates in file.clashes("identifier"):
+        prefix = framework.keys.number_twin_prefix
+        if len({operator.name.removeprefix(prefix) for operator in duplicates}) < 2:
             continue
-        for twin in twins:
-            other = twins[0] if twin is twins[-1] else twins[-1]
-            path, other_path = _number_path(file, twin), _number_path(file, other)
+        for operator in duplicates:
+            other = duplicates[0] if operator is duplicates[-1] else duplicates[-1]
+            path, other_path = _number_path(file, operator), _number_path(file, other)
             is_read = path[-1] == "identifier" or context.loader.reads(path) is Evidence.READ
-            # A number inside the old `schema` object counts as used, since it will be once the
-            # entry is migrated.
-            is_used = framework.keys.looks_up_identifier and (is_read or twin.wrapped)
+            # Netron ignores a number inside an old-style `schema` object. It counts as used all the
+            # same, since it will be used once the entry is converted to today's layout.
+            is_used = framework.keys.looks_up_identifier and (is_read or operator.wrapped)
             effect = "this loader goes by name, but one of them is probably wrong"
             if is_used:
-                effect = f"Netron takes this number for {shown(twins[-1].name)}"
+                effect = f"Netron takes this number for {shown(duplicates[-1].name)}"
             message = (
-                f"The identifier {shown(twin.identifier)} also belongs to {shown(other.name)}"
+                f"The identifier {shown(operator.identifier)} also belongs to {shown(other.name)}"
                 f"{'' if file.owns(other.entry) else ' in the base'}; {effect}. Give each its own."
             )
             place, other_place = at(*path), at(*other_path)
             severity = None if is_used else Severity.INFORMATION
             links = [Related(f"Also {shown(other.name)}", other_place, other.entry)]
-            yield twin.entry, Finding(DUPLICATE_IDENTIFIER, place, message, (), severity, links)
+            yield operator.entry, Finding(DUPLICATE_IDENTIFIER, place, message, (), severity, links)
 
 
 def _number_path(file: MetadataFile, operator: Operator) -> JsonPath:
@@ -179,8 +183,8 @@ def _repeated_member(subject: Subject, first: Member, second: Member) -> Finding
         message = f"{lead} it {effect}, and the documentation panel lists both. Remove one."
         path = second.path() if same else first.path()
         title = "Remove this repeat" if same else "Remove the earlier, ignored one"
-        # If the two attributes disagree, no bulk fix removes one: only the author can tell which is
-        # right.
+        # If the earlier attribute says something that the later one does not, the fix is never
+        # applied automatically: only the author can tell which of the two is right.
         is_lossy = not all(
             key in second.fields and same_value(value, second.fields[key])
             for key, value in first.fields.items()

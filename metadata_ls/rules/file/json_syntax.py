@@ -21,9 +21,9 @@ SYNTAX_ERROR = Rule(
     "syntax-error",
     Severity.ERROR,
     "The text is not JSON.",
-    """Netron reads the file with `JSON.parse`, so one fault makes every model of the format fail
-    to open. The entry with the fault is only checked for being a duplicate. Where a comma or
-    quote seems to be missing, an unsafe fix adds it.""",
+    """Netron reads the file with `JSON.parse`, so a single error makes every model of the format
+    fail to open. Until the error is repaired, the entry that contains it is checked only for being
+    a duplicate. If a comma or quote seems to be missing, an unsafe fix adds it.""",
     bad='[\n  { "name": "Relu" "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
     is_grouped=False,
@@ -33,21 +33,22 @@ NOT_STRICT_JSON = Rule(
     "not-strict-json",
     Severity.ERROR,
     "The text is JSON5, which Netron cannot load.",
-    """Comments, trailing commas, single quotes, bare keys and hexadecimal numbers are understood
-    here, but not by Netron. The fix is safe, except that dropping a comment is not. A backslash
-    that starts no JSON escape, as in `\\alpha` or `\\d+`, is taken for text and doubled. That is
-    unsafe where a valid escape in the string may be TeX or a path, as in `\\beta`. A file
-    named `*-metadata.json5` is exempt, and there it is an escape; `metadata-ls migrate` converts
-    such a file.""",
+    """Netron does not accept comments, trailing commas, single quotes, unquoted keys or hexadecimal
+    numbers. The fix rewrites them as JSON, and is safe unless it drops a comment. A backslash that
+    starts no JSON escape, as in `\\alpha` or `\\d+`, is assumed to be part of the text, and the fix
+    doubles it. That is unsafe if the string also has a valid escape that may be TeX or a path, such
+    as the `\\b` of `\\beta`. This rule does not apply to a file named `*-metadata.json5`, in which
+    a backslash has its JSON5 meaning; `metadata-ls migrate` converts such a file to JSON.""",
     bad='[\n  { "name": "Relu" },\n]',
     good=_GOOD,
 )
 TEXT_BEFORE_JSON = Rule(
     "text-before-json",
     Severity.ERROR,
-    "There is a title line above the array.",
-    """The rest of the file is checked as usual, and a title that names a metadata file tells the
-    framework. Removing the line is safe where it only repeats the file's name.""",
+    "A line of text, such as a file name, comes before the opening `[`.",
+    """Netron cannot load the file. The rest of it is checked as usual, and if the line names a
+    metadata file, that name decides which framework's rules apply. Removing the line is safe if it
+    only repeats the file's name.""",
     bad="source/caffe-metadata.json\n" + _GOOD,
     good=_GOOD,
 )
@@ -55,34 +56,38 @@ BYTE_ORDER_MARK = Rule(
     "byte-order-mark",
     Severity.ERROR,
     "The file starts with a byte order mark.",
-    """Some Windows tools put U+FEFF in front of UTF-8. `JSON.parse` rejects it wherever the file
-    is read without a browser's help, as in Netron's desktop app and its tests.""",
+    """Some Windows tools put the invisible character U+FEFF at the start of a UTF-8 file. Browsers
+    strip it, but Netron's desktop app and its tests pass it on to `JSON.parse`, which rejects
+    it.""",
 )
 WRONG_ENCODING = Rule(
     "wrong-encoding",
     Severity.ERROR,
     "The file is not UTF-8.",
-    """Netron reads the file as UTF-8. It shows U+FFFD for other bytes inside a string, and cannot
-    load the file if they stand elsewhere, as in UTF-16. The command line reports only the first
-    such byte, and neither checks nor rewrites the file until it is saved as UTF-8.""",
+    """Netron reads the file as UTF-8. It shows invalid bytes inside a string as the replacement
+    character U+FFFD, and cannot load the file if they occur elsewhere, as in UTF-16. The command
+    line reports only the first such byte, and neither checks nor rewrites the file until it is
+    saved as UTF-8.""",
 )
 EMPTY_FILE = Rule(
     "empty-file",
     Severity.ERROR,
     "The file is empty.",
-    "An empty text is not JSON. A file without operators holds `[]`.",
+    """Netron cannot load an empty file, because it is not JSON. Write `[]` if there are no
+    operators.""",
 )
 MERGE_CONFLICT = Rule(
     "merge-conflict",
     Severity.ERROR,
     "The file has merge-conflict markers.",
-    "The first side of each conflict is checked as usual; the other side is passed over.",
+    """Netron cannot load the file until the conflict is resolved. The first side of each conflict
+    is checked as usual, and the other side is skipped.""",
     bad='[\n<<<<<<< ours\n  { "name": "Relu" }\n=======\n  { "name": "ReLU" }\n>>>>>>> theirs\n]',
     good=_GOOD,
     is_grouped=False,
 )
 
-_RESPELT = (ProblemKind.JSON5, ProblemKind.BACKSLASH, ProblemKind.BYTE_ORDER_MARK)
+_SAFELY_REWRITTEN = (ProblemKind.JSON5, ProblemKind.BACKSLASH, ProblemKind.BYTE_ORDER_MARK)
 _BARE_BACKSLASH = "This string has a backslash that starts no valid escape"
 _BOM_MESSAGE = (
     "The file starts with a byte order mark (BOM), which JSON.parse rejects, so Netron's desktop"
@@ -100,10 +105,11 @@ def check_text(file: MetadataFile, segment: Segment) -> Iterator[Finding]:
 
 
 def is_safe_to_replace(file: MetadataFile, segment: Segment, problem: Problem) -> bool:
+    """True if text that is not strict JSON, such as a trailing comma, has a lossless repair."""
     if problem.kind is ProblemKind.TITLE:
         return problem.detail.endswith(file.name) and len(problem.detail.split()) == 1
     spelling = strict_spelling(file, segment, problem)
-    return problem.kind in _RESPELT and spelling is not None and not spelling.is_guess
+    return problem.kind in _SAFELY_REWRITTEN and spelling is not None and not spelling.is_guess
 
 
 def _finding(file: MetadataFile, segment: Segment, problem: Problem) -> Finding | None:
@@ -120,7 +126,7 @@ def _finding(file: MetadataFile, segment: Segment, problem: Problem) -> Finding 
         case ProblemKind.SYNTAX:
             message = f"{problem.detail}, {_FAILS}."
             finding = Finding(SYNTAX_ERROR, place, message, fix("Repair the syntax"))
-            return _lost_boundary(segment, problem) or finding
+            return _missing_braces(segment, problem) or finding
         case ProblemKind.BACKSLASH if not file.is_json5:
             rule = SYNTAX_ERROR if problem.strict is None else NOT_STRICT_JSON
             message = f"{_BARE_BACKSLASH}, {_FAILS}. Double the backslashes."
@@ -131,9 +137,12 @@ def _finding(file: MetadataFile, segment: Segment, problem: Problem) -> Finding 
             message = f"This is a Git LFS pointer, not the content, {_FAILS}. Run `git lfs pull`."
             return Finding(SYNTAX_ERROR, place, message)
         case ProblemKind.JSON5 | ProblemKind.COMMENT if not file.is_json5:
-            remedy = {"": "Remove it", None: "Write another value"}.get(
-                problem.strict, "Write it as strict JSON"
-            )
+            if problem.strict is None:
+                remedy = "Write another value"
+            elif problem.strict == "":
+                remedy = "Remove it"
+            else:
+                remedy = "Write it as strict JSON"
             message = f"{problem.detail} is JSON5, not JSON, {_FAILS}. {remedy}."
             return Finding(NOT_STRICT_JSON, place, message, fix(remedy))
         case ProblemKind.TITLE:
@@ -159,8 +168,11 @@ def _finding(file: MetadataFile, segment: Segment, problem: Problem) -> Finding 
     return None
 
 
-def _lost_boundary(segment: Segment, problem: Problem) -> Finding | None:
-    """Reports a missing `}, {` where the parser saw a missing comma before a second name."""
+def _missing_braces(segment: Segment, problem: Problem) -> Finding | None:
+    """Reports a missing `}, {` between two objects, or returns None for any other syntax error.
+
+    The parser sees only a missing comma. A second `name` key shows that a new object starts there.
+    """
     if not segment.broken_tree or not (problem.strict or "").endswith(","):
         return None
     for path, node in segment.broken_tree.walk():

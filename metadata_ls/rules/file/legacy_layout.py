@@ -31,13 +31,13 @@ from metadata_ls.text.steps import finish
 LEGACY_LAYOUT = Rule(
     "legacy-layout",
     Severity.WARNING,
-    "An entry's keys are inside the retired `schema` wrapper.",
-    """Since March 2021 Netron ignores all that is inside: the node has no colour, labels or
-    documentation. A wholly wrapped file gets one finding, which also stands for its retired keys
-    and markers; a flat file gets one for each wrapped entry. The fix is safe unless it drops
-    something or leaves a decision open; `metadata-ls migrate` prints what. What Netron will
-    throw on once it is outside the wrapper is a warning until then. A loader beside the file that
-    reads the wrapper silences this rule.""",
+    "An entry uses the old layout, with its keys inside a `schema` object.",
+    """Since March 2021 Netron ignores everything inside `schema`, so the node has no colour, labels
+    or documentation. If every entry is written this way, the file gets a single finding, which also
+    covers the old key names inside. Otherwise each such entry gets its own. The fix moves the keys
+    out, and is safe unless it drops something or leaves a decision to you; `metadata-ls migrate`
+    lists those cases. A value on which Netron would throw is only a warning while it is inside
+    `schema`. Nothing is reported if the loader beside the file is old enough to read `schema`.""",
     bad='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
     good='[\n  { "name": "Relu", "category": "Activation" }\n]',
     depends_on_other_entries=True,
@@ -61,12 +61,12 @@ def check_layout(context: Context) -> Iterator[tuple[Segment, Finding]]:
     if not file.flat_count:
         count = counted(len(wrapped), "entry", "entries")
         fault = f'This file uses the retired "schema" wrapper ({count}). {effect}.'
-        fixes = LateFixes(partial(_migration, context, wrapped))
+        fixes = LateFixes(partial(_migration_fixes, context, wrapped))
         yield wrapped[0], _finding(context, wrapped, fault + Advice(" Run ", "migrate", "."), fixes)
         return
     message = f'This entry uses the retired "schema" wrapper. {effect}. Move the keys up.'
     for entry in wrapped:
-        fixes = LateFixes(partial(_lifting, context, [entry], "this entry"))
+        fixes = LateFixes(partial(_unwrapping_fixes, context, [entry], "this entry"))
         yield entry, _finding(context, [entry], message, fixes)
 
 
@@ -83,7 +83,10 @@ def _finding(
 
 
 def defer_errors(subject: Subject, findings: list[Finding]) -> None:
-    """Lowers errors inside an ignored `schema` wrapper to warnings, as Netron never sees them."""
+    """Lowers errors to warnings if they are inside an entry's old-style `schema` object.
+
+    Today's Netron ignores that object, so it cannot throw on anything inside.
+    """
     if not subject.body.wrapped or throws_without_entry(subject.framework, subject.body):
         return
     for finding in findings:
@@ -94,12 +97,13 @@ def defer_errors(subject: Subject, findings: list[Finding]) -> None:
             finding.message = "Once this entry is migrated: " + finding.message
 
 
-def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
-    """Returns the fix for a file whose entries all use the old `schema` object.
+def _migration_fixes(context: Context, entries: list[Segment]) -> list[Fix]:
+    """Returns the fix for a file whose entries all keep their keys in the old `schema` object.
 
-    It migrates the whole file, or only unwraps the entries if a full migration could lose text.
+    The fix does all that `metadata-ls migrate` does. If that could lose text, such as a comment, it
+    only converts the given entries.
     """
-    file, lifting = context.file, _lifting(context, entries, "the file")
+    file, unwrapping = context.file, _unwrapping_fixes(context, entries, "the file")
     is_lossless = all(
         is_safe_to_replace(file, segment, problem)
         for segment in file.document.segments
@@ -107,20 +111,22 @@ def _migration(context: Context, entries: list[Segment]) -> list[Fix]:
     )
     is_whole = file.document.is_array and file.document.is_closed
     if file.is_json5 or not is_lossless or not is_whole or hindrance(file):
-        return lifting
+        return unwrapping
     return [
-        fix._replace(edits=lambda editor: _recorded(editor, finish(migrate(file))))
-        for fix in lifting
+        fix._replace(edits=lambda editor: _edits_of(editor, finish(migrate(file))))
+        for fix in unwrapping
     ]
 
 
-def _recorded(editor: EntryEditor, migration: Migration) -> list[Edit]:
+def _edits_of(editor: EntryEditor, migration: Migration) -> list[Edit]:
+    """Returns a migration's edits, after telling the editor which text it drops on purpose."""
     editor.drops += migration.drops
     editor.deletes = bool(migration.notes)
     return migration.edits
 
 
-def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
+def _unwrapping_fixes(context: Context, entries: list[Segment], what: str) -> list[Fix]:
+    """Returns the fix that moves keys out of the entries' `schema` objects, if that is possible."""
     file, loader, _ = context
     values = [file.document.value(entry) for entry in entries]
     plans = [modernise_for_loader(loader, value) for value in values]
@@ -132,7 +138,7 @@ def _lifting(context: Context, entries: list[Segment], what: str) -> list[Fix]:
         migration, layout = Migration(), detect_layout(file)
         for entry in entries:
             migrate_entry(file, entry, modernise_for_loader, layout, migration)
-        return _recorded(editor, migration)
+        return _edits_of(editor, migration)
 
     title = f"Migrate {what} to the flat layout"
     if notes := sum(len(plan.notes) for plan in plans):

@@ -10,15 +10,16 @@ from metadata_ls.text.display import printable
 LOADER_NOT_UNDERSTOOD = Rule(
     "loader-not-understood",
     Severity.INFORMATION,
-    "The JavaScript beside the file is not understood.",
-    """The checks that need it are left out. Findings that it could overrule say "may", and have no
-    safe fix. A syntax error anywhere in the framework's script or schema is reported so.""",
+    "metadata-ls cannot analyse the loader's JavaScript beside the file.",
+    """The checks that depend on that script are skipped. Findings that the script might disprove
+    say "may", and have no safe fix. One cause is a syntax error anywhere in the framework's loader
+    or schema script.""",
     framework="tengine",
 )
 
 
 def ignores(evidence: Evidence) -> str:
-    """Returns the verb that says how sure we are that the loader does not read a key."""
+    """Returns "ignores" if the loader certainly does not read a key, and else "may not read"."""
     return "ignores" if evidence is Evidence.UNREAD else "may not read"
 
 

@@ -1,4 +1,4 @@
-"""Reports keys outside the ``schema`` wrapper, where an old loader reads only what is inside."""
+"""Reports keys outside an entry's `schema` object, where an old Netron needs them inside."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -21,11 +21,11 @@ from metadata_ls.text.positions import LINE_END
 MISSING_WRAPPER = Rule(
     "missing-wrapper",
     Severity.WARNING,
-    "The loader beside the file only reads what is inside the `schema` wrapper.",
-    """It is from before March 2021. It drops a key that stands beside the wrapper, and gives the
-    node of a flat entry no colour, labels or documentation. Some of these loaders throw on an
-    entry without the wrapper, and then use no entry of the file; there the finding is an error.
-    The fix moves the keys inside.""",
+    "The loader beside the file is old, and reads only the keys inside a `schema` object.",
+    """Loaders from before March 2021 expect `{"name": ..., "schema": {...}}`. They ignore other
+    keys outside `schema`, so an entry in today's layout gives its node no colour, labels or
+    documentation. Some of them throw on an entry without `schema`, and then use no entry of the
+    file, which makes the finding an error. The fix moves the keys inside.""",
     bad='[\n  { "name": "Relu", "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "schema": { "category": "Activation" } }\n]',
     beside={"caffe.js": "for (const item of JSON.parse(data)) types.set(item.name, item.schema);"},
@@ -50,7 +50,7 @@ def _without_wrapper(loader: Loader, entry: Segment, fields: dict[str, Any]) -> 
     read_outside = loader.keys_read_outside_wrapper or {"name"}
     lost = [key for key in fields if key not in read_outside]
     lead = f"The {loader.name} loader beside this file"
-    fixes = _moving(loader, entry, lost)
+    fixes = _moving_fixes(loader, entry, lost)
     if loader.throws_without_wrapper:
         message = (
             f'{lead} throws on an entry without a "schema" wrapper, and then uses no entry of this'
@@ -68,7 +68,8 @@ def _without_wrapper(loader: Loader, entry: Segment, fields: dict[str, Any]) -> 
 def _beside_wrapper(loader: Loader, entry: Segment, fields: dict[str, Any]) -> Iterator[Finding]:
     if (read_outside := loader.keys_read_outside_wrapper) is None:
         return
-    # A key that would not be read inside the wrapper either is left to `unknown-key`.
+    # A key that the loader would not read inside `schema` either is not reported here, since moving
+    # it would not help. The unknown-key rule reports it.
     lost = [
         key
         for key in fields
@@ -80,7 +81,7 @@ def _beside_wrapper(loader: Loader, entry: Segment, fields: dict[str, Any]) -> I
         lead = f'The {loader.name} loader beside this file drops {shown(key)} outside "schema"'
         if key not in inner:
             message = f"{lead}. Move it inside."
-            fixes = _moving(loader, entry, [other for other in lost if other not in inner])
+            fixes = _moving_fixes(loader, entry, [other for other in lost if other not in inner])
         else:
             message = f"{lead}, and uses the one inside. Remove one of the two."
             is_same = same_value(fields[key], inner[key])
@@ -88,7 +89,7 @@ def _beside_wrapper(loader: Loader, entry: Segment, fields: dict[str, Any]) -> I
         yield Finding(MISSING_WRAPPER, at_key(key), message, fixes)
 
 
-def _moving(loader: Loader, entry: Segment, keys: list[str]) -> list[Fix]:
+def _moving_fixes(loader: Loader, entry: Segment, keys: list[str]) -> list[Fix]:
     if not entry.plain:
         return []  # No fix is offered, since rewriting would lose a comment or a repeated key.
     names = listed([shown(key) for key in keys])

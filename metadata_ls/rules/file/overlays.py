@@ -1,4 +1,8 @@
-"""Reports an overlay whose base file is missing, and overlay entries that only repeat the base."""
+"""Checks overlays: files of a user's own entries, which extend one of Netron's metadata files.
+
+Netron's file is called the base. A missing base is reported, and so is anything in the overlay that
+only repeats the base.
+"""
 
 from collections.abc import Iterator
 
@@ -23,17 +27,17 @@ from metadata_ls.text.display import printable, shown
 MISSING_BASE = Rule(
     "missing-base",
     Severity.INFORMATION,
-    "An overlay has nothing to lie on, so it is checked alone.",
-    """`overlay-NAME-metadata.json` lies on the `NAME-metadata.json` beside it, or else on the
-    installed Netron's. Without a readable one, an entry that is meant to override another is
-    judged by its own keys only, and no loader is consulted.""",
+    "The metadata file that an overlay extends is not found, so the overlay is checked alone.",
+    """An overlay, `overlay-NAME-metadata.json`, holds your additions and changes to the
+    `NAME-metadata.json` in its folder, or else to the installed Netron's. If neither can be read,
+    each entry is checked without the keys that it would inherit, and no loader is consulted.""",
 )
 IDLE_OVERRIDE = Rule(
     "idle-override",
     Severity.HINT,
-    "An entry of an overlay, or one of its keys, only repeats what the base says.",
-    """This happens when a newer Netron has taken the change over. The repeat does nothing today,
-    and would hide the base's later changes to that key. The fix removes it.""",
+    "An overlay's entry, or one of its keys, only repeats the file that the overlay extends.",
+    """This happens when a newer Netron includes your change. The repetition has no effect today,
+    but would hide Netron's later changes to that key. The fix removes it.""",
     bad='[\n  { "name": "Relu", "category": "Activation" }\n]',
     good='[\n  { "name": "Relu", "category": "Layer" }\n]',
     framework="overlay-caffe",
@@ -55,10 +59,14 @@ def check_overrides(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
     for operator in file.operators if file.base else ():
         if not operator.entry.broken and (overridden := file.overridden(operator)):
-            yield from ((operator.entry, idle) for idle in _idle_parts(file, operator, overridden))
+            yield from (
+                (operator.entry, idle) for idle in _check_repeats(file, operator, overridden)
+            )
 
 
-def _idle_parts(file: MetadataFile, operator: Operator, overridden: Operator) -> Iterator[Finding]:
+def _check_repeats(
+    file: MetadataFile, operator: Operator, overridden: Operator
+) -> Iterator[Finding]:
     framework, written = file.framework, file.written_body(operator)
     own = keys_set(framework, written.fields)
     changed = changed_keys(file.body(overridden).fields, own)

@@ -26,11 +26,12 @@ def _in_empty_file(editor: EntryEditor, text: str) -> list[Edit]:
     return [Edit(kept, len(old), text + newline)]
 
 
-def _wrapping(editor: EntryEditor) -> list[Edit]:
+def _wrap_in_list(editor: EntryEditor) -> list[Edit]:
     document, layout = editor.file.document, detect_layout(editor.file)
     start = document.span(document.segments[1]).start
     text = document.buffer.slice(start, len(document.buffer)).rstrip()
-    # Every line is indented, except after a final backslash, where a string may continue.
+    # Every line is indented, unless the line before it ends in a backslash. In JSON5 that continues
+    # a string, and indenting would add spaces to the string.
     breaks = [found.end() for found in LINE_END.finditer(text) if text[found.start() - 1] != "\\"]
     end = start + len(text)
     return [
@@ -45,4 +46,4 @@ STARTERS = (
     Fix("Write an empty list", False, _empty_list),
     Fix("Start with a first entry", False, _first_entry),
 )
-WRAP_IN_LIST = Fix("Wrap in [ ]", False, _wrapping)
+WRAP_IN_LIST = Fix("Wrap in [ ]", False, _wrap_in_list)

@@ -35,9 +35,10 @@ MISSING_CATEGORY = Rule(
     "missing-category",
     Severity.HINT,
     "Another version or overload of the operator has a category, and this one has none.",
-    """Netron takes the category from the one entry that it chooses, so the same operator is
-    coloured in one model and grey in the next. The fix sets it on every version and overload that
-    lacks one, and is safe where the others agree. `check --hints --fix` fills a whole file.""",
+    """Netron takes the category only from the entry that matches the model, so the same operator is
+    coloured in one model and grey in the next. The fix sets the category on every version and
+    overload that lacks one, and is safe if the others agree on it.
+    `metadata-ls check --hints --fix` does that for a whole file.""",
     bad=_versions(""),
     good=_versions(', "category": "Activation"'),
     framework="onnx",
@@ -58,14 +59,18 @@ def lacks_category(file: MetadataFile, operator: Operator) -> bool:
 
 
 class _CategoryVotes:
-    """Counts the categories among the versions and overloads of one operator, once for them all."""
+    """Counts how many versions or overloads of one operator have each category.
+
+    One count serves all of the operator's entries, so that many overloads do not take quadratic
+    time.
+    """
 
     def __init__(self, file: MetadataFile, family: Hashable) -> None:
         self._framework = file.framework
         self._totals: Counter[str] = Counter()
         self._by_key: dict[Hashable, Counter[str]] = {}
-        # Maps a category to the newest entry for each operator version or overload that has it,
-        # with that entry's rank (0 is the newest of all).
+        # Maps a category to the versions or overloads that have it, newest first. Each is stored
+        # with its rank by age, in which 0 is the newest, to break ties between categories.
         self._newest: dict[str, dict[Hashable, tuple[int, Operator]]] = {}
         siblings = file.by("family with category")[family]
         for rank, sibling in enumerate(sorted(siblings, key=lambda sibling: -sibling.recency)):

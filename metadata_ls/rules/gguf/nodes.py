@@ -30,9 +30,9 @@ SHADOWED_NODE = Rule(
     "shadowed-node",
     Severity.WARNING,
     "A graph has the same node name or tensor prefix twice.",
-    """A node's name and its `tensors` are prefixes that lead a model's tensors to it. The gguf
-    loader keeps them all in one table, so the later one decides the type, and only one node gets
-    the weights. An encoder and a decoder may have the same names.""",
+    """Netron gives each tensor of a model to the node whose `name`, or one of whose `tensors`, is a
+    prefix of the tensor's name. If two nodes have the same prefix, the later node decides the type,
+    and only one of them gets the weights. An encoder and a decoder may use the same names.""",
     bad=architecture('"name": "ffn_up", "type": "MUL_MAT"', '"name": "ffn_up", "type": "ADD"'),
     good=architecture('"name": "ffn_up", "type": "MUL_MAT"', '"name": "ffn_down", "type": "ADD"'),
     framework="gguf",
@@ -41,11 +41,11 @@ SHADOWED_NODE = Rule(
 WHOLE_TENSOR_NAME = Rule(
     "whole-tensor-name",
     Severity.WARNING,
-    "A node names a tensor as a model does, with its block or with `.weight` or `.bias`.",
-    """A node's name and its `tensors` are prefixes of what follows `blk.N.` in a model. With the
-    block in front, a prefix fits no tensor. With `.weight` behind, it leaves out the bias, and the
-    loader does not recognise the name. An ending is taken to be meant where another node has the
-    bare prefix, and so takes the other tensors.""",
+    "A GGUF node has a full tensor name, with `blk.N.`, `.weight` or `.bias`, not a prefix.",
+    """For the model's tensor `blk.0.attn_k.weight`, a node's `name` or `tensors` should say
+    `attn_k`. With `blk.0.` in front, the text matches no tensor. With `.weight` at the end, it
+    misses the bias, and the loader does not recognise the name. Such an ending is accepted if
+    another node lists the bare prefix, and so gets the remaining tensors.""",
     bad=architecture('"name": "attention", "tensors": ["attn_q", "attn_k.weight"]'),
     good=architecture('"name": "attention", "tensors": ["attn_q", "attn_k"]'),
     framework="gguf",
@@ -55,21 +55,21 @@ _WHOLE_NAME = lazy_pattern(
     r"(?P<part>(?:enc|dec)\.)?(?P<block>blk\.(?:\d+|\{\w+\}|[N*])\.)?"
     r"(?P<prefix>.+?)(?P<ending>\.weight|\.bias)?"
 )
-_Claim = tuple[GraphNode, JsonPath, Word]
+_PrefixUse = tuple[GraphNode, JsonPath, Word]
 """A GGUF node, the JSON path of a tensor-name prefix that it lists, and that prefix."""
 
 
 def check_nodes(subject: Subject) -> Iterator[Finding]:
-    claims: dict[tuple[str, str], _Claim] = {}
+    uses: dict[tuple[str, str], _PrefixUse] = {}
     for node in graph_nodes(subject.body):
         for path, word in node.words():
             if word.text != cleaned(word.text):
                 yield stray(path, word.text, looked_up=True)
             elif word.key != "type":
-                claim, earlier = (node, path, word), claims.get((node.part, word.text))
-                if earlier and (finding := _clash(subject, earlier, claim)):
+                use, earlier = (node, path, word), uses.get((node.part, word.text))
+                if earlier and (finding := _clash(subject, earlier, use)):
                     yield finding
-                claims[node.part, word.text] = claim
+                uses[node.part, word.text] = use
 
 
 def check_prefixes(subject: Subject) -> Iterator[Finding]:
@@ -94,11 +94,12 @@ def check_prefixes(subject: Subject) -> Iterator[Finding]:
             yield Finding(WHOLE_TENSOR_NAME, at(*path), message, guess(path, prefix))
 
 
-def _clash(subject: Subject, earlier: _Claim, later: _Claim) -> Finding | None:
+def _clash(subject: Subject, earlier: _PrefixUse, later: _PrefixUse) -> Finding | None:
     (first, first_path, first_word), (node, path, word) = earlier, later
     lead, fixes, severity = shown(word.text), [], None
     if first is node and first_word.key == "name":
-        # Netron's generated file repeats a node's name in its `tensors`, so that is no fault.
+        # Netron's own file often repeats a node's name in the same node's `tensors`, which does no
+        # harm.
         return None
     if first is node:
         message = f"{lead} is in this list twice, which changes nothing. Remove one."

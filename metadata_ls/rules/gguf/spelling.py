@@ -29,11 +29,11 @@ from metadata_ls.text.spelling import letters, within_one_typo
 MISSPELT_NODE = Rule(
     "misspelt-node",
     Severity.WARNING,
-    "A node's name, tensor or type is rare, and one slip away from a common one.",
-    """Common is what the loader knows by name, or what five times as many architectures in the
-    file have. Tensors that no prefix fits fall out as grey nodes, and a type that the loader does
-    not know brings no attributes. Another number or another short part, as in `dense_3` or
-    `attn_o`, is not taken for a slip.""",
+    "A GGUF node's name, tensor or type looks like a typo of a common one.",
+    """A word counts as common if the loader knows it, or if five times as many architectures in the
+    file use it. Tensors that match no node's name or `tensors` are drawn as separate grey nodes,
+    and a node whose type the loader does not know shows no attributes. A different number or short
+    part, as in `dense_3` or `attn_o`, does not count as a typo.""",
     bad=architecture('"name": "attn_norm", "type": "RMS_NROM"'),
     good=architecture('"name": "attn_norm", "type": "RMS_NORM"'),
     framework="gguf",
@@ -41,17 +41,17 @@ MISSPELT_NODE = Rule(
 MISSPELT_FAMILY = Rule(
     "misspelt-family",
     Severity.WARNING,
-    "The `family` of a gguf architecture is rare, and one slip away from a common one.",
-    """Netron does not read the family, but people and scripts search the file by it. Common is a
-    family of Netron's own file, or one that five times as many architectures have.""",
+    "The `family` of a GGUF architecture looks like a typo of a common one.",
+    """Netron does not read the family, but people and scripts search the file by it. A family
+    counts as common if Netron's own file has it, or if five times as many architectures use it.""",
     bad='[\n  { "name": "tiny", "family": "decodr" }\n]',
     good='[\n  { "name": "tiny", "family": "decoder" }\n]',
     framework="gguf",
 )
 
 _MOST_RARE_USES = 2
-# A word that is used up to this often may still be a typo, since a new architecture starts as a
-# copy of an old one.
+# A word that up to this many architectures use may still be a typo, because people start a new
+# architecture by copying an old one, typos included.
 _MOST_COPIES = 10
 _TIMES_AS_COMMON = 5
 _SHORTEST_SPELT_PART = 3
@@ -81,7 +81,7 @@ def check_spelling(context: Context) -> Iterator[tuple[Segment, Finding]]:
     file = context.file
     users = file.by("graph word")
     uses = {word: users.count(word) for word in users if isinstance(word, Word)}
-    for word, likely in _mistakes(uses, context.loader.wiring):
+    for word, likely in _typos(uses, context.loader.wiring):
         message = f"{_effect(word, likely, context.loader.wiring)} Did you mean {shown(likely)}?"
         for operator in users[word]:
             nodes = [] if operator.entry.broken else graph_nodes(file.body(operator))
@@ -92,12 +92,14 @@ def check_spelling(context: Context) -> Iterator[tuple[Segment, Finding]]:
                 )
 
 
-def _mistakes(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
+def _typos(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str]]:
+    """Yields each likely typo with the word that was meant, given how often each word is used."""
     for keys, built_in in (
         (("name", "tensors"), wiring.connected | wiring.routed),
         (("type",), wiring.attributes.keys()),
     ):
-        # A node's name also serves as a tensor prefix, so `name` and `tensors` share one count.
+        # Netron matches tensors against both a node's `name` and its `tensors`, so the words under
+        # these two keys are compared with each other.
         counts: dict[str, int] = {}
         for word, count in uses.items():
             if word.key in keys:
@@ -118,8 +120,8 @@ def _mistakes(uses: dict[Word, int], wiring: Wiring) -> Iterator[tuple[Word, str
 
 class _Vocabulary:
     def __init__(self, words: tuple[str, ...]) -> None:
-        # The search for similar words is cached, since each keystroke repeats it for the same few
-        # hundred rare words.
+        # The search for similar words is cached, because every edit of the file repeats it for the
+        # same few hundred rare words.
         self.near = lru_cache(maxsize=4096)(lambda word: within_one_typo(word, words))
 
 
@@ -138,8 +140,8 @@ def _is_typo(text: str, likely: str, counts: dict[str, int]) -> bool:
         return True
     parts, likely_parts = _PART.findall(text.lower()), _PART.findall(likely.lower())
     if len(parts) != len(likely_parts):
-        # With more or fewer `_`-separated parts, it is a typo only if a separator was mistyped or
-        # left at the end.
+        # If the two names have different numbers of `_`-separated parts, the difference is a typo
+        # only if an `_` was mistyped (`attnxnorm`) or left at the end.
         return len(text) == len(likely) or text.endswith("_")
     part, right = next(pair for pair in zip(parts, likely_parts, strict=True) if len(set(pair)) > 1)
     if set(part) == set(right) or min(len(part), len(right)) >= _SHORTEST_SPELT_PART:

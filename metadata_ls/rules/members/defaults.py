@@ -31,20 +31,22 @@ DEFAULT_TYPE_MISMATCH = Rule(
     "default-type-mismatch",
     Severity.WARNING,
     "The default does not fit the attribute's type.",
-    """It then never equals the value, so the attribute is never hidden. `null` makes the caffe2,
-    ncnn, tengine and tnn loaders throw, as does an unknown object in tf; those are errors. What
-    Netron's generators write is accepted in their files, such as `0` on a list in tflite and
-    Python expressions in nnabla. Where the loader does not compare the default anyway, the finding
-    is information.""",
+    """Netron hides an attribute whose value equals its default. A default of the wrong type never
+    equals the value, so the attribute is always shown. The finding is an error if Netron throws: on
+    a `null` default in caffe2, ncnn, tengine and tnn, and on an object of an unknown kind in tf. It
+    is only information if the loader does not compare the default anyway. Forms that Netron's own
+    scripts generate are accepted for their framework, such as `0` for a list in tflite and Python
+    expressions in nnabla.""",
     bad=_entry("boolean", '"True"'),
     good=_entry("boolean", "true"),
 )
 BAD_ENUM_DEFAULT = Rule(
     "bad-enum-default",
     Severity.WARNING,
-    "The default is no member of the enum, or is not written as this loader compares it.",
-    """tflite, circle, cntk and coreml compare the member's name, and caffe its number. This needs
-    the framework's schema or loader beside the file, and is silent without it.""",
+    "The default is not a value of the enum, or is a name where a number belongs or vice versa.",
+    """Netron hides an attribute whose value equals its default. tflite, circle, cntk and coreml
+    compare the default with the name of the enum's value, and caffe with its number. This rule
+    needs the framework's loader or schema script beside the file.""",
     bad=_entry("PoolKind", '"Median"'),
     good=_entry("PoolKind", '"Mean"'),
     framework="cntk",
@@ -63,12 +65,11 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
     for attribute in subject.attributes + inputs:
         if "default" not in attribute.fields:
             continue
-        default, name = (
-            attribute.fields["default"],
-            subject.file.language.usual_type(attribute.type),
-        )
+        default = attribute.fields["default"]
+        name = subject.file.language.usual_type(attribute.type)
         if default is None:
-            # The loaders do not look at the default of a hidden attribute.
+            # A loader that throws on a null default does not get that far if the attribute has
+            # `"visible": false`.
             if (
                 framework.drawing.null_default_throws
                 and attribute.fields.get("visible") is not False
@@ -82,23 +83,28 @@ def check_defaults(subject: Subject) -> Iterator[Finding]:
         if name not in SCALARS:
             name = unaliased(framework, name)
         if item_type(name) in SCALARS:
-            # A single number as the default of a list type is skipped here if the rejected-type
-            # rule may report it.
+            # If the type is a list but the default is one number, the type is probably what is
+            # wrong. If the loader throws on that, the rejected-type rule reports it instead.
             is_rejected = name.endswith("[]") and name in framework.types.converting_types
             if not fits(framework, name, default) and not (is_rejected and is_number(default)):
                 yield _mismatch(subject.loader, attribute, name, default)
         elif name and (declared := (subject.loader.types or {}).get(item_type(name))):
             if not subject.loader.is_recent and subject.loader.converts(name):
-                continue  # This older loader names the enum's values in its own way.
+                # This old loader has its own code to name the enum's values, so we cannot tell
+                # which form of the default it compares.
+                continue
             path = attribute.path("default")
             if not name.endswith("[]"):
-                yield from _check_member(
+                yield from _check_enum_default(
                     framework, path, declared, default, framework.drawing.enum_default
                 )
             elif isinstance(default, list | str):
-                # Netron does not turn a list's numbers into enum names, so we accept either form.
+                # Netron does not turn the numbers in a list into enum names, so the items of a list
+                # default are accepted as names or as numbers.
                 for place, item in _items(path, default):
-                    yield from _check_member(framework, place, declared, item, EnumDefault.EITHER)
+                    yield from _check_enum_default(
+                        framework, place, declared, item, EnumDefault.EITHER
+                    )
 
 
 def _items(path: JsonPath, default: Any) -> list[tuple[JsonPath, Any]]:
@@ -119,6 +125,7 @@ def _throwing_null(subject: Subject, path: JsonPath) -> Finding:
 
 
 def _check_tags(subject: Subject, path: JsonPath, default: Any) -> Iterator[Finding]:
+    """Reports object defaults that tf.js throws on, because their `type` is not one it knows."""
     for place, item in _items(path, default):
         if isinstance(item, dict) and item.get("type") not in _OBJECT_TAGS:
             words, severity = throws(subject)
@@ -167,9 +174,10 @@ def _mismatch(loader: Loader, attribute: Member, name: str, default: Any) -> Fin
 
 
 def _may_be_coerced(name: str, default: Any) -> bool:
-    """True if JavaScript's loose `==` could find this default equal to a value of the type.
+    """True if JavaScript's loose `==` could find this default equal to a value of type `name`.
 
-    There 1 == "1" == true == [1], but two lists are never equal, nor are a word and a number.
+    In JavaScript, 1 equals "1", true and [1]. But two lists are never equal, and neither are a word
+    and a number.
     """
     if isinstance(default, list):
         return len(default) == 1 or name == "string"
@@ -177,7 +185,10 @@ def _may_be_coerced(name: str, default: Any) -> bool:
 
 
 def _matches_as_text(framework: Framework, name: str, default: Any) -> bool:
-    """True if the default equals a value of the type when both become text, as [1, 2] and "1,2"."""
+    """True if the default can equal a value of the type once JavaScript has made both strings.
+
+    For example, the default "1,2" then equals the list [1, 2].
+    """
     if not isinstance(default, str):
         return fits(framework, name, [default])
     if not re.fullmatch(r"true|false|-?[0-9]{1,20}(\.[0-9]*[1-9])?(,-?[0-9]{1,20})*", default):
@@ -218,11 +229,14 @@ def _repairs(framework: Framework, attribute: Member, name: str, default: Any) -
 
 
 def _as_bracket(match: re.Match[str]) -> str:
-    """Turns a Python tuple's parenthesis into a bracket, and leaves a matched string as it is."""
+    """Replaces a matched `(` or `)` with `[` or `]`, so that a Python tuple parses as JSON.
+
+    The pattern also matches quoted strings. These are returned unchanged, with their parentheses.
+    """
     return {"(": "[", ")": "]"}.get(match[0], match[0])
 
 
-def _check_member(
+def _check_enum_default(
     framework: Framework, path: JsonPath, declared: DeclaredType, default: Any, wanted: EnumDefault
 ) -> Iterator[Finding]:
     if not declared.members:
@@ -231,14 +245,8 @@ def _check_member(
     if isinstance(default, str):
         member = by_name.get(default)
     else:
-        member = next(
-            (
-                choice
-                for choice in declared.members
-                if is_number(default) and choice.value == default
-            ),
-            None,
-        )
+        matching = (choice for choice in declared.members if choice.value == default)
+        member = next(matching, None) if is_number(default) else None
     if member is None:
         likely_name = nearest(default, by_name) if isinstance(default, str) else None
         likely: str | int | None = likely_name

@@ -28,11 +28,12 @@ def _entry(default: str) -> str:
 IDLE_DEFAULT = Rule(
     "idle-default",
     Severity.WARNING,
-    "The default fits its type, but this loader never finds a value equal to it.",
-    """A float such as `0.01` differs from the 32-bit float in a model, so the attribute stays on
-    the node; the fix writes that float. The other cases have no remedy in the file, and the
-    default is only a record: nnabla's `int64` and caffe2's strings and floats are information,
-    and lists in some loaders and zeros in caffe2 are hints.""",
+    "The default fits its type, but can never equal a model's value, so it hides nothing.",
+    """Netron hides an attribute whose value equals its default. A default such as `0.01` differs
+    from the 32-bit float that a model stores, so the attribute stays on the node; the fix writes
+    the exact 32-bit value. The other cases are limits of a loader, which the file cannot fix, so
+    the default is only documentation. They are information for nnabla's `int64` and caffe2's
+    strings and floats, and hints for lists in some loaders and for zeros in caffe2.""",
     bad=_entry("0.01"),
     good=_entry("0.009999999776482582"),
     framework="onnx",
@@ -44,8 +45,8 @@ _SEVERITIES = {Idle.TYPE: Severity.INFORMATION, Idle.LIST: Severity.HINT, Idle.Z
 def check_idle_defaults(subject: Subject) -> Iterator[Finding]:
     framework = subject.framework
     if framework.drawing.defaults is Defaults.INVERTED:
-        # This loader hides values that differ from the default, so a default that never matches is
-        # no fault.
+        # This loader compares the wrong way round: it hides values that differ from the default. A
+        # default that never matches therefore still hides the attribute.
         return
     for attribute in subject.parameters:
         if "default" not in attribute.fields or not (reason := why_idle(framework, attribute)):

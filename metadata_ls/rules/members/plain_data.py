@@ -1,4 +1,7 @@
-"""Reports types such as `graph` or `object`, on which Netron throws if the value is plain data."""
+"""Reports attribute types such as `graph` on which Netron throws, given the attribute's value.
+
+For these types Netron expects an object, but the model holds only a number, string or list.
+"""
 
 import re
 from collections.abc import Iterator
@@ -22,14 +25,16 @@ class _Value(Enum):
 
 _ANY, _SINGLE = frozenset(_Value), frozenset({_Value.NUMBER, _Value.TEXT})
 _LIST = frozenset({_Value.LIST})
-# Maps a type to the plain values on which Netron's sidebar throws, even for a hidden attribute.
+# Maps an attribute's `type` to the kinds of value that make Netron throw when it opens the node's
+# sidebar. Hiding the attribute does not help, since the sidebar lists hidden attributes too.
 _IN_SIDEBAR = {
     "object": _LIST,
     "object[]": frozenset({_Value.NUMBER}),
     "tensor[]": _SINGLE,
     "function[]": _LIST,
 }
-# Maps a type to the plain values on which Netron throws if the attribute is drawn on the node.
+# Maps an attribute's `type` to the kinds of value that make Netron throw if the attribute is not
+# hidden, and so is also drawn on the node.
 _WHEN_DRAWN = {
     **_IN_SIDEBAR,
     "graph": _ANY,
@@ -37,7 +42,8 @@ _WHEN_DRAWN = {
     "object[]": _ANY - {_Value.TEXT},
     "function": _LIST,
 }
-# The same two tables for a PyTorch class's fields, on which a list value never throws.
+# These replace the two tables above for the fields of a PyTorch class, such as a module's `weight`.
+# Netron never throws there if the value is a list.
 _FIELD_IN_SIDEBAR = {name: values - _LIST for name, values in _IN_SIDEBAR.items()}
 _FIELD_WHEN_DRAWN = {**_FIELD_IN_SIDEBAR, "graph": _SINGLE, "function": _SINGLE}
 
@@ -63,8 +69,8 @@ def check_plain_data(subject: Subject) -> Iterator[Finding]:
 
 def _check_structured(subject: Subject, attribute: Member) -> Iterator[Finding]:
     name, possible = attribute.type, _possible_values(subject, attribute)
-    # The value may be a function or graph if nothing is known about it, or if its default is only
-    # an empty list.
+    # A type such as `graph` may well be right if nothing shows that the attribute holds numbers or
+    # strings. A default of `[]` does not show that, since it could be an empty list of graphs.
     is_open = possible == _ANY or attribute.fields.get("default") == []
     if is_open and name in subject.framework.types.structured_types:
         return
@@ -113,7 +119,8 @@ def _holds_one_number(subject: Subject, attribute: Member) -> bool:
     for pattern, positions in subject.framework.types.list_parameters:
         if re.fullmatch(pattern, subject.operator.name):
             return attribute.position not in positions
-    # An operator without an identifier is a custom one, and any of its parameters may be a list.
+    # An ncnn operator without an `identifier` is a user's own, so we cannot tell which of its
+    # parameters are lists.
     return subject.operator.identifier is not None
 
 

@@ -13,10 +13,10 @@ from metadata_ls.text.display import listed, shown
 MISSING_ATTRIBUTE = Rule(
     "missing-attribute",
     Severity.ERROR,
-    "The entry lacks an attribute without which its loader throws.",
-    """nnabla's loader looks up every parameter that a model sets, and a model fails to open if one
-    is not declared. The parameters are those of `nnabla-proto.js` beside the file, or with no
-    Netron there, those of 9.3.8.""",
+    "The entry lacks an attribute, and the loader throws on a model that sets it.",
+    """nnabla's loader looks up every parameter that a model sets, and the model fails to open if
+    the entry does not declare one of them. The list of parameters comes from `nnabla-proto.js`
+    beside the file, or from Netron 9.3.8 if the folder has no Netron scripts.""",
     bad='[\n  { "name": "Softmax" }\n]',
     good='[\n  { "name": "Softmax", "attributes": [{ "name": "axis" }] }\n]',
     framework="nnabla",
@@ -57,5 +57,8 @@ def _needed(subject: Subject) -> list[str]:
 
 @cache
 def todays_parameters() -> dict[str, dict[str, str]]:
-    """Returns, by framework and operator, the attributes that Netron 9.3.8 cannot do without."""
+    """Returns the attributes that each entry must declare, or else Netron 9.3.8 throws.
+
+    The result maps a framework and then an operator to the names, separated by spaces.
+    """
     return packaged_table("frameworks/required_attributes.toml")

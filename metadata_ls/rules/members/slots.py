@@ -1,4 +1,7 @@
-"""Checks the markers that make an input or output variadic or optional."""
+"""Checks the keys, such as `"list": true`, that mark an input or output as variadic or optional.
+
+The code calls such a key a marker, and an input or output a slot.
+"""
 
 from collections.abc import Iterator
 
@@ -18,11 +21,12 @@ from metadata_ls.text.spelling import nearest
 IGNORED_MARKER = Rule(
     "ignored-marker",
     Severity.WARNING,
-    "This loader spells the variadic or optional marker differently, or has none.",
-    """A variadic slot is marked with `"list": true`, `"option": "variadic"` or
-    `"type": "Tensor[]"`, and an optional one with `"option": "optional"` or `"optional": true`.
-    Each loader reads one spelling, not always the same for inputs and outputs; the loader beside
-    the file says which. The finding is information where the slot is left out anyway.""",
+    "An input or output is marked as variadic or optional in a way that this loader ignores.",
+    """A variadic input or output, which takes several connections, is marked with `"list": true`,
+    `"option": "variadic"` or `"type": "Tensor[]"`. An optional one is marked with
+    `"option": "optional"` or `"optional": true`. Each loader reads only one spelling, or none, and
+    not always the same for inputs and outputs; the message says which to write. The finding is only
+    information if it makes no difference to how the node is drawn.""",
     bad='[\n  { "name": "Concat", "inputs": [{ "name": "inputs", "list": true }] }\n]',
     good='[\n  { "name": "Concat", "inputs": [{ "name": "inputs", "option": "variadic" }] }\n]',
 )
@@ -30,10 +34,10 @@ SLOT_AFTER_VARIADIC = Rule(
     "slot-after-variadic",
     Severity.WARNING,
     "An input or output follows a variadic one.",
-    """Except in tf, a variadic slot takes all remaining connections, so the slots after it stay
-    empty. A fork's own loader may keep connections back for them, so the message says "may" unless
-    the loader beside the file is seen not to. There is no fix, since slots are matched by
-    position.""",
+    """Except in tf, a variadic input takes all remaining connections, so the inputs after it stay
+    empty, and likewise for outputs. A modified loader might reserve connections for the later ones,
+    so the message says "may" unless the loader beside the file clearly does not. There is no fix,
+    because inputs and outputs are matched by position and only you know the right order.""",
     bad='[\n  { "name": "Pack", "inputs": [{ "name": "x", "list": true }, { "name": "n" }] }\n]',
     good='[\n  { "name": "Pack", "inputs": [{ "name": "n" }, { "name": "x", "list": true }] }\n]',
     framework="tflite",
@@ -44,11 +48,11 @@ def check_slots(subject: Subject) -> Iterator[Finding]:
     loader = subject.loader
     if not subject.framework.is_known and not loader.is_present:
         return
-    greedy: dict[str, Member] = {}
+    variadic: dict[str, Member] = {}
     for slot in subject.slots:
         fields, side = slot.fields, slot.list_name
-        if side in greedy:
-            yield _after_variadic(loader, greedy[side], slot)
+        if side in variadic:
+            yield _after_variadic(loader, variadic[side], slot)
         if _is_nearly_tensors(slot.type) and loader.variadic(side) is Marker.TENSORS:
             path = slot.path("type")
             message = (
@@ -63,7 +67,7 @@ def check_slots(subject: Subject) -> Iterator[Finding]:
                 and not subject.framework.members.inputs_by_name
                 and _is_variadic(loader, slot)
             ):
-                greedy.setdefault(side, slot)
+                variadic.setdefault(side, slot)
             yield from _check_markers(subject, slot, is_last)
 
 
@@ -77,14 +81,15 @@ def _is_tensors(slot: Member) -> bool:
 
 
 def _is_nearly_tensors(name: str) -> bool:
+    """True if a type looks like a misspelling of `Tensor[]`, such as `tensor[]`."""
     if name == Marker.TENSORS.content or "[" not in name or name != cleaned(name):
         return False
     return not any(map(str.isdigit, name)) and nearest(name, ["Tensor"], 1) is not None
 
 
-def _after_variadic(loader: Loader, greedy: Member, slot: Member) -> Finding:
+def _after_variadic(loader: Loader, variadic: Member, slot: Member) -> Finding:
     side = slot.list_name
-    markers = (marker for marker in VARIADIC_MARKERS if marker.is_on(greedy.fields))
+    markers = (marker for marker in VARIADIC_MARKERS if marker.is_on(variadic.fields))
     if any(loader.gives_variadic_the_rest(side, marker) for marker in markers):
         effect = (
             f"takes all remaining {side}, so it stays empty. Only the last slot can be variadic."
@@ -94,8 +99,8 @@ def _after_variadic(loader: Loader, greedy: Member, slot: Member) -> Finding:
             f"may take all remaining {side} and leave it empty. Check whether the {loader.name}"
             " loader beside this file keeps connections back for later slots."
         )
-    message = f"{shown(slot.name)} follows the variadic {shown(greedy.name)}, which {effect}"
-    links = [Related("The variadic slot", at(*greedy.path("name")))]
+    message = f"{shown(slot.name)} follows the variadic {shown(variadic.name)}, which {effect}"
+    links = [Related("The variadic slot", at(*variadic.path("name")))]
     return Finding(SLOT_AFTER_VARIADIC, at(*slot.path("name")), message, related=links)
 
 
@@ -115,17 +120,20 @@ def _check_markers(subject: Subject, slot: Member, is_last: bool) -> Iterator[Fi
 
 
 def _is_excused(subject: Subject, slot: Member, marker: Marker) -> bool:
+    """True if a key such as `"list": true` should not be reported even if the loader ignores it."""
     framework, side, loader = subject.framework, slot.list_name, subject.loader
     is_retired = todays_marker(framework, side, marker) is not None
     if is_retired and subject.body.wrapped and loader.reads_wrapper is not Evidence.READ:
-        return True  # The legacy-layout rule already reports this entry.
+        return True  # The legacy-layout rule reports this old-style entry, and its fix converts it.
     if marker is Marker.TENSORS:
-        # `Tensor[]` is accepted where the loader treats it as an ordinary type, not as "variadic".
+        # Some loaders take `"type": "Tensor[]"` to mean variadic. In others it is an ordinary type,
+        # which the author need not have meant as variadic.
         return framework.drawing.defaults.on_inputs or not framework.variadic(side)
     if marker is Marker.OPTIONAL:
-        return framework.members.inputs_by_name  # Inputs found by name need no such marker.
+        # `"optional": true` does no harm if the loader finds inputs by name and not by position.
+        return framework.members.inputs_by_name
     if marker is Marker.OPTION:
-        # `"option": "optional"` has a use even if unread: the documentation panel prints it.
+        # Even if the loader ignores `"option": "optional"`, Netron's documentation panel shows it.
         return not is_retired or loader.optional(side) is None
     return False
 
@@ -143,9 +151,9 @@ def _ignored(
     else:
         effect = "the documentation panel does not mark the slot as optional"
         severity, better = Severity.INFORMATION, Marker.OPTION
-    fixes = _respelling(slot, marker, better) if better else [remove_key(path, safe=False)]
-    # The fix is unsafe unless this is the last input or output: once variadic, it takes the
-    # connections of those after it.
+    fixes = _marker_fixes(slot, marker, better) if better else [remove_key(path, safe=False)]
+    # Making an input or output variadic is safe only if it is the last in its list, since it would
+    # take the connections of the later ones. No fix is safe if the loader may read the key.
     if (is_variadic and not is_last) or evidence is Evidence.UNCLEAR:
         fixes = [fix._replace(safe=False) for fix in fixes]
     remedy = f"Write {better}." if better else f"It has no variadic {side}; remove it."
@@ -162,7 +170,7 @@ def _ignored(
     return Finding(IGNORED_MARKER, at_key(*path), message, fixes, severity)
 
 
-def _respelling(slot: Member, old: Marker, new: Marker) -> list[Fix]:
+def _marker_fixes(slot: Member, old: Marker, new: Marker) -> list[Fix]:
     def edits(editor: EntryEditor) -> list[Edit]:
         path = slot.path(old.key)
         if new.key in slot.fields:

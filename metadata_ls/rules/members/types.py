@@ -34,10 +34,11 @@ def _entry(type_name: str) -> str:
 UNKNOWN_TYPE = Rule(
     "unknown-type",
     Severity.WARNING,
-    "The attribute's type is none that Netron knows.",
-    """It is shown as a label, and the value is not converted. A capitalised name is taken for an
-    enum, which `unresolved-type` checks. The type of an input or output is free text, so there
-    only a slip of the pen is reported, as information. `extra-types` accepts more.""",
+    "Netron does not know the attribute's type.",
+    """Netron shows the type as a label, and does not convert the value. A capitalised type is
+    assumed to be an enum, which `unresolved-type` checks. The type of an input or output is free
+    text, so there only a likely typo is reported, as information. List your own types in the
+    `extra-types` setting.""",
     bad=_entry("flaot32"),
     good=_entry("float32"),
 )
@@ -45,12 +46,12 @@ REJECTED_TYPE = Rule(
     "rejected-type",
     Severity.ERROR,
     "This framework's loader throws on the type.",
-    """The tnn, darknet, mxnet and openvino loaders accept only a few types each, and a model that
-    uses the attribute fails to open. tnn also needs `size` with `int32[]`. No type at all is
-    always accepted. The loader beside the file says which; up to Netron 5.5 none throws.
-
-    In most frameworks the viewer throws on `object`, `graph` and a few others when the value is
-    plain data, and ncnn's loader on `float32[]` when it is one number.""",
+    """The tnn, darknet, mxnet and openvino loaders accept only a few types each. With any other, a
+    model that uses the attribute fails to open. tnn also needs `size` with `int32[]`. Leaving the
+    type out is always accepted. The accepted types are read from the loader beside the file; up to
+    Netron 5.5, no loader throws. In most frameworks Netron also throws on the types `object`,
+    `graph` and a few others if the value is a number, string or list. ncnn's loader throws on
+    `float32[]` if the value is one number.""",
     bad=_entry("string"),
     good=_entry("int32"),
     framework="mxnet",
@@ -58,18 +59,20 @@ REJECTED_TYPE = Rule(
 TYPE_ALIAS = Rule(
     "type-alias",
     Severity.INFORMATION,
-    "The type is an unusual spelling, or empty.",
-    """`int`, `float` and `bool` are only labels, so this is mostly cosmetic. It is a warning where
-    the usual spelling converts the value: `int32` and `float32` in ncnn, `boolean` in caffe2.""",
+    "The type is empty, or has an unusual spelling such as `bool` for `boolean`.",
+    """Netron only displays `int`, `float` and `bool`, so this is mostly cosmetic. It is a warning
+    if the loader would convert the value under the usual spelling: `int32` and `float32` in ncnn,
+    and `boolean` in caffe2.""",
     bad=_entry("bool"),
     good=_entry("boolean"),
 )
 UNRESOLVED_TYPE = Rule(
     "unresolved-type",
     Severity.WARNING,
-    "The loader has no enum or class of this name.",
-    """The attribute's values then stay numbers. This needs the framework's schema or loader beside
-    the file, and is silent without it, except for a slip in `DataType`.""",
+    "The attribute's type names an enum or class that the loader does not have.",
+    """Netron then shows the attribute's values as numbers instead of names. This rule needs the
+    framework's loader or schema script beside the file. Without one, it reports only a typo of
+    `DataType`.""",
     bad=_entry("PoolMode"),
     good=_entry("PoolingMode"),
     framework="mlnet",
@@ -80,7 +83,9 @@ UNRESOLVED_TYPE = Rule(
 
 _is_usual = lru_cache(maxsize=4096)(is_usual)
 _PLAIN_WORDS = (*SCALARS, *ALIASES, "integer")
-# Matches list types as other languages write them (List[int], []int32, ints), or with bad brackets.
+# Matches a list type that is not written as `int32[]`: in another language's style (`List[int]`,
+# `[]int32`, `ints`), or with faulty brackets (`int32[`). The one group that matches is the item
+# type.
 _LIST_OF = lazy_pattern(
     r"(?i:list|array|vector|sequence|tuple)[(<\[](\w+)[)>\]]|\[\](\w+)|\[(\w+)\]"
     r"|(\w+) *(?:\[ *[0-9]*\]?|\])|(int|float|string)s"
@@ -115,16 +120,18 @@ def check_types(subject: Subject) -> Iterator[Finding]:
 
 
 def _accepted_types(subject: Subject, name: str) -> tuple[str, ...]:
-    """Returns the only types that the loader accepts, or nothing if it accepts every type."""
+    """Returns the list of types outside which the loader throws, or () if it accepts any type."""
     framework = subject.framework
     if framework.is_known and not framework.types.accepted_types and _is_usual(framework, name):
-        return ()  # This loader is known to accept any type, so its JavaScript is not analysed.
+        # This framework's loader takes any common type, so we save the time to analyse its script.
+        return ()
     found = subject.loader.accepted_types
     return framework.types.accepted_types if found is None else found
 
 
 @lru_cache(maxsize=4096)
 def _typo_in_label(name: str) -> str | None:
+    """Corrects a misspelt type of an input or output, or returns None if it seems fine."""
     item = item_type(name)
     if len(item) < 5 or not item.isalnum() or item.lower() in (*_PLAIN_WORDS, "tensor"):
         return None
@@ -134,7 +141,7 @@ def _typo_in_label(name: str) -> str | None:
 
 def _mislabelled(framework: Framework, slot: Member, likely: str) -> Iterator[Finding]:
     if likely == Marker.TENSORS.content and framework.variadic(slot.list_name) is Marker.TENSORS:
-        return  # The ignored-marker rule reports this, with its real effect.
+        return  # The ignored-marker rule reports this, since the typo stops it being variadic.
     path = slot.path("type")
     message = (
         f"Unknown type {shown(slot.type)}: the documentation panel shows it as it is."
@@ -177,7 +184,7 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
     if usual := usual_spelling(framework, name):
         is_legacy = subject.body.wrapped and subject.loader.reads_wrapper is not Evidence.READ
         if is_legacy and framework.types.retired_aliases:
-            return  # The legacy-layout rule already reports this entry.
+            return  # The legacy-layout rule reports this old-style entry, and its fix renames it.
         if usual in framework.types.converting_types:
             message = (
                 f'The {framework.name} loader converts the value for "{usual}", but not for'
@@ -214,7 +221,11 @@ def _check_unusual(subject: Subject, attribute: Member, name: str) -> Iterator[F
 
 
 def _converting_type_meant(framework: Framework, name: str) -> str | None:
-    """Corrects a typo in a type that the loader looks for, as ``Datatype`` for ``DataType``."""
+    """Returns the type that was meant, if `name` misspells one for which the loader converts
+    values.
+
+    For example, `Datatype` gives `DataType`.
+    """
     named = [word for word in framework.types.converting_types if _looks_declared(word)]
     return None if name in named or _LIST_MARK.search(name) else nearest(name, named, 1)
 
@@ -246,6 +257,7 @@ def _plural_brackets(written: str, likely: str) -> str:
 
 
 def _looks_declared(name: str) -> bool:
+    """True if a type looks like the name of an enum or class, such as `PoolMode` or `tf.Shape`."""
     return (name[:1].isupper() or "." in name) and not _LIST_OF.fullmatch(name)
 
 

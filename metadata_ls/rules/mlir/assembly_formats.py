@@ -30,11 +30,12 @@ _EXAMPLE = """[
 BAD_ASSEMBLY_FORMAT = Rule(
     "bad-assembly-format",
     Severity.ERROR,
-    "An MLIR assembly format has a slip in its syntax, a directive, a group or an anchor.",
-    """Netron parses all formats of a dialect when it loads the dialect, so one slip stops every
-    model that uses the dialect. A group without `?`, or a slip inside an `oilist`, throws later,
-    when a model uses the operator. What Netron reads with another meaning is a warning, and what
-    makes no difference to it, such as a group without an anchor, is information.""",
+    "An MLIR `assemblyFormat` has a mistake in its syntax, a directive, a group or an anchor.",
+    """Netron parses all formats of a dialect when it loads the dialect, so one mistake stops every
+    model that uses the dialect from opening. A group without `?`, or a mistake inside an `oilist`,
+    throws only when a model uses the operator. The finding is a warning if Netron accepts the
+    format but misreads it. It is information if it makes no difference to Netron, as with a group
+    that lacks its anchor, `^`.""",
     bad=_EXAMPLE % "$operand attr_dict `:` type($operand)",
     good=_EXAMPLE % "$operand attr-dict `:` type($operand)",
     framework="mlir",
@@ -50,17 +51,17 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
         return
     members = subject.body.members(*NAMED_LISTS)
     names = tuple([(member.list_name, member.name) for member in members])
-    if _is_sound(text, names, subject.loader.mlir.directives):
+    if _is_plainly_valid(text, names, subject.loader.mlir.directives):
         return
     string = checked_format(subject)
-    yield from _mistakes(subject, string)
+    yield from _report_mistakes(subject, string)
     if not any(_hides_invariants(mistake) for mistake in string.mistakes):
         yield from check_invariants(subject, text, member_names(subject.body))
 
 
 # The result is cached, since half of the assembly formats in Netron's file repeat an earlier one.
 @lru_cache(maxsize=4096)
-def _is_sound(
+def _is_plainly_valid(
     text: str, names: tuple[tuple[str, str], ...], directives: frozenset[str] | None
 ) -> bool:
     """True if a quick test shows that an assembly format is valid, so it needs no full parse."""
@@ -79,20 +80,24 @@ def _hides_invariants(mistake: Mistake) -> bool:
     return mistake.kind is MistakeKind.TOO_DEEP or mistake.effect is not Effect.IGNORES
 
 
-def _mistakes(subject: Subject, string: CheckedString) -> Iterator[Finding]:
+def _report_mistakes(subject: Subject, string: CheckedString) -> Iterator[Finding]:
     by_name: dict[str, list[Mistake]] = {}
     for mistake in string.mistakes:
         if mistake.kind is MistakeKind.UNDECLARED_NAME:
             by_name.setdefault(mistake.word, []).append(mistake)
         else:
-            yield string.finding(BAD_ASSEMBLY_FORMAT, *_judged(subject, mistake))
+            yield string.finding(BAD_ASSEMBLY_FORMAT, *_with_consequence(subject, mistake))
     for gravest, *_ in by_name.values():
-        mistake, consequence = _judged(subject, gravest)
+        mistake, consequence = _with_consequence(subject, gravest)
         yield undeclared(subject, mistake, string.place(mistake.span), consequence)
 
 
-def _judged(subject: Subject, mistake: Mistake) -> tuple[Mistake, str]:
-    """Adjusts how serious an assembly format's error is for this loader, and says why."""
+def _with_consequence(subject: Subject, mistake: Mistake) -> tuple[Mistake, str]:
+    """Returns a mistake in an assembly format with a sentence on what it does in Netron.
+
+    The mistake is made less severe if mlir.js may never use this format: because it lacks the
+    dialect, or has its own code to parse the operator.
+    """
     loader, dialect = subject.loader.mlir, dialect_of(subject.operator.name)
     tolerated = mistake._replace(effect=Effect.TOLERATES)
     if mistake.effect is Effect.IGNORES:

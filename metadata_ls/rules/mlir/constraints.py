@@ -20,16 +20,17 @@ _EXAMPLE = '[\n  { "name": "arith.negf", "operands": [{ "name": "operand", "type
 BAD_CONSTRAINT = Rule(
     "bad-constraint",
     Severity.ERROR,
-    "The type of an MLIR member or trait does not parse, or an operand or result has none.",
-    """Netron parses an operator's constraints when a model first uses it. It throws if one does not
-    begin with a name, if an enum has a bad field after `;`, or if an operand or result has no type.
-    A bracket or quote that is never closed only loses it what stands inside, and is a warning,
-    unless the assembly format depends on that.""",
+    "A `type` in an MLIR entry does not parse, or an operand or result has no type.",
+    """Netron parses the types of an operator's operands, results, attributes, regions and traits
+    when a model first uses the operator. It throws if a type does not begin with a name, if an enum
+    has a bad field after `;`, or if an operand or result has no type. If a bracket or quote is
+    never closed, Netron only drops the text inside. That is a warning, unless the assembly format
+    depends on the dropped text.""",
     bad=_EXAMPLE % "<FloatLike>",
     good=_EXAMPLE % "FloatLike",
     framework="mlir",
 )
-# Netron does not parse the type of a successor.
+# These are the lists whose items have a `type` that Netron parses. It skips `successors`.
 _PARSED_LISTS = ("operands", "results", "attributes", "regions", "traits")
 _THROWS = "A model that uses this operator does not open."
 
@@ -39,7 +40,7 @@ def check_constraints(subject: Subject) -> Iterator[Finding]:
     doubtful = [member for member in members if not is_common_constraint(member.type)]
     if not doubtful:
         return
-    format_ = _LateFormat(subject)
+    format_ = _LazyFormat(subject)
     last_variadic = {
         member.list_name: member.position
         for member in members
@@ -47,15 +48,16 @@ def check_constraints(subject: Subject) -> Iterator[Finding]:
     }
     for member in doubtful:
         if member.type:
-            yield from _mistakes(subject, member, format_)
+            yield from _check_constraint(subject, member, format_)
         elif member.fields.get("type", "") == "" and member.list_name in ("operands", "results"):
-            # Netron reads the types from the last operand or result backwards, and stops at a
-            # variadic one, so it never misses a type before that.
+            # Netron goes through the operands or results from last to first, and stops at a
+            # variadic one. A missing type earlier in the list is noticed only if the assembly
+            # format uses that operand or result.
             is_asked = member.position > last_variadic.get(member.list_name, -1)
             yield _untyped(subject, member, is_asked or format_.reads(member.name))
 
 
-class _LateFormat:
+class _LazyFormat:
     """The entry's assembly format, which is only parsed if a finding's severity depends on it."""
 
     def __init__(self, subject: Subject) -> None:
@@ -66,10 +68,12 @@ class _LateFormat:
         return parse_format(self._body.text(FORMAT_KEY), member_names(self._body))
 
     def reads(self, name: str) -> bool:
+        """True if the format parses the value or the type of the named operand or the like."""
         return name in self._format.read_directly or name in self._format.typed
 
     @cached_property
     def before_commas(self) -> set[str]:
+        """Returns the names of the operands and the like that a literal comma follows."""
         pairs = pairwise(self._format.tokens)
         return {
             token.text
@@ -78,7 +82,7 @@ class _LateFormat:
         }
 
 
-def _mistakes(subject: Subject, member: Member, format_: _LateFormat) -> Iterator[Finding]:
+def _check_constraint(subject: Subject, member: Member, format_: _LazyFormat) -> Iterator[Finding]:
     constraint = parse_constraint(member.type)
     lacks_argument = constraint.name in WRAPPERS and not constraint.has_arguments
     is_needed = lacks_argument and member.list_name == "attributes" and format_.reads(member.name)
@@ -86,8 +90,8 @@ def _mistakes(subject: Subject, member: Member, format_: _LateFormat) -> Iterato
         return
     string = CheckedString(subject, member.path("type"), member.type, parse_constraint)
     if not string.mistakes:
-        # A bare `OptionalAttr` or the like is only a warning, since Netron's generator writes it
-        # when the inner type has no name.
+        # `OptionalAttr` or the like without `<...>` is only a warning, because the script that
+        # generates Netron's own file writes that when the inner type has no name.
         message = f"{constraint.name} lacks the type that it wraps, in `<...>`"
         bare = Mistake(MistakeKind.SYNTAX, Effect.TOLERATES, Span(0, len(member.type)), message)
         consequence = "Netron throws when the format comes to this attribute in a model's text."
@@ -95,8 +99,9 @@ def _mistakes(subject: Subject, member: Member, format_: _LateFormat) -> Iterato
     for mistake in string.mistakes:
         is_fatal = mistake.effect is Effect.THROWS or is_needed
         if member.list_name == "operands" and _is_open_variadic(constraint):
-            # Even with `Variadic<` unclosed the operand is variadic, so Netron consumes the comma
-            # that the assembly format expects next, and throws.
+            # Netron treats `Variadic<T` as variadic despite the missing `>`. If the format has a
+            # comma after this operand, Netron takes the comma for part of the operand's list, and
+            # then throws.
             is_fatal = is_fatal or member.name in format_.before_commas
         if is_fatal and not subject.loader.mlir.lacks_dialect(dialect_of(subject.operator.name)):
             effect, consequence = Effect.THROWS, _THROWS

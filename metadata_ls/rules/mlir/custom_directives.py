@@ -23,11 +23,11 @@ _EXAMPLE = """[
 UNREGISTERED_DIRECTIVE = Rule(
     "unregistered-directive",
     Severity.ERROR,
-    "The loader beside the file does not register a `custom<...>` for the operator's dialect.",
-    """Netron throws when it comes to that place in a model's text. In the few dialects where
-    Netron's own file has such entries, this is a warning unless the name is a slip away from a
-    registered one. The rule needs `mlir.js` beside the file, and is silent where the dialect has
-    code of its own for the operator.""",
+    "An MLIR format uses a `custom<...>` directive that `mlir.js` lacks for its dialect.",
+    """Netron throws when it reaches that part of the operator in a model. In the few dialects for
+    which Netron's own file has such directives, this is only a warning, unless the name looks like
+    a typo of a registered one. The rule needs `mlir.js` beside the file, and skips an operator that
+    the dialect parses with code of its own.""",
     bad=_EXAMPLE % "custom<Nope>($operand) attr-dict",
     good=_EXAMPLE % "custom<Offsets>($operand) attr-dict",
     framework="mlir",

@@ -18,11 +18,12 @@ _EXAMPLE = """[
 UNREGISTERED_DIALECT = Rule(
     "unregistered-dialect",
     Severity.WARNING,
-    "An MLIR entry has a format, but the loader beside the file does not register its dialect.",
-    """Netron reads the entries of a dialect only if the table in `DialectContext` has its name.
-    A model that writes the operator in its short form does not open, with or without the entry;
-    the generic form, with the name in quotes, opens. It is a warning because the entry itself does
-    no harm, and Netron's own file has some. The rule needs `mlir.js` beside the file.""",
+    "An MLIR entry has an `assemblyFormat`, but `mlir.js` does not register its dialect.",
+    """Netron reads a dialect's entries only if the dialect is in the table of `DialectContext` in
+    `mlir.js`. Otherwise a model that writes the operator in its short form does not open, with or
+    without this entry. A model that uses MLIR's generic form, with the operator's name in quotes,
+    still opens. This is only a warning because the entry itself does no harm, and Netron's own file
+    has such entries. The rule needs `mlir.js` beside the file.""",
     bad=_EXAMPLE % ("acme", "$operand attr-dict"),
     good=_EXAMPLE % ("arith", "$operand attr-dict"),
     framework="mlir",
@@ -41,7 +42,8 @@ def check_dialect(subject: Subject) -> Iterator[Finding]:
     if "." not in name or not subject.body.text(FORMAT_KEY) or not loader.lacks_dialect(dialect):
         return
     if loader.renames(name):
-        # The loader renames this operator and uses the new name's entry, so models still open.
+        # mlir.js maps this operator to another name and uses that name's entry, so models with this
+        # operator still open.
         return
     likely = _dialect_meant(dialect, loader.dialects)
     remedy = did_you_mean(likely, "Add it to the table in DialectContext.")

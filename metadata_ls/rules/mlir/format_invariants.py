@@ -21,13 +21,13 @@ _EXAMPLE = """[
 FORMAT_INVARIANT = Rule(
     "format-invariant",
     Severity.ERROR,
-    "An MLIR assembly format is well written, but cannot describe the operator's text.",
-    """MLIR's generator demands one `attr-dict`, each operand, region and successor exactly once,
-    each type at most once, the right number of arguments for a directive, one anchor in a group,
-    and a literal at the start of each clause of an `oilist`. Netron checks none of this, and fails
-    later on a model. It also cannot read the literal `-`, except at the start of a group. This is
-    an error where a model does not open, a warning where Netron may misread one, and information
-    where it makes no difference.""",
+    "An MLIR `assemblyFormat` parses, but breaks a rule of MLIR, such as by omitting an operand.",
+    """MLIR requires a format to have one `attr-dict`; each operand, region and successor exactly
+    once; each type at most once; the right number of arguments for each directive; one anchor (`^`)
+    in an optional group; and a literal at the start of each clause of an `oilist`. Netron checks
+    none of this, but then fails when it reads a model. It also cannot read the literal `-`, except
+    at the start of a group. The finding is an error if a model does not open, a warning if Netron
+    may misread one, and information if it makes no difference.""",
     bad=_EXAMPLE % "$operand",
     good=_EXAMPLE % "$operand attr-dict",
     framework="mlir",
@@ -38,7 +38,8 @@ _MOST_BREACHES = 50
 def check_invariants(subject: Subject, text: str, members: Members) -> Iterator[Finding]:
     """Reports where an assembly format breaks MLIR's rules, such as by leaving out an operand.
 
-    Call it only on a format without syntax errors, or their effects are reported twice.
+    Call this only for a format without syntax errors. A syntax error can hide an operand, which
+    would then be reported a second time here.
     """
     if found := breaches(text, members):
         parse = partial(parse_format, members=members)

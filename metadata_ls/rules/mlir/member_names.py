@@ -31,11 +31,12 @@ _EXAMPLE = """[
 UNDECLARED_MEMBER = Rule(
     "undeclared-member",
     Severity.ERROR,
-    "An MLIR assembly format or trait names a member that the entry does not declare.",
-    """A `$name` that stands on its own must be an operand, attribute, region or successor, or else
-    no model that uses the dialect opens. Inside a directive such as `type(...)`, and in the traits
-    `AllTypesMatch` and `TypesMatchWith`, Netron passes over an unknown name and loses the type that
-    it stands for, which is a warning. One finding, with one fix, covers all uses of the name.""",
+    "An MLIR format or trait names an operand, attribute or the like that the entry lacks.",
+    """A `$name` outside a directive must be one of the entry's operands, attributes, regions or
+    successors, or else no model that uses the dialect opens. Inside a directive such as
+    `type(...)`, and in the traits `AllTypesMatch` and `TypesMatchWith`, Netron skips an unknown
+    name and so loses a type, which is a warning. One finding, with one fix, covers all uses of the
+    name.""",
     bad=_EXAMPLE % "opernad",
     good=_EXAMPLE % "operand",
     framework="mlir",
@@ -45,10 +46,11 @@ _NAMING = tuple(NAMING_TRAITS)
 
 
 def undeclared(subject: Subject, mistake: Mistake, place: Place, consequence: str) -> Finding:
+    """Builds one finding for an undeclared `$name`, with a fix that corrects all of its uses."""
     all_mentions = mentions(subject.body)
     uses = [mention for mention in all_mentions if mention.name == mistake.word]
     nameless = _nameless(subject)
-    likely = None if nameless else _meant(subject, mistake, all_mentions)
+    likely = None if nameless else _member_meant(subject, mistake, all_mentions)
     maps = {
         path: subject.file.source_map(subject.entry, path) for path in {use.path for use in uses}
     }
@@ -62,7 +64,7 @@ def undeclared(subject: Subject, mistake: Mistake, place: Place, consequence: st
     remedy = did_you_mean(likely, "Declare it, or name another.")
     fixes = [Fix(f"Change to {shown(likely)}", False, rename)] if likely else []
     if len(nameless) == 1:
-        fixes = [_naming(nameless[0], mistake.word)]
+        fixes = [_naming_fix(nameless[0], mistake.word)]
         remedy = f"{fixes[0].title}."
     return Finding(
         UNDECLARED_MEMBER,
@@ -78,17 +80,18 @@ def _nameless(subject: Subject) -> list[Member]:
     return [member for member in subject.body.members(*NAMED_LISTS) if not member.name]
 
 
-def _naming(member: Member, name: str) -> Fix:
+def _naming_fix(member: Member, name: str) -> Fix:
     title, path = f"Name the nameless {member.list_name[:-1]} {shown(name)}", member.path("name")
     if "name" in member.fields:
         return change_to(path, name, safe=False)._replace(title=title)
     return Fix(title, False, lambda editor: editor.add_key(path, name))
 
 
-def _meant(subject: Subject, mistake: Mistake, all_mentions: list[Mention]) -> str | None:
+def _member_meant(subject: Subject, mistake: Mistake, all_mentions: list[Mention]) -> str | None:
     """Guesses which declared operand, attribute or the like an unknown `$name` was meant to be.
 
-    It is one with a similar name, or the only one that the assembly format leaves out.
+    The guess is a declared name that is spelt similarly, or else the only operand or the like that
+    the assembly format does not mention.
     """
     names = member_names(subject.body)
     if mistake.effect is not Effect.TOLERATES:
@@ -96,7 +99,8 @@ def _meant(subject: Subject, mistake: Mistake, all_mentions: list[Mention]) -> s
     usable = sorted(name for key in names for name in names[key] if name.isidentifier())
     in_format = {use.name for use in all_mentions if use.path[-1] == FORMAT_KEY}
     left_out = [name for name in usable if name not in in_format]
-    # A format need not name an attribute, which attr-dict covers.
+    # An attribute that the format does not mention is not suspicious, because the `attr-dict`
+    # directive stands for all such attributes.
     missed = [name for name in left_out if name not in names["attributes"]]
     renamed = missed[0] if len(missed) == 1 and mistake.word in in_format else None
     if mistake.effect is Effect.TOLERATES:
@@ -135,6 +139,6 @@ def check_traits(subject: Subject) -> Iterator[Finding]:
 def _names_in(trait: str) -> list[Token]:
     """Returns the operand and result names in a trait, or nothing if it has a syntax error."""
     reading = parse_constraint(trait)
-    return (
-        [] if reading.mistakes else [token for token in reading.tokens if token.part is Part.MEMBER]
-    )
+    if reading.mistakes:
+        return []
+    return [token for token in reading.tokens if token.part is Part.MEMBER]

@@ -1,4 +1,4 @@
-"""Reports MLIR results whose type Netron cannot work out, which makes it throw."""
+"""Works out whether Netron can find a type for each result of an MLIR operator, or will throw."""
 
 from metadata_ls.checker.rule import Subject
 from metadata_ls.embedded.mlir.format_outline import outline_of

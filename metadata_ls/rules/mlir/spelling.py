@@ -28,20 +28,20 @@ _EXAMPLE = """[
 MISSPELT_CONSTRAINT = Rule(
     "misspelt-constraint",
     Severity.ERROR,
-    "An MLIR wrapper or trait is a slip away from one that Netron acts on.",
-    """Netron takes a name that it does not know for a plain type or an idle trait. An operand then
-    is neither variadic nor optional, and a result's type is not inferred. That is an error where
-    the entry's format depends on it, and otherwise a warning. A name that the loader beside the
-    file has is no slip, nor is one that adds a word or a number to a known name.""",
+    "An MLIR trait, or a type wrapper such as `Variadic<...>`, looks misspelt.",
+    """Netron treats an unknown wrapper as a plain type, and ignores an unknown trait. An operand is
+    then not variadic or optional, or a result's type is not inferred. That is an error if the
+    entry's `assemblyFormat` depends on it, and otherwise a warning. A name is accepted if the
+    loader beside the file mentions it, or if it adds a word or a number to a known name.""",
     bad=_EXAMPLE % "Varaidic",
     good=_EXAMPLE % "Variadic",
     framework="mlir",
 )
 
-_OF_VALUES = ("Variadic", "VariadicOfVariadic", "Optional")
+_VALUE_WRAPPERS = ("Variadic", "VariadicOfVariadic", "Optional")
 _KNOWN_NAMES = {
-    "operands": _OF_VALUES,
-    "results": _OF_VALUES,
+    "operands": _VALUE_WRAPPERS,
+    "results": _VALUE_WRAPPERS,
     "attributes": (
         *WRAPPERS,
         *("DefaultValuedStrAttr", "DefaultValuedOptionalStrAttr", "DefaultValuedEnumProp"),
@@ -74,18 +74,19 @@ def _misspelt_names(list_name: str, constraint: str) -> tuple[tuple[Token, str],
     names = _FIRST_NAME if list_name == "traits" else _WRAPPING_NAME
     found = []
     for match in islice(names.finditer(constraint), _MOST_NAMES):
-        if likely := _meant(match[1], _KNOWN_NAMES[list_name]):
+        if likely := _name_meant(match[1], _KNOWN_NAMES[list_name]):
             found.append((Token(Part.TYPE, Span(*match.span(1)), match[1]), likely))
     return tuple(found)
 
 
 @lru_cache(maxsize=1024)
-def _meant(name: str, known: tuple[str, ...]) -> str | None:
+def _name_meant(name: str, known: tuple[str, ...]) -> str | None:
     if name in known:
         return None
     likely = nearest(name, known, 2 if len(letters(name)) >= _LONG_NAME else 1)
     if likely and likely in name:
-        # A capital or a digit more, as in `XOptional` or `AllTypesMatch2`, makes a new name.
+        # An added capital, digit or word, as in `XOptional` or `AllTypesMatch2`, is taken for a
+        # deliberate new name. An added small letter or a doubled initial is a typo.
         added = name.replace(likely, "", 1)
         is_stray_letter = len(added) == 1 and (added.islower() or added == likely[0])
         return likely if is_stray_letter else None
@@ -123,8 +124,8 @@ def _failure_without_wrapper(subject: Subject, member: Member, wrapper: str) -> 
     values = [value for value in outline.values if value.text == variable]
     is_read = any(value.directive in ("", "enum") for value in values)
     types = [typed for typed in outline.types if typed.text == variable]
-    # Only a plain `type(...)` counts: `custom<...>` and `functional-type` parse types their own
-    # way.
+    # Only the directive `type($name)` depends on whether the operand is variadic or optional.
+    # `custom<...>` and `functional-type` parse types with code of their own.
     types = [typed for typed in types if typed.directive == "type" and not typed.is_in_custom]
     if wrapper.startswith("Variadic") and (is_read or types):
         return "A model that gives it several values does not open."

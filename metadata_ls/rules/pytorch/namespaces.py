@@ -18,19 +18,20 @@ from metadata_ls.text.spelling import within_one_typo
 MISSPELT_NAMESPACE = Rule(
     "misspelt-namespace",
     Severity.WARNING,
-    "The namespace of a PyTorch signature is rare, and one slip away from a common one.",
-    """Netron finds an operator by its whole name, so no model ever comes to this entry, and one
-    that needs it does not open. Common are PyTorch's own namespaces, and those with five times as
-    many entries in the file. A namespace with more than two operators that the common one lacks is
-    taken to be meant, and so is another number or a leading underscore.""",
+    "The namespace of a PyTorch signature looks like a typo, such as `atn::` for `aten::`.",
+    """Netron finds an operator by its full name, so it never finds this entry, and a model that
+    needs the entry does not open. A namespace is compared with PyTorch's own, and with those that
+    have five times as many entries in the file. It is accepted if it has more than two operators
+    that the similar namespace lacks, or differs only by a number or a leading underscore.""",
     bad='[\n  { "name": "atn::relu(Tensor self) -> Tensor" }\n]',
     good='[\n  { "name": "aten::relu(Tensor self) -> Tensor" }\n]',
     framework="pytorch",
 )
-_OF_PYTORCH = ("aten", "prim", "prims", "quantized", "quantized_decomposed", "torchvision")
+_PYTORCH_NAMESPACES = ("aten", "prim", "prims", "quantized", "quantized_decomposed", "torchvision")
 _TIMES_AS_COMMON = 5
 _MOST_OWN_OPERATORS = 2
-# A shorter namespace is never suggested, since names like `hw` and `xm` are all alike.
+# A namespace shorter than this is never suggested as a correction, because very short names such as
+# `hw` and `hx` are often one letter apart by chance.
 _SHORTEST_COMMON_NAME = 4
 
 
@@ -39,7 +40,7 @@ def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
     by_name = context.file.by("name")
     names = [name for name in by_name if isinstance(name, str) and "::" in name]
     counts = Counter(name.partition("::")[0] for name in names)
-    for namespace, likely in _mistakes(tuple(sorted(counts.items()))):
+    for namespace, likely in _typos(tuple(sorted(counts.items()))):
         misspelt = [name for name in names if name.startswith(f"{namespace}::")]
         own = [name for name in misspelt if likely + name.removeprefix(namespace) not in by_name]
         if len({name.partition(".")[0] for name in own}) > _MOST_OWN_OPERATORS:
@@ -50,21 +51,28 @@ def check_namespaces(context: Context) -> Iterator[tuple[Segment, Finding]]:
 
 
 @lru_cache(maxsize=4)
-def _mistakes(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
-    """Pairs each misspelt namespace with the one meant, given each namespace's entry count."""
+def _typos(namespaces: tuple[tuple[str, int], ...]) -> list[tuple[str, str]]:
+    """Returns pairs such as ("atn", "aten"): a misspelt namespace and its correction.
+
+    The argument lists every namespace in the file with its number of entries.
+    """
     counts = dict(namespaces)
     frequent = [name for name, count in namespaces if count >= _TIMES_AS_COMMON]
-    common = tuple(name for name in (*_OF_PYTORCH, *frequent) if len(name) >= _SHORTEST_COMMON_NAME)
-    mistakes = []
+    common = tuple(
+        name for name in (*_PYTORCH_NAMESPACES, *frequent) if len(name) >= _SHORTEST_COMMON_NAME
+    )
+    typos = []
     for name, count in namespaces:
-        if name in _OF_PYTORCH or not name.isidentifier():
+        if name in _PYTORCH_NAMESPACES or not name.isidentifier():
             continue
         for likely in within_one_typo(name, common):
-            is_commoner = likely in _OF_PYTORCH or counts[likely] >= _TIMES_AS_COMMON * count
+            is_commoner = (
+                likely in _PYTORCH_NAMESPACES or counts[likely] >= _TIMES_AS_COMMON * count
+            )
             if is_commoner and not _differs_on_purpose(name, likely):
-                mistakes.append((name, likely))
+                typos.append((name, likely))
                 break
-    return mistakes
+    return typos
 
 
 def _differs_on_purpose(name: str, other: str) -> bool:

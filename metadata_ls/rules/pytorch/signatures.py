@@ -13,11 +13,12 @@ from metadata_ls.rules.shared.mistakes import CheckedString
 BAD_SIGNATURE = Rule(
     "bad-signature",
     Severity.ERROR,
-    "A PyTorch signature has a slip in its syntax, a type, an alias annotation or a default.",
-    """Netron parses a signature when a model first uses the operator, and throws on what it does
-    not know: that model does not open. A slip that its parser passes over, such as text after the
-    results, is a warning. So is a default of another type, which only stops a call that relies on
-    it. Loaders before Netron 8 parse no signatures, and beside one the rule is silent.""",
+    "A PyTorch signature has a mistake in its syntax, a type, an alias annotation or a default.",
+    """Netron parses a signature when a model first uses the operator. If it cannot, it throws and
+    that model does not open. A mistake that its parser ignores, such as text after the results, is
+    a warning. So is a default of the wrong type, which only matters to a call that leaves the
+    argument out. Loaders before Netron 8 do not parse signatures, so nothing is reported if such a
+    loader is beside the file.""",
     bad='[\n  { "name": "aten::softmax.int(Tensor self, int64 dim) -> Tensor" }\n]',
     good='[\n  { "name": "aten::softmax.int(Tensor self, int dim) -> Tensor" }\n]',
     framework="pytorch",

@@ -1,4 +1,4 @@
-"""Builds the fixes that many rules share. Their edits are worked out only when needed."""
+"""Builds the quick fixes that many rules share, such as renaming or removing a key."""
 
 from collections.abc import Iterable
 
@@ -13,6 +13,7 @@ def change_to(path: JsonPath, value: object, safe: bool) -> Fix:
 
 
 def guess(path: JsonPath, value: object | None) -> list[Fix]:
+    """Returns an unsafe fix that writes the guessed value, or no fix if there is no guess."""
     return [] if value is None else [change_to(path, value, safe=False)]
 
 
@@ -25,7 +26,10 @@ def remove_key(path: JsonPath, safe: bool) -> Fix:
 
 
 def only_offered(fix: Fix) -> Fix:
-    """Marks a fix as losing something that the author should judge, so no bulk run applies it."""
+    """Marks a fix as one that the editor offers, but that not even `--unsafe-fixes` applies.
+
+    This is for fixes that delete text which the author may want to keep.
+    """
     return fix._replace(safe=False, is_only_offered=True)
 
 
@@ -34,9 +38,11 @@ def start_new_object(node: Node, index: int, what: str) -> Fix:
 
 
 def typo_of(name: str, known: Iterable[str]) -> str | None:
-    """Finds the known word that differs by one letter, unless the difference looks deliberate.
+    """Returns the known word of which `name` is a typo, or None.
 
-    A digit is deliberate (Conv3D), and so is a letter at either end of a short word (Asin, AddN).
+    The two must differ by one letter, in a way that does not look deliberate. A different digit
+    (Conv2D, Conv3D) looks deliberate, and so does a letter at either end of a short word (Sin,
+    Asin).
     """
     if not (likely := nearest(name, known, 1)):
         return None

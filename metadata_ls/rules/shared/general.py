@@ -1,4 +1,4 @@
-"""The rules that are reported both for a whole file and for the parts of an entry."""
+"""Defines the two rules that checks in several modules report."""
 
 from metadata_ls.checker.rule import Rule, Severity
 from metadata_ls.syntax.tree import MAX_NESTING
@@ -8,11 +8,12 @@ WRONG_SHAPE = Rule(
     "wrong-shape",
     Severity.WARNING,
     "A value has the wrong JSON type, or a required key is missing.",
-    """Netron checks no types. It ignores or misreads most wrong values: `"visible": "false"`
-    hides nothing. It throws on some, which makes the finding an error: a category or description
-    that is not a string, a `null` entry or member, and in some loaders a list that is none. A
-    `null` that Netron takes as absent, and any value of a key that it does not read, are
-    information.""",
+    """Netron does not validate the file. It ignores or misreads most wrong values:
+    `"visible": "false"`, for example, hides nothing. The finding is an error if Netron throws on
+    the value, as on a category or description that is not a string, on `null` in place of an entry,
+    attribute, input or output, and in some loaders on anything but a list where a list belongs. It
+    is only information for a `null` that Netron treats as absent, and for a key that Netron does
+    not read.""",
     bad='[\n  { "name": "Relu", "attributes": [{ "name": "engine", "visible": "false" }] }\n]',
     good='[\n  { "name": "Relu", "attributes": [{ "name": "engine", "visible": false }] }\n]',
 )

@@ -1,4 +1,4 @@
-"""Reports the parser's complaints ("slips") about a string such as a PyTorch signature."""
+"""Reports the mistakes that a parser finds inside a string, such as a PyTorch signature."""
 
 from collections.abc import Callable
 
@@ -12,13 +12,17 @@ from metadata_ls.text.edits import Edit, apply_edits
 from metadata_ls.text.positions import Span
 
 _SEVERITIES = {Effect.IGNORES: Severity.INFORMATION, Effect.TOLERATES: Severity.WARNING}
-# Each repair is tested by parsing the string again. This caps the characters parsed for that, so in
-# a long string only the first errors get a fix.
+# A repair that the parser suggests is tested by parsing the repaired string. This limits the
+# characters parsed for those tests, so in a long string only the first mistakes get a fix.
 _MOST_TEXT_RETRIED = 10_000
 
 
 class CheckedString:
-    """A parsed string of an entry, which turns its slips into findings and fixes in the file."""
+    """Parses a JSON string that holds code, such as a PyTorch signature or an MLIR assembly format.
+
+    It builds findings and fixes for the string's mistakes, converting positions in the string to
+    positions in the file.
+    """
 
     def __init__(
         self, subject: Subject, path: JsonPath, text: str, parse: Callable[[str], Reading]
@@ -29,14 +33,14 @@ class CheckedString:
         self._parse = parse
         self.reading = parse(text)
         self.mistakes = causes(text, parse) if self.reading.mistakes else []
-        self._map: SourceMap | None = None
+        self._source_map: SourceMap | None = None
         self._trials_left = max(_MOST_TEXT_RETRIED // len(text), 1)
 
     def finding(self, rule: Rule, mistake: Mistake, consequence: str, remedy: str = "") -> Finding:
-        """Builds the finding for one parse error in the string, with a fix if one helps.
+        """Builds the finding for one mistake in the string, with a fix if its repair helps.
 
-        `consequence` says what Netron does about the error. `remedy` is the advice if there is no
-        fix.
+        `consequence` is a sentence on what the mistake does in Netron. `remedy` is the advice to
+        show if there is no fix.
         """
         place = self.place(mistake.span)
         if mistake.kind is MistakeKind.TOO_DEEP:
@@ -58,14 +62,17 @@ class CheckedString:
         return Place(self._path, span=self._source().span(span))
 
     def _helps(self, repair: Edit) -> bool:
+        """True if the string has fewer mistakes after the repair than before."""
         if not self._trials_left:
             return False
         self._trials_left -= 1
         return len(causes(apply_edits(self._text, [repair]), self._parse)) < len(self.mistakes)
 
     def _source(self) -> SourceMap:
-        self._map = self._map or self._subject.file.source_map(self._subject.entry, self._path)
-        return self._map
+        self._source_map = self._source_map or self._subject.file.source_map(
+            self._subject.entry, self._path
+        )
+        return self._source_map
 
 
 def severity(effect: Effect) -> Severity:
@@ -74,10 +81,8 @@ def severity(effect: Effect) -> Severity:
 
 def _title(text: str, repair: Edit) -> str:
     old = text[repair.start : repair.end]
-    if not old.strip():
-        return (
-            f"Insert {shown(repair.text.strip() or repair.text)}"
-            if repair.text
-            else "Remove the blank"
-        )
-    return f"Change to {shown(repair.text)}" if repair.text else f"Remove {shown(old.strip())}"
+    if old.strip():
+        return f"Change to {shown(repair.text)}" if repair.text else f"Remove {shown(old.strip())}"
+    if repair.text:
+        return f"Insert {shown(repair.text.strip() or repair.text)}"
+    return "Remove the blank"

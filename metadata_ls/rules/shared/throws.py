@@ -17,6 +17,9 @@ def throws(checked: Subject | Context) -> Throws:
 
 
 def add_throw_without_entry(checked: Subject | Context, finding: Finding) -> None:
-    """Extends a finding on a misspelt operator name: Netron throws if it finds no entry."""
+    """Adds to a finding that Netron will throw, because it finds no entry for the operator.
+
+    This is for faults that hide an entry from the loader, such as a misspelt name.
+    """
     words, finding.severity = throws(checked)
     finding.message += f" Without its entry, {words} on a model with this operator."

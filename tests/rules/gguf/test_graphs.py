@@ -1,4 +1,4 @@
-"""gguf's graphs: what is reported, and what Netron then draws."""
+"""Tests the findings in GGUF architectures, and compares them with what Netron draws."""
 
 import json
 
@@ -103,7 +103,7 @@ def test_the_file_itself_says_what_is_common(others, expected):
     assert [finding[2] for finding in findings(entries, "gguf")] == expected
 
 
-def test_a_mistake_stays_one_when_its_architecture_is_copied():
+def test_a_typo_is_still_reported_when_its_architecture_is_copied():
     names = ["lantern_gate"] * 15 + ["lantern_gaet"] * 3
     entries = [architecture({"name": name}, name=f"a{n}") for n, name in enumerate(names)]
     assert [finding[2] for finding in findings(entries, "gguf")] == ['"lantern_gaet"'] * 3

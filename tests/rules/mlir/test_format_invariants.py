@@ -1,4 +1,7 @@
-"""What the checks of MLIR's invariants leave alone. The conformance tests hold what they mark."""
+"""Tests that unusual but valid MLIR entries get no finding.
+
+The faulty ones are in tests/conformance, which confirms each fault by running Netron.
+"""
 
 import json
 
@@ -22,11 +25,11 @@ from tests.support import completions, cursor, findings
         ("attributes", "OptionalPtr<I64Attr>"),
     ],
 )
-def test_a_forks_own_name_is_no_mistake(list_name, constraint):
+def test_a_forks_own_name_is_no_typo(list_name, constraint):
     assert findings([with_type(list_name, constraint)], "mlir") == []
 
 
-def test_nor_is_a_name_that_the_loader_has(tmp_path):
+def test_a_name_that_the_loader_has_is_no_typo(tmp_path):
     entry = with_type("traits", "IsolatedFromAboves")
     assert findings([entry], "mlir") == [("misspelt-constraint", "warning", "IsolatedFromAboves")]
     (tmp_path / "mlir.js").write_text(LOADER + "op.hasTrait('IsolatedFromAboves');")

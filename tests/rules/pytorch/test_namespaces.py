@@ -1,4 +1,4 @@
-"""A rare namespace that is a slip away from a common one."""
+"""Tests the finding for a misspelt PyTorch namespace, such as `atn::` for `aten::`."""
 
 import json
 

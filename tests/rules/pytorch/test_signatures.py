@@ -1,4 +1,7 @@
-"""One finding for each slip, on the right text, and the text after its fix."""
+"""Tests that each mistake in a PyTorch signature gets one finding, at the right place.
+
+The text after the finding's fix is checked too.
+"""
 
 import json
 
