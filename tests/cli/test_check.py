@@ -101,7 +101,7 @@ def test_version_help_and_explain(run):
     )
     assert "metadata-ls check source/" in subprocess.check_output([*command, "--help"], text=True)
     assert len(run("explain").out.splitlines()) == len(registry.RULES)
-    assert "last entry wins" in " ".join(run("explain", "duplicate-operator").out.split())
+    assert "uses the last entry" in " ".join(run("explain", "duplicate-operator").out.split())
 
 
 def test_hints_are_shown_on_request(check, write):
