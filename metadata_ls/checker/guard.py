@@ -115,6 +115,8 @@ class TrialCopy:
             severity = finding.severity or finding.rule.severity
             if severity is Severity.HINT or finding.rule.depends_on_other_entries:
                 continue
+            if finding.rule.judges_by_resemblance:
+                continue
             if without_uncovered and self._is_uncovered(segment, finding):
                 continue
             span = finding.place.span

@@ -48,6 +48,7 @@ class Rule:
         obscures_structure: bool = False,
         betrays_bad_repair: bool = False,
         depends_on_other_entries: bool = False,
+        judges_by_resemblance: bool = False,
     ) -> None:
         self.name = name
         self.severity = severity
@@ -73,6 +74,11 @@ class Rule:
         """True if fixing one entry can make this rule report other, unchanged entries.
 
         Those findings do not count as harm that the fix has done.
+        """
+        self.judges_by_resemblance = judges_by_resemblance
+        """True if the rule only suspects a word because a commoner one looks like it.
+
+        Such a finding does not keep a name that a model really has from being written.
         """
 
 

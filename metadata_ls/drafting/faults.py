@@ -45,6 +45,8 @@ def _faults(file: MetadataFile, findings: Findings) -> Iterator[Fault]:
     for segment, finding in findings:
         if (finding.severity or finding.rule.severity) is Severity.HINT:
             continue
+        if finding.rule.judges_by_resemblance:
+            continue
         related = [(link.segment, link.place) for link in finding.related if link.segment]
         for entry, place in [(segment, finding.place), *related]:
             if operator := file.operator(entry):

@@ -73,6 +73,11 @@ def test_an_encoder_and_a_decoder_get_their_own_parts(drafted):
     assert graph["decoder"]["blocks"][1]["tensors"] == ["dec.attn_q"]
 
 
+def test_a_tensor_whose_name_looks_like_a_typo_gets_its_node(drafted):
+    graph, _ = drafted(in_blocks("attn_norm", "ffn_up", "ffn_dawn"))
+    assert graph["blocks"][-1]["name"] == "ffn_dawn"
+
+
 def edge_problems(inspect):
     rows = json.loads(inspect("--output-format", "json", "net.gguf")[1])
     return [(row["count"], row["detail"]) for row in rows if row["problem"] == "no-edges"]

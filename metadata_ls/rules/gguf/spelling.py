@@ -37,6 +37,7 @@ MISSPELT_NODE = Rule(
     bad=architecture('"name": "attn_norm", "type": "RMS_NROM"'),
     good=architecture('"name": "attn_norm", "type": "RMS_NORM"'),
     framework="gguf",
+    judges_by_resemblance=True,
 )
 MISSPELT_FAMILY = Rule(
     "misspelt-family",
@@ -144,6 +145,8 @@ def _is_typo(text: str, likely: str, counts: dict[str, int]) -> bool:
         # only if an `_` was mistyped (`attnxnorm`) or left at the end.
         return len(text) == len(likely) or text.endswith("_")
     part, right = next(pair for pair in zip(parts, likely_parts, strict=True) if len(set(pair)) > 1)
+    if len(text) == len(likely) <= _SHORTEST_SPELT_PART and set(text) != set(likely):
+        return False  # Too many short words differ in one letter, as `pre` and `ple` do.
     if set(part) == set(right) or min(len(part), len(right)) >= _SHORTEST_SPELT_PART:
         return True
     others = (other for other in counts if part in other and other != text)

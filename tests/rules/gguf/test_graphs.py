@@ -88,6 +88,7 @@ def test_a_plain_repeat_is_removed_and_netron_draws_the_same(netron, blocks):
         architecture(encoder={"blocks": SOUND}, decoder={"blocks": SOUND}),
         architecture(ATTENTION | {"tensors": ["attn_o", "attn_kv", "attn_kv_b", "attn_output_a"]}),
         architecture({"name": "ffn_post_norm_3", "type": "MAMBA3"}),
+        architecture({"name": "pre"}),
     ],
 )
 def test_what_differs_on_purpose(entry):
