@@ -34,6 +34,8 @@ def check_file(
 ) -> CheckedFile:
     checked = CheckedFile(source.path)
     policy = Policy(source.config, {}, baseline, source.inherited)
+    # A file's result is cached by itself, so it must not depend on the files checked before it.
+    source.workspace.forget_loaders(source.path)
     try:
         if file := source.load():
             analysis = Analysis(file, RULEBOOK)

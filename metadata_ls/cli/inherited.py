@@ -26,7 +26,7 @@ def since_revision(revision: str, inputs: Inputs, hints: bool) -> list[InputFile
             reason = getattr(error, "strerror", error)
             raise UsageError(f"cannot compare with {revision}: {reason}") from None
         past = Workspace(RULE_NAMES)
-        past.store = inputs.workspace.store
+        past.store, past.remembers_entries = inputs.workspace.store, False
         # The old files are checked as copies in a temporary folder, which has no virtual
         # environment. Some of them (overlays) extend the metadata of the installed Netron, so look
         # for that installation near the real files.

@@ -1,7 +1,7 @@
 """The owner of all that is read from disk: configuration, baselines, loaders and the index."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -42,6 +42,8 @@ class Workspace:
         """The user's disk cache. If it is set before a file is loaded, the analyses of loaders and
         the hashes of entries are kept there.
         """
+        self.remembers_entries = True
+        """False if the files are temporary copies, whose entries no later run would look up."""
         self.index = Index(self._load_for_index, roots, use_installed)
         self.bases = Bases(self.index, use_installed)
         self._configs = Cache(partial(read_config, rule_names))
@@ -70,6 +72,15 @@ class Workspace:
         """Returns the reader of the loaders that lie beside a metadata file."""
         return self._folder_of(path).finder
 
+    def forget_loaders(self, path: Path) -> None:
+        """Makes the loaders beside a file forget what they were asked about other files.
+
+        A loader remembers that it could not answer a question, and that is reported as a finding.
+        Without this, an overlay's question would cause that finding in its base file too.
+        """
+        folder = self._folder_of(path)
+        folder.loaders = folder.new_loaders()
+
     def _folder_of(self, path: Path) -> "_OpenFolder":
         reads_like = tuple(self.config(path).frameworks.items())
         folder = self._loader_home(path)
@@ -87,8 +98,10 @@ class Workspace:
         def new_table(address: LoaderAddress) -> FactTable:
             return FactTable(address, None if defers_facts else partial(finder.answer, address))
 
-        loaders = LoaderFolder(key.folder, has_file, new_table, dict(key.reads_like), key.forced)
-        return _OpenFolder(loaders, finder)
+        def new_loaders() -> LoaderFolder:
+            return LoaderFolder(key.folder, has_file, new_table, dict(key.reads_like), key.forced)
+
+        return _OpenFolder(new_loaders, finder)
 
     def parse(self, text: str, name: str, path: Path | None) -> MetadataFile:
         """Parses a file whose text is at hand, as when it comes from an editor."""
@@ -96,7 +109,12 @@ class Workspace:
 
     def load(self, path: Path) -> Steps[MetadataFile]:
         """Reads and parses a metadata file. Raises OSError."""
-        return self._laid_on_base((yield from loading.load(path, self.loaders(path), self.store)))
+        file = yield from loading.load(path, self.loaders(path), self._entry_store)
+        return self._laid_on_base(file)
+
+    @property
+    def _entry_store(self) -> Store | None:
+        return self.store if self.remembers_entries else None
 
     def load_or_start(self, path: Path) -> Steps[MetadataFile]:
         """Loads a file. An overlay that does not exist yet is an empty one. Raises OSError."""
@@ -106,7 +124,7 @@ class Workspace:
 
     def load_if_related(self, path: Path) -> Steps[MetadataFile | None]:
         """Loads a metadata file, or returns None if it belongs to another tool."""
-        file = yield from loading.load_if_related(path, self.loaders(path), self.store)
+        file = yield from loading.load_if_related(path, self.loaders(path), self._entry_store)
         return file and self._laid_on_base(file)
 
     def _load_for_index(self, path: Path) -> Steps[MetadataFile | None]:
@@ -148,6 +166,10 @@ class _FolderKey(NamedTuple):
     forced: str | None
 
 
-class _OpenFolder(NamedTuple):
-    loaders: LoaderFolder
-    finder: FactFinder
+class _OpenFolder:
+    """The loaders in one folder, and the object that analyses their JavaScript."""
+
+    def __init__(self, new_loaders: Callable[[], LoaderFolder], finder: FactFinder) -> None:
+        self.new_loaders = new_loaders
+        self.loaders = new_loaders()
+        self.finder = finder

@@ -122,6 +122,27 @@ def test_an_overlay_depends_on_which_base_it_lies_on_and_on_its_text(check, writ
     assert check("--hints", OVERLAY).codes == ["idle-override"]
 
 
+def test_a_files_result_does_not_depend_on_the_files_checked_before_it(run, write):
+    write("source/tflite.js", "a = 1;")
+    write(FILE, [{"name": "Plain"}])
+    # Only this unknown key raises the question that the loader's code cannot answer.
+    write(OVERLAY, [{"name": "Own", "shade": 1}])
+    assert run("check").out.count("loader-not-understood") == 1
+    write(OVERLAY, [{"name": "Own"}])
+    assert run("check") == run("check", "--no-cache")
+
+
+def test_the_copies_of_an_earlier_revision_leave_no_records(run, project, cache_home):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for command in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Start"]):
+        subprocess.run(["git", *command], check=True)
+    first = run("check", "--base", "HEAD")
+    assert "HEAD already had" in first.out
+    kept = records(cache_home)
+    assert run("check", "--base", "HEAD") == first
+    assert records(cache_home) == kept
+
+
 def test_only_what_has_changed_is_worked_out_again(run, write, project, work_done):
     entries = [{"name": f"Own{number}"} for number in range(50)]
     write(FILE, entries)
