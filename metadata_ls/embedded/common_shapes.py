@@ -11,7 +11,12 @@ from typing import NamedTuple
 
 from metadata_ls.embedded.mlir.assembly_format import Members
 from metadata_ls.embedded.mlir.constraint import WRAPPERS
-from metadata_ls.embedded.mlir.directives import LISTS_READ_IN_FULL, PUNCTUATION, READ_BY_NAME
+from metadata_ls.embedded.mlir.directives import (
+    LISTS_READ_IN_FULL,
+    PUNCTUATION,
+    READ_BY_NAME,
+    WITH_LIST,
+)
 from metadata_ls.embedded.pytorch.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
 from metadata_ls.text.patterns import lazy_pattern
 
@@ -123,6 +128,17 @@ _IN_REF = _pattern(r"ref\((?:type\()?([^)]*+)")
 _IN_TYPE = _pattern(r"type\(([^)]*+)")
 _IN_ENUM = _pattern(r"enum\(\$(\w+)")
 _WORD = _pattern(r"(?<![\w$-])(attr-dict|prop-dict|operands|regions)")
+_ACCEPTED_DIRECTIVES = frozenset(
+    (
+        *WITH_LIST,
+        "oilist",
+        "attr-dict",
+        "attr-dict-with-keyword",
+        "prop-dict",
+        "operands",
+        "regions",
+    )
+)
 
 
 def common_format_names(text: str) -> FormatNames | None:
@@ -183,8 +199,12 @@ def is_common_format(text: str, members: Members, directives: Collection[str]) -
     use, and a format that leaves out no operand, region or successor.
     """
     names = common_format_names(text)
-    if names is None or (names.enums and "enum" not in directives):
+    if names is None:
         return False
+    # An older or forked Netron may lack a directive, as Netron 9.2 lacks `enum`.
+    for lacking in _ACCEPTED_DIRECTIVES.difference(directives):
+        if lacking in text:
+            return False
     for list_name in LISTS_READ_IN_FULL:
         if list_name in names.words:
             if not names.values.isdisjoint(members[list_name]):

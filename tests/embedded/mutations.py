@@ -1,4 +1,4 @@
-"""Seeded typos in the strings that Netron ships."""
+"""Makes repeatable random typos in the PyTorch and MLIR strings of Netron's own metadata."""
 
 import json
 import random
@@ -22,7 +22,9 @@ def names_in(entry):
 
 
 def mistyped(text, chance):
-    """A character or token lost, added, replaced, doubled or moved; or the text cut short."""
+    """Returns the text with a character or word lost, added, replaced, doubled or moved, or else
+    cut short.
+    """
     pieces = list(text) if chance.random() < 0.6 else re.findall(r"\w+|->|::|\s+|.", text)
     marks = [index for index, piece in enumerate(pieces) if not piece.isalnum() and piece != " "]
     index = chance.choice(marks if marks and chance.random() < 0.4 else range(len(pieces)))
@@ -41,14 +43,14 @@ def mistyped(text, chance):
 
 
 def signatures(count, seed=1):
-    """Pairs of an original and its typo."""
+    """Returns pairs of a PyTorch signature and a copy of it with one typo."""
     chance = random.Random(seed)
     names = [entry["name"] for entry in shipped("pytorch") if "::" in entry["name"]]
     return [(name, mistyped(name, chance)) for name in chance.choices(names, k=count)]
 
 
 def formats(count, seed=2):
-    """Pairs of an entry and a typo of its format."""
+    """Returns pairs of an MLIR entry and its assembly format with one typo."""
     chance = random.Random(seed)
     entries = {entry.get("assemblyFormat"): entry for entry in shipped("mlir")}
     entries = [entry for text, entry in entries.items() if text]
@@ -60,6 +62,7 @@ def constraints(count, seed=3):
     chance = random.Random(seed)
     lists = (entry.get(key, ()) for entry in shipped("mlir") for key in (*MEMBER_LISTS, "traits"))
     texts = sorted({member["type"] for members in lists for member in members if "type" in member})
-    # Enums with fields are few, and the only part beside the name on which Netron is strict.
+    # Enums with a field, as in `Mode{a|b; separator='|'}`, are picked more often. They are rare,
+    # but Netron throws on most typos in them, while it ignores most typos elsewhere.
     weights = [40 if ";" in text else 1 for text in texts]
     return [(text, mistyped(text, chance)) for text in chance.choices(texts, weights, k=count)]

@@ -1,4 +1,4 @@
-"""Small entries, and a small MLIR loader in the shape of Netron's."""
+"""Provides a small MLIR entry, and a small imitation of Netron's mlir.js, for tests."""
 
 import copy
 
@@ -52,7 +52,9 @@ _.ArithDialect = class extends _.Dialect {
 
 
 def addf(old="", new="", **fields):
-    """The entry, with a replacement in its format, and other values for some keys."""
+    """Returns the entry for `arith.addf`, with `old` replaced by `new` in its assembly format, and
+    with the given keys set.
+    """
     assert old in FORMAT
     return copy.deepcopy(_ADDF) | {"assemblyFormat": FORMAT.replace(old, new, 1)} | fields
 

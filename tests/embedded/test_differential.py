@@ -1,4 +1,6 @@
-"""Typos in Netron's own strings, put both to Netron's parsers and to our rules."""
+"""Puts typos into Netron's signatures, formats and constraints, and checks that we report an error
+where Netron's own parsers throw.
+"""
 
 import json
 import random
@@ -68,7 +70,11 @@ def entries_with_errors(entries, framework):
 
 
 def compare(errors, messages, throws_on_use):
-    """``throws_on_use`` are those on which not the parser, but the rest of the loader throws."""
+    """Asserts that we report an error for the strings on which Netron's parser throws.
+
+    We may also report those at the indexes in `throws_on_use`, which pass Netron's parser but make
+    its later code throw.
+    """
     throwing = {index for index, message in enumerate(messages) if message}
     assert len(throwing) > 150
     assert len(throwing - errors) <= len(throwing) / 100
@@ -76,16 +82,20 @@ def compare(errors, messages, throws_on_use):
 
 
 def on_use(texts, parsers):
-    """tests/conformance/test_embedded.py holds each kind of these against the whole loader."""
+    """Returns the indexes of the strings on which we expect Netron to throw only after parsing.
+
+    tests/conformance/test_embedded.py confirms each kind of them with Netron's whole loader.
+    """
     mistakes = (causes(text, parser) for text, parser in zip(texts, parsers, strict=True))
-    gravest = (max((mistake.effect for mistake in found), default=None) for found in mistakes)
-    return {index for index, effect in enumerate(gravest) if effect is Effect.THROWS_ON_USE}
+    worst = (max((mistake.effect for mistake in found), default=None) for found in mistakes)
+    return {index for index, effect in enumerate(worst) if effect is Effect.THROWS_ON_USE}
 
 
 def test_signatures(typos, thrown):
     names = typos["signatures"]
     errors = entries_with_errors([{"name": name} for name in names], "pytorch")
-    # Netron never registers a name without `::`, and finds none that holds arguments.
+    # Netron finds no operator whose name lacks `::` or has a blank before its `(`, so we report
+    # such names although its parser does not throw.
     heads = (name.partition("(")[0].strip() for name in names)
     unfound = {index for index, head in enumerate(heads) if not is_signature(head) or " " in head}
     compare(errors, thrown["signatures"], unfound)
@@ -139,3 +149,27 @@ def test_the_quick_pass_accepts_no_format_that_breaks_a_rule_of_mlir():
         assert not (is_common and is_faulty), text
         verdicts["common" if is_common else "faulty" if is_faulty else "unusual"] += 1
     assert min(verdicts["common"], verdicts["faulty"]) > 1000
+
+
+@pytest.mark.parametrize(
+    ("directive", "text"),
+    [
+        ("attr-dict", "attr-dict"),
+        ("attr-dict-with-keyword", "attr-dict-with-keyword"),
+        ("prop-dict", "prop-dict attr-dict"),
+        ("operands", "operands attr-dict"),
+        ("regions", "regions attr-dict"),
+        ("type", "attr-dict type(results)"),
+        ("qualified", "qualified($mode) attr-dict"),
+        ("functional-type", "attr-dict functional-type(operands, results)"),
+        ("enum", "enum($mode) attr-dict"),
+        ("custom", "custom<Mode>($mode) attr-dict"),
+        ("oilist", "oilist(`mode` $mode) attr-dict"),
+    ],
+)
+def test_the_quick_pass_accepts_no_directive_that_the_loader_lacks(directive, text):
+    members = mutations.names_in({"attributes": [{"name": "mode"}]})
+    others = DIRECTIVES.keys() - {directive}
+    assert common_shapes.is_common_format(text, members, DIRECTIVES)
+    assert parse_format(text, members, others).mistakes
+    assert not common_shapes.is_common_format(text, members, others)

@@ -1,4 +1,4 @@
-"""The cache keeps so much of each entry that the checks of the whole file cannot tell."""
+"""The few keys that the cache stores of an entry suffice to build the same `Operator`."""
 
 import json
 

@@ -234,7 +234,8 @@ def test_nesting_is_read_up_to_the_limit_and_refused_past_it(opener, closer):
     def codes(depth):
         default = opener * (depth - 4) + "1" + closer * (depth - 4)
         attribute = f'{{"name": "a", "default": {default}}}'
-        # The finding makes the tolerant parser read the entry too.
+        # The lower-case category causes a warning. To place that warning, our own parser must read
+        # the deep entry too, and not only Python's JSON decoder.
         text = f'[{{"name": "A", "category": "pool", "attributes": [{attribute}]}}]'
         return [finding[0] for finding in findings(text)]
 
