@@ -1,1 +1,3 @@
-"""The languages inside strings: PyTorch signatures, MLIR assembly formats and MLIR constraints."""
+"""Parses the small languages that Netron's metadata holds in JSON strings: PyTorch signatures, MLIR
+assembly formats and MLIR constraints.
+"""

@@ -1,7 +1,8 @@
-"""Regular expressions that accept the usual valid PyTorch signatures, MLIR formats and MLIR
-constraints, ten times faster than the parsers do.
+"""Recognises typical valid PyTorch signatures, MLIR assembly formats and MLIR constraints by
+regular expressions, which is ten times faster than parsing them.
 
-A string that they reject may still be valid. It is then checked by its parser.
+A string that is accepted here needs no further check. One that is rejected may still be valid, and
+goes to the full parser.
 """
 
 import re
@@ -20,8 +21,9 @@ from metadata_ls.embedded.mlir.directives import (
 from metadata_ls.embedded.pytorch.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
 from metadata_ls.text.patterns import lazy_pattern
 
-# The cache holds this many constraints: enough for Netron's MLIR file, which repeats most of them.
-_REMEMBERED = 8192
+# The verdicts on this many MLIR constraints, such as `Variadic<I32>`, are cached. Netron's MLIR
+# file uses the same constraints again and again, and all of them fit.
+_CACHE_SIZE = 8192
 _LONGEST = 2000
 _pattern = partial(lazy_pattern, flags=re.ASCII | re.DOTALL)
 
@@ -66,7 +68,7 @@ _ENUM_FIELD = _pattern(r"(\w\{[\w|]*+); separator='[|,]'\}")
 _ALL_BUT_BRACKETS = _pattern(rf"""{_STRING}|[^<>\[\]{{}}()'"]++""")
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def is_common_constraint(text: str) -> bool:
     if ";" in text:
         text = _ENUM_FIELD.sub(r"\1}", text)
@@ -83,19 +85,19 @@ def is_common_constraint(text: str) -> bool:
 
 
 class FormatNames(NamedTuple):
-    """The `$name`s of an assembly format without their `$`, by the way in which it uses them."""
+    """The `$name`s in an MLIR assembly format, without the `$`, grouped by how they are used."""
 
     bare: frozenset[str]
-    """The names that stand outside any directive."""
+    """The names that stand by themselves, like `$lhs`, and not in a call like `type($lhs)`."""
     values: frozenset[str]
-    """The names whose values are read: the bare ones, and those in `custom<...>` and the like."""
+    """The names whose values are read from a model, as by `$lhs` or `custom<Shape>($lhs)`."""
     typed: frozenset[str]
     """The names whose types are read, as in `type($lhs)`."""
     enums: frozenset[str]
     referred_to: frozenset[str]
-    """The names in `ref(...)`, which reuses what has been read before."""
+    """The names in `ref($lhs)`, which passes on an earlier value and reads nothing from a model."""
     words: frozenset[str]
-    """The directives without arguments, of which `operands` and `regions` read a whole list."""
+    """The format's keywords that take no arguments, such as `attr-dict` or `operands`."""
 
 
 _VARIABLE = _pattern(r"\$(\w+)")
@@ -114,15 +116,16 @@ _CALLS = _pattern(
     rf"(?:type\({_TYPED}\)|functional-type\({_TYPED},{_TYPED}\)|(?:qualified|enum)\({_READ}\)"
     rf"|custom<\w++>\s*+\((?:{_CUSTOM_ARGUMENT}(?:,(?!\s*\))|(?=\))))++\))*+"
 )
-# Matches what is left of an assembly format once each literal is replaced by `%` and each directive
-# with arguments by `@`. A `#` separates the clauses of an oilist.
+# Matches an assembly format after it has been simplified: `%` stands for a literal in backticks,
+# `@` for a call such as `type($a)`, and `#` for the border of a clause in `oilist(a | b)`.
 _ELEMENTS = (
     r"(?:[\s%@]++|(?:\$\w++|attr-dict(?:-with-keyword)?|prop-dict|operands|regions)"
     r"(?![\w@#-]))*+"
 )
 _GROUP = rf"\({_ELEMENTS}\^{_ELEMENTS}\)\s*+(?::\s*+\({_ELEMENTS}\))?\?"
 _FORMAT = _pattern(rf"{_ELEMENTS}(?:(?:#|{_GROUP}){_ELEMENTS})*+")
-# Netron reads the literals `-` and `|` only in some places, and the other three are our own marks.
+# Matches what must be left to the full parser. Netron accepts the literals `-` and `|` only in some
+# places, and `#`, `@` and `%` would be confused with the placeholders that this module inserts.
 _UNUSUAL = _pattern(r"`[-|]`|[#@%]")
 _IN_REF = _pattern(r"ref\((?:type\()?([^)]*+)")
 _IN_TYPE = _pattern(r"type\(([^)]*+)")
@@ -158,14 +161,23 @@ def common_format_names(text: str) -> FormatNames | None:
 
 
 def _separated_clauses(oilist: re.Match[str]) -> str:
-    """Turns `oilist(a | b)` into `#a #b #`, so that each clause is matched like a whole format."""
+    """Turns `oilist(a | b)`, MLIR's list of optional clauses, into `#a #b #`.
+
+    The pattern for a whole format can then check each clause too.
+    """
     if not _CLAUSES.fullmatch(oilist[1]):
-        return oilist[0]  # A clause lacks its keyword. No pattern accepts an unchanged oilist.
+        # A clause does not begin with a keyword in backticks. Leaving the word `oilist` in the text
+        # makes the later patterns reject the format, so that the full parser reports the error.
+        return oilist[0]
     return f"#{oilist[1].replace('|', ' #')} #"
 
 
 def _names_if_read_once(calls: str, rest: str) -> FormatNames | None:
-    """Takes a format's directives with arguments, such as `type($a)`, and all its other text."""
+    """Collects the `$name`s of an assembly format, or returns None if the format reads a value or
+    type twice or has no `attr-dict`.
+
+    `calls` holds the format's calls, such as `type($a)`, and `rest` holds all its other text.
+    """
     calls, references = _take_out(_IN_REF, calls)
     calls, types = _take_out(_IN_TYPE, calls)
     bare = _VARIABLE.findall(rest)
@@ -187,16 +199,19 @@ def _names_if_read_once(calls: str, rest: str) -> FormatNames | None:
 
 
 def _take_out(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
-    """Returns the text without the pattern's matches, and what the pattern's group has matched."""
+    """Removes the pattern's matches from the text. Returns the remaining text, and what the
+    pattern's one group captured in each match, joined by blanks.
+    """
     pieces = pattern.split(text)
     return "".join(pieces[::2]), " ".join(pieces[1::2])
 
 
 def is_common_format(text: str, members: Members, directives: Collection[str]) -> bool:
-    """True if neither the parser nor MLIR's rules for formats would find a fault in this one.
+    """True if an MLIR assembly format is certainly valid, so that the slow checks can be skipped.
 
-    Besides the patterns, that takes an entry that declares each `$name` in a list that suits its
-    use, and a format that leaves out no operand, region or successor.
+    Its syntax must be of a usual kind, the entry must declare each `$name` in a suitable list, and
+    no operand, region or successor may be left out. It may use only the keywords in `directives`,
+    which are those that the user's Netron knows.
     """
     names = common_format_names(text)
     if names is None:

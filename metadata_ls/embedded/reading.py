@@ -1,4 +1,7 @@
-"""Defines the result of parsing a string: its tokens and its mistakes, at offsets in the string."""
+"""Defines what the parsers of PyTorch signatures and MLIR strings return: tokens and mistakes.
+
+All offsets count from the start of the parsed string, not of the file.
+"""
 
 from collections.abc import Callable
 from enum import Enum, IntEnum, auto
@@ -15,7 +18,7 @@ _MOST_REPAIRS_TRIED = 4
 
 
 class Part(Enum):
-    """The role that a token plays in its string, by which it is coloured and explained."""
+    """What a token is, such as a type or an argument. This decides its colour and hover text."""
 
     NAMESPACE = auto()
     OPERATOR = auto()
@@ -46,7 +49,9 @@ class Token(NamedTuple):
 class MistakeKind(Enum):
     SYNTAX = auto()
     UNKNOWN_WORD = auto()
-    """The string has a type or directive that this Netron lacks, but another release may know."""
+    """The string names a type or keyword that this release of Netron lacks, though another release
+    may know it.
+    """
     UNKNOWN_CLASS = auto()
     DEFAULT = auto()
     REPEATED_NAME = auto()
@@ -61,7 +66,7 @@ class Effect(IntEnum):
     TOLERATES = auto()
     """Netron does not throw, but understands the string differently than its author meant."""
     THROWS_ON_USE = auto()
-    """Netron's parser passes the string, but the code that acts on the result throws."""
+    """Netron parses the string without an error, but throws later, when a model needs it."""
     THROWS = auto()
 
 
@@ -73,7 +78,7 @@ class Mistake(NamedTuple):
     """Says what is wrong in the string, as a sentence without its full stop."""
     repair: Edit | None = None
     word: str = ""
-    """Holds the name or word in the string that is wrong."""
+    """The offending word, such as the `lhs` of an undeclared `$lhs`, or else an empty string."""
 
 
 class TooDeepError(Exception):
@@ -91,8 +96,9 @@ class Reading:
         """Every error that the parser met, even those that only follow from an earlier error."""
 
     def token_at(self, offset: int) -> Token | None:
-        """Finds the token at the offset, or else one that ends there. A `$` counts as part of the
-        name after it.
+        """Returns the token that contains the offset or ends at it, as for a cursor after a word.
+
+        On the `$` of MLIR's `$lhs`, it returns the token `lhs`.
         """
         touched = None
         for token in self.tokens:
@@ -108,10 +114,11 @@ def insertion(offset: int, text: str) -> Edit:
 
 
 def causes(text: str, parse: Callable[[str], Reading]) -> list[Mistake]:
-    """Returns the mistakes in a string, without those that are side effects of another.
+    """Returns the mistakes in a string, without those that are only side effects of another.
 
-    A missing bracket or backtick causes more errors in the text after it. So a mistake's repair is
-    tried: errors that go away are dropped, and that mistake takes on the worst of their effects.
+    One missing bracket causes more errors in the text after it. So we apply a mistake's suggested
+    repair and parse again. The errors that vanish are dropped, and the repaired mistake is rated as
+    severe as the worst of them.
     """
     mistakes = sorted(parse(text).mistakes, key=lambda mistake: mistake.span.start)
     if too_deep := [mistake for mistake in mistakes if mistake.kind is MistakeKind.TOO_DEEP]:
@@ -124,7 +131,7 @@ def causes(text: str, parse: Callable[[str], Reading]) -> list[Mistake]:
     best: list[Mistake] | None = None
     for cause, repair in repairs[:_MOST_REPAIRS_TRIED]:
         rest = parse(apply_edits(text, [repair])).mistakes
-        if len(rest) >= len(mistakes) or any(map(_derails, rest)):
+        if len(rest) >= len(mistakes) or any(map(_stops_netron_parsing, rest)):
             continue
         messages = {mistake.message for mistake in rest}
         kept = [
@@ -139,14 +146,14 @@ def causes(text: str, parse: Callable[[str], Reading]) -> list[Mistake]:
             return found
         if best is None or len(found) < len(best):
             best = found
-    return _gravest(_apart(_without_consequences(best or mistakes)))
+    return _worst_first(_without_adjacent(_without_consequences(best or mistakes)))
 
 
 def _is_structural(mistake: Mistake) -> bool:
     return mistake.kind in (MistakeKind.SYNTAX, MistakeKind.UNKNOWN_WORD)
 
 
-def _derails(mistake: Mistake) -> bool:
+def _stops_netron_parsing(mistake: Mistake) -> bool:
     return mistake.kind is MistakeKind.SYNTAX and mistake.effect is Effect.THROWS
 
 
@@ -159,18 +166,21 @@ def _without_consequences(mistakes: list[Mistake]) -> list[Mistake]:
     ]
     if not syntax:
         return mistakes
-    gravest = max(syntax, key=lambda mistake: mistake.effect)
-    index = mistakes.index(gravest)
+    worst = max(syntax, key=lambda mistake: mistake.effect)
+    index = mistakes.index(worst)
     before = [mistake for mistake in mistakes[:index] if mistake.kind is not MistakeKind.SYNTAX]
     return [
         *before,
-        gravest,
-        *(mistake for mistake in mistakes[index:] if mistake.effect > gravest.effect),
+        worst,
+        *(mistake for mistake in mistakes[index:] if mistake.effect > worst.effect),
     ]
 
 
-def _apart(mistakes: list[Mistake]) -> list[Mistake]:
-    """Keeps only the worst of adjacent mistakes, such as the halves of a word cut by a blank."""
+def _without_adjacent(mistakes: list[Mistake]) -> list[Mistake]:
+    """Keeps only the worst of mistakes that touch each other, since they have one cause.
+
+    For example, a stray blank in `attr-di ct` makes two unknown words.
+    """
     kept: list[Mistake] = []
     end = 0
     for mistake in sorted(mistakes, key=lambda mistake: mistake.span.start):
@@ -190,5 +200,5 @@ def _is_whole_word(mistake: Mistake) -> bool:
     return mistake.kind is MistakeKind.UNDECLARED_NAME
 
 
-def _gravest(mistakes: list[Mistake]) -> list[Mistake]:
+def _worst_first(mistakes: list[Mistake]) -> list[Mistake]:
     return sorted(mistakes, key=lambda mistake: -mistake.effect)[:_MOST_MISTAKES]

@@ -1,4 +1,7 @@
-"""Maps offsets in a string's decoded value to offsets in its JSON or JSON5 text, with escapes."""
+r"""Converts between offsets in a decoded JSON string and offsets in the file.
+
+The two differ after each escape: `\n` is one character in the string, but two in the file.
+"""
 
 from bisect import bisect_left, bisect_right
 
@@ -18,12 +21,12 @@ _ESCAPE = lazy_pattern(
 
 class SourceMap:
     def __init__(self, text: str, string: Node, origin: int = 0) -> None:
-        """``string`` is a string node of ``text``, which itself begins at ``origin``."""
+        """`string` is a node parsed from `text`, and `origin` is that text's offset in the file."""
         spelling = text[string.start : string.end]
         self._quote = spelling[0] if spelling[0] in "\"'" else ""
         self._length = len(string.value)
-        # These two lists hold matching offsets in the decoded value and in the JSON text: one pair
-        # for the string's start, and one after each escape.
+        # `_in_value[i]` in the decoded string is the same place as `_in_source[i]` in the file.
+        # There is one such pair for the start of the string, and one for the end of each escape.
         self._in_value = [0]
         self._in_source = [origin + string.start + len(self._quote)]
         self._escape_starts: list[int] = []
@@ -52,14 +55,15 @@ class SourceMap:
 
     def span(self, span: Span) -> Span:
         start = self.to_source(span.start)
-        # A line continuation after the last character is not part of the span.
+        # JSON5 lets a string go on in the next line after a backslash. If such a line break
+        # directly follows the span, end the span before the backslash.
         index = bisect_left(self._in_value, span.end)
         if index < len(self._in_value) and self._in_value[index] == span.end:
             return Span(start, max(start, self._in_source[index]))
         return Span(start, self.to_source(span.end))
 
     def edit(self, edit: Edit) -> Edit:
-        """Turns an edit of the string's value into an edit of the source, with its escapes."""
+        """Turns an edit of the decoded string into an edit of the file, escaping the new text."""
         return Edit(*self.span(Span(edit.start, edit.end)), self.spelt(edit.text))
 
     def spelt(self, text: str) -> str:

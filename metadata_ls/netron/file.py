@@ -1,4 +1,4 @@
-"""Holds one metadata file: its text, its name and its framework, which follow every edit."""
+"""Holds one parsed metadata file, and keeps what we know about it up to date as it is edited."""
 
 import copy
 from collections.abc import Callable
@@ -29,7 +29,7 @@ class MetadataFile(OperatorIndex):
     def __init__(
         self, document: Document, name: str, path: Path | None, loaders: LoaderFolder
     ) -> None:
-        """Leaves the lookup tables empty. Call `parse` or `parse_in_steps`, which fill them."""
+        """Creates a file whose entries are not indexed yet. Use `parse` to get a complete one."""
         self.document = document
         self.name = name
         self.path = path
@@ -38,7 +38,9 @@ class MetadataFile(OperatorIndex):
         self.base_revision = 0
         self.wrong_encoding: WrongEncoding | None = None
         self.saved_with_bom = False
-        """True if the file on disk has a byte order mark, which editors do not send us."""
+        """True if the file on disk starts with a byte order mark. Editors strip that mark from the
+        text that they send, so the text alone cannot tell.
+        """
         self._looks_unrelated = True
         self._looked_at_revision: int | None = None
         self.revision = 0
@@ -67,7 +69,9 @@ class MetadataFile(OperatorIndex):
         return file
 
     def copy_with(self, document: Document) -> Steps["MetadataFile"]:
-        """Returns a copy of this object that holds `document`, so that edits can be tried out."""
+        """Returns a file with the same name and framework as this one, but with `document` as its
+        content. Edits can be tried out on it without touching this file.
+        """
         file = copy.copy(self)
         file.document, file.observers = document, []
         file._start_over()
@@ -88,8 +92,11 @@ class MetadataFile(OperatorIndex):
         return self.loaders.framework_name(self.name, title)
 
     def use_loaders(self, loaders: LoaderFolder) -> None:
-        """Switches to another folder of Netron loaders, which may change the file's framework. The
-        entries' parsed values must still be in memory.
+        """Sets the folder of Netron's JavaScript sources, such as onnx.js, that this file is read
+        by.
+
+        Those sources may change how entries are looked up, and the entries are then indexed again.
+        So do not call this after `Document.forget_values`.
         """
         self.loaders = loaders
         if self.loaders.loader(self._framework_name()).framework is not self.framework:
@@ -97,7 +104,9 @@ class MetadataFile(OperatorIndex):
             self._read_entries_again()
 
     def lie_on(self, base: Self | None) -> None:
-        """Sets the file that this overlay extends. Call this again whenever that file is edited."""
+        """Sets the metadata file that this one extends, as `overlay-onnx-metadata.json` extends
+        `onnx-metadata.json`. Call this again whenever the extended file has been edited.
+        """
         revision = base.revision if base else 0
         if (base, revision) == (self.base, self.base_revision):
             return
@@ -133,7 +142,8 @@ class MetadataFile(OperatorIndex):
         if self.framework.is_known and not has_object:
             self._looks_unrelated, self._looked_at_revision = False, None
         elif self._looked_at_revision != self.revision:
-            # If a half-typed file could be either Netron's or another tool's, keep the last answer.
+            # While a file is half typed, its content may not show whether it is Netron's or another
+            # tool's. The previous answer is then kept, so that diagnostics do not flicker.
             in_doubt = self._looks_unrelated and not self.framework.is_known
             self._looks_unrelated = describes_something_else(self.document, in_doubt)
             self._looked_at_revision = self.revision
@@ -147,9 +157,11 @@ class MetadataFile(OperatorIndex):
         return self.home_of(operator.entry).document.locate(operator.entry, ("name",))
 
     def source_map(self, entry: Segment, path: JsonPath, origin: int = 0) -> SourceMap:
-        """Maps offsets in the string at this path to offsets in the entry's text, plus `origin`.
+        """Returns a converter from offsets in the decoded string at `path` to offsets in the
+        entry's JSON text, to which `origin` is added.
 
-        For a string that an overlay inherits, the offsets are in the base file's entry.
+        If the entry inherits the string from the file that this one extends, the offsets refer to
+        that file's entry.
         """
         file, entry, path = self.where_written(entry, path)
         node = file.document.tree(entry).find(path)
@@ -162,7 +174,10 @@ class MetadataFile(OperatorIndex):
         return self.document.buffer.position(offset).line + 1
 
     def apply(self, edit: Edit) -> None:
-        """Edits the text and updates the lookup tables. The parsed entries must be in memory."""
+        """Edits the text, indexes the changed entries again, and tells the observers about them.
+
+        Do not call this after `Document.forget_values`, since it needs the old entries' values.
+        """
         self.revision += 1
         changes = self.document.apply(edit)
         head_changed = any(change.added[0].role is Role.HEAD for change in changes)

@@ -14,7 +14,10 @@ _K = TypeVar("_K", bound=Hashable)
 
 
 class Groups(Generic[_K]):
-    """A table of operators, grouped by the keys that a function gives each of them."""
+    """A lookup table from keys, such as names, to the operators that have each key.
+
+    The function `keys` returns the keys under which an operator is to be found.
+    """
 
     def __init__(
         self,
@@ -25,10 +28,12 @@ class Groups(Generic[_K]):
         self._keys = keys
         self._position = position
         self.waiting = dict.fromkeys(reversed(list(waiting)))
-        """These operators are added only when the table is next used, to keep typing fast."""
+        """The operators that are not in the table yet. They are added at the next lookup rather
+        than at each edit, to keep typing fast. The dict serves as an ordered set.
+        """
         self._groups: dict[_K, dict[Operator, int]] = {}
-        """Maps each lookup key to the operators that have it. The number is the key's position in
-        the list of keys that `keys` returns for that operator.
+        """Maps each lookup key to the operators that have it. An operator may have several keys,
+        and the number says which of them this one is, counted from 0.
         """
         self._shared: set[_K] = set()
 
@@ -46,14 +51,14 @@ class Groups(Generic[_K]):
         return self._groups.keys()
 
     def positions(self, key: _K) -> Mapping[Operator, int]:
-        """Maps each operator with this key to the key's position in `keys(operator)`."""
+        """Maps each operator that has this key to the key's index among that operator's keys."""
         return self._groups.get(key, {})
 
     def count(self, key: _K) -> int:
         return len(self._groups.get(key, ()))
 
     def clashes(self) -> Iterator[list[Operator]]:
-        """Yields each group that has more than one operator."""
+        """For each key that several operators share, yields those operators."""
         return (self[key] for key in self._shared)
 
     def add(self, operator: Operator) -> None:

@@ -1,4 +1,7 @@
-"""Reads an entry as an operator, whether its keys are flat or inside the old `schema` wrapper."""
+"""Reads the name, attributes, inputs and outputs of a metadata entry.
+
+Old files nest an entry's keys in a `schema` object. The classes here hide that difference.
+"""
 
 from collections.abc import Hashable
 from collections.abc import Set as AbstractSet
@@ -15,7 +18,8 @@ SLOT_LISTS = ("inputs", "outputs")
 MEMBER_LISTS = ("attributes", *SLOT_LISTS, "constants", "operands", "results")
 ALL_MEMBER_LISTS = (*MEMBER_LISTS, "regions", "successors")
 ATTRIBUTE_REFERENCES = {"typeAttr": "type", "typeListAttr": "type[]", "numberAttr": "int64"}
-"""Maps each key by which a TensorFlow input or output names an attribute to that attribute's type.
+"""A TensorFlow input or output can refer to an attribute, as in `"typeAttr": "T"`. This maps each
+such key to the type that the attribute must have.
 """
 _IDENTIFYING_KEYS = frozenset(("name", "module", "category", "version", "identifier", "operator"))
 _NO_KEYS: AbstractSet[str] = frozenset()
@@ -24,7 +28,7 @@ _NO_KEYS: AbstractSet[str] = frozenset()
 class Member:
     """One attribute, input or output of an operator.
 
-    A name or type that is no string reads as "".
+    Its `name` and `type` are "" if they are missing or are not strings in the file.
     """
 
     __slots__ = ("fields", "list_name", "list_path", "name", "position", "type")
@@ -47,9 +51,10 @@ class Member:
 
 
 class Body:
-    """An entry's content, read as if it had no `schema` wrapper and today's key names.
+    """The keys and values of one entry, in the same form whether the file is old or new.
 
-    Old files nest the keys inside a `schema` object, and have `domain` for `module`, for instance.
+    Old files nest the keys inside a `schema` object and have other names for some, such as `domain`
+    for `module`. `fields` always has the keys at the top level and under today's names.
     """
 
     __slots__ = ("_members", "_names", "_paths", "fields", "inherited", "wrapped")
@@ -60,7 +65,9 @@ class Body:
         self._names: dict[str, set[str]] = {}
         self._paths: dict[str, tuple[str, ...]] = {}
         self.inherited: AbstractSet[str] = _NO_KEYS
-        """The keys that an overlay's entry does not set, and so inherits from the base file."""
+        """If this entry overrides one in another file, the keys that it takes from that entry
+        because it does not set them itself.
+        """
         self.wrapped = isinstance(self.fields.get(WRAPPER), dict)
         if self.wrapped:
             outer, renamed = self.fields, renamed_keys(framework)
@@ -72,16 +79,16 @@ class Body:
             del self.fields[WRAPPER]
 
     def inherit(self, overridden: "Body", own: dict[str, Any]) -> None:
-        """Merges an overlay's entry with the one that it overrides. The `own` keys win."""
+        """Adds the keys of the entry that this one overrides, except those that `own` sets."""
         self.inherited = overridden.fields.keys() - own.keys()
-        # The name counts as inherited only if the base's differs, as a full PyTorch signature does
-        # from the bare name in an overlay.
+        # Both entries have a name. It counts as inherited only if they differ, as when this entry
+        # says just `aten::add`, and the overridden one has the full signature `aten::add(...)`.
         if self.fields.get("name") == overridden.fields.get("name"):
             self.inherited -= {"name"}
         self.fields = overridden.fields | own
 
     def inherits(self, path: JsonPath) -> bool:
-        """True if an overlay's entry inherits the value at this path from the base file."""
+        """True if the value at this path comes from the entry that this one overrides."""
         return entry_key(path) in self.inherited
 
     def path(self, key: str) -> tuple[str, ...]:
@@ -93,7 +100,10 @@ class Body:
         return value if isinstance(value, str) else ""
 
     def members(self, *list_names: str) -> list[Member]:
-        """Returns the objects in the named lists, such as `inputs`. They are built only once."""
+        """Returns the items of the entry's lists with these keys, such as "inputs" and "outputs".
+
+        Items that are not JSON objects are left out.
+        """
         if self._members is None:
             self._members = self._read_members()
         by_list = self._members
@@ -129,7 +139,7 @@ class Body:
 
 
 def is_list_of_members(value: Any) -> bool:
-    """True for a list of objects. What someone wrote under `inputs` may be anything else."""
+    """True if a value is a list of JSON objects, as a well-formed `inputs` or `attributes` is."""
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
@@ -139,7 +149,10 @@ def entry_key(path: JsonPath) -> str | int | None:
 
 
 class Operator:
-    """A small summary of an entry, which is all that file-wide checks and the index need."""
+    """The name, version, category and the like of one entry, without its attributes or inputs.
+
+    That is enough to look entries up and to find duplicates, without decoding each entry again.
+    """
 
     __slots__ = ("category", "entry", "flat", "identifier", "module", "name", "version", "wrapped")
 
@@ -159,9 +172,10 @@ class Operator:
         return framework.lookup_name(self.name)
 
     def key(self, framework: Framework) -> Hashable | None:
-        """Returns the key by which Netron finds the entry.
+        """Returns what Netron looks this entry up by: its name, and in some frameworks also its
+        module or version. Of several entries with the same key, Netron uses only one.
 
-        Of entries that share it, only one is used.
+        Returns None if the entry has no name, or if a syntax error makes the key uncertain.
         """
         if not self.name:
             return None
@@ -176,7 +190,7 @@ class Operator:
         return self.name, str(self.version or 0)
 
     def label(self, framework: Framework) -> str:
-        """Returns the name with its module and version, which tell its versions apart."""
+        """Returns a name for messages that tells an operator's versions apart, as in `Conv@11`."""
         module = f"{self.module}::" if framework.has_modules and self.module else ""
         version = f"@{self.version}" if framework.is_versioned and self.version is not None else ""
         return module + self.lookup_name(framework) + version
@@ -191,7 +205,10 @@ class Operator:
 
 
 def identifying_fields(entry: dict[str, Any]) -> dict[str, Any]:
-    """Shrinks an entry to what `Operator` reads of it. Other keys stay, but lose their values."""
+    """Returns a small copy of an entry for the cache, from which an `Operator` can still be built.
+
+    The name, version and the like keep their values. Of other keys, only the presence matters.
+    """
     if WRAPPER in entry:
         return entry
     return {key: value if key in _IDENTIFYING_KEYS else None for key, value in entry.items()}
@@ -203,8 +220,8 @@ def _scalar(value: Any) -> int | float | str | None:
     return value if value is not None and (isinstance(value, str) or is_number(value)) else None
 
 
-def winner(framework: Framework, twins: list[Operator]) -> Operator:
+def winner(framework: Framework, duplicates: list[Operator]) -> Operator:
     """Returns the entry that Netron uses among duplicates, which must be given in file order."""
     if framework.lookup.identity is Identity.MODULE_AND_NAME:
-        return max(twins, key=lambda twin: twin.recency)
-    return twins[0] if framework.lookup.first_twin_wins else twins[-1]
+        return max(duplicates, key=lambda operator: operator.recency)
+    return duplicates[0] if framework.lookup.first_twin_wins else duplicates[-1]

@@ -1,4 +1,4 @@
-"""Looks up the entries of a metadata file as operators, also through an overlay to its base."""
+"""Looks up the operators of a metadata file by name, identifier and other keys."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -16,19 +16,21 @@ from metadata_ls.text.steps import Steps, finish
 
 
 class OperatorIndex:
-    """The lookup tables of a `MetadataFile`, which tells them of each entry that comes or goes.
+    """The lookup tables of a metadata file. Its subclass `MetadataFile` updates them on each edit.
 
-    For an overlay (a file that extends one of Netron's, its base), lookups give the merged result:
-    the tables hold the base's operators too, and an overriding entry has the keys that it inherits.
-    So rules and features need not know about overlays, as long as they edit only what the file
-    `owns`.
+    An overlay is a file that adds to, or overrides entries of, another file, which is called its
+    base. For an overlay, lookups give the merged result: they find the base's operators too, and an
+    overriding entry has the keys that it inherits. So callers need not know about overlays, as long
+    as they edit only entries for which `owns` is True.
     """
 
     document: Document
     framework: Framework
     framework_name: str
     base: Self | None
-    """The file that this overlay extends. None if this is no overlay or has no base."""
+    """The file that this one extends, as `overlay-onnx-metadata.json` extends `onnx-metadata.json`.
+    It is None for an ordinary file, or if the extended file was not found.
+    """
 
     def _empty_tables(self) -> None:
         self._operators: dict[Segment, Operator] = {}
@@ -48,7 +50,7 @@ class OperatorIndex:
 
     @property
     def all_operators(self) -> list[Operator]:
-        """Lists the operators that Netron will have: for an overlay, the base's as well."""
+        """Lists this file's operators, and those of the file that it extends, unless overridden."""
         if not self.base:
             return self.operators
         table = self.base.by("key")
@@ -57,21 +59,23 @@ class OperatorIndex:
         return kept + self.operators
 
     def owns(self, entry: Segment) -> bool:
-        """False for an entry in an overlay's base file, whose offsets do not apply to this text."""
+        """True if the entry is written in this file, and False if it is in the file that this one
+        extends. Only in the first case do the entry's offsets refer to this file's text.
+        """
         return not self.base or self.base.operator(entry) is None
 
     def home_of(self, entry: Segment) -> Self:
-        """Returns the file that contains an entry: this one, or the base file of this overlay."""
+        """Returns the file in which an entry is written: this one, or the file that it extends."""
         return self.base if self.base and not self.owns(entry) else self
 
     def overridden(self, operator: Operator) -> Operator | None:
-        """Returns the entry of the base that this entry of an overlay overrides."""
+        """Returns the entry that `operator` overrides in the file that this one extends, if any."""
         return self._overridden.get(operator)
 
     def used_entry(self, key: Hashable | None) -> Operator | None:
-        """Returns the entry that Netron uses for a key, as `Operator.key` gives it."""
-        twins = self.by("key")[key]
-        return winner(self.framework, twins) if twins else None
+        """Returns the one entry that Netron uses among all with this lookup key, such as a name."""
+        duplicates = self.by("key")[key]
+        return winner(self.framework, duplicates) if duplicates else None
 
     def operator(self, segment: Segment) -> Operator | None:
         return self._operators.get(segment)
@@ -87,8 +91,9 @@ class OperatorIndex:
         return Body(self.framework, self.home_of(operator.entry).document.value(operator.entry))
 
     def where_written(self, entry: Segment, path: JsonPath) -> tuple[Self, Segment, JsonPath]:
-        """Returns the file, entry and path at which an entry's value is written. For a key that an
-        overlay inherits, that is in the base file.
+        """Returns the file, entry and path at which the value at `path` of an entry is written.
+
+        For a value inherited from the file that this one extends, the result is in that file.
         """
         operator = self._operators.get(entry)
         overridden = self._overridden.get(operator) if operator else None
@@ -99,12 +104,18 @@ class OperatorIndex:
         return self.base, overridden.entry, (*self.base.body(overridden).path(str(key)), *inside)
 
     def by(self, table: str) -> Groups[Hashable]:
-        """Returns the operators grouped by one of the tables that `table_keys` names."""
+        """Returns a lookup table of the operators, so that `by("name")["Conv"]` lists all `Conv`s.
+
+        The function `table_keys` defines which tables there are.
+        """
         groups = self._groups.get(table)
         return groups if groups and not groups.waiting else finish(self.build(table))
 
     def build(self, table: str) -> Steps[Groups[Hashable]]:
-        """Brings a lookup table up to date, yielding after each operator so that edits can run."""
+        """Adds the operators that a lookup table still lacks, and returns the table.
+
+        It yields after each operator, so that the server can handle the user's typing in between.
+        """
         if table not in self._groups:
             self._groups[table] = self._new_table(table)
         groups = self._groups[table]
@@ -119,18 +130,24 @@ class OperatorIndex:
         return Groups(self._group_keys[table], self.all_operators, self._combined_position)
 
     def _combined_position(self, operator: Operator) -> tuple[bool, int, int]:
-        """Returns the sort key for an overlay merged with its base: an overriding entry takes the
-        place of the one that it overrides, and new entries come last.
+        """Returns a sort key for the entries of this file merged with the file that it extends.
+
+        An overriding entry takes the overridden entry's place, and new entries come last.
         """
         placed = self._overridden.get(operator, operator).entry
         return self.owns(placed), placed.index, operator.entry.index
 
     def clashes(self, table: str) -> list[list[Operator]]:
-        """Lists the groups of operators that share a lookup key, such as a name. For an overlay,
-        groups that lie wholly in its base file are left out.
+        """Lists the groups of operators that share a lookup key, such as a name.
+
+        If this file extends another, groups that have no entry in this file are left out.
         """
         groups = self.by(table).clashes()
-        return [twins for twins in groups if any(self.owns(twin.entry) for twin in twins)]
+        return [
+            duplicates
+            for duplicates in groups
+            if any(self.owns(operator.entry) for operator in duplicates)
+        ]
 
     def used_types(self, list_names: tuple[str, ...]) -> Counter[str]:
         """Counts how often each `type` occurs in these lists, such as `inputs`, in all entries."""
@@ -142,10 +159,8 @@ class OperatorIndex:
         if self.base:
             yield from self.base.count_types()
         if self._type_counts is None:
-            self._type_counts, self._uncounted = (
-                TypeCounts(),
-                dict.fromkeys(reversed(self.operators)),
-            )
+            self._type_counts = TypeCounts()
+            self._uncounted = dict.fromkeys(reversed(self.operators))
         counts = self._type_counts
         while self._uncounted:
             counts.add(self.written_body(self._uncounted.popitem()[0]))
@@ -158,7 +173,7 @@ class OperatorIndex:
         value = segment.value.fields if isinstance(segment.value, Undecoded) else segment.value
         operator = Operator(segment, Body(self.framework, value))
         if self.base:
-            operator = self._laid_on(self.base, operator)
+            operator = self._merged_with_base(self.base, operator)
         self._operators[segment] = operator
         self.flat_count += operator.flat
         if operator.wrapped:
@@ -168,9 +183,9 @@ class OperatorIndex:
         if self._type_counts is not None:
             self._type_counts.add(self.written_body(operator))
 
-    def _laid_on(self, base: Self, written: Operator) -> Operator:
-        """If an overlay's entry overrides one of the base file, merges the two, and removes the
-        base's entry from the lookup tables.
+    def _merged_with_base(self, base: Self, written: Operator) -> Operator:
+        """Returns the operator with the keys that it inherits from `base`, the file that this one
+        extends. The entry that it overrides there, if any, is removed from the lookup tables.
         """
         key = written.key(self.framework)
         if not (overridden := base.used_entry(key)):
@@ -185,8 +200,11 @@ class OperatorIndex:
                 groups.remove(hidden)
         return operator
 
-    def _uncover(self, base: Self, overridden: Operator) -> None:
-        """Puts an entry of the base back into the tables, once its last override is gone."""
+    def _restore_overridden(self, base: Self, overridden: Operator) -> None:
+        """Notes that an entry which overrode one in the extended file has been deleted.
+
+        If no other entry overrides that one, it goes back into the lookup tables.
+        """
         key = overridden.key(self.framework)
         self._overridden_keys[key] -= 1
         if not self._overridden_keys[key]:
@@ -198,7 +216,7 @@ class OperatorIndex:
         if not (operator := self._operators.pop(segment, None)):
             return
         if self.base and (overridden := self._overridden.pop(operator, None)):
-            self._uncover(self.base, overridden)
+            self._restore_overridden(self.base, overridden)
         self.flat_count -= operator.flat
         self.wrapped.discard(operator)
         for groups in self._groups.values():

@@ -1,8 +1,9 @@
-"""Defines overlays: files that hold only one's own entries, and lie on top of one of Netron's.
+"""Defines overlays: files in which users keep their own entries apart from Netron's metadata.
 
-`overlay-NAME-metadata.json` lies on a `NAME-metadata.json`, which is called its base. An entry with
-a new key is added to the base. An entry with a key that the base has is an *override*: it sets the
-keys that it names, each as a whole, and inherits the rest.
+`overlay-onnx-metadata.json` extends `onnx-metadata.json`, which is called its base. An entry for a
+new operator is added to the base's entries. An entry for an operator that the base already has
+*overrides* the base's entry: each key that it sets replaces that key's whole value, and it inherits
+all the other keys.
 """
 
 from typing import Any
@@ -20,7 +21,7 @@ def base_name(file_name: str) -> str | None:
     rest = file_name[len(OVERLAY_PREFIX) :]
     if not file_name.lower().startswith(OVERLAY_PREFIX) or not is_metadata_name(rest):
         return None
-    # An overlay may be a `.json5` file, but Netron's own never is.
+    # Turn `.json5` into `.json`: users may write JSON5, but Netron's own files are always `.json`.
     return rest.removesuffix("5")
 
 
@@ -29,7 +30,9 @@ def overlay_name(file_name: str) -> str:
 
 
 def identity_keys(framework: Framework) -> list[str]:
-    """Lists the keys, such as `name`, by which an overlay's entry says which entry it overrides."""
+    """Lists the keys that tell this framework's entries apart: `name`, and maybe `module` and
+    `version`. An entry overrides one in Netron's file if they agree in these keys.
+    """
     keys = ["name"]
     if framework.has_modules:
         keys.append("module")
@@ -39,15 +42,15 @@ def identity_keys(framework: Framework) -> list[str]:
 
 
 def identity_of(framework: Framework, fields: dict[str, Any]) -> dict[str, Any]:
-    """Returns the name, module and version that an overlay must repeat to override this entry."""
+    """Returns an entry's name, module and version, which another must repeat to override it."""
     return {key: fields[key] for key in identity_keys(framework) if key in fields}
 
 
 def keys_set(framework: Framework, override: dict[str, Any]) -> dict[str, Any]:
-    """Returns the keys of an overlay's entry that replace those of the entry that it overrides.
+    """Returns the keys and values that an overriding entry changes in the entry it overrides.
 
-    A PyTorch name without its argument list only says which entry is meant, so the base's signature
-    stays.
+    A plain name only says which entry is meant, and is left out. So `aten::add` does not replace
+    the full PyTorch signature `aten::add(...)`, but a name with arguments does.
     """
     name = override.get("name")
     if isinstance(name, str) and name == framework.lookup_name(name):

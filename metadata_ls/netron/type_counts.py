@@ -1,4 +1,4 @@
-"""Counts the `type`s of a file's attributes, inputs and outputs, to rank them in completion."""
+"""Counts how often a file uses each `type`, so that completion offers the commonest first."""
 
 from collections import Counter
 

@@ -1,7 +1,7 @@
-r"""Rewrites a faulty string as strict JSON without losing any of its backslashes.
+r"""Turns a string with invalid escapes into strict JSON, keeping the backslashes that were meant.
 
-In a `.json` file, `"\alpha"` or `"\d+"` is pasted TeX or a regular expression. JSON5 would read
-both as escapes, and drop the backslash.
+In a `.json` file, `"\alpha"` or `"\d+"` is most likely pasted TeX or a regular expression. Reading
+it by JSON5's rules would drop the backslash and give `alpha` or `d+`.
 """
 
 import re
@@ -20,8 +20,9 @@ _TEX_WITH_N = lazy_pattern(
     r"\\n(?:abla|atural|e|earrow|eg|eq|ewcommand|ewline|exists|i|mid|oindent|olimits|onumber|orm"
     r"|ot|otag|otin|parallel|u|warrow|[gl]eq?|cong|gtr|less|sim|su[bp]seteq)(?![a-z]|\.[a-z])"
 )
-# Matches a `\n` right after a word or punctuation, which is a line break: a TeX command such as
-# `\nheads` follows a blank, operator or bracket. `C:\n` is excluded, as it may be a path.
+# Matches a `\n` right after a word or punctuation, as in `done.\nNext`. We take that for a line
+# break, since a TeX command such as `\nheads` usually follows a blank, operator or bracket. `C:\n`
+# does not match, as it may begin a Windows path.
 _END_OF_LINE = lazy_pattern(r"(?<=[A-Za-z0-9.,:;)`])(?<!\b[A-Za-z]:)\\n")
 _BLANK_FREE_RUN = lazy_pattern(r"\S+")
 _INDENTATION = lazy_pattern(r"(?<=\\[nt])\\t")
@@ -31,7 +32,9 @@ _WINDOWS_PATH = lazy_pattern(r"(?:\b[A-Za-z]:|(?<!\S)\\\\[\w.-]++)(?:\\(?:\.?[\w
 class Respelling(NamedTuple):
     token: str
     is_guess: bool = False
-    """True if a valid escape in the string may as well be part of a TeX command or a path."""
+    r"""True if the string is ambiguous, so the user should review the result. `\beta`, for example,
+    may be a TeX command, or JSON's backspace `\b` followed by `eta`.
+    """
 
 
 def has_bare_backslash(body: str) -> bool:
@@ -51,22 +54,23 @@ def literal_spelling(body: str) -> Respelling:
     A valid escape is doubled too if it looks like TeX or a path, as in `\beta`. The result is then
     marked as a guess.
     """
-    is_pasted = has_bare_backslash(body)
-    in_paths = _offsets_in_paths(body) if is_pasted else set()
-    # In a string with a path, trust no `\n` to be a line break: see `C:\Program Files\nvidia`.
-    line_breaks = _plain_line_breaks(body) if is_pasted and not in_paths else set()
+    has_invalid_escape = has_bare_backslash(body)
+    in_paths = _offsets_in_paths(body) if has_invalid_escape else set()
+    # If the string has a Windows path, any `\n` in it may be part of a path that has blanks, as in
+    # `C:\Program Files\nvidia`. So no `\n` counts as a certain line break there.
+    line_breaks = _plain_line_breaks(body) if has_invalid_escape and not in_paths else set()
     pieces, is_guess = [], False
     for match in _PIECE.finditer(body):
         piece, start = match[0], match.start()
         if piece == "\\'":
-            # This may be an escaped apostrophe, but it is also how TeX writes an acute accent.
-            piece, is_guess = "'", is_guess or is_pasted
+            # `\'` is read as an apostrophe. In pasted TeX that is only a guess, since `\'e` is `é`.
+            piece, is_guess = "'", is_guess or has_invalid_escape
         elif _CONTINUATION.match(piece):
             piece = ""
         elif not _JSON_ESCAPE.match(piece):
             piece = to_token(piece)[1:-1]
         elif start in in_paths or (
-            is_pasted and start not in line_breaks and _ESCAPE_OR_WORD.match(body, start)
+            has_invalid_escape and start not in line_breaks and _ESCAPE_OR_WORD.match(body, start)
         ):
             is_guess = True
             if start in in_paths or _is_likely_text(body, start):
@@ -87,15 +91,19 @@ def _plain_line_breaks(body: str) -> set[int]:
 
 
 def _offsets_in_paths(body: str) -> set[int]:
-    r"""Returns the offsets inside Windows paths. A path must have an invalid escape, as in
-    `C:\data`, so that prose like `X:\nthe tensor` does not count.
+    r"""Returns the offsets of all characters that belong to a Windows path in the string.
+
+    Only a path with an invalid JSON escape counts, such as the `\d` in `C:\data`. Otherwise prose
+    with a line break, like `X:\nthe tensor`, would be taken for a path.
     """
     paths = [path for path in _WINDOWS_PATH.finditer(body) if has_bare_backslash(path[0])]
     return {offset for path in paths for offset in range(*path.span())}
 
 
 def _is_likely_text(body: str, start: int) -> bool:
-    """True if an escape is probably a backslash and a letter, not a line break or indentation."""
+    r"""True if the escape at `start` probably begins a word, like the `\t` in TeX's `\theta`, and
+    is not meant as a line break or a tab.
+    """
     if body.startswith("\\n", start):
         return _TEX_WITH_N.match(body, start) is not None
     return not _INDENTATION.match(body, start)

@@ -1,4 +1,7 @@
-"""Holds a file as one piece of text (segment) per entry, so an edit reparses only its entry."""
+"""Holds a parsed JSON file, cut into its entries, so that an edit reparses only nearby entries.
+
+Each piece is a `Segment`: one entry, or the text before the first entry or after the last.
+"""
 
 from typing import Any, NamedTuple
 
@@ -16,12 +19,15 @@ from metadata_ls.text.steps import Steps, finish
 
 _LEADING_NAME = lazy_pattern(r'\{[ \t\r\n]*"name"[ \t]*:[ \t]*("(?:[^"\\]++|\\.)*+")')
 _OPENING_BRACE = lazy_pattern(r"[ \t\r\n]*+\{")
-# An entry's name is searched for in this many characters, enough for a PyTorch signature.
+# The quick search for an entry's name reads only this many characters from the entry's start. That
+# is enough even for a PyTorch name, which holds a whole signature.
 _LONGEST_NAME = 1000
 _FORGOTTEN = Undecoded({})
 
 
 class Change(NamedTuple):
+    """The pieces of a file, mostly entries, that an edit has replaced, and their replacements."""
+
     removed: list[Segment]
     added: list[Segment]
 
@@ -30,13 +36,15 @@ class Document:
     def __init__(self, buffer: TextBuffer, segments: list[Segment]) -> None:
         self.buffer = buffer
         self.segments = segments
-        """The text before the entries, the entries, and the text after them, without gaps."""
+        """The whole file in pieces: the text up to the `[`, each entry, and the text from the `]`.
+        """
         self._offsets = Offsets(segment.length for segment in segments)
         self._with_lookahead = {segment for segment in segments if segment.lookahead}
-        # The last entry's text and value are kept, since each of its findings asks for them.
+        # The most recently requested entry is cached, as text and as decoded data, because each
+        # diagnostic in that entry requests it again.
         self._last_read: tuple[Segment | None, str] = None, ""
         self._last_decoded: tuple[Segment | None, Any] = None, None
-        self._number(0, len(segments))
+        self._renumber(0, len(segments))
 
     @classmethod
     def parse(cls, text: str) -> "Document":
@@ -52,9 +60,10 @@ class Document:
         return cls(buffer, segments)
 
     def copy(self) -> Steps["Document"]:
-        """Returns a generator that copies the document as it is now, whatever is edited later.
+        """Copies the document, in a generator that yields after each entry so that it can be
+        paused.
 
-        The copy can be edited on its own. It shares the decoded entries, which never change.
+        The copy shows the text at the time of this call, and can be edited independently.
         """
         return self._with_copied_segments(self.buffer.copy(), self.segments.copy())
 
@@ -65,7 +74,8 @@ class Document:
         for original in originals:
             segments.append(segment := original.copy())
             if isinstance(segment.value, Undecoded):
-                # An edit may remove the entry's text, after which it could not be decoded.
+                # Decode the entry while its text is there. When an edit deletes an entry, the
+                # file's lookup tables need the old value to take the entry out.
                 text = buffer.slice(origin, origin + segment.length)
                 segment.value = decode_plain(text, segment.start)[0]
             origin += segment.length
@@ -93,7 +103,10 @@ class Document:
         return self.tail.end > self.tail.start
 
     def origin(self, segment: Segment) -> int:
-        """Returns the segment's offset in the file, from which its own offsets are counted."""
+        """Returns the file offset at which an entry's piece of text (its segment) begins.
+
+        Offsets in the entry's syntax tree are relative to this one.
+        """
         return self._offsets[segment.index]
 
     def span(self, segment: Segment) -> Span:
@@ -113,7 +126,7 @@ class Document:
         return entry.broken_tree or parse(self.text(entry), entry.start)
 
     def value(self, entry: Segment) -> Any:
-        """Returns an entry as Python data, which must not be changed."""
+        """Returns an entry as dicts and lists. They are shared, so do not change them."""
         if not isinstance(entry.value, Undecoded):
             return entry.value
         if self._last_decoded[0] is not entry:
@@ -127,10 +140,15 @@ class Document:
                 entry.value = _FORGOTTEN
 
     def locate(self, entry: Segment, path: JsonPath, key: bool = False) -> Span:
-        """Finds the value or key at a path. If there is none, finds its nearest ancestor."""
+        """Returns where in the file the value at a path such as `("inputs", 0, "name")` is written.
+
+        With `key`, it returns the place of the value's key. If the entry lacks that path, it
+        returns the place of the nearest enclosing value.
+        """
         origin = self.origin(entry)
         if path == ("name",) and entry.plain and not key:
-            # Find the name without building a tree, since the editor's outline needs every name.
+            # The name is usually the first key, where a pattern finds it without parsing the entry.
+            # That matters since the editor's outline asks for the place of every name.
             start = origin + entry.start
             if match := _LEADING_NAME.match(self.buffer.slice(start, start + _LONGEST_NAME)):
                 return Span(*match.span(1)).shifted(start)
@@ -159,9 +177,11 @@ class Document:
         return changes
 
     def _first_affected(self, offset: int) -> int:
-        """Returns the index of the first segment that an edit at the offset can change.
+        """Returns the index of the first entry that must be parsed again after an edit at the
+        offset.
 
-        That may be the segment before the edit, whose parse looked at the start of the next one.
+        That may be the entry before the edited one, since the parser looks at the start of the next
+        entry to decide where an entry ends. Index 0 is the text before all entries.
         """
         index = self._offsets.find(offset - 1)
         if index == 0:
@@ -171,8 +191,10 @@ class Document:
         return index if is_past_brace and previous.plain and not previous.problems else index - 1
 
     def _read_again(self, first: int, changed_until: int, growth: int) -> Change:
-        """Reparses entries from index `first`, until one ends where an old one did, past the
-        edit.
+        """Parses the entries again from index `first` on, and replaces the old ones.
+
+        It stops at the first boundary between entries that lies behind the edit and was a boundary
+        before, because the rest of the file would parse as it did.
         """
         added = [] if first else [read_head(self.buffer)]
         offset = self._offsets[first] if first else added[0].length
@@ -188,11 +210,11 @@ class Document:
         removed = self.segments[first:stop]
         self.segments[first:stop] = added
         self._offsets.replace(first, stop, (segment.length for segment in added))
-        self._number(first, stop if len(added) == len(removed) else len(self.segments))
+        self._renumber(first, stop if len(added) == len(removed) else len(self.segments))
         self._with_lookahead.difference_update(removed)
         self._with_lookahead.update(segment for segment in added if segment.lookahead)
         return Change(removed, added)
 
-    def _number(self, first: int, stop: int) -> None:
+    def _renumber(self, first: int, stop: int) -> None:
         for index, segment in enumerate(self.segments[first:stop], first):
             segment.index = index

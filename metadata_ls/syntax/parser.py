@@ -1,4 +1,4 @@
-"""Parses one entry, recovering from faults so that each is reported only once."""
+"""Parses one entry's JSON even if it has syntax errors, so that one typo gives only one error."""
 
 import sys
 from functools import lru_cache
@@ -16,7 +16,8 @@ _MARKDOWN_LINK = lazy_pattern(r'\[[^][\'"/\r\n]{1,200}\]\(')
 _OPENERS = lazy_pattern(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
 _LOOK_AHEAD = 4096
 
-# Raise Python's recursion limit to allow `MAX_NESTING` levels of JSON, at five calls each.
+# The parser recurses about five calls deep for each level of nested JSON. Python's default limit
+# would stop it before it reaches `MAX_NESTING` levels.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 10 * MAX_NESTING))
 
 
@@ -27,7 +28,10 @@ class TooDeepError(Exception):
 
 
 class Parser(Scanner):
-    """Builds a tree from faulty text. It guesses a missing bracket from indentation and keys."""
+    """Builds a syntax tree from JSON that may have errors.
+
+    Where a bracket is missing, it guesses the place from the indentation and from the keys nearby.
+    """
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
@@ -47,7 +51,9 @@ class Parser(Scanner):
         self.at += 1
 
     def ends_the_file(self) -> bool:
-        """True if the current `]` closes the file's array, and False if it is one too many."""
+        """True if the `]` at the current offset closes the file's array, and False if it is a stray
+        bracket with more entries after it.
+        """
         probe = Scanner(self.text)
         probe.at = self.at + 1
         following = probe.peek()
@@ -66,9 +72,9 @@ class Parser(Scanner):
     def _container(self) -> Node:
         kind = Kind.OBJECT if self.text[self.at] == "{" else Kind.ARRAY
         self.at += 1
-        return self._fill(Node(kind, self.at - 1, self.at))
+        return self._read_children(Node(kind, self.at - 1, self.at))
 
-    def _fill(self, node: Node) -> Node:
+    def _read_children(self, node: Node) -> Node:
         if len(self._enclosing) + 2 > MAX_NESTING:
             raise TooDeepError(node.start)
         self._enclosing.append(node)
@@ -82,7 +88,7 @@ class Parser(Scanner):
                 separated = True
             elif char and char in ",:":
                 self.skip_stray()
-            elif char and (self._in_object if is_object else self._in_array)(node, separated):
+            elif char and (self._read_pair if is_object else self._read_item)(node, separated):
                 separated = False
             else:
                 self._leave_unclosed(node, closer)
@@ -101,7 +107,8 @@ class Parser(Scanner):
 
     def _leave_unclosed(self, node: Node, closer: str) -> None:
         node.open_until = self.at
-        # Go back to the last child's end, so that the enclosing container reads any comma after it.
+        # The bracket is missing, so this list or object ends with its last item. Go back there,
+        # because a comma after that item belongs to the enclosing list or object.
         self.at = node.end
         if not self.errors:
             culprit = self._unclosed_child(node) or node
@@ -111,26 +118,33 @@ class Parser(Scanner):
             self.error(end - 1, end, f"A `{closer}` is missing after this, to close the {name}")
 
     def _unclosed_child(self, node: Node) -> Node | None:
-        """Finds a nested container that seems closed only because it took its parent's bracket.
+        """Finds the inner list or object that really lacks the closing bracket, or returns None.
 
-        The sign is a closing bracket that is indented less than the line that opened it.
+        If an inner object lacks its `}`, it takes the outer object's, and the outer one seems to be
+        at fault. The sign is a `}` that is indented less than the line of the `{` that it closes.
         """
         child = node.pairs[-1].value if node.pairs else next(reversed(node.items), None)
-        if child and child.kind is node.kind and self._depth(child.end - 1, child.start) == -1:
+        if (
+            child
+            and child.kind is node.kind
+            and self._compare_indentation(child.end - 1, child.start) == -1
+        ):
             return self._unclosed_child(child) or child
         return None
 
-    def _depth(self, offset: int, anchor: int) -> int | None:
-        """Compares the indentation of two lines: 1 if the offset's is deeper, 0 if equal, else -1.
+    def _compare_indentation(self, offset: int, anchor: int) -> int | None:
+        """Returns 1, 0 or -1 as the line at `offset` is indented more than, as much as, or less
+        than the line at `anchor`.
 
-        Returns None if the offset is not first on its line, or if neither line is indented.
+        Returns None if indentation tells nothing, because other text precedes `offset` on its line
+        or neither line is indented.
         """
         own, other = self.indentation(offset), self.indentation(anchor)
         if not own or not other or not own[1] or own[0] == other[0] == 0:
             return None
         return (own[0] > other[0]) - (own[0] < other[0])
 
-    def _in_array(self, node: Node, separated: bool) -> bool:
+    def _read_item(self, node: Node, separated: bool) -> bool:
         """Reads one item of a list. Returns False if the next text belongs outside the list."""
         if self.text[self.at] == "}":
             return False
@@ -158,7 +172,10 @@ class Parser(Scanner):
         return None
 
     def _take_rest_of_name(self, word: Node) -> None:
-        """Reads `program:gather` between entries as one half-typed name, not as key and value."""
+        """Extends an unquoted word between two entries over the colons that follow it.
+
+        Someone who types `program:gather` there means an operator's name, not a key and a value.
+        """
         if self.text.startswith(":", word.end):
             self.look(word.end + 300)
         if rest := _REST_OF_BARE_NAME.match(self.text, word.end):
@@ -166,8 +183,10 @@ class Parser(Scanner):
             word.end = self.at = rest.end()
 
     def _opens_member(self, array: Node, key: Node) -> bool:
-        """True if a key inside a list lacks its `{`, and False if the list lacks its `]`."""
-        if (depth := self._depth(key.start, array.start)) is not None:
+        """Decides why a `"key":` stands directly in a list. Returns True if the `{` before the key
+        is missing, and False if the list should have been closed with `]` before it.
+        """
+        if (depth := self._compare_indentation(key.start, array.start)) is not None:
             return depth > 0
         if not array.items or _first_key(array.items[-1]) == key.value:
             return True
@@ -175,27 +194,27 @@ class Parser(Scanner):
 
     def _unopened_object(self, key: Node) -> Node:
         self.error(*key.span, "A `{` is missing before this key")
-        return self._fill(Node(Kind.OBJECT, key.start, key.start))
+        return self._read_children(Node(Kind.OBJECT, key.start, key.start))
 
     def _as_value(self, node: Node) -> Node:
         if node.kind is Kind.WORD:
-            self.settle_word(node, as_key=False)
+            self.interpret_word(node, as_key=False)
         return node
 
-    def _in_object(self, node: Node, separated: bool) -> bool:
+    def _read_pair(self, node: Node, separated: bool) -> bool:
         """Reads one key and value. Returns False if the next text belongs outside the object."""
         char = self.text[self.at]
         last = node.pairs[-1] if node.pairs else None
         if last and last.value and self._continues_list(node, last.value, char):
             self._unopened_list(node, last, last.value)
         elif char == "]":
-            if self._in_a_list() or self.ends_the_file():
+            if self._is_inside_a_list() or self.ends_the_file():
                 return False
             self.skip_stray()
             node.end = self.at
         elif char in "{[":
             anchor = node.pairs[0].key.start if node.pairs else node.start
-            if char == "{" and self._depth(self.at, anchor) != 1:
+            if char == "{" and self._compare_indentation(self.at, anchor) != 1:
                 self._refuse_deep_run(node.start)
                 return False
             self.error(self.at, self.at + 1, f"Expected a key in quotes, found `{char}`")
@@ -209,32 +228,40 @@ class Parser(Scanner):
         return True
 
     def _refuse_deep_run(self, start: int) -> None:
-        """Enforces the nesting limit on `{{{…`, which recovery would read as separate objects."""
+        """Raises TooDeepError if the text at `start` is a run like `{{{…` that exceeds the limit.
+
+        The usual depth check misses that, as error recovery reads the braces as separate objects.
+        """
         if run := _OPENERS.match(self.text, start):
             self.look(run.end())
             if run[0].count("{") + run[0].count("[") == MAX_NESTING:
                 raise TooDeepError(start + len(run[0].rstrip(" \t\r\n")) - 1)
 
-    def _in_a_list(self) -> bool:
+    def _is_inside_a_list(self) -> bool:
         return any(node.kind is Kind.ARRAY for node in self._enclosing)
 
     def _continues_list(self, node: Node, previous: Node, char: str) -> bool:
-        """True if the previous value is the first item of a list that lacks its `[`."""
+        """True if the value just read seems to be the first item of a list whose `[` is missing, as
+        in `"inputs": {...}, {...}]`.
+        """
         if previous.kind is Kind.ARRAY or previous.open_until is not None:
             return False
         if char == "]":
-            if (depth := self._depth(self.at, node.start)) is not None:
+            if (depth := self._compare_indentation(self.at, node.start)) is not None:
                 return depth > 0
-            return not self._in_a_list() and not self.ends_the_file()
+            return not self._is_inside_a_list() and not self.ends_the_file()
         if previous.kind is not Kind.OBJECT:
             more = _MORE_SCALARS.match(self.text, previous.end, previous.end + _LOOK_AHEAD)
             end = more.end() if more else previous.end
             self.look(end)
-            # A `]` that starts a line no deeper than the object closes the list around it.
-            return self.text.startswith("]", end) and self._depth(end, node.start) in (None, 1)
+            # A `]` after the values suggests a missing `[`. But if the `]` starts a line and is
+            # indented no more than this object, it closes the list that contains the object.
+            return self.text.startswith("]", end) and self._compare_indentation(
+                end, node.start
+            ) in (None, 1)
         if char != "{":
             return False
-        if (depth := self._depth(self.at, node.start)) is not None:
+        if (depth := self._compare_indentation(self.at, node.start)) is not None:
             return depth > 0
         self.look(self.at + 500)
         following = _FIRST_KEY.match(self.text, self.at)
@@ -245,13 +272,13 @@ class Parser(Scanner):
         self.at = first.end
         array = Node(Kind.ARRAY, first.start, first.end)
         array.items.append(first)
-        pair.value = self._fill(array)
+        pair.value = self._read_children(array)
         node.end = pair.value.end
 
     def _pair(self) -> Pair:
         key = self.scalar(as_key=True)
         if key.kind is Kind.WORD:
-            self.settle_word(key, as_key=True)
+            self.interpret_word(key, as_key=True)
         pair = Pair(key)
         if self.peek() == ":":
             pair.colon = self.at
@@ -276,12 +303,14 @@ class Parser(Scanner):
             if _MARKDOWN_LINK.match(self.text, start) and self.lacks_opening_quote(node, False):
                 return node
         if char in "{[":
-            outside = pair.colon is None and self._depth(start, pair.key.start) is not None
+            outside = (
+                pair.colon is None and self._compare_indentation(start, pair.key.start) is not None
+            )
             return None if outside else self._container()
         node = self.scalar()
         if not self.followed_by_colon():
             return self._as_value(node)
-        depth = self._depth(start, pair.key.start)
+        depth = self._compare_indentation(start, pair.key.start)
         if depth is None and node.kind is Kind.WORD and self.lacks_opening_quote(node, False):
             return node
         self.at = start
@@ -292,7 +321,9 @@ class Parser(Scanner):
         return None
 
     def _would_be_a_value(self, openers: str, start: int) -> bool:
-        """True if inserting these opening brackets yields a valid value inside an object."""
+        """Tests a guess at missing brackets: True if putting `openers`, such as `[{`, before the
+        text at `start` gives a valid JSON value, after which the enclosing object goes on or ends.
+        """
         text = openers + self.text[start : start + _LOOK_AHEAD]
         self.look(min(start + _LOOK_AHEAD, len(self.text)))
         try:

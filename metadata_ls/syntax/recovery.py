@@ -1,4 +1,7 @@
-"""Finds where an entry ends in faulty text, so that an unclosed one does not swallow the next."""
+"""Finds where an entry ends in JSON with syntax errors.
+
+Without this, one missing `}` or `]` would turn all the following entries into part of that entry.
+"""
 
 import json
 import re
@@ -12,14 +15,15 @@ from metadata_ls.text.files import BOM
 from metadata_ls.text.patterns import lazy_pattern
 from metadata_ls.text.positions import Span, line_start
 
-# An unclosed list would swallow all the entries after it, so the search for its end is limited.
-# The tolerant parser gives up this far past the line where the next entry seems to start.
+# An entry with a missing `]` would reach to the end of the file, so the search for an entry's end
+# is limited. It stops this many characters after the line where, judging by the indentation, the
+# next entry starts.
 _OVERRUN = 32 * 1024
-# This larger limit on the search for an entry's end applies while the text is strict JSON, which is
-# quick to read, and if indentation does not show where the next entry starts.
+# The search for an entry's end may go this far in two cases: while the text is valid JSON, which is
+# quick to read, and when the indentation does not show where the next entry starts.
 _LONG_OVERRUN = 256 * 1024
-# The largest limit on the search for an entry's end applies to an entry that is not indented, where
-# the next entry's start is only a guess.
+# The search for the end of an unindented entry may go this far. Without indentation, a line that
+# starts with `{` may just as well be inside the entry as be the next entry.
 _UNINDENTED_OVERRUN = 1024 * 1024
 _TITLE_ROOM = 4096
 _USUAL_INDENTATION = 2
@@ -29,8 +33,9 @@ _LFS_POINTER = lazy_pattern(
     r"(version https://git-lfs\S{0,99})(?:\s{1,2}\w\S{0,99} \S{1,99}){0,20}"
 )
 _TEXT = lazy_pattern(r"[^][{},/<=>|]*")
-# Finds the end of a title, which is stray text before the file's JSON: at a bracket that starts or
-# ends a line or opens the entries, or else at any `[`.
+# These patterns find where the JSON begins if other text, such as a pasted file name, precedes it.
+# The first pattern looks for a bracket at the start or end of a line, or for `[{`. If it finds
+# none, the second takes any `[`.
 _TITLE_END = (
     lazy_pattern(r"(?<=[\r\n])[ \t]*+(?=[\[{])|(?=\[[ \t]*[\r\n{])"),
     lazy_pattern(r"(?=\[)"),
@@ -42,8 +47,11 @@ class WindowTooShortError(Exception):
 
 
 class SegmentReader:
-    """Parses one entry, or the text before or after all entries, from a slice of the file (the
-    window) that starts there.
+    """Parses one entry, or the text before the first entry or after the last, even if it has
+    errors.
+
+    `window` is a slice of the file that starts with that text. `rest` is the number of characters
+    from there to the end of the file.
     """
 
     def __init__(self, window: str, rest: int) -> None:
@@ -100,7 +108,9 @@ class SegmentReader:
         return char in ",:}"
 
     def _list_is_an_item(self) -> bool:
-        """True if the current `[` has a `]` of its own, other than the one that ends the file."""
+        """True if this `[` between entries opens a nested list with its own `]`, as in `[[{}],
+        {}]`, and False if it is a stray bracket.
+        """
         start = self._parser.at
         try:
             end = decode_plain(self._text, start)[1]
@@ -152,15 +162,18 @@ class SegmentReader:
         if parser.errors > errors_before:
             segment.broken_tree = node
             if node.is_container:
-                self._absorb_debris(next_entry)
+                self._skip_rest_of_entry(next_entry)
             else:
-                self._absorb_text()
+                self._skip_prose()
         return self._with_comma(segment)
 
     def _parse_alone(
         self, start: int, next_entry: int | None, error: ValueError | None
     ) -> tuple[Parser, Node]:
-        """Parses an entry. One that is never closed is cut off before the entries after it."""
+        """Parses an entry with a fresh parser, and returns both the parser and the entry's tree.
+
+        If the entry lacks a closing bracket, it is cut off where the next entry seems to start.
+        """
         limit = getattr(error, "pos", start) + _LONG_OVERRUN
         if next_entry is not None:
             limit = next_entry + _OVERRUN
@@ -180,7 +193,8 @@ class SegmentReader:
             cut = next_entry if reached_limit or node.end > next_entry else None
         elif reached_limit and self._ran_out(error):
             cut = _start_of_longest_open_list(node)
-        # Cut the entry short only if it has two errors: reaching the limit causes one by itself.
+        # Stopping at the search limit causes one syntax error even in a valid but huge entry. So
+        # the entry counts as unclosed, and is cut short, only if it has a second error.
         elif reached_limit and parser.errors > self._parser.errors + 1:
             cut = _start_of_longest_open_list(node) or limit
         return self._parse(start, cut) if cut or reached_limit else (parser, node)
@@ -216,11 +230,11 @@ class SegmentReader:
         depth = (self._parser.indentation(start) or (-1, False))[0]
         if first_key := _FIRST_KEY_LINE.match(self._text, start):
             self._parser.look(first_key.end())
-            # Make no guess if the first key has the same indentation as the entry's `{`.
+            # If the keys are indented just like the entry's `{`, indentation cannot show its end.
             if len(first_key[1]) == max(depth, 0):
                 return None
-            # Go by the deeper of the `{` and its first key, since either may be newly typed in the
-            # first column.
+            # Someone may have just typed the `{` or the first key without indenting it. So use
+            # whichever of the two is indented more.
             depth = max(len(first_key[1]) - (depth != 0), depth)
         elif depth <= 0:
             # Assume the usual indentation if the entry starts in the first column or mid-line.
@@ -231,22 +245,23 @@ class SegmentReader:
         self._parser.look(match.end() if match else len(self._text) - 1)
         return match.start() if match else None
 
-    def _absorb_debris(self, next_entry: int | None) -> None:
-        """After an early `}`, skips the entry's leftover text, so that only one error is
-        reported.
+    def _skip_rest_of_entry(self, next_entry: int | None) -> None:
+        """Skips the text up to the next entry, after a surplus `}` has closed this entry too early.
+
+        Each of the entry's remaining keys would otherwise be reported as another error.
         """
         parser, end = self._parser, self._parser.at
         if next_entry is None or end >= next_entry:
             return
-        debris = self._text[end:next_entry]
-        content = debris.lstrip(" \t\r\n,")
+        leftover = self._text[end:next_entry]
+        content = leftover.lstrip(" \t\r\n,")
         first = next_entry - len(content)
         on_same_line = content.startswith("{") and line_start(self._text, first) <= end
         if content and not on_same_line and not content.startswith(("/", "<", "=")):
-            parser.at = end + len(debris.rstrip(" \t\r\n,"))
+            parser.at = end + len(leftover.rstrip(" \t\r\n,"))
 
-    def _absorb_text(self) -> None:
-        """Skips prose up to the next thing that could be JSON, so that it counts as one fault."""
+    def _skip_prose(self) -> None:
+        """Skips plain words between entries, so that a sentence there gives only one error."""
         parser = self._parser
         if match := _TEXT.match(self._text, parser.at):
             parser.look(match.end())
@@ -271,8 +286,8 @@ class SegmentReader:
         parser = self._parser
         if parser.furthest >= len(self._text) and not self._complete:
             raise WindowTooShortError
-        # Keep only the problems inside this entry's text. Later ones are reported with the next
-        # entry.
+        # The parser has looked ahead, and may have noted problems in the next entry. Drop those,
+        # since they are found again when that entry is parsed.
         segment.problems = tuple(
             problem
             for problem in parser.problems

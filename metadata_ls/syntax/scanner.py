@@ -41,7 +41,7 @@ _REST_OF_KEY = lazy_pattern(r'\w{1,80}"[ \t]{0,8}:')
 _LITERALS = {"true": True, "false": False, "null": None}
 _BARE_BACKSLASH = "A string with a bare backslash"
 _LOOK_AROUND = 8192
-# The end of a comment or of a merge conflict is looked for only this far ahead.
+# The end of a `/*` comment or of a git merge conflict is sought only this many characters ahead.
 _LONGEST_SKIP = 256 * 1024
 
 
@@ -50,10 +50,12 @@ class Scanner:
         self.text = text
         self.at = 0
         self.furthest = 0
-        """The furthest offset that was looked at. An edit up to there may change the result."""
+        """The furthest offset that the scanner has read. An edit up to there may change the result,
+        so the text must then be parsed again.
+        """
         self.errors = 0
         self._problems: dict[tuple[ProblemKind, int], Problem] = {}
-        self._quiet = Span(0, -1)
+        self._line_of_last_error = Span(0, -1)
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -65,20 +67,23 @@ class Scanner:
         self._problems[kind, start] = Problem(kind, Span(start, end), detail, strict)
 
     def error(self, start: int, end: int, detail: str, strict: str | None = None) -> None:
-        """Records a syntax error, unless its line already has one, which probably caused it."""
+        """Records a syntax error, unless the line already has an error, of which this is probably a
+        side effect. `strict` is the text that would correct it, if that is known.
+        """
         self.errors += 1
-        if not self._quiet.start <= start <= self._quiet.end:
+        if not self._line_of_last_error.start <= start <= self._line_of_last_error.end:
             self.note(ProblemKind.SYNTAX, start, end, detail, strict)
             line_end = LINE_END.search(self.text, start)
-            self._quiet = Span(
+            self._line_of_last_error = Span(
                 line_start(self.text, start), line_end.start() if line_end else len(self.text)
             )
 
     def look(self, offset: int) -> None:
+        """Records that the text up to this offset has had an influence on the parse."""
         self.furthest = max(self.furthest, offset)
 
     def peek(self) -> str:
-        """Move to the next token and return its first character, or "" at the end."""
+        """Skips blanks and comments, and returns the next character, or "" at the text's end."""
         while True:
             self.at = _end_of(BLANKS, self.text, self.at)
             if not (_TRIVIA_START.match(self.text, self.at) and self._skip_trivia()):
@@ -102,7 +107,9 @@ class Scanner:
         return True
 
     def _block_comment(self, start: int) -> None:
-        """Skips a block comment. An unclosed one ends with its line, to spare the entries below."""
+        """Skips a `/* */` comment. If the `*/` is missing, only the rest of the line is skipped, so
+        that the entries below are still read.
+        """
         limit = start + _LONGEST_SKIP
         closer = self.text.find("*/", self.at, limit)
         self.look(limit if closer < 0 else closer + 2)
@@ -116,7 +123,8 @@ class Scanner:
 
     def _conflict(self, marker: re.Match[str]) -> None:
         if marker[0][0] in "=|":
-            # Skip the second side of a merge conflict, since both together are seldom valid JSON.
+            # In a git merge conflict, read only our side and skip from `=======` to `>>>>>>>`. Both
+            # sides in a row are seldom valid JSON, and would cause more errors.
             limit = self.at + _LONGEST_SKIP
             closing = _NEXT_MARKER.search(self.text, self.at, limit)
             if closing and marker[0][0] == "|" and closing[1][0] == "=":
@@ -126,7 +134,9 @@ class Scanner:
         self.note(ProblemKind.CONFLICT, *marker.span(), marker["marker"])
 
     def scalar(self, as_key: bool = False) -> Node:
-        """Reads the next string or unquoted word. `settle_word` decides what a word means."""
+        """Reads the next string or unquoted word. A word such as `true` or `12` stays plain text
+        until the caller, who knows if it is a key or a value, passes it to `interpret_word`.
+        """
         start = self.at
         if self.text[start] in "\"'":
             node = self._string(as_key)
@@ -138,8 +148,10 @@ class Scanner:
         self.look(node.end + 1)
         return node
 
-    def settle_word(self, node: Node, as_key: bool) -> None:
-        """Read a word as a bare key, a literal, or a string that lacks its opening quote."""
+    def interpret_word(self, node: Node, as_key: bool) -> None:
+        """Decides if an unquoted word is a JSON5 key, a number, `true`, `false`, `null` or a string
+        that lacks its opening quote, and updates the node. Any other word is an error.
+        """
         self.at = node.end
         word = node.value
         if as_key and self.followed_by_colon() and (name := _identifier(word)):
@@ -162,7 +174,10 @@ class Scanner:
         return found
 
     def indentation(self, offset: int) -> tuple[int, bool] | None:
-        """Returns the indentation of the offset's line, and whether the offset is first on it."""
+        """Returns the width of the line's indentation, and whether only blanks precede the offset.
+
+        Returns None if no line break is found shortly before the offset, as in minified JSON.
+        """
         floor = max(offset - _LOOK_AROUND, 0)
         start = line_start(self.text, offset, floor)
         if start == floor:
@@ -185,7 +200,10 @@ class Scanner:
         return True
 
     def lacks_opening_quote(self, node: Node, as_key: bool) -> bool:
-        """True if a word begins a string without its opening quote. The node is then extended."""
+        """True if an unquoted word starts a string that lacks its opening quote, as in `Conv 2D"`.
+
+        In that case the error is recorded, and the node is extended to cover the whole string.
+        """
         word, text = node.value, self.text
         is_literal = not as_key and (word in _LITERALS or json5_number(word))
         if is_literal and self._value_ends_here():
@@ -195,8 +213,8 @@ class Scanner:
         self.look(end + 100)
         if not (quote := _CLOSING_QUOTE.match(text, end)):
             return False
-        # A quote after `,`, `:`, `[` or `{` opens the next string, and does not close this one. The
-        # exception is `:"` at the end of a line.
+        # In `abc, "next"` the quote opens the next string, and does not close `abc, `. The same
+        # goes for a quote after `:`, `[` or `{`, except at the end of a line, as in `See below:"`.
         body = text[node.start : end]
         ends_with_colon = body.endswith(":") and quote["ends_line"] is not None
         if body.rstrip().endswith((",", ":", "[", "{")) and not ends_with_colon:
@@ -269,11 +287,14 @@ def _identifier(word: str) -> str | None:
 
 
 def _without_swallowed_syntax(body: str, as_key: bool) -> str:
-    """Trims trailing JSON punctuation from a string that lacks its closing quote: `a },` to `a`."""
+    """Guesses the intended content of a string that lacks its closing quote.
+
+    Such a string runs on into the JSON punctuation after it, so `a },` is trimmed to `a`.
+    """
     if as_key and ":" in body:
         return body.partition(":")[0]
     end = len(body.rstrip(" \t,:[]{}"))
-    # Brackets that belong to the text stay: "int32[]", "ffn.{N}".
+    # Keep closing brackets that are part of the string itself, as in `int32[]` or `ffn.{N}`.
     if brackets := _LIST_SUFFIX.match(body, end):
         return body[: brackets.end()]
     for opener, closer in ("[]", "{}"):

@@ -1,6 +1,7 @@
-"""Defines the segments of a file: the text before the entries, each entry, and the text after.
+"""Defines segments, the pieces into which a file's JSON array is cut to be parsed separately.
 
-An entry's segment runs from just after the previous comma through its own comma.
+There is one for the text up to the `[`, one for each entry, and one for the text from the `]`. An
+entry's segment starts just after the previous comma, and includes the entry's own comma.
 """
 
 from enum import Enum, auto
@@ -16,17 +17,20 @@ class Role(Enum):
 
 
 class Undecoded(NamedTuple):
-    """Stands in for the value of an entry that is strict JSON, and is decoded only on request."""
+    """A placeholder for a valid entry that is not held as Python data, to save time or memory.
+
+    The entry is decoded from the file's text when its content is needed.
+    """
 
     fields: dict[str, Any]
-    """The keys that identify the entry, such as its name, if they were remembered."""
+    """The entry's name, version and the like, as cached by an earlier run. It may be empty."""
     length: int = 0
     digest: bytes = b""
-    """The hash of the entry's text, by which it was recognised."""
+    """The hash of the entry's text, by which a later run can tell that the entry is unchanged."""
 
 
 class Segment:
-    """A stretch of a file's text that is parsed by itself. It is usually one entry."""
+    """One entry's piece of the file, or the text before the first entry or after the last."""
 
     __slots__ = (
         *("role", "length", "start", "end", "value", "plain"),
@@ -48,10 +52,12 @@ class Segment:
         self.role = role
         self.length = length
         self.start = start
-        """Where in the segment the entry's value, or the file's own bracket, starts."""
+        """The offset, within this piece of text, of the entry's `{` or of the file's `[` or `]`."""
         self.end = end
         self.value = value
-        """The decoded entry, or an `Undecoded`. `Document.value` always gives the decoded one."""
+        """The entry as Python data, or an `Undecoded` placeholder if it has not been decoded yet.
+        `Document.value` returns the real data in both cases.
+        """
         self.plain = plain
         """True if the entry is strict JSON and repeats no key."""
         self.problems = problems
@@ -60,11 +66,11 @@ class Segment:
         without the text around it could give a different tree.
         """
         self.lookahead = lookahead
-        """How many characters past this segment the parser read to recover from a syntax error. An
-        edit within them makes this segment be parsed again.
+        """How many characters beyond this entry the parser read, as it does to recover from a
+        syntax error. If an edit touches those characters, this entry must be parsed again.
         """
         self.index = 0
-        """The segment's place among those of its document, which keeps this up to date."""
+        """This piece's position in the file's list of pieces. `Document` updates it after edits."""
 
     def copy(self) -> "Segment":
         return Segment(
@@ -85,5 +91,5 @@ class Segment:
 
     @property
     def has_comma(self) -> bool:
-        """True if a comma follows the entry. After a syntax error this is unknown, so False."""
+        """True if a comma follows the entry. Always False for an entry with a syntax error."""
         return self.length > self.end and not self.broken

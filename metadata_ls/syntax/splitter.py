@@ -1,7 +1,7 @@
-"""Splits a JSON file into its entries (segments), reading a slice (window) of it at a time.
+"""Splits the JSON array of a file into pieces called segments, one for each entry.
 
-A segment depends only on the text from its own start onwards, so splitting can resume at any
-boundary.
+How an entry is parsed never depends on the text before it. So after an edit, splitting can resume
+at any boundary between two entries.
 """
 
 import re
@@ -14,20 +14,23 @@ from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.buffer import TextBuffer
 
-# Several entries are decoded from one slice of the text. The first slice has this size, since after
-# an edit only an entry or two are read again. Later slices are larger, since an entry that
-# straddles the end of a slice is decoded twice.
+# The file is decoded in slices that hold several entries each, and the first has this many
+# characters. It is small because only an entry or two are parsed after an edit. Later slices grow,
+# because an entry that is cut by the end of a slice must be decoded a second time.
 _SHARED_WINDOW = 8 * 1024
 _MOST_GROWTH = 32
 _WINDOW = 2048
 _COMMA_THEN_ENTRY = re.compile(r"[ \t\r\n]*+,(?=[ \t\r\n]*+\{)")
 
 Decode = Callable[[str, int], tuple[Any, int]]
-"""A function that reads the JSON object at an offset of a text, as `decode_plain` does."""
+"""A function that takes a text and an offset, and returns the JSON object there and its end."""
 
 
 def split(buffer: TextBuffer, offset: int, decode: Decode = decode_plain) -> Iterator[Segment]:
-    """Yields the segments from a segment boundary to the end of the file."""
+    """Yields each entry from the offset on, and finally the text after the last entry.
+
+    The offset must lie just after the file's `[`, or after the comma that ends an entry.
+    """
     base, window, growth = offset, "", 1
     while True:
         segment = _well_formed_entry(window, offset - base, decode)
@@ -47,6 +50,7 @@ def split(buffer: TextBuffer, offset: int, decode: Decode = decode_plain) -> Ite
 
 
 def _well_formed_entry(window: str, origin: int, decode: Decode) -> Segment | None:
+    """Quickly reads an entry that is strict JSON and has another after it. Else returns None."""
     blanks = BLANKS.match(window, origin)
     if not blanks or not window.startswith("{", start := blanks.end()):
         return None
@@ -59,6 +63,7 @@ def _well_formed_entry(window: str, origin: int, decode: Decode) -> Segment | No
 
 
 def _any_segment(buffer: TextBuffer, offset: int, is_head: bool = False) -> Segment:
+    """Reads the next piece of the file with our own parser, which is slow but accepts any text."""
     size, rest = _WINDOW, len(buffer) - offset
     while True:
         reader = SegmentReader(buffer.slice(offset, offset + size), rest)

@@ -1,4 +1,8 @@
-"""Defines the syntax tree of one entry. Its offsets count from the start of the entry's segment."""
+"""Defines the syntax tree of one entry of a metadata file.
+
+Offsets in a tree count from just after the comma or `[` before the entry, and not from the start of
+the file. So an edit to an earlier entry leaves the tree valid.
+"""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -18,7 +22,7 @@ class Kind(Enum):
     LITERAL = auto()
     """A number, true, false or null."""
     WORD = auto()
-    """Unquoted text: a JSON5 key, or something half typed."""
+    """Text without quotes, such as the JSON5 key in `{name: 1}` or a half-typed `tru`."""
 
 
 class Node:
@@ -72,7 +76,10 @@ class Node:
         return pair.value if pair else None
 
     def second_object(self) -> int | None:
-        """If two `name` keys show that two objects ran together, finds where the second starts."""
+        """Detects two objects that were joined by a lost `}, {`, so that this one has two names.
+
+        Returns the index of the pair with which the second object starts, or None.
+        """
         if len(self.pairs_named("name")) < 2:
             return None
         seen: set[str] = set()
@@ -125,7 +132,9 @@ class ProblemKind(Enum):
     SYNTAX = auto()
     JSON5 = auto()
     BACKSLASH = auto()
-    """A backslash that starts no JSON escape. `Problem.strict` has the string as JSON5 reads it."""
+    r"""A string has an invalid escape, as in `"\d+"`. For this kind, `Problem.strict` holds the
+    string as JSON5 would read it, which is without that backslash.
+    """
     COMMENT = auto()
     TITLE = auto()
     BYTE_ORDER_MARK = auto()

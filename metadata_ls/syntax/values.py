@@ -17,37 +17,39 @@ _JSON5_NUMBER = lazy_pattern(
     r"|(0|[1-9][0-9]*|(?=\.[0-9]))(?:\.([0-9]*))?([eE][+-]?[0-9]+)?)"
 )
 _ESCAPE = lazy_pattern(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|\r\n|0[0-9]?|.)", re.DOTALL)
-# An integer with more digits is read as a float. It exceeds a double's range anyway, and Python
-# refuses to convert very long ones.
+# An integer with more digits than this is read as a float, which makes it infinite, as it is in
+# JavaScript. Python's `int` would raise an error on thousands of digits.
 _MAX_DIGITS = 400
 
 
 class _RepeatedKeyError(ValueError):
     pos = 0
-    """The end of the value that repeats a key. It is named like `JSONDecodeError.pos`."""
+    """The offset up to which the text is valid JSON. Callers read it like `JSONDecodeError.pos`."""
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _dict_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     value = dict(pairs)
     if len(value) != len(pairs):
         raise _RepeatedKeyError
     return value
 
 
-def _refuse(word: str) -> NoReturn:
+def _refuse_nan_or_infinity(word: str) -> NoReturn:
     raise ValueError(word)
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_refuse)
-_DECODER_WITH_REPEATS = json.JSONDecoder(parse_constant=_refuse)
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_dict_without_repeats, parse_constant=_refuse_nan_or_infinity
+)
+_DECODER_WITH_REPEATS = json.JSONDecoder(parse_constant=_refuse_nan_or_infinity)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def decode_plain(text: str, start: int) -> tuple[Any, int]:
-    """Decodes the strict JSON value at an offset quickly, and returns it with its end offset.
+    """Decodes the strict JSON value at an offset, and returns it with the offset of its end.
 
-    Raises ValueError for all that needs the tolerant parser: faults, JSON5, repeated keys,
-    giant integers and deep nesting.
+    This uses Python's fast decoder. It raises ValueError for all that needs our own slower parser:
+    syntax errors, JSON5, repeated keys, giant integers and deep nesting.
     """
     try:
         try:
@@ -112,7 +114,7 @@ def json5_text(body: str) -> str:
 
 
 def unfinished_text(body: str) -> str:
-    """Decodes a string that lacks its closing quote. Invalid escapes leave it undecoded."""
+    """Decodes the escapes in a half-typed string. If one is invalid, the text is returned as is."""
     try:
         return json5_text(body)
     except ValueError:
@@ -121,7 +123,8 @@ def unfinished_text(body: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _json5_escape(escape: str) -> str:
-    # The json5 library reads only 25 kB a second, so it is given one escape at a time.
+    # The json5 library reads only 25 kB a second, so we give it single escapes such as `\x41`
+    # instead of whole strings, and cache the results.
     import json5
 
     return str(json5.loads(f'"{escape}"'))

@@ -1,7 +1,7 @@
-"""Messages that recommend one of our commands.
+"""Defines messages that recommend a command, such as "Run `metadata-ls migrate`".
 
-A terminal's user types the command, while an editor may have an action that does the same. So the
-command is kept apart from the words around it, until the command line or the server shows it.
+In an editor, the message should name the code action that does the same instead. So the command is
+stored apart from the words around it, until we know where the message is shown.
 """
 
 from typing import NamedTuple

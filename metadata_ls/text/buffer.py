@@ -1,4 +1,6 @@
-"""A text that can be edited and searched for positions quickly, however long it is."""
+"""Stores a file's text so that edits, and conversions between offsets and lines, stay fast even
+when the file has many megabytes.
+"""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -11,13 +13,13 @@ _BLOCK_SIZE = 2048
 
 
 class TextBuffer:
-    """Holds a text in small blocks, so that an edit rewrites only a few of them.
+    """Holds a text in blocks of a few thousand characters, so an edit rewrites only a few blocks.
 
-    No block ends between a CR and its LF, so each block can count its own line ends.
+    A CRLF is never split between two blocks, where it would be counted as two line ends.
     """
 
     def __init__(self, text: str) -> None:
-        self._blocks = _cut(text)
+        self._blocks = _split_into_blocks(text)
         self._offsets = Offsets(map(len, self._blocks))
         self._lines = Offsets(map(count_line_ends, self._blocks))
         self._columns: dict[Encoding, Offsets] = {Encoding.UTF32: self._offsets}
@@ -39,7 +41,7 @@ class TextBuffer:
 
     @property
     def blocks(self) -> Sequence[str]:
-        """The text in small pieces, which spare a reader the copy that `text` makes."""
+        """The text as consecutive pieces. Unlike `text`, this makes no copy of a large file."""
         return self._blocks
 
     def slice(self, start: int, end: int) -> str:
@@ -48,19 +50,21 @@ class TextBuffer:
         return "".join(self._blocks[first : last + 1])[max(start - base, 0) : end - base]
 
     def apply(self, edit: Edit) -> None:
-        # The range is widened by one character on each side, in case the edit joins a CR to an LF.
+        # Rewrite the characters on both sides of the edit too. The edit may bring a CR and an LF
+        # together, and those must end up in the same block.
         first, stop = self._offsets.find(edit.start - 1), self._offsets.find(edit.end + 1) + 1
         base = self._offsets[first]
         old = "".join(self._blocks[first:stop])
-        blocks = _cut(old[: edit.start - base] + edit.text + old[edit.end - base :])
+        blocks = _split_into_blocks(old[: edit.start - base] + edit.text + old[edit.end - base :])
         self._blocks[first:stop] = blocks
         self._lines.replace(first, stop, map(count_line_ends, blocks))
         for encoding, columns in self._columns.items():
             columns.replace(first, stop, map(encoding.width, blocks))
 
     def difference(self, text: str) -> Edit:
-        """Returns one edit that turns the buffer into `text`, skipping equal blocks at both
-        ends.
+        """Returns one edit that turns this buffer's text into `text`.
+
+        The edit leaves out most of the unchanged start and end, but may not be the smallest one.
         """
         start, kept, room = 0, 0, min(len(self), len(text))
         for block in self._blocks:
@@ -94,12 +98,15 @@ class TextBuffer:
         return min(self._offsets[index] + within, end)
 
     def line_start(self, line: int) -> int:
-        return self._line_break(line - 1)[1] if line > 0 else 0
+        if line <= 0:
+            return 0
+        return self._line_break(line - 1)[1]
 
     def line_end(self, line: int) -> int:
         return self._line_break(line)[0]
 
     def _line_break(self, line: int) -> tuple[int, int]:
+        """Returns the offsets before and after the LF, CR or CRLF that ends the line."""
         if line >= self._lines.total:
             return len(self), len(self)
         index = self._lines.find(line)
@@ -121,12 +128,13 @@ class TextBuffer:
         return self._columns_in(encoding)[index] + encoding.width(before)
 
 
-def _cut(text: str) -> list[str]:
+def _split_into_blocks(text: str) -> list[str]:
     blocks = []
     start = 0
     while len(text) - start > 2 * _BLOCK_SIZE:
         end = start + _BLOCK_SIZE
-        end += text.startswith("\r\n", end - 1)
+        if text.startswith("\r\n", end - 1):
+            end += 1
         blocks.append(text[start:end])
         start = end
     blocks.append(text[start:])

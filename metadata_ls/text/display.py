@@ -9,12 +9,11 @@ SURROGATE = lazy_pattern("[\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """Writes invisible characters, line ends and terminal controls as escapes."""
+    r"""Replaces invisible characters, line ends and terminal controls by escapes such as `\n`."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text).replace(
-        "\x7f", "\\u007f"
-    )
+    escaped = "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
+    return escaped.replace("\x7f", "\\u007f")
 
 
 def shortened(text: str, length: int) -> str:
@@ -34,7 +33,10 @@ def well_formed(text: str) -> str:
 
 
 def all_well_formed(value: Any, except_under: str | None = None) -> Any:
-    """Replaces the lone surrogates in all strings of JSON data, except under the given key."""
+    """Returns JSON data in which each lone surrogate, which UTF-8 cannot encode, is U+FFFD.
+
+    The value of any key named `except_under` is left as it is.
+    """
     if isinstance(value, dict):
         return {
             key: item if key == except_under else all_well_formed(item, except_under)

@@ -32,14 +32,19 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 
 def narrowed(old: str, new: str, start: int = 0) -> list[Edit]:
-    """Returns the smallest single edit that turns one text into another, or none if equal."""
+    """Returns a list with the smallest edit that turns `old` into `new`, or an empty list.
+
+    `start` is the offset at which `old` stands in the file.
+    """
     if old == new:
         return []
     head = _shared_start(old, new)
-    # Do not start or end the edit between a CR and its LF, which an editor cannot address.
-    head -= head > 0 and old.startswith("\r\n", head - 1)
+    # Do not start or end the edit inside a CRLF, since no line and column names that place.
+    if head > 0 and old.startswith("\r\n", head - 1):
+        head -= 1
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
-    tail -= 0 < tail < len(old) and old.startswith("\r\n", len(old) - tail - 1)
+    if 0 < tail < len(old) and old.startswith("\r\n", len(old) - tail - 1):
+        tail -= 1
     return [Edit(start + head, start + len(old) - tail, new[head : len(new) - tail])]
 
 
@@ -50,9 +55,9 @@ def _shared_start(left: str, right: str) -> int:
 
 
 def compose(first: list[Edit], between: str, second: list[Edit]) -> list[Edit]:
-    """Combines two successive rounds of edits into one round on the original text.
+    """Returns edits of the original text that have the effect of `first` followed by `second`.
 
-    `between` is the text after the first round, to which the second round's offsets refer.
+    `between` is the text after the edits in `first`. The offsets in `second` refer to that text.
     """
     # Each tuple describes one edit: its start and end in `between`, the change in length (for an
     # edit of `first`), and the edit itself (for an edit of `second`).
@@ -73,6 +78,7 @@ def compose(first: list[Edit], between: str, second: list[Edit]) -> list[Edit]:
         while index < len(steps) and steps[index][0] <= end:
             _, stop, growth, later = steps[index]
             end, shift, index = max(end, stop), shift + growth, index + 1
-            inner += [later.shifted(-start)] if later else []
+            if later:
+                inner.append(later.shifted(-start))
         combined.append(Edit(origin, end - shift, apply_edits(between[start:end], inner)))
     return combined

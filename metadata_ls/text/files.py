@@ -1,4 +1,4 @@
-"""Reads text files, and replaces them so that a failure loses nothing."""
+"""Reads UTF-8 files, and overwrites them so that a failed write leaves the old content intact."""
 
 import errno
 import os
@@ -16,7 +16,7 @@ Signature = tuple[int, int, int, int] | None
 
 
 class LimitError(OSError):
-    """The file exceeds a limit, so it is refused before it has been read whole."""
+    """Raised for a file that is too large or too deeply nested for us to read."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(errno.EFBIG, reason)
@@ -57,21 +57,28 @@ def decode(data: bytes) -> str:
         text = data.decode("utf-8")
     except UnicodeDecodeError as error:
         raise NotUtf8Error(data, error.start) from None
-    # Refuse a zero in the first two bytes: the file is UTF-16, even if it decodes as UTF-8.
+    # A zero among the first two bytes means UTF-16, which writes `[` as the bytes 5B 00. Such a
+    # file may decode as UTF-8 without an error, but gives nonsense.
     if 0 in data[:2]:
         raise NotUtf8Error(data, data.index(0))
     return text
 
 
 def read_start(path: Path, size: int) -> str:
-    """Reads the first bytes of a file, which may end inside a character. Raises OSError."""
+    """Returns the first `size` bytes of a file as text. Raises OSError.
+
+    Bytes that are not UTF-8, such as a character that was cut in half, become U+FFFD.
+    """
     _require_regular_file(path)
     with path.open("rb") as stream:
         return stream.read(size).decode("utf-8", "replace")
 
 
 def read_regular_file(path: Path, limit: int) -> bytes | None:
-    """Returns a file's bytes, or None for a pipe or the like, which could block. Raises OSError."""
+    """Returns a file's bytes, or None if it is missing or is a pipe or device, which could block.
+
+    Raises OSError, also if the file has more than `limit` bytes.
+    """
     if not os.path.isfile(path):
         return None
     if path.stat().st_size > limit:
@@ -103,10 +110,11 @@ def signature(path: Path | str) -> Signature:
 
 
 def replace_atomically(path: Path, text: str, old_text: str | None) -> None:
-    """Write the whole text or nothing, through any symlink, keeping mode and owner.
+    """Overwrites a file with the whole text, or else raises OSError and leaves the file as it was.
 
-    `old_text` is what was read from the file, or None if there was none. Raises OSError, also if
-    the file has changed since.
+    A symlink is followed, and the file keeps its mode and owner. `old_text` is what we read from
+    the file earlier, or None if it did not exist. If another program has changed the file since
+    then, it is not overwritten.
     """
     expected = None if old_text is None else old_text.encode("utf-8")
     replace_bytes_atomically(path, text.encode("utf-8"), expected)
@@ -127,8 +135,8 @@ def replace_bytes_atomically(path: Path, content: bytes, expected: bytes | None)
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
-        # Check for changes by other programs only now, just before the rename, since editors take
-        # no lock and the write above may be slow.
+        # An editor may have saved the file since we read it. Check that as late as possible, just
+        # before the rename, so that we do not overwrite what was saved.
         if (target.read_bytes() if target.exists() else None) != expected:
             raise OSError(errno.EAGAIN, "The file has changed since it was read; try again")
         os.replace(temporary, target)

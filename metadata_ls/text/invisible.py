@@ -4,7 +4,8 @@ import unicodedata
 
 from metadata_ls.text.patterns import lazy_pattern
 
-# These are invisible, although Unicode classes them as letters, marks or symbols.
+# These characters, such as the Hangul filler and the blank Braille pattern, are invisible. They
+# need a list of their own because Unicode does not class them as control characters.
 _FILLERS = lazy_pattern(
     r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
     r"\U000e0100-\U000e01ef]"

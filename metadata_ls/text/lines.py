@@ -1,4 +1,4 @@
-"""Works out where a line ends up after edits."""
+"""Works out which number a line of a file will have after some edits."""
 
 from bisect import bisect_right
 from collections.abc import Iterable

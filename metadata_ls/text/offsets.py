@@ -1,4 +1,4 @@
-"""Keeps the running totals of a list of sizes, so that changing one size is cheap."""
+"""Keeps the start offsets of consecutive pieces of a text, cheaply updated when a piece grows."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -6,10 +6,10 @@ from itertools import accumulate
 
 
 class Offsets:
-    """Turns sizes into start offsets: sizes 3, 2 give 0, 3, and then the total, 5.
+    """Turns the sizes of consecutive items into their start offsets: 3, 2, 4 give 0, 3, 5.
 
-    An edit shifts every later start. That shift is stored as one number, and written out only for
-    the items between this edit and the next, so typing in one place is fast in any file.
+    When an item changes size, all later items move. Instead of updating each of them, we store the
+    distance once and add it on lookup. So repeated typing in one place is fast in any file.
     """
 
     def __init__(self, sizes: Iterable[int] = ()) -> None:
@@ -40,7 +40,7 @@ class Offsets:
         return max(0, min(after - 1, len(starts) - 2))
 
     def replace(self, first: int, stop: int, sizes: Iterable[int]) -> None:
-        """Put items of these sizes in place of items ``first`` to ``stop - 1``."""
+        """Replaces the items in the slice `first:stop` by items of these sizes."""
         self._settle_through(stop)
         starts = list(accumulate(sizes, initial=self._starts[first]))
         self._shift += starts[-1] - self._starts[stop]
@@ -48,6 +48,7 @@ class Offsets:
         self._last_exact = first + len(starts) - 1
 
     def _settle_through(self, index: int) -> None:
+        """Rewrites the stored offsets so that only those after `index` need `_shift` added."""
         shift = self._shift if index > self._last_exact else -self._shift
         if shift:
             low, high = sorted((index + 1, self._last_exact + 1))

@@ -1,7 +1,7 @@
-"""Regular expressions that are compiled when they are first used.
+"""Provides regular expressions that are compiled on first use, so that the program starts faster.
 
-Compiling the parsers' patterns takes longer than checking a small file, and most runs need few of
-them: those that recover from syntax errors, say, only run on a file that has one.
+Compiling all our patterns takes longer than checking a small file, and most runs need few of them.
+Those that recover from syntax errors, for example, only run on a file that has such an error.
 """
 
 import re
@@ -14,12 +14,18 @@ class _LazyPattern:
         self._flags = flags
 
     def __getattr__(self, name: str) -> object:
-        """Python calls this only for a missing attribute, so each method is looked up once."""
+        """Compiles the pattern and returns one of its methods, such as `match`.
+
+        The method is then stored on this object, so later uses do not come through here.
+        """
         method = getattr(re.compile(self._source, self._flags), name)
         setattr(self, name, method)
         return method
 
 
 def lazy_pattern(source: str, flags: int = 0) -> re.Pattern[str]:
-    """Takes the place of `re.compile` at the top of a module. Use the result by its methods."""
+    """Works like `re.compile`, but puts off the compiling until the pattern is first used.
+
+    Write `pattern.match(text)`, not `re.match(pattern, text)`: the result is no real `re.Pattern`.
+    """
     return cast(re.Pattern[str], _LazyPattern(source, flags))

@@ -10,7 +10,7 @@ LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class Span(NamedTuple):
-    """A range of code points; the end is excluded."""
+    """A range of offsets in a text, counted in characters. The end is excluded, as in a slice."""
 
     start: int
     end: int
@@ -32,7 +32,7 @@ class Encoding(StrEnum):
     UTF32 = "utf-32"
 
     def width(self, text: str) -> int:
-        """Counts the columns that the text takes in this encoding."""
+        """Counts the text's code units, in which editors give columns: `é` takes 2 in UTF-8."""
         if self is Encoding.UTF32 or text.isascii():
             return len(text)
         if self is Encoding.UTF8:
@@ -40,7 +40,7 @@ class Encoding(StrEnum):
         return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
     def fitting(self, text: str, columns: int) -> int:
-        """Counts the whole characters from the start of the text that fit in so many columns."""
+        """Counts how many characters from the start of the text fit into `columns` code units."""
         low, high = 0, min(columns, len(text))
         if self.width(text[:high]) <= columns:
             return high

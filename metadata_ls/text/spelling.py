@@ -1,6 +1,6 @@
 """Guesses which known word was meant by a misspelt one.
 
-A slip is one letter added, dropped or changed, or two neighbouring letters swapped.
+A typo is one letter added, dropped or changed, or two neighbouring letters swapped.
 """
 
 from collections.abc import Iterable
@@ -21,8 +21,8 @@ def _by_letters(words: tuple[str, ...]) -> dict[str, str]:
     return {letters(word): word for word in reversed(words)}
 
 
-def _within(word: str, known: tuple[str, ...], most_typos: int) -> list[str]:
-    # rapidfuzz is imported only here, since that takes 12 ms and most runs meet no misspelling.
+def _similar_words(word: str, known: tuple[str, ...], most_typos: int) -> list[str]:
+    # rapidfuzz is imported this late because that takes 12 ms, and most runs meet no typo.
     from rapidfuzz import distance, process
 
     words = _by_letters(known)
@@ -37,12 +37,12 @@ def _within(word: str, known: tuple[str, ...], most_typos: int) -> list[str]:
 
 def prepare_guessing() -> None:
     """Imports rapidfuzz now, so that the first spelling suggestion does not wait for it."""
-    _within("", (), 0)
+    _similar_words("", (), 0)
 
 
 def within_one_typo(word: str, known: tuple[str, ...]) -> list[str]:
-    """Lists the known words that differ by at most one letter, ignoring case and separators."""
-    return _within(word, known, 1)
+    """Lists the known words that are at most one typo away, ignoring case and marks like `_`."""
+    return _similar_words(word, known, 1)
 
 
 def nearest(word: str, known: Iterable[str], most_typos: int | None = None) -> str | None:
@@ -50,4 +50,4 @@ def nearest(word: str, known: Iterable[str], most_typos: int | None = None) -> s
     if most_typos is None:
         length = len(letters(word[:200]))
         most_typos = min(max(length // 3, 1), 3) if length > 2 else 0
-    return next(iter(_within(word, tuple(known), most_typos)), None)
+    return next(iter(_similar_words(word, tuple(known), most_typos)), None)

@@ -1,4 +1,8 @@
-"""Defines `Steps`: long work as a generator, which the server can pause or cancel at a yield."""
+"""Defines `Steps`, the type of a long computation that is written as a generator.
+
+The generator yields now and then, so that the language server can answer other requests in between
+or cancel the work. The result is the generator's return value.
+"""
 
 from collections.abc import Generator
 from typing import TypeAlias, TypeVar

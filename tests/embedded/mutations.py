@@ -22,9 +22,7 @@ def names_in(entry):
 
 
 def mistyped(text, chance):
-    """Returns the text with a character or word lost, added, replaced, doubled or moved, or else
-    cut short.
-    """
+    """Drops, adds, replaces, doubles or moves one character or word, or cuts the text short."""
     pieces = list(text) if chance.random() < 0.6 else re.findall(r"\w+|->|::|\s+|.", text)
     marks = [index for index, piece in enumerate(pieces) if not piece.isalnum() and piece != " "]
     index = chance.choice(marks if marks and chance.random() < 0.4 else range(len(pieces)))

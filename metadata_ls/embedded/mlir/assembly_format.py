@@ -1,4 +1,7 @@
-"""MLIR assembly formats, such as ``$lhs `,` $rhs attr-dict `:` type($result)``."""
+"""Parses MLIR assembly formats, which describe how an operator is written in a model's text.
+
+An example is ``$lhs `,` $rhs attr-dict `:` type($result)``.
+"""
 
 import re
 from collections.abc import Collection, Mapping
@@ -59,8 +62,10 @@ class AssemblyFormat(Reading):
 def parse_format(
     text: str, members: Members, directives: Collection[str] = DIRECTIVES
 ) -> AssemblyFormat:
-    """Parses an MLIR assembly format as Netron would. `directives` are those that the MLIR loader
-    accepts, by default those of Netron 9.3.8.
+    """Parses an MLIR assembly format as Netron would, and notes each mistake in it.
+
+    `directives` are the keywords, such as `attr-dict`, that the user's Netron knows. The default is
+    those of Netron 9.3.8.
     """
     parser = _Parser(text, members, directives)
     try:
@@ -81,9 +86,9 @@ class _Parser:
         self.depth = 0
         self.open_groups = 0
         self.lacks_backtick = text.count("`") % 2 == 1
-        self.gravest = Effect.THROWS
-        """Caps the effect of a mistake at this point. The cap is lower inside an oilist, which
-        Netron parses only when a model uses it.
+        self.worst_effect = Effect.THROWS
+        """The worst that a mistake at the current offset can do to Netron. It is milder inside
+        `oilist(...)`, whose clauses Netron parses only when a model uses the operator.
         """
 
     def elements(self) -> None:
@@ -158,7 +163,10 @@ class _Parser:
             self.mistake(end - 1, message, insertion(end, "?"), Effect.THROWS_ON_USE, end=end)
 
     def parenthesised(self, in_group: bool) -> bool | None:
-        """Parses a group `(...)`. Returns whether it has an anchor `^`, or None if unclosed."""
+        """Parses the parentheses of an optional group such as `($a^)?`.
+
+        Returns whether they contain the `^` that MLIR requires, or None if the `)` is missing.
+        """
         start, self.at = self.at, self.at + 1
         first_token, question = len(self.found.tokens), None
         while (char := self.next()) not in (")", ""):
@@ -190,7 +198,7 @@ class _Parser:
             repair, span = insertion(last.start(), "`"), Span(last.start(), start + 1)
             message = "This literal has no opening backtick"
         if closer < 0:
-            self.close_at_end("`")
+            self.note_open_at_end("`")
         else:
             self.at = closer + 1
         self.token(Part.LITERAL, start)
@@ -259,7 +267,9 @@ class _Parser:
             self.expect(")")
 
     def unknown_directive(self, word: str, start: int) -> str:
-        """Reports an unknown directive, and returns a known one whose syntax to parse next."""
+        """Reports an unknown keyword, such as `tpye`. Returns a known keyword with similar syntax,
+        or "", so that the caller can parse the arguments without reporting more errors.
+        """
         message, likely = f"Netron knows no directive {shown(word)}", None
         if self.char() == "`" and self.lacks_backtick:
             self.mistake(start, "This literal has no opening backtick", insertion(start, "`"))
@@ -283,10 +293,11 @@ class _Parser:
             return
         start = self.at
         self.take(_NAME)
-        self.close_at_end("custom<")
+        self.note_open_at_end("custom<")
         if self.char() != ">":
             closer = self.text.find(">", start, self.end)
-            # Netron reads everything up to the next `>` as the name, and finds no such directive.
+            # In `custom<Name`, Netron takes all text up to any later `>` for the name. It then
+            # throws on a model, because no custom directive of that name exists.
             message = "The name of a custom directive must end with `>`"
             effect = Effect.THROWS if closer < 0 else Effect.THROWS_ON_USE
             self.mistake(start - 1, message, insertion(self.at, ">"), effect)
@@ -297,8 +308,9 @@ class _Parser:
         self.at += 1
 
     def argument_list(self, directive: str, start: int) -> None:
-        """Parses a directive's `(...)` as leniently as Netron, which accepts any names, strings and
-        balanced parentheses between the commas.
+        """Parses the arguments of a keyword, such as the `($a)` in `type($a)`.
+
+        Like Netron, it accepts any names, strings and balanced parentheses between the commas.
         """
         name_end = self.at
         if self.next() != "(":
@@ -311,8 +323,9 @@ class _Parser:
         opener, self.at = self.at, self.at + 1
         found, inside = self.found, [directive]
         is_complete, last_end, word = False, self.at, ""
-        # Notes the first place where two arguments have no comma between them. If the list is never
-        # closed, the missing `)` is suggested there.
+        # The first place where two arguments have no comma between them, as in `type($a $b`: its
+        # offset, and how many tokens and mistakes preceded it. If the `)` turns out to be missing,
+        # we suggest it there.
         run_on: tuple[int, int, int] | None = None
         while inside:
             char, here = self.next(), self.at
@@ -334,7 +347,7 @@ class _Parser:
             elif self.argument(char, inside[-1]):
                 is_complete = True
             else:
-                self.close_at_end(inside[-1])
+                self.note_open_at_end(inside[-1])
                 self.unclosed_list(opener, char, run_on or (last_end, len(found.tokens), None))
                 return
             word = self.text[here : self.at] if char.isalpha() else ""
@@ -397,7 +410,8 @@ class _Parser:
         opener = self.at
         if not self.expect("("):
             return
-        # Netron finds the clauses by counting parentheses and cutting at bars, even in literals.
+        # Netron splits `oilist(a | b)` into clauses by counting parentheses and cutting at each
+        # `|`, even those between backticks. Do the same, to find the errors that Netron would meet.
         depth, ends = 1, []
         for mark in _OILIST_MARK.finditer(self.text, self.at, self.end):
             depth += {"(": 1, ")": -1, "|": 0}[mark[0]]
@@ -409,11 +423,11 @@ class _Parser:
             ends.append(self.end)
             message = "This oilist is never closed with `)`"
             self.mistake(opener, message, None, Effect.TOLERATES, end=opener + 1)
-        outer = self.end, self.gravest
+        outer = self.end, self.worst_effect
         for end in ends:
-            self.end, self.gravest = end, Effect.THROWS_ON_USE
+            self.end, self.worst_effect = end, Effect.THROWS_ON_USE
             self.elements()
-            self.end, self.gravest = outer
+            self.end, self.worst_effect = outer
             self.skip("|", Part.MARK)
         self.skip(")")
 
@@ -448,12 +462,12 @@ class _Parser:
         self.mistake(start - 1, f"`{char}` must follow here", repair, end=start)
         return self.skip(char)
 
-    def close_at_end(self, what: str) -> None:
+    def note_open_at_end(self, what: str) -> None:
         if (what == "`" or self.at == len(self.text)) and self.found.open_at_end is None:
             self.found.open_at_end = what
 
     def may_guess(self) -> bool:
-        """False after many mistakes, to stop the costly search for spelling suggestions."""
+        """True if a spelling suggestion may be sought. That is slow, so many errors end it."""
         return len(self.found.mistakes) < _MOST_GUESSES
 
     def token(self, part: Part, start: int) -> None:
@@ -472,5 +486,5 @@ class _Parser:
     ) -> None:
         span = Span(start, min(self.at if end is None else end, len(self.text)))
         self.found.mistakes.append(
-            Mistake(kind, min(effect, self.gravest), span, message, repair, word)
+            Mistake(kind, min(effect, self.worst_effect), span, message, repair, word)
         )

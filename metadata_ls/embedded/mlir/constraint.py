@@ -1,7 +1,8 @@
-"""MLIR constraints and traits: `OptionalAttr<Mode{up|down}>`, `AllTypesMatch<['a', 'b']>`.
+"""Parses MLIR constraints, such as `OptionalAttr<Mode{up|down}>`, and traits, such as
+`AllTypesMatch<['a', 'b']>`.
 
-Netron only requires a leading name, and valid fields after an enum's `;`. It skips text that it
-does not know, so the C++ code in a default or predicate is accepted.
+Netron only requires a name at the start, and valid fields after the `;` in an enum. It skips any
+text that it does not know, so we too accept C++ code in the arguments.
 """
 
 import re
@@ -31,8 +32,8 @@ _WORD = lazy_pattern(r"\w++", re.ASCII)
 _STRING_END = lazy_pattern(r"[,\]}>]")
 _CLOSERS = {"<": ">", "[": "]", "{": "}", "(": ")"}
 NAMING_TRAITS = {"AllTypesMatch": None, "TypesMatchWith": 2}
-"""Maps each trait whose string arguments name operands or results to how many of its first strings
-do so. None means all of them.
+"""Maps the traits that name operands or results in quotes, as `AllTypesMatch<['a', 'b']>` does, to
+the number of leading strings that are such names. None means that all their strings are.
 """
 WRAPPERS = (
     *("OptionalAttr", "OptionalProp", "ConfinedAttr", "TypeAttrOf", "DefaultValuedAttr"),
@@ -119,7 +120,8 @@ class _Parser:
             repair = Edit(*span, "") if not self.text[span.start :].strip(">]}) ") else None
             self.mistake(span, message, repair)
         if opener and opener[0] == "<" and not self.found.has_arguments:
-            # Netron drops an unclosed argument unread, so no mistake inside it makes Netron throw.
+            # Netron ignores the argument in `Name<...` if the `>` is missing. So a mistake inside
+            # that argument cannot make Netron throw, and is rated milder.
             self.found.mistakes = [
                 mistake._replace(effect=Effect.TOLERATES) for mistake in self.found.mistakes
             ]
@@ -161,7 +163,10 @@ class _Parser:
         self.count_as_netron_does(mark)
 
     def count_as_netron_does(self, mark: str) -> None:
-        """Updates `has_arguments` as Netron would: by the depths of `<>` and `[]` alone."""
+        """Notes whether this token ends an argument of `Name<...>` in Netron's eyes.
+
+        Netron counts only `<>` and `[]` to find the arguments, and ignores other brackets.
+        """
         self.angles += {"<": 1, ">": -1}.get(mark[0], 0)
         self.squares += {"[": 1, "]": -1}.get(mark, 0)
         if not self.squares and (mark[0], self.angles) in ((",", 1), (">", 0)):

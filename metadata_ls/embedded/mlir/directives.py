@@ -1,4 +1,4 @@
-"""The words of an MLIR assembly format, and what Netron does with each."""
+"""Lists the keywords (directives) of MLIR assembly formats, and how Netron treats each one."""
 
 DIRECTIVES = {
     "attr-dict": "The attributes that the format does not name, as an optional `{...}`",
@@ -20,15 +20,19 @@ DIRECTIVES = {
 }
 WITH_LIST = ("type", "qualified", "functional-type", "enum", "custom")
 NOT_IMPLEMENTED = ("ref", "params", "struct")
-"""Netron parses these directives, but throws on a model whose operator's format uses one."""
+"""Netron accepts these keywords when it loads a format, but throws once a model uses the operator.
+"""
 IN_LISTS = (
     *("type", "ref", "qualified", "operands", "results"),
     *("regions", "successors", "attr-dict", "prop-dict"),
 )
-"""The directives that make sense as the argument of another."""
+"""The keywords that may be another keyword's argument, like `operands` in `type(operands)`."""
 READ_BY_NAME = ("successors", "attributes", "operands", "regions")
-"""The lists of an entry in which Netron looks up a format's bare `$name`, in this order."""
+"""The keys of an entry under which Netron looks for the `lhs` of a format's `$lhs`, in this order.
+"""
 LISTS_READ_IN_FULL = ("operands", "regions", "successors")
-"""A format must read each item of these lists, by `$name` or all at once by the list's name."""
+"""MLIR requires an assembly format to mention every item of these lists of an entry, either one by
+one as in `$lhs $rhs`, or all at once by a keyword such as `operands`.
+"""
 PUNCTUATION = r"->|\.\.\.|[-()\[\]{}:=,<>*+?|]"
 """Matches the punctuation that an assembly format may have between backticks, such as `->`."""

@@ -1,4 +1,4 @@
-"""The rules that MLIR's own generator, mlir-tblgen, sets for an assembly format.
+"""Checks an assembly format against the rules of MLIR's own generator, mlir-tblgen.
 
 Netron checks none of these rules when it loads a format, and misreads a model later. Only rules
 that hold throughout Netron's mlir-metadata.json are here. That file leaves out most traits, so we
@@ -22,6 +22,8 @@ _NO_DIFFERENCE = "MLIR refuses that, though it makes no difference to Netron."
 
 
 class Breach(NamedTuple):
+    """A place where an assembly format breaks a rule of MLIR, such as reading `$lhs` twice."""
+
     effect: Effect
     span: Span
     message: str
@@ -31,31 +33,35 @@ class Breach(NamedTuple):
     """Tells the user what to do by hand if there is no automatic repair."""
     repair: Edit | None = None
     loses_type: bool = False
-    """True if, through this fault, the intended operand or result does not get its type."""
+    """True if this error leaves an operand or result without a type, as when a format has
+    `type($a)` twice and no `type($b)`.
+    """
 
 
 def breaches(text: str, members: Members) -> list[Breach]:
     """Lists the rules of MLIR that an assembly format breaks. The format must parse cleanly."""
     outline = outline_of(text)
     if not outline.directives <= DIRECTIVES.keys():
-        return []  # We cannot know what a fork's own directive reads.
-    found = [*_of_dictionary(text, outline), *_of_values(text, outline, members)]
-    found += _of_types(outline, members)
-    found += _of_literals(outline)
+        # The format has a keyword from a fork of Netron. It may read any operand, so we cannot tell
+        # whether an operand is left out or read twice.
+        return []
+    found = [*_check_attr_dict(text, outline), *_check_values(text, outline, members)]
+    found += _check_types(outline, members)
+    found += _check_literals(outline)
     for brackets in outline.brackets:
         if brackets.directive in _ARGUMENT_COUNTS:
-            found += _of_arguments(brackets, members)
+            found += _check_arguments(brackets, members)
         else:
-            found += _of_optional_part(brackets)
+            found += _check_optional_part(brackets)
     return found
 
 
-def _of_dictionary(text: str, outline: Outline) -> Iterator[Breach]:
+def _check_attr_dict(text: str, outline: Outline) -> Iterator[Breach]:
     dictionaries = [value for value in outline.values if value.text in _ATTRIBUTE_DICTIONARIES]
     if not dictionaries:
         colons = [mark for mark in outline.literals if mark.text == "`:`"]
         colons = [colon for colon in colons if not colon.is_conditional]
-        # Insert attr-dict before the last `:`, since formats usually have it before the types.
+        # Suggest `attr-dict` before the last `:`, its usual place in ``$a attr-dict `:` type($a)``.
         text_before = text[: colons[-1].start] if colons else text
         repair = insertion(len(text_before.rstrip()), " attr-dict")
         message = "This format has no attr-dict, which MLIR requires"
@@ -67,8 +73,10 @@ def _of_dictionary(text: str, outline: Outline) -> Iterator[Breach]:
         yield Breach(Effect.IGNORES, repeat.span, message, _NO_DIFFERENCE, repair=removal)
 
 
-def _of_values(text: str, outline: Outline, members: Members) -> Iterator[Breach]:
-    """Checks that operands, regions and successors occur once each, attributes at most once."""
+def _check_values(text: str, outline: Outline, members: Members) -> Iterator[Breach]:
+    """Checks that an assembly format reads each operand, region and successor exactly once, and
+    each attribute at most once.
+    """
     seen: set[str] = set()
     repeats = []
     for value in outline.values:
@@ -91,7 +99,7 @@ def _of_values(text: str, outline: Outline, members: Members) -> Iterator[Breach
         in_its_place = [repeat for repeat in repeats if _name(repeat) in names]
         if len(left_out) == len(in_its_place) == 1:
             repeats.remove(in_its_place[0])
-            yield _mistaken(in_its_place[0], left_out[0])
+            yield _repeated_instead_of(in_its_place[0], left_out[0])
         else:
             yield _left_out(text, list_name, left_out)
     for repeat in dict.fromkeys(repeats):
@@ -110,7 +118,7 @@ def _left_out(text: str, list_name: str, names: list[str]) -> Breach:
     )
 
 
-def _mistaken(repeat: Element, left_out: str) -> Breach:
+def _repeated_instead_of(repeat: Element, left_out: str) -> Breach:
     return Breach(
         Effect.TOLERATES,
         repeat.span,
@@ -121,8 +129,10 @@ def _mistaken(repeat: Element, left_out: str) -> Breach:
 
 
 def _repeated(text: str, repeat: Element) -> Breach:
-    """Reports a value that the format reads twice, as in `$a $a`. Netron tolerates a model without
-    the second value, but throws if it expects a comma before that value.
+    """Reports a value that the format reads twice, as in `$a $a`.
+
+    A model has the value only once. Netron tolerates that, unless the format demands a comma before
+    the second value.
     """
     message = f"The format already reads {shown(repeat.text)}"
     before = text[: repeat.start].rstrip()
@@ -139,7 +149,7 @@ def _repeated(text: str, repeat: Element) -> Breach:
     )
 
 
-def _of_types(outline: Outline, members: Members) -> Iterator[Breach]:
+def _check_types(outline: Outline, members: Members) -> Iterator[Breach]:
     """Checks that a format reads types only of operands and results, and each at most once."""
     seen: set[str] = set()
     for typed in outline.types:
@@ -160,9 +170,10 @@ def _of_types(outline: Outline, members: Members) -> Iterator[Breach]:
         yield Breach(effect, typed.span, message, consequence, remedy, loses_type=True)
 
 
-def _of_literals(outline: Outline) -> Iterator[Breach]:
-    """Reports `-` and `|` where Netron cannot match them. It knows `-` only at the start of an
-    optional group, and `|` only elsewhere.
+def _check_literals(outline: Outline) -> Iterator[Breach]:
+    """Reports the literals `-` and `|` in places where Netron cannot find them in a model.
+
+    Netron recognises `-` only at the start of an optional group `(...)?`, and `|` only elsewhere.
     """
     for literal in outline.literals:
         if literal.text == "`-`" and not literal.is_first:
@@ -176,7 +187,7 @@ def _of_literals(outline: Outline) -> Iterator[Breach]:
         yield Breach(Effect.THROWS_ON_USE, literal.span, message, consequence, remedy)
 
 
-def _of_arguments(call: Brackets, members: Members) -> Iterator[Breach]:
+def _check_arguments(call: Brackets, members: Members) -> Iterator[Breach]:
     wanted, given = _ARGUMENT_COUNTS[call.directive], len(call.elements)
     if given == wanted:
         return
@@ -202,7 +213,7 @@ def _of_arguments(call: Brackets, members: Members) -> Iterator[Breach]:
     yield Breach(effect, span, message, consequence, remedy, repair, call.directive == "type")
 
 
-def _of_optional_part(part: Brackets) -> Iterator[Breach]:
+def _check_optional_part(part: Brackets) -> Iterator[Breach]:
     if not part.directive:
         for anchor in part.anchors[1:]:
             span, message = Span(anchor, anchor + 1), "This group already has an anchor"

@@ -22,7 +22,8 @@ _DIRECTIVES_WITHOUT_LIST = (
     *("operands", "results", "regions", "successors"),
 )
 _TYPE_DIRECTIVES = ("type", "functional-type")
-# These pieces read nothing from a model. The last three are literals that stand for blanks.
+# These parts of an assembly format match no text in a model. They are the format's own punctuation,
+# and three literals that only tell MLIR's printer where to put blanks and line breaks.
 _STRUCTURE = frozenset(("(", ")", "^", "|", ",", "``", "` `", "`\\n`"))
 
 
@@ -32,8 +33,8 @@ class Element(NamedTuple):
     text: str
     start: int
     nesting: tuple[str, ...]
-    """The directives around this element, outermost first: `("", "type")` for `$a` in
-    `(type($a)^)?`. An empty string stands for an optional group.
+    """The keywords whose parentheses enclose this element, outermost first. An optional group
+    `(...)?` has no keyword and counts as "". So `$a` in `(type($a)^)?` has `("", "type")`.
     """
     position: int
     """Counts the elements that come before this one within the same brackets."""
@@ -45,12 +46,15 @@ class Element(NamedTuple):
 
     @property
     def is_conditional(self) -> bool:
-        """True inside an optional group or an oilist, which a model may leave out."""
+        """True inside `(...)?` or `oilist(...)`, whose text a model may leave out."""
         return "" in self.nesting or "oilist" in self.nesting
 
     @property
     def is_first(self) -> bool:
-        """True for the element by which Netron decides whether a model has an optional part."""
+        """True for the first element of an optional part, such as `to` in ``(`to` $a^)?``.
+
+        Netron looks for that element in a model to decide whether the part is present.
+        """
         return self.position == 0 and self.is_conditional and not self.directive
 
     @property
@@ -63,7 +67,9 @@ class Element(NamedTuple):
 
 
 class Brackets:
-    """The arguments of a directive, an optional group, or one clause of an oilist."""
+    """A bracketed part of an assembly format: the arguments in `type($a)`, the optional group
+    `($a^)?`, or one of the clauses in `oilist(a | b)`.
+    """
 
     def __init__(self, directive: str, start: int, nesting: tuple[str, ...] = ()) -> None:
         self.directive = directive
@@ -99,8 +105,9 @@ class Outline:
 
 @lru_cache(maxsize=16)
 def outline_of(text: str) -> Outline:
-    """Lists what an assembly format without syntax errors reads. The result is cached, so do not
-    change it.
+    """Lists the values, types and literals in an assembly format that has no syntax errors.
+
+    The result is cached, so the caller must not change it.
     """
     outline = Outline()
     enclosing = [Brackets("", 0)]
@@ -128,7 +135,8 @@ def outline_of(text: str) -> Outline:
             if piece == "|":
                 enclosing.append(enclosing[-1].inner("oilist", start))
         if len(enclosing) > MAX_DEPTH + 2:
-            break  # The parser refuses such a format, and going on would take quadratic time.
+            # The parser already reports nesting this deep, and going on would take quadratic time.
+            break
     return outline
 
 
@@ -137,7 +145,8 @@ def _add_element(
 ) -> None:
     element = Element(text, start, brackets.nesting, len(brackets.elements))
     brackets.elements.append(element)
-    # Skip what is inside `ref(...)`, which reuses an earlier value and reads nothing from a model.
+    # Record only what reads text from a model. A call like `type(` does so through its arguments,
+    # and a quoted string or anything in `ref(...)` is merely passed to a custom directive.
     if is_call or text[0] == '"' or "ref" in brackets.nesting:
         return
     if text[0] == "`":

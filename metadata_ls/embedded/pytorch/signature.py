@@ -1,4 +1,4 @@
-"""PyTorch signatures, such as `aten::add.Tensor(Tensor self, *, Scalar alpha=1) -> Tensor`."""
+"""Parses PyTorch signatures, such as `aten::add(Tensor self, *, Scalar alpha=1) -> Tensor`."""
 
 import re
 from collections.abc import Container, Iterator
@@ -91,7 +91,10 @@ class _AbandonedError(Exception):
 
 
 def parse_signature(text: str, more_types: Container[str] = ()) -> Signature:
-    """Parses a signature as Netron would. `more_types` are those that a fork's loader adds."""
+    """Parses a PyTorch signature as Netron would, and notes each mistake in it.
+
+    `more_types` are type names to accept besides Netron's own, because the user's fork knows them.
+    """
     parser = _Parser(text, more_types)
     try:
         parser.whole()
@@ -109,8 +112,8 @@ class _Parser(SignatureLexer):
         super().__init__(text, len(self.head), self.found.tokens)
         self.argument = Argument(Span(0, 0))
         self.unknown_in: Argument | None = None
-        """The last argument with an unknown type. Syntax errors in that argument are not reported,
-        since they mostly follow from the type.
+        """The latest argument whose type is unknown, such as `List<int> sizes`. Further syntax
+        errors in that argument are not reported, since the wrong type most likely caused them.
         """
         self.unused_sets: Iterator[str] | None = None
 
@@ -161,7 +164,10 @@ class _Parser(SignatureLexer):
             self.mistake(whole, message, repair, Effect.TOLERATES)
 
     def list_of(self, items: list[Argument]) -> bool:
-        """Reads the list after a `(` into `items`, and returns True if it ends with `...`."""
+        """Parses the arguments or results after a `(`, and appends them to `items`.
+
+        Returns True if they end with `...`, which allows any number of further ones.
+        """
         are_arguments, is_keyword_only, has_more = items is self.found.arguments, False, False
         if self.skip(")"):
             return False
@@ -213,7 +219,10 @@ class _Parser(SignatureLexer):
             argument.default = self.text[start : self.last.end]
 
     def sized_type(self) -> Type:
-        """Reads the whole type of an argument, whose outermost list alone may have a size."""
+        """Parses an argument's type, including a list size at its end, as in `int[2]`.
+
+        Netron allows a size only on the outermost list, so nested types are parsed without one.
+        """
         found = self.type(0)
         if self.skip("["):
             found = found.within(Sort.LIST)
@@ -273,9 +282,9 @@ class _Parser(SignatureLexer):
             if likely and word.text.lower() == f"{likely.lower()}s":
                 likely += "[]"
             if self.next.kind == "!" or (self.next.kind == ")" and self.peek().kind == "word"):
-                likely = _parted_after_type(word.text, "(")
+                likely = _split_after_type(word.text, "(")
             elif not likely and self.next.kind in (",", ")", "="):
-                likely = _parted_after_type(word.text, " ")
+                likely = _split_after_type(word.text, " ")
             repair = Edit(*word.span, likely) if likely else None
             message = f"Netron knows no type {shown(word.text)}"
             self.mistake(word.span, message, repair, kind=MistakeKind.UNKNOWN_WORD)
@@ -335,7 +344,10 @@ class _Parser(SignatureLexer):
         self.expect(")")
 
     def bare_write_mark(self) -> None:
-        """PyTorch reads `Tensor!` as a tensor that is written to, in an alias set of its own."""
+        """Reports `Tensor!`, PyTorch's short form for a tensor that is changed in place.
+
+        Netron knows only the long form `Tensor(a!)`, so that is suggested, with an unused letter.
+        """
         mark = self.advance(Part.MARK)
         self.argument.is_written = True
         self.unused_sets = self.unused_sets or unused_alias_sets(self.text)
@@ -347,7 +359,8 @@ class _Parser(SignatureLexer):
     def alias_sets(self, may_write: bool) -> None:
         while True:
             is_name = self.next.kind in ("word", "*")
-            # Accept any token as the name of the alias set, because Netron does.
+            # In `Tensor(a!)`, Netron takes any token in the place of `a`, even punctuation. So such
+            # a token is reported as a mild mistake below, and parsing goes on.
             is_taken = self.next.kind not in ("stray", "end")
             if not (is_name or (is_taken and self.peek().kind in ("!", "|", "->", ")"))):
                 self.abandon("the name of an alias set, as in Tensor(a!)")
@@ -392,7 +405,10 @@ class _Parser(SignatureLexer):
         self.mistake(span, message, repair, effect, MistakeKind.DEFAULT)
 
     def constant(self) -> str | None:
-        """Parses one constant of a default. Returns its kind, such as "integer", or None."""
+        """Parses one value in an argument's default, such as the `1` in `stride=[1, 1]`.
+
+        Returns its kind, such as "integer" or "string", or None if Netron cannot read the value.
+        """
         if self.skip("string", Part.STRING):
             return "string"
         if self.skip("number", Part.NUMBER):
@@ -455,7 +471,7 @@ class _Parser(SignatureLexer):
         repair = Edit(self.last.end, span.end, "")
         results = self.found.results
         if self.next.kind == "stray":
-            self.mistake(self.next.span, _stray(self.next.text), repair)
+            self.mistake(self.next.span, _stray_character_message(self.next.text), repair)
             return
         if len(results) == 1 and self.next.kind == "," and results[0].span.end == self.last.end:
             start = results[0].span.start
@@ -491,7 +507,7 @@ class _Parser(SignatureLexer):
             return
         if found.kind == "stray":
             meant = " " if found.text.isspace() else "-" if found.text in DASHES else ""
-            self.mistake(found.span, _stray(found.text), Edit(*found.span, meant))
+            self.mistake(found.span, _stray_character_message(found.text), Edit(*found.span, meant))
         elif found.kind == "open string":
             word = re.match(r".[^,)]*", found.text, re.DOTALL)
             end = found.start + (word.end() if word else 1)
@@ -530,11 +546,12 @@ def _is_sound_name(parts: re.Match[str]) -> bool:
     return parts[2] == "::" and all(map(_IDENTIFIER.fullmatch, words))
 
 
-def _parted_after_type(word: str, mark: str) -> str | None:
+def _split_after_type(word: str, mark: str) -> str | None:
+    """Inserts `mark` after the type that begins a word: `Tensorself` becomes `Tensor self`."""
     types = [name for name in BASE_TYPES if len(name) > 2 and word.startswith(name)]
     name = max(types, key=len, default=None)
     return name + mark + word[len(name) :] if name else None
 
 
-def _stray(char: str) -> str:
+def _stray_character_message(char: str) -> str:
     return f"A signature cannot hold the character {shown(char)}"

@@ -18,7 +18,8 @@ _LEXEME = lazy_pattern(
 
 class Lexeme(NamedTuple):
     kind: str
-    """A class such as `word` or `number`. For punctuation, it is the mark itself."""
+    """The kind of token, such as "word" or "number". For punctuation it is the text, such as "->".
+    """
     start: int
     end: int
     text: str
@@ -40,7 +41,9 @@ def _lexemes(text: str, start: int) -> list[Lexeme]:
 
 class SignatureLexer:
     def __init__(self, text: str, start: int, tokens: list[Token]) -> None:
-        """Each lexeme to which the parser gives a `Part` is appended to `tokens`."""
+        """Splits `text` from the offset `start` on. As the parser moves over a word and names its
+        role, such as type or argument, the word is appended to `tokens` for highlighting.
+        """
         self._lexemes = _lexemes(text, start)
         self._index = 0
         self._tokens = tokens

@@ -1,4 +1,4 @@
-"""The name of a PyTorch entry: `namespace::operator.overload`, then the arguments, if any."""
+"""Splits a PyTorch entry's name, such as `aten::add.Tensor(...)`, into its parts."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,10 @@ def is_signature(name: str) -> bool:
 
 
 def is_meant_as_signature(name: str) -> bool:
-    """True even for a mistyped or half-typed signature, as no class has `:` or `(` in its name."""
+    """True if a PyTorch entry's name looks like a signature, even a mistyped or half-typed one.
+
+    The other entries name Python classes, like `torch.nn.Linear`, and never have `:` or `(`.
+    """
     return ":" in name or "(" in name
 
 

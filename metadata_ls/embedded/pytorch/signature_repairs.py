@@ -12,10 +12,12 @@ DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 
 _AS_MINUS = str.maketrans(dict.fromkeys(DASHES, "-"))
 _NUMBER = lazy_pattern(r"-?(?<!\w)(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
-# Matches the `[`, `]` of a list and the `!` of a mutated tensor. A doubled mark counts once.
+# Matches the brackets of a list type, and the `!` in `Tensor(a!)` that says that the tensor is
+# changed in place. A repeated mark such as `!!` is one match, so a repair may remove the repeat.
 _MEANINGFUL_MARK = lazy_pattern(r"([][!])\1*")
-# Matches marks that a repair must not drop, because they mean something in other languages: a list
-# as in `Tensor*` or `Tensor...`, or a changed number as in `~1`, `5%` or `2²`.
+# Matches marks that are invalid in a signature, but by which the author probably meant something: a
+# list in `Tensor*` or `Tensor...`, or another number in `~1`, `5%` or `2²`. A repair that simply
+# deleted the mark would lose that meaning.
 _FOREIGN_MARK = lazy_pattern(r"(?<=[\w?]) ?(?:\*|\.\.\.)|~(?=[0-9])|(?<=[0-9])[%°²³¹⁰-⁹]")
 _ALIAS_SET = lazy_pattern(r"[(|>] *+(\w++)(?= *+[!|)-])")
 

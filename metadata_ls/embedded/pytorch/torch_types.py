@@ -7,8 +7,9 @@ from metadata_ls.text.spelling import nearest
 
 
 class Sort(Enum):
-    """Groups PyTorch's types by which defaults Netron accepts, and whether they can key a
-    `Dict`.
+    """A group of PyTorch types that Netron treats alike, such as `int`, `SymInt` and `Layout`.
+
+    The group decides which defaults Netron accepts, and whether the type may be a `Dict`'s key.
     """
 
     INTEGER = auto()
@@ -92,7 +93,7 @@ OTHER_SPELLINGS = {
     "TensorList": "Tensor[]",
     "IntArrayRef": "int[]",
 }
-"""Maps type names of other languages and of Netron's other files to PyTorch's names."""
+"""Maps type names that people write by habit, such as `int64`, to PyTorch's, such as `int`."""
 
 NAMED_NUMBERS = {
     "Mean": 1,
@@ -102,15 +103,17 @@ NAMED_NUMBERS = {
     "strided": 0,
     "contiguous_format": 0,
 }
-"""Maps defaults that PyTorch's sources write as words to the numbers in its printed signatures."""
+"""Maps defaults that PyTorch's source code writes as words, as in `int reduction=Mean`, to the
+numbers that Netron needs instead.
+"""
 
 KEY_SORTS = (Sort.KEY, Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN, Sort.TEXT)
 ITEM_SORTS = (Sort.INTEGER, Sort.FLOAT, Sort.COMPLEX, Sort.BOOLEAN)
 """Netron accepts a default for a list argument only if its items have one of these types."""
 CONSTANT_SORTS = (*ITEM_SORTS, Sort.SCALAR, Sort.TEXT, Sort.OPTIONAL)
 """Netron accepts a single constant, such as `1` or `None`, as the default for these types."""
-# Maps each kind of constant to the types whose default it can be. Unlike PyTorch, Netron does not
-# accept 1 for True.
+# Maps each kind of default value, such as "string", to the argument types that it suits. An integer
+# does not suit `bool`: unlike PyTorch, Netron does not accept 1 for True.
 _FITTING = {
     "True": (Sort.BOOLEAN, Sort.SCALAR),
     "False": (Sort.BOOLEAN, Sort.SCALAR),
@@ -126,7 +129,7 @@ class Type(NamedTuple):
     inner: Sort = Sort.OTHER
     """The type inside a list or an optional type: INTEGER for `int[]` and for `int?`."""
     is_sized: bool = False
-    """True for a list such as `int[2]`, whose default may be one item that stands for all."""
+    """True for a list type with a size, such as `int[2]`. Its default may be `1` for `[1, 1]`."""
 
     def within(self, sort: Sort) -> "Type":
         return self if self.sort is Sort.UNKNOWN else Type(sort, self.sort)
@@ -142,7 +145,10 @@ def class_meant_by(name: str) -> str | None:
 
 
 def default_refusal(of: Type, is_list: bool, constants: list[str]) -> str | None:
-    """Says why Netron throws on a default, if it does, with `{type}` and `{default}` to fill in."""
+    """Returns the reason why Netron throws on an argument's default, or None if it accepts it.
+
+    The reason is a message in which the caller fills in `{type}` and `{default}`.
+    """
     sort = of.inner if of.sort is Sort.LIST else of.sort
     if sort not in (ITEM_SORTS if of.sort is Sort.LIST else CONSTANT_SORTS):
         return "Netron takes no default for the type {type}"
