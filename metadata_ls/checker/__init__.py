@@ -1,1 +1,1 @@
-"""Runs rules on a file, applies the user's policy to their findings, and guards their fixes."""
+"""Runs the rules on a file, applies the user's settings, and makes sure that fixes do no harm."""

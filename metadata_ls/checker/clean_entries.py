@@ -1,8 +1,8 @@
 """Remembers, in the user's cache, which entries of a file had no finding.
 
-An entry's findings depend only on its own text, the loader, an overlay's base and the
-configuration. While the last three stay the same, an entry whose text was clean once needs no
-second check. `check` and the language server share these records.
+An entry's findings depend only on its own text, Netron's loader, the configuration and, if the file
+extends another one (as an overlay), that other file. While all these stay the same, an entry that
+was clean once needs no second check. The command line and the language server share this cache.
 """
 
 from pathlib import Path
@@ -55,7 +55,7 @@ class CleanEntries:
         self._digests: dict[Segment, bytes] = {}
 
     def recall(self) -> Steps[None]:
-        """Starts the analysis so that it leaves out the entries that were clean last time."""
+        """Tells the analysis to skip the entries that had no finding in the last run."""
         clean: set[bytes] | None = self._store.get(self._key, set[bytes])
         if not clean:
             return
@@ -63,10 +63,10 @@ class CleanEntries:
         self._analysis.start(self._config, {entry for entry in digests if digests[entry] in clean})
 
     def keep(self) -> Steps[None]:
-        """Stores the entries in which the analysis has found nothing."""
+        """Stores the hashes of the entries in which the analysis has found nothing."""
         analysis = self._analysis
-        # Nothing is cached if a check crashed, or if the loader's JavaScript proved too hard to
-        # analyse. Skipping the entry that revealed either would hide it from the next run.
+        # Nothing is cached if a check crashed, or could not understand the loader's JavaScript.
+        # The user is told of both, and would not be if the next run skipped the entry at fault.
         if analysis.failed_checks or analysis.file.loader.has_lost_trail:
             return
         digests = yield from self._entry_digests()

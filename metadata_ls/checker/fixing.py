@@ -18,10 +18,11 @@ from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.steps import Steps
 
-# Fixes are made in rounds, since one may uncover another, and overlapping ones must take turns.
+# Fixes are applied in rounds, since a fix may reveal a further fault, and two fixes that edit the
+# same text cannot be applied together.
 _MOST_ROUNDS = 50
-# When the fixes together damage the file, fixing starts over to find and leave out the guilty ones,
-# at most this many times.
+# If the fixes damage the file, fixing starts over without those that did the damage, at most this
+# many times.
 _MOST_ATTEMPTS = 10
 
 Selection = Callable[[Report], bool]
@@ -37,7 +38,7 @@ def with_safe_hints(report: Report) -> bool:
 
 
 class _FixKey(NamedTuple):
-    """Identifies a fix across rounds and attempts, in which offsets and indexes change."""
+    """Identifies a fix without offsets or list indexes, which change as other fixes are applied."""
 
     entry: Segment
     rule: Rule
@@ -76,18 +77,18 @@ class Fixed:
         return self.analysis.file
 
     def settles(self, report: Report) -> bool:
-        """True if the edits fix this report of the original file, and all grouped under it."""
-        return all(
-            (fix := occurrence.fix(unsafe=True))
-            and _key(occurrence.segment, occurrence, fix) in self._settled
-            for occurrence in report.occurrences
-        )
+        """True if the edits resolve this report, and every similar one that is grouped with it."""
+        for occurrence in report.occurrences:
+            fix = occurrence.fix(unsafe=True)
+            if not fix or _key(occurrence.segment, occurrence, fix) not in self._settled:
+                return False
+        return True
 
 
 def fix_all(
     analysis: Analysis, policy: Policy, unsafe: bool = False, selection: Selection = without_hints
 ) -> Steps[Fixed]:
-    """Works out the edits that fix a file, on a copy. A file with merge markers gets none."""
+    """Works out the edits that fix a file. A file with git's `<<<<<<<` conflicts gets no edits."""
     if has_merge_markers(analysis.file):
         return Fixed(analysis)
     fixer = _Fixer(analysis, policy, unsafe, selection, (yield from analysis.run(policy.config)))
@@ -134,8 +135,8 @@ class _Fixer:
         """Applies every fix that has not been ruled out. Returns None if the result does harm."""
         trial = TrialCopy(self._analysis, self._policy.config, self._findings)
         rounds: list[_Round] = []
-        # Each new fault is blamed on the fixes of the round in which it appeared. It only counts as
-        # harm if no later round mends it.
+        # Maps each fault that the fixes have introduced to the fixes that may have caused it. Such
+        # a fault only counts as harm if no later round of fixes removes it again.
         causes: dict[FaultKey, set[_FixKey]] = {}
         while (batch := (yield from self._choose(trial))).edits and len(rounds) < _MOST_ROUNDS:
             rounds.append(batch)
@@ -147,15 +148,16 @@ class _Fixer:
             self._suspect(list(causes.values()))
             return None
         applied = [key for done in rounds for key in done.fixes]
-        settled = (
-            _settled(trial, rounds[0].offered, set(applied), batch.offered) if rounds else set()
-        )
+        settled: set[_FixKey] = set()
+        if rounds:
+            settled = _settled(trial, rounds[0].offered, set(applied), batch.offered)
         return Fixed(trial.analysis, trial.edits, max(len(applied), len(settled)), settled)
 
     def _suspect(self, groups: list[set[_FixKey]]) -> None:
         """Takes groups of fixes that damaged the file, and narrows down which fix is to blame.
 
-        A group of one is never applied again. The fixes of a larger group get separate rounds.
+        A fix that is alone in its group is to blame, and is never applied again. The fixes of a
+        larger group are applied one at a time in the next attempt, to see which does the damage.
         """
         for group in set(map(frozenset, groups)):
             if len(group) == 1:
@@ -164,6 +166,7 @@ class _Fixer:
                 self._suspected_with.update(dict.fromkeys(group, group))
 
     def _choose(self, trial: TrialCopy) -> Steps[_Round]:
+        """Picks the fixes to apply next: those that are selected, allowed and do not overlap."""
         file, batch = trial.analysis.file, _Round()
         on_trial: dict[frozenset[_FixKey], _FixKey] = {}
         for report in apply_policy(file, trial.findings, self._policy).reports:
@@ -194,8 +197,8 @@ class _Fixer:
     def _may_delete(self, trial: TrialCopy, report: Report) -> bool:
         """True if the report's fix may delete text.
 
-        It may not if syntax errors leave unclear where entries end, or if an earlier fix caused the
-        fault.
+        Nothing is deleted while syntax errors leave unclear where entries end. Nor is text deleted
+        that is only faulty because of an earlier fix, since that earlier fix may be the mistake.
         """
         if self._is_broken:
             return False
@@ -206,6 +209,7 @@ class _Fixer:
 def _causes(
     faults: list[FaultKey], batch: _Round, earlier: dict[FaultKey, set[_FixKey]]
 ) -> dict[FaultKey, set[_FixKey]]:
+    """Maps each fault that fixing has introduced to the fixes that may have caused it."""
     causes = {fault: earlier[fault] for fault in faults if fault in earlier}
     fresh = [fault for fault in faults if fault not in earlier]
     local = {
@@ -213,8 +217,8 @@ def _causes(
         for fault in fresh
         if fault.entry is not None and fault.entry in batch.by_entry
     }
-    # A new fault in an unedited entry is blamed on the edited entries that have new faults too,
-    # since it is usually a duplicate of one of them.
+    # An unedited entry usually gains a fault because a fix gave another entry the same name. So the
+    # blame goes to the fixes of the edited entries that have new faults too.
     suspects = set().union(*local.values()) or set(batch.fixes)
     return causes | dict.fromkeys(fresh, suspects) | local
 

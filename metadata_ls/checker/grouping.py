@@ -1,6 +1,7 @@
 """Shows a fault that occurs in many entries as a single report.
 
-Only what is shown is grouped. Baselines and fixes work on the single reports.
+Grouping is only for display. Fixes, and the baseline of accepted findings, treat each occurrence
+separately.
 """
 
 from collections.abc import Hashable
@@ -21,7 +22,7 @@ def cause_of(report: Report) -> Hashable:
 
 
 def grouped(reports: list[Report]) -> list[Report]:
-    """Replaces the reports of each frequent cause with the first, which lists the others."""
+    """Merges the reports of a fault that many entries have into one, which lists the others."""
     by_cause: dict[Hashable, list[Report]] = {}
     for report in reports:
         by_cause.setdefault(cause_of(report), []).append(report)
@@ -38,8 +39,8 @@ def grouped(reports: list[Report]) -> list[Report]:
 def marked(reports: list[Report], limit: int = MOST_MARKS) -> list[Report]:
     """Chooses the reports that an editor underlines: every error and warning, the rest grouped.
 
-    If errors and warnings exceed the limit, the most severe and rarest get their own underlines
-    first. The last underline for a repeated fault then stands for all its other occurrences.
+    If there are more errors and warnings than the limit, the most severe and rarest faults come
+    first. A fault that cannot be underlined everywhere gets a last underline that lists the rest.
     """
     groups = grouped(reports)
     grave = [group for group in groups if group.severity <= Severity.WARNING]

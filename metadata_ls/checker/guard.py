@@ -1,7 +1,7 @@
 """Tries every bulk fix, migration and formatting on a copy first, and refuses it if it does harm.
 
-The result must keep every string, number, comment and bracket that the rewrite did not name, in
-their order, and have no new fault. `fixing` leaves out the single fixes that fail this.
+The edited copy must have no new fault. It must also keep every string, number, comment and bracket
+in its order, except those that the rewrite has declared it will remove (its `drops`).
 """
 
 from bisect import bisect_left, bisect_right
@@ -55,13 +55,16 @@ class TrialCopy:
         self.analysis = original
         self.findings = findings
         self.edits: list[Edit] = []
-        """The edits that turn the original file into the trial."""
+        """The edits that turn the original file into this copy."""
         self._config = config
         self._new_starts: list[int] = []
         self._faults_before = self._faults()
 
     def apply(self, edits: list[Edit], drops: Iterable[Drop]) -> Steps[dict[Segment, str]]:
-        """Makes the edits. Returns what each entry lost, other than the intended `drops`."""
+        """Edits the copy, and describes the content that each entry has lost by accident.
+
+        `drops` lists the content that the edits are meant to remove.
+        """
         if self.analysis.file is self.original:
             self.analysis = yield from self.analysis.copy()
         document = self.analysis.file.document
@@ -101,15 +104,15 @@ class TrialCopy:
         return document.segment_at(offset)
 
     def new_faults(self) -> list[FaultKey]:
-        return list(self._faults(without_uncovered=True) - self._faults_before)
+        return list(self._faults(skips_revealed=True) - self._faults_before)
 
     def added_rules(self) -> list[Rule]:
         """Lists the rules that find more faults in the whole file than before the edits."""
         before = Counter(fault.rule for fault in self._faults_before.elements())
-        after = Counter(fault.rule for fault in self._faults(without_uncovered=True).elements())
+        after = Counter(fault.rule for fault in self._faults(skips_revealed=True).elements())
         return list(after - before)
 
-    def _faults(self, without_uncovered: bool = False) -> Counter[FaultKey]:
+    def _faults(self, skips_revealed: bool = False) -> Counter[FaultKey]:
         faults: Counter[FaultKey] = Counter()
         for segment, finding in self.findings:
             severity = finding.severity or finding.rule.severity
@@ -117,23 +120,27 @@ class TrialCopy:
                 continue
             if finding.rule.judges_by_resemblance:
                 continue
-            if without_uncovered and self._is_uncovered(segment, finding):
+            if skips_revealed and self._may_have_been_hidden(segment, finding):
                 continue
             span = finding.place.span
             is_between = span is not None and not segment.start <= span.start < segment.end
-            faults[
-                FaultKey(None if is_between else self.origin(segment), finding.rule, severity)
-            ] += 1
+            entry = None if is_between else self.origin(segment)
+            faults[FaultKey(entry, finding.rule, severity)] += 1
         return faults
 
-    def _is_uncovered(self, segment: Segment, finding: Finding) -> bool:
-        """True if the fault may be an old one, hidden by a syntax error or a `schema` wrapper."""
+    def _may_have_been_hidden(self, segment: Segment, finding: Finding) -> bool:
+        """True if the edits may only have revealed this fault, and not caused it.
+
+        That happens when they fix an entry's syntax error, or move its keys out of the old
+        `"schema": {...}` object, since more checks then apply to the entry.
+        """
         if finding.rule.betrays_bad_repair:
             return False
         involved = [segment, *(link.segment for link in finding.related if link.segment)]
         return any(self.origin(entry).broken or self.is_unwrapped(entry) for entry in involved)
 
     def is_unwrapped(self, segment: Segment) -> bool:
+        """True if the edits have moved the entry's keys out of the old `"schema": {...}` object."""
         before = self.original.operator(self.origin(segment))
         after = self.analysis.file.operator(segment)
         return bool(before and before.wrapped and after and not after.wrapped)
@@ -152,16 +159,18 @@ def require_harmless(
     for entry, lost in (yield from trial.apply(edits, drops)).items():
         line = analysis.file.line(analysis.file.document.span(entry).start)
         raise RefusedError(f"the entry on line {line} would lose {lost}")
-    # Sorting moves entries and their faults, so only the totals per rule can be compared.
+    # The edits may sort the entries, so faults are compared by their total for each rule, and not
+    # entry by entry.
     if added := trial.added_rules():
         raise RefusedError(f"the result would have a new fault, {added[0].name}")
     return trial.analysis
 
 
 def near_edits(analysis: Analysis, config: Config, edits: list[Edit]) -> Analysis:
-    """Narrows an analysis to what the edits make the parser read again, to judge them quickly.
+    """Returns an analysis of only the entries near the edits, so that trying the edits is quick.
 
-    In a file without syntax errors, that is the edited entries, two before them and one after.
+    It covers the edited entries, two before them and one after. In a file without syntax errors,
+    the parser reads no others again after an edit.
     """
     document = analysis.file.document
     near: list[Segment] = []
@@ -181,7 +190,7 @@ def harms_entry(
 ) -> Steps[bool]:
     """True if a fix's edits make an entry lose content or gain a fault, tried on a copy.
 
-    A fix that also edits other entries is not tried, and gives False.
+    If the fix also edits other entries, it is not tried and the result is False.
     """
     start, end = file.document.span(entry)
     if not all(start <= edit.start and edit.end <= end for edit in edits):
@@ -200,7 +209,8 @@ def harms_entry(
 def _entry_alone(file: MetadataFile, entry: Segment) -> Steps[MetadataFile]:
     """Makes a copy of the file that holds only this entry.
 
-    If the file is an overlay, the copy of its base file holds only the overridden entry.
+    If the file extends another one (as an overlay), that other file is also cut down, to the one
+    entry that this entry overrides.
     """
     text = file.document.buffer.slice(*file.document.span(entry))
     alone = yield from file.copy_with(Document.parse(f"[{text}]"))

@@ -1,7 +1,8 @@
-"""Keeps an overlay's findings to what stands in the overlay.
+"""Keeps the faults of Netron's own file from being reported in an overlay that extends it.
 
-Rules judge an overlay as Netron will see it, together with its base. What they say about the base's
-text is sorted out here, so that no rule has to tell an entry's own keys from the inherited ones.
+An overlay is a user's file that adds entries to one of Netron's files (its base), or overrides keys
+of them. Rules check the two files merged, as Netron will see them. Findings about the base are
+dropped here, so that no rule has to tell an entry's own keys from the inherited ones.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
@@ -23,10 +24,11 @@ from metadata_ls.text.steps import finish
 def findings_of_override(
     subject: Subject, findings: list[Finding], checks: Iterable[EntryCheck]
 ) -> list[Finding]:
-    """Filters the findings of an overlay's entry down to the faults that it adds to Netron's own.
+    """For an entry that overrides one of Netron's, keeps the faults that Netron's entry lacks.
 
-    A new fault in an inherited key, such as an assembly format whose operand the overlay has
-    renamed, is marked on the entry's name. Raises MissingFact if the loader is not analysed yet.
+    A new fault may lie in an inherited key: an override that renames an operand breaks the assembly
+    format that names it. That key is not in this file, so the entry's name is marked instead.
+    Raises MissingFact if the loader's JavaScript is not analysed yet.
     """
     of_base = {_essence(finding) for finding in _findings_without_changes(subject, checks)}
     kept = []
@@ -49,9 +51,9 @@ def findings_of_override(
 
 
 def _findings_without_changes(subject: Subject, checks: Iterable[EntryCheck]) -> Iterator[Finding]:
-    """Finds the faults that an overlay's entry only inherits from the base file.
+    """Finds the faults that an overriding entry only inherits from Netron's original entry.
 
-    It checks a copy of the entry in which every key has the base file's value.
+    To do so, it checks a copy of the entry in which every key has the original's value.
     """
     below, written = _overridden_body(subject).fields, subject.file.written_body(subject.operator)
     repeated = {key: below[key] for key in written.fields if key in below}
@@ -73,10 +75,10 @@ def _essence(finding: Finding) -> Hashable:
 
 
 def _usable(subject: Subject, fixes: Iterable[Fix]) -> Iterator[Fix]:
-    """Yields the fixes that work in an overlay.
+    """Yields the fixes that work in an entry which overrides one of Netron's.
 
-    A fix does not if it edits an inherited key, or if it removes a key and so lets a different
-    value from the base file apply.
+    A fix is left out if it edits an inherited key, which is not in this file. It is also left out
+    if it removes a key, and the entry would then inherit a different value for that key.
     """
     written, below = subject.file.written_body(subject.operator), _overridden_body(subject).fields
     start, end = subject.file.document.span(subject.entry)
@@ -97,7 +99,7 @@ def _usable(subject: Subject, fixes: Iterable[Fix]) -> Iterator[Fix]:
 def within_overlay(
     file: MetadataFile, findings: Iterable[tuple[Segment, Finding]]
 ) -> Iterator[tuple[Segment, Finding]]:
-    """Filters the findings of a whole-file check, dropping those in the overlay's base file."""
+    """Drops the findings that lie in the Netron file which this one extends, and links into it."""
     for segment, finding in findings:
         if file.where_written(segment, finding.place.path)[0] is file:
             kept = copy(finding)

@@ -1,4 +1,7 @@
-"""Turns findings into reports, by applying the user's severities and baseline."""
+"""Decides which findings are reported, and how severe each is.
+
+The user can set each rule's severity, and list accepted findings in a baseline file.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -31,7 +34,7 @@ class Policy(NamedTuple):
     """Severities from the editor's settings, which win over the configuration file."""
     baseline: Baseline | None = None
     inherited: Counter[BaselineRow] | None = None
-    """The findings of an earlier version of the file, which are left out like the baseline's."""
+    """The findings that an earlier git revision of the file had, which are not reported again."""
 
 
 class Report(NamedTuple):
@@ -71,7 +74,10 @@ class Report(NamedTuple):
 
     @property
     def unworded_message(self) -> Message:
-        """The message, before a command that it recommends is worded for an editor or terminal."""
+        """The message, with any command that it recommends still kept apart from the text.
+
+        A terminal words that as `metadata-ls migrate`, say, and an editor as its code action.
+        """
         message = self.finding.message
         if self.others:
             message = (self.finding.cause or message) + f" {self._extent()}"
@@ -95,14 +101,17 @@ class Report(NamedTuple):
 
     def fix(self, unsafe: bool) -> Fix | None:
         """Returns the first fix if it may be applied without asking the user, or else None."""
-        first = [fix for fix in self.fixes[:1] if not fix.is_only_offered]
-        return next((fix for fix in first if fix.safe or unsafe), None)
+        fixes = self.fixes
+        if not fixes or fixes[0].is_only_offered:
+            return None
+        return fixes[0] if fixes[0].safe or unsafe else None
 
     def edits(self, fix: Fix) -> list[Edit]:
         return fix.edits(EntryEditor(self.file, self.segment))
 
     @property
     def row(self) -> BaselineRow:
+        """The rule, operator and path, such as `inputs[x].type`, by which a baseline lists this."""
         operator = self.file.operator(self.segment)
         if not operator or self.finding.is_about_file:
             return BaselineRow(self.code, "", "")
@@ -147,7 +156,7 @@ class FileReports:
 
 
 def judge(analysis: Analysis, policy: Policy, skips_waiting: bool = False) -> Steps[FileReports]:
-    """Checks a file and applies the policy, for the editor and the command line alike."""
+    """Checks a file, and applies the user's severities and accepted findings to the result."""
     findings = yield from analysis.run(policy.config, skips_waiting)
     return apply_policy(analysis.file, findings, policy)
 
@@ -174,7 +183,7 @@ def _without_known(
 ) -> FileReports:
     """Drops the reports that the baseline lists, or that an earlier version of the file had.
 
-    A fault that is known from both excuses one report, not two.
+    If both know the same fault and the file has it twice, the second occurrence is still reported.
     """
     verdict = FileReports([])
     seen: Counter[BaselineRow] = Counter()

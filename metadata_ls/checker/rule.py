@@ -92,7 +92,7 @@ class Fix(NamedTuple):
 
 
 class LateFixes:
-    """Fixes that are worked out when someone asks: they are costly, or depend on other entries."""
+    """A finding's fixes, worked out on demand, since they are slow or depend on other entries."""
 
     def __init__(self, find: Callable[[], Iterable[Fix]]) -> None:
         self._find = find
@@ -168,7 +168,10 @@ class Context(NamedTuple):
 
 
 class Subject:
-    """The input of a check that looks at one entry. Its findings last until the entry changes."""
+    """The input of a check that looks at one entry.
+
+    Such a check must not look at other entries, since it only runs again when this entry changes.
+    """
 
     __slots__ = (
         *("attributes", "body", "config", "framework", "entry"),
@@ -201,7 +204,7 @@ class Rulebook(NamedTuple):
     """The checks to run on a file. They are passed in, so that the checker imports no rule."""
 
     check_text: Callable[[MetadataFile, Segment], Iterable[Finding]]
-    """Reports the places where a segment is not strict JSON."""
+    """Reports where a piece of the file, usually one entry, is not strict JSON."""
     entry_checks: Callable[[Framework], Iterable[EntryCheck]]
     """Chooses the checks that run on each entry of a framework's file."""
     needed_keys: Mapping[EntryCheck, frozenset[str]]

@@ -13,8 +13,9 @@ from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
-# Running one check on many entries, and then the next, keeps its code in the processor's cache,
-# which saves a fifth of the time. A batch is kept small, because the server cannot pause in it.
+# Entries are checked in batches of this much text. Each check runs on a whole batch before the next
+# check starts, which keeps its code in the processor's cache and saves a fifth of the time. Larger
+# batches would delay the server's replies, since it can only pause between batches.
 _BATCH_CHARACTERS = 64 * 1024
 _log = logging.getLogger(__name__)
 
@@ -22,6 +23,8 @@ Findings = list[tuple[Segment, Finding]]
 
 
 class Analysis:
+    """Holds one file's findings, and follows its edits to know which entries need a new check."""
+
     def __init__(self, file: MetadataFile, rulebook: Rulebook) -> None:
         self.file = file
         self.rulebook = rulebook
@@ -40,8 +43,8 @@ class Analysis:
         copy = Analysis((yield from self.file.copy_with(document)), self.rulebook)
         copy.failed_checks = self.failed_checks
         if self._context:
-            # Entries with findings are checked again, since a finding refers to the file in which
-            # it was found.
+            # Findings are not copied, since their fixes refer to the original file. The entries
+            # that had findings are checked again instead.
             segments = document.segments
             copy._context = self._context._replace(file=copy.file)
             copy._unchecked = {
@@ -51,9 +54,9 @@ class Analysis:
         return copy
 
     def narrowed(self, config: Config, segments: Iterable[Segment]) -> "Analysis":
-        """Returns an analysis whose entry checks run only on these segments.
+        """Returns an analysis that checks only these entries, and the file as a whole.
 
-        It does not follow later edits to the file, but its `copy` follows those to the copy.
+        The result does not notice later edits to the file. To try out edits, call its `copy`.
         """
         narrow = shallow_copy(self)
         narrow.start(config)
@@ -82,14 +85,14 @@ class Analysis:
     def run(self, config: Config, skips_waiting: bool = False) -> Steps[Findings]:
         """Checks the entries that are not yet checked, and returns all findings of the file.
 
-        The caller may abandon this generator at any `yield`. If a check needs an analysis of the
-        loader's JavaScript that is not ready, this raises MissingFact, and the next run resumes
-        there. With `skips_waiting`, that check is left out instead.
+        The caller may abandon this generator at any `yield`. If a check must know something about
+        the loader's JavaScript that is not analysed yet, this raises MissingFact, and the next run
+        resumes there. With `skips_waiting`, that check is left out instead.
         """
         file = self.file
         file.loader.require_record()
-        # Everything is checked again if the configuration or the loader changed, as when an edit to
-        # the title line above the JSON names another framework.
+        # Every entry is checked again if the configuration or the loader has changed. An edit can
+        # change the loader, since a line of text above the JSON may name the file's framework.
         context = Context(file, file.loader, config)
         if context != self._context:
             self.start(config)
@@ -102,15 +105,15 @@ class Analysis:
                 raise missing
             yield
             if not skips_waiting:
-                # A concurrent run with `skips_waiting` may have postponed entries, so they are
-                # queued again.
+                # During the pause, another run may have put aside entries that wait for the
+                # loader's analysis. This run must be complete, so it takes them up again.
                 self._resume_waiting()
         found = [
             (segment, finding)
             for segment, findings in self._found.items()
             for finding in findings
-            # If the top level is no JSON array, that is reported once, and findings on an entry as
-            # a whole are dropped.
+            # A file that is no JSON array gets one finding for that. Complaints about a whole
+            # entry, such as that it is no object, would only repeat it.
             if file.document.is_array or finding.place != Place()
         ]
         for check in self.rulebook.file_checks:
@@ -185,7 +188,7 @@ class Analysis:
         return findings
 
     def _assign_checks(self, subjects: list[Subject]) -> Iterator[tuple[EntryCheck, list[Subject]]]:
-        """Pairs each check with its entries: those with one of its `needed_keys`, or else all."""
+        """Pairs each check with the entries to run it on, skipping those without a key it needs."""
         having = {frozenset[str](): subjects}
         for check in self.rulebook.entry_checks(self.file.framework):
             keys = self.rulebook.needed_keys.get(check, frozenset())

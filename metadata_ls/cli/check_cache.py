@@ -2,7 +2,8 @@
 
 A file that has not changed gets its stored result, and is not even parsed. In a file that has,
 the entries that had no finding last time are not checked again. Both hold only as long as the
-loader, an overlay's base, the configuration, the baseline and the command's options stay the same.
+loader, the configuration, the baseline of accepted findings, the command's options and any file
+that this one extends stay the same.
 """
 
 from typing import NamedTuple
@@ -19,7 +20,9 @@ from metadata_ls.workspace.hashes import file_hash, text_hash
 
 class _Record(NamedTuple):
     framework_name: str
-    """Stored here and not in the cache key, since the file's title line may name the framework."""
+    """This cannot be in the cache key, which is made before the file is read: a line of text above
+    the JSON may name the framework.
+    """
     dependencies: dict[str, str]
     """Maps the path of each other file that the result depends on to the hash of its content."""
     text_hash: str

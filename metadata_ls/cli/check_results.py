@@ -17,7 +17,7 @@ class CheckOptions(NamedTuple):
     diff: bool = False
     unsafe: bool = False
     lists_rows: bool = False
-    """True if a baseline is being written, which needs a row for each finding."""
+    """True if the result must also list each finding as a baseline file of accepted ones does."""
     marks_each: bool = False
     """True for GitHub and SARIF output, where errors and warnings are not grouped."""
     keeps_results: bool = True
@@ -25,7 +25,7 @@ class CheckOptions(NamedTuple):
 
 
 class Excerpt(NamedTuple):
-    """An excerpt is a finding's line, or part of a long line, split around the marked text."""
+    """The source line that is printed below a finding, split around the text to underline."""
 
     before: str = ""
     marked: str = ""

@@ -42,7 +42,8 @@ def check_file(
             cache.skip_clean_entries(analysis)
             _check(source, analysis, policy, options, checked)
             cache.keep(file, checked)
-            # The garbage collector is off, so only breaking this cycle frees the file's memory.
+            # The file and its analysis refer to each other. Commands run with the garbage collector
+            # off, so their memory is only freed if that cycle is broken.
             file.observers.clear()
         else:
             checked.is_another_tools = True
@@ -128,14 +129,18 @@ def _selection(options: CheckOptions) -> Selection:
 def _fixability_tests(
     analysis: Analysis, policy: Policy, options: CheckOptions, reports: list[Report]
 ) -> tuple[Selection, Selection]:
-    """Returns two tests of a finding: `--fix` resolves it, and only an unsafe fix would."""
+    """Returns two functions that take a finding, for the counts of fixable ones in the summary.
+
+    The first tells if `--fix` resolves the finding, the second if that takes `--unsafe-fixes` too.
+    """
     selects, is_merging = _selection(options), has_merge_markers(analysis.file)
 
     def has_fix(unsafe: bool, report: Report) -> bool:
         return not is_merging and selects(report) and report.fix(unsafe) is not None
 
     is_fixable: Selection = partial(has_fix, options.unsafe)
-    # The fixes are tried on a copy, so that one which would be refused is not counted as fixable.
+    # `--fix` leaves out a fix that damages the file, so the fixes are tried on a copy to count only
+    # those that it would really apply.
     if any(map(is_fixable, reports)):
         is_fixable = finish(fix_all(analysis, policy, options.unsafe, selects)).settles
     return is_fixable, lambda report: not has_fix(options.unsafe, report) and has_fix(True, report)

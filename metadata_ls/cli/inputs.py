@@ -33,11 +33,12 @@ class InputFile(NamedTuple):
     path: Path
     """The path is always absolute."""
     even_if_unrelated: bool
+    """True if the file is used even if it looks like another tool's, because the user named it."""
     workspace: Workspace
     piped: PipedFile | None = None
     """Standard input, if it stands in for the file, which then need not exist."""
     inherited: Counter[BaselineRow] | None = None
-    """The findings of an earlier version, which `check` leaves out."""
+    """The findings that an earlier version of the file had, which `check` does not report again."""
 
     @property
     def config(self) -> Config:
@@ -46,7 +47,7 @@ class InputFile(NamedTuple):
     def load(self) -> MetadataFile | None:
         """Parses the file, or raises OSError.
 
-        Returns None if it belongs to another tool, unless the user named it.
+        Returns None if the content is another tool's and not Netron's, unless the user named it.
         """
         if self.piped:
             file = self.workspace.parse(self.piped.read(), self.path.name, self.path)
@@ -179,7 +180,10 @@ def inputs_in(names: list[str], skip_unrelated: bool = False, may_be_empty: bool
 
 
 def _configured(paths: list[tuple[Path, bool]], skip_unrelated: bool) -> Inputs:
-    """Takes each path with whether the user named it, and drops those that are excluded."""
+    """Makes the list of files to work on, without those that the configuration excludes.
+
+    Each path comes with True if the user named it, or False if it was found in a folder.
+    """
     inputs = Inputs(Workspace(RULE_NAMES))
     excluded: skips.Skips = {}
     for path, is_named in paths:

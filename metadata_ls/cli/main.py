@@ -253,7 +253,7 @@ def _parser() -> _Parser:
 def _arguments(argv: list[str] | None) -> argparse.Namespace:
     parser = _parser()
     arguments, rest = parser.parse_known_args(argv)
-    # Paths that follow a flag are collected here, since argparse leaves them unparsed.
+    # argparse leaves the `b` of `check a --fix b` unparsed, so such paths are collected here.
     for argument in rest:
         is_flag = argument.startswith("-") and argument != "-"
         if is_flag or not hasattr(arguments, "paths"):
@@ -281,8 +281,8 @@ def main(argv: list[str] | None = None) -> int:
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     was_collecting = gc.isenabled()
-    # Garbage collection is turned off: it would take a third of the time, and parsing makes few
-    # cycles.
+    # The garbage collector is turned off. It would take a third of a command's time and free
+    # little, since parsing makes few reference cycles.
     gc.disable()
     # Python would otherwise search all objects for cycles as it exits, which takes up to 0.5 s.
     atexit.register(gc.freeze)

@@ -106,7 +106,8 @@ def _work(jobs: list[_Job], pipe: "Connection", parents_pipes: list["Connection"
     # Workers ignore Ctrl+C, since the parent gets it too and then ends them.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):
-        # The parent's pipe ends are closed here, or the worker would not notice if the parent died.
+        # Forking has copied the parent's ends of the pipes. While those copies are open, the worker
+        # would get no end of file if the parent died, and would wait for ever.
         for inherited in parents_pipes:
             inherited.close()
         while True:

@@ -19,12 +19,12 @@ class Catalogues:
     def __init__(
         self, indexer: Indexer, facts: LoaderFacts, pause: Callable[[], Awaitable[None]]
     ) -> None:
-        """Work awaits `pause` between its steps, so that the editor's requests go first."""
+        """`pause` is awaited between steps of the work, so that the editor's requests go first."""
         self._indexer = indexer
         self._facts = facts
         self._pause = pause
         self._kept: dict[OpenDocument, Catalogue] = {}
-        """The catalogues, with the most recently used one last."""
+        """Each document's list of operators to complete. The most recently used comes last."""
         self._preparing: asyncio.TimerHandle | asyncio.Task[None] | None = None
 
     def of(self, document: OpenDocument) -> Catalogue:
@@ -42,9 +42,7 @@ class Catalogues:
         self.prepare_later()
 
     def prepare_later(self) -> None:
-        """Schedules refilling the completion caches after a short delay, cancelling any earlier
-        run.
-        """
+        """Updates the completion lists after a short delay. Each call starts the delay anew."""
         self.stop()
         self._preparing = asyncio.get_running_loop().call_later(_REST_SECONDS, self._start)
 

@@ -11,13 +11,14 @@ from metadata_ls.text.positions import Encoding
 
 
 def dig(value: Any, path: str) -> Any:
+    """Returns the value at a path such as "window.showDocument" in JSON data, or else None."""
     for key in path.split("."):
         value = value.get(key) if isinstance(value, dict) else None
     return value
 
 
 class Client:
-    """The editor's capabilities. One that is malformed counts as absent, and fails nothing."""
+    """What the editor says it can do. A malformed capability counts as absent, not as an error."""
 
     def __init__(self, params: Any = None) -> None:
         self._capabilities = dig(params, "capabilities")

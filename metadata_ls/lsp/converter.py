@@ -26,12 +26,12 @@ _LARGEST_COORDINATE = 2**31 - 1
 def with_our_hooks(converter: Converter) -> Converter:
     converter.register_structure_hook(str, _string)
     converter.register_structure_hook(types.Position, _position)
-    # Diagnostics that the editor sends are not validated, since they may be other tools' and we do
-    # not read them.
+    # The diagnostics that come with a code action request are not validated. They may be from other
+    # tools, and this server does not read them.
     converter.register_structure_hook(types.Diagnostic, lambda value, _: value)
     converter.register_structure_hook(_Change, _change)
-    # An enum value that lsprotocol does not know is kept as it is, so that the message is still
-    # handled.
+    # lsprotocol would reject a whole message for an enum value that it does not know, such as a
+    # newer kind of trigger. Such a value is kept as a plain number instead.
     for kind in (types.CompletionTriggerKind, types.CodeActionTriggerKind, types.FileChangeType):
         converter.register_structure_hook(kind, _member_or_value)
     converter.register_unstructure_hook(types.ServerCapabilities, _without_unset_fields)
@@ -70,7 +70,7 @@ def _member_or_value(value: Any, kind: type[Enum]) -> Any:
 
 
 def _without_unset_fields(value: Any) -> Any:
-    """Converts our capabilities to JSON. cattrs would spend 10 ms generating code for them."""
+    """Converts the server's capabilities to JSON, which the cattrs library takes 10 ms to do."""
     if not attrs.has(type(value)):
         return value
     return {
@@ -81,8 +81,9 @@ def _without_unset_fields(value: Any) -> Any:
 
 
 def sendable(data: Any, converter: Converter) -> Any:
-    """Replaces lone surrogates, which Neovim rejects, except in the text of an edit.
+    """Replaces each half of a UTF-16 pair that stands alone, since Neovim rejects such a message.
 
+    The new text of an edit is left as it is, so that the user's file is not altered.
     Raises TypeError, ValueError or RecursionError if the data is no JSON.
     """
 

@@ -32,14 +32,14 @@ def diagnostic(document: OpenDocument, report: Report) -> Json:
 
 
 def diagnostics(document: OpenDocument, reports: list[Report]) -> Steps[list[Json]]:
-    """Caps the diagnostics, keeping the most severe, and adds a note about the rest."""
+    """Converts the reports. If there are too many, it keeps the most severe and adds a note."""
     if document.oversize:
         message = f"{FileTooLargeError(document.oversize).strerror}."
         return [_plain(document, Span(0, 0), Severity.ERROR, LIMIT_EXCEEDED.name, message)]
     marks, results = marked(reports), []
     is_crowded = any(mark.others and mark.severity <= Severity.WARNING for mark in marks)
     if is_crowded or len(marks) > MOST_DIAGNOSTICS:
-        room = MOST_DIAGNOSTICS - 1  # One diagnostic is reserved for the note.
+        room = MOST_DIAGNOSTICS - 1  # The note that says some are left out takes one place.
         marks = heapq.nsmallest(room, marked(reports, room), key=lambda mark: mark.severity)
         note = (
             f"Only the gravest {len(marks):,} of {len(reports):,} findings are shown; the"

@@ -51,7 +51,7 @@ class OpenDocument:
         self.version = version
         self.encoding = encoding
         self.oversize = len(text) if len(text) > files.MAX_FILE_SIZE else 0
-        """The length of a text that is past the size limit, and not kept."""
+        """The text's length if it exceeds the size limit, and so is not kept. Otherwise 0."""
         self.file = workspace.parse("" if self.oversize else text, file_name(uri), path_of(uri))
         self.analysis = Analysis(self.file, RULEBOOK)
         self.focus = 0
@@ -64,8 +64,8 @@ class OpenDocument:
 
     def close(self) -> None:
         self._is_closed = True
-        # Breaking this reference cycle frees a large file at once, without waiting for the
-        # collector.
+        # The file and its analysis refer to each other. Breaking that cycle frees a large file's
+        # memory at once, without waiting for the garbage collector.
         self.file.observers.clear()
 
     @property
@@ -108,8 +108,9 @@ class OpenDocument:
         self.file.apply(Edit(0, len(buffer), "") if self.oversize else edit)
 
     async def run(self, steps: Steps[_T]) -> _T:
-        """Runs a generator, pausing for other messages. Raises OutdatedError if the document
-        changes.
+        """Runs long work on this document, pausing at its `yield`s to handle other messages.
+
+        Raises OutdatedError if the document changes meanwhile.
         """
         revision = self.file.revision
 
@@ -120,8 +121,9 @@ class OpenDocument:
         return await drive(steps, pause)
 
     async def run_once(self, question: Hashable, policy: Policy, steps: Steps[_T]) -> _T:
-        """Like `run`, but caches the result under `question` until the text or the
-        settings change.
+        """Runs long work as `run` does, and caches its result under the key `question`.
+
+        The cache is emptied when the text or the settings change.
         """
         state = self.file.revision, self.circumstances(policy)
         if state != self._results_hold_for:
@@ -145,7 +147,8 @@ class OpenDocument:
     def require_version(self, version: int) -> None:
         """Raises OutdatedError if the editor has changed or closed the document since `version`.
 
-        Unlike `require`, it does not raise if only the file's framework has changed.
+        Unlike `require`, this accepts a document whose text is the same but is read differently,
+        as happens once its loader has been analysed.
         """
         if self._is_closed or self.version != version:
             raise OutdatedError

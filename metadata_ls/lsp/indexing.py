@@ -15,7 +15,8 @@ from metadata_ls.lsp.scheduling import drive, in_background
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.workspace.index import Index
 
-# Looking for changes that the editor has not announced may take at most this share of the time.
+# The server polls the disk for changes that the editor does not report. It rests between scans, so
+# that they take at most this share of its time.
 _SHARE_OF_TIME = 0.01
 _LONGEST_REST_SECONDS = 30.0
 _SETTLING_SECONDS = 0.05
@@ -32,14 +33,14 @@ class Indexer:
         self.progress: Progress | None = None
         """The editor's progress bars, if it has any."""
         self.after_reading: Callable[[], None] = lambda: None
-        """This is called when a look at the disk has found new or changed files."""
+        """A function that is called whenever a scan of the disk has read new or changed files."""
         self._facts = facts
         self._pause = pause
         self._task: asyncio.Task[None] | None = None
         self._rests_until = 0.0
         self._searches = 0
-        # Scans of the disk are numbered from 1. These are the last one begun, finished and
-        # requested.
+        # Scans of the disk are numbered from 1. These are the numbers of the latest scan that has
+        # begun, that has finished, and that someone has asked for.
         self._begun = self._finished = self._wanted = 0
         self._needed = 0
         """The number of the first disk scan that covers the current folders and open documents."""
@@ -50,9 +51,7 @@ class Indexer:
         self._needed = self._want_pass()
 
     def poll(self) -> None:
-        """Starts another scan of the disk if none is pending and the last one is long
-        enough ago.
-        """
+        """Starts another scan of the disk, unless one is pending or has only just ended."""
         if self._begun and self._finished == self._wanted and time.monotonic() > self._rests_until:
             self._want_pass()
 
@@ -62,13 +61,13 @@ class Indexer:
 
     @property
     def is_ready(self) -> bool:
-        """True if `ready` would not have to wait, unless it is asked to be thorough."""
+        """True if the index covers the current folders and open documents, so nobody need wait."""
         return self._finished >= self._needed
 
     async def ready(self, thorough: bool = True) -> Index:
         """Waits for the complete index. With `thorough` it first looks at the disk again."""
-        # Only the scan requested here is awaited, not later ones, or a busy editor would never get
-        # an answer.
+        # This does not wait for the scans that later requests ask for. An editor that keeps sending
+        # requests would otherwise never get an answer.
         own = self._want_pass() if thorough else 0
         while self._finished < max(own, self._needed):
             await self._pass_ended.wait()
@@ -82,8 +81,9 @@ class Indexer:
             self._searches -= 1
 
     def _want_pass(self) -> int:
-        """Requests a new disk scan and returns its number. One under way may have
-        missed a change.
+        """Requests a new scan of the disk, and returns its number.
+
+        A scan that is already running does not count, since it may have passed the changed file.
         """
         self._wanted = self._begun + 1
         if not self._task or self._task.done():
@@ -101,8 +101,8 @@ class Indexer:
             has_read = self.index.files_read > files_read
             if has_read:
                 self.after_reading()
-            # The pause before the next scan grows with this one's duration, unless it read files,
-            # which the next need not.
+            # The slower a scan, the longer the rest before the next. A scan that had to read files
+            # is no measure of that, since the next scan will not read them again.
             spent = 0 if has_read else time.monotonic() - started
             self._rests_until = time.monotonic() + min(
                 spent / _SHARE_OF_TIME, _LONGEST_REST_SECONDS

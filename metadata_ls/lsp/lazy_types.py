@@ -1,7 +1,7 @@
 """Imports lsprotocol without building the classes that the server never uses.
 
-attrs takes half a second for its 554 classes, which is most of the server's start. A session needs
-about fifty of them, so each is finished when it is first used.
+The attrs library takes half a second to generate the methods of lsprotocol's 554 classes, which is
+most of the server's start. The server needs about fifty, so each is built when it is first used.
 """
 
 from typing import Any
@@ -21,7 +21,8 @@ class _FinishOnUse:
 
         for name in _FIRST_USES:
             delattr(owner, name)
-        # `slots=False` makes attrs change the class in place, which other classes already refer to.
+        # With `slots=True`, attrs would make a new class. The existing one must be completed
+        # instead, since other classes already refer to it.
         attrs.resolve_types(attrs.define(owner, slots=False, repr=False), vars(types))
         return getattr(owner if instance is None else instance, self._name)
 
@@ -45,8 +46,8 @@ def import_lsprotocol() -> Converter:
         attrs.define = define
     from lsprotocol import converters
 
-    # The list of classes is hidden while the converter is made, or it would build every one of
-    # them.
+    # `get_converter` visits every class in `ALL_TYPES_MAP`, which would build them all. So that map
+    # is emptied for the duration of the call.
     listed, types.ALL_TYPES_MAP = types.ALL_TYPES_MAP, {}
     converter = converters.get_converter()
     types.ALL_TYPES_MAP = listed

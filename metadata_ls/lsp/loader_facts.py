@@ -17,8 +17,8 @@ from metadata_ls.workspace.fact_process import FactProcess, Request
 from metadata_ls.workspace.workspace import Workspace
 
 _T = TypeVar("_T")
-# Analysing a loader ahead of need starts this late. The child process answers one question at a
-# time, so an urgent one would wait behind it.
+# The analysis that only prepares for completion and hover starts after this delay. The child
+# process handles one request at a time, so it would otherwise hold up the diagnostics.
 _REST_SECONDS = 0.3
 
 
@@ -36,7 +36,7 @@ class LoaderFacts:
 
     @property
     def project_folders(self) -> tuple[Path, ...]:
-        """The folders in which the user's cache must not lie, since others write their content."""
+        """The user's projects. A cache inside one is not trusted, as its author could forge it."""
         return *self._start_folder, *self._disk.index.roots
 
     def fetch(self, missing: MissingFact) -> asyncio.Future[None]:
@@ -49,7 +49,7 @@ class LoaderFacts:
         return asyncio.shield(self._fetches[table, question])
 
     def _ask(self, table: FactTable, wanted: list[Question]) -> None:
-        """Sends the child process one request with the questions that it has not got yet."""
+        """Sends questions about a loader to the child process, except those already under way."""
         questions = tuple(question for question in wanted if (table, question) not in self._fetches)
         if not questions:
             return
@@ -68,8 +68,8 @@ class LoaderFacts:
         finally:
             for question in questions:
                 del self._fetches[table, question]
-        # The open documents are updated, since the answer may describe a previously unknown
-        # framework.
+        # For a framework that we do not know, an answer may tell how its loader looks up entries,
+        # which changes how the open documents are read.
         self._disk.update_open_documents()
 
     async def retry(
@@ -93,17 +93,13 @@ class LoaderFacts:
                 about.require_version(version)
 
     def start_reading(self, path: Path | None) -> None:
-        """Starts analysing a file's loader in the child process, while the file itself
-        is parsed.
-        """
+        """Has the child process start analysing a file's loader, while the file is being parsed."""
         loaders = self._disk.loaders(path)
         loader = loaders.loader(loaders.framework_name(path.name if path else ""))
         self._ask(loader.facts, [missing.question for missing in loader.missing_basic_facts()])
 
     async def prepare(self, document: OpenDocument) -> None:
-        """Analyses the document's loader in advance, so that the first completion or hover is
-        quick.
-        """
+        """Analyses the document's loader in advance, so the first completion or hover is quick."""
 
         async def look_up() -> None:
             document.file.loader.look_up_usual_facts()

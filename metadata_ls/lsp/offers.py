@@ -1,4 +1,4 @@
-"""Remembers the entries that inspections have drafted, until the user asks for one of them."""
+"""Remembers the entries that were proposed for an inspected model, until the user adds them."""
 
 import json
 from pathlib import Path
@@ -7,10 +7,10 @@ from metadata_ls.drafting.draft import WRITTEN, Draft
 
 
 class Offers:
-    """Keeps the drafted entries that were offered to the editor, with the source of each value.
+    """Keeps the entries that were proposed to the editor, with the source of each of their values.
 
-    The editor sends an entry back as plain text. Adding it needs the sources, since an existing
-    type is replaced only if a trial in Netron showed that an enum fits.
+    When the user accepts an entry, the editor sends back only its text. The sources still matter:
+    an attribute's existing type is only replaced by an enum that was tried out in Netron.
     """
 
     def __init__(self) -> None:
@@ -18,11 +18,11 @@ class Offers:
         self._overlays: dict[Path, Path] = {}
 
     def destination(self, path: Path) -> Path:
-        """Returns the file to add entries to: the overlay if `path` is its base, or else `path`."""
+        """Returns the file for new entries: the user's overlay that extends `path`, or `path`."""
         return self._overlays.get(path, path)
 
     def replace(self, path: Path, drafts: list[Draft], base: Path | None = None) -> None:
-        """Keeps what the latest inspection drafted for a file, in place of any earlier one's."""
+        """Stores the entries that are proposed for a file, and forgets its earlier proposals."""
         self._overlays[base or path] = path
         self._by_file[path] = {json.dumps(draft.fields): draft for draft in drafts}
 
@@ -30,5 +30,8 @@ class Offers:
         return list(self._by_file.get(path, {}).values()) if path else []
 
     def draft_of(self, path: Path, entry: dict[str, object]) -> Draft:
-        """Returns the offered draft with these fields, or a plain one if none was offered."""
+        """Finds the proposal for an entry that the editor has sent back.
+
+        An entry that was never proposed is treated as if the user had written it.
+        """
         return self._by_file.get(path, {}).get(json.dumps(entry)) or Draft(entry, WRITTEN)

@@ -1,4 +1,4 @@
-"""Extends pygls's protocol so that it enforces the lifecycle and replies to every request."""
+"""Extends pygls to reply to every request, even if it is malformed or precedes `initialize`."""
 
 import asyncio
 import logging
@@ -20,8 +20,8 @@ from metadata_ls.lsp.converter import sendable
 
 Json = dict[str, Any]
 
-# pygls's own handlers keep a second copy of each text, split it on every edit, and leave a future
-# behind on every call.
+# pygls's built-in handlers for these messages are removed. They would keep a second copy of each
+# document, split it into lines on every edit, and leak a future on every call.
 _HANDLED_BY_US_ALONE = (
     types.INITIALIZED,
     types.SET_TRACE,
@@ -70,8 +70,8 @@ class Protocol(LanguageServerProtocol):
             self._take_request(id_, str(method), fields.get("params"))
 
     def _take_reply(self, id_: int | str | None, result: Any, error: Any) -> None:
-        # A reply with the id of one of the editor's own requests is ignored, since pygls keeps both
-        # sides' requests in one table.
+        # pygls keeps the editor's requests and ours in one table. A stray reply with the id of an
+        # editor's request would make it end that request, so such a reply is ignored.
         if id_ is None or id_ in self.unanswered:
             return
         if error is None:
@@ -137,8 +137,8 @@ class Protocol(LanguageServerProtocol):
     ) -> None:
         """Sends a reply, overriding a private method of pygls, which has no public way to reply.
 
-        Otherwise 11 of the 13 malformed messages in test_messages.py get no reply, nor does a
-        result that is no JSON, and a failed request's reply holds a traceback.
+        Without this, pygls leaves 11 of the 13 malformed messages in test_messages.py unanswered.
+        It also sends nothing if a result is not JSON, and sends a traceback if a handler fails.
         """
         if waiting := self.unanswered.pop(msg_id, None):
             waiting.set_result(None)

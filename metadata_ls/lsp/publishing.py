@@ -1,4 +1,4 @@
-"""Checking the open documents in the background, and sending their diagnostics."""
+"""Checks the open documents in the background, and sends their diagnostics."""
 
 import asyncio
 import logging
@@ -50,7 +50,7 @@ class Publisher:
 
     @property
     def running_checks(self) -> list[asyncio.Task[None]]:
-        """The checks that have sent nothing yet, and so go before background work."""
+        """The checks of documents that are in progress, for which indexing and the like wait."""
         return [check for check in self._checks.values() if not check.done()]
 
     @property
@@ -85,7 +85,8 @@ class Publisher:
         return document.circumstances(self._policy(document))
 
     async def _check(self, document: OpenDocument) -> None:
-        # A request that came with the keystroke goes first. A further keystroke cancels the check.
+        # A request that came with the same keystroke, such as completion, is answered before the
+        # check starts. If another keystroke comes meanwhile, it cancels this check.
         await asyncio.sleep(0)
         if requests := list(self._protocol.unanswered.values()):
             await asyncio.wait(requests, timeout=_HEAD_START_SECONDS)
@@ -96,8 +97,8 @@ class Publisher:
         is_typing = self._checked_under.get(document) == self._circumstances(document)
         patience = _PATIENCE_WHILE_TYPING_SECONDS if is_typing else _PATIENCE_SECONDS
         while arrival := await self._send_diagnostics(document):
-            # Only the time spent waiting for the loader's analysis counts against the limit, not
-            # the checking.
+            # Once `patience` is used up by waiting for the analysis of the loader, the diagnostics
+            # that do not depend on the loader are sent first.
             started = time.monotonic()
             await asyncio.wait([arrival], timeout=patience)
             patience -= time.monotonic() - started
@@ -112,14 +113,15 @@ class Publisher:
                 await document.run(clean_entries.keep())
 
     def _clean_entries(self, document: OpenDocument) -> CleanEntries | None:
-        """Returns the cache of entries without findings, for a large file that has just been
-        opened.
+        """Returns the cache that tells which entries had no finding when the file was last checked.
+
+        It is only used for the first check of a large file. Otherwise the result is None.
         """
         file = document.file
         if not file.path or file.revision or document in self._checked_under:
             return None
-        # Overlays are not cached, since their base file may have unsaved edits that the cache key
-        # misses.
+        # An overlay's findings depend on the file that it extends. That file may have unsaved
+        # edits, which the cache would not notice, so overlays are not cached.
         if file.is_overlay or len(file.document.buffer) < _SMALLEST_REMEMBERED_FILE:
             return None
         store = open_store([file.path.parent, *self._facts.project_folders])

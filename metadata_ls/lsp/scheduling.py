@@ -21,6 +21,7 @@ async def _let_others_run() -> None:
 
 
 async def drive(steps: Steps[_T], pause: Callable[[], Awaitable[None]] = _let_others_run) -> _T:
+    """Runs a generator to its end and returns its result, awaiting `pause` every few ms."""
     deadline = time.perf_counter() + _SLICE_SECONDS
     try:
         while True:
@@ -42,14 +43,15 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        # Moves the new objects to the oldest generation, where they are seldom walked.
+        # Freezing and unfreezing moves the new objects to the collector's oldest generation, which
+        # it seldom scans.
         gc.freeze()
         gc.unfreeze()
         gc.enable()
 
 
 def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-    """Starts a task whose failure is logged, and stops nothing else."""
+    """Starts a task that nobody need await. If it fails, that is logged and the server runs on."""
     task = asyncio.ensure_future(work)
     _tasks.add(task)
     task.add_done_callback(_finished)

@@ -74,8 +74,8 @@ class MetadataServer(LanguageServer):
         self.protocol.set_writer(StdoutWriter(stdout))
         self.inbox.start()
         await run_async(Event(), self.inbox, self.protocol, error_handler=self.report_server_error)
-        # The input has ended, but open requests are finished for a client that only pipes messages
-        # in.
+        # The input has ended. Open requests are still answered, since a script may pipe in its
+        # messages and close the pipe before it reads the replies.
         await self.finish_work(_GRACE_SECONDS)
         await self.cancel_requests()
         self.end_process(0)
@@ -93,8 +93,9 @@ class MetadataServer(LanguageServer):
         return lambda handler: register(self._waiting_for_facts(handler))
 
     def _waiting_for_facts(self, handler: Any) -> Any:
-        """Wraps a handler so that on MissingFact it waits for the loader's analysis and starts
-        again.
+        """Wraps a handler that may need to know what a loader's JavaScript does.
+
+        If that is not analysed yet, the wrapper waits for the analysis and runs the handler again.
         """
         if not inspect.iscoroutinefunction(handler):
             return handler
@@ -143,7 +144,10 @@ class MetadataServer(LanguageServer):
         }
 
     async def apply_edit(self, edit: Json, instead: str) -> None:
-        """Has the editor make the edit. If it cannot, the user is told to run `instead`."""
+        """Asks the editor to make an edit.
+
+        If it cannot, the user is told to run the metadata-ls command that `instead` names.
+        """
         if not self.client.can("workspace.applyEdit"):
             message = f"This editor lets no server edit a file. Run `{program()} {instead}`."
             raise exceptions.JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
@@ -160,7 +164,10 @@ class MetadataServer(LanguageServer):
             self.show(message)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
-        """Reacts to the exception that pygls is handling, which `error` may only summarise."""
+        """pygls calls this when it cannot read or handle a message.
+
+        `error` may be only pygls's summary, so the real cause is taken from `sys.exception()`.
+        """
         cause = sys.exception()
         if isinstance(cause, BrokenPipeError):
             self.end_process(0)
@@ -198,8 +205,8 @@ class MetadataServer(LanguageServer):
         await self.finish_work(0.1)
 
     def end_process(self, code: int) -> NoReturn:
-        # `os._exit` skips freeing the index, which can take longer than an editor waits before it
-        # kills us.
+        # A normal exit would first free every parsed file. That can take longer than an editor
+        # waits before it kills the server, so `os._exit` is used.
         sys.stdout.flush()
         logging.shutdown()
         os._exit(code)

@@ -19,7 +19,7 @@ class Settings(NamedTuple):
     inlay_hints: bool = True
 
     def updated(self, given: Any) -> tuple["Settings", list[Message]]:
-        """Returns these settings with the valid new values, and a complaint for each other one."""
+        """Applies the valid values that the editor has sent, and describes each invalid one."""
         given = dig(given, SECTION) or given
         settings = self
         problems: list[Message] = []

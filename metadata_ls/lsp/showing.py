@@ -15,7 +15,10 @@ def can_show(server: MetadataServer) -> bool:
 
 
 def show_place(server: MetadataServer, uri: str, selection: Json) -> None:
-    """Sends the request without awaiting the reply, since the editor may be awaiting ours."""
+    """Asks the editor to open a file and select a range in it.
+
+    The reply is not awaited, since the editor may itself be waiting for a reply from the server.
+    """
     if can_show(server):
         place = {"uri": uri, "takeFocus": True, "selection": selection}
         server.protocol.send_request(types.WINDOW_SHOW_DOCUMENT, place)

@@ -13,21 +13,21 @@ from metadata_ls.workspace.fact_process import FactProcess
 
 def serve() -> NoReturn:
     stdin, stdout = claim_stdio()
-    # The process that analyses loaders is started first, so that it gets ready during the imports
-    # below.
+    # The child process that analyses Netron's loaders is started first, so that it gets ready
+    # while this process does the slow imports below.
     fact_process = FactProcess()
     converter = import_lsprotocol()
     # These import lsprotocol, which must not happen before the call above.
     from metadata_ls.lsp.handlers import lifecycle
     from metadata_ls.lsp.server import MetadataServer
 
-    # pygls's log is silenced: it holds whole messages, and its errors reach `report_server_error`
-    # anyway.
+    # pygls's log is silenced, since it would repeat whole messages with the documents' text. Its
+    # errors still reach the server's `report_server_error`.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     server = MetadataServer(stdin, converter, fact_process)
     lifecycle.register(server)
-    # Garbage collection is made rare, since a full one walks every open file and would stall a
-    # keystroke.
+    # Garbage collection is made rare, since a full collection visits all objects of every open
+    # file, and would delay the reply to a keystroke.
     gc.freeze()
     gc.set_threshold(50_000, 20, 50)
     gc.enable()

@@ -31,16 +31,16 @@ def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
 class Inbox:
     """Splits the input into messages on a thread, and hands them to pygls as its reader.
 
-    pygls's own reader is not used, for three reasons. It goes to a thread and back three times for
-    each message, so while a file is being checked a message waits 24 ms instead of 8. After one
-    header in lower case, it answers no further request. And it reads a body of any size.
+    pygls's own reader is not used, for three reasons. It switches to a thread and back three times
+    for each message, so during a check a message waits 24 ms instead of 8. It stops answering after
+    a header such as `content-length` in lower case. And it has no limit on a message's size.
     """
 
     def __init__(self, stream: BinaryIO, has_open_requests: Callable[[], bool]) -> None:
         self.is_receiving = False
-        """True while a body is being read, which is slow unless other Python code pauses."""
+        """True while a message is being read. Background work then pauses, to speed that up."""
         self.skipped_size = 0
-        """The size of the last message if it was too large, in which case pygls gets no JSON."""
+        """The size of the last message if it was too large and was discarded. Otherwise 0."""
         self._stream = stream
         self._has_open_requests = has_open_requests
         self._queue: asyncio.Queue[_Incoming] = asyncio.Queue()
@@ -54,7 +54,8 @@ class Inbox:
         if self._body:
             return b"\r\n"
         if self._has_open_requests():
-            # This lets a new request start on the current text, before the next change is read.
+            # Two turns of the event loop let the handler of the last request start, so that it sees
+            # the document before a following edit changes it.
             await asyncio.sleep(0)
             await asyncio.sleep(0)
         if (message := await self._queue.get()) is None:
@@ -62,8 +63,8 @@ class Inbox:
         if isinstance(message, int):
             self.skipped_size, self._body = message, _NO_JSON
         else:
-            # An empty body becomes a blank, so that pygls answers with a parse error instead of
-            # ignoring it.
+            # pygls would ignore an empty message. A space is passed on instead, so that the client
+            # gets a parse error as its reply.
             self.skipped_size, self._body = 0, message or _NO_JSON
         return b"Content-Length: %d\r\n" % len(self._body)
 
@@ -84,8 +85,8 @@ class Inbox:
     def _read_message(self) -> _Incoming:
         length = None
         while line := self._stream.readline(_CHUNK):
-            # Searching, not matching, also finds a header that follows the rest of an overlong
-            # body.
+            # The header may start in the middle of a line, if the previous message was longer than
+            # its own Content-Length said.
             if match := _CONTENT_LENGTH.search(line):
                 length = int(match[1])
             elif length is not None and not line.strip():

@@ -1,4 +1,4 @@
-"""Words advice for an editor, naming a code action instead of a command where there is one."""
+"""Adapts messages to an editor: "run `metadata-ls migrate`" names the code action instead."""
 
 import shutil
 import sys

@@ -1,1 +1,1 @@
-"""Open documents, files on disk, configuration and the cross-framework index."""
+"""Finds, reads and caches what is on disk: metadata files, loaders, configuration and git data."""

@@ -1,4 +1,4 @@
-"""The baseline file: findings that are known and accepted."""
+"""Reads and writes the baseline: a file that lists accepted findings, which are not reported."""
 
 import json
 import os
@@ -15,8 +15,8 @@ from metadata_ls.text.display import shown
 from metadata_ls.workspace.cache import Watch
 
 FORMAT_VERSION = 1
-# These are the rules of the first release. A baseline does not say which release wrote it, so any
-# other rule may be newer than the baseline.
+# These are the rules of metadata-ls's first release. A baseline file does not say which release
+# wrote it, so any other rule may not have existed when its findings were accepted.
 _FIRST_RULES = """
     syntax-error not-strict-json text-before-json byte-order-mark wrong-encoding empty-file
     merge-conflict limit-exceeded legacy-layout unknown-key duplicate-key wrong-shape missing-name

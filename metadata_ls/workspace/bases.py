@@ -12,8 +12,9 @@ from metadata_ls.workspace.installed import installed_netron
 
 
 class Bases:
-    """Caches the base file of each overlay until `look_again`, so that a keystroke
-    opens no file.
+    """Finds the Netron file (the base) that each of the user's overlay files extends.
+
+    The bases stay in memory until `look_again`, so that handling a keystroke opens no file.
     """
 
     def __init__(self, index: Index, use_installed: bool) -> None:
@@ -25,9 +26,10 @@ class Bases:
         self._on_disk = Cache(_read)
 
     def path_under(self, path: Path) -> Path | None:
-        """Returns the path of an overlay's base: the file beside it, or else Netron's own.
+        """Returns the path of the file that an overlay extends, or None if there is no such file.
 
-        Returns None for any other file, and for an overlay that has nothing to lie on.
+        For overlay-onnx-metadata.json, that is the onnx-metadata.json in the same folder, or else
+        the one in the installed Netron.
         """
         if not (name := base_name(path.name)):
             return None
@@ -47,7 +49,7 @@ class Bases:
         return next((file for file in self._index.open_documents if file.path == path), None)
 
     def under(self, overlay: MetadataFile) -> MetadataFile | None:
-        """Returns an overlay's base as it is open in the editor, or else as it is on disk."""
+        """Returns the file that an overlay extends, with its unsaved edits if it is open."""
         if not overlay.path or not (path := self.path_under(overlay.path)):
             return None
         base = self._open_document(path)

@@ -20,8 +20,9 @@ class Watch:
         self._is_in_doubt = False
 
     def add(self, path: Path | str) -> bool:
-        """Starts watching a path, and returns whether it exists. Call this before
-        reading the path.
+        """Starts watching a path, and returns whether it exists.
+
+        Call this before reading the file, so that a change during the read is noticed.
         """
         signature = files.signature(path)
         self._signatures.setdefault(path, signature)

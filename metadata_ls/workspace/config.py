@@ -76,7 +76,7 @@ def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
 
 
 def read_config(rule_names: frozenset[str], folder: Path, watch: Watch) -> Config | None:
-    """Returns the configuration in this very folder, or None if it has none."""
+    """Reads the configuration file in this folder, without looking in the folders above it."""
     for name in CONFIG_NAMES:
         if watch.add(folder / name) and (config := _read(folder / name, rule_names)):
             return config
@@ -145,9 +145,8 @@ def _faults(table: dict[str, Any], rules: frozenset[str]) -> Iterator[tuple[list
         for rule in set(names) - rules:
             yield ["per-file-ignores", pattern], unknown("rule", rule, rules)
     patterns = [(["per-file-ignores", pattern], pattern) for pattern in ignores]
-    patterns += (
-        [(["exclude"], pattern) for pattern in table["exclude"]] if "exclude" in sound else []
-    )
+    if "exclude" in sound:
+        patterns += [(["exclude"], pattern) for pattern in table["exclude"]]
     for key, pattern in patterns:
         try:
             _compiled((pattern,))

@@ -11,8 +11,8 @@ from metadata_ls.text.files import MAX_LOADER_SIZE, read_regular_file
 from metadata_ls.workspace.hashes import digest
 from metadata_ls.workspace.store import Store, decode, encode
 
-# Only this many answers per loader are cached, since every JSON key that is typed in an editor adds
-# one: whether the loader reads it.
+# Only this many answers about each loader are cached. They would grow without end, since each key
+# that a user types raises a new question: "does the loader read this key?"
 _MOST_STORED_ANSWERS = 2000
 
 
@@ -56,7 +56,7 @@ class FactFinder:
             self._store.put(self._key(address), dict(latest))
 
     def state_of(self, file_name: str) -> str:
-        """Returns the hash of a file's content, or else why the file has none."""
+        """Returns the hash of a file's content, or the reason why the file cannot be read."""
         if file_name not in self._states:
             content = self._files.content(file_name)
             if content is None:

@@ -1,4 +1,4 @@
-"""A child process that answers questions about loaders for the language server.
+"""Analyses the JavaScript of Netron's loaders in a child process of the language server.
 
 A thread would not do: parsing and analysing hold Python's global lock, and would stall requests.
 The two processes exchange pickles over the child's standard input and output, which nothing else
@@ -31,11 +31,11 @@ _log = logging.getLogger(__name__)
 
 class Request(NamedTuple):
     table_number: int
-    """A new number makes the child read the loader's files again."""
+    """The server uses a new number once the loader's files change, so the child rereads them."""
     address: LoaderAddress
     questions: tuple[Question, ...]
     project_folders: tuple[Path, ...]
-    """The cache is not used if it lies inside one of these."""
+    """The user's cache is not trusted if it lies in one of these folders, which others write."""
 
 
 class FactProcess:
@@ -48,8 +48,9 @@ class FactProcess:
             self._child = _start_child()
 
     def ask(self, request: Request) -> list[Any]:
-        """Sends questions to the child process and waits for their answers. Only one thread may
-        call this.
+        """Sends questions to the child process, and waits for their answers.
+
+        Only one thread may call this.
         """
         # The child may have been killed while it was idle, so a new one gets a second try.
         for _ in range(2):
@@ -81,8 +82,9 @@ def _refuse(_: str) -> NoReturn:
 
 
 def _start_child() -> subprocess.Popen[bytes]:
-    """Starts the analysing process, which imports from the server's path, never the
-    current folder.
+    """Starts the child process.
+
+    It never imports from the current folder, so that no Python file of the user's project is run.
     """
     search_path = [entry for entry in sys.path if os.path.isabs(entry)]
     return subprocess.Popen(
@@ -123,7 +125,7 @@ def serve() -> NoReturn:
 
 
 def _warm_up() -> None:
-    """Imports the libraries and hashes our code before the first question, which a user awaits."""
+    """Does the slow imports and set-up in advance, so that the first answer comes sooner."""
     empty_files = FolderSources(lambda _: b"")
     _ = empty_files.categories, Sources(empty_files, "any", "").usage
     open_store([])
@@ -133,7 +135,7 @@ def _warm_up() -> None:
 def _receive(requests: "queue.SimpleQueue[Request]") -> NoReturn:
     """Queues the server's requests, and exits this process as soon as its input closes.
 
-    It runs on its own thread, so that this happens even during a long analysis.
+    This runs on its own thread, so that the process exits even in the middle of a long analysis.
     """
     try:
         with open(sys.stdin.fileno(), "rb", closefd=False) as stream:

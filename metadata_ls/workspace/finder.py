@@ -1,4 +1,4 @@
-"""Finding metadata files in folders."""
+"""Searches folders for metadata files."""
 
 import os
 from contextlib import suppress
@@ -16,11 +16,11 @@ _DEPENDENCIES = frozenset({"node_modules", "site-packages"})
 _INTERNAL = frozenset({"__pycache__", ".git", ".hg", ".svn"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 BUNDLE_MARK = ".metadata-ls-bundle"
-"""This file marks a folder that `bundle` wrote, whose metadata files are only copies."""
+"""`metadata-ls bundle` puts this file in its output, whose copied metadata searches then skip."""
 
 
 class _Listing(NamedTuple):
-    """The metadata files and subfolders in one folder, and the marks that say how to search it."""
+    """The metadata files and subfolders in one folder, and what kind of folder it is."""
 
     files: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
@@ -41,7 +41,7 @@ class _Walk:
 
 
 class Finder:
-    """Remembers its searches, so repeating one costs a stat for each folder if nothing changed."""
+    """Finds metadata files. A repeated search reads only the folders that have changed since."""
 
     def __init__(self) -> None:
         self._listings: dict[str, tuple[Watch, _Listing]] = {}
@@ -50,7 +50,7 @@ class Finder:
 
     @property
     def skipped(self) -> skips.Skips:
-        """The paths that `below` has passed over, less those that another search has reached."""
+        """The paths that a search has skipped and no other search has covered, with the reasons."""
         walks = self._walks.values()
         reached = {*self._walks, *(path for walk in walks for path in walk.found)}
         return {
@@ -88,7 +88,8 @@ class Finder:
         waiting = [(str(root), (yield from _ignores_from_above(root, walk.ignore_files)))]
         links: list[tuple[str, Ignores]] = []
         while waiting or links:
-            # Links come last, so that a folder is found under its own name.
+            # Symbolic links are followed last, so that a folder which is also the target of a link
+            # is found under its real name.
             folder, ignores = (waiting or links).pop()
             if (identity := _identity(folder)) in above:
                 walk.skipped[Path(folder)] = skips.LINK_UPWARDS
@@ -166,7 +167,10 @@ def _read_listing(folder: str) -> _Listing:
 
 
 def _ignores_from_above(root: Path, watch: Watch) -> Steps[Ignores]:
-    """Returns the ignore rules of the repository around a root, unless they ignore the root."""
+    """Returns the git ignore rules that apply to a folder from the repository around it.
+
+    If they ignore the folder itself, no rules apply, since the user has asked to search it.
+    """
     real = Path(os.path.realpath(root))
     folders = [real, *real.parents]
     top = next((n for n, folder in enumerate(folders) if os.path.exists(folder / ".git")), 0)

@@ -1,4 +1,4 @@
-"""Asking git, without letting a repository's configuration run anything."""
+"""Runs git in such a way that a repository's configuration cannot make it run other programs."""
 
 import os
 import time
@@ -8,8 +8,8 @@ from metadata_ls.text.steps import Steps
 
 _TIME_LIMIT_SECONDS = 60
 _STEP_SECONDS = 0.002
-# These variables say where the user's settings are and what git may look at. git's others are
-# dropped: inside a hook, GIT_DIR and the like describe a repository as seen from another folder.
+# Only these GIT_* variables are passed on, which locate the user's settings and limit git's search.
+# A pre-commit hook also sets GIT_DIR and others, which are wrong once git runs in another folder.
 _KEPT_VARIABLES = ("GIT_CONFIG", "GIT_CEILING", "GIT_DISCOVERY", "GIT_EXEC_PATH")
 # These variables stop a partial clone from fetching missing objects, which would run whatever
 # command its configuration names.
@@ -27,7 +27,11 @@ class GitError(Exception):
 
 
 def git(folder: Path | str, *arguments: str) -> Steps[bytes]:
-    """Runs a git command, which must only read and apply no filter. Raises GitError."""
+    """Runs a git command, and returns its output. Raises GitError.
+
+    The command must only read. It must not apply git's content filters, as `git diff` does, since
+    those are programs that the repository's configuration names.
+    """
     import subprocess
 
     environment = {
@@ -71,7 +75,7 @@ def git_paths(folder: Path | str, command: str, *arguments: str) -> Steps[list[s
 
 
 def _reason(errors: str) -> str:
-    """Returns the first line that is no warning, since warnings come before what stopped git."""
+    """Picks the cause of a failure from git's error output: the first line that is no warning."""
     lines = (line for line in errors.splitlines() if not line.startswith("warning: "))
     return next(lines, "").removeprefix("fatal: ")
 

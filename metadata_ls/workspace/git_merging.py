@@ -31,7 +31,7 @@ def line_merge(
 
 
 def conflicts_show_base(folder: Path) -> Steps[bool]:
-    """True if the user has set git to write the base's lines into a conflict."""
+    """True if git is set to show the common ancestor's lines in a conflict, as `diff3` does."""
     try:
         style = yield from git(folder, "config", "merge.conflictStyle")
     except GitError:
@@ -64,7 +64,10 @@ def stored(path: Path, name: str) -> Steps[bytes]:
 
 
 def as_merge_left_it(path: Path) -> Steps[bytes | None]:
-    """Returns the text with markers that the last merge, rebase or cherry-pick wrote, if known."""
+    """Returns the file as the last merge or rebase wrote it, with its `<<<<<<<` conflicts.
+
+    Returns None if git has not kept that version.
+    """
     try:
         return (yield from stored(path, f"AUTO_MERGE:./{path.name}"))
     except GitError:

@@ -14,7 +14,7 @@ def digest(data: bytes) -> bytes:
 
 
 def short_digest(text: str) -> bytes:
-    """Hashes a text to 16 bytes, for records that hold a hash of each of thousands of entries."""
+    """Hashes a text to 16 bytes, which keeps a cache of thousands of entries' hashes small."""
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()[:16]
 
 

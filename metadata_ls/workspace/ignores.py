@@ -27,7 +27,7 @@ _CHARACTER_CLASSES = {
 
 
 class GitListing(NamedTuple):
-    """Git's answers about everything below a folder, other than nested repositories."""
+    """What git itself says is ignored below a folder. Nested repositories are not covered."""
 
     folder: str
     metadata_files: frozenset[str]
@@ -51,9 +51,9 @@ class _Pattern(NamedTuple):
 class Patterns(NamedTuple):
     """The patterns of the `.gitignore` files on the way to a folder, for use without git.
 
-    pathspec compiles and matches each pattern, but we choose the path that each is tried on. Left
-    to itself, `GitIgnoreSpec` disagrees with git on 5 of the 12 files in test_finder.py: it lets a
-    pattern for a folder decide about the files below, and misreads or rejects character classes.
+    The pathspec library matches each pattern, but this class chooses the path to match it against.
+    Used alone, pathspec's `GitIgnoreSpec` disagrees with git on 5 of 12 files in test_finder.py: it
+    applies a folder's pattern to the files below too, and misreads classes such as `[[:digit:]]`.
     """
 
     patterns: tuple[_Pattern, ...] = ()
@@ -69,8 +69,8 @@ class Patterns(NamedTuple):
         for line in lines:
             is_anchored = "/" in line.rstrip("/ ")
             slashes = None if "**" in line else line.strip("!/ ").count("/")
-            # `d/**` is rewritten so that it matches only what is in `d`, as in git; pathspec would
-            # match `d` too.
+            # In git, `build/**` matches only what is inside `build`. pathspec would match the
+            # folder too, so the pattern is rewritten.
             line = re.sub(r"/\*\*$", "/**/?*", line)
             line = re.sub(r"\[:\w+:\]", lambda name: _CHARACTER_CLASSES.get(name[0], ""), line)
             # A malformed pattern is skipped, as git does.

@@ -1,6 +1,7 @@
-"""Keeps the metadata files of all frameworks that are in reach, for features that compare them.
+"""Keeps all frameworks' metadata files in memory, for the features that compare operators.
 
-An open document takes the place of its file on disk.
+The files come from the workspace, from the folders of open documents, or from an installed Netron.
+An open document, with its unsaved edits, takes the place of its file on disk.
 """
 
 import logging
@@ -20,10 +21,10 @@ from metadata_ls.workspace.installed import installed_netron
 
 Load = Callable[[Path], Steps[MetadataFile | None]]
 Progress = Callable[[int, int, str], None]
-"""It is called with the number of files done, the total, and the name of the next."""
+"""A function that is told the number of files read so far, their total, and the next one's name."""
 
 _DIALECTS = "mlir"
-"""Names the framework whose file holds the dialects, which describe other frameworks too."""
+"""MLIR's file also describes other frameworks' operators, in dialects such as `onnx` and `tfl`."""
 
 _log = logging.getLogger(__name__)
 
@@ -71,17 +72,20 @@ class Index:
     def close(self, file: MetadataFile) -> None:
         self.open_documents.remove(file)
         self._last_others = None
-        # The table is rebuilt, since the closed file may still be open under a symbolic link.
+        # All open documents are registered anew, since the same file may be open a second time
+        # through a symbolic link.
         self._open.clear()
         for other in self.open_documents:
             self._stand_in(other)
 
     def refresh(self, progress: Progress | None = None, for_search: bool = True) -> Steps[None]:
-        """Catches up with the disk. If nothing has changed, that costs one stat for each path.
+        """Reads the metadata files that are new or have changed on disk.
 
-        An installed Netron's files are added where the workspace has no other framework's. With
-        `for_search` that is done even if no document is open. Its mlir file is also read, for
-        `fill`, where a document's framework has a dialect and the workspace has no mlir file.
+        If an open document has no other framework's file to be compared with, the files of an
+        installed Netron are read too. `for_search` reads them for an empty workspace as well.
+
+        The installed mlir-metadata.json alone is read if the workspace lacks it and it describes an
+        open document's framework, since `fill` copies from it.
         """
         opened = (file.path for file in self._open.values() if file.path)
         unsaved = [path for path in opened if not os.path.lexists(path)]
@@ -100,8 +104,8 @@ class Index:
         keys = yield from self._load(wanted, progress)
         self._below_roots = [keys[path] for path in below]
         self._beside = {folder: [keys[p] for p in paths] for folder, paths in beside.items()}
-        # With no metadata file in reach, the installed Netron's files stay loaded if they already
-        # were, so that closing one file and opening the next does not read them again.
+        # If the workspace has no metadata files, those of the installed Netron stay loaded even
+        # when no document is open. Opening the next document then need not read them again.
         has_framework = bool(self._frameworks(keys.values()))
         workspace_is_empty = (for_search or self._installed) and not has_framework
         needs_installed = workspace_is_empty or any(map(self._is_alone, documents))
@@ -117,9 +121,7 @@ class Index:
         self._last_others = None
 
     def _load(self, paths: list[Path], progress: Progress | None) -> Steps[dict[Path, str]]:
-        """Reads the files that are new or have changed, and maps each path to its key
-        in the index.
-        """
+        """Reads the new and changed files, and returns each path's key in the index."""
         keys = {}
         outdated: dict[str, Path] = {}
         for path in dict.fromkeys(paths):
@@ -165,7 +167,7 @@ class Index:
 
     @property
     def uses_installed(self) -> bool:
-        """True if the installed netron package stands in for files that the roots lack."""
+        """True if the installed Netron's metadata files are used, as the workspace has too few."""
         return bool(self._installed)
 
     def _files(self, keys: Iterable[str]) -> list[MetadataFile]:
@@ -173,8 +175,9 @@ class Index:
         return [file for file in dict.fromkeys(found) if file and not file.is_unrelated]
 
     def _frameworks(self, keys: Iterable[str]) -> list[MetadataFile]:
-        """Returns the indexed files with these keys, without overlays, which hold only a few
-        entries.
+        """Returns the indexed files with these keys that describe a whole framework.
+
+        Overlays are left out, since they only add a few entries to another file.
         """
         return [file for file in self._files(keys) if not file.is_overlay]
 
@@ -206,7 +209,11 @@ class Index:
         return self._last_others[1]
 
     def others_for_filling(self, file: MetadataFile) -> list[MetadataFile]:
-        """Adds the installed Netron's mlir file to `others`, if only that has the dialect."""
+        """Lists the other frameworks' files from which `fill` may copy into this file.
+
+        They include the installed mlir-metadata.json if that describes this file's framework, as
+        its `onnx` dialect does ONNX, and the workspace has no MLIR file of its own.
+        """
         others = self.others(file)
         has_dialects = any(other.framework_name == _DIALECTS for other in others)
         if has_dialects or not self._lacks_dialect(file):
@@ -214,7 +221,7 @@ class Index:
         return others + self._files(self._installed_dialects)
 
     def everything(self) -> list[MetadataFile]:
-        """Lists every framework's file, and then the overlays."""
+        """Lists every framework's file, and then the user's overlay files that extend them."""
         beside = [key for keys in self._beside.values() for key in keys]
         near = [*self._below_roots, *self._open, *beside]
         frameworks = _nearest_first([self._frameworks(near), self._files(self._installed)], set())

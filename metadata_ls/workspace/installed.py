@@ -1,4 +1,4 @@
-"""Locating an installed netron package."""
+"""Finds the netron package that pip or conda has installed."""
 
 import importlib.util
 import os
@@ -15,7 +15,7 @@ def installed_netron(roots: list[Path]) -> Path | None:
     # An editor may run the server from a private environment, while netron is in the user's.
     environments = [root / name for root in roots for name in (".venv", "venv")]
     environments += [
-        Path(os.environ[v]) for v in ("VIRTUAL_ENV", "CONDA_PREFIX") if v in os.environ
+        Path(os.environ[name]) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if name in os.environ
     ]
     for environment in environments:
         for pattern in ("lib/python*/site-packages/netron", "Lib/site-packages/netron"):

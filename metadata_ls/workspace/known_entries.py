@@ -27,7 +27,10 @@ class KnownEntries:
         self._next_place = 0
 
     def decode(self, text: str, start: int) -> tuple[Any, int]:
-        """Does what `decode_plain` does, but gives an `Undecoded` for an entry that is known."""
+        """Decodes the JSON entry at `start`, and returns its value and its end.
+
+        If the entry's text is the same as in the last run, a cached summary replaces the value.
+        """
         if self._next_place < len(self._entries):
             expected = self._entries[self._next_place]
             end = start + expected.length
@@ -35,7 +38,8 @@ class KnownEntries:
                 self._next_place += 1
                 return expected, end
         value, end = decode_plain(text, start)
-        # If this entry is known from another place, the one that followed it there comes next.
+        # If this entry has only moved since the last run, the entry that followed it then is likely
+        # to follow it again.
         if self._places and (place := self._places.get(short_digest(text[start:end]))) is not None:
             self._next_place = place + 1
         return value, end

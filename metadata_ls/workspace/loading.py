@@ -13,15 +13,16 @@ from metadata_ls.workspace.known_entries import KnownEntries
 from metadata_ls.workspace.store import Store
 
 _SNIFFED_BYTES = 64 * 1024
-# Only a file this large is refused for nesting too deeply. A smaller one is quickly read, and then
-# also gets the findings that precede the deep place.
+# A file larger than this is refused unread if its first bytes nest brackets too deeply. A smaller
+# file is quick to parse, so it also gets the findings for the text before the deep nesting.
 _SLOW_TO_READ = 16 * 1024 * 1024
 
 
 def load(path: Path, loaders: LoaderFolder, store: Store | None = None) -> Steps[MetadataFile]:
     """Reads and parses a metadata file. Raises OSError.
 
-    With the user's cache as `store`, entries that it knows are decoded only when they are needed.
+    If the user's cache is given as `store`, the entries that have not changed since the last run
+    are decoded only when a check needs them.
     """
     if _SLOW_TO_READ < path.stat().st_size <= files.MAX_FILE_SIZE:
         _refuse_a_deep_start(path)
@@ -34,8 +35,8 @@ def load(path: Path, loaders: LoaderFolder, store: Store | None = None) -> Steps
         known.keep(file.document)
     file.loader.require_record()
     if file.loader.framework is not file.framework:
-        # The loader's behaviour became known only during parsing, so the file is told about it
-        # again.
+        # For a framework that we do not know, the analysis of its loader may have finished during
+        # parsing. The entries are then indexed again, by the way that this loader looks them up.
         file.use_loaders(loaders)
     return file
 

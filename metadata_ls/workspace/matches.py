@@ -40,16 +40,14 @@ class Match(NamedTuple):
         return self.file.body(self.operator)
 
     def members(self, list_name: str) -> list[Member]:
-        """Returns the items of a list such as `inputs`, treating MLIR's `operands` as
-        inputs too.
-        """
+        """Returns the items of a list such as `inputs`, for which MLIR's name is `operands`."""
         return self.body().members(list_name, _ALIKE.get(list_name, ""))
 
     def has_signature(self) -> bool:
         return self.file.language.is_signature(self.operator.name)
 
     def all_members(self) -> list[Member]:
-        """Lists the inputs, outputs and attributes, also where they stand in a signature."""
+        """Lists the inputs, outputs and attributes, or the arguments of a PyTorch signature."""
         if self.has_signature():
             return signature_arguments(self.operator.name)
         return self.body().members(*SIDES)
@@ -100,22 +98,21 @@ class Relatives:
         self._found = sorted(found, key=lambda pair: _rank(*pair))
         self.equivalents = [match for match, kin in self._found if not kin.is_catch_all]
         self.catch_alls = [match for match, kin in self._found if kin.is_catch_all]
-        """Broader operators that include this one as a mode, as ncnn's `BinaryOp`
-        includes `Add`.
-        """
+        """Broader operators that have this one as a mode, as ncnn's `BinaryOp` has `Add`."""
 
     @property
     def everything(self) -> list[Match]:
         return self.equivalents + self.catch_alls
 
     def best(self) -> list[Match]:
-        """Lists each framework's best match, or one for each of its main namespaces."""
+        """Lists each framework's best match. MLIR and the like get one for each main namespace."""
         best = [match for match, _ in self._first_of_each_place(lambda match: [match])]
         return best or best_of_each(self.everything)[:MOST_PLACES]
 
     def best_members(self, own: Match, member: Member) -> list[tuple[Match, list[Member]]]:
-        """Lists each framework's best operator that has this attribute or input, with its names
-        there.
+        """Finds an attribute or input of `own` in the other frameworks.
+
+        For each framework, it gives the best operator that has it, and the corresponding members.
         """
         return self._first_of_each_place(_member_finder(own, member))
 
@@ -160,7 +157,7 @@ def relatives(file: MetadataFile, operator: Operator, others: list[MetadataFile]
 
 
 def equivalents(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> list[Match]:
-    """Lists the operators in other frameworks that do the same, without broader ones."""
+    """Lists the other frameworks' operators that do the same as this one, and no more than that."""
     return relatives(file, operator, others).equivalents
 
 
@@ -184,8 +181,8 @@ def operators_like(name: str, files: list[MetadataFile]) -> Relatives:
         for match, kin in found
         if twin and twin == torchscript_name(match.name) and match.is_builtin()
     ]
-    # Tensor operators are preferred to scalar ones unless the overload is given, as in
-    # `aten::add.int`.
+    # TorchScript has an `add` for tensors and others for plain numbers. Those for tensors are
+    # preferred, unless the name asks for another overload, as `aten::add.int` does.
     is_exact = builtins and twin and twin.overload
     return Relatives(builtins if is_exact else tensor_operators or builtins)
 
@@ -216,7 +213,8 @@ def best_of_each(matches: list[Match]) -> list[Match]:
 
 def category_votes(matches: Iterable[Match]) -> Counter[str]:
     """Counts the matches' categories, with one vote for each framework however many it has."""
-    voters = best_of_each([m for m in matches if m.operator.category.lower() in CATEGORIES])
+    known = [match for match in matches if match.operator.category.lower() in CATEGORIES]
+    voters = best_of_each(known)
     return Counter(CATEGORIES[match.operator.category.lower()].name for match in voters)
 
 

@@ -17,7 +17,7 @@ from metadata_ls.workspace.config import CONFIG_NAMES
 from metadata_ls.workspace.revision import Tree, read_tree, repository_of
 from metadata_ls.workspace.workspace import Workspace
 
-# A file's title line, which may name its framework, lies within this many bytes.
+# A line of text above the JSON may name a file's framework. It is looked for in this many bytes.
 _START_LENGTH = 4096
 # As for git, a file counts as renamed if at least this share of it has stayed the same.
 _LEAST_LIKENESS = 0.5
@@ -26,11 +26,13 @@ _LEAST_LIKENESS = 0.5
 def restore(
     revision: str, paths: list[Path], workspace: Workspace, scratch: Path
 ) -> dict[Path, Path]:
-    """Maps each file that the revision had, under any name, to its copy in the scratch folder.
+    """Writes each file's old version into the scratch folder, and maps the file to that copy.
 
-    Raises GitError and OSError.
+    Renames are followed, and a file that is new since the revision is left out. Raises GitError
+    and OSError.
     """
-    # An empty configuration file stops the upward search for one from leaving the scratch folder.
+    # A file's configuration is searched for in the folders above it. This empty one ends the search
+    # at the scratch folder, so that a stray file in /tmp does not apply.
     (scratch / CONFIG_NAMES[0]).touch()
     by_repository: dict[Path, dict[Path, Path]] = {}
     for path in paths:
@@ -50,7 +52,8 @@ def restore(
 def _old_paths(tree: Tree, paths: list[Path]) -> dict[Path, Path]:
     """Finds where the revision had each file. A new file is left out.
 
-    Git is not asked for renames, since it sees only staged ones unless it may run filters.
+    Git is not asked for renames. To see unstaged ones, it would have to read the work tree through
+    the repository's content filters, which can be any program.
     """
     old_paths = {path: path for path in paths if path in tree.files}
     gone = [path for path in tree.deleted() if is_metadata_name(path.name)]
@@ -81,7 +84,7 @@ def _likeness(old_text: str, new_text: str) -> float:
 
 
 def _needed_by(path: Path, copy: Path, workspace: Workspace) -> list[Path]:
-    """Lists the files on which a file's findings depend: configuration, loader and overlay base."""
+    """Lists what a file's findings depend on: configuration, loader, and any file it extends."""
     loaders = workspace.loaders(path)
     framework_name = loaders.framework_name(path.name, files.read_start(copy, _START_LENGTH))
     beside = loaders.paths_that_matter(framework_name)
@@ -92,7 +95,10 @@ def _needed_by(path: Path, copy: Path, workspace: Workspace) -> list[Path]:
 
 
 def _copy(tree: Tree, path: Path, scratch: Path) -> Path:
-    """Writes what the revision had at a path, if anything, to the same path below the scratch."""
+    """Writes the revision's version of a file into the scratch folder, and returns its path there.
+
+    A file that git does not keep, such as an ignored one, is copied from the disk instead.
+    """
     copy = scratch / "root" / path.relative_to(path.anchor)
     if os.path.exists(copy):
         return copy

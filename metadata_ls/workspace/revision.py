@@ -1,4 +1,4 @@
-"""The files of a git revision, including those of the submodules that it points to."""
+"""Reads the files of a git revision, including those of the submodules that it points to."""
 
 import os
 import shlex
@@ -13,7 +13,7 @@ from metadata_ls.workspace.git import GitError, git, git_paths
 
 _REGULAR_FILE_MODES = ("100644", "100755")
 _SUBMODULE_MODE = "160000"
-# Without this, git refuses to read a repository whose own work tree is gone.
+# Without this option, git refuses to read the repository of a submodule whose folder was removed.
 _ANY_WORK_TREE = "--work-tree=."
 
 
@@ -76,7 +76,7 @@ class Tree(NamedTuple):
         return [path for path in self.files if path not in left_out and not os.path.lexists(path)]
 
     def cannot_hold(self, path: Path) -> bool:
-        """True for a file whose text git does not keep here: outside, ignored, or a link."""
+        """True if git does not keep a file's text: it is elsewhere, ignored, or a symlink."""
         if not path.is_relative_to(self.repository) or path.is_symlink():
             return True
         ignored = ("--others", "--ignored", "--exclude-standard", _only(self.repository, path))
@@ -108,9 +108,9 @@ def read_tree(name: str, repository: Path) -> Tree:
 def _resolve(name: str, folder: Path) -> str | None:
     """Finds the object that a revision's name stands for in the folder's repository.
 
-    Seen from outside, a submodule is at the commit that the revision around it points to, and the
-    result is None if that revision did not have the submodule yet. It is also None for HEAD before
-    the first commit.
+    If the folder is in a submodule and the user stands outside it, the name is a revision of the
+    outer repository. The result is then the submodule's commit in that revision, or None if the
+    submodule was added later. The result is also None for HEAD before the first commit.
     """
     tops = [above for above in (folder, *folder.parents) if _is_repository(above)]
     is_outside = len(tops) > 1 and not Path.cwd().is_relative_to(tops[0])
@@ -175,9 +175,7 @@ def _collect_submodule(revision: Revision, path: Path, old: str | None, new: str
 
 
 def _collect_removed(revision: Revision, submodule: Path, commit: str) -> None:
-    """Adds the files of a submodule that was removed, from the copy that git keeps in
-    `.git/modules`.
-    """
+    """Adds the files of a removed submodule, from the copy that git keeps in `.git/modules`."""
     top = next(above for above in submodule.parents if _is_repository(above))
     name = f"modules/{submodule.relative_to(top).as_posix()}"
     kept = top / os.fsdecode(finish(git(top, "rev-parse", "--git-path", name)).rstrip(b"\n"))

@@ -1,8 +1,9 @@
 """The user's cache folder, in which results are kept from one run to the next.
 
-A cache may only ever save time. So whatever goes wrong with it passes silently, as if nothing had
-been stored: a record that is damaged fails its checksum, and one that cannot be written is dropped.
-Records are MessagePack, which holds only data, and replace each other atomically.
+Each value is kept in a file of its own, called a record. The cache must never change a result, so
+any problem with it counts as if nothing had been stored: a damaged record fails its checksum, and
+a record that cannot be written is dropped. Records are written atomically, and as MessagePack,
+which unlike a pickle cannot hold code.
 
 msgspec and platformdirs are imported on first use, since the server and most commands need neither.
 """
@@ -30,21 +31,24 @@ _SUFFIX = ".record"
 
 
 class Store:
-    """Keeps values under keys. A key must hold all that its value depends on, except our code."""
+    """A cache on disk. A key must include every input from which its value was computed.
+
+    A hash of this program's code is added to each key, so an upgrade never reads old values.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._fingerprint = program_fingerprint()
 
     def get(self, key: object, form: Any) -> Any:
-        """Returns the stored value as the type `form`, or None if there is no sound one."""
+        """Returns the stored value as the type `form`, or None if it is absent or damaged."""
         path = self._path(key)
         with suppress(OSError):
             record = read_regular_file(path, MAX_RECORD_SIZE) or b""
             checksum, payload = record[:_CHECKSUM_LENGTH], record[_CHECKSUM_LENGTH:]
             if checksum == _checksum(path, payload):
                 with suppress(OSError):
-                    os.utime(path)  # This keeps a record that is in use from being pruned.
+                    os.utime(path)  # `prune` deletes the files with the oldest times first.
                 with suppress(ValueError, RecursionError):
                     return decode(payload, form)
         return None
@@ -63,7 +67,7 @@ class Store:
                 temporary.unlink(missing_ok=True)
 
     def prune(self) -> None:
-        """Deletes the records that were used longest ago, until the rest fit the size limit."""
+        """Deletes the cache files that were used longest ago, until the rest fit the size limit."""
         records = []
         with suppress(OSError), os.scandir(self._folder) as entries:
             for entry in entries:
@@ -88,7 +92,10 @@ class Store:
 
 
 def open_store(project_folders: Iterable[Path]) -> Store | None:
-    """Returns the user's cache, unless it lies inside a project, whose author could fill it."""
+    """Returns the user's cache, or None if its folder lies inside one of the checked projects.
+
+    A project's author could otherwise ship cache files with false results, which hide faults.
+    """
     import platformdirs
 
     try:
@@ -112,9 +119,9 @@ def _with_checkouts(folders: Iterable[Path]) -> set[Path]:
 
 
 def _holds_home_folder(folder: Path) -> bool:
-    """True for the account's home and the folders above it, which are nobody's project.
+    """True for the user's home folder and those above it, where the cache normally lies.
 
-    The home comes from the system's list of accounts, since HOME may be set to a project.
+    The home comes from the system's list of accounts, since HOME may be set to a project's folder.
     """
     try:
         return Path(f"~{getpass.getuser()}").expanduser().resolve().is_relative_to(folder)

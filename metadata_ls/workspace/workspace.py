@@ -1,4 +1,4 @@
-"""The owner of all that is read from disk: configuration, baselines, loaders and the index."""
+"""Holds all that is read from disk: configuration, baselines, loaders and the other files."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -22,8 +22,9 @@ from metadata_ls.workspace.store import Store
 
 
 class Workspace:
-    """Caches what was read from disk until `look_again` finds it changed, so a keystroke opens no
-    file.
+    """Keeps what was read from disk in memory, so that handling a keystroke opens no file.
+
+    Changes on disk are only noticed when `look_again` is called.
     """
 
     def __init__(
@@ -35,7 +36,8 @@ class Workspace:
     ) -> None:
         """With `defers_facts`, no loader's JavaScript is analysed in this process.
 
-        A question about a loader that has no answer yet then raises MissingFact.
+        Asking what a loader does then raises MissingFact, until the server has fetched the answer
+        from its child process.
         """
         self._defers_facts = defers_facts
         self.store: Store | None = None
@@ -65,11 +67,14 @@ class Workspace:
         return self._baselines[path]
 
     def loaders(self, path: Path | None) -> LoaderFolder:
-        """Returns the loaders that lie beside a metadata file, or beside an overlay's base."""
+        """Returns Netron's loaders, such as onnx.js, that lie beside a metadata file.
+
+        For an overlay, which extends one of Netron's files, they are those beside that file.
+        """
         return self._folder_of(path).loaders if path else LoaderFolder()
 
     def fact_finder(self, path: Path) -> FactFinder:
-        """Returns the reader of the loaders that lie beside a metadata file."""
+        """Returns the object that analyses the JavaScript of the loaders beside a metadata file."""
         return self._folder_of(path).finder
 
     def forget_loaders(self, path: Path) -> None:
@@ -117,7 +122,7 @@ class Workspace:
         return self.store if self.remembers_entries else None
 
     def load_or_start(self, path: Path) -> Steps[MetadataFile]:
-        """Loads a file. An overlay that does not exist yet is an empty one. Raises OSError."""
+        """Loads a file, or makes an empty one for a missing `overlay-*` file. Raises OSError."""
         if base_name(path.name) and not os.path.lexists(path):
             return self.parse(EMPTY_OVERLAY, path.name, path)
         return (yield from self.load(path))
@@ -128,8 +133,9 @@ class Workspace:
         return file and self._laid_on_base(file)
 
     def _load_for_index(self, path: Path) -> Steps[MetadataFile | None]:
-        """Loads a file without an overlay's base, since the index lists only an overlay's own
-        entries.
+        """Loads a file for the index of all frameworks' operators.
+
+        An overlay is not merged with the Netron file that it extends, as that is indexed by itself.
         """
         return loading.load_if_related(path, self.loaders(path))
 
@@ -151,7 +157,7 @@ class Workspace:
         self.update_open_documents()
 
     def update_open_documents(self) -> None:
-        """Updates each open document's loaders, framework and overlay base, after a change."""
+        """Gives each open document its current loaders, and the current file that it extends."""
         for file in self.index.open_documents:
             file.use_loaders(self.loaders(file.path))
         for file in self.index.open_documents:

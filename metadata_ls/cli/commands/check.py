@@ -70,8 +70,8 @@ def _run(arguments: Namespace, piped: PipedFile | None) -> int:
     else:
         _report(arguments, results, findings)
         _report_stale_rows(results, {baseline for baseline in baselines if baseline})
-        # With `--base` there is no note on newer rules, since both versions are checked by the same
-        # ones.
+        # With `--base`, a finding cannot be due to an upgrade of metadata-ls, since the old and the
+        # new version of each file are checked by the same rules.
         if not arguments.base:
             _report_newer_rules(results, baselines)
     for checked in results:
@@ -97,9 +97,9 @@ def _baseline(arguments: Namespace, file: InputFile) -> Baseline | None:
 
 
 def _to_write(workspace: Workspace, path: Path) -> Baseline:
-    """Prepares the baseline to write.
+    """Prepares the file of accepted findings that `--write-baseline` writes.
 
-    It keeps the old rows, as this run may not cover all files.
+    It starts with the findings that the file lists already, as this run may not cover all files.
     """
     baseline = Baseline(path)
     if os.path.exists(path) and os.path.getsize(path):
@@ -181,7 +181,10 @@ def _report_stale_rows(results: list[CheckedFile], baselines: set[Baseline]) -> 
 
 
 def _report_newer_rules(results: list[CheckedFile], baselines: list[Baseline | None]) -> None:
-    """Warns if a baseline may predate rules that reported findings, as happens after an upgrade."""
+    """Tells the user if findings may be reported only because an upgrade has added their rules.
+
+    The baseline of accepted findings cannot list the findings of a rule that is newer than it.
+    """
     rules_by_baseline: dict[Baseline, set[str]] = {}
     for checked, baseline in zip(results, baselines, strict=True):
         if baseline:

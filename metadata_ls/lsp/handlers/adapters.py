@@ -1,4 +1,7 @@
-"""Wraps handlers so that they get their document, and answer null if we do not serve it."""
+"""Wraps handlers to pass them the document that a request names.
+
+The reply is null if that document is not open, is too large, or is not a Netron metadata file.
+"""
 
 from collections.abc import Awaitable, Callable
 from typing import Any

@@ -32,8 +32,8 @@ FIX_ALL_ACTION = "Apply all safe fixes"
 _LITERALS = "textDocument.codeAction.codeActionLiteralSupport"
 _APPLY_EDIT = "metadata-ls.applyEdit"
 _SHOW_PLACE = "metadata-ls.showPlace"
-# "Apply all safe fixes" is offered unasked only up to this many characters, since editors request
-# actions at every cursor move and it checks the whole file again.
+# In a file with more characters, "Apply all safe fixes" is offered only if the editor asks for it
+# by kind. Working it out takes long, and editors request code actions at every cursor move.
 _LARGEST_FIXED_UNASKED = 200_000
 
 
@@ -88,7 +88,8 @@ async def _code_actions(
             for action in category_action(file, operator, others)
             if action.edits not in offered
         ]
-        # The fill action waits for other files only if that delays no quick fix.
+        # The action that fills in an entry's missing keys needs the other frameworks' files. They
+        # are only waited for if no quick fix would be delayed by that.
         may_wait = not skips_waiting and not found
         fills = await filling.entry_actions(server, document, operator, may_wait)
         rewrites += fills
@@ -107,8 +108,8 @@ async def _code_actions(
         # Migration is offered as a command, since it has notes to show and is slow to work out.
         command = {"title": MIGRATE_ACTION, "command": MIGRATE_COMMAND, "arguments": [document.uri]}
         offers.append(_command_offer(server, MIGRATE, command))
-    # Filling the file is offered if asked for, if this entry can gain, or if the file is empty.
-    # Testing every entry would be too slow.
+    # Finding out whether any entry lacks keys would be too slow. So the action that fills them in
+    # for the whole file is offered on request, for an empty file, or if this entry lacks some.
     is_empty = file.document.is_array and not file.document.entries
     if wanted(FILL) and (FILL in asked or fills or is_empty):
         offers.append(_command_offer(server, FILL, filling.fill_command(document)))
@@ -116,9 +117,10 @@ async def _code_actions(
 
 
 def _mend_in_overlay(server: MetadataServer, file: MetadataFile, caret: int) -> Json | None:
-    """Returns the command that mends an entry of a base by an override, as an inspection drafted.
+    """Offers to correct the entry at the caret in an overlay: a user's file that extends this one.
 
-    It is a command and no edit, since the overlay may have to be created first.
+    The correction is one that inspecting a model has proposed. It is offered as a command and not
+    as an edit, since the overlay file may have to be created first.
     """
     overlay = file.path and server.offers.destination(file.path)
     if not overlay or overlay == file.path or not (operator := actions.operator_at(file, caret)):

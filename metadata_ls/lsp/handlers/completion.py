@@ -42,16 +42,16 @@ def register(server: MetadataServer) -> None:
 async def _completion(ls: MetadataServer, params: types.CompletionParams) -> Json | None:
     """Answers for the text as it was at the request, even if typing has gone on since.
 
-    Editors fit such a list to what was typed meanwhile. After a ContentModified error, VS Code,
-    Neovim and blink.cmp show nothing and do not ask again.
+    Editors filter the list by what was typed meanwhile. The protocol's ContentModified error is no
+    alternative: after it, VS Code, Neovim and blink.cmp show nothing and do not ask again.
     """
     document = ls.documents.get(params.text_document.uri)
     if not document or document.oversize:
         return None
     offset = document.offset(params.position)
     trigger = params.context.trigger_character if params.context else None
-    # The copy is only a generator here. It runs if the text changes during completion, since
-    # copying a large file is slow.
+    # This takes a cheap snapshot of the current text. The slow part of copying runs below, and only
+    # if the user types on before the completion list is ready.
     copying = document.file.document.copy()
     try:
         return await ls.facts.retry(
@@ -104,7 +104,10 @@ async def _answer(
 
 
 def _inserts_snippets_as_they_are(client: Client) -> bool:
-    """True if the editor adds no indentation to snippets. Neovim's plugins claim so wrongly."""
+    """True if the editor can be told not to indent the lines of a snippet that it inserts.
+
+    Neovim's completion plugins say that they can, but indent the lines anyway.
+    """
     modes = client.choices(f"{_ITEM}.insertTextModeSupport.valueSet")
     return types.InsertTextMode.AsIs in modes and not client.is_neovim
 
@@ -117,7 +120,8 @@ def _items(client: Client, buffer: TextBuffer, offset: int, result: Completions)
         comma_range = to_range(buffer, Span(comma.start, comma.end), client.encoding)
         shared["additionalTextEdits"] = [{"range": comma_range, "newText": comma.text}]
     if replaced := buffer.slice(offset, insertion.span.end):
-        # Neovim ignores the end of the range, so our plugin removes this text itself.
+        # Neovim does not replace text after the cursor, even if the edit's range covers it. So our
+        # Neovim plugin is told which text to remove.
         shared["data"] = {"replacedAfterCursor": replaced}
     added_indent = leading_blanks(line_before(buffer, insertion.span.start))
     if _inserts_snippets_as_they_are(client):

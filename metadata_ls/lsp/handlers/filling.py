@@ -15,7 +15,7 @@ from metadata_ls.netron.operator import Operator
 from metadata_ls.text.display import counted, printable
 
 _FILL_COMMAND = "metadata-ls.applyFill"
-# The editor's message shows only this many notes; `fill --diff` prints them all.
+# The editor's pop-up shows only this many notes on the filled entries. `fill --diff` prints all.
 _MOST_NOTES_IN_MESSAGE = 5
 
 
@@ -38,10 +38,8 @@ async def entry_actions(
     """
     if not may_wait and not server.indexer.is_ready:
         return []
-    others, config = (
-        await _sources(server, document, thorough=False),
-        server.policy(document).config,
-    )
+    others = await _sources(server, document, thorough=False)
+    config = server.policy(document).config
     try:
         return await document.run(fill_action(document.file, operator, others, config))
     except MissingFact:
@@ -53,7 +51,7 @@ async def entry_actions(
 async def _sources(
     server: MetadataServer, document: OpenDocument, thorough: bool
 ) -> list[MetadataFile]:
-    """Waits for the index, and returns the files from which the document is filled."""
+    """Waits for the other frameworks' files, from which missing keys are copied."""
     await server.others(document, thorough)
     return server.disk.index.others_for_filling(document.file)
 
@@ -86,7 +84,7 @@ async def _fill(server: MetadataServer, document: OpenDocument, _: object) -> Js
 
 
 async def _fill_and_tell(ls: MetadataServer, uri: str) -> None:
-    """Fills the file and tells the outcome, for editors without a place to list the notes."""
+    """Runs the code action that adds missing entries and keys, and shows a summary in a pop-up."""
     if not (document := ls.documents.get(uri)) or not document.is_served:
         raise OutdatedError
     filling, name = await _filled(ls, document), document.file.name

@@ -45,7 +45,7 @@ FEATURES = [
 ]
 
 _GRACE_SECONDS = 10.0
-# The warm-up starts this late, so that the editor's first document is opened before it.
+# Libraries are loaded in advance only after this delay, so that the first document opens first.
 _OPENING_SECONDS = 0.01
 
 
@@ -71,16 +71,18 @@ def _initialized(ls: MetadataServer, _: object) -> None:
 
 
 async def _prepare_for_typing(server: MetadataServer) -> None:
-    """Warms up the libraries and converters, so that the first check and keystroke need not."""
+    """Does slow one-time set-up in advance, so that the first check and keystroke are quick."""
     await asyncio.sleep(_OPENING_SECONDS)
-    # These two come first, since a first check that is waiting for its loader needs them next.
+    # Schema validation and spelling suggestions are set up first, since the first document's check
+    # needs them as soon as its loader has been analysed.
     prepare_validation("entry")
     prepare_guessing()
     for kind in (types.DidChangeTextDocumentParams, types.CompletionParams, types.HoverParams):
         await server.wait_for_urgent_work()
         server.protocol.fm.converter.get_structure_hook(kind)
     await server.wait_for_urgent_work()
-    # Our code is hashed now, since an upgrade may replace it on disk while the server runs on.
+    # Cache keys include a hash of this program's files. It is taken early, since an upgrade may
+    # replace the files while the old code is still running.
     program_fingerprint()
 
 
@@ -99,8 +101,8 @@ async def _exit(ls: MetadataServer, _: object) -> None:
 
 
 async def _end_with_editor(server: MetadataServer) -> None:
-    # The server exits when the editor's process does. It is not watched if it was never visible, as
-    # in a container.
+    # The server exits when the editor's process does. If that process cannot be seen from the
+    # start, as from inside a container, it is not watched.
     if (process := server.client.process_id) and _is_alive(process):
         while _is_alive(process):
             await asyncio.sleep(workspace_changes.POLL_SECONDS)
@@ -108,7 +110,7 @@ async def _end_with_editor(server: MetadataServer) -> None:
 
 
 def _is_alive(process: int) -> bool:
-    """True if the process exists. Always False on Windows, where the probe would end it."""
+    """True if the process exists. Always False on Windows, where `os.kill` would end it."""
     if os.name == "nt" or process <= 0:
         return False
     try:

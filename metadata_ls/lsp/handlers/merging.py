@@ -1,4 +1,4 @@
-"""Offers and runs the action that merges a file with conflict markers by operator."""
+"""Offers and runs the code action that resolves git's merge conflicts, operator by operator."""
 
 from lsprotocol import types
 

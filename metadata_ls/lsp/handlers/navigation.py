@@ -25,8 +25,8 @@ def location(server: MetadataServer, target: Site | Location) -> Json:
     if isinstance(target, Site):
         buffer = target.file.document.buffer
         range_ = to_range(buffer, target.span, encoding)
-        # An editor drops the byte order mark when it opens the file, so it must not count as a
-        # column.
+        # An editor drops the byte order mark when it opens the file, so the mark must not count as
+        # a column of the first line.
         if buffer.slice(0, 1) == BOM and not server.documents.of(target.file):
             for position in range_.values():
                 if position["line"] == 0:

@@ -55,7 +55,10 @@ async def _formatted(
 async def _migration(
     server: MetadataServer, document: OpenDocument
 ) -> tuple[list[Edit], list[Note]]:
-    """Returns the edits, and notes whose line numbers are the new text's. Raises RefusedError."""
+    """Returns the edits that convert an old-style file to today's format, and notes for the user.
+
+    The notes' line numbers refer to the converted text. Raises RefusedError.
+    """
     migration = await document.run(migrate(document.file))
     config = server.policy(document).config
     await document.run(
@@ -81,7 +84,7 @@ async def _migrate(server: MetadataServer, document: OpenDocument, _: object) ->
 
 
 async def _migrate_and_tell(ls: MetadataServer, uri: str) -> None:
-    """Applies the migration and shows its notes, for editors without a command of their own."""
+    """Runs the code action that converts an old-style file, and shows its notes in a pop-up."""
     if not (document := ls.documents.get(uri)):
         raise OutdatedError
     try:

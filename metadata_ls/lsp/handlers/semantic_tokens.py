@@ -42,7 +42,7 @@ LEGEND = list(dict.fromkeys(_TYPES.values()))
 
 
 class _Encoded(NamedTuple):
-    """An entry's tokens as the protocol's numbers, which do not change when the entry moves."""
+    """One entry's semantic tokens. Their positions are relative, so they outlast edits above it."""
 
     first_start: int
     last_start: int
@@ -56,13 +56,13 @@ _ENCODED: WeakKeyDictionary[Segment, _Encoded | None] = WeakKeyDictionary()
 def register(server: MetadataServer) -> None:
     names = LEGEND
     if server.client.is_neovim:
-        # Neovim gets "macro" instead, since blink.cmp puts `()` after a word coloured as a
-        # function.
+        # Neovim's completion plugin blink.cmp puts `()` after a word that is coloured as a
+        # function, so Neovim gets the token type "macro" instead.
         names = ["macro" if name == "function" else name for name in LEGEND]
     legend = types.SemanticTokensLegend(token_types=names, token_modifiers=[])
     server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, legend)(_range)
-    # An editor can turn off whole-file tokens. Those are capped for a large file, and once VS Code
-    # has them it asks for no more ranges.
+    # An editor can opt out of tokens for the whole file. In a large file they cover only a part,
+    # and the rest would stay uncoloured, since VS Code then stops asking for the visible range.
     if dig(server.client.options, "tokensByRangeOnly") is not True:
         server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, legend)(_full)
 

@@ -29,9 +29,8 @@ async def _folding(server: MetadataServer, document: OpenDocument, _: object) ->
             if last - 1 > first:
                 last_lines.setdefault(first, last - 1)
             yield
-        kept = list(last_lines.items())[
-            : server.client.number("textDocument.foldingRange.rangeLimit")
-        ]
+        limit = server.client.number("textDocument.foldingRange.rangeLimit")
+        kept = list(last_lines.items())[:limit]
         return [{"startLine": first, "endLine": last} for first, last in sorted(kept)]
 
     return await document.run(steps())

@@ -63,8 +63,8 @@ async def _workspace_symbols(ls: MetadataServer, params: types.WorkspaceSymbolPa
     files = await ls.indexer.everything()
     most, prefix = search.MOST_RESULTS, ""
     if ls.client.searches_first_word:
-        # This editor sends only the query's first word and filters the results itself, so it gets
-        # more of them.
+        # This editor sends only the query's first word, and filters the results by the other words
+        # itself. It gets more results, so that the wanted one is still among them.
         most = _MOST_TO_NARROW
         if any(file.title == query.lower() for file in files):
             most, prefix = _MOST_OF_A_FRAMEWORK, f"{query.lower()} "
@@ -78,6 +78,6 @@ async def _workspace_symbols(ls: MetadataServer, params: types.WorkspaceSymbolPa
             "location": location(ls, Site(match.file, symbol.name_span)),
         }
 
-    # The matches are converted without pausing, since an edit meanwhile would outdate their
-    # positions.
+    # The server does not pause while it converts the matches, since an edit during a pause would
+    # make their positions wrong.
     return [symbol_of(match) for match in await drive(search.search(query, files, most))]

@@ -38,8 +38,8 @@ def _did_change(ls: MetadataServer, params: types.DidChangeTextDocumentParams) -
         for change in params.content_changes:
             document.change(change)
     except Exception:
-        # The document is closed, since our text may differ from the editor's and edits based on it
-        # would do damage.
+        # After a failed change, the server's text may differ from the editor's. The document is
+        # closed, since fixes worked out on the wrong text would damage the user's file.
         _close(ls, document.uri)
         ls.show(f"lost track of {document.file.name}; close it and open it again")
         raise
@@ -49,7 +49,7 @@ def _did_change(ls: MetadataServer, params: types.DidChangeTextDocumentParams) -
 
 
 def _update_overlays(server: MetadataServer) -> None:
-    """Checks again each open overlay whose base has just been opened, edited or closed."""
+    """Checks again each document that extends a file which was just opened, edited or closed."""
     for document in server.documents:
         file, revision = document.file, document.file.revision
         file.lie_on(server.disk.bases.under(file))

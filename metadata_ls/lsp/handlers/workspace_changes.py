@@ -60,7 +60,8 @@ def _did_change_watched_files(ls: MetadataServer, _: object) -> None:
 def _did_change_configuration(
     ls: MetadataServer, params: types.DidChangeConfigurationParams
 ) -> None:
-    # A pending request for the settings is cancelled, so that its late answer cannot undo these.
+    # An earlier request for the settings is cancelled, so that its late answer cannot overwrite the
+    # newer settings in this notification.
     if ls.pulling_settings:
         ls.pulling_settings.cancel()
     if params.settings:
