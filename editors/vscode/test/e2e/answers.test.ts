@@ -1,12 +1,11 @@
 // Hover, the picker and the comparison, on Netron's own files.
-import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
 import { fromTestScript, Sandbox } from './sandbox';
 import { step } from './step';
-import type { Workbench } from './workbench';
+import { endsWithin, until, type Workbench } from './workbench';
 
 const TFLITE = 'tflite-metadata.json';
 const ONNX = 'onnx-metadata.json';
@@ -24,16 +23,20 @@ function answer(name: string, fileName: string, marked: string, body: () => Prom
       await workbench.discardEditors();
       await workbench.openFile(fileName);
       await workbench.goToMark(sandbox.read(fileName), marked);
+      await workbench.waitForServer();
       await body();
     },
   );
 }
 
-/** Waits until the cursor is in that file, and gives the text of its line. */
-async function lineAtCursor(fileName: string): Promise<string> {
-  await workbench.editor(fileName).and(workbench.page.locator('.focused')).waitFor();
-  const status = await workbench.statusBar('editor.selection', /Ln (?!1,)\d+,/).innerText();
-  return sandbox.read(fileName).split('\n')[Number(/Ln (\d+)/.exec(status)?.[1]) - 1] ?? '';
+/** Waits until the cursor is in that file, on a line with this text. */
+async function expectCursor(fileName: string, text: string): Promise<void> {
+  await workbench.waitForFocus(fileName);
+  const lines = sandbox.read(fileName).split('\n');
+  await until(async () => {
+    const status = await workbench.statusBar('editor.selection', 'Ln').innerText();
+    return lines[Number(/Ln (\d+)/.exec(status)?.[1]) - 1]?.includes(text);
+  }, `the cursor at ${text}`);
 }
 
 before(async () => {
@@ -51,22 +54,19 @@ after(() => sandbox.dispose());
 answer("a hover's text is in sight, and its links lead to the equivalents", TFLITE, '"Con|v2D"', async () => {
   const hover = await workbench.hover('Also in');
   const link = hover.locator('a', { hasText: 'onnx Conv' }).last();
-  const [box, lastLine] = [await hover.boundingBox(), await link.boundingBox()];
-  assert.ok(box && lastLine && lastLine.y + lastLine.height <= box.y + box.height);
+  await until(() => endsWithin(link, hover), 'the last line to be in sight');
   await link.click();
-  assert.match(await lineAtCursor(ONNX), /"name": "Conv"/);
+  await expectCursor(ONNX, '"name": "Conv"');
 });
 
 answer('the picker ranks the equivalents, and ends in the catch-alls', ONNX, '"name": "A|dd"', async () => {
   const rows = workbench.page.locator('.quick-input-list .monaco-list-row:visible');
-  await workbench.page.keyboard.press('F1');
-  const input = workbench.page.locator('.quick-input-box input');
-  await input.fill('>Netron Metadata: Go to Equivalent');
-  await rows.filter({ hasText: 'Go to Equivalent' }).click();
+  const input = await workbench.search('>Netron Metadata: Go to Equivalent', 'Go to Equivalent');
+  await input.press('Enter');
   await rows.first().filter({ hasText: 'caffe2: Add' }).waitFor();
   await input.fill('ncnn');
   await rows.first().filter({ hasText: /ncnn: BinaryOp.*one of its modes/ }).click();
-  assert.match(await lineAtCursor(NCNN), /"name": "BinaryOp"/);
+  await expectCursor(NCNN, '"name": "BinaryOp"');
 });
 
 answer('the comparison lines up the members, and its places are links', TFLITE, '"Con|v2D"', async () => {
@@ -75,5 +75,5 @@ answer('the comparison lines up the members, and its places are links', TFLITE, 
   await page.locator('tr', { hasText: 'armnn' }).filter({ hasText: 'Convolution2dLayer' }).waitFor();
   const strides = page.locator('tr', { has: page.getByRole('cell', { name: 'strides', exact: true }) });
   await strides.getByRole('link', { name: 'onnx', exact: true }).click();
-  assert.match(await lineAtCursor(ONNX), /"name": "strides"/);
+  await expectCursor(ONNX, '"name": "strides"');
 });

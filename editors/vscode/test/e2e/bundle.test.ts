@@ -8,7 +8,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { afterEach, beforeEach, test } from 'node:test';
 import type { Browser, Page } from 'playwright-core';
 import { fromTestScript, launchBrowser } from './sandbox';
-import { until } from './workbench';
+import { TIMEOUT_MS, until } from './workbench';
 
 const DOCS = resolve('../../docs');
 const MODEL = 'model.onnx';
@@ -90,6 +90,7 @@ beforeEach(async () => {
   fs.copyFileSync(join(DOCS, MODEL), join(folder, MODEL));
   browser = await launchBrowser(...ONLY_THIS_MACHINE);
   page = await browser.newPage({ viewport: { width: 760, height: 420 }, deviceScaleFactor: 1.5 });
+  page.setDefaultTimeout(TIMEOUT_MS);
   // A release refuses to draw once it is 180 days old.
   await page.clock.setFixedTime('2026-12-01');
   hosts = new Set();

@@ -48,6 +48,7 @@ const feature = freshSteps(() => [sandbox, workbench]);
 async function openAt(fileName: string, marked: string): Promise<void> {
   await workbench.openFile(fileName);
   await workbench.goToMark(sandbox.read(fileName), marked);
+  await workbench.waitForServer();
 }
 
 function count(rows: string[], code: string): number {
@@ -56,8 +57,7 @@ function count(rows: string[], code: string): number {
 
 async function saveUntilTidy(fileName: string): Promise<void> {
   await workbench.openFile(fileName);
-  await workbench.languageStatus('generic: 2 operators');
-  await workbench.run('View: Focus Active Editor Group');
+  await workbench.waitForServer('generic: 2 operators');
   await workbench.page.keyboard.press('Control+S');
   await until(
     () => sandbox.read(fileName) === TIDY,
@@ -82,13 +82,14 @@ after(() => sandbox.dispose());
 
 feature('each mistake is marked once', async () => {
   await openAt(COREML, '"category": "Pol"\n  }|');
-  const rows = await workbench.problems((found) => found.length > 0);
+  const rows = await workbench.problems((found) => found.length >= 4);
   const counts = ['duplicate-operator', 'unknown-key', 'unknown-category'].map((code) => count(rows, code));
-  assert.deepEqual(counts, [2, 1, 1], 'one for each twin, the key and the category');
+  assert.deepEqual(counts, [2, 1, 1], 'one for each duplicate, the key and the category');
   assert.equal(rows.length, 4);
   const squiggles = workbench.editor(COREML).locator('.squiggly-error, .squiggly-warning, .squiggly-info');
   await until(async () => (await squiggles.count()) === 4, 'four squiggles');
   await workbench.run('View: Focus Active Editor Group');
+  await workbench.waitForFocus(COREML);
   await workbench.page.keyboard.press('Alt+F8');
   const explanation = workbench.page.locator('.marker-widget', { hasText: 'ignores the one on line 3' });
   await explanation.waitFor();
@@ -206,11 +207,10 @@ feature('settings apply without a restart', async () => {
   assert.equal(sandbox.serverStarts().length, 1);
 });
 
-// Not among the first: in a window's first seconds VS Code may drop the request to show a log.
 feature('the log is shown', async () => {
-  await workbench.run('Netron Metadata: Show Log');
   // Only the lines in sight are in the page, and which those are depends on when the log was read.
   const lines = workbench.page.locator('.panel .output-view .view-line');
-  await lines.filter({ hasText: /metadata[-_]ls/ }).first().waitFor();
+  // In a window's first seconds VS Code may drop the request to show a log.
+  await workbench.summon(lines.filter({ hasText: /metadata[-_]ls/ }), () => workbench.run('Netron Metadata: Show Log'));
   await workbench.hidePanel();
 });

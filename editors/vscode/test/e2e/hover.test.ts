@@ -1,12 +1,11 @@
 // Hovers on Netron's own entries, in the smallest box that VS Code gives them.
-import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
 import { fromTestScript, Sandbox } from './sandbox';
 import { step } from './step';
-import { until, type Workbench } from './workbench';
+import { endsWithin, until, type Workbench } from './workbench';
 
 const FIND_NETRON = 'from importlib.util import find_spec; print(find_spec("netron").submodule_search_locations[0])';
 const OPERATORS = {
@@ -42,14 +41,15 @@ for (const [framework, names] of Object.entries(OPERATORS)) {
       await workbench.page.keyboard.press('Escape');
       await workbench.openFile(fileName);
       await workbench.goToMark(sandbox.read(fileName), `"name": "|${name}`);
+      await workbench.waitForServer();
       const hover = await workbench.hover(name);
       const content = hover.locator('.markdown-hover', { hasText: ` · ${framework}` });
       await until(
         () => content.evaluate((element) => [...element.querySelectorAll('img')].every((image) => image.complete)),
         'the pictures to load',
       );
-      const [inner, outer] = await Promise.all([content.boundingBox(), hover.boundingBox()]);
-      assert.ok(inner && outer && inner.y + inner.height <= outer.y + outer.height, JSON.stringify([inner, outer]));
+      // VS Code resizes the hover a moment after a picture has loaded.
+      await until(() => endsWithin(content, hover), 'the whole text to be in sight');
     });
   }
 }

@@ -32,7 +32,7 @@ after(() => sandbox.dispose());
 
 step('an unrelated file goes back to JSON, and installs nothing', current, async () => {
   await workbench.openFile('dataset-metadata.json');
-  await workbench.statusBar('editor.mode', /^\s*JSON\s*$/).waitFor();
+  await workbench.waitForLanguage('dataset-metadata.json', 'json');
   assert.deepEqual(sandbox.privateEnvironments(), []);
 });
 
@@ -60,7 +60,7 @@ step('the first model installs Netron', current, async () => {
   await openModel(workbench, 'Inspect a Model');
   const row = workbench.page.locator('.customview-tree .monaco-list-row', { hasText: 'InnerProduct' });
   await row.waitFor({ timeout: INSTALL_TIMEOUT_MS });
-  assert.match(sandbox.log(), /Successfully installed netron/);
+  await until(() => sandbox.log().includes('Successfully installed netron'), "pip's report in the log");
 });
 
 step('an update installs a new server, and removes the old one once no window uses it', current, async () => {

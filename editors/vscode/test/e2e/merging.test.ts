@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { after, before } from 'node:test';
 import { Sandbox } from './sandbox';
 import { freshSteps } from './step';
-import { until, type Workbench } from './workbench';
+import type { Workbench } from './workbench';
 
 const NAME = 'uff-metadata.json';
 const CATEGORIES: Record<string, string> = { Conv: 'Layer', Own: 'Data', Pool: 'Pool', Relu: 'Activation' };
@@ -48,6 +48,6 @@ feature('conflict markers are merged by operator', async () => {
   await workbench.openFile(NAME);
   await workbench.quickFix('Merge by Operator');
   await workbench.notification('is merged by operator').waitFor();
-  await workbench.page.keyboard.press('Control+S');
-  await until(() => sandbox.read(NAME) === flat('Conv', 'Own', 'Relu'), 'the merged file');
+  await workbench.save(NAME);
+  assert.equal(sandbox.read(NAME), flat('Conv', 'Own', 'Relu'));
 });

@@ -26,13 +26,26 @@ export function greyTitle(picture: FrameLocator, operator: string): Locator {
 }
 
 /** Runs a command on the examples' model, by keys. */
-export async function openModel({ page }: Workbench, command: string): Promise<void> {
-  const focused = (text: string) => page.locator('.quick-input-list .monaco-list-row.focused', { hasText: text });
-  const input = page.locator('.quick-input-box input');
-  await page.keyboard.press('F1');
-  await input.fill(`>Netron Metadata: ${command}`);
-  for (const choice of [command, 'digits.prototxt']) {
-    await focused(choice).waitFor();
-    await input.press('Enter');
-  }
+export async function openModel(workbench: Workbench, command: string): Promise<void> {
+  const input = await workbench.search(`>Netron Metadata: ${command}`, command);
+  await input.press('Enter');
+  const model = workbench.page.locator('.quick-input-list .monaco-list-row.focused', { hasText: 'digits.prototxt' });
+  await workbench.page.getByPlaceholder('The model to open').waitFor();
+  await model.waitFor();
+  await input.press('Enter');
+  await input.waitFor({ state: 'hidden' });
+}
+
+/** The picture that the preview's tab shows. */
+export function previewPicture({ page }: Workbench): FrameLocator {
+  return page
+    .frameLocator('iframe.webview')
+    .frameLocator('#active-frame')
+    .frameLocator('iframe[title="Netron"]')
+    .frameLocator('iframe.shown');
+}
+
+/** A row of the inspection's list, while it is selected and the list has the keyboard. */
+export function selectedProblem({ page }: Workbench, text: string | RegExp): Locator {
+  return page.locator('.customview-tree .monaco-list:focus .monaco-list-row.focused.selected', { hasText: text });
 }

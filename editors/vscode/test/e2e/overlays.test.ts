@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
-import { fixClock, greyTitle, nodeTitle, openModel } from './netron';
+import { fixClock, greyTitle, nodeTitle, openModel, previewPicture, selectedProblem } from './netron';
 import { Sandbox } from './sandbox';
 import { step } from './step';
 import { until, type Workbench } from './workbench';
@@ -18,12 +18,7 @@ let sandbox: Sandbox;
 let workbench: Workbench;
 const current = (): [Sandbox, Workbench] => [sandbox, workbench];
 
-const picture = () =>
-  workbench.page
-    .frameLocator('iframe.webview')
-    .frameLocator('#active-frame')
-    .frameLocator('iframe[title="Netron"]')
-    .frameLocator('iframe.shown');
+const picture = () => previewPicture(workbench);
 
 before(async () => {
   sandbox = new Sandbox();
@@ -34,14 +29,6 @@ before(async () => {
   sandbox.write('digits.prototxt', MODEL);
   workbench = await sandbox.launch();
   await fixClock(workbench.page);
-  // The palette lists the extension's commands only a moment after the window has opened.
-  const { page } = workbench;
-  await workbench.summon(page.locator('.quick-input-list .monaco-list-row', { hasText: 'Inspect a Model' }), async () => {
-    await page.keyboard.press('Escape');
-    await page.keyboard.press('F1');
-    await page.locator('.quick-input-box input').fill('>Netron Metadata: Inspect');
-  });
-  await page.keyboard.press('Escape');
 });
 
 after(() => sandbox.dispose());
@@ -50,7 +37,7 @@ step('Add Entry creates the overlay, and the preview follows it', current, async
   await openModel(workbench, 'Preview with a Model');
   await greyTitle(picture(), 'Gelu').waitFor();
   await openModel(workbench, 'Inspect a Model');
-  await workbench.page.locator('.customview-tree .monaco-list-row.focused.selected', { hasText: 'Gelu' }).waitFor();
+  await selectedProblem(workbench, 'Gelu').waitFor();
   await workbench.page.keyboard.press('Control+.');
   await workbench.waitForText(OVERLAY, '"name": "Gelu"');
   await nodeTitle(picture(), 'Gelu', 'activation').waitFor();
@@ -64,17 +51,17 @@ step('a standard operator is overridden by completion, and leads to the base', c
   await keyboard.press('Enter');
   await keyboard.type('ReLU');
   await workbench.suggestion('ReLU');
-  await keyboard.press('Enter');
+  await until(() => workbench.acceptIfSelected('ReLU'), 'ReLU at the top of the list');
   await workbench.waitForText(OVERLAY, '"name": "ReLU"');
   await keyboard.type('Pool');
   await keyboard.press('Escape');
   await nodeTitle(picture(), 'ReLU', 'pool').waitFor();
-  await keyboard.press('Control+S');
-  await until(() => sandbox.read(OVERLAY).includes('"Pool"'), 'the saved overlay');
+  await workbench.save(OVERLAY);
   assert.deepEqual(JSON.parse(sandbox.read(OVERLAY))[0], { name: 'ReLU', category: 'Pool' });
   await workbench.goToMark(sandbox.read(OVERLAY), '"Re|LU"');
   await workbench.hover('was "Activation"');
   await keyboard.press('Escape');
+  await workbench.waitForFocus(OVERLAY);
   await keyboard.press('F12');
   await workbench.waitForText('caffe-metadata.json', '"name": "ReLU"');
 });

@@ -9,7 +9,7 @@ import { after, afterEach, before, beforeEach, test } from 'node:test';
 import type { Browser, Page } from 'playwright-core';
 import { fixClock, nodeTitle } from './netron';
 import { fromTestScript, launchBrowser } from './sandbox';
-import { until } from './workbench';
+import { TIMEOUT_MS, until } from './workbench';
 
 const MODEL = 'digits.prototxt';
 
@@ -50,7 +50,7 @@ beforeEach(async () => {
   folder = fs.mkdtempSync(join(tmpdir(), 'preview-'));
   fs.cpSync(resolve('../../examples'), folder, { recursive: true });
   page = await browser.newPage({ viewport: { width: 600, height: 300 } });
-  page.setDefaultTimeout(180_000);
+  page.setDefaultTimeout(TIMEOUT_MS);
   // Netron takes `eval` away, which Playwright needs to look into the page.
   await page.addInitScript('{ const kept = eval; Object.defineProperty(window, "eval", { get: () => kept, set() {} }); }');
   requested = [];
@@ -152,11 +152,13 @@ test('the page can reach no other origin', async () => {
     return [fetched, shown, window.open(address)];
   }, elsewhere);
   assert.deepEqual(outcomes, ['refused', 'refused', null]);
-  const violation = page.evaluate(
-    () => new Promise((done) => addEventListener('securitypolicyviolation', (event) => done(event.violatedDirective))),
-  );
+  const violations = await page.evaluateHandle(() => {
+    const directives: string[] = [];
+    addEventListener('securitypolicyviolation', (event) => directives.push(event.violatedDirective));
+    return directives;
+  });
   await body.evaluate((_, address) => void (location.href = address), elsewhere);
-  assert.equal(await violation, 'frame-src');
+  assert.equal(await until(() => violations.evaluate(([first]) => first), 'a violation'), 'frame-src');
 });
 
 test('a model that is a folder is drawn', async () => {

@@ -24,14 +24,12 @@ async function quickFix(fileName: string, title: string): Promise<void> {
   const row = workbench.page.locator('.action-widget .monaco-list-row.action', { hasText: title });
   await workbench.page.locator('[id="status.problems"]:not([aria-label^="No Problems"])').waitFor();
   await workbench.editor(fileName).locator('.view-line').first().click({ position: { x: 1, y: 1 } });
-  await workbench.summon(row, async () => {
-    await workbench.page.keyboard.press('Escape');
-    await workbench.page.keyboard.press('Control+.');
-  });
-  while ((await row.and(workbench.page.locator('.focused')).count()) === 0) {
-    await workbench.page.keyboard.press('ArrowDown');
-  }
-  await workbench.page.keyboard.press('Enter');
+  await workbench.openActions(row);
+  await until(async () => {
+    const isSelected = await row.and(workbench.page.locator('.focused')).isVisible();
+    await workbench.page.keyboard.press(isSelected ? 'Enter' : 'ArrowDown');
+    return isSelected;
+  }, `${title} to be selected`);
 }
 
 before(async () => {
@@ -59,11 +57,11 @@ feature('an entry without its list is wrapped', async () => {
 
 feature("a new file goes back to JSON once it is plainly another tool's", async () => {
   await workbench.openFile('stray-metadata.json');
-  await workbench.statusBar('editor.mode', 'Netron Metadata').waitFor();
+  await workbench.waitForLanguage('stray-metadata.json', 'netron-metadata');
   await workbench.page.keyboard.insertText('{ "title": "Flowers" oops,,');
-  await workbench.statusBar('editor.mode', /^\s*JSON\s*$/).waitFor();
+  await workbench.waitForLanguage('stray-metadata.json', 'json');
   await workbench.openFile('posts-metadata.json');
-  await workbench.statusBar('editor.mode', /^\s*JSON\s*$/).waitFor();
+  await workbench.waitForLanguage('posts-metadata.json', 'json');
 });
 
 feature("a migration's notes are links into the new text", async () => {
@@ -74,6 +72,7 @@ feature("a migration's notes are links into the new text", async () => {
   await workbench.notification('3 notes').getByRole('button', { name: 'Show Notes' }).click();
   await workbench.page.locator('.detected-link').nth(2).click({ modifiers: ['Control'] });
   await workbench.statusBar('editor.selection', 'Ln 11,').waitFor();
+  await workbench.waitForFocus('armnn-metadata.json');
   await workbench.page.keyboard.press('End');
   await workbench.page.keyboard.insertText(' here');
   await workbench.waitForText('armnn-metadata.json', '"name": "C", here');
@@ -102,7 +101,8 @@ feature("a finding's code opens its explanation", async () => {
   const preview = workbench.page.frameLocator('iframe.webview').frameLocator('#active-frame');
   const heading = preview.locator('h2#unknown-category');
   await until(
-    () => heading.evaluate((element) => Math.abs(element.getBoundingClientRect().top) < 100),
+    // Looking fails if the preview replaces its frame at that moment.
+    () => heading.evaluate((element) => Math.abs(element.getBoundingClientRect().top) < 100).catch(() => false),
     'the rule at the top of the preview',
   );
   await workbench.hidePanel();

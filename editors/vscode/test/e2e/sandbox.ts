@@ -23,6 +23,8 @@ const QUIET_WORKBENCH = {
   'telemetry.telemetryLevel': 'off',
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.editor.enablePreview': false,
+  // A tooltip would open wherever the mouse was left, and could cover what is to be clicked next.
+  'workbench.hover.delay': 3_600_000,
   // A view or editor that takes the focus late would close the palette just before Enter.
   'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',

@@ -6,7 +6,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { after, before } from 'node:test';
 import { fromTestScript, Sandbox } from './sandbox';
 import { step } from './step';
-import { until, type Workbench } from './workbench';
+import { SUGGESTIONS, until, type Workbench } from './workbench';
 
 interface Case {
   name: string;
@@ -21,28 +21,27 @@ const sandbox = new Sandbox();
 let workbench: Workbench;
 let openFolder = '';
 
-function selectedRow(label: string) {
-  return workbench.page.locator('.suggest-widget.visible .monaco-list-row.focused', {
-    has: workbench.page.locator('.label-name').getByText(label, { exact: true }),
-  });
-}
-
 const STEPS = {
   type: (text: string) => workbench.page.keyboard.type(text),
   async ask() {
     const { page } = workbench;
-    await page.keyboard.press('Escape');
-    await page.locator('.suggest-widget.visible').waitFor({ state: 'hidden' });
+    // A late answer may open the list just after Escape, which is then pressed again.
+    await until(async () => {
+      await page.keyboard.press('Escape');
+      return page.locator('.suggest-widget.visible').isHidden();
+    }, 'the list to close');
     await page.keyboard.press('Control+Space');
   },
   // Only the rows in sight are in the page, so the label may not be yet.
-  see: () => workbench.page.locator('.suggest-widget.visible .monaco-list-row').first().waitFor(),
+  see: () => workbench.page.locator(SUGGESTIONS).first().waitFor(),
   async choose(label: string) {
-    await STEPS.see();
     await until(async () => {
-      const isSelected = (await selectedRow(label).count()) > 0;
-      await workbench.page.keyboard.press(isSelected ? 'Enter' : 'ArrowDown');
-      return isSelected;
+      await STEPS.see();
+      if (await workbench.acceptIfSelected(label)) {
+        return true;
+      }
+      await workbench.pressIfShown('ArrowDown', SUGGESTIONS);
+      return false;
     }, `${label} in the list`);
   },
 };
@@ -53,18 +52,11 @@ async function open({ path, line, lead }: Case): Promise<void> {
     openFolder = dirname(path);
     workbench = await workbench.openFolder(openFolder);
     await workbench.openFile(name);
-    await workbench.languageStatus('operator');
+    await workbench.waitForServer();
   }
   await workbench.pick(`${name}:${line}:${lead.length + 1}`, name);
-  await workbench.editor(name).and(workbench.page.locator('.focused')).waitFor();
+  await workbench.waitForFocus(name);
   await workbench.statusBar('editor.selection', `Ln ${line},`).waitFor();
-}
-
-async function save(name: string): Promise<void> {
-  const unsaved = workbench.page.locator('.tab.active.dirty', { hasText: name });
-  await unsaved.waitFor();
-  await workbench.page.keyboard.press('Control+S');
-  await unsaved.waitFor({ state: 'detached' });
 }
 
 before(async () => {
@@ -75,17 +67,17 @@ before(async () => {
 after(() => sandbox.dispose());
 
 const table = execFileSync(fromTestScript('PYTHON'), ['../typing/cases.py', sandbox.root], { encoding: 'utf8' });
-for (const one of JSON.parse(table) as Case[]) {
+for (const typingCase of JSON.parse(table) as Case[]) {
   step(
-    one.name,
+    typingCase.name,
     () => [sandbox, workbench],
     async () => {
-      await open(one);
-      for (const [action, argument] of one.steps) {
+      await open(typingCase);
+      for (const [action, argument] of typingCase.steps) {
         await STEPS[action](argument);
       }
-      await save(basename(one.path));
-      assert.equal(readFileSync(one.path, 'utf8'), one.after);
+      await workbench.save(basename(typingCase.path));
+      assert.equal(readFileSync(typingCase.path, 'utf8'), typingCase.after);
     },
   );
 }
@@ -110,7 +102,7 @@ async function openUnnamedEntry(folderName: string, holdName: string, serverScri
 
 async function acceptConv(path: string): Promise<void> {
   await STEPS.choose('Conv');
-  await save(basename(path));
+  await workbench.save(basename(path));
   assert.equal(readFileSync(path, 'utf8'), UNNAMED.replace('""', '"Conv"'));
 }
 
@@ -124,9 +116,7 @@ step(
     // This server's index, for which completion waits, stops at a file that has a `.hold` beside it.
     const rigged = `exec "${fromTestScript('PYTHON')}" "${resolve('../../tests/protocol/rigged_server.py')}"`;
     const { path, release } = await openUnnamedEntry('overtaken', 'om-metadata.hold', rigged);
-    await workbench.languageStatus('operator');
-    await workbench.page.keyboard.press('Escape');
-    await workbench.goTo(2, '  { "name": "'.length + 1);
+    await workbench.waitForServer();
     await workbench.page.keyboard.type('Conv', { delay: KEY_INTERVAL_MS });
     release();
     await acceptConv(path);
@@ -139,6 +129,8 @@ step(
   async () => {
     const late = `while [ -e "$HOLD" ]; do /bin/sleep 0.1; done\nexec "${fromTestScript('METADATA_LS')}" "$@"`;
     const { path, release } = await openUnnamedEntry('early', 'hold', late);
+    // The extension must be running to hold the request back.
+    await workbench.waitForServer('starting');
     await workbench.page.keyboard.type('C', { delay: KEY_INTERVAL_MS });
     release();
     await acceptConv(path);

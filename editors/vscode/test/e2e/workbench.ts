@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
 
-const TIMEOUT_MS = Number(process.env.TIMEOUT_SECONDS ?? 180) * 1000;
+export const TIMEOUT_MS = Number(process.env.TIMEOUT_SECONDS ?? 180) * 1000;
 export const INSTALL_TIMEOUT_MS = 600_000;
 const FIRST_ATTEMPT_MS = 3_000;
 const POLL_MS = 100;
+export const SUGGESTIONS = '.suggest-widget.visible .monaco-list-row';
+const FOCUSED_ACTION = '.action-widget .monaco-list-row.action.focused';
 
 export async function until<T>(
   probe: () => T | Promise<T>,
@@ -22,6 +24,12 @@ export async function until<T>(
   throw new Error(`Timed out waiting for ${typeof what === 'string' ? what : what()}`);
 }
 
+/** True if the inner element ends above the outer one's lower edge, so that no scrolling is needed. */
+export async function endsWithin(inner: Locator, outer: Locator): Promise<boolean> {
+  const [innerBox, outerBox] = await Promise.all([inner.boundingBox(), outer.boundingBox()]);
+  return innerBox !== null && outerBox !== null && innerBox.y + innerBox.height <= outerBox.y + outerBox.height;
+}
+
 export class Workbench {
   private constructor(readonly page: Page) {}
 
@@ -29,7 +37,23 @@ export class Workbench {
     page.setDefaultTimeout(TIMEOUT_MS);
     await page.goto(url);
     await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
-    return new Workbench(page);
+    const workbench = new Workbench(page);
+    await workbench.waitUntilReady();
+    return workbench;
+  }
+
+  /** A new window shows its files a moment before it knows the extension's language and commands. */
+  async waitUntilReady(): Promise<void> {
+    await this.page.locator('.part.sidebar .pane-header').first().waitFor();
+    const input = await this.search('>Netron Metadata: Inspect a Model', 'Inspect a Model');
+    await input.press('Escape');
+    await input.waitFor({ state: 'hidden' });
+  }
+
+  /** Unlike loading the page again, this first saves which editors are open. */
+  async reload(): Promise<void> {
+    const input = await this.search('>Developer: Reload Window', 'Developer: Reload Window');
+    await Promise.all([this.page.waitForEvent('load'), input.press('Enter')]);
   }
 
   /** In the same window, with a new server. */
@@ -55,8 +79,34 @@ export class Workbench {
     return shown;
   }
 
-  /** Takes the first row of the palette for this query, once that row has the given text. */
-  async pick(query: string, row: string | RegExp): Promise<void> {
+  /**
+   * Presses a key, but lets it reach VS Code only if the selector then matches something with this
+   * text. Looking first and pressing afterwards would leave time for a list to close or change.
+   */
+  async pressIfShown(key: string, selector: string, text?: string): Promise<boolean> {
+    const outcome = await this.page.evaluateHandle(
+      (wanted) => {
+        const result = { isDelivered: false };
+        const matches = (element: Element) =>
+          element.checkVisibility() && (wanted.text === undefined || element.textContent?.trim() === wanted.text);
+        const filterKey = (event: Event) => {
+          result.isDelivered = Array.from(document.querySelectorAll(wanted.selector)).some(matches);
+          if (!result.isDelivered) {
+            event.preventDefault();
+            event.stopImmediatePropagation();
+          }
+        };
+        addEventListener('keydown', filterKey, { capture: true, once: true });
+        return result;
+      },
+      { selector, text },
+    );
+    await this.page.keyboard.press(key);
+    return outcome.evaluate((result) => result.isDelivered);
+  }
+
+  /** Types a query into the palette until its first row has the given text, and returns the input box. */
+  async search(query: string, row: string | RegExp): Promise<Locator> {
     const input = this.page.locator('.quick-input-box input');
     const focusedRow = this.page.locator('.quick-input-list .monaco-list-row.focused:visible', {
       hasText: row,
@@ -66,6 +116,12 @@ export class Workbench {
       await input.fill('');
       await input.fill(query);
     });
+    return input;
+  }
+
+  /** Takes the first row of the palette for this query, once that row has the given text. */
+  async pick(query: string, row: string | RegExp): Promise<void> {
+    const input = await this.search(query, row);
     // On the input itself, wherever the focus has gone meanwhile.
     await input.press('Enter');
     await input.waitFor({ state: 'hidden' });
@@ -81,7 +137,29 @@ export class Workbench {
 
   async openFile(fileName: string): Promise<void> {
     await this.pick(fileName, fileName);
-    await this.editor(fileName).and(this.page.locator('.focused')).waitFor();
+    await this.waitForFocus(fileName);
+  }
+
+  waitForFocus(fileName: string): Promise<void> {
+    return this.editor(fileName).and(this.page.locator('.focused')).waitFor();
+  }
+
+  /** Waits until the language status says this, which by default it does once the server answers. */
+  waitForServer(status = 'operator'): Promise<void> {
+    return this.page.locator(`[id="status.languageStatus"][aria-label*="${status}"]`).waitFor();
+  }
+
+  /** Asks the file's editor, since the status bar may still name the language of the file before. */
+  waitForLanguage(fileName: string, language: string): Promise<void> {
+    return this.editor(fileName).and(this.page.locator(`[data-mode-id="${language}"] > *`)).waitFor();
+  }
+
+  /** Waits for the active editor to have been changed, and saves it. */
+  async save(fileName: string): Promise<void> {
+    const unsaved = this.page.locator('.tab.active.dirty', { hasText: fileName });
+    await unsaved.waitFor();
+    await this.page.keyboard.press('Control+S');
+    await unsaved.waitFor({ state: 'detached' });
   }
 
   async goTo(line: number, column: number): Promise<void> {
@@ -149,7 +227,7 @@ export class Workbench {
   }
 
   suggestion(label: string): Promise<Locator> {
-    const row = this.page.locator('.suggest-widget.visible .monaco-list-row', {
+    const row = this.page.locator(SUGGESTIONS, {
       has: this.page.getByText(label, { exact: true }),
     });
     return this.summon(row, async () => {
@@ -158,14 +236,27 @@ export class Workbench {
     });
   }
 
-  async quickFix(title: string | RegExp): Promise<void> {
-    const row = this.page.locator('.action-widget .monaco-list-row.action.focused', { hasText: title });
+  /** Presses Enter if the completion list has this label selected, and says whether it had. */
+  acceptIfSelected(label: string): Promise<boolean> {
+    return this.pressIfShown('Enter', `${SUGGESTIONS}.focused .label-name`, label);
+  }
+
+  /** Opens the menu of code actions, again and again until it has this row. */
+  async openActions(row: Locator): Promise<void> {
+    await this.waitForServer();
     await this.summon(row, async () => {
       // In a menu that opened late, Ctrl+. would apply the fix unseen.
       await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('Control+.');
     });
-    await this.page.keyboard.press('Enter');
+  }
+
+  /** Applies the first code action, which must have this title. */
+  async quickFix(title: string | RegExp): Promise<void> {
+    await until(async () => {
+      await this.openActions(this.page.locator(FOCUSED_ACTION, { hasText: title }));
+      return this.pressIfShown('Enter', FOCUSED_ACTION);
+    }, `the action ${title}`);
   }
 
   notification(text: string | RegExp): Locator {
