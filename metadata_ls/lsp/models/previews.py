@@ -84,7 +84,7 @@ class LivePreview:
     """Keeps one model's preview in step with the editor, and shows a clicked node's entry."""
 
     def __init__(self, server: MetadataServer, arguments: ModelArguments, opened: _Opened) -> None:
-        self._server, self._arguments = server, arguments
+        self._language_server, self._arguments = server, arguments
         self._paths = {name: layers[-1] for name, layers in opened.layers.items()}
         self._followed = [path for layers in opened.layers.values() for path in layers]
         self._node_entries = opened.node_entries
@@ -104,13 +104,13 @@ class LivePreview:
         await asyncio.to_thread(self._preview.close)
 
     def _revisions(self) -> list[object]:
-        documents = (document_at(self._server, path) for path in self._followed)
+        documents = (document_at(self._language_server, path) for path in self._followed)
         return [document and (document, document.file.revision) for document in documents]
 
     def _read(self, name: str) -> MetadataFile:
         path = self._paths[name]
-        document = document_at(self._server, path)
-        return document.file if document else finish(self._server.disk.load_or_start(path))
+        document = document_at(self._language_server, path)
+        return document.file if document else finish(self._language_server.disk.load_or_start(path))
 
     async def _follow(self) -> None:
         """Redraws the model when the user pauses in typing, or a metadata file changes on disk."""
@@ -119,7 +119,7 @@ class LivePreview:
             watch = Watch()
             for path in self._followed:
                 watch.add(path)
-            self._server.disk.bases.look_again()
+            self._language_server.disk.bases.look_again()
             self._preview.show(self._paths, self._read)
             while True:
                 await asyncio.sleep(_PAUSE_SECONDS)
@@ -137,11 +137,11 @@ class LivePreview:
             if not await self._show_entry(node):
                 await self._offer_entry(node)
         except JsonRpcException as error:
-            self._server.show(error.message)
+            self._language_server.show(error.message)
 
     async def _show_entry(self, node: Json) -> bool:
         """Shows the node's entry in the editor. Returns False if it has none."""
-        server = self._server
+        server = self._language_server
         for name, path in self._paths.items():
             with suppress(OSError):
                 file = await present_file(server, path)
@@ -158,7 +158,7 @@ class LivePreview:
         return False
 
     async def _offer_entry(self, node: Json) -> None:
-        server, name = self._server, str(node.get("name"))
+        server, name = self._language_server, str(node.get("name"))
         names = (node.get("identifier"), self._node_entries.looked_up.get(name, name), name)
         missing = [
             problem
@@ -189,6 +189,6 @@ class LivePreview:
             await asyncio.shield(self._add_entry(problem))
 
     async def _add_entry(self, problem: Json) -> None:
-        await add_entries(self._server, problem["uri"], [problem["entry"]])
+        await add_entries(self._language_server, problem["uri"], [problem["entry"]])
         # The editor did not ask for this entry, so its list of the model's problems is now stale.
-        self._server.protocol.notify("metadata-ls/entryAdded", {"url": self.url})
+        self._language_server.protocol.notify("metadata-ls/entryAdded", {"url": self.url})
