@@ -1,6 +1,7 @@
 """Defines a rule, the input that its checks get, and the findings and fixes that they return."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -31,55 +32,40 @@ class Severity(IntEnum):
         return self.name.lower()
 
 
+@dataclass(frozen=True, eq=False)
 class Rule:
     """A kind of fault, with the text and the examples that `metadata-ls explain` prints for it."""
 
-    def __init__(
-        self,
-        name: str,
-        severity: Severity,
-        summary: str,
-        explanation: str,
-        bad: str = "",
-        good: str = "",
-        framework: str = "caffe",
-        beside: Mapping[str, str] | None = None,
-        is_grouped: bool = True,
-        obscures_structure: bool = False,
-        betrays_bad_repair: bool = False,
-        depends_on_other_entries: bool = False,
-        judges_by_resemblance: bool = False,
-    ) -> None:
-        self.name = name
-        self.severity = severity
-        """The default severity. A finding with a milder or worse effect sets its own."""
-        self.summary = summary
-        self.explanation = explanation
-        self.bad = bad
-        """An example file with only this fault, or empty if text cannot show the fault."""
-        self.good = good
-        self.framework = framework
-        self.beside = beside or {}
-        """The name and text of each other file, such as a loader, that the examples need."""
-        self.is_grouped = is_grouped
-        """True if many similar findings may be shown as one report."""
-        self.obscures_structure = obscures_structure
-        """True for a fault, such as a syntax error, that leaves unclear where entries end."""
-        self.betrays_bad_repair = betrays_bad_repair
-        """True if this fault is a sign that a fix for a syntax error has guessed wrongly.
+    name: str
+    severity: Severity
+    """The default severity. A finding with a milder or worse effect sets its own."""
+    summary: str
+    explanation: str
+    bad: str = ""
+    """An example file with only this fault, or empty if text cannot show the fault."""
+    good: str = ""
+    framework: str = "caffe"
+    beside: Mapping[str, str] = field(default_factory=dict)
+    """The name and text of each other file, such as a loader, that the examples need."""
+    is_grouped: bool = True
+    """True if many similar findings may be shown as one report."""
+    obscures_structure: bool = False
+    """True for a fault, such as a syntax error, that leaves unclear where entries end."""
+    betrays_bad_repair: bool = False
+    """True if this fault is a sign that a fix for a syntax error has guessed wrongly.
 
-        Other faults that appear after such a fix are taken for old ones that the error had hidden.
-        """
-        self.depends_on_other_entries = depends_on_other_entries
-        """True if fixing one entry can make this rule report other, unchanged entries.
+    Other faults that appear after such a fix are taken for old ones that the error had hidden.
+    """
+    depends_on_other_entries: bool = False
+    """True if fixing one entry can make this rule report other, unchanged entries.
 
-        Those findings do not count as harm that the fix has done.
-        """
-        self.judges_by_resemblance = judges_by_resemblance
-        """True if the rule only suspects a word because a commoner one looks like it.
+    Those findings do not count as harm that the fix has done.
+    """
+    judges_by_resemblance: bool = False
+    """True if the rule only suspects a word because a commoner one looks like it.
 
-        Such a finding does not keep a name that a model really has from being written.
-        """
+    Such a finding does not keep a name that a model really has from being written.
+    """
 
 
 class Fix(NamedTuple):
@@ -118,37 +104,22 @@ class Related(NamedTuple):
     """The entry that holds the place, or None if it is the finding's own entry."""
 
 
+@dataclass(slots=True, eq=False)
 class Finding:
     """One fault that a check has found, before the user's settings are applied to it."""
 
-    __slots__ = (
-        *("rule", "place", "message", "fixes", "severity"),
-        *("related", "cause", "is_about_file", "located"),
-    )
-
-    def __init__(
-        self,
-        rule: Rule,
-        place: Place,
-        message: Message,
-        fixes: Iterable[Fix] = (),
-        severity: Severity | None = None,
-        related: Iterable[Related] = (),
-        cause: str = "",
-        is_about_file: bool = False,
-    ) -> None:
-        self.rule = rule
-        self.place = place
-        self.message = message
-        self.fixes = fixes
-        self.severity = severity
-        self.related = related
-        self.cause = cause
-        """A message that suits a whole group of such findings, if their own messages differ."""
-        self.is_about_file = is_about_file
-        """True if the finding is about the whole file, so a baseline lists it under no operator."""
-        self.located: Span | None = None
-        """Caches the text range of `place`. It is relative to the entry, which edits may move."""
+    rule: Rule
+    place: Place
+    message: Message
+    fixes: Iterable[Fix] = ()
+    severity: Severity | None = None
+    related: Iterable[Related] = ()
+    cause: str = ""
+    """A message that suits a whole group of such findings, if their own messages differ."""
+    is_about_file: bool = False
+    """True if the finding is about the whole file, so a baseline lists it under no operator."""
+    located: Span | None = None
+    """Caches the text range of `place`. It is relative to the entry, which edits may move."""
 
 
 def at(*path: str | int) -> Place:

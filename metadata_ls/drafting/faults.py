@@ -18,7 +18,10 @@ from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
 _TYPE_KEYS = ("type", "typeAttr")
-"""These keys can be dropped from an input or output, whose name is still of use without them."""
+"""If `check` objects to a proposed input's or output's type, only these keys are left out.
+
+Its name is still written, since that labels the connection.
+"""
 
 
 class Fault(NamedTuple):

@@ -197,7 +197,8 @@ def _culprits(
 
     gaps: list[Gap] = []
     while len(gaps) < MOST_CULPRITS and (error := error_after(len(changes))):
-        # Entries that the error message names are tried first, which saves most of the bisecting.
+        # A binary search over the changed entries finds the one on which Netron fails. Those that
+        # its error message names are the likeliest, so the search begins with them.
         named = [key for key in changes if f"'{json.loads(key)[0]}'" in error]
         changes = named + [key for key in changes if key not in named]
         stop = len(named) if named and error_after(len(named)) else len(changes)

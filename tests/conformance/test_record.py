@@ -1,7 +1,6 @@
 """Each field of the `Framework` record, against what Netron does with a model."""
 
 import dataclasses
-import inspect
 import json
 import re
 from collections import defaultdict
@@ -72,9 +71,9 @@ def proves(*fields, models=PROBED, where=lambda model: True):
 def values_of(framework):
     """Returns every field of the record and of its parts, by its name."""
     values = {}
-    for name in inspect.signature(Framework).parameters:
-        value = getattr(framework, name)
-        own = value._asdict() if isinstance(value, tuple) else {name: value}
+    for field in dataclasses.fields(framework):
+        value = getattr(framework, field.name)
+        own = value._asdict() if isinstance(value, tuple) else {field.name: value}
         assert not own.keys() & values.keys()
         values |= own
     return values

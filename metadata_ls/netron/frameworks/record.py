@@ -1,6 +1,7 @@
 """Defines `Framework`, which describes one of Netron's loaders. `table.py` has the instances."""
 
-from typing import Final
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from metadata_ls.embedded.pytorch.signature_name import before_arguments
 from metadata_ls.netron.frameworks.choices import Identity, LanguageName, Marker
@@ -15,76 +16,38 @@ from metadata_ls.netron.frameworks.parts import (
     Writing,
 )
 
-_WITH_VERSION = (Identity.NAME_AND_VERSION, Identity.MODULE_NAME_AND_VERSION)
-_WITH_MODULE = (Identity.MODULE_AND_NAME, Identity.MODULE_NAME_AND_VERSION)
 
-
+@dataclass(frozen=True, eq=False)
 class Framework:
     """Describes how Netron treats one framework's metadata file.
 
     A group of fields that is not given describes a loader that adds nothing to Netron's view.js.
     """
 
-    def __init__(
-        self,
-        name: str,
-        *,
-        is_known: bool = True,
-        language: LanguageName = LanguageName.PLAIN,
-        keys: Keys | None = None,
-        lookup: Lookup | None = None,
-        members: Members | None = None,
-        faults: Faults | None = None,
-        drawing: Drawing | None = None,
-        types: Types | None = None,
-        script: Script | None = None,
-        writing: Writing | None = None,
-    ) -> None:
-        self.name: Final = name
-        """The NAME in ``NAME-metadata.json``. It is empty if nothing is known of the framework."""
-        self.is_known: Final = is_known
-        """False for a framework that Netron does not ship. The other fields are then guesses, so no
-        error or warning may rely on them.
-        """
-        self.language: Final = language
-        """Names the special syntax, such as MLIR's or PyTorch's, that the entries contain."""
-        self.keys: Final = keys or Keys()
-        self.lookup: Final = lookup or Lookup()
-        self.members: Final = members or Members()
-        self.faults: Final = faults or Faults()
-        self.drawing: Final = drawing or Drawing()
-        self.types: Final = types or Types()
-        self.script: Final = script or Script()
-        self.writing: Final = writing or Writing()
-        self.is_versioned: Final = self.lookup.identity in _WITH_VERSION
-        self.has_modules: Final = self.lookup.identity in _WITH_MODULE
+    name: str
+    """The NAME in ``NAME-metadata.json``. It is empty if nothing is known of the framework."""
+    is_known: bool = True
+    """False for a framework that Netron does not ship. The other fields are then guesses, so no
+    error or warning may rely on them.
+    """
+    language: LanguageName = LanguageName.PLAIN
+    """Names the special syntax, such as MLIR's or PyTorch's, that the entries contain."""
+    keys: Keys = field(default_factory=Keys)
+    lookup: Lookup = field(default_factory=Lookup)
+    members: Members = field(default_factory=Members)
+    faults: Faults = field(default_factory=Faults)
+    drawing: Drawing = field(default_factory=Drawing)
+    types: Types = field(default_factory=Types)
+    script: Script = field(default_factory=Script)
+    writing: Writing = field(default_factory=Writing)
 
-    def __repr__(self) -> str:
-        return f"Framework({self.name!r})"
+    @cached_property
+    def is_versioned(self) -> bool:
+        return self.lookup.identity in (Identity.NAME_AND_VERSION, Identity.MODULE_NAME_AND_VERSION)
 
-    def copy_as(
-        self,
-        name: str,
-        *,
-        lookup: Lookup | None = None,
-        members: Members | None = None,
-        script: Script | None = None,
-        writing: Writing | None = None,
-    ) -> "Framework":
-        """Returns a copy with another name, in which the given groups of fields are replaced."""
-        return Framework(
-            name,
-            is_known=self.is_known,
-            language=self.language,
-            keys=self.keys,
-            lookup=lookup or self.lookup,
-            members=members or self.members,
-            faults=self.faults,
-            drawing=self.drawing,
-            types=self.types,
-            script=script or self.script,
-            writing=writing or self.writing,
-        )
+    @cached_property
+    def has_modules(self) -> bool:
+        return self.lookup.identity in (Identity.MODULE_AND_NAME, Identity.MODULE_NAME_AND_VERSION)
 
     @property
     def output_list(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from dataclasses import replace
 
 from metadata_ls.netron.frameworks.choices import (
     Defaults,
@@ -188,8 +189,9 @@ _RECORDS = (
         script=Script(loader_signs=_set("init_net predict_net GivenTensorFill")),
         writing=Writing(style=Style.EXPANDED),
     ),
-    _TFLITE.copy_as(
-        "circle",
+    replace(
+        _TFLITE,
+        name="circle",
         script=_TFLITE.script._replace(loader_signs=frozenset()),
         writing=_TFLITE.writing._replace(
             generator=Generator(

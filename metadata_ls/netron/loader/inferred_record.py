@@ -2,6 +2,8 @@
 built-in descriptions or, for a framework that a fork has added, inferred from the JavaScript.
 """
 
+from dataclasses import replace
+
 from metadata_ls.netron.frameworks.choices import Identity
 from metadata_ls.netron.frameworks.parts import Lookup, Script
 from metadata_ls.netron.frameworks.record import Framework
@@ -15,7 +17,7 @@ def known_record(name: str, record_name: str) -> Framework:
     framework = FRAMEWORKS[record_name]
     if name == record_name:
         return framework
-    return framework.copy_as(name, writing=framework.writing._replace(generator=None))
+    return replace(framework, name=name, writing=framework.writing._replace(generator=None))
 
 
 def inferred_record(name: str, inference: Inference) -> Framework:
@@ -26,10 +28,11 @@ def inferred_record(name: str, inference: Inference) -> Framework:
         return known_record(name, inference.copy_of)
     schema = _schema_shape(inference)
     if not inference.is_understood:
-        return GENERIC.copy_as(name, script=Script(schema=schema)) if schema else GENERIC
+        return replace(GENERIC, name=name, script=Script(schema=schema)) if schema else GENERIC
     identity = Identity.NAME_AND_VERSION if inference.has_versions else Identity.NAME
-    return GENERIC.copy_as(
-        name,
+    return replace(
+        GENERIC,
+        name=name,
         lookup=Lookup(identity=identity),
         members=GENERIC.members._replace(
             positional_attributes=inference.has_positional_attributes,

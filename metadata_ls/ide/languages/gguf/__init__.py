@@ -1,1 +1,1 @@
-"""Editor features in the graphs of GGUF architectures."""
+"""Completion and hover inside a GGUF entry's `graph`, which lists the nodes of a model's layers."""
