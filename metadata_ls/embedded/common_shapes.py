@@ -101,13 +101,14 @@ class FormatNames(NamedTuple):
 
 
 _VARIABLE = _pattern(r"\$(\w+)")
-_LITERAL = _pattern(rf"`(?:[A-Za-z_][\w$.]*+|{PUNCTUATION}| |\\n|)`")
+# Netron reads the literals `-` and `|` only in some places, so they are left to the full checks.
+_LITERAL = _pattern(rf"`(?![-|]`)(?:[A-Za-z_][\w$.]*+|{PUNCTUATION}| |\\n|)`")
 _BALANCED = r"(?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+"
 _OILIST = _pattern(rf"oilist(?:<`,`>)?\s*+\(({_BALANCED})\)")
 _CLAUSES = _pattern(r"(?:\s*+`[A-Za-z_][^|]*+(?:\|(?=.)|\Z))++")
 _CALL = _pattern(
-    r"((?:type|qualified|functional-type|custom<\w++>|enum(?=\(\$\w++\)))"
-    rf"\s*+\({_BALANCED}\))"
+    r"((?:type|qualified|functional-type|custom<\w++>\s*+|enum(?=\(\$\w++\)))"
+    rf"\({_BALANCED}\))"
 )
 _TYPED = r"\s*+(?:\$\w++|operands|results)\s*+"
 _READ = rf"(?:\$\w++|type\({_TYPED}\))"
@@ -119,28 +120,17 @@ _CALLS = _pattern(
 # Matches an assembly format after it has been simplified: `%` stands for a literal in backticks,
 # `@` for a call such as `type($a)`, and `#` for the border of a clause in `oilist(a | b)`.
 _ELEMENTS = (
-    r"(?:[\s%@]++|(?:\$\w++|attr-dict(?:-with-keyword)?|prop-dict|operands|regions)"
+    r"(?:[\s%@]++|(?:\$\w++|attr-dict(?:-with-keyword)?|prop-dict|operands|regions|successors)"
     r"(?![\w@#-]))*+"
 )
 _GROUP = rf"\({_ELEMENTS}\^{_ELEMENTS}\)\s*+(?::\s*+\({_ELEMENTS}\))?\?"
 _FORMAT = _pattern(rf"{_ELEMENTS}(?:(?:#|{_GROUP}){_ELEMENTS})*+")
-# Matches what must be left to the full parser. Netron accepts the literals `-` and `|` only in some
-# places, and `#`, `@` and `%` would be confused with the placeholders that this module inserts.
-_UNUSUAL = _pattern(r"`[-|]`|[#@%]")
 _IN_REF = _pattern(r"ref\((?:type\()?([^)]*+)")
 _IN_TYPE = _pattern(r"type\(([^)]*+)")
 _IN_ENUM = _pattern(r"enum\(\$(\w+)")
-_WORD = _pattern(r"(?<![\w$-])(attr-dict|prop-dict|operands|regions)")
+_WORD = _pattern(r"(?<![\w$-])(attr-dict|prop-dict|operands|regions|successors)")
 _ACCEPTED_DIRECTIVES = frozenset(
-    (
-        *WITH_LIST,
-        "oilist",
-        "attr-dict",
-        "attr-dict-with-keyword",
-        "prop-dict",
-        "operands",
-        "regions",
-    )
+    (*WITH_LIST, *LISTS_READ_IN_FULL, "oilist", "attr-dict", "attr-dict-with-keyword", "prop-dict")
 )
 
 
@@ -149,7 +139,7 @@ def common_format_names(text: str) -> FormatNames | None:
 
     A format that passes has valid syntax and one `attr-dict`, and reads nothing twice.
     """
-    if len(text) > _LONGEST or _UNUSUAL.search(text):
+    if len(text) > _LONGEST or "%" in text or "@" in text or "#" in text:
         return None
     if "oilist" in text:
         text = _OILIST.sub(_separated_clauses, text)

@@ -96,7 +96,7 @@ class LoaderFacts:
         """Has the child process start analysing a file's loader, while the file is being parsed."""
         loaders = self._disk.loaders(path)
         loader = loaders.loader(loaders.framework_name(path.name if path else ""))
-        self._ask(loader.facts, [missing.question for missing in loader.missing_basic_facts()])
+        self._ask(loader.facts, loader.facts.missing(loader.basic_questions()))
 
     async def prepare(self, document: OpenDocument) -> None:
         """Analyses the document's loader in advance, so the first completion or hover is quick."""

@@ -14,9 +14,8 @@ from metadata_ls.netron.overlay import base_name
 from metadata_ls.netron.recognition import describes_something_else, has_object_root
 from metadata_ls.syntax.document import Change, Document
 from metadata_ls.syntax.segment import Role, Segment
-from metadata_ls.syntax.splitter import Decode
 from metadata_ls.syntax.tree import JsonPath
-from metadata_ls.syntax.values import decode_plain
+from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.edits import Edit
 from metadata_ls.text.files import WrongEncoding
 from metadata_ls.text.positions import Span
@@ -55,14 +54,17 @@ class MetadataFile(OperatorIndex):
 
     @classmethod
     def parse_in_steps(
-        cls,
-        text: str,
-        name: str,
-        path: Path | None,
-        loaders: LoaderFolder,
-        decode: Decode = decode_plain,
+        cls, text: str, name: str, path: Path | None, loaders: LoaderFolder
     ) -> Steps["MetadataFile"]:
-        file = cls((yield from Document.parse_in_steps(text, decode)), name, path, loaders)
+        document = yield from Document.parse_in_steps(TextBuffer(text))
+        return (yield from cls.holding(document, name, path, loaders))
+
+    @classmethod
+    def holding(
+        cls, document: Document, name: str, path: Path | None, loaders: LoaderFolder
+    ) -> Steps["MetadataFile"]:
+        """Makes a file of a document that has been parsed already, and indexes its operators."""
+        file = cls(document, name, path, loaders)
         for entry in file.document.entries:
             file._add(entry)
             yield

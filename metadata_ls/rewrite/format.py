@@ -6,6 +6,7 @@ from metadata_ls.rewrite.soundness import require_sound
 from metadata_ls.rewrite.spacing import respace
 from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.segment import Role
+from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.edits import Edit, apply_edits, compose, narrowed
 from metadata_ls.text.positions import LINE_END, Span
 from metadata_ls.text.steps import Steps
@@ -31,7 +32,7 @@ def format_edits(file: MetadataFile, within: Span | None = None) -> Steps[list[E
         if within or not more:
             break
         text = apply_edits(file.document.buffer.text, more)
-        file = yield from file.copy_with((yield from Document.parse_in_steps(text)))
+        file = yield from file.copy_with((yield from Document.parse_in_steps(TextBuffer(text))))
         used, layout = layout, detect_layout(file, THOROUGH_SAMPLE)
         if layout == used:
             break

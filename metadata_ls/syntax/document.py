@@ -48,11 +48,10 @@ class Document:
 
     @classmethod
     def parse(cls, text: str) -> "Document":
-        return finish(cls.parse_in_steps(text))
+        return finish(cls.parse_in_steps(TextBuffer(text)))
 
     @classmethod
-    def parse_in_steps(cls, text: str, decode: Decode = decode_plain) -> Steps["Document"]:
-        buffer = TextBuffer(text)
+    def parse_in_steps(cls, buffer: TextBuffer, decode: Decode = decode_plain) -> Steps["Document"]:
         segments = [read_head(buffer)]
         for segment in split(buffer, segments[0].length, decode):
             segments.append(segment)

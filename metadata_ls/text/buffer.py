@@ -18,15 +18,16 @@ class TextBuffer:
     A CRLF is never split between two blocks, where it would be counted as two line ends.
     """
 
-    def __init__(self, text: str) -> None:
-        self._blocks = _split_into_blocks(text)
+    def __init__(self, *pieces: str) -> None:
+        """Takes the text as one string, or in pieces that do not part a CR from its LF."""
+        self._blocks = [block for piece in pieces for block in _split_into_blocks(piece)] or [""]
         self._offsets = Offsets(map(len, self._blocks))
         self._lines = Offsets(map(count_line_ends, self._blocks))
         self._columns: dict[Encoding, Offsets] = {Encoding.UTF32: self._offsets}
 
     def copy(self) -> "TextBuffer":
         """Returns a copy that can be edited without changing this buffer."""
-        other = TextBuffer("")
+        other = TextBuffer()
         other._blocks = self._blocks.copy()
         other._offsets, other._lines = self._offsets.copy(), self._lines.copy()
         other._columns = {Encoding.UTF32: other._offsets}

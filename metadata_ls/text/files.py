@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ MAX_FILE_SIZE = 256 * 1024 * 1024
 MAX_LOADER_SIZE = 32 * 1024 * 1024
 BOM = "\ufeff"
 OUT_OF_MEMORY = "too large for the memory that is available"
+_PIECE_SIZE = 64 * 1024
 
 Signature = tuple[int, int, int, int] | None
 
@@ -37,30 +39,46 @@ class WrongEncoding(NamedTuple):
 
 
 class NotUtf8Error(OSError):
-    def __init__(self, data: bytes, position: int) -> None:
-        self.valid_start = data[:position].decode("utf-8")
-        self.place = WrongEncoding(len(self.valid_start), data[position])
-        line = self.valid_start.count("\n") + 1
+    def __init__(self, valid_start: str, byte: int) -> None:
+        """Takes the text before the first byte that is not UTF-8, and that byte."""
+        self.valid_start = valid_start
+        self.place = WrongEncoding(len(valid_start), byte)
+        line = valid_start.count("\n") + 1
         super().__init__(errno.EILSEQ, f"The text is not UTF-8 on line {line}; save it as UTF-8")
 
 
 def read(path: Path) -> str:
     """Reads a UTF-8 file. Raises OSError, also if it is too large or in another encoding."""
+    return "".join(read_pieces(path))
+
+
+def read_pieces(path: Path) -> list[str]:
+    """Does the same as `read`, but returns the text in pieces of whole lines.
+
+    That is five times as fast for a large file: a single character such as `→` makes Python store
+    its whole string with two bytes for each character.
+    """
     _require_regular_file(path)
     if (size := path.stat().st_size) > MAX_FILE_SIZE:
         raise FileTooLargeError(size)
-    return decode(path.read_bytes())
+    pieces: list[str] = []
+    with path.open("rb") as stream:
+        while data := stream.read(_PIECE_SIZE) + stream.readline():
+            pieces.append(decode(data, pieces))
+    return pieces
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, pieces_before: Sequence[str] = ()) -> str:
+    """Decodes a file's bytes, or those that follow the given text. Raises NotUtf8Error."""
     try:
         text = data.decode("utf-8")
     except UnicodeDecodeError as error:
-        raise NotUtf8Error(data, error.start) from None
+        valid_start = "".join(pieces_before) + data[: error.start].decode("utf-8")
+        raise NotUtf8Error(valid_start, data[error.start]) from None
     # A zero among the first two bytes means UTF-16, which writes `[` as the bytes 5B 00. Such a
     # file may decode as UTF-8 without an error, but gives nonsense.
-    if 0 in data[:2]:
-        raise NotUtf8Error(data, data.index(0))
+    if not pieces_before and 0 in data[:2]:
+        raise NotUtf8Error(text.partition("\0")[0], 0)
     return text
 
 
@@ -95,7 +113,7 @@ def _require_regular_file(path: Path) -> None:
 def saved_form(path: Path) -> tuple[bool, WrongEncoding | None]:
     """Tells whether a file has a byte order mark, and where it is not UTF-8. Raises OSError."""
     try:
-        return read(path).startswith(BOM), None
+        return "".join(read_pieces(path)[:1]).startswith(BOM), None
     except NotUtf8Error as error:
         return error.valid_start.startswith(BOM), error.place
 

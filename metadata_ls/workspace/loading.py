@@ -8,6 +8,7 @@ from metadata_ls.syntax.document import Document
 from metadata_ls.syntax.tree import MAX_NESTING, ProblemKind
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text import files
+from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.known_entries import KnownEntries
 from metadata_ls.workspace.store import Store
@@ -26,13 +27,13 @@ def load(path: Path, loaders: LoaderFolder, store: Store | None = None) -> Steps
     """
     if _SLOW_TO_READ < path.stat().st_size <= files.MAX_FILE_SIZE:
         _refuse_a_deep_start(path)
-    text = files.read(path)
+    buffer = TextBuffer(*files.read_pieces(path))
     yield
     known = KnownEntries(store, path) if store else None
-    decode = known.decode if known else decode_plain
-    file = yield from MetadataFile.parse_in_steps(text, path.name, path, loaders, decode)
+    document = yield from Document.parse_in_steps(buffer, known.decode if known else decode_plain)
     if known:
-        known.keep(file.document)
+        known.keep(document)
+    file = yield from MetadataFile.holding(document, path.name, path, loaders)
     file.loader.require_record()
     if file.loader.framework is not file.framework:
         # For a framework that we do not know, the analysis of its loader may have finished during

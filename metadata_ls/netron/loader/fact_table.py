@@ -68,6 +68,12 @@ class FactTable:
         sources = Sources.without_files(address.name, address.record_name)
         return cls(address, lambda question: question.answer_from(sources))
 
+    def missing(self, questions: list[Question]) -> list[Question]:
+        """Returns those of the questions for which `look_up` would raise `MissingFact`."""
+        if self._work_out:
+            return []
+        return [question for question in questions if question not in self.answers]
+
     def look_up(
         self, function: Callable[[Sources, *_Arguments], _Answer], *arguments: *_Arguments
     ) -> _Answer:

@@ -32,6 +32,15 @@ class MlirLoader:
     A result of None means that mlir.js is absent, or that we could not analyse it.
     """
 
+    BASIC_QUESTIONS = (
+        questions.mlir_directives,
+        questions.mlir_dialects,
+        questions.mlir_custom_directives,
+        questions.mlir_renamed_operators,
+        questions.mlir_operators_with_code,
+    )
+    """What the check of nearly any MLIR file needs to know about mlir.js."""
+
     def __init__(self, facts: FactTable) -> None:
         self._facts = facts
 
@@ -80,5 +89,4 @@ class MlirLoader:
         """True if the dialect's class in mlir.js names the operator, and so may parse it without
         using its assembly format.
         """
-        dialect = operator.partition(".")[0]
-        return self._facts.look_up(questions.mlir_dialect_mentions, dialect, operator)
+        return operator in self._facts.look_up(questions.mlir_operators_with_code)

@@ -1,10 +1,11 @@
 """Answers questions about a framework from the Netron source beside its metadata file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
+from metadata_ls.netron.frameworks.choices import LanguageName
 from metadata_ls.netron.frameworks.record import Framework
-from metadata_ls.netron.loader.fact_table import FactTable, MissingFact
+from metadata_ls.netron.loader.fact_table import FactTable, Question
 from metadata_ls.netron.loader.facts import (
     DeclaredOperator,
     DeclaredType,
@@ -87,20 +88,19 @@ class Loader(MetadataUse):
         """The node names, such as `attn_norm`, and the node types that gguf.js has code for."""
         return self.facts.look_up(questions.wiring)
 
-    def missing_basic_facts(self) -> Iterator[MissingFact]:
-        """Tells which of the four most needed results of parsing Netron's source are not cached
-        yet, so that the server can have them computed before a check asks for them.
+    def basic_questions(self) -> list[Question]:
+        """Lists what nearly every check needs to know about Netron's source, so that the server can
+        have it worked out while it parses the file.
         """
-        for question in (
+        needed: list[Callable[..., object]] = [
             questions.overview,
             questions.operators,
             questions.types,
             questions.categories,
-        ):
-            try:
-                self.facts.look_up(question)
-            except MissingFact as missing:
-                yield missing
+        ]
+        if self.framework.language is LanguageName.MLIR:
+            needed += MlirLoader.BASIC_QUESTIONS
+        return [Question(function, ()) for function in needed]
 
     def look_up_usual_facts(self) -> None:
         """Analyses the loader's JavaScript in advance, and caches the results that completion and

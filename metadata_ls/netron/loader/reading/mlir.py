@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _REGISTER = "registerCustomDirective"
+_DOTTED_STRING = rb"""['"`](\w++\.[^\s'"`]++)['"`]"""
 
 
 class MlirScript:
@@ -35,6 +36,7 @@ class MlirScript:
         # All dialect classes in mlir.js extend one base class. With this cache, that class is
         # searched for `custom<Name>` directives only once.
         self._registered_in = cache(self._find_registered_in)
+        self._dotted_strings_in = cache(self._find_dotted_strings_in)
 
     def directives(self) -> frozenset[str] | None:
         """Lists the keywords that mlir.js supports in an assembly format, by finding the calls such
@@ -76,6 +78,25 @@ class MlirScript:
     def dialect_mentions(self, dialect: str, word: str) -> bool:
         """Tells whether the word occurs in the dialect's class, or in a class that it extends."""
         return any(any(self._script.occurrences(word, node)) for node in self._lineage(dialect))
+
+    def operators_named_by(self, dialect: str) -> set[str]:
+        """Lists the dialect's operators, such as `arith.constant`, whose names stand in its class
+        or in a class that it extends.
+        """
+        return {
+            name
+            for holder in self._lineage(dialect)
+            for name in self._dotted_strings_in(holder)
+            if name.partition(".")[0] == dialect
+        }
+
+    def _find_dotted_strings_in(self, holder: Node) -> list[str]:
+        found = []
+        for match in re.compile(_DOTTED_STRING).finditer(self._script.data, *holder.byte_range):
+            # The syntax tree tells a real string from one in a comment.
+            if kind(holder.descendant_for_byte_range(*match.span(1))) == "string_fragment":
+                found.append(match[1].decode(errors="replace"))
+        return found
 
     def custom_directives(self, dialect: str) -> dict[str, SourceRange] | None:
         """Finds where mlir.js registers each of a dialect's ``custom<Name>`` directives. Returns

@@ -206,5 +206,10 @@ def mlir_renamed_operators(sources: Sources) -> frozenset[str]:
     return sources.mlir.renamed_operators()
 
 
+def mlir_operators_with_code(sources: Sources) -> frozenset[str]:
+    script = sources.mlir
+    return frozenset().union(*map(script.operators_named_by, script.dialect_classes))
+
+
 def mlir_dialect_mentions(sources: Sources, dialect: str, word: str) -> bool:
     return sources.mlir.dialect_mentions(dialect, word)
