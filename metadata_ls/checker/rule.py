@@ -146,7 +146,7 @@ class Subject:
 
     __slots__ = (
         *("attributes", "body", "config", "framework", "entry"),
-        *("file", "loader", "operator", "slots", "value"),
+        *("file", "loader", "members", "operator", "slots", "value"),
     )
 
     def __init__(self, context: Context, operator: Operator) -> None:
@@ -156,6 +156,8 @@ class Subject:
         self.entry = operator.entry
         self.value = self.file.document.value(self.entry)
         self.body = body = self.file.body(operator)
+        self.members = body.all_members()
+        """The objects in all of the entry's lists, such as its attributes, inputs and outputs."""
         self.attributes = body.members("attributes")
         self.slots = body.members("inputs", "outputs")
 

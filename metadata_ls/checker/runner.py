@@ -13,10 +13,11 @@ from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
-# Entries are checked in batches of this much text. Each check runs on a whole batch before the next
-# check starts, which keeps its code in the processor's cache and saves a fifth of the time. Larger
-# batches would delay the server's replies, since it can only pause between batches.
-_BATCH_CHARACTERS = 64 * 1024
+# Entries are checked in batches of at most this size. Each check runs on a whole batch before the
+# next check starts, which keeps its code in the processor's cache and saves a fifth of the time.
+# Larger batches would delay the server's replies, since it can only pause between batches.
+_BATCH_ENTRIES = 200
+_BATCH_CHARACTERS = 192 * 1024
 _log = logging.getLogger(__name__)
 
 Findings = list[tuple[Segment, Finding]]
@@ -131,13 +132,22 @@ class Analysis:
             yield
         return found
 
+    def check_ahead(self) -> Steps[None]:
+        """Goes on with the unchecked entries after `run` has raised MissingFact, so that the time
+        until the loader's analysis arrives is not lost.
+        """
+        while self._context and self._unchecked:
+            self._check(self._context, self._next_batch())
+            yield
+
     def _resume_waiting(self) -> None:
         while self._waiting:
             self._unchecked[self._waiting.popitem()[0]] = None
 
     def _next_batch(self) -> list[Segment]:
-        batch, characters = [], 0
-        while self._unchecked and characters < _BATCH_CHARACTERS:
+        batch: list[Segment] = []
+        characters = 0
+        while self._unchecked and len(batch) < _BATCH_ENTRIES and characters < _BATCH_CHARACTERS:
             segment, _ = self._unchecked.popitem()
             batch.append(segment)
             characters += segment.length
@@ -194,7 +204,9 @@ class Analysis:
             keys = self.rulebook.needed_keys.get(check, frozenset())
             if keys not in having:
                 having[keys] = [
-                    subject for subject in subjects if not keys.isdisjoint(subject.body.fields)
+                    subject
+                    for subject in subjects
+                    if not subject.body.fields.keys().isdisjoint(keys)
                 ]
             yield check, having[keys]
 

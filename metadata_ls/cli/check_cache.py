@@ -13,6 +13,7 @@ from metadata_ls.checker.runner import Analysis
 from metadata_ls.cli.check_results import CheckedFile, CheckOptions
 from metadata_ls.cli.inputs import InputFile
 from metadata_ls.netron.file import MetadataFile
+from metadata_ls.text.files import file_size
 from metadata_ls.text.steps import finish
 from metadata_ls.workspace.baseline import Baseline
 from metadata_ls.workspace.hashes import file_hash, text_hash
@@ -25,6 +26,8 @@ class _Record(NamedTuple):
     """
     dependencies: dict[str, str]
     """Maps the path of each other file that the result depends on to the hash of its content."""
+    size: int
+    """The file's size in bytes. A file with another size has changed, and need not be hashed."""
     text_hash: str
     result: CheckedFile
 
@@ -52,7 +55,8 @@ class CheckCache:
     def result(self) -> CheckedFile | None:
         """Returns the stored result if nothing has changed since it was made."""
         record: _Record | None = self._store.get(self._key, _Record) if self._store else None
-        if not record or record.text_hash != file_hash(self._source.path):
+        path = self._source.path
+        if not record or record.size != file_size(path) or record.text_hash != file_hash(path):
             return None
         if record.dependencies != self._dependencies(record.framework_name):
             return None
@@ -70,7 +74,8 @@ class CheckCache:
             return
         finish(self._clean_entries.keep())
         dependencies = self._dependencies(file.framework_name)
-        record = _Record(file.framework_name, dependencies, text_hash(file.document.buffer), result)
+        size, text = file_size(self._source.path), text_hash(file.document.buffer)
+        record = _Record(file.framework_name, dependencies, size, text, result)
         self._store.put(self._key, record)
 
     def _dependencies(self, framework_name: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ from metadata_ls.cli.console import UsageError, with_progress
 from metadata_ls.cli.file_check import check_file
 from metadata_ls.cli.inputs import InputFile
 from metadata_ls.cli.termination import stop_if_terminated
+from metadata_ls.text.files import file_size
 from metadata_ls.workspace.baseline import Baseline
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def check_files(
             checked[file.path] = remembered
         else:
             jobs.append((file, baseline, options, cache))
-    sizes = {file.path: _size(file) for file, *_ in jobs}
+    sizes = {file.path: file_size(file.path) for file, *_ in jobs}
     # Only Linux gets workers: forking is unsafe elsewhere, and a fresh process is slow to start.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     if cores > 1 and sum(sizes.values()) - max(sizes.values(), default=0) > _SMALLEST_SHARED_BYTES:
@@ -51,10 +52,6 @@ def check_files(
         for result in with_progress(results, len(jobs), "Checking"):
             checked[result.path] = result
     return [checked[file.path] for file in files]
-
-
-def _size(file: InputFile) -> int:
-    return os.path.getsize(file.path) if os.path.isfile(file.path) else 0
 
 
 def _in_workers(jobs: list[_Job], count: int) -> Generator[CheckedFile, None, None]:

@@ -8,14 +8,12 @@ goes to the full parser.
 import re
 from collections.abc import Collection
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from metadata_ls.embedded.mlir.assembly_format import Members
 from metadata_ls.embedded.mlir.constraint import WRAPPERS
 from metadata_ls.embedded.mlir.directives import (
     LISTS_READ_IN_FULL,
     PUNCTUATION,
-    READ_BY_NAME,
     WITH_LIST,
 )
 from metadata_ls.embedded.pytorch.torch_types import BASE_TYPES, CLASS_PREFIX, class_meant_by
@@ -84,22 +82,6 @@ def is_common_constraint(text: str) -> bool:
     return not brackets
 
 
-class FormatNames(NamedTuple):
-    """The `$name`s in an MLIR assembly format, without the `$`, grouped by how they are used."""
-
-    bare: frozenset[str]
-    """The names that stand by themselves, like `$lhs`, and not in a call like `type($lhs)`."""
-    values: frozenset[str]
-    """The names whose values are read from a model, as by `$lhs` or `custom<Shape>($lhs)`."""
-    typed: frozenset[str]
-    """The names whose types are read, as in `type($lhs)`."""
-    enums: frozenset[str]
-    referred_to: frozenset[str]
-    """The names in `ref($lhs)`, which passes on an earlier value and reads nothing from a model."""
-    words: frozenset[str]
-    """The format's keywords that take no arguments, such as `attr-dict` or `operands`."""
-
-
 _VARIABLE = _pattern(r"\$(\w+)")
 # Netron reads the literals `-` and `|` only in some places, so they are left to the full checks.
 _LITERAL = _pattern(rf"`(?![-|]`)(?:[A-Za-z_][\w$.]*+|{PUNCTUATION}| |\\n|)`")
@@ -128,26 +110,30 @@ _FORMAT = _pattern(rf"{_ELEMENTS}(?:(?:#|{_GROUP}){_ELEMENTS})*+")
 _IN_REF = _pattern(r"ref\((?:type\()?([^)]*+)")
 _IN_TYPE = _pattern(r"type\(([^)]*+)")
 _IN_ENUM = _pattern(r"enum\(\$(\w+)")
-_WORD = _pattern(r"(?<![\w$-])(attr-dict|prop-dict|operands|regions|successors)")
 _ACCEPTED_DIRECTIVES = frozenset(
     (*WITH_LIST, *LISTS_READ_IN_FULL, "oilist", "attr-dict", "attr-dict-with-keyword", "prop-dict")
 )
 
 
-def common_format_names(text: str) -> FormatNames | None:
-    """Returns the `$name`s in an assembly format, or None if it needs the full checks.
+def is_common_format(text: str, members: Members, directives: Collection[str]) -> bool:
+    """True if an MLIR assembly format is certainly valid, so that the slow checks can be skipped.
 
-    A format that passes has valid syntax and one `attr-dict`, and reads nothing twice.
+    `members` are the names that its entry declares, and `directives` the keywords that the user's
+    Netron knows.
     """
     if len(text) > _LONGEST or "%" in text or "@" in text or "#" in text:
-        return None
+        return False
+    # An older or forked Netron may lack a directive, as Netron 9.2 lacks `enum`.
+    for lacking in _ACCEPTED_DIRECTIVES.difference(directives):
+        if lacking in text:
+            return False
     if "oilist" in text:
         text = _OILIST.sub(_separated_clauses, text)
     pieces = _CALL.split(_LITERAL.sub("%", text))
     calls, rest = "".join(pieces[1::2]), "@".join(pieces[::2])
-    if not (_CALLS.fullmatch(calls) and _FORMAT.fullmatch(rest)):
-        return None
-    return _names_if_read_once(calls, rest)
+    if not _CALLS.fullmatch(calls) or not _FORMAT.fullmatch(rest):
+        return False
+    return _uses_names_rightly(calls, rest, members)
 
 
 def _separated_clauses(oilist: re.Match[str]) -> str:
@@ -162,63 +148,59 @@ def _separated_clauses(oilist: re.Match[str]) -> str:
     return f"#{oilist[1].replace('|', ' #')} #"
 
 
-def _names_if_read_once(calls: str, rest: str) -> FormatNames | None:
-    """Collects the `$name`s of an assembly format, or returns None if the format reads a value or
-    type twice or has no `attr-dict`.
+def _uses_names_rightly(calls: str, rest: str, members: Members) -> bool:
+    """True if a format reads all that it must, nothing twice, and only names of the right kind.
 
     `calls` holds the format's calls, such as `type($a)`, and `rest` holds all its other text.
     """
-    calls, references = _take_out(_IN_REF, calls)
-    calls, types = _take_out(_IN_TYPE, calls)
-    bare = _VARIABLE.findall(rest)
-    values = bare + _VARIABLE.findall(calls)
-    words = _WORD.findall(rest)
-    for read in (values, words, types.replace(",", " ").split()):
-        if len(set(read)) < len(read):
-            return None
-    if "attr-dict" not in words:
-        return None
-    return FormatNames(
-        bare=frozenset(bare),
-        values=frozenset(values),
-        typed=frozenset(_VARIABLE.findall(types)),
-        enums=frozenset(_IN_ENUM.findall(calls)),
-        referred_to=frozenset(_VARIABLE.findall(references)),
-        words=frozenset(words),
-    )
-
-
-def _take_out(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
-    """Removes the pattern's matches from the text. Returns the remaining text, and what the
-    pattern's one group captured in each match, joined by blanks.
-    """
-    pieces = pattern.split(text)
-    return "".join(pieces[::2]), " ".join(pieces[1::2])
-
-
-def is_common_format(text: str, members: Members, directives: Collection[str]) -> bool:
-    """True if an MLIR assembly format is certainly valid, so that the slow checks can be skipped.
-
-    Its syntax must be of a usual kind, the entry must declare each `$name` in a suitable list, and
-    no operand, region or successor may be left out. It may use only the keywords in `directives`,
-    which are those that the user's Netron knows.
-    """
-    names = common_format_names(text)
-    if names is None:
+    if "ref(" in calls:
+        # `ref($a)` passes on an earlier value and reads nothing, so any declared name will do.
+        calls, references = _take_out(_IN_REF, calls)
+        if set(_VARIABLE.findall(" ".join(references))).difference(*members.values()):
+            return False
+    if "enum(" in calls and set(_IN_ENUM.findall(calls)).difference(members["attributes"]):
         return False
-    # An older or forked Netron may lack a directive, as Netron 9.2 lacks `enum`.
-    for lacking in _ACCEPTED_DIRECTIVES.difference(directives):
-        if lacking in text:
-            return False
-    for list_name in LISTS_READ_IN_FULL:
-        if list_name in names.words:
-            if not names.values.isdisjoint(members[list_name]):
-                return False
-        elif not names.values.issuperset(members[list_name]):
-            return False
-    return not (
-        names.bare.difference(*[members[list_name] for list_name in READ_BY_NAME])
-        or (names.values | names.referred_to).difference(*members.values())
-        or names.typed.difference(members["operands"], members["results"])
-        or names.enums.difference(members["attributes"])
+    calls, type_arguments = _take_out(_IN_TYPE, calls)
+    keywords, bare_names = _take_out(_VARIABLE, rest)
+    values = bare_names + _VARIABLE.findall(calls)
+    return (
+        keywords.count("attr-dict") == 1
+        and keywords.count("prop-dict") <= 1
+        and _reads_values_rightly(values, keywords, members)
+        and _reads_types_rightly(type_arguments, members)
     )
+
+
+def _reads_values_rightly(names: list[str], keywords: str, members: Members) -> bool:
+    """True if each operand, region and successor is read once, and each attribute at most once."""
+    read = set(names)
+    if len(read) < len(names):
+        return False
+    for list_name in LISTS_READ_IN_FULL:
+        # The keyword `operands`, say, reads all operands at once.
+        if list_name in keywords:
+            if keywords.count(list_name) > 1 or not read.isdisjoint(members[list_name]):
+                return False
+        elif read.issuperset(members[list_name]):
+            read.difference_update(members[list_name])
+        else:
+            return False
+    return not read.difference(members["attributes"])
+
+
+def _reads_types_rightly(arguments: list[str], members: Members) -> bool:
+    """True if types are read only of operands and results, and none of them twice."""
+    typed = ",".join(arguments).replace(",", " ").split()
+    if len(set(typed)) < len(typed):
+        return False
+    for word in typed:
+        name = word[1:]
+        if word[0] == "$" and name not in members["operands"] and name not in members["results"]:
+            return False
+    return True
+
+
+def _take_out(pattern: re.Pattern[str], text: str) -> tuple[str, list[str]]:
+    """Returns the text without the pattern's matches, and what the pattern's group matched."""
+    pieces = pattern.split(text)
+    return " ".join(pieces[::2]), pieces[1::2]

@@ -100,7 +100,7 @@ class Publisher:
             # Once `patience` is used up by waiting for the analysis of the loader, the diagnostics
             # that do not depend on the loader are sent first.
             started = time.monotonic()
-            await asyncio.wait([arrival], timeout=patience)
+            await _check_ahead_until(arrival, document, patience)
             patience -= time.monotonic() - started
             if not arrival.done():
                 await self._send_diagnostics(document, skips_waiting=True)
@@ -151,3 +151,19 @@ class Publisher:
 
     def _send(self, params: Json) -> None:
         self._protocol.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+
+async def _check_ahead_until(
+    arrival: asyncio.Future[None], document: OpenDocument, seconds: float
+) -> None:
+    """Waits at most this long for an analysis of the loader, and checks other entries meanwhile."""
+
+    async def check_ahead() -> None:
+        with suppress(OutdatedError):
+            await document.run(document.analysis.check_ahead())
+
+    meanwhile = in_background(check_ahead())
+    try:
+        await asyncio.wait([arrival], timeout=seconds)
+    finally:
+        meanwhile.cancel()

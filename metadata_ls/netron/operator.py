@@ -21,7 +21,7 @@ ATTRIBUTE_REFERENCES = {"typeAttr": "type", "typeListAttr": "type[]", "numberAtt
 """A TensorFlow input or output can refer to an attribute, as in `"typeAttr": "T"`. This maps each
 such key to the type that the attribute must have.
 """
-_IDENTIFYING_KEYS = frozenset(("name", "module", "category", "version", "identifier", "operator"))
+_IDENTIFYING_KEYS = ("name", "module", "category", "version", "identifier", "operator")
 _NO_KEYS: AbstractSet[str] = frozenset()
 
 
@@ -113,6 +113,15 @@ class Body:
                 members += by_list[list_name]
         return members
 
+    def all_members(self) -> list[Member]:
+        """Returns the items of all the entry's lists, whatever their keys, in the file's order."""
+        if self._members is None:
+            self._members = self._read_members()
+        members: list[Member] = []
+        for in_list in self._members.values():
+            members += in_list
+        return members
+
     def _read_members(self) -> dict[str, list[Member]]:
         by_list: dict[str, list[Member]] = {}
         for list_name, items in self.fields.items():
@@ -160,10 +169,14 @@ class Operator:
         fields = body.fields
         self.entry = entry
         self.name = body.text("name")
-        self.module = body.text("module")
-        self.category = body.text("category")
-        self.version = _scalar(fields.get("version"))
-        self.identifier = _scalar(fields.get("identifier", fields.get("operator")))
+        self.module = body.text("module") if "module" in fields else ""
+        self.category = body.text("category") if "category" in fields else ""
+        version, identifier = (
+            fields.get("version"),
+            fields.get("identifier", fields.get("operator")),
+        )
+        self.version = None if version is None else _scalar(version)
+        self.identifier = None if identifier is None else _scalar(identifier)
         self.wrapped = body.wrapped
         self.flat = not body.wrapped and not entry.broken and len(fields) > ("name" in fields)
         """True if the entry has keys besides `name`, and no old `schema` wrapper around them."""
@@ -207,17 +220,21 @@ class Operator:
 def identifying_fields(entry: dict[str, Any]) -> dict[str, Any]:
     """Returns a small copy of an entry for the cache, from which an `Operator` can still be built.
 
-    The name, version and the like keep their values. Of other keys, only the presence matters.
+    It has the name, version and the like. All that matters of the other keys is whether there are
+    any, so an empty `description` stands for them.
     """
     if WRAPPER in entry:
         return entry
-    return {key: value if key in _IDENTIFYING_KEYS else None for key, value in entry.items()}
+    fields = {key: entry[key] for key in _IDENTIFYING_KEYS if key in entry}
+    if len(fields) < len(entry):
+        fields["description"] = None
+    return fields
 
 
 def _scalar(value: Any) -> int | float | str | None:
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value if value is not None and (isinstance(value, str) or is_number(value)) else None
+    return value if isinstance(value, str) or is_number(value) else None
 
 
 def winner(framework: Framework, duplicates: list[Operator]) -> Operator:

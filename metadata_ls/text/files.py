@@ -118,6 +118,11 @@ def saved_form(path: Path) -> tuple[bool, WrongEncoding | None]:
         return error.valid_start.startswith(BOM), error.place
 
 
+def file_size(path: Path) -> int:
+    """Returns the size in bytes of a regular file, or 0 if there is none at the path."""
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
 def signature(path: Path | str) -> Signature:
     """Returns a value that changes whenever the file or folder does, or None if it is missing."""
     try:

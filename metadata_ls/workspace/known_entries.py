@@ -15,6 +15,10 @@ from metadata_ls.syntax.values import decode_plain
 from metadata_ls.workspace.hashes import short_digest
 from metadata_ls.workspace.store import Store
 
+# The stored entries are replaced only once fewer than this share of the file's are among them,
+# since decoding a few entries is quicker than storing all.
+_SHARE_THAT_SUFFICES = 0.99
+
 
 class KnownEntries:
     """The entries that one file had when it was last read, in their order."""
@@ -46,16 +50,17 @@ class KnownEntries:
 
     def keep(self, document: Document) -> None:
         """Stores the entries of the document that has just been parsed, for the next run."""
-        entries = []
+        entries, recognised = [], 0
         for entry in document.entries:
             if isinstance(entry.value, Undecoded):
                 entries.append(entry.value)
+                recognised += 1
             elif entry.plain and isinstance(entry.value, dict) and not entry.problems:
                 fields = identifying_fields(entry.value)
                 entries.append(
                     Undecoded(fields, entry.end - entry.start, digest_of(document, entry))
                 )
-        if entries:
+        if recognised < len(entries) * _SHARE_THAT_SUFFICES:
             self._store.put(self._key, entries)
 
 

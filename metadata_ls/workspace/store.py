@@ -169,8 +169,8 @@ def program_fingerprint() -> bytes:
         for folder, subfolders, names in os.walk(root):
             subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
             for name in sorted(names):
-                with open(os.path.join(folder, name), "rb") as stream:
-                    hasher.update(os.fsencode(name) + digest(stream.read()))
+                with open(os.path.join(folder, name), "rb", buffering=0) as stream:
+                    hasher.update(os.fsencode(name) + digest(stream.readall()))
     # Library versions are taken from the names of the `.dist-info` folders, which is much faster
     # than importing importlib.metadata.
     for search_path in sys.path:

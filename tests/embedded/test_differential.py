@@ -118,14 +118,9 @@ def test_the_quick_passes_accept_nothing_in_which_a_parser_finds_a_mistake(typos
     assert [text for text in signatures if parse_signature(text).mistakes] == []
     constraints = list(filter(common_shapes.is_common_constraint, typos["constraints"]))
     assert [text for text in constraints if parse_constraint(text).mistakes] == []
-    formats = [entry["assemblyFormat"] for entry in typos["formats"]]
-    formats = {
-        text: names for text in formats if (names := common_shapes.common_format_names(text))
-    }
-    for text, names in formats.items():
-        attributes = names.values | names.referred_to
-        members = {"attributes": attributes, "results": names.typed}
-        assert parse_format(text, members).mistakes == []
+    formats = [(entry["assemblyFormat"], mutations.names_in(entry)) for entry in typos["formats"]]
+    formats = [pair for pair in formats if common_shapes.is_common_format(*pair, DIRECTIVES)]
+    assert [text for text, members in formats if parse_format(text, members).mistakes] == []
     assert min(map(len, (signatures, constraints, formats))) > 100
 
 

@@ -21,9 +21,10 @@ from metadata_ls.lsp.handlers import (
     synchronization,
     workspace_changes,
 )
-from metadata_ls.lsp.scheduling import in_background
+from metadata_ls.lsp.scheduling import drive, in_background
 from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.schemas import prepare_validation
+from metadata_ls.text import patterns
 from metadata_ls.text.spelling import prepare_guessing
 from metadata_ls.workspace.store import program_fingerprint
 
@@ -84,6 +85,7 @@ async def _prepare_for_typing(server: MetadataServer) -> None:
     # Cache keys include a hash of this program's files. It is taken early, since an upgrade may
     # replace the files while the old code is still running.
     program_fingerprint()
+    await drive(patterns.compile_all(), server.wait_for_urgent_work)
 
 
 async def _shutdown(ls: MetadataServer, _: object) -> None:

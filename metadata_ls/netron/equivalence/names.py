@@ -6,9 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from metadata_ls.embedded.pytorch.signature_name import before_arguments, is_signature
+from metadata_ls.text.patterns import lazy_pattern
 
 # torch-mlir writes `aten::add.Tensor` as `torch.aten.add.Tensor`.
-_TORCH_MLIR = (
+_TORCH_MLIR = lazy_pattern(
     r"(?s)(torch\.(?:aten|prims?|quantized|quantized_decomposed|torchao|torchvision))"
     r"\.([^.]*)\.?(.*)"
 )
@@ -46,7 +47,7 @@ def split_name(name: str) -> NameParts:
             return NameParts(namespace[:-1], short, overload)
         return NameParts(namespace, rest.rpartition(".")[2], "")
     if "." in path:
-        if path.startswith("torch.") and (torch_mlir := re.match(_TORCH_MLIR, path)):
+        if path.startswith("torch.") and (torch_mlir := _TORCH_MLIR.match(path)):
             return NameParts(*torch_mlir.groups())
         namespace, _, short = path.rpartition(".")
         return NameParts(namespace, short, "")
@@ -67,10 +68,10 @@ def torchscript_name(name: str) -> NameParts | None:
     """
     if ":" not in name and "torch." not in name:
         return None  # This quick test spares most names the slower parsing below.
-    if not is_signature(name) and not re.match(_TORCH_MLIR, name):
+    if not is_signature(name) and not _TORCH_MLIR.match(name):
         return None
-    parts = split_name(name)
-    return parts._replace(namespace=parts.namespace.removeprefix("torch."))
+    namespace, short, overload = split_name(name)
+    return NameParts(namespace.removeprefix("torch."), short, overload)
 
 
 def without_signature(name: str) -> str:

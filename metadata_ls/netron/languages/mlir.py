@@ -82,7 +82,7 @@ def names_by_list(members: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
     """Groups pairs such as `("operands", "lhs")` into `{"operands": {"lhs"}, ...}`."""
     names: dict[str, set[str]] = {key: set() for key in NAMED_LISTS}
     for holder, name in members:
-        if name:
+        if name and holder in names:
             names[holder].add(name)
     return names
 

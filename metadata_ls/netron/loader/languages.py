@@ -54,12 +54,16 @@ class MlirLoader:
         """The names of the MLIR dialects that mlir.js supports, such as `arith`."""
         return self._facts.look_up(questions.mlir_dialects)
 
+    @cached_property
+    def _dialect_set(self) -> frozenset[str]:
+        return frozenset(self.dialects)
+
     def lacks_dialect(self, dialect: str) -> bool:
         """True if mlir.js does not support the dialect, and so never reads the dialect's entries.
 
         If we did not even find `builtin`, we misread the list of dialects, and the answer is False.
         """
-        return "builtin" in self.dialects and dialect not in self.dialects
+        return dialect not in self._dialect_set and "builtin" in self._dialect_set
 
     def custom_directives(self, dialect: str) -> dict[str, SourceRange] | None:
         """Maps each name that a dialect's assembly formats may use in ``custom<Name>`` to the place

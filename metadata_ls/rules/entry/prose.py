@@ -79,6 +79,8 @@ def _is_prose_name(framework: Framework, name: str) -> bool:
     If the loader may only display the name, and not look it up, two words such as "kernel size" are
     accepted.
     """
+    if name.isidentifier():
+        return False
     may_be_label = framework.members.attribute_names_are_labels or not framework.is_known
     return "..." not in name and bool((_PROSE if may_be_label else _NO_IDENTIFIER).search(name))
 

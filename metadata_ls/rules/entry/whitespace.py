@@ -33,6 +33,7 @@ STRAY_WHITESPACE = Rule(
 # These find a space or another unusual character. Most names have none, and so skip the slower
 # checks. They run on every name, so they are compiled in advance.
 _SUSPECT = re.compile(r"[^\w.*\[\]-]", re.ASCII).search
+_CHECKED_LISTS = frozenset(ALL_MEMBER_LISTS)
 _SUSPECT_OPERATOR = re.compile(r"[^!-~]").search
 
 
@@ -44,16 +45,14 @@ def check_whitespace(subject: Subject) -> Iterator[Finding]:
         yield stray(body.path("module"), module, framework.has_modules)
     # An MLIR type such as `AnyTypeOf<[F32, I32]>` may contain spaces, so only spaces at its start
     # or end are faults.
-    suspect_type = _has_blank_ends if subject.file.language.types_are_constraints else _SUSPECT
-    for member in body.members(*ALL_MEMBER_LISTS):
+    allows_blanks = subject.file.language.types_are_constraints
+    for member in subject.members:
+        if member.list_name not in _CHECKED_LISTS:
+            continue
         if _SUSPECT(member.name):
             yield from _member_name(subject, member, member.name)
-        if suspect_type(member.type):
+        if member.type != member.type.strip() or (not allows_blanks and _SUSPECT(member.type)):
             yield from _member_type(subject, member, member.type)
-
-
-def _has_blank_ends(text: str) -> bool:
-    return text != text.strip()
 
 
 def _operator_name(subject: Subject, name: str) -> Iterator[Finding]:

@@ -10,7 +10,6 @@ from metadata_ls.embedded.mlir.directives import DIRECTIVES
 from metadata_ls.embedded.reading import Effect, Mistake, MistakeKind
 from metadata_ls.netron.languages.mlir import (
     FORMAT_KEY,
-    NAMED_LISTS,
     dialect_of,
     member_names,
     names_by_list,
@@ -49,8 +48,7 @@ def check_assembly_format(subject: Subject) -> Iterator[Finding]:
     """
     if not (text := subject.body.text(FORMAT_KEY)):
         return
-    members = subject.body.members(*NAMED_LISTS)
-    names = tuple([(member.list_name, member.name) for member in members])
+    names = tuple([(member.list_name, member.name) for member in subject.members])
     if _is_plainly_valid(text, names, subject.loader.mlir.directives):
         return
     string = checked_format(subject)

@@ -36,14 +36,17 @@ _THROWS = "A model that uses this operator does not open."
 
 
 def check_constraints(subject: Subject) -> Iterator[Finding]:
-    members = subject.body.members(*_PARSED_LISTS)
-    doubtful = [member for member in members if not is_common_constraint(member.type)]
+    doubtful = [
+        member
+        for member in subject.members
+        if not is_common_constraint(member.type) and member.list_name in _PARSED_LISTS
+    ]
     if not doubtful:
         return
     format_ = _LazyFormat(subject)
     last_variadic = {
         member.list_name: member.position
-        for member in members
+        for member in subject.members
         if member.type.startswith("Variadic")
     }
     for member in doubtful:

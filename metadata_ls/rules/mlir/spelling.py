@@ -60,7 +60,7 @@ _WRAPPED_ENUM = lazy_pattern(r"\s*+\w++<\w++\{")
 
 
 def check_spelling(subject: Subject) -> Iterator[Finding]:
-    for member in subject.body.members(*_KNOWN_NAMES):
+    for member in subject.members:
         if "<" not in member.type and member.list_name != "traits":
             continue  # A type without `<` has no wrapper such as `Variadic` to misspell.
         for token, likely in _misspelt_names(member.list_name, member.type):
@@ -71,6 +71,8 @@ def check_spelling(subject: Subject) -> Iterator[Finding]:
 @lru_cache(maxsize=8192)
 def _misspelt_names(list_name: str, constraint: str) -> tuple[tuple[Token, str], ...]:
     """Finds a misspelt trait, or misspelt names before a `<`, each with the name that was meant."""
+    if list_name not in _KNOWN_NAMES:
+        return ()
     names = _FIRST_NAME if list_name == "traits" else _WRAPPING_NAME
     found = []
     for match in islice(names.finditer(constraint), _MOST_NAMES):
