@@ -76,7 +76,10 @@ class Analysis:
         self._context = Context(self.file, self.file.loader, config)
         self._waiting, self._found = {}, {}
         segments = self.file.document.segments
-        self._unchecked = {segment: None for segment in segments if segment not in known_clean}
+        # Entries are taken from the end of this dict, so the file is checked from its top.
+        self._unchecked = {
+            segment: None for segment in reversed(segments) if segment not in known_clean
+        }
 
     def entries_without_findings(self) -> list[Segment]:
         """Lists the entries in which the entry checks have found nothing."""

@@ -26,7 +26,7 @@ from metadata_ls.lsp.server import MetadataServer
 from metadata_ls.netron.schemas import prepare_validation
 from metadata_ls.text import patterns
 from metadata_ls.text.spelling import prepare_guessing
-from metadata_ls.workspace.store import program_fingerprint
+from metadata_ls.workspace.store import open_store
 
 FEATURES = [
     code_actions.register,
@@ -82,9 +82,9 @@ async def _prepare_for_typing(server: MetadataServer) -> None:
         await server.wait_for_urgent_work()
         server.protocol.fm.converter.get_structure_hook(kind)
     await server.wait_for_urgent_work()
-    # Cache keys include a hash of this program's files. It is taken early, since an upgrade may
-    # replace the files while the old code is still running.
-    program_fingerprint()
+    # Opening the user's cache hashes this program's files for its keys. That is done early, since
+    # an upgrade may replace the files while the old code is still running.
+    open_store([])
     await drive(patterns.compile_all(), server.wait_for_urgent_work)
 
 
