@@ -198,7 +198,7 @@ def test_an_editors_lock_and_a_macs_companion_are_passed_over(check, write, tmp_
 
 @pytest.mark.parametrize("command", ["check", "format", "migrate"])
 def test_running_out_of_memory_is_named_in_one_line(run, write, monkeypatch, command):
-    def decode(_):
+    def decode(*_):
         raise MemoryError
 
     write(NAME, "[]")
