@@ -5,7 +5,7 @@ import pytest
 from metadata_ls.text import files
 from metadata_ls.text.buffer import TextBuffer
 
-TEXT = "\ufeff[\r\n" + '  { "name": "a→𝔟" },\r\n' * 5 + "  {}\r]"
+TEXT = "\ufeff[\r\n" + '  { "name": "a→😀" },\r\n' * 5 + "  {}\r]"
 
 
 @pytest.fixture(params=range(1, 12))
