@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from metadata_ls.syntax.parser import parse
 from metadata_ls.syntax.segment import Role, Segment, Undecoded
-from metadata_ls.syntax.splitter import Decode, read_head, split
+from metadata_ls.syntax.splitter import Split, read_head, split
 from metadata_ls.syntax.tree import JsonPath, Node
 from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text.buffer import TextBuffer
@@ -51,9 +51,9 @@ class Document:
         return finish(cls.parse_in_steps(TextBuffer(text)))
 
     @classmethod
-    def parse_in_steps(cls, buffer: TextBuffer, decode: Decode = decode_plain) -> Steps["Document"]:
+    def parse_in_steps(cls, buffer: TextBuffer, split: Split = split) -> Steps["Document"]:
         segments = [read_head(buffer)]
-        for segment in split(buffer, segments[0].length, decode):
+        for segment in split(buffer, segments[0].length):
             segments.append(segment)
             yield
         return cls(buffer, segments)

@@ -24,7 +24,6 @@ class Undecoded(NamedTuple):
 
     fields: dict[str, Any]
     """The entry's name, version and the like, as cached by an earlier run. It may be empty."""
-    length: int = 0
     digest: bytes = b""
     """The hash of the entry's text, by which a later run can tell that the entry is unchanged."""
 

@@ -6,7 +6,6 @@ at any boundary between two entries.
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from metadata_ls.syntax.recovery import SegmentReader, WindowTooShortError
 from metadata_ls.syntax.scanner import BLANKS
@@ -22,22 +21,22 @@ _MOST_GROWTH = 32
 _WINDOW = 2048
 _COMMA_THEN_ENTRY = re.compile(r"[ \t\r\n]*+,(?=[ \t\r\n]*+\{)")
 
-Decode = Callable[[str, int], tuple[Any, int]]
-"""A function that takes a text and an offset, and returns the JSON object there and its end."""
+Split = Callable[[TextBuffer, int], Iterator[Segment]]
+"""A function that does the job of `split`, perhaps with the help of a cache."""
 
 
-def split(buffer: TextBuffer, offset: int, decode: Decode = decode_plain) -> Iterator[Segment]:
+def split(buffer: TextBuffer, offset: int) -> Iterator[Segment]:
     """Yields each entry from the offset on, and finally the text after the last entry.
 
     The offset must lie just after the file's `[`, or after the comma that ends an entry.
     """
     base, window, growth = offset, "", 1
     while True:
-        segment = _well_formed_entry(window, offset - base, decode)
+        segment = _well_formed_entry(window, offset - base)
         if segment is None and offset - base >= len(window) // 2:
             base, window = offset, buffer.slice(offset, offset + growth * _SHARED_WINDOW)
             growth = min(2 * growth, _MOST_GROWTH)
-            segment = _well_formed_entry(window, 0, decode)
+            segment = _well_formed_entry(window, 0)
         segment = segment or _any_segment(buffer, offset)
         if not segment.plain:
             # Go back to a small slice of text after a faulty entry. For each error, Python's JSON
@@ -49,13 +48,13 @@ def split(buffer: TextBuffer, offset: int, decode: Decode = decode_plain) -> Ite
         offset += segment.length
 
 
-def _well_formed_entry(window: str, origin: int, decode: Decode) -> Segment | None:
+def _well_formed_entry(window: str, origin: int) -> Segment | None:
     """Quickly reads an entry that is strict JSON and has another after it. Else returns None."""
     blanks = BLANKS.match(window, origin)
     if not blanks or not window.startswith("{", start := blanks.end()):
         return None
     try:
-        value, end = decode(window, start)
+        value, end = decode_plain(window, start)
     except ValueError:
         return None
     comma = _COMMA_THEN_ENTRY.match(window, end)

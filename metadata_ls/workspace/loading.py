@@ -5,8 +5,8 @@ from pathlib import Path
 from metadata_ls.netron.file import MetadataFile
 from metadata_ls.netron.loader import LoaderFolder
 from metadata_ls.syntax.document import Document
+from metadata_ls.syntax.splitter import split
 from metadata_ls.syntax.tree import MAX_NESTING, ProblemKind
-from metadata_ls.syntax.values import decode_plain
 from metadata_ls.text import files
 from metadata_ls.text.buffer import TextBuffer
 from metadata_ls.text.steps import Steps
@@ -30,7 +30,7 @@ def load(path: Path, loaders: LoaderFolder, store: Store | None = None) -> Steps
     buffer = TextBuffer(*files.read_pieces(path))
     yield
     known = KnownEntries(store, path) if store else None
-    document = yield from Document.parse_in_steps(buffer, known.decode if known else decode_plain)
+    document = yield from Document.parse_in_steps(buffer, known.split if known else split)
     if known:
         known.keep(document)
     file = yield from MetadataFile.holding(document, path.name, path, loaders)

@@ -58,6 +58,12 @@ FLAGS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def short_stretches(monkeypatch):
+    """Lets the cache recognise some entries of a small file while others change."""
+    monkeypatch.setattr("metadata_ls.workspace.known_entries._ENTRIES_IN_STRETCH", 2)
+
+
 @pytest.fixture
 def project(write):
     write(FILE, ENTRIES[:5])
@@ -168,7 +174,8 @@ def test_only_what_has_changed_is_worked_out_again(run, write, project, work_don
     ids=["changed", "removed", "added", "moved"],
 )
 def test_only_the_entries_around_an_edit_are_decoded_again(run, write, monkeypatch, edit):
-    entries = [{"name": f"Own{number}", "inputs": [{"name": "x"}]} for number in range(50)]
+    monkeypatch.setattr("metadata_ls.workspace.known_entries._ENTRIES_IN_STRETCH", 10)
+    entries = [{"name": f"Own{number}", "inputs": [{"name": "x"}]} for number in range(300)]
     write(FILE, entries)
     run("check")
     write(FILE, edit(entries))
@@ -177,7 +184,7 @@ def test_only_the_entries_around_an_edit_are_decoded_again(run, write, monkeypat
         values._DECODER, "raw_decode", lambda *at: decoded.append(at) or decode(*at)
     )
     assert run("check") == fresh
-    assert 0 < len(decoded) < 15
+    assert 0 < len(decoded) < 80
 
 
 def test_a_fix_beside_entries_that_were_not_decoded_gives_the_same_text(run, write):
