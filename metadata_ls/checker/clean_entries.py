@@ -28,7 +28,8 @@ def settings_of(workspace: Workspace, path: Path) -> object:
 def dependencies_of(workspace: Workspace, path: Path, framework_name: str) -> dict[str, str]:
     """Maps each other file on which a file's findings depend to the hash of its content."""
     names = workspace.loaders(path).paths_that_matter(framework_name)
-    hashes = {name: workspace.fact_finder(path).state_of(name) for name in names}
+    finder = workspace.fact_finder(path)
+    hashes = {name: finder.state_of(name) for name in names}
     if base := workspace.bases.path_under(path):
         hashes[str(base)] = file_hash(base)
     return hashes

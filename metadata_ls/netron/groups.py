@@ -61,15 +61,18 @@ class Groups(Generic[_K]):
         """For each key that several operators share, yields those operators."""
         return (self[key] for key in self._shared)
 
-    def add(self, operator: Operator) -> None:
-        for position, key in enumerate(self._keys(operator)):
-            if key is None:
-                continue
-            if key in self._groups:
-                self._groups[key][operator] = position
-                self._shared.add(key)
-            else:
-                self._groups[key] = {operator: position}
+    def add_waiting(self, most: int) -> None:
+        """Adds at most this many of the waiting operators."""
+        for _ in range(min(most, len(self.waiting))):
+            operator = self.waiting.popitem()[0]
+            for position, key in enumerate(self._keys(operator)):
+                if key is None:
+                    continue
+                if key in self._groups:
+                    self._groups[key][operator] = position
+                    self._shared.add(key)
+                else:
+                    self._groups[key] = {operator: position}
 
     def remove(self, operator: Operator) -> None:
         if operator in self.waiting:

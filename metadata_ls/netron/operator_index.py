@@ -14,6 +14,8 @@ from metadata_ls.syntax.segment import Role, Segment, Undecoded
 from metadata_ls.syntax.tree import JsonPath
 from metadata_ls.text.steps import Steps, finish
 
+_OPERATORS_IN_STEP = 50
+
 
 class OperatorIndex:
     """The lookup tables of a metadata file. Its subclass `MetadataFile` updates them on each edit.
@@ -114,13 +116,13 @@ class OperatorIndex:
     def build(self, table: str) -> Steps[Groups[Hashable]]:
         """Adds the operators that a lookup table still lacks, and returns the table.
 
-        It yields after each operator, so that the server can handle the user's typing in between.
+        It yields now and then, so that the server can handle the user's typing in between.
         """
         if table not in self._groups:
             self._groups[table] = self._new_table(table)
         groups = self._groups[table]
         while groups.waiting:
-            groups.add(groups.waiting.popitem()[0])
+            groups.add_waiting(_OPERATORS_IN_STEP)
             yield
         return groups
 

@@ -86,7 +86,9 @@ class KnownEntries:
 
 def _is_ordinary(entry: Segment) -> bool:
     """True for a JSON object without a syntax error, comment or repeated key."""
-    return entry.plain and not entry.problems and isinstance(entry.value, dict | Undecoded)
+    if entry.problems or entry.lookahead:
+        return False
+    return entry.plain and isinstance(entry.value, dict | Undecoded)
 
 
 def _stretch(document: Document, entries: list[Segment]) -> _Stretch:
