@@ -8,9 +8,10 @@ was clean once needs no second check. The command line and the language server s
 from pathlib import Path
 
 from metadata_ls.checker.runner import Analysis
+from metadata_ls.netron.file import MetadataFile
 from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
-from metadata_ls.workspace.hashes import file_hash
+from metadata_ls.workspace.hashes import file_hash, text_hash
 from metadata_ls.workspace.known_entries import digest_of
 from metadata_ls.workspace.store import Store
 from metadata_ls.workspace.workspace import Workspace
@@ -25,13 +26,19 @@ def settings_of(workspace: Workspace, path: Path) -> object:
     return path, workspace.forced_frameworks.get(path), configured
 
 
-def dependencies_of(workspace: Workspace, path: Path, framework_name: str) -> dict[str, str]:
-    """Maps each other file on which a file's findings depend to the hash of its content."""
+def dependencies_of(
+    workspace: Workspace, path: Path, framework_name: str, base: MetadataFile | None = None
+) -> dict[str, str]:
+    """Maps each other file on which a file's findings depend to the hash of its content.
+
+    For an overlay that has been checked, `base` is the file that it extends. That is hashed as it
+    was read then, since it may have changed on disk meanwhile.
+    """
     names = workspace.loaders(path).paths_that_matter(framework_name)
     finder = workspace.fact_finder(path)
     hashes = {name: finder.state_of(name) for name in names}
-    if base := workspace.bases.path_under(path):
-        hashes[str(base)] = file_hash(base)
+    if base_path := workspace.bases.path_under(path):
+        hashes[str(base_path)] = text_hash(base.document.buffer) if base else file_hash(base_path)
     return hashes
 
 
@@ -51,7 +58,7 @@ class CleanEntries:
             "clean entries",
             settings_of(workspace, file.path),
             file.framework_name,
-            dependencies_of(workspace, file.path, file.framework_name),
+            dependencies_of(workspace, file.path, file.framework_name, file.base),
         )
         self._digests: dict[Segment, bytes] = {}
 

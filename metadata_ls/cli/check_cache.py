@@ -73,10 +73,12 @@ class CheckCache:
         if not self._store or not self._clean_entries or result.failure or file.wrong_encoding:
             return
         finish(self._clean_entries.keep())
-        dependencies = self._dependencies(file.framework_name)
+        dependencies = self._dependencies(file.framework_name, file.base)
         size, text = file_size(self._source.path), text_hash(file.document.buffer)
         record = _Record(file.framework_name, dependencies, size, text, result)
         self._store.put(self._key, record)
 
-    def _dependencies(self, framework_name: str) -> dict[str, str]:
-        return dependencies_of(self._source.workspace, self._source.path, framework_name)
+    def _dependencies(
+        self, framework_name: str, base: MetadataFile | None = None
+    ) -> dict[str, str]:
+        return dependencies_of(self._source.workspace, self._source.path, framework_name, base)

@@ -12,6 +12,7 @@ import pytest
 
 import metadata_ls
 from metadata_ls.checker.runner import Analysis
+from metadata_ls.cli.check_cache import CheckCache
 from metadata_ls.netron.loader.fact_table import Question
 from metadata_ls.netron.schemas import SCHEMA_FOLDER
 from metadata_ls.syntax import values
@@ -147,6 +148,16 @@ def test_the_copies_of_an_earlier_revision_leave_no_records(run, project, cache_
     kept = records(cache_home)
     assert run("check", "--base", "HEAD") == first
     assert records(cache_home) == kept
+
+
+def test_a_base_that_changes_during_a_run_leaves_no_wrong_result(check, write, monkeypatch):
+    write(OVERLAY, [own := {"name": "Relu", "category": "Activation"}])
+    write(FILE, [{"name": "Relu"}])
+    keep = CheckCache.keep
+    with monkeypatch.context() as patch:
+        patch.setattr(CheckCache, "keep", lambda *given: write(FILE, [own]) and keep(*given))
+        assert check("--hints", OVERLAY).codes == []
+    assert check("--hints", OVERLAY).codes == ["idle-override"]
 
 
 def test_only_what_has_changed_is_worked_out_again(run, write, project, work_done):
