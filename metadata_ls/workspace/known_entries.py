@@ -64,7 +64,8 @@ class KnownEntries:
         if not self._by_first_entry:
             return None
         first_text = buffer.slice(offset + first.start, offset + first.end)
-        stretch = self._by_first_entry.get(short_digest(first_text))
+        # A stretch is tried only once, or each copy of its first entry would hash all of it again.
+        stretch = self._by_first_entry.pop(short_digest(first_text), None)
         if not stretch:
             return None
         text = buffer.slice(offset, offset + stretch.hashed_length)

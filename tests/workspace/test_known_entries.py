@@ -36,3 +36,14 @@ def test_recognised_entries_equal_freshly_parsed_ones(monkeypatch, tmp_path):
         assert shape(document) == shape(Document.parse(text)), text
         recognised += sum(isinstance(entry.value, Undecoded) for entry in document.entries)
     assert recognised > 1500
+
+
+def test_copies_of_one_entry_do_not_make_a_changed_stretch_be_hashed_again(monkeypatch, tmp_path):
+    entries = [{"name": "A"}] * 301 + [{"name": "B", "description": "x" * 100_000}, {}, {}]
+    store, path, hashed = Store(tmp_path), tmp_path / "caffe-metadata.json", []
+    known_entries.KnownEntries(store, path).keep(Document.parse(text := json.dumps(entries)))
+    digest = known_entries.short_digest
+    monkeypatch.setattr(known_entries, "short_digest", lambda s: hashed.append(s) or digest(s))
+    known = known_entries.KnownEntries(store, path)
+    finish(Document.parse_in_steps(TextBuffer(text), known.split))
+    assert len(text) / 2 < sum(map(len, hashed)) < 2 * len(text)

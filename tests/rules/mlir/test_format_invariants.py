@@ -61,6 +61,15 @@ def test_a_dialects_own_code_may_read_what_the_format_leaves_out(tmp_path):
     assert [found[1] for found in findings(entries, "mlir", tmp_path)] == ["error", "warning"]
 
 
+@pytest.mark.parametrize(
+    "mention", ["\"Expected 'arith.select' here.\"", "'' /* 'arith.select' */"]
+)
+def test_a_name_in_a_message_or_comment_is_no_code_for_the_operator(tmp_path, mention):
+    (tmp_path / "mlir.js").write_text(LOADER.replace("'arith.select'", mention))
+    entry = addf(" attr-dict", "", name="arith.select")
+    assert [found[1] for found in findings([entry], "mlir", tmp_path)] == ["error"]
+
+
 def test_an_entry_without_a_format_needs_no_dialect(tmp_path):
     (tmp_path / "mlir.js").write_text(LOADER)
     assert findings([{"name": "acme.gate"}], "mlir", tmp_path) == []

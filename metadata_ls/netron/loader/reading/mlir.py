@@ -93,8 +93,9 @@ class MlirScript:
     def _find_dotted_strings_in(self, holder: Node) -> list[str]:
         found = []
         for match in re.compile(_DOTTED_STRING).finditer(self._script.data, *holder.byte_range):
-            # The syntax tree tells a real string from one in a comment.
-            if kind(holder.descendant_for_byte_range(*match.span(1))) == "string_fragment":
+            # The syntax tree tells a whole string from a quotation in a comment or a message.
+            node = holder.descendant_for_byte_range(*match.span(1))
+            if node and node.type == "string_fragment" and node.byte_range == match.span(1):
                 found.append(match[1].decode(errors="replace"))
         return found
 
