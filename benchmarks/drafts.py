@@ -38,7 +38,7 @@ def judge(draft: Draft, truth: Match) -> list[tuple[str, str]]:
     for position, (drafted, own_slot) in enumerate(slots):
         is_guess = draft.origin_of(("inputs", position, "name")).is_guess
         is_same = slot_meaning(*scope, drafted["name"]) == slot_meaning(*scope, own_slot.name)
-        subject = "input by vote" if is_guess else "input from a twin"
+        subject = "input by vote" if is_guess else "input from a counterpart"
         verdicts.append((subject, "same meaning" if is_same else "other"))
     return verdicts
 

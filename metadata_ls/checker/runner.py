@@ -13,9 +13,9 @@ from metadata_ls.syntax.segment import Segment
 from metadata_ls.text.steps import Steps
 from metadata_ls.workspace.config import Config
 
-# Entries are checked in batches of at most this size. Each check runs on a whole batch before the
-# next check starts, which keeps its code in the processor's cache and saves a fifth of the time.
-# Larger batches would delay the server's replies, since it can only pause between batches.
+# Entries are checked in batches of up to about this size. Each check runs on a whole batch before
+# the next check starts, which keeps its code in the processor's cache and saves a fifth of the
+# time. Larger batches would delay the server's replies, since it only pauses between batches.
 _BATCH_ENTRIES = 200
 _BATCH_CHARACTERS = 192 * 1024
 _log = logging.getLogger(__name__)

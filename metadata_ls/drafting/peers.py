@@ -136,7 +136,7 @@ class Peers:
             state: known.get(state, {}) for state in _states(files)
         }
         self._polls: dict[tuple[str, ...], Poll] = {}
-        self._twin_files: dict[str, list[MetadataFile]] = {}
+        self._counterpart_files: dict[str, list[MetadataFile]] = {}
 
     def is_current(self, files: Sequence[MetadataFile]) -> bool:
         """True if these are the same files, and none of them has been edited."""
@@ -167,19 +167,19 @@ class Peers:
     def _concepts_of_each_file(self) -> list[Container[Hashable]]:
         return [file.by("concept").keys() for file in self.files]
 
-    def twin_files(self, framework: str) -> list[MetadataFile]:
+    def counterpart_files(self, framework: str) -> list[MetadataFile]:
         """Lists the other files that may describe this framework's very own operators.
 
         For example, MLIR's file describes TensorFlow Lite's `Add` as `tfl.add`.
         """
-        if framework not in self._twin_files:
-            self._twin_files[framework] = [
+        if framework not in self._counterpart_files:
+            self._counterpart_files[framework] = [
                 file
                 for file in self.files
                 if file.language.types_are_constraints
-                or synonyms().is_twin(framework, file.framework_name, "")
+                or synonyms().is_counterpart(framework, file.framework_name, "")
             ]
-        return self._twin_files[framework]
+        return self._counterpart_files[framework]
 
     def voter(self, file: MetadataFile, concept: str) -> Voter | None:
         """Finds a file's entry for an operator, by the name that all frameworks share."""

@@ -241,4 +241,4 @@ def winner(framework: Framework, duplicates: list[Operator]) -> Operator:
     """Returns the entry that Netron uses among duplicates, which must be given in file order."""
     if framework.lookup.identity is Identity.MODULE_AND_NAME:
         return max(duplicates, key=lambda operator: operator.recency)
-    return duplicates[0] if framework.lookup.first_twin_wins else duplicates[-1]
+    return duplicates[0] if framework.lookup.first_duplicate_wins else duplicates[-1]

@@ -55,8 +55,8 @@ def read(path: Path) -> str:
 def read_pieces(path: Path) -> list[str]:
     """Does the same as `read`, but returns the text in pieces of whole lines.
 
-    That is five times as fast for a large file: a single character such as `→` makes Python store
-    its whole string with two bytes for each character.
+    Small pieces decode five times as fast as one long text, in which a single character such as `→`
+    makes Python store all others with two bytes too.
     """
     _require_regular_file(path)
     if (size := path.stat().st_size) > MAX_FILE_SIZE:

@@ -145,13 +145,13 @@ def _member_finder(own: Match, member: Member) -> Callable[[Match], list[Member]
 
 def relatives(file: MetadataFile, operator: Operator, others: list[MetadataFile]) -> Relatives:
     is_builtin = Match(file, operator).is_builtin()
-    twin = torchscript_name(operator.name)
+    torch_name = torchscript_name(operator.name)
     return Relatives(
         [
             (match, kin)
             for match, kin in _related(file.framework_name, operator.name, others)
             if not (is_builtin or match.is_builtin())
-            or (twin and twin == torchscript_name(match.name))
+            or (torch_name and torch_name == torchscript_name(match.name))
         ]
     )
 
@@ -174,16 +174,16 @@ def referred(file: MetadataFile, operator: Operator, others: list[MetadataFile])
 def operators_like(name: str, files: list[MetadataFile]) -> Relatives:
     """Finds the operators in all files that are equivalent to a name from any framework."""
     found = list(_related("", name, files))
-    twin = torchscript_name(name)
+    torch_name = torchscript_name(name)
     tensor_operators = [(match, kin) for match, kin in found if not match.is_builtin()]
     builtins = [
         (match, kin)
         for match, kin in found
-        if twin and twin == torchscript_name(match.name) and match.is_builtin()
+        if torch_name and torch_name == torchscript_name(match.name) and match.is_builtin()
     ]
     # TorchScript has an `add` for tensors and others for plain numbers. Those for tensors are
     # preferred, unless the name asks for another overload, as `aten::add.int` does.
-    is_exact = builtins and twin and twin.overload
+    is_exact = builtins and torch_name and torch_name.overload
     return Relatives(builtins if is_exact else tensor_operators or builtins)
 
 

@@ -318,13 +318,16 @@ def test_an_entry_that_only_takes_anothers_place_gets_none_of_its_changes():
     assert resolved(merged([POOL], [ours], [theirs]), "theirs") == [theirs]
 
 
-def test_an_added_twin_stays_after_the_entry_that_it_shadows():
-    twin, changed = op("Conv", category="Data"), CONV | {"description": "New."}
-    result = merged([RELU, CONV, POOL], [RELU, CONV, POOL, twin], [POOL, RELU, changed])
-    assert [entry for entry in json.loads(result) if entry["name"] == "Conv"] == [changed, twin]
+def test_an_added_duplicate_stays_after_the_entry_that_it_shadows():
+    duplicate, changed = op("Conv", category="Data"), CONV | {"description": "New."}
+    result = merged([RELU, CONV, POOL], [RELU, CONV, POOL, duplicate], [POOL, RELU, changed])
+    assert [entry for entry in json.loads(result) if entry["name"] == "Conv"] == [
+        changed,
+        duplicate,
+    ]
 
 
-def test_a_change_stays_with_its_entry_when_the_other_side_adds_a_twin():
+def test_a_change_stays_with_its_entry_when_the_other_side_adds_a_duplicate():
     ours, theirs = CONV | {"description": "Ours."}, CONV | {"category": "Data"}
     result = merged([CONV, POOL], [ours, POOL], [theirs, POOL, op("Conv")])
     assert json.loads(result) == [theirs | {"description": "Ours."}, POOL, op("Conv")]
@@ -338,7 +341,7 @@ def test_allowed_types_are_merged_as_a_set():
     assert json.loads(merged(file("ab"), file("ac"), file("acbd"), "onnx")) == file("acd")
 
 
-def test_twins_are_told_apart_by_their_identifier():
+def test_duplicates_are_told_apart_by_their_identifier():
     first, second = op("Exp", identifier=1), op("Exp", identifier=2)
     ours = [first | {"category": "Data"}, second | {"category": "Pool"}]
     theirs = [second | {"description": "New."}, first]

@@ -130,14 +130,22 @@ def test_no_other_fix_builds_on_a_misread_backslash():
     assert fixed(text) == text
 
 
-TWIN = '  { "name": "B", "category": "pool" },\n'
+DUPLICATE = '  { "name": "B", "category": "pool" },\n'
 
 
 @pytest.mark.parametrize(
-    "sides", [(TWIN, ""), ("", TWIN), ("  /*\n", "  */\n" + TWIN), (TWIN + "  { oops\n", "")]
+    "sides",
+    [
+        (DUPLICATE, ""),
+        ("", DUPLICATE),
+        ("  /*\n", "  */\n" + DUPLICATE),
+        (DUPLICATE + "  { oops\n", ""),
+    ],
 )
 def test_nothing_is_fixed_while_merge_markers_stand(sides):
-    text = f'[\n{TWIN}<<<<<<< a\n{sides[0]}=======\n{sides[1]}>>>>>>> b\n  {{ "name": "C" }}\n]'
+    text = (
+        f'[\n{DUPLICATE}<<<<<<< a\n{sides[0]}=======\n{sides[1]}>>>>>>> b\n  {{ "name": "C" }}\n]'
+    )
     assert fixed(text, unsafe=True) == text
 
 

@@ -139,12 +139,12 @@ def test_an_overlay_lies_on_the_base_that_the_revision_had(commit, write, check)
 
 
 def test_a_finding_in_both_baseline_and_revision_hides_no_second_one(commit, write, run, check):
-    twin = {"name": "Twin"}
-    commit({TFLITE: [twin, twin]})
+    duplicate = {"name": "Twin"}
+    commit({TFLITE: [duplicate, duplicate]})
     accepted = len(check().codes)
     run("check", "--write-baseline", "known.json")
-    commit({TFLITE: [twin, twin, OLD]})
-    write(TFLITE, [twin, twin, twin, OLD])
+    commit({TFLITE: [duplicate, duplicate, OLD]})
+    write(TFLITE, [duplicate, duplicate, duplicate, OLD])
     result = check("--base", "HEAD", "--baseline", "known.json")
     assert (accepted > 0, result.codes, result.err) == (True, ["duplicate-operator"], "")
 

@@ -34,7 +34,7 @@ NO_EFFECT_IN_NETRON = {
     "own_keys": "a habit of the file",
     "absent_keys": "a habit of the file",
     "number_key": "a habit of the file; looks_up_identifier is its effect",
-    "number_twin_prefix": "a habit of the file",
+    "shared_number_prefix": "a habit of the file",
     "describes_operators": "for our own comparison of frameworks",
     "adopted_dialects": "for our own drafting from MLIR dialects",
     "type_variables": "a habit of the file; the panel prints any text",
@@ -116,10 +116,10 @@ def test_the_docs_list_the_values_that_no_test_tries():
 # Which entry is chosen
 
 
-@proves("first_twin_wins")
-def test_which_twin_wins(netron, model):
+@proves("first_duplicate_wins")
+def test_which_duplicate_wins(netron, model):
     chosen = probe_node(netron, model, entry_for(model), entry_for(model)).entry.path[0]
-    assert chosen == (0 if record(model).lookup.first_twin_wins else 1)
+    assert chosen == (0 if record(model).lookup.first_duplicate_wins else 1)
 
 
 @proves("identity", "home_module", "only_home_module")

@@ -21,10 +21,10 @@ def rewritten(text, model, edits_of):
 
 
 @each_model
-def test_formatting_and_sorting_keep_what_is_shown_and_which_twin_wins(netron, model):
+def test_formatting_and_sorting_keep_what_is_shown_and_which_duplicate_wins(netron, model):
     entries = netron.entries(model)
-    twins = [{**one, "category": "Dropout"} for one in entries]
-    text = json.dumps([*reversed(twins), *entries], indent=2).replace('": ', '" :')
+    duplicates = [{**one, "category": "Dropout"} for one in entries]
+    text = json.dumps([*reversed(duplicates), *entries], indent=2).replace('": ', '" :')
     formatted = rewritten(text, model, lambda file: finish(format_edits(file)))
     ordered = rewritten(formatted, model, sort_edits)
     assert formatted != text

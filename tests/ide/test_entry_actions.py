@@ -183,7 +183,7 @@ def test_keys_that_clash_are_named_and_not_merged(framework, first, second, clas
         assert not any("Merge" in fix.title for fix in report.fixes)
 
 
-def test_a_twin_that_clashes_and_has_keys_of_its_own_is_removed_only_by_hand():
+def test_a_duplicate_that_clashes_and_has_keys_of_its_own_is_removed_only_by_hand():
     entries = [
         {"name": "A", "category": "Pool", "description": "Only here."},
         {"name": "A", "category": "Layer"},

@@ -25,13 +25,13 @@ async def test_each_editor_gets_the_encoding_it_prefers(editor):
     assert editor.client.encoding == preferred
 
 
-async def test_twins_are_marked_and_linked(editor):
+async def test_duplicates_are_marked_and_linked(editor):
     document = editor.open(entries("Relu", "Pool", "Relu"))
     first, second = sorted(await document.diagnostics(), key=lambda one: one.range.start)
-    for one, twin in ((first, second), (second, first)):
+    for one, duplicate in ((first, second), (second, first)):
         assert (one.code, one.source) == ("duplicate-operator", "metadata-ls")
         assert document.text_in(one.range) == '"Relu"'
-        assert one.related_information[0].location == types.Location(document.uri, twin.range)
+        assert one.related_information[0].location == types.Location(document.uri, duplicate.range)
 
 
 async def test_they_follow_the_versions_and_are_cleared_on_close(editor):

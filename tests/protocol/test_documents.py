@@ -9,7 +9,7 @@ from metadata_ls.lsp.diagnostics import MOST_DIAGNOSTICS
 from tests.protocol.rigged_server import SIZE_LIMIT
 from tests.protocol.samples import about, codes, definitions, entries, on_first_name, outline, span
 
-TWINS = ["duplicate-operator"] * 2
+DUPLICATES = ["duplicate-operator"] * 2
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_each_change_counts_from_the_one_before(server, uri):
         {"range": span(1, 0, 1, 0), "text": '  { "name": "B" },\n'},
         {"range": span(2, 13, 2, 14), "rangeLength": 1, "text": "B"},
     )
-    assert codes(server.diagnostics(uri, 7)) == TWINS
+    assert codes(server.diagnostics(uri, 7)) == DUPLICATES
 
 
 @pytest.mark.parametrize("text", ["", "😀", "[", '[{"name": "A", "inputs": [{"na'])
@@ -80,14 +80,14 @@ def test_spellings_of_a_uri_are_one_document_that_keeps_its_first(server, opened
     opened, asked = (f"{folder}/caffe-metadata.json" for folder in (opened, asked))
     server.open(opened, entries("A"))
     server.change(asked, 2, {"text": entries("B", "B")})
-    assert codes(server.diagnostics(opened, 2)) == TWINS
+    assert codes(server.diagnostics(opened, 2)) == DUPLICATES
     edit = server.request("textDocument/rename", on_first_name(asked) | {"newName": "C"})
     assert list(edit["changes"]) == [opened]
 
 
 def test_opening_again_replaces_the_text_and_clears_the_old_spelling(server, uri):
     server.open(uri, entries("A", "A"))
-    assert codes(server.diagnostics(uri)) == TWINS
+    assert codes(server.diagnostics(uri)) == DUPLICATES
     server.open(uri.replace("caffe-", "%63affe-"), entries("B"))
     assert server.diagnostics(uri, None) == []
     assert outline(server, uri) == ["B"]

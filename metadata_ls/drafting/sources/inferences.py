@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from metadata_ls.drafting.draft import Draft, Origin
 from metadata_ls.drafting.question import Question
-from metadata_ls.drafting.sources.own_dialect import twins
+from metadata_ls.drafting.sources.own_dialect import counterparts
 from metadata_ls.netron.behaviour.types import DATA_TYPE
 from metadata_ls.rewrite.new_entry import Fields
 from metadata_ls.runtime.opened import ModelNode
@@ -33,9 +33,11 @@ def _data_types(question: Question) -> Iterator[Draft]:
     if DATA_TYPE not in question.file.framework.types.converting_types:
         return
     numbers = {name for node in question.nodes for name in node.numeric_attributes()}
-    for twin in twins(question):
-        origin = Origin(f"{twin.file.title} {twin.name}", is_guess=True, uncovers_enum=True)
-        for attribute in twin.members("attributes"):
+    for counterpart in counterparts(question):
+        origin = Origin(
+            f"{counterpart.file.title} {counterpart.name}", is_guess=True, uncovers_enum=True
+        )
+        for attribute in counterpart.members("attributes"):
             if "TypeAttr" in attribute.type and attribute.name in numbers:
                 yield Draft({"attributes": [{"name": attribute.name, "type": DATA_TYPE}]}, origin)
 
@@ -45,8 +47,8 @@ def _counted_inputs(question: Question) -> Iterator[Draft]:
 
     That input gets `numberAttr`, which names the attribute that holds its length, such as `N`.
     """
-    for twin in twins(question):
-        operands = twin.members("inputs")
+    for counterpart in counterparts(question):
+        operands = counterpart.members("inputs")
         variadic = [operand for operand in operands if "Variadic" in operand.type]
         counters = set.intersection(
             *(
@@ -57,7 +59,7 @@ def _counted_inputs(question: Question) -> Iterator[Draft]:
         if len(variadic) == 1 and len(counters) == 1:
             slots: list[Fields] = [{"name": operand.name} for operand in operands]
             slots[operands.index(variadic[0])]["numberAttr"] = counters.pop()
-            yield Draft({"inputs": slots}, Origin(f"{twin.file.title} {twin.name}"))
+            yield Draft({"inputs": slots}, Origin(f"{counterpart.file.title} {counterpart.name}"))
             return
 
 

@@ -1,8 +1,7 @@
 """Proposes an entry from another file's description of the very same operator.
 
-For example, MLIR's `tfl.add` is TensorFlow Lite's `Add`. The code calls such an entry a twin.
-Unlike a merely similar operator, it is sure to have the same order of inputs, and a description
-that fits.
+For example, MLIR's `tfl.add` is TensorFlow Lite's `Add`. Unlike a merely similar operator, such a
+counterpart is sure to have the same order of inputs, and a description that fits.
 """
 
 from collections.abc import Iterator
@@ -31,11 +30,11 @@ def answer(question: Question) -> Iterator[Draft]:
     is_newest = _is_newest(question)
     if not is_newest and not question.nodes:
         return
-    for twin in twins(question):
-        fields = _slots(question, twin)
-        if is_newest and twin.file.language.types_are_constraints:
-            fields |= _prose(question, twin)
-        yield Draft(fields, Origin(f"{twin.file.title} {twin.name}"))
+    for counterpart in counterparts(question):
+        fields = _slots(question, counterpart)
+        if is_newest and counterpart.file.language.types_are_constraints:
+            fields |= _prose(question, counterpart)
+        yield Draft(fields, Origin(f"{counterpart.file.title} {counterpart.name}"))
 
 
 def _is_newest(question: Question) -> bool:
@@ -46,7 +45,7 @@ def _is_newest(question: Question) -> bool:
     return all(other.recency <= operator.recency for other in namesakes)
 
 
-def twins(question: Question) -> Iterator[Match]:
+def counterparts(question: Question) -> Iterator[Match]:
     """Yields other files' entries for this very operator, such as MLIR's `tfl.add` for `Add`."""
     framework, name = question.file.framework_name, question.operator.name
     if question.file.language.is_signature(name):
@@ -55,7 +54,7 @@ def twins(question: Question) -> Iterator[Match]:
     dialect = next((dialect for dialect in adopted if name.lower().startswith(dialect)), "")
     short = name[len(dialect) :] if dialect else name.rpartition(".")[2]
     own_letters = letters(short)
-    for other in question.peers.twin_files(framework):
+    for other in question.peers.counterpart_files(framework):
         meanings = (
             concepts(other.framework_name, f"{dialect}.{short}") if dialect else question.concepts
         )
@@ -65,16 +64,18 @@ def twins(question: Question) -> Iterator[Match]:
             if letters(other_short) != own_letters:
                 continue
             if dialect:
-                is_twin = namespace == dialect
+                is_counterpart = namespace == dialect
             else:
-                is_twin = synonyms().is_twin(framework, other.framework_name, operator.name)
-            if is_twin:
+                is_counterpart = synonyms().is_counterpart(
+                    framework, other.framework_name, operator.name
+                )
+            if is_counterpart:
                 yield Match(other, operator)
 
 
-def _slots(question: Question, twin: Match) -> Fields:
+def _slots(question: Question, counterpart: Match) -> Fields:
     fields: Fields = {}
-    voter, framework = Voter(twin), question.file.framework
+    voter, framework = Voter(counterpart), question.file.framework
     # A list that ends in a variadic input or output is skipped if this framework's entries have no
     # key for "variadic". The name would then label only the first of the connections.
     inputs = voter.inputs if question.wants_inputs else None
@@ -93,9 +94,9 @@ def _slots(question: Question, twin: Match) -> Fields:
     return fields
 
 
-def _prose(question: Question, twin: Match) -> Fields:
+def _prose(question: Question, counterpart: Match) -> Fields:
     """Builds a description from an MLIR entry's texts, without a summary like "Slice op"."""
-    body = twin.body()
+    body = counterpart.body()
     summary, description = (cleandoc(body.text(key)) for key in ("summary", "description"))
     if "summary" in question.file.framework.keys.own_keys:
         texts = {"summary": summary, "description": description}

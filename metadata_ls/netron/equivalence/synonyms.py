@@ -143,7 +143,7 @@ class Synonyms:
         """True if an MLIR dialect mirrors the framework's operators, as `tfl` does tflite's."""
         return self._scope(framework) in self._follows.values()
 
-    def is_twin(self, framework: str, other_framework: str, other_name: str) -> bool:
+    def is_counterpart(self, framework: str, other_framework: str, other_name: str) -> bool:
         """True if the other operator is this framework's own operator, described in another file.
 
         For example, `tfl.add` in mlir-metadata.json is TFLite's `Add`.

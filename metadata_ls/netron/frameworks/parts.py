@@ -36,7 +36,7 @@ class Keys(NamedTuple):
     """True if the loader finds an operator's entry by its ``identifier`` as well as by its name."""
     shows_identifier: bool = True
     """True if Netron's sidebar shows an entry's ``identifier`` in place of the operator's name."""
-    number_twin_prefix: str = ""
+    shared_number_prefix: str = ""
     """Two entries may share an operator number if their names differ only by this prefix, as
     `QuantizedAdd` and `Add` do in TNN. Otherwise a shared number is reported as a duplicate.
     """
@@ -51,7 +51,7 @@ class Lookup(NamedTuple):
 
     identity: Identity = Identity.NAME
     """Names the fields that must be equal for two entries to be the same operator."""
-    first_twin_wins: bool = False
+    first_duplicate_wins: bool = False
     """True if the loader uses the first of two duplicate entries, and not the last."""
     throws_without_name: bool = False
     """True if a single entry without a `name` stops Netron from opening this framework's models."""

@@ -285,7 +285,7 @@ _RECORDS = (
         keys=Keys(own_keys=_set("module version")),
         lookup=Lookup(
             identity=Identity.MODULE_AND_NAME,
-            first_twin_wins=True,
+            first_duplicate_wins=True,
             home_module="espdl",
             only_home_module=True,
         ),
@@ -572,7 +572,7 @@ _RECORDS = (
         ),
         lookup=Lookup(
             identity=Identity.MODULE_NAME_AND_VERSION,
-            first_twin_wins=True,
+            first_duplicate_wins=True,
             home_module="ai.onnx",
             known_modules=(
                 *("ai.onnx", "ai.onnx.ml", "ai.onnx.preview", "ai.onnx.preview.training"),
@@ -723,7 +723,7 @@ _RECORDS = (
             shows_identifier=False,
             own_keys=_set("identifier size"),
             number_key="identifier",
-            number_twin_prefix="Quantized",
+            shared_number_prefix="Quantized",
         ),
         members=Members(
             positional_attributes=True,

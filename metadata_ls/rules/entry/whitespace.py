@@ -30,10 +30,10 @@ STRAY_WHITESPACE = Rule(
     good='[\n  { "name": "Concat", "attributes": [{ "name": "axis" }] }\n]',
 )
 
+_CHECKED_LISTS = frozenset(ALL_MEMBER_LISTS)
 # These find a space or another unusual character. Most names have none, and so skip the slower
 # checks. They run on every name, so they are compiled in advance.
 _SUSPECT = re.compile(r"[^\w.*\[\]-]", re.ASCII).search
-_CHECKED_LISTS = frozenset(ALL_MEMBER_LISTS)
 _SUSPECT_OPERATOR = re.compile(r"[^!-~]").search
 
 

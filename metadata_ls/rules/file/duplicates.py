@@ -82,7 +82,7 @@ def check_operators(context: Context) -> Iterator[tuple[Segment, Finding]]:
         remedy = _MERGE_OR_RENAME
         fixes: list[Fix] = []
         if len(losers) == 1:
-            remedy, fixes = _remedy(file, losers[0], used, "the ignored twin")
+            remedy, fixes = _remedy(file, losers[0], used, "the ignored duplicate")
         message = f"{lead} Netron uses this entry and ignores {others}. {remedy}"
         yield used.entry, Finding(DUPLICATE_OPERATOR, at("name"), message, fixes, None, links)
         effect = f"Netron ignores this entry and uses the one on line {_line(file, used)}."
@@ -128,7 +128,7 @@ def check_identifiers(context: Context) -> Iterator[tuple[Segment, Finding]]:
     if not framework.keys.looks_up_identifier and not framework.keys.number_key:
         return
     for duplicates in file.clashes("identifier"):
-        prefix = framework.keys.number_twin_prefix
+        prefix = framework.keys.shared_number_prefix
         if len({operator.name.removeprefix(prefix) for operator in duplicates}) < 2:
             continue
         for operator in duplicates:

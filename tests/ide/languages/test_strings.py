@@ -187,7 +187,7 @@ def test_hover_on_a_token(at, marked, said):
     assert said in found.text
 
 
-def test_a_signature_and_its_twin_in_the_torch_dialect_lead_to_each_other():
+def test_a_signature_and_its_counterpart_in_the_torch_dialect_lead_to_each_other():
     overloads = ["add", "add.Scalar", "add.Tensor"]
     pytorch = json.dumps(
         [{"name": f"aten::{overload}(Tensor self) -> Tensor"} for overload in overloads]

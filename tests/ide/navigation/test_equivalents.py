@@ -95,7 +95,7 @@ def test_what_converters_use_instead_is_a_reference_and_no_definition(source, ne
     assert neighbour not in definition(*source.split())
 
 
-def test_a_signature_and_its_twin_in_mlir_lead_to_each_other():
+def test_a_signature_and_its_counterpart_in_mlir_lead_to_each_other():
     assert "mlir/torch.aten.add.Scalar" in definition("pytorch", "aten::add.Scalar")
     assert "pytorch/aten::add.Scalar" in definition("mlir", "torch.aten.add.Scalar")
 

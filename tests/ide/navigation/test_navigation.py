@@ -158,7 +158,7 @@ def renamed(entries, word, new_name, framework):
     return [entry["name"] for entry in after]
 
 
-def test_an_operator_is_renamed_with_its_versions_but_not_its_twin():
+def test_an_operator_is_renamed_with_its_versions_but_not_its_duplicate():
     assert renamed([onnx("A", 1), onnx("A", 2), onnx("A", 1, "x")], "A", 'B"', "onnx") == [
         'B"',
         'B"',
