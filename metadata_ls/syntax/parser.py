@@ -15,6 +15,8 @@ _OBJECT_GOES_ON = lazy_pattern(r'\s*+(?:\}|,\s*+")')
 _MARKDOWN_LINK = lazy_pattern(r'\[[^][\'"/\r\n]{1,200}\]\(')
 _OPENERS = lazy_pattern(rf"(?:[\[{{][ \t\r\n]*+){{1,{MAX_NESTING}}}+")
 _LOOK_AHEAD = 4096
+# Skimming is given up after this many failures, as in a JSON5 file, since each of them costs time.
+_MOST_FAILED_SKIMS = 50
 
 # The parser recurses about five calls deep for each level of nested JSON. Python's default limit
 # would stop it before it reaches `MAX_NESTING` levels.
@@ -332,8 +334,37 @@ class Parser(Scanner):
             return False
 
 
+class Skimmer(Parser):
+    """A parser that only has to find where an entry ends, and so hurries over valid JSON.
+
+    An entry that lacks a bracket seems to run on through hundreds of others. After `skims_from`,
+    each valid list or object is read by Python's decoder, and gets a node without children.
+    """
+
+    def __init__(self, text: str, skims_from: int) -> None:
+        super().__init__(text)
+        self.has_skimmed = False
+        self._skims_from = skims_from
+        self._failures = 0
+
+    def _container(self) -> Node:
+        start = self.at
+        if start <= self._skims_from or self._failures >= _MOST_FAILED_SKIMS:
+            return super()._container()
+        try:
+            value, self.at = decode_plain(self.text, start)
+        except ValueError:
+            self._failures += 1
+            return super()._container()
+        self.has_skimmed = True
+        self.look(self.at - 1)
+        return Node(Kind.OBJECT if isinstance(value, dict) else Kind.ARRAY, start, self.at, value)
+
+
 def _first_key(node: Node) -> str | None:
-    return node.pairs[0].key.value if node.pairs else None
+    if node.pairs:
+        return str(node.pairs[0].key.value)
+    return next(iter(node.value), None) if isinstance(node.value, dict) else None
 
 
 @lru_cache(maxsize=32)

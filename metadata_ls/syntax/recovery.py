@@ -6,7 +6,7 @@ Without this, one missing `}` or `]` would turn all the following entries into p
 import json
 import re
 
-from metadata_ls.syntax.parser import Parser, TooDeepError
+from metadata_ls.syntax.parser import Parser, Skimmer, TooDeepError
 from metadata_ls.syntax.scanner import Scanner
 from metadata_ls.syntax.segment import Role, Segment
 from metadata_ls.syntax.tree import Kind, Node, Problem, ProblemKind
@@ -26,6 +26,7 @@ _LONG_OVERRUN = 256 * 1024
 # starts with `{` may just as well be inside the entry as be the next entry.
 _UNINDENTED_OVERRUN = 1024 * 1024
 _TITLE_ROOM = 4096
+_USUAL_ENTRY_LENGTH = 4096
 _USUAL_INDENTATION = 2
 
 _FIRST_KEY_LINE = lazy_pattern(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
@@ -118,7 +119,9 @@ class SegmentReader:
             if self._ran_out(error) and not self._complete and len(self._text) < _LONG_OVERRUN:
                 raise WindowTooShortError from None
             self._parser.look(min(getattr(error, "pos", start), len(self._text) - 1))
-            node = self._parse(start, start + _OVERRUN)[1]
+            node = self._read(
+                Skimmer(self._text[: start + _OVERRUN], start), start, start + _OVERRUN
+            )
             if node.open_until is not None or node.end >= start + _OVERRUN:
                 return False
             end = node.end
@@ -184,20 +187,22 @@ class SegmentReader:
             if next_entry is not None:
                 return self._parse(start, next_entry)
             limit = start + _LONG_OVERRUN
-        parser, node = self._parse(start, limit)
+        parser = Skimmer(self._text[:limit], next_entry or start + _USUAL_ENTRY_LENGTH)
+        node = self._read(parser, start, limit)
         reached_limit = parser.furthest >= limit
-        if node.open_until is None and not reached_limit:
-            return parser, node
         cut = None
         if next_entry is not None:
-            cut = next_entry if reached_limit or node.end > next_entry else None
+            runs_on = node.open_until is not None and node.end > next_entry
+            cut = next_entry if reached_limit or runs_on else None
         elif reached_limit and self._ran_out(error):
             cut = _start_of_longest_open_list(node)
         # Stopping at the search limit causes one syntax error even in a valid but huge entry. So
         # the entry counts as unclosed, and is cut short, only if it has a second error.
         elif reached_limit and parser.errors > self._parser.errors + 1:
             cut = _start_of_longest_open_list(node) or limit
-        return self._parse(start, cut) if cut or reached_limit else (parser, node)
+        if cut or reached_limit:
+            return self._parse(start, cut)
+        return self._parse(start, limit) if parser.has_skimmed else (parser, node)
 
     def _has_searched_enough(self, start: int, next_entry: int | None) -> bool:
         """True if so much text was searched for the entry's end that it counts as unclosed."""
@@ -216,6 +221,10 @@ class SegmentReader:
 
     def _parse(self, start: int, limit: int | None) -> tuple[Parser, Node]:
         parser = Parser(self._text[:limit])
+        return parser, self._read(parser, start, limit)
+
+    def _read(self, parser: Parser, start: int, limit: int | None) -> Node:
+        """Reads the entry at `start` with a fresh parser, which has the text up to `limit`."""
         while parser.peek() and parser.at < start:
             parser.skip_stray()
         node = parser.entry()
@@ -223,7 +232,7 @@ class SegmentReader:
         cut_short = limit is not None and limit <= len(self._text)
         if parser.furthest >= len(self._text) and not self._complete and not cut_short:
             raise WindowTooShortError
-        return parser, node
+        return node
 
     def _next_entry_by_indentation(self, start: int) -> int | None:
         """Guesses where an entry ends: before the next `{` or `]` indented less than its keys."""
