@@ -15,6 +15,7 @@ from benchmarks.workspaces import MLIR
 _BURST = 10
 """This many edits are made in a row, and then undone one by one."""
 _SAMPLES = 10
+_PAUSE_SECONDS = 3
 _FLAT = 1.1
 _CHARACTERS = 'abcXY01 _.é😀"\\,:{}[]\n'
 _HALF_TYPED = (
@@ -83,6 +84,9 @@ def run(workspace: Path, plan: Plan) -> Iterator[str]:
         editor, document = typist.editor, typist.document
         usual = editor.diagnostics(document, document.opening()).result
         typist.wait_for_index()
+        # The server prepares its completion lists in the user's first pause. That takes memory
+        # once, and is no growth, so the pause is made now and not by chance later.
+        time.sleep(_PAUSE_SECONDS)
         memory = {0: editor.connection.memory()}
         deadline = time.monotonic() + plan.soak_seconds
         while count < plan.soak_edits and (started := time.monotonic()) < deadline:

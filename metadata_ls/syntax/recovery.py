@@ -26,7 +26,9 @@ _LONG_OVERRUN = 256 * 1024
 # starts with `{` may just as well be inside the entry as be the next entry.
 _UNINDENTED_OVERRUN = 1024 * 1024
 _TITLE_ROOM = 4096
-_USUAL_ENTRY_LENGTH = 4096
+# The search for an entry's end hurries over valid JSON after this many characters. Most entries are
+# shorter, and so need not be parsed a second time.
+_USUAL_ENTRY_LENGTH = 2048
 _USUAL_INDENTATION = 2
 
 _FIRST_KEY_LINE = lazy_pattern(r'\{[ \t]*+(?:\r\n|\r|\n)([ \t]{0,200})"')
@@ -187,7 +189,7 @@ class SegmentReader:
             if next_entry is not None:
                 return self._parse(start, next_entry)
             limit = start + _LONG_OVERRUN
-        parser = Skimmer(self._text[:limit], next_entry or start + _USUAL_ENTRY_LENGTH)
+        parser = Skimmer(self._text[:limit], start + _USUAL_ENTRY_LENGTH)
         node = self._read(parser, start, limit)
         reached_limit = parser.furthest >= limit
         cut = None

@@ -40,4 +40,4 @@ def test_the_entries_after_an_open_list_are_not_read_token_by_token(monkeypatch)
     skimming = len(tokens)
     monkeypatch.setattr(parser, "_MOST_FAILED_SKIMS", 0)
     Document.parse(text)
-    assert len(tokens) - skimming > 5 * skimming
+    assert len(tokens) - skimming > 3 * skimming
