@@ -132,17 +132,16 @@ def test_only_what_needs_a_missing_fact_waits_for_it(spawn, project):
     os.kill(child := child_of(client), signal.SIGSTOP)
     try:
         client.change(uri, 2, {"text": text})
-        hover = client.begin("textDocument/hover", asked)
+        assert "may read it" in json.dumps(client.request("textDocument/hover", asked))
         assert codes(client.diagnostics(uri, 2)) == ["unknown-category"]
         assert client.request("textDocument/documentSymbol", asked)
         automatic = {"diagnostics": [], "triggerKind": 2}
         range_ = {"start": place, "end": place}
         client.request("textDocument/codeAction", asked | {"range": range_, "context": automatic})
-        assert not [message for message in client.unread if message.get("id") == hover]
     finally:
         os.kill(child, signal.SIGCONT)
     assert codes(client.diagnostics(uri, 2)) == ["unknown-category", "unknown-key"]
-    assert "colour" in json.dumps(client.reply_to(hover)["result"])
+    assert "ignores it" in json.dumps(client.request("textDocument/hover", asked))
 
 
 @on_linux

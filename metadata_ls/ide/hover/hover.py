@@ -76,6 +76,21 @@ def hover(
     return Hover(_within_limit(text), cursor.span) if text else None
 
 
+def is_on_unknown_key(cursor: Cursor) -> bool:
+    """True on a key that today's Netron does not have in this place."""
+    is_on_key = cursor.spot is Spot.KEY and bool(cursor.token and cursor.shape and cursor.key)
+    return is_on_key and key_at(cursor.path) is None
+
+
+def undecided_key_hover(cursor: Cursor, markup: Markup) -> Hover:
+    """Returns the hover of an unknown key while it is not yet known whether the loader reads it."""
+    return Hover(_unknown_key(cursor, Evidence.UNCLEAR, markup), cursor.span)
+
+
+def _unknown_key(cursor: Cursor, evidence: Evidence, markup: Markup) -> str:
+    return paragraphs([markup.strong(markup.code(cursor.key or "")), _UNKNOWN_KEY[evidence]])
+
+
 def _within_limit(text: str) -> str:
     """Drops paragraphs from the end until the hover is within its overall length limit."""
     while visible_length(text) > MOST_VISIBLE and "\n\n" in text:
@@ -111,9 +126,9 @@ def _key(cursor: Cursor, markup: Markup) -> str:
     key, framework = key_at(cursor.path), cursor.file.framework
     if not cursor.shape or not cursor.key:
         return ""
-    title = markup.strong(markup.code(cursor.key))
     if key is None:
-        return paragraphs([title, _UNKNOWN_KEY[cursor.file.loader.reads(cursor.path)]])
+        return _unknown_key(cursor, cursor.file.loader.reads(cursor.path), markup)
+    title = markup.strong(markup.code(cursor.key))
     remark = ""
     is_retired = key.retired or (cursor.shape == "operator" and successor(framework, key.name))
     if is_retired and cursor.file.loader.reads(cursor.path) is Evidence.READ:
