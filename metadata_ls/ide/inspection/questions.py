@@ -46,9 +46,8 @@ class Questions:
         if name not in self._shipped_by_file:
             file, shipped = self.metadata.file(name), {}
             entries = self.metadata.released_entries(name)
-            for entry in (
-                reversed(entries) if file.framework.lookup.first_duplicate_wins else entries
-            ):
+            first_wins = file.framework.lookup.first_duplicate_wins
+            for entry in reversed(entries) if first_wins else entries:
                 shipped[as_operator(file, entry).key(file.framework)] = entry
             self._shipped_by_file[name] = dict(shipped)
         return self._shipped_by_file[name]
